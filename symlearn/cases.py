@@ -1,0 +1,128 @@
+"""A case: a rule's parameters and state with a bandit or an observation, as it is printed and saved."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple
+
+from symlearn import limits
+from symlearn.errors import InputError
+from symlearn.language.tokens import identifier
+from symlearn.notebook import Displayed
+from symlearn.rules.tables import formula_text, known_keys, listed, subtable, whole_number
+
+Entry = str | tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Case(Displayed):
+    """Every number is exact text in the formula language."""
+
+    actions: int
+    parameters: Mapping[str, Entry] = field(default_factory=dict)
+    state: Mapping[str, Entry] = field(default_factory=dict)
+    bandit: tuple[Mapping[str, str], ...] = ()  # per action, payoff → probability
+    population: tuple[int, ...] = ()
+    observation: tuple[tuple[int, str], ...] = ()  # (action, payoff), one's own first
+
+    def to_json(self) -> dict[str, Any]:
+        def plain(value: Any) -> Any:
+            if isinstance(value, Mapping):
+                return {key: plain(entry) for key, entry in value.items()}
+            return list(map(plain, value)) if isinstance(value, tuple) else value
+
+        found = {part.name: plain(getattr(self, part.name)) for part in fields(self)}
+        return {key: value for key, value in found.items() if value or key == "parameters"}
+
+    @staticmethod
+    def from_json(given: Mapping[str, Any]) -> Case:
+        """Reads a case, or the result that holds one under "counterexample"."""
+        given = subtable(given.get("counterexample", given), "counterexample")
+        if "properties" in given:
+            raise InputError('this is a whole report: save just the "counterexample" of one property')
+        table = known_keys({k: v for k, v in given.items() if v is not None}, (part.name for part in fields(Case)))
+        bandit = read_bandit(table.get("bandit", []))
+        size = whole_number(table.get("actions", len(bandit)), "actions", 2, limits.ACTIONS)
+        if bandit and len(bandit) != size:
+            raise InputError(f"has {len(bandit)} actions, not {size}", "bandit")
+        seen = listed(table.get("observation", []), "observation")
+        if not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in seen):
+            raise InputError("expected a list of [action, payoff] pairs", "observation")
+        return Case(
+            size,
+            read_entries(table.get("parameters", {}), "parameters", size),
+            read_entries(table.get("state", {}), "state", size),
+            bandit,
+            tuple(whole_number(a, "population", 1, size) for a in listed(table.get("population", []), "population")),
+            tuple((whole_number(a, "observation", 1, size), formula_text(x, "observation")) for a, x in seen),
+        )
+
+
+def read_bandit(arms: Any, key: str = "bandit") -> tuple[Mapping[str, str], ...]:
+    """Each arm is a table of payoff → probability, or one sure payoff."""
+    return tuple(
+        {formula_text(x, key): formula_text(chance, key) for x, chance in arm.items()}
+        if isinstance(arm, Mapping)
+        else {formula_text(arm, key): "1"}
+        for arm in listed(arms, key)
+    )
+
+
+def read_entries(table: Any, key: str, size: int) -> dict[str, Entry]:
+    entries: dict[str, Entry] = {}
+    for given, value in subtable(table, key).items():
+        word, place = identifier(given.strip().removesuffix("[i]")), f"{key}.{given}"
+        if word in entries:
+            raise InputError("given twice", place)
+        if not isinstance(value, list | tuple):
+            entries[word] = formula_text(value, place)
+        elif len(value) == size:
+            entries[word] = tuple(formula_text(entry, place) for entry in value)
+        else:
+            raise InputError(f"has {len(value)} entries for {size} actions", place)
+    return entries
+
+
+class Figure(NamedTuple):
+    """An exact number, and a decimal for the eye."""
+
+    exact: str
+    decimal: float
+
+    def __str__(self) -> str:
+        return self.exact
+
+
+class Outcome(NamedTuple):
+    """One thing that can be observed in a bandit, its probability, and the rule's response."""
+
+    observation: tuple[tuple[int, str], ...]
+    chance: Figure
+    response: tuple[Figure, ...]
+
+
+@dataclass(frozen=True)
+class Evaluation(Displayed):
+    """What a rule does in one case, worked out exactly from the definitions."""
+
+    case: Case
+    kind: str
+    shares: tuple[Figure, ...] = ()  # today's mixed strategy, or the population's shares
+    means: tuple[Figure, ...] = ()
+    f: tuple[Figure, ...] = ()
+    gain: Figure | None = None  # g or EIP
+    rival_gain: Figure | None = None  # the second rule's, in a comparison
+    outcomes: tuple[Outcome, ...] = ()  # the arithmetic behind f, where it is short
+    response: tuple[Figure, ...] = ()  # to the case's observation
+    next_state: Mapping[str, tuple[Figure, ...]] = field(default_factory=dict)
+    fault: str = ""  # why that response is no distribution
+
+    @property
+    def gain_name(self) -> str:
+        return "g" if self.kind == "learning" else "EIP"
+
+    def to_json(self) -> dict[str, Any]:
+        found: dict[str, Any] = {key: list(map(str, getattr(self, key))) for key in ("means", "f", "response")}
+        found |= {self.gain_name.lower(): self.gain and self.gain.exact, "fault": self.fault}
+        return {key: value for key, value in found.items() if value}

@@ -1,0 +1,1 @@
+"""Evaluates a rule at one point, exactly, straight from the papers' definitions. Only this can refute."""

@@ -1,0 +1,124 @@
+"""The part of a domain that follows from being able to decide signs: branches, poles and the functions' domains."""
+
+from abc import ABC, abstractmethod
+from fractions import Fraction
+from typing import Any
+
+from flint import fmpq, fmpq_poly
+
+from symlearn.core import reals
+from symlearn.errors import InputError
+from symlearn.language.interpreter import Interpreter, Thunk, Undefined, Value
+from symlearn.language.syntax import SIGNS, Node
+
+ZERO, POSITIVE, NEGATIVE, NOT_NEGATIVE = (SIGNS[relation] for relation in ("==", ">", "<", ">="))
+MAX_BITS = 10**6
+
+
+def is_rational(value: Value) -> bool:
+    return type(value) is int or type(value) is fmpq
+
+
+class Deciding(ABC):
+    size: Value
+    memo: dict[Any, Any]
+
+    @abstractmethod
+    def holds(self, value: Value, signs: frozenset[int]) -> bool:
+        """Whether the value has one of these signs."""
+
+    @abstractmethod
+    def quotient(self, top: Value, bottom: Value) -> Value: ...
+
+    @abstractmethod
+    def exp(self, value: Value) -> Value: ...
+
+    @abstractmethod
+    def log(self, value: Value) -> Value: ...
+
+    @abstractmethod
+    def radical(self, value: Value, degree: int) -> Value: ...
+
+    def leans_up(self, value: Value) -> bool:
+        """True means value ≥ 0 and False means value ≤ 0: at a tie either answer will do."""
+        return self.holds(value, NOT_NEGATIVE)
+
+    def plain(self, value: Value) -> Value:
+        """The value as a rational, where it is one."""
+        return value
+
+    def number(self, value: Fraction) -> Value:
+        return reals.rational(value)
+
+    def compare(self, relation: str, left: Value, right: Value) -> bool:
+        return self.holds(left - right, SIGNS[relation])
+
+    def branch(self, condition: bool, then: Thunk, otherwise: Thunk) -> Value:
+        return then() if condition else otherwise()
+
+    def divide(self, top: Value, bottom: Value) -> Value:
+        if self.holds(bottom, ZERO):
+            raise Undefined("it divides by zero")
+        return self.quotient(top, bottom)
+
+    def function(self, name: str, *args: Value) -> Value:
+        value = args[0]
+        match name:
+            case "max" | "min":
+                for other in args[1:]:
+                    value = value if self.leans_up(value - other) == (name == "max") else other
+                return value
+            case "abs":
+                return value if self.leans_up(value) else -value
+            case "sqrt":
+                return self.power(value, fmpq(1, 2))
+            case "tanh":
+                return 1 - self.quotient(2, self.exp(2 * value) + 1)
+            case "log" if not self.holds(value, POSITIVE):
+                raise Undefined("it takes the logarithm of a number that is not positive")
+        return self.exp(value) if name == "exp" else self.log(value)
+
+    def power(self, base: Value, exponent: Value) -> Value:
+        exponent = self.plain(exponent)
+        if is_rational(exponent) and exponent.denominator == 1:
+            return self._whole_power(base, int(exponent))
+        if self.holds(base, NEGATIVE):
+            if not is_rational(exponent):
+                raise reals.Unsure("a negative number is raised to a power that may or may not be whole")
+            raise Undefined("it takes a root of a negative number")
+        if self.holds(base, ZERO):
+            if self.holds(exponent, NEGATIVE):
+                raise Undefined("it divides by zero")
+            return int(self.holds(exponent, ZERO))
+        if is_rational(exponent) and exponent.denominator <= 12:
+            whole, part = divmod(int(exponent.numerator), degree := int(exponent.denominator))
+            return self._whole_power(base, whole) * self._whole_power(self.radical(base, degree), part)
+        return self.exp(exponent * self.log(base))
+
+    def _whole_power(self, base: Value, exponent: int) -> Value:
+        if exponent < 0:
+            return self.divide(1, self._whole_power(base, -exponent))
+        if exponent * (fmpq(base).height_bits() if is_rational(base) else 64) > MAX_BITS:
+            raise reals.Unsure("a power is too large to work out")
+        if exponent < 2 or is_rational(base):
+            return base**exponent if is_rational(base) else base if exponent else 1
+        half = self._whole_power(base, exponent // 2)
+        return half * half * base if exponent % 2 else half * half
+
+
+def algebraic_number(polynomial: Node, rank: int) -> reals.Number:
+    """The value of root(polynomial, rank)."""
+
+    class Polynomials:
+        number = staticmethod(reals.rational)
+        divide = staticmethod(lambda top, bottom: top * (1 / fmpq(bottom)))
+        power = staticmethod(pow)
+
+    try:
+        value = Interpreter({}).compile(polynomial)({"t": fmpq_poly([0, 1])}, Polynomials)  # type: ignore[arg-type]
+        roots = reals.real_roots(value)
+    except (AttributeError, ArithmeticError, TypeError, ValueError):
+        raise InputError(f"{polynomial} is not a polynomial in t", "root") from None
+    if not 1 <= rank <= len(roots):
+        raise InputError(f"{polynomial} has {len(roots)} real roots, so there is no root {rank}", "root")
+    return roots[rank - 1]

@@ -1,0 +1,181 @@
+"""f, g and EIP at one point, as the papers define them."""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from flint import fmpq
+
+from symlearn.core.exact import Exact
+from symlearn.core.point import Point, as_vectors
+from symlearn.core.reals import Number, Real, Unsure, sign, total
+from symlearn.language.interpreter import Undefined
+from symlearn.rules.behaviour import Behaviour, Observation
+from symlearn.rules.rule import Rule
+
+
+class Play:
+    """A rule at a point. Making one raises `Undefined` where the payoff range is."""
+
+    def __init__(self, rule: Rule, point: Point) -> None:
+        self.rule, self.point, self.domain = rule, point, Exact(point.size, point.bandit)
+        self.behaviour = Behaviour(rule, self.domain, as_vectors(point.variables))
+        self.actions = self.domain.actions
+
+    @cached_property
+    def means(self) -> list[Number]:
+        return [total(payoff * chance for payoff, chance in arm) for arm in self.point.bandit]
+
+    @cached_property
+    def shares(self) -> list[Number]:
+        """How likely each action is to be played today."""
+        if self.rule.kind == "learning":
+            return list(map(self.behaviour.sigma, self.actions))
+        if population := self.point.population:
+            counts = Counter(population)
+            return [fmpq(counts[action], len(population)) for action in self.actions]
+        return list(self.point.variables["p"])
+
+    def groups(self) -> Iterator[tuple[tuple[int, ...], Number]]:
+        """Who meets whom under random sampling, oneself first, and how likely that is."""
+        size, population = 1 + self.rule.samples, self.point.population
+        played = [action for action in self.actions if sign(self.shares[action - 1])]
+        counts = Counter(population)
+        for group in itertools.product(played, repeat=size):
+            if population:
+                ways = math.prod(math.perm(counts[action], times) for action, times in Counter(group).items())
+                chance = fmpq(ways, math.perm(len(population), size))
+            else:
+                chance = math.prod(self.shares[action - 1] for action in group)
+            if not population or chance:
+                yield group, chance
+
+    def observations(self, group: tuple[int, ...]) -> Iterator[tuple[Observation, Number]]:
+        for draws in itertools.product(*(self.point.bandit[action - 1] for action in group)):
+            seen = [(action, payoff) for action, (payoff, _) in zip(group, draws, strict=True)]
+            yield seen, math.prod(chance for _, chance in draws)
+
+    def outcomes(self) -> Iterator[tuple[Observation, Number]]:
+        for group, meeting in self.groups():
+            yield from ((seen, meeting * chance) for seen, chance in self.observations(group))
+
+    def response(self, seen: Observation) -> list[Number]:
+        if self.rule.updates:  # an update that nothing reads must still be defined
+            tomorrow = self.behaviour.learn(*seen[0])
+            for name in self.rule.updates:
+                if self.rule.state[name]:
+                    list(map(tomorrow[name], self.actions))
+        return [self.behaviour.respond(seen, r) for r in self.actions]
+
+    @cached_property
+    def alike(self) -> list[list[int]]:
+        """Classes of actions that neither the rule nor the point can tell apart."""
+        named, symmetric = self.rule.labels
+        vectors = [value for value in self.point.variables.values() if isinstance(value, tuple)]
+        classes: dict[Any, list[int]] = {}
+        for k in self.actions:
+            numbers = [*(vector[k - 1] for vector in vectors), *itertools.chain(*self.point.bandit[k - 1])]
+            key = tuple(x.key if isinstance(x, Real) else str(x) for x in numbers)
+            classes.setdefault(key if symmetric and k > named else k, []).append(k)
+        return list(classes.values())
+
+    @cached_property
+    def f(self) -> list[Number]:
+        """The expected change in each action's probability, or in its share of the population."""
+        if self.rule.kind == "imitation":
+            outcomes = list(self.outcomes())
+            tomorrow = (total(chance * self.behaviour.respond(seen, r) for seen, chance in outcomes) for r in self.actions)
+            return [after - before for after, before in zip(tomorrow, self.shares, strict=True)]
+        change = {}
+        for members in self.alike:
+            i = members[0]
+            # One action stands for each class, so that a thousand actions of three kinds cost little.
+            others = [[j for j in group if j != i] for group in self.alike]
+            played = [(i, 1), *((group[0], len(group)) for group in others if group)]
+            after = total(
+                count * self.shares[j - 1] * chance * self.behaviour.respond([(j, x)], i)
+                for j, count in played
+                for x, chance in self.point.bandit[j - 1]
+            )
+            change |= dict.fromkeys(members, after - self.shares[i - 1])
+        return [change[i] for i in self.actions]
+
+    @cached_property
+    def gain(self) -> Number:
+        """g, or EIP."""
+        return total(change * mean for change, mean in zip(self.f, self.means, strict=True))
+
+    def fault(self, seen: Observation) -> str:
+        """Why the response to an observation is certainly no distribution, or nothing."""
+        try:
+            response = self.response(seen)
+        except Undefined as error:
+            return f"the response is undefined: {error}"
+        for action, probability in zip(self.actions, response, strict=True):
+            if certain_sign(probability) < 0:
+                return f"action {action} gets a negative probability"
+        return "the probabilities do not sum to 1" if certain_sign(total(response) - 1) else ""
+
+    def objection(self) -> str:
+        """Why claims about the rule do not cover this point, or nothing."""
+        rule, point, behaviour = self.rule, self.point, self.behaviour
+        if rule.actions not in (None, point.size):
+            return f"the rule is for {rule.actions} actions"
+        given = as_vectors(point.variables)
+        for name in (*rule.values, *["sigma"] * bool(rule.sigma)):
+            if name in given and any(map(sign, self._differences(given[name], behaviour.scope[name]))):
+                return f"the rule fixes {name} at another value"
+        if self._shares_given() and not _is_distribution(self.shares, interior=rule.kind == "learning"):
+            return "today's shares are not a probability distribution" + " with no zero" * (rule.kind == "learning")
+        try:
+            if not behaviour.in_scope():
+                broken = next((a for a in rule.assumptions_in_order if not behaviour.run(a)), "low < high")
+                return f"it breaks the assumption {broken}"
+        except Undefined as error:
+            return f"an assumption is undefined there: {error}"
+        return self._bad_payoffs() or self._bad_company()
+
+    def _differences(self, given: Any, fixed: Any) -> list[Number]:
+        return [given(k) - fixed(k) for k in self.actions] if callable(fixed) else [given - fixed]
+
+    def _shares_given(self) -> bool:
+        return self.rule.kind == "learning" or ("p" in self.point.variables and not self.point.population)
+
+    def _bad_payoffs(self) -> str:
+        low, high, narrow = self.behaviour.low, self.behaviour.high, self.rule.environments
+        arms = {id(arm): arm for arm in self.point.bandit}.values()
+        if not all(_is_distribution([chance for _, chance in arm]) for arm in arms):
+            return "an action's probabilities are not a distribution"
+        if narrow == "sure" and any(len(arm) > 1 for arm in arms):
+            return "the rule is for sure payoffs only"
+        for payoff in [x for arm in arms for x, _ in arm] + [x for _, x in self.point.observation]:
+            place = sign(payoff - low) * sign(high - payoff)
+            if place < 0 or (narrow == "binary" and place):
+                return "a payoff is outside the rule's range" if place < 0 else "the rule is for binary payoffs only"
+        seen = self.point.observation
+        if narrow == "sure" and any(a == b and sign(x - y) for (a, x), (b, y) in itertools.combinations(seen, 2)):
+            return "with sure payoffs, one action pays one amount"
+        return ""
+
+    def _bad_company(self) -> str:
+        needed = 1 + self.rule.samples
+        if self.point.observation and len(self.point.observation) != needed:
+            return f"an observation of this rule has {needed} (action, payoff) pair{'s' * (needed > 1)}"
+        if self.point.population and not 1 < needed <= len(self.point.population):
+            return f"a population needs {needed} individuals" if needed > 1 else "a learning rule has no population"
+        return ""
+
+
+def certain_sign(value: Number) -> int:
+    """The sign, or 0 where it cannot be told from zero."""
+    try:
+        return sign(value)
+    except Unsure:
+        return 0
+
+
+def _is_distribution(chances: list[Number], interior: bool = False) -> bool:
+    return all(sign(chance) >= interior for chance in chances) and not certain_sign(total(chances) - 1)

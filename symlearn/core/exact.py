@@ -1,0 +1,64 @@
+"""The domain of exact numbers, at a concrete number of actions."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from symlearn.core import reals
+from symlearn.core.deciding import Deciding, algebraic_number, is_rational
+from symlearn.core.numerals import formula
+from symlearn.core.reals import Number
+from symlearn.errors import InputError
+from symlearn.language.interpreter import Interpreter, Undefined, Value, Vector
+from symlearn.language.names import Reader, Vocabulary
+
+Arm = tuple[tuple[Number, Number], ...]  # (payoff, probability)
+
+
+def no_such_action(value: object, size: object) -> InputError:
+    return InputError(
+        f"a formula asks for action {value}, which does not exist when n = {size}; "
+        'actions are numbered 1 to n, and `actions` or assume = ["n >= …"] says how many there are'
+    )
+
+
+class Exact(Deciding):
+    exp, log, radical = staticmethod(reals.exp), staticmethod(reals.log), staticmethod(reals.radical)
+    quotient, plain = staticmethod(reals.quotient), staticmethod(reals.simplest)
+    root = staticmethod(algebraic_number)
+
+    def __init__(self, size: int, bandit: Sequence[Arm] = ()) -> None:
+        self.size, self.bandit = size, bandit
+        self.actions = range(1, size + 1)
+        self.memo: dict[Any, Any] = {}
+
+    def holds(self, value: Value, signs: frozenset[int]) -> bool:
+        return reals.sign(value) in signs
+
+    def action(self, value: Value) -> int:
+        if type(value) is int and 1 <= value <= self.size:
+            return value
+        value = reals.simplest(value)
+        if not (is_rational(value) and value.denominator == 1 and 1 <= value <= self.size):
+            raise no_such_action(formula(value), self.size)
+        return int(value)
+
+    def loop(self, kind: str, body: Vector, condition: Vector | None = None) -> Value:
+        values = (body(k) for k in self.actions if condition is None or condition(k))
+        if kind in ("sum", "all", "any"):
+            return reals.total(values) if kind == "sum" else all(values) if kind == "all" else any(values)
+        if not (found := list(values)):
+            raise Undefined(f"it takes the {kind} of nothing")
+        return self.function(kind, *found)
+
+    def mean(self, body: Vector, action: int) -> Value:
+        return reals.total(chance * body(payoff) for payoff, chance in self.bandit[action - 1])
+
+
+def read_number(text: str, key: str) -> Number:
+    node = Reader({}, Vocabulary()).read(text, key, Vocabulary())
+    try:
+        if any(part.op in ("sum", "all", "any", "max", "min") for part in node.walk()):
+            raise Undefined("it runs over actions")
+        return reals.simplest(Interpreter({}).compile(node)({}, Exact(0)))
+    except (Undefined, reals.Unsure) as error:
+        raise InputError(f"{text} is not a number: {error}", key) from None

@@ -1,0 +1,48 @@
+"""Writes exact numbers in the formula language."""
+
+from fractions import Fraction
+
+from flint import fmpq, fmpq_poly
+
+from symlearn.core.reals import Number, Real, fraction, real_roots, sign, simplest
+from symlearn.language import build
+from symlearn.language.syntax import Node, number
+
+
+def formula(value: Number) -> Node:
+    """The number in the formula language: by square roots where possible."""
+    value = simplest(value)
+    if not isinstance(value, Real):
+        return number(fraction(value))
+    if (polynomial := value.minimal_polynomial) is not None:
+        degree = polynomial.degree()
+        centre = -polynomial[degree - 1] / polynomial[degree] / degree
+        if not any(polynomial(fmpq_poly([centre, 1])).coeffs()[1::2]):
+            shifted = value - centre
+            return build.add(formula(centre), build.mul(number(sign(shifted)), _square_root(shifted * shifted)))
+        if any(leaf.op == "root" for leaf in value.leaves.values()):
+            rank = [sign(value - root) for root in real_roots(polynomial)].index(0) + 1
+            return Node("root", (build.polynomial([int(c) for c in polynomial.numer().coeffs()], "t"),), rank)
+    return _written_out(value)
+
+
+def _square_root(square: Number) -> Node:
+    square = simplest(square)
+    if isinstance(square, Real):
+        return build.call("sqrt", formula(square))
+    inside, outside = fmpq(square).p * fmpq(square).q, 1 / fmpq(fmpq(square).q)
+    for prime, count in inside.factor_smooth(15):
+        inside, outside = inside // prime ** (count // 2 * 2), outside * prime ** (count // 2)
+    return build.mul(number(fraction(outside)), build.call("sqrt", number(int(inside))))
+
+
+def _written_out(value: Real) -> Node:
+    parts = [formula(a) if not isinstance(a, Real) or a.op == "root" else _written_out(a) for a in value.args]
+    match value.op:
+        case "add" | "mul":
+            return getattr(build, value.op)(*parts)
+        case "inverse":
+            return build.div(number(1), parts[0])
+        case "radical":
+            return build.power(parts[0], number(Fraction(1, value.detail)))
+    return build.call(value.op, *parts)

@@ -1,0 +1,95 @@
+"""A case with exact numbers in place of text."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from symlearn.cases import Case, Entry
+from symlearn.core.exact import Arm, read_number
+from symlearn.core.numerals import formula
+from symlearn.core.reals import Number, Real, total
+from symlearn.errors import InputError, did_you_mean
+from symlearn.language.names import SPELLINGS
+from symlearn.rules.rule import Rule
+
+
+@dataclass(frozen=True)
+class Point:
+    size: int
+    variables: Mapping[str, Any]  # parameters and state: a number, or a tuple with one per action
+    bandit: tuple[Arm, ...] = ()
+    population: tuple[int, ...] = ()
+    observation: tuple[tuple[int, Number], ...] = ()
+
+
+def as_vectors(variables: Mapping[str, Any]) -> dict[str, Any]:
+    """Variables as a scope wants them."""
+    return {name: (None, *value).__getitem__ if isinstance(value, tuple) else value for name, value in variables.items()}
+
+
+def numeral(value: Number) -> str:
+    return str(formula(value) if isinstance(value, Real) else value)
+
+
+def arm_of(*outcomes: tuple[Number, Number]) -> Arm:
+    """A payoff distribution with equal payoffs merged and impossible ones dropped."""
+    chances: dict[str, tuple[Number, list[Number]]] = {}
+    for payoff, chance in outcomes:
+        chances.setdefault(numeral(payoff), (payoff, []))[1].append(chance)
+    merged = ((payoff, total(parts)) for payoff, parts in chances.values())
+    return tuple((payoff, chance) for payoff, chance in merged if numeral(chance) != "0")
+
+
+def to_case(rule: Rule, point: Point) -> Case:
+    def entries(names: Any) -> dict[str, Entry]:
+        given = {name: point.variables[name] for name in names if name in point.variables}
+        return {name: tuple(map(numeral, v)) if isinstance(v, tuple) else numeral(v) for name, v in given.items()}
+
+    return Case(
+        point.size,
+        entries(rule.parameters),
+        entries([*rule.state, *["p"] * (rule.kind == "imitation" and not point.population)]),
+        tuple({numeral(payoff): numeral(chance) for payoff, chance in arm_of(*arm)} for arm in point.bandit),
+        point.population,
+        tuple((action, numeral(payoff)) for action, payoff in point.observation),
+    )
+
+
+def to_point(rule: Rule, case: Case) -> Point:
+    """What the rule file fixes may be left out of the case."""
+    number = cache(read_number)
+    variables = _variables(rule.parameters, case.parameters, "parameters", {*rule.values}, case.actions)
+    shapes = {**rule.state, "p": True} if rule.kind == "imitation" else rule.state
+    optional = {"p", *["sigma"] * bool(rule.sigma)}
+    variables |= _variables(shapes, case.state, "state", optional, case.actions)
+    return Point(
+        case.actions,
+        variables,
+        tuple(tuple((number(x, "bandit"), number(chance, "bandit")) for x, chance in a.items()) for a in case.bandit),
+        case.population,
+        tuple((action, number(payoff, "observation")) for action, payoff in case.observation),
+    )
+
+
+def _variables(
+    shapes: Mapping[str, bool], given: Mapping[str, Entry], key: str, optional: set[str], size: int
+) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for word, entry in given.items():
+        name = word if word in shapes else SPELLINGS.get(word, word)
+        if name not in shapes:
+            if key == "parameters" and not did_you_mean(word, set(shapes) - set(given)):
+                continue  # a counterexample of `compare` holds the other rule's too
+            raise InputError(f"the rule has no {word}{did_you_mean(word, shapes)}", key)
+        if isinstance(entry, tuple) and not shapes[name]:
+            raise InputError("expected one number, not a list", f"{key}.{word}")
+        numbers = {text: read_number(text, f"{key}.{word}") for text in ((entry,) if isinstance(entry, str) else {*entry})}
+        texts = (entry,) * size if isinstance(entry, str) else entry
+        found[name] = tuple(numbers[text] for text in texts) if shapes[name] else numbers[texts[0]]
+    for name in shapes:
+        if name not in found and name not in optional:
+            raise InputError(f"no value for {name}", key)
+    return found

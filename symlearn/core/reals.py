@@ -1,0 +1,280 @@
+"""Exact real numbers. A rational is FLINT's; any other number keeps the operations that made it.
+
+Its sign is read from certified intervals. Intervals cannot show a zero, so a zero needs a proof: formal
+cancellation, or a minimal polynomial. No float decides anything.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from flint import arb, ctx, fmpq, fmpq_mpoly_ctx, fmpq_poly, fmpz_poly
+
+Number = Any  # an int, an fmpq or a Real
+PRECISIONS = (64, 256, 1024, 4096)
+MAX_DEGREE = 64
+MAX_LEAVES = 40
+
+
+class Unsure(Exception):
+    """A sign that neither intervals nor algebra could settle."""
+
+
+class Real:
+    """op is add, mul, inverse, exp, log, radical (detail: its degree) or root (detail: polynomial, rank)."""
+
+    def __init__(self, op: str, args: tuple[Number, ...], detail: Any = None) -> None:
+        self.op, self.args, self.detail = op, args, detail
+        self.balls: dict[int, arb] = {}
+
+    def __add__(self, other: Number) -> Number:
+        return total((self, other))
+
+    def __mul__(self, other: Number) -> Number:
+        if not isinstance(other, Real) and other in (0, 1):
+            return self if other else 0
+        return Real("mul", (other, self))
+
+    def __neg__(self) -> Number:
+        return self * -1
+
+    def __sub__(self, other: Number) -> Number:
+        return 0 if other is self else self + -other
+
+    def __rsub__(self, other: Number) -> Number:
+        return -self + other
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    @cached_property
+    def leaves(self) -> dict[Any, Real]:
+        """The irrational numbers that this one is a rational function of, by their structure."""
+        if self.op not in ("add", "mul", "inverse"):
+            return {self.key: self}
+        return {key: leaf for arg in self.args if isinstance(arg, Real) for key, leaf in arg.leaves.items()}
+
+    @cached_property
+    def key(self) -> str:
+        return f"{self.op}{self.detail}({','.join(a.key if isinstance(a, Real) else str(a) for a in self.args)})"
+
+    @cached_property
+    def minimal_polynomial(self) -> fmpq_poly | None:
+        """None where the number is not known to be algebraic, or its degree is too high."""
+        if self.op == "root":
+            return fmpq_poly(self.detail[0])
+        if self.op in ("exp", "log"):
+            return None
+        args = (self.args[0], total(self.args[1:])) if len(self.args) > 2 else self.args
+        parts = [minimal_polynomial(arg) for arg in args]
+        if None in parts or math.prod(part.degree() for part in parts if part) * (self.detail or 1) > MAX_DEGREE:
+            return None
+        t, a, b = fmpq_mpoly_ctx.get(("t", "a", "b"), "lex").gens()
+        relation = {"add": t - a - b, "mul": t - a * b, "inverse": t * a - 1}.get(self.op) or t**self.detail - a
+        for variable, part in zip((a, b), parts, strict=False):
+            assert part is not None
+            own = sum(c * variable**power for power, c in enumerate(part.coeffs()))
+            relation = relation.resultant(own, str(variable))
+        found = relation.to_dict()
+        factors = fmpq_poly([found.get((power, 0, 0), 0) for power in range(relation.total_degree() + 1)]).factor()[1]
+        for precision in PRECISIONS:
+            with ctx.workprec(precision):
+                left = [f for f, _ in factors if 0 in f.numer()(ball(self, precision))]
+            if len(left) == 1:
+                return left[0]
+        return None
+
+
+def rational(value: Fraction) -> Number:
+    return value.numerator if value.denominator == 1 else fmpq(value.numerator, value.denominator)
+
+
+def fraction(value: Number) -> Fraction:
+    return Fraction(int(value.numerator), int(value.denominator))
+
+
+def total(values: Iterable[Number]) -> Number:
+    constant, rest = 0, []
+    for value in values:
+        if isinstance(value, Real):
+            rest.append(value)
+        else:
+            constant += value
+    if not rest or (len(rest) == 1 and not constant):
+        return rest[0] if rest else constant
+    return Real("add", (*rest, constant) if constant else tuple(rest))
+
+
+def quotient(top: Number, bottom: Number) -> Number:
+    """The caller knows that `bottom` is not zero."""
+    return top * (Real("inverse", (bottom,)) if isinstance(bottom, Real) else 1 / fmpq(bottom))
+
+
+def exp(value: Number) -> Number:
+    if isinstance(value, Real):
+        return value.args[0] if value.op == "log" else Real("exp", (value,))
+    return Real("exp", (value,)) if value else 1
+
+
+def log(value: Number) -> Number:
+    if isinstance(value, Real):
+        return value.args[0] if value.op == "exp" else Real("log", (value,))
+    return 0 if value == 1 else Real("log", (value,))
+
+
+def radical(value: Number, degree: int) -> Number:
+    """The positive root of a positive number."""
+    if not isinstance(value, Real):
+        guess = fmpq(fmpq(value).p.root(degree), fmpq(value).q.root(degree))
+        if guess**degree == value:
+            return guess
+    return Real("radical", (value,), degree)
+
+
+def real_roots(polynomial: fmpq_poly) -> list[Number]:
+    """The distinct real roots, in ascending order."""
+    roots: list[Number] = []
+    for factor, _ in polynomial.factor()[1]:
+        if factor.degree() == 1:
+            roots.append(-factor[0] / factor[1])
+        else:
+            whole = factor.numer()
+            roots += [Real("root", (), (whole, rank)) for rank in range(len(_root_balls(whole, 64)))]
+    return ascending(roots)
+
+
+def ascending(values: Iterable[Number]) -> list[Number]:
+    ordered: list[Number] = []
+    for value in values:
+        signs = [sign(value - other) for other in ordered]
+        if 0 not in signs:
+            ordered.insert(signs.count(1), value)
+    return ordered
+
+
+def _root_balls(polynomial: fmpz_poly, precision: int) -> list[arb]:
+    with ctx.workprec(precision):
+        return [root.real for root, _ in polynomial.complex_roots() if root.imag.is_zero()]
+
+
+def ball(value: Number, precision: int = 64) -> arb:
+    """An interval that certainly holds the number."""
+    with ctx.workprec(precision):
+        return _ball(value, precision)
+
+
+def _ball(value: Number, precision: int) -> arb:
+    if not isinstance(value, Real):
+        return arb(value)
+    if precision not in value.balls:
+        parts = [_ball(arg, precision) for arg in value.args]
+        match value.op:
+            case "add":
+                found = sum(parts)
+            case "mul":
+                found = parts[0] * parts[1]
+            case "inverse":
+                found = 1 / parts[0]
+            case "radical":
+                found = (parts[0].log() / value.detail).exp()
+            case "root":
+                found = _root_balls(value.detail[0], precision)[value.detail[1]]
+            case _:
+                found = getattr(parts[0], value.op)()
+        value.balls[precision] = found
+    return value.balls[precision]
+
+
+def sign(value: Number) -> int:
+    if not isinstance(value, Real):
+        return 1 if value > 0 else -1 if value < 0 else 0
+    for precision in PRECISIONS:
+        interval = ball(value, precision)
+        if interval > 0 or interval < 0:
+            return 1 if interval > 0 else -1
+        if precision == PRECISIONS[0] and not isinstance(plain := simplest(value), Real):
+            return sign(plain)
+    raise Unsure("a number is too close to zero to tell its sign")
+
+
+def minimal_polynomial(value: Number) -> fmpq_poly | None:
+    return value.minimal_polynomial if isinstance(value, Real) else fmpq_poly([-value, 1])
+
+
+def simplest(value: Number) -> Number:
+    """The number as a rational, if it can be shown to be one."""
+    if not isinstance(value, Real):
+        return value
+    if len(value.leaves) <= MAX_LEAVES and (plain := _cancelled(value)) is not None:
+        return plain
+    polynomial = value.minimal_polynomial
+    return -polynomial[0] / polynomial[1] if polynomial is not None and polynomial.degree() == 1 else value
+
+
+def _cancelled(value: Real) -> Number | None:
+    """Treats each leaf as a variable, and exp(p/q) as a power of one exp(1/Q)."""
+    leaves = list(value.leaves.values())
+    unit, *variables = fmpq_mpoly_ctx.get(("v", len(leaves) + 1), "lex").gens()
+    one = unit**0
+    known = {leaf.key: (variable, one) for leaf, variable in zip(leaves, variables, strict=True)}
+    powers = {leaf.key: fmpq(leaf.args[0]) for leaf in leaves if leaf.op == "exp" and not isinstance(leaf.args[0], Real)}
+    scale = math.lcm(*(int(power.q) for power in powers.values()))
+    if all(abs(power * scale) <= 500 for power in powers.values()):
+        for key, power in powers.items():
+            known[key] = (unit ** abs(int(power * scale)), one)[:: sign(power)]
+    visited: dict[int, Any] = {}
+
+    def visit(number: Number) -> Any:
+        if not isinstance(number, Real):
+            return one * number, one
+        if number.op not in ("add", "mul", "inverse"):
+            return known[number.key]
+        if id(number) not in visited:
+            (top, bottom), *rest = map(visit, number.args)
+            for a, b in rest:
+                top, bottom = (top * b + a * bottom if number.op == "add" else top * a), bottom * b
+                common = top.gcd(bottom)
+                top, bottom = top / common, bottom / common
+            visited[id(number)] = (bottom, top) if number.op == "inverse" else (top, bottom)
+        return visited[id(number)]
+
+    top, bottom = visit(value)
+    if not (top.is_constant() and bottom.is_constant()):
+        return None
+    return top.leading_coefficient() / bottom.leading_coefficient()
+
+
+def approximate(value: Number, precision: int = 64) -> fmpq:
+    """A rational close to the number. It may guide a search, but never decides."""
+    if not isinstance(value, Real):
+        return fmpq(value)
+    mantissa, exponent = ball(value, precision).mid().man_exp()
+    if abs(exponent) > 10**5:
+        raise Unsure("a number is too large or too small to work with")
+    return mantissa * fmpq(2) ** int(exponent)
+
+
+def neighbours(value: Number) -> Iterator[fmpq]:
+    """Rationals near the number, the simplest first."""
+    exact, seen = fraction(approximate(value)), set()
+    for limit in (1, 2, 3, 4, 5, 10, 20, 100, 10**3, 10**4, 10**6, 10**9, 10**12, 10**18):
+        near = exact.limit_denominator(limit)
+        for candidate in (near, Fraction(math.floor(exact * limit), limit), Fraction(math.ceil(exact * limit), limit)):
+            if candidate == exact and not isinstance(value, Real):
+                return
+            if candidate not in seen:
+                seen.add(candidate)
+                yield fmpq(candidate.numerator, candidate.denominator)
+
+
+def between(low: Number | None, high: Number | None) -> fmpq:
+    """A simple rational strictly between two numbers; None is infinite."""
+    if low is None or high is None:
+        end = approximate(low if high is None and low is not None else high or 0)
+        return fmpq(0 if low is high else end.floor() + 2 if high is None else end.ceil() - 2)
+    middle = quotient(low + high, 2)
+    candidates = (*neighbours(middle), approximate(middle, PRECISIONS[-1]))
+    return next(c for c in candidates if sign(c - low) > 0 and sign(high - c) > 0)

@@ -1,0 +1,158 @@
+"""Judges whether a point refutes a claim. A `Refutation` is made here and nowhere else."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from symlearn.cases import Case, Evaluation, Figure, Outcome
+from symlearn.core.definitions import Play
+from symlearn.core.point import Point, numeral, to_case, to_point
+from symlearn.core.reals import Number, Unsure, ball, sign, total
+from symlearn.errors import InputError
+from symlearn.language.interpreter import Undefined
+from symlearn.rules.rule import Rule
+
+SHOWN_OUTCOMES = 24
+
+
+@dataclass(frozen=True)
+class Refutation:
+    """A case that has been replayed from its printed form, and what it showed."""
+
+    claim: str
+    evaluation: Evaluation
+
+
+def refutes(rules: Sequence[Rule], claim: str, point: Point) -> int:
+    """0 if the point does not refute the claim; 2 if it does strictly; 1 if only because a gain is exactly zero.
+
+    The claim "dominates" says that the first rule never gains less than the second.
+    """
+    try:
+        plays = [Play(rule, point) for rule in rules]
+        if any(play.objection() for play in plays):
+            return 0
+        if claim == "dominates":
+            return 2 * (sign(plays[0].gain - plays[1].gain) < 0)
+        return _judge(plays[0], claim)
+    except (Undefined, Unsure):
+        return 0
+
+
+def _judge(play: Play, claim: str) -> int:
+    seen = play.point.observation
+    match claim:
+        case "valid":
+            return 2 * bool(play.fault(seen))
+        case "imitating":
+            observed = dict(seen)
+            return 2 * any(sign(q) > 0 for r, q in enumerate(play.response(seen), 1) if r not in observed)
+        case "assumptions_last":
+            return 2 * bool(broken_assumption(play))
+        case "improving":
+            return 2 * (sign(play.gain) < 0)
+    top = play.domain.function("max", *play.means)
+    best = [k for k, mean in enumerate(play.means) if sign(top - mean) == 0]
+    rest = [mean for mean in play.means if sign(top - mean)]
+    if claim == "unbiased":
+        return 2 * (not rest and any(map(sign, play.f)))
+    if not rest or (claim == "own_positive" and (len(best) > 1 or any(sign(mean - rest[0]) for mean in rest))):
+        return 0
+    return 1 - sign(play.gain if claim == "absolutely_expedient" else total(play.f[k] for k in best))
+
+
+def broken_assumption(play: Play) -> str:
+    """The first assumption on the state that does not hold after the point's observation, or nothing."""
+    tomorrow = play.behaviour.learn(*play.point.observation[0])
+    for assumption in play.rule.state_assumptions:
+        try:
+            if play.behaviour.run(assumption, tomorrow):
+                continue
+        except Undefined:
+            pass
+        return str(assumption)
+    return ""
+
+
+def replay(rules: Sequence[Rule], claim: str, point: Point) -> Refutation | None:
+    """Prints the point, reads it back, and judges what was read."""
+    case = to_case(rules[0], point)
+    try:
+        point = to_point(rules[0], case)
+        if not refutes(rules, claim, point):
+            return None
+        return Refutation(claim, _evaluation([Play(rule, point) for rule in rules], case, claim))
+    except (InputError, Unsure):
+        return None
+
+
+def evaluate(rule: Rule, case: Case) -> Evaluation:
+    point = to_point(rule, case)
+    if not point.bandit and not point.observation:
+        raise InputError("missing: a case needs a bandit or an observation", "bandit")
+    if rule.kind == "imitation" and point.bandit and not point.population and "p" not in point.variables:
+        raise InputError('missing: give who plays what, or shares as "state": {"p": […]}', "population")
+    try:
+        play = Play(rule, point)
+        if objection := play.objection():
+            raise InputError(f"the rule's claims do not cover this case: {objection}")
+        return _evaluation([play], case, "")
+    except (Undefined, Unsure) as error:
+        raise InputError(f"the rule cannot be evaluated in this case: {error}") from None
+
+
+def figure(value: Number) -> Figure:
+    return Figure(numeral(value), float(ball(value, 256)))
+
+
+def figures(values: Sequence[Number]) -> tuple[Figure, ...]:
+    distinct = {id(value): value for value in values}
+    known = {key: figure(value) for key, value in distinct.items()}
+    return tuple(known[id(value)] for value in values)
+
+
+def _evaluation(plays: list[Play], case: Case, claim: str) -> Evaluation:
+    play, found = plays[0], {}
+    if seen := play.point.observation:
+        found = _step(play, claim) | {"fault": broken_assumption(play) if claim == "assumptions_last" else play.fault(seen)}
+    if play.rule.kind == "learning" or case.bandit:
+        found["shares"] = figures(play.shares)
+    if case.bandit:
+        for each in plays:
+            _refuse_invalid(each)
+        found |= {"means": figures(play.means), "f": figures(play.f), "gain": figure(play.gain)}
+        found |= {"rival_gain": figure(plays[1].gain)} if plays[1:] else {"outcomes": _outcomes(play)}
+    return Evaluation(case, play.rule.kind, **found)
+
+
+def _step(play: Play, claim: str) -> dict:
+    try:
+        found: dict = {"response": figures(play.response(play.point.observation))}
+    except Undefined:
+        return {}
+    if play.rule.updates:
+        tomorrow = play.behaviour.learn(*play.point.observation[0])
+        found["next_state"] = {
+            name: figures(list(map(tomorrow[name], play.actions)) if play.rule.state[name] else [tomorrow[name]])
+            for name in play.rule.updates
+        }
+    return found
+
+
+def _refuse_invalid(play: Play) -> None:
+    learning = play.rule.kind == "learning"
+    for group in [(members[0],) for members in play.alike] if learning else [group for group, _ in play.groups()]:
+        for seen, _ in play.observations(group):
+            if fault := play.fault(seen):
+                shown = ", ".join(f"action {action} paying {numeral(payoff)}" for action, payoff in seen)
+                raise InputError(f"the rule is not valid in this case: after {shown}, {fault}")
+
+
+def _outcomes(play: Play) -> tuple[Outcome, ...]:
+    outcomes = list(itertools.islice(play.outcomes(), SHOWN_OUTCOMES + 1))
+    if len(outcomes) > SHOWN_OUTCOMES or play.point.size > 6:
+        return ()
+    return tuple(
+        Outcome(tuple((action, numeral(x)) for action, x in seen), figure(chance), figures(play.response(seen)))
+        for seen, chance in outcomes
+    )

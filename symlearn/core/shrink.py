@@ -1,0 +1,149 @@
+"""Makes a counterexample small enough to check by hand: few actions, sure payoffs, short numbers."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from flint import fmpq
+
+from symlearn.core.definitions import Play
+from symlearn.core.exact import Arm
+from symlearn.core.point import Point, arm_of, numeral
+from symlearn.core.reals import Number, Real, neighbours, quotient, total
+from symlearn.core.replay import refutes
+from symlearn.errors import InputError
+from symlearn.rules.rule import Rule
+
+EFFORT = 240  # replays, times the number of actions
+SIMPLEXES = ("sigma", "p")
+
+
+def shrink(rules: Sequence[Rule], claim: str, point: Point) -> Point:
+    """A point that refutes the claim at least as strictly."""
+    strictness, budget = refutes(rules, claim, point), EFFORT // point.size
+    tried: set[str] = set()
+    while budget > 0:
+        length = complexity(point)
+        for candidate in _simpler(rules[0], point):
+            if budget <= 0 or complexity(candidate) >= length or (key := repr(candidate)) in tried:
+                continue
+            budget -= 1
+            tried.add(key)
+            try:
+                if refutes(rules, claim, candidate) >= strictness:
+                    point = candidate
+                    break
+            except InputError:  # the rule names an action that was dropped
+                continue
+        else:
+            break
+    return point
+
+
+def length(value: Any) -> int:
+    """Roughly, how hard numbers are to calculate with."""
+    if isinstance(value, tuple):
+        return sum(map(length, value))
+    if isinstance(value, Real):
+        return 200
+    return int(value.numerator.bit_length() + 2 * value.denominator.bit_length()) + (value < 0)
+
+
+def complexity(point: Point) -> int:
+    lotteries = sum(len(arm) - 1 for arm in point.bandit)
+    numbers = (*point.variables.values(), point.bandit, tuple(payoff for _, payoff in point.observation))
+    return 1000 * point.size + 30 * lotteries + length(numbers)
+
+
+def _simpler(rule: Rule, point: Point) -> Iterator[Point]:
+    if rule.actions is None and point.size > 2:
+        used = {*point.population, *dict(point.observation)}
+        yield from (_without(point, k) for k in range(point.size, max(point.size - 4, 0), -1) if k not in used)
+    free = {name: value for name, value in point.variables.items() if name not in rule.values}
+    for name, value in free.items():
+        if not (name == "sigma" and rule.sigma):
+            for simpler in simpler_values(name, value):
+                yield replace(point, variables={**point.variables, name: simpler})
+    behaviour = Play(rule, point).behaviour
+    ends = behaviour.low, behaviour.high
+    for place, (action, payoff) in enumerate(point.observation):
+        for simpler in (*ends, *_rounded(payoff)):
+            yield replace(point, observation=_put(point.observation, place, (action, simpler)))
+    for arm in {repr(arm): arm for arm in point.bandit}.values():
+        places = [place for place, other in enumerate(point.bandit) if repr(other) == repr(arm)]
+        for new in _simpler_arms(arm, *ends):
+            yield replace(point, bandit=tuple(new if k in places else old for k, old in enumerate(point.bandit)))
+
+
+def _put(values: tuple[Any, ...], place: int, value: Any) -> tuple[Any, ...]:
+    return (*values[:place], value, *values[place + 1 :])
+
+
+def _rounded(value: Number) -> Iterator[Number]:
+    return (near for near in islice(neighbours(value), 30) if length(near) < length(value))
+
+
+def simpler_values(name: str, value: Any) -> Iterator[Any]:
+    """Shorter values for a variable. Entries that are equal change together, and shares still sum to 1."""
+    if not isinstance(value, tuple):
+        yield from _rounded(value)
+        return
+    size, texts = len(value), list(map(numeral, value))
+    yield from ([(fmpq(1, size),) * size] if name in SIMPLEXES else [(0,) * size, (1,) * size])
+    for text, entry in list(dict(zip(texts, value, strict=True)).items())[:6]:
+        places = {k for k, other in enumerate(texts) if other == text}
+        for near in _rounded(entry):
+            changed = [near if k in places else old for k, old in enumerate(value)]
+            if name not in SIMPLEXES:
+                yield tuple(changed)
+            elif 0 < near * len(places) < 1 and len(places) < size:
+                yield _normalised(changed, places)
+
+
+def _normalised(shares: list[Number], kept: set[int]) -> tuple[Number, ...]:
+    """Scales the shares that are not kept so that all sum to 1."""
+    fixed = total(shares[k] for k in kept)
+    scale = quotient(1 - fixed, total(shares) - fixed)
+    return tuple(share if k in kept else share * scale for k, share in enumerate(shares))
+
+
+def _without(point: Point, action: int) -> Point:
+    def dropped(values: tuple[Any, ...]) -> tuple[Any, ...]:
+        return values[: action - 1] + values[action:]
+
+    variables = {name: dropped(v) if isinstance(v, tuple) else v for name, v in point.variables.items()}
+    if "sigma" in variables:
+        variables["sigma"] = _normalised(variables["sigma"], set())
+    return Point(
+        point.size - 1,
+        variables,
+        dropped(point.bandit),
+        tuple(k - (k > action) for k in point.population),
+        tuple((k - (k > action), payoff) for k, payoff in point.observation),
+    )
+
+
+def sure(payoff: Number) -> Arm:
+    return ((payoff, 1),)
+
+
+def lottery(low: Number, high: Number, mean: Number) -> Arm:
+    """The distribution on two different payoffs that has this mean."""
+    chance = quotient(mean - low, high - low)
+    return arm_of((low, 1 - chance), (high, chance))
+
+
+def _simpler_arms(arm: Arm, low: Number, high: Number) -> Iterator[Arm]:
+    mean = total(payoff * chance for payoff, chance in arm)
+    yield from map(sure, (low, high, mean, *(payoff for payoff, _ in arm), *_rounded(mean)))
+    if len(arm) == 1:
+        return
+    yield lottery(low, high, mean)
+    for place, (payoff, chance) in enumerate(arm):
+        for near in _rounded(payoff):
+            yield arm_of(*_put(arm, place, (near, chance)))
+        for near in (0, *_rounded(chance)):
+            if 0 <= near < 1:
+                chances = _normalised(list(_put(tuple(c for _, c in arm), place, near)), {place})
+                yield arm_of(*zip((x for x, _ in arm), chances, strict=True))

@@ -1,0 +1,31 @@
+"""The one error that users are meant to see."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """Bad input: what is wrong, under which key, and where in its formula."""
+
+    def __init__(self, message: str, key: str = "", formula: str = "", at: int | None = None, file: str = "") -> None:
+        super().__init__(message, key, formula, at, file)
+        self.message, self.key, self.formula, self.at, self.file = message, key, formula, at, file
+
+    def under(self, key: str = "", formula: str = "", file: str = "") -> "InputError":
+        """The same error, with whatever it did not yet know about its place."""
+        return InputError(self.message, self.key or key, self.formula or formula, self.at, self.file or file)
+
+    def __str__(self) -> str:
+        text = ": ".join(part for part in (self.file, self.key, self.message) if part)
+        if self.formula and self.at is not None:
+            start = max(self.formula.rfind("\n", 0, self.at) + 1, self.at - 60)
+            line = self.formula[start : self.at + 40].split("\n")[0].replace("\t", " ").rstrip()
+            text += f"\n    {line}\n    {' ' * (self.at - start)}^"
+        return text
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A sentence to append to a message about a misspelt word, or nothing."""
+    by_lower_case = {name.lower(): name for name in known}
+    close = difflib.get_close_matches(word.lower(), by_lower_case, n=1)
+    return f"; did you mean {by_lower_case[close[0]]}?" if close else ""

@@ -1,0 +1,1 @@
+"""The formula language: one syntax tree, its parser and printer, and its one interpreter."""

@@ -1,0 +1,181 @@
+"""Parses a formula into a syntax tree. Nothing is ever executed."""
+
+import functools
+import re
+from fractions import Fraction
+from typing import NoReturn
+
+from symlearn import limits
+from symlearn.errors import InputError
+from symlearn.language.syntax import FALSE, LOOPS, SIGNS, TRUE, Node
+from symlearn.language.tokens import Token, tokens
+
+OR, AND, NOT, COMPARE, ADD, MUL, UNARY, POWER = range(1, 9)
+BINDING = {"or": OR, "and": AND, "+": ADD, "-": ADD, "*": MUL, "/": MUL, "^": POWER} | dict.fromkeys(SIGNS, COMPARE)
+PLAIN_NUMBER = re.compile(r"-?[0-9]{1,30}(/[1-9][0-9]{0,30}|\.[0-9]{1,30})?")
+
+
+@functools.lru_cache(maxsize=4096)
+def parse(text: str) -> Node:
+    if PLAIN_NUMBER.fullmatch(text):  # large matrices hold little else
+        return Node("number", value=Fraction(text))
+    parser = _Parser(text)
+    node = parser.expression()
+    parser.expect("end")
+    return node
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.text, self.tokens, self.place, self.depth = text, tokens(text), 0, 0
+
+    @property
+    def next(self) -> Token:
+        return self.tokens[self.place]
+
+    def fail(self, message: str, token: Token | None = None) -> NoReturn:
+        raise InputError(message, formula=self.text, at=(token or self.next).at)
+
+    def take(self, *kinds: str) -> Token | None:
+        token = self.next
+        if token.kind not in kinds:
+            return None
+        self.place += token.kind != "end"
+        return token
+
+    def expect(self, kind: str) -> Token:
+        if token := self.take(kind):
+            return token
+        found, before = self.next, self.tokens[self.place - 1]
+        if found.kind == "=":
+            self.fail("write == to compare, as in i == j")
+        if found.kind in ("name", "number", "(") and before.kind in ("name", "number", ")", "]"):
+            self.fail(f"an operator is missing; for a product write {before.text} * {found.text}")
+        if found.kind == "," and before.kind == "number" and self.tokens[self.place + 1].kind == "number":
+            self.fail(f"write decimals with a point: {before.text}.{self.tokens[self.place + 1].text}")
+        wanted = {"end": "the end of the formula", "name": "a name"}.get(kind, f"`{kind}`")
+        self.fail(f"expected {wanted}, found {found.text if found.kind == 'end' else repr(found.text)}")
+
+    def deeper(self) -> None:
+        self.depth += 1
+        if self.depth > limits.NESTING:
+            self.fail(f"nested more than {limits.NESTING} deep")
+
+    def expression(self) -> Node:
+        outside = self.depth
+        node = self.operation(OR)
+        if token := self.take("if"):
+            condition = self.operation(OR)
+            self.expect("else")
+            self.deeper()
+            node = Node("if", (condition, node, self.expression()), at=token.at)
+        self.depth = outside
+        return node
+
+    def operation(self, level: int) -> Node:
+        outside = self.depth
+        left = self.operand()
+        while (binding := BINDING.get(self.next.kind, 0)) >= level:
+            left = self.comparison(left) if binding == COMPARE else self.continued(left, binding)
+        self.depth = outside
+        return left
+
+    def continued(self, left: Node, binding: int) -> Node:
+        at = self.next.at
+        if self.take("^", "/"):
+            self.deeper()
+            return Node("pow" if binding == POWER else "div", (left, self.operation(UNARY)), at=at)
+        op, kinds = {OR: ("or", ["or"]), AND: ("and", ["and"]), ADD: ("add", "+-"), MUL: ("mul", "*")}[binding]
+        terms = [left]
+        while token := self.take(*kinds):
+            term = self.operation(binding + 1)
+            terms.append(Node("neg", (term,), at=token.at) if token.kind == "-" else term)
+        return Node(op, tuple(terms), at=left.at)
+
+    def comparison(self, left: Node) -> Node:
+        links = []
+        while token := self.take(*SIGNS):
+            right = self.operation(ADD)
+            links.append(Node("compare", (left, right), token.kind, token.at))
+            left = right
+        return links[0] if len(links) == 1 else Node("and", tuple(links), at=links[0].at)
+
+    def operand(self) -> Node:
+        if token := self.take("number"):
+            return Node("number", value=self.number(token), at=token.at)
+        self.deeper()
+        node = self.compound()
+        self.depth -= 1
+        return node
+
+    def compound(self) -> Node:
+        if token := self.take("-", "+", "not"):
+            inner = self.operation(NOT if token.kind == "not" else UNARY)
+            return inner if token.kind == "+" else Node(token.kind.replace("-", "neg"), (inner,), at=token.at)
+        if self.take("("):
+            node = self.expression()
+            self.expect(")")
+            return node
+        if token := self.take("name"):
+            return self.named(token)
+        if self.next.kind == "[":
+            inside = re.match(r"\[(.*?)\]", self.text[self.next.at :], re.DOTALL)
+            body = inside.group(1) if inside else "…"
+            self.fail(f"write max({body}, 0) for a positive part, and round brackets to group")
+        self.fail(f"expected a number, a name or `(`, found {self.next.text}")
+
+    def number(self, token: Token) -> Fraction:
+        digits, _, exponent = token.text.lower().partition("e")
+        if len(token.text) > limits.DIGITS or len(digits) + abs(int(exponent or 0)) > limits.DIGITS:
+            self.fail(f"a number may have at most {limits.DIGITS} digits", token)
+        return Fraction(token.text)
+
+    def named(self, token: Token) -> Node:
+        if self.take("["):
+            subscript = self.expression()
+            self.expect("]")
+            return Node("index", (subscript,), token.text, token.at)
+        if not self.take("("):
+            return {"True": TRUE, "False": FALSE}.get(token.text) or Node("name", value=token.text, at=token.at)
+        node = self.call(token)
+        self.expect(")")
+        return node
+
+    def call(self, token: Token) -> Node:
+        args = [] if self.next.kind == ")" else [self.expression()]
+        if self.next.kind == "for":
+            return self.loop(token, args[0])
+        draws = []
+        while self.take(",") and self.next.kind != ")":
+            if token.text == "E" and self.next.kind == "name" and self.tokens[self.place + 1].kind == "=":
+                variable, _ = self.expect("name"), self.expect("=")
+                self.deeper()
+                draws.append((variable.text, self.expression()))
+            else:
+                args.append(self.expression())
+        if not draws:
+            return Node("call", tuple(args), token.text, token.at)
+        if len(args) > 1:
+            self.fail("write an expectation as E(formula, x=i, y=k)", token)
+        node = args[0]
+        for variable_name, action in reversed(draws):
+            node = Node("mean", (node, action), variable_name, token.at)
+        return node
+
+    def loop(self, token: Token, body: Node) -> Node:
+        if token.text not in LOOPS:
+            self.fail(f"only {', '.join(LOOPS)} can run over the actions", token)
+        self.expect("for")
+        variable = self.expect("name")
+        self.expect("in")
+        if self.next.text != "actions":
+            self.fail(f"a loop runs over the actions: write `for {variable.text} in actions`")
+        self.expect("name")
+        conditions = []
+        while self.take("if"):
+            conditions.append(self.operation(OR))
+        condition = Node("and", tuple(conditions)) if len(conditions) > 1 else (*conditions, TRUE)[0]
+        if self.next.kind == "for":
+            self.deeper()
+            body = self.loop(token, body)
+        return Node(token.text, (body, condition), variable.text, token.at)

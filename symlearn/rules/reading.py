@@ -1,0 +1,225 @@
+"""Turns the table of a rule file into a `Rule`, or says what is wrong with it."""
+
+import graphlib
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from symlearn.errors import InputError, did_you_mean
+from symlearn.language.names import SPELLINGS, Reader, Vocabulary
+from symlearn.language.syntax import FUNCTIONS, LOOPS, Node, number
+from symlearn.language.tokens import WORDS, identifier
+from symlearn.rules.rule import Rule
+from symlearn.rules.schema import FORGONE, clean_table, number_of_actions
+from symlearn.rules.tables import formula_text, listed, whole_number
+
+HEAD = re.compile(r"\s*([^\s\[\(]+)\s*(?:\[\s*(\w*)\s*\]|\(([^()]*)\))?\s*")
+OBSERVED = {0: "ijx", 1: "ijxy", 2: "ijkxyz"}
+BUILT_IN = {*FUNCTIONS, *LOOPS, *WORDS, "n", "actions", "True", "False"}
+ABSENT = {
+    "pi": f"mean payoffs are unknown to the rule: {FORGONE}",
+    "x": "it is a payoff that is drawn only after this is needed",
+    "j": "it is an action that is drawn only after this is needed",
+    "i": "there is no one action to speak of; for all of them write all(… for k in actions)",
+    "actions": "it is only for loops, as in sum(… for k in actions); their number is n",
+}
+ABSENT_IN_IMITATION = {
+    "sigma": "an imitation rule has no mixed strategy",
+    "p": "an individual sees only her samples, not the population's shares",
+    "r": "it is the action explored, so it belongs to `explore`",
+    "z": "it is the second sample's payoff, which needs samples = 2",
+    "k": "it is the second sample's action, which needs samples = 2",
+}
+
+
+def read_rule(given: Mapping[str, Any]) -> Rule:
+    table = clean_table(given)
+    samples = table.get("samples", 1) if table["kind"] == "imitation" else 0
+    taken = dict.fromkeys([*BUILT_IN, *OBSERVED[samples], "pi", "π"], "the rule language")
+    taken |= dict.fromkeys(["p", *["r"] * ("explore" in table)] if samples else ["sigma"], "this kind of rule")
+    parameters = _variables(table.get("parameters", []), "parameters", taken)
+    memory = _variables(table.get("update", {}), "update", taken)
+    state = ({} if samples or "choose" in table else {"sigma": True}) | memory
+    reading = _Reading(table, samples, parameters, memory, definition_sources(table.get("define", {}), taken))
+    rule = Rule(
+        table=table,
+        kind=table["kind"],
+        actions=number_of_actions(table),
+        samples=samples,
+        environments=table.get("environments", "general"),
+        payoffs=reading.payoffs(),
+        parameters=parameters,
+        values=reading.values(),
+        assumptions=tuple(reading.read(text, "assume", "", condition=True) for text in table.get("assume", [])),
+        definitions=reading.reader.definitions,
+        formulas=reading.formulas(),
+        matrices=reading.matrices(),
+        sigma=tuple(reading.constant(text, "sigma") for text in table["sigma"]) if "sigma" in table else None,
+        updates=reading.updates(),
+        state=state,
+    )
+    _refuse_circular_updates(rule)
+    return rule
+
+
+def narrowed(
+    rule: Rule,
+    actions: int | None = None,
+    values: Mapping[str, Any] | None = None,
+    assume: Iterable[str] | str = (),
+    environments: str | None = None,
+) -> Rule:
+    """The rule with the options that every command takes written into it."""
+    if actions is None and environments is None and not values and not assume:
+        return rule
+    table = dict(rule.table)
+    if actions is not None:
+        table["actions"] = actions = whole_number(actions, "actions", 2, 10**18)
+        if rule.actions not in (None, actions):
+            raise InputError(f"the rule is for {rule.actions} actions, not {actions}", "actions")
+    if values:
+        given = {parameter_named(rule.parameters, name, "set"): value for name, value in values.items()}
+        table["set"] = {name: str(value) for name, value in rule.values.items()} | given
+    if assume:
+        table["assume"] = [*table.get("assume", []), *(formula_text(text, "assume") for text in listed(assume, "assume"))]
+    if environments is not None:
+        table["environments"] = environments
+    return read_rule(table)
+
+
+def parameter_named(parameters: Iterable[str], given: str, key: str) -> str:
+    word, known = identifier(given.strip()), list(parameters)
+    for spelling in (word, SPELLINGS.get(word)):
+        if spelling in known:
+            return str(spelling)
+    advice = did_you_mean(word, known) or f"; it has {', '.join(known) or 'none'}"
+    raise InputError(f"the rule has no parameter {given}{advice}", key)
+
+
+def split_head(head: str, key: str) -> tuple[str, str | None, tuple[str, ...]]:
+    """The name, subscript and arguments of a head such as `t`, `v[i]` or `rate(a, b)`."""
+    match = HEAD.fullmatch(head)
+    arguments = tuple(identifier(a.strip()) for a in (match[3] or "").split(",") if a.strip()) if match else ()
+    if not match or not all(word.isidentifier() and word not in WORDS for word in (identifier(match[1]), *arguments)):
+        raise InputError(f"{head!r} is not a name", key)
+    if len(set(arguments)) < len(arguments):
+        raise InputError(f"{head!r} has two arguments of one name", key)
+    return identifier(match[1]), match[2], arguments
+
+
+def _claim(word: str, key: str, taken: dict[str, str]) -> None:
+    if word in taken:
+        raise InputError(f"the name {word} is already used by {taken[word]}: choose another", key)
+    taken[word] = f"`{key}`"
+
+
+def _variables(heads: Iterable[str], key: str, taken: dict[str, str]) -> dict[str, bool]:
+    variables = {}
+    for head in heads:
+        word, subscript, arguments = split_head(head, key)
+        if arguments or subscript not in (None, "i"):
+            raise InputError(f"write {word}, or {word}[i] for one entry per action, not {head}", key)
+        _claim(word, key, taken)
+        variables[word] = subscript is not None
+    return variables
+
+
+def definition_sources(table: Mapping[str, str], taken: dict[str, str]) -> dict[str, tuple[tuple[str, ...], str]]:
+    sources = {}
+    for head, body in table.items():
+        word, subscript, arguments = split_head(head, "define")
+        if subscript is not None:
+            raise InputError(f'a definition takes arguments in round brackets: write "{word}({subscript})"', "define")
+        _claim(word, "define", taken)
+        sources[word] = (arguments, body)
+    return sources
+
+
+class _Reading:
+    """Reads each formula of a rule with the names that it may use."""
+
+    def __init__(
+        self,
+        table: Mapping[str, Any],
+        samples: int,
+        parameters: dict[str, bool],
+        memory: dict[str, bool],
+        sources: Mapping[str, tuple[tuple[str, ...], str]],
+    ) -> None:
+        self.table, self.parameters, self.memory = table, parameters, memory
+        self.observed = OBSERVED[samples]
+        variables = {"n": False} | parameters | memory | ({} if samples else {"sigma": True})
+        self.base = Vocabulary(
+            scalars=frozenset(word for word, each in variables.items() if not each),
+            vectors=frozenset(word for word, each in variables.items() if each),
+            absent=ABSENT | (ABSENT_IN_IMITATION if samples else {}),
+        )
+        self.reader = Reader(sources, self.words(self.observed + "r" * ("explore" in table), updated=True))
+
+    def words(self, letters: str, updated: bool = False) -> Vocabulary:
+        return replace(self.base, scalars=self.base.scalars | set(letters), updated=frozenset(self.memory if updated else ()))
+
+    def read(self, text: str, key: str, letters: str, updated: bool = False, condition: bool = False) -> Node:
+        return self.reader.read(text, key, self.words(letters, updated), condition)
+
+    def constant(self, text: str, key: str) -> Node:
+        """A formula in the parameters alone."""
+        words = replace(self.base, scalars=self.base.scalars - set(self.memory), vectors=frozenset())
+        return self.reader.read(text, key, words)
+
+    def payoffs(self) -> tuple[Node, Node]:
+        low, high = (self.constant(text, "payoffs") for text in self.table.get("payoffs", "01"))
+        if low.op == high.op == "number" and low.value >= high.value:
+            raise InputError("the low end must be below the high end", "payoffs")
+        return low, high
+
+    def values(self) -> dict[str, Node]:
+        given = self.table.get("set", {})
+        return {
+            parameter_named(self.parameters, word, "set"): self.reader.read(text, f"set.{word}", Vocabulary())
+            for word, text in given.items()
+        }
+
+    def formulas(self) -> dict[str, Node]:
+        letters = {"own": "ijx", "other": "ijx", "A": "ij", "B": "ij", "switch": self.observed}
+        letters["explore"] = self.observed + "r"
+        formulas = {
+            key: self.read(self.table[key], key, letters[key], updated=key in ("own", "other"))
+            for key in letters
+            if isinstance(self.table.get(key), str)
+        }
+        if "B" in self.table and "A" not in self.table:
+            formulas["A"] = number(0)
+        if "choose" in self.table:
+            words = self.words("i")
+            absent = {**words.absent, "sigma": "`choose` is what gives sigma"}
+            words = replace(words, vectors=words.vectors - {"sigma"}, absent=absent)
+            formulas["choose"] = self.reader.read(self.table["choose"], "choose", words)
+        return formulas
+
+    def matrices(self) -> dict[str, tuple[tuple[Node, ...], ...]]:
+        words, matrices = self.words("ij"), {}
+        for key in ("A", "B"):
+            if isinstance(rows := self.table.get(key), list):
+                texts = dict.fromkeys(text for row in rows for text in row)
+                entries = {text: self.reader.read(text, key, words) for text in texts}
+                matrices[key] = tuple(tuple(entries[text] for text in row) for row in rows)
+        return matrices
+
+    def updates(self) -> dict[str, Node]:
+        bodies = zip(self.memory.items(), self.table.get("update", {}).values(), strict=True)
+        return {
+            word: self.read(text, f"update.{word}", "ijx" if each else "jx", updated=True) for (word, each), text in bodies
+        }
+
+
+def _refuse_circular_updates(rule: Rule) -> None:
+    needs = {
+        word: {read.removeprefix("new ") for read in rule.reads(formula) if read.startswith("new ")}
+        for word, formula in rule.updates.items()
+    }
+    try:
+        graphlib.TopologicalSorter(needs).prepare()
+    except graphlib.CycleError as error:
+        raise InputError(f"new(…) goes round in a circle: {' → '.join(error.args[1])}", "update") from None

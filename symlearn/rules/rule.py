@@ -1,0 +1,97 @@
+"""A learning or imitation rule: the text that its author wrote, and the formulas read from it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from symlearn.language.interpreter import Code, Interpreter
+from symlearn.language.labels import named_labels
+from symlearn.language.syntax import Definition, Node, free_names
+from symlearn.notebook import Displayed
+
+Matrix = tuple[tuple[Node, ...], ...]
+ENVIRONMENTS = ("general", "sure", "binary")
+PROPERTIES = {
+    "learning": ("valid", "unbiased", "own_positive", "cross_negative", "monotone", "absolutely_expedient"),
+    "imitation": ("valid", "imitating", "improving"),
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Rule(Displayed):
+    """Made by `load`, `loads`, `LearningRule` or `ImitationRule`. Equal rules have equal formulas."""
+
+    table: Mapping[str, Any] = field(compare=False)  # the rule file's keys, with every formula as text
+    kind: str
+    actions: int | None
+    samples: int  # 0 for a learning rule
+    environments: str
+    payoffs: tuple[Node, Node]
+    parameters: Mapping[str, bool]  # name → whether it has one entry per action
+    values: Mapping[str, Node]  # the parameters that are set
+    assumptions: tuple[Node, ...]
+    definitions: Mapping[str, Definition]
+    formulas: Mapping[str, Node]  # own, other, A, B, choose, switch, explore
+    matrices: Mapping[str, Matrix]  # A and B, where they are literal
+    sigma: tuple[Node, ...] | None
+    updates: Mapping[str, Node]
+    state: Mapping[str, bool]  # name → whether it has one entry per action; sigma is here unless `choose` gives it
+
+    @property
+    def name(self) -> str:
+        return str(self.table.get("name") or f"Unnamed {self.kind} rule")
+
+    @property
+    def properties(self) -> tuple[str, ...]:
+        return PROPERTIES[self.kind]
+
+    def every_formula(self) -> Iterator[Node]:
+        yield from (*self.payoffs, *self.assumptions, *self.formulas.values(), *self.updates.values())
+        yield from (*(self.sigma or ()), *self.values.values())
+        for matrix in self.matrices.values():
+            yield from (entry for row in matrix for entry in row if entry.op != "number")
+
+    def reads(self, formula: Node) -> set[str]:
+        return free_names(formula, self.definitions)
+
+    @cached_property
+    def assumptions_in_order(self) -> list[Node]:
+        """Those on n alone come first, since the others may name actions that exist only then."""
+        return sorted(self.assumptions, key=lambda assumption: not self.reads(assumption) <= {"n"})
+
+    @cached_property
+    def state_assumptions(self) -> list[Node]:
+        return [assumption for assumption in self.assumptions if self.reads(assumption) & {"sigma", *self.state}]
+
+    @cached_property
+    def labels(self) -> tuple[int, bool]:
+        """The largest action that the rule names, and whether it treats all later ones alike."""
+        if self.actions and (self.sigma or self.matrices):
+            return self.actions, True
+        actions = {0: "ij", 1: "ijr", 2: "ijkr"}[self.samples]
+        return named_labels(self.every_formula(), self.definitions, set(actions) - set(self.parameters))
+
+    @cached_property
+    def _compiled(self) -> tuple[Interpreter, dict[int, tuple[Code, Node]]]:
+        return Interpreter(self.definitions), {}
+
+    def code(self, formula: Node) -> Code:
+        """One of the rule's formulas, ready to run."""
+        interpreter, known = self._compiled
+        if id(formula) not in known:
+            known[id(formula)] = interpreter.compile(formula), formula
+        return known[id(formula)][0]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from symlearn.rules.reading import read_rule
+
+        return read_rule, (dict(self.table),)
+
+    def __hash__(self) -> int:
+        return hash((self.kind, *sorted(self.formulas.items())))
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} rule {self.name!r}>"
