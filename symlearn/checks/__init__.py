@@ -1,0 +1,1 @@
+"""The papers' theorems, used to turn each property into small obligations and each failure into a bandit."""

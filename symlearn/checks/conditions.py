@@ -1,0 +1,87 @@
+"""A property is a list of conditions. This turns such a list into a verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from symlearn.core.definitions import Play
+from symlearn.core.point import Point
+from symlearn.core.reals import Unsure
+from symlearn.core.replay import Refutation, refutes, replay
+from symlearn.core.shrink import lottery, shrink, sure
+from symlearn.language.interpreter import Undefined
+from symlearn.prove.obligation import Obligation
+from symlearn.prove.prover import Prover, Route
+from symlearn.prove.sampling import Probe
+from symlearn.prove.theory import Theory
+from symlearn.results import Result, Step, Verdict, scope_text
+
+ADVICE = "try --actions N, --set or --assume to narrow the claim, or a longer --timeout"
+
+
+@dataclass(frozen=True)
+class Condition:
+    """An obligation, what its failure means, and how a point where it fails becomes a counterexample."""
+
+    obligation: Obligation
+    failure: str
+    cases: Callable[[Theory, Probe], Iterable[Point]]
+    routes: Sequence[Route] = ()  # other ways to prove it
+    needed: bool = True  # False: it is tried only as a quick way to a counterexample
+    necessary: bool = True  # False: its failure makes a counterexample likely, not certain
+
+
+Argument = Sequence[Condition | Step]  # a step here cites the theorem that the conditions come from
+
+
+def decide(prover: Prover, claim: str, argument: Argument, reason: str, shrunk: bool = True) -> Result:
+    scope = scope_text(prover.theory.rule)
+    steps: list[Step] = []
+    obstacle, sizes = "", None
+    for part in argument:
+        if isinstance(part, Step):
+            steps.append(part)
+            continue
+        settled = prover.settle(part.obligation, part.routes)
+        if settled.probe and (found := refute(prover.theory, claim, part.cases(prover.theory, settled.probe), shrunk)):
+            return Result(Verdict.REFUTED, part.failure, scope, evaluation=found.evaluation)
+        if part.needed and not settled.proved:
+            trouble = settled.obstacle or "it fails, but no counterexample could be certified"
+            obstacle = obstacle or f"could not settle whether {part.obligation.title}: {trouble}"
+            sizes = {*settled.sizes} if sizes is None else sizes & {*settled.sizes}
+        steps += [step for step in settled.steps if part.needed and step not in steps]
+    if obstacle:
+        return Result(Verdict.UNKNOWN, f"{obstacle}; {ADVICE}", scope, proved_for=tuple(sorted(sizes or ())))
+    return Result(Verdict.PROVED, reason, scope, tuple(steps))
+
+
+def holds(prover: Prover, argument: Argument) -> bool:
+    return all(prover.settle(c.obligation, c.routes).proved for c in argument if isinstance(c, Condition) and c.needed)
+
+
+def refute(theory: Theory, claim: str, cases: Iterable[Point], shrunk: bool) -> Refutation | None:
+    """The first case that refutes the claim strictly, or else the first that refutes it at all."""
+    best, patience = None, 0
+    try:
+        for case in cases:
+            point = _in_environment(theory, case)
+            strictness = refutes(theory.rules, claim, point)
+            best = point if strictness == 2 or (strictness and not best) else best
+            if strictness == 2 or (best and (patience := patience + 1) > 8):
+                break
+    except (Undefined, Unsure):
+        pass
+    if best is None:
+        return None
+    return (shrunk and replay(theory.rules, claim, shrink(theory.rules, claim, best))) or replay(theory.rules, claim, best)
+
+
+def _in_environment(theory: Theory, point: Point) -> Point:
+    """The bandit with the same means that the rule's environments allow."""
+    if theory.rule.environments == "general" or not point.bandit:
+        return point
+    play = Play(theory.rule, point)
+    low, high = play.behaviour.low, play.behaviour.high
+    binary = theory.rule.environments == "binary"
+    return replace(point, bandit=tuple(lottery(low, high, mean) if binary else sure(mean) for mean in play.means))

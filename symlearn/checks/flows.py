@@ -1,0 +1,169 @@
+"""The conditions on the flows of an unbiased learning rule.
+
+The flow W(j, i) = σᵢ σⱼ Bⱼᵢ is balanced, so f(i) = Σⱼ W(j, i) (πᵢ − πⱼ) and g = ½ Σᵢⱼ W(j, i) (πᵢ − πⱼ)².
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any
+
+from symlearn.checks import bandits
+from symlearn.checks.conditions import Condition
+from symlearn.checks.definite import failing_means
+from symlearn.core.deciding import POSITIVE
+from symlearn.core.point import Point
+from symlearn.core.shrink import sure
+from symlearn.language.interpreter import Scope, Value
+from symlearn.prove.obligation import Notation, Obligation
+from symlearn.prove.prover import Route
+from symlearn.prove.sampling import Probe, Sampler
+from symlearn.prove.theory import Theory
+from symlearn.results import Step
+
+NOTATION = Notation(
+    {
+        "W(j, i)": "sigma[j] * (L(j, lo, i) - L(j, hi, i)) / (hi - lo)",
+        "S(j, i)": "W(j, i) + W(i, j)",
+        "d(k)": "u[k] / sigma[k]",
+        "f(i)": "sum(sigma[j] * L(j, pi[j], i) for j in actions) - sigma[i]",
+        "top": "max(pi[k] for k in actions)",
+        "rest": "sum(sigma[k] for k in actions if k > labels)",
+    },
+    {"L": 3},
+)
+about_learning = partial(Obligation, notation=NOTATION)
+
+
+def _between(scope: Scope, j: Value, i: Value) -> Value:
+    """S(j, i), up to the factor hi − lo."""
+    response, low, high = scope["L"], scope["lo"], scope["hi"]
+    return sum(scope["sigma"](a) * (response(a, low, b) - response(a, high, b)) for a, b in ((j, i), (i, j)))
+
+
+def _best_alone(theory: Theory, probe: Probe) -> Iterator[Point]:
+    low, high = bandits.ends(theory, probe.point)
+    yield bandits.with_arms(probe.point, {probe["i"]: sure(high)}, sure(low))
+
+
+OWN_POSITIVE = Condition(
+    about_learning("each action gains from its own payoff", "L(i, hi, i) > L(i, lo, i)", "i"),
+    "an action's probability does not rise with its own payoff",
+    _best_alone,
+)
+
+
+def _against_the_flow(theory: Theory, probe: Probe) -> Iterator[Point]:
+    """Proposition 4: i is best, j is worst, and the others are nearly as good as i."""
+    low, high = bandits.ends(theory, probe.point)
+    for gap in (1, *bandits.SMALL):
+        yield bandits.with_arms(probe.point, {probe["i"]: sure(high), probe["j"]: sure(low)}, sure(high - (high - low) * gap))
+
+
+NO_NEGATIVE_FLOW = Condition(
+    about_learning("no flow is negative", "W(j, i) >= 0", "i j", given="i != j"),
+    "a higher payoff for one action raises another's probability",
+    _against_the_flow,
+)
+
+
+def _reached(scope: Scope, domain: Any) -> list[Value]:
+    """The named actions that flows connect with the first of them."""
+    reached, left = list(domain.actions[:1]), list(domain.actions[1:])
+    for action in reached:
+        joined = [domain.holds(_between(scope, action, other), POSITIVE) for other in left]
+        scope.get("shown", []).extend(
+            ("a flow between two actions", _between(scope, action, other), POSITIVE)
+            for other, edge in zip(left[:6], joined, strict=False)
+            if edge
+        )
+        reached += [other for other, edge in zip(left, joined, strict=True) if edge]
+        left = [other for other, edge in zip(left, joined, strict=True) if not edge]
+    return reached
+
+
+def _exact(theory: Theory, probe: Probe, function: Callable[[Scope, Any], Any]) -> Any:
+    prepared = Sampler(theory).scope(probe.point)
+    assert prepared is not None
+    return function(*prepared)
+
+
+def _across_the_cut(theory: Theory, probe: Probe) -> Iterator[Point]:
+    low, high = bandits.ends(theory, probe.point)
+    yield bandits.with_arms(probe.point, dict.fromkeys(_exact(theory, probe, _reached), sure(high)), sure(low))
+
+
+CONNECTED = Condition(
+    Obligation(
+        "positive flows connect any two actions",
+        lambda scope, domain: len(_reached(scope, domain)) == len(domain.actions),
+        spare=2,
+    ),
+    "some set of actions neither gains from the others nor loses to them",
+    _across_the_cut,
+)
+
+
+def _failing(scope: Scope, domain: Any, strict: bool, lumped: bool) -> list[Value] | None:
+    """Means that make g fail: any, or with `lumped` those that are equal on all the actions that have no label."""
+    labels = min(scope["labels"], domain.size) if isinstance(domain.size, int) else scope["labels"]
+    named = [domain.action(k + 1) for k in range(labels)] if lumped else list(domain.actions)
+
+    def weight(a: int, b: int) -> Value:
+        if b < len(named):
+            return _between(scope, named[a], named[b])
+        return domain.loop("sum", partial(_between, scope, named[a]), lambda k: domain.compare(">", k, labels))
+
+    pivots: list[Value] = []
+    means = failing_means(weight, len(named) + (lumped and domain.size != labels), domain, strict, pivots)
+    signs = POSITIVE if strict else POSITIVE | {0}
+    scope.get("shown", []).extend((f"pivot {place}", pivot, signs) for place, pivot in enumerate(pivots, 1))
+    return means
+
+
+def _definite(strict: bool, lumped: bool, routes: tuple[Route, ...] = ()) -> Condition:
+    failing = partial(_failing, strict=strict, lumped=lumped)
+
+    def cases(theory: Theory, probe: Probe) -> Iterator[Point]:
+        means = _exact(theory, probe, failing)
+        yield from bandits.along(theory, probe.point, [*means, *means[-1:] * (probe.point.size - len(means))])
+
+    title = f"elimination writes g as a sum of squares with {'positive' if strict else 'no negative'} pivots"
+    title += ", when the actions that have no label are pooled" * lumped
+    obligation = Obligation(title, lambda scope, domain: failing(scope, domain) is None, concrete=not lumped, loops=True)
+    return Condition(obligation, "expected payoff does not rise in this bandit", cases, routes)
+
+
+@cache
+def definiteness(strict: bool, labelled: bool) -> list[Condition]:
+    """g > 0 unless all means are equal, or g ≥ 0: the Laplacian of S is positive definite, or semidefinite."""
+    above = ">" if strict else ">="
+    pooled = _definite(strict, lumped=True)
+    termwise = (about_learning("no pair of actions has a negative weight in g", "S(j, i) >= 0", "i j", given="i != j"),)
+    by_classes = (
+        about_learning(
+            "a labelled action trades with the others in proportion to their probabilities",
+            "S(i, j) / sigma[j] == S(i, k) / sigma[k]",
+            "i j k",
+            given="i <= labels and j > labels and k > labels",
+        ),
+        Step("so g is its value with the other actions pooled at their mean payoff, plus a term for each pair of them"),
+        pooled.obligation,
+        about_learning(
+            "each such term is a square with a " + ("positive weight" if strict else "weight that is not negative"),
+            f"S(j, k) + sigma[j] * sum(S(a, k) for a in actions if a <= labels) / rest {above} 0",
+            "j k",
+            given="j != k and j > labels and k > labels",
+        ),
+    )
+    centred = (
+        Step("g depends on the means only through their deviations d from the average, and Σ σ d = 0"),
+        about_learning(
+            "g is " + ("positive where some deviation is not zero" if strict else "never negative"),
+            f"sum(d(k) * sum(W(j, k) * (d(k) - d(j)) for j in actions if j != k) for k in actions) {above} 0",
+            "i",
+            given="u[i] != 0",
+        ),
+    )
+    routes = (*[termwise] * (not strict), *[by_classes] * labelled, centred)
+    return [*[replace(pooled, needed=False)] * labelled, _definite(strict, False, routes)]

@@ -1,0 +1,251 @@
+"""The properties of an imitation rule (Schlag), each as a list of conditions.
+
+EIP is a non-negative combination of the EIPs of the groups that meet, and one group is itself a population. So a
+rule is improving just if EIP ≥ 0 on every pair, or every triple, whatever n, N and the sampling scheme.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache, partial
+
+from symlearn.checks import bandits
+from symlearn.checks.conditions import Argument, Condition, holds
+from symlearn.core.point import Point, arm_of
+from symlearn.core.shrink import sure
+from symlearn.prove.obligation import Notation, Obligation
+from symlearn.prove.prover import Prover, Route
+from symlearn.prove.sampling import Probe
+from symlearn.prove.theory import Theory
+from symlearn.results import Step
+
+PAIRS = Notation(
+    {
+        "net(i, x, j, y)": "F(i, x, j, y, j) - F(j, y, i, x, i)",
+        "rate(i, j)": "net(i, lo, j, hi) / (hi - lo)",
+        "gain(i, j)": "sum(F(i, pi[i], j, pi[j], r) * (pi[r] - pi[i]) for r in actions)",
+    },
+    {"F": 5},
+)
+TRIPLES = Notation(
+    {
+        "net(i, x, j, y, k, z)": "1 - F(i, x, j, y, k, z, i) - F(j, y, i, x, k, z, i) - F(k, z, i, x, j, y, i)",
+        "rate(i, j, k, y)": "(net(i, lo, j, y, k, y) - net(i, hi, j, y, k, y)) / (hi - lo)",
+        "own(i, j, k, x)": "rate(j, k, i, x) + rate(k, i, j, x) - rate(i, j, k, x)",
+        "rest(i, x, j, y, k, z)": "net(i, x, j, y, k, z) - (own(k, i, j, z) * (y - x) + own(j, k, i, y) * (z - x)) / 2",
+        "G(i, x, j, y, k, z, a, b, c)": """
+            -(a * net(i, x, j, y, k, z) + b * net(j, y, k, z, i, x) + c * net(k, z, i, x, j, y))""",
+        "mix(t, a, b)": "t * a + (1 - t) * b",
+        "place(x)": "(x - lo) / (hi - lo)",
+        "gain(i, j, k)": "sum(F(i, pi[i], j, pi[j], k, pi[k], r) * (pi[r] - pi[i]) for r in actions)",
+    },
+    {"F": 7},
+)
+about_pairs, about_triples = partial(Obligation, notation=PAIRS), partial(Obligation, notation=TRIPLES)
+DISTINCT = "i != j and j != k and k != i"
+FALLS = "average payoff falls in this bandit"
+BY_GROUPS = Step("EIP is a non-negative combination of the EIPs of the groups that meet, so each group must have EIP ≥ 0")
+
+
+def _seen(probe: Probe, group: str) -> list[tuple[int, object]]:
+    return [(probe[action], probe.bound.get(x)) for action, x in zip(group, "xyz", strict=False)]
+
+
+def _members(theory: Theory) -> str:
+    return "ijk"[: 1 + theory.samples]
+
+
+def _observed(theory: Theory, probe: Probe) -> Iterator[Point]:
+    yield replace(probe.point, bandit=(), observation=tuple(_seen(probe, _members(theory))))
+
+
+def _in_group(group: str) -> Callable[[Theory, Probe], Iterator[Point]]:
+    """Sure payoffs where the obligation failed; then equal means with a net flow, tilted against that flow."""
+
+    def cases(theory: Theory, probe: Probe) -> Iterator[Point]:
+        point = replace(probe.point, population=tuple(sorted(probe[action] for action in group)))
+        low, high = bandits.ends(theory, point)
+        given = [(action, payoff) for action, payoff in _seen(probe, group) if payoff is not None]
+        payoffs = {probe[a]: [x for action, x in given if action == probe[a]] for a in group}
+        for fill in (low, high):
+            arms = {action: sure(x) for action, x in given}
+            yield bandits.with_arms(point, arms, sure(fill))
+            yield from (bandits.with_arms(point, {**arms, action: sure(low + high - fill)}, sure(fill)) for action in payoffs)
+        if theory.rule.environments != "sure":
+            for level in bandits.level_bandits(theory, point, payoffs):
+                yield from bandits.tilted(theory, level)
+
+    return cases
+
+
+def _about_responses(samples: int, sure_payoffs: bool, title: str, relation: str, given: list[str]) -> Obligation:
+    group, payoffs = "ijk"[: 1 + samples], "xyz"[: 1 + samples]
+    seen = list(zip(group, payoffs, strict=True))
+    same = [f"({a} != {b} or {x} == {y})" for a, x in seen for b, y in seen if a < b and sure_payoffs]
+    claim = f"F({', '.join(f'{action}, {x}' for action, x in seen)}, r) {relation} 0"
+    about = about_pairs if samples == 1 else about_triples
+    return about(title, claim, " ".join([*group, "r"]), " ".join(payoffs), " and ".join(given + same))
+
+
+@cache
+def _validity(samples: int, sure_payoffs: bool) -> Argument:
+    obligation = _about_responses(samples, sure_payoffs, "every probability is defined and not negative", ">=", [])
+    condition = Condition(obligation, "a response is not a probability distribution", _observed)
+    return [Step("the probability of staying is what is left, so the probabilities sum to 1"), condition]
+
+
+def validity(theory: Theory) -> Argument:
+    return _validity(theory.samples, theory.rule.environments == "sure")
+
+
+@cache
+def _imitates(samples: int, sure_payoffs: bool) -> Obligation:
+    unobserved = [f"r != {action}" for action in "ijk"[: 1 + samples]]
+    return _about_responses(samples, sure_payoffs, "no action is adopted unobserved", "==", unobserved)
+
+
+def imitation(prover: Prover) -> Argument:
+    obligation = _imitates(prover.theory.samples, prover.theory.rule.environments == "sure")
+    return [Condition(obligation, "an action that nobody in the sample played can be adopted", _observed)]
+
+
+def improvement(prover: Prover) -> Argument:
+    """For two rules, of their difference: that is dominance."""
+    theory = prover.theory
+    (imitates,) = imitation(prover)
+    assert isinstance(imitates, Condition)
+    imitates = replace(imitates, failure=FALLS, cases=_in_group(_members(theory)))
+    if theory.rule.environments != "sure":
+        return [BY_GROUPS, imitates, *(ONE_SAMPLE if theory.samples == 1 else TWO_SAMPLES)]
+    if holds(prover, [imitates]):
+        return [BY_GROUPS, imitates, *(SURE[:1] if theory.samples == 1 else SURE[1:])]
+    return [BY_GROUPS, SURE_EXPLORING[theory.samples - 1]]
+
+
+ONE_SAMPLE = [
+    Step("on a pair, EIP ≥ 0 in every bandit just if the net flow is proportional to the payoff gap, at a rate ≥ 0"),
+    *(
+        Condition(about_pairs(title, claim, "i j", payoffs, "i != j"), failure, _in_group("ij"))
+        for title, claim, payoffs, failure in (
+            (
+                "the net flow is proportional to the payoff gap",
+                "net(i, x, j, y) == rate(i, j) * (y - x)",
+                "x y",
+                "the net flow is not proportional to the payoff gap",
+            ),
+            ("the rate is not negative", "rate(i, j) >= 0", "", "the net flow goes to the worse action"),
+        )
+    ),
+]
+
+
+def _form(k: str) -> str:
+    return f"net(i, x, j, y, {k}, z) == (rate(i, j, {k}, z) * (y - x) + rate(i, j, {k}, y) * (z - x)) / 2"
+
+
+def _affine(function: str) -> Obligation:
+    def at(x: str, y: str) -> str:
+        return f"{function}(i, {x}, j, {y}, k, z)"
+
+    claim = f"{at('x', 'y')} == mix(place(x), {at('hi', 'y')}, {at('lo', 'y')})"
+    claim += f" and {at('x', 'y')} == mix(place(y), {at('x', 'hi')}, {at('x', 'lo')})"
+    return about_triples(f"`{function}` is affine in each payoff", claim, "i j k", "x y z", DISTINCT)
+
+
+THEOREM_1: Route = (
+    about_triples("on three actions the net flow has the form (1)", _form("k"), "i j k", "x y z", DISTINCT),
+    about_triples("with one rate for all three", "rate(i, j, k, y) == rate(j, i, k, y)", "i j k", "y", DISTINCT),
+    about_triples("which is not negative", "rate(i, j, k, y) >= 0", "i j k", "y", DISTINCT),
+)
+BY_MEANS: Route = (
+    _affine("net"),
+    Step("so EIP on the triple is what it would be if each action paid its mean for sure"),
+    about_triples("EIP is not negative with sure payoffs", "G(i, x, j, y, k, z, x, y, z) >= 0", "i j k", "x y z", DISTINCT),
+)
+BY_THREE_RATES: Route = (
+    Step("split the net flow into the form (1), with a rate `own` for each of the three actions, and a rest"),
+    _affine("rest"),
+    about_triples(
+        "EIP is the mean of a quantity that is never negative",
+        """(own(i, j, k, x) * (b - c)^2 + own(j, k, i, y) * (a - c)^2 + own(k, i, j, z) * (a - b)^2) / 2
+           >= a * rest(i, a, j, b, k, c) + b * rest(j, b, k, c, i, a) + c * rest(k, c, i, a, j, b)""",
+        "i j k",
+        "x y z a b c",
+        DISTINCT,
+    ),
+)
+
+
+def _two_point_gain() -> str:
+    """EIP on a triple when action i pays x with chance s and otherwise a, and so on."""
+    means = "mix(s, x, a), mix(t, y, b), mix(w, z, c)"
+
+    def over_z(x: str, y: str) -> str:
+        return f"mix(w, G(i, {x}, j, {y}, k, z, {means}), G(i, {x}, j, {y}, k, c, {means}))"
+
+    def over_y(x: str) -> str:
+        return f"mix(t, {over_z(x, 'y')}, {over_z(x, 'b')})"
+
+    return f"mix(s, {over_y('x')}, {over_y('a')})"
+
+
+def _two_point_cases(theory: Theory, probe: Probe) -> Iterator[Point]:
+    draws = zip("ijk", "xyz", "abc", "stw", strict=True)
+    arms = {probe[k]: arm_of((probe[x], probe[t]), (probe[a], 1 - probe[t])) for k, x, a, t in draws}
+    low, _ = bandits.ends(theory, probe.point)
+    yield bandits.with_arms(replace(probe.point, population=tuple(sorted(arms))), arms, sure(low))
+
+
+TWO_SAMPLES = [
+    Step("Theorem 1: on two actions the form (1), with a rate ≥ 0, is necessary and sufficient; on three it is sufficient"),
+    Condition(
+        about_triples("on two actions the net flow has the form (1)", _form("j"), "i j", "x y z", "i != j"),
+        "the net flow does not have the form (1) of Theorem 1",
+        _in_group("ijj"),
+    ),
+    Condition(
+        about_triples("its rate is not negative", "rate(i, j, j, y) >= 0", "i j", "y", "i != j"),
+        "the net flow goes to the worse action",
+        _in_group("ijj"),
+    ),
+    *(Condition(part, FALLS, _in_group("ijk"), needed=False, necessary=False) for part in THEOREM_1),  # type: ignore[arg-type]
+    Condition(
+        about_triples(
+            "EIP on three actions is not negative when each has two payoffs, which is the worst case",
+            f"{_two_point_gain()} >= 0",
+            "i j k",
+            "x y z a b c",
+            DISTINCT,
+            chances="s t w",
+            costly=True,
+        ),
+        FALLS,
+        _two_point_cases,
+        [THEOREM_1, BY_MEANS, BY_THREE_RATES],
+    ),
+]
+SURE = [
+    Condition(obligation, FALLS, _in_group(group))
+    for group, obligation in (
+        ("ij", about_pairs("the net flow goes to the better action", "net(i, x, j, y) * (y - x) >= 0", "i j", "x y", "i != j")),
+        (
+            "ijj",
+            about_triples(
+                "on two actions the net flow goes to the better", "net(i, x, j, y, j, y) * (y - x) >= 0", "i j", "x y", "i != j"
+            ),
+        ),
+        ("ijk", BY_MEANS[-1]),
+    )
+]
+
+
+def _as_sampled(theory: Theory, probe: Probe) -> Iterator[Point]:
+    yield replace(probe.point, population=tuple(sorted(probe[action] for action in _members(theory))))
+
+
+SURE_EXPLORING = [
+    Condition(about("EIP is not negative on any group", claim, actions), FALLS, _as_sampled)
+    for about, claim, actions in (
+        (about_pairs, "gain(i, j) + gain(j, i) >= 0", "i j"),
+        (about_triples, "gain(i, j, k) + gain(j, k, i) + gain(k, i, j) >= 0", "i j k"),
+    )
+]

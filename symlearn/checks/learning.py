@@ -1,0 +1,179 @@
+"""The properties of a learning rule (Börgers, Morales and Sarin), each as a list of conditions."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+
+from symlearn.checks import bandits, flows
+from symlearn.checks.conditions import Argument, Condition, holds
+from symlearn.checks.flows import about_learning
+from symlearn.core.point import Point
+from symlearn.core.shrink import lottery, sure
+from symlearn.language.interpreter import Domain, Scope
+from symlearn.prove.obligation import Obligation
+from symlearn.prove.prover import Prover
+from symlearn.prove.sampling import Probe
+from symlearn.prove.theory import Theory
+from symlearn.results import Step
+from symlearn.rules.rule import Rule
+
+SUMS_TO_ONE_TODAY = about_learning("today's probabilities sum to 1", "sum(sigma[k] for k in actions) == 1")
+
+
+def observed(theory: Theory, probe: Probe) -> Iterator[Point]:
+    yield replace(probe.point, bandit=(), observation=((probe["j"], probe["x"]),))
+
+
+def _updates_defined(scope: Scope, domain: Domain) -> bool:
+    behaviour = scope["behaviour"]
+    tomorrow = behaviour.learn(scope["j"], scope["x"])
+    return all(tomorrow[name](scope["i"]) is not None for name in behaviour.rule.updates if behaviour.rule.state[name])
+
+
+def _is_affine_form(theory: Theory) -> bool:
+    return all("own" not in rule.formulas and "choose" not in rule.formulas and not rule.updates for rule in theory.rules)
+
+
+@cache
+def _validity(at_ends: bool, has_updates: bool) -> Argument:
+    obligations = [
+        *[Obligation("every update is defined", _updates_defined, "i j", "x")] * has_updates,
+        about_learning("every probability is defined and not negative", "L(j, x, i) >= 0", "i j", "x", at_ends=at_ends),
+        about_learning("the probabilities sum to 1", "sum(L(j, x, k) for k in actions) == 1", "j", "x", at_ends=at_ends),
+    ]
+    cited = [Step("the response is affine in the payoff, so the two ends of the range are enough")] * at_ends
+    return [*cited, *(Condition(each, "a response is not a probability distribution", observed) for each in obligations)]
+
+
+def validity(theory: Theory) -> Argument:
+    return _validity(_is_affine_form(theory), bool(theory.rule.updates))
+
+
+def _equal_means(theory: Theory, probe: Probe) -> Iterator[Point]:
+    """Step 1 of Proposition 1: every action pays x for sure, or one of them is a lottery with that mean."""
+    low, high = bandits.ends(theory, probe.point)
+    risky = [{probe["j"]: lottery(low, high, probe["x"])}] if "j" in probe.bound else []
+    for arms in (*risky, {}):
+        yield from bandits.tilted(theory, bandits.with_arms(probe.point, arms, sure(probe["x"])))
+
+
+AFFINE = Condition(
+    about_learning(
+        "the response is affine in the payoff",
+        "L(j, x, i) == L(j, lo, i) + (L(j, hi, i) - L(j, lo, i)) * (x - lo) / (hi - lo)",
+        "i j",
+        "x",
+    ),
+    "the response is not affine in the payoff",
+    _equal_means,
+)
+NO_DRIFT = Condition(
+    about_learning(
+        "nothing moves when all actions pay the same", "sum(sigma[j] * L(j, x, i) for j in actions) == sigma[i]", "i", "x"
+    ),
+    "probabilities drift when all actions pay the same",
+    _equal_means,
+)
+NO_DRIFT_AT_ENDS = replace(NO_DRIFT, obligation=replace(NO_DRIFT.obligation, at_ends=True))
+
+
+def unbiasedness(theory: Theory) -> Argument:
+    if theory.rule.environments == "sure":
+        return [Step("Definition 5, with sure payoffs: equal means are equal payoffs"), NO_DRIFT]
+    cited = Step("Proposition 1: a rule is unbiased just if it is affine in the payoff and meets conditions (3) and (4)")
+    if _is_affine_form(theory):
+        return [cited, Step("the rule is written in the affine form (1), (2)"), NO_DRIFT_AT_ENDS]
+    if theory.rule.environments == "binary":
+        return [cited, Step("on two payoffs every response is affine"), NO_DRIFT]
+    return [cited, AFFINE, NO_DRIFT]
+
+
+def is_affine(prover: Prover) -> bool | None:
+    """Whether the flows describe the rule, which with sure payoffs does not follow from its being unbiased."""
+    if prover.theory.rule.environments != "sure" or _is_affine_form(prover.theory):
+        return True
+    settled = prover.settle(AFFINE.obligation)
+    return True if settled.proved else False if settled.probe else None
+
+
+def _by_flows(prover: Prover, *rest: Condition | Step) -> Argument:
+    affine = [AFFINE] * (prover.theory.rule.environments == "sure" and not _is_affine_form(prover.theory))
+    return [*unbiasedness(prover.theory), *affine, *rest]
+
+
+def own_positivity(prover: Prover) -> Argument:
+    return _by_flows(prover, Step("Definition 6: Bᵢᵢ > 0 for every i"), flows.OWN_POSITIVE)
+
+
+def cross_negativity(prover: Prover) -> Argument:
+    cited = Step("Definition 7: no flow is negative, and some flow crosses every cut")
+    return _by_flows(prover, cited, flows.NO_NEGATIVE_FLOW, flows.CONNECTED)
+
+
+def monotonicity(prover: Prover) -> Argument:
+    if not is_affine(prover):
+        return _with_sure_payoffs("monotone")
+    return [*cross_negativity(prover), Step("Proposition 4: an unbiased rule is monotone just if it is cross-negative")]
+
+
+def absolute_expediency(prover: Prover) -> Argument:
+    if not is_affine(prover):
+        return _with_sure_payoffs("absolutely_expedient")
+    if holds(prover, cross_negativity(prover)):
+        return [*cross_negativity(prover), Step("Proposition 3: a cross-negative rule is absolutely expedient")]
+    return _by_flows(prover, *_definiteness(prover.theory, strict=True), replace(flows.OWN_POSITIVE, needed=False))
+
+
+def dominance(prover: Prover) -> Argument:
+    """Of the difference of two rules. If it were biased, a tilt would make it lose (Lemma 1)."""
+    if not is_affine(prover):
+        return _with_sure_payoffs("dominates")
+    return _by_flows(prover, *_definiteness(prover.theory, strict=False))
+
+
+def _definiteness(theory: Theory, strict: bool) -> Argument:
+    cited = Step("for an unbiased rule g = ½ Σ W(j, i) (πᵢ − πⱼ)², a quadratic form in the means")
+    labels = theory.labels[0]
+    return [cited, *flows.definiteness(strict, 0 < labels < (theory.rule.actions or labels + 1))]
+
+
+@cache
+def _with_sure_payoffs(claim: str) -> Argument:
+    """The characterisations do not apply, but each payoff is its mean, so the definitions themselves are small."""
+    above = ">=" if claim == "dominates" else ">"
+    pairwise = (
+        Step("with sure payoffs, f(i) is a sum of net flows from the other actions, and g sums each times its payoff gap"),
+        about_learning(
+            "between any two actions the net flow goes to the better",
+            f"sigma[j] * L(j, y, i) {above} sigma[i] * L(i, x, j)",
+            "i j",
+            "x y",
+            given="i != j and x > y",
+        ),
+    )
+    if claim == "monotone":
+        title, formula = "the best actions gain", "sum(f(k) for k in actions if pi[k] == top) > 0"
+    else:
+        title, formula = f"g {above.replace('>=', '≥')} 0", f"sum(f(k) * pi[k] for k in actions) {above} 0"
+    definition = about_learning(title, formula, "i j", given="pi[i] > pi[j]", concrete=True)
+    return [
+        replace(NO_DRIFT, needed=False, necessary=False),
+        Condition(definition, "it fails in this bandit of sure payoffs", lambda theory, probe: [probe.point], [pairwise]),
+    ]
+
+
+def _assumptions_hold_tomorrow(scope: Scope, domain: Domain) -> bool:
+    behaviour = scope["behaviour"]
+    tomorrow = behaviour.learn(scope["j"], scope["x"])
+    return all(behaviour.run(assumption, tomorrow) for assumption in behaviour.rule.state_assumptions)
+
+
+LASTING = Condition(
+    Obligation("each step keeps the assumptions on the state", _assumptions_hold_tomorrow, "j", "x"),
+    "one step can lead out of the assumptions, so the verdicts cover one step and not a whole run",
+    observed,
+)
+
+
+def has_state_assumptions(rule: Rule) -> bool:
+    return rule.kind == "learning" and bool(rule.state_assumptions)
