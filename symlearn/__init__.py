@@ -1,0 +1,44 @@
+"""Derive, prove or refute the properties of learning and imitation rules.
+
+Names are imported on first use, so that the command line and the workers start fast.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from symlearn.api import check, compare, derive, evaluate, limit, prove, region
+    from symlearn.cases import Case, Evaluation
+    from symlearn.derivations import Derivation
+    from symlearn.errors import InputError, TimeLimit
+    from symlearn.results import Comparison, Detail, Limit, Region, Report, Result, Verdict
+    from symlearn.rules.files import catalogue, dumps, load, loads, save
+    from symlearn.rules.rule import Rule
+    from symlearn.sympy_bridge import ImitationRule, LearningRule
+
+_MODULES = {
+    "api": "check compare derive evaluate limit prove region",
+    "cases": "Case Evaluation",
+    "derivations": "Derivation",
+    "dynamics": "Game Simulation load_game plot simulate",
+    "errors": "InputError TimeLimit",
+    "render.latex": "latex",
+    "results": "Comparison Detail Limit Region Report Result Verdict",
+    "rules.files": "catalogue dumps load loads save",
+    "rules.rule": "Rule",
+    "run.batch": "check_many",
+    "second_opinion": "export_smt2 recheck",
+    "sympy_bridge": "ImitationRule LearningRule",
+}
+_HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'symlearn' has no attribute {name!r}")
+    return getattr(import_module(f"symlearn.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -183,7 +183,9 @@ class Interval:
         return ends | {"from_closed": self.low_closed, "to_closed": self.high_closed}
 
     def __str__(self) -> str:
-        return f"{'[' if self.low_closed else '('}{self.low or '-∞'}, {self.high or '∞'}{']' if self.high_closed else ')'}"
+        return (
+            f"{'[' if self.low_closed else '('}{self.low or '-∞'}, {self.high or '∞'}{']' if self.high_closed else ')'}"
+        )
 
 
 @dataclass(frozen=True)
@@ -199,7 +201,12 @@ class Region(Displayed):
 
     def to_json(self) -> dict[str, Any]:
         spans = {key: [interval.to_json() for interval in getattr(self, key)] for key in ("holds_on", "unknown_on")}
-        return {"rule": self.rule.name, "parameter": self.parameter, "property": self.property, "scope": self.scope} | spans
+        return {
+            "rule": self.rule.name,
+            "parameter": self.parameter,
+            "property": self.property,
+            "scope": self.scope,
+        } | spans
 
 
 @dataclass(frozen=True)
@@ -227,7 +234,13 @@ def ranges_text(sizes: tuple[int, ...]) -> str:
 def scope_text(rule: Rule) -> str:
     """What a verdict on the rule covers."""
     on_size = [str(assumption) for assumption in rule.assumptions if rule.reads(assumption) == {"n"}]
-    size = f"{rule.actions} actions" if rule.actions else f"every n with {', '.join(on_size)}" if on_size else "every n ≥ 2"
+    size = (
+        f"{rule.actions} actions"
+        if rule.actions
+        else f"every n with {', '.join(on_size)}"
+        if on_size
+        else "every n ≥ 2"
+    )
     low, high = rule.payoffs
     payoffs = {"general": "payoffs in [{}, {}]", "sure": "sure payoffs in [{}, {}]", "binary": "payoffs {} or {}"}
     parts = [size, payoffs[rule.environments].format(low, high)]

@@ -12,7 +12,7 @@ from symlearn.core.exact import Arm
 from symlearn.core.point import Point, arm_of, numeral
 from symlearn.core.reals import Number, approximate, quotient, sign, total
 from symlearn.core.shrink import lottery, sure
-from symlearn.prove.theory import Theory
+from symlearn.prover.theory import Theory
 
 SMALL = [fmpq(1, d) for d in (2, 4, 10, 20, 100, 1000, *(10**k for k in (4, 6, 8, 10, 12, 16, 24, 32, 48, 64, 128)))]
 
@@ -47,7 +47,9 @@ def tilted(theory: Theory, level: Point) -> Iterator[Point]:
             for key, arm in arms.items()
         }
         chosen = [(action == loser) == (towards is high) for action in first.actions]
-        return replace(level, bandit=tuple(new[id(arm)] if move else arm for arm, move in zip(level.bandit, chosen, strict=True)))
+        return replace(
+            level, bandit=tuple(new[id(arm)] if move else arm for arm, move in zip(level.bandit, chosen, strict=True))
+        )
 
     ways = [end for end in (high, low) if sign(end - mean)]
     for step, shift, towards in itertools.product(SMALL, (True, False), ways):

@@ -11,10 +11,10 @@ from symlearn.core.reals import Unsure
 from symlearn.core.replay import Refutation, refutes, replay
 from symlearn.core.shrink import lottery, shrink, sure
 from symlearn.language.interpreter import Undefined
-from symlearn.prove.obligation import Obligation
-from symlearn.prove.prover import Prover, Route
-from symlearn.prove.sampling import Probe
-from symlearn.prove.theory import Theory
+from symlearn.prover.obligation import Obligation
+from symlearn.prover.sampling import Probe
+from symlearn.prover.strategy import Prover, Route
+from symlearn.prover.theory import Theory
 from symlearn.results import Result, Step, Verdict, scope_text
 
 ADVICE = "try --actions N, --set or --assume to narrow the claim, or a longer --timeout"
@@ -74,7 +74,9 @@ def refute(theory: Theory, claim: str, cases: Iterable[Point], shrunk: bool) -> 
         pass
     if best is None:
         return None
-    return (shrunk and replay(theory.rules, claim, shrink(theory.rules, claim, best))) or replay(theory.rules, claim, best)
+    return (shrunk and replay(theory.rules, claim, shrink(theory.rules, claim, best))) or replay(
+        theory.rules, claim, best
+    )
 
 
 def _in_environment(theory: Theory, point: Point) -> Point:

@@ -15,10 +15,10 @@ from symlearn.core.deciding import POSITIVE
 from symlearn.core.point import Point
 from symlearn.core.shrink import sure
 from symlearn.language.interpreter import Scope, Value
-from symlearn.prove.obligation import Notation, Obligation
-from symlearn.prove.prover import Route
-from symlearn.prove.sampling import Probe, Sampler
-from symlearn.prove.theory import Theory
+from symlearn.prover.obligation import Notation, Obligation
+from symlearn.prover.sampling import Probe, Sampler
+from symlearn.prover.strategy import Route
+from symlearn.prover.theory import Theory
 from symlearn.results import Step
 
 NOTATION = Notation(
@@ -57,7 +57,9 @@ def _against_the_flow(theory: Theory, probe: Probe) -> Iterator[Point]:
     """Proposition 4: i is best, j is worst, and the others are nearly as good as i."""
     low, high = bandits.ends(theory, probe.point)
     for gap in (1, *bandits.SMALL):
-        yield bandits.with_arms(probe.point, {probe["i"]: sure(high), probe["j"]: sure(low)}, sure(high - (high - low) * gap))
+        yield bandits.with_arms(
+            probe.point, {probe["i"]: sure(high), probe["j"]: sure(low)}, sure(high - (high - low) * gap)
+        )
 
 
 NO_NEGATIVE_FLOW = Condition(
@@ -130,7 +132,9 @@ def _definite(strict: bool, lumped: bool, routes: tuple[Route, ...] = ()) -> Con
 
     title = f"elimination writes g as a sum of squares with {'positive' if strict else 'no negative'} pivots"
     title += ", when the actions that have no label are pooled" * lumped
-    obligation = Obligation(title, lambda scope, domain: failing(scope, domain) is None, concrete=not lumped, loops=True)
+    obligation = Obligation(
+        title, lambda scope, domain: failing(scope, domain) is None, concrete=not lumped, uses="actions"
+    )
     return Condition(obligation, "expected payoff does not rise in this bandit", cases, routes)
 
 

@@ -12,10 +12,10 @@ from symlearn.checks import bandits
 from symlearn.checks.conditions import Argument, Condition, holds
 from symlearn.core.point import Point, arm_of
 from symlearn.core.shrink import sure
-from symlearn.prove.obligation import Notation, Obligation
-from symlearn.prove.prover import Prover, Route
-from symlearn.prove.sampling import Probe
-from symlearn.prove.theory import Theory
+from symlearn.prover.obligation import Notation, Obligation
+from symlearn.prover.sampling import Probe
+from symlearn.prover.strategy import Prover, Route
+from symlearn.prover.theory import Theory
 from symlearn.results import Step
 
 PAIRS = Notation(
@@ -43,7 +43,9 @@ TRIPLES = Notation(
 about_pairs, about_triples = partial(Obligation, notation=PAIRS), partial(Obligation, notation=TRIPLES)
 DISTINCT = "i != j and j != k and k != i"
 FALLS = "average payoff falls in this bandit"
-BY_GROUPS = Step("EIP is a non-negative combination of the EIPs of the groups that meet, so each group must have EIP ≥ 0")
+BY_GROUPS = Step(
+    "EIP is a non-negative combination of the EIPs of the groups that meet, so each group must have EIP ≥ 0"
+)
 
 
 def _seen(probe: Probe, group: str) -> list[tuple[int, object]]:
@@ -69,7 +71,9 @@ def _in_group(group: str) -> Callable[[Theory, Probe], Iterator[Point]]:
         for fill in (low, high):
             arms = {action: sure(x) for action, x in given}
             yield bandits.with_arms(point, arms, sure(fill))
-            yield from (bandits.with_arms(point, {**arms, action: sure(low + high - fill)}, sure(fill)) for action in payoffs)
+            yield from (
+                bandits.with_arms(point, {**arms, action: sure(low + high - fill)}, sure(fill)) for action in payoffs
+            )
         if theory.rule.environments != "sure":
             for level in bandits.level_bandits(theory, point, payoffs):
                 yield from bandits.tilted(theory, level)
@@ -159,7 +163,9 @@ THEOREM_1: Route = (
 BY_MEANS: Route = (
     _affine("net"),
     Step("so EIP on the triple is what it would be if each action paid its mean for sure"),
-    about_triples("EIP is not negative with sure payoffs", "G(i, x, j, y, k, z, x, y, z) >= 0", "i j k", "x y z", DISTINCT),
+    about_triples(
+        "EIP is not negative with sure payoffs", "G(i, x, j, y, k, z, x, y, z) >= 0", "i j k", "x y z", DISTINCT
+    ),
 )
 BY_THREE_RATES: Route = (
     Step("split the net flow into the form (1), with a rate `own` for each of the three actions, and a rest"),
@@ -196,7 +202,9 @@ def _two_point_cases(theory: Theory, probe: Probe) -> Iterator[Point]:
 
 
 TWO_SAMPLES = [
-    Step("Theorem 1: on two actions the form (1), with a rate ≥ 0, is necessary and sufficient; on three it is sufficient"),
+    Step(
+        "Theorem 1: on two actions the form (1), with a rate ≥ 0, is necessary and sufficient; on three it is sufficient"
+    ),
     Condition(
         about_triples("on two actions the net flow has the form (1)", _form("j"), "i j", "x y z", "i != j"),
         "the net flow does not have the form (1) of Theorem 1",
@@ -226,11 +234,20 @@ TWO_SAMPLES = [
 SURE = [
     Condition(obligation, FALLS, _in_group(group))
     for group, obligation in (
-        ("ij", about_pairs("the net flow goes to the better action", "net(i, x, j, y) * (y - x) >= 0", "i j", "x y", "i != j")),
+        (
+            "ij",
+            about_pairs(
+                "the net flow goes to the better action", "net(i, x, j, y) * (y - x) >= 0", "i j", "x y", "i != j"
+            ),
+        ),
         (
             "ijj",
             about_triples(
-                "on two actions the net flow goes to the better", "net(i, x, j, y, j, y) * (y - x) >= 0", "i j", "x y", "i != j"
+                "on two actions the net flow goes to the better",
+                "net(i, x, j, y, j, y) * (y - x) >= 0",
+                "i j",
+                "x y",
+                "i != j",
             ),
         ),
         ("ijk", BY_MEANS[-1]),

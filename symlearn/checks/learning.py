@@ -10,10 +10,10 @@ from symlearn.checks.flows import about_learning
 from symlearn.core.point import Point
 from symlearn.core.shrink import lottery, sure
 from symlearn.language.interpreter import Domain, Scope
-from symlearn.prove.obligation import Obligation
-from symlearn.prove.prover import Prover
-from symlearn.prove.sampling import Probe
-from symlearn.prove.theory import Theory
+from symlearn.prover.obligation import Obligation
+from symlearn.prover.sampling import Probe
+from symlearn.prover.strategy import Prover
+from symlearn.prover.theory import Theory
 from symlearn.results import Step
 from symlearn.rules.rule import Rule
 
@@ -30,8 +30,10 @@ def _updates_defined(scope: Scope, domain: Domain) -> bool:
     return all(tomorrow[name](scope["i"]) is not None for name in behaviour.rule.updates if behaviour.rule.state[name])
 
 
-def _is_affine_form(theory: Theory) -> bool:
-    return all("own" not in rule.formulas and "choose" not in rule.formulas and not rule.updates for rule in theory.rules)
+def is_affine_form(theory: Theory) -> bool:
+    return all(
+        "own" not in rule.formulas and "choose" not in rule.formulas and not rule.updates for rule in theory.rules
+    )
 
 
 @cache
@@ -39,14 +41,19 @@ def _validity(at_ends: bool, has_updates: bool) -> Argument:
     obligations = [
         *[Obligation("every update is defined", _updates_defined, "i j", "x")] * has_updates,
         about_learning("every probability is defined and not negative", "L(j, x, i) >= 0", "i j", "x", at_ends=at_ends),
-        about_learning("the probabilities sum to 1", "sum(L(j, x, k) for k in actions) == 1", "j", "x", at_ends=at_ends),
+        about_learning(
+            "the probabilities sum to 1", "sum(L(j, x, k) for k in actions) == 1", "j", "x", at_ends=at_ends
+        ),
     ]
     cited = [Step("the response is affine in the payoff, so the two ends of the range are enough")] * at_ends
-    return [*cited, *(Condition(each, "a response is not a probability distribution", observed) for each in obligations)]
+    return [
+        *cited,
+        *(Condition(each, "a response is not a probability distribution", observed) for each in obligations),
+    ]
 
 
 def validity(theory: Theory) -> Argument:
-    return _validity(_is_affine_form(theory), bool(theory.rule.updates))
+    return _validity(is_affine_form(theory), bool(theory.rule.updates))
 
 
 def _equal_means(theory: Theory, probe: Probe) -> Iterator[Point]:
@@ -69,7 +76,10 @@ AFFINE = Condition(
 )
 NO_DRIFT = Condition(
     about_learning(
-        "nothing moves when all actions pay the same", "sum(sigma[j] * L(j, x, i) for j in actions) == sigma[i]", "i", "x"
+        "nothing moves when all actions pay the same",
+        "sum(sigma[j] * L(j, x, i) for j in actions) == sigma[i]",
+        "i",
+        "x",
     ),
     "probabilities drift when all actions pay the same",
     _equal_means,
@@ -80,8 +90,10 @@ NO_DRIFT_AT_ENDS = replace(NO_DRIFT, obligation=replace(NO_DRIFT.obligation, at_
 def unbiasedness(theory: Theory) -> Argument:
     if theory.rule.environments == "sure":
         return [Step("Definition 5, with sure payoffs: equal means are equal payoffs"), NO_DRIFT]
-    cited = Step("Proposition 1: a rule is unbiased just if it is affine in the payoff and meets conditions (3) and (4)")
-    if _is_affine_form(theory):
+    cited = Step(
+        "Proposition 1: a rule is unbiased just if it is affine in the payoff and meets conditions (3) and (4)"
+    )
+    if is_affine_form(theory):
         return [cited, Step("the rule is written in the affine form (1), (2)"), NO_DRIFT_AT_ENDS]
     if theory.rule.environments == "binary":
         return [cited, Step("on two payoffs every response is affine"), NO_DRIFT]
@@ -90,14 +102,14 @@ def unbiasedness(theory: Theory) -> Argument:
 
 def is_affine(prover: Prover) -> bool | None:
     """Whether the flows describe the rule, which with sure payoffs does not follow from its being unbiased."""
-    if prover.theory.rule.environments != "sure" or _is_affine_form(prover.theory):
+    if prover.theory.rule.environments != "sure" or is_affine_form(prover.theory):
         return True
     settled = prover.settle(AFFINE.obligation)
     return True if settled.proved else False if settled.probe else None
 
 
 def _by_flows(prover: Prover, *rest: Condition | Step) -> Argument:
-    affine = [AFFINE] * (prover.theory.rule.environments == "sure" and not _is_affine_form(prover.theory))
+    affine = [AFFINE] * (prover.theory.rule.environments == "sure" and not is_affine_form(prover.theory))
     return [*unbiasedness(prover.theory), *affine, *rest]
 
 
@@ -142,7 +154,9 @@ def _with_sure_payoffs(claim: str) -> Argument:
     """The characterisations do not apply, but each payoff is its mean, so the definitions themselves are small."""
     above = ">=" if claim == "dominates" else ">"
     pairwise = (
-        Step("with sure payoffs, f(i) is a sum of net flows from the other actions, and g sums each times its payoff gap"),
+        Step(
+            "with sure payoffs, f(i) is a sum of net flows from the other actions, and g sums each times its payoff gap"
+        ),
         about_learning(
             "between any two actions the net flow goes to the better",
             f"sigma[j] * L(j, y, i) {above} sigma[i] * L(i, x, j)",
@@ -158,7 +172,9 @@ def _with_sure_payoffs(claim: str) -> Argument:
     definition = about_learning(title, formula, "i j", given="pi[i] > pi[j]", concrete=True)
     return [
         replace(NO_DRIFT, needed=False, necessary=False),
-        Condition(definition, "it fails in this bandit of sure payoffs", lambda theory, probe: [probe.point], [pairwise]),
+        Condition(
+            definition, "it fails in this bandit of sure payoffs", lambda theory, probe: [probe.point], [pairwise]
+        ),
     ]
 
 

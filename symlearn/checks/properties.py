@@ -1,6 +1,6 @@
 """The verdict on each property of a rule, in the order in which they depend on each other."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from symlearn.checks import imitation, learning
@@ -8,7 +8,7 @@ from symlearn.checks.conditions import ADVICE, Argument, Condition, decide
 from symlearn.core.point import numeral
 from symlearn.core.reals import total
 from symlearn.errors import InputError
-from symlearn.prove.prover import Prover
+from symlearn.prover.strategy import Prover
 from symlearn.results import Result, Verdict, scope_text
 
 BY_FLOWS = ("own_positive", "cross_negative")
@@ -19,7 +19,10 @@ def validity(prover: Prover) -> Argument:
     if rule.kind == "imitation":
         return imitation.validity(theory)
     given = "choose" in rule.formulas or rule.sigma
-    return [*[Condition(learning.SUMS_TO_ONE_TODAY, "", lambda theory, probe: ())] * bool(given), *learning.validity(theory)]
+    return [
+        *[Condition(learning.SUMS_TO_ONE_TODAY, "", lambda theory, probe: ())] * bool(given),
+        *learning.validity(theory),
+    ]
 
 
 ARGUMENTS: dict[str, tuple[Callable[[Prover], Argument], str]] = {
@@ -45,11 +48,15 @@ def refuse_bad_input(prover: Prover) -> None:
             raise InputError(message, "sigma" if rule.sigma else "choose")
 
 
-def verdicts(prover: Prover, wanted: Sequence[str], shrunk: bool = True) -> Iterator[tuple[str, Result]]:
+def verdicts(
+    prover: Prover, wanted: Sequence[str], shrunk: bool = True, known: Mapping[str, Result] | None = None
+) -> Iterator[tuple[str, Result]]:
     """`valid` first, then the properties wanted, with `unbiased` if it is why one of them does not apply."""
     scope = scope_text(prover.theory.rule)
 
     def result(name: str) -> Result:
+        if known and name in known:
+            return known[name]
         argument, reason = ARGUMENTS[name]
         return decide(prover, name, argument(prover), reason, shrunk)
 
@@ -85,7 +92,14 @@ def _given(found: Result, premises: list[Result], name: str) -> Result:
         return found
     sizes = [set(result.proved_for) for result in (*open_, found) if result.verdict != Verdict.PROVED]
     reason = found.reason if found.verdict == Verdict.UNKNOWN else "it depends on a property above that is unknown"
-    return replace(found, verdict=Verdict.UNKNOWN, reason=reason, steps=(), evaluation=None, proved_for=tuple(sorted(set.intersection(*sizes))))
+    return replace(
+        found,
+        verdict=Verdict.UNKNOWN,
+        reason=reason,
+        steps=(),
+        evaluation=None,
+        proved_for=tuple(sorted(set.intersection(*sizes))),
+    )
 
 
 def assumptions_last(prover: Prover) -> Result:

@@ -87,7 +87,9 @@ class Play:
         """The expected change in each action's probability, or in its share of the population."""
         if self.rule.kind == "imitation":
             outcomes = list(self.outcomes())
-            tomorrow = (total(chance * self.behaviour.respond(seen, r) for seen, chance in outcomes) for r in self.actions)
+            tomorrow = (
+                total(chance * self.behaviour.respond(seen, r) for seen, chance in outcomes) for r in self.actions
+            )
             return [after - before for after, before in zip(tomorrow, self.shares, strict=True)]
         change = {}
         for members in self.alike:

@@ -27,7 +27,9 @@ class Point:
 
 def as_vectors(variables: Mapping[str, Any]) -> dict[str, Any]:
     """Variables as a scope wants them."""
-    return {name: (None, *value).__getitem__ if isinstance(value, tuple) else value for name, value in variables.items()}
+    return {
+        name: (None, *value).__getitem__ if isinstance(value, tuple) else value for name, value in variables.items()
+    }
 
 
 def numeral(value: Number) -> str:
@@ -86,7 +88,9 @@ def _variables(
             raise InputError(f"the rule has no {word}{did_you_mean(word, shapes)}", key)
         if isinstance(entry, tuple) and not shapes[name]:
             raise InputError("expected one number, not a list", f"{key}.{word}")
-        numbers = {text: read_number(text, f"{key}.{word}") for text in ((entry,) if isinstance(entry, str) else {*entry})}
+        numbers = {
+            text: read_number(text, f"{key}.{word}") for text in ((entry,) if isinstance(entry, str) else {*entry})
+        }
         texts = (entry,) * size if isinstance(entry, str) else entry
         found[name] = tuple(numbers[text] for text in texts) if shapes[name] else numbers[texts[0]]
     for name in shapes:

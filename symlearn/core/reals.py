@@ -220,7 +220,9 @@ def _cancelled(value: Real) -> Number | None:
     unit, *variables = fmpq_mpoly_ctx.get(("v", len(leaves) + 1), "lex").gens()
     one = unit**0
     known = {leaf.key: (variable, one) for leaf, variable in zip(leaves, variables, strict=True)}
-    powers = {leaf.key: fmpq(leaf.args[0]) for leaf in leaves if leaf.op == "exp" and not isinstance(leaf.args[0], Real)}
+    powers = {
+        leaf.key: fmpq(leaf.args[0]) for leaf in leaves if leaf.op == "exp" and not isinstance(leaf.args[0], Real)
+    }
     scale = math.lcm(*(int(power.q) for power in powers.values()))
     if all(abs(power * scale) <= 500 for power in powers.values()):
         for key, power in powers.items():

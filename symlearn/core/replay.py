@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from symlearn.cases import Case, Evaluation, Figure, Outcome
 from symlearn.core.definitions import Play
@@ -74,9 +74,17 @@ def broken_assumption(play: Play) -> str:
     return ""
 
 
+def printed(rule: Rule, point: Point) -> Case:
+    """The point as a case, with the values that the rule fixes written in."""
+    play = Play(rule, point)
+    fixed = {name: play.behaviour.scope[name] for name in (*rule.values, *["sigma"] * bool(rule.sigma))}
+    values = {name: tuple(map(value, play.actions)) if callable(value) else value for name, value in fixed.items()}
+    return to_case(rule, replace(point, variables={**values, **point.variables}))
+
+
 def replay(rules: Sequence[Rule], claim: str, point: Point) -> Refutation | None:
     """Prints the point, reads it back, and judges what was read."""
-    case = to_case(rules[0], point)
+    case = printed(rules[0], point)
     try:
         point = to_point(rules[0], case)
         if not refutes(rules, claim, point):
@@ -114,7 +122,9 @@ def figures(values: Sequence[Number]) -> tuple[Figure, ...]:
 def _evaluation(plays: list[Play], case: Case, claim: str) -> Evaluation:
     play, found = plays[0], {}
     if seen := play.point.observation:
-        found = _step(play, claim) | {"fault": broken_assumption(play) if claim == "assumptions_last" else play.fault(seen)}
+        found = _step(play, claim) | {
+            "fault": broken_assumption(play) if claim == "assumptions_last" else play.fault(seen)
+        }
     if play.rule.kind == "learning" or case.bandit:
         found["shares"] = figures(play.shares)
     if case.bandit:

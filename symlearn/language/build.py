@@ -56,7 +56,7 @@ def div(top: Node, bottom: Node) -> Node:
 
 
 def neg(node: Node) -> Node:
-    return add(*map(neg, node.args)) if node.op == "add" else mul(number(-1), node)
+    return add(mul(number(-1), node))
 
 
 def is_negative(node: Node) -> bool:
@@ -66,11 +66,15 @@ def is_negative(node: Node) -> bool:
 def add(*parts: Node) -> Node:
     """Like terms are collected, and a positive term leads."""
     terms: dict[Node, Fraction] = {}
-    for part in parts:
-        for term in part.args if part.op == "add" else (part,):
-            constant, above, below = factors(term)
-            body = _product(Fraction(1), above, below)
-            terms[body] = terms.get(body, Fraction(0)) + constant
+    stack = [(Fraction(1), part) for part in reversed(parts)]
+    while stack:
+        scale, term = stack.pop()
+        constant, above, below = factors(term)
+        body = _product(Fraction(1), above, below)
+        if body.op == "add" and abs(constant) == 1:
+            stack += [(scale * constant, inner) for inner in reversed(body.args)]
+        else:
+            terms[body] = terms.get(body, Fraction(0)) + scale * constant
     kept = [mul(number(constant), body) for body, constant in terms.items() if constant]
     lead = next((place for place, term in enumerate(kept) if not is_negative(term)), 0)
     return _joined("add", kept[lead : lead + 1] + kept[:lead] + kept[lead + 1 :], ZERO)
@@ -111,7 +115,7 @@ def negation(condition: Node) -> Node:
 
 def conjunction(*parts: Node) -> Node:
     flat = [link for part in parts for link in (part.args if part.op == "and" else (part,)) if link != TRUE]
-    return FALSE if FALSE in flat else _joined("and", flat, TRUE)
+    return FALSE if FALSE in flat else _joined("and", [*dict.fromkeys(flat)], TRUE)
 
 
 def choice(condition: Node, then: Node, otherwise: Node) -> Node:
@@ -120,7 +124,11 @@ def choice(condition: Node, then: Node, otherwise: Node) -> Node:
     if (then, otherwise) in ((TRUE, FALSE), (FALSE, TRUE)):
         return condition if then == TRUE else negation(condition)
     if otherwise == FALSE or then == TRUE:
-        return conjunction(condition, then) if otherwise == FALSE else Node("or", (condition, otherwise))
+        return (
+            conjunction(condition, then)
+            if otherwise == FALSE
+            else _joined("or", [*{condition: 0, otherwise: 0}], FALSE)
+        )
     return Node("if", (condition, then, otherwise))
 
 

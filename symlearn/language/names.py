@@ -101,7 +101,9 @@ class _Resolver:
             parts = [self.any(arg, bound) for arg in args]
             if op != "not" and not all(map(self.is_condition, parts)):
                 raise InputError(f"`{op}` joins conditions; for a choice write `a if condition else b`", at=node.at)
-            return node.with_args(self.condition(part, bound) for part in parts) if op == "not" else node.with_args(parts)
+            return (
+                node.with_args(self.condition(part, bound) for part in parts) if op == "not" else node.with_args(parts)
+            )
         if op == "if":
             branches = [self.any(arg, bound) for arg in args[1:]]
             if not all(map(self.is_condition, branches)):

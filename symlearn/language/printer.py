@@ -22,7 +22,7 @@ def is_chain(node: Node) -> bool:
     links = node.args
     return (
         node.op == "and"
-        and all(link.op == "compare" for link in links)
+        and all(link.op == "compare" and link.value != "!=" for link in links)
         and all(links[k].args[1] == links[k + 1].args[0] for k in range(len(links) - 1))
     )
 

@@ -84,7 +84,8 @@ class Behaviour:
         orders = [samples, samples[::-1]][: len(samples)]
         letters = (("i", "x"), ("j", "y"), ("k", "z"))
         return [
-            self.scope | {a: b for pair in zip(letters, [own, *order], strict=False) for a, b in zip(*pair, strict=True)}
+            self.scope
+            | {a: b for pair in zip(letters, [own, *order], strict=False) for a, b in zip(*pair, strict=True)}
             for order in orders
         ]
 

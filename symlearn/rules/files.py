@@ -10,10 +10,10 @@ from symlearn.errors import InputError, did_you_mean
 from symlearn.output import write_whole
 from symlearn.rules.reading import read_rule
 from symlearn.rules.rule import Rule
-from symlearn.rules.schema import TABLES
+from symlearn.rules.schema import TABLES, TEXTS
 from symlearn.rules.tables import read_text, toml_table
 
-CATALOGUE = Path(__file__).parent.parent / "catalogue"
+CATALOGUE = Path(__file__).parent / "catalogue"
 
 
 def catalogue() -> list[str]:
@@ -50,12 +50,14 @@ def loads(text: str) -> Rule:
 
 def dumps(rule: Rule) -> str:
     """The text of a rule file that loads as the same rule."""
-    lines = [f"{key} = {_toml(value)}" for key, value in rule.table.items() if key not in TABLES]
+    lines = [f"{key} = {_toml(value, key not in TEXTS)}" for key, value in rule.table.items() if key not in TABLES]
     for heading in TABLES:
         if entries := rule.table.get(heading):
             lines += ["", f"[{heading}]"]
             for head, body in entries.items():
-                lines.append(f"{head if re.fullmatch('[A-Za-z0-9_]+', head) else _toml(head)} = {_toml(body)}")
+                lines.append(
+                    f"{head if re.fullmatch('[A-Za-z0-9_]+', head) else _toml(head)} = {_toml(body, formula=True)}"
+                )
     return "\n".join(lines) + "\n"
 
 
@@ -63,6 +65,15 @@ def save(rule: Rule, path: str | Path) -> None:
     write_whole(path, dumps(rule))
 
 
-def _toml(value: Any) -> str:
-    """JSON's strings, numbers and lists are TOML's too, but for the delete character."""
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+def _toml(value: Any, formula: bool = False) -> str:
+    """JSON's strings, numbers and lists are TOML's too. What a terminal would obey is written as an escape."""
+    if isinstance(value, list) and sum(len(str(entry)) for entry in value) > 80:
+        return (
+            "[\n"
+            + "".join(f"    {_toml(entry) if isinstance(entry, str) else json.dumps(entry)},\n" for entry in value)
+            + "]"
+        )
+    text = "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in json.dumps(value, ensure_ascii=False))
+    if isinstance(value, str) and "\n" in value and "\\" not in text.replace("\\n", ""):
+        return '"""\n    ' + value + '\n"""' if value == value.strip() and formula else text
+    return text

@@ -82,7 +82,10 @@ def narrowed(
         given = {parameter_named(rule.parameters, name, "set"): value for name, value in values.items()}
         table["set"] = {name: str(value) for name, value in rule.values.items()} | given
     if assume:
-        table["assume"] = [*table.get("assume", []), *(formula_text(text, "assume") for text in listed(assume, "assume"))]
+        table["assume"] = [
+            *table.get("assume", []),
+            *(formula_text(text, "assume") for text in listed(assume, "assume")),
+        ]
     if environments is not None:
         table["environments"] = environments
     return read_rule(table)
@@ -158,7 +161,9 @@ class _Reading:
         self.reader = Reader(sources, self.words(self.observed + "r" * ("explore" in table), updated=True))
 
     def words(self, letters: str, updated: bool = False) -> Vocabulary:
-        return replace(self.base, scalars=self.base.scalars | set(letters), updated=frozenset(self.memory if updated else ()))
+        return replace(
+            self.base, scalars=self.base.scalars | set(letters), updated=frozenset(self.memory if updated else ())
+        )
 
     def read(self, text: str, key: str, letters: str, updated: bool = False, condition: bool = False) -> Node:
         return self.reader.read(text, key, self.words(letters, updated), condition)
@@ -210,7 +215,8 @@ class _Reading:
     def updates(self) -> dict[str, Node]:
         bodies = zip(self.memory.items(), self.table.get("update", {}).values(), strict=True)
         return {
-            word: self.read(text, f"update.{word}", "ijx" if each else "jx", updated=True) for (word, each), text in bodies
+            word: self.read(text, f"update.{word}", "ijx" if each else "jx", updated=True)
+            for (word, each), text in bodies
         }
 
 

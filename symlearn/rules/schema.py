@@ -33,7 +33,7 @@ def clean_table(given: Mapping[str, Any]) -> dict[str, Any]:
     for kind, keys in OWN_KEYS.items():
         for key in keys:
             if key in table and kind != table["kind"]:
-                raise InputError(f"belongs to {kind} rules, and this one has kind = \"{table['kind']}\"", key)
+                raise InputError(f'belongs to {kind} rules, and this one has kind = "{table["kind"]}"', key)
     _check_form(table)
     return table
 

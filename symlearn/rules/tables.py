@@ -23,7 +23,7 @@ def read_text(path: str | Path) -> str:
 
 
 def toml_table(text: str) -> dict[str, Any]:
-    return _table(text, tomllib.loads, "TOML", "; formulas and names go in straight quotes: own = \"…\"")
+    return _table(text, tomllib.loads, "TOML", '; formulas and names go in straight quotes: own = "…"')
 
 
 def json_table(text: str) -> dict[str, Any]:

@@ -1,0 +1,3 @@
+from symlearn.cli import main
+
+main()

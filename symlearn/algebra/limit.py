@@ -1,0 +1,230 @@
+"""A rule to first order in a small parameter. That is again a rule, and goes to the same checker."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from symlearn.algebra import coordinates
+from symlearn.algebra.closing import Quantity, confirmed, names_in_use, proposals
+from symlearn.algebra.series import Expansions
+from symlearn.checks.properties import refuse_bad_input, verdicts
+from symlearn.core.reals import Unsure
+from symlearn.errors import InputError
+from symlearn.language import build
+from symlearn.language.inline import Formulas, fresh, symbol, tree
+from symlearn.language.interpreter import Domain, Scope, Value
+from symlearn.language.syntax import Node, free_names, index, name
+from symlearn.prover.strategy import Prover
+from symlearn.prover.theory import Theory
+from symlearn.results import Verdict
+from symlearn.rules.behaviour import Behaviour
+from symlearn.rules.reading import read_rule
+from symlearn.rules.rule import Rule
+
+Part = Callable[[Behaviour, Scope], Value]
+BOUNDS = ("1", "1/2", "1/4", "1/10", "1/100", "1/10000")
+TERMS = 4
+
+
+@dataclass
+class Expansion:
+    """Power series of a rule's responses, in the theory of `prover`."""
+
+    rule: Rule
+    small: str
+    prover: Prover
+    weights: coordinates.Coordinates | None
+
+    def quantity(self, part: Part, power: int, actions: str, payoffs: str) -> Quantity:
+        def code(scope: Scope, domain: Domain) -> Value:
+            variables = self.weights.variables(scope, domain) if self.weights else scope["behaviour"].scope
+            for terms in (power + 2, power + TERMS + 2):
+                series = Expansions(domain, terms)
+                try:
+                    value = part(Behaviour(self.rule, series, variables | {self.small: series.small}), scope)
+                    return series.coefficient(value, power)
+                except Unsure as error:
+                    self.trouble = str(error)
+            raise Unsure(self.trouble)
+
+        return Quantity(code, actions, payoffs)
+
+    def first_order(self, part: Part, actions: str, payoffs: str) -> Node:
+        self.trouble, terms = "no formula for its first-order term could be confirmed", []
+        for power in (0, 1):
+            quantity = self.quantity(part, power, actions, payoffs)
+            if (formula := confirmed(self.prover, quantity, proposals(self.prover, quantity))) is None:
+                raise InputError(f"cannot expand the rule in {self.small}: {self.trouble}", "small")
+            terms.append(formula)
+        return build.add(terms[0], build.mul(name(self.small), terms[1]))
+
+    def vanishes(self, part: Part, power: int, actions: str, payoffs: str) -> bool | None:
+        obligation = self.quantity(part, power, actions, payoffs).equal_to(build.ZERO)
+        return False if self.prover.sample(obligation, 2, 24) else self.prover.prove(obligation) is not None or None
+
+
+def _parts(rule: Rule) -> dict[str, tuple[Part, str, str]]:
+    """What is expanded, with the actions that it takes, all different, and its payoffs."""
+    if not rule.samples:
+        return {
+            "own": (lambda rule, s: rule.respond([(s["i"], s["x"])], s["i"]) - rule.sigma(s["i"]), "i", "x"),
+            "other": (lambda rule, s: rule.respond([(s["j"], s["x"])], s["i"]) - rule.sigma(s["i"]), "j i", "x"),
+        }
+    payoffs, parts = "xyz"[: 1 + rule.samples], {}
+    for key in {"switch", "explore"} & {*rule.formulas}:
+        letters = "ijk"[: 1 + rule.samples] + "r" * (key == "explore")
+        for same in _coincidences([a for a in letters if a in rule.reads(rule.formulas[key])]):
+
+            def part(rule: Behaviour, scope: Scope, key: str = key, same: dict[str, str] = same) -> Value:
+                bound = {letter: scope[first] for letter, first in same.items()} | {x: scope[x] for x in payoffs}
+                return rule.run(rule.rule.formulas[key], **bound)
+
+            if not (key == "switch" and same.get("j") == "i") and same.get("r") != "i":
+                tag = " ".join([key, *(f"{a}={b}" for a, b in same.items())])
+                parts[tag] = part, " ".join(dict.fromkeys(same.values())), " ".join(payoffs)
+    return parts
+
+
+def _coincidences(letters: list[str]) -> list[dict[str, str]]:
+    """Each way for some actions to be equal, as action → the first that it equals. All different comes last."""
+    ways: list[dict[str, str]] = [{}]
+    for letter in letters:
+        ways = [way | {letter: first} for way in ways for first in (*dict.fromkeys(way.values()), letter)]
+    return ways
+
+
+def first_order(rule: Rule, small: str, patience: float) -> tuple[dict[str, Any], int | None, bool]:
+    """The table of the first-order rule, with no bound on the parameter yet; the order dropped; whether exactly."""
+    if rule.parameters[small] or small in rule.values or any(small in rule.reads(end) for end in rule.payoffs):
+        raise InputError(f"{small} must be one free number, and no end of the payoff range", "small")
+    prover = Prover(Theory((rule,)), patience)
+    refuse_bad_input(prover)
+    weights = coordinates.find(prover, lambda variables: variables | {small: 0})
+    expansion, parts = Expansion(rule, small, weights.prover if weights else prover, weights), _parts(rule)
+    formulas = {tag: expansion.first_order(*part) for tag, part in parts.items()}
+    table = _table(expansion, formulas)
+    if _is_exact(prover, small, parts):
+        return table, None, True
+    for power in range(2, TERMS):
+        found = [expansion.vanishes(part, power, actions, payoffs) for part, actions, payoffs in parts.values()]
+        if not all(found):
+            return table, power, False in found
+    return table, TERMS, False
+
+
+def _is_exact(prover: Prover, small: str, parts: dict[str, tuple[Part, str, str]]) -> bool:
+    """Whether the rule is affine in the parameter, so that nothing is dropped."""
+    expansion = Expansion(prover.theory.rule, small, prover, None)
+    for part, actions, payoffs in parts.values():
+        first, second = (expansion.quantity(part, power, actions, payoffs).code for power in (0, 1))
+
+        def gap(scope: Scope, domain: Domain, part: Part = part, terms: Any = (first, second)) -> Value:
+            own = scope["behaviour"]
+            return part(own, scope) - terms[0](scope, domain) - own.scope[small] * terms[1](scope, domain)
+
+        if prover.prove(Quantity(gap, actions, payoffs).equal_to(build.ZERO)) is None:
+            return False
+    return True
+
+
+def _table(expansion: Expansion, formulas: dict[str, Node]) -> dict[str, Any]:
+    rule, weights = expansion.rule, expansion.weights
+    base = weights.prover.theory.rule if weights else rule
+    table = {
+        key: value for key, value in base.table.items() if key not in ("A", "B", "description", "define", "assume")
+    }
+    table |= {"name": f"{rule.name}, to first order in {expansion.small}"}
+    table |= {"source": rule.table["source"]} if "source" in rule.table else {}
+    assumptions = list(base.assumptions)
+    if rule.samples:
+        table |= _chosen_by_actions(formulas)
+    elif "choose" in base.formulas:
+        table |= _shifted(expansion, formulas, assumptions)
+    else:
+        table |= {key: str(build.add(index("sigma", name("i")), formula)) for key, formula in formulas.items()}
+    if weights:  # parts of the old state that the first-order rule does not read
+        read = set().union(*map(free_names, formulas.values()))
+        idle = {word for word in (weights.total, *rule.state) if word not in read}
+        assumptions = [a for a in assumptions if not (base.reads(a) & idle and base.reads(a) <= idle | {"n"})]
+        idle -= set().union(*map(base.reads, assumptions))
+        table["parameters"] = [head for head in table["parameters"] if head.removesuffix("[i]") not in idle]
+        if weights.total in read:
+            table["description"] = f"{weights.total} stands for {weights.in_old_terms(name(weights.total))}."
+    kept = [*assumptions, *(() if weights else (*rule.updates.values(), *filter(None, [rule.formulas.get("choose")])))]
+    return table | {"assume": list(map(str, assumptions)), "define": coordinates.definitions_for(base, kept)}
+
+
+def _chosen_by_actions(formulas: dict[str, Node]) -> dict[str, str]:
+    found: dict[str, Node] = {}
+    for tag, formula in reversed(formulas.items()):
+        key, *pairs = tag.split()
+        same = dict(pair.split("=") for pair in pairs)
+        tests = [
+            build.compare("==" if same[a] == same[b] else "!=", name(a), name(b)) for a in same for b in same if a < b
+        ]
+        found[key] = build.choice(build.conjunction(*tests), formula, found.get(key, formula))
+    return {key: str(formula) for key, formula in found.items()}
+
+
+def _shifted(expansion: Expansion, formulas: dict[str, Node], assumptions: list[Node]) -> dict[str, Any]:
+    """Where sigma does not determine the step, the state stays, and a variable that is 0 today carries the step."""
+    rule, taken = expansion.rule, names_in_use(expansion.prover)
+    shift, k = fresh(["shift"], [*taken, *rule.definitions]), fresh("klm", taken)
+    variables = {word: symbol(word, each) for word, each in {**rule.parameters, **rule.state}.items()}
+    today = tree(Behaviour(rule, Formulas(rule.actions, taken), variables | {expansion.small: 0}).sigma(symbol("i")))
+    step = build.choice(build.compare("==", name("i"), name("j")), formulas["own"], formulas["other"])
+    assumptions.append(Node("all", (build.compare("==", index(shift, name(k)), build.ZERO), build.conjunction()), k))
+    still = {word + "[i]" * each: word + "[i]" * each for word, each in rule.state.items()}
+    return {"choose": str(build.add(today, index(shift, name("i")))), "update": still | {f"{shift}[i]": str(step)}}
+
+
+def small_enough(table: dict[str, Any], small: str, patience: float) -> Iterator[Rule]:
+    """The rule with a bound on the parameter, the largest on a ladder whose verdicts are those of the smallest."""
+
+    def bounded(*assumptions: str) -> Rule:
+        return read_rule(table | {"assume": [*assumptions, *table["assume"]]})
+
+    def outcome(rule: Rule) -> list[Verdict]:
+        return [result.verdict for _, result in verdicts(Prover(Theory((rule,)), patience / 4), rule.properties, False)]
+
+    yield (smallest := bounded(f"0 < {small} <= {BOUNDS[-1]}"))
+    try:
+        wanted = outcome(smallest)
+    except InputError:
+        raise InputError(f"the assumptions do not let {small} be small and positive", "small") from None
+    if wanted[0] == Verdict.PROVED:
+        yield next(rule for bound in BOUNDS if outcome(rule := bounded(f"0 < {small} <= {bound}")) == wanted)
+    elif (pointwise := _small_for_the_state(smallest, bounded, small)) and outcome(pointwise)[0] == Verdict.PROVED:
+        yield pointwise
+
+
+def _small_for_the_state(rule: Rule, bounded: Callable[..., Rule], small: str) -> Rule | None:
+    """Where no one bound serves, how small is small enough depends on the other parameters, or on the state."""
+    others = [word for word, each in rule.parameters.items() if not each and word != small and word not in rule.values]
+    for size in (f"{small} * abs({word})" for word in others), (f"{small} / abs({word})" for word in others):
+        for scaled in size:
+            candidate = bounded(f"{small} > 0", f"{scaled} <= 1")
+            if next(verdicts(Prover(Theory((candidate,)), 0.3), ["valid"], False))[1].verdict == Verdict.PROVED:
+                return candidate
+    if rule.samples:
+        return None
+    taken = [*rule.parameters, *rule.state, *rule.definitions, "n"]
+    domain, variables = (
+        Formulas(rule.actions, taken),
+        {w: symbol(w, each) for w, each in {**rule.parameters, **rule.state}.items()},
+    )
+    behaviour = Behaviour(rule, domain, variables)
+
+    def stays_positive(j: Value, x: Value) -> Value:
+        own = domain.compare(">=", behaviour.respond([(j, x)], j), 0)
+        rest = domain.loop(
+            "all",
+            lambda i: domain.compare(">=", behaviour.respond([(j, x)], i), 0),
+            lambda i: domain.compare("!=", i, j),
+        )
+        return domain.branch(own, lambda: rest, lambda: False)
+
+    at_ends = [tree(domain.loop("all", lambda j, x=x: stays_positive(j, x))) for x in (behaviour.low, behaviour.high)]
+    return bounded(f"{small} > 0", *map(str, at_ends)) if "choose" not in rule.formulas else None

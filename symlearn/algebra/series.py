@@ -1,0 +1,149 @@
+"""The domain of power series in one small parameter, with coefficients in a domain that decides."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from symlearn.core.deciding import ZERO, Deciding, is_rational
+from symlearn.core.reals import Unsure, rational
+from symlearn.language.interpreter import Value, Vector
+from symlearn.language.syntax import Node
+
+
+class Series:
+    """The first few coefficients, with nothing known about the rest."""
+
+    def __init__(self, coefficients: Sequence[Value]) -> None:
+        self.coefficients = list(coefficients)
+
+    def like(self, value: Value) -> list[Value]:
+        return value.coefficients if isinstance(value, Series) else [value, *[0] * (len(self.coefficients) - 1)]
+
+    def __add__(self, other: Value) -> Series:
+        return Series([a + b for a, b in zip(self.coefficients, self.like(other), strict=False)])
+
+    def __mul__(self, other: Value) -> Series:
+        a, b = self.coefficients, self.like(other)
+        return Series([sum(a[k] * b[power - k] for k in range(power + 1)) for power in range(min(len(a), len(b)))])
+
+    def __neg__(self) -> Series:
+        return Series([-a for a in self.coefficients])
+
+    def __sub__(self, other: Value) -> Series:
+        return self + -other
+
+    def __rsub__(self, other: Value) -> Series:
+        return -self + other
+
+    __radd__, __rmul__ = __add__, __mul__
+
+
+class Expansions(Deciding):
+    """A comparison is decided as it is for all small enough positive values of the parameter."""
+
+    def __init__(self, base: Any, terms: int) -> None:
+        self.base, self.size = base, base.size
+        self.small = Series([0, 1, *[0] * (terms - 2)])
+        self.memo: dict[Any, Any] = {}
+
+    def coefficient(self, value: Value, power: int) -> Value:
+        if power >= len(coefficients := self.small.like(value)):
+            raise Unsure("too many orders cancel")
+        return self.base.plain(coefficients[power])
+
+    def _is_nothing(self, value: Value) -> bool:
+        return is_rational(plain := self.base.plain(value)) and plain == 0
+
+    def plain(self, value: Value) -> Value:
+        return value if isinstance(value, Series) else self.base.plain(value)
+
+    def compare(self, relation: str, left: Value, right: Value) -> bool:
+        if isinstance(left, Series) or isinstance(right, Series):
+            return super().compare(relation, -(self.small * 0 - left), right)
+        return self.base.compare(relation, left, right)
+
+    def holds(self, value: Value, signs: frozenset[int]) -> bool:
+        *leading, last = [c for c in self.small.like(value) if not self._is_nothing(c)] or [0]
+        return self.base.holds(next((c for c in leading if not self.base.holds(c, ZERO)), last), signs)
+
+    def quotient(self, top: Value, bottom: Value) -> Value:
+        if not isinstance(top, Series) and not isinstance(bottom, Series):
+            return self.base.quotient(top, bottom)
+        above, below = self.small.like(top), self.small.like(bottom)
+        while above and below and self.base.holds(below[0], ZERO):
+            if not self.base.holds(above[0], ZERO):
+                raise Unsure("the rule grows without bound as the parameter goes to 0")
+            above, below = above[1:], below[1:]
+        found: list[Value] = []
+        for power in range(min(len(above), len(below))):
+            known = sum(found[k] * below[power - k] for k in range(power))
+            found.append(self.base.quotient(above[power] - known, below[0]))
+        if not found:
+            raise Unsure("too many orders cancel")
+        return Series(found)
+
+    def _composed(self, value: Series, taylor: list[Value]) -> Series:
+        """Σ taylor[k] × (value − its constant)^k."""
+        step, result = value - value.coefficients[0], value * 0
+        for coefficient in reversed(taylor):
+            result = result * step + coefficient
+        return result
+
+    def exp(self, value: Value) -> Value:
+        if not isinstance(value, Series):
+            return self.base.exp(value)
+        taylor = [self.base.exp(value.coefficients[0])]
+        for power in range(1, len(value.coefficients)):
+            taylor.append(self.base.quotient(taylor[-1], power))
+        return self._composed(value, taylor)
+
+    def log(self, value: Value) -> Value:
+        if not isinstance(value, Series):
+            return self.base.log(value)
+        start = self._away_from_zero(value)
+        taylor = [self.base.quotient(-1, k * self.base.power(-start, k)) for k in range(1, len(value.coefficients))]
+        return self._composed(value, [self.base.log(start), *taylor])
+
+    def radical(self, value: Value, degree: int) -> Value:
+        if not isinstance(value, Series):
+            return self.base.radical(value, degree)
+        start = self._away_from_zero(value)
+        taylor = [self.base.radical(start, degree)]
+        for k in range(1, len(value.coefficients)):
+            taylor.append(self.base.quotient(taylor[-1] * rational((Fraction(1, degree) - k + 1) / k), start))
+        return self._composed(value, taylor)
+
+    def _away_from_zero(self, value: Series) -> Value:
+        if self.base.holds(value.coefficients[0], ZERO):
+            raise Unsure("a root or logarithm has no power series where the parameter is 0")
+        return value.coefficients[0]
+
+    def root(self, polynomial: Node, rank: int) -> Value:
+        return self.base.root(polynomial, rank)
+
+    def action(self, value: Value) -> Value:
+        return self.base.action(self._steady(value))
+
+    def _steady(self, value: Value) -> Value:
+        first, *rest = self.small.like(value)
+        if not all(map(self._is_nothing, rest)):
+            raise Unsure("a best action depends on the small parameter, so the rule has no first-order term")
+        return first
+
+    def loop(self, kind: str, body: Vector, condition: Vector | None = None) -> Value:
+        if kind != "sum":
+            return self.base.loop(kind, body if kind in ("all", "any") else lambda k: self._steady(body(k)), condition)
+        found = []
+        for power in range(len(self.small.coefficients)):
+            try:
+                found.append(self.base.loop(kind, lambda k, power=power: self.coefficient(body(k), power), condition))
+            except Unsure:
+                if not found:
+                    raise
+                return Series(found)
+        return found[0] if all(map(self._is_nothing, found[1:])) else Series(found)
+
+    def mean(self, body: Vector, action: Value) -> Value:
+        raise Unsure("a rule has no expectations")

@@ -1,0 +1,210 @@
+"""The functions that Python users call. The command line is a thin layer over them."""
+
+from __future__ import annotations
+
+import contextlib
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from importlib import import_module
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypedDict, Unpack
+
+from symlearn import limits
+from symlearn.cases import Case, Evaluation
+from symlearn.derivations import Derivation
+from symlearn.errors import InputError, TimeLimit
+from symlearn.results import Comparison, Detail, Interval, Limit, Region, Report, Result, Verdict, scope_text
+from symlearn.rules import pairs
+from symlearn.rules.files import load
+from symlearn.rules.reading import narrowed, parameter_named, read_rule
+from symlearn.rules.rule import Rule
+from symlearn.rules.tables import json_table, one_of, read_text, whole_number
+from symlearn.run import pool
+
+RuleLike = Rule | str | PathLike[str]  # a rule, a rule file, or the name of a catalogue rule
+
+
+class Options(TypedDict, total=False):
+    """What every function takes. Values and assumptions may be text, numbers or SymPy expressions."""
+
+    actions: int | None
+    set: Mapping[Any, Any] | None
+    assume: Any
+    environments: str | None
+    timeout: float
+
+
+def _text(value: Any) -> Any:
+    """Text for a SymPy expression, without loading SymPy for anything else."""
+    if type(value).__module__.partition(".")[0] == "sympy":
+        return import_module("symlearn.sympy_bridge").to_text(value)
+    return value
+
+
+def _many(values: Any) -> list[Any]:
+    return list(values) if isinstance(values, list | tuple | set) else [] if values is None else [values]
+
+
+def prepared(rule: RuleLike, options: Options) -> Rule:
+    """The rule, loaded if need be, with the options written into it."""
+    for key in options.keys() - Options.__annotations__.keys():
+        raise TypeError(f"unexpected argument {key!r}; the options are {', '.join(Options.__annotations__)}")
+    if not isinstance(rule, Rule | str | PathLike):
+        raise TypeError(f"expected a rule, a rule file or a catalogue name, not {type(rule).__name__}")
+    return narrowed(
+        rule if isinstance(rule, Rule) else load(Path(rule) if isinstance(rule, PathLike) else rule),
+        options.get("actions"),
+        {str(name): _text(value) for name, value in (options.get("set") or {}).items()},
+        list(map(_text, _many(options.get("assume")))),
+        options.get("environments"),
+    )
+
+
+def _deadline(options: Options) -> float:
+    seconds = options.get("timeout", limits.SECONDS)
+    if not isinstance(seconds, int | float) or not seconds > 0:
+        raise InputError("expected a positive number of seconds", "timeout")
+    return time.monotonic() + min(seconds, 10**6)
+
+
+def _property(rule: Rule, name: str) -> str:
+    return one_of(name.strip().replace("-", "_").replace(" ", "_"), "property", rule.properties)
+
+
+def _unknown(rule: Rule, stopped: pool.Stopped) -> Result:
+    advice = "; try a longer --timeout, or --actions N" * stopped.timed_out
+    return Result(Verdict.UNKNOWN, f"{stopped}{advice}", scope_text(rule))
+
+
+def _last(job: str, deadline: float, *arguments: Any) -> Any:
+    """The last answer that a job gave in time."""
+    answers = []
+    try:
+        for answer in pool.run(job, deadline, *arguments):
+            answers.append(answer)
+    except pool.Stopped as stopped:
+        if not answers:
+            raise TimeLimit(f"no answer: {stopped}") from None
+    return answers[-1] if answers else None
+
+
+def check(
+    rule: RuleLike,
+    properties: Iterable[str] | str = (),
+    *,
+    advice: bool = True,
+    detail: Detail = Detail.STEPS,
+    **options: Unpack[Options],
+) -> Report:
+    """Proves or refutes a rule's properties: all of them, or `valid` and those named.
+
+    With `advice`, a refuted property also says why, what would repair it, and where it holds instead.
+    """
+    deadline = _deadline(options)
+    return _check(prepared(rule, options), properties, deadline, detail, advice)
+
+
+def _check(rule: Rule, properties: Iterable[str] | str, deadline: float, detail: Detail, advice: bool) -> Report:
+    named = {_property(rule, name) for name in ([properties] if isinstance(properties, str) else properties)}
+    wanted = [name for name in rule.properties if not named or name in {"valid", *named}]
+    wanted += ["assumptions_last"] * (rule.kind == "learning" and bool(rule.state_assumptions) and not named)
+    results: dict[str, Result] = {}
+    while left := [name for name in wanted if name not in results]:
+        try:
+            for name, result in pool.run("check", deadline, rule, wanted, dict(results), detail, advice):
+                results[name] = result
+        except pool.Stopped as stopped:  # after a crash, a new worker goes on with the next property
+            left = [name for name in wanted if name not in results]
+            results |= dict.fromkeys(left if stopped.timed_out else left[:1], _unknown(rule, stopped))
+    ordered = {name: results[name] for name in rule.properties if name in results}
+    return Report(ordered, rule, scope_text(rule), results.get("assumptions_last"))
+
+
+def derive(
+    rule: RuleLike, *, population: Sequence[int] = (), game: bool = False, **options: Unpack[Options]
+) -> Derivation:
+    """Closed forms. `population` says who plays what in a finite one; `game` adds the motion of two populations."""
+    deadline = _deadline(options)
+    members = [whole_number(action, "population", 1, limits.ACTIONS) for action in population]
+    return _last("derive", deadline, prepared(rule, options), members, game)
+
+
+def evaluate(
+    rule: RuleLike, case: Case | Mapping[str, Any] | str | PathLike[str], **options: Unpack[Options]
+) -> Evaluation:
+    """f and g, or EIP, exactly, in one case: a counterexample, its JSON, or a file that holds that."""
+    deadline, found = _deadline(options), prepared(rule, options)
+    file = str(case) if isinstance(case, str | PathLike) else ""
+    try:
+        case = json_table(read_text(file)) if isinstance(case, str | PathLike) else case
+        return _last("evaluate", deadline, found, case if isinstance(case, Case) else Case.from_json(case))
+    except InputError as error:
+        raise error.under(file=file) from None
+
+
+def compare(
+    first: RuleLike, second: RuleLike, *, detail: Detail = Detail.STEPS, **options: Unpack[Options]
+) -> Comparison:
+    """Whether each of two rules never gains less than the other, in g or EIP."""
+    deadline, results = _deadline(options), {}
+    one, other = pairs.on_common_ground(prepared(first, {}), prepared(second, {}))
+    one, other = pairs.on_common_ground(prepared(one, options), other)
+    pairs.same_payoffs(one, other)
+    try:
+        for claim, result in pool.run("compare", deadline, one, other, detail):
+            results[claim] = result
+    except pool.Stopped as stopped:
+        results = dict.fromkeys(("first_dominates", "second_dominates"), _unknown(one, stopped)) | results
+    return Comparison(results, one, other, scope_text(one))
+
+
+def region(rule: RuleLike, parameter: Any, property: str, **options: Unpack[Options]) -> Region:
+    """The values of a parameter at which the rule is valid and has a property."""
+    deadline, found = _deadline(options), prepared(rule, options)
+    name, claim = parameter_named(found.parameters, str(parameter), "parameter"), _property(found, property)
+    with contextlib.suppress(TimeLimit):
+        if answer := _last("region", deadline, found, name, claim):
+            return answer
+    return Region(found, name, claim, scope_text(found), (), (Interval(None, None),))
+
+
+def limit(rule: RuleLike, small: Any, **options: Unpack[Options]) -> Limit:
+    """The rule to first order in a small parameter, and the properties of that rule."""
+    deadline, found = _deadline(options), prepared(rule, options)
+    name = parameter_named(found.parameters, str(small), "small")
+    first_order, dropped, exactly = _last("limit", deadline, found, name)
+    return Limit(
+        found, name, first_order, dropped, exactly, _check(first_order, (), deadline, Detail.STEPS, advice=False)
+    )
+
+
+def prove(
+    claim: str,
+    rule: RuleLike | None = None,
+    *,
+    for_actions: str = "",
+    for_payoffs: str = "",
+    given: str = "",
+    parameters: Iterable[str] = (),
+    functions: Iterable[str] = (),
+    define: Mapping[str, str] | None = None,
+    detail: Detail = Detail.STEPS,
+    **options: Unpack[Options],
+) -> Result:
+    """Proves or refutes a condition for all the actions and payoffs named, all parameters, states and bandits, every n.
+
+    The condition may use sigma, pi, E(…), lo and hi; further `parameters` such as "a" or "c[i]"; unknown `functions`
+    such as "B(j, i)"; and a rule's names and its response, L(j, x, i) or F(i, x, j, y[, k, z], r).
+    """
+    deadline = _deadline(options)
+    table = dict(prepared(rule, {}).table) if rule is not None else {"kind": "learning", "B": 0}
+    found = prepared(read_rule(table | {"parameters": [*table.get("parameters", []), *parameters]}), options)
+    statement = {"text": claim, "given": given, "actions": for_actions, "payoffs": for_payoffs}
+    try:
+        (result,) = pool.run(
+            "prove", deadline, found, statement | {"functions": tuple(functions), "define": define or {}}, detail
+        )
+    except pool.Stopped as stopped:
+        return _unknown(found, stopped)
+    return result

@@ -1,0 +1,84 @@
+"""Proves or refutes a claim that a user states in the formula language."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from symlearn.cases import Evaluation
+from symlearn.checks.properties import refuse_bad_input
+from symlearn.core.point import numeral
+from symlearn.core.replay import printed
+from symlearn.errors import InputError
+from symlearn.language.names import Reader, Vocabulary
+from symlearn.language.syntax import FALSE
+from symlearn.prover.obligation import Obligation
+from symlearn.prover.strategy import Prover
+from symlearn.prover.theory import Theory
+from symlearn.results import Detail, Result, Verdict, scope_text
+from symlearn.rules.reading import definition_sources, split_head
+from symlearn.rules.rule import Rule
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    given: str
+    actions: str
+    payoffs: str
+    functions: tuple[str, ...]
+    define: Mapping[str, str]
+
+
+def _obligation(rule: Rule, claim: Claim) -> tuple[Theory, Obligation]:
+    unknown = {
+        word: len(arguments) for word, _, arguments in (split_head(head, "functions") for head in claim.functions)
+    }
+    variables = {**rule.parameters, **rule.state, "p" if rule.samples else "sigma": True, "pi": True}
+    own = f"{claim.actions} {claim.payoffs}".split()
+    for word in {*own, *unknown} & {*variables, *rule.definitions, "n"}:
+        raise InputError(f"the name {word} is already in use", "claim")
+    words = Vocabulary(
+        frozenset({"n", "lo", "hi", *own, *(word for word, each in variables.items() if not each)}),
+        frozenset(word for word, each in variables.items() if each),
+        ({"F": 3 + 2 * rule.samples} if rule.samples else {"L": 3}) | unknown,
+        means=True,
+    )
+    heads = {head: body for head, body in rule.table.get("define", {}).items()}
+    usable = {
+        h: b
+        for h, b in heads.items()
+        if rule.reads(rule.definitions[split_head(h, "define")[0]].body)
+        <= {*words.scalars, *words.vectors, *split_head(h, "define")[2]}
+    }
+    reader = Reader(
+        definition_sources({**usable, **claim.define}, dict.fromkeys([*variables, *own, *unknown], "the claim")), words
+    )
+    tree = reader.read(claim.text, "claim", words, condition=True)
+    given = reader.read(claim.given, "given", words, condition=True) if claim.given else ""
+    obligation = Obligation(
+        "the claim holds", tree, claim.actions, claim.payoffs, given, definitions=reader.definitions
+    )
+    return Theory((rule,), unknown), obligation
+
+
+def settle(rule: Rule, claim: Claim, patience: float, detail: Detail) -> Result:
+    theory, obligation = _obligation(rule, claim)
+    prover, scope = Prover(theory, patience, detail), scope_text(rule)
+    refuse_bad_input(prover)
+    settled = prover.settle(obligation)
+    if settled.probe:
+        probe = settled.probe
+        case = printed(rule, probe.point)
+        values = {word: numeral(value) for word, value in probe.bound.items()}
+        values |= {
+            f"{word}({', '.join(at)})": numeral(v)
+            for word in theory.functions
+            for at, v in probe.point.variables[word].items()
+        }
+        evaluation = Evaluation(replace(case, parameters={**case.parameters, **values}), rule.kind)
+        return Result(Verdict.REFUTED, "it is false or undefined at this point", scope, evaluation=evaluation)
+    if not settled.proved or prover.setting is None:
+        why = settled.obstacle or "found no point that satisfies the assumptions"
+        return Result(Verdict.UNKNOWN, why, scope, proved_for=settled.sizes if prover.setting else ())
+    if claim.given and Prover(theory, patience / 8).prove(replace(obligation, claim=FALSE)) is not None:
+        raise InputError("can never hold, so the claim would cover nothing", "given")
+    return Result(Verdict.PROVED, "it holds on every branch", scope, settled.steps)

@@ -1,0 +1,153 @@
+"""The values of one parameter at which a rule is valid and has a property.
+
+An interval of values is put to the checker. If it is proved, it is in. If an obligation fails, every value at
+which that obligation fails is out, and what is left of the interval is tried again.
+"""
+
+from collections.abc import Iterator
+
+from symlearn.checks.conditions import Condition
+from symlearn.checks.properties import ARGUMENTS, validity, verdicts
+from symlearn.core.deciding import is_rational
+from symlearn.core.numerals import formula
+from symlearn.core.point import as_vectors
+from symlearn.core.reals import Number, Unsure
+from symlearn.errors import InputError
+from symlearn.language.interpreter import Domain, Scope, Undefined, Value
+from symlearn.language.syntax import Node
+from symlearn.prover.obligation import Obligation
+from symlearn.prover.projection import EVERYTHING, Line, failing
+from symlearn.prover.sampling import Probe
+from symlearn.prover.strategy import NOTHING_IN_SCOPE, Contradiction, Prover
+from symlearn.prover.theory import Theory
+from symlearn.prover.world import OutOfTime
+from symlearn.results import Interval, Region, Verdict, scope_text
+from symlearn.rules.reading import narrowed, read_rule
+from symlearn.rules.rule import Rule
+
+MAX_ROUNDS = 30
+Piece = tuple[Number | None, Number | None, bool, bool]
+
+
+def regions(rule: Rule, parameter: str, claim: str, patience: float) -> Iterator[Region]:
+    """What is known so far, after each interval tried."""
+    if rule.parameters[parameter] or parameter in rule.values:
+        raise InputError(f"{parameter} must be one free number", "parameter")
+    whole = Prover(Theory((rule,)), patience)
+    inside, open_, stuck = Line(), EVERYTHING, Line()
+    for _ in range(MAX_ROUNDS if whole.setting else 0):
+        if (piece := next(open_.pieces(), None)) is None:
+            break
+        holds, settled = _try(whole, parameter, claim, piece)
+        inside, open_ = inside | holds, open_ - (settled or Line.of(*piece))
+        stuck = stuck if settled else stuck | Line.of(*piece)
+        yield Region(rule, parameter, claim, scope_text(rule), _intervals(inside), _intervals(open_ | stuck))
+
+
+def _intervals(line: Line) -> tuple[Interval, ...]:
+    return tuple(
+        Interval(*(None if end is None else formula(end) for end in piece[:2]), *piece[2:]) for piece in line.pieces()
+    )
+
+
+def as_assumption(parameter: str, low: Node | None, high: Node | None, with_low: bool, with_high: bool) -> str:
+    if low is not None and low == high:
+        return f"{parameter} == {low}"
+    if high is None:
+        return "True" if low is None else f"{parameter} {'>=' if with_low else '>'} {low}"
+    return (
+        "" if low is None else f"{low} {'<=' if with_low else '<'} "
+    ) + f"{parameter} {'<=' if with_high else '<'} {high}"
+
+
+def _restricted(rule: Rule, parameter: str, piece: Piece) -> Rule:
+    low, high = (None if end is None else formula(end) for end in piece[:2])
+    if low is not None and low == high:
+        return narrowed(rule, values={parameter: str(low)})
+    return read_rule(
+        {**rule.table, "assume": [as_assumption(parameter, low, high, *piece[2:]), *rule.table.get("assume", [])]}
+    )
+
+
+def _try(whole: Prover, parameter: str, claim: str, piece: Piece) -> tuple[Line, Line]:
+    """The values of an interval that were shown to be in, and those that were settled either way."""
+    prover, line = Prover(Theory((_restricted(whole.theory.rule, parameter, piece),)), whole.patience), Line.of(*piece)
+    try:
+        results = dict(verdicts(prover, [claim], shrunk=False))
+    except Contradiction:
+        return Line(), line
+    if results[claim].verdict == Verdict.PROVED:
+        assert prover.setting is not None
+        allowed = (
+            line
+            if piece[0] is piece[1] is not None
+            else line & _where(whole, NOTHING_IN_SCOPE, Probe(prover.setting, {}), parameter, line)
+        )
+        return allowed, allowed
+    if all(result.verdict in (Verdict.PROVED, Verdict.UNKNOWN) for result in results.values()):
+        return Line(), Line()
+    if piece[0] is piece[1] is not None:
+        return Line(), line
+    argument = validity(prover) if results["valid"].verdict == Verdict.REFUTED else ARGUMENTS[claim][0](prover)
+    out = Line()
+    for part in argument:
+        settled = prover.settled.get(part.obligation) if isinstance(part, Condition) and part.necessary else None
+        if settled and settled.probe:
+            out |= _where(whole, part.obligation, settled.probe, parameter, line)  # type: ignore[union-attr]
+    return Line(), out if out & line else Line()
+
+
+def _where(whole: Prover, obligation: Obligation, probe: Probe, parameter: str, wanted: Line) -> Line:
+    """Values at which an obligation certainly fails: at the probe itself, or else at any point of its size."""
+    found = Line()
+    for search in (_at_the_probe, _anywhere):
+        try:
+            found |= search(whole, obligation, probe, parameter) if wanted - found else Line()
+        except (OutOfTime, Unsure):
+            continue
+    return found
+
+
+def _anywhere(whole: Prover, obligation: Obligation, probe: Probe, parameter: str) -> Line:
+    return failing(whole, obligation, probe.point.size, parameter, certain=True)
+
+
+def _at_the_probe(whole: Prover, obligation: Obligation, probe: Probe, parameter: str) -> Line:
+    """With everything else held where it failed, only the parameter is unknown. This also serves exp and log."""
+    point, theory = probe.point, whole.theory
+    numbers = [
+        *probe.bound.values(),
+        *(x for v in point.variables.values() for x in (v if isinstance(v, tuple) else (v,))),
+    ]
+    if not all(map(is_rational, numbers)) or "pi" in obligation.reads:
+        return Line()
+
+    def fails(scope: Scope, domain: Domain) -> bool:
+        variables = as_vectors(point.variables) | {parameter: scope["behaviour"].scope["value"]}
+        try:
+            behaviours = theory.behaviours(domain, variables)
+            if not behaviours[0].in_scope():
+                return False
+        except Undefined:
+            return False
+        bound: dict[str, Value] = dict(probe.bound)
+        low, high = behaviours[0].low, behaviours[0].high
+        if not all(
+            domain.compare("<=", low, bound[x]) and domain.compare("<=", bound[x], high)
+            for x in obligation.payoffs.split()
+        ):
+            return False
+        try:
+            return not obligation.holds(theory.scope(behaviours, abs) | bound, domain)
+        except Undefined:
+            return True
+
+    if theory.rule.environments == "binary" and any(parameter in theory.rule.reads(end) for end in theory.rule.payoffs):
+        return Line()
+    uniform = [f"1/{point.size}"] * point.size
+    alone = Prover(
+        Theory((read_rule({"kind": "learning", "parameters": ["value"], "sigma": uniform, "B": 0}),)), whole.patience
+    )
+    return EVERYTHING - failing(
+        alone, Obligation("it fails at this point", fails, concrete=True), point.size, "value", certain=False
+    )

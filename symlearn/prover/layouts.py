@@ -1,0 +1,46 @@
+"""Which symbolic worlds together cover a range of numbers of actions."""
+
+from collections.abc import Iterator
+
+from symlearn.prover.obligation import Obligation
+from symlearn.prover.theory import Theory
+from symlearn.prover.world import Layout
+
+MAX_LABELS = 8
+MAX_UNROLLED = 12
+
+
+def labels_of(theory: Theory, obligation: Obligation) -> tuple[int, bool]:
+    (first, alike), (second, also) = theory.labels, obligation.labels
+    return max(first, second), alike and also
+
+
+def covering(theory: Theory, obligation: Obligation, least: int, most: int | None) -> Iterator[Layout]:
+    """For each number of actions that the claim names: the world with no others, and the one with some."""
+    labels = labels_of(theory, obligation)[0]
+    labels = labels if labels <= MAX_LABELS or (least == most and most <= labels) else 0
+    for size in range(least, min(labels, most + 1 if most else labels)):
+        yield Layout(size, 0, size, size)
+    count = len(obligation.actions.split())
+    local = theory.is_local and not obligation.reads & {"actions", "n", "p"} and labels_of(theory, obligation)[1]
+    with_others = []
+    for generics in range(count and not labels, (obligation.spare or count) + 1):
+        named = labels + generics
+        if most is not None and named > most:
+            break
+        if named >= least or (local and named >= 2):
+            yield Layout(labels, generics, named, named)
+        if named != most and generics >= obligation.spare and not (local and named >= 2):
+            with_others.append(Layout(labels, generics, max(named + 1, least), most))
+    yield from with_others
+
+
+def unrolled(theory: Theory, obligation: Obligation, size: int) -> Iterator[Layout]:
+    """Worlds that name every action. A failure in one is real. Only one with no `distinct` proves anything."""
+    labels, alike = labels_of(theory, obligation)
+    labels = min(labels, size) if alike else size
+    count = len(obligation.actions.split())
+    if theory.variables and alike and size > labels + count + 3:
+        yield Layout(labels, size - labels, size, size, distinct=labels + count + 1, unrolled=True)
+    if size <= MAX_UNROLLED or labels == size or not any(theory.variables.values()):
+        yield Layout(labels, size - labels, size, size, unrolled=True)

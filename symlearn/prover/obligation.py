@@ -1,0 +1,122 @@
+"""An obligation: "for all these actions and payoffs, in every state that the rule allows, this claim holds"."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from symlearn.language.interpreter import Code, Domain, Interpreter, Scope
+from symlearn.language.labels import named_labels
+from symlearn.language.names import Reader, Vocabulary
+from symlearn.language.syntax import LOOPS, Definitions, Node, free_names, name
+from symlearn.rules.reading import definition_sources
+
+
+@dataclass(frozen=True, eq=False)
+class Notation:
+    """The abbreviations that a family of obligations is written in, on top of the names of `Theory.scope`."""
+
+    abbreviations: Mapping[str, str] = field(default_factory=dict)
+    functions: Mapping[str, int] = field(default_factory=dict)
+
+    @cached_property
+    def words(self) -> Vocabulary:
+        """u is any vector whose entries sum to 0."""
+        scalars, vectors = frozenset({"n", "lo", "hi", "labels"}), frozenset({"sigma", "pi", "u"})
+        return Vocabulary(scalars, vectors, self.functions, means=True)
+
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader(definition_sources(self.abbreviations, {}), self.words)
+
+    def read(self, text: str, variables: Iterable[str], condition: bool = True) -> Node:
+        return self.reader.read(
+            text, "claim", replace(self.words, scalars=self.words.scalars | {*variables}), condition
+        )
+
+    def code(self, text: str, variables: Iterable[str]) -> Code:
+        """A quantity, ready to run."""
+        return Interpreter(self.reader.definitions).compile(self.read(text, variables, condition=False))
+
+
+@dataclass(frozen=True, eq=False)
+class Obligation:
+    """A claim is a formula in `notation`, a tree in the rule's own names, or a function of a scope and a domain."""
+
+    title: str
+    claim: str | Node | Callable[[Scope, Domain], bool]
+    actions: str = ""  # names, separated by spaces
+    payoffs: str = ""
+    given: str | Node = ""
+    notation: Notation = Notation()
+    chances: str = ""  # further variables in [0, 1]
+    spare: int = 0  # for a function of the named actions: name this many besides the rule's labels
+    at_ends: bool = False  # the claim is affine in each payoff, so the two ends of the range are enough
+    concrete: bool = False  # the function reads every action, so n must be a number
+    definitions: Definitions = field(default_factory=dict)  # of a tree
+    uses: str = ""  # what a function reads, of "actions", "pi" and "p"
+    costly: bool = False  # other routes to it are tried first
+
+    @cached_property
+    def variables(self) -> list[str]:
+        return f"{self.actions} {self.payoffs} {self.chances}".split()
+
+    @cached_property
+    def tree(self) -> Node | None:
+        if callable(self.claim):
+            return None
+        return self.notation.read(self.claim, self.variables) if isinstance(self.claim, str) else self.claim
+
+    @cached_property
+    def premise(self) -> Node | None:
+        if isinstance(self.given, Node):
+            return self.given
+        return self.notation.read(self.given, self.variables) if self.given else None
+
+    @cached_property
+    def meanings(self) -> Definitions:
+        return self.definitions if isinstance(self.claim, Node) else self.notation.reader.definitions
+
+    @cached_property
+    def codes(self) -> tuple[Code | None, Code]:
+        interpreter = Interpreter(self.meanings)
+        claim = interpreter.compile(self.tree) if self.tree else self.claim
+        assert callable(claim)
+        return self.premise and interpreter.compile(self.premise), claim
+
+    def holds(self, scope: Scope, domain: Domain) -> bool:
+        premise, claim = self.codes
+        return bool(claim(scope, domain)) if premise is None or premise(scope, domain) else True
+
+    @cached_property
+    def used(self) -> list[Node]:
+        """The claim, and the body of each abbreviation that it uses."""
+        trees = [tree for tree in (self.tree, self.premise) if tree]
+        return [*trees, *(body for _, body in self.abbreviations)]
+
+    @cached_property
+    def abbreviations(self) -> tuple[tuple[Node, Node], ...]:
+        found: dict[Node, Node] = {}
+        stack = [tree for tree in (self.premise, self.tree) if tree]
+        while stack:
+            for node in stack.pop().walk():
+                if node.op == "call" and (definition := self.meanings.get(node.value)):
+                    head = Node("call", tuple(map(name, definition.arguments)), node.value)
+                    stack += [] if head in found else [definition.body]
+                    found[head] = definition.body
+        return tuple(found.items())
+
+    @cached_property
+    def reads(self) -> set[str]:
+        """Also "actions" if it loops over them, and "pi" if it takes a mean."""
+        ops = {node.op for tree in self.used for node in tree.walk()}
+        names = set().union(*(free_names(tree, self.meanings) for tree in (self.tree, self.premise) if tree))
+        loops = {"actions"} if ops & {*LOOPS} or self.spare or self.concrete else set()
+        return names | loops | {*self.uses.split()} | ({"pi"} if "mean" in ops else set())
+
+    @cached_property
+    def labels(self) -> tuple[int, bool]:
+        if not isinstance(self.claim, Node):
+            return 0, True
+        return named_labels([self.claim, *filter(None, [self.premise])], self.definitions, self.actions.split())

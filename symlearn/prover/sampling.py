@@ -1,0 +1,215 @@
+"""Tries an obligation at small exact points: the quickest way to a counterexample, and to one with short numbers."""
+
+from __future__ import annotations
+
+import itertools
+import random
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from flint import fmpq
+
+from symlearn.core.exact import Exact
+from symlearn.core.point import Point, as_vectors, numeral
+from symlearn.core.reals import Number, Unsure, sign, total
+from symlearn.core.shrink import SIMPLEXES, length, lottery, simpler_values, sure
+from symlearn.language.interpreter import Scope, Undefined
+from symlearn.language.syntax import Node
+from symlearn.prover.obligation import Obligation
+from symlearn.prover.stage import patterns
+from symlearn.prover.theory import Theory
+
+HALF = fmpq(1, 2)
+SCALARS = [HALF, 1, fmpq(1, 4), 2, 0, fmpq(1, 10), fmpq(3, 4), 3, -1, fmpq(9, 10), fmpq(1, 100), 10, fmpq(99, 100), 100]
+PLACES = [HALF, 1, 0, fmpq(1, 4), fmpq(3, 4), fmpq(1, 10), fmpq(9, 10), fmpq(1, 3), fmpq(2, 3), fmpq(1, 100)]
+WEIGHTS = [1, 1, 2, 3, 9, 99]
+DISTINCT = 5
+
+
+@dataclass(frozen=True)
+class Probe:
+    """A point with values for an obligation's own variables. The point's bandit gives pi."""
+
+    point: Point
+    bound: Mapping[str, Number]
+
+    def __getitem__(self, name: str) -> Number:
+        return self.bound[name]
+
+
+class Table(dict):
+    """An unknown function: it takes a value for new arguments when first asked, and keeps it."""
+
+    def __init__(self, seed: float) -> None:
+        self.random = random.Random(seed)
+
+    def __call__(self, *args: Number) -> Number:
+        return self.setdefault(tuple(map(numeral, args)), self.random.choice(SCALARS[:9]))
+
+
+class Sampler:
+    def __init__(self, theory: Theory) -> None:
+        self.theory, self.random = theory, random.Random(0)
+        self.settings: dict[int, list[Point]] = {}
+
+    def scope(self, point: Point) -> tuple[Scope, Exact] | None:
+        """None where the assumptions do not hold."""
+        domain = Exact(point.size, point.bandit)
+        try:
+            behaviours = self.theory.behaviours(domain, as_vectors(point.variables))
+            if all(behaviour.in_scope() for behaviour in behaviours):
+                return self.theory.scope(behaviours, lambda k: domain.mean(lambda x: x, k)), domain
+        except (Undefined, Unsure):
+            pass
+        return None
+
+    def fails(self, obligation: Obligation, probe: Probe, prepared: tuple[Scope, Exact] | None = None) -> bool:
+        if (prepared := prepared or self.scope(probe.point)) is None:
+            return False
+        scope, domain = prepared
+        scope = scope | as_vectors({"p": probe.point.variables.get("p")}) if self.theory.samples else scope
+        if isinstance(obligation.claim, Node):
+            scope = scope | scope["behaviour"].scope
+        elif "u" in obligation.reads:
+            scope = scope | {"u": lambda k: k * fmpq(2, domain.size + 1) - 1}
+        try:
+            return not obligation.holds(scope | probe.bound, domain)
+        except Undefined:
+            return True
+        except Unsure:
+            return False
+
+    def first_setting(self, size: int) -> Point | None:
+        """Parameters and a state that the assumptions allow, if a few plain guesses find any."""
+        if size not in self.settings:
+            self.settings[size] = []
+            for attempt in range(24 if self.theory.variables or self.theory.functions else 1):
+                guess = {name: self._guess(name, each, size, attempt) for name, each in self.theory.variables.items()}
+                if self.admit(Point(size, guess | self._tables())):
+                    break
+        return next(iter(self.settings[size]), None)
+
+    def admit(self, point: Point) -> bool:
+        allowed = self.scope(point) is not None
+        self.settings.setdefault(point.size, []).extend([point] * allowed)
+        return allowed
+
+    def _tables(self) -> dict[str, Table]:
+        return {name: Table(self.random.random()) for name in self.theory.functions}
+
+    def _guess(self, name: str, each: bool, size: int, attempt: int) -> Any:
+        def scalar() -> Number:
+            return SCALARS[attempt] if attempt < 2 else self.random.choice(SCALARS[: 4 + attempt // 2])
+
+        if name in SIMPLEXES:
+            weights = self._spread([1 if attempt < 4 else self.random.choice(WEIGHTS) for _ in range(DISTINCT)], size)
+            whole = sum(weights)
+            shares = {weight: fmpq(weight, whole) for weight in set(weights)}
+            return tuple(shares[weight] for weight in weights)
+        if attempt < 2 and name in map(str, self.theory.rule.payoffs):
+            return list(map(str, self.theory.rule.payoffs)).index(name)
+        return self._spread([scalar() for _ in range(DISTINCT)], size) if each else scalar()
+
+    def _spread(self, values: list[Any], size: int) -> tuple[Any, ...]:
+        return (*values, *values[-1:] * size)[:size]
+
+    def _settings(self, size: int) -> Iterator[Point]:
+        """Without end: a walk from the first setting that changes one variable at a time."""
+        known, names = self.settings[size], list(self.theory.variables.items())
+        for place in itertools.count():
+            for _ in range(4 if place >= len(known) and (names or self.theory.functions) else 0):
+                start = self.random.choice(known[-3:])
+                changed = {
+                    name: self._guess(name, each, size, 20) for name, each in self.random.sample(names, len(names) > 0)
+                }
+                if self.admit(Point(size, {**start.variables, **changed, **self._tables()})):
+                    break
+            yield known[place % len(known)]
+
+    def _actions(self, obligation: Obligation, size: int) -> list[tuple[int, ...]]:
+        labels, alike = self.theory.labels
+        labels = min(size, max(labels, obligation.labels[0])) if alike and obligation.labels[1] else size
+        count = len(obligation.actions.split())
+        if labels**count > 200:
+            return [tuple(self.random.randrange(labels) for _ in range(count)) for _ in range(200)]
+        return list(patterns(count, labels, min(count, size - labels), exactly=False))
+
+    def search(self, obligation: Obligation, size: int, tries: int) -> Probe | None:
+        """Goes through the patterns of actions again and again, at plain values first."""
+        if self.first_setting(size) is None:
+            return None
+        choices, turn = self._actions(obligation, size), 0
+        free = self.theory.variables or obligation.payoffs or obligation.chances or "pi" in obligation.reads
+        for round_, setting in enumerate(self._settings(size)):
+            point = self._with_bandit(obligation, setting, round_)
+            if (prepared := self.scope(point)) is None:
+                return None
+            low, high = prepared[0]["lo"], prepared[0]["hi"]
+            for pattern in choices if len(choices) <= tries else self.random.sample(choices, tries):
+                bound: dict[str, Number] = {a: k + 1 for a, k in zip(obligation.actions.split(), pattern, strict=True)}
+                places = self._places(len(obligation.payoffs.split()), round_)
+                bound |= {x: low + (high - low) * u for x, u in zip(obligation.payoffs.split(), places, strict=True)}
+                bound |= {name: self.random.choice(PLACES[: 3 + round_]) for name in obligation.chances.split()}
+                if self.fails(obligation, probe := Probe(point, bound), prepared):
+                    return probe
+            if (turn := turn + len(choices)) >= tries or not (free or self.theory.functions):
+                break
+        return None
+
+    def _places(self, count: int, round_: int) -> list[Number]:
+        """Places in the payoff range, from 0 to 1."""
+        if self.theory.rule.environments == "binary":
+            return [self.random.randint(0, 1) for _ in range(count)]
+        if count == 1 and round_ < len(PLACES):
+            return [PLACES[round_]]
+        return [self.random.choice(PLACES[: 3 + round_ // 2]) for _ in range(count)]
+
+    def _with_bandit(self, obligation: Obligation, point: Point, round_: int) -> Point:
+        if "p" in obligation.reads and self.theory.samples:
+            point = replace(point, variables={**point.variables, "p": self._guess("p", True, point.size, round_ + 3)})
+        if "pi" not in obligation.reads or (prepared := self.scope(point)) is None:
+            return point
+        low, high, narrow = prepared[0]["lo"], prepared[0]["hi"], self.theory.rule.environments
+        means = [low + (high - low) * self.random.choice(PLACES[: 3 + round_ // 2]) for _ in range(DISTINCT)]
+        risky = [narrow == "binary" or (narrow == "general" and self.random.random() < 0.5) for _ in means]
+        arms = [lottery(low, high, mean) if risk else sure(mean) for mean, risk in zip(means, risky, strict=True)]
+        return replace(point, bandit=self._spread(arms, point.size))
+
+    def tidied(self, obligation: Obligation, probe: Probe) -> Probe:
+        """The probe with shorter numbers, where it still fails."""
+        budget = max(240 // probe.point.size, 12 if probe.point.size <= 1000 else 0)
+        for key in [*probe.point.variables, *obligation.variables[len(obligation.actions.split()) :]] * 2:
+            value = probe.bound[key] if key in probe.bound else probe.point.variables[key]
+            if isinstance(value, Table) or length(value) <= 8 * (len(value) if isinstance(value, tuple) else 1):
+                continue
+            for simpler in simpler_values(key, value):
+                if key in probe.bound:
+                    candidate = Probe(probe.point, {**probe.bound, key: simpler})
+                else:
+                    candidate = Probe(
+                        replace(probe.point, variables={**probe.point.variables, key: simpler}), probe.bound
+                    )
+                if (
+                    (budget := budget - 1) >= 0
+                    and self.within_range(obligation, candidate)
+                    and self.fails(obligation, candidate)
+                ):
+                    probe = candidate
+                    break
+        return probe
+
+    def within_range(self, obligation: Obligation, probe: Probe) -> bool:
+        if (prepared := self.scope(probe.point)) is None:
+            return False
+        low, high = prepared[0]["lo"], prepared[0]["hi"]
+        allowed = (0,) if self.theory.rule.environments == "binary" else (0, 1)
+        payoffs = [probe[name] for name in obligation.payoffs.split()] + [
+            x for arm in {*probe.point.bandit} for x, _ in arm
+        ]
+        shares = [value for name, value in probe.point.variables.items() if name == "sigma"]
+        return (
+            all(sign((x - low) * (high - x)) in allowed for x in payoffs)
+            and all(sign(probe[name] * (1 - probe[name])) >= 0 for name in obligation.chances.split())
+            and all(sign(total(value) - 1) == 0 and all(sign(share) > 0 for share in value) for value in shares)
+        )

@@ -1,0 +1,84 @@
+"""What obligations are about: one rule, or the difference of two."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from symlearn.language.interpreter import Domain, Scope, Value, Vector, remembered
+from symlearn.language.syntax import LOOPS
+from symlearn.rules.behaviour import Behaviour
+from symlearn.rules.rule import Rule
+
+
+@dataclass(frozen=True, eq=False)
+class Theory:
+    """Two rules share their parameters, state, payoff range and number of actions."""
+
+    rules: tuple[Rule, ...]
+    functions: Mapping[str, int] = field(default_factory=dict)  # unknown functions, and how many arguments they take
+    named: int = 0  # claims name the actions up to this one, whether or not the rules do
+
+    @property
+    def rule(self) -> Rule:
+        return self.rules[0]
+
+    @cached_property
+    def samples(self) -> int:
+        return max(rule.samples for rule in self.rules)
+
+    @cached_property
+    def variables(self) -> dict[str, bool]:
+        """Those that are free, and whether each has one entry per action."""
+        fixed = {*self.rule.values, *["sigma"] * bool(self.rule.sigma)}
+        return {name: each for name, each in {**self.rule.parameters, **self.rule.state}.items() if name not in fixed}
+
+    @cached_property
+    def labels(self) -> tuple[int, bool]:
+        return max(self.named, *(rule.labels[0] for rule in self.rules)), all(rule.labels[1] for rule in self.rules)
+
+    @cached_property
+    def is_local(self) -> bool:
+        """Whether a response depends on the actions observed alone, however many others there are."""
+        if not self.samples or not self.labels[1] or any("explore" in rule.formulas for rule in self.rules):
+            return False
+        trees = [
+            tree
+            for rule in self.rules
+            for tree in (*rule.every_formula(), *(d.body for d in rule.definitions.values()))
+        ]
+        return not any(node.op in LOOPS or node.value == "n" for tree in trees for node in tree.walk())
+
+    def behaviours(self, domain: Domain, variables: Mapping[str, Value]) -> list[Behaviour]:
+        found = [Behaviour(rule, domain, variables) for rule in self.rules]
+        for behaviour in found:
+            behaviour.scope |= {name: variables[name] for name in self.functions}
+        return found
+
+    def scope(self, behaviours: list[Behaviour], means: Vector) -> Scope:
+        """lo, hi, n, pi, labels; then sigma and L(j, x, i) for a learning rule, or F(i, x, j, y[, k, z], r) for imitation.
+
+        For two rules, L and F describe a step that moves by the first rule's expected step less the second's.
+        """
+        first, *second = behaviours
+        domain = first.domain
+
+        def learning(j: Value, x: Value, i: Value) -> Value:
+            own = first.respond([(j, x)], i)
+            for other in second:
+                own -= (other.respond([(j, x)], i) - other.sigma(i)) * domain.divide(other.sigma(j), first.sigma(j))
+            return own
+
+        def imitation(*args: Value) -> Value:
+            seen, r = list(zip(args[:-1:2], args[1::2], strict=True)), args[-1]
+            own = first.respond(seen, r)
+            for other in second:
+                own += int(domain.compare("==", r, seen[0][0])) - other.respond(seen, r)
+            return own
+
+        names = {"n": domain.size, "lo": first.low, "hi": first.high, "pi": means, "behaviour": first}
+        names["labels"] = self.labels[0]
+        if self.samples:
+            return names | {"F": remembered(imitation)}
+        return names | {"sigma": first.sigma, "L": remembered(learning) if second else learning}

@@ -1,0 +1,1 @@
+"""Shows results. Nothing here calculates: every renderer reads the same records."""

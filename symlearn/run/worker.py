@@ -1,0 +1,58 @@
+"""The worker process: reads a job, writes each answer as it comes, and dies when its parent does."""
+
+import gc
+import os
+import pickle
+import queue
+import sys
+import threading
+import traceback
+from typing import Any, BinaryIO
+
+from symlearn.errors import InputError
+from symlearn.run import jobs
+
+MEMORY_BYTES = 4 * 2**30
+
+
+def _listen(requests: queue.SimpleQueue[bytes]) -> None:
+    try:
+        while True:
+            requests.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
+def _send(channel: BinaryIO, kind: str, content: Any = None) -> None:
+    pickle.dump((kind, pickle.dumps(content)), channel)
+    channel.flush()
+
+
+def _limit_memory() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES if soft < 0 else min(soft, MEMORY_BYTES), hard))
+
+
+def main() -> None:
+    channel = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # so that nothing a library prints can get among the answers
+    sys.setrecursionlimit(5000)
+    sys.set_int_max_str_digits(0)
+    _limit_memory()
+    gc.freeze()
+    gc.set_threshold(50_000)
+    requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    while True:
+        try:
+            job, arguments = pickle.loads(requests.get())
+            for answer in getattr(jobs, job)(*arguments):
+                _send(channel, "answer", answer)
+            _send(channel, "done")
+        except InputError as error:
+            _send(channel, "refused", error.under())
+        except Exception:
+            _send(channel, "failed", traceback.format_exc())
