@@ -1,0 +1,49 @@
+"""The parts of a page. A string is plain text, which whoever writes the page must escape."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Math:
+    tex: str
+
+
+@dataclass(frozen=True)
+class Bold:
+    text: str
+
+
+Span = str | Math | Bold
+Spans = tuple[Span, ...]
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    level: int = 2
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    spans: Spans
+    continues: bool = False  # the sentence or paragraph that a display interrupted
+
+
+@dataclass(frozen=True)
+class Display:
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    head: tuple[Spans, ...]
+    rows: tuple[tuple[Spans, ...], ...]
+
+
+@dataclass(frozen=True)
+class Group:
+    kind: str  # proposition, proof or item
+    blocks: tuple["Block", ...]
+
+
+Block = Heading | Paragraph | Display | Table | Group

@@ -1,0 +1,81 @@
+"""Says what the symbols in the steps of a proof stand for. Only those that occur are explained."""
+
+from collections.abc import Iterable
+
+from symlearn.language.syntax import Node, number
+from symlearn.render.latex.rules import equal
+from symlearn.render.latex.sheet import Sheet, our
+from symlearn.results import Step
+
+_PAPERS = {
+    ("Proposition", "Definition"): "BMS is Börgers, Morales and Sarin (2001), Expedient and Monotone Learning Rules.",
+    ("Theorem",): "Schlag is Schlag (1996), Which one should I imitate?",
+}
+
+
+def claims_of(steps: Iterable[Step]) -> list[Node]:
+    formulas = (part for step in steps for part in (step.claim, step.given, *(body for _, body in step.notation)))
+    return [node for formula in formulas if formula for node in formula.walk()]
+
+
+def write_notation(sheet: Sheet, steps: list[Step]) -> None:
+    nodes, titles = claims_of(steps), " ".join(step.title for step in steps)
+    used = {node.value for node in nodes if node.op in ("name", "index", "call")}
+    start = len(sheet.blocks)
+    sheet.say("")
+    _response(sheet, nodes)
+    if used & {"lo", "hi"}:
+        ends = zip((our("lo"), our("hi")), sheet.rules[0].payoffs, strict=True) if sheet.rules else ()
+        sheet.go_on(
+            "The payoff range has the ends {} and {}.", *([equal(*end) for end in ends] or map(our, ("lo", "hi")))
+        )
+    if "labels" in used:
+        last = (
+            equal(our("labels"), number(max(rule.labels[0] for rule in sheet.rules))) if sheet.rules else our("labels")
+        )
+        sheet.go_on("The labelled actions are those up to {}, which the rule names.", last)
+    if "u" in used and "deviation" in titles:
+        sheet.go_on("The numbers $u[k]$ are any that sum to 0.")
+    if "W(j, i)" in titles and "W" not in used:
+        sheet.go_on(
+            "The flow from $j$ to $i$ is $W(j, i) == sigma[j] * (L(j, lo, i) - L(j, hi, i)) / (hi - lo)$, where payoffs range from $lo$ to $hi$."
+        )
+    if "pivot" in titles:
+        sheet.go_on(
+            "Pivots come from completing squares, one mean after another, in the quadratic form $2 * (hi - lo) * g$."
+        )
+    if any(node.op == "mean" for node in nodes):
+        sheet.go_on("In $E(h(x), x=i)$ the payoff $x$ is drawn from action $i$; draws are independent.")
+    for kinds, sentence in _PAPERS.items():
+        if any(step.title.startswith(kinds) for step in steps):
+            sheet.go_on(sentence)
+    if not getattr(sheet.blocks[start], "spans", ()):
+        del sheet.blocks[start]
+
+
+def _response(sheet: Sheet, nodes: list[Node]) -> None:
+    calls = {(node.value, len(node.args)) for node in nodes if node.op == "call"}
+    if sheet.rules[1:] and calls:
+        _difference(sheet)
+    elif ("L", 3) in calls and not sheet.rules:
+        sheet.go_on("Write $L(j, x, i)$ for the probability of action $i$ after action $j$ has paid $x$.")
+    elif seen := next((seen for seen in ("i, x, j, y", "i, x, j, y, k, z") if ("F", seen.count(",") + 2) in calls), ""):
+        samples = "$j$ earn $y$" + " and $k$ earn $z$" * ("k" in seen)
+        sheet.go_on(
+            f"Write $F({seen}, r)$ for the probability that one who played $i$ for $x$, and saw {samples}, plays $r$ next."
+        )
+
+
+def _difference(sheet: Sheet) -> None:
+    sheet.go_on("A proof that one rule dominates is about the step that moves by its expected step less the other's.")
+    if samples := max(rule.samples for rule in sheet.rules):
+        seen = "i, x, j, y" + ", k, z" * (samples == 2)
+        sheet.go_on(
+            f"So $F({seen}, r)$ is its probability of playing $r$ next, less the other rule's, plus 1 if $r == i$."
+        )
+    else:
+        sheet.go_on(
+            "So $L(j, x, i)$ is its response, less the change that the other rule makes in $sigma[i]$, and $g$ is the difference of the gains."
+        )
+        if any("choose" in rule.formulas for rule in sheet.rules):
+            sheet.go_on("That change is weighted by the other rule's probability of $j$ over this rule's.")

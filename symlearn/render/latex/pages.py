@@ -1,0 +1,163 @@
+"""The page for each kind of result."""
+
+from collections.abc import Mapping, Sequence
+from functools import singledispatch
+from typing import Any
+
+from symlearn.cases import Case, Evaluation
+from symlearn.derivations import Derivation
+from symlearn.language.syntax import name
+from symlearn.render import wording
+from symlearn.render.latex.blocks import Math
+from symlearn.render.latex.cases import fault, write_case
+from symlearn.render.latex.derivations import write_derivation
+from symlearn.render.latex.notation import claims_of
+from symlearn.render.latex.prose import capital
+from symlearn.render.latex.rules import write_rule
+from symlearn.render.latex.sheet import Insert, Sheet, series
+from symlearn.render.latex.verdicts import write_result, write_verdicts
+from symlearn.results import Comparison, Interval, Limit, Region, Report, Result
+from symlearn.rules.rule import Rule
+
+
+def opened(rule: Rule) -> Sheet:
+    sheet = Sheet([rule])
+    sheet.heading(rule.name, 1)
+    write_rule(sheet, rule)
+    return sheet
+
+
+def verdicts_of(report: Report) -> Mapping[str, Result]:
+    return {**report, **({} if report.assumptions_last is None else {"assumptions_last": report.assumptions_last})}
+
+
+def appendix(report: Report, derivation: Derivation | None, note: str = "") -> Sheet:
+    """`note` says why there is no derivation."""
+    sheet = opened(report.rule)
+    if derivation or note:
+        sheet.heading("Expected motion")
+        write_derivation(sheet, derivation) if derivation else sheet.say("{}", note)
+    sheet.heading("Properties")
+    write_verdicts(sheet, verdicts_of(report))
+    return sheet
+
+
+@singledispatch
+def page(result: Any) -> Sheet:
+    raise TypeError(f"expected a rule or a result, not {type(result).__name__}")
+
+
+page.register(Rule, opened)
+
+
+@page.register
+def _(report: Report) -> Sheet:
+    return appendix(report, None)
+
+
+@page.register
+def _(derivation: Derivation) -> Sheet:
+    sheet = opened(derivation.rule)
+    sheet.heading("Expected motion")
+    write_derivation(sheet, derivation)
+    return sheet
+
+
+@page.register
+def _(result: Result) -> Sheet:
+    """Without the rule, its names are those that its branches use as numbers and the claims as functions."""
+    values = (node for step in result.steps for branch in step.branches for node in branch.value.walk())
+    numbers = {node.value for node in values if node.op in ("name", "index")}
+    sheet = Sheet(names=sorted(numbers & {node.value for node in claims_of(result.steps) if node.op == "call"}))
+    write_result(sheet, result)
+    return sheet
+
+
+@page.register
+def _(found: Evaluation) -> Sheet:
+    sheet = Sheet(names=[*found.case.parameters, *found.case.state])
+    sheet.say("")
+    write_case(sheet, found)
+    if found.fault:
+        sheet.go_on("{}", fault(found))
+    return sheet
+
+
+@page.register
+def _(case: Case) -> Sheet:
+    return page(Evaluation(case, "learning"))
+
+
+@page.register
+def _(comparison: Comparison) -> Sheet:
+    sheet = Sheet([comparison.first, comparison.second])
+    sheet.heading(f"{comparison.first.name} and {comparison.second.name}", 1)
+    for place, rule in zip(("First", "Second"), sheet.rules, strict=True):
+        sheet.heading(f"{place} rule: {rule.name}")
+        write_rule(sheet, rule)
+    sheet.heading("Dominance")
+    write_verdicts(sheet, comparison)
+    return sheet
+
+
+def _union(sheet: Sheet, intervals: Sequence[Interval]) -> list[Insert]:
+    def written(span: Interval) -> Math:
+        low, high = (sheet.math(end).tex if end else r"\infty" for end in (span.low, span.high))
+        if span.low and span.low == span.high:
+            return Math(rf"\{{{low}\}}")
+        return Math(rf"{'(['[span.low_closed]}{'-' * (not span.low)}{low},\allowbreak {high}{')]'[span.high_closed]}")
+
+    return series(map(written, intervals), " or ")
+
+
+def write_region(sheet: Sheet, region: Region) -> None:
+    claim = " and ".join(dict.fromkeys(["valid", wording.label(region.property)]))
+    parameter = name(region.parameter)
+    others = ", for all values of the other parameters that the assumptions then allow," * (
+        len(region.rule.parameters.keys() - region.rule.values.keys()) > 1
+    )
+    if region.holds_on:
+        link = "if" if region.unknown_on else "if and only if"
+        sheet.say(
+            f"Under its assumptions, the rule is {claim}{others} {link} {{}} is in {{}}.",
+            parameter,
+            _union(sheet, region.holds_on),
+        )
+    elif not region.unknown_on:
+        sheet.say(
+            f"There is no {{}} that the assumptions allow at which the rule is {claim}{others.rstrip(',')}.", parameter
+        )
+    if region.unknown_on:
+        sheet.say(
+            f"Whether the rule is {claim} is unknown for {{}} in {{}}.", parameter, _union(sheet, region.unknown_on)
+        )
+        sheet.go_on("At every other value it is not." if region.unknown_on != (Interval(None, None),) else "")
+
+
+@page.register
+def _(region: Region) -> Sheet:
+    sheet = opened(region.rule)
+    sheet.heading(f"Where it is {wording.label(region.property)}")
+    if region.unknown_on:
+        write_region(sheet, region)
+    else:
+        with sheet.group("proposition"):
+            write_region(sheet, region)
+    return sheet
+
+
+def write_first_order(sheet: Sheet, limit: Limit) -> None:
+    sheet.heading(f"To first order in {limit.small}")
+    sheet.say("{}.", capital(wording.dropped(limit)))
+    write_rule(sheet, limit.rule)
+
+
+@page.register
+def _(limit: Limit) -> Sheet:
+    sheet = Sheet([limit.rule], names=[*limit.original.parameters, *limit.original.state, *limit.original.definitions])
+    sheet.heading(limit.original.name, 1)
+    write_rule(sheet, limit.original)
+    write_first_order(sheet, limit)
+    sheet.heading("Properties of the first-order rule")
+    write_verdicts(sheet, verdicts_of(limit.report))
+    return sheet

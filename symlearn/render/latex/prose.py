@@ -1,0 +1,38 @@
+"""Finds the mathematics in the checker's own sentences, such as "Definition 6: Bᵢᵢ > 0 for every i"."""
+
+import re
+import unicodedata
+
+from symlearn.render.latex.blocks import Math, Span, Spans
+from symlearn.render.latex.pieces import tex
+from symlearn.render.latex.sheet import Sheet
+from symlearn.render.latex.text import LETTERS, SIGNS
+
+_LETTER = r"(?<![\w'’-])(?:EIP|[B-HJ-Zb-zα-ωΣ½])[ᵢⱼₖ]*(?![\w'’-])"
+_TERM = rf"(?:{_LETTER}(?:\({_LETTER}(?:, {_LETTER})*\))?|\({_LETTER} − {_LETTER}\)²?)"
+_FORMULA = re.compile(rf"`\w+`|{_TERM}(?: {_TERM}| [=<>≤≥] (?:{_TERM}|\d+))*")
+_CITATION = re.compile(r"^(Proposition|Definition|Theorem) \d+")
+
+
+def prose(sheet: Sheet, sentence: str) -> Spans:
+    """A numbered result is one of a paper, and says so, since the page numbers propositions of its own."""
+    sentence = _CITATION.sub(lambda cited: f"{cited[0]} of {'Schlag' if cited[1] == 'Theorem' else 'BMS'}", sentence)
+    spans: list[Span] = []
+    start = 0
+    for found in _FORMULA.finditer(sentence):
+        inside = re.sub(r"[A-Za-z]+|[ᵢⱼₖ]+|[^ -~]", lambda part: _symbol(sheet, part[0]), found[0].strip("`"))
+        spans += [sentence[start : found.start()], Math(inside)]
+        start = found.end()
+    return (*spans, sentence[start:])
+
+
+def capital(sentence: str) -> str:
+    return sentence if _FORMULA.match(sentence) else sentence[:1].upper() + sentence[1:]
+
+
+def _symbol(sheet: Sheet, text: str) -> str:
+    if text.isascii():
+        return tex(sheet.printer.symbols[f"#{text}"].row())
+    if text[0] in "ᵢⱼₖ":
+        return f"_{{{unicodedata.normalize('NFKC', text)}}}"
+    return (LETTERS | SIGNS | {"½": r"\tfrac{1}{2}", "²": "^{2}", "Σ": r"\sum"})[text] + " "

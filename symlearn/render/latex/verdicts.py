@@ -1,0 +1,108 @@
+"""Each verdict as a proposition with its proof or its counterexample."""
+
+from collections.abc import Mapping
+
+from symlearn.cases import Case
+from symlearn.render import wording
+from symlearn.render.latex.blocks import Bold, Spans
+from symlearn.render.latex.cases import fault, formula, write_case
+from symlearn.render.latex.displays import Equation
+from symlearn.render.latex.notation import write_notation
+from symlearn.render.latex.prose import capital, prose
+from symlearn.render.latex.sheet import Sheet, our, series
+from symlearn.render.latex.steps import Steps
+from symlearn.results import Result, Verdict
+
+_STATEMENTS = {
+    "assumptions_last": ("The assumptions on the state last", "The assumptions on the state need not last"),
+    "first_dominates": ("The first rule dominates the second", "The first rule does not dominate the second"),
+    "second_dominates": ("The second rule dominates the first", "The second rule does not dominate the first"),
+}
+_SHOWN = {
+    "unbiased": "All means are equal, and yet some $f(i)$ is not 0.",
+    "own_positive": "One action is best and the others tie, and yet the best does not gain.",
+    "cross_negative": "The means are not all equal, and yet the best actions together do not gain.",
+    "monotone": "The means are not all equal, and yet the best actions together do not gain.",
+    "absolutely_expedient": "The means are not all equal, and yet $g$ is not positive.",
+    "imitating": "The response puts weight on an action that was not observed.",
+}
+
+
+def _statement(claim: str, holds: bool) -> str:
+    return _STATEMENTS.get(claim, [f"The rule is {no}{wording.label(claim)}" for no in ("", "not ")])[not holds]
+
+
+def reason(sheet: Sheet, result: Result) -> Spans:
+    """Why a verdict is unknown may quote a user's text, in which nothing is to be read as mathematics."""
+    return (result.reason,) if result.verdict == Verdict.UNKNOWN else prose(sheet, result.reason)
+
+
+def write_verdicts(sheet: Sheet, results: Mapping[str, Result]) -> None:
+    write_notation(sheet, [step for result in results.values() for step in result.steps])
+    steps, cases = Steps(sheet), list[Case]()
+    for claim, result in results.items():
+        if sheet.rules[1:]:
+            steps.numbers.clear()  # each direction of a comparison is about another difference
+        if result.verdict not in (Verdict.PROVED, Verdict.REFUTED):
+            sheet.say(
+                "{} {}.",
+                Bold(f"{capital(wording.label(claim))}: {wording.label(result.verdict)}."),
+                capital(result.reason),
+            )
+            continue
+        holds = result.verdict == Verdict.PROVED
+        with sheet.group("proposition"):
+            sheet.say("{}{}.", _statement(claim, holds), (": ", *reason(sheet, result)) if holds else ())
+        with sheet.group("proof"):
+            steps.write(result.steps) if holds else _refutation(sheet, claim, result, cases)
+        write_advice(sheet, result)
+
+
+def _refutation(sheet: Sheet, claim: str, result: Result, shown: list[Case]) -> None:
+    sheet.say("{}.", prose(sheet, capital(result.reason)))
+    if not (found := result.evaluation):
+        return
+    if found.case in shown and not found.rival_gain:
+        sheet.go_on(f"Counterexample {shown.index(found.case) + 1} above serves again.")
+    else:
+        shown.append(found.case)
+        sheet.say("{}", Bold(f"Counterexample {len(shown)}." if claim else "Counterexample."))
+        write_case(sheet, found)
+    if conclusion := fault(found, lasting=claim == "assumptions_last"):
+        sheet.go_on("{}", conclusion)
+    if claim in _SHOWN:
+        sheet.go_on(_SHOWN[claim])
+
+
+def write_advice(sheet: Sheet, result: Result) -> None:
+    for sentence in wording.bias_sentences(result.bias) if result.bias else ():
+        sheet.say("{}" + "." * (not sentence.endswith(":")), prose(sheet, capital(sentence)))
+        if sentence.endswith(":") and result.bias and result.bias.drift:
+            sheet.display([Equation(our("f(i)"), result.bias.drift)])
+    if result.suggestion:
+        sheet.say("The rule is proved valid if we assume {}.", series(map(formula, result.suggestion)))
+    if result.proved_in:
+        sheet.say("The property is proved with {}.", series(f"{kind} payoffs" for kind in result.proved_in))
+
+
+def write_result(sheet: Sheet, result: Result) -> None:
+    """A result by itself does not know its property. If all its steps make one claim, that is the proposition."""
+    write_notation(sheet, list(result.steps))
+    steps, claims = Steps(sheet), {step.claim for step in result.steps}
+    stated, scope = len(claims) == 1 and None not in claims, f" Scope: {result.scope}." * bool(result.scope)
+    if result.verdict == Verdict.PROVED:
+        with sheet.group("proposition"):
+            steps.state(result.steps[0]) if stated else sheet.say("{}.", prose(sheet, capital(result.reason)))
+            sheet.go_on("{}", scope.strip())
+        with sheet.group("proof"):
+            steps.write(result.steps, stated)
+        return
+    sheet.say("{}{}", Bold(f"{capital(wording.label(result.verdict))}."), scope)
+    if stated:
+        sheet.go_on("The claim is this.")
+        steps.state(result.steps[0])
+    if result.verdict == Verdict.REFUTED:
+        _refutation(sheet, "", result, [])
+    else:
+        sheet.go_on("{}.", capital(result.reason))
+    write_advice(sheet, result)
