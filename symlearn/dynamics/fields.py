@@ -1,0 +1,91 @@
+"""The vector field, and paths through it: on the simplex of three actions, or the square of a 2 × 2 game."""
+
+import itertools
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from symlearn.dynamics.arrays import Array, quietly
+from symlearn.dynamics.canvas import BLUE, GREY, INK, ORANGE, Picture, canvas, literal
+from symlearn.dynamics.expected import advance
+from symlearn.dynamics.games import Game
+from symlearn.dynamics.records import Simulation
+from symlearn.errors import InputError
+
+GRID = 16  # arrows along a side
+SHOWN_RUNS = 3
+CORNERS = np.array([[0, 1, 0.5], [0, 0, np.sqrt(3) / 2]])
+
+
+class Plane(NamedTuple):
+    points: list[Array]  # each population's shares, by (action, point)
+    place: Callable[[list[Array]], Array]  # from shares to (x, y); it is linear, so it serves for arrows too
+    frame: Callable[[Axes, Game], None]
+
+
+def plane_of(game: Game) -> Plane:
+    sizes = [side.size for side in game.sides]
+    if sizes == [3]:
+        counts = [(a, b, GRID - 1 - a - b) for a in range(GRID) for b in range(GRID - a)]
+        return Plane([(np.array(counts).T + 1 / 3) / GRID], lambda shares: CORNERS @ shares[0], _triangle)
+    if sizes == [2, 2]:
+        firsts = (np.array(list(itertools.product(range(GRID), repeat=2))).T + 0.5) / GRID
+        return Plane([np.array([p, 1 - p]) for p in firsts], lambda shares: np.array([s[0] for s in shares]), _square)
+    raise InputError("a field needs one population with three actions, or two populations with two each", "kind")
+
+
+def field(simulation: Simulation) -> Picture:
+    plane = plane_of(simulation.game)
+    picture = canvas(simulation.title, 5.4, 5.2)
+    axes = picture.subplots()
+    axes.set_aspect("equal")
+    plane.frame(axes, simulation.game)
+    if any(flow.player.rule.updates or flow.player.rule.sigma for flow in simulation.flows):
+        picture.notes = ("there are no arrows, since this rule's motion is not a function of the shares alone",)
+    else:
+        _arrows(axes, *map(plane.place, vectors(simulation, plane.points)))
+    for run in range(shown := min(SHOWN_RUNS, simulation.settings["runs"])):
+        path = plane.place([history.sampled[run].T for history in simulation.populations])
+        axes.plot(*path, color=ORANGE, linewidth=0.7, alpha=0.6, label=f"sampled run{'s' * (shown > 1)}" * (run == 0))
+    path = plane.place([history.expected.T for history in simulation.populations])
+    axes.plot(*path, color=BLUE, linewidth=2, label="expected motion")
+    axes.plot(*path[:, :1], "o", color=INK, markersize=5, label="start")
+    picture.legend(loc="outside lower center", ncols=3, frameon=False)
+    return picture
+
+
+@quietly
+def vectors(simulation: Simulation, points: list[Array]) -> tuple[list[Array], list[Array]]:
+    """Those of the points that the rules' assumptions allow, and f at each."""
+    pairs = zip(simulation.flows, points, strict=True)
+    allowed = np.all([flow.player.assumes({"sigma": shares}) for flow, shares in pairs], axis=0)
+    points = [shares[:, allowed] for shares in points]
+    if not allowed.any():
+        return points, points
+    moved = advance(simulation.game, simulation.flows, [{"sigma": shares} for shares in points])
+    return points, [after.state["sigma"] - before for after, before in zip(moved, points, strict=True)]
+
+
+def _arrows(axes: Axes, places: Array, motion: Array) -> None:
+    """Lengths grow as the square root of the speed, so that slow regions still show their direction."""
+    speed = np.hypot(*motion)
+    moving = speed > 1e-12
+    if moving.any():
+        arrows = motion[:, moving] / np.sqrt(speed[moving] * speed.max())
+        scale = 1.15 * GRID
+        axes.quiver(*places[:, moving], *arrows, color=GREY, pivot="mid", angles="xy", scale_units="xy", scale=scale)
+
+
+def _triangle(axes: Axes, game: Game) -> None:
+    axes.fill(*CORNERS, fill=False, edgecolor=INK, linewidth=1)
+    for label, (x, y), side in zip(game.sides[0].labels, CORNERS.T, ("left", "right", "center"), strict=True):
+        axes.text(x, y + (0.02 if y else -0.02), literal(label), ha=side, va="bottom" if y else "top")
+    axes.set(xlim=(-0.02, 1.02), ylim=(-0.06, 0.93))
+    axes.set_axis_off()
+
+
+def _square(axes: Axes, game: Game) -> None:
+    first, second = (f"population {k}: {literal(side.labels[0])}" for k, side in enumerate(game.sides, 1))
+    axes.set(xlim=(0, 1), ylim=(0, 1), xlabel=first, ylabel=second)

@@ -1,0 +1,103 @@
+"""`plot`: works out what is to be drawn. Matplotlib is loaded only here and now, since it is an extra."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from importlib.util import find_spec
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from symlearn import api
+from symlearn.cases import Case, Evaluation
+from symlearn.dynamics.games import GameLike, load_game
+from symlearn.dynamics.records import Simulation
+from symlearn.dynamics.running import simulate
+from symlearn.errors import InputError, TimeLimit
+from symlearn.results import Result, Verdict
+from symlearn.rules.tables import one_of
+
+if TYPE_CHECKING:
+    from symlearn.dynamics.canvas import Picture
+
+FORMATS = (".png", ".svg", ".pdf")
+KINDS = ("time", "field")
+
+
+def plot(
+    subject: Simulation | Result | Evaluation | api.RuleLike,
+    game: GameLike | None = None,
+    *,
+    kind: str | None = None,
+    property: str | None = None,
+    case: Case | Mapping[str, Any] | str | PathLike[str] | None = None,
+    output: str | PathLike[str] | None = None,
+    **options: Any,
+) -> Picture:
+    """A Matplotlib figure, which is also saved if there is an `output`.
+
+    The subject is a simulation, a refuted result or an evaluation; or a rule, with a `game` and the options of
+    `simulate`, a `property` to refute, or a saved `case`. A simulation's `kind` of picture is "time" or "field".
+    """
+    if find_spec("matplotlib") is None:
+        raise InputError('pictures need Matplotlib: in your clone of symlearn, run pip install ".[plot]"')
+    if output is not None and Path(output).suffix.lower() not in FORMATS:
+        raise InputError(f"a picture's name ends in {', '.join(FORMATS[:-1])} or {FORMATS[-1]}", file=str(output))
+    kind = kind if kind is None else one_of(kind, "kind", KINDS)
+    ready = isinstance(subject, Simulation | Result | Evaluation)
+    if sum(given is not None for given in (game, property, case)) != (not ready) or (ready and options):
+        raise InputError("give a rule with one of a game, a property and a case" + "; or a result alone" * ready)
+    if kind and game is None and not isinstance(subject, Simulation):
+        raise InputError("it is for a game; a counterexample has one kind of picture", "kind")
+    if isinstance(subject, Simulation):
+        picture = _of_simulation(subject, kind)
+    elif isinstance(subject, Result | Evaluation):
+        picture = _of_counterexample(subject, "")
+    elif game is not None:
+        picture = _of_game(subject, game, kind, options)
+    else:
+        picture = _of_rule(subject, property, case, options)
+    if output is not None:
+        picture.save(output)
+    return picture
+
+
+def _of_game(rule: api.RuleLike, given: GameLike, kind: str | None, options: dict[str, Any]) -> Picture:
+    from symlearn.dynamics.fields import plane_of
+
+    game = load_game(given)
+    if kind == "field":
+        plane_of(game)  # refuses before a long run, not after it
+    return _of_simulation(simulate(rule, game, **options), kind)
+
+
+def _of_simulation(simulation: Simulation, kind: str | None) -> Picture:
+    from symlearn.dynamics.fields import field
+    from symlearn.dynamics.trajectories import over_time
+
+    picture = field(simulation) if kind == "field" else over_time(simulation)
+    picture.notes = (*simulation.notes, *picture.notes)
+    return picture
+
+
+def _of_rule(given: api.RuleLike, claim: str | None, case: Any, options: Any) -> Picture:
+    rule = api.prepared(given, options)
+    timeout = {key: value for key, value in options.items() if key == "timeout"}
+    if claim is None:
+        return _of_counterexample(api.evaluate(rule, case, **timeout), rule.name)
+    *_, (name, result) = (report := api.check(rule, claim, advice=False, **timeout)).items()
+    if result.verdict == Verdict.NOT_APPLICABLE:  # what stands in its way has a counterexample
+        name, result = next(((n, r) for n, r in report.items() if r.verdict == Verdict.REFUTED), (name, result))
+    if result.verdict == Verdict.UNKNOWN:
+        raise TimeLimit(f"no counterexample to draw: {name} is unknown ({result.reason})")
+    return _of_counterexample(result, f"{rule.name} is not {name.replace('_', ' ')}")
+
+
+def _of_counterexample(found: Result | Evaluation, title: str) -> Picture:
+    from symlearn.dynamics.counterexamples import counterexample
+
+    if isinstance(found, Evaluation):
+        return counterexample(found, title)
+    if found.evaluation is None:
+        raise InputError(f"no counterexample to draw: the verdict is {found.verdict}", "property")
+    return counterexample(found.evaluation, title or f"Refuted: {found.reason}")

@@ -1,0 +1,155 @@
+"""A rule in its place in a game: its parameters, its first state, and the checks that it belongs there."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from symlearn.cases import Entry
+from symlearn.dynamics.arrays import Array, Arrays, Lotteries, read_number, vector
+from symlearn.dynamics.games import ROUNDING, Side
+from symlearn.errors import InputError, did_you_mean
+from symlearn.language.interpreter import Value, Vector
+from symlearn.language.names import SPELLINGS
+from symlearn.rules.behaviour import Behaviour
+from symlearn.rules.rule import Rule
+
+# "sigma" is always there: the mixed strategy, or the population's shares. The last axis runs over points or runs,
+# after an axis of actions where the variable has one entry for each.
+State = dict[str, Array]
+
+
+@dataclass(frozen=True, eq=False)
+class Player:
+    """Made by `seated`."""
+
+    rule: Rule
+    side: Side
+    parameters: State  # those that the game file gives
+    start: State
+
+    @cached_property
+    def unpinned(self) -> Rule:
+        """The rule, reading sigma from the state even where its file fixes it."""
+        return replace(self.rule, sigma=None) if self.rule.sigma else self.rule
+
+    def behaviour(self, state: State, lotteries: Lotteries | None = None) -> Behaviour:
+        shapes, given = {**self.rule.parameters, **self.rule.state}, self.parameters | state
+        variables = {name: vector(value) if shapes.get(name) else value for name, value in given.items()}
+        return Behaviour(self.unpinned, Arrays(self.side.size, lotteries), variables)
+
+    def tabulated(self, entry: Vector, shape: tuple[int, ...]) -> Array:
+        """A value for each action, as one array."""
+        table = np.empty((self.side.size, *shape))
+        for k in range(self.side.size):
+            table[k] = entry(k + 1)
+        return table
+
+    def assumes(self, state: State) -> Array:
+        """Whether the rule's assumptions on the state hold, at each point."""
+        behaviour, holds = self.behaviour(state), np.ones(state["sigma"].shape[-1], dtype=bool)
+        for assumption in self.rule.state_assumptions:
+            holds &= behaviour.run(assumption) == 1
+        return holds
+
+
+def seated(rule: Rule, side: Side, notes: list[str]) -> Player:
+    """Refuses a place in which the rule's claims do not cover the first step."""
+    player = Player(rule, side, _parameters(rule, side), {})
+    state = _memory(rule, side)
+    shares = _first_shares(player, state, notes)
+    player = replace(player, start=state | {"sigma": shares})
+    behaviour = player.behaviour(player.start)
+    _check_assumptions(player, behaviour)
+    _check_shares(player, shares)
+    _check_payoffs(player, np.asarray(behaviour.low).item(), np.asarray(behaviour.high).item())
+    return player
+
+
+def _spelled(entries: Mapping[str, Entry], names: Mapping[str, bool]) -> dict[str, Entry]:
+    return {word if word in names else SPELLINGS.get(word, word): entry for word, entry in entries.items()}
+
+
+def _numbers(entry: Entry, each: bool, size: int, key: str) -> Array:
+    if isinstance(entry, str):
+        return np.full((size, 1) if each else 1, read_number(entry, key))
+    if not each:
+        raise InputError("expected one number, not a list", key)
+    return np.array([[read_number(text, key)] for text in entry])
+
+
+def _parameters(rule: Rule, side: Side) -> State:
+    """A game file may serve several rules, so it may hold parameters that this one lacks."""
+    given = _spelled(side.parameters, rule.parameters)
+    free = {name: each for name, each in rule.parameters.items() if name not in rule.values}
+    if missing := [name for name in free if name not in given]:
+        advice = " ".join(f"--set {name}=…" for name in missing)
+        raise InputError(f"{rule.name} needs a value for {', '.join(missing)}: add {advice}", "set")
+    return {name: _numbers(given[name], free[name], side.size, f"{side.key}parameters.{name}") for name in free}
+
+
+def _memory(rule: Rule, side: Side) -> State:
+    given, key = _spelled(side.state, rule.state), side.key + "state"
+    for word in given:
+        if word not in rule.updates:
+            advice = "; shares go under `start`" if word in ("sigma", "p") else did_you_mean(word, rule.updates)
+            raise InputError(f"{rule.name} has no variable {word} to set{advice}", key)
+    return {name: _numbers(given.get(name, "1"), rule.state[name], side.size, f"{key}.{name}") for name in rule.updates}
+
+
+def _first_shares(player: Player, state: State, notes: list[str]) -> Array:
+    rule, side = player.rule, player.side
+    asked = (np.full(side.size, 1 / side.size) if side.start is None else side.start)[:, None]
+    if not (rule.sigma or "choose" in rule.formulas):
+        return asked
+    behaviour = player.behaviour(state)
+    shares = player.tabulated(lambda k: behaviour.run(rule.sigma[k - 1]) if rule.sigma else behaviour.sigma(k), (1,))
+    if side.start is not None and not np.allclose(shares, asked):
+        why = "its file fixes sigma" if rule.sigma else f"its strategy comes from [{side.key}state]"
+        notes.append(f"{rule.name} does not use `{side.key}start`: {why}")
+    return shares
+
+
+def _check_assumptions(player: Player, behaviour: Behaviour) -> None:
+    rule, key = player.rule, player.side.key
+    for assumption in rule.assumptions_in_order:
+        if np.all(behaviour.run(assumption) == 1):
+            continue
+        reads = rule.reads(assumption)
+        if reads <= {"n"}:
+            raise InputError(f"{rule.name} assumes {assumption}, but the game has {player.side.size} actions")
+        if assumption not in rule.state_assumptions:
+            raise InputError(f"these values break the assumption {assumption}", "set")
+        if reads & {*rule.updates} or "choose" in rule.formulas:
+            raise InputError(f"the first state breaks the assumption {assumption}; the default is 1", key + "state")
+        raise InputError(f"with these values, the start breaks the assumption {assumption}", key + "start")
+
+
+def _check_shares(player: Player, shares: Array) -> None:
+    rule = player.rule
+    if rule.kind == "learning" and not ((shares > 0).all() and abs(shares.sum() - 1) <= ROUNDING):
+        key = "sigma" if rule.sigma else player.side.key + ("state" if "choose" in rule.formulas else "start")
+        raise InputError(f"a learner starts with positive probabilities that sum to 1, not {listing(shares)}", key)
+
+
+def _check_payoffs(player: Player, low: float, high: float) -> None:
+    rule, side, compare = player.rule, player.side, Arrays(0).compare
+    if not low < high:
+        raise InputError(f"these values leave no payoff range: it would be [{low:g}, {high:g}]", "set")
+    allowed = compare("<=", low, side.payoffs) & compare("<=", side.payoffs, high)
+    covered = f"payoffs in [{low:g}, {high:g}]"
+    if rule.environments == "binary":
+        allowed = compare("==", low, side.payoffs) | compare("==", side.payoffs, high)
+        covered = f"the payoffs {low:g} and {high:g} only"
+    for a, outcome in np.argwhere(~allowed):
+        paid = f"{side.labels[a]} can pay {side.payoffs[a, outcome]:.10g}"
+        raise InputError(f"{paid}, but {rule.name} is for {covered}", side.key and side.key + "payoffs")
+    if rule.environments == "sure" and side.payoffs.shape[1] > 1:
+        raise InputError(f"{rule.name} is for sure payoffs only, but an action of this game can pay several amounts")
+
+
+def listing(values: Value) -> str:
+    return f"({', '.join(f'{value:.6g}' for value in np.ravel(values))})"
