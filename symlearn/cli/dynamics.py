@@ -56,7 +56,7 @@ def simulate(
 def plot(
     rule: RuleName,
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="Save as .png, .svg or .pdf.")],
-    game: Annotated[str | None, Argument(metavar="[GAME.toml]", help="Draw a simulation of this game.")] = None,
+    game: Annotated[str | None, Argument(metavar="GAME.toml", help="Draw a simulation of this game.")] = None,
     kind: Annotated[str | None, Option(metavar="time|field", help="Paths over time, or the vector field.")] = None,
     claim: Annotated[str | None, Option("--property", metavar="P", help="Draw a counterexample to this.")] = None,
     case: Annotated[str | None, Option(metavar="CASE.json", help="Draw a saved counterexample.")] = None,

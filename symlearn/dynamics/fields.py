@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -74,8 +74,8 @@ def _arrows(axes: Axes, places: Array, motion: Array) -> None:
     moving = speed > 1e-12
     if moving.any():
         arrows = motion[:, moving] / np.sqrt(speed[moving] * speed.max())
-        scale = 1.15 * GRID
-        axes.quiver(*places[:, moving], *arrows, color=GREY, pivot="mid", angles="xy", scale_units="xy", scale=scale)
+        style: dict[str, Any] = {"color": GREY, "width": 0.004, "pivot": "mid", "angles": "xy", "scale_units": "xy"}
+        axes.quiver(*places[:, moving], *arrows, scale=1.15 * GRID, **style)
 
 
 def _triangle(axes: Axes, game: Game) -> None:

@@ -11,6 +11,7 @@ from symlearn.errors import InputError
 
 SLACK = 1e-7  # how far rounding may take a response from being a distribution
 EDGE = 1e-8  # below this probability, terms such as 1 − σ have lost half their digits
+HUGE = 1e300  # from here on a sum can overflow, and the rule would get the blame
 
 
 class Learnt(NamedTuple):
@@ -27,9 +28,9 @@ def learn(player: Player, state: State, played: Array, paid: Array) -> Learnt:
     """Tomorrow's state. Axes that the observations have before that of the points are kept, after the actions."""
     shape = np.broadcast_shapes(played.shape, paid.shape, state["sigma"].shape[-1:])
     tomorrow = _tomorrow(player, state, played, paid, shape)
-    faulty = _no_distribution(tomorrow["sigma"])
     for name in player.rule.updates:
-        faulty |= ~np.isfinite(tomorrow[name]).reshape(-1, *shape).all(axis=0)
+        tomorrow["sigma"][:, ~(abs(tomorrow[name]) < HUGE).reshape(-1, *shape).all(axis=0)] = np.nan
+    faulty = _no_distribution(tomorrow["sigma"])
     if faulty.any():
         for place in map(tuple, np.argwhere(faulty & covered(player, state))):
             seen = _observed(player, *(np.broadcast_to(part, shape)[place] for part in (played, paid)))
@@ -97,7 +98,7 @@ def _observed(player: Player, action: int, payoff: float) -> str:
 
 
 def _refusal(player: Player, where: str, response: Array) -> InputError:
-    if np.isfinite(response).all() and _no_distribution(response):
+    if np.isfinite(response).all():
         fault = f"its response {listing(response)} is not a probability distribution"
     else:
         fault = "its response or its state is undefined, or too large for floating point"

@@ -25,7 +25,12 @@ class Learners:
         return self.state["sigma"]
 
     def play(self, random: Generator) -> Array:
-        return _draw(self.shares().cumsum(axis=0), random)[None]
+        return self.meet(1, random)
+
+    def meet(self, count: int, random: Generator) -> Array:
+        """The actions that this many opponents come up against, independently."""
+        cumulative = self.shares().cumsum(axis=0)
+        return _draw(np.broadcast_to(cumulative[:, None], (len(cumulative), count, cumulative.shape[1])), random)
 
     def update(self, played: Array, outcome: Array, random: Generator) -> None:
         paid = self.player.side.payoffs[played[0], outcome[0]]
@@ -49,6 +54,10 @@ class Populations:
     def play(self, random: Generator) -> Array:
         return self.actions
 
+    def meet(self, count: int, random: Generator) -> Array:
+        individuals, runs = self.actions.shape
+        return self.actions[random.integers(individuals, size=(count, runs)), np.arange(runs)]
+
     def update(self, played: Array, outcome: Array, random: Generator) -> None:
         seen, count = played * self.player.side.payoffs.shape[1] + outcome, len(played)
         gaps = [random.integers(1, count, played.shape)]  # how far along a ring each sample stands
@@ -67,15 +76,16 @@ def head_counts(shares: Array, individuals: int) -> Array:
 
 
 def play_round(game: Game, crowds: list[Learners | Populations], random: Generator) -> None:
-    """Everyone plays an opponent drawn at random from her own run, is paid, and revises."""
+    """Everyone plays an opponent from her own run, is paid, and revises."""
     played = [crowd.play(random) for crowd in crowds]
     if game.kind == "bandit":
-        fields = [np.zeros_like(played[0][:1])]
+        met = [np.zeros_like(played[0])]
+    elif len(crowds) == 2 and all(isinstance(crowd, Learners) for crowd in crowds):
+        met = played[::-1]
     else:
-        fields = played[::-1] if crowds[1:] else [crowds[0].play(random)]
-    for crowd, own, field in zip(crowds, played, fields, strict=True):
-        met = field[random.integers(len(field), size=own.shape), np.arange(own.shape[1])]
-        crowd.update(own, _outcome(crowd.player.side, own, met, random), random)
+        met = [other.meet(len(own), random) for own, other in zip(played, crowds[::-1], strict=True)]
+    for crowd, own, theirs in zip(crowds, played, met, strict=True):
+        crowd.update(own, _outcome(crowd.player.side, own, theirs, random), random)
 
 
 def _outcome(side: Side, own: Array, met: Array, random: Generator) -> Array:

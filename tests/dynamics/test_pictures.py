@@ -1,0 +1,103 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from matplotlib import rc_context
+from matplotlib.quiver import Quiver
+
+import symlearn as sl
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+GAMES = Path(__file__).parents[2] / "examples" / "games"
+CASE = {"bandit": ["1/6", {"1": "1/3", "0": "2/3"}], "population": [1, 2]}
+
+
+def arrows(picture):
+    return [part for part in picture.axes[0].collections if isinstance(part, Quiver)]
+
+
+def words(picture):
+    with rc_context({"svg.fonttype": "none"}):
+        return picture.encoded("svg").decode()
+
+
+def command(*arguments, before=""):
+    program = f"import sys\n{before}\nfrom symlearn.cli import main\nmain()"
+    return subprocess.run([sys.executable, "-c", program, *map(str, arguments)], capture_output=True, text=True)
+
+
+@pytest.mark.parametrize(("suffix", "magic"), [("png", b"\x89PNG"), ("SVG", b"<?xml"), ("pdf", b"%PDF")])
+def test_trajectories_are_saved_in_the_format_of_the_name(tmp_path, suffix, magic):
+    found = sl.simulate("cross", GAMES / "bandit.toml", steps=5, runs=0)
+    picture = sl.plot(found, output=tmp_path / f"paths.{suffix}")
+    assert (tmp_path / f"paths.{suffix}").read_bytes().startswith(magic)
+    assert np.array_equal([line.get_ydata() for line in picture.axes[0].lines], found.expected.T)
+
+
+def test_arrows_on_the_square_point_along_the_replicator_dynamic():
+    (field,) = arrows(sl.plot("cross", GAMES / "matching-pennies.toml", kind="field", steps=1))
+    p, q = field.X, field.Y
+    wanted = np.array([p * (1 - p) * (2 * q - 1), q * (1 - q) * (1 - 2 * p)])
+    np.testing.assert_allclose([field.U, field.V] / np.hypot(field.U, field.V), wanted / np.hypot(*wanted))
+
+
+def test_arrows_on_the_simplex_point_at_the_only_action_that_pays():
+    (field,) = arrows(sl.plot("cross", {"bandit": [0, 1, 0]}, kind="field", steps=1))
+    np.testing.assert_allclose(np.arctan2(field.V, field.U), np.arctan2(-field.Y, 1 - field.X))
+
+
+def test_a_rule_with_a_state_has_paths_but_no_arrows():
+    picture = sl.plot("erev-roth", GAMES / "bandit.toml", kind="field", steps=3)
+    assert not arrows(picture) and "no arrows" in picture.notes[0]
+
+
+def test_a_counterexample_shows_its_bandit_and_the_fall():
+    picture = sl.plot("imitate-if-better", case=CASE)
+    assert all(text in words(picture) for text in ("chance 2/3", "EIP = −1/36", "expected payoff falls"))
+    assert picture._repr_png_().startswith(b"\x89PNG")
+
+
+def test_an_invalid_rule_shows_its_response():
+    shown = words(sl.plot(sl.loads('name = "Hasty"\nkind = "learning"\nB = 2'), property="monotone"))
+    assert "Hasty is not valid" in shown and "negative probability" in shown
+
+
+def test_names_stay_text():
+    name = r"$\nosuch{$ 50% \$5"
+    rule = sl.loads(f"name = '{name}'\nkind = 'learning'\nB = 1")
+    shown = words(sl.plot(rule, {"name": "$x$", "bandit": [0, 1], "actions": ["_$a^$", "b"]}, steps=2))
+    assert f"{name} · $x$" in shown and "_$a^$" in shown
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({}, "one of a game, a property and a case"),
+        ({"game": {"bandit": [0, 1]}, "property": "valid"}, "one of a game, a property and a case"),
+        ({"game": {"bandit": [0, 1]}, "kind": "field"}, "a field needs one population with three actions"),
+        ({"game": {"bandit": [0, 1]}, "output": "picture.jpg"}, "ends in .png, .svg or .pdf"),
+        ({"property": "monotone"}, "the verdict is proved"),
+    ],
+)
+def test_refusals(options, message):
+    with pytest.raises(sl.InputError, match=message):
+        sl.plot("cross", **options)
+
+
+def test_without_matplotlib_simulate_works_and_plot_says_so_in_one_line(tmp_path):
+    absent, game = "sys.modules['matplotlib'] = None", GAMES / "bandit.toml"
+    ran = command("simulate", "cross", game, "--steps", 2, "--json", before=absent)
+    assert json.loads(ran.stdout)["steps"] == [0, 1, 2]
+    refused = command("plot", "cross", game, "-o", tmp_path / "none.png", before=absent)
+    assert refused.returncode == 2 and not list(tmp_path.iterdir())
+    assert refused.stderr.count("\n") == 1 and "Matplotlib" in refused.stderr
+
+
+def test_the_command_draws_a_counterexample(tmp_path):
+    ran = command("plot", "imitate-if-better", "--property", "improving", "-o", tmp_path / "fall.pdf")
+    assert (ran.returncode, ran.stderr) == (0, "")
+    assert (tmp_path / "fall.pdf").read_bytes().startswith(b"%PDF")
