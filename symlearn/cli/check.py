@@ -1,16 +1,27 @@
 """symlearn check"""
 
-from typing import Annotated
+from __future__ import annotations
+
+import contextlib
+import json
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
 import symlearn as sl
 from symlearn import limits
-from symlearn.cli.options import Actions, AsJson, Assume, Environments, Steps, Timeout, Values, shared, show
+from symlearn.cli import options
+from symlearn.cli.options import Actions, AsJson, Assume, Environments, Steps, Timeout, Values, complain, show
+
+if TYPE_CHECKING:
+    from symlearn.run.batch import Outcome
 
 
 def check(
-    rules: Annotated[list[str], Argument(metavar="RULE...", help="Rule files, or names of catalogue rules.")],
+    rules: Annotated[list[str], Argument(metavar="RULE...", help="Rule files, folders of them, or catalogue names.")],
     properties: Annotated[
         list[str] | None, Option("--property", metavar="P", help="Check only this. Repeatable.")
     ] = None,
@@ -21,13 +32,76 @@ def check(
     timeout: Timeout = limits.SECONDS,
     as_json: AsJson = False,
     steps: Steps = False,
+    grid: Annotated[
+        list[str] | None, Option("--grid", metavar="a=0:1:0.05", help="Check at each of these values. Repeatable.")
+    ] = None,
+    jobs: Annotated[
+        int | None, Option("--jobs", metavar="N", min=1, max=1024, help="Checks at once; by default one for each core.")
+    ] = None,
+    dask: Annotated[str | None, Option("--dask", metavar="ADDRESS", help="Run on this Dask scheduler.")] = None,
+    smt2: Annotated[Path | None, Option("--smt2", metavar="DIR", help="Write the proofs there as SMT-LIB.")] = None,
+    recheck: Annotated[bool, Option("--recheck", help="Have cvc5 decide every obligation again.")] = False,
 ) -> None:
-    """Prove or refute a rule's properties.
+    """Prove or refute the properties of one rule or many.
 
-    Exit status: 0 all proved, 1 something refuted, 2 bad input, 3 nothing refuted but something unknown.
+    Exit status: 0 all proved, 1 something refuted, 2 bad input, 3 nothing refuted but something unknown,
+    4 cvc5 disagrees.
     """
-    from symlearn.results import exit_status
+    from symlearn.run import batch
 
-    report = sl.check(rules[0], properties or (), **shared(actions, values, assume, environments, timeout))
-    show(report, as_json, steps)
-    raise Exit(exit_status(report))
+    asked: dict[str, Any] = {
+        "properties": properties or (),
+        "recheck": recheck,
+        "detail": sl.Detail.QUERIES if smt2 or recheck else sl.Detail.STEPS,
+        **options.shared(actions, values, assume, environments, timeout),
+    }
+    if len(rules) == 1 and not (grid or dask is not None or batch.is_folder(rules[0])):
+        outcome = batch.Outcome(rules[0], {}, *batch.check_one(rules[0], **asked))
+        if smt2:
+            sl.export_smt2(outcome.report, smt2)
+        _show_one(outcome, as_json, steps)
+        found = batch.Batch((outcome,))
+    else:
+        asked |= {"grid": options.assignments(grid, "--grid", "a=0:1:0.05"), "advice": as_json or steps}
+        with batch.threads(jobs) if dask is None else batch.dask(dask) as executor, _watching(as_json, steps) as watch:
+            found = sl.check_many(rules, executor=executor, on_result=watch, **asked)
+        if not as_json:
+            print(found, flush=True)
+        if smt2:
+            sl.export_smt2([outcome.report for outcome in found if outcome.report is not None], smt2)
+    for outcome in found:
+        if outcome.opinion and outcome.opinion.disputed:
+            complain(RuntimeError(f"{outcome.label}: {outcome.opinion.dispute}"))
+    raise Exit(found.status)
+
+
+def _show_one(outcome: Outcome, as_json: bool, steps: bool) -> None:
+    assert outcome.report is not None
+    if as_json and outcome.opinion:
+        print(json.dumps(outcome.report.to_json() | {"recheck": outcome.opinion.to_json()}))
+        return
+    show(outcome.report, as_json, steps)
+    if outcome.opinion:
+        print(f"\n{outcome.opinion}", flush=True)
+
+
+@contextlib.contextmanager
+def _watching(as_json: bool, steps: bool) -> Iterator[Callable[[Outcome, int], None]]:
+    """Prints each outcome as it arrives, if asked to. A terminal that is not taken up by those gets a progress bar."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    hidden = not sys.stderr.isatty() or ((as_json or steps) and sys.stdout.isatty())
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False, disable=hidden) as bar:
+        task = bar.add_task("checking", total=None)
+
+        def watch(outcome: Outcome, total: int) -> None:
+            bar.update(task, total=total, advance=1)
+            if as_json:
+                show(outcome, as_json)
+            elif steps and outcome.report is not None:
+                _show_one(outcome, as_json, steps)
+                print()
+
+        yield watch

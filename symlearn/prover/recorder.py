@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 import itertools
+from collections.abc import Iterable
+from dataclasses import replace
 
 from symlearn.core.deciding import is_rational
 from symlearn.language import build
@@ -10,10 +13,11 @@ from symlearn.language.inline import fresh
 from symlearn.language.interpreter import Scope, Value
 from symlearn.language.syntax import RELATIONS, Node, name, number
 from symlearn.prover import feasible, smtlib
+from symlearn.prover.facts import Facts, Impossible, Knowledge
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.readback import Readback
 from symlearn.prover.stage import Stage
-from symlearn.prover.terms import ANY, Action, Atom, element_of, flipped
+from symlearn.prover.terms import ANY, Action, Atom, Clause, element_of, flipped
 from symlearn.prover.world import World
 from symlearn.results import Branch, Detail, Sign, Step
 
@@ -27,10 +31,12 @@ class Recorder:
         self.branches: dict[Branch, None] = {}
         self.queries: dict[str, None] = {}
         self.arithmetic: dict[str, None] = {}
+        self.siblings: dict[int, Facts] = {}
 
     def step(self, sizes: str = "") -> Step:
         obligation = self.obligation
-        ground = [_script([], [], [], list(self.arithmetic))] if self.arithmetic else []
+        needed = self.detail >= Detail.QUERIES and (self.arithmetic or not self.queries)
+        ground = [_script("These comparisons of plain numbers hold.", [], self.arithmetic)] if needed else []
         return Step(
             obligation.title,
             "algebra and Z3" if self.solver else "algebra" if self.symbols else "arithmetic",
@@ -108,30 +114,83 @@ class Recorder:
         return found + [build.compare("==", name(x), reader.formula(scope[x])) for x in at_ends]
 
     def export(self, world: World, impossible: bool = False, names: Readback | None = None) -> None:
-        """One script for the branch of the innermost loop: given its facts, each comparison came out as it was taken."""
-        source = smtlib.Unsimplified()
-        claims = list(
-            dict.fromkeys(smtlib.relation(source.text(value), signs) for value, signs in world.comparisons[-1])
-        )
-        if not source.atoms and not impossible:
-            self.arithmetic |= dict.fromkeys(claims if not source.lines else ())
-            if not source.lines:
-                return
-        decided = [(literal,) for facts in world.knowledge.frames for literal in facts.decisions]
-        clauses = feasible.clauses_of(world, world.knowledge.literals(), source.atoms) + world.refinements
-        atoms = sorted({*smtlib.atoms_of(clauses), *source.atoms}, key=lambda atom: atom.slot)
+        """Scripts for the innermost branch: its comparisons came out as they were taken, and no case was left out."""
         reader = names or Readback(world, {}, ())
+        for other in world.pending[-1]:
+            if id(other) not in self.siblings:
+                self.siblings[id(other)] = other
+                self._export_split(world, other, reader)
+        source, frames = smtlib.Unsimplified(), world.knowledge.frames
+        compared = [] if impossible else world.comparisons[-1]
+        claims = [part for value, signs in compared for part in source.has_signs(value, signs)]
+        if impossible:
+            clauses = _hypotheses(world, frames, (), with_lemmas=True) + world.refinements
+            self._keep("This case cannot occur.", frames, clauses, source, ["false"], reader)
+        elif source.atoms:
+            clauses = _hypotheses(world, frames, source.atoms)
+            self._keep("In this case each comparison comes out as was taken.", frames, clauses, source, claims, reader)
+        else:
+            self.arithmetic |= dict.fromkeys(claims)
+
+    def _export_split(self, world: World, other: Facts, reader: Readback) -> None:
+        """`other` is the branch that waits, where this one and it went different ways."""
+        *outer, own = world.knowledge.frames
+        (poly, signs), (_, taken) = other.taking[-1], own.decisions[len(other.decisions)]
+        if signs | taken != ANY:
+            frames, claim = [*outer, other], smtlib.clause(((poly, taken), (poly, signs)))
+            source = smtlib.Unsimplified()
+            source.atoms |= poly.atoms
+            clauses = _hypotheses(world, frames, poly.atoms)
+            self._keep("The two cases that follow leave nothing out.", frames, clauses, source, [claim], reader)
+
+    def _keep(
+        self,
+        purpose: str,
+        frames: list[Facts],
+        clauses: list[Clause],
+        source: smtlib.Unsimplified,
+        claims: list[str],
+        reader: Readback,
+    ) -> None:
+        decided = {(literal,) for facts in frames for literal in facts.decisions}
+        atoms = sorted({*smtlib.atoms_of(clauses), *source.atoms}, key=lambda atom: atom.slot)
         declarations = [f"{smtlib.declaration(atom)} ; {_meaning(reader, atom)}" for atom in atoms]
-        facts = [f"(assert {smtlib.clause(c)}){' ; decided' * (c in decided)}" for c in dict.fromkeys(clauses)]
-        self.queries[_script(declarations, facts, source.lines, ["false"] if impossible else claims)] = None
+        facts = [f"(assert {smtlib.clause(c)}) ; {'case' if c in decided else 'known'}" for c in dict.fromkeys(clauses)]
+        self.queries[_script(purpose, [*declarations, *facts, *source.definitions], claims)] = None
+
+
+def _hypotheses(world: World, frames: list[Facts], atoms: Iterable[Atom], with_lemmas: bool = False) -> list[Clause]:
+    """Algebra uses only literals and ranges, so the lemmas are given only where the solver had a part."""
+    literals = [literal for facts in frames for literal in (*facts.decisions, *facts.lemmas)]
+    clauses = feasible.clauses_of(_knowing(world, frames), literals, atoms)
+    solved = {atom for facts in frames for poly in facts.solved for atom in poly.atoms}
+    if not (solved or with_lemmas):
+        used = {*atoms, *(atom for poly, _ in literals for atom in poly.atoms)}
+        ranges = [c for c in clauses if len(c) == 1 == len(c[0][0].atoms) and c[0][0].atoms <= used]
+        return [*ranges, *((literal,) for literal in literals)]
+    # A sum that the solver showed to be empty loses the lemmas by which it did.
+    earlier = [
+        replace(facts, ranges={a: ends for a, ends in facts.ranges.items() if a.kind != "sum" or a not in solved})
+        for facts in frames
+    ]
+    return clauses + feasible.clauses_of(_knowing(world, earlier), literals, atoms)
+
+
+def _knowing(world: World, frames: list[Facts]) -> World:
+    view = copy.copy(world)
+    view.knowledge = Knowledge(world.ring)
+    view.knowledge.frames = frames
+    return view
 
 
 def _meaning(reader: Readback, atom: Atom) -> str:
-    text = str(reader.atom(atom)).encode("ascii", "backslashreplace").decode()
+    try:
+        text = str(reader.atom(atom)).encode("unicode_escape").decode()
+    except Impossible:  # a formula is tidied by the signs of its factors, and an impossible case has none
+        return atom.kind
     return text[:200] + (", rescaled to [0, 1]" if reader.is_rescaled(atom) else "")
 
 
-def _script(declarations: list[str], facts: list[str], definitions: list[str], claims: list[str]) -> str:
-    goal = f"(assert (not {smtlib.applied('and', claims, 'true')}))"
-    lines = ["(set-logic QF_NRA)", *declarations, *facts, *definitions, goal, "(check-sat)"]
-    return "\n".join(lines) + "\n"
+def _script(purpose: str, lines: list[str], claims: Iterable[str]) -> str:
+    goal = f"(assert (not {smtlib.applied('and', list(dict.fromkeys(claims)), 'true')}))"
+    return "\n".join([f"; {purpose}", "(set-logic QF_NRA)", *lines, goal, "(check-sat)", ""])

@@ -91,3 +91,9 @@ def prove(seconds: float, rule: Rule, claim: Mapping[str, Any], detail: Detail) 
     from symlearn.checks.claims import Claim, settle
 
     yield settle(rule, Claim(**claim), seconds / 5, detail)
+
+
+def recheck(seconds: float, script: str, attempt: int) -> Iterator[str]:
+    from symlearn.second_opinion.other_solver import answer
+
+    yield answer(script, seconds, attempt)

@@ -1,0 +1,36 @@
+"""cvc5's second opinion, as text for a terminal."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from symlearn.render.plain import safe
+from symlearn.second_opinion.opinions import Finding, Opinion, Rechecked
+
+WORDS = {Finding.DISPUTED: "DISPUTED", Finding.NOT_RECHECKED: "not re-checked"}
+
+
+def opinion_text(opinion: Opinion) -> str:
+    return "\n".join(map(safe, [share(opinion.obligations), *doubts(opinion)]))
+
+
+def share(obligations: Sequence[Rechecked]) -> str:
+    if not obligations:
+        return "cvc5 had nothing to re-check, since nothing was proved"
+    confirmed = sum(obligation.finding == Finding.CONFIRMED for obligation in obligations)
+    answers = Counter(answer for obligation in obligations for answer in obligation.answers.values())
+    plain = sum(not obligation.has_unknowns for obligation in obligations)
+    return (
+        f"cvc5 confirmed {confirmed} of {len(obligations)} obligations ({100 * confirmed // len(obligations)}%) "
+        f"and {answers['unsat']} of their {answers.total()} scripts"
+    ) + f"; plain arithmetic settles {plain} of the obligations" * bool(plain)
+
+
+def doubts(opinion: Opinion) -> list[str]:
+    """A line for each obligation that cvc5 did not confirm."""
+    lines = []
+    for obligation in opinion.obligations:
+        if word := WORDS.get(obligation.finding):
+            open_ = [f"{name}: {answer}" for name, answer in obligation.answers.items() if answer != "unsat"]
+            shown = sorted(open_, key=lambda text: not text.endswith(": sat"))[:3] + ["…"] * (len(open_) > 3)
+            lines.append(f"  {word}: {obligation.title} ({', '.join(shown)})")
+    return lines

@@ -1,0 +1,111 @@
+"""Writes the scripts of proofs into a folder, with an index that says how they combine."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from os import PathLike
+from pathlib import Path
+
+from symlearn import limits
+from symlearn.errors import InputError
+from symlearn.output import write_whole
+from symlearn.render.plain import plain, safe
+from symlearn.render.wording import label
+from symlearn.results import Comparison, Report, Step
+from symlearn.second_opinion.proofs import Answer, Proofs, proofs_in
+
+INDEX = "index.txt"
+NAMES = re.compile(r"index\.txt|(rule\d+-)?\d+-\d+\.smt2")
+MARK = "; Written by symlearn, and replaced by its next export to this folder.\n"
+PREAMBLE = """
+How the scripts combine
+
+  A property is proved by the results that it cites and the obligations that it lists.
+  An obligation holds if every one of its scripts is unsat. Any solver for QF_NRA will do: cvc5 01-001.smt2
+
+  symlearn evaluates an obligation once for each case. A script asserts the conditions of one case (marked `case`)
+  and what is known of its unknowns (marked `known`), and then denies one of three things:
+    - that each comparison, with its arithmetic as the rule has it, comes out as symlearn took it;
+    - that the case cannot occur;
+    - that the two cases into which it is split leave nothing out.
+
+What the scripts take on trust
+
+  - The results marked `cites` below, which reduce a property to its obligations.
+  - The reading of the rule, its assumptions and its obligations as these comparisons, the list of the ways
+    in which actions can coincide, and exact arithmetic on plain numbers.
+  - The lines marked `known`: the ranges of probabilities and payoffs, and the lemmas below.
+  - Sums, maxima and expectations over unnamed actions or payoffs. Each is an unknown real. Sums are linear, have the
+    sign of their terms, and obey Cauchy-Schwarz; a maximum is attained; n and counts are whole numbers.
+  - exp, log and roots. Each is an unknown real. exp is positive and increasing, turns sums into products, is undone
+    by log, and lies within its Taylor bounds; a root satisfies its equation.
+
+  A refutation has no script: its counterexample is replayed exactly, and `symlearn evaluate` does so again.
+"""
+
+
+def export_smt2(answers: Answer | Iterable[Answer], folder: str | PathLike[str]) -> list[Path]:
+    """Writes each obligation of each proved claim as SMT-LIB, and returns the scripts' paths.
+
+    An earlier export to the folder is replaced, and no other file is touched.
+    """
+    named = [("", answers)] if isinstance(answers, Answer) else [(f"rule{k}-", a) for k, a in enumerate(answers, 1)]
+    scripts: dict[str, str] = {}
+    index = [PREAMBLE]
+    for prefix, answer in named:
+        proofs = proofs_in(answer, limits.SECONDS)
+        index += map(safe, _section(answer, proofs, prefix))
+        for step in proofs.obligations:
+            heading = f"; {step.title.encode('unicode_escape').decode()}\n"
+            scripts |= {prefix + name: heading + text for name, text in proofs.scripts(step).items()}
+    _replace_export(Path(folder), scripts | {INDEX: "\n".join(index) + "\n"})
+    return [Path(folder, name) for name in scripts]
+
+
+def _section(answer: Answer, proofs: Proofs, prefix: str) -> Iterator[str]:
+    subject = answer.rule.name if isinstance(answer, Report) else "A claim"
+    subject = f"{answer.first.name} against {answer.second.name}" if isinstance(answer, Comparison) else subject
+    yield from ("", f"{subject} · {answer.scope}", "")
+    for claim, result in proofs.results.items():
+        yield f"  {label(claim)}: {label(result.verdict)}"
+        for step in result.steps if claim in proofs.proved else ():
+            use = f"obligation {proofs.obligations[step]}" if step.method else "cites"
+            yield f"    {use}: {step.title}" + f" ({step.sizes})" * bool(step.sizes)
+    for step, number in proofs.obligations.items():
+        yield from ("", f"  Obligation {number}: {step.title}", *(f"    {line}" for line in _statement(step)))
+        first, *others = (prefix + name for name in proofs.scripts(step))
+        yield f"    scripts: {' to '.join([first, *others[-1:]])}"
+
+
+def _statement(step: Step) -> Iterator[str]:
+    for kind, names in (("actions", step.actions), ("payoffs", step.payoffs)):
+        yield from [f"for all {kind} {', '.join(names)}"] * bool(names)
+    yield from [f"given {plain(step.given)}"] if step.given else []
+    yield from [f"claim: {plain(step.claim)}"] if step.claim else []
+    yield from (f"where {plain(head)} = {plain(body)}" for head, body in step.notation)
+    yield f"settled by {step.method}"
+
+
+def _replace_export(folder: Path, files: Mapping[str, str]) -> None:
+    """The old index goes first and the new one comes last, so a folder with an index holds a whole export."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        earlier = sorted(filter(_is_ours, folder.iterdir()), key=lambda path: path.name != INDEX)
+        for path in {folder / name for name in files} - {*earlier}:
+            if path.exists() or path.is_symlink():
+                raise InputError("symlearn did not write this file and will not replace it", file=str(path))
+        for path in earlier:
+            path.unlink()
+    except OSError as error:
+        reason = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
+        raise InputError(f"cannot write there: {reason}", file=str(folder)) from None
+    for name, text in files.items():
+        write_whole(folder / name, MARK + text)
+
+
+def _is_ours(path: Path) -> bool:
+    if not NAMES.fullmatch(path.name) or path.is_symlink() or not path.is_file():
+        return False
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return file.readline(len(MARK)) == MARK

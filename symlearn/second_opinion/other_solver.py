@@ -1,0 +1,23 @@
+"""Puts a script to cvc5. No other module imports it, and this one runs only in a worker."""
+
+import cvc5
+
+# As with Z3, a query takes a moment or for ever by the method, so attempts take turns with these.
+METHODS: tuple[dict[str, str], ...] = (
+    {},
+    {"nl-cov": "true", "nl-ext": "none"},
+    {"nl-cov": "false", "nl-ext": "full", "nl-ext-tplanes": "true"},
+)
+
+
+def answer(script: str, seconds: float, attempt: int = 0) -> str:
+    """sat, unsat or unknown. cvc5 often overruns its time limit, so the caller needs one of its own."""
+    solver = cvc5.Solver(cvc5.TermManager())
+    for option, value in {"tlimit-per": str(max(1, int(seconds * 800))), **METHODS[attempt % len(METHODS)]}.items():
+        solver.setOption(option, value)
+    parser = cvc5.InputParser(solver)
+    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script, "script")
+    printed = ""
+    while not (command := parser.nextCommand()).isNull():
+        printed += command.invoke(solver, parser.getSymbolManager())
+    return printed.strip() if printed.strip() in ("sat", "unsat") else "unknown"

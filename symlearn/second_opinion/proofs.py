@@ -1,0 +1,55 @@
+"""The proofs in an answer, and the scripts of their obligations, numbered once for the files and for cvc5."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from symlearn import api
+from symlearn.errors import InputError, TimeLimit
+from symlearn.results import Comparison, Detail, Report, Result, Step, Verdict
+
+Answer = Report | Comparison | Result
+
+
+@dataclass(frozen=True)
+class Proofs:
+    results: Mapping[str, Result]  # every claim, proved or not
+
+    @cached_property
+    def proved(self) -> dict[str, Result]:
+        return {claim: result for claim, result in self.results.items() if result.verdict == Verdict.PROVED}
+
+    @cached_property
+    def obligations(self) -> dict[Step, int]:
+        """Each once, however many claims rest on it, with its number."""
+        steps = dict.fromkeys(step for result in self.proved.values() for step in result.steps if step.method)
+        return {step: number for number, step in enumerate(steps, 1)}
+
+    def scripts(self, step: Step) -> dict[str, str]:
+        """By the name of their file."""
+        return {f"{self.obligations[step]:02}-{place:03}.smt2": text for place, text in enumerate(step.queries, 1)}
+
+
+def proofs_in(answer: Answer, seconds: float) -> Proofs:
+    """A report that was made without its scripts is proved again, this time keeping them."""
+    if not isinstance(answer, Answer):
+        raise TypeError(f"expected what check, compare or prove returned, not {type(answer).__name__}")
+    proofs = Proofs(_claims(answer))
+    if all(step.queries for step in proofs.obligations):
+        return proofs
+    if not isinstance(answer, Report):
+        raise InputError("this proof was made without its scripts: pass detail=sl.Detail.QUERIES", "detail")
+    named = () if answer.assumptions_last is not None else list(answer)
+    again = Proofs(_claims(api.check(answer.rule, named, advice=False, detail=Detail.QUERIES, timeout=seconds)))
+    for claim in proofs.proved.keys() - again.proved.keys():
+        raise TimeLimit(f"the proof of {claim} was not found again: pass detail=sl.Detail.QUERIES to check")
+    return Proofs({**proofs.results, **{claim: again.proved[claim] for claim in proofs.proved}})
+
+
+def _claims(answer: Answer) -> dict[str, Result]:
+    if isinstance(answer, Result):
+        return {"claim": answer}
+    lasting = answer.assumptions_last if isinstance(answer, Report) else None
+    return dict(answer) if lasting is None else {**answer, "assumptions_last": lasting}
