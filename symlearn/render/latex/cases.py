@@ -10,12 +10,13 @@ from symlearn.language import build
 from symlearn.language.parser import parse
 from symlearn.language.syntax import Node, name, number
 from symlearn.render.latex.displays import Equation
-from symlearn.render.latex.pieces import Piece, Row, bracketed, listed, words
+from symlearn.render.latex.pieces import SPACED, Piece, Row, bracketed, listed
 from symlearn.render.latex.rules import equal, variable
-from symlearn.render.latex.sheet import Insert, Sheet, our, series
+from symlearn.render.latex.sheet import Sheet, our, series
 from symlearn.render.latex.tables import Cell, table
 
 _LONGEST, _MOST_TERMS = 28, 12
+_NOISE = 1e-40  # the decimal of a number that is exactly 0 need not be
 
 
 def formula(text: str) -> Node:
@@ -43,7 +44,7 @@ def _cell(sheet: Sheet, figure: Figure) -> Row:
     return [Piece(r"\approx ", 1.1)] * (not _is_short(figure)) + sheet.flat(value(figure))
 
 
-def write_case(sheet: Sheet, found: Evaluation) -> None:
+def write_case(sheet: Sheet, found: Evaluation, arithmetic: bool = True) -> None:
     """Goes on with the paragraph that is open."""
     case, given = found.case, {**found.case.parameters, **found.case.state}
     facts = [equal(formula(word), formula(entry)) for word, entry in given.items() if isinstance(entry, str)]
@@ -58,10 +59,12 @@ def write_case(sheet: Sheet, found: Evaluation) -> None:
         news = (equal(Node("new", (name(word),)), value(new), _sign(new)) for word, new in scalars.items())
         sheet.go_on("Then {}.", series(news))
     _by_action(sheet, _columns(sheet, found))
-    if found.outcomes:
+    if found.outcomes and arithmetic:
         _outcomes(sheet, found)
     if found.gain:
         _gain(sheet, found, found.gain)
+    if found.fault:
+        _fault(sheet, found.fault)
 
 
 def _columns(sheet: Sheet, found: Evaluation) -> list[tuple[Cell, Sequence[Cell]]]:
@@ -78,20 +81,21 @@ def _columns(sheet: Sheet, found: Evaluation) -> list[tuple[Cell, Sequence[Cell]
     def printed(some: Iterable[tuple[Cell, Sequence[Figure]]]) -> list[tuple[Cell, Sequence[Cell]]]:
         return [(head, [_cell(sheet, figure) for figure in figures]) for head, figures in some if figures]
 
+    is_sure = all(list(arm.values()) == ["1"] for arm in case.bandit)
     pays = [
         (
-            "payoff (probability)" if any(len(arm) > 1 for arm in case.bandit) else "sure payoff",
-            [_arm(sheet, arm) for arm in case.bandit],
+            "sure payoff" if is_sure else "payoff (probability)",
+            [_arm(sheet, arm, is_sure) for arm in case.bandit],
         )
     ]
     return [*columns, *printed(before), *pays * bool(case.bandit), *printed(after)]
 
 
-def _arm(sheet: Sheet, arm: Mapping[str, str]) -> Row:
-    if list(arm.values()) == ["1"]:
+def _arm(sheet: Sheet, arm: Mapping[str, str], is_sure: bool) -> Row:
+    if is_sure:
         return sheet.flat(formula(next(iter(arm))))
     parts = ((sheet.flat(formula(x)), sheet.flat(formula(chance))) for x, chance in arm.items())
-    return listed([*x, Piece(r"\ ", 0.35), *bracketed(chance)] for x, chance in parts)
+    return listed(([*x, Piece(r"\ ", 0.35), *bracketed(chance)] for x, chance in parts), SPACED)
 
 
 def _by_action(sheet: Sheet, columns: Sequence[tuple[Cell, Sequence[Cell]]]) -> None:
@@ -103,7 +107,7 @@ def _by_action(sheet: Sheet, columns: Sequence[tuple[Cell, Sequence[Cell]]]) -> 
         actions = [str(action) for action, _ in run]
         rows += [[label, *row] for label in ([f"{actions[0]}–{actions[-1]}"] if len(actions) > 3 else actions)]
     if rows:
-        table(sheet, [[words("action "), *sheet.flat(our("i"))], *(head for head, _ in columns)], rows)
+        table(sheet, ["action", *(head for head, _ in columns)], rows)
 
 
 def _outcomes(sheet: Sheet, found: Evaluation) -> None:
@@ -137,12 +141,11 @@ def _products(pairs: Iterable[tuple[Figure, Figure]]) -> list[Node]:
 
 def _gain(sheet: Sheet, found: Evaluation, gain: Figure) -> None:
     steps = [("==", our("sum(f(i) * pi[i] for i in actions)"))]
-    if len(found.f) <= _MOST_TERMS:
-        steps.append(
-            (_sign(*found.f, *found.means), Node("add", tuple(_products(zip(found.f, found.means, strict=True)))))
-        )
-    steps.append((_sign(gain) if steps[-1][0] == "==" else "~", value(gain)))
-    if gain.decimal and not found.rival_gain:
+    sign = _sign(*found.f, *found.means)
+    if len(found.f) <= _MOST_TERMS and (sign == "==" or not _is_short(gain)):
+        steps.append((sign, Node("add", tuple(_products(zip(found.f, found.means, strict=True))))))
+    steps.append((_sign(gain), value(gain)))
+    if abs(gain.decimal) > _NOISE and not found.rival_gain:
         steps.append(("<" if gain.decimal < 0 else ">", build.ZERO))
     sides = [our(found.gain_name), *(side for _, side in steps)]
     links = tuple(equal(left, right, sign) for left, (sign, right) in zip(sides, steps, strict=False))
@@ -152,8 +155,9 @@ def _gain(sheet: Sheet, found: Evaluation, gain: Figure) -> None:
         sheet.go_on("The other rule has {} in this case.", equal(our(found.gain_name), value(rival), _sign(rival)))
 
 
-def fault(found: Evaluation, lasting: bool = False) -> list[Insert]:
-    """What is wrong with the response, or which assumption the step breaks."""
-    if not found.fault:
-        return []
-    return ["The new state breaks the assumption ", formula(found.fault), "."] if lasting else [f"So {found.fault}."]
+def _fault(sheet: Sheet, fault: str) -> None:
+    """A sentence about the response, or the assumption that the step breaks."""
+    try:
+        sheet.go_on("The new state breaks the assumption {}.", parse(fault))
+    except InputError:
+        sheet.go_on("So {}.", fault)

@@ -6,6 +6,7 @@ from symlearn.derivations import Derivation, Form, Line
 from symlearn.language.syntax import Node, name
 from symlearn.render import wording
 from symlearn.render.latex.displays import Equation
+from symlearn.render.latex.notation import DRAWS
 from symlearn.render.latex.prose import capital, prose
 from symlearn.render.latex.rules import equal, write_matrix
 from symlearn.render.latex.sheet import Sheet, our
@@ -57,14 +58,16 @@ def _notation(sheet: Sheet, derivation: Derivation, formulas: Sequence[Node]) ->
     if average := next(filter(None, (wording.with_average(formula)[1] for formula in formulas)), None):
         sheet.go_on("The average payoff is {}.", equal(wording.AVERAGE, average))
     if any(node.op == "mean" for formula in formulas for node in formula.walk()):
-        sheet.go_on("In $E(h(x), x=i)$ the payoff $x$ is drawn from action $i$; draws are independent.")
+        sheet.explain(DRAWS)
 
 
 def _chains(sheet: Sheet, chains: dict[Node, Sequence[Line]]) -> None:
     """Chains with the same reasons share a display."""
+    longest = tuple(line.why for line in max(chains.values(), key=len))
     groups: dict[tuple[str, ...], list[Equation]] = {}
     for left, lines in chains.items():
-        groups.setdefault(tuple(line.why for line in lines), []).extend(
+        own = tuple(line.why for line in lines)
+        groups.setdefault(longest if longest[: len(own)] == own else own, []).extend(
             Equation(None if place else left, _averaged(line.formula)) for place, line in enumerate(lines)
         )
     for count, (reasons, equations) in enumerate(groups.items()):
@@ -82,7 +85,7 @@ def _coefficients(sheet: Sheet, derivation: Derivation) -> None:
     rule, forms = derivation.rule, derivation.forms
     if "B" in forms and ("own" in rule.formulas or "choose" in rule.formulas):
         sheet.say("In the affine form of Proposition 1 of Börgers, Morales and Sarin, the rule has these coefficients.")
-        if written := [Equation(our(f"{key}(j, i)"), form) for key in "AB" if isinstance(form := forms[key], Node)]:
+        if written := [Equation(our(f"{key}_ji"), form) for key in "AB" if isinstance(form := forms[key], Node)]:
             sheet.display(written)
         for key in "AB":
             if not isinstance(matrix := forms[key], Node):
@@ -98,9 +101,9 @@ def _coefficients(sheet: Sheet, derivation: Derivation) -> None:
         ("rate", rate, "The net flow has the form that Schlag gives for improving rules, with the switching rate"),
         ("population_eip", our("EIP"), f"In the finite population that plays {members}, under random sampling,"),
     ):
-        if isinstance(form := forms.get(key), Node):
+        if isinstance(found := forms.get(key), Node):
             sheet.say(sentence)
-            sheet.display([Equation(left, _averaged(form), "==" if left else "")])
+            sheet.display([Equation(left, _averaged(found), "==" if left else "")])
 
 
 def _entries(row: Form) -> Iterator[Node]:

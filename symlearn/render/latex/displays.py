@@ -1,11 +1,12 @@
 """Sets equations out as aligned lines that fit the page."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from symlearn.language.syntax import Node
 from symlearn.render.latex.formulas import Printer, alternatives, cases, relation
-from symlearn.render.latex.pieces import INDENT, WIDTH, Piece, Row, broken, height, tex, width
+from symlearn.render.latex.pieces import INDENT, WIDTH, Piece, Row, broken, height, tex, tightened, width
 
 _LONGEST_LEFT, _TALLEST_BRACE = 9.0, 16
 
@@ -34,6 +35,7 @@ def aligned(equations: Sequence[Equation], show: Printer, stop: str) -> list[str
 
 
 def _lines(start: Row, right: Node, show: Printer, room: float, end: Row) -> list[str]:
+    show = replace(show, widest=min(show.widest, room - (9 if right.op == "if" else 4.5)))
     if right.op != "if":
         return broken([*start, *show(right), *end], room)
     parts = [(show(value, 1), show.condition(test)) for value, test in alternatives(right)]
@@ -53,5 +55,5 @@ def _lines(start: Row, right: Node, show: Printer, room: float, end: Row) -> lis
 
 
 def _stacked(value: Row, test: Row, room: float) -> Iterator[str]:
-    first, *rest = broken([*value, Piece(r" \quad ", 1, cost=-3), *test], room)
+    first, *rest = broken([*tightened(value), Piece(r" \quad ", 1, cost=-3), *tightened(test)], room)
     yield from (first, *(rf"\qquad {line}" for line in rest))

@@ -10,6 +10,7 @@ from symlearn.language.parser import ADD, AND, MUL, POWER
 from symlearn.language.syntax import FUNCTIONS, TRUE, Node, number
 from symlearn.render.latex.pieces import (
     SCRIPT,
+    SPACED,
     Piece,
     Row,
     bracketed,
@@ -24,8 +25,9 @@ from symlearn.render.latex.pieces import (
 from symlearn.render.latex.symbols import Symbols
 
 RELATIONS = {"==": "=", "!=": r"\ne", "<=": r"\le", ">=": r"\ge", "~": r"\approx"}
-FRACTION, SMALL_FRACTION, LIMITS, DIGITS = 19.0, 9.0, 9.0, 18
-_THIN = Piece(r"\,", 0.17)
+SMALL_FRACTION, LIMITS, DIGITS = 9.0, 9.0, 18
+_TIMES = Piece(r"\,", 0.17, cost=3, lead=r"{} \times")
+_BIG = ("sum", "max", "min")
 
 
 def relation(sign: str) -> Piece:
@@ -36,28 +38,27 @@ def alternatives(node: Node) -> list[tuple[Node, Node | None]]:
     """A conditional's values, each with its condition. The first that applies is meant."""
     found: list[tuple[Node, Node | None]] = []
     while node.op == "if":
-        found, node = [*found, (node.args[1], node.args[0])], node.args[2]
+        test, value, node = node.args
+        found += [(value, test)] * all(test != earlier for _, earlier in found)
     return [*found, (node, None)]
 
 
 def cases(rows: list[str], tall: bool) -> str:
-    lines = (r"\displaystyle " * tall + row for row in rows)
-    return (
-        "\\begin{cases}\n    "
-        + (r" \\[1.5ex]" if tall else r" \\").join(f"\n    {line}" for line in lines).lstrip()
-        + "\n  \\end{cases}"
-    )
+    between = (r" \\[1.5ex]" if tall else r" \\") + "\n    "
+    lines = between.join(r"\displaystyle " * tall + row for row in rows)
+    return f"\\begin{{cases}}\n    {lines}\n  \\end{{cases}}"
 
 
 def _reaches_right(node: Node) -> bool:
     """A sum takes in the rest of its product, so it is bracketed unless it ends that."""
-    return node.op in ("sum", "max", "min") or (node.op in ("mul", "neg") and _reaches_right(node.args[-1]))
+    return node.op in _BIG or (node.op in ("mul", "neg") and _reaches_right(node.args[-1]))
 
 
 @dataclass(frozen=True)
 class Printer:
     symbols: Symbols
     flat: bool = False  # for running text, tables and scripts: a/b, and limits at the side
+    widest: float = 22.0  # fraction
 
     def __call__(self, node: Node, outside: int = 0) -> Row:
         method = getattr(self, f"_{node.op}")
@@ -70,7 +71,9 @@ class Printer:
             return POWER
         if node.op in ("all", "any"):
             return AND
-        return MUL if node.op in ("sum", "max", "min") else printer.level(node)
+        if node.op == "decimal":
+            return ADD if "e" in f"{node.value:.6g}" else MUL if node.value < 0 else POWER
+        return MUL if node.op in _BIG else printer.level(node)
 
     def _script(self, node: Node) -> Row:
         return replace(self, flat=True)(node)
@@ -90,7 +93,7 @@ class Printer:
         return [Piece(run, len(run) / 2, cost=20 if place else None) for place, run in enumerate(runs)]
 
     def _decimal(self, node: Node) -> Row:
-        digits, _, exponent = f"{node.value:.4g}".partition("e")
+        digits, _, exponent = f"{node.value:.6g}".partition("e")
         scale = [Piece(rf" \times 10^{{{int(exponent)}}}", 4.2)] if exponent else []
         return [Piece(digits.replace("inf", r"\infty"), len(digits) / 2 + 0.3), *scale]
 
@@ -140,47 +143,45 @@ class Printer:
         return [Piece("-", 0.8), *self(node.args[0], MUL + (node.args[0].op == "neg") * 2)]
 
     def _add(self, node: Node) -> Row:
-        row = self(node.args[0], ADD)
-        for term in node.args[1:]:
-            negative = build.is_negative(term)
+        row: Row = []
+        for term, following in zip(node.args, [*node.args[1:], None], strict=True):
+            negative = bool(row) and build.is_negative(term)
             size = (number(-term.value) if term.op == "number" else term.args[0]) if negative else term
-            body = self(size, MUL)
-            row += [operator("-" if negative else "+", 1), *(bracketed(body) if body[0].tex == "-" else body)]
+            body = self(size, MUL if row else ADD)
+            # Σ v + x could be read as Σ (v + x).
+            is_unclear = size.op in _BIG and following and all(part.op not in _BIG for part in following.walk())
+            body = bracketed(body) if is_unclear or (row and body[0].tex == "-") else body
+            row += [operator("-" if negative else "+", 1), *body] if row else body
         return row
 
     def _mul(self, node: Node) -> Row:
         row: Row = []
         for place, factor in enumerate(node.args, 1):
-            is_open = factor.op == "mul" or (_reaches_right(factor) and place == len(node.args))
-            is_open = is_open and (place == len(node.args) or not _reaches_right(factor))
+            is_product = factor.op == "mul" or (not row and build.is_negative(factor))
+            is_open = place == len(node.args) if _reaches_right(factor) else is_product
             part = self(factor, MUL if is_open else POWER)
             part = bracketed(part) if row and part[0].tex == "-" else part
-            if row:
-                numeral = part[0].tex[0].isdigit() or part[0].tex.startswith((r"\tfrac", r"\frac"))
-                # a(1 − x) would read as a function's value
-                gap = (
-                    Piece(r" \cdot ", 0.75)
-                    if numeral and (row[-1].tex[-1].isdigit() or "frac" not in part[0].tex or "frac" in row[-1].tex)
-                    else _THIN
-                )
-                row.append(Piece("", 0, cost=3, lead=r"{} \times" if gap is _THIN else "{}"))
-                row.append(gap)
+            if row and (part[0].tex[0].isdigit() or "frac" in part[0].tex[:6]):  # 2 ½ would be a mixed number
+                row.append(Piece(r" \cdot ", 0.75, cost=3, lead="{}"))
+            elif row:
+                row.append(_TIMES)
             row += part
         return row
 
     def _is_stacked(self, node: Node) -> bool:
-        """A sum over the actions stays out of a numerator."""
-        top, bottom = (self._script(part) for part in node.args)
-        has_sum = any(part.op in ("sum", "mean", "if") for part in node.args[0].walk())
-        over_sum = any(part.op == "sum" for part in node.args[1].walk())
-        return max(width(top), width(bottom)) <= FRACTION and (over_sum or not has_sum)
+        """Sums and fractions stay out of a numerator, unless the denominator has one too."""
+        top, bottom = ({part.op for part in side.walk()} & {"sum", "mean", "div"} for side in node.args)
+        return (not top or bool(bottom)) and max(width(self._script(side)) for side in node.args) <= self.widest
 
     def _div(self, node: Node) -> Row:
         top, bottom = node.args
         if not self.flat and self._is_stacked(node):
             above, below = self._script(top), self._script(bottom)
             return [Piece(rf"\frac{{{tex(above)}}}{{{tex(below)}}}", max(width(above), width(below)) + 0.45, 3)]
-        if not self.flat and self._is_stacked(reciprocal := Node("div", (build.ONE, bottom))):
+        reciprocal = (
+            number(1 / bottom.value) if bottom.op == "number" and bottom.value else Node("div", (build.ONE, bottom))
+        )
+        if not self.flat and (reciprocal.op == "number" or self._is_stacked(reciprocal)):
             return self._mul(Node("mul", (reciprocal, top)))
         above, below = self(top, POWER if _reaches_right(top) else MUL), self(bottom, POWER)
         slash = Piece(r"\big/", 0.6, cost=2) if height(above + below) else Piece("/", 0.5, cost=4)
@@ -202,7 +203,8 @@ class Printer:
         if printer.is_chain(node):
             links = (piece for link in node.args[1:] for piece in (relation(link.value), *self(link.args[1], ADD)))
             return [*self(node.args[0]), *links]
-        return joined((self(part, AND + 1) for part in node.args), words(f" {node.op} ", -1))
+        parts = [self(part, AND + 1) for part in node.args]
+        return joined([listed(parts[:-1], SPACED), parts[-1]] if node.op == "and" else parts, words(f" {node.op} ", -1))
 
     _or = _and
 
@@ -234,6 +236,9 @@ class Printer:
         own, under = 1.5 if node.op == "sum" else 1.9, SCRIPT * width(below)
         room = (own + under if self.flat else max(own, under)) + 0.35
         sign = Piece(rf"\{node.op}_{{{tex(below)}}} ", room, 1 if self.flat else 3 if node.op == "sum" else 2)
+        if test and node.op == "sum":
+            indicator = [Piece(r"\mathbf{1}", 0.6), *bracketed(test, r"\{", r"\}")]
+            return [sign, *indicator, *([_TIMES, *self(node.args[0], POWER)] if node.args[0] != build.ONE else [])]
         if test:
             return [sign, *bracketed([*self(node.args[0], 1), operator(":", 0), *test], r"\{", r"\}")]
         body = self(node.args[0], MUL if node.op == "sum" else POWER)

@@ -7,9 +7,10 @@ from symlearn.render.latex.rules import equal
 from symlearn.render.latex.sheet import Sheet, our
 from symlearn.results import Step
 
+DRAWS = "In $E(h(x), x=i)$ the payoff $x$ is drawn from action $i$; draws are independent."
 _PAPERS = {
     ("Proposition", "Definition"): "BMS is Börgers, Morales and Sarin (2001), Expedient and Monotone Learning Rules.",
-    ("Theorem",): "Schlag is Schlag (1996), Which one should I imitate?",
+    ("Theorem",): "We cite Schlag (1996), Which one should I imitate?",
 }
 
 
@@ -21,10 +22,9 @@ def claims_of(steps: Iterable[Step]) -> list[Node]:
 def write_notation(sheet: Sheet, steps: list[Step]) -> None:
     nodes, titles = claims_of(steps), " ".join(step.title for step in steps)
     used = {node.value for node in nodes if node.op in ("name", "index", "call")}
-    start = len(sheet.blocks)
     sheet.say("")
     _response(sheet, nodes)
-    if used & {"lo", "hi"}:
+    if used & {"lo", "hi"} or "W(j, i)" in titles:
         ends = zip((our("lo"), our("hi")), sheet.rules[0].payoffs, strict=True) if sheet.rules else ()
         sheet.go_on(
             "The payoff range has the ends {} and {}.", *([equal(*end) for end in ends] or map(our, ("lo", "hi")))
@@ -37,20 +37,16 @@ def write_notation(sheet: Sheet, steps: list[Step]) -> None:
     if "u" in used and "deviation" in titles:
         sheet.go_on("The numbers $u[k]$ are any that sum to 0.")
     if "W(j, i)" in titles and "W" not in used:
-        sheet.go_on(
-            "The flow from $j$ to $i$ is $W(j, i) == sigma[j] * (L(j, lo, i) - L(j, hi, i)) / (hi - lo)$, where payoffs range from $lo$ to $hi$."
-        )
+        sheet.go_on("The flow from $j$ to $i$ is $W(j, i) == sigma[j] * (L(j, lo, i) - L(j, hi, i)) / (hi - lo)$.")
     if "pivot" in titles:
         sheet.go_on(
             "Pivots come from completing squares, one mean after another, in the quadratic form $2 * (hi - lo) * g$."
         )
     if any(node.op == "mean" for node in nodes):
-        sheet.go_on("In $E(h(x), x=i)$ the payoff $x$ is drawn from action $i$; draws are independent.")
+        sheet.explain(DRAWS)
     for kinds, sentence in _PAPERS.items():
         if any(step.title.startswith(kinds) for step in steps):
-            sheet.go_on(sentence)
-    if not getattr(sheet.blocks[start], "spans", ()):
-        del sheet.blocks[start]
+            sheet.go_on(f"{sentence} Numbered equations are those of that paper.")
 
 
 def _response(sheet: Sheet, nodes: list[Node]) -> None:
@@ -62,7 +58,7 @@ def _response(sheet: Sheet, nodes: list[Node]) -> None:
     elif seen := next((seen for seen in ("i, x, j, y", "i, x, j, y, k, z") if ("F", seen.count(",") + 2) in calls), ""):
         samples = "$j$ earn $y$" + " and $k$ earn $z$" * ("k" in seen)
         sheet.go_on(
-            f"Write $F({seen}, r)$ for the probability that one who played $i$ for $x$, and saw {samples}, plays $r$ next."
+            f"Write $F({seen}, r)$ for the probability that one who played $i$ for $x$, and saw {samples}, plays $r$."
         )
 
 
@@ -73,9 +69,10 @@ def _difference(sheet: Sheet) -> None:
         sheet.go_on(
             f"So $F({seen}, r)$ is its probability of playing $r$ next, less the other rule's, plus 1 if $r == i$."
         )
+        if any(rule.samples < samples for rule in sheet.rules):
+            sheet.go_on("The rule that takes one sample follows one of the two at random.")
     else:
-        sheet.go_on(
-            "So $L(j, x, i)$ is its response, less the change that the other rule makes in $sigma[i]$, and $g$ is the difference of the gains."
-        )
+        sheet.go_on("So $L(j, x, i)$ is its response, less the change that the other rule makes in $sigma[i]$.")
+        sheet.go_on("Likewise $g$ is the difference of their gains.")
         if any("choose" in rule.formulas for rule in sheet.rules):
-            sheet.go_on("That change is weighted by the other rule's probability of $j$ over this rule's.")
+            sheet.go_on("The change is weighted by the other rule's probability of $j$ over this rule's.")

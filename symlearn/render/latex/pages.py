@@ -6,14 +6,15 @@ from typing import Any
 
 from symlearn.cases import Case, Evaluation
 from symlearn.derivations import Derivation
+from symlearn.language.parser import parse
 from symlearn.language.syntax import name
 from symlearn.render import wording
 from symlearn.render.latex.blocks import Math
-from symlearn.render.latex.cases import fault, write_case
+from symlearn.render.latex.cases import write_case
 from symlearn.render.latex.derivations import write_derivation
 from symlearn.render.latex.notation import claims_of
 from symlearn.render.latex.prose import capital
-from symlearn.render.latex.rules import write_rule
+from symlearn.render.latex.rules import write_about, write_response, write_rule, write_scope
 from symlearn.render.latex.sheet import Insert, Sheet, series
 from symlearn.render.latex.verdicts import write_result, write_verdicts
 from symlearn.results import Comparison, Interval, Limit, Region, Report, Result
@@ -78,8 +79,6 @@ def _(found: Evaluation) -> Sheet:
     sheet = Sheet(names=[*found.case.parameters, *found.case.state])
     sheet.say("")
     write_case(sheet, found)
-    if found.fault:
-        sheet.go_on("{}", fault(found))
     return sheet
 
 
@@ -94,8 +93,10 @@ def _(comparison: Comparison) -> Sheet:
     sheet.heading(f"{comparison.first.name} and {comparison.second.name}", 1)
     for place, rule in zip(("First", "Second"), sheet.rules, strict=True):
         sheet.heading(f"{place} rule: {rule.name}")
-        write_rule(sheet, rule)
+        write_about(sheet, rule)
+        write_response(sheet, rule)
     sheet.heading("Dominance")
+    write_scope(sheet, comparison.first)
     write_verdicts(sheet, comparison)
     return sheet
 
@@ -105,33 +106,23 @@ def _union(sheet: Sheet, intervals: Sequence[Interval]) -> list[Insert]:
         low, high = (sheet.math(end).tex if end else r"\infty" for end in (span.low, span.high))
         if span.low and span.low == span.high:
             return Math(rf"\{{{low}\}}")
-        return Math(rf"{'(['[span.low_closed]}{'-' * (not span.low)}{low},\allowbreak {high}{')]'[span.high_closed]}")
+        return Math(rf"{'(['[span.low_closed]}{'-' * (not span.low)}{low}, {high}{')]'[span.high_closed]}")
 
     return series(map(written, intervals), " or ")
 
 
 def write_region(sheet: Sheet, region: Region) -> None:
+    rule, parameter = region.rule, name(region.parameter)
     claim = " and ".join(dict.fromkeys(["valid", wording.label(region.property)]))
-    parameter = name(region.parameter)
-    others = ", for all values of the other parameters that the assumptions then allow," * (
-        len(region.rule.parameters.keys() - region.rule.values.keys()) > 1
-    )
+    values = f"values of {{}} that the assumptions allow and that make the rule {claim}"
+    values += ", whatever the other parameters," * (len(rule.parameters.keys() - rule.values.keys()) > 1)
     if region.holds_on:
-        link = "if" if region.unknown_on else "if and only if"
-        sheet.say(
-            f"Under its assumptions, the rule is {claim}{others} {link} {{}} is in {{}}.",
-            parameter,
-            _union(sheet, region.holds_on),
-        )
-    elif not region.unknown_on:
-        sheet.say(
-            f"There is no {{}} that the assumptions allow at which the rule is {claim}{others.rstrip(',')}.", parameter
-        )
+        verb = "include" if region.unknown_on else "are just"
+        sheet.say(f"The {values} {verb} those in {{}}.", parameter, _union(sheet, region.holds_on))
+    else:
+        sheet.say(f"No {values} {'were found' if region.unknown_on else 'exist'}.", parameter)
     if region.unknown_on:
-        sheet.say(
-            f"Whether the rule is {claim} is unknown for {{}} in {{}}.", parameter, _union(sheet, region.unknown_on)
-        )
-        sheet.go_on("At every other value it is not." if region.unknown_on != (Interval(None, None),) else "")
+        sheet.go_on("The answer is unknown on {}.", _union(sheet, region.unknown_on))
 
 
 @page.register
@@ -148,7 +139,9 @@ def _(region: Region) -> Sheet:
 
 def write_first_order(sheet: Sheet, limit: Limit) -> None:
     sheet.heading(f"To first order in {limit.small}")
-    sheet.say("{}.", capital(wording.dropped(limit)))
+    power = f"{limit.small}^{limit.dropped}"
+    before, found, after = capital(wording.dropped(limit)).partition(power)
+    sheet.say("{}{}{}.", before, found and parse(power), after)
     write_rule(sheet, limit.rule)
 
 

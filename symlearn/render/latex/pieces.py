@@ -4,9 +4,11 @@ Brackets are given a fixed size, never \\left and \\right, so a line may end ins
 a little above those of Computer Modern.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+SPACED = r",\ "  # between conditions
 WIDTH = 32.0  # the article class has lines of 34.5 ems at 10pt, and of 33 at 11pt and 12pt
 INDENT = 2.0
 SCRIPT = 0.82
@@ -34,7 +36,8 @@ def height(row: Iterable[Piece]) -> int:
 
 
 def tex(row: Iterable[Piece]) -> str:
-    return "".join(piece.tex for piece in row).strip()
+    """Without the spaces that end a command's name where something else does."""
+    return re.sub(r"(?<=[a-z]) (?=[ _^},)/]|\\,)(?!\})", "", "".join(piece.tex for piece in row)).strip()
 
 
 def letters_width(text: str) -> float:
@@ -53,11 +56,17 @@ def joined(rows: Iterable[Row], between: Piece) -> Row:
     return [piece for place, row in enumerate(rows) for piece in [between] * bool(place) + row]
 
 
-def listed(rows: Iterable[Row]) -> Row:
+def tightened(row: Row) -> Row:
+    """Less likely to be broken."""
+    return [piece if piece.cost is None else replace(piece, cost=piece.cost + 3) for piece in row]
+
+
+def listed(rows: Iterable[Row], gap: str = ", ") -> Row:
     """With commas, after which a line may end."""
     found: Row = []
     for row in rows:
-        found += [Piece(", ", 0.45), replace(row[0], cost=3), *row[1:]] if found else row
+        first, *rest = tightened(row)
+        found += [Piece(gap, 0.45 + 0.35 * (gap != ", ")), replace(first, cost=1), *rest] if found else [first, *rest]
     return found
 
 
@@ -65,8 +74,7 @@ def bracketed(row: Row, left: str = "(", right: str = ")") -> Row:
     tall = min(height(row), len(_BRACKETS) - 1)
     size, room = _BRACKETS[tall]
     opening, closing = (rf"\{size}l{left}", rf"\{size}r{right}") if size else (left, right)
-    inside = [piece if piece.cost is None else replace(piece, cost=piece.cost + 3) for piece in row]
-    return [Piece(opening, room, max(tall, width(row) > 5)), *inside, Piece(closing, room)]
+    return [Piece(opening, room, max(tall, width(row) > 5)), *tightened(row), Piece(closing, room)]
 
 
 def broken(row: Sequence[Piece], room: float) -> list[str]:

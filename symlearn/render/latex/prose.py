@@ -10,7 +10,7 @@ from symlearn.render.latex.text import LETTERS, SIGNS
 
 _LETTER = r"(?<![\w'’-])(?:EIP|[B-HJ-Zb-zα-ωΣ½])[ᵢⱼₖ]*(?![\w'’-])"
 _TERM = rf"(?:{_LETTER}(?:\({_LETTER}(?:, {_LETTER})*\))?|\({_LETTER} − {_LETTER}\)²?)"
-_FORMULA = re.compile(rf"`\w+`|{_TERM}(?: {_TERM}| [=<>≤≥] (?:{_TERM}|\d+))*")
+_FORMULA = re.compile(rf"`\w+`|[≤≥] \d+|{_TERM}(?: {_TERM}| [=<>≤≥] (?:{_TERM}|\d+))*")
 _CITATION = re.compile(r"^(Proposition|Definition|Theorem) \d+")
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from symlearn.language import build
 from symlearn.language.syntax import Node, index, name, number
 from symlearn.render.latex.displays import Equation
 from symlearn.render.latex.pieces import width
 from symlearn.render.latex.sheet import Insert, Sheet, our, series
-from symlearn.render.latex.tables import table
+from symlearn.render.latex.tables import Cell, table
 from symlearn.rules.rule import Rule
 
 _LARGEST_MATRIX, _CORNER = 20, 6
@@ -26,15 +27,23 @@ def equal(left: Node, right: Node, sign: str = "==") -> Node:
 
 
 def write_rule(sheet: Sheet, rule: Rule) -> None:
-    about = [str(rule.table[key]).strip().rstrip(".") + "." for key in ("description", "source") if rule.table.get(key)]
-    if about:
-        sheet.say("{}", (" Source: " if "description" in rule.table else "").join(about))
+    write_about(sheet, rule)
+    write_response(sheet, rule)
+    write_scope(sheet, rule)
+
+
+def write_about(sheet: Sheet, rule: Rule) -> None:
+    texts = {lead: str(rule.table.get(key, "")).strip() for key, lead in (("description", ""), ("source", "Source: "))}
+    if about := [lead + text + "." * (text[-1] not in ".?!") for lead, text in texts.items() if text]:
+        sheet.say("{}", " ".join(about))
+
+
+def write_response(sheet: Sheet, rule: Rule) -> None:
     (_learning if rule.kind == "learning" else _imitation)(sheet, rule)
     if rule.definitions:
         sheet.go_on("Here")
         heads = {Node("call", tuple(map(name, d.arguments)), word): d.body for word, d in rule.definitions.items()}
         sheet.display([Equation(head, body) for head, body in heads.items()], repeats=False)
-    write_scope(sheet, rule)
 
 
 def write_scope(sheet: Sheet, rule: Rule) -> None:
@@ -84,11 +93,11 @@ def _learning(sheet: Sheet, rule: Rule) -> None:
     sheet.go_on(
         "{} probability of $i$ is", "The new" if rule.updates else sheet.spans("After action $j$ has paid $x$, the")
     )
-    step = "(A(j, i) + B(j, i) * x)"
+    step = "(A_ji + B_ji * x)"
     own, other = our(f"sigma[i] + (1 - sigma[i]) * {step}"), our(f"sigma[i] - sigma[i] * {step}")
-    response = Node("if", (our("i == j"), formulas.get("own", own), formulas.get("other", other)))
+    response = build.choice(our("i == j"), formulas.get("own", own), formulas.get("other", other))
     sheet.display([Equation(our("L(j, x, i)"), response)], "." if "own" in formulas else ",", repeats=False)
-    if written := [Equation(our(f"{key}(j, i)"), formulas[key]) for key in "AB" if key in formulas]:
+    if written := [Equation(our(f"{key}_ji"), formulas[key]) for key in "AB" if key in formulas]:
         sheet.go_on("with")
         sheet.display(written, repeats=False)
     for key, matrix in rule.matrices.items():
@@ -98,8 +107,8 @@ def _learning(sheet: Sheet, rule: Rule) -> None:
 def write_matrix(sheet: Sheet, key: str, matrix: Sequence[Sequence[Node]]) -> None:
     size = len(matrix) if len(matrix) <= _LARGEST_MATRIX else _CORNER
     part = f"The first {size} of the {len(matrix)} rows and columns" if size < len(matrix) else "The entries"
-    sheet.go_on(f"{part} of ${key}(j, i)$ are:")
-    head = ["", *(our(f"i == {k + 1}") for k in range(size))]
+    sheet.go_on(f"{part} of ${key}_ji$ are:")
+    head: list[Cell] = ["", *(our(f"i == {k + 1}") for k in range(size))]
     table(sheet, head, [[our(f"j == {k + 1}"), *matrix[k][:size]] for k in range(size)])
 
 

@@ -13,7 +13,7 @@ from symlearn.render.latex import pieces
 from symlearn.render.latex.abbreviations import DOTS, MOST_TERMS, Abbreviations, shortened
 from symlearn.render.latex.blocks import Block, Display, Group, Heading, Math, Paragraph, Span, Spans
 from symlearn.render.latex.displays import Equation, aligned
-from symlearn.render.latex.formulas import Printer
+from symlearn.render.latex.formulas import Printer, alternatives
 from symlearn.render.latex.symbols import Symbols, ours
 from symlearn.rules.rule import Rule
 
@@ -43,12 +43,13 @@ class Sheet:
         self.printer = Printer(Symbols(own))
         self.flat = replace(self.printer, flat=True)
         self.abbreviations = Abbreviations(own)
+        self.explained: set[str] = set()
 
     def math(self, node: Node) -> Math:
         """For running text. TeX itself ends a line at an operator, but not at a comma or inside a product."""
         row = self.flat(shortened(node))
         gap = r"\allowbreak " * (pieces.width(row) > 14)
-        return Math("".join(gap * (piece.cost is not None and piece.lead != "{}") + piece.tex for piece in row))
+        return Math(pieces.tex(replace(p, tex=gap * (p.cost is not None and p.lead != "{}") + p.tex) for p in row))
 
     def spans(self, template: str, *inserts: Insert | list[Insert]) -> Spans:
         """The template's $…$ are formulas in our notation, and each {} takes an insert, which is never read as one."""
@@ -82,8 +83,17 @@ class Sheet:
         if new:
             self.go_on("where")
             self.blocks.append(Display(tuple(aligned(new, self.printer, stop))))
-        if stop == "." and any(DOTS in right.walk() for right in rights):
-            self.go_on(f"(A sum of more than {MOST_TERMS} terms is cut short here.)")
+        shown = [equation.right for equation in (*equations, *new) if stop == "."]
+        if any(DOTS in right.walk() for right in shown):
+            self.explain(f"(A sum of more than {MOST_TERMS} terms is cut short.)")
+        if any(alternatives(right)[2:] for right in shown):
+            self.explain("(In a list of cases, the first that applies is meant.)")
+
+    def explain(self, template: str) -> None:
+        """Says it once."""
+        if template not in self.explained:
+            self.explained.add(template)
+            self.go_on(template)
 
     @contextmanager
     def group(self, kind: str) -> Iterator[None]:

@@ -8,9 +8,10 @@ from symlearn.render.latex.blocks import Block, Bold, Display, Group, Heading, M
 from symlearn.render.latex.text import escaped
 
 PACKAGES = r"\usepackage{amsmath,amssymb,amsthm,booktabs}"
+_LOOSE = r"\setlength{\emergencystretch}{15em}"  # a loose line rather than one that is too long
 _OPENING = rf"""% Written by symlearn. Needs {PACKAGES}
 \ifcsname proposition\endcsname\else\newtheorem{{proposition}}{{Proposition}}\fi
-\begingroup\allowdisplaybreaks\setlength{{\emergencystretch}}{{15em}}
+\begingroup\allowdisplaybreaks{_LOOSE}
 """
 
 
@@ -19,7 +20,7 @@ def fragment(blocks: Sequence[Block]) -> str:
 
 
 def document(fragments: Iterable[str], title: str = "") -> str:
-    preamble = [r"\documentclass[11pt,a4paper]{article}", PACKAGES, r"\usepackage[margin=3.2cm]{geometry}"]
+    preamble = [r"\documentclass[11pt,a4paper]{article}", PACKAGES, r"\usepackage[margin=3.2cm]{geometry}", _LOOSE]
     heading = [rf"\begin{{center}}\LARGE {escaped(title)}\end{{center}}"] * bool(title)
     return "\n".join([*preamble, r"\begin{document}", *heading, "", *fragments, r"\end{document}", ""])
 
@@ -38,19 +39,26 @@ def _block(block: Block) -> str:
     match block:
         case Heading(text, level):
             return f"\n\\{'sub' * (level - 1)}section*{{\\raggedright {escaped(text)}}}"
+        case Paragraph(()):
+            return "%"
         case Paragraph(spans, continues):
-            opening = r"\smallskip\noindent" * (bool(spans) and isinstance(spans[0], Bold))
+            opening = r"\smallskip\noindent" * (isinstance(spans[0], Bold))
             return "\n" * (not continues) + opening + _text(spans).strip()
         case Display(lines):
             return "\\begin{align*}\n  " + " \\\\\n  ".join(lines) + "\n\\end{align*}"
         case Table(head, rows):
-            top, *body = (" & ".join(map(_text, row)) + r" \\" for row in (head, *rows))
-            inside = "\n  ".join([r"\toprule", top, r"\midrule", *body, r"\bottomrule"])
-            return f"\\begin{{center}}\n\\begin{{tabular}}{{{'l' * len(head)}}}\n  {inside}\n\\end{{tabular}}\n\\end{{center}}"
+            top, *others = (" & ".join(map(_text, row)) + r" \\" for row in (head, *rows))
+            inside = "\n  ".join([r"\toprule", top, r"\midrule", *others, r"\bottomrule"])
+            tabular = f"\\begin{{tabular}}{{{'l' * len(head)}}}\n  {inside}\n\\end{{tabular}}"
+            return f"\\begin{{center}}\n{tabular}\n\\end{{center}}"
         case Group("item", blocks):
             return rf"\item {_body(blocks)}"
     body = _body(block.blocks).removeprefix(r"\smallskip\noindent")
-    body = re.sub(r"\n\\end\{align\*\}\Z", lambda end: rf" \qedhere{end[0]}", body) if block.kind == "proof" else body
+    body = (
+        re.sub(r"\n\\end\{(align\*|itemize)\}\Z", lambda end: rf" \qedhere{end[0]}", body)
+        if block.kind == "proof"
+        else body
+    )
     return f"\n\\begin{{{block.kind}}}\n{body}\n\\end{{{block.kind}}}"
 
 

@@ -54,7 +54,8 @@ class Symbols:
 
     def _unused(self, word: str) -> Symbol:
         symbol = _spelled(_RENAMED.get(word, word).lstrip("#"))
-        while symbol in self.own.values():
+        # Beside a rule's T or B, our T₁ or Bⱼᵢ would look like an entry of it.
+        while symbol in self.own.values() or (word[0] == "#" and replace(symbol, subscript="") in self.own.values()):
             (tex, size), *rest = symbol.letters
             symbol = replace(symbol, letters=((rf"\{'wide' * (size > 1)}tilde{{{tex}}}", size), *rest))
         return symbol
@@ -74,7 +75,7 @@ def _spelled(word: str) -> Symbol:
 def _run(letters: list[str]) -> tuple[str, float]:
     text = "".join(letters)
     size = letters_width(text) + 4.5 * escaped(text).count("U+")
-    if len(letters) == 1 and (single := in_math(text) or (text.isascii() and text.isalpha() and text)):
+    if len(letters) == 1 and (single := in_math(text)):
         return single + " " * single.startswith("\\"), max(size, 0.7 * (not text.isascii()))
     if text.isascii():
         return rf"\math{'rm' if text.isupper() else 'it'}{{{text}}}".replace("_", r"\_"), size

@@ -1,5 +1,6 @@
 """Tables that fit the page: a wide cell takes several lines, and a wide or long table becomes several."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 
 from symlearn.language.syntax import Node
@@ -14,16 +15,28 @@ _GAP, _FIRST, _OTHER, _LINES = 1.2, 15.0, 14.0, 30
 
 def table(sheet: Sheet, head: Sequence[Cell], rows: Sequence[Sequence[Cell]]) -> None:
     """The first column is repeated in each part."""
-    cells = [
-        [_cell(sheet, cell, _OTHER if k else _FIRST) for k, cell in enumerate(row)] for row in (head, *rows[:MOST_ROWS])
-    ]
-    widths = [max(size for _, size, _ in column) + _GAP for column in zip(*cells, strict=True)]
+    printed = [[sheet.flat(c) if isinstance(c, Node) else c for c in row] for row in (head, *rows[:MOST_ROWS])]
+    rooms = [WIDTH] * len(head) if fits(printed) else [_FIRST, *[_OTHER] * (len(head) - 1)]
+    widths = [min(_widest(column), room) + _GAP for column, room in zip(zip(*printed, strict=True), rooms, strict=True)]
     for columns in _runs(widths[1:], WIDTH - widths[0]):
-        top, *body = (tuple(row[k][0] for k in (0, *(c + 1 for c in columns))) for row in cells)
-        for chosen in _runs([max(lines for *_, lines in row) for row in cells[1:]], _LINES):
-            sheet.blocks.append(Table(top, tuple(body[k] for k in chosen)))
+        chosen = [0, *(k + 1 for k in columns)]
+        top, *body = (
+            line
+            for row in printed
+            for line in itertools.zip_longest(*(_lines(row[k], rooms[k]) for k in chosen), fillvalue=())
+        )
+        sheet.blocks += [Table(top, tuple(body[at : at + _LINES])) for at in range(0, len(body), _LINES)]
     if len(rows) > MOST_ROWS:
         sheet.go_on(f"({len(rows) - MOST_ROWS} more rows are left out; the JSON output has them all.)")
+
+
+def fits(rows: Sequence[Sequence[str | Row]]) -> bool:
+    """Whether one table holds them with no cell broken."""
+    return sum(_widest(column) + _GAP for column in zip(*rows, strict=True)) <= WIDTH
+
+
+def _widest(column: Sequence[str | Row]) -> float:
+    return max(len(cell) / 2 if isinstance(cell, str) else width(cell) for cell in column)
 
 
 def _runs(sizes: Sequence[float], room: float) -> Iterator[list[int]]:
@@ -36,11 +49,7 @@ def _runs(sizes: Sequence[float], room: float) -> Iterator[list[int]]:
     yield run
 
 
-def _cell(sheet: Sheet, cell: Cell, room: float) -> tuple[Spans, float, int]:
-    """Its content, its width and its number of lines."""
+def _lines(cell: str | Row, room: float) -> list[Spans]:
     if isinstance(cell, str):
-        return (cell,), len(cell) / 2, 1
-    row = sheet.flat(cell) if isinstance(cell, Node) else cell
-    lines = broken(row, room)
-    stacked = r"\begin{array}[t]{@{}l@{}}" + r" \\ \quad ".join(lines) + r"\end{array}"
-    return (Math(stacked if lines[1:] else lines[0]),), min(width(row), room), len(lines)
+        return [(cell,)]
+    return [(Math(r"\quad " * bool(place) + line),) for place, line in enumerate(broken(cell, room))]

@@ -28,9 +28,11 @@ _TEXT = _pairs(
 )
 _TEXT |= {c: rf"\texttt{{\char{ord(c)}}}" for c in '_^~"'}  # the default roman font has none of these
 _TEXT |= {"$": r"\textup{\char36}", "`": r"\`{}", "⁄": "/"}
-_TEXT |= {c: rf"{{\fontencoding{{T1}}\selectfont\{word}}}" for c, word in _pairs("ðÐþÞđĐŋŊ«»", "dh DH th TH dj DJ ng NG guillemotleft guillemotright").items()}  # fmt: skip
-_ACCENTS = _pairs("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0331\u0328", "` ' ^ ~ = u . \" r H v d c b k")  # fmt: skip
-_MATH_ACCENTS = _pairs("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030c", "grave acute hat tilde bar breve dot ddot check")  # fmt: skip
+_T1 = _pairs("ðÐþÞđĐŋŊ«»", "dh DH th TH dj DJ ng NG guillemotleft guillemotright")
+_TEXT |= {c: rf"{{\fontencoding{{T1}}\selectfont\{word}}}" for c, word in _T1.items()}
+_ABOVE = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030c"
+_ACCENTS = _pairs(_ABOVE + "\u030a\u030b\u0323\u0327\u0331\u0328", "` ' ^ ~ = u . \" v r H d c b k")
+_MATH_ACCENTS = _pairs(_ABOVE, "grave acute hat tilde bar breve dot ddot check")
 _LONGEST_WORD = 24
 
 
@@ -50,9 +52,9 @@ def escaped(text: str) -> str:
 
 
 def in_math(cluster: str) -> str | None:
-    """A letter or sign that only the mathematical fonts have."""
-    base, *marks = cluster
-    tex = LETTERS.get(base) or SIGNS.get(base)
+    """A letter or sign, with its accents, as mathematics."""
+    base, marks = cluster[0], cluster[1:]
+    tex = base if base.isascii() and base.isalpha() else LETTERS.get(base) or SIGNS.get(base)
     if tex is None or not {*marks} <= _MATH_ACCENTS.keys():
         return None
     for mark in marks:
@@ -61,8 +63,8 @@ def in_math(cluster: str) -> str | None:
 
 
 def _character(cluster: str) -> str:
-    base, *marks = cluster
-    if tex := in_math(cluster):
+    base, marks = cluster[0], cluster[1:]
+    if not base.isascii() and (tex := in_math(cluster)):
         return rf"\ensuremath{{{tex}}}"
     if marks and marks[-1] in _ACCENTS:
         below = unicodedata.combining(marks[-1]) < 230

@@ -3,18 +3,20 @@
 from collections.abc import Mapping
 
 from symlearn.cases import Case
+from symlearn.errors import InputError
+from symlearn.language.parser import parse
 from symlearn.render import wording
 from symlearn.render.latex.blocks import Bold, Spans
-from symlearn.render.latex.cases import fault, formula, write_case
+from symlearn.render.latex.cases import formula, write_case
 from symlearn.render.latex.displays import Equation
 from symlearn.render.latex.notation import write_notation
 from symlearn.render.latex.prose import capital, prose
-from symlearn.render.latex.sheet import Sheet, our, series
+from symlearn.render.latex.sheet import Insert, Sheet, our, series
 from symlearn.render.latex.steps import Steps
 from symlearn.results import Result, Verdict
 
 _STATEMENTS = {
-    "assumptions_last": ("The assumptions on the state last", "The assumptions on the state need not last"),
+    "assumptions_last": ("The assumptions last", "The assumptions on the state need not last"),
     "first_dominates": ("The first rule dominates the second", "The first rule does not dominate the second"),
     "second_dominates": ("The second rule dominates the first", "The second rule does not dominate the first"),
 }
@@ -59,7 +61,7 @@ def write_verdicts(sheet: Sheet, results: Mapping[str, Result]) -> None:
 
 
 def _refutation(sheet: Sheet, claim: str, result: Result, shown: list[Case]) -> None:
-    sheet.say("{}.", prose(sheet, capital(result.reason)))
+    sheet.go_on("{}.", prose(sheet, capital(result.reason)))
     if not (found := result.evaluation):
         return
     if found.case in shown and not found.rival_gain:
@@ -68,36 +70,49 @@ def _refutation(sheet: Sheet, claim: str, result: Result, shown: list[Case]) -> 
         shown.append(found.case)
         sheet.say("{}", Bold(f"Counterexample {len(shown)}." if claim else "Counterexample."))
         write_case(sheet, found)
-    if conclusion := fault(found, lasting=claim == "assumptions_last"):
-        sheet.go_on("{}", conclusion)
     if claim in _SHOWN:
         sheet.go_on(_SHOWN[claim])
 
 
-def write_advice(sheet: Sheet, result: Result) -> None:
+def write_advice(sheet: Sheet, result: Result, title: str = "Remark.") -> None:
+    if result.bias or result.suggestion or result.proved_in:
+        sheet.say("{}", Bold(title))
     for sentence in wording.bias_sentences(result.bias) if result.bias else ():
-        sheet.say("{}" + "." * (not sentence.endswith(":")), prose(sheet, capital(sentence)))
+        sheet.go_on("{}" + "." * (not sentence.endswith(":")), prose(sheet, capital(sentence)))
         if sentence.endswith(":") and result.bias and result.bias.drift:
             sheet.display([Equation(our("f(i)"), result.bias.drift)])
     if result.suggestion:
-        sheet.say("The rule is proved valid if we assume {}.", series(map(formula, result.suggestion)))
+        sheet.go_on("The rule is proved valid if we assume {}.", series(map(formula, result.suggestion)))
     if result.proved_in:
-        sheet.say("The property is proved with {}.", series(f"{kind} payoffs" for kind in result.proved_in))
+        sheet.go_on("The property holds {}.", series(f"with {kind} payoffs" for kind in result.proved_in))
+
+
+def scope(sheet: Sheet, text: str) -> list[Insert]:
+    """Each part of a verdict's scope is a formula, or words."""
+
+    def part(words: str) -> Insert:
+        try:
+            return parse(words.replace(" = ", " == "))
+        except InputError:
+            return prose(sheet, words)
+
+    return series(map(part, text.split(" · ")), ", ")
 
 
 def write_result(sheet: Sheet, result: Result) -> None:
     """A result by itself does not know its property. If all its steps make one claim, that is the proposition."""
     write_notation(sheet, list(result.steps))
     steps, claims = Steps(sheet), {step.claim for step in result.steps}
-    stated, scope = len(claims) == 1 and None not in claims, f" Scope: {result.scope}." * bool(result.scope)
+    stated = len(claims) == 1 and None not in claims
+    covered = sheet.spans("Scope: {}.", scope(sheet, result.scope)) if result.scope else ()
     if result.verdict == Verdict.PROVED:
         with sheet.group("proposition"):
             steps.state(result.steps[0]) if stated else sheet.say("{}.", prose(sheet, capital(result.reason)))
-            sheet.go_on("{}", scope.strip())
+            sheet.go_on("{}", covered)
         with sheet.group("proof"):
             steps.write(result.steps, stated)
         return
-    sheet.say("{}{}", Bold(f"{capital(wording.label(result.verdict))}."), scope)
+    sheet.say("{} {}", Bold(f"{capital(wording.label(result.verdict))}."), covered)
     if stated:
         sheet.go_on("The claim is this.")
         steps.state(result.steps[0])

@@ -1,0 +1,173 @@
+import json
+import subprocess
+import sys
+import unicodedata
+
+import pytest
+
+import symlearn as sl
+from symlearn.language.parser import parse
+from symlearn.results import Branch, Sign, Step
+
+CROSS = {"own": "sigma[i] + x * (1 - sigma[i])", "other": "sigma[i] - x * sigma[i]"}
+AWKWARD = r"50% & $5_a \input{x} #1 ~^ <a|b> -- Börgers αβΓ"
+
+
+def rule(**table):
+    return sl.loads("\n".join(f"{key} = {json.dumps(value)}" for key, value in {"kind": "learning", **table}.items()))
+
+
+def command(*arguments):
+    line = [sys.executable, "-m", "symlearn", "latex", *map(str, arguments)]
+    return subprocess.run(line, capture_output=True, text=True, check=False)
+
+
+@pytest.fixture(scope="module")
+def cross():
+    return sl.latex("cross")
+
+
+def test_a_fragment_names_its_packages_and_a_document_loads_them(cross):
+    packages = cross.splitlines()[0].partition("Needs ")[2]
+    assert packages.startswith(r"\usepackage")
+    assert r"\documentclass" not in cross
+    assert packages in sl.latex_document(cross).splitlines()
+
+
+def test_the_derivation_ends_in_the_papers_form(cross):
+    assert r"= \sigma_{i}\,(\pi_{i} - \bar{\pi})." in cross
+    assert r"$\bar{\pi} = \sum_{j} \sigma_{j}\,\pi_{j}$" in cross
+
+
+def test_each_property_is_a_proposition_and_each_step_is_shown_once(cross):
+    assert cross.count(r"\begin{proposition}") == cross.count(r"\begin{proof}") == 6
+    assert cross.count("Nothing moves when all actions pay the same") == 1
+    assert "above still apply" in cross
+
+
+def test_a_proof_gives_the_sign_of_each_factor(cross):
+    assert r"$\sigma_{i}\,(1 - x) \ge 0$, with $\sigma_{i} > 0$ and $1 - x \ge 0$ by algebra" in cross
+
+
+def test_a_sign_is_stated_for_all_cases_only_if_they_share_it():
+    def branch(k, relation):
+        signs = (Sign(parse("a"), ">", "assumption"), Sign(parse("x - y"), relation, "assumption"))
+        return Branch((parse(f"i == {k}"),), parse("a * (x - y)^2"), ">", signs)
+
+    branches = tuple(branch(k, "<" if k == 5 else ">") for k in range(1, 6))
+    step = Step("it holds", "algebra", parse("a * (x - y)^2 > 0"), branches=branches)
+    text = sl.latex(sl.Result(sl.Verdict.PROVED, "it holds", steps=(step,)))
+    assert "Among the factors, $a > 0$ by assumption." in text
+    assert (text.count("x - y > 0"), text.count("x - y < 0")) == (4, 1)
+
+
+def test_a_bandit_is_a_table_with_its_arithmetic():
+    case = {"state": {"sigma": ["1/4", "3/4"]}, "bandit": [{"0": "1/2", "1": "1/2"}, "1/3"]}
+    text = sl.latex(sl.evaluate("cross", case))
+    assert r"1 & $1/4$ & $0\ (1/2),\ 1\ (1/2)$ & $1/2$ & $1/32$ \\" in text
+    assert r"f(1) &= \tfrac{1}{8} \cdot \tfrac{1}{4} + \tfrac{1}{8} \cdot 1 + \tfrac{3}{4} \cdot \tfrac{1}{6}" in text
+    assert r"= \tfrac{1}{192} > 0" in text
+
+
+def test_a_rule_that_is_not_valid_has_a_counterexample_and_no_derivation():
+    text = sl.latex(rule(own="sigma[i] + x", other="sigma[i]"))
+    assert "The rule is not valid." in text
+    assert "Counterexample 1." in text
+    assert "Expected motion" not in text
+
+
+def test_what_ran_out_of_time_is_no_proposition():
+    text = sl.latex("similar-general", timeout=1e-6)
+    assert "Valid: unknown." in text
+    assert r"\begin{proposition}" not in text
+
+
+def test_a_proved_claim_is_the_proposition():
+    text = sl.latex(sl.prove("x * (1 - x) >= 0", for_payoffs="x"))
+    assert r"x\,(1 - x) \ge 0" in text.partition(r"\begin{proof}")[0]
+
+
+def test_a_result_takes_no_options_and_other_things_are_refused():
+    with pytest.raises(TypeError, match="takes no actions"):
+        sl.latex(sl.Case(2), actions=3)
+    with pytest.raises(TypeError, match="not int"):
+        sl.latex(3)
+
+
+def test_every_catalogue_rule_compiles_and_stays_on_the_page(typeset):
+    names = list(sl.catalogue())
+    assert typeset("\n".join(map(sl.latex, names))).count("Properties\n") == len(names)
+
+
+def test_every_kind_of_result_compiles(typeset):
+    report = sl.check("erev-roth", detail=sl.Detail.BRANCHES)
+    results = [
+        report,
+        *report.values(),
+        report["monotone"].evaluation,
+        report["monotone"].counterexample,
+        sl.derive("proportional", population=[1, 2, 2], game=True),
+        sl.compare("adjusted", "proportional", detail=sl.Detail.BRANCHES),
+        sl.region(rule(B="a", parameters=["a"]), "a", "monotone"),
+        sl.limit("policy-gradient", "rate"),
+        sl.prove("B(j, i) >= 1", for_actions="i j", functions=["B(j, i)"]),
+    ]
+    text = " ".join(typeset(sl.latex_document(map(sl.latex, results), title="All & sundry")).split())
+    for expected in ("All & sundry", "The first rule dominates the second", "are just those in (0, 1]", "first order"):
+        assert expected in text
+
+
+def test_large_cases_and_matrices_stay_on_the_page(typeset):
+    def distinct(size):
+        return {"state": {"sigma": [f"1/{size}"] * size}, "bandit": [f"{k}/{size}" for k in range(size)]}
+
+    def matrix(size):
+        return rule(sigma=[f"1/{size}"] * size, B=[["123/1000"] * size] * size)
+
+    alike = {"state": {"sigma": ["1/1000"] * 1000}, "bandit": ["1", *["0"] * 999]}
+    wide = {"state": {"sigma": ["1/2"] * 2}, "bandit": [{f"{k}/99": "1/40" for k in range(40)}, f"1/{7**200}"]}
+    subjects = [*(sl.evaluate("cross", case) for case in (alike, wide, distinct(130))), matrix(14)]
+    unchecked = sl.Report({}, matrix(100), "")
+    text = " ".join(typeset("\n".join(map(sl.latex, [*subjects, unchecked]))).split())
+    for expected in ("2–1000", "10 more rows are left out", "is cut short", "of the 100 rows and columns"):
+        assert expected in text
+
+
+def test_a_name_prints_as_typed(typeset):
+    named = rule(name=AWKWARD, description=AWKWARD, parameters=["é", "λ", "taux_é", "变"], **CROSS)
+    text = unicodedata.normalize("NFC", typeset(sl.latex(named, standalone=True)))
+    assert "".join(text.split()).count(AWKWARD.replace(" ", "")) == 2
+    assert "[U+53D8]" in text
+
+
+def test_no_character_breaks_compilation(typeset):
+    blocks = [range(0x530), range(0x1E00, 0x2300), range(0xFB00, 0xFB10), [0xD800, 0xFEFF, 0x4E2D, 0x1D6FC, 0x1F600]]
+    characters = [chr(code) for block in blocks for code in block]
+    texts = ["".join(characters[at : at + 50]) for at in range(0, len(characters), 50)]
+    paragraphs = [sl.latex_text(text) + "\n" for text in (*texts, "w" * 300, "a\n\nb")]
+    assert "[U+1F600]" in "".join(typeset(sl.latex_document(paragraphs)).split())
+
+
+def test_the_command_writes_a_file_or_json(tmp_path, cross):
+    assert command("cross", "--standalone", "-o", tmp_path / "cross.tex").stdout == ""
+    assert (tmp_path / "cross.tex").read_text() == sl.latex_document(cross)
+    assert "n = 3" in json.loads(command("cross", "--actions", "3", "--json").stdout)["latex"]
+
+
+def test_the_command_exports_comparisons_and_regions():
+    assert "The first rule dominates the second" in command("cross", "reward-inaction").stdout
+    assert "are just those in" in command("reward-inaction", "--parameter", "a", "--property", "monotone").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["cross", "--parameter", "a"], "needs both"),
+        (["cross", "cross", "--parameter", "a", "--property", "valid"], "one rule"),
+        (["cross", "--timeout", "0"], "positive"),
+    ],
+)
+def test_the_command_refuses_bad_input(arguments, message):
+    done = command(*arguments)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert message in done.stderr
