@@ -22,7 +22,7 @@ _MODULES = {
     "derivations": "Derivation",
     "dynamics": "Game Simulation load_game plot simulate",
     "errors": "InputError TimeLimit",
-    "render.latex": "latex",
+    "export": "latex latex_document latex_text",
     "results": "Comparison Detail Limit Region Report Result Verdict",
     "rules.files": "catalogue dumps load loads save",
     "rules.rule": "Rule",

@@ -15,7 +15,9 @@ from symlearn.errors import InputError
 from symlearn.language import build
 from symlearn.language.inline import Formulas, fresh, symbol, tree
 from symlearn.language.interpreter import Domain, Scope, Value
+from symlearn.language.parser import parse
 from symlearn.language.syntax import Node, free_names, index, name
+from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
 from symlearn.prover.theory import Theory
 from symlearn.results import Verdict
@@ -103,9 +105,14 @@ def first_order(rule: Rule, small: str, patience: float) -> tuple[dict[str, Any]
     refuse_bad_input(prover)
     weights = coordinates.find(prover, lambda variables: variables | {small: 0})
     expansion, parts = Expansion(rule, small, weights.prover if weights else prover, weights), _parts(rule)
-    formulas = {tag: expansion.first_order(*part) for tag, part in parts.items()}
-    table = _table(expansion, formulas)
-    if _is_exact(prover, small, parts):
+    exact = _is_exact(prover, small, parts)
+    try:
+        table = _table(expansion, {tag: expansion.first_order(*part) for tag, part in parts.items()})
+    except InputError:
+        if not exact:
+            raise
+        table = {"assume": [], **rule.table}
+    if exact:
         return table, None, True
     for power in range(2, TERMS):
         found = [expansion.vanishes(part, power, actions, payoffs) for part, actions, payoffs in parts.values()]
@@ -195,7 +202,9 @@ def small_enough(table: dict[str, Any], small: str, patience: float) -> Iterator
     except InputError:
         raise InputError(f"the assumptions do not let {small} be small and positive", "small") from None
     if wanted[0] == Verdict.PROVED:
-        yield next(rule for bound in BOUNDS if outcome(rule := bounded(f"0 < {small} <= {bound}")) == wanted)
+        bound = next(f"0 < {small} <= {b}" for b in BOUNDS if outcome(bounded(f"0 < {small} <= {b}")) == wanted)
+        implied = Prover(Theory((bounded(),)), patience / 4).prove(Obligation("it is already assumed", parse(bound)))
+        yield bounded() if implied else bounded(bound)
     elif (pointwise := _small_for_the_state(smallest, bounded, small)) and outcome(pointwise)[0] == Verdict.PROVED:
         yield pointwise
 

@@ -11,6 +11,7 @@ from symlearn.errors import InputError
 from symlearn.language.names import Reader, Vocabulary
 from symlearn.language.syntax import FALSE
 from symlearn.prover.obligation import Obligation
+from symlearn.prover.recorder import Recorder
 from symlearn.prover.strategy import Prover
 from symlearn.prover.theory import Theory
 from symlearn.results import Detail, Result, Verdict, scope_text
@@ -65,6 +66,7 @@ def settle(rule: Rule, claim: Claim, patience: float, detail: Detail) -> Result:
     prover, scope = Prover(theory, patience, detail), scope_text(rule)
     refuse_bad_input(prover)
     settled = prover.settle(obligation)
+    stated = (replace(Recorder(obligation, detail).step(), method="", queries=()),)
     if settled.probe:
         probe = settled.probe
         case = printed(rule, probe.point)
@@ -75,10 +77,10 @@ def settle(rule: Rule, claim: Claim, patience: float, detail: Detail) -> Result:
             for at, v in probe.point.variables[word].items()
         }
         evaluation = Evaluation(replace(case, parameters={**case.parameters, **values}), rule.kind)
-        return Result(Verdict.REFUTED, "it is false or undefined at this point", scope, evaluation=evaluation)
+        return Result(Verdict.REFUTED, "it is false or undefined at this point", scope, stated, evaluation)
     if not settled.proved or prover.setting is None:
         why = settled.obstacle or "found no point that satisfies the assumptions"
-        return Result(Verdict.UNKNOWN, why, scope, proved_for=settled.sizes if prover.setting else ())
+        return Result(Verdict.UNKNOWN, why, scope, stated, proved_for=settled.sizes if prover.setting else ())
     if claim.given and Prover(theory, patience / 8).prove(replace(obligation, claim=FALSE)) is not None:
         raise InputError("can never hold, so the claim would cover nothing", "given")
     return Result(Verdict.PROVED, "it holds on every branch", scope, settled.steps)

@@ -8,24 +8,25 @@ from symlearn.core.deciding import NEGATIVE, POSITIVE, ZERO, Deciding, is_ration
 from symlearn.language.interpreter import Value
 
 Matrix = list[list[Value]]
+Squares = list[tuple[Value, list[Value]]]  # each pivot, and the coefficients of the later variables in its square
 BLOCK = 8  # from this size on, a matrix of numbers is eliminated by FLINT
 
 
 def failing_means(
-    weight: Callable[[int, int], Value], size: int, domain: Deciding, strict: bool, pivots: list[Value]
+    weight: Callable[[int, int], Value], size: int, domain: Deciding, strict: bool, squares: Squares
 ) -> list[Value] | None:
-    """Means at which the form is negative, or with `strict` zero; None if there are none. Fills in the pivots.
+    """Means at which the form is negative, or with `strict` zero; None if there are none. Fills in the squares.
 
     The form is the Laplacian of the weights. It ignores a shift of all means, so the last one is set to 0.
     """
     weights = {(a, b): weight(a, b) for a in range(size) for b in range(a + 1, size)}
     rows = [[-weights[min(a, b), max(a, b)] if a != b else 0 for b in range(size)] for a in range(size)]
     laplacian = [[-sum(row) if a == b else row[b] for b in range(size - 1)] for a, row in enumerate(rows[:-1])]
-    direction = _failing_direction(laplacian, domain, strict, pivots)
+    direction = _failing_direction(laplacian, domain, strict, squares)
     return None if direction is None else [*direction, 0]
 
 
-def _failing_direction(matrix: Matrix, domain: Deciding, strict: bool, pivots: list[Value]) -> list[Value] | None:
+def _failing_direction(matrix: Matrix, domain: Deciding, strict: bool, squares: Squares) -> list[Value] | None:
     """Completes one square after another; `back` keeps how each eliminated variable depends on the later ones."""
     back: list[Matrix] = []
     while matrix:
@@ -37,9 +38,9 @@ def _failing_direction(matrix: Matrix, domain: Deciding, strict: bool, pivots: l
                 back.append(solved)
                 continue
         (pivot, *row), rest = matrix[0], [line[1:] for line in matrix[1:]]
-        pivots.append(pivot)
         if domain.holds(pivot, POSITIVE):
             back.append([ratios := [domain.quotient(entry, pivot) for entry in row]])
+            squares.append((pivot, ratios))
             matrix = [[entry - row[a] * ratios[b] for b, entry in enumerate(line)] for a, line in enumerate(rest)]
         elif (direction := _at_bad_pivot(matrix, domain, strict)) is not None:
             for block in reversed(back):
@@ -47,6 +48,7 @@ def _failing_direction(matrix: Matrix, domain: Deciding, strict: bool, pivots: l
             return direction
         else:
             back.append([[0] * len(row)])
+            squares.append((pivot, [0] * len(row)))
             matrix = rest
     return None
 

@@ -3,6 +3,7 @@
 The flow W(j, i) = σᵢ σⱼ Bⱼᵢ is balanced, so f(i) = Σⱼ W(j, i) (πᵢ − πⱼ) and g = ½ Σᵢⱼ W(j, i) (πᵢ − πⱼ)².
 """
 
+import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
@@ -10,14 +11,15 @@ from typing import Any
 
 from symlearn.checks import bandits
 from symlearn.checks.conditions import Condition
-from symlearn.checks.definite import failing_means
-from symlearn.core.deciding import POSITIVE
+from symlearn.checks.definite import BLOCK, failing_means
+from symlearn.core.deciding import NOT_NEGATIVE, POSITIVE
 from symlearn.core.point import Point
 from symlearn.core.shrink import sure
 from symlearn.language.interpreter import Scope, Value
 from symlearn.prover.obligation import Notation, Obligation
 from symlearn.prover.sampling import Probe, Sampler
 from symlearn.prover.strategy import Route
+from symlearn.prover.terms import ANY
 from symlearn.prover.theory import Theory
 from symlearn.results import Step
 
@@ -35,10 +37,11 @@ NOTATION = Notation(
 about_learning = partial(Obligation, notation=NOTATION)
 
 
-def _between(scope: Scope, j: Value, i: Value) -> Value:
-    """S(j, i), up to the factor hi − lo."""
+def _between(scope: Scope, domain: Any, j: Value, i: Value) -> Value:
+    """S(j, i) / 2: the weight of (πᵢ − πⱼ)² in g."""
     response, low, high = scope["L"], scope["lo"], scope["hi"]
-    return sum(scope["sigma"](a) * (response(a, low, b) - response(a, high, b)) for a, b in ((j, i), (i, j)))
+    flows = sum(scope["sigma"](a) * (response(a, low, b) - response(a, high, b)) for a, b in ((j, i), (i, j)))
+    return domain.quotient(flows, 2 * (high - low))
 
 
 def _best_alone(theory: Theory, probe: Probe) -> Iterator[Point]:
@@ -73,12 +76,10 @@ def _reached(scope: Scope, domain: Any) -> list[Value]:
     """The named actions that flows connect with the first of them."""
     reached, left = list(domain.actions[:1]), list(domain.actions[1:])
     for action in reached:
-        joined = [domain.holds(_between(scope, action, other), POSITIVE) for other in left]
-        scope.get("shown", []).extend(
-            ("a flow between two actions", _between(scope, action, other), POSITIVE)
-            for other, edge in zip(left[:6], joined, strict=False)
-            if edge
-        )
+        weights = [_between(scope, domain, action, other) for other in left]
+        joined = [domain.holds(weight, POSITIVE) for weight in weights]
+        edges = [("half the flows between two actions", w, POSITIVE) for w in itertools.compress(weights[:6], joined)]
+        scope.get("shown", []).append(edges.copy)
         reached += [other for other, edge in zip(left, joined, strict=True) if edge]
         left = [other for other, edge in zip(left, joined, strict=True) if not edge]
     return reached
@@ -111,15 +112,32 @@ def _failing(scope: Scope, domain: Any, strict: bool, lumped: bool) -> list[Valu
     labels = min(scope["labels"], domain.size) if isinstance(domain.size, int) else scope["labels"]
     named = [domain.action(k + 1) for k in range(labels)] if lumped else list(domain.actions)
 
+    def unlabelled(k: Value) -> bool:
+        return domain.compare(">", k, labels)
+
     def weight(a: int, b: int) -> Value:
         if b < len(named):
-            return _between(scope, named[a], named[b])
-        return domain.loop("sum", partial(_between, scope, named[a]), lambda k: domain.compare(">", k, labels))
+            return _between(scope, domain, named[a], named[b])
+        return domain.loop("sum", partial(_between, scope, domain, named[a]), unlabelled)
 
-    pivots: list[Value] = []
-    means = failing_means(weight, len(named) + (lumped and domain.size != labels), domain, strict, pivots)
-    signs = POSITIVE if strict else POSITIVE | {0}
-    scope.get("shown", []).extend((f"pivot {place}", pivot, signs) for place, pivot in enumerate(pivots, 1))
+    def shown() -> Iterator[tuple[str, Value, frozenset[int]]]:
+        """g = Σ pivot × form²."""
+        pi = list(map(scope["pi"], named))
+        if size > len(named):
+            parts = (lambda k: scope["sigma"](k) * scope["pi"](k), scope["sigma"])
+            pi.append(domain.quotient(*(domain.loop("sum", part, unlabelled) for part in parts)))
+        for place, (pivot, ratios) in enumerate(squares):
+            yield f"pivot {place + 1}", pivot, POSITIVE if strict else NOT_NEGATIVE
+            yield (
+                f"form {place + 1}",
+                sum(c * (mean - pi[-1]) for c, mean in zip([1, *ratios], pi[place:], strict=False)),
+                ANY,
+            )
+
+    size, squares = len(named) + (lumped and domain.size != labels), []  # type: ignore[var-annotated]
+    means = failing_means(weight, size, domain, strict, squares)
+    if size <= BLOCK and len(squares) == size - 1:
+        scope.get("shown", []).append(shown)
     return means
 
 

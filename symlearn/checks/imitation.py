@@ -4,7 +4,7 @@ EIP is a non-negative combination of the EIPs of the groups that meet, and one g
 rule is improving just if EIP ≥ 0 on every pair, or every triple, whatever n, N and the sampling scheme.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
@@ -119,7 +119,8 @@ def improvement(prover: Prover) -> Argument:
     assert isinstance(imitates, Condition)
     imitates = replace(imitates, failure=FALLS, cases=_in_group(_members(theory)))
     if theory.rule.environments != "sure":
-        return [BY_GROUPS, imitates, *(ONE_SAMPLE if theory.samples == 1 else TWO_SAMPLES)]
+        triples = [*TWO_SAMPLES, _on_three_actions(theory.rule.environments == "binary")]
+        return [BY_GROUPS, imitates, *(ONE_SAMPLE if theory.samples == 1 else triples)]
     if holds(prover, [imitates]):
         return [BY_GROUPS, imitates, *(SURE[:1] if theory.samples == 1 else SURE[1:])]
     return [BY_GROUPS, SURE_EXPLORING[theory.samples - 1]]
@@ -157,8 +158,8 @@ def _affine(function: str) -> Obligation:
 
 THEOREM_1: Route = (
     about_triples("on three actions the net flow has the form (1)", _form("k"), "i j k", "x y z", DISTINCT),
-    about_triples("with one rate for all three", "rate(i, j, k, y) == rate(j, i, k, y)", "i j k", "y", DISTINCT),
-    about_triples("which is not negative", "rate(i, j, k, y) >= 0", "i j k", "y", DISTINCT),
+    about_triples("the rate is the same for all three", "rate(i, j, k, y) == rate(j, i, k, y)", "i j k", "y", DISTINCT),
+    about_triples("that rate is not negative", "rate(i, j, k, y) >= 0", "i j k", "y", DISTINCT),
 )
 BY_MEANS: Route = (
     _affine("net"),
@@ -181,29 +182,31 @@ BY_THREE_RATES: Route = (
 )
 
 
-def _two_point_gain() -> str:
+def _two_point_gain(payoffs: Sequence[str]) -> str:
     """EIP on a triple when action i pays x with chance s and otherwise a, and so on."""
-    means = "mix(s, x, a), mix(t, y, b), mix(w, z, c)"
+    x, y, z, a, b, c = payoffs
+    means = f"mix(s, {x}, {a}), mix(t, {y}, {b}), mix(w, {z}, {c})"
 
     def over_z(x: str, y: str) -> str:
-        return f"mix(w, G(i, {x}, j, {y}, k, z, {means}), G(i, {x}, j, {y}, k, c, {means}))"
+        return f"mix(w, G(i, {x}, j, {y}, k, {z}, {means}), G(i, {x}, j, {y}, k, {c}, {means}))"
 
     def over_y(x: str) -> str:
-        return f"mix(t, {over_z(x, 'y')}, {over_z(x, 'b')})"
+        return f"mix(t, {over_z(x, y)}, {over_z(x, b)})"
 
-    return f"mix(s, {over_y('x')}, {over_y('a')})"
+    return f"mix(s, {over_y(x)}, {over_y(a)})"
 
 
 def _two_point_cases(theory: Theory, probe: Probe) -> Iterator[Point]:
     draws = zip("ijk", "xyz", "abc", "stw", strict=True)
-    arms = {probe[k]: arm_of((probe[x], probe[t]), (probe[a], 1 - probe[t])) for k, x, a, t in draws}
-    low, _ = bandits.ends(theory, probe.point)
+    low, high = bandits.ends(theory, probe.point)
+    paid = dict.fromkeys("xyz", high) | dict.fromkeys("abc", low) | {**probe.bound}
+    arms = {probe[k]: arm_of((paid[x], probe[t]), (paid[a], 1 - probe[t])) for k, x, a, t in draws}
     yield bandits.with_arms(replace(probe.point, population=tuple(sorted(arms))), arms, sure(low))
 
 
 TWO_SAMPLES = [
     Step(
-        "Theorem 1: on two actions the form (1), with a rate ≥ 0, is necessary and sufficient; on three it is sufficient"
+        "Theorem 1: the form (1), with a rate ≥ 0, is necessary and sufficient on two actions, and sufficient on three"
     ),
     Condition(
         about_triples("on two actions the net flow has the form (1)", _form("j"), "i j", "x y z", "i != j"),
@@ -216,21 +219,22 @@ TWO_SAMPLES = [
         _in_group("ijj"),
     ),
     *(Condition(part, FALLS, _in_group("ijk"), needed=False, necessary=False) for part in THEOREM_1),  # type: ignore[arg-type]
-    Condition(
-        about_triples(
-            "EIP on three actions is not negative when each has two payoffs, which is the worst case",
-            f"{_two_point_gain()} >= 0",
-            "i j k",
-            "x y z a b c",
-            DISTINCT,
-            chances="s t w",
-            costly=True,
-        ),
-        FALLS,
-        _two_point_cases,
-        [THEOREM_1, BY_MEANS, BY_THREE_RATES],
-    ),
 ]
+
+
+@cache
+def _on_three_actions(binary: bool) -> Condition:
+    """Each action is drawn once, so given its mean EIP is linear in its distribution, and two payoffs are the worst."""
+    title = "EIP on three actions is not negative when each has two payoffs, which is the worst case"
+    claim = f"{_two_point_gain(['hi'] * 3 + ['lo'] * 3 if binary else 'xyzabc')} >= 0"
+    obligation = about_triples(
+        title, claim, "i j k", "" if binary else "x y z a b c", DISTINCT, chances="s t w", costly=True
+    )
+    # With binary payoffs a payoff variable takes the two ends only, so it cannot stand for a mean.
+    routes = [THEOREM_1] if binary else [THEOREM_1, BY_MEANS, BY_THREE_RATES]
+    return Condition(obligation, FALLS, _two_point_cases, routes)
+
+
 SURE = [
     Condition(obligation, FALLS, _in_group(group))
     for group, obligation in (

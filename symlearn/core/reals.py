@@ -32,9 +32,11 @@ class Real:
         self.balls: dict[int, arb] = {}
 
     def __add__(self, other: Number) -> Number:
-        return total((self, other))
+        return total((self, other)) if isinstance(other, (Real, int, fmpq)) else NotImplemented
 
     def __mul__(self, other: Number) -> Number:
+        if not isinstance(other, (Real, int, fmpq)):
+            return NotImplemented
         if not isinstance(other, Real) and other in (0, 1):
             return self if other else 0
         return Real("mul", (other, self))

@@ -16,7 +16,6 @@ from symlearn.errors import InputError
 from symlearn.rules.rule import Rule
 
 EFFORT = 240  # replays, times the number of actions
-SIMPLEXES = ("sigma", "p")
 
 
 def shrink(rules: Sequence[Rule], claim: str, point: Point) -> Point:
@@ -59,11 +58,11 @@ def complexity(point: Point) -> int:
 def _simpler(rule: Rule, point: Point) -> Iterator[Point]:
     if rule.actions is None and point.size > 2:
         used = {*point.population, *dict(point.observation)}
-        yield from (_without(point, k) for k in range(point.size, max(point.size - 4, 0), -1) if k not in used)
+        yield from (_without(rule, point, k) for k in range(point.size, max(point.size - 4, 0), -1) if k not in used)
     free = {name: value for name, value in point.variables.items() if name not in rule.values}
     for name, value in free.items():
         if not (name == "sigma" and rule.sigma):
-            for simpler in simpler_values(name, value):
+            for simpler in simpler_values(value, name == rule.shares):
                 yield replace(point, variables={**point.variables, name: simpler})
     behaviour = Play(rule, point).behaviour
     ends = behaviour.low, behaviour.high
@@ -84,18 +83,18 @@ def _rounded(value: Number) -> Iterator[Number]:
     return (near for near in islice(neighbours(value), 30) if length(near) < length(value))
 
 
-def simpler_values(name: str, value: Any) -> Iterator[Any]:
+def simpler_values(value: Any, shares: bool) -> Iterator[Any]:
     """Shorter values for a variable. Entries that are equal change together, and shares still sum to 1."""
     if not isinstance(value, tuple):
         yield from _rounded(value)
         return
     size, texts = len(value), list(map(numeral, value))
-    yield from ([(fmpq(1, size),) * size] if name in SIMPLEXES else [(0,) * size, (1,) * size])
+    yield from ([(fmpq(1, size),) * size] if shares else [(0,) * size, (1,) * size])
     for text, entry in list(dict(zip(texts, value, strict=True)).items())[:6]:
         places = {k for k, other in enumerate(texts) if other == text}
         for near in _rounded(entry):
             changed = [near if k in places else old for k, old in enumerate(value)]
-            if name not in SIMPLEXES:
+            if not shares:
                 yield tuple(changed)
             elif 0 < near * len(places) < 1 and len(places) < size:
                 yield _normalised(changed, places)
@@ -108,13 +107,13 @@ def _normalised(shares: list[Number], kept: set[int]) -> tuple[Number, ...]:
     return tuple(share if k in kept else share * scale for k, share in enumerate(shares))
 
 
-def _without(point: Point, action: int) -> Point:
+def _without(rule: Rule, point: Point, action: int) -> Point:
     def dropped(values: tuple[Any, ...]) -> tuple[Any, ...]:
         return values[: action - 1] + values[action:]
 
     variables = {name: dropped(v) if isinstance(v, tuple) else v for name, v in point.variables.items()}
-    if "sigma" in variables:
-        variables["sigma"] = _normalised(variables["sigma"], set())
+    if rule.shares in variables:
+        variables[rule.shares] = _normalised(variables[rule.shares], set())
     return Point(
         point.size - 1,
         variables,

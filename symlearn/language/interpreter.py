@@ -110,20 +110,41 @@ class Interpreter:
             lambda payoff: body(scope | {key: payoff}, domain), domain.action(action(scope, domain))
         )
 
+    def _may_be_undefined(self, formula: Node) -> bool:
+        """Only then does it matter in which order `all` and `any` take the actions."""
+        for node in formula.walk():
+            last = node.args[-1] if node.args else node
+            if node.op == "call" and node.value in self.definitions:
+                if self._may_be_undefined(self.definitions[node.value].body):
+                    return True
+            elif (
+                (node.op == "call" and node.value not in ("abs", "exp", "tanh", "max", "min"))
+                or (node.op == "div" and not (last.op == "number" and last.value))
+                or (node.op == "pow" and not (last.op == "number" and last.value >= 0 and last.value % 1 == 0))
+                or (node.op in ("max", "min") and last != TRUE)
+            ):
+                return True
+        return False
+
     def _loop(self, node: Node, bound: frozenset[str]) -> Code:
         """A loop is computed once for each set of values that it reads, so a sum inside a sum costs no more."""
         kind, key, inner = node.op, "'" + node.value, bound | {node.value}
         body = self.compile(node.args[0], inner)
         condition = None if node.args[1] == TRUE else self.compile(node.args[1], inner)
-        outer = free_names(node, self.definitions)
+        outer, partial = free_names(node, self.definitions), kind in ("all", "any") and self._may_be_undefined(node)
         reads = sorted(outer | {"'" + variable for variable in outer & bound})
 
         def run(scope: Scope, domain: Domain) -> Value:
             inputs = [scope.get(variable) for variable in reads]
             place = (run, *map(identity, inputs))
             if place not in domain.memo:
+
+                def term(k: Value) -> Value:
+                    return body(scope | {key: k}, domain)
+
+                term.may_be_undefined = partial  # type: ignore[attr-defined]
                 test = condition and (lambda k: condition(scope | {key: k}, domain))
-                domain.memo[place] = domain.loop(kind, lambda k: body(scope | {key: k}, domain), test), inputs
+                domain.memo[place] = domain.loop(kind, term, test), inputs
             return domain.memo[place][0]
 
         return run

@@ -17,12 +17,13 @@ def labels_of(theory: Theory, obligation: Obligation) -> tuple[int, bool]:
 
 def covering(theory: Theory, obligation: Obligation, least: int, most: int | None) -> Iterator[Layout]:
     """For each number of actions that the claim names: the world with no others, and the one with some."""
-    labels = labels_of(theory, obligation)[0]
-    labels = labels if labels <= MAX_LABELS or (least == most and most <= labels) else 0
+    labels, alike = labels_of(theory, obligation)
+    if labels > MAX_LABELS and not (least == most and most <= labels):
+        labels, alike = 0, False  # labels are then compared as numbers
     for size in range(least, min(labels, most + 1 if most else labels)):
         yield Layout(size, 0, size, size)
     count = len(obligation.actions.split())
-    local = theory.is_local and not obligation.reads & {"actions", "n", "p"} and labels_of(theory, obligation)[1]
+    local = theory.is_local and not obligation.reads & {"actions", "n", "p"} and alike
     with_others = []
     for generics in range(count and not labels, (obligation.spare or count) + 1):
         named = labels + generics

@@ -130,7 +130,7 @@ def refinements(world: World, pairs: list[tuple[Term, Term]], model: Mapping[str
 
 
 def _labels(world: World, atoms: list[Atom]) -> Iterator[Clause]:
-    labels = [atom for atom in atoms if atom.name == "#label"]
+    labels = [atom for atom in atoms if atom.is_whole and atom.kind == "entry"]
     for atom in labels:
         yield from clause(world.ring, (world.size - atom.term, ">="))
     for a, b in itertools.combinations(labels, 2):
@@ -154,7 +154,7 @@ def _over_actions(world: World, atoms: list[Atom]) -> Iterator[Clause]:
     for atom in witnessed:
         yield from _witness(world, atom)
     sums = [atom for atom in loops if atom.kind == "sum" and atom not in empty]
-    if sums:
+    if sums or (world.rests and any(atom.kind == "max" for atom in loops)):
         yield from _between_sums(world, sums, nonnegative)
 
 
@@ -186,8 +186,7 @@ def _witness(world: World, atom: Atom) -> Iterator[Clause]:
     for guard, term in instances:
         yield from clause(ring, *unless(guard), (atom.term - term, "=="))
     if atom in world.knowledge.frames[0].attained:
-        for literals in itertools.islice(itertools.product(*(guard for guard, _ in instances)), 64):
-            yield literals
+        yield from itertools.islice(itertools.product(*(guard for guard, _ in instances)), 64)
 
 
 def _picks_one_label(literal: Literal, atom: Atom) -> bool:
@@ -205,7 +204,7 @@ def _between_sums(world: World, sums: list[Atom], nonnegative: set[Atom]) -> Ite
     for atom in plain:
         if atom.guards[0] and atom in nonnegative and atom.terms[0].key in totals:
             yield from clause(ring, (totals[atom.terms[0].key] - atom.term, ">="))
-    if len(totals) == 1 + len(world.rests):
+    if len(totals) == 1 + len(world.rests) and not world.knowledge.frames[0].universals:
         return
     bounds = [total - t for t, total in weights[1:]] + list(_bounds_on_entries(world, plain))
     for (t, _), bound in itertools.product(weights, bounds):
@@ -225,7 +224,7 @@ def _bounds_on_entries(world: World, sums: list[Atom]) -> Iterator[Term]:
     """Terms that are not negative at any unnamed action."""
     for poly, signs in world.knowledge.frames[0].universals:
         if not signs >= {-1, 1}:
-            term = Term(world.ring, poly.raw, world.ring.one)
+            term = world.ring.whole(poly.raw)
             yield from (way * term for way in (1, -1) if -way not in signs)
     for atom in dict.fromkeys(part for total in sums for part in total.terms[0].atoms):
         if atom.range.low:

@@ -17,7 +17,21 @@ from symlearn.core.deciding import NOT_NEGATIVE, POSITIVE, ZERO
 from symlearn.core.reals import Unsure
 from symlearn.language.interpreter import Undefined, Value, Vector
 from symlearn.prover.facts import Facts, Impossible
-from symlearn.prover.terms import ANY, Action, Atom, Guard, Literal, Range, Signs, Term, flipped, separate
+from symlearn.prover.terms import (
+    ANY,
+    Action,
+    Atom,
+    Guard,
+    Literal,
+    Range,
+    Signs,
+    Term,
+    divided,
+    flipped,
+    fraction,
+    proper_parts,
+    separate,
+)
 
 if TYPE_CHECKING:
     from symlearn.prover.world import World
@@ -180,7 +194,7 @@ def _some(world: World, found: Body, guards: list[Guard]) -> bool:
 def _by_maximum(world: World, found: Body, literal: Literal) -> bool | None:
     """Some k has u(k) > c just if max u > c. That ties `all` and `any` about a best action to one atom."""
     poly, signs = literal
-    term = Term(world.ring, poly.raw, world.ring.one) * (1 if 1 in signs else -1)
+    term = world.ring.whole(poly.raw) * (1 if 1 in signs else -1)
     parts = separate(term, found.key)
     other_actions = [atom for atom in poly.atoms if found.key not in atom.depends and atom.element is not None]
     if len(signs - ZERO) != 1 or not other_actions or any(c.constant is None for c, p in parts if p.constant is None):
@@ -233,14 +247,23 @@ def _integral(world: World, found: Body, leaves: list[Leaf], action: Value | Non
         assert leaf.value is not None
         alone = action is not None and sum(not other.value.top.is_zero() for other in leaves) == 1
         guards = [(1, leaf.guard)] if alone else _canonical_indicators(world, found.key, leaf.guard)
-        for (way, guard), (coefficient, piece) in itertools.product(guards, separate(leaf.value, found.key)):
-            entry = weights.setdefault((frozenset(guard), piece.key), [guard, piece, 0])
-            entry[2] = entry[2] + way * coefficient
+        for way, guard in guards:
+            for coefficient, piece in _pieces(leaf.value, guard, found.key, proper=action is None):
+                entry = weights.setdefault((frozenset(guard), piece.key), [guard, piece, 0])
+                entry[2] = entry[2] + way * coefficient
     return sum(
         weight * (_atom(world, found.key, guard, piece, action)[1] - _at_apart(world, found, guard, piece))
         for guard, piece, weight in weights.values()
         if not weight.top.is_zero()
     )
+
+
+def _pieces(value: Term, guard: Guard, key: str, proper: bool) -> list[tuple[Term, Term]]:
+    """The value in one form for all the ways to write it that the guard's equations allow."""
+    for poly, signs in guard:
+        if signs == ZERO:
+            value = fraction(value.ring, divided(value.top, poly, key)[1], value.bottom)
+    return [pair for part in (proper_parts(value, key) if proper else [value]) for pair in separate(part, key)]
 
 
 def _canonical_indicators(world: World, key: str, guard: Guard) -> list[tuple[int, Guard]]:
@@ -256,11 +279,16 @@ def _at_apart(world: World, found: Body, guard: Guard, piece: Term) -> Value:
     """What the actions set apart add to the atom for this guard and piece."""
     result: Value = 0
     for action in found.apart:
-        there = world.ring.rename_guard(guard, found.key, action.key)
-        below = world.ring.rename(Term(world.ring, piece.bottom, world.ring.one), found.key, action.key)
-        passes = there is not None and all(world.holds(Term(world.ring, p.raw, world.ring.one), s) for p, s in there)
+        try:
+            there = world.ring.rename_guard(guard, found.key, action.key)
+            above, below = (
+                world.ring.rename(world.ring.whole(raw), found.key, action.key) for raw in (piece.top, piece.bottom)
+            )
+        except ZeroDivisionError:
+            raise Unsure("a term has a pole at the action that its loop leaves out") from None
+        passes = there is not None and all(world.holds(world.ring.whole(p.raw), s) for p, s in there)
         if passes and not world.holds(below, ZERO):
-            result = result + world.ring.rename(piece, found.key, action.key)
+            result = result + above / below
     return result
 
 
@@ -282,6 +310,12 @@ def _atom(world: World, key: str, guard: Guard, piece: Term, action: Value | Non
     counts = Range(fmpq(0)) if term.constant else Range()
     atom = ring.atom("sum" if action is None else "mean", None, element, (term,), guards, binds, counts)
     _bound_sign(world, atom, lambda: _generic_sign(world, key, guard, piece * (1 / scale), action is not None))
+    if world.layout.thorough and action is None and not guard and not atom.depends:
+        for name, whole in ((None, world.unnamed), *world.rests.items()):
+            for way in (1, -1):  # a bound on each term, by 1 or by its share, bounds the sum
+                gap = (world.entry(name, key) if name else 1) + piece * (way / scale)
+                if -1 not in _generic_sign(world, key, guard, gap, drawn=False) and piece.bottom.is_one():
+                    world.lemma(whole + way * atom.term, NOT_NEGATIVE)
     return atom, atom.term * scale
 
 
@@ -311,7 +345,7 @@ def _generic_sign(world: World, key: str, guard: Guard, piece: Term, drawn: bool
         try:
             for poly, signs in guard:
                 world.knowledge.decide(poly, signs)
-            bottom = world.generic_signs(Term(world.ring, piece.bottom, world.ring.one))
+            bottom = world.generic_signs(world.ring.whole(piece.bottom))
             return world.generic_signs(piece) | (bottom & ZERO)
         except Impossible:
             return ZERO

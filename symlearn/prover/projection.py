@@ -16,7 +16,7 @@ from symlearn.prover.obligation import Obligation
 from symlearn.prover.solver import solve
 from symlearn.prover.stage import Stage
 from symlearn.prover.strategy import Prover
-from symlearn.prover.terms import Atom, Clause, Poly, Ring
+from symlearn.prover.terms import Atom, Clause, Poly, Ring, coefficient_of
 
 MAX_WORK = 4000  # terms times degrees, of one resultant
 MAX_POLYS = 120
@@ -170,7 +170,7 @@ def _eliminate(ring: Ring, polys: set[Poly], kept: Atom, effort: int) -> tuple[l
     def basis(raws: list) -> set[Poly]:
         return {factor for raw in raws for factor, _ in ring.factors(raw)[1]}
 
-    polys, complete = basis([poly.raw for poly in polys]), True
+    polys, complete = basis([poly.raw for poly in polys]), all(len(poly.raw) < MAX_POLYS for poly in polys)
     while others := {atom for poly in polys for atom in poly.atoms} - {kept}:
         atom = min(others, key=lambda atom: (sum(poly.degrees.get(atom, 0) ** 2 for poly in polys), atom.slot))
         inside, raws = sorted((poly for poly in polys if atom in poly.atoms), key=lambda poly: len(poly.raw)), []
@@ -183,10 +183,7 @@ def _eliminate(ring: Ring, polys: set[Poly], kept: Atom, effort: int) -> tuple[l
             elif first.degrees[atom] > 1:
                 raws.append(first.raw.discriminant(atom.slot))
         for poly in inside:
-            leading = poly.raw
-            for _ in range(poly.degrees[atom]):
-                leading = leading.derivative(atom.slot)
-            raws += [leading, poly.raw.subs({atom.slot: 0})]
+            raws += [coefficient_of(poly.raw, atom, poly.degrees[atom]), poly.raw.subs({atom.slot: 0})]
         polys = (polys - {*inside}) | basis(raws)
     return list(polys), complete
 

@@ -33,7 +33,7 @@ class Readback:
         free = [product(self.ring, powers) * c for c, powers in monomials if not any(_is_payoff(a) for a, _ in powers)]
         if not 1 < len(free) < len(monomials) - 1:
             return whole
-        constant_part = Term(self.ring, sum(free) * term.top.leading_coefficient(), self.ring.one) / Term(
+        constant_part = self.ring.whole(sum(free) * term.top.leading_coefficient()) / Term(
             self.ring, term.bottom, self.ring.one
         )
         split = build.add(self._product(term - constant_part), self._product(constant_part))
@@ -82,8 +82,9 @@ class Readback:
         return -1 if not powers and last < 0 and not is_size else 1
 
     def is_rescaled(self, atom: Atom) -> bool:
-        symbolic = self.world.layout.rescaled and not all(map(is_rational, self.world.ends))
-        return symbolic and atom.kind in ("real", "entry") and _is_payoff(atom) and atom.range.low is not None
+        return (
+            self.world.rescales and atom.kind in ("real", "entry") and _is_payoff(atom) and atom.range.low is not None
+        )
 
     def _unscaled(self, term: Term) -> Term:
         """Undoes the rescaling of payoffs to [0, 1]."""
@@ -134,13 +135,19 @@ class Readback:
             groups[key] = groups.get(key, 0) + product(self.ring, powers) * c * lead
         if not 1 < len(groups) < len(poly.monomials):
             return []
-        return [build.add(*(self._product(Term(self.ring, group, self.ring.one)) for group in groups.values()))]
+        return [build.add(*(self._product(self.ring.whole(group)) for group in groups.values()))]
+
+    def up_to_sign(self, term: Term) -> tuple[Node, int]:
+        """A polynomial without its constant or the width of the payoff range, and the sign of what was left out."""
+        monomials = self.ring.poly(term.top).monomials
+        degree = max(sum(power for atom, power in powers if self.is_rescaled(atom)) for _, powers in monomials)
+        width = self.ring.term(self.world.ends[1] - self.world.ends[0])
+        constant, above, below = build.factors(self._product(self._unscaled(term) * width**degree))
+        return build.div(build.mul(*above), build.mul(*below)), 1 if constant > 0 else -1
 
     def condition(self, literal: Literal) -> Node:
-        poly, signs = literal
-        node = self._product(Term(self.ring, poly.raw, self.ring.one))
-        constant, above, below = build.factors(node)
-        node, signs = build.mul(*above, *below), signs if constant > 0 else flipped(signs)
+        node, way = self.up_to_sign(self.ring.whole(literal[0].raw))
+        signs = literal[1] if way > 0 else flipped(literal[1])
         terms = node.args if node.op == "add" else (node,)
         left = build.add(*(term for term in terms if not build.is_negative(term)))
         right = build.add(*(build.neg(term) for term in terms if build.is_negative(term)))
@@ -158,7 +165,7 @@ class Readback:
         word = str(atom.name).strip()
         match atom.kind:
             case "real":
-                return name(word.removeprefix("#"))
+                return self.names.get(word) or name(word.removeprefix("#"))
             case "entry" if word in ("#label", "#draw"):
                 return self.action(atom.element)
             case "entry":

@@ -3,23 +3,18 @@
 from __future__ import annotations
 
 import copy
-import itertools
 from collections.abc import Iterable
 from dataclasses import replace
 
-from symlearn.core.deciding import is_rational
-from symlearn.language import build
-from symlearn.language.inline import fresh
-from symlearn.language.interpreter import Scope, Value
-from symlearn.language.syntax import RELATIONS, Node, name, number
-from symlearn.prover import feasible, smtlib
+from symlearn.language.interpreter import Scope
+from symlearn.prover import branches, feasible, smtlib
 from symlearn.prover.facts import Facts, Impossible, Knowledge
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.readback import Readback
 from symlearn.prover.stage import Stage
-from symlearn.prover.terms import ANY, Action, Atom, Clause, element_of, flipped
+from symlearn.prover.terms import ANY, Atom, Clause
 from symlearn.prover.world import World
-from symlearn.results import Branch, Detail, Sign, Step
+from symlearn.results import Branch, Detail, Step
 
 MAX_BRANCHES = 24
 
@@ -57,61 +52,9 @@ class Recorder:
         self.count += 1
         self.symbols = self.symbols or bool(world.ring.atoms)
         if self.detail >= Detail.QUERIES:
-            self.export(world, impossible=not held, names=self._reader(stage, scope))
+            self.export(world, impossible=not held, names=branches.reader(stage, self.obligation, scope))
         if self.detail >= Detail.BRANCHES and held and len(self.branches) <= MAX_BRANCHES:
-            premise = self.obligation.codes[0]
-            last = world.comparisons[0][-1:]
-            if premise is None or premise(scope, world):
-                shown = scope.get("shown") or [("", *comparison) for comparison in last if self.obligation.tree]
-                self.branches |= dict.fromkeys(self._branch(stage, scope, *part) for part in shown)
-
-    def _reader(self, stage: Stage, scope: Scope) -> Readback:
-        taken = {*self.obligation.variables, *stage.theory.rule.parameters, *stage.theory.rule.state, "n", "p"}
-        names = {str(element_of(scope[letter])): name(letter) for letter in reversed(self.obligation.actions.split())}
-        for action in stage.world.actions:
-            if isinstance(action, Action) and action.key not in names:
-                names[action.key] = name(fresh("ijklm", {*taken, *map(str, names.values())}))
-        return Readback(stage.world, names, taken)
-
-    def _branch(self, stage: Stage, scope: Scope, title: str, value: Value, signs: frozenset[int]) -> Branch:
-        world, reader = stage.world, self._reader(stage, scope)
-        facts = world.knowledge.frames[0]
-        chosen = [
-            literal for literal in facts.decisions if not any(literal in start.decisions for start in stage.starts)
-        ]
-        chosen += [
-            literal
-            for literal in facts.decisions
-            if not all(literal in s.decisions for s in stage.starts) and literal not in chosen
-        ]
-        conditions = [*self._pattern(world, scope, reader), *map(reader.condition, chosen)]
-        factors = []
-        if not is_rational(value):
-            term = world.ring.term(value)
-            signs = world.knowledge.term_signs(term) & signs or signs
-            for node, _, poly, way in reader.factors(term)[1]:
-                own = world.knowledge.signs(poly) if poly.level == 0 else ANY
-                by = "the solver" if poly in facts.solved else "algebra"
-                by = "assumption" if any(poly is other for other, _ in facts.decisions) else by
-                factors += [Sign(node, RELATIONS[own if way > 0 else flipped(own)], by)] if own != ANY else []
-        else:
-            signs = frozenset({(value > 0) - (value < 0)})
-        size = world.layout.least if world.layout.is_exact and not stage.theory.is_local else None
-        return Branch(tuple(conditions), reader.formula(value), RELATIONS.get(signs, ""), tuple(factors), title, size)
-
-    def _pattern(self, world: World, scope: Scope, reader: Readback) -> list[Node]:
-        """Which of the claim's actions coincide or are labels, and which payoffs are at an end."""
-        letters, found = self.obligation.actions.split(), []
-        for letter in letters:
-            same = reader.action(element_of(scope[letter]))
-            if same != name(letter):
-                found.append(build.compare("==", name(letter), same))
-            elif world.layout.labels:
-                found.append(build.compare(">", name(letter), number(world.layout.labels)))
-        own = [letter for letter in letters if reader.action(element_of(scope[letter])) == name(letter)]
-        found += [build.compare("!=", name(a), name(b)) for a, b in itertools.combinations(own, 2)]
-        at_ends = [x for x in self.obligation.payoffs.split() if scope[x] is scope["lo"] or scope[x] is scope["hi"]]
-        return found + [build.compare("==", name(x), reader.formula(scope[x])) for x in at_ends]
+            self.branches |= dict.fromkeys(branches.described(stage, self.obligation, scope))
 
     def export(self, world: World, impossible: bool = False, names: Readback | None = None) -> None:
         """Scripts for the innermost branch: its comparisons came out as they were taken, and no case was left out."""

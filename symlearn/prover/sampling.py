@@ -13,7 +13,7 @@ from flint import fmpq
 from symlearn.core.exact import Exact
 from symlearn.core.point import Point, as_vectors, numeral
 from symlearn.core.reals import Number, Unsure, sign, total
-from symlearn.core.shrink import SIMPLEXES, length, lottery, simpler_values, sure
+from symlearn.core.shrink import length, lottery, simpler_values, sure
 from symlearn.language.interpreter import Scope, Undefined
 from symlearn.language.syntax import Node
 from symlearn.prover.obligation import Obligation
@@ -102,7 +102,7 @@ class Sampler:
         def scalar() -> Number:
             return SCALARS[attempt] if attempt < 2 else self.random.choice(SCALARS[: 4 + attempt // 2])
 
-        if name in SIMPLEXES:
+        if name == self.theory.rule.shares:
             weights = self._spread([1 if attempt < 4 else self.random.choice(WEIGHTS) for _ in range(DISTINCT)], size)
             whole = sum(weights)
             shares = {weight: fmpq(weight, whole) for weight in set(weights)}
@@ -183,7 +183,7 @@ class Sampler:
             value = probe.bound[key] if key in probe.bound else probe.point.variables[key]
             if isinstance(value, Table) or length(value) <= 8 * (len(value) if isinstance(value, tuple) else 1):
                 continue
-            for simpler in simpler_values(key, value):
+            for simpler in simpler_values(value, key == self.theory.rule.shares):
                 if key in probe.bound:
                     candidate = Probe(probe.point, {**probe.bound, key: simpler})
                 else:
@@ -207,7 +207,7 @@ class Sampler:
         payoffs = [probe[name] for name in obligation.payoffs.split()] + [
             x for arm in {*probe.point.bandit} for x, _ in arm
         ]
-        shares = [value for name, value in probe.point.variables.items() if name == "sigma"]
+        shares = [value for name, value in probe.point.variables.items() if name == self.theory.rule.shares]
         return (
             all(sign((x - low) * (high - x)) in allowed for x in payoffs)
             and all(sign(probe[name] * (1 - probe[name])) >= 0 for name in obligation.chances.split())

@@ -45,7 +45,9 @@ class Stage:
     def _declare(self) -> None:
         world = self.world
         for name, each in self.theory.variables.items():
-            self.variables[name] = (world.simplex if name == "sigma" else world.vector if each else world.real)(name)
+            self.variables[name] = (
+                world.simplex if name == self.theory.rule.shares else world.vector if each else world.real
+            )(name)
         for name in self.theory.functions:
             self.variables[name] = lambda *args, name=name: (
                 world.ring.atom("apply", name, terms=tuple(map(world.ring.term, args))).term
@@ -75,7 +77,7 @@ class Stage:
         if scope is None or world.ring.atoms:
             world.memo.clear()
             behaviours = self.theory.behaviours(world, self.variables)
-            world.set_payoff_range(behaviours[0].low, behaviours[0].high)
+            world.set_payoff_range(behaviours[0].low, behaviours[0].high, self.theory.has_constant_range)
             scope = self.theory.scope(behaviours, remembered(lambda k: world.payoff(world.unit_mean(k))))
             self.ground = None if world.ring.atoms else scope
         scope = scope | {"p": world.simplex("p")} if self.theory.samples and "p" in obligation.reads else scope
@@ -125,7 +127,7 @@ class Stage:
         world = self.world
         vector = (
             world.simplex(name)
-            if name == "p"
+            if name == "p" and self.theory.samples
             else self.variables.get(name) or (lambda k: world.payoff(world.unit_mean(k)))
         )
         values = [world.value(vector(action), model) for action in world.actions]

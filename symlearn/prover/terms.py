@@ -10,11 +10,13 @@ from typing import Any, NamedTuple
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from symlearn.core.deciding import is_rational
+from symlearn.core.reals import Unsure
 from symlearn.language.interpreter import Value
 
 Signs = frozenset[int]
 ANY: Signs = frozenset({-1, 0, 1})
 Element = str | int  # a literal action, or the key of a symbolic one (see `Action`)
+MAX_TERMS = 3000  # FLINT cannot be interrupted, so it is never given more
 
 
 class RingFull(Exception):
@@ -58,7 +60,7 @@ class Atom:
 
     @property
     def is_whole(self) -> bool:
-        return self.kind in ("real", "entry") and self.name in ("#n", "#label")
+        return (self.kind, self.name) in (("real", "#n"), ("entry", "#label"))
 
     def parts(self) -> Iterator[Atom]:
         for term in self.terms:
@@ -142,6 +144,10 @@ class Ring:
             return Term(self, self.one * value, self.one)
         return value if type(value) is Term else value.label
 
+    def whole(self, raw: fmpq_mpoly) -> Term:
+        """A polynomial as a term."""
+        return Term(self, raw, self.one)
+
     def poly(self, raw: fmpq_mpoly) -> Poly:
         """The monic multiple of a polynomial that is not zero."""
         raw = raw / raw.leading_coefficient()
@@ -151,12 +157,12 @@ class Ring:
         return self.polys[key]
 
     def factors(self, raw: fmpq_mpoly) -> tuple[fmpq, list[tuple[Poly, int]]]:
-        """The constant, and the monic irreducible factors with their powers."""
+        """The constant, and the monic factors with their powers: irreducible, unless the polynomial is huge."""
         if raw.is_constant():
             return raw.leading_coefficient(), []
         key = str(raw)
         if key not in self.factored:
-            parts = [(raw, 1)] if raw.total_degree() == 1 else raw.factor()[1]
+            parts = [(raw, 1)] if raw.total_degree() == 1 or len(raw) > MAX_TERMS // 5 else raw.factor()[1]
             self.factored[key] = raw.leading_coefficient(), [(self.poly(part), int(power)) for part, power in parts]
         return self.factored[key]
 
@@ -178,7 +184,7 @@ class Ring:
 
     def rename_guard(self, guard: Guard, old: str, new: Element) -> Guard | None:
         """None where the renamed guard cannot hold."""
-        literals = [self.literal(self.rename(Term(self, p.raw, self.one), old, new).top, signs) for p, signs in guard]
+        literals = [self.literal(self.rename(self.whole(p.raw), old, new).top, signs) for p, signs in guard]
         return None if False in literals else tuple(literal for literal in literals if not isinstance(literal, bool))
 
     def _rename_atom(self, atom: Atom, old: str, new: Element) -> Term:
@@ -194,6 +200,8 @@ class Ring:
 
 
 def fraction(ring: Ring, top: fmpq_mpoly, bottom: fmpq_mpoly, source: Any = None) -> Term:
+    if len(top) > MAX_TERMS or len(bottom) > MAX_TERMS:
+        raise Unsure("its polynomials grow too large")
     if not bottom.is_one():
         if not bottom.is_constant():
             common = top.gcd(bottom)
@@ -228,6 +236,8 @@ class Term:
         source = ("+", self, other)
         if is_rational(other):
             return Term(self.ring, self.top + self.bottom * other, self.bottom, source)
+        if not isinstance(other, (Term, Action)):
+            return NotImplemented
         other = self.ring.term(other)
         if self.bottom == other.bottom:
             return fraction(self.ring, self.top + other.top, self.bottom, source)
@@ -239,6 +249,8 @@ class Term:
         source = ("*", self, other)
         if is_rational(other):
             return Term(self.ring, self.top * other, self.bottom if other else self.ring.one, source)
+        if not isinstance(other, (Term, Action)):
+            return NotImplemented
         other = self.ring.term(other)
         return fraction(self.ring, self.top * other.top, self.bottom * other.bottom, source)
 
@@ -310,16 +322,49 @@ def product(ring: Ring, powers: list[tuple[Atom, int]]) -> fmpq_mpoly:
     return result
 
 
+def divided(raw: fmpq_mpoly, divisor: Poly, key: str) -> tuple[fmpq_mpoly, fmpq_mpoly]:
+    """Quotient and remainder in one atom of the loop variable, if the divisor is monic in one; else (0, raw)."""
+    quotient = raw * 0
+    for atom in sorted((a for a in divisor.atoms if key in a.depends), key=lambda a: (a.kind, str(a.name))):
+        degree, lead = divisor.degrees[atom], coefficient_of(divisor.raw, atom, divisor.degrees[atom])
+        if lead.is_constant():
+            while (power := int(raw.degrees()[atom.slot])) >= degree:
+                step = coefficient_of(raw, atom, power) * atom.term.top ** (power - degree) / lead
+                quotient, raw = quotient + step, raw - step * divisor.raw
+            break
+    return quotient, raw
+
+
+def coefficient_of(raw: fmpq_mpoly, atom: Atom, degree: int) -> fmpq_mpoly:
+    """The leading coefficient of a polynomial that has this degree in an atom."""
+    for power in range(1, degree + 1):
+        raw = raw.derivative(atom.slot) / power
+    return raw
+
+
+def _split_bottom(term: Term, key: str) -> tuple[fmpq_mpoly, fmpq_mpoly]:
+    inside = term.ring.one
+    for factor, power in term.ring.factors(term.bottom)[1]:
+        if key in factor.depends:
+            inside = inside * factor.raw**power
+    return inside, term.bottom / inside
+
+
+def proper_parts(term: Term, key: str) -> list[Term]:
+    """The term as a polynomial in the loop variable plus a proper fraction, so that equal sums look alike."""
+    inside, outside = _split_bottom(term, key)
+    if inside.is_constant():
+        return [term]
+    quotient, rest = divided(term.top, term.ring.poly(inside), key)
+    return [fraction(term.ring, quotient, outside), fraction(term.ring, rest, term.bottom)]
+
+
 def separate(term: Term, key: str) -> list[tuple[Term, Term]]:
     """The term as Σ coefficient × piece, where only the pieces depend on the loop variable."""
     ring = term.ring
     if term.top.is_zero():
         return []
-    inside = ring.one
-    for factor, power in ring.factors(term.bottom)[1]:
-        if key in factor.depends:
-            inside = inside * factor.raw**power
-    outside, lead = term.bottom / inside, term.top.leading_coefficient()
+    (inside, outside), lead = _split_bottom(term, key), term.top.leading_coefficient()
     groups: dict[tuple[tuple[Atom, int], ...], fmpq_mpoly] = {}
     for coefficient, powers in ring.poly(term.top).monomials:
         varying = tuple(pair for pair in powers if key in pair[0].depends)

@@ -39,6 +39,10 @@ class Theory:
         return max(self.named, *(rule.labels[0] for rule in self.rules)), all(rule.labels[1] for rule in self.rules)
 
     @cached_property
+    def has_constant_range(self) -> bool:
+        return all(self.rule.reads(end) <= self.rule.values.keys() for end in self.rule.payoffs)
+
+    @cached_property
     def is_local(self) -> bool:
         """Whether a response depends on the actions observed alone, however many others there are."""
         if not self.samples or not self.labels[1] or any("explore" in rule.formulas for rule in self.rules):

@@ -78,8 +78,9 @@ class World(Deciding):
         self.drawing: list[int] = []  # the depths of the running loops that are over payoffs
         self.refinements: list[Clause] = []
         self.comparisons: list[list[Comparison]] = []  # one list for each running loop
-        self.watcher: Callable[[World], None] | None = None  # called at the end of each branch of a loop
+        self.watcher: Callable[[World, bool], None] | None = None  # told of each loop's branch and each impossible one
         self.ends: tuple[Value, Value] = (0, 1)
+        self.bounded, self.rescales = True, False  # how a payoff is made from an atom
         self.deadline, self.solver_calls = math.inf, 0
 
     # Variables
@@ -118,19 +119,19 @@ class World(Deciding):
         last = rest * fmpq(1, layout.named - free) if layout.named - free > 1 else rest
         return (lambda action: shares.get(element_of(action), last)), rest
 
-    def set_payoff_range(self, low: Value, high: Value) -> None:
+    def set_payoff_range(self, low: Value, high: Value, constant: bool) -> None:
+        """Unless the range is `constant`, it may be another on the next branch, while atoms keep their bounds."""
         self.ends = low, high = self.plain(low), self.plain(high)
-        known = is_rational(low) and is_rational(high)
-        bounds = Range(fmpq(low), fmpq(high)) if known else UNIT if self.layout.rescaled else Range()
+        self.bounded = constant and is_rational(low) and is_rational(high)
+        self.rescales = self.layout.rescaled and not self.bounded
+        bounds = Range(fmpq(low), fmpq(high)) if self.bounded else UNIT if self.rescales else Range()
         self.ranges |= dict.fromkeys(("#draw", "#mean"), bounds)
 
     def payoff(self, variable: Term) -> Value:
         """A payoff anywhere in the range, from an atom that has the range's bounds."""
         low, high = self.ends
-        if is_rational(low) and is_rational(high):
-            return variable
-        if self.layout.rescaled:
-            return low + (high - low) * variable
+        if self.bounded or self.rescales:
+            return low + (high - low) * variable if self.rescales else variable
         self.lemma(variable - low, NOT_NEGATIVE)
         self.lemma(high - variable, NOT_NEGATIVE)
         return variable
@@ -183,8 +184,10 @@ class World(Deciding):
                     self.knowledge.decide(*facts.taking.pop())
                 result = run()
                 if self.watcher and depth > 1:
-                    self.watcher(self)
+                    self.watcher(self, False)
             except Impossible:
+                if self.watcher:
+                    self.watcher(self, True)
                 continue
             finally:
                 del self.knowledge.frames[-1], self.pending[-1], self.comparisons[-1]
@@ -311,18 +314,44 @@ class World(Deciding):
         raise reals.Unsure("an action is picked by arithmetic on labels")
 
     def loop(self, kind: str, body: Vector, condition: Vector | None = None) -> Value:
-        if kind == "all":
-            return not self.loop("any", lambda k: not body(k), condition)
+        if kind in ("all", "any"):
+            test = body if kind == "any" else lambda k: not body(k)
+            found = (self._any_in_order if getattr(body, "may_be_undefined", False) else self._any)(test, condition)
+            return found == (kind == "any")
         if kind == "min":
             return -self.loop("max", lambda k: -body(k), condition)
         named, exact = (body(k) for k in self.actions if condition is None or condition(k)), self.layout.is_exact
         if kind == "sum":
             return sum(named) if exact else sum(named) + loops.total(self, body, condition)
-        if kind == "any":
-            return any(named) or (not exact and loops.exists(self, body, condition))
         if not (values := [*named, *([] if exact else loops.largest(self, body, condition))]):
             raise Undefined("it takes the maximum or minimum of nothing")
         return self.function("max", *values)
+
+    def _any(self, test: Vector, condition: Vector | None) -> bool:
+        named = any(test(k) for k in self.actions if condition is None or condition(k))
+        return named or (not self.layout.is_exact and loops.exists(self, test, condition))
+
+    def _any_in_order(self, test: Vector, condition: Vector | None) -> bool:
+        """`any` stops at the first true term, and the order of the actions that have no label is not known."""
+
+        def outcome(k: Value) -> bool | None:
+            try:
+                return bool((condition is None or condition(k)) and test(k))
+            except Undefined:
+                if isinstance(k, int):
+                    raise
+                return None
+
+        if any(map(outcome, self.actions[: self.layout.labels])):
+            return True
+        found, undefined = (self._any(lambda k, wanted=wanted: outcome(k) is wanted, None) for wanted in (True, None))
+        if undefined:
+            raise (
+                reals.Unsure("`all` or `any` may or may not reach an undefined term")
+                if found
+                else Undefined("a term is undefined")
+            )
+        return found
 
     def mean(self, body: Vector, action: Value) -> Value:
         return loops.mean(self, body, action)

@@ -45,6 +45,11 @@ class Rule(Displayed):
         return str(self.table.get("name") or f"Unnamed {self.kind} rule")
 
     @property
+    def shares(self) -> str:
+        """The name of today's distribution over the actions."""
+        return "p" if self.samples else "sigma"
+
+    @property
     def properties(self) -> tuple[str, ...]:
         return PROPERTIES[self.kind]
 
