@@ -11,7 +11,8 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
+import weakref
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 JOBS_PER_WORKER = 500
@@ -67,6 +68,8 @@ class Worker:
 
 _idle: list[Worker] = []
 _alive: set[Worker] = set()
+_busy: dict[threading.Thread, Worker] = {}
+_interrupted: weakref.WeakSet[threading.Thread] = weakref.WeakSet()
 
 
 def _take() -> Worker:
@@ -85,8 +88,11 @@ def warm() -> None:
 
 def run(job: str, deadline: float, *arguments: Any) -> Iterator[Any]:
     """The answers of a job in `jobs`, as they come. Raises `InputError` as the job does, or `Stopped`."""
-    worker, finished = _take(), False
+    worker, finished, thread = _take(), False, threading.current_thread()
     try:
+        _busy[thread] = worker
+        if thread in _interrupted:
+            raise KeyboardInterrupt
         worker.send(job, (deadline - time.monotonic(), *arguments))
         while not finished:
             try:
@@ -104,10 +110,19 @@ def run(job: str, deadline: float, *arguments: Any) -> Iterator[Any]:
             if kind == "answer":
                 yield content
     finally:
-        if finished and worker.jobs < JOBS_PER_WORKER:
+        _busy.pop(thread, None)
+        if finished and worker.jobs < JOBS_PER_WORKER and thread not in _interrupted:
             _idle.append(worker)
         else:
             worker.kill()
+
+
+def interrupt(threads: Iterable[threading.Thread]) -> None:
+    """Passes Ctrl-C on to other threads: the job that each waits for raises it, and so does any later one."""
+    for thread in threads:
+        _interrupted.add(thread)
+        if worker := _busy.get(thread):
+            worker.messages.put(("refused", pickle.dumps(KeyboardInterrupt())))
 
 
 @atexit.register
