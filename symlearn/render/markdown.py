@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import singledispatch
 from typing import Any
 
@@ -13,7 +14,7 @@ from symlearn.render.latex.cases import write_case
 from symlearn.render.latex.derivations import write_derivation
 from symlearn.render.latex.pages import page, verdicts_of, write_first_order, write_region
 from symlearn.render.latex.sheet import Sheet
-from symlearn.render.latex.verdicts import reason, scope, write_advice
+from symlearn.render.latex.verdicts import narrower, reason, scope, write_advice
 from symlearn.render.plain import safe
 from symlearn.render.wording import label
 from symlearn.results import Comparison, Limit, Region, Report, Result, scope_text
@@ -38,7 +39,7 @@ def escaped(text: str) -> str:
 
 def _span(span: Span) -> str:
     if isinstance(span, Math):
-        return f"${span.tex}$"
+        return "$" + re.sub(r"\\allowbreak ?", " ", span.tex) + "$"  # MathJax lacks it
     return f"**{escaped(span.text).strip()}**" if isinstance(span, Bold) else escaped(span)
 
 
@@ -70,9 +71,13 @@ def _headed(title: str, covered: str, *rules: Rule) -> Sheet:
     return sheet
 
 
+def _why(sheet: Sheet, result: Result) -> Spans:
+    return (*reason(sheet, result), *[f"; it holds {narrower(result)}"] * bool(result.proved_in))
+
+
 def _summary(sheet: Sheet, results: Mapping[str, Result]) -> Sheet:
     """All the verdicts first, then each counterexample once."""
-    rows = (((label(claim),), (Bold(label(r.verdict)),), reason(sheet, r)) for claim, r in results.items())
+    rows = (((label(claim),), (Bold(label(r.verdict)),), _why(sheet, r)) for claim, r in results.items())
     sheet.blocks.append(Table((("property",), ("verdict",), ("why",)), tuple(rows)))
     shown = []
     for result in results.values():
@@ -82,7 +87,7 @@ def _summary(sheet: Sheet, results: Mapping[str, Result]) -> Sheet:
             sheet.say("{}", Bold(f"Counterexample to {', '.join(same)}."))
             write_case(sheet, result.evaluation, arithmetic=False)
     for claim, result in results.items():
-        write_advice(sheet, result, f"Remark on {label(claim)}.")
+        write_advice(sheet, replace(result, proved_in=()), f"Remark on {label(claim)}.")
     return sheet
 
 

@@ -57,14 +57,20 @@ def test_a_sign_is_stated_for_all_cases_only_if_they_share_it():
     branches = tuple(branch(k, "<" if k == 5 else ">") for k in range(1, 6))
     step = Step("it holds", "algebra", parse("a * (x - y)^2 > 0"), branches=branches)
     text = sl.latex(sl.Result(sl.Verdict.PROVED, "it holds", steps=(step,)))
-    assert "Among the factors, $a > 0$ by assumption." in text
+    assert "In each case where it is a factor, $a > 0$ by assumption." in text
     assert (text.count("x - y > 0"), text.count("x - y < 0")) == (4, 1)
+
+
+def test_elimination_is_shown_as_a_sum_of_squares():
+    text = sl.latex("similar")
+    assert r"c_{2}\,(\pi_{2} - \pi_{3})^{2}." in text.partition("Elimination")[2]
+    assert "The pivot $c_{2}$ is $1/60 > 0$." in text
 
 
 def test_a_bandit_is_a_table_with_its_arithmetic():
     case = {"state": {"sigma": ["1/4", "3/4"]}, "bandit": [{"0": "1/2", "1": "1/2"}, "1/3"]}
     text = sl.latex(sl.evaluate("cross", case))
-    assert r"1 & $1/4$ & $0\ (1/2),\ 1\ (1/2)$ & $1/2$ & $1/32$ \\" in text
+    assert r"1 & $1/4$ & $0\;(1/2),\;1\;(1/2)$ & $1/2$ & $1/32$ \\" in text
     assert r"f(1) &= \tfrac{1}{8} \cdot \tfrac{1}{4} + \tfrac{1}{8} \cdot 1 + \tfrac{3}{4} \cdot \tfrac{1}{6}" in text
     assert r"= \tfrac{1}{192} > 0" in text
 

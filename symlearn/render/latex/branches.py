@@ -1,5 +1,6 @@
 """Why a step holds: its value in each case, and the sign of each factor."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ from symlearn.render.latex.displays import Equation
 from symlearn.render.latex.pieces import SPACED, Row, height, listed, width, words
 from symlearn.render.latex.prose import capital
 from symlearn.render.latex.rules import equal
-from symlearn.render.latex.sheet import Insert, Sheet, series
+from symlearn.render.latex.sheet import Insert, Sheet, our, series
 from symlearn.render.latex.tables import fits, table
 from symlearn.results import Branch, Sign, Step
 
@@ -25,6 +26,10 @@ def write_argument(sheet: Sheet, step: Step) -> None:
     side = "the left side" + " less the right" * bool(step.claim and step.claim.args[1:] != (build.ZERO,))
     if not branches:
         sheet.go_on(f"This was checked {checked}.")
+    elif cases := _squares(branches):
+        for conditions, pairs in cases.items():
+            sheet.go_on(f"By {method}" + ", if {}" * bool(conditions) + ",", series(conditions))
+            _sum_of_squares(sheet, our("g_pooled" if "pooled" in step.title else "g"), pairs)
     elif all(branch.value == build.ZERO and not branch.name for branch in branches):
         sheet.go_on(f"The two sides are equal, {checked}.")
     elif len(branches) == 1 and not branches[0].conditions:
@@ -33,8 +38,8 @@ def write_argument(sheet: Sheet, step: Step) -> None:
     else:
         sheet.go_on(f"By {method}" + f", {side} is as follows" * bool(step.claim) + ":")
         (_many if len(branches) > _MOST_ITEMS else _items)(sheet, branches)
-        if len({branch.size is None for branch in branches}) > 1:
-            sheet.explain("(A case that names $n$ takes the place of the general one.)")
+    if len({branch.size is None for branch in branches}) > 1 and any(b.value != build.ZERO for b in branches):
+        sheet.explain("(A case that names $n$ takes the place of the general one.)")
 
 
 def _distinct(sheet: Sheet, step: Step) -> list[Branch]:
@@ -46,10 +51,33 @@ def _distinct(sheet: Sheet, step: Step) -> list[Branch]:
     given = {*links, *(link.with_args(link.args[::-1]) for link in links if link.value in ("==", "!="))}
     found = []
     for branch in step.branches:
-        size = None if is_fixed or replace(branch, size=None) in step.branches else branch.size
+        is_general = not branch.name.startswith(("pivot", "form")) and replace(branch, size=None) in step.branches
+        size = None if is_fixed or is_general else branch.size
         sized = [equal(name("n"), number(size))] if size else []
         found.append(replace(branch, size=size, conditions=(*sized, *(c for c in branch.conditions if c not in given))))
     return sorted(dict.fromkeys(found), key=lambda branch: branch.size is not None)
+
+
+def _squares(branches: Sequence[Branch]) -> dict[tuple[Node, ...], list[Branch]]:
+    """By case, if the branches are the pivots and forms of an elimination, in turn."""
+    cases: dict[tuple[Node, ...], list[Branch]] = {}
+    for branch in branches:
+        cases.setdefault(branch.conditions, []).append(branch)
+    for parts in cases.values():
+        if [b.name for b in parts] != [f"{w} {k + 1}" for k in range(len(parts) // 2) for w in ("pivot", "form")]:
+            return {}
+    return cases
+
+
+def _sum_of_squares(sheet: Sheet, gain: Node, parts: Sequence[Branch]) -> None:
+    pivots = {our(f"c_{k}"): pivot for k, pivot in enumerate(parts[::2], 1)}
+    squares = [
+        Node("mul", (c, Node("pow", (form.value, number(2))))) for c, form in zip(pivots, parts[1::2], strict=True)
+    ]
+    sheet.display([Equation(gain, Node("add", tuple(squares)))])
+    for c, pivot in pivots.items():
+        sheet.go_on("The pivot {} is", c)
+        _value(sheet, pivot)
 
 
 def _signed(quantity: Node, relation: str) -> Node:
@@ -57,8 +85,12 @@ def _signed(quantity: Node, relation: str) -> Node:
 
 
 def _factors(branch: Branch) -> tuple[Sign, ...]:
-    """Unless the value is its own one factor."""
-    return () if [factor.quantity for factor in branch.factors] == [branch.value] else branch.factors
+    """In the order in which they are printed, unless the value is a multiple of its one factor."""
+    _, above, below = build.factors(branch.value)
+    if [sign.quantity for sign in branch.factors] == above and len(above) == 1 and not below:
+        return ()
+    order = [*branch.value.walk(), *(sign.quantity for sign in branch.factors)]
+    return tuple(sorted(branch.factors, key=lambda sign: order.index(sign.quantity)))
 
 
 def _by_source(sheet: Sheet, signs: Iterable[tuple[Node, str]]) -> list[Insert]:
@@ -99,7 +131,7 @@ def _value(sheet: Sheet, branch: Branch) -> None:
 
 
 def _common(branches: Sequence[Branch]) -> list[Sign]:
-    """The signs that are the same wherever their quantity is a factor."""
+    """The signs that recur, and are the same wherever their quantity is a factor."""
 
     def agrees(sign: Sign, branch: Branch) -> bool:
         _, above, below = build.factors(branch.value)
@@ -107,7 +139,8 @@ def _common(branches: Sequence[Branch]) -> list[Sign]:
         return sign.quantity not in bases or any(replace(own, by=sign.by) == sign for own in branch.factors)
 
     signs = {sign.quantity: sign for branch in branches for sign in _factors(branch)}
-    return [sign for sign in signs.values() if all(agrees(sign, branch) for branch in branches)]
+    counts = Counter(sign.quantity for branch in branches for sign in branch.factors)
+    return [s for s in signs.values() if counts[s.quantity] > 1 and all(agrees(s, branch) for branch in branches)]
 
 
 def _row(sheet: Sheet, branch: Branch) -> list[Row]:
@@ -128,4 +161,4 @@ def _many(sheet: Sheet, branches: Sequence[Branch]) -> None:
         _items(sheet, branches)
     if common:
         signs = ((_signed(sign.quantity, sign.relation), sign.by) for sign in common)
-        sheet.go_on("Among the factors, {}.", _by_source(sheet, signs))
+        sheet.go_on("In each case where it is a factor, {}.", _by_source(sheet, signs))

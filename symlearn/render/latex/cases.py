@@ -95,7 +95,7 @@ def _arm(sheet: Sheet, arm: Mapping[str, str], is_sure: bool) -> Row:
     if is_sure:
         return sheet.flat(formula(next(iter(arm))))
     parts = ((sheet.flat(formula(x)), sheet.flat(formula(chance))) for x, chance in arm.items())
-    return listed(([*x, Piece(r"\ ", 0.35), *bracketed(chance)] for x, chance in parts), SPACED)
+    return listed(([*x, Piece(r"\;", 0.35), *bracketed(chance)] for x, chance in parts), SPACED)
 
 
 def _by_action(sheet: Sheet, columns: Sequence[tuple[Cell, Sequence[Cell]]]) -> None:

@@ -49,6 +49,16 @@ def cases(rows: list[str], tall: bool) -> str:
     return f"\\begin{{cases}}\n    {lines}\n  \\end{{cases}}"
 
 
+def _negated(node: Node) -> Node | None:
+    """What follows the minus sign, if the formula starts with one. −1 · x is −x."""
+    if node.op in ("number", "decimal"):
+        return replace(node, value=-node.value) if node.value < 0 else None
+    if node.op in ("mul", "div") and (first := _negated(node.args[0])):
+        parts = [*[first] * (first != build.ONE or node.op == "div"), *node.args[1:]]
+        return node.with_args(parts) if parts[1:] else parts[0]
+    return node.args[0] if node.op == "neg" else None
+
+
 def _reaches_right(node: Node) -> bool:
     """A sum takes in the rest of its product, so it is bracketed unless it ends that."""
     return node.op in _BIG or (node.op in ("mul", "neg") and _reaches_right(node.args[-1]))
@@ -140,27 +150,29 @@ class Printer:
     # Arithmetic
 
     def _neg(self, node: Node) -> Row:
-        return [Piece("-", 0.8), *self(node.args[0], MUL + (node.args[0].op == "neg") * 2)]
+        body = self(node.args[0], MUL)
+        return [Piece("-", 0.8), *(bracketed(body) if body[0].tex.startswith("-") else body)]
 
     def _add(self, node: Node) -> Row:
         row: Row = []
         for term, following in zip(node.args, [*node.args[1:], None], strict=True):
-            negative = bool(row) and build.is_negative(term)
-            size = (number(-term.value) if term.op == "number" else term.args[0]) if negative else term
+            negative = _negated(term) if row else None
+            size = negative or term
             body = self(size, MUL if row else ADD)
             # Σ v + x could be read as Σ (v + x).
             is_unclear = size.op in _BIG and following and all(part.op not in _BIG for part in following.walk())
-            body = bracketed(body) if is_unclear or (row and body[0].tex == "-") else body
+            body = bracketed(body) if is_unclear or (row and body[0].tex.startswith("-")) else body
             row += [operator("-" if negative else "+", 1), *body] if row else body
         return row
 
     def _mul(self, node: Node) -> Row:
+        if size := _negated(node):
+            return self._neg(Node("neg", (size,)))
         row: Row = []
         for place, factor in enumerate(node.args, 1):
-            is_product = factor.op == "mul" or (not row and build.is_negative(factor))
-            is_open = place == len(node.args) if _reaches_right(factor) else is_product
+            is_open = place == len(node.args) if _reaches_right(factor) else factor.op == "mul"
             part = self(factor, MUL if is_open else POWER)
-            part = bracketed(part) if row and part[0].tex == "-" else part
+            part = bracketed(part) if row and part[0].tex.startswith("-") else part
             if row and (part[0].tex[0].isdigit() or "frac" in part[0].tex[:6]):  # 2 ½ would be a mixed number
                 row.append(Piece(r" \cdot ", 0.75, cost=3, lead="{}"))
             elif row:
@@ -215,7 +227,7 @@ class Printer:
         return [words("if ", None), *self(test, 1)] if test else [words("otherwise", None)]
 
     def _if(self, node: Node) -> Row:
-        parts = ([*self(value, 1), Piece(r"\ ", 0.4), *self.condition(test)] for value, test in alternatives(node))
+        parts = ([*self(value, 1), Piece(r"\;", 0.4), *self.condition(test)] for value, test in alternatives(node))
         return listed(parts)
 
     # Loops
@@ -242,7 +254,7 @@ class Printer:
         if test:
             return [sign, *bracketed([*self(node.args[0], 1), operator(":", 0), *test], r"\{", r"\}")]
         body = self(node.args[0], MUL if node.op == "sum" else POWER)
-        return [sign, *(bracketed(body) if body[0].tex == "-" else body)]
+        return [sign, *(bracketed(body) if body[0].tex.startswith("-") else body)]
 
     _max = _min = _sum
 

@@ -38,10 +38,6 @@ def write_notation(sheet: Sheet, steps: list[Step]) -> None:
         sheet.go_on("The numbers $u[k]$ are any that sum to 0.")
     if "W(j, i)" in titles and "W" not in used:
         sheet.go_on("The flow from $j$ to $i$ is $W(j, i) == sigma[j] * (L(j, lo, i) - L(j, hi, i)) / (hi - lo)$.")
-    if "pivot" in titles:
-        sheet.go_on(
-            "Pivots come from completing squares, one mean after another, in the quadratic form $2 * (hi - lo) * g$."
-        )
     if any(node.op == "mean" for node in nodes):
         sheet.explain(DRAWS)
     for kinds, sentence in _PAPERS.items():

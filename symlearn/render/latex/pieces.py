@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-SPACED = r",\ "  # between conditions
+SPACED = r",\;"  # between conditions
 WIDTH = 32.0  # the article class has lines of 34.5 ems at 10pt, and of 33 at 11pt and 12pt
 INDENT = 2.0
 SCRIPT = 0.82

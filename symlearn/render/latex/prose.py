@@ -21,7 +21,7 @@ def prose(sheet: Sheet, sentence: str) -> Spans:
     start = 0
     for found in _FORMULA.finditer(sentence):
         inside = re.sub(r"[A-Za-z]+|[ᵢⱼₖ]+|[^ -~]", lambda part: _symbol(sheet, part[0]), found[0].strip("`"))
-        spans += [sentence[start : found.start()], Math(inside)]
+        spans += [sentence[start : found.start()], Math(" ".join(inside.split()))]
         start = found.end()
     return (*spans, sentence[start:])
 

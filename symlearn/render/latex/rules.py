@@ -48,6 +48,9 @@ def write_response(sheet: Sheet, rule: Rule) -> None:
 
 def write_scope(sheet: Sheet, rule: Rule) -> None:
     size = equal(name("n"), number(rule.actions or 2), "==" if rule.actions else ">=")
+    bounds = [a for a in rule.assumptions if a.value == ">=" and a.args[0] == name("n") and a.args[1].op == "number"]
+    size = next((bound for bound in bounds if bound.args[1].value > 2 and not rule.actions), size)
+    assumptions = [assumption for assumption in rule.assumptions if assumption != size]
     sheet.say("There are {} actions, " + _PAYOFFS[rule.environments], size, *rule.payoffs)
     if free := [variable(word, each) for word, each in rule.parameters.items() if word not in rule.values]:
         sheet.go_on(f"The parameter{'s are' if free[1:] else ' is'} {{}}.", series(free))
@@ -58,11 +61,11 @@ def write_scope(sheet: Sheet, rule: Rule) -> None:
         _pinned(sheet, rule.sigma)
     elif rule.kind == "learning":
         sheet.go_on("Every $sigma[i]$ is positive.")
-    if any(width(sheet.flat(assumption)) > 20 for assumption in rule.assumptions):
+    if any(width(sheet.flat(assumption)) > 20 for assumption in assumptions):
         sheet.go_on("We assume")
-        sheet.display([Equation(None, assumption, "") for assumption in rule.assumptions], repeats=False)
-    elif rule.assumptions:
-        sheet.go_on("We assume {}.", series(rule.assumptions))
+        sheet.display([Equation(None, assumption, "") for assumption in assumptions], repeats=False)
+    elif assumptions:
+        sheet.go_on("We assume {}.", series(assumptions))
 
 
 def _pinned(sheet: Sheet, sigma: Sequence[Node]) -> None:

@@ -33,7 +33,7 @@ def series(parts: Iterable[Insert], last: str = " and ") -> list[Insert]:
 
 
 def names_of(rule: Rule) -> list[str]:
-    return [*["sigma"] * (rule.kind == "learning"), *rule.parameters, *rule.state, *rule.definitions]
+    return [rule.shares, *rule.parameters, *rule.state, *rule.definitions]
 
 
 class Sheet:

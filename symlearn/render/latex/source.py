@@ -30,6 +30,7 @@ def _body(blocks: Sequence[Block]) -> str:
 
 
 def _lines(blocks: Sequence[Block]) -> Iterator[str]:
+    blocks = [block for block in blocks if not isinstance(block, Paragraph) or block.spans]
     for is_item, run in itertools.groupby(blocks, lambda block: isinstance(block, Group) and block.kind == "item"):
         lines = list(map(_block, run))
         yield from [r"\begin{itemize}", *lines, r"\end{itemize}"] if is_item else lines
@@ -39,8 +40,6 @@ def _block(block: Block) -> str:
     match block:
         case Heading(text, level):
             return f"\n\\{'sub' * (level - 1)}section*{{\\raggedright {escaped(text)}}}"
-        case Paragraph(()):
-            return "%"
         case Paragraph(spans, continues):
             opening = r"\smallskip\noindent" * (isinstance(spans[0], Bold))
             return "\n" * (not continues) + opening + _text(spans).strip()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from symlearn.language.printer import is_chain
 from symlearn.language.syntax import Node
 from symlearn.render.latex.blocks import Bold
 from symlearn.render.latex.branches import write_argument
@@ -25,7 +26,9 @@ class Steps:
         sheet, steps = self.sheet, list(dict.fromkeys(steps))
         if earlier := [self.numbers[step] for step in steps if step in self.numbers]:
             applies = "Steps {} above still apply." if earlier[1:] else "Step {} above still applies."
-            sheet.say(applies, series(ranges_text(tuple(sorted(earlier))).split(", ")))
+            sheet.say(
+                applies, series(ranges_text(tuple(sorted(earlier))).split(", ") if earlier[2:] else map(str, earlier))
+            )
         for step in steps:
             if stated:
                 sheet.say("{}", prose(sheet, f"Let {step.sizes}.") if step.sizes else "")
@@ -49,7 +52,9 @@ class Steps:
         given = sheet.spans("{} {}", " with" if ranges else "Given", ours(step.given)) if step.given else ()
         sheet.go_on("{}{}" + ("," if scope or given else "We have"), scope, given)
         new = {head: body for head, body in step.notation if self.defined.get(head) != body}
-        sheet.display([Equation(None, ours(step.claim), "")], "," if new else ".", repeats=False)
+        is_list = step.claim.op == "and" and not is_chain(step.claim)
+        parts = step.claim.args if is_list else [step.claim]
+        sheet.display([Equation(None, ours(part), "") for part in parts], "," if new else ".", repeats=False)
         if new:
             self.defined |= new
             sheet.go_on("where")

@@ -1,5 +1,6 @@
 """Each verdict as a proposition with its proof or its counterexample."""
 
+import re
 from collections.abc import Mapping
 
 from symlearn.cases import Case
@@ -84,7 +85,11 @@ def write_advice(sheet: Sheet, result: Result, title: str = "Remark.") -> None:
     if result.suggestion:
         sheet.go_on("The rule is proved valid if we assume {}.", series(map(formula, result.suggestion)))
     if result.proved_in:
-        sheet.go_on("The property holds {}.", series(f"with {kind} payoffs" for kind in result.proved_in))
+        sheet.go_on("The property holds {}.", narrower(result))
+
+
+def narrower(result: Result) -> str:
+    return " and ".join(f"with {kind} payoffs" for kind in result.proved_in)
 
 
 def scope(sheet: Sheet, text: str) -> list[Insert]:
@@ -92,6 +97,8 @@ def scope(sheet: Sheet, text: str) -> list[Insert]:
 
     def part(words: str) -> Insert:
         try:
+            if span := re.fullmatch(r"(.*payoffs in) \[(.*)\]", words):
+                return sheet.spans("{} [{}]", span[1], series(parse(f"ends({span[2]})").args, ", "))
             return parse(words.replace(" = ", " == "))
         except InputError:
             return prose(sheet, words)
