@@ -79,4 +79,7 @@ def _run(letters: list[str]) -> tuple[str, float]:
         return single + " " * single.startswith("\\"), max(size, 0.7 * (not text.isascii()))
     if text.isascii():
         return rf"\math{'rm' if text.isupper() else 'it'}{{{text}}}".replace("_", r"\_"), size
-    return "".join(f"{in_math(c)} " if in_math(c) else rf"\textit{{{escaped(c)}}}" for c in letters), size
+    known = (r"\_" if c == "_" else in_math(c) for c in letters)
+    return "".join(
+        f"{tex} " if tex else rf"\textit{{{escaped(c)}}}" for c, tex in zip(letters, known, strict=True)
+    ), size
