@@ -54,8 +54,9 @@ class Steps:
         new = {head: body for head, body in step.notation if self.defined.get(head) != body}
         is_list = step.claim.op == "and" and not is_chain(step.claim)
         parts = step.claim.args if is_list else [step.claim]
+        before = len(sheet.blocks)
         sheet.display([Equation(None, ours(part), "") for part in parts], "," if new else ".", repeats=False)
         if new:
             self.defined |= new
-            sheet.go_on("where")
+            sheet.go_on("and" if sheet.blocks[before + 1 :] else "where")
             sheet.display([Equation(ours(head), ours(body)) for head, body in new.items()], repeats=False)

@@ -23,8 +23,8 @@ SIGNS = _pairs(
 _TEXT = _pairs(
     "#%&{}\\<>|[]ßæÆœŒøØłŁıȷ¡¿–—‘’“”…§¶†£€©",
     r"\# \% \& \{ \} \textbackslash{} \textless{} \textgreater{} \textbar{} {[} {]} \ss{} \ae{} \AE{} \oe{} \OE{} \o{} "
-    r"\O{} \l{} \L{} \i{} \j{} \textexclamdown{} \textquestiondown{} \textendash{} \textemdash{} {`} {'} {``} {''} "
-    r"\dots{} \S{} \P{} \dag{} \pounds{} \texteuro{} \copyright{}",
+    r"\O{} \l{} \L{} \i{} \j{} \textexclamdown{} \textquestiondown{} \textendash{} \textemdash{} {`} {'} "
+    r"\textquotedblleft{} \textquotedblright{} \dots{} \S{} \P{} \dag{} \pounds{} \texteuro{} \copyright{}",
 )
 _TEXT |= {c: rf"\texttt{{\char{ord(c)}}}" for c in '_^~"'}  # the default roman font has none of these
 _TEXT |= {"$": r"\textup{\char36}", "`": r"\`{}", "⁄": "/"}

@@ -7,7 +7,7 @@ from symlearn.cases import Case
 from symlearn.errors import InputError
 from symlearn.language.parser import parse
 from symlearn.render import wording
-from symlearn.render.latex.blocks import Bold, Spans
+from symlearn.render.latex.blocks import Bold, Math, Spans
 from symlearn.render.latex.cases import formula, write_case
 from symlearn.render.latex.displays import Equation
 from symlearn.render.latex.notation import write_notation
@@ -98,7 +98,8 @@ def scope(sheet: Sheet, text: str) -> list[Insert]:
     def part(words: str) -> Insert:
         try:
             if span := re.fullmatch(r"(.*payoffs in) \[(.*)\]", words):
-                return sheet.spans("{} [{}]", span[1], series(parse(f"ends({span[2]})").args, ", "))
+                ends = (sheet.math(end).tex for end in parse(f"ends({span[2]})").args)
+                return f"{span[1]} ", Math(f"[{', '.join(ends)}]")
             return parse(words.replace(" = ", " == "))
         except InputError:
             return prose(sheet, words)
