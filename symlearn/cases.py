@@ -38,11 +38,15 @@ class Case(Displayed):
     @staticmethod
     def from_json(given: Mapping[str, Any]) -> Case:
         """Reads a case, or the result that holds one under "counterexample"."""
-        given = subtable(given.get("counterexample", given), "counterexample")
-        if "properties" in given:
+        given = subtable(subtable(given, "case").get("counterexample", given), "counterexample")
+        if "properties" in given or "first_dominates" in given:
             raise InputError('this is a whole report: save just the "counterexample" of one property')
+        if "verdict" in given:
+            raise InputError("this result is not refuted, so it has no counterexample")
         table = known_keys({k: v for k, v in given.items() if v is not None}, (part.name for part in fields(Case)))
         bandit = read_bandit(table.get("bandit", []))
+        if not bandit and "actions" not in table:
+            raise InputError("missing: without a bandit, a case must say how many actions there are", "actions")
         size = whole_number(table.get("actions", len(bandit)), "actions", 2, limits.ACTIONS)
         if bandit and len(bandit) != size:
             raise InputError(f"has {len(bandit)} actions, not {size}", "bandit")
@@ -61,18 +65,24 @@ class Case(Displayed):
 
 def read_bandit(arms: Any, key: str = "bandit") -> tuple[Mapping[str, str], ...]:
     """Each arm is a table of payoff → probability, or one sure payoff."""
-    return tuple(
-        {formula_text(x, key): formula_text(chance, key) for x, chance in arm.items()}
-        if isinstance(arm, Mapping)
-        else {formula_text(arm, key): "1"}
-        for arm in listed(arms, key)
-    )
+    return tuple(_arm(arm, key) for arm in listed(arms, key))
+
+
+def _arm(arm: Any, key: str) -> dict[str, str]:
+    if isinstance(arm, list | tuple):
+        raise InputError('an action pays one number, or has a table of payoff → probability: {"0": 0.5, "1": 0.5}', key)
+    if not isinstance(arm, Mapping):
+        return {formula_text(arm, key): "1"}
+    chances = {formula_text(payoff, key): formula_text(chance, key) for payoff, chance in arm.items()}
+    if len(chances) < len(arm):
+        raise InputError("an action lists one payoff twice", key)
+    return chances
 
 
 def read_entries(table: Any, key: str, size: int) -> dict[str, Entry]:
     entries: dict[str, Entry] = {}
     for given, value in subtable(table, key).items():
-        word, place = identifier(given.strip().removesuffix("[i]")), f"{key}.{given}"
+        word, place = identifier(str(given).strip().removesuffix("[i]")), f"{key}.{given}"
         if word in entries:
             raise InputError("given twice", place)
         if not isinstance(value, list | tuple):

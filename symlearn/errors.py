@@ -15,19 +15,28 @@ class InputError(ValueError):
         """The same error, with whatever it did not yet know about its place."""
         return InputError(self.message, self.key or key, self.formula or formula, self.at, self.file or file)
 
+    def lines(self) -> list[str]:
+        """The message, and then the formula with a mark under the place, where that is known."""
+        message = ": ".join(_clipped(part) for part in (self.file, self.key, self.message) if part)
+        if not self.formula or self.at is None:
+            return [message]
+        start = max(self.formula.rfind("\n", 0, self.at) + 1, self.at - 60)
+        line = self.formula[start : self.at + 40].split("\n")[0].replace("\t", " ").rstrip()
+        return [message, f"    {line}", f"    {' ' * (self.at - start)}^"]
+
     def __str__(self) -> str:
-        text = ": ".join(part for part in (self.file, self.key, self.message) if part)
-        if self.formula and self.at is not None:
-            start = max(self.formula.rfind("\n", 0, self.at) + 1, self.at - 60)
-            line = self.formula[start : self.at + 40].split("\n")[0].replace("\t", " ").rstrip()
-            text += f"\n    {line}\n    {' ' * (self.at - start)}^"
-        return text
+        return "\n".join(self.lines())
+
+
+def _clipped(text: str) -> str:
+    """A message may quote input of any length."""
+    return text if len(text) <= 1000 else f"{text[:600]} … {text[-300:]}"
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence to append to a message about a misspelt word, or nothing."""
     by_lower_case = {name.lower(): name for name in known}
-    close = difflib.get_close_matches(word.lower(), by_lower_case, n=1)
+    close = difflib.get_close_matches(word[:100].lower(), by_lower_case, n=1)
     return f"; did you mean {by_lower_case[close[0]]}?" if close else ""
 
 

@@ -1,9 +1,14 @@
 """Limits on input, far above real use. Input past one of them is refused at once."""
 
 FILE_BYTES = 2_000_000
+ENTRIES = 200_000  # lines and commas in a file
+FORMULA_LENGTH = 200_000  # characters
+TOTAL_LENGTH = 1_000_000  # characters in all of a rule's formulas, plain numbers aside
+NAMES = 1_000  # parameters, variables of the state and definitions
 NESTING = 100
-DIGITS = 1_000
-EXPONENT = 1_000
+DIGITS = 1_000  # of a number as it is typed
+COMPUTED_DIGITS = 100_000  # of a number such as 0.99^5000
+EXPONENT = 1_000  # of anything but a number
 EXPANDED_SIZE = 100_000
 ACTIONS = 10_000
 NESTED_LOOPS = 5

@@ -1,11 +1,26 @@
 """The command line."""
 
+import os
 import sys
 
 NO_ENGINE = ("rules", "show")
+INTERRUPTED, CLOSED_PIPE = 130, 141  # as a shell reports them, and never the status of a verdict
 
 
 def main() -> None:
+    try:
+        _run()
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except (SystemExit, BrokenPipeError) as ending:
+        # Typer turns a closed pipe into status 1, which here would mean "refuted".
+        if not isinstance(ending, BrokenPipeError) and not isinstance(ending.__context__, BrokenPipeError):
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Python flushes once more as it exits
+        sys.exit(CLOSED_PIPE)
+
+
+def _run() -> None:
     words = sys.argv[1:]
     if words and words[0].isalpha() and words[0] not in NO_ENGINE and "--help" not in words:
         from symlearn.run import pool
@@ -13,4 +28,7 @@ def main() -> None:
         pool.warm()
     from symlearn.cli.app import run
 
-    run()
+    try:
+        run()
+    finally:
+        print(end="", flush=True)

@@ -28,7 +28,7 @@ def assignments(given: Sequence[str] | None, key: str, example: str) -> dict[str
     for assignment in given or ():
         name, equals, value = (part.strip() for part in assignment.partition("="))
         if not (name and equals and value):
-            raise InputError(f"write {key} {example}, not {assignment!r}", key)
+            raise InputError(f"write {key} {example}, not {assignment[:60]!r}", key)
         if found.setdefault(name, value) != value:
             raise InputError(f"{name} is given twice", key)
     return found
@@ -53,7 +53,5 @@ def show(result: Any, as_json: bool, steps: bool = False) -> None:
 def complain(error: Exception) -> None:
     from symlearn.render.plain import safe
 
-    lines = str(error).split("\n")
-    kept = 2 * (len(lines) > 2 and lines[-1].strip() == "^")  # the formula and its caret keep their lines
-    message = ["\n".join(lines[: len(lines) - kept]), *lines[len(lines) - kept :]]
-    print("error: " + "\n".join(map(safe, message)), file=sys.stderr)
+    lines = error.lines() if isinstance(error, InputError) else [str(error)]
+    print("error: " + "\n".join(map(safe, lines)), file=sys.stderr)

@@ -12,7 +12,7 @@ from symlearn.core.exact import Arm, read_number
 from symlearn.core.numerals import formula
 from symlearn.core.reals import Number, Real, total
 from symlearn.errors import InputError, did_you_mean
-from symlearn.language.names import SPELLINGS
+from symlearn.language.names import spelt
 from symlearn.rules.rule import Rule
 
 
@@ -76,16 +76,25 @@ def to_point(rule: Rule, case: Case) -> Point:
     )
 
 
+def _declared(word: str, shapes: Mapping[str, bool], given: Mapping[str, Entry]) -> str:
+    """The rule's name for a word of the case, which may spell it in Greek, in capitals or as `compare` had to."""
+    unclaimed = [name for name in shapes if name not in given] if word not in shapes else []
+    alike = [name for name in unclaimed if spelt(name, given.__contains__) == word]
+    return next(iter(alike or [name for name in unclaimed if name == word.lower()]), word)
+
+
 def _variables(
     shapes: Mapping[str, bool], given: Mapping[str, Entry], key: str, optional: set[str], size: int
 ) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for word, entry in given.items():
-        name = word if word in shapes else SPELLINGS.get(word, word)
+        name = _declared(word, shapes, given)
         if name not in shapes:
-            if key == "parameters" and not did_you_mean(word, set(shapes) - set(given)):
+            if key == "parameters" and not did_you_mean(word, set(shapes) - set(given) - optional):
                 continue  # a counterexample of `compare` holds the other rule's too
             raise InputError(f"the rule has no {word}{did_you_mean(word, shapes)}", key)
+        if name in found:
+            raise InputError("given twice", f"{key}.{name}")
         if isinstance(entry, tuple) and not shapes[name]:
             raise InputError("expected one number, not a list", f"{key}.{word}")
         numbers = {

@@ -8,7 +8,7 @@ from typing import NoReturn
 from symlearn import limits
 from symlearn.errors import InputError
 from symlearn.language.syntax import FALSE, LOOPS, SIGNS, TRUE, Node
-from symlearn.language.tokens import Token, tokens
+from symlearn.language.tokens import FRACTIONS, Token, tokens
 
 OR, AND, NOT, COMPARE, ADD, MUL, UNARY, POWER = range(1, 9)
 BINDING = {"or": OR, "and": AND, "+": ADD, "-": ADD, "*": MUL, "/": MUL, "^": POWER} | dict.fromkeys(SIGNS, COMPARE)
@@ -46,15 +46,32 @@ class _Parser:
     def expect(self, kind: str) -> Token:
         if token := self.take(kind):
             return token
-        found, before = self.next, self.tokens[self.place - 1]
-        if found.kind == "=":
-            self.fail("write == to compare, as in i == j")
-        if found.kind in ("name", "number", "(") and before.kind in ("name", "number", ")", "]"):
-            self.fail(f"an operator is missing; for a product write {before.text} * {found.text}")
-        if found.kind == "," and before.kind == "number" and self.tokens[self.place + 1].kind == "number":
-            self.fail(f"write decimals with a point: {before.text}.{self.tokens[self.place + 1].text}")
         wanted = {"end": "the end of the formula", "name": "a name"}.get(kind, f"`{kind}`")
-        self.fail(f"expected {wanted}, found {found.text if found.kind == 'end' else repr(found.text)}")
+        self.fail(self.slip(kind) or f"expected {wanted}, found {self.found}")
+
+    @property
+    def found(self) -> str:
+        return self.next.text if self.next.kind == "end" else repr(self.next.text)
+
+    def slip(self, wanted: str) -> str:
+        """The right spelling, where an operand is followed by something that people often put there."""
+        before, found, after = (*self.tokens[self.place - 1 : self.place + 2], self.next)[:3]
+        if found.kind == "=":
+            return "write == to compare, as in i == j"
+        if found.text == "is" or found.kind == "in" or (found.kind, after.kind) == ("not", "in"):
+            return "write comparisons, as in i == 1 or i == 2, or 0 < a <= 1"
+        if found.kind == "," and before.kind == after.kind == "number" and after.at == found.at + 1:
+            return f"write decimals with a point: {before.text}.{after.text}"
+        if found.kind == "," and wanted == "end":
+            return "one formula at a time: join conditions with `and`, as in 0 < a < 1 and 0 < b < 1"
+        if (found.kind, wanted) == (",", "]") or (before.kind, found.kind) == ("]", "["):
+            return "there is one subscript at most: for a matrix, define a function of two actions"
+        if before.kind == "number" and (found.kind == "number" or found.text in FRACTIONS):
+            return "two numbers stand side by side: write one number, or put + or * between them"
+        if found.kind in ("name", "number", "(") and before.kind in ("name", "number", ")", "]"):
+            left, right = {")": "(…)", "]": "…]"}.get(before.kind, before.text), found.text.replace("(", "(…)")
+            return f"an operator is missing; for a product write {left} * {right}"
+        return ""
 
     def deeper(self) -> None:
         self.depth += 1
@@ -74,6 +91,8 @@ class _Parser:
 
     def operation(self, level: int) -> Node:
         outside = self.depth
+        if self.next.kind == "not" and level > NOT:
+            self.fail("put `not` and its condition in round brackets")
         left = self.operand()
         while (binding := BINDING.get(self.next.kind, 0)) >= level:
             left = self.comparison(left) if binding == COMPARE else self.continued(left, binding)
@@ -101,45 +120,49 @@ class _Parser:
         return links[0] if len(links) == 1 else Node("and", tuple(links), at=links[0].at)
 
     def operand(self) -> Node:
-        if token := self.take("number"):
+        if token := self.take("-", "+", "not"):
+            self.deeper()
+            inner = self.operation(NOT if token.kind == "not" else UNARY)
+            self.depth -= 1
+            return inner if token.kind == "+" else Node(token.kind.replace("-", "neg"), (inner,), at=token.at)
+        node = self.atom()
+        while token := self.take("raised"):  # x²^3 is (x²)^3
+            self.deeper()
+            node = Node("pow", (node, self.atom()), at=token.at)
+        return node
+
+    def atom(self) -> Node:
+        token = self.take("number", "name", "(", "True", "False") or self.no_atom()
+        if token.kind == "number":
             return Node("number", value=self.number(token), at=token.at)
+        if token.kind in ("True", "False"):
+            return TRUE if token.kind == "True" else FALSE
         self.deeper()
-        node = self.compound()
+        node = self.named(token) if token.kind == "name" else self.closed(self.expression(), ")")
         self.depth -= 1
         return node
 
-    def compound(self) -> Node:
-        if token := self.take("-", "+", "not"):
-            inner = self.operation(NOT if token.kind == "not" else UNARY)
-            return inner if token.kind == "+" else Node(token.kind.replace("-", "neg"), (inner,), at=token.at)
-        if self.take("("):
-            node = self.expression()
-            self.expect(")")
-            return node
-        if token := self.take("name"):
-            return self.named(token)
+    def no_atom(self) -> NoReturn:
         if self.next.kind == "[":
-            inside = re.match(r"\[(.*?)\]", self.text[self.next.at :], re.DOTALL)
-            body = inside.group(1) if inside else "…"
-            self.fail(f"write max({body}, 0) for a positive part, and round brackets to group")
-        self.fail(f"expected a number, a name or `(`, found {self.next.text}")
+            self.fail("square brackets are for subscripts: group with (…), and loop as sum(… for k in actions)")
+        if self.next.kind == "if":
+            self.fail("write a choice as `a if condition else b`")
+        self.fail(f"expected a number, a name or `(`, found {self.found}" if self.tokens[1:] else "it is empty")
+
+    def closed(self, node: Node, bracket: str) -> Node:
+        self.expect(bracket)
+        return node
 
     def number(self, token: Token) -> Fraction:
         digits, _, exponent = token.text.lower().partition("e")
         if len(token.text) > limits.DIGITS or len(digits) + abs(int(exponent or 0)) > limits.DIGITS:
-            self.fail(f"a number may have at most {limits.DIGITS} digits", token)
+            self.fail(f"a number may have at most {limits.DIGITS:,} digits", token)
         return Fraction(token.text)
 
     def named(self, token: Token) -> Node:
         if self.take("["):
-            subscript = self.expression()
-            self.expect("]")
-            return Node("index", (subscript,), token.text, token.at)
-        if not self.take("("):
-            return {"True": TRUE, "False": FALSE}.get(token.text) or Node("name", value=token.text, at=token.at)
-        node = self.call(token)
-        self.expect(")")
-        return node
+            return Node("index", (self.closed(self.expression(), "]"),), token.text, token.at)
+        return self.closed(self.call(token), ")") if self.take("(") else Node("name", value=token.text, at=token.at)
 
     def call(self, token: Token) -> Node:
         args = [] if self.next.kind == ")" else [self.expression()]
@@ -174,8 +197,10 @@ class _Parser:
         conditions = []
         while self.take("if"):
             conditions.append(self.operation(OR))
-        condition = Node("and", tuple(conditions)) if len(conditions) > 1 else (*conditions, TRUE)[0]
         if self.next.kind == "for":
             self.deeper()
             body = self.loop(token, body)
+            if token.text in ("max", "min") and body.args[1] != TRUE:  # as in Python, an inner loop may be empty
+                conditions.append(Node("any", (body.args[1], TRUE), body.value, token.at))
+        condition = Node("and", tuple(conditions)) if len(conditions) > 1 else (*conditions, TRUE)[0]
         return Node(token.text, (body, condition), variable.text, token.at)

@@ -41,7 +41,7 @@ def _bare(node: Node) -> str:
         case "index":
             return f"{value}[{text(args[0])}]"
         case "call" | "new":
-            return f"{value or op}({', '.join(map(text, args))})"
+            return f"{value or op}({', '.join(map(text, args))})" if args else value
         case "root":
             return f"root({text(args[0])}, {value})"
         case "neg":

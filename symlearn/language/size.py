@@ -1,84 +1,123 @@
 """Refuses formulas that would be too large to work with, before anything evaluates them."""
 
 import math
-from fractions import Fraction
+import operator
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from symlearn import limits
 from symlearn.errors import InputError
-from symlearn.language.syntax import LOOPS, Definitions, Node
+from symlearn.language.syntax import BINDERS, LOOPS, Definitions, Node
+
+ROUGHLY: dict[str, Callable[..., float]] = {
+    "neg": operator.neg, "add": lambda *terms: sum(terms), "mul": lambda *factors: math.prod(factors),
+    "div": operator.truediv, "pow": math.pow,
+    "abs": abs, "max": max, "min": min, "exp": math.exp, "log": math.log, "sqrt": math.sqrt, "tanh": math.tanh,
+}  # fmt: skip
+TOO_MANY_PARTS = f"with its definitions written out, it has more than {limits.EXPANDED_SIZE:,} parts"
+TOO_DEEP = f"with its definitions written out, it is nested more than {2 * limits.NESTING} deep"
 
 
 class Size(NamedTuple):
-    nodes: int = 1
+    nodes: int = 1  # with definitions and their arguments written out
+    work: int = 1  # the same, but with each argument counted once, used or not
     depth: int = 1
     loops: int = 0
-    degree: float = 1  # the largest power that a variable or a literal is raised to, in all
-    constant: Fraction | None = None
+    degree: float = 1  # in all the variables together
+    digits: float = 0  # of the longest number that working it out can make
+    constant: float | None = None  # roughly its value, if it has no variables
 
 
-def measure(node: Node, definitions: Definitions) -> Size:
-    """The size of a formula with its definitions written out."""
-    known: dict[tuple[str, tuple[Size, ...]], Size] = {}
+class Gauge:
+    """Measures formulas that share definitions. `fixed` holds the sizes of the parameters that are set."""
 
-    def visit(node: Node, arguments: dict[str, Size]) -> Size:
-        if node.op == "name" and node.value in arguments:
-            return arguments[node.value]._replace(nodes=1, depth=1, loops=0)
-        parts = [visit(arg, arguments) for arg in node.args]
-        own = parts
-        if node.op == "call" and (definition := definitions.get(node.value)):
-            key = (node.value, tuple(Size(degree=part.degree, constant=part.constant) for part in parts))
-            if key not in known:
-                known[key] = visit(definition.body, dict(zip(definition.arguments, key[1], strict=True)))
-            own = [known[key]]
-            parts = parts + own
-        size = Size(
-            1 + sum(part.nodes for part in parts),
-            1 + max((part.depth for part in parts), default=0),
-            (node.op in LOOPS) + max((part.loops for part in parts), default=0),
-            _degree(node, own),
-            own[0].constant if own is not parts else _constant(node, parts),
+    def __init__(self, definitions: Definitions) -> None:
+        self.definitions = definitions
+        self.fixed: dict[str, Size] = {}
+        self.known: dict[tuple[str, tuple[Size, ...]], Size] = {}
+
+    def fix(self, values: Mapping[str, Node]) -> None:
+        self.fixed = {name: self.measure(value) for name, value in values.items()}
+        self.known.clear()
+
+    def measure(self, node: Node, local: Mapping[str, Size] | None = None) -> Size:
+        """The size of a formula with its definitions written out. Raises if that is past a limit."""
+        local = local or {}
+        if node.op == "number":
+            return _of_number(node)
+        if node.op == "name":
+            return local.get(node.value) or self.fixed.get(node.value) or Size()
+        if node.op in BINDERS:
+            local = {**local, node.value: Size()}
+        parts = self._parts(node, local)
+        size = (
+            self._use(node.value, parts) if node.op == "call" and node.value in self.definitions else _of(node, parts)
         )
         _refuse_if_large(size)
         return size
 
-    return visit(node, {})
+    def _parts(self, node: Node, local: Mapping[str, Size]) -> list[Size]:
+        parts, work = [], 0
+        for arg in node.args:
+            parts.append(self.measure(arg, local))
+            if (work := work + parts[-1].work) > limits.EXPANDED_SIZE:
+                raise InputError(TOO_MANY_PARTS)
+        return parts
+
+    def _use(self, name: str, arguments: list[Size]) -> Size:
+        key, definition = (name, tuple(part._replace(work=1, loops=0) for part in arguments)), self.definitions[name]
+        if key not in self.known:
+            self.known[key] = self.measure(definition.body, dict(zip(definition.arguments, key[1], strict=True)))
+        body = self.known[key]
+        return body._replace(
+            work=1 + body.work + sum(part.work for part in arguments),
+            depth=1 + max(part.depth for part in (body, *arguments)),
+            loops=max(part.loops for part in (body, *arguments)),
+        )
 
 
-def _degree(node: Node, parts: list[Size]) -> float:
-    if node.op == "pow" and (exponent := parts[1].constant) is not None:
-        return parts[0].degree * float(min(max(abs(exponent), 1), 10**9))
-    if node.op == "mul":
-        return sum(part.degree for part in parts)
-    return max((part.degree for part in parts), default=1)
+def _of_number(node: Node) -> Size:
+    top, bottom = node.value.as_integer_ratio()
+    return Size(degree=0, digits=math.log10(max(abs(top), bottom)), constant=_roughly("div", [top, bottom]))
 
 
-def _constant(node: Node, parts: list[Size]) -> Fraction | None:
-    """The value of plain arithmetic on literals, where it is of modest size."""
-    values = [part.constant for part in parts if part.constant is not None]
-    if node.op == "number" or len(values) < len(parts):
-        return node.value if node.op == "number" else None
-    match node.op, values:
-        case "neg", [value]:
-            return -value
-        case "add", _:
-            return sum(values, Fraction(0))
-        case "mul", _ if _degree(node, parts) <= limits.EXPONENT:
-            return math.prod(values, start=Fraction(1))
-        case "div", [top, bottom] if bottom:
-            return top / bottom
-        case "pow", [base, exponent] if base and exponent.denominator == 1:
-            if _degree(node, parts) <= limits.EXPONENT:
-                return base ** int(exponent)
-    return None
+def _of(node: Node, parts: list[Size]) -> Size:
+    if not parts:
+        return Size()
+    nodes, work, depth, loops, degrees, lengths, values = zip(*parts, strict=True)
+    op = node.value if node.op == "call" else node.op
+    combined = sum if op == "mul" else max
+    degree, digits = combined(degrees), combined(lengths)
+    if op == "pow" and values[1] is not None:
+        times = min(max(abs(values[1]), 1), 1e300)
+        degree, digits = degrees[0] * times, lengths[0] * times
+    elif op == "exp" and values[0] is not None:
+        digits = abs(values[0]) / math.log(10)
+    constant = _roughly(op, list(values)) if op in ROUGHLY and None not in values and node.op not in LOOPS else None
+    return Size(
+        1 + sum(nodes), 1 + sum(work), 1 + max(depth), (node.op in LOOPS) + max(loops), degree, digits, constant
+    )
+
+
+def _roughly(op: str, values: list[float]) -> float | None:
+    """Floats do for sizes: one that overflows is past every limit on an exponent."""
+    try:
+        value = ROUGHLY[op](*values)
+    except OverflowError:
+        return math.inf
+    except (ZeroDivisionError, ValueError):
+        return None
+    return math.inf if math.isnan(value) else value
 
 
 def _refuse_if_large(size: Size) -> None:
     if size.degree > limits.EXPONENT:
-        raise InputError(f"exponents may come to at most {limits.EXPONENT}, powers of powers multiplied out")
-    if size.nodes > limits.EXPANDED_SIZE:
-        raise InputError(f"with its definitions written out, it has more than {limits.EXPANDED_SIZE} parts")
+        raise InputError(f"exponents may come to at most {limits.EXPONENT:,}, with powers and products multiplied out")
+    if size.digits > limits.COMPUTED_DIGITS:
+        raise InputError(f"a power or product here has more than {limits.COMPUTED_DIGITS:,} digits")
+    if max(size.nodes, size.work) > limits.EXPANDED_SIZE:
+        raise InputError(TOO_MANY_PARTS)
     if size.depth > 2 * limits.NESTING:
-        raise InputError(f"with its definitions, nested more than {limits.NESTING} deep")
+        raise InputError(TOO_DEEP)
     if size.loops > limits.NESTED_LOOPS:
         raise InputError(f"loops over the actions may be nested at most {limits.NESTED_LOOPS} deep")

@@ -44,6 +44,7 @@ GREEK = dict(
         strict=True,
     )
 )
+FORGONE = "a rule sees only the payoffs received, and forgone payoffs are out of scope"
 
 
 @dataclass(frozen=True, slots=True)

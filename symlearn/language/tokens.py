@@ -4,43 +4,57 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from symlearn import limits
 from symlearn.errors import InputError
 
 PASTED = {
-    "−": "-", "–": "-", "‐": "-", "×": "*", "·": "*", "⋅": "*", "∙": "*", "∗": "*", "÷": "/", "∕": "/", "⁄": "/",
-    "≤": "<=", "≥": ">=", "⩽": "<=", "⩾": ">=", "≦": "<=", "≧": ">=", "≠": "!=", "**": "^",
+    shown: meant
+    for meant, signs in {
+        "-": "−–—‐‑‒", "*": "×·⋅∙•∗\u2062", "/": "÷∕⁄", "^": ["**", "ˆ"], "<=": "≤⩽≦", ">=": "≥⩾≧", "!=": "≠",
+        "and": "∧", "or": "∨", "not": "¬",
+    }.items()
+    for shown in signs
 }  # fmt: skip
-WORDS = ("if", "else", "and", "or", "not", "for", "in")
-RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-FRACTIONS = "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
+WORDS = ("if", "else", "and", "or", "not", "for", "in", "True", "False")
+RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹ⁿⁱᵃᵇʲᵏᵐᵖʳᵗˣʸᶻᵅᵝᵞ"
+FRACTIONS = "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞⅑⅒"
 TOKEN = re.compile(
-    rf"""(?P<space>[\s\u200b\ufeff]+|\#[^\n]*)
-    |(?P<raised>⁻?[{RAISED}]+)
+    rf"""(?P<space>[\s\u00ad\u200b-\u200d\u2060\u2061\ufeff]+|\#[^\n]*)
+    |(?P<raised>⁻?[{RAISED}](?:[⁺⁻]?[{RAISED}])*)
     |(?P<fraction>[{FRACTIONS}])
     |(?P<number>(?:[0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)
-    |(?P<name>[^\W\d{RAISED}{FRACTIONS}](?:[^\W{RAISED}{FRACTIONS}]|[\u0300-\u036f])*)
-    |(?P<sign>\*\*|[<>=!]=|=[<>]|&&|\|\||.)""",
+    |(?P<name>[^\W\d{RAISED}{FRACTIONS}ˆ](?:[^\W{RAISED}{FRACTIONS}ˆ]|[\u0300-\u036f])*)
+    |(?P<sign>\*\*|//|<>|[<>=!]=|=[<>]|&&|\|\||.)""",
     re.VERBOSE | re.DOTALL,
 )
 ADVICE = {
     "=<": "write <= for ≤",
     "=>": "write >= for ≥",
+    "<>": "write != for ≠",
     "&": "write `and`",
     "&&": "write `and`",
     "||": "write `or`",
     "|": "write abs(…) for an absolute value, and `or` for a choice of conditions",
     "!": "write `not`, or != for ≠",
+    "//": "write / to divide; nothing is ever rounded",
     "√": "write sqrt(…)",
     "∑": "write sum(… for k in actions)",
-    "{": "use round brackets: (…)",
+    "∀": "write all(… for k in actions)",
+    "∃": "write any(… for k in actions)",
+    "∈": "write a range as 0 < a <= 1, and a loop as `for k in actions`",
+    "∞": "every number must be finite",
+    "{": "write sigma[i] for a subscript, and round brackets to group",
     "\\": "formulas are not LaTeX: write sigma[i] for \\sigma_i, and a / b for \\frac{a}{b}",
     "?": "write `a if condition else b`",
     "%": "write a share as a number: 0.05 for 5%",
+    ".": "write functions bare, as exp(x), and products with *",
 }
+# A subscript or superscript + after a bracket. In (a)^+2 it is the exponent's sign.
+POSITIVE_PART = re.compile(r"[\])]\s*(?:[⁺₊]|_\{?\+|\^\{\+\}|\^\+(?!\s*(?!(?:if|else|for)\b)[\w(.]))")
 
 
 class Token(NamedTuple):
-    kind: str  # number, name, end, or the sign or keyword itself
+    kind: str  # number, name, raised, end, or the sign or keyword itself
     text: str
     at: int
 
@@ -51,20 +65,50 @@ def identifier(text: str) -> str:
     return "sigma" if text == "σ" else text
 
 
+def is_name(word: str) -> bool:
+    """Whether a formula can spell the word."""
+    match = TOKEN.fullmatch(word)
+    return bool(match and match.lastgroup == "name") and word.isidentifier() and word not in WORDS
+
+
 def tokens(text: str) -> list[Token]:
+    if len(text) > limits.FORMULA_LENGTH:
+        raise InputError(f"a formula may have at most {limits.FORMULA_LENGTH:,} characters")
     found = []
     for match in TOKEN.finditer(text):
         kind, word, at = match.lastgroup, match.group(), match.start()
-        if kind in ("raised", "fraction"):
-            inner = tokens(unicodedata.normalize("NFKC", word))[:-1]
-            found += [Token("^", word, at)] * (kind == "raised")
-            found += [Token("(", word, at), *(token._replace(at=at) for token in inner), Token(")", word, at)]
+        if kind == "name":
+            word = identifier(word)
+            found.append(Token(kind if word.isidentifier() and word not in WORDS else _keyword(word), word, at))
         elif kind == "number":
             found.append(Token(kind, word.replace("−", "-"), at))
-        elif kind == "name":
-            found.append(Token(word if word in WORDS else kind, identifier(word), at))
         elif kind == "sign":
-            if word in ADVICE:
-                raise InputError(f"cannot read {word}: {ADVICE[word]}", formula=text, at=at)
-            found.append(Token(PASTED.get(word, word), word, at))
+            found.append(_sign(text, word, at))
+        elif kind != "space":
+            inner = (token._replace(at=at) for token in tokens(unicodedata.normalize("NFKC", word))[:-1])
+            found += [Token("raised", word, at)] * (kind == "raised")
+            found += [Token("(", word, at), *inner, Token(")", word, at)]
     return [*found, Token("end", "the end", len(text.rstrip()))]
+
+
+def _keyword(word: str) -> str:
+    return word if word in WORDS else "unreadable"
+
+
+def _sign(text: str, word: str, at: int) -> Token:
+    if word in ADVICE:
+        raise InputError(f"cannot read {word}: {ADVICE[word]}", formula=text, at=at)
+    if word in "])" and POSITIVE_PART.match(text, at):
+        start = _opening(text, at)
+        raise InputError(f"write max({text[start + 1 : at]}, 0) for a positive part", formula=text, at=max(start, 0))
+    wide = "！" <= word <= "～"  # as East Asian keyboards type them
+    return Token(unicodedata.normalize("NFKC", word) if wide else PASTED.get(word, word), word, at)
+
+
+def _opening(text: str, closing: int) -> int:
+    depth = 0
+    for place in range(closing, -1, -1):
+        depth += (text[place] in ")]") - (text[place] in "([")
+        if not depth:
+            return place
+    return -1

@@ -11,7 +11,7 @@ from symlearn.output import write_whole
 from symlearn.rules.reading import read_rule
 from symlearn.rules.rule import Rule
 from symlearn.rules.schema import TABLES, TEXTS
-from symlearn.rules.tables import read_text, toml_table
+from symlearn.rules.tables import plain_word, read_text, toml_table
 
 CATALOGUE = Path(__file__).parent / "catalogue"
 
@@ -23,13 +23,14 @@ def catalogue() -> list[str]:
 
 def locate(rule: str | Path) -> Path:
     """The file that a path or a catalogue name stands for. A file of that name comes first."""
-    path, name = Path(rule), str(rule).strip().lower().replace("_", "-")
-    if (os.path.exists(path) and not os.path.isdir(path)) or name not in catalogue():
-        if not os.path.exists(path):
-            advice = did_you_mean(name.removesuffix(".toml"), catalogue()) or "; `symlearn rules` lists the catalogue"
-            raise InputError(f"no such file or catalogue rule{advice}", file=str(rule))
-        return path
-    return CATALOGUE / f"{name}.toml"
+    name = plain_word(str(rule)).replace("_", "-")
+    if name in catalogue() and not os.path.isfile(rule):
+        return CATALOGUE / f"{name}.toml"
+    if not os.path.exists(rule):
+        advice = did_you_mean(name.removesuffix(".toml"), catalogue()) or "; `symlearn rules` lists the catalogue"
+        advice = f"; did you mean {rule}.toml?" if os.path.isfile(f"{rule}.toml") else advice
+        raise InputError(f"no such file or catalogue rule{advice}", file=str(rule))
+    return Path(rule)
 
 
 def load(rule: str | Path) -> Rule:
@@ -37,7 +38,7 @@ def load(rule: str | Path) -> Rule:
     path = locate(rule)
     try:
         table = toml_table(read_text(path))
-        named = any(key.strip().lower() == "name" for key in table)
+        named = any(plain_word(key) == "name" for key in table)
         return read_rule(table if named else {"name": path.stem} | table)
     except InputError as error:
         raise error.under(file=str(rule)) from None
@@ -50,14 +51,10 @@ def loads(text: str) -> Rule:
 
 def dumps(rule: Rule) -> str:
     """The text of a rule file that loads as the same rule."""
-    lines = [f"{key} = {_toml(value, key not in TEXTS)}" for key, value in rule.table.items() if key not in TABLES]
+    lines = [_line(key, value, key not in TEXTS) for key, value in rule.table.items() if key not in TABLES]
     for heading in TABLES:
         if entries := rule.table.get(heading):
-            lines += ["", f"[{heading}]"]
-            for head, body in entries.items():
-                lines.append(
-                    f"{head if re.fullmatch('[A-Za-z0-9_]+', head) else _toml(head)} = {_toml(body, formula=True)}"
-                )
+            lines += ["", f"[{heading}]", *(_line(head, body) for head, body in entries.items())]
     return "\n".join(lines) + "\n"
 
 
@@ -65,15 +62,15 @@ def save(rule: Rule, path: str | Path) -> None:
     write_whole(path, dumps(rule))
 
 
-def _toml(value: Any, formula: bool = False) -> str:
+def _line(key: str, value: Any, formula: bool = True) -> str:
+    text = _toml(value)
+    if isinstance(value, list) and len(text) > 100:
+        text = "[\n" + "".join(f"    {_toml(entry)},\n" for entry in value) + "]"
+    elif formula and "\\n" in text and "\\" not in text.replace("\\n", "") and isinstance(value, str):
+        text = f'"""\n    {value}\n"""'
+    return f"{key if re.fullmatch('[A-Za-z0-9_]+', key) else _toml(key)} = {text}"
+
+
+def _toml(value: Any) -> str:
     """JSON's strings, numbers and lists are TOML's too. What a terminal would obey is written as an escape."""
-    if isinstance(value, list) and sum(len(str(entry)) for entry in value) > 80:
-        return (
-            "[\n"
-            + "".join(f"    {_toml(entry) if isinstance(entry, str) else json.dumps(entry)},\n" for entry in value)
-            + "]"
-        )
-    text = "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in json.dumps(value, ensure_ascii=False))
-    if isinstance(value, str) and "\n" in value and "\\" not in text.replace("\\n", ""):
-        return '"""\n    ' + value + '\n"""' if value == value.strip() and formula else text
-    return text
+    return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in json.dumps(value, ensure_ascii=False))

@@ -1,12 +1,15 @@
 """Puts two rules on common ground, so that they can be compared."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from symlearn.errors import InputError
 from symlearn.language import build
-from symlearn.language.syntax import Definition, Node
-from symlearn.rules.reading import read_rule
+from symlearn.language.inline import fresh
+from symlearn.language.names import spelt
+from symlearn.language.normal import normal_form
+from symlearn.language.syntax import BINDERS, LOOPS, Node, name
+from symlearn.rules.reading import read_rule, reserved
 from symlearn.rules.rule import Rule
 
 
@@ -14,27 +17,48 @@ def on_common_ground(first: Rule, second: Rule) -> tuple[Rule, Rule]:
     """Both rules with the parameters, fixed values, assumptions, state and number of actions of both."""
     if first.kind != second.kind:
         raise InputError(f"cannot compare a rule of kind {first.kind} with one of kind {second.kind}", "kind")
+    second = _fitted(second, first)
+    first = _fitted(first, second)
     if first.state != second.state:
-        spaces = (", ".join(rule.state) for rule in (first, second))
+        spaces = (", ".join(_heads(rule.state)) for rule in (first, second))
         raise InputError("the rules have different states: {} and {}".format(*spaces), "update")
-    for name in first.parameters.keys() & second.parameters.keys():
-        if first.parameters[name] != second.parameters[name]:
-            raise InputError(f"{name} is one number in one rule and one per action in the other", "parameters")
-    shared: dict[str, Any] = {
-        "parameters": [name + "[i]" * each for name, each in {**first.parameters, **second.parameters}.items()],
-        "set": {
-            name: str(_agreed(f"set.{name}", (r.values.get(name) for r in (first, second))))
-            for name in {**first.values, **second.values}
-        },
-    }
-    if actions := _agreed("actions", (first.actions, second.actions)):
-        shared["actions"] = actions
-    if sigma := _agreed("sigma", (first.sigma, second.sigma)):
-        shared["sigma"] = list(map(str, sigma))
-    shared["environments"] = (
-        _agreed("environments", {first.environments, second.environments} - {"general"}) or "general"
-    )
+    shared = _shared(first, second)
     return _with(first, second, shared), _with(second, first, shared)
+
+
+def same_payoffs(first: Rule, second: Rule) -> None:
+    """Raises unless the two ranges are the same once the parameters that are set have been put in."""
+    values = {name(word): value for word, value in first.values.items()}
+    one, other = ([build.substitute(_written_out(end, r), values) for end in r.payoffs] for r in (first, second))
+    if list(map(normal_form, one)) != list(map(normal_form, other)):
+        ranges = " and ".join(f"[{low}, {high}]" for low, high in (one, other))
+        free = any(part.op == "name" for end in (*one, *other) for part in end.walk())
+        raise InputError(f"the rules have different ranges, {ranges}" + "; --set can make them agree" * free, "payoffs")
+
+
+def _heads(variables: Mapping[str, bool]) -> list[str]:
+    return [word + "[i]" * each for word, each in variables.items()]
+
+
+def _shared(first: Rule, second: Rule) -> dict[str, Any]:
+    for word in first.parameters.keys() & second.parameters.keys():
+        if first.parameters[word] != second.parameters[word]:
+            raise InputError(f"{word} is one number in one rule and one per action in the other", "parameters")
+    for word in first.values.keys() & second.values.keys():
+        _agreed(f"set.{word}", (normal_form(rule.values[word]) for rule in (first, second)))
+    _agreed("sigma", (rule.sigma and list(map(normal_form, _pinned(rule))) for rule in (first, second)))
+    shared = {
+        "parameters": _heads({**first.parameters, **second.parameters}),
+        "set": {word: str(value) for word, value in {**first.values, **second.values}.items()},
+        "actions": _agreed("actions", (first.actions, second.actions)),
+        "sigma": list(map(str, _pinned(first) or _pinned(second))),
+        "environments": _agreed("environments", {first.environments, second.environments} - {"general"}),
+    }
+    return {key: value for key, value in shared.items() if value}
+
+
+def _pinned(rule: Rule) -> list[Node]:
+    return [_written_out(share, rule) for share in rule.sigma or ()]
 
 
 def _agreed(key: str, values: Iterable[Any]) -> Any:
@@ -45,45 +69,76 @@ def _agreed(key: str, values: Iterable[Any]) -> Any:
 
 
 def _with(rule: Rule, other: Rule, shared: dict[str, Any]) -> Rule:
-    borrowed = [str(_written_out(assumption, other)) for assumption in other.assumptions]
-    own = [str(_written_out(assumption, rule)) for assumption in rule.assumptions]
-    return read_rule(
-        {**rule.table, **shared, "assume": [*rule.table.get("assume", []), *(a for a in borrowed if a not in own)]}
-    )
+    own = {normal_form(_written_out(assumption, rule)) for assumption in rule.assumptions}
+    borrowed = (_written_out(assumption, other) for assumption in other.assumptions)
+    assume = [*map(str, rule.assumptions), *(str(new) for new in borrowed if normal_form(new) not in own)]
+    return read_rule({**rule.table, **shared, "assume": assume})
+
+
+def _names(rule: Rule) -> set[str]:
+    """Every name in a rule, loop variables and arguments too."""
+    formulas = [*rule.every_formula(), *(definition.body for definition in rule.definitions.values())]
+    local = [word for definition in rule.definitions.values() for word in definition.arguments]
+    local += [node.value for formula in formulas for node in formula.walk() if node.op in BINDERS]
+    return {*rule.parameters, *rule.state, *rule.definitions, *local}
+
+
+def _fitted(rule: Rule, other: Rule) -> Rule:
+    """The rule under names that agree with the other's: α for its alpha, and none that it uses for something else."""
+    mine, theirs = {**rule.parameters, **rule.updates}, {**other.parameters, **other.updates}
+    spellings = {word: spelt(word, theirs.__contains__) for word in mine}
+    names = {word: spelling for word, spelling in spellings.items() if spelling not in mine}
+    clashes = {*names.values()} & _names(rule)
+    clashes |= rule.definitions.keys() & theirs.keys() | (mine.keys() - names.keys()) & reserved(other.table).keys()
+    for word in sorted(clashes):
+        names[word] = fresh([f"{word}_"], {*_names(rule), *_names(other), *names.values()})
+    return _renamed(rule, names)
+
+
+def _renamed(rule: Rule, names: Mapping[str, str]) -> Rule:
+    """Formulas are printed from their trees, so that a name means the same beside the other rule's parameters."""
+
+    def new(word: str) -> str:
+        return names.get(word, word)
+
+    def visit(node: Node) -> Node:
+        if node.op == "root":
+            return node
+        named = node.op in ("name", "index", "call", *BINDERS)
+        return Node(node.op, tuple(map(visit, node.args)), new(node.value) if named else node.value)
+
+    def texts(nodes: Iterable[Node]) -> list[str]:
+        return [str(visit(node)) for node in nodes]
+
+    defined = rule.definitions
+    heads = [f"{new(word)}({', '.join(map(new, d.arguments))})".removesuffix("()") for word, d in defined.items()]
+    table = {
+        "parameters": _heads({new(word): each for word, each in rule.parameters.items()}),
+        "payoffs": texts(rule.payoffs),
+        "assume": texts(rule.assumptions),
+        "sigma": texts(rule.sigma or ()),
+        "set": {new(word): str(value) for word, value in rule.values.items()},
+        "define": dict(zip(heads, texts(d.body for d in defined.values()), strict=True)),
+        "update": {new(word) + "[i]" * rule.state[word]: str(visit(body)) for word, body in rule.updates.items()},
+        **{key: str(visit(formula)) for key, formula in rule.formulas.items()},
+        **{key: list(map(texts, rows)) for key, rows in rule.matrices.items()},
+    }
+    return read_rule({key: table.get(key, value) for key, value in rule.table.items()})
 
 
 def _written_out(formula: Node, rule: Rule) -> Node:
-    """A formula with the rule's definitions put in, and with loop variables that no name can clash with."""
+    """A formula with the rule's definitions put in, and with loop variables that capture none of its names."""
 
-    def visit(node: Node, arguments: dict[str, Node], depth: int) -> Node:
-        if node.op == "name":
-            return arguments.get(node.value, node)
-        if node.op in ("sum", "all", "any", "max", "min"):
-            letter = next(f"{node.value}{'_' * k}" for k in range(99) if f"{node.value}{'_' * k}" not in taken[:depth])
-            taken[depth:] = [letter]
-            inner = arguments | {node.value: Node("name", value=letter)}
-            return Node(node.op, tuple(visit(arg, inner, depth + 1) for arg in node.args), letter)
-        args = [visit(arg, arguments, depth) for arg in node.args] if node.op != "root" else list(node.args)
-        definition: Definition | None = rule.definitions.get(node.value) if node.op == "call" else None
-        return (
-            visit(definition.body, dict(zip(definition.arguments, args, strict=True)), depth)
-            if definition
-            else node.with_args(args)
-        )
+    def visit(node: Node, local: dict[str, Node], taken: list[str]) -> Node:
+        if node.op in ("name", "root"):
+            return local.get(node.value, node)
+        if node.op in LOOPS:
+            letter = fresh([node.value], taken)
+            args = (visit(arg, local | {node.value: name(letter)}, [*taken, letter]) for arg in node.args)
+            return Node(node.op, tuple(args), letter)
+        parts = [visit(arg, local, taken) for arg in node.args]
+        if node.op == "call" and (definition := rule.definitions.get(node.value)):
+            return visit(definition.body, dict(zip(definition.arguments, parts, strict=True)), taken)
+        return node.with_args(parts)
 
-    taken = [*rule.parameters, *rule.state, "n"]
-    return visit(formula, {}, len(taken))
-
-
-def same_payoffs(first: Rule, second: Rule) -> None:
-    """Raises unless the two ranges are the same once the parameters that are set have been put in."""
-    values = {Node("name", value=name): value for name, value in first.values.items()}
-    ends = [
-        [build.add(build.substitute(_written_out(end, rule), values)) for end in rule.payoffs]
-        for rule in (first, second)
-    ]
-    if ends[0] != ends[1]:
-        ranges = (f"[{low}, {high}]" for low, high in ends)
-        raise InputError(
-            "the rules have different ranges, {} and {}; --set can make them agree".format(*ranges), "payoffs"
-        )
+    return visit(formula, {}, [*rule.parameters, *rule.state, "sigma", "n"])

@@ -6,17 +6,19 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from symlearn import limits
 from symlearn.errors import InputError, did_you_mean
-from symlearn.language.names import SPELLINGS, Reader, Vocabulary
-from symlearn.language.syntax import FUNCTIONS, LOOPS, Node, number
-from symlearn.language.tokens import WORDS, identifier
+from symlearn.language.names import Reader, Vocabulary, spelt
+from symlearn.language.syntax import FORGONE, FUNCTIONS, LOOPS, Node, number
+from symlearn.language.tokens import WORDS, identifier, is_name
+from symlearn.rules.arithmetic import rational, worked_out
 from symlearn.rules.rule import Rule
-from symlearn.rules.schema import FORGONE, clean_table, number_of_actions
-from symlearn.rules.tables import formula_text, listed, whole_number
+from symlearn.rules.schema import clean_table, number_of_actions
+from symlearn.rules.tables import listed, whole_number
 
-HEAD = re.compile(r"\s*([^\s\[\(]+)\s*(?:\[\s*(\w*)\s*\]|\(([^()]*)\))?\s*")
+HEAD = re.compile(r"([^\s\[\(]++)\s*+(?:\[\s*+(\w*+)\s*+\]|\(([^()]*+)\))?")
 OBSERVED = {0: "ijx", 1: "ijxy", 2: "ijkxyz"}
-BUILT_IN = {*FUNCTIONS, *LOOPS, *WORDS, "n", "actions", "True", "False"}
+BUILT_IN = {*FUNCTIONS, *LOOPS, *WORDS, "n", "actions"}
 ABSENT = {
     "pi": f"mean payoffs are unknown to the rule: {FORGONE}",
     "x": "it is a payoff that is drawn only after this is needed",
@@ -33,11 +35,17 @@ ABSENT_IN_IMITATION = {
 }
 
 
+def reserved(table: Mapping[str, Any]) -> dict[str, str]:
+    """The names that a rule of this kind cannot declare, and who uses each."""
+    samples = table.get("samples", 1) if table["kind"] == "imitation" else 0
+    own = [*OBSERVED[samples], *(["p", *["r"] * ("explore" in table)] if samples else ["sigma"])]
+    return dict.fromkeys([*BUILT_IN, "pi", "π"], "the rule language") | dict.fromkeys(own, "this kind of rule")
+
+
 def read_rule(given: Mapping[str, Any]) -> Rule:
     table = clean_table(given)
     samples = table.get("samples", 1) if table["kind"] == "imitation" else 0
-    taken = dict.fromkeys([*BUILT_IN, *OBSERVED[samples], "pi", "π"], "the rule language")
-    taken |= dict.fromkeys(["p", *["r"] * ("explore" in table)] if samples else ["sigma"], "this kind of rule")
+    taken = reserved(table)
     parameters = _variables(table.get("parameters", []), "parameters", taken)
     memory = _variables(table.get("update", {}), "update", taken)
     state = ({} if samples or "choose" in table else {"sigma": True}) | memory
@@ -50,12 +58,12 @@ def read_rule(given: Mapping[str, Any]) -> Rule:
         environments=table.get("environments", "general"),
         payoffs=reading.payoffs(),
         parameters=parameters,
-        values=reading.values(),
+        values=reading.values,
         assumptions=tuple(reading.read(text, "assume", "", condition=True) for text in table.get("assume", [])),
         definitions=reading.reader.definitions,
         formulas=reading.formulas(),
         matrices=reading.matrices(),
-        sigma=tuple(reading.constant(text, "sigma") for text in table["sigma"]) if "sigma" in table else None,
+        sigma=reading.sigma() if "sigma" in table else None,
         updates=reading.updates(),
         state=state,
     )
@@ -75,36 +83,40 @@ def narrowed(
         return rule
     table = dict(rule.table)
     if actions is not None:
-        table["actions"] = actions = whole_number(actions, "actions", 2, 10**18)
+        table["actions"] = actions = whole_number(actions, "actions", 2, limits.ACTIONS)
         if rule.actions not in (None, actions):
             raise InputError(f"the rule is for {rule.actions} actions, not {actions}", "actions")
     if values:
-        given = {parameter_named(rule.parameters, name, "set"): value for name, value in values.items()}
-        table["set"] = {name: str(value) for name, value in rule.values.items()} | given
+        table["set"] = {name: str(value) for name, value in rule.values.items()} | _by_name(rule.parameters, values)
     if assume:
-        table["assume"] = [
-            *table.get("assume", []),
-            *(formula_text(text, "assume") for text in listed(assume, "assume")),
-        ]
+        table["assume"] = [*table.get("assume", []), *listed(assume, "assume")]
     if environments is not None:
         table["environments"] = environments
     return read_rule(table)
 
 
+def _by_name(parameters: Iterable[str], values: Mapping[str, Any]) -> dict[str, Any]:
+    named = {}
+    for given, value in values.items():
+        if (word := parameter_named(parameters, given, "set")) in named:
+            raise InputError("given twice", f"set.{word}")
+        named[word] = value
+    return named
+
+
 def parameter_named(parameters: Iterable[str], given: str, key: str) -> str:
-    word, known = identifier(given.strip()), list(parameters)
-    for spelling in (word, SPELLINGS.get(word)):
-        if spelling in known:
-            return str(spelling)
+    known = dict.fromkeys(parameters)
+    if (word := spelt(identifier(given.strip().removesuffix("[i]")), known.__contains__)) in known:
+        return word
     advice = did_you_mean(word, known) or f"; it has {', '.join(known) or 'none'}"
     raise InputError(f"the rule has no parameter {given}{advice}", key)
 
 
 def split_head(head: str, key: str) -> tuple[str, str | None, tuple[str, ...]]:
     """The name, subscript and arguments of a head such as `t`, `v[i]` or `rate(a, b)`."""
-    match = HEAD.fullmatch(head)
+    match = HEAD.fullmatch(head.strip())
     arguments = tuple(identifier(a.strip()) for a in (match[3] or "").split(",") if a.strip()) if match else ()
-    if not match or not all(word.isidentifier() and word not in WORDS for word in (identifier(match[1]), *arguments)):
+    if not match or not all(map(is_name, (identifier(match[1]), *arguments))):
         raise InputError(f"{head!r} is not a name", key)
     if len(set(arguments)) < len(arguments):
         raise InputError(f"{head!r} has two arguments of one name", key)
@@ -159,6 +171,9 @@ class _Reading:
             absent=ABSENT | (ABSENT_IN_IMITATION if samples else {}),
         )
         self.reader = Reader(sources, self.words(self.observed + "r" * ("explore" in table), updated=True))
+        given = _by_name(parameters, table.get("set", {}))
+        self.values = {word: self.value(text, f"set.{word}") for word, text in given.items()}
+        self.reader.gauge.fix(self.values)
 
     def words(self, letters: str, updated: bool = False) -> Vocabulary:
         return replace(
@@ -168,23 +183,37 @@ class _Reading:
     def read(self, text: str, key: str, letters: str, updated: bool = False, condition: bool = False) -> Node:
         return self.reader.read(text, key, self.words(letters, updated), condition)
 
-    def constant(self, text: str, key: str) -> Node:
-        """A formula in the parameters alone."""
+    def value(self, text: str, key: str) -> Node:
+        """A formula with no variables."""
+        node = Reader({}, Vocabulary()).read(text, key, Vocabulary())
+        if any(part.op in LOOPS for part in node.walk()):
+            raise InputError("expected a number, which cannot depend on the actions", key)
+        rational(node, key)
+        return node
+
+    def constants(self, texts: Iterable[str], key: str) -> tuple[Node, ...]:
+        """Formulas in the parameters alone."""
         words = replace(self.base, scalars=self.base.scalars - set(self.memory), vectors=frozenset())
-        return self.reader.read(text, key, words)
+        return tuple(self.reader.read(text, key, words) for text in texts)
 
     def payoffs(self) -> tuple[Node, Node]:
-        low, high = (self.constant(text, "payoffs") for text in self.table.get("payoffs", "01"))
-        if low.op == high.op == "number" and low.value >= high.value:
+        ends = self.constants(self.table.get("payoffs", "01"), "payoffs")
+        low, high = (rational(end, "payoffs", self.values) for end in ends)
+        if low is not None and high is not None and low >= high:
             raise InputError("the low end must be below the high end", "payoffs")
-        return low, high
+        return ends[0], ends[1]
 
-    def values(self) -> dict[str, Node]:
-        given = self.table.get("set", {})
-        return {
-            parameter_named(self.parameters, word, "set"): self.reader.read(text, f"set.{word}", Vocabulary())
-            for word, text in given.items()
-        }
+    def sigma(self) -> tuple[Node, ...]:
+        """The prover judges a state that is not plain arithmetic."""
+        pinned = self.constants(self.table["sigma"], "sigma")
+        shares = [rational(share, "sigma", self.values) for share in pinned]
+        for action, share in enumerate(shares, 1):
+            if share is not None and share <= 0:
+                raise InputError(f"every action needs a positive probability, but action {action} has {share}", "sigma")
+        if (total := worked_out("add", shares)) not in (None, 1):
+            advice = '; numbers are exact, so write "1/3" and not 0.33' * ("." in "".join(self.table["sigma"]))
+            raise InputError(f"the probabilities must sum to 1, but they sum to {total}{advice}", "sigma")
+        return pinned
 
     def formulas(self) -> dict[str, Node]:
         letters = {"own": "ijx", "other": "ijx", "A": "ij", "B": "ij", "switch": self.observed}

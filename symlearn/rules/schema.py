@@ -1,30 +1,59 @@
 """The keys of a rule file, their types, and which of them go together."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from datetime import date
 from typing import Any
 
 from symlearn import limits
 from symlearn.errors import InputError
+from symlearn.language.parser import PLAIN_NUMBER
+from symlearn.language.syntax import FORGONE
 from symlearn.rules.rule import ENVIRONMENTS, PROPERTIES
-from symlearn.rules.tables import formula_text, known_keys, listed, one_of, subtable, whole_number
+from symlearn.rules.tables import (
+    formula_text,
+    known_keys,
+    listed,
+    one_of,
+    plain_word,
+    subtable,
+    valid_text,
+    whole_number,
+)
 
 TEXTS = ("name", "description", "source")
 OWN_KEYS = {
     "learning": ("sigma", "own", "other", "A", "B", "choose", "update"),
     "imitation": ("samples", "switch", "explore"),
 }
-TABLES = ("set", "define", "update")
-KEYS = (*TEXTS, "kind", "actions", "environments", "parameters", "payoffs", "assume", "set", "define")
-KEYS += OWN_KEYS["learning"] + OWN_KEYS["imitation"]  # type: ignore[assignment]
-FORGONE = "a rule sees only the payoffs received, and forgone payoffs are out of scope"
+TABLES = ("set", "define", "update", "symbols")
+SHARED_KEYS = ("kind", "actions", "environments", "parameters", "payoffs", "assume", "set", "define")
+KEYS = (*TEXTS, *SHARED_KEYS, *OWN_KEYS["learning"], *OWN_KEYS["imitation"], "symbols")
+MISTAKEN_KEYS = {
+    "fore?gone|counterfactual": FORGONE,
+    "^(assumption|constraint|condition)s?$": "unknown key; did you mean assume?",
+    "^(n|strategies|arms)$": "unknown key; did you mean actions?",
+    "^type$": "unknown key; did you mean kind?",
+    "^(definitions?|defs?)$": "unknown key; did you mean define?",
+    "^rules?$": "a file holds one rule, with its keys at the top and no heading above them",
+}
+SIGN_FACTS = {
+    "positive": "> 0",
+    "negative": "< 0",
+    "nonnegative": ">= 0",
+    "nonpositive": "<= 0",
+    "nonzero": "!= 0",
+    "zero": "== 0",
+}
+SYMBOL_KINDS = ("plain", "real", *SIGN_FACTS, "integer", "positive integer", "nonnegative integer")
 
 
 def clean_table(given: Mapping[str, Any]) -> dict[str, Any]:
     """The table with its keys in their usual order and spelling, and every formula as text."""
     for key in given:
-        if re.search("fore?gone|counterfactual", key, re.IGNORECASE):
-            raise InputError(FORGONE, key)
+        for pattern, message in MISTAKEN_KEYS.items():
+            if re.search(pattern, plain_word(key)):
+                raise InputError(message, key)
     table = known_keys(given, KEYS)
     if "kind" not in table:
         _refuse_swallowed(table, KEYS)
@@ -35,13 +64,33 @@ def clean_table(given: Mapping[str, Any]) -> dict[str, Any]:
             if key in table and kind != table["kind"]:
                 raise InputError(f'belongs to {kind} rules, and this one has kind = "{table["kind"]}"', key)
     _check_form(table)
+    _refuse_if_large(table)
     return table
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for entry in value.values() if isinstance(value, dict) else value:
+            yield from _texts(entry)
+    elif isinstance(value, str):
+        yield value
+
+
+def _refuse_if_large(table: Mapping[str, Any]) -> None:
+    names = length = 0
+    for key in (key for key in table if key not in TEXTS):
+        names += len(table[key]) if key in ("parameters", "define", "update") else 0
+        length += sum(len(text) for text in _texts(table[key]) if not PLAIN_NUMBER.fullmatch(text))
+        if names > limits.NAMES:
+            raise InputError(f"a rule may have at most {limits.NAMES:,} parameters, variables and definitions", key)
+        if length > limits.TOTAL_LENGTH:
+            raise InputError(f"a rule's formulas may have at most {limits.TOTAL_LENGTH:,} characters in all", key)
 
 
 def _clean(key: str, value: Any) -> Any:
     match key:
         case "name" | "description" | "source":
-            return value if isinstance(value, str) else formula_text(value, key)
+            return valid_text(value) if isinstance(value, str) else _as_text(value, key)
         case "kind":
             return one_of(value, key, tuple(PROPERTIES))
         case "environments":
@@ -52,10 +101,20 @@ def _clean(key: str, value: Any) -> Any:
             if (count := whole_number(value, key, 1, limits.ACTIONS)) > 2:
                 raise InputError("three or more samples are out of scope: the theory covers one or two", key)
             return count
-        case "parameters" | "assume" | "payoffs" | "sigma":
+        case "parameters":
+            heads = (head.strip() for item in listed(value, key) for head in formula_text(item, key).split(","))
+            return list(filter(None, heads))
+        case "assume":
+            return list(filter(None, (formula_text(item, key) for item in listed(value, key))))
+        case "payoffs" | "sigma":
             return [formula_text(item, key) for item in listed(value, key)]
+        case "set" if any(isinstance(entry, list | tuple) for entry in subtable(value, key).values()):
+            raise InputError('gives every action one value; for different ones assume "c[1] == 1/2", and so on', key)
         case "set" | "define" | "update":
-            return {head: formula_text(body, f"{key}.{head}") for head, body in subtable(value, key).items()}
+            entries = subtable(value, key).items()
+            return {valid_text(str(head)): formula_text(body, f"{key}.{head}") for head, body in entries}
+        case "symbols":
+            return {word: one_of(kind, f"{key}.{word}", SYMBOL_KINDS) for word, kind in subtable(value, key).items()}
         case "A" | "B" if isinstance(value, list | tuple):
             if not all(isinstance(row, list | tuple) and len(row) == len(value) for row in value):
                 raise InputError("a matrix is a list of n rows, each with n entries", key)
@@ -63,9 +122,14 @@ def _clean(key: str, value: Any) -> Any:
     return formula_text(value, key)
 
 
+def _as_text(value: Any, key: str) -> str:
+    """TOML reads `source = 2001` as a number, and `name = 2024-05-01` as a date."""
+    return str(value) if isinstance(value, date) else formula_text(value, key)
+
+
 def _refuse_swallowed(table: Mapping[str, Any], wanted: tuple[str, ...]) -> None:
     """TOML gives a table every key below its heading, which is an easy slip."""
-    for heading in TABLES:
+    for heading in TABLES[:-1]:
         for key in table[heading] if isinstance(table.get(heading), Mapping) else ():
             if key in wanted:
                 raise InputError(f"stands below [{heading}] and so belongs to it: move it above that line", key)
@@ -98,6 +162,8 @@ def number_of_actions(table: Mapping[str, Any]) -> int | None:
     size = table.get("actions")
     for key, count in sizes.items():
         size = size or count
-        if count < 2 or count != size:
-            raise InputError(f"is for {count} actions, but the rule has {max(size, 2)}", key)
+        if not 2 <= count <= limits.ACTIONS:
+            raise InputError(f"expected one entry for each of 2 to {limits.ACTIONS:,} actions, not {count}", key)
+        if count != size:
+            raise InputError(f"is for {count} actions, but the rule has {size}", key)
     return size

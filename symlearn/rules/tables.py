@@ -1,7 +1,12 @@
 """Reads the TOML and JSON that people save, and puts keys and numbers in one spelling."""
 
 import json
+import math
+import numbers
+import re
 import tomllib
+import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -10,6 +15,21 @@ from typing import Any
 
 from symlearn import limits
 from symlearn.errors import InputError, did_you_mean
+
+# TOML's reader takes quadratic time over a key such as a.a.a.…
+DOTTED_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){12}""")
+TOO_LONG = 10**limits.DIGITS
+WIDE_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
+TOML_SLIPS = {
+    r"```.*": "remove the ``` lines",
+    r".*[“”‘’].*": 'use straight quotes: "…"',
+    r"""\s*(?:[^\s"'=\[#]+\s*[\[(].*|[^"'=#]*[^\x00-\x7f][^=]*)=.*""": (
+        'a key with brackets or Greek letters goes in quotes: "v[i]" = "…"'
+    ),
+    r".*\\.*": 'a backslash in "…" must be doubled',
+    r"\s*\w+\s*:.*": 'write key = "value"',
+    r".*": 'formulas and fractions go in quotes, as "1/3", and in triple quotes if they take several lines',
+}
 
 
 def read_text(path: str | Path) -> str:
@@ -23,41 +43,75 @@ def read_text(path: str | Path) -> str:
 
 
 def toml_table(text: str) -> dict[str, Any]:
-    return _table(text, tomllib.loads, "TOML", '; formulas and names go in straight quotes: own = "…"')
+    return _table(text, _from_toml)
 
 
 def json_table(text: str) -> dict[str, Any]:
-    return _table(text, lambda text, **options: json.loads(text, object_pairs_hook=_once, **options), "JSON", "")
+    return _table(text, _from_json)
+
+
+def _table(text: str, loads: Callable[[str], Any]) -> dict[str, Any]:
+    if len(text) > limits.FILE_BYTES:
+        raise InputError(f"a file may hold at most {limits.FILE_BYTES:,} characters")
+    if text.count(",") + text.count("\n") > limits.ENTRIES:
+        raise InputError(f"a file may hold at most {limits.ENTRIES:,} lines and commas")
+    text = WIDE_SPACE.sub(" ", text.removeprefix("\ufeff"))
+    if not text.strip():
+        raise InputError("the file is empty")
+    try:
+        table = loads(text)
+    except RecursionError:
+        raise InputError(f"nested more than {limits.NESTING} deep") from None
+    except InputError:
+        raise
+    except ValueError:  # Python's own limit on the digits of an integer
+        raise InputError(f"a number may have at most {limits.DIGITS:,} digits") from None
+    if not isinstance(table, dict):
+        raise InputError(f"expected an object in {{…}}, not {_kind_of(table)}")
+    return table
+
+
+def _from_toml(text: str) -> Any:
+    if dotted := DOTTED_KEY.search(text):
+        raise InputError("a key has too many dots", formula=text, at=dotted.start())
+    try:
+        return tomllib.loads(text, parse_float=str)
+    except tomllib.TOMLDecodeError as error:
+        if not (place := re.search(r"at line (\d+), column (\d+)", str(error))):
+            raise InputError(f"not valid TOML: {error}; a quote or a bracket may be left open") from None
+        line = text.split("\n")[int(place[1]) - 1].rstrip("\r")
+        advice = next(advice for slip, advice in TOML_SLIPS.items() if re.fullmatch(slip, line[:200]))
+        advice = "a key may stand only once" if re.search("overwrite|twice", str(error)) else advice
+        raise InputError(f"not valid TOML: {error}; {advice}", formula=line, at=int(place[2]) - 1) from None
+
+
+def _from_json(text: str) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=_once, parse_float=str, parse_constant=str)
+    except json.JSONDecodeError as error:
+        advice = 'JSON has no comments or final commas, and fractions go in straight quotes, as "1/3"'
+        advice = "remove the ``` lines" if text.startswith("```", error.pos) else advice
+        raise InputError(f"not valid JSON: {error.msg} at line {error.lineno}; {advice}", "", text, error.pos) from None
 
 
 def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table = dict(pairs)
     if len(table) < len(pairs):
-        keys = [key for key, _ in pairs]
-        raise ValueError(f"the key {next(key for key in keys if keys.count(key) > 1)!r} stands twice")
+        raise InputError("given twice", Counter(key for key, _ in pairs).most_common(1)[0][0])
     return table
 
 
-def _table(text: str, loads: Callable[..., Any], form: str, advice: str) -> dict[str, Any]:
-    if len(text) > limits.FILE_BYTES:
-        raise InputError(f"a file may hold at most {limits.FILE_BYTES:,} characters")
-    try:
-        table = loads(text.removeprefix("\ufeff"), parse_float=str)
-    except RecursionError:
-        raise InputError(f"nested more than {limits.NESTING} deep") from None
-    except ValueError as error:
-        raise InputError(f"not valid {form}: {error}{advice}") from None
-    if not isinstance(table, dict):
-        raise InputError(f"expected a {form} object")
-    return table
+def plain_word(text: str) -> str:
+    """Letter case, stray spaces and full-width letters change nothing in a key or a choice."""
+    return unicodedata.normalize("NFKC", text).strip().lower()
 
 
 def known_keys(table: Mapping[str, Any], known: Iterable[str], where: str = "") -> dict[str, Any]:
     """The table under the right spelling of its keys: letter case and stray spaces change nothing."""
     spellings = {key.lower(): key for key in known}
     clean: dict[str, Any] = {}
-    for given, value in table.items():
-        key = spellings.get(given.strip().lower())
+    for given, value in zip(map(str, table), table.values(), strict=True):
+        key = spellings.get(plain_word(given))
         if key is None:
             advice = did_you_mean(given, spellings.values()) or f"; the keys are {', '.join(spellings.values())}"
             raise InputError(f"unknown key{advice}", where + given)
@@ -69,22 +123,38 @@ def known_keys(table: Mapping[str, Any], known: Iterable[str], where: str = "") 
 
 def formula_text(value: Any, key: str) -> str:
     """A formula or a number, quoted or not, as text. A float is the decimal that was typed."""
-    if isinstance(value, bool) or not isinstance(value, str | int | float | Fraction | Decimal):
+    if isinstance(value, str):
+        return valid_text(value).strip()
+    if isinstance(value, bool) or not isinstance(value, numbers.Real | Decimal):
         raise InputError(f"expected a formula or a number, not {_kind_of(value)}", key)
-    if isinstance(value, int) and abs(value) >= 10**limits.DIGITS:
-        raise InputError(f"a number may have at most {limits.DIGITS} digits", key)
-    return str(value).strip()
+    if isinstance(value, int | Fraction) and max(abs(value.numerator), value.denominator) >= TOO_LONG:
+        raise InputError(f"a number may have at most {limits.DIGITS:,} digits", key)
+    return _as_typed(float(value)) if isinstance(value, float) else str(value)
+
+
+def _as_typed(value: float) -> str:
+    """A float of 16 or 17 digits was computed, not typed: 0.1 * 3 is 0.3 again, and 1 / 0.3 is 10/3."""
+    if math.isfinite(value) and float(f"{value:.15g}") != value:
+        for simple in (f"{value:.12g}", str(Fraction(value).limit_denominator(10_000))):
+            if math.isclose(Fraction(simple), value, rel_tol=4e-15):
+                return simple
+    return repr(value)
+
+
+def valid_text(text: str) -> str:
+    """Text that can be saved: bytes of a file name or an argument that were not UTF-8 become `?`."""
+    return text.encode("utf-8", "replace").decode()
 
 
 def whole_number(value: Any, key: str, least: int, most: int) -> int:
-    text = formula_text(value, key).removesuffix(".0")
-    if not (text.isascii() and text.isdigit() and len(text) < 20 and least <= int(text) <= most):
+    match = re.fullmatch(r"\+?([0-9]{1,19})(?:\.0*)?", text := formula_text(value, key))
+    if not (match and least <= int(match[1]) <= most):
         raise InputError(f"expected a whole number from {least} to {most:,}, not {text[:40]!r}", key)
-    return int(text)
+    return int(match[1])
 
 
 def one_of(value: Any, key: str, choices: tuple[str, ...]) -> str:
-    word = value.strip().lower() if isinstance(value, str) else ""
+    word = plain_word(value) if isinstance(value, str) else ""
     if word not in choices:
         raise InputError(f"expected {' or '.join(map(json.dumps, choices))}{did_you_mean(word, choices)}", key)
     return word

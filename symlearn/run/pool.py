@@ -16,8 +16,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 JOBS_PER_WORKER = 500
-# `multiprocessing` would run a script with no __main__ guard again. -P keeps the user's folder off the path.
-START = "import sys; sys.path.append(sys.argv[1]); from symlearn.run.worker import main; main()"
+IDLE_WORKERS = max(4, os.cpu_count() or 1)
+# `multiprocessing` would run a script with no __main__ guard again. The worker takes symlearn from where the parent
+# found it, but lets nothing else in that folder, or in the current one (-P), stand in for a library.
+START = (
+    "import sys; sys.path.insert(0, sys.argv[1]); import symlearn; sys.path.append(sys.path.pop(0)); "
+    "from symlearn.run.worker import main; main()"
+)
 PACKAGE_FOLDER = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 
 
@@ -30,40 +35,65 @@ class Stopped(Exception):
 
 
 class Worker:
-    def __init__(self) -> None:
-        debugging = "SYMLEARN_DEBUG" in os.environ
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", START, PACKAGE_FOLDER],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=None if debugging else subprocess.DEVNULL,
-            start_new_session=True,
-        )
-        self.jobs = 0
-        self.messages: queue.SimpleQueue[tuple[str, bytes]] = queue.SimpleQueue()
-        threading.Thread(target=self._listen, daemon=True).start()
+    """A process, and a thread that does all the talking to it, so that no caller can block on a pipe."""
 
-    def _listen(self) -> None:
-        assert self.process.stdout
-        with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError), self.process.stdout as answers:
-            while True:
-                self.messages.put(pickle.load(answers))
+    def __init__(self) -> None:
+        self.jobs = 0
+        self.requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self.messages: queue.SimpleQueue[tuple[str, bytes]] = queue.SimpleQueue()
+        started: queue.SimpleQueue[subprocess.Popen[bytes] | OSError] = queue.SimpleQueue()
+        threading.Thread(target=self._serve, args=(started,), daemon=True).start()
+        if isinstance(process := started.get(), OSError):
+            raise Stopped(f"the engine could not start ({process.strerror})")
+        self.process = process
+
+    def _serve(self, started: queue.SimpleQueue[subprocess.Popen[bytes] | OSError]) -> None:
+        """The process is started here because Linux kills it when the thread that started it ends."""
+        try:
+            process = subprocess.Popen(
+                [sys.executable, "-P", "-c", START, PACKAGE_FOLDER],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=None if "SYMLEARN_DEBUG" in os.environ else subprocess.DEVNULL,
+                start_new_session=True,
+            )
+        except OSError as error:
+            started.put(error)
+            return
+        started.put(process)
+        assert process.stdin and process.stdout
+        with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError), process:
+            while request := self.requests.get():
+                pickle.dump(request, process.stdin)
+                process.stdin.flush()
+                while (message := pickle.load(process.stdout))[0] == "answer":
+                    self.messages.put(message)
+                self.messages.put(message)
         self.messages.put(("failed", pickle.dumps("its process ended, perhaps out of memory")))
 
     def send(self, job: str, arguments: tuple[Any, ...]) -> None:
-        assert self.process.stdin
         self.jobs += 1
-        with contextlib.suppress(OSError):  # a dead worker is reported by `_listen`
-            pickle.dump(pickle.dumps((job, arguments)), self.process.stdin)
-            self.process.stdin.flush()
+        self.requests.put(pickle.dumps((job, arguments)))
+
+    def receive(self, deadline: float) -> tuple[str, Any]:
+        """The next message that is an "answer", "done" or "refused". Any other is raised."""
+        try:
+            kind, packed = self.messages.get(timeout=min(max(deadline - time.monotonic(), 0), threading.TIMEOUT_MAX))
+        except queue.Empty:
+            raise Stopped("the time limit was reached", timed_out=True) from None
+        content = pickle.loads(packed)
+        if kind == "interrupted":
+            raise KeyboardInterrupt
+        if kind == "failed":
+            shown = content if "SYMLEARN_DEBUG" in os.environ else content.strip().splitlines()[-1]
+            raise Stopped(f"the engine crashed ({shown})")
+        return kind, content
 
     def kill(self) -> None:
-        assert self.process.stdin
-        _alive.discard(self)
         self.process.kill()
+        self.requests.put(None)
         self.process.wait()
-        with contextlib.suppress(OSError):
-            self.process.stdin.close()
+        _alive.discard(self)
 
 
 _idle: list[Worker] = []
@@ -83,46 +113,39 @@ def _take() -> Worker:
 
 def warm() -> None:
     """Starts a worker now, so that it loads while the caller does."""
-    _idle.append(_take())
+    with contextlib.suppress(Stopped):
+        _idle.append(_take())
 
 
 def run(job: str, deadline: float, *arguments: Any) -> Iterator[Any]:
     """The answers of a job in `jobs`, as they come. Raises `InputError` as the job does, or `Stopped`."""
-    worker, finished, thread = _take(), False, threading.current_thread()
+    thread, worker, kind = threading.current_thread(), _take(), "answer"
     try:
         _busy[thread] = worker
         if thread in _interrupted:
             raise KeyboardInterrupt
         worker.send(job, (deadline - time.monotonic(), *arguments))
-        while not finished:
-            try:
-                kind, packed = worker.messages.get(
-                    timeout=min(max(deadline - time.monotonic(), 0), threading.TIMEOUT_MAX)
-                )
-            except queue.Empty:
-                raise Stopped("the time limit was reached", timed_out=True) from None
-            content, finished = pickle.loads(packed), kind in ("done", "refused")
-            if kind == "refused":
-                raise content
-            if kind == "failed":
-                shown = content if "SYMLEARN_DEBUG" in os.environ else content.strip().splitlines()[-1]
-                raise Stopped(f"the engine crashed ({shown})")
+        while kind == "answer":
+            kind, content = worker.receive(deadline)
             if kind == "answer":
                 yield content
+        if kind == "refused":
+            raise content
     finally:
         _busy.pop(thread, None)
-        if finished and worker.jobs < JOBS_PER_WORKER and thread not in _interrupted:
+        reusable = kind != "answer" and thread not in _interrupted and worker.jobs < JOBS_PER_WORKER
+        if reusable and len(_idle) < IDLE_WORKERS:
             _idle.append(worker)
         else:
             worker.kill()
 
 
 def interrupt(threads: Iterable[threading.Thread]) -> None:
-    """Passes Ctrl-C on to other threads: the job that each waits for raises it, and so does any later one."""
+    """Passes a Ctrl-C on to other threads: their jobs, now and later, raise `KeyboardInterrupt`."""
     for thread in threads:
         _interrupted.add(thread)
         if worker := _busy.get(thread):
-            worker.messages.put(("refused", pickle.dumps(KeyboardInterrupt())))
+            worker.messages.put(("interrupted", pickle.dumps(None)))
 
 
 @atexit.register
@@ -136,6 +159,7 @@ def _forget() -> None:
     """A forked child must not talk to its parent's workers."""
     _idle.clear()
     _alive.clear()
+    _busy.clear()
 
 
 if hasattr(os, "register_at_fork"):

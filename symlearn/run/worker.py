@@ -1,9 +1,11 @@
 """The worker process: reads a job, writes each answer as it comes, and dies when its parent does."""
 
+import ctypes
 import gc
 import os
 import pickle
 import queue
+import signal
 import sys
 import threading
 import traceback
@@ -13,6 +15,7 @@ from symlearn.errors import InputError
 from symlearn.run import jobs
 
 MEMORY_BYTES = 4 * 2**30
+PR_SET_PDEATHSIG = 1
 
 
 def _listen(requests: queue.SimpleQueue[bytes]) -> None:
@@ -28,12 +31,15 @@ def _send(channel: BinaryIO, kind: str, content: Any = None) -> None:
     channel.flush()
 
 
-def _limit_memory() -> None:
+def _confine() -> None:
     if sys.platform == "linux":
         import resource
 
+        # `_listen` cannot notice the parent's end while one long multiplication holds the interpreter's lock.
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
         soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES if soft < 0 else min(soft, MEMORY_BYTES), hard))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
 def main() -> None:
@@ -41,7 +47,7 @@ def main() -> None:
     os.dup2(2, 1)  # so that nothing a library prints can get among the answers
     sys.setrecursionlimit(5000)
     sys.set_int_max_str_digits(0)
-    _limit_memory()
+    _confine()
     gc.freeze()
     gc.set_threshold(50_000)
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
