@@ -1,0 +1,20 @@
+"""Checks every result of the two papers that symlearn rests on, and our own. Run it as `python -m proofs`."""
+
+from fnmatch import fnmatchcase
+
+from proofs.bms import appendix, cross, cross_negative, cross_positive, global_model, literature, model, unbiasedness
+from proofs.claims import Claim
+from proofs.ours import definite, flows
+from proofs.schlag import dynamics, examples, matching, selection, setting, sufficiency, three_actions, two_actions
+
+SECTIONS = (
+    *(setting, examples, sufficiency, two_actions, three_actions, selection, dynamics, matching),
+    *(model, cross, unbiasedness, cross_negative, cross_positive, global_model, literature, appendix),
+    *(flows, definite),
+)
+CLAIMS: tuple[Claim, ...] = tuple(claim for section in SECTIONS for claim in section.CLAIMS)
+
+
+def select(pattern: str) -> list[Claim]:
+    """The claims whose id contains the pattern, in which * and ? are wildcards."""
+    return [claim for claim in CLAIMS if fnmatchcase(claim.id, f"*{pattern.strip().lower()}*")]

@@ -1,0 +1,1 @@
+"""Börgers, Morales and Sarin (2001), Expedient and Monotone Learning Rules."""

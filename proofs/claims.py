@@ -1,0 +1,67 @@
+"""A claim of a paper, the steps that check it, and how they came out."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import symlearn as sl
+from proofs.steps import Outcome, Step
+
+
+class Status(StrEnum):
+    HOLDS = "holds"
+    MISPRINT = "misprint"  # holds once corrected
+    NARROWER = "narrower"  # false as stated, true under a further condition
+    FALSE = "false"
+
+
+@dataclass(frozen=True)
+class Claim:
+    id: str
+    statement: str
+    covers: str  # what the steps range over
+    proof: tuple[Step, ...]  # of the claim, as corrected
+    argued: str = ""  # what joins the steps, and is not machine-checked
+    status: Status = Status.HOLDS
+    correction: str = ""
+    against: tuple[Step, ...] = ()  # what is wrong with the text as printed
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return (*self.against, *self.proof)
+
+    @property
+    def scope(self) -> str:
+        return f"{self.covers}. Not machine-checked: {self.argued}." if self.argued else f"{self.covers}."
+
+    @property
+    def method(self) -> str:
+        return ", ".join(dict.fromkeys(step.method for step in self.steps))
+
+
+@dataclass(frozen=True)
+class Checked:
+    claim: Claim
+    outcomes: dict[Step, Outcome]
+
+    @property
+    def ok(self) -> bool:
+        return all(outcome.ok for outcome in self.outcomes.values())
+
+    def to_json(self) -> dict[str, Any]:
+        claim = self.claim
+        steps = [
+            {"title": step.title, "against_printed": step in claim.against, "ok": bool(ok), "outcome": summary}
+            for step, (ok, summary, _) in self.outcomes.items()
+        ]
+        found = {"id": claim.id, "claim": claim.statement, "status": claim.status.value, "scope": claim.scope}
+        return found | {"method": claim.method, "ok": self.ok, "correction": claim.correction, "steps": steps}
+
+
+def check(claims: Iterable[Claim], detail: sl.Detail = sl.Detail.STEPS) -> Iterator[Checked]:
+    """A step that several claims share is run once."""
+    known: dict[Step, Outcome] = {}
+    for claim in claims:
+        known |= {step: step.run(detail) for step in claim.steps if step not in known}
+        yield Checked(claim, {step: known[step] for step in claim.steps})

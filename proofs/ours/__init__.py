@@ -1,0 +1,1 @@
+"""Results that neither paper has, and on which the checker relies."""

@@ -1,0 +1,49 @@
+"""For an unbiased rule, g = ½ Σ W(j, i) (π(i) − π(j))², where W(j, i) = σ(i) σ(j) B(j, i) is a flow."""
+
+from proofs.bms.model import AFFINE_RULE
+from proofs.claims import Claim
+from proofs.steps import Proof
+
+SIZES = (2, 3, 4, 5)
+EXCHANGE = f"for n > {SIZES[-1]}, exchanging the order of one double sum"
+FLOWS = AFFINE_RULE.plus(
+    {
+        "W(j, i)": "sigma[i] * sigma[j] * B(j, i)",
+        "inflow(i)": "sum(W(j, i) for j in actions)",
+        "outflow(j)": "sum(W(j, i) for i in actions)",
+        "squares": "sum(sum(W(j, i) * (pi[i] - pi[j])^2 for j in actions) for i in actions) / 2",
+        "gaps": "sum(sigma[i] * pi[i] * (gap3(i) + pi[i] * gap4(i)) for i in actions)",
+    }
+)
+SUM_OVER_FLOWS = (
+    Proof(
+        "Flows are balanced: the right side is 0, by (4) and because responses add up to 1",
+        FLOWS,
+        "inflow(a) - outflow(a) == sigma[a] * (total(a, 1) - total(a, 0) - gap4(a))",
+        ("- gap4", "+ gap4"),
+        "a",
+    ),
+    Proof(
+        "g is the sum of squares, plus gaps that (3) and (4) make 0, plus two sums of the flows",
+        FLOWS,
+        "g == squares + gaps + sum(pi[i]^2 * inflow(i) - sum(pi[j]^2 * W(j, i) for j in actions) for i in actions) / 2",
+        ("+ gaps", "- gaps"),
+    ),
+    Proof(
+        "In the other order of summation, those two sums cancel by balance",
+        FLOWS,
+        "g == squares + gaps + sum(pi[i]^2 * (inflow(i) - outflow(i)) for i in actions) / 2",
+        ("squares", "2 * squares"),
+        sizes=SIZES,
+    ),
+)
+
+CLAIMS = (
+    Claim(
+        "ours.flows",
+        "For an unbiased rule, g = ½ Σ σ(i) σ(j) B(j, i) (π(i) − π(j))²",
+        f"unknown matrices A and B, every state; complete for n = 2 to {SIZES[-1]}, and but for one step for every n",
+        SUM_OVER_FLOWS,
+        argued=EXCHANGE,
+    ),
+)

@@ -1,0 +1,1 @@
+"""Schlag (1996), Which one should I imitate?"""
