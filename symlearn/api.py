@@ -169,14 +169,12 @@ def region(rule: RuleLike, parameter: Any, property: str, **options: Unpack[Opti
     return Region(found, name, claim, scope_text(found), (), (Interval(None, None),))
 
 
-def limit(rule: RuleLike, small: Any, **options: Unpack[Options]) -> Limit:
+def limit(rule: RuleLike, small: Any, *, detail: Detail = Detail.STEPS, **options: Unpack[Options]) -> Limit:
     """The rule to first order in a small parameter, and the properties of that rule."""
     deadline, found = _deadline(options), prepared(rule, options)
     name = parameter_named(found.parameters, str(small), "small")
     first_order, dropped, exactly = _last("limit", deadline, found, name)
-    return Limit(
-        found, name, first_order, dropped, exactly, _check(first_order, (), deadline, Detail.STEPS, advice=False)
-    )
+    return Limit(found, name, first_order, dropped, exactly, _check(first_order, (), deadline, detail, advice=False))
 
 
 def prove(

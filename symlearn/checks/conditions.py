@@ -44,7 +44,8 @@ def decide(prover: Prover, claim: str, argument: Argument, reason: str, shrunk: 
             steps.append(part)
             continue
         settled = prover.settle(part.obligation, part.routes)
-        if settled.probe and (found := refute(prover.theory, claim, part.cases(prover.theory, settled.probe), shrunk)):
+        cases = part.cases(prover.theory, settled.probe) if settled.probe else ()
+        if settled.probe and (found := _known(prover, claim) or _refute(prover, claim, cases, shrunk)):
             return Result(Verdict.REFUTED, part.failure, scope, evaluation=found.evaluation)
         if part.needed and not settled.proved:
             trouble = settled.obstacle or "it fails, but no counterexample could be certified"
@@ -60,8 +61,17 @@ def holds(prover: Prover, argument: Argument) -> bool:
     return all(prover.settle(c.obligation, c.routes).proved for c in argument if isinstance(c, Condition) and c.needed)
 
 
-def refute(theory: Theory, claim: str, cases: Iterable[Point], shrunk: bool) -> Refutation | None:
+def _known(prover: Prover, claim: str) -> Refutation | None:
+    """A bandit that refuted another property of the rule may refute this one too, and one is less to read than two."""
+    for point in prover.counterexamples if claim in ("monotone", "absolutely_expedient") else ():
+        if point.bandit and refutes(prover.theory.rules, claim, point) >= 1 + (claim == "absolutely_expedient"):
+            return replay(prover.theory.rules, claim, point)
+    return None
+
+
+def _refute(prover: Prover, claim: str, cases: Iterable[Point], shrunk: bool) -> Refutation | None:
     """The first case that refutes the claim strictly, or else the first that refutes it at all."""
+    theory = prover.theory
     best, patience = None, 0
     try:
         for case in cases:
@@ -72,11 +82,11 @@ def refute(theory: Theory, claim: str, cases: Iterable[Point], shrunk: bool) -> 
                 break
     except (Undefined, Unsure):
         pass
-    if best is None:
-        return None
-    return (shrunk and replay(theory.rules, claim, shrink(theory.rules, claim, best))) or replay(
-        theory.rules, claim, best
-    )
+    for point in () if best is None else (shrink(theory.rules, claim, best), best) if shrunk else (best,):
+        if found := replay(theory.rules, claim, point):
+            prover.counterexamples.append(point)
+            return found
+    return None
 
 
 def _in_environment(theory: Theory, point: Point) -> Point:

@@ -13,6 +13,7 @@ from symlearn.checks import bandits
 from symlearn.checks.conditions import Condition
 from symlearn.checks.definite import BLOCK, failing_means
 from symlearn.core.deciding import NOT_NEGATIVE, POSITIVE
+from symlearn.core.exact import Exact
 from symlearn.core.point import Point
 from symlearn.core.shrink import sure
 from symlearn.language.interpreter import Scope, Value
@@ -59,7 +60,7 @@ OWN_POSITIVE = Condition(
 def _against_the_flow(theory: Theory, probe: Probe) -> Iterator[Point]:
     """Proposition 4: i is best, j is worst, and the others are nearly as good as i."""
     low, high = bandits.ends(theory, probe.point)
-    for gap in (1, *bandits.SMALL):
+    for gap in (1, *(gap for gap in bandits.SMALL if gap * probe.point.size <= 2)):
         yield bandits.with_arms(
             probe.point, {probe["i"]: sure(high), probe["j"]: sure(low)}, sure(high - (high - low) * gap)
         )
@@ -104,12 +105,15 @@ CONNECTED = Condition(
     ),
     "some set of actions neither gains from the others nor loses to them",
     _across_the_cut,
+    [[about_learning("each action trades with the one before it", "S(j, i) > 0", "i j", given="i == j + 1")]],
 )
 
 
 def _failing(scope: Scope, domain: Any, strict: bool, lumped: bool) -> list[Value] | None:
     """Means that make g fail: any, or with `lumped` those that are equal on all the actions that have no label."""
     labels = min(scope["labels"], domain.size) if isinstance(domain.size, int) else scope["labels"]
+    if isinstance(domain, Exact) and not lumped and domain.size > labels + BLOCK:
+        labels, lumped = labels + BLOCK // 2, True  # here only a failure means anything, so most actions may be pooled
     named = [domain.action(k + 1) for k in range(labels)] if lumped else list(domain.actions)
 
     def unlabelled(k: Value) -> bool:

@@ -1,8 +1,9 @@
 """The properties of a learning rule (Börgers, Morales and Sarin), each as a list of conditions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
+from typing import Any
 
 from symlearn.checks import bandits, flows
 from symlearn.checks.conditions import Argument, Condition, holds
@@ -12,9 +13,10 @@ from symlearn.core.shrink import lottery, sure
 from symlearn.language.interpreter import Domain, Scope
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.sampling import Probe
-from symlearn.prover.strategy import Prover
+from symlearn.prover.strategy import Prover, Route
 from symlearn.prover.theory import Theory
 from symlearn.results import Step
+from symlearn.rules.behaviour import Behaviour
 from symlearn.rules.rule import Rule
 
 SUMS_TO_ONE_TODAY = about_learning("today's probabilities sum to 1", "sum(sigma[k] for k in actions) == 1")
@@ -36,24 +38,66 @@ def is_affine_form(theory: Theory) -> bool:
     )
 
 
+def _assumptions_hold_tomorrow(scope: Scope, domain: Domain) -> bool:
+    behaviour = scope["behaviour"]
+    tomorrow = behaviour.learn(scope["j"], scope["x"])
+    return all(behaviour.run(assumption, tomorrow) for assumption in behaviour.rule.state_assumptions)
+
+
+LASTING = Condition(
+    Obligation("each step keeps the assumptions on the state", _assumptions_hold_tomorrow, "j", "x"),
+    "one step can lead out of the assumptions, so the verdicts cover one step and not a whole run",
+    observed,
+)
+
+
+def _about_choose(what: str, claim: Callable[[Behaviour, Scope], bool], actions: str) -> list[Route]:
+    """Two routes that leave the updates out: `choose` is right in every state, or in every state that is assumed."""
+
+    def holds_there(assumed: bool, scope: Scope, world: Any) -> bool:
+        today = scope["behaviour"]
+        state = {word: (world.vector if each else world.real)(f"{word} ") for word, each in today.rule.state.items()}
+        there = Behaviour(today.rule, world, today.scope | state)
+        return (assumed and not all(map(there.run, today.rule.state_assumptions))) or claim(there, scope)
+
+    anywhere = Obligation(f"`choose` {what} in every state, so in tomorrow's", partial(holds_there, False), actions)
+    assumed = Obligation(f"`choose` {what} in every state that meets them", partial(holds_there, True), actions)
+    return [[anywhere], [LASTING.obligation, assumed]]
+
+
+BY_CHOOSE = (
+    _about_choose("is not negative", lambda rule, scope: rule.domain.compare(">=", rule.sigma(scope["i"]), 0), "i"),
+    _about_choose("sums to 1", lambda rule, _: rule.domain.compare("==", rule.domain.loop("sum", rule.sigma), 1), ""),
+)
+DEFINED = Obligation("every update is defined", _updates_defined, "i j", "x")
+
+
 @cache
-def _validity(at_ends: bool, has_updates: bool) -> Argument:
-    obligations = [
-        *[Obligation("every update is defined", _updates_defined, "i j", "x")] * has_updates,
-        about_learning("every probability is defined and not negative", "L(j, x, i) >= 0", "i j", "x", at_ends=at_ends),
-        about_learning(
-            "the probabilities sum to 1", "sum(L(j, x, k) for k in actions) == 1", "j", "x", at_ends=at_ends
-        ),
-    ]
-    cited = [Step("the response is affine in the payoff, so the two ends of the range are enough")] * at_ends
+def _validity(at_ends: bool, has_updates: bool, picks_best: bool) -> Argument:
+    """Where `choose` branches on the state, it is far cheaper to leave the updates out of it."""
+    failure, about = (
+        "a response is not a probability distribution",
+        partial(about_learning, at_ends=at_ends, costly=picks_best),
+    )
+    obligations = (
+        about("every probability is defined and not negative", "L(j, x, i) >= 0", "i j", "x"),
+        about("the probabilities sum to 1", "sum(L(j, x, k) for k in actions) == 1", "j", "x"),
+    )
     return [
-        *cited,
-        *(Condition(each, "a response is not a probability distribution", observed) for each in obligations),
+        *[Step("the response is affine in the payoff, so the two ends of the range are enough")] * at_ends,
+        *[Condition(DEFINED, failure, observed)] * has_updates,
+        *(
+            Condition(each, failure, observed, routes * picks_best)
+            for each, routes in zip(obligations, BY_CHOOSE, strict=True)
+        ),
     ]
 
 
 def validity(theory: Theory) -> Argument:
-    return _validity(is_affine_form(theory), bool(theory.rule.updates))
+    rule = theory.rule
+    trees = [rule.formulas["choose"], *(d.body for d in rule.definitions.values())] if "choose" in rule.formulas else []
+    picks_best = any(node.op in ("max", "min", "all", "any") for tree in trees for node in tree.walk())
+    return _validity(is_affine_form(theory), bool(rule.updates), picks_best)
 
 
 def _equal_means(theory: Theory, probe: Probe) -> Iterator[Point]:
@@ -176,19 +220,6 @@ def _with_sure_payoffs(claim: str) -> Argument:
             definition, "it fails in this bandit of sure payoffs", lambda theory, probe: [probe.point], [pairwise]
         ),
     ]
-
-
-def _assumptions_hold_tomorrow(scope: Scope, domain: Domain) -> bool:
-    behaviour = scope["behaviour"]
-    tomorrow = behaviour.learn(scope["j"], scope["x"])
-    return all(behaviour.run(assumption, tomorrow) for assumption in behaviour.rule.state_assumptions)
-
-
-LASTING = Condition(
-    Obligation("each step keeps the assumptions on the state", _assumptions_hold_tomorrow, "j", "x"),
-    "one step can lead out of the assumptions, so the verdicts cover one step and not a whole run",
-    observed,
-)
 
 
 def has_state_assumptions(rule: Rule) -> bool:

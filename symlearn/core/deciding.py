@@ -1,7 +1,6 @@
 """The part of a domain that follows from being able to decide signs: branches, poles and the functions' domains."""
 
 from abc import ABC, abstractmethod
-from fractions import Fraction
 from typing import Any
 
 from flint import fmpq, fmpq_poly
@@ -47,10 +46,11 @@ class Deciding(ABC):
         """The value as a rational, where it is one."""
         return value
 
-    def number(self, value: Fraction) -> Value:
-        return reals.rational(value)
+    number = staticmethod(reals.rational)
 
     def compare(self, relation: str, left: Value, right: Value) -> bool:
+        if type(left) is int and type(right) is int:
+            return (left > right) - (left < right) in SIGNS[relation]
         return self.holds(left - right, SIGNS[relation])
 
     def branch(self, condition: bool, then: Thunk, otherwise: Thunk) -> Value:

@@ -4,7 +4,7 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from flint import fmpq
@@ -12,7 +12,7 @@ from flint import fmpq
 from symlearn.core.exact import Exact
 from symlearn.core.point import Point, as_vectors
 from symlearn.core.reals import Number, Real, Unsure, sign, total
-from symlearn.language.interpreter import Undefined
+from symlearn.language.interpreter import Undefined, Vector
 from symlearn.rules.behaviour import Behaviour, Observation
 from symlearn.rules.rule import Rule
 
@@ -91,24 +91,27 @@ class Play:
                 total(chance * self.behaviour.respond(seen, r) for seen, chance in outcomes) for r in self.actions
             )
             return [after - before for after, before in zip(tomorrow, self.shares, strict=True)]
+
+        @cache
+        def draws(j: int, count: int) -> list[tuple[Number, Vector]]:
+            arm, learn = self.point.bandit[j - 1], self.behaviour.learn
+            return [(count * self.shares[j - 1] * chance, learn(j, x)["sigma"]) for x, chance in arm]
+
         change = {}
         for members in self.alike:
             i = members[0]
             # One action stands for each class, so that a thousand actions of three kinds cost little.
-            others = [[j for j in group if j != i] for group in self.alike]
-            played = [(i, 1), *((group[0], len(group)) for group in others if group)]
-            after = total(
-                count * self.shares[j - 1] * chance * self.behaviour.respond([(j, x)], i)
-                for j, count in played
-                for x, chance in self.point.bandit[j - 1]
-            )
+            played = [(group[0], len(group)) for group in self.alike if group is not members]
+            played += [(i, 1), *((j, len(members) - 1) for j in members[1:2])]
+            after = total(weight * response(i) for j, count in played for weight, response in draws(j, count))
             change |= dict.fromkeys(members, after - self.shares[i - 1])
         return [change[i] for i in self.actions]
 
     @cached_property
     def gain(self) -> Number:
         """g, or EIP."""
-        return total(change * mean for change, mean in zip(self.f, self.means, strict=True))
+        classes = [[k] for k in self.actions] if self.rule.samples else self.alike
+        return total(len(members) * self.means[members[0] - 1] * self.f[members[0] - 1] for members in classes)
 
     def fault(self, seen: Observation) -> str:
         """Why the response to an observation is certainly no distribution, or nothing."""

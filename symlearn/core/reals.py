@@ -68,7 +68,7 @@ class Real:
         """None where the number is not known to be algebraic, or its degree is too high."""
         if self.op == "root":
             return fmpq_poly(self.detail[0])
-        if self.op in ("exp", "log"):
+        if any(leaf.op in ("exp", "log") for leaf in self.leaves.values()) or len(self.args) > MAX_LEAVES:
             return None
         args = (self.args[0], total(self.args[1:])) if len(self.args) > 2 else self.args
         parts = [minimal_polynomial(arg) for arg in args]
@@ -91,7 +91,8 @@ class Real:
 
 
 def rational(value: Fraction) -> Number:
-    return value.numerator if value.denominator == 1 else fmpq(value.numerator, value.denominator)
+    top, bottom = value.as_integer_ratio()
+    return top if bottom == 1 else fmpq(top, bottom)
 
 
 def fraction(value: Number) -> Fraction:
@@ -99,12 +100,14 @@ def fraction(value: Number) -> Fraction:
 
 
 def total(values: Iterable[Number]) -> Number:
-    constant, rest = 0, []
+    constant = 0
+    repeats: dict[Real, int] = {}
     for value in values:
         if isinstance(value, Real):
-            rest.append(value)
+            repeats[value] = repeats.get(value, 0) + 1
         else:
             constant += value
+    rest = [value * count for value, count in repeats.items()]
     if not rest or (len(rest) == 1 and not constant):
         return rest[0] if rest else constant
     return Real("add", (*rest, constant) if constant else tuple(rest))

@@ -20,7 +20,9 @@ EFFORT = 240  # replays, times the number of actions
 
 def shrink(rules: Sequence[Rule], claim: str, point: Point) -> Point:
     """A point that refutes the claim at least as strictly."""
-    strictness, budget = refutes(rules, claim, point), EFFORT // point.size
+    kinds = len(Play(rules[0], point).alike) if point.bandit else 1
+    budget = EFFORT // max(point.size, kinds**2 // 4)
+    strictness = refutes(rules, claim, point) if budget else 0
     tried: set[str] = set()
     while budget > 0:
         length = complexity(point)

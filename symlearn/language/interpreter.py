@@ -47,10 +47,10 @@ def remembered(function: Callable[..., Value]) -> Callable[..., Value]:
     known: dict[Any, tuple[Value, Any]] = {}
 
     def recall(*args: Value) -> Value:
-        key = tuple(map(identity, args))
-        if key not in known:
-            known[key] = (function(*args), args)
-        return known[key][0]
+        key = identity(args[0]) if len(args) == 1 else tuple(map(identity, args))
+        if (found := known.get(key)) is None:
+            found = known[key] = (function(*args), args)
+        return found[0]
 
     return recall
 

@@ -1,4 +1,4 @@
-"""Describes one branch of an obligation for a reader: its conditions, the value compared, and the sign of each factor."""
+"""Describes a branch of an obligation for a reader: its conditions, the value compared, and each factor's sign."""
 
 import itertools
 from collections.abc import Iterator
@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from symlearn.core.deciding import is_rational
 from symlearn.language import build
 from symlearn.language.inline import fresh
-from symlearn.language.interpreter import Scope, Value
-from symlearn.language.syntax import RELATIONS, Node, name, number
+from symlearn.language.interpreter import Interpreter, Scope, Value
+from symlearn.language.syntax import RELATIONS, SIGNS, Node, name, number
 from symlearn.prover.facts import sign_of
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.readback import Readback
@@ -33,11 +33,11 @@ def reader(stage: Stage, obligation: Obligation, scope: Scope) -> Readback:
 
 
 def described(stage: Stage, obligation: Obligation, scope: Scope) -> Iterator[Branch]:
-    """The claim's last comparison or, where the claim is a function, the values that it chose to show."""
+    """The two sides' difference or, where the claim is a function, the values that it chose to show."""
     world, premise = stage.world, obligation.codes[0]
-    last = [("", *comparison) for comparison in world.comparisons[0][-1:] if obligation.tree]
     if premise is not None and not premise(scope, world):
         return
+    last = [("", *comparison) for comparison in _difference(stage, obligation, scope)]
     read = reader(stage, obligation, scope)
     chosen = [d for d in world.knowledge.frames[0].decisions if not all(d in start.decisions for start in stage.starts)]
     conditions = (*_pattern(stage, obligation, scope, read), *map(read.condition, chosen))
@@ -50,6 +50,14 @@ def described(stage: Stage, obligation: Obligation, scope: Scope) -> Iterator[Br
             signs = world.knowledge.term_signs(world.ring.term(value)) & signs or signs
             factors = tuple(_factor_signs(read, value))
         yield Branch(conditions, read.formula(value), RELATIONS.get(signs, ""), factors, title, size)
+
+
+def _difference(stage: Stage, obligation: Obligation, scope: Scope) -> list[tuple[Value, Signs]]:
+    claim = obligation.tree
+    if claim is None or claim.op != "compare":
+        return []
+    gap = Interpreter(obligation.meanings).compile(Node("add", (claim.args[0], Node("neg", claim.args[1:]))))
+    return [(gap(scope, stage.world), SIGNS[claim.value])]
 
 
 def _factor_signs(read: Readback, value: Value) -> Iterator[Sign]:

@@ -41,6 +41,8 @@ def unrolled(theory: Theory, obligation: Obligation, size: int) -> Iterator[Layo
     labels, alike = labels_of(theory, obligation)
     labels = min(labels, size) if alike else size
     count = len(obligation.actions.split())
+    if obligation.concrete and size > MAX_UNROLLED and theory.labels[0] < size:
+        return
     if theory.variables and alike and size > labels + count + 3:
         yield Layout(labels, size - labels, size, size, distinct=labels + count + 1, unrolled=True)
     if size <= MAX_UNROLLED or labels == size or not any(theory.variables.values()):

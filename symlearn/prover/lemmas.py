@@ -49,12 +49,15 @@ def about(world: World, atoms: frozenset[Atom]) -> list[Clause]:
 
 
 def _with_definitions(atoms: Iterable[Atom]) -> list[Atom]:
+    """The atoms and those that they are made of, less those that mean something only inside a loop."""
     found, stack = set(), list(atoms)
     while stack:
         if (atom := stack.pop()) not in found:
             found.add(atom)
-            stack += [] if atom.binds else atom.parts()
-    return sorted(found, key=lambda atom: atom.slot)
+            stack += atom.parts()
+    return sorted(
+        (atom for atom in found if not any(key[0] == "o" for key in atom.depends)), key=lambda atom: atom.slot
+    )
 
 
 def _definition(world: World, atom: Atom) -> Iterator[Clause]:

@@ -146,13 +146,18 @@ def largest(world: World, body: Vector, condition: Vector | None) -> list[Value]
         leaves = merged(leaves)
     if len(leaves) == 1 and not leaves[0].guard:
         return [_maximum(world, found.key, leaves[0].value)]
-    binds = _bound_name(found.key, [leaf.value for leaf in leaves], [leaf.guard for leaf in leaves])
-    terms = tuple(world.ring.rename(leaf.value, found.key, binds) for leaf in leaves)
-    guards = tuple(world.ring.rename_guard(leaf.guard, found.key, binds) or () for leaf in leaves)
+    return [_filtered_maximum(world, found.key, [(leaf.guard, leaf.value) for leaf in leaves])]
+
+
+def _filtered_maximum(world: World, key: str, cases: list[tuple[Guard, Term]]) -> Term:
+    """Some unnamed action passes one of the guards."""
+    binds = _bound_name(key, [value for _, value in cases], [guard for guard, _ in cases])
+    terms = tuple(world.ring.rename(value, key, binds) for _, value in cases)
+    guards = tuple(world.ring.rename_guard(guard, key, binds) or () for guard, _ in cases)
     atom = world.ring.atom("max", terms=terms, guards=guards, binds=binds)
     if not atom.depends:
         world.knowledge.frames[0].attained[atom] = None
-    return [atom.term]
+    return atom.term
 
 
 def _maximum(world: World, key: str, value: Term) -> Value:
@@ -178,30 +183,68 @@ def _refuse_undefined(world: World, found: Body) -> None:
 
 def _some(world: World, found: Body, guards: list[Guard]) -> bool:
     """Whether an unnamed action, other than those set apart, passes one of the guards."""
-    for guard in guards if len(guards) < len(found.leaves) or found.apart else [()]:
-        if len(guard) == 1 and (answer := _by_maximum(world, found, guard[0])) is not None:
-            if answer:
-                return True
-            continue
-        atom, term = _atom(world, found.key, guard, world.ring.term(1), None)
-        if world.holds(term - _at_apart(world, found, guard, world.ring.term(1)), POSITIVE):
-            return True
-        if atom and len(guard) == 1 and atom.binds == "o1" and not atom.depends and not found.apart:
-            world.universal((atom.guards[0][0][0], ANY - atom.guards[0][0][1]))
+    everywhere = len(guards) == len(found.leaves) and not found.apart
+    return everywhere or any(_passes(world, found, guard) for guard in sorted(guards, key=len))
+
+
+def _passes(world: World, found: Body, guard: Guard) -> bool:
+    one = world.ring.term(1)
+    if (simpler := _simplified(world, found.key, guard)) is None:
+        return False
+    if (answer := _by_maximum(world, found, simpler)) is not None:
+        return answer
+    atom, term = _atom(world, found.key, simpler, one, None)
+    if world.holds(term - _at_apart(world, found, simpler, one), POSITIVE):
+        return True
+    if atom and len(simpler) == 1 and atom.binds == "o1" and not atom.depends and not found.apart:
+        world.universal((atom.guards[0][0][0], ANY - atom.guards[0][0][1]))
     return False
 
 
-def _by_maximum(world: World, found: Body, literal: Literal) -> bool | None:
+def _simplified(world: World, key: str, guard: Guard) -> Guard | None:
+    """A guard with what has been learnt since it was made: facts about every action, and outer loops' equations."""
+    ring, kept = world.ring, []
+    known = dict(_tidy([each for fact in world.knowledge.frames[0].universals for each in world.instance(fact, key)]))
+    for poly, signs in guard:
+        raw = poly.raw
+        for depth, facts in enumerate(world.knowledge.frames):
+            for zero in facts.zeros if f"k{depth}" in poly.depends else ():
+                raw = divided(raw, zero, f"k{depth}")[1] if zero.depends <= poly.depends else raw
+        literal = ring.literal(raw, signs)
+        literal = literal if not isinstance(literal, bool) and key in literal[0].depends else (poly, signs)
+        if known.get(literal[0], ANY).isdisjoint(literal[1]):
+            return None
+        kept += [literal] * (not known.get(literal[0], ANY) <= literal[1])
+    return tuple(kept)
+
+
+def _by_maximum(world: World, found: Body, guard: Guard) -> bool | None:
     """Some k has u(k) > c just if max u > c. That ties `all` and `any` about a best action to one atom."""
-    poly, signs = literal
-    term = world.ring.whole(poly.raw) * (1 if 1 in signs else -1)
-    parts = separate(term, found.key)
-    other_actions = [atom for atom in poly.atoms if found.key not in atom.depends and atom.element is not None]
-    if len(signs - ZERO) != 1 or not other_actions or any(c.constant is None for c, p in parts if p.constant is None):
+    key = found.key
+    tests = [
+        (poly, signs)
+        for poly, signs in guard
+        if any(a.element is not None and key not in a.depends for a in poly.atoms)
+    ]
+    tests = [test for test in tests if test[0].depends != {key}] or tests
+    if len(tests) != 1 or len(tests[0][1] - ZERO) != 1 or (guard[1:] and tests[0][0].depends == {key}):
         return None
-    if _at_apart(world, found, (literal,), world.ring.term(1)) != 0:
+    (poly, signs), others = tests[0], tuple(literal for literal in guard if literal != tests[0])
+    term, signs = (world.ring.whole(poly.raw), signs) if 1 in signs else (-world.ring.whole(poly.raw), flipped(signs))
+    varying = [(c, piece) for c, piece in separate(term, key) if piece.constant is None]
+    if any(c.constant is None for c, _ in varying) or _at_apart(world, found, guard, world.ring.term(1)) != 0:
         return None
-    return world.holds(_maximum(world, found.key, term), signs if 1 in signs else flipped(signs))
+    if not others:
+        return world.holds(_maximum(world, key, term), signs)
+    own = sum(c * piece for c, piece in varying)
+    if not _passes(world, found._replace(apart=[]), others):
+        return False
+    top = _filtered_maximum(world, key, [(others, own)])
+    for outer in poly.depends - {key, *(f"k{depth}" for depth in world.drawing)} if own.bottom.is_one() else ():
+        there = world.ring.rename_guard(others, key, outer)
+        if there is not None and all(world.knowledge.signs(each) <= allowed for each, allowed in there):
+            world.lemma(top - world.ring.rename(own, key, outer), NOT_NEGATIVE)  # it is one of the candidates
+    return world.holds(top + term - own, signs)
 
 
 def merged(leaves: list[Leaf]) -> list[Leaf]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import random
+import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -135,7 +136,7 @@ class Sampler:
             return [tuple(self.random.randrange(labels) for _ in range(count)) for _ in range(200)]
         return list(patterns(count, labels, min(count, size - labels), exactly=False))
 
-    def search(self, obligation: Obligation, size: int, tries: int) -> Probe | None:
+    def search(self, obligation: Obligation, size: int, tries: int, deadline: float) -> Probe | None:
         """Goes through the patterns of actions again and again, at plain values first."""
         if self.first_setting(size) is None:
             return None
@@ -153,6 +154,8 @@ class Sampler:
                 bound |= {name: self.random.choice(PLACES[: 3 + round_]) for name in obligation.chances.split()}
                 if self.fails(obligation, probe := Probe(point, bound), prepared):
                     return probe
+                if time.monotonic() > deadline:
+                    return None
             if (turn := turn + len(choices)) >= tries or not (free or self.theory.functions):
                 break
         return None

@@ -10,6 +10,7 @@ from typing import TypeVar
 from symlearn.core.reals import Unsure
 from symlearn.language.interpreter import Scope, Undefined, Value, remembered
 from symlearn.language.syntax import Node
+from symlearn.prover import feasible
 from symlearn.prover.facts import Facts
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.terms import element_of
@@ -57,19 +58,42 @@ class Stage:
     def starts(self) -> list[Facts]:
         """The branches on which the assumptions hold. Raises `Unsure` if they cannot be told."""
 
-        def assumed() -> bool:
+        world = self.world
+        watcher, world.watcher, world.assuming = world.watcher, None, True
+        try:
+            found = [Facts()]
+            for rule, each in enumerate(self.theory.rules):
+                for place in range(len(each.assumptions) + 2):
+                    found = [facts for start in found for facts in self._assume(start, rule, place)]
+            return found
+        finally:
+            world.watcher, world.assuming = watcher, False
+
+    def _assume(self, start: Facts, rule: int, place: int) -> list[Facts]:
+        """The branches on which one more condition holds. One that branches but always holds is left out."""
+
+        def holds() -> bool:
             self._declare()
             self.world.memo.clear()
             try:
-                return all(behaviour.in_scope() for behaviour in self.theory.behaviours(self.world, self.variables))
+                conditions = self.theory.behaviours(self.world, self.variables)[rule].conditions()
+                return all(condition() for condition in conditions[place : place + 1])
             except Undefined:
                 return False
 
-        watcher, self.world.watcher = self.world.watcher, None
-        try:
-            return [facts for facts, allowed in self.world.branches(Facts(), assumed) if allowed]
-        finally:
-            self.world.watcher = watcher
+        outcomes = list(self.world.branches(start.copy(), holds))
+        allowed = [facts for facts, held in outcomes if held]
+        if len(allowed) <= 1:
+            return allowed
+        if not any(self._may_hold(facts) for facts, held in outcomes if not held):
+            return [start]
+        return list(filter(self._may_hold, allowed))
+
+    def _may_hold(self, facts: Facts) -> bool:
+        def glance() -> bool:
+            return not any(feasible.ruled_out(self.world, literal) for literal in facts.decisions[-1:])
+
+        return any(possible for _, possible in self.world.branches(facts, glance))
 
     def scope(self, obligation: Obligation) -> Scope:
         """Fresh for each branch, since what it remembers holds on that branch only, unless there is no unknown."""

@@ -20,7 +20,20 @@ from symlearn.language.interpreter import Undefined, Value, Vector
 from symlearn.language.syntax import SIGNS, Node
 from symlearn.prover import feasible, loops, transcendental
 from symlearn.prover.facts import Facts, Impossible, Knowledge, raised, sign_of, times
-from symlearn.prover.terms import ANY, Action, Clause, Element, Literal, Poly, Range, Ring, Signs, Term, element_of
+from symlearn.prover.terms import (
+    ANY,
+    Action,
+    Clause,
+    Element,
+    Guard,
+    Literal,
+    Poly,
+    Range,
+    Ring,
+    Signs,
+    Term,
+    element_of,
+)
 
 T = TypeVar("T")
 NOT_ZERO = SIGNS["!="]
@@ -70,6 +83,7 @@ class World(Deciding):
         self.unnamed = self.size - layout.named
         self.memo: dict[Any, Any] = {}
         self.lemmas: dict[Any, list[Clause]] = {}
+        self.instances: dict[tuple[Literal, str], Guard] = {}
         self.totals: dict[str, Term] = {}  # the sums over the unnamed actions that are known
         self.rests: dict[str, Term] = {}  # those of them that are shares of a simplex
         self.ranges: dict[str, Range] = {}
@@ -80,6 +94,7 @@ class World(Deciding):
         self.comparisons: list[list[Comparison]] = []  # one list for each running loop
         self.watcher: Callable[[World, bool], None] | None = None  # told of each loop's branch and each impossible one
         self.ends: tuple[Value, Value] = (0, 1)
+        self.assuming = False  # most sides of an assumption are dropped at once, so the solver is not asked about them
         self.bounded, self.rescales = True, False  # how a payoff is made from an atom
         self.deadline, self.solver_calls = math.inf, 0
 
@@ -145,11 +160,14 @@ class World(Deciding):
     def generic(self, key: str) -> Action:
         """The variable of the loop that has just begun, with what is known of every unnamed action."""
         for literal in self.knowledge.frames[0].universals:
-            if ("instance", literal, key) not in self.lemmas:
-                self.lemmas["instance", literal, key] = [self.ring.rename_guard((literal,), "o1", key) or ()]
-            for poly, signs in self.lemmas["instance", literal, key][0]:
+            for poly, signs in self.instance(literal, key):
                 self.knowledge.lemma(poly, signs)
         return Action(self.ring, key, self.layout.labels + 1)
+
+    def instance(self, universal: Literal, key: str) -> Guard:
+        if (universal, key) not in self.instances:
+            self.instances[universal, key] = self.ring.rename_guard((universal,), "o1", key) or ()
+        return self.instances[universal, key]
 
     def universal(self, literal: Literal | bool) -> None:
         if not isinstance(literal, bool):
@@ -213,12 +231,13 @@ class World(Deciding):
             answer = (value > 0) - (value < 0) in signs
         else:
             answer = self._decide(self.ring.term(value), signs, tie)
-        if self.watcher or len(self.comparisons) == 1:
+        if self.watcher:
             self.comparisons[-1].append(Comparison(value, signs if answer else ANY - signs | (ZERO if tie else set())))
         return answer
 
     def _decide(self, term: Term, signs: Signs, tie: bool) -> bool:
         while True:
+            self.check_time()
             possible, rest = self._factored(term)
             known = possible
             for _, power, own in rest:
@@ -238,6 +257,8 @@ class World(Deciding):
     def _split(self, poly: Poly, first: Signs, second: Signs) -> None:
         first, second = (second, first) if first == ZERO else (first, second)
         if not self._settled_by_solver(poly, first, second):
+            if poly.level:  # in a loop the two sides are complements, so that what is summed over them adds up
+                first, second = (NOT_ZERO, ZERO) if second == ZERO else (first, ANY - first)
             other = self.knowledge.frames[poly.level].copy()
             other.taking.append((poly, second))
             self.pending[poly.level].append(other)
@@ -245,6 +266,8 @@ class World(Deciding):
 
     def _settled_by_solver(self, poly: Poly, first: Signs, second: Signs) -> bool:
         self.check_time()
+        if self.assuming and not poly.level:
+            return False
         if poly.linear and all(atom.kind in ("real", "entry") for atom in poly.atoms):
             mentioned = set().union(*(other.atoms for other, _ in self.knowledge.literals() if len(other.atoms) > 1))
             if any(atom.name not in self.rests for atom in poly.atoms - mentioned):
@@ -293,8 +316,8 @@ class World(Deciding):
         return transcendental.root(self, polynomial, rank)
 
     def compare(self, relation: str, left: Value, right: Value) -> bool:
-        if type(left) is int and type(right) is int:
-            return (left > right) - (left < right) in SIGNS[relation]
+        if type(left) is not Action and type(right) is not Action:
+            return super().compare(relation, left, right)
         if type(left) is Action and type(right) is Action and (left.key == right.key or relation in ("==", "!=")):
             if left.key != right.key and left.key[0] == right.key[0] == "k":
                 outer, inner = sorted((left, right), key=lambda action: int(action.key[1:]))

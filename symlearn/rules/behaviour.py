@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from symlearn.language.interpreter import Domain, Scope, Value, Vector, remembered
+from symlearn.language.interpreter import Domain, Scope, Thunk, Value, Vector, remembered
 from symlearn.language.syntax import Node
 from symlearn.rules.rule import Rule
 
@@ -62,13 +62,15 @@ class Behaviour:
     def _affine(self, seen: Scope, i: Value) -> Value:
         """Equations (1) and (2) of Proposition 1."""
         j, today = seen["j"], self.sigma(i)
-        step = self.entry("A", j, i) + self.entry("B", j, i) * seen["x"]
+        step = self.entry("B", j, i) * seen["x"]
+        step = self.entry("A", j, i) + step if "A" in self.rule.table else step
         played = self.domain.compare("==", i, j)
         return self.domain.branch(played, lambda: today + (1 - today) * step, lambda: today - today * step)
 
     def entry(self, matrix: str, j: Value, i: Value) -> Value:
         rows = self.rule.matrices.get(matrix)
-        return self.run(rows[j - 1][i - 1] if rows else self.rule.formulas[matrix], i=i, j=j)
+        formula = rows[j - 1][i - 1] if rows else self.rule.formulas[matrix]
+        return self.domain.number(formula.value) if formula.op == "number" else self.run(formula, i=i, j=j)
 
     def respond(self, seen: Observation, r: Value) -> Value:
         """The probability of action r tomorrow: L(j, x)(r), or F(i, x, {j, y, k, z}) at r."""
@@ -108,10 +110,15 @@ class Behaviour:
             return imitated
         return imitated + self.domain.loop("sum", partial(self._explore, orders), differs)
 
+    def conditions(self) -> list[Thunk]:
+        """What must hold, in this order, for claims to cover this point. One that is undefined does not hold."""
+        domain, given = self.domain, "choose" in self.rule.formulas or bool(self.rule.sigma)
+        return [
+            *(partial(self.run, assumption) for assumption in self.rule.assumptions_in_order),
+            partial(domain.compare, "<", self.low, self.high),
+            *[partial(domain.loop, "all", lambda k: domain.compare(">", self.sigma(k), 0))] * given,
+        ]
+
     def in_scope(self) -> bool:
-        """Whether claims cover this point. Needs a domain that decides; may raise `Undefined`, which means no."""
-        domain = self.domain
-        if not all(map(self.run, self.rule.assumptions_in_order)) or not domain.compare("<", self.low, self.high):
-            return False
-        given = "choose" in self.rule.formulas or self.rule.sigma
-        return not given or domain.loop("all", lambda k: domain.compare(">", self.sigma(k), 0))
+        """Needs a domain that decides, and may raise `Undefined`."""
+        return all(condition() for condition in self.conditions())
