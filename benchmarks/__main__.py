@@ -1,0 +1,54 @@
+"""python -m benchmarks: prints Markdown on standard output, and its progress on standard error."""
+
+import argparse
+from pathlib import Path
+
+from benchmarks import against_solvers, commands, processes, scaling
+from benchmarks.measuring import progress
+from benchmarks.settings import Settings
+from benchmarks.tables import Target, target_table
+
+PARTS = {
+    "solvers": against_solvers.measure,
+    "processes": processes.start_up,
+    "scaling": scaling.actions_and_memory,
+    "matrices": scaling.matrices,
+    "batch": processes.batch_rate,
+    "commands": commands.measure,
+    "proofs": commands.proofs,
+}
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("python -m benchmarks", argument_default=argparse.SUPPRESS)
+    add = parser.add_argument
+    add("parts", nargs="*", default=[], metavar="PART", help=f"any of {', '.join(PARTS)}; by default all")
+    add("--rules", nargs="+", metavar="RULE", help="by default the catalogue")
+    add("--sizes", nargs="+", type=int, metavar="N", help="numbers of actions, ascending; by default 2 3 5 10")
+    add("--cap", type=float, metavar="SECONDS", help="for one solver on one case; by default 20")
+    add("--baseline", type=Path, metavar="FILE", help="reuse the solvers' runs in this JSON file, and add new ones")
+    add("--exhaustive", action="store_true", help="also try the encodings that cannot be expected to help")
+    add("--commands", type=Path, metavar="FILE", help="symlearn's arguments, a command a line, for `processes`")
+    add("--matrices", nargs=2, type=int, metavar="N", help="by default 20 200")
+    add("--batch", type=int, metavar="COUNT", help="rules in the batch; by default 1000")
+    return parser
+
+
+def main(words: list[str] | None = None) -> None:
+    options = vars((parser := _parser()).parse_args(words))
+    parts = options.pop("parts") or list(PARTS)
+    for part in {*parts} - {*PARTS}:
+        parser.error(f"there is no part {part}")
+    targets: list[Target] = []
+    for part in parts:
+        progress(f"== {part}")
+        section = PARTS[part](Settings(**options))
+        targets += section.targets
+        for table in section.tables:
+            print(table, end="\n\n", flush=True)
+    if targets:
+        print(target_table(targets))
+
+
+if __name__ == "__main__":
+    main()

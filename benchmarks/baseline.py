@@ -1,0 +1,103 @@
+"""Hands the definition to Z3 and to cvc5, in two encodings, and keeps every run."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import json
+import subprocess
+import sys
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from benchmarks import direct
+from benchmarks.measuring import ROOT, peak_megabytes, progress
+from symlearn.output import write_whole
+from symlearn.rules.rule import Rule
+
+SOLVERS, ENCODINGS = ("z3", "cvc5"), ("sure", "two-point")
+VERDICTS = {"sat": "refuted", "unsat": "proved"}
+
+
+@dataclass(frozen=True)
+class Run:
+    rule: str
+    size: int
+    encoding: str
+    solver: str
+    verdict: str  # proved, refuted, unknown, or inconclusive: no sure counterexample, where that proves nothing
+    seconds: float
+    megabytes: float
+
+    @property
+    def decided(self) -> bool:
+        return self.verdict in VERDICTS.values()
+
+
+@dataclass(frozen=True)
+class Shortcut:
+    """What sure payoffs are worth for one rule. The last two only save the time of runs that cannot win."""
+
+    proves: bool  # g or EIP depends on the means alone, so sure payoffs stand for every bandit
+    replaces: bool = False  # so a solver that fails on them is not given the same problem with three times the unknowns
+    futile_at: tuple[int, ...] = ()  # sizes at which they prove nothing and hold no counterexample
+
+
+def solved(script: str, solver: str, cap: float) -> tuple[str, float, float]:
+    """The verdict, the seconds and the peak megabytes. Imports and writing the script are not timed."""
+    words = [sys.executable, "-m", "benchmarks.solve", solver]
+    with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, cwd=ROOT) as process:
+        assert process.stdin and process.stdout
+        peaks = [0.0]
+
+        def stop() -> None:
+            peaks.append(peak_megabytes(process.pid))
+            process.kill()
+
+        timer = threading.Timer(cap, stop)
+        try:
+            process.stdin.write(script)
+            process.stdin.close()
+            if not process.stdout.readline():
+                raise RuntimeError(f"{solver} did not start")
+            timer.start()
+            answer, _, seconds = process.stdout.readline().partition(" ")
+        finally:
+            timer.cancel()
+            stop()
+    return (VERDICTS[answer], float(seconds), max(peaks)) if answer in VERDICTS else ("unknown", cap, max(peaks))
+
+
+def runs(name: str, rule: Rule, sizes: Iterable[int], shortcut: Shortcut, cap: float) -> Iterator[Run]:
+    """Every run for one rule. Only the best counts, so a run is stopped once it is slower than that.
+
+    A solver and encoding that have reached the cap are not tried at a larger size.
+    """
+    spent: set[tuple[str, str]] = set()
+    for size in sizes:
+        script, best = functools.cache(functools.partial(direct.script, rule, size)), cap
+        for encoding, solver in itertools.product(ENCODINGS, SOLVERS):
+            sure = encoding == "sure"
+            futile = size in shortcut.futile_at if sure else shortcut.replaces and ("sure", solver) in spent
+            if futile or (encoding, solver) in spent:
+                continue
+            found, seconds, megabytes = solved(script(sure), solver, best)
+            found = "inconclusive" if found == "proved" and sure and not shortcut.proves else found
+            run = Run(name, size, encoding, solver, found, seconds, megabytes)
+            progress(f"{name}, {size} actions, {encoding}, {solver}: {found} after {seconds:.3f} s")
+            spent |= {(encoding, solver)} if found == "unknown" and best == cap else set()
+            best = min(best, seconds) if run.decided else best
+            yield run
+
+
+def save(path: Path, cap: float, sizes: Sequence[int], found: Iterable[Run]) -> None:
+    write_whole(path, json.dumps({"cap": cap, "sizes": sizes, "runs": list(map(asdict, found))}, indent=1))
+
+
+def load(path: Path, cap: float, sizes: Sequence[int]) -> list[Run]:
+    saved = json.loads(path.read_text())
+    if (saved["cap"], saved["sizes"]) != (cap, list(sizes)):
+        raise SystemExit(f"{path} was measured with --cap {saved['cap']:g} at sizes {saved['sizes']}")
+    return [Run(**run) for run in saved["runs"]]

@@ -1,0 +1,203 @@
+import functools
+import json
+import os
+import pickle
+import re
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+import z3
+from typer.testing import CliRunner
+
+import symlearn as sl
+from symlearn import api
+from symlearn.checks.properties import verdicts
+from symlearn.cli.app import app
+from symlearn.prover.facts import Knowledge
+from symlearn.prover.strategy import Prover
+from symlearn.prover.theory import Theory
+from symlearn.run import pool
+from symlearn.second_opinion import Disagreement, opinions
+
+FALSE = "(set-logic QF_NRA)(declare-const x Real)(assert (> (* x x) 2.0))(check-sat)"
+
+
+@functools.cache
+def report_of(name):
+    return sl.check(name, advice=False, detail=sl.Detail.QUERIES)
+
+
+def scripts_in(results):
+    return list({script: None for result in results for step in result.steps for script in step.queries})
+
+
+def by_z3(script):
+    solver = z3.SolverFor("QF_NRA")
+    solver.set("timeout", 20_000)
+    solver.from_string(script)
+    return str(solver.check())
+
+
+def with_script(report, script):
+    """The report, with one more script in the last obligation of `valid`."""
+    *steps, last = report["valid"].steps
+    valid = replace(report["valid"], steps=(*steps, replace(last, queries=(*last.queries, script))))
+    return replace(report, results={**report, "valid": valid})
+
+
+def pigeons(holes):
+    """Unsatisfiable, and far too slow to show so."""
+    names = [f"x{k}" for k in range(holes + 1)]
+    places = ("(assert (or " + " ".join(f"(= {x} {k}.0)" for k in range(holes)) + "))" for x in names)
+    declared = "".join(f"(declare-const {x} Real)" for x in names)
+    return f"(set-logic QF_NRA){declared}{''.join(places)}(assert (distinct {' '.join(names)}))(check-sat)"
+
+
+@pytest.mark.parametrize("name", sl.catalogue())
+def test_z3_finds_every_script_of_the_catalogue_unsatisfiable(name):
+    report = report_of(name)
+    results = [*report.values(), *[report.assumptions_last] * (report.assumptions_last is not None)]
+    assert all(step.queries for result in results for step in result.steps if step.method)
+    assert [script for script in scripts_in(results) if by_z3(script) != "unsat"] == []
+
+
+def test_no_script_of_a_simple_rule_holds_for_lack_of_a_case():
+    scripts = scripts_in(report_of("cross").values())
+    assert {by_z3(script.replace("(assert (not ", "(assert (and true ")) for script in scripts} == {"sat"}
+
+
+@pytest.mark.parametrize("switch", ["1 - 3 * x * y", "2 if x * y > 1/2 else 1", "3 * x * y"])
+def test_a_false_proof_from_faulty_algebra_has_a_satisfiable_script(monkeypatch, switch):
+    honest = Knowledge.factor_signs
+    monkeypatch.setattr(Knowledge, "factor_signs", lambda *args: honest(*args) if args[1].linear else frozenset({-1}))
+    assert any("each comparison" in script for script in satisfiable_in_false_proof(switch))
+
+
+def test_a_case_that_faulty_algebra_leaves_out_has_a_satisfiable_script(monkeypatch):
+    honest = Knowledge.factor_signs
+    monkeypatch.setattr(Knowledge, "factor_signs", lambda *args: honest(*args) - {0} or frozenset({0}))
+    scripts = satisfiable_in_false_proof("1 if x > y else 0 if x < y else 2")
+    assert any("leave nothing out" in script for script in scripts)
+
+
+def satisfiable_in_false_proof(switch):
+    rule = sl.loads(f'kind = "imitation"\nswitch = "{switch}"')
+    assert sl.check(rule, "valid", advice=False)["valid"].verdict == "refuted"  # by the worker, which has no fault
+    valid = dict(verdicts(Prover(Theory((rule,)), 20, sl.Detail.QUERIES), ["valid"]))["valid"]
+    assert valid.verdict == "proved"
+    return [script for script in scripts_in([valid]) if by_z3(script) == "sat"]
+
+
+@pytest.mark.parametrize("name", ["cross", "erev-roth", "proportional", "similar"])
+def test_cvc5_confirms_each_proved_claim(name):
+    report = sl.check(name, advice=False)  # without scripts, so it is proved again
+    opinion = sl.recheck(report, timeout=120)
+    proved = {claim for claim, result in report.items() if result.verdict == "proved"}
+    assert opinion.claims.keys() - {"assumptions_last"} == proved
+    assert set(opinion.claims.values()) == {"confirmed"}
+
+
+def test_comparisons_and_claims_are_rechecked_if_they_kept_their_scripts():
+    comparison = sl.compare("cross", "reward-inaction", detail=sl.Detail.QUERIES)
+    assert sl.recheck(comparison).claims == {"first_dominates": "confirmed"}
+    claim = functools.partial(sl.prove, "x^2 <= x", for_payoffs="x")
+    assert sl.recheck(claim(detail=sl.Detail.QUERIES)).claims == {"claim": "confirmed"}
+    with pytest.raises(sl.InputError, match="QUERIES"):
+        sl.recheck(claim())
+
+
+def test_disagreement_is_an_error_that_names_the_claim():
+    with pytest.raises(Disagreement, match=r"disagrees.*02-\d+\.smt2.*proof of valid,") as raised:
+        sl.recheck(with_script(report_of("cross"), FALSE))
+    assert pickle.loads(pickle.dumps(raised.value)).opinion.claims["unbiased"] == "confirmed"
+
+
+@pytest.mark.parametrize("words", [["cross"], ["cross", "--json"], ["cross", "no-such-rule"]])
+def test_the_command_exits_4_on_disagreement(monkeypatch, words):
+    forged = with_script(report_of("cross"), FALSE)
+    monkeypatch.setattr(api, "check", lambda *args, **options: forged)
+    run = CliRunner().invoke(app, ["check", *words, "--recheck"])
+    assert run.exit_code == 4
+    assert "error: cross: cvc5 disagrees" in run.stderr
+
+
+def test_a_time_out_is_not_rechecked(monkeypatch):
+    monkeypatch.setattr(opinions, "ATTEMPTS", (3.0,))
+    opinion = sl.recheck(with_script(report_of("cross"), pigeons(20)), timeout=120)
+    assert (opinion.claims["valid"], opinion.claims["monotone"]) == ("not_rechecked", "confirmed")
+    assert "not re-checked: the probabilities sum to 1" in str(opinion)
+
+
+def test_a_crash_of_cvc5_is_not_rechecked_and_spares_the_caller(monkeypatch):
+    send = pool.Worker.send
+
+    def killing(worker, job, arguments):
+        if FALSE in arguments:
+            worker.process.kill()
+        send(worker, job, arguments)
+
+    monkeypatch.setattr(pool.Worker, "send", killing)
+    monkeypatch.setattr(opinions, "ATTEMPTS", (20.0,))
+    opinion = sl.recheck(with_script(report_of("cross"), FALSE), timeout=120)
+    assert (opinion.claims["valid"], opinion.claims["monotone"]) == ("not_rechecked", "confirmed")
+    assert "crashed" in str(opinion)
+
+
+def test_without_cvc5_one_line_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "cvc5", None)
+    with pytest.raises(sl.InputError, match=r"^.*\.\[recheck\].*$"):
+        sl.recheck(report_of("cross"))
+
+
+def test_the_command_writes_the_scripts_that_cvc5_decides(tmp_path):
+    words = [sys.executable, "-m", "symlearn", "check", "cross", "--smt2", tmp_path / "a" / "b", "--recheck", "--json"]
+    run = subprocess.run(words, capture_output=True, text=True)
+    decided = {name: a for o in json.loads(run.stdout)["recheck"]["obligations"] for name, a in o["scripts"].items()}
+    assert {path.name: by_z3(path.read_text()) for path in (tmp_path / "a" / "b").glob("*.smt2")} == decided
+    assert (run.returncode, set(decided.values())) == (0, {"unsat"})
+
+
+def test_the_index_lists_every_obligation_and_citation(tmp_path):
+    report = report_of("similar")
+    paths = sl.export_smt2(report, tmp_path)
+    index = (tmp_path / "index.txt").read_text(encoding="utf-8")
+    for step in (step for result in report.values() for step in result.steps):
+        assert re.search(rf"{'obligation [0-9]+' if step.method else 'cites'}: {re.escape(step.title)}", index)
+    assert paths[-1].name in index
+    assert "monotone: refuted" in index
+
+
+def test_an_export_replaces_the_last_one_and_nothing_else(tmp_path):
+    first = sl.export_smt2([report_of("cross"), report_of("merged")], tmp_path)
+    own = {"99-001.smt2": "(check-sat)", "notes.txt": "mine", "kept.smt2": first[0].read_text()}
+    for name, text in own.items():
+        (tmp_path / name).write_text(text)
+    second = sl.export_smt2(report_of("fermi"), tmp_path)
+    assert set(os.listdir(tmp_path)) == {"index.txt", *own, *(path.name for path in second)}
+    assert {name: (tmp_path / name).read_text() for name in own} == own
+
+
+@pytest.mark.parametrize("name", ["index.txt", "01-001.smt2"])
+def test_a_user_s_file_in_the_way_stops_the_export_before_any_change(tmp_path, name):
+    sl.export_smt2(report_of("fermi"), tmp_path)
+    (tmp_path / name).write_text("mine")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    with pytest.raises(sl.InputError, match="will not replace"):
+        sl.export_smt2(report_of("cross"), tmp_path)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+    with pytest.raises(sl.InputError, match="not a folder"):
+        sl.export_smt2(report_of("cross"), tmp_path / name)
+
+
+def test_a_user_s_names_stay_in_comments(tmp_path):
+    rule = sl.loads(
+        'name = "x\\n(assert false)"\nkind = "learning"\nparameters = ["ä", "v0"]\n'
+        'assume = ["0 < ä < 1", "0 < v0 < 1"]\nB = "ä * v0"'
+    )
+    for path in sl.export_smt2(sl.check(rule), tmp_path):
+        assert path.read_bytes().isascii()
+        assert "assert false" not in path.read_text()
+        assert by_z3(path.read_text()) == "unsat"
+    assert "x\\n(assert false)" in (tmp_path / "index.txt").read_text(encoding="utf-8")
