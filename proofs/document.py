@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import symlearn as sl
 from proofs.claims import Checked
+from proofs.schlag.setting import ANY_RANGE
 from proofs.steps import Identity, Outcome, Proof, RuleOrName, Step
 from proofs.table import summary
 
-SHARES = (0.36, 0.09, 0.33, 0.16)  # of the line, for each column
+SHARES = (0.33, 0.1, 0.36, 0.16)  # of the line, for each column
+UNNUMBERED = r"\newtheorem*{proposition}{Formula}"  # a numbered proposition would be taken for a paper's
 NOTATION = (
     "R is the response of the rule under study: R(j, x, i) is the L of Börgers, Morales and Sarin, and"
     " R(i, x, j, y, k, z, r) is Schlag's F. His rate σ is written s. A function that a step does not define is"
@@ -29,8 +31,9 @@ def _table(checks: Sequence[Checked]) -> Iterator[str]:
     yield _row(*(rf"\textbf{{{word}}}" for word in ("claim", "status", "scope", "method")))
     for checked in checks:
         claim = checked.claim
+        name = r".\allowbreak{}".join(map(sl.latex_text, claim.id.split(".")))
         yield _row(
-            rf"\textbf{{{sl.latex_text(claim.id)}}}\\{sl.latex_text(claim.statement)}",
+            rf"\textbf{{{name}}}\\{sl.latex_text(claim.statement)}",
             rf"{claim.status}\\{'ok' if checked.ok else 'FAILED'}",
             sl.latex_text(claim.scope),
             sl.latex_text(claim.method),
@@ -40,12 +43,13 @@ def _table(checks: Sequence[Checked]) -> Iterator[str]:
 
 
 def _paragraph(lead: str, text: str) -> str:
-    return rf"\par\smallskip\noindent\textbf{{{sl.latex_text(lead)}}} {sl.latex_text(text)}\par"
+    opening = rf"\textbf{{{sl.latex_text(lead)}}} " if lead else ""
+    return rf"\par\smallskip\noindent {opening}{sl.latex_text(text)}\par"
 
 
 def _rule_of(step: Step) -> sl.Rule | None:
     rule: RuleOrName | None = step.setting.rule if isinstance(step, Proof) else getattr(step, "rule", None)
-    return sl.load(rule) if isinstance(rule, str) else rule
+    return sl.load(rule) if isinstance(rule, str) else None if rule is ANY_RANGE else rule
 
 
 def _step(label: str, step: Step, outcome: Outcome) -> Iterator[str]:
@@ -88,6 +92,6 @@ def _rules(checks: Sequence[Checked]) -> Iterator[str]:
 
 def written(checks: Sequence[Checked]) -> str:
     rules = list(_rules(checks))
-    parts = [*_table(checks), r"\section*{Derivations}", _paragraph("", NOTATION), *_derivations(checks)]
+    parts = [UNNUMBERED, *_table(checks), r"\section*{Derivations}", _paragraph("", NOTATION), *_derivations(checks)]
     parts += [r"\section*{The rules}", *rules] if rules else []
     return sl.latex_document(parts, "The results of Schlag (1996) and of Börgers, Morales and Sarin (2001)")

@@ -11,12 +11,12 @@ from proofs.steps import Proof, Verdicts
 
 
 def cross_negative(size: int) -> str:
-    """Definition 7, with every cut written out."""
+    """Definition 7, with every cut written out. Given (i), some entry across a cut is positive just if their sum is."""
     actions = range(1, size + 1)
     cuts = [inside for count in range(1, size) for inside in combinations(actions, count)]
-    crossing = [" or ".join(f"B({j}, {i}) > 0" for i in cut for j in actions if j not in cut) for cut in cuts]
+    crossing = [" + ".join(f"B({j}, {i})" for i in cut for j in actions if j not in cut) + " > 0" for cut in cuts]
     signs = [f"B({j}, {i}) >= 0" for i in actions for j in actions if i != j]
-    return " and ".join(f"({condition})" for condition in signs + crossing)
+    return " and ".join(signs + crossing)
 
 
 NOT_NEGATIVE = "all(B(j, a) >= 0 for j in actions if j != a)"
@@ -45,8 +45,7 @@ PROPOSITION_3 = (
         FLOWS,
         "squares > 0",
         ("> 0", "< 0"),
-        "a b",
-        given=f"pi[a] != pi[b] and {cross_negative(3)}",
+        given=f"(pi[1] - pi[2])^2 + (pi[1] - pi[3])^2 > 0 and {cross_negative(3)}",
         sizes=(3,),
     ),
 )

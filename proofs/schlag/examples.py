@@ -79,7 +79,7 @@ CLAIMS = (
     ),
     Claim(
         "schlag.section3.best_average",
-        "The definition of 'imitate the best average'",
+        "The definition of “imitate the best average”",
         "every n and observation; payoffs in [0, 1]",
         (
             is_a_rule("The reading in the catalogue is a rule", particular("imitate-best-average")),

@@ -188,7 +188,7 @@ def at_sure_payoffs(rule: str, payoff: str, gain: str) -> Value:
 CLAIMS = (
     Claim(
         "schlag.section4.not_improving",
-        "'Imitate if better', 'imitate the best' and 'imitate the best average' are not improving",
+        "“Imitate if better”, “imitate the best” and “imitate the best average” are not improving",
         "one exact bandit, with x = 1/5 and λ = 3/4; the switching probabilities for every x in (0, 1/3) and λ",
         (
             Value("Imitate if better", "imitate-if-better", RISKY, "-1/120", SAFE),
@@ -263,7 +263,7 @@ CLAIMS = (
         "The adjusted rule dominates every rule that dominates the single-sampling rules",
         "an unknown rate; each group of three, for every n, payoff range and bandit",
         THEOREM_2,
-        argued="adding up the groups; the form (1) on two actions is that of Theorem 1",
+        argued="adding up the groups, and that single sampling treats each pair of a triple as it does two actions",
         status=Status.NARROWER,
         correction="True among rules of the form (1). A rule that tells actions apart can dominate single sampling"
         " and gain 43/384 where the adjusted rule gains 42/384.",

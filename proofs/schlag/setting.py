@@ -6,7 +6,7 @@ from proofs.steps import Proof, RuleOrName, Setting
 
 # A rule that never moves, for its payoff range [alpha, omega] and the shares p.
 ANY_RANGE = sl.loads("""
-    name = "Any imitating rule"
+    name = "A payoff range"
     kind = "imitation"
     samples = 2
     parameters = ["alpha", "omega"]
