@@ -9,6 +9,7 @@ NESTING = 100
 DIGITS = 1_000  # of a number as it is typed
 COMPUTED_DIGITS = 100_000  # of a number such as 0.99^5000
 EXPONENT = 1_000  # of anything but a number
+ROOT_DEGREE = 100
 EXPANDED_SIZE = 100_000
 ACTIONS = 10_000
 NESTED_LOOPS = 5

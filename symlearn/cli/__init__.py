@@ -12,12 +12,15 @@ def main() -> None:
         _run()
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
-    except (SystemExit, BrokenPipeError) as ending:
+    except (SystemExit, OSError) as ending:
         # Typer turns a closed pipe into status 1, which here would mean "refuted".
-        if not isinstance(ending, BrokenPipeError) and not isinstance(ending.__context__, BrokenPipeError):
+        closed = any(isinstance(cause, BrokenPipeError) for cause in (ending, ending.__context__))
+        if isinstance(ending, SystemExit) and not closed:
             raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Python flushes once more as it exits
-        sys.exit(CLOSED_PIPE)
+        if not closed:
+            print(f"error: {ending}", file=sys.stderr)
+        sys.exit(CLOSED_PIPE if closed else 2)
 
 
 def _run() -> None:

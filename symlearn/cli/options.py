@@ -47,7 +47,10 @@ def show(result: Any, as_json: bool, steps: bool = False) -> None:
         return
     from symlearn.render.terminal import text
 
-    print(text(result, colour=sys.stdout.isatty() and "NO_COLOR" not in os.environ, steps=steps), flush=True)
+    print(
+        text(result, colour=bool(sys.stdout and sys.stdout.isatty()) and "NO_COLOR" not in os.environ, steps=steps),
+        flush=True,
+    )
 
 
 def complain(error: Exception) -> None:

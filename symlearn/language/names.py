@@ -95,6 +95,16 @@ class Reader:
             raise InputError(TOO_DEEP, key) from None
 
 
+def _is_whole(node: Node) -> bool:
+    return node.op == "number" and node.value >= 0 and node.value.denominator == 1
+
+
+def _fits_a_polynomial(node: Node) -> bool:
+    if node.op in ("pow", "div"):
+        return _is_whole(node.args[1]) and (node.op == "pow" or node.args[1].value > 0)
+    return node.op in ("number", "name", "add", "neg", "mul")
+
+
 @dataclass
 class _Resolver:
     reader: Reader
@@ -216,10 +226,11 @@ class _Resolver:
         return Node("new", (target,), at=node.at)
 
     def root(self, node: Node, bound: frozenset[str]) -> Node:
-        if len(node.args) != 2 or node.args[1].op != "number" or node.args[1].value % 1 or not node.args[1].value:
+        rank = node.args[1].value if len(node.args) == 2 and _is_whole(node.args[1]) else 0
+        if not rank or not all(map(_fits_a_polynomial, node.args[0].walk())):
             raise InputError("write root(t^5 - t - 1, 1) for a polynomial's first real root", at=node.at)
         polynomial = _Resolver(Reader({}, Vocabulary()), Vocabulary()).number(node.args[0], frozenset("t"))
-        return Node("root", (polynomial,), int(node.args[1].value), node.at)
+        return Node("root", (polynomial,), int(rank), node.at)
 
     def unknown(self, node: Node, bound: frozenset[str]) -> NoReturn:
         word = node.value

@@ -38,7 +38,7 @@ def _single(factor: str, below: bool = False) -> Terms:
 def _terms(node: Node, bound: Mapping[str, int]) -> Terms:
     if node.op == "number":
         return {CONSTANT: node.value}
-    if node.op == "call" and node.value == "sqrt":
+    if node.op == "call" and node.value == "sqrt" and len(node.args) == 1:
         return _terms(Node("pow", (*node.args, number(Fraction(1, 2)))), bound)
     if node.op not in ("add", "neg", "mul", "div", "pow"):
         return _single(_opaque(node, bound))
@@ -99,7 +99,9 @@ def _power(base: Terms, exponent: Terms) -> Terms:
 
 
 def _opaque(node: Node, bound: Mapping[str, int]) -> str:
-    value = bound.get(node.value, node.value) if node.op == "name" else node.value
+    if node.op == "name" or (node.op == "call" and not node.args):  # d is d()
+        return _digest("name", bound.get(node.value, node.value))
+    value = node.value
     scopes = [bound] * len(node.args)
     if node.op in BINDERS:
         value, inner = None, {**bound, node.value: 1 + max(bound.values(), default=0)}

@@ -47,8 +47,8 @@ class Gauge:
             return _of_number(node)
         if node.op == "name":
             return local.get(node.value) or self.fixed.get(node.value) or Size()
-        if node.op in BINDERS:
-            local = {**local, node.value: Size()}
+        if node.op in BINDERS or node.op == "root":
+            local = {**local, "t" if node.op == "root" else node.value: Size()}
         parts = self._parts(node, local)
         size = (
             self._use(node.value, parts) if node.op == "call" and node.value in self.definitions else _of(node, parts)
@@ -91,6 +91,10 @@ def _of(node: Node, parts: list[Size]) -> Size:
     if op == "pow" and values[1] is not None:
         times = min(max(abs(values[1]), 1), 1e300)
         degree, digits = degrees[0] * times, lengths[0] * times
+    elif op == "root":
+        if degree > limits.ROOT_DEGREE:
+            raise InputError(f"the polynomial of a root may have degree at most {limits.ROOT_DEGREE}", at=node.at)
+        degree = 0
     elif op == "exp" and values[0] is not None:
         digits = abs(values[0]) / math.log(10)
     constant = _roughly(op, list(values)) if op in ROUGHLY and None not in values and node.op not in LOOPS else None

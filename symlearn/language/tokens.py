@@ -18,12 +18,13 @@ PASTED = {
 WORDS = ("if", "else", "and", "or", "not", "for", "in", "True", "False")
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹ⁿⁱᵃᵇʲᵏᵐᵖʳᵗˣʸᶻᵅᵝᵞ"
 FRACTIONS = "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞⅑⅒"
+NAME = re.compile(rf"[^\W\d{RAISED}{FRACTIONS}ˆ](?:[^\W{RAISED}{FRACTIONS}ˆ]|[\u0300-\u036f])*")
 TOKEN = re.compile(
     rf"""(?P<space>[\s\u00ad\u200b-\u200d\u2060\u2061\ufeff]+|\#[^\n]*)
     |(?P<raised>⁻?[{RAISED}](?:[⁺⁻]?[{RAISED}])*)
     |(?P<fraction>[{FRACTIONS}])
     |(?P<number>(?:[0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)
-    |(?P<name>[^\W\d{RAISED}{FRACTIONS}ˆ](?:[^\W{RAISED}{FRACTIONS}ˆ]|[\u0300-\u036f])*)
+    |(?P<name>{NAME.pattern})
     |(?P<sign>\*\*|//|<>|[<>=!]=|=[<>]|&&|\|\||.)""",
     re.VERBOSE | re.DOTALL,
 )
@@ -67,8 +68,7 @@ def identifier(text: str) -> str:
 
 def is_name(word: str) -> bool:
     """Whether a formula can spell the word."""
-    match = TOKEN.fullmatch(word)
-    return bool(match and match.lastgroup == "name") and word.isidentifier() and word not in WORDS
+    return bool(NAME.fullmatch(word)) and word.isidentifier() and word not in WORDS
 
 
 def tokens(text: str) -> list[Token]:
@@ -79,7 +79,7 @@ def tokens(text: str) -> list[Token]:
         kind, word, at = match.lastgroup, match.group(), match.start()
         if kind == "name":
             word = identifier(word)
-            found.append(Token(kind if word.isidentifier() and word not in WORDS else _keyword(word), word, at))
+            found.append(Token(word if word in WORDS else kind if is_name(word) else "unreadable", word, at))
         elif kind == "number":
             found.append(Token(kind, word.replace("−", "-"), at))
         elif kind == "sign":
@@ -89,10 +89,6 @@ def tokens(text: str) -> list[Token]:
             found += [Token("raised", word, at)] * (kind == "raised")
             found += [Token("(", word, at), *inner, Token(")", word, at)]
     return [*found, Token("end", "the end", len(text.rstrip()))]
-
-
-def _keyword(word: str) -> str:
-    return word if word in WORDS else "unreadable"
 
 
 def _sign(text: str, word: str, at: int) -> Token:

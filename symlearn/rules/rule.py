@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +11,7 @@ from symlearn.language.interpreter import Code, Interpreter
 from symlearn.language.labels import named_labels
 from symlearn.language.syntax import Definition, Node, free_names
 from symlearn.notebook import Displayed
+from symlearn.rules.equality import essence
 
 Matrix = tuple[tuple[Node, ...], ...]
 ENVIRONMENTS = ("general", "sure", "binary")
@@ -20,11 +21,11 @@ PROPERTIES = {
 }
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Rule(Displayed):
-    """Made by `load`, `loads`, `LearningRule` or `ImitationRule`. Equal rules have equal formulas."""
+    """Made by `load`, `loads`, `LearningRule` or `ImitationRule`. Names and the order of terms do not count in `==`."""
 
-    table: Mapping[str, Any] = field(compare=False)  # the rule file's keys, with every formula as text
+    table: Mapping[str, Any]  # the rule file's keys, with every formula as text
     kind: str
     actions: int | None
     samples: int  # 0 for a learning rule
@@ -95,8 +96,15 @@ class Rule(Displayed):
 
         return read_rule, (dict(self.table),)
 
+    @cached_property
+    def _essence(self) -> Hashable:
+        return essence(self)
+
+    def __eq__(self, other: object) -> bool:
+        return self._essence == other._essence if isinstance(other, Rule) else NotImplemented
+
     def __hash__(self) -> int:
-        return hash((self.kind, *sorted(self.formulas.items())))
+        return hash(self._essence)
 
     def __repr__(self) -> str:
         return f"<{self.kind} rule {self.name!r}>"
