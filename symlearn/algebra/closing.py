@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from symlearn.core.reals import Unsure
+from symlearn.errors import InputError
 from symlearn.language import build
 from symlearn.language.inline import Formulas, Written, symbol, tree
 from symlearn.language.interpreter import Code, Domain, Interpreter, Scope, Undefined, Value, Vector
@@ -175,6 +176,8 @@ def confirmed(prover: Prover, quantity: Quantity, candidates: Iterable[Node]) ->
     patience, prover.patience = prover.patience, min(prover.patience, SECONDS)
     try:
         return next((formula for formula in candidates if prover.prove(quantity.equal_to(formula)) is not None), None)
+    except InputError:  # a formula found for larger n names an action that a smaller n lacks
+        return None
     finally:
         prover.patience = patience
 

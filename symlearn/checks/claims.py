@@ -43,7 +43,7 @@ def _obligation(rule: Rule, claim: Claim) -> tuple[Theory, Obligation]:
         ({"F": 3 + 2 * rule.samples} if rule.samples else {"L": 3}) | unknown,
         means=True,
     )
-    heads = {head: body for head, body in rule.table.get("define", {}).items()}
+    heads = rule.table.get("define", {})
     usable = {
         h: b
         for h, b in heads.items()

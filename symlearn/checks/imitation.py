@@ -236,7 +236,7 @@ def _on_three_actions(binary: bool) -> Condition:
 
 
 SURE = [
-    Condition(obligation, FALLS, _in_group(group))
+    Condition(replace(obligation, costly=True), FALLS, _in_group(group), [THEOREM_1] * (group == "ijk"))
     for group, obligation in (
         (
             "ij",

@@ -4,19 +4,20 @@ An interval of values is put to the checker. If it is proved, it is in. If an ob
 which that obligation fails is out, and what is left of the interval is tried again.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from symlearn.checks.conditions import Condition
 from symlearn.checks.properties import ARGUMENTS, validity, verdicts
 from symlearn.core.deciding import is_rational
 from symlearn.core.numerals import formula
 from symlearn.core.point import as_vectors
-from symlearn.core.reals import Number, Unsure
+from symlearn.core.reals import Number, Unsure, between
 from symlearn.errors import InputError
 from symlearn.language.interpreter import Domain, Scope, Undefined, Value
-from symlearn.language.syntax import Node
+from symlearn.language.syntax import LOOPS, Node
+from symlearn.prover.line import EVERYTHING, Line
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.projection import EVERYTHING, Line, failing
+from symlearn.prover.projection import failing, failing_for_large_n
 from symlearn.prover.sampling import Probe
 from symlearn.prover.strategy import NOTHING_IN_SCOPE, Contradiction, Prover
 from symlearn.prover.theory import Theory
@@ -25,7 +26,8 @@ from symlearn.results import Interval, Region, Verdict, scope_text
 from symlearn.rules.reading import narrowed, read_rule
 from symlearn.rules.rule import Rule
 
-MAX_ROUNDS = 30
+MAX_ROUNDS = 24
+MAX_HALVINGS = 4
 Piece = tuple[Number | None, Number | None, bool, bool]
 
 
@@ -34,14 +36,43 @@ def regions(rule: Rule, parameter: str, claim: str, patience: float) -> Iterator
     if rule.parameters[parameter] or parameter in rule.values:
         raise InputError(f"{parameter} must be one free number", "parameter")
     whole = Prover(Theory((rule,)), patience)
-    inside, open_, stuck = Line(), EVERYTHING, Line()
+    inside, open_, halvings = Line(), _allowed(rule, parameter, patience), 0
+    queue = [open_]
     for _ in range(MAX_ROUNDS if whole.setting else 0):
-        if (piece := next(open_.pieces(), None)) is None:
+        if not (queue := [Line.of(*piece) for line in queue for piece in (line & open_).pieces()]):
             break
+        (piece,) = queue.pop(0).pieces()
         holds, settled = _try(whole, parameter, claim, piece)
-        inside, open_ = inside | holds, open_ - (settled or Line.of(*piece))
-        stuck = stuck if settled else stuck | Line.of(*piece)
-        yield Region(rule, parameter, claim, scope_text(rule), _intervals(inside), _intervals(open_ | stuck))
+        inside, open_ = inside | holds, open_ - settled
+        if settled:
+            queue.append(Line.of(*piece))
+        elif (piece[0] is None or piece[0] is not piece[1]) and (halvings := halvings + 1) <= MAX_HALVINGS:
+            middle = between(*piece[:2])
+            queue += [Line.of(piece[0], middle, piece[2], True), Line.of(middle, piece[1], False, piece[3])]
+        yield Region(rule, parameter, claim, scope_text(rule), _intervals(inside), _intervals(open_))
+
+
+def _allowed(rule: Rule, parameter: str, patience: float) -> Line:
+    """A first cut, by the assumptions that speak of this parameter alone."""
+    alone = [assumption for assumption in rule.assumptions if rule.reads(assumption) == {parameter}]
+
+    def breaks_one(scope: Scope, domain: Domain) -> bool:
+        try:
+            return not all(rule.code(each)({parameter: scope["behaviour"].scope["value"]}, domain) for each in alone)
+        except Undefined:
+            return True
+
+    if any(node.op in LOOPS or node.value in rule.definitions for each in alone for node in each.walk()):
+        return EVERYTHING
+    return _may_fail(breaks_one, 2, patience)
+
+
+def _may_fail(claim: Callable[[Scope, Domain], bool], size: int, patience: float) -> Line:
+    """The values at which a claim about one number, called "value", may be false."""
+    rule = read_rule({"kind": "learning", "parameters": ["value"], "sigma": [f"1/{size}"] * size, "B": 0})
+    return failing(
+        Prover(Theory((rule,)), patience), Obligation("", claim, concrete=True), size, "value", certain=False
+    )
 
 
 def _intervals(line: Line) -> tuple[Interval, ...]:
@@ -100,7 +131,7 @@ def _try(whole: Prover, parameter: str, claim: str, piece: Piece) -> tuple[Line,
 def _where(whole: Prover, obligation: Obligation, probe: Probe, parameter: str, wanted: Line) -> Line:
     """Values at which an obligation certainly fails: at the probe itself, or else at any point of its size."""
     found = Line()
-    for search in (_at_the_probe, _anywhere):
+    for search in (_at_the_probe, _anywhere, _eventually):
         try:
             found |= search(whole, obligation, probe, parameter) if wanted - found else Line()
         except (OutOfTime, Unsure):
@@ -110,6 +141,11 @@ def _where(whole: Prover, obligation: Obligation, probe: Probe, parameter: str, 
 
 def _anywhere(whole: Prover, obligation: Obligation, probe: Probe, parameter: str) -> Line:
     return failing(whole, obligation, probe.point.size, parameter, certain=True)
+
+
+def _eventually(whole: Prover, obligation: Obligation, probe: Probe, parameter: str) -> Line:
+    """Where each n rules out a little more, no one of them is enough."""
+    return failing_for_large_n(whole, obligation, parameter) if probe.point.size > 3 else Line()
 
 
 def _at_the_probe(whole: Prover, obligation: Obligation, probe: Probe, parameter: str) -> Line:
@@ -144,10 +180,4 @@ def _at_the_probe(whole: Prover, obligation: Obligation, probe: Probe, parameter
 
     if theory.rule.environments == "binary" and any(parameter in theory.rule.reads(end) for end in theory.rule.payoffs):
         return Line()
-    uniform = [f"1/{point.size}"] * point.size
-    alone = Prover(
-        Theory((read_rule({"kind": "learning", "parameters": ["value"], "sigma": uniform, "B": 0}),)), whole.patience
-    )
-    return EVERYTHING - failing(
-        alone, Obligation("it fails at this point", fails, concrete=True), point.size, "value", certain=False
-    )
+    return EVERYTHING - _may_fail(fails, point.size, whole.patience)

@@ -157,7 +157,7 @@ def mean(variable: str, body: Node, action: Node) -> Node:
 
 
 def polynomial(coefficients: Sequence[int], variable: str) -> Node:
-    terms = [mul(number(c), power(name(variable), number(degree))) for degree, c in enumerate(coefficients)]
+    terms = [mul(number(c), power(name(variable), number(degree))) for degree, c in enumerate(coefficients) if c]
     return add(*reversed(terms))
 
 

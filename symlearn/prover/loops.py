@@ -28,7 +28,6 @@ from symlearn.prover.terms import (
     Term,
     divided,
     flipped,
-    fraction,
     proper_parts,
     separate,
 )
@@ -303,10 +302,12 @@ def _integral(world: World, found: Body, leaves: list[Leaf], action: Value | Non
 
 def _pieces(value: Term, guard: Guard, key: str, proper: bool) -> list[tuple[Term, Term]]:
     """The value in one form for all the ways to write it that the guard's equations allow."""
-    for poly, signs in guard:
-        if signs == ZERO:
-            value = fraction(value.ring, divided(value.top, poly, key)[1], value.bottom)
-    return [pair for part in (proper_parts(value, key) if proper else [value]) for pair in separate(part, key)]
+    pairs = [pair for part in (proper_parts(value, key) if proper else [value]) for pair in separate(part, key)]
+    for poly in (poly for poly, signs in guard if signs == ZERO):
+        # A piece with a divisor stays as it is: the equation may be one of its poles, where it counts as 0.
+        rests = [(c, value.ring.whole(divided(p.top, poly, key)[1]) if p.bottom.is_one() else p) for c, p in pairs]
+        pairs = [(c * inner, piece) for c, rest in rests for inner, piece in separate(rest, key)]
+    return pairs
 
 
 def _canonical_indicators(world: World, key: str, guard: Guard) -> list[tuple[int, Guard]]:

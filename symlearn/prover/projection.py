@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 from flint import fmpq_poly
 
@@ -12,82 +11,17 @@ from symlearn.core import reals
 from symlearn.core.reals import Number, Real
 from symlearn.language.interpreter import Scope
 from symlearn.prover import feasible, layouts, lemmas, smtlib
+from symlearn.prover.line import EVERYTHING, Cell, Line, is_point, sample
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.solver import solve
 from symlearn.prover.stage import Stage
 from symlearn.prover.strategy import Prover
-from symlearn.prover.terms import Atom, Clause, Poly, Ring, coefficient_of
+from symlearn.prover.terms import ANY, Atom, Clause, Poly, Ring, coefficient_of
+from symlearn.prover.world import Layout, World
 
 MAX_WORK = 4000  # terms times degrees, of one resultant
 MAX_POLYS = 120
 SECONDS = 0.5
-Cell = tuple[Number | None, Number | None]  # an open interval, or a point as the same object twice
-
-
-@dataclass(frozen=True)
-class Line:
-    """A subset of the reals: ascending cuts, and whether it holds each open interval and each cut, in order."""
-
-    cuts: tuple[Number, ...] = ()
-    inside: tuple[bool, ...] = (False,)
-
-    @staticmethod
-    def where(cuts: list[Number], test: Callable[[Cell], bool]) -> Line:
-        inside = list(map(test, _cells(cuts)))
-        kept = [k for k in range(len(cuts)) if len({*inside[2 * k : 2 * k + 3]}) > 1]
-        return Line(
-            tuple(cuts[k] for k in kept), (inside[0], *(v for k in kept for v in inside[2 * k + 1 : 2 * k + 3]))
-        )
-
-    def __contains__(self, value: Number) -> bool:
-        return self.inside[sum(1 + reals.sign(value - cut) for cut in self.cuts)]
-
-    def combined(self, other: Line, rule: Callable[[bool, bool], bool]) -> Line:
-        cuts = reals.ascending([*self.cuts, *other.cuts])
-        return Line.where(cuts, lambda cell: rule(sample(cell) in self, sample(cell) in other))
-
-    def __or__(self, other: Line) -> Line:
-        return self.combined(other, lambda a, b: a or b)
-
-    def __and__(self, other: Line) -> Line:
-        return self.combined(other, lambda a, b: a and b)
-
-    def __sub__(self, other: Line) -> Line:
-        return self.combined(other, lambda a, b: a and not b)
-
-    def __bool__(self) -> bool:
-        return any(self.inside)
-
-    def pieces(self) -> Iterator[tuple[Number | None, Number | None, bool, bool]]:
-        """The maximal intervals, as (low, high, whether low is in, whether high is in)."""
-        cells = list(enumerate(_cells(list(self.cuts))))
-        for inside, run in itertools.groupby(cells, lambda cell: self.inside[cell[0]]):
-            (first, (low, _)), (last, (_, high)) = (run := list(run))[0], run[-1]
-            yield from [(low, high, first % 2 == 1, last % 2 == 1)] * inside
-
-    @staticmethod
-    def of(low: Number | None, high: Number | None, with_low: bool, with_high: bool) -> Line:
-        def test(cell: Cell) -> bool:
-            above = low is None or reals.sign(sample(cell) - low) >= (not with_low)
-            return above and (high is None or reals.sign(high - sample(cell)) >= (not with_high))
-
-        return Line.where(reals.ascending(end for end in (low, high) if end is not None), test)
-
-
-EVERYTHING = Line((), (True,))
-
-
-def _cells(cuts: list[Number]) -> list[Cell]:
-    ends = [None, *cuts, None]
-    return [cell for low, high in itertools.pairwise(ends) for cell in ((low, low), (low, high))][1:]
-
-
-def _is_point(cell: Cell) -> bool:
-    return cell[0] is cell[1] is not None
-
-
-def sample(cell: Cell) -> Number:
-    return cell[0] if _is_point(cell) else reals.between(*cell)
 
 
 def failing(prover: Prover, obligation: Obligation, size: int, parameter: str, certain: bool) -> Line:
@@ -95,52 +29,91 @@ def failing(prover: Prover, obligation: Obligation, size: int, parameter: str, c
     layout = next(layouts.unrolled(prover.theory, obligation, size), None)
     if layout is None or (layout.distinct is not None and not certain):
         return Line() if certain else EVERYTHING
+    return _in_world(prover, obligation, layout, parameter, certain)
 
+
+def failing_for_large_n(prover: Prover, obligation: Obligation, parameter: str) -> Line:
+    """Values at which one point fails for all large n. The obligation must not be about all the actions at once."""
+    found, fixed = Line(), prover.theory.rule.actions or obligation.spare or obligation.concrete
+    for layout in () if fixed else layouts.covering(prover.theory, obligation, 2, None):
+        found |= Line() if layout.is_exact else _in_world(prover, obligation, layout, parameter, certain=True)
+    return found
+
+
+def _in_world(prover: Prover, obligation: Obligation, layout: Layout, parameter: str, certain: bool) -> Line:
     def work(stage: Stage) -> Line:
-        def at_end(held: bool | None, scope: Scope) -> list[Clause] | None:
+        world = stage.world
+        atom = world.real(parameter).source
+
+        def at_end(held: bool | None, scope: Scope) -> tuple[tuple[Clause, ...], tuple[Clause, ...]] | None:
             if held or (held is None and certain):
                 return None
-            return feasible.clauses_of(stage.world, stage.world.knowledge.literals())
+            clauses = feasible.clauses_of(world, world.knowledge.literals())
+            tied = [other for other in smtlib.atoms_of(clauses) if _is_function_of(other, atom)]
+            clauses = clauses if layout.is_exact else [c for each in clauses for c in _for_large_n(world, each)]
+            return tuple(clauses), tuple(feasible.clauses_of(world, (), tied))
 
-        branches = {frozenset(clauses): clauses for clauses in stage.run(obligation, at_end) if clauses is not None}
-        atom, found = stage.world.real(parameter).source, Line()
-        for clauses in branches.values():
-            found |= _projected(stage.world.ring, clauses, atom, certain, found)
-            stage.world.check_time()
+        found = Line()
+        for clauses, background in dict.fromkeys(filter(None, stage.run(obligation, at_end))):
+            found |= _projected(world.ring, list(clauses), list(background), atom, certain, found)
+            world.check_time()
         return found
 
     return prover.in_stage(layout, prover.patience * 2, work)
 
 
-def _projected(ring: Ring, clauses: list[Clause], atom: Atom, certain: bool, known: Line) -> Line:
-    others = [other for other in smtlib.atoms_of(clauses) if other is not atom]
-    algebraic = all(other.kind not in ("exp", "log", "apply") and not other.is_whole for other in others)
-    if certain and not algebraic:
-        return Line()
-    linked = feasible.connected(clauses, [atom])
-    polys, complete = _eliminate(ring, {poly for clause in linked for poly, _ in clause}, atom, MAX_WORK * algebraic)
-    cuts = reals.ascending(root for poly in polys for root in reals.real_roots(_univariate(poly)))
-    body = smtlib.applied("and", list(map(smtlib.clause, clauses)), "true")
-    declared = "".join(map(smtlib.declaration, others))
+def _is_function_of(other: Atom, atom: Atom) -> bool:
+    """Whether an atom is an exponential or logarithm that the parameter alone determines."""
+    parts = set(other.parts()) - {atom}
+    return other.kind in ("exp", "log") and all(_is_function_of(part, atom) for part in parts)
 
-    def ask(place: str, quantified: bool = False) -> bool | None:
-        start = smtlib.declaration(atom) + f"(assert {place})"
-        if quantified and others:
+
+def _for_large_n(world: World, clause: Clause) -> Iterator[Clause]:
+    """A polynomial ends up with the sign of its first coefficient in n that is not zero."""
+    size, options = world.size.source, []
+    for poly, signs in clause:
+        conditions, raw, earlier = [], poly.raw, []
+        for degree in range(poly.degrees.get(size, 0), -1, -1):
+            lead = coefficient_of(raw, size, degree)
+            conditions.append([*earlier, world.ring.literal(lead, signs | {0} if degree else signs)])
+            raw, earlier = raw - lead * size.term.top**degree, [*earlier, world.ring.literal(lead, ANY - {0})]
+        options.append(conditions)
+    for choice in itertools.product(*options):
+        if True not in (literals := [literal for condition in choice for literal in condition]):
+            yield tuple(literal for literal in literals if not isinstance(literal, bool))
+
+
+def _projected(
+    ring: Ring, clauses: list[Clause], background: list[Clause], atom: Atom, certain: bool, known: Line
+) -> Line:
+    """`background` is all that is known of the exponentials and logarithms of the parameter."""
+    tied = [other for other in smtlib.atoms_of(background) if other is not atom]
+    others = [other for other in smtlib.atoms_of(clauses) if other is not atom and other not in tied]
+    exact = all(other.kind in ("real", "entry", "radical", "root") and not other.is_whole for other in others)
+    if certain and not (exact and all(str(other.element)[0] != "w" for other in others)):
+        return Line()
+    linked = {poly for clause in feasible.connected(clauses, [atom]) for poly, _ in clause}
+    polys, complete = _eliminate(ring, linked, atom, MAX_WORK * (exact and not tied))
+    cuts = reals.ascending(root for poly in polys for root in reals.real_roots(_univariate(poly)))
+    body, facts = (smtlib.applied("and", list(map(smtlib.clause, part)), "true") for part in (clauses, background))
+
+    def ask(cell: Cell, for_all: bool = False) -> bool | None:
+        """Whether the branch can be taken somewhere in a cell or, `for_all`, whether somewhere it cannot."""
+        start = "".join(map(smtlib.declaration, [atom, *tied])) + f"(assert (and {facts} {_within(ring, atom, cell)}))"
+        if for_all and others:
             variables = "".join(f"({smtlib.variable(other)} Real)" for other in others)
             return solve(f"{start}(assert (forall ({variables}) (not {body})))", SECONDS, -1).possible
-        script = f"{start}{declared}(assert {f'(not {body})' if quantified else body})"
+        script = f"{start}{''.join(map(smtlib.declaration, others))}(assert {f'(not {body})' if for_all else body})"
         return next((a for strategy in (0, 1, 2) if (a := solve(script, SECONDS, strategy).possible) is not None), None)
 
     def test(cell: Cell) -> bool:
         if not certain:
-            return ask(_within(ring, atom, cell)) is not False
-        if not Line.of(*cell, _is_point(cell), _is_point(cell)) - known:
-            return False
+            return ask(cell) is not False
         point = sample(cell)
+        if not Line.of(*cell, is_point(cell), is_point(cell)) - known or not ask((point, point)):
+            return False
         # Lazard's projection, where it is complete, makes the answer the same throughout a cell.
-        return bool(ask(_within(ring, atom, (point, point)))) and (
-            complete or _is_point(cell) or ask(_within(ring, atom, cell), quantified=True) is False
-        )
+        return (not tied and (complete or is_point(cell))) or ask(cell, for_all=True) is False
 
     return Line.where(cuts, test)
 
@@ -157,7 +130,7 @@ def _within(ring: Ring, atom: Atom, cell: Cell) -> str:
         beyond = {">": side(high, ">="), "<": side(low, "<="), "==": "false"}[relation]
         return f"(or {beyond} (and {side(low, '>')} {side(high, '<')} {near}))"
 
-    if _is_point(cell):
+    if is_point(cell):
         return side(cell[0], "==")
     return smtlib.applied(
         "and", [side(end, way) for end, way in zip(cell, "><", strict=True) if end is not None], "true"

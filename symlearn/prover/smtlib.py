@@ -41,7 +41,9 @@ def polynomial(poly: Poly) -> str:
 def relation(text: str, signs: Signs) -> str:
     if len(signs) % 3 == 0:
         return "true" if signs else "false"
-    return f"({RELATIONS[signs].replace('==', '=').replace('!=', 'distinct')} {text} 0.0)"
+    if RELATIONS[signs] == "!=":  # Z3's engine for quantifiers does not take `distinct`
+        return f"(not (= {text} 0.0))"
+    return f"({RELATIONS[signs].replace('==', '=')} {text} 0.0)"
 
 
 def clause(literals: Clause) -> str:

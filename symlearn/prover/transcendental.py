@@ -2,21 +2,57 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from symlearn.core import reals
-from symlearn.core.deciding import POSITIVE, ZERO, algebraic_number
+from symlearn.core.deciding import ZERO, algebraic_number
 from symlearn.language.interpreter import Value
 from symlearn.language.syntax import Node
-from symlearn.prover.terms import Range, Term, fraction, product
+from symlearn.prover.terms import Atom, Range, Term, fraction, product
 
 if TYPE_CHECKING:
     from symlearn.prover.world import World
 
-ABOVE_ZERO = Range(fmpq(0), None, True)
 MAX_POWER = 12
+
+
+def _atom(world: World, kind: str, argument: Term, degree: int | None = None) -> Term:
+    """Where the argument is bounded, interval arithmetic bounds the atom."""
+    ends = _enclosure(world, argument)
+    if kind != "exp":
+        ends = [end.log() / (degree or 1) for end in ends]
+    low, high = (end if kind == "log" else end.exp() for end in ends)
+    above, below = _rounded(high.upper(), up=True), _rounded(low.lower(), up=False)
+    below = below if kind == "log" else max(below or fmpq(0), fmpq(0))
+    return world.ring.atom(kind, degree, terms=(argument,), bounds=Range(below, above, True, True)).term
+
+
+def _enclosure(world: World, term: Term) -> list[arb]:
+    def of(atom: Atom) -> arb:
+        low, high = atom.range[:2]
+        return arb("nan") if low is None or high is None else arb(low).union(arb(high))
+
+    top, bottom = (
+        raw.leading_coefficient()
+        * sum(
+            math.prod((of(a) for a, k in powers for _ in range(k)), start=arb(c))
+            for c, powers in world.ring.poly(raw).monomials
+        )
+        for raw in (term.top, term.bottom)
+    )
+    return [(top / bottom).lower(), (top / bottom).upper()]
+
+
+def _rounded(end: arb, up: bool) -> fmpq | None:
+    """A short rational strictly beyond an end."""
+    if not abs(end) < 10**6:
+        return None
+    mantissa, exponent = end.mid().man_exp()
+    scaled = mantissa * fmpq(2) ** int(exponent) * 100 if exponent > -200 else fmpq(0)
+    return fmpq(scaled.ceil() + 1 if up else scaled.floor() - 1, 100)
 
 
 def exp(world: World, term: Term) -> Value:
@@ -30,10 +66,8 @@ def exp(world: World, term: Term) -> Value:
             if is_log and coefficient == power:
                 result = result * powers[0][0].terms[0] ** power
             else:
-                result = (
-                    result * ring.atom("exp", terms=(part * (coefficient / power),), bounds=ABOVE_ZERO).term ** power
-                )
-    if result.constant is None:
+                result = result * _atom(world, "exp", part * (coefficient / power)) ** power
+    if len(result.atoms) > 1 or any(atom.kind != "exp" for atom in result.atoms):
         level = max((ring.poly(atom.term.top).level for atom in (*term.atoms, *result.atoms)), default=0)
         world.knowledge.frames[level].exponentials[result.key] = term, result
     return result
@@ -47,17 +81,16 @@ def log(world: World, term: Term) -> Value:
             atom = next(iter(factor.atoms))
             if atom.kind == "exp" and factor.raw == atom.term.top:
                 result, term = result + way * power * atom.terms[0], term * atom.term ** (-way * power)
-    return result if term.constant == 1 else result + world.ring.atom("log", terms=(term,)).term
+    return result if term.constant == 1 else result + _atom(world, "log", term)
 
 
 def radical(world: World, term: Term, degree: int) -> Value:
     """The term is positive."""
     if term.constant is not None and not isinstance(exact := reals.radical(term.constant, degree), reals.Real):
         return exact
-    atom = world.ring.atom("radical", degree, terms=(term,), bounds=ABOVE_ZERO)
-    world.knowledge.lemma(world.ring.poly((atom.term**degree - term).top), ZERO)
-    world.lemma(atom.term, POSITIVE)
-    return atom.term
+    value = _atom(world, "radical", term, degree)
+    world.knowledge.lemma(world.ring.poly((value**degree - term).top), ZERO)
+    return value
 
 
 def root(world: World, polynomial: Node, rank: int) -> Value:
