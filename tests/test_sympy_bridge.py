@@ -95,6 +95,16 @@ def test_what_cannot_be_honoured_is_refused(own, message):
         sl.LearningRule(own=own, other=0)
 
 
+def test_a_comparison_that_python_has_already_decided_is_refused():
+    with pytest.raises(sl.InputError, match=r"assume: .*Ne\(a, b\)"):
+        sl.LearningRule(B=a, assume=a != 1)
+
+
+def test_a_closed_form_can_be_differentiated():
+    form, bandit = to_sympy(parse("sum(E(exp(a * x), x=k) for k in actions if k > 1)")), [1, 2]
+    assert in_bandit(form.diff(a), bandit) == 2 * sp.exp(2 * a)
+
+
 def test_a_second_sample_is_not_taken_for_a_parameter():
     with pytest.raises(sl.InputError, match="samples = 2"):
         sl.ImitationRule(switch=z)

@@ -29,6 +29,9 @@ class When(sp.Expr):
             return branches[not condition]._subs(old, new)
         return When(condition, *(branch._subs(old, new) for branch in branches))
 
+    def _eval_derivative(self, symbol: Any) -> Any:
+        return When(self.args[0], *(branch.diff(symbol) for branch in self.args[1:]))
+
     def _eval_rewrite_as_Piecewise(self, condition: Any, then: Any, otherwise: Any, **hints: Any) -> Any:
         return sp.Piecewise((then, condition), (otherwise, True), evaluate=False)
 
@@ -65,6 +68,9 @@ class _Binder(sp.Expr):
 
 class E(_Binder):
     """E(body, x, action): the mean of the body when x is a payoff of the action. `in_bandit` works it out."""
+
+    def _eval_derivative(self, symbol: Any) -> Any:
+        return E(self.args[0].diff(symbol), *self.args[1:])
 
     def _latex(self, printer: Any) -> str:
         body, variable, action = map(printer._print, self.args)

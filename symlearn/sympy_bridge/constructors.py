@@ -65,7 +65,9 @@ def _texts(key: str, value: Any) -> Any:
         if key in ("assume", "parameters"):
             entries = sorted(value, key=str) if isinstance(value, set) else value
             entries = entries if isinstance(entries, list | tuple) else [entries]
-            return [str(entry) if isinstance(entry, bool) else to_text(entry) for entry in entries]
+            if any(isinstance(entry, bool) for entry in entries):
+                raise InputError("Python's == and != give True or False at once: write Eq(a, b) or Ne(a, b)")
+            return [to_text(entry) for entry in entries if entry is not sp.true]
         if key == "sigma" and isinstance(value, sp.MatrixBase):
             return to_text(list(value))
         if isinstance(value, Mapping):

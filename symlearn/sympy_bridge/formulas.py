@@ -29,7 +29,10 @@ def to_text(value: Any) -> Any:
         return list(map(to_text, value))
     if isinstance(value, sp.IndexedBase):
         return f"{word_for(value.name)}[i]"
-    return str(to_tree(value)) if isinstance(value, sp.Basic) else value
+    try:
+        return str(to_tree(value)) if isinstance(value, sp.Basic) else value
+    except RecursionError:
+        raise InputError(f"nested more than {limits.NESTING} deep") from None
 
 
 def word_for(text: str) -> str:
@@ -41,7 +44,8 @@ def word_for(text: str) -> str:
 def to_tree(expression: Any) -> Node:
     match expression:
         case sp.Float():
-            return parse(formula_text(float(expression), "") if expression._prec <= 53 else str(expression))
+            from_python = expression._prec <= 53 and sp.Float(float(expression)) == expression
+            return parse(formula_text(float(expression), "") if from_python else str(expression))
         case sp.Rational():
             return number(Fraction(formula_text(Fraction(int(expression.p), int(expression.q)), "")))
         case sp.Symbol() | sp.Idx():
