@@ -1,0 +1,54 @@
+"""python -m tests.differential COUNT: checks that many random rules, and exits with 1 if any answer is wrong."""
+
+import argparse
+import sys
+import time
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+
+from tests.differential.sampling import KINDS, examine, examples
+
+ANSWERS = {"regions": ("settled", "unknown")}
+
+
+def arguments():
+    parser = argparse.ArgumentParser(prog="python -m tests.differential", description=__doc__)
+    parser.add_argument("count", type=int, help="how many rules; a twentieth as many of each other kind of question")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--jobs", type=int, default=1, help="how many processes")
+    parser.add_argument("--only", choices=KINDS, help="ask COUNT questions of this kind, and no others")
+    parser.add_argument("--unknown", action="store_true", help="print each question that was not settled")
+    return parser.parse_args()
+
+
+def run(kind, count, options, pool):
+    start, counts, asked = time.monotonic(), Counter(), examples(kind, count, options.seed)
+    for example, findings in zip(asked, pool.map(partial(examine, kind), asked), strict=True):
+        counts.update(findings.counts)
+        lines = [f"FAULT {fault}" for fault in findings.faults]
+        if lines := lines + [f"unknown {why}" for why in findings.unknown[: options.unknown]]:
+            print(example, *lines, sep="\n    ", flush=True)
+    answers = (*ANSWERS.get(kind, ("proved", "refuted", "unknown")), "wrong", "crashed")
+    tally = ", ".join(f"{counts[answer]} {answer}" for answer in answers)
+    print(f"{len(asked)} {kind} in {time.monotonic() - start:.0f} s: {tally}")
+    return counts
+
+
+def main():
+    options = arguments()
+    sizes = {kind: options.count if kind == "rules" else options.count // 20 for kind in KINDS}
+    faults = 0
+    with ProcessPoolExecutor(options.jobs) as pool:
+        for kind, count in ({options.only: options.count} if options.only else sizes).items():
+            counts = run(kind, count, options, pool)
+            faults += counts["wrong"] + counts["crashed"]
+            if total := counts["algebraic"]:
+                unknown = counts["algebraic_unknown"]
+                print(f"    algebraic rules at fixed n with any unknown: {unknown} of {total} ({unknown / total:.1%})")
+                print("    {rewritten} rewritten, {narrowed} narrowed, {derived} closed forms".format_map(counts))
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

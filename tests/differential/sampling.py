@@ -1,0 +1,44 @@
+"""A seeded sample of questions of each kind."""
+
+import traceback
+from random import Random
+
+import hypothesis
+
+from tests.differential import claims, rules, trials
+
+KINDS = {
+    "rules": (rules.rules(), trials.check_rule),
+    "comparisons": (rules.rivals(), trials.compare_rules),
+    "regions": (rules.rules_in_a_parameter(), trials.find_region),
+    "claims": (claims.quantities(), trials.prove_falsehood),
+}
+
+
+def examples(kind, count, seed):
+    """All different."""
+    found = {}
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        max_examples=2 * count + 10,
+        database=None,
+        deadline=None,
+        phases=[hypothesis.Phase.generate],
+        suppress_health_check=list(hypothesis.HealthCheck),
+    )
+    @hypothesis.given(KINDS[kind][0])
+    def collect(example):
+        found[str(example)] = example
+
+    collect()
+    return list(found.values())[:count]
+
+
+def examine(kind, example):
+    """The attack is seeded by the example, so that a fault can be repeated from the example alone."""
+    try:
+        return KINDS[kind][1](example, Random(str(example)))
+    except Exception:  # one question must not end a long run
+        (findings := trials.Findings()).crashed(traceback.format_exc(limit=-3))
+        return findings

@@ -1,0 +1,78 @@
+"""The smallest case of each kind of wrong answer or crash that has been found."""
+
+from random import Random
+
+import pytest
+
+import symlearn as sl
+from symlearn.rules.reading import read_rule
+from tests.differential import oracle, trials
+
+LEARNING, IMITATION = {"kind": "learning"}, {"kind": "imitation"}
+WITH_C = IMITATION | {"parameters": ["c[i]"]}
+ON_TRIPLES = "0 if k == i or k == j else max(x - y, 0) / 4 if i + j == 3 else 3 * max(y - x, 0) / 8"
+
+REFUTED = {
+    "binary payoffs have means between the ends": (
+        "improving",
+        IMITATION | {"samples": 2, "actions": 3, "environments": "binary", "switch": ON_TRIPLES},
+    ),
+    "a large label exists": ("valid", IMITATION | {"switch": "2 if i == 9 else max(y - x, 0)"}),
+    "the payoff range differs between branches": (
+        "valid",
+        LEARNING | {"parameters": ["a"], "payoffs": ["0", "1 if a > 0 else 2"], "B": "1"},
+    ),
+    "a parameter called sigma is no simplex": (
+        "valid",
+        IMITATION | {"parameters": ["sigma[i]"], "switch": "sigma[j] * max(y - x, 0)"},
+    ),
+}
+INVALID = {
+    "any reaches a pole before the action that decides it": WITH_C
+    | {"switch": "y if any(k == i or 1 / (c[k] - c[i]) > 0 for k in actions) else 0"},
+    "any stops before a pole in an assumption": WITH_C
+    | {"assume": ["any(1 / c[k] > 0 for k in actions)"], "switch": "y * c[i] / c[i]"},
+}
+FALSE = {
+    "a payoff called label is no whole number": "label == 0 or label > 2/3",
+    "a pole inside a nested sum": "sum(sum(exp(1 / (k - m)) for m in actions if m != k) for k in actions) < 0",
+    "a term with a pole where its condition fails": """
+        sum((1 + c[k]) / c[k] for k in actions if c[k] != 0) == n + sum(1 / c[k] for k in actions if c[k] != 0)""",
+    "part of a sum can exceed the whole": """
+        sum(c[k] for k in actions if c[k] < 0) != -3 or sum(c[k] for k in actions) != -3""",
+}
+
+
+@pytest.mark.parametrize(("claim", "table"), REFUTED.values(), ids=REFUTED)
+def test_a_rule_that_was_proved_is_refuted(claim, table):
+    result = sl.check(read_rule(table), claim, advice=False)[claim]
+    assert result.verdict == "refuted"
+    assert oracle.replays(table, claim, result.counterexample)
+
+
+@pytest.mark.parametrize("table", INVALID.values(), ids=INVALID)
+def test_validity_is_not_proved_where_it_rests_on_the_order_of_a_loop(table):
+    result = sl.check(read_rule(table), "valid", advice=False)["valid"]
+    assert result.verdict != "proved"
+    assert "crashed" not in result.reason
+
+
+@pytest.mark.parametrize("claim", FALSE.values(), ids=FALSE)
+def test_a_false_claim_is_refuted(claim):
+    assert sl.prove(claim, for_payoffs="label", parameters=["c[i]"]).verdict == "refuted"
+
+
+def test_an_imitation_rate_may_be_called_sigma():
+    table = IMITATION | {"parameters": ["sigma"], "assume": ["0 < sigma <= 1"], "switch": "sigma * max(y - x, 0)"}
+    assert sl.check(read_rule(table))["improving"].verdict == "proved"
+
+
+def test_closed_forms_hold_where_a_label_may_exceed_n():
+    table = LEARNING | {
+        "payoffs": ["0", "1"],
+        "define": {"w(g, h)": "sigma[g] * sigma[h] if g == 3 or h == 3 else 1"},
+        "own": "sigma[i] + x * sum(sigma[k] * w(k, j) for k in actions if k != j)",
+        "other": "sigma[i] * (1 - x * w(i, j))",
+    }
+    findings = trials.check_rule(table, Random(0), trials.FOLLOW_UPS)
+    assert (findings.faults, findings.counts["derived"]) == ([], 1)
