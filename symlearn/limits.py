@@ -3,7 +3,7 @@
 FILE_BYTES = 2_000_000
 ENTRIES = 200_000  # lines and commas in a file
 FORMULA_LENGTH = 200_000  # characters
-TOTAL_LENGTH = 1_000_000  # characters in all of a rule's formulas, plain numbers aside
+TOTAL_LENGTH = 400_000  # characters in all of a rule's formulas, plain numbers aside
 NAMES = 1_000  # parameters, variables of the state and definitions
 NESTING = 100
 DIGITS = 1_000  # of a number as it is typed

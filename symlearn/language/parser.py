@@ -12,7 +12,7 @@ from symlearn.language.tokens import FRACTIONS, Token, tokens
 
 OR, AND, NOT, COMPARE, ADD, MUL, UNARY, POWER = range(1, 9)
 BINDING = {"or": OR, "and": AND, "+": ADD, "-": ADD, "*": MUL, "/": MUL, "^": POWER} | dict.fromkeys(SIGNS, COMPARE)
-PLAIN_NUMBER = re.compile(r"-?[0-9]{1,30}(/[1-9][0-9]{0,30}|\.[0-9]{1,30})?")
+PLAIN_NUMBER = re.compile(r"-?[0-9]{1,30}(/[1-9][0-9]{0,30}|(\.[0-9]{1,30})?([eE][-+]?[0-9]{1,2})?)")
 
 
 @functools.lru_cache(maxsize=4096)

@@ -80,7 +80,8 @@ def _refuse_if_large(table: Mapping[str, Any]) -> None:
     names = length = 0
     for key in (key for key in table if key not in TEXTS):
         names += len(table[key]) if key in ("parameters", "define", "update") else 0
-        length += sum(len(text) for text in _texts(table[key]) if not PLAIN_NUMBER.fullmatch(text))
+        texts = set(_texts(table[key])) if key in ("A", "B") else _texts(table[key])  # equal entries are read once
+        length += sum(len(text) for text in texts if not PLAIN_NUMBER.fullmatch(text))
         if names > limits.NAMES:
             raise InputError(f"a rule may have at most {limits.NAMES:,} parameters, variables and definitions", key)
         if length > limits.TOTAL_LENGTH:

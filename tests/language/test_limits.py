@@ -76,6 +76,8 @@ def test_a_case_meets_the_same_limits():
 def test_a_large_matrix_is_read():
     rule = sl.loads(HEAD + "B = " + json.dumps([[f"{i + j}/400" for i in range(200)] for j in range(200)]))
     assert (rule.actions, str(rule.matrices["B"][199][1])) == (200, "1/2")
+    small = [[(200 * i + j) / 7e9 for i in range(200)] for j in range(200)]
+    assert sl.LearningRule(B=small, A=[["a * sigma[i] / 2"] * 200] * 200, parameters="a").actions == 200
 
 
 def test_long_honest_formulas_are_read():
