@@ -64,7 +64,7 @@ def ours(name: str, sizes: Sequence[int], cap: float) -> Ours:
             continue
     megabytes = own_peak_megabytes()
     largest = max((size for size in verdicts if verdicts[size] in DECIDED), default=0)
-    every = not rule.actions and verdict(None, min(cap, LARGE_CAP)) == "proved"
+    every = not rule.actions and {*verdicts.values()} == {"proved"} and verdict(None) == "proved"
     for size in () if every or rule.actions else LARGE_SIZES:
         if verdict(size, min(cap, LARGE_CAP)) not in DECIDED:
             break

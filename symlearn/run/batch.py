@@ -211,12 +211,20 @@ def threads(count: int | None = None) -> Iterator[Executor]:
 def dask(address: str) -> Iterator[Executor]:
     """The executor of a running Dask cluster."""
     try:
-        from distributed import Client
+        from distributed import Client, Security
+        from distributed.comm import connect
     except ImportError:
         raise InputError('Dask is not installed: run pip install ".[dask]" in a clone of symlearn', "--dask") from None
+    import asyncio
+
+    async def knock() -> None:
+        """A `Client` that fails to start hangs when it is collected, so the address is tried without one."""
+        await (await connect(address, timeout=10, **Security().get_connection_args("client"))).close()
+
     try:
+        asyncio.run(knock())
         client = Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
+    except (OSError, TypeError, ValueError) as error:
         raise InputError(f"cannot reach a scheduler at {address}: {error}", "--dask") from None
     with client:
         yield client.get_executor(pure=False)

@@ -181,6 +181,12 @@ def test_a_dask_cluster_runs_the_checks(tmp_path):
     assert [outcome.status for outcome in found] == [2, 0]
 
 
+def test_a_malformed_address_gets_one_line():
+    run = check("cross", "--dask", "127.0.0.1:port")
+    assert (run.returncode, run.stderr.count("\n")) == (2, 1)
+    assert run.stderr.startswith("error: --dask: ")
+
+
 def test_without_dask_the_message_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(sl.InputError, match=r"\.\[dask\]"), batch.dask("tcp://127.0.0.1:0"):
