@@ -7,6 +7,7 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
+from tests.differential import trials
 from tests.differential.sampling import KINDS, examine, examples
 
 ANSWERS = {"regions": ("settled", "unknown")}
@@ -19,7 +20,12 @@ def arguments():
     parser.add_argument("--jobs", type=int, default=1, help="how many processes")
     parser.add_argument("--only", choices=KINDS, help="ask COUNT questions of this kind, and no others")
     parser.add_argument("--unknown", action="store_true", help="print each question that was not settled")
+    parser.add_argument("--timeout", type=float, default=trials.SECONDS, help="seconds for each question")
     return parser.parse_args()
+
+
+def _allow(seconds):
+    trials.SECONDS = seconds
 
 
 def run(kind, count, options, pool):
@@ -39,14 +45,15 @@ def main():
     options = arguments()
     sizes = {kind: options.count if kind == "rules" else options.count // 20 for kind in KINDS}
     faults = 0
-    with ProcessPoolExecutor(options.jobs) as pool:
+    with ProcessPoolExecutor(options.jobs, initializer=_allow, initargs=(options.timeout,)) as pool:
         for kind, count in ({options.only: options.count} if options.only else sizes).items():
             counts = run(kind, count, options, pool)
             faults += counts["wrong"] + counts["crashed"]
             if total := counts["algebraic"]:
                 unknown = counts["algebraic_unknown"]
                 print(f"    algebraic rules at fixed n with any unknown: {unknown} of {total} ({unknown / total:.1%})")
-                print("    {rewritten} rewritten, {narrowed} narrowed, {derived} closed forms".format_map(counts))
+                print("    rules with every property proved: {all proved}".format_map(counts))
+                print("    also {rewritten} rewritten, {narrowed} narrowed, {derived} derived".format_map(counts))
     return 1 if faults else 0
 
 

@@ -129,7 +129,7 @@ def bandits(setting, random, gain=None, members=None):
             return unplayed | {k: arm(setting, mean, support, random) for k, mean in means.items()}
 
         yield from ((bandit(places, values), group) for places in _places(played, random))
-        if 2 < len(played) <= 4 and group is groups[-1]:
+        if len(played) > 2 and (len(played) <= 4 or "sigma" in setting.table) and group is groups[-1]:
             weakest = _weakest_direction(lambda places, group=group: gain(bandit(places, values[:2]), group), played)
             yield bandit(weakest, values[:2]), group
 

@@ -17,6 +17,11 @@ TERMS = (
     *("1", "{0}^2", "{0} * {1}", "{0} - {1}", "abs({0})", "max({0}, {1})", "{0} * c[i]", "abs({0} - c[i])"),
     *("1 / {0}", "(1 + {0}) / {0}", "{1} / {0}", "{0} / (1 + {0}^2)", "sqrt(abs({0}))", "exp({0})", "log({0})"),
 )
+FUNCTIONS = (
+    *("exp(-{0}^2)", "exp({0} / 3 - {1} / 5)", "exp({0} / (1 + {1}^2))", "tanh({0})", "(2^tanh({0}))"),
+    *("log({0})", "log(1 + {0} * {1})", "log(exp({1}) * (1 + {0}^2))", "exp(2 * log({0}))", "(abs({0})^tanh({1}))"),
+    *("sqrt({0})", "sqrt({0}^2 + {1}^2)", "(abs({0})^(2/3))", "(1 / sqrt(1 + {0}^2))", "(sqrt(abs({0}))^3)"),
+)
 MEANS = ("E(U, s=i)", "E(U * s, s=j)", "sum(sigma[k] * E(U, s=k) for k in actions)", "E(E(U, t=i), s=j)")
 
 
@@ -55,6 +60,14 @@ def _related_means(random):
     return [choose(random, *MEANS[:3]).replace("U", f"({choose(random, *bodies)})") for _ in range(3)] + ["pi[i]"]
 
 
+def _related_functions(random):
+    """Exponentials, logarithms and roots of the same few numbers, and those numbers."""
+    found = [choose(random, "x", "a", "sigma[i]", "c[i]", "(1 / n)", "(2/3)") for _ in range(2)]
+    for _ in range(4):
+        found.append(choose(random, *FUNCTIONS).format(choose(random, *found[:4]), choose(random, *found[:2])))
+    return random.sample(found, 4)
+
+
 def _with(formula, old, new):
     return re.sub(rf"\b{old}\b", new, formula)
 
@@ -74,7 +87,7 @@ def _any_formulas(random):
 @strategy
 def quantities(random):
     """A few formulas in the actions i and j, the payoff x, the parameters, the state and the bandit."""
-    return choose(random, _related_loops, _related_loops, _related_means, _any_formulas)(random)
+    return choose(random, _related_loops, _related_loops, _related_means, _related_functions, _any_formulas)(random)
 
 
 def point(size, random):

@@ -29,15 +29,18 @@ SPOILT = (
     "({} + EPSILON if C else {})",
     "(0 if C and C else {})",
     "({} * (1 + EPSILON))",
+    "({} * (1 - EPSILON * {}))",
+    *["({} * (1 - EPSILON * SEEN))"] * 3,
     "({} - EPSILON * U * U)",
 )
 
 
 def _spoilt(random, formula, words):
-    """Usually the formula itself."""
-    if choose(random, True, True, False):
+    """The formula, or one that differs from it by very little or in very few places."""
+    if random.random() < 0.25:
         return formula
     template = choose(random, *SPOILT).replace("EPSILON", choose(random, "(1/10)", "(1/1000)", "(1/10^6)"))
+    template = template.replace("SEEN", words.numbers[-1] if words.numbers else "1")
     return fill(random, template, words, 1).replace("{}", f"({formula})")
 
 

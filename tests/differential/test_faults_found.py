@@ -67,6 +67,12 @@ def test_an_imitation_rate_may_be_called_sigma():
     assert sl.check(read_rule(table))["improving"].verdict == "proved"
 
 
+def test_the_last_share_stays_positive_where_the_range_branches():
+    high = "(1 if a > 0 else 2)"
+    table = LEARNING | {"actions": 3, "parameters": ["a"], "payoffs": ["0", high], "B": f"sigma[2] / {high}"}
+    assert sl.check(read_rule(table), "valid")["valid"].verdict == "proved"
+
+
 def test_closed_forms_hold_where_a_label_may_exceed_n():
     table = LEARNING | {
         "payoffs": ["0", "1"],

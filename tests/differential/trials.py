@@ -94,22 +94,26 @@ def _exact_motion(setting, bandit, random):
     return f, claims.about(bandit) | {"p": shares}
 
 
-def _forms_hold(forms, setting, bandit, random):
+def _closed_form_errors(forms, setting, bandit, population, random):
     f, names = _exact_motion(setting, bandit, random)
-    gain = sum(f[k] * names["pi"][k] for k in f)
     each = forms["f"] if isinstance(forms["f"], list) else [forms["f"]] * len(f)
-    try:
-        gaps = [setting.value(formula, i=k, **names) - f[k] for k, formula in enumerate(each, 1)]
-        return not any(map(sign, [*gaps, setting.value(forms.get("g") or forms["eip"], **names) - gain]))
-    except Undefined:
-        return False
+    yield from (setting.value(formula, i=k, **names) - f[k] for k, formula in enumerate(each, 1))
+    yield setting.value(forms.get("g") or forms["eip"], **names) - sum(f[k] * names["pi"][k] for k in f)
+    if "population_eip" in forms:
+        yield setting.value(forms["population_eip"], **names) - setting.gain(bandit, population)
+    if "B" in forms:
+        kept = {key: setting.table[key] for key in ("kind", "payoffs")} | {key: forms[key] for key in "AB"}
+        affine = oracle.Setting(kept, len(f), setting.values | {"sigma": setting.names["sigma"]})
+        for seen in ((j, x) for j in f for x in bandit[j]):
+            yield from (affine.response(seen)[i] - setting.response(seen)[i] for i in f)
 
 
 def _derived(table, report, random, findings):
     if report["valid"].verdict != "proved":
         return
+    population = (1, 2, 2) if table["kind"] == "imitation" else ()
     try:
-        forms = sl.derive(read_rule(table), timeout=SECONDS).to_json()
+        forms = sl.derive(read_rule(table), population=population, timeout=SECONDS).to_json()
     except sl.TimeLimit as error:
         return findings.crashed(f"derive: {error}") if "crashed" in str(error) else None
     findings.counts["derived"] += 1
@@ -117,13 +121,17 @@ def _derived(table, report, random, findings):
         values = attacks.payoffs(setting, random)
         means = [setting.low + (setting.high - setting.low) * place for place in random.sample(attacks.INSIDE, 3)]
         bandit = {k: attacks.arm(setting, random.choice(means), values, random) for k in setting.actions}
-        if not _forms_hold(forms, setting, bandit, random):
-            return findings.wrong(f"the closed forms {forms} are wrong at {setting.values}, {bandit}")
+        try:
+            if any(map(sign, _closed_form_errors(forms, setting, bandit, population, random))):
+                return findings.wrong(f"the closed forms {forms} are wrong at {setting.values}, {bandit}")
+        except Undefined:
+            return findings.wrong(f"the closed forms {forms} are undefined at {setting.values}, {bandit}")
 
 
 def check_rule(table, random, follow_ups=None):
     """Attacks what is proved, replays what is refuted, and asks one further question about the same rule."""
     report = _checked(table, findings := Findings())
+    findings.counts["all proved"] += all(result.verdict == "proved" for result in report.values())
     if oracle.size_of(table) and is_algebraic(table):
         findings.counts.update(algebraic=1, algebraic_unknown=bool(findings.unknown))
     if proved := _with_verdict(report, "proved"):
