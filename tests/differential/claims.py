@@ -22,6 +22,7 @@ FUNCTIONS = (
     *("log({0})", "log(1 + {0} * {1})", "log(exp({1}) * (1 + {0}^2))", "exp(2 * log({0}))", "(abs({0})^tanh({1}))"),
     *("sqrt({0})", "sqrt({0}^2 + {1}^2)", "(abs({0})^(2/3))", "(1 / sqrt(1 + {0}^2))", "(sqrt(abs({0}))^3)"),
 )
+COMBINATIONS = ("{} - {}", "{} * {} + {}^2", "sigma[i] * {} + {} * {}", "sigma[i] * {} - a^2")
 MEANS = ("E(U, s=i)", "E(U * s, s=j)", "sum(sigma[k] * E(U, s=k) for k in actions)", "E(E(U, t=i), s=j)")
 
 
@@ -104,9 +105,9 @@ def about(bandit):
     return {"the bandit": bandit, "pi": {k: mean(arm) for k, arm in bandit.items()}}
 
 
-def _differs(formula, value):
+def _differs(formula, value, random):
     if value.denominator < 10**12:
-        return f"{formula} != {value}"
+        return f"{formula} {choose(random, '!=', '!=', '<', '>')} {value}"
     low = Fraction(math.floor(value * 10**4 - Fraction(1, 2)), 10**4)
     return f"not {low} < {formula} < {low + Fraction(2, 10**4)}"
 
@@ -115,9 +116,10 @@ def planted(formulas, random):
     """A claim that fails at a random point: it says that the formulas never take the values that they have there."""
     setting, names = point(size := random.choice((2, 3, 3, 4, 5)), random)
     parts = [f"n != {size}"] * random.randint(0, 1)
-    for formula in formulas:
+    combined = choose(random, *COMBINATIONS).format(*(f"({random.choice(formulas)})" for _ in range(3)))
+    for formula in [*formulas, *[combined] * random.randint(0, 1)]:
         try:
-            parts.append(_differs(formula, setting.value(formula, **names)))
+            parts.append(_differs(formula, setting.value(formula, **names), random))
         except Undefined:
             return " or ".join([*parts, f"0 * {formula} == 0"])
     return " or ".join(parts)

@@ -17,6 +17,12 @@ REFUTED = {
         "improving",
         IMITATION | {"samples": 2, "actions": 3, "environments": "binary", "switch": ON_TRIPLES},
     ),
+    "a closed end stays closed where the other is infinite": (
+        "absolutely_expedient",
+        LEARNING
+        | {"parameters": ["a", "b"], "assume": ["a > 0", "log(a) >= 0"]}
+        | {"B": "(sigma[1] * log(a) + b^2) / (1 + sigma[1] * log(a) + b^2)"},
+    ),
     "a large label exists": ("valid", IMITATION | {"switch": "2 if i == 9 else max(y - x, 0)"}),
     "the payoff range differs between branches": (
         "valid",
