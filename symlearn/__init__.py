@@ -8,12 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from symlearn.api import check, compare, derive, evaluate, limit, prove, region
+    from symlearn.batch.running import check_many
     from symlearn.cases import Case, Evaluation
     from symlearn.derivations import Derivation
+    from symlearn.dynamics import Game, Simulation, load_game, plot, simulate
     from symlearn.errors import InputError, TimeLimit
+    from symlearn.export import latex, latex_document, latex_text
     from symlearn.results import Comparison, Detail, Limit, Region, Report, Result, Verdict
     from symlearn.rules.files import catalogue, dumps, load, loads, save
     from symlearn.rules.rule import Rule
+    from symlearn.second_opinion import export_smt2, recheck
     from symlearn.sympy_bridge import ImitationRule, LearningRule
 
 _MODULES = {
@@ -26,7 +30,7 @@ _MODULES = {
     "results": "Comparison Detail Limit Region Report Result Verdict",
     "rules.files": "catalogue dumps load loads save",
     "rules.rule": "Rule",
-    "run.batch": "check_many",
+    "batch.running": "check_many",
     "second_opinion": "export_smt2 recheck",
     "sympy_bridge": "ImitationRule LearningRule",
 }

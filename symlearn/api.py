@@ -122,7 +122,7 @@ def _check(rule: Rule, properties: Iterable[str] | str, deadline: float, detail:
 
 
 def derive(
-    rule: RuleLike, *, population: Sequence[int] = (), game: bool = False, **options: Unpack[Options]
+    rule: RuleLike, *, population: Sequence[int | str] = (), game: bool = False, **options: Unpack[Options]
 ) -> Derivation:
     """Closed forms. `population` says who plays what in a finite one; `game` adds the motion of two populations."""
     deadline = _deadline(options)
@@ -196,7 +196,7 @@ def prove(
     such as "B(j, i)"; and a rule's names and its response, L(j, x, i) or F(i, x, j, y[, k, z], r).
     """
     deadline = _deadline(options)
-    table = dict(prepared(rule, {}).table) if rule is not None else {"kind": "learning", "B": 0}
+    table: dict[str, Any] = dict(prepared(rule, {}).table) if rule is not None else {"kind": "learning", "B": 0}
     found = prepared(read_rule(table | {"parameters": [*table.get("parameters", []), *parameters]}), options)
     statement = {"text": claim, "given": given, "actions": for_actions, "payoffs": for_payoffs}
     try:

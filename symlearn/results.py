@@ -87,7 +87,7 @@ class Result(Displayed):
 
     @property
     def counterexample(self) -> Case | None:
-        return self.evaluation and self.evaluation.case
+        return self.evaluation.case if self.evaluation else None
 
     def __bool__(self) -> bool:
         return bool(self.verdict)

@@ -23,6 +23,7 @@ from symlearn.prover.world import Layout, OutOfTime
 
 Cases = list[tuple[tuple[Node, ...], Node]]  # conditions, and the value under them
 MAX_CASES = 64
+MAX_WEIGHT = 60
 SECONDS = 0.5
 
 
@@ -105,7 +106,7 @@ def proposals(prover: Prover, quantity: Quantity) -> list[Node]:
     for conditions, value in reversed(cases[:-1]):
         formula = build.choice(build.conjunction(*conditions), value, formula)
     untied = [value for conditions, value in cases if not any(part.value == "==" for part in conditions)]
-    return [*[untied[0]] * (len({*untied}) == 1 and untied[0] != formula), formula]
+    return list(dict.fromkeys([*untied[: len({*untied}) == 1], formula]))
 
 
 def _cases(prover: Prover, stage: Stage, quantity: Quantity) -> Cases:
@@ -120,9 +121,12 @@ def _cases(prover: Prover, stage: Stage, quantity: Quantity) -> Cases:
     def over(letters: list[str], scope: Scope, names: dict[str, Node]) -> Cases:
         if not letters:
             try:
-                return [((), Readback(world, names, taken).formula(quantity.code(scope, world)))]
+                value = world.ring.term(quantity.code(scope, world))
             except Undefined:  # if this branch can be taken, the proposal will not be confirmed
                 return []
+            if value.weight() > MAX_WEIGHT + len(world.actions) ** 2:
+                raise Unsure("it is too long to be of use")
+            return [((), Readback(world, names, taken).formula(value))]
         letter, found = letters[0], []
         for label in world.actions:
             if label not in [scope[other] for other in quantity.actions.split() if other not in letters]:

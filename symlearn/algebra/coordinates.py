@@ -70,7 +70,7 @@ def _candidates(prover: Prover) -> Iterator[Coordinates]:
 
 def definitions_for(rule: Rule, formulas: list[Node]) -> dict[str, str]:
     """The part of a rule's [define] table that some formulas need."""
-    needed, stack = set(), [*formulas, *rule.payoffs]
+    needed, stack = set[str](), [*formulas, *rule.payoffs]
     while stack:
         called = {node.value for node in stack.pop().walk() if node.op == "call" and node.value in rule.definitions}
         stack += [rule.definitions[word].body for word in called - needed]

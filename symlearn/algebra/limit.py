@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from symlearn.algebra import coordinates
@@ -74,7 +75,7 @@ def _parts(rule: Rule) -> dict[str, tuple[Part, str, str]]:
             "own": (lambda rule, s: rule.respond([(s["i"], s["x"])], s["i"]) - rule.sigma(s["i"]), "i", "x"),
             "other": (lambda rule, s: rule.respond([(s["j"], s["x"])], s["i"]) - rule.sigma(s["i"]), "j i", "x"),
         }
-    payoffs, parts = "xyz"[: 1 + rule.samples], {}
+    payoffs, parts = "xyz"[: 1 + rule.samples], dict[str, tuple[Part, str, str]]()
     for key in {"switch", "explore"} & {*rule.formulas}:
         letters = "ijk"[: 1 + rule.samples] + "r" * (key == "explore")
         for same in _coincidences([a for a in letters if a in rule.reads(rule.formulas[key])]):
@@ -226,7 +227,7 @@ def _small_for_the_state(rule: Rule, bounded: Callable[..., Rule], small: str) -
     )
     behaviour = Behaviour(rule, domain, variables)
 
-    def stays_positive(j: Value, x: Value) -> Value:
+    def stays_positive(x: Value, j: Value) -> Value:
         own = domain.compare(">=", behaviour.respond([(j, x)], j), 0)
         rest = domain.loop(
             "all",
@@ -235,5 +236,5 @@ def _small_for_the_state(rule: Rule, bounded: Callable[..., Rule], small: str) -
         )
         return domain.branch(own, lambda: rest, lambda: False)
 
-    at_ends = [tree(domain.loop("all", lambda j, x=x: stays_positive(j, x))) for x in (behaviour.low, behaviour.high)]
+    at_ends = [tree(domain.loop("all", partial(stays_positive, x))) for x in (behaviour.low, behaviour.high)]
     return bounded(f"{small} > 0", *map(str, at_ends)) if "choose" not in rule.formulas else None

@@ -19,7 +19,7 @@ class Motion:
     @staticmethod
     def of(scope: Scope, by_means: bool) -> "Motion":
         behaviour = scope["behaviour"]
-        return Motion(behaviour, scope.get("p") if behaviour.rule.samples else behaviour.sigma, scope["pi"], by_means)
+        return Motion(behaviour, scope["p"] if behaviour.rule.samples else behaviour.sigma, scope["pi"], by_means)
 
     @property
     def domain(self) -> Domain:

@@ -67,8 +67,8 @@ def level_bandits(theory: Theory, point: Point, payoffs: Mapping[int, Sequence[N
     chance = random.Random(0)
     for _ in range(6):
         mean = low + (high - low) * fmpq(chance.randint(42, 58), 100)
-        arms = {action: _generic_arm(low, high, mean, _distinct(every), chance) for action in payoffs}
-        yield with_arms(point, arms, sure(mean))
+        generic = {action: _generic_arm(low, high, mean, _distinct(every), chance) for action in payoffs}
+        yield with_arms(point, generic, sure(mean))
 
 
 def _distinct(values: Iterable[Number]) -> list[Number]:

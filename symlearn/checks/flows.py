@@ -11,7 +11,7 @@ from typing import Any
 
 from symlearn.checks import bandits
 from symlearn.checks.conditions import Condition
-from symlearn.checks.definite import BLOCK, failing_means
+from symlearn.checks.definite import BLOCK, Squares, failing_means
 from symlearn.core.deciding import NOT_NEGATIVE, POSITIVE
 from symlearn.core.exact import Exact
 from symlearn.core.point import Point
@@ -86,6 +86,10 @@ def _reached(scope: Scope, domain: Any) -> list[Value]:
     return reached
 
 
+def _all_reached(scope: Scope, domain: Any) -> bool:
+    return len(_reached(scope, domain)) == len(domain.actions)
+
+
 def _exact(theory: Theory, probe: Probe, function: Callable[[Scope, Any], Any]) -> Any:
     prepared = Sampler(theory).scope(probe.point)
     assert prepared is not None
@@ -100,7 +104,7 @@ def _across_the_cut(theory: Theory, probe: Probe) -> Iterator[Point]:
 CONNECTED = Condition(
     Obligation(
         "positive flows connect any two actions",
-        lambda scope, domain: len(_reached(scope, domain)) == len(domain.actions),
+        _all_reached,
         spare=2,
     ),
     "some set of actions neither gains from the others nor loses to them",
@@ -138,7 +142,7 @@ def _failing(scope: Scope, domain: Any, strict: bool, lumped: bool) -> list[Valu
                 ANY,
             )
 
-    size, squares = len(named) + (lumped and domain.size != labels), []  # type: ignore[var-annotated]
+    size, squares = len(named) + (lumped and domain.size != labels), Squares()
     means = failing_means(weight, size, domain, strict, squares)
     if size <= BLOCK and len(squares) == size - 1:
         scope.get("shown", []).append(shown)

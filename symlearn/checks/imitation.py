@@ -126,7 +126,7 @@ def improvement(prover: Prover) -> Argument:
     return [BY_GROUPS, SURE_EXPLORING[theory.samples - 1]]
 
 
-ONE_SAMPLE = [
+ONE_SAMPLE: Argument = [
     Step("on a pair, EIP ≥ 0 in every bandit just if the net flow is proportional to the payoff gap, at a rate ≥ 0"),
     *(
         Condition(about_pairs(title, claim, "i j", payoffs, "i != j"), failure, _in_group("ij"))
@@ -156,28 +156,37 @@ def _affine(function: str) -> Obligation:
     return about_triples(f"`{function}` is affine in each payoff", claim, "i j k", "x y z", DISTINCT)
 
 
-THEOREM_1: Route = (
+THEOREM_1 = (
     about_triples("on three actions the net flow has the form (1)", _form("k"), "i j k", "x y z", DISTINCT),
     about_triples("the rate is the same for all three", "rate(i, j, k, y) == rate(j, i, k, y)", "i j k", "y", DISTINCT),
     about_triples("that rate is not negative", "rate(i, j, k, y) >= 0", "i j k", "y", DISTINCT),
 )
+SURE_TRIPLE = about_triples(
+    "EIP is not negative with sure payoffs", "G(i, x, j, y, k, z, x, y, z) >= 0", "i j k", "x y z", DISTINCT
+)
 BY_MEANS: Route = (
     _affine("net"),
     Step("so EIP on the triple is what it would be if each action paid its mean for sure"),
-    about_triples(
-        "EIP is not negative with sure payoffs", "G(i, x, j, y, k, z, x, y, z) >= 0", "i j k", "x y z", DISTINCT
-    ),
+    SURE_TRIPLE,
 )
 BY_THREE_RATES: Route = (
     Step("split the net flow into the form (1), with a rate `own` for each of the three actions, and a rest"),
     _affine("rest"),
+    about_triples("no rate is negative", "own(i, j, k, x) >= 0", "i j k", "x", DISTINCT),
     about_triples(
-        "EIP is the mean of a quantity that is never negative",
-        """(own(i, j, k, x) * (b - c)^2 + own(j, k, i, y) * (a - c)^2 + own(k, i, j, z) * (a - b)^2) / 2
-           >= a * rest(i, a, j, b, k, c) + b * rest(j, b, k, c, i, a) + c * rest(k, c, i, a, j, b)""",
+        "the rest does not lower the average payoff",
+        "x * rest(i, x, j, y, k, z) + y * rest(j, y, k, z, i, x) + z * rest(k, z, i, x, j, y) <= 0",
         "i j k",
-        "x y z a b c",
+        "x y z",
         DISTINCT,
+    ),
+)
+BY_MOMENTS: Route = (
+    about_triples(
+        "EIP on three actions is not negative, whatever values its expectations can take",
+        "E(G(i, x, j, y, k, z, pi[i], pi[j], pi[k]), x=i, y=j, z=k) >= 0",
+        "i j k",
+        given=DISTINCT,
     ),
 )
 
@@ -204,7 +213,7 @@ def _two_point_cases(theory: Theory, probe: Probe) -> Iterator[Point]:
     yield bandits.with_arms(replace(probe.point, population=tuple(sorted(arms))), arms, sure(low))
 
 
-TWO_SAMPLES = [
+TWO_SAMPLES: Argument = [
     Step(
         "Theorem 1: the form (1), with a rate ≥ 0, is necessary and sufficient on two actions, and sufficient on three"
     ),
@@ -218,7 +227,7 @@ TWO_SAMPLES = [
         "the net flow goes to the worse action",
         _in_group("ijj"),
     ),
-    *(Condition(part, FALLS, _in_group("ijk"), needed=False, necessary=False) for part in THEOREM_1),  # type: ignore[arg-type]
+    *(Condition(part, FALLS, _in_group("ijk"), needed=False, necessary=False) for part in THEOREM_1),
 ]
 
 
@@ -231,7 +240,7 @@ def _on_three_actions(binary: bool) -> Condition:
         title, claim, "i j k", "" if binary else "x y z a b c", DISTINCT, chances="s t w", costly=True
     )
     # With binary payoffs a payoff variable takes the two ends only, so it cannot stand for a mean.
-    routes = [THEOREM_1] if binary else [THEOREM_1, BY_MEANS, BY_THREE_RATES]
+    routes: list[Route] = [THEOREM_1] if binary else [THEOREM_1, BY_MEANS, BY_THREE_RATES, BY_MOMENTS]
     return Condition(obligation, FALLS, _two_point_cases, routes)
 
 
@@ -254,7 +263,7 @@ SURE = [
                 "i != j",
             ),
         ),
-        ("ijk", BY_MEANS[-1]),
+        ("ijk", SURE_TRIPLE),
     )
 ]
 

@@ -10,7 +10,7 @@ from symlearn.checks.conditions import Argument, Condition, holds
 from symlearn.checks.flows import about_learning
 from symlearn.core.point import Point
 from symlearn.core.shrink import lottery, sure
-from symlearn.language.interpreter import Domain, Scope
+from symlearn.language.interpreter import Domain, Interpreter, Scope
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.sampling import Probe
 from symlearn.prover.strategy import Prover, Route
@@ -73,7 +73,7 @@ DEFINED = Obligation("every update is defined", _updates_defined, "i j", "x")
 
 
 @cache
-def _validity(at_ends: bool, has_updates: bool, picks_best: bool) -> Argument:
+def _validity(at_ends: bool, partial_updates: bool, picks_best: bool) -> Argument:
     """Where `choose` branches on the state, it is far cheaper to leave the updates out of it."""
     failure, about = (
         "a response is not a probability distribution",
@@ -85,7 +85,7 @@ def _validity(at_ends: bool, has_updates: bool, picks_best: bool) -> Argument:
     )
     return [
         *[Step("the response is affine in the payoff, so the two ends of the range are enough")] * at_ends,
-        *[Condition(DEFINED, failure, observed)] * has_updates,
+        *[Condition(DEFINED, failure, observed)] * partial_updates,
         *(
             Condition(each, failure, observed, routes * picks_best)
             for each, routes in zip(obligations, BY_CHOOSE, strict=True)
@@ -97,7 +97,8 @@ def validity(theory: Theory) -> Argument:
     rule = theory.rule
     trees = [rule.formulas["choose"], *(d.body for d in rule.definitions.values())] if "choose" in rule.formulas else []
     picks_best = any(node.op in ("max", "min", "all", "any") for tree in trees for node in tree.walk())
-    return _validity(is_affine_form(theory), bool(rule.updates), picks_best)
+    partial_updates = any(map(Interpreter(rule.definitions).may_be_undefined, rule.updates.values()))
+    return _validity(is_affine_form(theory), partial_updates, picks_best)
 
 
 def _equal_means(theory: Theory, probe: Probe) -> Iterator[Point]:

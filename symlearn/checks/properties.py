@@ -12,6 +12,10 @@ from symlearn.prover.strategy import Prover
 from symlearn.results import Result, Verdict, scope_text
 
 BY_FLOWS = ("own_positive", "cross_negative")
+SHOWN = {
+    "monotone": "the best actions do not gain in this bandit",
+    "absolutely_expedient": "expected payoff {} in this bandit",
+}
 
 
 def validity(prover: Prover) -> Argument:
@@ -58,7 +62,11 @@ def verdicts(
         if known and name in known:
             return known[name]
         argument, reason = ARGUMENTS[name]
-        return decide(prover, name, argument(prover), reason, shrunk)
+        found = decide(prover, name, argument(prover), reason, shrunk)
+        if found.evaluation and name in SHOWN:
+            falls = found.evaluation.gain and found.evaluation.gain.exact != "0"
+            return replace(found, reason=SHOWN[name].format("falls" if falls else "does not rise"))
+        return found
 
     refuse_bad_input(prover)
     if prover.setting is None:

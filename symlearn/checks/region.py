@@ -75,10 +75,12 @@ def _may_fail(claim: Callable[[Scope, Domain], bool], size: int, patience: float
     )
 
 
+def _written(end: Number | None) -> Node | None:
+    return None if end is None else formula(end)
+
+
 def _intervals(line: Line) -> tuple[Interval, ...]:
-    return tuple(
-        Interval(*(None if end is None else formula(end) for end in piece[:2]), *piece[2:]) for piece in line.pieces()
-    )
+    return tuple(Interval(_written(low), _written(high), *closed) for low, high, *closed in line.pieces())
 
 
 def as_assumption(parameter: str, low: Node | None, high: Node | None, with_low: bool, with_high: bool) -> str:
@@ -92,7 +94,7 @@ def as_assumption(parameter: str, low: Node | None, high: Node | None, with_low:
 
 
 def _restricted(rule: Rule, parameter: str, piece: Piece) -> Rule:
-    low, high = (None if end is None else formula(end) for end in piece[:2])
+    low, high = map(_written, piece[:2])
     if low is not None and low == high:
         return narrowed(rule, values={parameter: str(low)})
     return read_rule(

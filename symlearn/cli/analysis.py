@@ -9,6 +9,8 @@ import symlearn as sl
 from symlearn import limits
 from symlearn.cli.options import Actions, AsJson, Assume, Environments, RuleName, Steps, Timeout, Values, shared, show
 
+Latex = Annotated[bool, Option("--latex", help="Print a LaTeX fragment.")]
+
 
 def derive(
     rule: RuleName,
@@ -24,7 +26,7 @@ def derive(
     """Give f and g, or f and EIP, in closed form."""
     members = population.strip("()[] ").replace(",", " ").split()
     options = shared(actions, values, assume, environments, timeout)
-    show(sl.derive(rule, population=members, game=game, **options), as_json)  # type: ignore[arg-type]
+    show(sl.derive(rule, population=members, game=game, **options), as_json)
 
 
 def evaluate(
@@ -51,13 +53,15 @@ def compare(
     timeout: Timeout = limits.SECONDS,
     as_json: AsJson = False,
     steps: Steps = False,
+    latex: Latex = False,
 ) -> None:
     """Decide whether one rule never gains less than the other.
 
     Exit status: 0 both directions are settled, 2 bad input, 3 one is unknown.
     """
-    comparison = sl.compare(first, second, **shared(actions, values, assume, environments, timeout))
-    show(comparison, as_json, steps)
+    options = shared(actions, values, assume, environments, timeout)
+    comparison = sl.compare(first, second, detail=sl.Detail(latex), **options)
+    print(sl.latex(comparison)) if latex else show(comparison, as_json, steps)
     raise Exit(3 * any(result.verdict == "unknown" for result in comparison.values()))
 
 
@@ -71,13 +75,14 @@ def region(
     environments: Environments = None,
     timeout: Timeout = limits.SECONDS,
     as_json: AsJson = False,
+    latex: Latex = False,
 ) -> None:
     """Find the values of a parameter that give a property.
 
     Exit status: 0 every value is settled, 2 bad input, 3 some are unknown.
     """
     found = sl.region(rule, parameter, claim, **shared(actions, values, assume, environments, timeout))
-    show(found, as_json)
+    print(sl.latex(found)) if latex else show(found, as_json)
     raise Exit(3 * bool(found.unknown_on))
 
 

@@ -1,6 +1,9 @@
 """symlearn rules and show"""
 
 import json
+from typing import Annotated
+
+from typer import Option
 
 import symlearn as sl
 from symlearn import limits
@@ -8,6 +11,9 @@ from symlearn.cli.options import Actions, AsJson, Assume, Environments, RuleName
 
 
 def rules(
+    verdicts: Annotated[
+        bool, Option("--verdicts", help="Check every rule, and print a page of Markdown tables.")
+    ] = False,
     actions: Actions = None,
     values: Values = None,
     assume: Assume = None,
@@ -18,6 +24,20 @@ def rules(
 
     It takes the options of every command, and only --json changes the list.
     """
+    if verdicts:
+        from symlearn.render.catalogue import page
+        from symlearn.rules.rule import ENVIRONMENTS
+
+        found = {
+            name: [sl.check(name, environments=each, advice=False, timeout=timeout) for each in ENVIRONMENTS]
+            for name in sl.catalogue()
+        }
+        print(
+            json.dumps({name: [r.to_json() for r in reports] for name, reports in found.items()})
+            if as_json
+            else page(found)
+        )
+        return
     from symlearn.rules.files import CATALOGUE
     from symlearn.rules.tables import read_text, toml_table
 

@@ -17,7 +17,7 @@ from symlearn.cli import options
 from symlearn.cli.options import Actions, AsJson, Assume, Environments, Steps, Timeout, Values, complain, show
 
 if TYPE_CHECKING:
-    from symlearn.run.batch import Outcome
+    from symlearn.batch.running import Outcome
 
 
 def check(
@@ -47,7 +47,7 @@ def check(
     Exit status: 0 all proved, 1 something refuted, 2 bad input, 3 nothing refuted but something unknown,
     4 cvc5 disagrees.
     """
-    from symlearn.run import batch
+    from symlearn.batch import running as batch
 
     asked: dict[str, Any] = {
         "properties": properties or (),

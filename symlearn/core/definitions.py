@@ -27,7 +27,9 @@ class Play:
 
     @cached_property
     def means(self) -> list[Number]:
-        return [total(payoff * chance for payoff, chance in arm) for arm in self.point.bandit]
+        arms = {id(arm): arm for arm in self.point.bandit}
+        means = {key: total(payoff * chance for payoff, chance in arm) for key, arm in arms.items()}
+        return [means[id(arm)] for arm in self.point.bandit]
 
     @cached_property
     def shares(self) -> list[Number]:
@@ -36,13 +38,13 @@ class Play:
             return list(map(self.behaviour.sigma, self.actions))
         if population := self.point.population:
             counts = Counter(population)
-            return [fmpq(counts[action], len(population)) for action in self.actions]
+            return [fmpq(counts[action], len(population)) if action in counts else 0 for action in self.actions]
         return list(self.point.variables["p"])
 
     def groups(self) -> Iterator[tuple[tuple[int, ...], Number]]:
         """Who meets whom under random sampling, oneself first, and how likely that is."""
         size, population = 1 + self.rule.samples, self.point.population
-        played = [action for action in self.actions if sign(self.shares[action - 1])]
+        played = [action for action in self.actions if self.shares[action - 1] and sign(self.shares[action - 1])]
         counts = Counter(population)
         for group in itertools.product(played, repeat=size):
             if population:
@@ -68,6 +70,9 @@ class Play:
             for name in self.rule.updates:
                 if self.rule.state[name]:
                     list(map(tomorrow[name], self.actions))
+        if self.rule.samples and "explore" not in self.rule.formulas:  # only an action that is seen can be adopted
+            chances = {r: self.behaviour.respond(seen, r) for r, _ in seen}
+            return [chances.get(r, 0) for r in self.actions]
         return [self.behaviour.respond(seen, r) for r in self.actions]
 
     @cached_property
@@ -78,7 +83,7 @@ class Play:
         classes: dict[Any, list[int]] = {}
         for k in self.actions:
             numbers = [*(vector[k - 1] for vector in vectors), *itertools.chain(*self.point.bandit[k - 1])]
-            key = tuple(x.key if isinstance(x, Real) else str(x) for x in numbers)
+            key = tuple(x if isinstance(x, Real) else str(x) for x in numbers)
             classes.setdefault(key if symmetric and k > named else k, []).append(k)
         return list(classes.values())
 
@@ -86,10 +91,8 @@ class Play:
     def f(self) -> list[Number]:
         """The expected change in each action's probability, or in its share of the population."""
         if self.rule.kind == "imitation":
-            outcomes = list(self.outcomes())
-            tomorrow = (
-                total(chance * self.behaviour.respond(seen, r) for seen, chance in outcomes) for r in self.actions
-            )
+            responses = [(chance, self.response(seen)) for seen, chance in self.outcomes()]
+            tomorrow = (total(chance * q[r] for chance, q in responses if q[r]) for r in range(self.point.size))
             return [after - before for after, before in zip(tomorrow, self.shares, strict=True)]
 
         @cache
@@ -97,7 +100,7 @@ class Play:
             arm, learn = self.point.bandit[j - 1], self.behaviour.learn
             return [(count * self.shares[j - 1] * chance, learn(j, x)["sigma"]) for x, chance in arm]
 
-        change = {}
+        change: dict[int, Number] = {}
         for members in self.alike:
             i = members[0]
             # One action stands for each class, so that a thousand actions of three kinds cost little.
@@ -111,7 +114,8 @@ class Play:
     def gain(self) -> Number:
         """g, or EIP."""
         classes = [[k] for k in self.actions] if self.rule.samples else self.alike
-        return total(len(members) * self.means[members[0] - 1] * self.f[members[0] - 1] for members in classes)
+        changes = ((self.f[members[0] - 1], members) for members in classes)
+        return total(len(members) * self.means[members[0] - 1] * change for change, members in changes if change)
 
     def fault(self, seen: Observation) -> str:
         """Why the response to an observation is certainly no distribution, or nothing."""

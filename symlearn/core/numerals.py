@@ -20,7 +20,7 @@ def formula(value: Number) -> Node:
         if not any(polynomial(fmpq_poly([centre, 1])).coeffs()[1::2]):
             shifted = value - centre
             return build.add(formula(centre), build.mul(number(sign(shifted)), _square_root(shifted * shifted)))
-        if any(leaf.op == "root" for leaf in value.leaves.values()):
+        if any(leaf.op == "root" for leaf in value.leaves):
             rank = [sign(value - root) for root in real_roots(polynomial)].index(0) + 1
             return Node("root", (build.polynomial([int(c) for c in polynomial.numer().coeffs()], "t"),), rank)
     return _written_out(value)

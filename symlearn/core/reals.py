@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
+from weakref import WeakValueDictionary
 
 from flint import arb, ctx, fmpq, fmpq_mpoly_ctx, fmpq_poly, fmpz_poly
 
@@ -39,7 +40,7 @@ class Real:
             return NotImplemented
         if not isinstance(other, Real) and other in (0, 1):
             return self if other else 0
-        return Real("mul", (other, self))
+        return _made("mul", (other, self))
 
     def __neg__(self) -> Number:
         return self * -1
@@ -53,22 +54,18 @@ class Real:
     __radd__, __rmul__ = __add__, __mul__
 
     @cached_property
-    def leaves(self) -> dict[Any, Real]:
-        """The irrational numbers that this one is a rational function of, by their structure."""
+    def leaves(self) -> frozenset[Real]:
+        """The irrational numbers that this one is a rational function of."""
         if self.op not in ("add", "mul", "inverse"):
-            return {self.key: self}
-        return {key: leaf for arg in self.args if isinstance(arg, Real) for key, leaf in arg.leaves.items()}
-
-    @cached_property
-    def key(self) -> str:
-        return f"{self.op}{self.detail}({','.join(a.key if isinstance(a, Real) else str(a) for a in self.args)})"
+            return frozenset({self})
+        return frozenset().union(*(arg.leaves for arg in self.args if isinstance(arg, Real)))
 
     @cached_property
     def minimal_polynomial(self) -> fmpq_poly | None:
         """None where the number is not known to be algebraic, or its degree is too high."""
         if self.op == "root":
             return fmpq_poly(self.detail[0])
-        if any(leaf.op in ("exp", "log") for leaf in self.leaves.values()) or len(self.args) > MAX_LEAVES:
+        if any(leaf.op in ("exp", "log") for leaf in self.leaves) or len(self.args) > MAX_LEAVES:
             return None
         args = (self.args[0], total(self.args[1:])) if len(self.args) > 2 else self.args
         parts = [minimal_polynomial(arg) for arg in args]
@@ -88,6 +85,15 @@ class Real:
             if len(left) == 1:
                 return left[0]
         return None
+
+
+_alive: WeakValueDictionary[Any, Real] = WeakValueDictionary()
+
+
+def _made(op: str, args: tuple[Number, ...], detail: Any = None) -> Real:
+    """Numbers that are made in the same way are one object, so a thousand equal terms are worked out once."""
+    key = op, str(detail), *(arg if isinstance(arg, Real) else str(arg) for arg in args)
+    return _alive.get(key) or _alive.setdefault(key, Real(op, args, detail))
 
 
 def rational(value: Fraction) -> Number:
@@ -110,24 +116,24 @@ def total(values: Iterable[Number]) -> Number:
     rest = [value * count for value, count in repeats.items()]
     if not rest or (len(rest) == 1 and not constant):
         return rest[0] if rest else constant
-    return Real("add", (*rest, constant) if constant else tuple(rest))
+    return _made("add", (*rest, constant) if constant else tuple(rest))
 
 
 def quotient(top: Number, bottom: Number) -> Number:
     """The caller knows that `bottom` is not zero."""
-    return top * (Real("inverse", (bottom,)) if isinstance(bottom, Real) else 1 / fmpq(bottom))
+    return top * (_made("inverse", (bottom,)) if isinstance(bottom, Real) else 1 / fmpq(bottom))
 
 
 def exp(value: Number) -> Number:
     if isinstance(value, Real):
-        return value.args[0] if value.op == "log" else Real("exp", (value,))
-    return Real("exp", (value,)) if value else 1
+        return value.args[0] if value.op == "log" else _made("exp", (value,))
+    return _made("exp", (value,)) if value else 1
 
 
 def log(value: Number) -> Number:
     if isinstance(value, Real):
-        return value.args[0] if value.op == "exp" else Real("log", (value,))
-    return 0 if value == 1 else Real("log", (value,))
+        return value.args[0] if value.op == "exp" else _made("log", (value,))
+    return 0 if value == 1 else _made("log", (value,))
 
 
 def radical(value: Number, degree: int) -> Number:
@@ -136,7 +142,7 @@ def radical(value: Number, degree: int) -> Number:
         guess = fmpq(fmpq(value).p.root(degree), fmpq(value).q.root(degree))
         if guess**degree == value:
             return guess
-    return Real("radical", (value,), degree)
+    return _made("radical", (value,), degree)
 
 
 def real_roots(polynomial: fmpq_poly) -> list[Number]:
@@ -147,7 +153,7 @@ def real_roots(polynomial: fmpq_poly) -> list[Number]:
             roots.append(-factor[0] / factor[1])
         else:
             whole = factor.numer()
-            roots += [Real("root", (), (whole, rank)) for rank in range(len(_root_balls(whole, 64)))]
+            roots += [_made("root", (), (whole, rank)) for rank in range(len(_root_balls(whole, 64)))]
     return ascending(roots)
 
 
@@ -221,13 +227,11 @@ def simplest(value: Number) -> Number:
 
 def _cancelled(value: Real) -> Number | None:
     """Treats each leaf as a variable, and exp(p/q) as a power of one exp(1/Q)."""
-    leaves = list(value.leaves.values())
+    leaves = list(value.leaves)
     unit, *variables = fmpq_mpoly_ctx.get(("v", len(leaves) + 1), "lex").gens()
     one = unit**0
-    known = {leaf.key: (variable, one) for leaf, variable in zip(leaves, variables, strict=True)}
-    powers = {
-        leaf.key: fmpq(leaf.args[0]) for leaf in leaves if leaf.op == "exp" and not isinstance(leaf.args[0], Real)
-    }
+    known = {leaf: (variable, one) for leaf, variable in zip(leaves, variables, strict=True)}
+    powers = {leaf: fmpq(leaf.args[0]) for leaf in leaves if leaf.op == "exp" and not isinstance(leaf.args[0], Real)}
     scale = math.lcm(*(int(power.q) for power in powers.values()))
     if all(abs(power * scale) <= 500 for power in powers.values()):
         for key, power in powers.items():
@@ -238,7 +242,7 @@ def _cancelled(value: Real) -> Number | None:
         if not isinstance(number, Real):
             return one * number, one
         if number.op not in ("add", "mul", "inverse"):
-            return known[number.key]
+            return known[number]
         if id(number) not in visited:
             (top, bottom), *rest = map(visit, number.args)
             for a, b in rest:

@@ -3,11 +3,12 @@
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from symlearn.cases import Case, Evaluation, Figure, Outcome
 from symlearn.core.definitions import Play
 from symlearn.core.point import Point, numeral, to_case, to_point
-from symlearn.core.reals import Number, Unsure, ball, sign, total
+from symlearn.core.reals import Number, Unsure, approximate, ball, sign, total
 from symlearn.errors import InputError
 from symlearn.language.interpreter import Undefined
 from symlearn.rules.rule import Rule
@@ -79,7 +80,10 @@ def printed(rule: Rule, point: Point) -> Case:
     play = Play(rule, point)
     fixed = {name: play.behaviour.scope[name] for name in (*rule.values, *["sigma"] * bool(rule.sigma))}
     values = {name: tuple(map(value, play.actions)) if callable(value) else value for name, value in fixed.items()}
-    return to_case(rule, replace(point, variables={**values, **point.variables}))
+    bandit = tuple(
+        tuple(sorted(arm, key=lambda draw: approximate(draw[0]))) if arm[1:] else arm for arm in point.bandit
+    )
+    return to_case(rule, replace(point, variables={**values, **point.variables}, bandit=bandit))
 
 
 def replay(rules: Sequence[Rule], claim: str, point: Point) -> Refutation | None:
@@ -120,11 +124,9 @@ def figures(values: Sequence[Number]) -> tuple[Figure, ...]:
 
 
 def _evaluation(plays: list[Play], case: Case, claim: str) -> Evaluation:
-    play, found = plays[0], {}
+    play, found = plays[0], dict[str, Any]()
     if seen := play.point.observation:
-        found = _step(play, claim) | {
-            "fault": broken_assumption(play) if claim == "assumptions_last" else play.fault(seen)
-        }
+        found = _step(play) | {"fault": broken_assumption(play) if claim == "assumptions_last" else play.fault(seen)}
     if play.rule.kind == "learning" or case.bandit:
         found["shares"] = figures(play.shares)
     if case.bandit:
@@ -135,9 +137,9 @@ def _evaluation(plays: list[Play], case: Case, claim: str) -> Evaluation:
     return Evaluation(case, play.rule.kind, **found)
 
 
-def _step(play: Play, claim: str) -> dict:
+def _step(play: Play) -> dict[str, Any]:
     try:
-        found: dict = {"response": figures(play.response(play.point.observation))}
+        found: dict[str, Any] = {"response": figures(play.response(play.point.observation))}
     except Undefined:
         return {}
     if play.rule.updates:

@@ -82,7 +82,8 @@ def _put(values: tuple[Any, ...], place: int, value: Any) -> tuple[Any, ...]:
 
 
 def _rounded(value: Number) -> Iterator[Number]:
-    return (near for near in islice(neighbours(value), 30) if length(near) < length(value))
+    plain = (1, fmpq(1, 2), 0, 2, -1)
+    return (near for near in (*plain, *islice(neighbours(value), 30)) if length(near) < length(value))
 
 
 def simpler_values(value: Any, shares: bool) -> Iterator[Any]:
@@ -102,7 +103,7 @@ def simpler_values(value: Any, shares: bool) -> Iterator[Any]:
                 yield _normalised(changed, places)
 
 
-def _normalised(shares: list[Number], kept: set[int]) -> tuple[Number, ...]:
+def _normalised(shares: Sequence[Number], kept: set[int]) -> tuple[Number, ...]:
     """Scales the shares that are not kept so that all sum to 1."""
     fixed = total(shares[k] for k in kept)
     scale = quotient(1 - fixed, total(shares) - fixed)

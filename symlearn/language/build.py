@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from symlearn.language.syntax import BINDERS, FALSE, RELATIONS, SIGNS, TRUE, Node, free_names, name, number
 
-ZERO, ONE = number(0), number(1)
+ZERO, ONE, UNIT = number(0), number(1), Fraction(1)
 ORDER = {"<": operator.lt, "<=": operator.le, "==": operator.eq, "!=": operator.ne, ">=": operator.ge, ">": operator.gt}
 
 
@@ -19,13 +19,13 @@ def factors(node: Node) -> tuple[Fraction, list[Node], list[Node]]:
     if node.op == "number":
         return node.value, [], []
     if node.op not in ("neg", "mul", "div") or (node.op == "div" and node.args[1] == ZERO):
-        return Fraction(1), [node], []
-    constant, above, below = Fraction(-1 if node.op == "neg" else 1), [], []
+        return UNIT, [node], []
+    constant, above, below = Fraction(-1 if node.op == "neg" else 1), list[Node](), list[Node]()
     for place, arg in enumerate(node.args):
         c, top, bottom = factors(arg)
         if node.op == "div" and place and c:
             c, top, bottom = 1 / c, bottom, top
-        constant, above, below = constant * c, above + top, below + bottom
+        constant, above, below = constant if c is UNIT else constant * c, above + top, below + bottom
     return constant, above, below
 
 

@@ -110,12 +110,12 @@ class Interpreter:
             lambda payoff: body(scope | {key: payoff}, domain), domain.action(action(scope, domain))
         )
 
-    def _may_be_undefined(self, formula: Node) -> bool:
-        """Only then does it matter in which order `all` and `any` take the actions."""
+    def may_be_undefined(self, formula: Node) -> bool:
+        """By its syntax alone. Only then does it matter in which order `all` and `any` take the actions."""
         for node in formula.walk():
             last = node.args[-1] if node.args else node
             if node.op == "call" and node.value in self.definitions:
-                if self._may_be_undefined(self.definitions[node.value].body):
+                if self.may_be_undefined(self.definitions[node.value].body):
                     return True
             elif (
                 (node.op == "call" and node.value not in ("abs", "exp", "tanh", "max", "min"))
@@ -131,7 +131,7 @@ class Interpreter:
         kind, key, inner = node.op, "'" + node.value, bound | {node.value}
         body = self.compile(node.args[0], inner)
         condition = None if node.args[1] == TRUE else self.compile(node.args[1], inner)
-        outer, partial = free_names(node, self.definitions), kind in ("all", "any") and self._may_be_undefined(node)
+        outer, partial = free_names(node, self.definitions), kind in ("all", "any") and self.may_be_undefined(node)
         reads = sorted(outer | {"'" + variable for variable in outer & bound})
 
         def run(scope: Scope, domain: Domain) -> Value:
@@ -143,7 +143,7 @@ class Interpreter:
                     return body(scope | {key: k}, domain)
 
                 term.may_be_undefined = partial  # type: ignore[attr-defined]
-                test = condition and (lambda k: condition(scope | {key: k}, domain))
+                test = None if condition is None else lambda k: condition(scope | {key: k}, domain)
                 domain.memo[place] = domain.loop(kind, term, test), inputs
             return domain.memo[place][0]
 

@@ -65,11 +65,11 @@ def _scripts(world: World, target: Literal, literals: list[Literal]) -> Iterator
         yield smtlib.script(connected(clauses_of(world, [*chosen, target]), target[0].atoms))
 
 
-def ruled_out(world: World, target: Literal) -> bool:
+def ruled_out(world: World, target: Literal, seconds: float = GLANCE) -> bool:
     """Whether a glance by the solver shows that a literal cannot hold on this branch."""
     for script in _scripts(world, target, list(world.knowledge.literals(target[0].depends))):
         if script not in world.answers:
-            world.answers[script] = solve(script, GLANCE).possible
+            world.answers[script] = solve(script, seconds).possible
         if world.answers[script] is False:
             return True
     return False
@@ -81,7 +81,9 @@ def whole_branch(world: World) -> Answer:
     clauses, decisions = clauses_of(world, literals), world.knowledge.frames[0].decisions
     easier = list(_scripts(world, decisions[-1], literals))[:-1] if decisions else []
     pairs, answer = lemmas.exponential_pairs(world, smtlib.atoms_of(clauses)), Answer(None)
-    for _ in range(REFINEMENTS):
+    # Where bounds on sums have yet to be tried, they are the likelier cure for a spurious model.
+    hasty = not world.layout.thorough and any(atom.kind == "sum" for atom in smtlib.atoms_of(clauses))
+    for _ in range(1 if hasty else REFINEMENTS):
         refined = _persist(world, smtlib.script(clauses), easier)
         answer = answer if refined.possible is None else refined
         if not refined.possible or not (more := lemmas.refinements(world, pairs, answer.model)):

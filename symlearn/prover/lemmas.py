@@ -11,13 +11,14 @@ from flint import fmpq, fmpq_poly
 from symlearn.core import reals
 from symlearn.language.interpreter import Value
 from symlearn.language.syntax import SIGNS
-from symlearn.prover.terms import ANY, Atom, Clause, Guard, Literal, Ring, Term, separate
+from symlearn.prover.terms import ANY, Atom, Clause, Element, Guard, Literal, Range, Ring, Term, separate
 
 if TYPE_CHECKING:
     from symlearn.prover.world import World
 
 Option = tuple[Value, str] | Literal  # "value relation 0", or a literal
 MAX_PAIRS = 8
+MAX_MOMENT = 6
 GENERIC = "w"
 
 
@@ -41,7 +42,7 @@ def unless(guard: Guard) -> list[Literal]:
 def about(world: World, atoms: frozenset[Atom]) -> list[Clause]:
     """The lemmas on these atoms, and on the atoms that those lemmas bring in. Ranges are left to the caller."""
     found = _with_definitions(atoms)
-    clauses = list(_over_actions(world, found))
+    clauses = [*_over_actions(world, found), *_moments(world, found)]
     found = _with_definitions([*found, *(atom for c in clauses for poly, _ in c for atom in poly.atoms)])
     for atom in found:
         clauses += _definition(world, atom)
@@ -141,13 +142,37 @@ def _labels(world: World, atoms: list[Atom]) -> Iterator[Clause]:
         yield from clause(world.ring, (a.term - b.term - 1, ">="), (b.term - a.term - 1, ">="), *same)
 
 
+def _moments(world: World, atoms: list[Atom]) -> Iterator[Clause]:
+    """For a payoff in [a, b]: the mean of (x − a)^p (b − x)^q is not negative, and nor is a variance."""
+    ring, (low, high, *_) = world.ring, world.ranges.get("#draw", Range())
+    degrees: dict[Element, int] = {}
+    for atom in atoms if low is not None and high is not None else ():
+        if atom.kind == "mean" and atom.element and not atom.guards[0] and atom.binds == "o1":
+            x, degree = world.entry("#draw", "o1"), int(atom.terms[0].top.total_degree())
+            if atom.terms[0].key == (x**degree).key and degree <= MAX_MOMENT:
+                degrees[atom.element] = max(degree, degrees.get(atom.element, 0))
+    for element, degree in degrees.items():
+        x = world.entry("#draw", "o1")
+        means = {"1": ring.term(1), x.key: world.entry("#mean", element)}
+        for power in range(2, degree + 1):
+            means[(x**power).key] = ring.atom("mean", None, element, (x**power,), ((),), "o1").term
+
+        def mean(term: Term, means: dict[str, Term] = means) -> Value:
+            return sum(c * means[piece.key] for c, piece in separate(term, "o1"))
+
+        for power in range(degree + 1):
+            yield from clause(ring, (mean((x - low) ** power * (high - x) ** (degree - power)), ">="))
+        for weight in (ring.term(1), x - low, high - x)[: 1 if degree == 2 else 3]:
+            yield from clause(ring, (mean(weight) * mean(weight * x * x) - mean(weight * x) ** 2, ">="))
+
+
 def _over_actions(world: World, atoms: list[Atom]) -> Iterator[Clause]:
     """What sums and maxima say about each unnamed action that the query mentions, and about each other."""
     ring, loops = world.ring, [atom for atom in atoms if atom.kind in ("sum", "max")]
     empty = {atom for atom in loops if atom.kind == "sum" and world.knowledge.range(atom)[:2] == (0, 0)}
-    witnessed = [atom for atom in loops if atom not in empty and any(atom.guards) or atom.kind == "max"]  # noqa: RUF021
-    elements = {atom.element for atom in atoms if str(atom.element)[0] == "k" and atom.name != "#draw"}
-    elements = {*map(str, elements), *(f"w{atom.slot}" for atom in witnessed)} or {GENERIC}
+    witnessed = [atom for atom in loops if atom.kind == "max" or (atom not in empty and any(atom.guards))]
+    running = {str(atom.element) for atom in atoms if str(atom.element)[0] == "k" and atom.name != "#draw"}
+    elements = {*running, *(f"w{atom.slot}" for atom in witnessed)} or {GENERIC}
     nonnegative = {atom for facts in world.knowledge.frames for atom in facts.nonnegative}
     for atom in loops:
         for element in sorted(elements):
@@ -157,7 +182,7 @@ def _over_actions(world: World, atoms: list[Atom]) -> Iterator[Clause]:
     for atom in witnessed:
         yield from _witness(world, atom)
     sums = [atom for atom in loops if atom.kind == "sum" and atom not in empty]
-    if sums or (world.rests and any(atom.kind == "max" for atom in loops)):
+    if sums or (world.rests and world.knowledge.frames[0].universals):
         yield from _between_sums(world, sums, nonnegative)
 
 
@@ -203,10 +228,11 @@ def _between_sums(world: World, sums: list[Atom], nonnegative: set[Atom]) -> Ite
     weights = [(ring.term(1), ring.term(world.unnamed))]
     weights += [(world.entry(name, "o1"), rest) for name, rest in world.rests.items()]
     weights += [(atom.terms[0], atom.term) for atom in plain if atom in nonnegative and not atom.guards[0]]
-    totals = {t.key: total for t, total in weights} | {a.terms[0].key: a.term for a in plain if not a.guards[0]}
+    totals = {t.key: total for t, total in weights}
     for atom in plain:
-        if atom.guards[0] and atom in nonnegative and atom.terms[0].key in totals:
+        if atom.guards[0] and atom.terms[0].key in totals:  # the terms that the guard leaves out are not negative
             yield from clause(ring, (totals[atom.terms[0].key] - atom.term, ">="))
+    totals |= {atom.terms[0].key: atom.term for atom in plain if not atom.guards[0]}
     if len(totals) == 1 + len(world.rests) and not world.knowledge.frames[0].universals:
         return
     bounds = [total - t for t, total in weights[1:]] + list(_bounds_on_entries(world, plain))

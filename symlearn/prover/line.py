@@ -50,7 +50,8 @@ class Line:
         """The maximal intervals, as (low, high, whether low is in, whether high is in)."""
         cells = list(enumerate(_cells(list(self.cuts))))
         for inside, run in itertools.groupby(cells, lambda cell: self.inside[cell[0]]):
-            (first, (low, _)), (last, (_, high)) = (run := list(run))[0], run[-1]
+            members = list(run)
+            (first, (low, _)), (last, (_, high)) = members[0], members[-1]
             yield from [(low, high, first % 2 == 1, last % 2 == 1)] * inside
 
     @staticmethod

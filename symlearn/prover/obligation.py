@@ -83,7 +83,7 @@ class Obligation:
         interpreter = Interpreter(self.meanings)
         claim = interpreter.compile(self.tree) if self.tree else self.claim
         assert callable(claim)
-        return self.premise and interpreter.compile(self.premise), claim
+        return interpreter.compile(self.premise) if self.premise else None, claim
 
     def holds(self, scope: Scope, domain: Domain) -> bool:
         premise, claim = self.codes

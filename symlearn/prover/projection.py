@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
+from typing import Any
 
 from flint import fmpq_poly
 
@@ -16,7 +17,7 @@ from symlearn.prover.obligation import Obligation
 from symlearn.prover.solver import solve
 from symlearn.prover.stage import Stage
 from symlearn.prover.strategy import Prover
-from symlearn.prover.terms import ANY, Atom, Clause, Poly, Ring, coefficient_of
+from symlearn.prover.terms import ANY, Atom, Clause, Literal, Poly, Ring, coefficient_of
 from symlearn.prover.world import Layout, World
 
 MAX_WORK = 4000  # terms times degrees, of one resultant
@@ -72,7 +73,7 @@ def _for_large_n(world: World, clause: Clause) -> Iterator[Clause]:
     """A polynomial ends up with the sign of its first coefficient in n that is not zero."""
     size, options = world.size.source, []
     for poly, signs in clause:
-        conditions, raw, earlier = [], poly.raw, []
+        conditions, raw, earlier = [], poly.raw, list[Literal | bool]()
         for degree in range(poly.degrees.get(size, 0), -1, -1):
             lead = coefficient_of(raw, size, degree)
             conditions.append([*earlier, world.ring.literal(lead, signs | {0} if degree else signs)])
@@ -122,11 +123,12 @@ def _within(ring: Ring, atom: Atom, cell: Cell) -> str:
     def side(end: Number, relation: str) -> str:
         if not isinstance(end, Real):
             return smtlib.clause(next(lemmas.clause(ring, (atom.term - end, relation))))
-        roots = [None, *reals.real_roots(end.minimal_polynomial), None]
+        polynomial: Any = end.minimal_polynomial
+        roots = [None, *reals.real_roots(polynomial), None]
         place = next(k for k, root in enumerate(roots) if root is not None and not reals.sign(root - end))
         low, high = reals.between(roots[place - 1], end), reals.between(end, roots[place + 1])
-        value = sum(c * atom.term**power for power, c in enumerate(end.minimal_polynomial.coeffs()))
-        near = smtlib.clause(next(lemmas.clause(ring, (value * reals.sign(end.minimal_polynomial(high)), relation))))
+        value = sum(c * atom.term**power for power, c in enumerate(polynomial.coeffs()))
+        near = smtlib.clause(next(lemmas.clause(ring, (value * reals.sign(polynomial(high)), relation))))
         beyond = {">": side(high, ">="), "<": side(low, "<="), "==": "false"}[relation]
         return f"(or {beyond} (and {side(low, '>')} {side(high, '<')} {near}))"
 
@@ -140,13 +142,16 @@ def _within(ring: Ring, atom: Atom, cell: Cell) -> str:
 def _eliminate(ring: Ring, polys: set[Poly], kept: Atom, effort: int) -> tuple[list[Poly], bool]:
     """Polynomials in one atom whose roots cut the line into cells, and whether no work was skipped."""
 
-    def basis(raws: list) -> set[Poly]:
+    def basis(raws: list[Any]) -> set[Poly]:
         return {factor for raw in raws for factor, _ in ring.factors(raw)[1]}
 
     polys, complete = basis([poly.raw for poly in polys]), all(len(poly.raw) < MAX_POLYS for poly in polys)
     while others := {atom for poly in polys for atom in poly.atoms} - {kept}:
         atom = min(others, key=lambda atom: (sum(poly.degrees.get(atom, 0) ** 2 for poly in polys), atom.slot))
-        inside, raws = sorted((poly for poly in polys if atom in poly.atoms), key=lambda poly: len(poly.raw)), []
+        inside, raws = (
+            sorted((poly for poly in polys if atom in poly.atoms), key=lambda poly: len(poly.raw)),
+            list[Any](),
+        )
         for first, second in itertools.combinations_with_replacement(inside, 2):
             work = len(first.raw) * len(second.raw) * first.degrees[atom] * second.degrees[atom]
             if work > effort or len(raws) > MAX_POLYS:

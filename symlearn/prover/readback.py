@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from functools import cache
 
 from flint import fmpq_mpoly
 
@@ -23,6 +24,7 @@ class Readback:
 
     def __init__(self, world: World, names: Mapping[str, Node], taken: Iterable[str]) -> None:
         self.world, self.ring, self.names = world, world.ring, dict(names)
+        self.atom = cache(self._atom)
         self.taken = {*taken, *(str(node) for node in names.values())}
 
     def formula(self, value: Value) -> Node:
@@ -161,7 +163,7 @@ class Readback:
     def action(self, element: Element | None) -> Node:
         return number(element) if isinstance(element, int) else self.names.get(str(element)) or name(str(element))
 
-    def atom(self, atom: Atom) -> Node:
+    def _atom(self, atom: Atom) -> Node:
         word = str(atom.name).strip()
         match atom.kind:
             case "real":

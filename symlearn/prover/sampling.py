@@ -75,7 +75,7 @@ class Sampler:
         elif "u" in obligation.reads:
             scope = scope | {"u": lambda k: k * fmpq(2, domain.size + 1) - 1}
         try:
-            return not obligation.holds(scope | probe.bound, domain)
+            return not obligation.holds({**scope, **probe.bound}, domain)
         except Undefined:
             return True
         except Unsure:

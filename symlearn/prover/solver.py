@@ -1,7 +1,6 @@
 """Asks Z3 whether polynomial conditions can hold together. No other module imports it."""
 
 from collections.abc import Mapping
-from functools import cache
 from typing import NamedTuple
 
 import z3
@@ -15,7 +14,6 @@ class Answer(NamedTuple):
     model: Mapping[str, Number] = {}
 
 
-@cache
 def _tactic(strategy: int) -> z3.Tactic:
     """One query takes a millisecond or for ever, by the order of its variables, so there are several orders."""
     if strategy < 0:

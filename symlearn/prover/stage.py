@@ -61,7 +61,7 @@ class Stage:
         world = self.world
         watcher, world.watcher, world.assuming = world.watcher, None, True
         try:
-            found = [Facts()]
+            found = [facts for facts, _ in world.branches(Facts(), self._declare)]
             for rule, each in enumerate(self.theory.rules):
                 for place in range(len(each.assumptions) + 2):
                     found = [facts for start in found for facts in self._assume(start, rule, place)]
@@ -73,7 +73,6 @@ class Stage:
         """The branches on which one more condition holds. One that branches but always holds is left out."""
 
         def holds() -> bool:
-            self._declare()
             self.world.memo.clear()
             try:
                 conditions = self.theory.behaviours(self.world, self.variables)[rule].conditions()
@@ -91,7 +90,9 @@ class Stage:
 
     def _may_hold(self, facts: Facts) -> bool:
         def glance() -> bool:
-            return not any(feasible.ruled_out(self.world, literal) for literal in facts.decisions[-1:])
+            return not any(
+                feasible.ruled_out(self.world, literal, 5 * feasible.GLANCE) for literal in facts.decisions[-1:]
+            )
 
         return any(possible for _, possible in self.world.branches(facts, glance))
 

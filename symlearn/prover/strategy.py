@@ -59,7 +59,7 @@ class Prover(Attempts):
         found = self.settle(NOTHING_IN_SCOPE)
         if found.proved:
             raise Contradiction("the assumptions contradict each other, so no claim would cover anything", "assume")
-        return found.probe and self._admitted(found.probe)
+        return self._admitted(found.probe) if found.probe else None
 
     def _solved_setting(self, size: int) -> Point | None:
         try:
@@ -171,7 +171,7 @@ class Prover(Attempts):
         step = self.attempt(obligation, covering, refuting)
         if step is None and self.relaxed_sums:
             step = self.attempt(obligation, [replace(each, thorough=not each.is_exact) for each in covering], refuting)
-        return step and (step,)
+        return (step,) if step else None
 
     def _unrolled(self, obligation: Obligation, size: int, refuting: bool = True) -> Steps | None:
         for layout in layouts.unrolled(self.theory, obligation, size):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,6 +17,7 @@ from symlearn.language.interpreter import Value
 Signs = frozenset[int]
 ANY: Signs = frozenset({-1, 0, 1})
 Element = str | int  # a literal action, or the key of a symbolic one (see `Action`)
+SLOT = re.compile(r"v(\d+)")
 MAX_TERMS = 3000  # FLINT cannot be interrupted, so it is never given more
 
 
@@ -74,7 +76,8 @@ class Poly:
 
     def __init__(self, ring: Ring, raw: fmpq_mpoly, key: str) -> None:
         self.raw, self.key = raw, key
-        self.degrees = {ring.atoms[slot]: int(degree) for slot, degree in enumerate(raw.degrees()) if degree > 0}
+        degrees = raw.degrees()
+        self.degrees = {ring.atoms[slot]: int(degrees[slot]) for slot in sorted(map(int, set(SLOT.findall(key))))}
         self.atoms = frozenset(self.degrees)
         self.depends: frozenset[str] = frozenset().union(*(atom.depends for atom in self.atoms))
         self.level = level_of(self.depends)
@@ -83,8 +86,8 @@ class Poly:
     @cached_property
     def monomials(self) -> list[tuple[fmpq, list[tuple[Atom, int]]]]:
         return [
-            (coefficient, [(atom, int(powers[atom.slot])) for atom in self.degrees if powers[atom.slot]])
-            for powers, coefficient in self.raw.terms()
+            (coefficient, [(atom, int(power)) for atom in self.degrees if (power := powers[atom.slot])])
+            for powers, coefficient in zip(self.raw.monoms(), self.raw.coeffs(), strict=True)
         ]
 
     def __repr__(self) -> str:
@@ -110,6 +113,7 @@ class Ring:
         context = fmpq_mpoly_ctx.get(("v", capacity), "lex")
         self.variables, self.one = context.gens(), context.constant(1)
         self.atoms: list[Atom] = []
+        self.has_radicals = False
         self.known: dict[Any, Atom] = {}
         self.polys: dict[str, Poly] = {}
         self.factored: dict[str, tuple[fmpq, list[tuple[Poly, int]]]] = {}
@@ -135,7 +139,7 @@ class Ring:
             own = {element} if isinstance(element, str) and element[0] in "ko" else set()
             atom.depends = frozenset(own.union(*(part.depends - {binds} for part in parts)))
             atom.height = max([int(binds[1:]) if binds else 0, *(part.height for part in parts)])
-            self.known[key] = atom
+            self.known[key], self.has_radicals = atom, self.has_radicals or kind == "radical"
             self.atoms.append(atom)
         return self.known[key]
 
@@ -162,9 +166,17 @@ class Ring:
             return raw.leading_coefficient(), []
         key = str(raw)
         if key not in self.factored:
-            parts = [(raw, 1)] if raw.total_degree() == 1 or len(raw) > MAX_TERMS // 5 else raw.factor()[1]
+            parts = self._irreducible(raw)
             self.factored[key] = raw.leading_coefficient(), [(self.poly(part), int(power)) for part, power in parts]
         return self.factored[key]
+
+    def _irreducible(self, raw: fmpq_mpoly) -> list[tuple[fmpq_mpoly, int]]:
+        if raw.total_degree() == 1 or len(raw) > MAX_TERMS // 5:
+            return [(raw, 1)]
+        if (common := raw.term_content()).is_one():
+            return raw.factor()[1]
+        rest = [(poly.raw, power) for poly, power in self.factors(raw / common)[1]]
+        return [*((atom.term.top, power) for atom, power in self.poly(common).degrees.items()), *rest]
 
     def literal(self, raw: fmpq_mpoly, signs: Signs) -> Literal | bool:
         lead = raw.leading_coefficient()
@@ -225,8 +237,7 @@ class Term:
 
     @property
     def atoms(self) -> list[Atom]:
-        degrees = zip(self.ring.atoms, self.top.degrees(), self.bottom.degrees(), strict=False)
-        return [atom for atom, above, below in degrees if above > 0 or below > 0]
+        return [self.ring.atoms[slot] for slot in sorted(map(int, set(SLOT.findall(self.key))))]
 
     @property
     def constant(self) -> fmpq | None:
@@ -272,6 +283,11 @@ class Term:
         return -self + other
 
     __radd__, __rmul__ = __add__, __mul__
+
+    def weight(self) -> int:
+        """How many monomials it takes to write, with those inside its atoms."""
+        inside = [term.weight() for atom in self.atoms for term in atom.terms]
+        return len(self.top) + len(self.bottom) - 1 + sum(inside)
 
     def __repr__(self) -> str:
         return self.key

@@ -61,7 +61,7 @@ class Theory:
         return found
 
     def scope(self, behaviours: list[Behaviour], means: Vector) -> Scope:
-        """lo, hi, n, pi, labels; then sigma and L(j, x, i) for a learning rule, or F(i, x, j, y[, k, z], r) for imitation.
+        """lo, hi, n, pi, labels; then sigma and L(j, x, i) for learning, or F(i, x, j, y[, k, z], r) for imitation.
 
         For two rules, L and F describe a step that moves by the first rule's expected step less the second's.
         """

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from typing import TYPE_CHECKING
 
-from flint import arb, fmpq
+from flint import fmpq
 
 from symlearn.core import reals
 from symlearn.core.deciding import ZERO, algebraic_number
 from symlearn.language.interpreter import Value
 from symlearn.language.syntax import Node
+from symlearn.prover.intervals import around, enclosure
 from symlearn.prover.terms import Atom, Range, Term, fraction, product
 
 if TYPE_CHECKING:
@@ -21,38 +23,11 @@ MAX_POWER = 12
 
 def _atom(world: World, kind: str, argument: Term, degree: int | None = None) -> Term:
     """Where the argument is bounded, interval arithmetic bounds the atom."""
-    ends = _enclosure(world, argument)
-    if kind != "exp":
-        ends = [end.log() / (degree or 1) for end in ends]
-    low, high = (end if kind == "log" else end.exp() for end in ends)
-    above, below = _rounded(high.upper(), up=True), _rounded(low.lower(), up=False)
-    below = below if kind == "log" else max(below or fmpq(0), fmpq(0))
-    return world.ring.atom(kind, degree, terms=(argument,), bounds=Range(below, above, True, True)).term
-
-
-def _enclosure(world: World, term: Term) -> list[arb]:
-    def of(atom: Atom) -> arb:
-        low, high = atom.range[:2]
-        return arb("nan") if low is None or high is None else arb(low).union(arb(high))
-
-    top, bottom = (
-        raw.leading_coefficient()
-        * sum(
-            math.prod((of(a) for a, k in powers for _ in range(k)), start=arb(c))
-            for c, powers in world.ring.poly(raw).monomials
-        )
-        for raw in (term.top, term.bottom)
-    )
-    return [(top / bottom).lower(), (top / bottom).upper()]
-
-
-def _rounded(end: arb, up: bool) -> fmpq | None:
-    """A short rational strictly beyond an end."""
-    if not abs(end) < 10**6:
-        return None
-    mantissa, exponent = end.mid().man_exp()
-    scaled = mantissa * fmpq(2) ** int(exponent) * 100 if exponent > -200 else fmpq(0)
-    return fmpq(scaled.ceil() + 1 if up else scaled.floor() - 1, 100)
+    low, high = (end if kind == "exp" else end.log() / (degree or 1) for end in enclosure(argument))
+    bounds = around(low, high) if kind == "log" else around(low.exp(), high.exp())
+    if kind != "log" and (bounds.low is None or bounds.low < 0):
+        bounds = bounds._replace(low=fmpq(0))
+    return world.ring.atom(kind, degree, terms=(argument,), bounds=bounds).term
 
 
 def exp(world: World, term: Term) -> Value:
@@ -91,6 +66,27 @@ def radical(world: World, term: Term, degree: int) -> Value:
     value = _atom(world, "radical", term, degree)
     world.knowledge.lemma(world.ring.poly((value**degree - term).top), ZERO)
     return value
+
+
+def without_powers_of_roots(term: Term) -> Term:
+    """√u × √u as u. Only for a value worked out on the current branch, where every such u is positive."""
+    ring = term.ring
+    if not ring.has_radicals or term.top.is_zero():
+        return term
+    polys = [ring.poly(raw) for raw in (term.top, term.bottom)]
+    if not any(atom.kind == "radical" and power >= atom.name for poly in polys for atom, power in poly.degrees.items()):
+        return term
+
+    def raised(atom: Atom, power: int) -> Term:
+        whole, rest = divmod(power, atom.name) if atom.kind == "radical" else (0, power)
+        return atom.term**rest * atom.terms[0] ** whole if whole else atom.term**power
+
+    top, bottom = (
+        ring.term(sum(math.prod(itertools.starmap(raised, powers), start=c) for c, powers in poly.monomials))
+        for poly in polys
+    )
+    found = without_powers_of_roots(top * term.top.leading_coefficient() / bottom)
+    return Term(ring, found.top, found.bottom, term.source)
 
 
 def root(world: World, polynomial: Node, rank: int) -> Value:

@@ -230,7 +230,7 @@ class World(Deciding):
         if is_rational(value):
             answer = (value > 0) - (value < 0) in signs
         else:
-            answer = self._decide(self.ring.term(value), signs, tie)
+            answer = self._decide(self.term(value), signs, tie)
         if self.watcher:
             self.comparisons[-1].append(Comparison(value, signs if answer else ANY - signs | (ZERO if tie else set())))
         return answer
@@ -300,6 +300,14 @@ class World(Deciding):
     def plain(self, value: Value) -> Value:
         return value.constant if type(value) is Term and value.constant is not None else value
 
+    def term(self, value: Value) -> Term:
+        """A value of the current branch in its simplest form."""
+        return transcendental.without_powers_of_roots(self.ring.term(value))
+
+    def power(self, base: Value, exponent: Value) -> Value:
+        value = super().power(base, exponent)
+        return self.term(value) if type(value) is Term else value
+
     def quotient(self, top: Value, bottom: Value) -> Value:
         return reals.quotient(top, bottom) if is_rational(bottom) else self.ring.term(top) / bottom
 
@@ -367,7 +375,7 @@ class World(Deciding):
 
         if any(map(outcome, self.actions[: self.layout.labels])):
             return True
-        found, undefined = (self._any(lambda k, wanted=wanted: outcome(k) is wanted, None) for wanted in (True, None))
+        found, undefined = self._any(lambda k: outcome(k) is True, None), self._any(lambda k: outcome(k) is None, None)
         if undefined:
             raise (
                 reals.Unsure("`all` or `any` may or may not reach an undefined term")

@@ -88,7 +88,7 @@ def _bare(node: Node) -> str:
         case "if":
             return f"{plain(args[1], 1)} if {plain(args[0], 1)} else {plain(args[2])}"
         case "mean":
-            draws = []
+            draws: list[str] = []
             while node.op == "mean":
                 draws, node = [*draws, f"{node.value}∼{plain(node.args[1])}"], node.args[0]
             return f"E[{plain(node)} | {', '.join(draws)}]"

@@ -92,12 +92,10 @@ def _verdicts(results: Mapping[str, Result], steps: bool) -> Iterator[str]:
 def _details(result: Result, steps: bool, shown: set[Step]) -> Iterator[str]:
     sentences = [*(wording.bias_sentences(result.bias) if result.bias else ()), *wording.advice_sentences(result)]
     for sentence in sentences:
-        drift = (
-            f" f(i) = {plain(result.bias.drift)}"
-            if sentence.endswith(":") and result.bias and result.bias.drift
-            else ""
-        )
-        yield f"{INDENT}↳ {sentence}{drift}"
+        if sentence.endswith(":") and result.bias and result.bias.drift:
+            drift = plain(result.bias.drift)
+            sentence += f" f(i) = {drift}" if len(drift) <= 120 or steps else " --steps shows its long formula"
+        yield f"{INDENT}↳ {sentence}"
     for step in result.steps if steps else ():
         if step not in shown:
             shown.add(step)
@@ -140,7 +138,7 @@ def _(found: Evaluation, steps: bool) -> Iterable[str]:
     yield from (f"new {word} = {short(values[0])}" for word, values in found.next_state.items() if len(values) == 1)
     if found.gain:
         rival = f", and the other rule's is {short(found.rival_gain, 60)}" if found.rival_gain else ""
-        yield f"{found.gain_name} = {short(found.gain, 60)}{rival}"
+        yield f"{found.gain_name} = {short(found.gain, 60)}{rival}".replace("= ≈", "≈")
     yield from [found.fault] * bool(found.fault)
 
 
@@ -186,9 +184,8 @@ def _(derivation: Derivation, steps: bool) -> Iterable[str]:
     yield from (*_heading(derivation.rule, scope_text(derivation.rule)), *table(rows, "  "), "")
     yield from [f"  π̄ = {plain(average)}" for average in averages if average][:1]
     if derivation.game_names:
-        yield "  In the game, {} are population 2's shares, and {}, {} (own action, other's) are the payoffs.".format(
-            *derivation.game_names
-        )
+        shares, *payoffs = derivation.game_names
+        yield f"  In the game, {shares} are population 2's shares; {', '.join(payoffs)} take (own action, other's)."
     yield from [f"  This is {wording.DYNAMICS[derivation.dynamic]}."] if derivation.dynamic else []
 
 
@@ -197,7 +194,8 @@ def _(region: Region, steps: bool) -> Iterable[str]:
     yield from _heading(region.rule, region.scope)
     claim = "valid" if region.property == "valid" else f"valid and {label(region.property)}"
     if region.holds_on:
-        yield f"  {claim} {'at least ' * bool(region.unknown_on)}for {region.parameter} in {' ∪ '.join(map(str, region.holds_on))}"
+        spans = " ∪ ".join(map(str, region.holds_on))
+        yield f"  {claim} {'at least ' * bool(region.unknown_on)}for {region.parameter} in {spans}"
     else:
         yield f"  {claim} for no {region.parameter}" + " that could be settled" * bool(region.unknown_on)
     if region.unknown_on:

@@ -94,6 +94,6 @@ def prove(seconds: float, rule: Rule, claim: Mapping[str, Any], detail: Detail) 
 
 
 def recheck(seconds: float, script: str, attempt: int) -> Iterator[str]:
-    from symlearn.second_opinion.other_solver import answer
+    from symlearn.prover.other_solver import answer
 
     yield answer(script, seconds, attempt)

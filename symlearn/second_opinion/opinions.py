@@ -81,7 +81,7 @@ class Opinion:
         }
 
     def __str__(self) -> str:
-        from symlearn.render.opinions import opinion_text
+        from symlearn.second_opinion.summary import opinion_text
 
         return opinion_text(self)
 

@@ -13,12 +13,12 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from symlearn import api, limits, second_opinion
+from symlearn.batch.grid import Grid, points
 from symlearn.errors import InputError
 from symlearn.results import Detail, Report, exit_status
 from symlearn.rules.files import catalogue
 from symlearn.rules.rule import Rule
 from symlearn.run import pool
-from symlearn.run.grid import Grid, points
 
 BAD_INPUT, UNKNOWN, DISAGREEMENT = 2, 3, 4
 WORST_FIRST = (DISAGREEMENT, BAD_INPUT, 1, UNKNOWN, 0)
@@ -78,7 +78,7 @@ class Batch(Sequence[Outcome]):
         return f"<Batch of {len(self)} checks>"
 
     def __str__(self) -> str:
-        from symlearn.render.batches import summary
+        from symlearn.batch.summary import summary
 
         return summary(self)
 

@@ -14,7 +14,8 @@ import pytest
 from distributed import Client, LocalCluster
 
 import symlearn as sl
-from symlearn.run import batch, grid
+from symlearn.batch import grid
+from symlearn.batch import running as batch
 
 COMMAND = [sys.executable, "-m", "symlearn", "check"]
 PROVED = 'kind = "learning"\nB = "1/2"'

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from symlearn.render import opinions
+from symlearn.batch.running import Outcome
 from symlearn.render.plain import safe
 from symlearn.render.terminal import table
 from symlearn.render.wording import label
 from symlearn.results import Verdict
 from symlearn.rules.rule import PROPERTIES
-from symlearn.run.batch import Outcome
+from symlearn.second_opinion import summary as opinions
 
 STATUSES = {0: "all proved", 1: "refuted", 3: "unknown", 2: "bad input", 4: "disputed by cvc5"}
 

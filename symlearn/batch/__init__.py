@@ -1,0 +1,1 @@
+"""Checks many rules, or many values of a parameter, at once."""

@@ -1,0 +1,55 @@
+import pytest
+
+import symlearn as sl
+
+
+def letters(limit):
+    return "".join(result.verdict[0] for result in limit.report.values())
+
+
+def responds_as(rule, own, other):
+    claim = f"L(j, x, i) == ({own} if i == j else {other})"
+    return sl.prove(claim, rule, for_actions="i j", for_payoffs="x").verdict == "proved"
+
+
+def test_exp3_is_cross_like():
+    limit = sl.limit("exp3", "gamma")
+    assert responds_as(limit.rule, "sigma[i] + gamma / n * x * (1 - sigma[i])", "sigma[i] * (1 - gamma / n * x)")
+    assert (letters(limit), limit.dropped, limit.dropped_exactly) == ("pppppp", 2, True)
+
+
+def test_policy_gradient_is_expedient_but_monotone_on_two_actions_only():
+    limit = sl.limit("policy-gradient", "rate")
+    assert letters(limit) == "ppprrp"
+    assert limit.report["monotone"].counterexample.actions == 3
+    assert letters(sl.limit("policy-gradient", "rate", actions=2)) == "pppppp"
+
+
+def test_fermi_is_improving_and_has_no_term_of_second_order():
+    limit = sl.limit("fermi", "beta")
+    assert (letters(limit), limit.dropped) == ("ppp", 3)
+
+
+def test_a_state_that_sigma_does_not_give_becomes_a_parameter():
+    keys = dict(sl.load("erev-roth").table, parameters=["a"], update={"v[i]": "v[i] + (a * x if i == j else 0)"})
+    del keys["kind"]
+    limit = sl.limit(sl.LearningRule(**keys), "a")
+    assert responds_as(limit.rule, "sigma[i] + a * x * (1 - sigma[i]) / total", "sigma[i] * (1 - a * x / total)")
+    assert letters(limit) == "pppppp"
+
+
+def test_a_singularity_that_cancels_is_no_obstacle(stepping):
+    limit = sl.limit(stepping("(exp(a * x) - 1) / (exp(a) - 1) / 2", parameters=["a"], assume=["a > 0"]), "a")
+    step = "(x / 2 + a * x * (x - 1) / 4)"
+    assert responds_as(limit.rule, f"sigma[i] + {step} * (1 - sigma[i])", f"sigma[i] * (1 - {step})")
+
+
+def test_nothing_is_dropped_from_an_affine_rule_and_the_result_can_be_saved():
+    limit = sl.limit("reward-inaction", "a")
+    assert limit.dropped is None
+    assert sl.loads(sl.dumps(limit.rule)) == limit.rule
+
+
+def test_a_rule_with_no_series_is_refused_with_the_reason(stepping):
+    with pytest.raises(sl.InputError, match="no power series"):
+        sl.limit(stepping("sqrt(a) * x", parameters=["a"], assume=["0 < a < 1"]), "a")

@@ -1,0 +1,60 @@
+"""One table of claims with known answers. Each true one stands beside a false twin."""
+
+import pytest
+
+import symlearn as sl
+
+MEAN = "sum(sigma[k] * pi[k] for k in actions)"
+SQUARES = "sum(sigma[k]^2 for k in actions)"
+TOP = "max(c[k] for k in actions)"
+TWINS = [
+    (f"{SQUARES} < 1", f"{SQUARES} < 9/10"),
+    (f"n * {SQUARES} >= 1", f"n * {SQUARES} > 1"),
+    (f"{MEAN} <= 1", f"{MEAN} < 1"),
+    (f"sum(sigma[m] * pi[m]^2 for m in actions) >= {MEAN}^2", f"sum(sigma[m] * pi[m]^2 for m in actions) > {MEAN}^2"),
+    (
+        "sum(sum(c[k] * c[m] for m in actions if m != k) + c[k]^2 for k in actions) == sum(c[k] for k in actions)^2",
+        "sum(sum(c[k] * c[m] for m in actions if m != k) for k in actions) == sum(c[k] for k in actions)^2",
+    ),
+    (f"sum(1 for m in actions if c[m] == {TOP}) >= 1", f"sum(1 for m in actions if c[m] == {TOP}) == 1"),
+    (f"c[i] <= {TOP}", f"c[i] < {TOP}"),
+    ("n * min(sigma[k] for k in actions) <= 1", "n * min(sigma[k] for k in actions) < 1"),
+    (
+        "any(all(c[m] >= c[k] for k in actions) for m in actions)",
+        "any(all(c[m] > c[k] for k in actions if k != m) for m in actions)",
+    ),
+    ("exp(a) >= 1 + a", "exp(a) > 1 + a"),
+    ("exp(a + x) == exp(a) * exp(x)", "exp(a * x) == exp(a) * exp(x)"),
+    ("exp(log(1 + x)) == 1 + x", "log(1 + x) == x"),
+    ("exp(x) <= 2.72", "exp(x) <= 2.718"),
+    ("tanh(a) < 1", "tanh(a) < 0.999"),
+    ("sqrt(x)^2 == x and sqrt(x) >= x", "sqrt(x) > x"),
+    ("x == 0 or x / x == 1", "x / x == 1"),
+    ("E(y^2, y=i) >= pi[i]^2", "E(y^2, y=i) == pi[i]^2"),
+    ("E(max(y - z, 0) - max(z - y, 0), y=i, z=1) == pi[i] - pi[1]", "E(max(y - z, 0), y=i, z=1) == pi[i] - pi[1]"),
+]
+
+
+def settle(claim):
+    return sl.prove(claim, for_actions="i", for_payoffs="x", parameters=["a", "c[i]"], timeout=120)
+
+
+@pytest.mark.parametrize(("true", "false"), TWINS)
+def test_a_true_claim_is_proved_and_its_twin_refuted(true, false):
+    assert (settle(true).verdict, settle(false).verdict) == ("proved", "refuted")
+
+
+@pytest.mark.parametrize("size", [3, 10, 200])
+def test_a_claim_is_refuted_at_the_first_n_where_it_fails(size):
+    assert settle(f"sum(1 for k in actions) < {size}").counterexample.actions == size
+
+
+def test_small_n_alone_are_never_a_proof_for_all():
+    result = settle("sum(k for k in actions) == n * (n + 1) / 2")
+    assert result.verdict == "unknown"
+    assert {2, 3} <= set(result.proved_for)
+
+
+def test_a_premise_that_never_holds_is_an_error():
+    with pytest.raises(sl.InputError, match="never hold"):
+        sl.prove("x > 2", for_payoffs="x", given="x > 1")
