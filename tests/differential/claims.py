@@ -23,6 +23,11 @@ FUNCTIONS = (
     *("sqrt({0})", "sqrt({0}^2 + {1}^2)", "(abs({0})^(2/3))", "(1 / sqrt(1 + {0}^2))", "(sqrt(abs({0}))^3)"),
 )
 COMBINATIONS = ("{} - {}", "{} * {} + {}^2", "sigma[i] * {} + {} * {}", "sigma[i] * {} - a^2")
+DEFINITIONS = {
+    "gains(v)": "sum(max(v, 0) * sigma[o] for o in actions)",
+    "above(v)": "sum(1 for o in actions if c[o] > abs(v))",
+}
+TABLE = {"kind": "learning", "parameters": PARAMETERS, "define": DEFINITIONS}
 MEANS = ("E(U, s=i)", "E(U * s, s=j)", "sum(sigma[k] * E(U, s=k) for k in actions)", "E(E(U, t=i), s=j)")
 
 
@@ -51,7 +56,10 @@ def _related_loops(random):
             return inner
         return over("l", _with(inner, "i", "l"), _with(choose(random, *filters), "m", "l"))
 
-    return [loop() for _ in range(choose(random, 2, 3, 4))]
+    def through_a_definition():
+        return over("m", f"{choose(random, *DEFINITIONS)[:-3]}({entries[0]})", choose(random, *filters))
+
+    return [choose(random, loop, loop, loop, through_a_definition)() for _ in range(choose(random, 2, 3, 4))]
 
 
 def _related_means(random):
@@ -93,8 +101,7 @@ def quantities(random):
 
 def point(size, random):
     """A setting, and the values of the other names that a claim may read."""
-    table = {"kind": "learning", "parameters": PARAMETERS}
-    setting = attacks.random_setting(table, size, random)
+    setting = attacks.random_setting(TABLE, size, random)
     values = attacks.payoffs(setting, random)
     bandit = {k: attacks.arm(setting, random.choice(attacks.BREAKPOINTS), values, random) for k in setting.actions}
     bound = {"i": random.choice(setting.actions), "j": random.choice(setting.actions), "x": random.choice(values)}
@@ -127,6 +134,6 @@ def planted(formulas, random):
 
 def fails_at(claim, size, values, bandit):
     try:
-        return not Setting({"kind": "learning"}, size, values).value(claim, **about(bandit))
+        return not Setting(TABLE, size, values).value(claim, **about(bandit))
     except Undefined:
         return True

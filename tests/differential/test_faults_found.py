@@ -79,6 +79,19 @@ def test_the_last_share_stays_positive_where_the_range_branches():
     assert sl.check(read_rule(table), "valid")["valid"].verdict == "proved"
 
 
+def test_a_definition_is_worked_out_afresh_on_each_branch_of_a_loop():
+    claim, define = "sum(f(c[k]) for k in actions) == n * sum(c[k] for k in actions)", "sum(max(v, 0) for m in actions)"
+    assert sl.prove(claim, parameters=["c[i]"], define={"f(v)": define}).verdict == "refuted"
+
+
+def test_closed_forms_keep_every_branch_of_an_expectation():
+    step = "x * max(x, sigma[j])"
+    table = LEARNING | {"actions": 3, "payoffs": ["0", "1"]}
+    table |= {"own": f"sigma[i] + (1 - sigma[i]) * {step}", "other": f"sigma[i] * (1 - {step})"}
+    findings = trials.check_rule(table, Random(0), trials.FOLLOW_UPS)
+    assert (findings.faults, findings.counts["derived"]) == ([], 1)
+
+
 def test_closed_forms_hold_where_a_label_may_exceed_n():
     table = LEARNING | {
         "payoffs": ["0", "1"],

@@ -218,7 +218,8 @@ def find_region(table, random):
 
 def prove_falsehood(formulas, random):
     findings, claim = Findings(), claims.planted(formulas, random)
-    result = sl.prove(claim, for_actions="i j", for_payoffs="x", parameters=claims.PARAMETERS, timeout=SECONDS / 5)
+    names = {"parameters": claims.PARAMETERS, "define": claims.DEFINITIONS}
+    result = sl.prove(claim, for_actions="i j", for_payoffs="x", timeout=SECONDS / 5, **names)
     findings.note("claim", result)
     if result.verdict == "proved":
         findings.wrong(f"a false claim is proved: {claim}")
