@@ -44,6 +44,7 @@ class Attempts:
         self.sampler = Sampler(theory)
         self.stages: dict[Layout, Stage] = {}
         self.answers: dict[str, bool | None] = {}
+        self.crowded = False
         self.until = math.inf  # no attempt runs past this
         self.obstacle, self.relaxed_sums = "", False  # why the last attempt failed, and whether sums may be why
 
@@ -89,11 +90,21 @@ class Attempts:
                 capacity = 2 * len(self.stages.pop(layout).world.ring.variables)
 
     def attempt(
-        self, obligation: Obligation, worlds: Iterable[Layout], refuting: bool, share: float = 1
+        self,
+        obligation: Obligation,
+        worlds: Iterable[Layout],
+        refuting: bool,
+        share: float = 1,
+        limit: float = math.inf,
     ) -> Step | None:
-        """The step, if the obligation holds in all the worlds. With `refuting`, raises `Fails` where it can."""
+        """The step, if the obligation holds in all the worlds. With `refuting`, raises `Fails` where it can.
+
+        It gives up, as `crowded`, at `limit` splits into two branches in one world.
+        """
         recorder, deadline = Recorder(obligation, self.detail), self._deadline(share)
         self.relaxed_sums, sampled = False, not refuting or not (self.theory.variables or obligation.variables)
+
+        self.crowded = False
 
         def sample_once() -> None:
             nonlocal sampled
@@ -103,6 +114,7 @@ class Attempts:
 
         def all_branches(stage: Stage) -> bool:
             world, calls = stage.world, stage.world.solver_calls
+            world.splits_left = limit
             world.watcher = recorder.export if self.detail >= Detail.QUERIES else None
 
             def at_end(held: bool | None, scope: Scope) -> bool:
@@ -115,7 +127,10 @@ class Attempts:
                 recorder.branch_ended(stage, scope, bool(held))
                 return True
 
-            return all(stage.run(obligation, at_end))
+            try:
+                return all(stage.run(obligation, at_end))
+            finally:
+                self.crowded, world.splits_left = world.splits_left < 0, math.inf
 
         try:
             if all(self.in_stage(layout, deadline - time.monotonic(), all_branches) for layout in worlds):

@@ -97,6 +97,14 @@ class Knowledge:
             facts.ranges[atom] = _narrowed(
                 self.range(atom), (atom.term.top - poly.raw).leading_coefficient(), signs, atom
             )
+            self._note_universal(atom)
+
+    def _note_universal(self, atom: Atom) -> None:
+        """If no unnamed action is counted, each of them fails the count's condition."""
+        counts = atom.kind == "sum" and atom.binds == "o1" and not atom.depends and atom.terms[0].constant
+        if counts and len(atom.guards[0]) == 1 and self.range(atom)[:2] == (0, 0):
+            ((poly, signs),) = atom.guards[0]
+            self.frames[0].universals[poly, ANY - signs] = None
 
     def range(self, atom: Atom) -> Range:
         return self.frames[level_of(atom.depends) if atom.depends else 0].ranges.get(atom, atom.range)
@@ -202,7 +210,9 @@ class Knowledge:
             return plus(times(first, _weight(high_open)), times(second, _weight(low_open)))
         first = self.product_signs(poly.raw.subs({atom.slot: high if low is None else low}))
         slope = ANY if first >= {-1, 1} else self.product_signs(poly.raw.derivative(atom.slot))
-        return plus(first, times(flipped(slope) if low is None else slope, _weight(low_open or high_open)))
+        return plus(
+            first, times(flipped(slope) if low is None else slope, _weight(high_open if low is None else low_open))
+        )
 
 
 def _weight(is_open: bool) -> Signs:

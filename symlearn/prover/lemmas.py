@@ -65,6 +65,8 @@ def _definition(world: World, atom: Atom) -> Iterator[Clause]:
     ring = world.ring
     if atom.kind == "radical":
         yield from clause(ring, (atom.terms[0], "<="), (atom.term**atom.name - atom.terms[0], "=="))
+    elif atom.kind == "abs":
+        yield from clause(ring, (atom.term - atom.terms[0], "=="), (atom.term + atom.terms[0], "=="))
     elif atom.kind == "root":
         yield from clause(ring, (sum(c * atom.term**power for power, c in enumerate(atom.name[0])), "=="))
     elif atom.kind == "entry" and atom.name in world.rests and str(atom.element)[0] in "kw":
@@ -188,7 +190,7 @@ def _over_actions(world: World, atoms: list[Atom]) -> Iterator[Clause]:
 
 def _instances(atom: Atom, element: str) -> Iterator[tuple[Guard, Term]]:
     assert atom.binds
-    ring = atom.term.ring
+    ring = atom.ring
     for guard, term in zip(atom.guards, atom.terms, strict=True):
         try:
             if (renamed := ring.rename_guard(guard, atom.binds, element)) is not None:

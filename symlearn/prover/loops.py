@@ -91,12 +91,8 @@ def _passes(world: World, found: Body, guard: Guard) -> bool:
         return False
     if (answer := _by_maximum(world, found, simpler)) is not None:
         return answer
-    atom, term = sum_atom(world, found.key, simpler, one, None)
-    if world.holds(term - at_apart(world, found, simpler, one), POSITIVE):
-        return True
-    if atom and len(simpler) == 1 and atom.binds == "o1" and not atom.depends and not found.apart:
-        world.universal((atom.guards[0][0][0], ANY - atom.guards[0][0][1]))
-    return False
+    count = sum_atom(world, found.key, simpler, one, None)
+    return world.holds(count - at_apart(world, found, simpler, one), POSITIVE)
 
 
 def _simplified(world: World, key: str, guard: Guard) -> Guard | None:

@@ -172,7 +172,7 @@ class Readback:
                 return self.action(atom.element)
             case "entry":
                 return index("pi" if word == "#mean" else word, self.action(atom.element))
-            case "exp" | "log" | "apply":
+            case "exp" | "log" | "abs" | "apply":
                 return build.call(atom.name or atom.kind, *map(self.formula, atom.terms))
             case "radical":
                 return build.power(self.formula(atom.terms[0]), number(Fraction(1, atom.name)))

@@ -22,6 +22,7 @@ from symlearn.results import Detail, Step, ranges_text
 Route = Sequence[Obligation | Step]  # obligations that together imply another, with the theorems that say so
 Steps = tuple[Step, ...]
 SMALL_SIZES = 4
+FEW_BRANCHES = 150  # past this many, `abs`, `max` and `min` are first tried as atoms
 ATTEMPTS = 4  # what one obligation may take in all, in units of patience
 NOTHING_IN_SCOPE = Obligation("the assumptions cannot hold", "False")
 
@@ -101,13 +102,19 @@ class Prover(Attempts):
             routes = ()
         if obligation.concrete and free:
             self.refute_by_sample(obligation, 2, 16)
-        if (steps := self._by_routes(obligation, routes, fixed or 2, fixed)) is not None:
+        # With very few actions, naming them all is exact and seldom slow, so the general proof gets a short first try.
+        until, hurried = self.until, bool(fixed and fixed <= SMALL_SIZES and not obligation.costly)
+        self.until = min(until, time.monotonic() + self.patience / 8) if hurried else until
+        steps, self.until = self._by_routes(obligation, routes, fixed or 2, fixed), until
+        if steps is not None:
             return Settled(steps)
         if free:
             self.refute_by_sample(obligation, SMALL_SIZES, 120)
         if not fixed:
             return self._size_by_size(obligation, routes)
-        steps = self._unrolled(obligation, fixed)
+        steps = self._unrolled(obligation, fixed) or (
+            self._by_routes(obligation, routes, fixed, fixed) if hurried else None
+        )
         return Settled(steps) if steps else Settled(obstacle=self.obstacle or "the solver gave up")
 
     def _size_by_size(self, obligation: Obligation, routes: Sequence[Route]) -> Settled:
@@ -124,6 +131,11 @@ class Prover(Attempts):
         if (rest := self._by_routes(obligation, routes, start, None)) is not None:
             return Settled((*steps, *(replace(step, sizes=f"n ≥ {start}") for step in rest)))
         obstacle, last = self.obstacle, self._last_proved(obligation, routes, start)
+        if last >= start and (rest := self._by_routes(obligation, routes, last + 1, None)) is not None:
+            middle = self._by_routes(obligation, routes, start, last)  # it may fail only between two whole numbers
+            if middle is not None:
+                steps += (replace(step, sizes=f"n = {start} to {last}") for step in middle)
+                return Settled((*steps, *(replace(step, sizes=f"n ≥ {last + 1}") for step in rest)))
         self.obstacle = obstacle
         return self._beyond(obligation, [*proved, *itertools.takewhile(last.__ge__, self.sizes(start))], last + 1)
 
@@ -168,7 +180,10 @@ class Prover(Attempts):
         if known and (known.proved or (known.probe and least <= known.probe.point.size <= (most or math.inf))):
             return known.steps or None
         covering = list(layouts.covering(self.theory, obligation, least, most))
-        step = self.attempt(obligation, covering, refuting)
+        step = self.attempt(obligation, covering, refuting, limit=FEW_BRANCHES if self.theory.has_kinks else math.inf)
+        if step is None and self.crowded:
+            step = self.attempt(obligation, [replace(each, folded=True) for each in covering], refuting, share=1 / 2)
+            step = step or self.attempt(obligation, covering, refuting)
         if step is None and self.relaxed_sums:
             step = self.attempt(obligation, [replace(each, thorough=not each.is_exact) for each in covering], refuting)
         return (step,) if step else None

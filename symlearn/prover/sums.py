@@ -48,7 +48,7 @@ def integral(world: World, found: Body, leaves: list[Leaf], action: Value | None
                 entry = weights.setdefault((frozenset(guard), piece.key), [guard, piece, 0])
                 entry[2] = entry[2] + way * coefficient
     return sum(
-        weight * (sum_atom(world, found.key, guard, piece, action)[1] - at_apart(world, found, guard, piece))
+        weight * (sum_atom(world, found.key, guard, piece, action) - at_apart(world, found, guard, piece))
         for guard, piece, weight in weights.values()
         if not weight.top.is_zero()
     )
@@ -103,14 +103,14 @@ def at_apart(world: World, found: Body, guard: Guard, piece: Term) -> Value:
     return result
 
 
-def sum_atom(world: World, key: str, guard: Guard, piece: Term, action: Value | None) -> tuple[Atom | None, Value]:
-    """The sum or mean of one piece under one guard, and its atom unless the value is known."""
+def sum_atom(world: World, key: str, guard: Guard, piece: Term, action: Value | None) -> Value:
+    """The sum or mean of one piece under one guard."""
     ring, binds = world.ring, bound_name(key, [piece], [guard])
     term = ring.rename(piece, key, binds)
     scale = term.top.leading_coefficient()
     term = term * (1 / scale)
     if not guard and (known := _known(world, term, action)) is not None:
-        return None, known * scale
+        return known * scale
     element = None if action is None else action.key if isinstance(action, Action) else action
     guards = (ring.rename_guard(guard, key, binds) or (),)
     bounds = Range(fmpq(0), None if action is None else fmpq(1)) if term.constant else Range()
@@ -121,7 +121,7 @@ def sum_atom(world: World, key: str, guard: Guard, piece: Term, action: Value | 
     _bound_sign(world, atom, lambda: _generic_sign(world, key, guard, piece * (1 / scale), action is not None))
     if world.layout.thorough and action is None and not guard and not atom.depends and piece.bottom.is_one():
         _bound_size(world, key, atom, piece * (1 / scale))
-    return atom, atom.term * scale
+    return atom.term * scale
 
 
 def _known(world: World, term: Term, action: Value | None) -> Value | None:

@@ -40,7 +40,7 @@ class Atom:
     real      the variable `name`
     entry     name[element]; a label or a drawn payoff is an entry too
     apply     an unknown function `name` of the terms
-    exp, log  that function of the term
+    exp, log  that function of the term; abs too
     radical   the positive root of the term, of degree `name`
     root      a real zero of a polynomial: `name` is its coefficients and which zero, and `range` isolates it
     sum       Σ of the term over the unnamed actions `binds` that pass the guard; a term with a pole counts as 0
@@ -56,9 +56,14 @@ class Atom:
     binds: str | None
     range: Range
     slot: int
-    term: Term
+    ring: Ring
     depends: frozenset[str]  # the loop variables that it is a function of
     height: int  # how deep the loops inside it are nested
+
+    @property
+    def term(self) -> Term:
+        """A new object each time: results are remembered by identity, and must not outlive a loop's branch."""
+        return Term(self.ring, self.ring.variables[self.slot], self.ring.one, self)
 
     @property
     def is_whole(self) -> bool:
@@ -133,9 +138,8 @@ class Ring:
         if key not in self.known:
             if (slot := len(self.atoms)) == len(self.variables):
                 raise RingFull
-            term = Term(self, self.variables[slot], self.one)
-            atom = Atom(kind, name, element, terms, guards, binds, bounds, slot, term, frozenset(), 0)
-            parts, term.source = list(atom.parts()), atom
+            atom = Atom(kind, name, element, terms, guards, binds, bounds, slot, self, frozenset(), 0)
+            parts = list(atom.parts())
             own = {element} if isinstance(element, str) and element[0] in "ko" else set()
             atom.depends = frozenset(own.union(*(part.depends - {binds} for part in parts)))
             atom.height = max([int(binds[1:]) if binds else 0, *(part.height for part in parts)])

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from symlearn.language.interpreter import Domain, Scope, Value, Vector, remembered
-from symlearn.language.syntax import LOOPS
+from symlearn.language.syntax import LOOPS, Node
 from symlearn.rules.behaviour import Behaviour
 from symlearn.rules.rule import Rule
 
@@ -43,16 +43,22 @@ class Theory:
         return all(self.rule.reads(end) <= self.rule.values.keys() for end in self.rule.payoffs)
 
     @cached_property
+    def nodes(self) -> list[Node]:
+        """Every part of every formula and definition."""
+        bodies = [definition.body for rule in self.rules for definition in rule.definitions.values()]
+        trees = [*(tree for rule in self.rules for tree in rule.every_formula()), *bodies]
+        return [node for tree in trees for node in tree.walk()]
+
+    @cached_property
+    def has_kinks(self) -> bool:
+        return any(node.op == "call" and node.value in ("abs", "max", "min") for node in self.nodes)
+
+    @cached_property
     def is_local(self) -> bool:
         """Whether a response depends on the actions observed alone, however many others there are."""
         if not self.samples or not self.labels[1] or any("explore" in rule.formulas for rule in self.rules):
             return False
-        trees = [
-            tree
-            for rule in self.rules
-            for tree in (*rule.every_formula(), *(d.body for d in rule.definitions.values()))
-        ]
-        return not any(node.op in LOOPS or node.value == "n" for tree in trees for node in tree.walk())
+        return not any(node.op in LOOPS or node.value == "n" for node in self.nodes)
 
     def behaviours(self, domain: Domain, variables: Mapping[str, Value]) -> list[Behaviour]:
         found = [Behaviour(rule, domain, variables) for rule in self.rules]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from flint import fmpq
 
 from symlearn.core import reals
-from symlearn.core.deciding import ZERO, algebraic_number
+from symlearn.core.deciding import NOT_NEGATIVE, ZERO, algebraic_number
 from symlearn.language.interpreter import Value
 from symlearn.language.syntax import Node
 from symlearn.prover.intervals import around, enclosure
@@ -66,6 +66,14 @@ def radical(world: World, term: Term, degree: int) -> Value:
     value = _atom(world, "radical", term, degree)
     world.knowledge.lemma(world.ring.poly((value**degree - term).top), ZERO)
     return value
+
+
+def magnitude(world: World, term: Term) -> Term:
+    low, high = enclosure(term)
+    size = world.ring.atom("abs", terms=(term,), bounds=Range(fmpq(0), around(low, high.max(-low)).high)).term
+    world.lemma(size - term, NOT_NEGATIVE)
+    world.lemma(size + term, NOT_NEGATIVE)
+    return size
 
 
 def without_powers_of_roots(term: Term) -> Term:

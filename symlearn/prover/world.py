@@ -55,6 +55,7 @@ class Layout:
     distinct: int | None = None  # if given, all actions after this many share one state
     unrolled: bool = False  # every action is named for its own sake, and a claim may use any few of them
     thorough: bool = False  # ask the solver for the sign of each sum's generic term
+    folded: bool = False  # `abs`, `max` and `min` are atoms, and do not branch
     rescaled: bool = True  # write payoffs as low + (high − low) u where the range is symbolic
 
     @property
@@ -96,7 +97,7 @@ class World(Deciding):
         self.ends: tuple[Value, Value] = (0, 1)
         self.assuming = False  # most sides of an assumption are dropped at once, so the solver is not asked about them
         self.bounded, self.rescales = True, False  # how a payoff is made from an atom
-        self.deadline, self.solver_calls = math.inf, 0
+        self.deadline, self.splits_left, self.solver_calls = math.inf, math.inf, 0
 
     # Variables
 
@@ -185,7 +186,7 @@ class World(Deciding):
     # Branching
 
     def check_time(self) -> None:
-        if time.monotonic() > self.deadline:
+        if time.monotonic() > self.deadline or self.splits_left < 0:
             raise OutOfTime
 
     def branches(self, start: Facts, run: Callable[[], T]) -> Iterator[tuple[Facts, T]]:
@@ -260,6 +261,7 @@ class World(Deciding):
             if poly.level:  # in a loop the two sides are complements, so that what is summed over them adds up
                 first, second = (NOT_ZERO, ZERO) if second == ZERO else (first, ANY - first)
             other = self.knowledge.frames[poly.level].copy()
+            self.splits_left -= 1
             other.taking.append((poly, second))
             self.pending[poly.level].append(other)
             self.knowledge.decide(poly, first)
@@ -303,6 +305,28 @@ class World(Deciding):
     def term(self, value: Value) -> Term:
         """A value of the current branch in its simplest form."""
         return transcendental.without_powers_of_roots(self.ring.term(value))
+
+    def function(self, name: str, *args: Value) -> Value:
+        if not self.layout.folded or name not in ("abs", "max", "min"):
+            return super().function(name, *args)
+        value, way = args[0], 1 if name == "max" else -1
+        for other in args[1:]:
+            value = (value + other + way * self._magnitude(value - other)) * fmpq(1, 2)
+        return self._magnitude(value) if name == "abs" else value
+
+    def _magnitude(self, value: Value) -> Value:
+        """|value|, with an atom for each factor whose sign is not known."""
+        term = self.term(value)
+        known, rest = self._factored(term)
+        result = term * min(known)
+        for factor, power, signs in rest:
+            if power % 2 and signs >= {-1, 1}:
+                whole = self.ring.whole(factor.raw)
+                size = transcendental.magnitude(self, whole)
+                result = result / whole * size if divmod(term.top, factor.raw)[1].is_zero() else result * whole / size
+            elif power % 2 and -1 in signs:
+                result = -result
+        return self.ring.whole(result.top) / self.ring.whole(result.bottom)
 
     def power(self, base: Value, exponent: Value) -> Value:
         value = super().power(base, exponent)
