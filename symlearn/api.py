@@ -127,7 +127,10 @@ def derive(
     """Closed forms. `population` says who plays what in a finite one; `game` adds the motion of two populations."""
     deadline = _deadline(options)
     members = [whole_number(action, "population", 1, limits.ACTIONS) for action in population]
-    return _last("derive", deadline, prepared(rule, options), members, game)
+    found = _last("derive", deadline, prepared(rule, options), members, game)
+    if (members and not found.population) or (game and not found.game_names):
+        raise TimeLimit("no answer: it stopped before the forms for the population or the game")
+    return found
 
 
 def evaluate(

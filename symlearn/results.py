@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import Any
 
@@ -149,7 +149,6 @@ class Report(Verdicts):
     rule: Rule
     scope: str
     assumptions_last: Result | None = None
-    notes: tuple[str, ...] = field(default=())
 
     def to_json(self) -> dict[str, Any]:
         found = {"rule": self.rule.name, "properties": {name: result.to_json() for name, result in self.items()}}

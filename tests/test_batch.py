@@ -24,7 +24,7 @@ BAD = 'kind = "learning"\nB = "1 +"'
 NAMES = [f"c{k}" for k in range(40)]  # each doubles the number of branches
 SLOW = f"""kind = "imitation"
 parameters = {NAMES}
-switch = "max(y - x, 0) / (1 + {" + ".join(f"abs({name})" for name in NAMES)})"
+switch = "max(y - x, 0) / (1 + {" + ".join(f"({name} if {name} > 0 else 0)" for name in NAMES)})"
 """
 
 

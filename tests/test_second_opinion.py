@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import pytest
 import z3
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import symlearn as sl
 from symlearn import api

@@ -13,7 +13,7 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except (SystemExit, OSError) as ending:
-        # Typer turns a closed pipe into status 1, which here would mean "refuted".
+        # Click turns a closed pipe into status 1, which here would mean "refuted".
         closed = any(isinstance(cause, BrokenPipeError) for cause in (ending, ending.__context__))
         if isinstance(ending, SystemExit) and not closed:
             raise

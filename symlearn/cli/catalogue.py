@@ -1,72 +1,61 @@
 """symlearn rules and show"""
 
 import json
-from typing import Annotated
+from typing import Any
 
-from typer import Option
+from click import argument, command, option
 
 import symlearn as sl
-from symlearn import limits
-from symlearn.cli.options import Actions, AsJson, Assume, Environments, RuleName, Timeout, Values, shared
+from symlearn.cli.options import shared
 
 
-def rules(
-    verdicts: Annotated[
-        bool, Option("--verdicts", help="Check every rule, and print a page of Markdown tables.")
-    ] = False,
-    actions: Actions = None,
-    values: Values = None,
-    assume: Assume = None,
-    timeout: Timeout = limits.SECONDS,
-    as_json: AsJson = False,
-) -> None:
+@command()
+@option("--verdicts", is_flag=True, help="Check every rule, and print a page of Markdown tables.")
+@shared
+def rules(verdicts: bool, options: Any, as_json: bool) -> None:
     """List the catalogue.
 
-    It takes the options of every command, and only --json changes the list.
+    It takes the options of every command, but narrows no rule by them.
     """
-    if verdicts:
-        from symlearn.render.catalogue import page
-        from symlearn.rules.rule import ENVIRONMENTS
+    print(_verdicts(options["timeout"], as_json) if verdicts else _listing(as_json))
 
-        found = {
-            name: [sl.check(name, environments=each, advice=False, timeout=timeout) for each in ENVIRONMENTS]
-            for name in sl.catalogue()
-        }
-        print(
-            json.dumps({name: [r.to_json() for r in reports] for name, reports in found.items()})
-            if as_json
-            else page(found)
-        )
-        return
+
+def _listing(as_json: bool) -> str:
     from symlearn.rules.files import CATALOGUE
     from symlearn.rules.tables import read_text, toml_table
 
     tables = {name: toml_table(read_text(CATALOGUE / f"{name}.toml")) for name in sl.catalogue()}
     if as_json:
         keys = ("name", "kind", "description", "source")
-        print(
-            json.dumps({"rules": [{"id": name} | {key: table[key] for key in keys} for name, table in tables.items()]})
-        )
-        return
+        return json.dumps({"rules": [{"id": name} | {key: t[key] for key in keys} for name, t in tables.items()]})
+    lines = []
     for kind in ("learning", "imitation"):
-        print(f"{kind.capitalize()} rules")
-        print(
-            "".join(f"  {name:22}{table['description']}\n" for name, table in tables.items() if table["kind"] == kind)
-        )
-    print("`symlearn show NAME` prints one as a file to start from.")
+        rows = [f"  {name:22}{table['description']}" for name, table in tables.items() if table["kind"] == kind]
+        lines += [f"{kind.capitalize()} rules", *rows, ""]
+    return "\n".join([*lines, "`symlearn show NAME` prints one as a file to start from."])
 
 
-def show(
-    rule: RuleName,
-    actions: Actions = None,
-    values: Values = None,
-    assume: Assume = None,
-    environments: Environments = None,
-    timeout: Timeout = limits.SECONDS,
-    as_json: AsJson = False,
-) -> None:
+def _verdicts(timeout: float, as_json: bool) -> str:
+    from symlearn.render.catalogue import page
+    from symlearn.rules.files import CATALOGUE
+    from symlearn.rules.rule import ENVIRONMENTS
+
+    files = {name: CATALOGUE / f"{name}.toml" for name in sl.catalogue()}
+    found = {
+        name: [sl.check(file, environments=each, advice=False, timeout=timeout) for each in ENVIRONMENTS]
+        for name, file in files.items()
+    }
+    return (
+        json.dumps({name: [report.to_json() for report in found[name]] for name in found}) if as_json else page(found)
+    )
+
+
+@command()
+@argument("rule")
+@shared
+def show(rule: str, options: Any, as_json: bool) -> None:
     """Print a rule as a file to start from."""
-    from symlearn.api import prepared
+    from symlearn.rules.reading import narrowed
 
-    found = prepared(rule, shared(actions, values, assume, environments, timeout))
+    found = narrowed(sl.load(rule), options["actions"], options["set"], options["assume"], options["environments"])
     print(json.dumps(found.table) if as_json else sl.dumps(found).rstrip("\n"))

@@ -5,44 +5,43 @@ from __future__ import annotations
 import contextlib
 import json
 import sys
-from collections.abc import Callable, Iterator
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
-from typer import Argument, Exit, Option
+from click import IntRange, argument, command, option
 
 import symlearn as sl
-from symlearn import limits
-from symlearn.cli import options
-from symlearn.cli.options import Actions, AsJson, Assume, Environments, Steps, Timeout, Values, complain, show
+from symlearn.cli.options import assignments, complain, shared, show, steps_option
 
 if TYPE_CHECKING:
     from symlearn.batch.running import Outcome
 
 
+@command()
+@argument("rules", nargs=-1, required=True, metavar="RULE...")
+@option("--property", "properties", multiple=True, metavar="P", help="Check only this. Repeatable.")
+@steps_option
+@option("--grid", multiple=True, metavar="a=0:1:0.05", help="Check at each of these values. Repeatable.")
+@option("--jobs", type=IntRange(1, 1024), metavar="N", help="Checks at once; by default one for each core.")
+@option("--dask", metavar="ADDRESS", help="Run on this Dask scheduler.")
+@option("--smt2", metavar="DIR", help="Write the proofs there as SMT-LIB.")
+@option("--recheck", is_flag=True, help="Have cvc5 decide every obligation again.")
+@shared
 def check(
-    rules: Annotated[list[str], Argument(metavar="RULE...", help="Rule files, folders of them, or catalogue names.")],
-    properties: Annotated[
-        list[str] | None, Option("--property", metavar="P", help="Check only this. Repeatable.")
-    ] = None,
-    actions: Actions = None,
-    values: Values = None,
-    assume: Assume = None,
-    environments: Environments = None,
-    timeout: Timeout = limits.SECONDS,
-    as_json: AsJson = False,
-    steps: Steps = False,
-    grid: Annotated[
-        list[str] | None, Option("--grid", metavar="a=0:1:0.05", help="Check at each of these values. Repeatable.")
-    ] = None,
-    jobs: Annotated[
-        int | None, Option("--jobs", metavar="N", min=1, max=1024, help="Checks at once; by default one for each core.")
-    ] = None,
-    dask: Annotated[str | None, Option("--dask", metavar="ADDRESS", help="Run on this Dask scheduler.")] = None,
-    smt2: Annotated[Path | None, Option("--smt2", metavar="DIR", help="Write the proofs there as SMT-LIB.")] = None,
-    recheck: Annotated[bool, Option("--recheck", help="Have cvc5 decide every obligation again.")] = False,
+    rules: Sequence[str],
+    properties: Sequence[str],
+    steps: bool,
+    grid: Sequence[str],
+    jobs: int | None,
+    dask: str | None,
+    smt2: str | None,
+    recheck: bool,
+    options: Any,
+    as_json: bool,
 ) -> None:
     """Prove or refute the properties of one rule or many.
+
+    A RULE may also be a folder of rule files.
 
     Exit status: 0 all proved, 1 something refuted, 2 bad input, 3 nothing refuted but something unknown,
     4 cvc5 disagrees.
@@ -50,19 +49,19 @@ def check(
     from symlearn.batch import running as batch
 
     asked: dict[str, Any] = {
-        "properties": properties or (),
+        "properties": properties,
         "recheck": recheck,
         "detail": sl.Detail.QUERIES if smt2 or recheck else sl.Detail.STEPS,
-        **options.shared(actions, values, assume, environments, timeout),
+        **options,
     }
     if len(rules) == 1 and not (grid or dask is not None or batch.is_folder(rules[0])):
         outcome = batch.Outcome(rules[0], {}, *batch.check_one(rules[0], **asked))
-        if smt2:
+        if smt2 and outcome.report is not None:
             sl.export_smt2(outcome.report, smt2)
         _show_one(outcome, as_json, steps)
         found = batch.Batch((outcome,))
     else:
-        asked |= {"grid": options.assignments(grid, "--grid", "a=0:1:0.05"), "advice": as_json or steps}
+        asked |= {"grid": assignments(grid, "--grid", "a=0:1:0.05"), "advice": as_json or steps}
         with batch.threads(jobs) if dask is None else batch.dask(dask) as executor, _watching(as_json, steps) as watch:
             found = sl.check_many(rules, executor=executor, on_result=watch, **asked)
         if not as_json:
@@ -72,7 +71,7 @@ def check(
     for outcome in found:
         if outcome.opinion and outcome.opinion.disputed:
             complain(RuntimeError(f"{outcome.label}: {outcome.opinion.dispute}"))
-    raise Exit(found.status)
+    sys.exit(found.status)
 
 
 def _show_one(outcome: Outcome, as_json: bool, steps: bool) -> None:

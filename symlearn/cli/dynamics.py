@@ -3,49 +3,38 @@
 import json
 import sys
 from collections.abc import Iterable
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from typer import Argument, Option
+from click import argument, command, option
 
 import symlearn as sl
-from symlearn import limits
-from symlearn.cli.options import Actions, AsJson, Assume, Environments, RuleName, Values, shared
+from symlearn.cli.options import output_option, shared, with_options
 from symlearn.errors import InputError
 
-Against = Annotated[str | None, Option(metavar="RULE", help="Another rule, for the second of two populations.")]
-StepCount = Annotated[int | None, Option(metavar="N", help="How many steps to take. [default: 100]")]
-Runs = Annotated[int | None, Option(metavar="N", help="How many sampled runs; 0 for none. [default: 20]")]
-Individuals = Annotated[int | None, Option(metavar="N", help="The size of a population that imitates. [default: 100]")]
-Every = Annotated[int | None, Option(metavar="N", help="Record every N-th step, and the last. [default: 1]")]
-Seed = Annotated[int | None, Option(metavar="N", help="The same seed gives the same runs. [default: 0]")]
-Timeout = Annotated[float, Option(metavar="SECONDS", help="A hard limit on deriving or checking, not on the runs.")]
+run_options = with_options(
+    option("--against", metavar="RULE", help="Another rule, for the second of two populations."),
+    option("--steps", type=int, metavar="N", help="How many steps to take. [default: 100]"),
+    option("--runs", type=int, metavar="N", help="How many sampled runs; 0 for none. [default: 20]"),
+    option("--individuals", type=int, metavar="N", help="The size of a population that imitates. [default: 100]"),
+    option("--every", type=int, metavar="N", help="Record every N-th step, and the last. [default: 1]"),
+    option("--seed", type=int, metavar="N", help="The same seed gives the same runs. [default: 0]"),
+)
 
 
-def simulate(
-    rule: RuleName,
-    game: Annotated[str, Argument(metavar="GAME.toml", help="A bandit, a symmetric game or a two-population game.")],
-    output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Save as .csv or .json.")] = None,
-    summary: Annotated[bool, Option("--summary", help="Leave out the single runs, and keep their mean.")] = False,
-    against: Against = None,
-    steps: StepCount = None,
-    runs: Runs = None,
-    individuals: Individuals = None,
-    every: Every = None,
-    seed: Seed = None,
-    actions: Actions = None,
-    values: Values = None,
-    assume: Assume = None,
-    environments: Environments = None,
-    timeout: Timeout = limits.SECONDS,
-    as_json: AsJson = False,
-) -> None:
+@command()
+@argument("rule")
+@argument("game", metavar="GAME.toml")
+@output_option("Save as .csv or .json.")
+@option("--summary", is_flag=True, help="Leave out the single runs, and keep their mean.")
+@run_options
+@shared
+def simulate(rule: str, game: str, output: str | None, summary: bool, options: Any, as_json: bool, **run: Any) -> None:
     """Follow the expected motion in a game, and sampled runs.
 
-    Prints CSV. An option overrides the game file's key of the same name.
+    The game is a bandit, a symmetric game or a two-population game. Prints CSV. An option overrides the game file's
+    key of the same name.
     """
-    run = _given(against=against, steps=steps, runs=runs, individuals=individuals, every=every, seed=seed)
-    found = sl.simulate(rule, game, progress=True, **run, **shared(actions, values, assume, environments, timeout))
+    found = sl.simulate(rule, game, progress=True, **_given(**run), **options)
     _tell(found.notes)
     if output:
         found.save(output, as_json, summary)
@@ -53,40 +42,39 @@ def simulate(
         print(found.text(as_json, summary), end="", flush=True)
 
 
+@command()
+@argument("rule")
+@argument("game", required=False, metavar="[GAME.toml]")
+@output_option("Save as .png, .svg or .pdf.", required=True)
+@option("--kind", metavar="time|field", help="Paths over time, or the vector field.")
+@option("--property", "claim", metavar="P", help="Draw a counterexample to this.")
+@option("--case", metavar="CASE.json", help="Draw a saved counterexample.")
+@run_options
+@shared
 def plot(
-    rule: RuleName,
-    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="Save as .png, .svg or .pdf.")],
-    game: Annotated[str | None, Argument(metavar="GAME.toml", help="Draw a simulation of this game.")] = None,
-    kind: Annotated[str | None, Option(metavar="time|field", help="Paths over time, or the vector field.")] = None,
-    claim: Annotated[str | None, Option("--property", metavar="P", help="Draw a counterexample to this.")] = None,
-    case: Annotated[str | None, Option(metavar="CASE.json", help="Draw a saved counterexample.")] = None,
-    against: Against = None,
-    steps: StepCount = None,
-    runs: Runs = None,
-    individuals: Individuals = None,
-    every: Every = None,
-    seed: Seed = None,
-    actions: Actions = None,
-    values: Values = None,
-    assume: Assume = None,
-    environments: Environments = None,
-    timeout: Timeout = limits.SECONDS,
-    as_json: AsJson = False,
+    rule: str,
+    game: str | None,
+    output: str,
+    kind: str | None,
+    claim: str | None,
+    case: str | None,
+    options: Any,
+    as_json: bool,
+    **run: Any,
 ) -> None:
     """Draw trajectories, a vector field or a counterexample.
 
     Give one of GAME.toml, --property and --case.
     """
-    run = _given(against=against, steps=steps, runs=runs, individuals=individuals, every=every, seed=seed)
+    run = _given(**run)
     if game is not None:
         run["progress"] = True
     elif run:
         raise InputError("it is for a simulation, which needs a game file", f"--{next(iter(run))}")
-    options = shared(actions, values, assume, environments, timeout)
     picture = sl.plot(rule, game, kind=kind, property=claim, case=case, output=output, **run, **options)
     _tell(picture.notes)
     if as_json:
-        print(json.dumps({"output": str(output), "notes": picture.notes}))
+        print(json.dumps({"output": output, "notes": picture.notes}))
 
 
 def _given(**options: Any) -> dict[str, Any]:

@@ -1,37 +1,41 @@
 """symlearn latex"""
 
 import json
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from typer import Argument, Option
+from click import argument, command, option
 
 import symlearn as sl
-from symlearn import limits
-from symlearn.cli.options import Actions, AsJson, Assume, Environments, RuleName, Timeout, Values, shared
+from symlearn.cli.options import output_option, shared
 from symlearn.errors import InputError
-from symlearn.output import write_whole
 
 
+@command()
+@argument("rule")
+@argument("second", required=False)
+@option("--parameter", metavar="NAME", help="Give the region of this parameter.")
+@option("--property", "claim", metavar="P", help="The property of that region.")
+@option("--standalone", is_flag=True, help="Write a whole document.")
+@output_option("Write to a file.")
+@shared
 def latex(
-    rule: RuleName,
-    second: Annotated[str | None, Argument(metavar="[SECOND]", help="Another rule, to compare it with.")] = None,
-    parameter: Annotated[str | None, Option(metavar="NAME", help="Give the region of this parameter.")] = None,
-    claim: Annotated[str | None, Option("--property", metavar="P", help="The property of that region.")] = None,
-    standalone: Annotated[bool, Option("--standalone", help="Write a whole document.")] = False,
-    output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Write to a file.")] = None,
-    actions: Actions = None,
-    values: Values = None,
-    assume: Assume = None,
-    environments: Environments = None,
-    timeout: Timeout = limits.SECONDS,
-    as_json: AsJson = False,
+    rule: str,
+    second: str | None,
+    parameter: str | None,
+    claim: str | None,
+    standalone: bool,
+    output: str | None,
+    options: Any,
+    as_json: bool,
 ) -> None:
     """Write the derivation, proofs and counterexamples as LaTeX.
 
+    With a SECOND rule, write their comparison.
+
     Exit status: 0 it was written, whatever the verdicts; 2 bad input.
     """
-    options = shared(actions, values, assume, environments, timeout)
+    from symlearn.output import write_whole
+
     if (parameter is None) != (claim is None):
         raise InputError("a region needs both --parameter and --property", "--property" if parameter else "--parameter")
     if second is not None and parameter is not None:

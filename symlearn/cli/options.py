@@ -1,44 +1,57 @@
 """The options that commands share, and how their answers are printed."""
 
+import functools
 import json
 import os
 import sys
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Any
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from typer import Argument, Option
+from click import option
 
+from symlearn import limits
 from symlearn.errors import InputError
 
-if TYPE_CHECKING:
-    from symlearn.api import Options
+Command = Callable[..., None]
+SHARED = (
+    option("--actions", type=int, metavar="N", help="Fix the number of actions."),
+    option("--set", "values", multiple=True, metavar="a=1/2", help="Fix a parameter. Repeatable."),
+    option("--assume", multiple=True, metavar="CONDITION", help="Add an assumption. Repeatable."),
+    option("--environments", metavar="KIND", help="general, sure or binary payoffs."),
+    option("--timeout", default=limits.SECONDS, metavar="SECONDS", help="A hard limit on proving or deriving."),
+    option("--json", "as_json", is_flag=True, help="Print JSON."),
+)
+steps_option = option("--steps", is_flag=True, help="Show the steps of each proof.")
 
-RuleName = Annotated[str, Argument(metavar="RULE", help="A rule file, or the name of a catalogue rule.")]
-Actions = Annotated[int | None, Option("--actions", metavar="N", help="Fix the number of actions.")]
-Values = Annotated[list[str] | None, Option("--set", metavar="a=1/2", help="Fix a parameter. Repeatable.")]
-Assume = Annotated[list[str] | None, Option("--assume", metavar="CONDITION", help="Add an assumption. Repeatable.")]
-Environments = Annotated[str | None, Option("--environments", metavar="KIND", help="general, sure or binary payoffs.")]
-Timeout = Annotated[float, Option("--timeout", metavar="SECONDS", help="A hard limit on the time for one rule.")]
-AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
-Steps = Annotated[bool, Option("--steps", help="Show the steps of each proof.")]
+
+def output_option(help: str, required: bool = False) -> Callable[[Command], Command]:
+    return option("--output", "-o", required=required, metavar="FILE", help=help)
 
 
-def assignments(given: Sequence[str] | None, key: str, example: str) -> dict[str, str]:
+def with_options(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    return lambda command: functools.reduce(lambda inner, add: add(inner), reversed(options), command)
+
+
+def shared(command: Command) -> Command:
+    """Gives a command `as_json`, and the other options of every command as the API's `options`."""
+
+    @functools.wraps(command)
+    def collected(values: Sequence[str], **given: Any) -> None:
+        options = {key: given.pop(key) for key in ("actions", "assume", "environments", "timeout")}
+        command(options=options | {"set": assignments(values, "--set", "a=1/2")}, **given)
+
+    return with_options(*SHARED)(collected)
+
+
+def assignments(given: Sequence[str], key: str, example: str) -> dict[str, str]:
     found: dict[str, str] = {}
-    for assignment in given or ():
+    for assignment in given:
         name, equals, value = (part.strip() for part in assignment.partition("="))
         if not (name and equals and value):
             raise InputError(f"write {key} {example}, not {assignment[:60]!r}", key)
         if found.setdefault(name, value) != value:
             raise InputError(f"{name} is given twice", key)
     return found
-
-
-def shared(
-    actions: int | None, values: list[str] | None, assume: list[str] | None, environments: str | None, timeout: float
-) -> "Options":
-    chosen = assignments(values, "--set", "a=1/2")
-    return {"actions": actions, "set": chosen, "assume": assume, "environments": environments, "timeout": timeout}
 
 
 def show(result: Any, as_json: bool, steps: bool = False) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from symlearn.cases import Evaluation, Figure
+from symlearn.cases import Figure
 from symlearn.language import build
 from symlearn.language.syntax import TRUE, Node, index, name
 from symlearn.results import Bias, Limit, Result
@@ -48,11 +48,6 @@ def short(figure: Figure, width: int = 24) -> str:
     if len(figure.exact) <= 6 and "(" not in figure.exact:
         return figure.exact
     return f"{figure.exact} ≈ {figure.decimal:.3g}" if len(figure.exact) <= width else f"≈ {figure.decimal:.4g}"
-
-
-def best_actions(evaluation: Evaluation) -> list[int]:
-    top = max(evaluation.means, key=lambda mean: mean.decimal)
-    return [action for action, mean in enumerate(evaluation.means, 1) if mean.exact == top.exact]
 
 
 def bias_sentences(bias: Bias) -> Iterator[str]:
