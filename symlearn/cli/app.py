@@ -1,12 +1,13 @@
 """Puts the commands together, and turns errors into messages and exit statuses."""
 
 import io
+import os
 import signal
 import sys
 
 import click
 
-from symlearn.cli import analysis, catalogue, check, dynamics, export
+from symlearn.cli import CLOSED_PIPE, INTERRUPTED, TERMINATED, analysis, catalogue, check, dynamics, export
 from symlearn.cli.options import complain
 from symlearn.errors import InputError, TimeLimit
 
@@ -16,13 +17,23 @@ class _Commands(click.Group):
         return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> None:
+        """Click would end an interrupt or a closed pipe with status 1, which here means "refuted"."""
         try:
-            super().invoke(ctx)
+            try:
+                super().invoke(ctx)
+            finally:
+                print(end="", flush=True)
         except (InputError, TimeLimit) as error:
             complain(error)
             sys.exit(2 if isinstance(error, InputError) else 3)
-        except KeyboardInterrupt:  # Click would exit with 1, which here means "refuted"
-            sys.exit(128 + signal.SIGINT)
+        except KeyboardInterrupt:
+            sys.exit(INTERRUPTED)
+        except OSError as error:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Python flushes once more as it exits
+            if isinstance(error, BrokenPipeError):
+                sys.exit(CLOSED_PIPE)
+            complain(error)
+            sys.exit(2)
 
 
 app = _Commands(
@@ -48,7 +59,7 @@ app = _Commands(
 
 
 def run() -> None:
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

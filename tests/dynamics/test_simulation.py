@@ -144,7 +144,7 @@ def test_a_rule_for_one_state_takes_one_step():
         ("proportional", {}, {}, "needs a value for alpha, omega: add --set alpha=… --set omega=…"),
         ("reward-inaction", {}, {"set": {"a": 2}}, "set: these values break the assumption"),
         ("reward-inaction", {}, {"set": {"b": 1}}, "the rule has no parameter b"),
-        ("proportional", {}, {"set": {"alpha": 1, "omega": 0}}, "leave no payoff range"),
+        ("proportional", {}, {"set": {"alpha": "sqrt(2)", "omega": 0}}, "leave no payoff range"),
         ("cross", {"start": [0, 0.5, 0.5]}, {}, "start: a learner starts with positive probabilities"),
         ("cross", {}, {"assume": "sigma[1] > 1/2"}, "the start breaks the assumption sigma[1] >"),
         ("erev-roth", {"state": {"v": [1, -1, 1]}}, {}, "state: the first state breaks the assumption"),
