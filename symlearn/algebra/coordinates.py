@@ -68,6 +68,22 @@ def _candidates(prover: Prover) -> Iterator[Coordinates]:
         yield Coordinates(inner, rule, vectors[0], total, scale)
 
 
+def covers(prover: Prover, found: Coordinates) -> bool:
+    """Whether the coordinates range over just the states that the rule allows, no fewer and no more."""
+
+    def is_allowed(scope: Scope, domain: Domain) -> bool:
+        old = Behaviour(found.rule, domain, found.variables(scope, domain))
+        return all(map(old.run, found.rule.state_assumptions))
+
+    def is_positive(scope: Scope, domain: Domain) -> bool:
+        return domain.compare(">", scope["behaviour"].scope[found.vector](scope["i"]), 0)
+
+    positive = Obligation("every weight is positive", is_positive, "i", uses="actions")
+    if found.scale is None and prover.prove(positive) is None:
+        return False
+    return found.prover.prove(Obligation("the assumptions hold", is_allowed, uses="actions")) is not None
+
+
 def definitions_for(rule: Rule, formulas: list[Node]) -> dict[str, str]:
     """The part of a rule's [define] table that some formulas need."""
     needed, stack = set[str](), [*formulas, *rule.payoffs]

@@ -105,6 +105,7 @@ def first_order(rule: Rule, small: str, patience: float) -> tuple[dict[str, Any]
     prover = Prover(Theory((rule,)), patience)
     refuse_bad_input(prover)
     weights = coordinates.find(prover, lambda variables: variables | {small: 0})
+    weights = weights if weights and coordinates.covers(prover, weights) else None
     expansion, parts = Expansion(rule, small, weights.prover if weights else prover, weights), _parts(rule)
     exact = _is_exact(prover, small, parts)
     try:

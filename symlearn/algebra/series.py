@@ -2,34 +2,37 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from symlearn.core.deciding import ZERO, Deciding, is_rational
+from symlearn.core.deciding import NOT_NEGATIVE, ZERO, Deciding, is_rational
 from symlearn.core.reals import Unsure, rational
 from symlearn.language.interpreter import Value, Vector
 from symlearn.language.syntax import Node
 
 
 class Series:
-    """The first few coefficients, with nothing known about the rest."""
+    """The first few coefficients. Of the rest it is known only that those past `degree` are zero."""
 
-    def __init__(self, coefficients: Sequence[Value]) -> None:
-        self.coefficients = list(coefficients)
+    def __init__(self, coefficients: Sequence[Value], degree: float = math.inf) -> None:
+        self.coefficients, self.degree = list(coefficients), degree
 
     def like(self, value: Value) -> list[Value]:
         return value.coefficients if isinstance(value, Series) else [value, *[0] * (len(self.coefficients) - 1)]
 
     def __add__(self, other: Value) -> Series:
-        return Series([a + b for a, b in zip(self.coefficients, self.like(other), strict=False)])
+        pairs = zip(self.coefficients, self.like(other), strict=False)
+        return Series([a + b for a, b in pairs], max(self.degree, _degree(other)))
 
     def __mul__(self, other: Value) -> Series:
         a, b = self.coefficients, self.like(other)
-        return Series([sum(a[k] * b[power - k] for k in range(power + 1)) for power in range(min(len(a), len(b)))])
+        found = [sum(a[k] * b[power - k] for k in range(power + 1)) for power in range(min(len(a), len(b)))]
+        return Series(found, self.degree + _degree(other))
 
     def __neg__(self) -> Series:
-        return Series([-a for a in self.coefficients])
+        return Series([-a for a in self.coefficients], self.degree)
 
     def __sub__(self, other: Value) -> Series:
         return self + -other
@@ -40,12 +43,16 @@ class Series:
     __radd__, __rmul__ = __add__, __mul__
 
 
+def _degree(value: Value) -> float:
+    return value.degree if isinstance(value, Series) else 0
+
+
 class Expansions(Deciding):
     """A comparison is decided as it is for all small enough positive values of the parameter."""
 
     def __init__(self, base: Any, terms: int) -> None:
         self.base, self.size = base, base.size
-        self.small = Series([0, 1, *[0] * (terms - 2)])
+        self.small = Series([0, 1, *[0] * (terms - 2)], 1)
         self.memo: dict[Any, Any] = {}
 
     def coefficient(self, value: Value, power: int) -> Value:
@@ -64,9 +71,24 @@ class Expansions(Deciding):
             return super().compare(relation, -(self.small * 0 - left), right)
         return self.base.compare(relation, left, right)
 
-    def holds(self, value: Value, signs: frozenset[int]) -> bool:
+    def _leading(self, value: Value) -> Value:
+        """The first coefficient that is not zero, if any is."""
         *leading, last = [c for c in self.small.like(value) if not self._is_nothing(c)] or [0]
-        return self.base.holds(next((c for c in leading if not self.base.holds(c, ZERO)), last), signs)
+        return next((c for c in leading if not self.base.holds(c, ZERO)), last)
+
+    def holds(self, value: Value, signs: frozenset[int]) -> bool:
+        leading = self._leading(value)
+        if _degree(value) >= len(self.small.like(value)) and self.base.holds(leading, ZERO):
+            raise Unsure("a comparison is tied to every order that was worked out")
+        return self.base.holds(leading, signs)
+
+    def leans_up(self, value: Value) -> bool:
+        return self.base.holds(self._leading(value), NOT_NEGATIVE)
+
+    def function(self, name: str, *args: Value) -> Value:
+        """At a tie, `max` and `min` may take either side, but the later terms may be those of the other."""
+        value, series = super().function(name, *args), [arg for arg in args if isinstance(arg, Series)]
+        return value + 0 * sum(series) if series and name in ("max", "min") else value
 
     def quotient(self, top: Value, bottom: Value) -> Value:
         if not isinstance(top, Series) and not isinstance(bottom, Series):
@@ -82,14 +104,14 @@ class Expansions(Deciding):
             found.append(self.base.quotient(above[power] - known, below[0]))
         if not found:
             raise Unsure("too many orders cancel")
-        return Series(found)
+        return Series(found, math.inf if isinstance(bottom, Series) else _degree(top))
 
     def _composed(self, value: Series, taylor: list[Value]) -> Series:
         """Σ taylor[k] × (value − its constant)^k."""
         step, result = value - value.coefficients[0], value * 0
         for coefficient in reversed(taylor):
             result = result * step + coefficient
-        return result
+        return Series(result.coefficients)
 
     def exp(self, value: Value) -> Value:
         if not isinstance(value, Series):
@@ -133,17 +155,29 @@ class Expansions(Deciding):
         return first
 
     def loop(self, kind: str, body: Vector, condition: Vector | None = None) -> Value:
+        if kind in ("all", "any"):
+            return self.base.loop(kind, body, condition)
+        degrees = [0.0]
+
+        def term(k: Value) -> Value:
+            degrees.append(_degree(value := body(k)))
+            return value
+
+        def result(found: list[Value]) -> Value:
+            steady = max(degrees) < len(found) and all(map(self._is_nothing, found[1:]))
+            return found[0] if steady else Series(found, max(degrees))
+
         if kind != "sum":
-            return self.base.loop(kind, body if kind in ("all", "any") else lambda k: self._steady(body(k)), condition)
+            return result(self.small.like(self.base.loop(kind, lambda k: self._steady(term(k)), condition)))
         found = []
         for power in range(len(self.small.coefficients)):
             try:
-                found.append(self.base.loop(kind, lambda k, power=power: self.coefficient(body(k), power), condition))
+                found.append(self.base.loop(kind, lambda k, power=power: self.coefficient(term(k), power), condition))
             except Unsure:
                 if not found:
                     raise
                 return Series(found)
-        return found[0] if all(map(self._is_nothing, found[1:])) else Series(found)
+        return result(found)
 
     def mean(self, body: Vector, action: Value) -> Value:
         raise Unsure("a rule has no expectations")

@@ -34,13 +34,13 @@ def _obligation(rule: Rule, claim: Claim) -> tuple[Theory, Obligation]:
         word: len(arguments) for word, _, arguments in (split_head(head, "functions") for head in claim.functions)
     }
     variables = {**rule.parameters, **rule.state, "p" if rule.samples else "sigma": True, "pi": True}
-    own = f"{claim.actions} {claim.payoffs}".split()
+    own, response = f"{claim.actions} {claim.payoffs}".split(), "F" if rule.samples else "L"
     for word in {*own, *unknown} & {*variables, *rule.definitions, "n"}:
         raise InputError(f"the name {word} is already in use", "claim")
     words = Vocabulary(
         frozenset({"n", "lo", "hi", *own, *(word for word, each in variables.items() if not each)}),
         frozenset(word for word, each in variables.items() if each),
-        ({"F": 3 + 2 * rule.samples} if rule.samples else {"L": 3}) | unknown,
+        {response: 3 + 2 * rule.samples} | unknown,
         means=True,
     )
     heads = rule.table.get("define", {})
@@ -58,7 +58,9 @@ def _obligation(rule: Rule, claim: Claim) -> tuple[Theory, Obligation]:
     obligation = Obligation(
         "the claim holds", tree, claim.actions, claim.payoffs, given, definitions=reader.definitions
     )
-    return Theory((rule,), unknown), obligation
+    calls = [n for tree in obligation.used for n in tree.walk() if n.op == "call" and n.value == response]
+    named = [int(action.value) for call in calls for action in call.args[::2] if action.op == "number"]
+    return Theory((rule,), unknown, max(named, default=0)), obligation
 
 
 def settle(rule: Rule, claim: Claim, patience: float, detail: Detail) -> Result:

@@ -127,6 +127,8 @@ def _try(whole: Prover, parameter: str, claim: str, piece: Piece) -> tuple[Line,
         settled = prover.settled.get(part.obligation) if isinstance(part, Condition) and part.necessary else None
         if settled and settled.probe:
             out |= _where(whole, part.obligation, settled.probe, parameter, line)  # type: ignore[union-attr]
+    if whole.theory.rule.environments == "sure":  # which conditions are necessary was decided on this interval alone
+        out &= line
     return Line(), out if out & line else Line()
 
 

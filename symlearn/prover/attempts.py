@@ -49,15 +49,17 @@ class Attempts:
         self.obstacle, self.relaxed_sums = "", False  # why the last attempt failed, and whether sums may be why
 
     def sizes(self, start: int = 2) -> Iterator[int]:
-        """Those that the assumptions on n alone allow."""
+        """Those that the assumptions on n alone may allow."""
         fixed = self.theory.rule.actions
         on_size = [(rule, a) for rule in self.theory.rules for a in rule.assumptions if rule.reads(a) <= {"n"}]
         for size in [fixed] * (fixed >= start) if fixed else range(start, limits.ACTIONS + 1):
             try:
                 if all(rule.code(assumption)({"n": size}, Exact(size)) for rule, assumption in on_size):
                     yield size
-            except (Undefined, Unsure):
+            except Undefined:
                 continue
+            except Unsure:  # it may be in scope, so a proof must cover it
+                yield size
 
     def _deadline(self, share: float) -> float:
         # With no unknowns the work is plain arithmetic, which on a large matrix is slow but sure.
@@ -181,7 +183,7 @@ class Attempts:
             bound = {name: stage.label(scope[name]) for name in obligation.actions.split()}
             bound |= {name: world.value(scope[name], model) for name in obligation.variables if name not in bound}
             means = stage.entries("#mean", size, model) if "pi" in obligation.reads else ()
-            ends = [world.value(scope[end], model) for end in ("lo", "hi")]
+            ends = [world.value(end, model) for end in world.ends]
             arms = (
                 lottery(ends[0], ends[1], mean) if theory.rule.environments == "binary" else sure(mean)
                 for mean in means

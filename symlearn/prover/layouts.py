@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from symlearn.language.syntax import Node
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.theory import Theory
 from symlearn.prover.world import Layout
@@ -23,7 +24,9 @@ def covering(theory: Theory, obligation: Obligation, least: int, most: int | Non
     for size in range(least, min(labels, most + 1 if most else labels)):
         yield Layout(size, 0, size, size)
     count = len(obligation.actions.split())
-    local = theory.is_local and not obligation.reads & {"actions", "n", "p"} and alike
+    # A user's claim can hand F any number for an action, which `alike` does not see.
+    wide = {"actions", "n", "p", *["F"] * isinstance(obligation.claim, Node)}
+    local = theory.is_local and not obligation.reads & wide and alike
     with_others = []
     for generics in range(count and not labels, (obligation.spare or count) + 1):
         named = labels + generics

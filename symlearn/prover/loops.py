@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 def total(world: World, body: Vector, condition: Vector | None) -> Value:
     found = explore(world, body, condition)
     refuse_undefined(world, found)
-    leaves = merged(found.leaves)
+    # The term may be undefined at an action set apart, and only its guard keeps it from being worked out there.
+    leaves = found.leaves if found.apart and found.undefined else merged(found.leaves)
     result = integral(world, found, leaves, None)
     if not found.apart and bound_sum(world, found, result):
         for leaf in leaves if len(leaves) > 2 else ():

@@ -115,13 +115,14 @@ class Stage:
         world, layout = self.world, self.world.layout
         actions, payoffs = obligation.actions.split(), obligation.payoffs.split()
         at_ends = obligation.at_ends or self.theory.rule.environments == "binary"
-        ends: list = list(itertools.product(("lo", "hi"), repeat=len(payoffs))) if at_ends else [None]
+        ends: list = list(itertools.product((0, 1), repeat=len(payoffs))) if at_ends else [None]
 
-        def bind(pattern: Pattern, chosen: tuple[str, ...] | None, scope: Scope) -> Scope:
+        def bind(pattern: Pattern, chosen: tuple[int, ...] | None, scope: Scope) -> Scope:
             bound = {name: world.actions[place] for name, place in zip(actions, pattern, strict=True)}
             bound |= {name: world.real(f"{name} ", UNIT) for name in obligation.chances.split()}
             if chosen is not None:
-                return bound | {name: scope[end] for name, end in zip(payoffs, chosen, strict=True)}
+                both = scope["behaviour"].low, scope["behaviour"].high  # a parameter may be called lo or hi
+                return bound | {name: both[end] for name, end in zip(payoffs, chosen, strict=True)}
             return bound | {name: world.payoff(world.real(f"#{name}", world.ranges["#draw"])) for name in payoffs}
 
         exactly = not obligation.spare and not (layout.is_exact and layout.unrolled)

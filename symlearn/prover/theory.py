@@ -40,7 +40,13 @@ class Theory:
 
     @cached_property
     def has_constant_range(self) -> bool:
-        return all(self.rule.reads(end) <= self.rule.values.keys() for end in self.rule.payoffs)
+        """A loop over the actions reads n without naming it."""
+        rule = self.rule
+        parts = [node for end in rule.payoffs for node in end.walk()]
+        if any(node.value in rule.definitions for node in parts):
+            parts += [node for definition in rule.definitions.values() for node in definition.body.walk()]
+        loops = any(node.op in LOOPS for node in parts)
+        return not loops and all(rule.reads(end) <= rule.values.keys() for end in rule.payoffs)
 
     @cached_property
     def nodes(self) -> list[Node]:
@@ -75,13 +81,14 @@ class Theory:
         domain = first.domain
 
         def learning(j: Value, x: Value, i: Value) -> Value:
+            j, i = domain.action(j), domain.action(i)
             own = first.respond([(j, x)], i)
             for other in second:
                 own -= (other.respond([(j, x)], i) - other.sigma(i)) * domain.divide(other.sigma(j), first.sigma(j))
             return own
 
         def imitation(*args: Value) -> Value:
-            seen, r = list(zip(args[:-1:2], args[1::2], strict=True)), args[-1]
+            seen, r = list(zip(map(domain.action, args[:-1:2]), args[1::2], strict=True)), domain.action(args[-1])
             own = first.respond(seen, r)
             for other in second:
                 own += int(domain.compare("==", r, seen[0][0])) - other.respond(seen, r)

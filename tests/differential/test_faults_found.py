@@ -101,3 +101,86 @@ def test_closed_forms_hold_where_a_label_may_exceed_n():
     }
     findings = trials.check_rule(table, Random(0), trials.FOLLOW_UPS)
     assert (findings.faults, findings.counts["derived"]) == ([], 1)
+
+
+CROSS = {"own": "sigma[i] + x * (1 - sigma[i])", "other": "sigma[i] * (1 - x)"}
+NOT_VALID = {
+    "a size at which an assumption is an exact tie": {"B": "3 / n", "assume": ["log(2 * n) >= 2 * log(2)"]},
+    "a payoff range that counts the actions": CROSS | {"payoffs": ["0", "1 if sum(1 for k in actions) < 40 else 2"]},
+}
+NOT_TRUE = {
+    "a response at a literal action": ("L(1, 0, 1) == L(2, 0, 2) or L(1, 0, 1) != 123/1000", {"actions": 2}),
+    "a literal action passed through a definition": (
+        "G(1) == G(2) or G(1) != 123/1000",
+        {"actions": 2, "define": {"G(m)": "L(m, 0, m)"}},
+    ),
+    "parameters called lo and hi": (
+        "x >= 5 or a != 123/1000",
+        {"parameters": ["a", "lo", "hi"], "assume": ["lo >= 5", "hi >= 5"]}
+        | {"for_payoffs": "x", "environments": "binary"},
+    ),
+    "a root at the action that a sum leaves out": (
+        "all(T(k)^2 != 1234567^2 or T(k) != 1234567 for k in actions)",
+        {
+            "parameters": ["c[i]"],
+            "assume": ["n >= 20"],
+            "given": "all(all(k == m or (c[m] - c[k])^2 >= 1 for m in actions) for k in actions)",
+            "define": {"T(k)": "sum(((c[m] - c[k])^2 - 1)^(3/2) for m in actions if m != k)"},
+            "timeout": 3,
+        },
+    ),
+}
+
+
+@pytest.mark.parametrize("table", NOT_VALID.values(), ids=NOT_VALID)
+def test_validity_is_not_proved_where_one_size_is_overlooked(table):
+    result = sl.check(read_rule(LEARNING | table), "valid", advice=False)["valid"]
+    assert result.verdict != "proved"
+    assert "crashed" not in result.reason
+
+
+@pytest.mark.parametrize(("claim", "options"), NOT_TRUE.values(), ids=NOT_TRUE)
+def test_a_false_claim_that_sampling_misses_is_not_proved(claim, options):
+    result = sl.prove(claim, **options)
+    assert result.verdict != "proved"
+    assert "crashed" not in result.reason
+
+
+def test_a_response_may_name_only_actions_that_exist():
+    assert sl.prove("L(2, 0, 1) == sigma[1]").verdict == "proved"
+    with pytest.raises(sl.InputError, match="action 3"):
+        sl.prove("L(3, 0, 3) <= 1", actions=2)
+
+
+def test_an_update_may_name_only_actions_that_exist():
+    choose = "(2 if q[i] == top else 1) / sum(2 if q[m] == top else 1 for m in actions)"
+    table = LEARNING | {"define": {"top": "max(q[k] for k in actions)"}, "choose": choose}
+    with pytest.raises(sl.InputError, match="action 3"):
+        sl.check(read_rule(table | {"update": {"q[i]": "q[i + 1] + x"}}), "valid")
+
+
+@pytest.mark.parametrize(
+    "switch", ["e * (y if e^3 * y > e^3 * x else 0)", "e * (y if sum(e^3 * (y - x) for m in actions) > 0 else 0)"]
+)
+def test_a_limit_looks_past_the_first_terms_to_decide_a_comparison(switch):
+    limit = sl.limit(read_rule(IMITATION | {"parameters": ["e"], "switch": switch}), "e")
+    assert limit.report["improving"].verdict == "refuted"
+
+
+def test_a_limit_does_not_take_negative_weights_for_positive_ones():
+    table = LEARNING | {"actions": 2, "parameters": ["e"], "assume": ["all(v[k] < -1 for k in actions)"]}
+    table |= {"choose": "v[i] / sum(v[k] for k in actions)", "update": {"v[i]": "v[i] + (e * x if i == j else 0)"}}
+    assert sl.limit(read_rule(table), "e").report["absolutely_expedient"].verdict != "proved"
+
+
+def test_a_limit_keeps_the_assumptions_on_the_weights():
+    table = LEARNING | {"actions": 2, "parameters": ["e"], "assume": ["all(v[k] > 0 for k in actions)"]}
+    table |= {"choose": "exp(v[i]) / sum(exp(v[k]) for k in actions)"}
+    table |= {"update": {"v[i]": "v[i] + (e * x * (1 if v[i] > 0 else -1) / sigma[i] if i == j else 0)"}}
+    assert sl.limit(read_rule(table), "e").report["unbiased"].verdict != "refuted"
+
+
+def test_literal_actions_need_not_be_among_those_that_a_claim_names():
+    rule, define = read_rule(WITH_C | {"switch": "c[i] * y"}), {"G(m, h)": "F(m, 0, h, 1, h)"}
+    claim = "G(1, 2) == c[i] or G(1, 2) == c[j] or G(1, 2) != 123/1000"
+    assert sl.prove(claim, rule, for_actions="i j", given="i != j", define=define).verdict != "proved"
