@@ -64,10 +64,12 @@ class Formulas:
         self.memo: dict[Any, Any] = {}
 
     def number(self, value: Fraction) -> Value:
-        return Written(number(value))
+        return value  # numbers stay plain, which makes a large literal matrix quick to write out
 
     def divide(self, top: Value, bottom: Value) -> Value:
-        return Written(build.div(tree(top), tree(bottom)))
+        if isinstance(top, Written) or isinstance(bottom, Written) or not bottom:
+            return Written(build.div(tree(top), tree(bottom)))
+        return Fraction(top) / bottom
 
     def power(self, base: Value, exponent: Value) -> Value:
         return Written(build.power(tree(base), tree(exponent)))
@@ -79,6 +81,8 @@ class Formulas:
         return Written(Node("root", (polynomial,), rank))
 
     def compare(self, relation: str, left: Value, right: Value) -> Value:
+        if not isinstance(left, Written) and not isinstance(right, Written):
+            return build.ORDER[relation](left, right)
         condition = build.compare(relation, tree(left), tree(right))
         forms = [condition, *[condition.with_args(condition.args[::-1])] * (relation in ("==", "!="))]
         if any(form in self.true for form in forms):
@@ -86,6 +90,8 @@ class Formulas:
         return False if any(build.negation(form) in self.true for form in forms) else Written(condition)
 
     def branch(self, condition: Value, then: Thunk, otherwise: Thunk) -> Value:
+        if isinstance(condition, bool):
+            return then() if condition else otherwise()
         if (test := tree(condition)) in (TRUE, FALSE):
             return then() if test == TRUE else otherwise()
         return Written(build.choice(test, tree(then()), tree(otherwise())))

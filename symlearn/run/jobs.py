@@ -55,7 +55,8 @@ def _advised(prover: Prover, results: dict[str, Result]) -> Iterator[tuple[str, 
 
             results["unbiased"] = replace(results["unbiased"], bias=replace(bias, drift=drift(prover)))
             yield "unbiased", results["unbiased"]
-    yield from advice.proved_in(rule, results)
+    if "unbiased" not in results or results["unbiased"].verdict != Verdict.PROVED:  # else only the means matter
+        yield from advice.proved_in(rule, results)
 
 
 def compare(seconds: float, first: Rule, second: Rule, detail: Detail) -> Iterator[tuple[str, Result]]:
