@@ -8,8 +8,9 @@ from symlearn.checks.properties import refuse_bad_input
 from symlearn.core.point import numeral
 from symlearn.core.replay import printed
 from symlearn.errors import InputError
+from symlearn.language.labels import named_labels
 from symlearn.language.names import Reader, Vocabulary
-from symlearn.language.syntax import FALSE
+from symlearn.language.syntax import FALSE, Definition, Node, index
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.recorder import Recorder
 from symlearn.prover.strategy import Prover
@@ -58,9 +59,21 @@ def _obligation(rule: Rule, claim: Claim) -> tuple[Theory, Obligation]:
     obligation = Obligation(
         "the claim holds", tree, claim.actions, claim.payoffs, given, definitions=reader.definitions
     )
-    calls = [n for tree in obligation.used for n in tree.walk() if n.op == "call" and n.value == response]
-    named = [int(action.value) for call in calls for action in call.args[::2] if action.op == "number"]
-    return Theory((rule,), unknown, max(named, default=0)), obligation
+    return Theory((rule,), unknown, _largest_label(obligation, response)), obligation
+
+
+def _largest_label(obligation: Obligation, response: str) -> int:
+    """Every other argument of L or F is an action, and names a label just as a subscript does."""
+
+    def marked(node: Node) -> Node:
+        args = list(map(marked, node.args))
+        if node.op == "call" and node.value == response:
+            args[::2] = [index("pi", action) for action in args[::2]]
+        return Node(node.op, tuple(args), node.value)
+
+    definitions = {word: Definition(d.arguments, marked(d.body)) for word, d in obligation.definitions.items()}
+    trees = [marked(tree) for tree in (obligation.tree, obligation.premise) if tree]
+    return named_labels(trees, definitions, obligation.actions.split())[0]
 
 
 def settle(rule: Rule, claim: Claim, patience: float, detail: Detail) -> Result:
