@@ -177,7 +177,8 @@ def limit(rule: RuleLike, small: Any, *, detail: Detail = Detail.STEPS, **option
     deadline, found = _deadline(options), prepared(rule, options)
     name = parameter_named(found.parameters, str(small), "small")
     first_order, dropped, exactly = _last("limit", deadline, found, name)
-    return Limit(found, name, first_order, dropped, exactly, _check(first_order, (), deadline, detail, advice=False))
+    report = _check(first_order, first_order.properties, deadline, detail, advice=False)
+    return Limit(found, name, first_order, dropped, exactly, report)
 
 
 def prove(

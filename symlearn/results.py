@@ -247,5 +247,7 @@ def scope_text(rule: Rule) -> str:
     parts += ["one pinned state"] if rule.sigma and len(rule.sigma) > 6 else []
     parts += [f"{name} = {value}" for name, value in rule.values.items()]
     others = [str(assumption) for assumption in rule.assumptions if rule.reads(assumption) != {"n"}]
-    parts += others if sum(map(len, others)) <= 100 else [f"the rule's {len(others)} assumptions"]
+    shown = [text for place, text in enumerate(others) if sum(map(len, others[: place + 1])) <= 100]
+    more = len(others) - len(shown)
+    parts += [*shown, *[f"{more} {'more ' * bool(shown)}assumption{'s' * (more > 1)}"] * bool(more)]
     return " · ".join(parts).replace(">=", "≥").replace("<=", "≤").replace("!=", "≠")

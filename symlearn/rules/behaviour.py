@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
+from symlearn.errors import InputError
 from symlearn.language.interpreter import Domain, Scope, Thunk, Value, Vector, remembered
 from symlearn.language.syntax import Node
 from symlearn.rules.rule import Rule
@@ -34,7 +35,10 @@ class Behaviour:
     def run(self, formula: Node, scope: Scope | None = None, /, **names: Value) -> Value:
         if formula.op == "number":
             return self.domain.number(formula.value)
-        return self.rule.code(formula)((scope or self.scope) | names, self.domain)
+        try:
+            return self.rule.code(formula)((scope or self.scope) | names, self.domain)
+        except InputError as error:  # it names an action that does not exist
+            raise error.under(self.rule.key_of(formula)) from None
 
     def _choose(self, scope: Scope) -> Vector:
         return remembered(lambda k: self.run(self.rule.formulas["choose"], scope, i=k))

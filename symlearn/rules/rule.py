@@ -60,6 +60,13 @@ class Rule(Displayed):
         for matrix in self.matrices.values():
             yield from (entry for row in matrix for entry in row if entry.op != "number")
 
+    def key_of(self, formula: Node) -> str:
+        """Where in the rule file one of its formulas stands."""
+        keys = {**self.formulas, **{f"update.{word}": update for word, update in self.updates.items()}}
+        found = [key for key, other in keys.items() if other is formula]
+        found += [key for key, rows in self.matrices.items() if any(formula in row for row in rows)]
+        return next(iter(found), "assume")
+
     def reads(self, formula: Node) -> set[str]:
         return free_names(formula, self.definitions)
 

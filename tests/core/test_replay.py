@@ -1,7 +1,5 @@
 from fractions import Fraction
 
-import pytest
-
 import symlearn as sl
 from symlearn.core.point import to_case, to_point
 from symlearn.core.replay import evaluate, refutes, replay
