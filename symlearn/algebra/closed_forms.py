@@ -68,7 +68,8 @@ def _needs_only_means(prover: Prover) -> bool:
     about, actions, payoffs = (
         (about_pairs, "i j r", "x y") if rule.samples == 1 else (about_triples, "i j k r", "x y z")
     )
-    return prover.prove(about("a group's net flows are affine in each payoff", claim, actions, payoffs)) is not None
+    affine = about("a group's net flows are affine in each payoff", claim, actions, payoffs)
+    return prover.sample(affine, 2, 60) is None and prover.prove(affine) is not None
 
 
 def _weighted(f: Form) -> Node:
@@ -210,8 +211,7 @@ def _dynamic(prover: Prover, speed: Node) -> str:
         return "rescaled replicator"
     varies = free_names(speed) & {
         "pi",
-        "p",
-        "sigma",
+        prover.theory.rule.shares,
         *(word for word, each in prover.theory.rule.state.items() if each),
     } or any(n.op == "mean" for n in speed.walk())
     return "aggregate monotone" if varies else "replicator"

@@ -28,6 +28,7 @@ from symlearn.rules.rule import Rule
 
 MAX_ROUNDS = 24
 MAX_HALVINGS = 4
+RETREATS = 4
 Piece = tuple[Number | None, Number | None, bool, bool]
 
 
@@ -37,14 +38,16 @@ def regions(rule: Rule, parameter: str, claim: str, patience: float) -> Iterator
         raise InputError(f"{parameter} must be one free number", "parameter")
     whole = Prover(Theory((rule,)), patience)
     inside, open_, halvings = Line(), _allowed(rule, parameter, patience), 0
-    queue = [open_]
+    queue, retreats = [open_], 0
     for _ in range(MAX_ROUNDS if whole.setting else 0):
-        if not (queue := [Line.of(*piece) for line in queue for piece in (line & open_).pieces()]):
+        queue = [Line.of(*piece) for line in queue for piece in (line & open_).pieces()]
+        if not queue or retreats > 3 * RETREATS:
             break
         (piece,) = queue.pop(0).pieces()
         holds, settled = _try(whole, parameter, claim, piece)
         inside, open_ = inside | holds, open_ - settled
-        if settled:
+        # An end that keeps retreating may never arrive, so every few rounds the plainest number is tried as the end.
+        if settled and (holds or (retreats := retreats + 1) % RETREATS):
             queue.append(Line.of(*piece))
         elif (piece[0] is None or piece[0] is not piece[1]) and (halvings := halvings + 1) <= MAX_HALVINGS:
             middle = between(*piece[:2])
@@ -67,9 +70,13 @@ def _allowed(rule: Rule, parameter: str, patience: float) -> Line:
     return _may_fail(breaks_one, 2, patience)
 
 
+def _about_one_number(size: int) -> Rule:
+    return read_rule({"kind": "learning", "parameters": ["value"], "sigma": [f"1/{size}"] * size, "B": 0})
+
+
 def _may_fail(claim: Callable[[Scope, Domain], bool], size: int, patience: float) -> Line:
     """The values at which a claim about one number, called "value", may be false."""
-    rule = read_rule({"kind": "learning", "parameters": ["value"], "sigma": [f"1/{size}"] * size, "B": 0})
+    rule = _about_one_number(size)
     return failing(
         Prover(Theory((rule,)), patience), Obligation("", claim, concrete=True), size, "value", certain=False
     )
@@ -184,4 +191,9 @@ def _at_the_probe(whole: Prover, obligation: Obligation, probe: Probe, parameter
 
     if theory.rule.environments == "binary" and any(parameter in theory.rule.reads(end) for end in theory.rule.payoffs):
         return Line()
-    return EVERYTHING - _may_fail(fails, point.size, whole.patience)
+    found, here = EVERYTHING - _may_fail(fails, point.size, whole.patience), point.variables[parameter]
+    for side in () if here in found else (Line.of(here, None, True, False), Line.of(None, here, False, True)):
+        rule = _restricted(_about_one_number(point.size), "value", next(side.pieces()))
+        if Prover(Theory((rule,)), whole.patience / 4).prove(Obligation("", fails, uses="actions")) is not None:
+            found |= side  # the prover sharpens its facts about exp and log, which projection does not
+    return found

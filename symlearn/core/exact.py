@@ -1,5 +1,7 @@
 """The domain of exact numbers, at a concrete number of actions."""
 
+import math
+import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -26,8 +28,8 @@ class Exact(Deciding):
     quotient, plain = staticmethod(reals.quotient), staticmethod(reals.simplest)
     root = staticmethod(algebraic_number)
 
-    def __init__(self, size: int, bandit: Sequence[Arm] = ()) -> None:
-        self.size, self.bandit = size, bandit
+    def __init__(self, size: int, bandit: Sequence[Arm] = (), deadline: float = math.inf) -> None:
+        self.size, self.bandit, self.deadline = size, bandit, deadline
         self.actions = range(1, size + 1)
         self.memo: dict[Any, Any] = {}
 
@@ -43,6 +45,8 @@ class Exact(Deciding):
         return int(value)
 
     def loop(self, kind: str, body: Vector, condition: Vector | None = None) -> Value:
+        if time.monotonic() > self.deadline:
+            raise reals.Unsure("there was no time left to work it out")
         values = (body(k) for k in self.actions if condition is None or condition(k))
         if kind in ("sum", "all", "any"):
             return reals.total(values) if kind == "sum" else all(values) if kind == "all" else any(values)

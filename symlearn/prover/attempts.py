@@ -14,7 +14,7 @@ from symlearn.core.point import Point
 from symlearn.core.reals import Number, Unsure, approximate
 from symlearn.core.shrink import lottery, sure
 from symlearn.language.interpreter import Scope, Undefined
-from symlearn.prover import feasible
+from symlearn.prover import feasible, transcendental
 from symlearn.prover.layouts import MAX_UNROLLED
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.recorder import Recorder
@@ -70,7 +70,9 @@ class Attempts:
         """Looks for a failure at the first few sizes from `start` on."""
         deadline = max(self._deadline(1 / 2), time.monotonic() + 0.1)
         for size in itertools.islice(self.sizes(start), count):
-            if (probe := self.sampler.search(obligation, size, max(2, tries * 2 // size), deadline)) is not None:
+            if (
+                probe := self.sampler.search(obligation, size, max(min(tries, 12), tries * 2 // size), deadline)
+            ) is not None:
                 return probe
         return None
 
@@ -152,8 +154,10 @@ class Attempts:
         if answer.possible is False:
             return True
         self.relaxed_sums = any(atom.kind == "sum" for atom in world.ring.atoms)
-        if answer.possible and refuting:
-            probe = self._probe(stage, obligation, scope, answer.model)
+        for model in (
+            (answer.model, *transcendental.inverted(world, answer.model)) if answer.possible and refuting else ()
+        ):
+            probe = self._probe(stage, obligation, scope, model)
             if probe and self.sampler.within_range(obligation, probe) and self.sampler.fails(obligation, probe):
                 raise Fails(probe)
         if answer.possible is None:

@@ -87,6 +87,7 @@ def exponential_pairs(world: World, atoms: Iterable[Atom]) -> list[tuple[Term, T
 
 
 def _exponentials(ring: Ring, pairs: list[tuple[Term, Term]]) -> Iterator[Clause]:
+    sharp = len(pairs) <= 2  # among many pairs, sharper facts cost the solver more than they give
     for u, v in pairs:
         if u.constant is not None:
             yield from tangent(ring, u, v, u.constant)
@@ -97,6 +98,9 @@ def _exponentials(ring: Ring, pairs: list[tuple[Term, Term]]) -> Iterator[Clause
         yield from clause(ring, (v, "<="), (u, "=="), (v - 1 - u, ">"))
         yield from clause(ring, (v, "<="), (u, "=="), (v * (1 - u) - 1, "<"))
         yield from clause(ring, (v, "<="), (u, ">="), (v - 1, "<"))
+        if sharp:  # tanh(u / 2) lies between 0 and u / 2
+            yield from clause(ring, (v, "<="), (u, "<="), (v * (2 - u) - 2 - u, "<"))
+            yield from clause(ring, (v, "<="), (u, ">="), (v * (2 - u) - 2 - u, ">"))
     for (u, v), (s, t) in itertools.combinations(pairs[:MAX_PAIRS], 2):
         for relation, other in (("<", ">="), ("==", "!="), (">", "<=")):
             yield from clause(ring, (v, "<="), (t, "<="), (u - s, other), (v - t, relation))

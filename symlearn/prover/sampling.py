@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 import random
 import time
 from collections.abc import Iterator, Mapping
@@ -26,6 +27,7 @@ SCALARS = [HALF, 1, fmpq(1, 4), 2, 0, fmpq(1, 10), fmpq(3, 4), 3, -1, fmpq(9, 10
 PLACES = [HALF, 1, 0, fmpq(1, 4), fmpq(3, 4), fmpq(1, 10), fmpq(9, 10), fmpq(1, 3), fmpq(2, 3), fmpq(1, 100)]
 WEIGHTS = [1, 1, 2, 3, 9, 99]
 DISTINCT = 5
+LARGE = 100
 
 
 @dataclass(frozen=True)
@@ -52,11 +54,12 @@ class Table(dict):
 class Sampler:
     def __init__(self, theory: Theory) -> None:
         self.theory, self.random = theory, random.Random(0)
+        self.deadline = math.inf
         self.settings: dict[int, list[Point]] = {}
 
     def scope(self, point: Point) -> tuple[Scope, Exact] | None:
         """None where the assumptions do not hold."""
-        domain = Exact(point.size, point.bandit)
+        domain = Exact(point.size, point.bandit, self.deadline)
         try:
             behaviours = self.theory.behaviours(domain, as_vectors(point.variables))
             if all(behaviour.in_scope() for behaviour in behaviours):
@@ -126,7 +129,7 @@ class Sampler:
                 }
                 if self.admit(Point(size, {**start.variables, **changed, **self._tables()})):
                     break
-            yield known[place % len(known)]
+            yield from [known[place % len(known)]] * (1 if place else 3)  # the plainest, at each of the plain payoffs
 
     def _actions(self, obligation: Obligation, size: int) -> list[tuple[int, ...]]:
         labels, alike = self.theory.labels
@@ -140,6 +143,13 @@ class Sampler:
         """Goes through the patterns of actions again and again, at plain values first."""
         if self.first_setting(size) is None:
             return None
+        self.deadline = deadline if size > LARGE else math.inf  # there, one evaluation alone can take long
+        try:
+            return self._search(obligation, size, tries, deadline)
+        finally:
+            self.deadline = math.inf
+
+    def _search(self, obligation: Obligation, size: int, tries: int, deadline: float) -> Probe | None:
         choices, turn = self._actions(obligation, size), 0
         free = self.theory.variables or obligation.payoffs or obligation.chances or "pi" in obligation.reads
         for round_, setting in enumerate(self._settings(size)):

@@ -59,7 +59,16 @@ class Prover(Attempts):
                 return point
         found = self.settle(NOTHING_IN_SCOPE)
         if found.proved:
-            raise Contradiction("the assumptions contradict each other, so no claim would cover anything", "assume")
+            rule = self.theory.rule
+            stated = [*(f"{word} = {value}" for word, value in rule.values.items()), *map(str, rule.assumptions)]
+            shown = (
+                "; ".join(stated)
+                if 0 < sum(map(len, stated)) <= 200
+                else "with the payoff range and every sigma[k] > 0"
+            )
+            raise Contradiction(
+                f"the assumptions contradict each other, so no claim would cover anything: {shown}", "assume"
+            )
         return self._admitted(found.probe) if found.probe else None
 
     def _solved_setting(self, size: int) -> Point | None:
@@ -186,6 +195,8 @@ class Prover(Attempts):
             step = step or self.attempt(obligation, covering, refuting)
         if step is None and self.relaxed_sums:
             step = self.attempt(obligation, [replace(each, thorough=not each.is_exact) for each in covering], refuting)
+        if step is None and self.relaxed_sums and self.theory.has_kinks:
+            step = self.attempt(obligation, [replace(each, folded=True) for each in covering], refuting, share=1 / 4)
         return (step,) if step else None
 
     def _unrolled(self, obligation: Obligation, size: int, refuting: bool = True) -> Steps | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from flint import fmpq
@@ -42,7 +43,8 @@ def exp(world: World, term: Term) -> Value:
                 result = result * powers[0][0].terms[0] ** power
             else:
                 result = result * _atom(world, "exp", part * (coefficient / power)) ** power
-    if len(result.atoms) > 1 or any(atom.kind != "exp" for atom in result.atoms):
+    is_power = max(result.top.total_degree(), result.bottom.total_degree()) > 1
+    if is_power or len(result.atoms) > 1 or any(atom.kind != "exp" for atom in result.atoms):
         level = max((ring.poly(atom.term.top).level for atom in (*term.atoms, *result.atoms)), default=0)
         world.knowledge.frames[level].exponentials[result.key] = term, result
     return result
@@ -95,6 +97,25 @@ def without_powers_of_roots(term: Term) -> Term:
     )
     found = without_powers_of_roots(top * term.top.leading_coefficient() / bottom)
     return Term(ring, found.top, found.bottom, term.source)
+
+
+def inverted(world: World, model: Mapping[str, reals.Number]) -> list[dict[str, reals.Number]]:
+    """The model with its variables moved to where exp and log really take the values that it gave them.
+
+    That is what a failure at log(3/2) alone needs.
+    """
+    moved = {}
+    variables = [atom for atom in world.ring.atoms if atom.kind in ("real", "entry")]
+    for atom in (atom for atom in world.ring.atoms if atom.kind in ("exp", "log") and f"v{atom.slot}" in model):
+        argument, value = atom.terms[0], model[f"v{atom.slot}"]
+        function, inverse = (reals.exp, reals.log) if atom.kind == "exp" else (reals.log, reals.exp)
+        for variable in variables:
+            key, slope = f"v{variable.slot}", world.ring.whole(argument.top.derivative(variable.slot)).constant
+            if argument.constant is not None and model.get(key) == value:
+                moved[key] = function(argument.constant)
+            elif slope and (rest := (argument - slope * variable.term).constant) is not None:
+                moved[key] = (inverse(value) - rest) * (1 / slope)
+    return [{**model, **moved}] if moved else []
 
 
 def root(world: World, polynomial: Node, rank: int) -> Value:

@@ -70,7 +70,9 @@ def _agreed(key: str, values: Iterable[Any]) -> Any:
 
 def _with(rule: Rule, other: Rule, shared: dict[str, Any]) -> Rule:
     own = {normal_form(_written_out(assumption, rule)) for assumption in rule.assumptions}
-    borrowed = (_written_out(assumption, other) for assumption in other.assumptions)
+    # Where each rule has a `choose` of its own, sigma means another thing in each; a theory holds both to theirs.
+    common = [a for a in other.assumptions if "choose" not in other.formulas or "sigma" not in other.reads(a)]
+    borrowed = (_written_out(assumption, other) for assumption in common)
     assume = [*map(str, rule.assumptions), *(str(new) for new in borrowed if normal_form(new) not in own)]
     return read_rule({**rule.table, **shared, "assume": assume})
 

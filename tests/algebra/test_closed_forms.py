@@ -36,6 +36,10 @@ def test_the_dynamic_is_named(rule, dynamic):
     assert sl.derive(rule).dynamic == dynamic
 
 
+def test_a_parameter_called_p_is_not_taken_for_the_shares():
+    assert sl.derive(sl.LearningRule(B="p", parameters=["p"], assume=["0 < p < 1"])).dynamic == "replicator"
+
+
 @pytest.mark.parametrize(
     "switch", ["max(y - x, 0) / (i + j)", "y - x if y > x else 0", "max(y - x, 0) / 2 + (j == 1) / 9"]
 )

@@ -35,6 +35,16 @@ def test_a_counterexample_to_dominance_can_be_evaluated_with_either_rule():
     assert worse < better
 
 
+def test_an_assumption_on_one_rules_strategy_is_not_put_on_the_others():
+    def rule(power, assume):
+        keys = {"update": {"v[i]": "v[i]"}, "assume": ["all(v[k] > 0 for k in actions)", *assume], "actions": 2}
+        return sl.LearningRule(choose=f"v[i]^{power} / sum(v[k]^{power} for k in actions)", **keys)
+
+    # In every state with v[1] > v[2] the first rule favours action 1 and the second action 2.
+    comparison = sl.compare(rule(1, ["sigma[1] > 1/2"]), rule(-1, []))
+    assert [result.verdict for result in comparison.values()] == ["proved", "proved"]
+
+
 def test_an_invalid_rule_cannot_be_compared():
     with pytest.raises(sl.InputError, match="not a valid rule"):
         sl.compare("cross", sl.LearningRule(B=2))

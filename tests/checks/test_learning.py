@@ -29,6 +29,10 @@ def symmetric(weight):
         ({"B": "1 if n < 200 else 0"}, "PPRRRR"),
         ({"B": "max(sigma[k] for k in actions)"}, "PPPPPP"),
         ({"B": "(2 * sigma[1]^2 - 1)^2", "actions": 2}, "PPRRRR"),
+        ({"B": "(exp(sigma[1]) - 2)^2", "actions": 2}, "PPRRRR"),
+        ({"B": "(sigma[1] - log(2))^2", "actions": 2}, "PPRRRR"),
+        ({"B": "-sum(sigma[k] * log(sigma[k]) for k in actions) / 3", "actions": 21}, "R-----"),
+        (symmetric("exp(-abs(sigma[a] - sigma[b]))"), "PPPPPP"),
         (symmetric("min(sigma[a], sigma[b])"), "PPPPPP"),
         (symmetric("sigma[a] * sigma[b] / (sigma[a] + sigma[b])"), "PPPPPP"),
         (symmetric("1 if a == 1 or b == 1 else 0"), "PPPPPP"),
@@ -106,7 +110,7 @@ def test_a_literal_matrix_with_both_signs(similarity, expected, verdicts):
     [
         ({"B": "a", "parameters": ["a"], "assume": ["a > 1", "a^2 < 1"]}, "contradict"),
         ({"B": 1, "assume": ["all(sigma[k] > 1/2 for k in actions)"]}, "contradict"),
-        ({"B": "sigma[3]"}, "action 3"),
+        ({"B": "sigma[3]"}, "B: .* action 3"),
         ({"choose": "1/2", "update": {"t": "t + 1"}}, "sum to 1"),
     ],
 )

@@ -27,6 +27,7 @@ TWINS = [
     ("exp(a + x) == exp(a) * exp(x)", "exp(a * x) == exp(a) * exp(x)"),
     ("exp(log(1 + x)) == 1 + x", "log(1 + x) == x"),
     ("exp(x) <= 2.72", "exp(x) <= 2.718"),
+    ("tanh(x) <= x", "tanh(x) <= 0.99 * x"),
     ("tanh(a) < 1", "tanh(a) < 0.999"),
     ("sqrt(x)^2 == x and sqrt(x) >= x", "sqrt(x) > x"),
     ("x == 0 or x / x == 1", "x / x == 1"),
