@@ -14,12 +14,12 @@ from symlearn.language.inline import Formulas, Written, symbol, tree
 from symlearn.language.interpreter import Code, Domain, Interpreter, Scope, Undefined, Value, Vector
 from symlearn.language.syntax import TRUE, Node, name, number
 from symlearn.prover.facts import Facts
-from symlearn.prover.layouts import MAX_LABELS
+from symlearn.prover.layouts import MAX_LABELS, Layout
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.readback import Readback
 from symlearn.prover.stage import Stage
 from symlearn.prover.strategy import Prover
-from symlearn.prover.world import Layout, OutOfTime
+from symlearn.prover.world import OutOfTime
 
 Cases = list[tuple[tuple[Node, ...], Node]]  # conditions, and the value under them
 MAX_CASES = 64

@@ -17,7 +17,6 @@ from symlearn.prover.strategy import Prover, Route
 from symlearn.prover.theory import Theory
 from symlearn.results import Step
 from symlearn.rules.behaviour import Behaviour
-from symlearn.rules.rule import Rule
 
 SUMS_TO_ONE_TODAY = about_learning("today's probabilities sum to 1", "sum(sigma[k] for k in actions) == 1")
 
@@ -222,7 +221,3 @@ def _with_sure_payoffs(claim: str) -> Argument:
             definition, "it fails in this bandit of sure payoffs", lambda theory, probe: [probe.point], [pairwise]
         ),
     ]
-
-
-def has_state_assumptions(rule: Rule) -> bool:
-    return rule.kind == "learning" and bool(rule.state_assumptions)

@@ -15,14 +15,14 @@ from symlearn.core.reals import Number, Unsure, approximate
 from symlearn.core.shrink import lottery, sure
 from symlearn.language.interpreter import Scope, Undefined
 from symlearn.prover import feasible, transcendental
-from symlearn.prover.layouts import MAX_UNROLLED
+from symlearn.prover.layouts import MAX_UNROLLED, Layout
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.recorder import Recorder
 from symlearn.prover.sampling import Probe, Sampler, Table
 from symlearn.prover.stage import Stage
 from symlearn.prover.terms import RingFull
 from symlearn.prover.theory import Theory
-from symlearn.prover.world import Layout, OutOfTime
+from symlearn.prover.world import OutOfTime
 from symlearn.results import Detail, Step
 
 T = TypeVar("T")

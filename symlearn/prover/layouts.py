@@ -1,14 +1,37 @@
-"""Which symbolic worlds together cover a range of numbers of actions."""
+"""The shape of a symbolic world, and which ones together cover a range of numbers of actions."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from symlearn.language.syntax import Node
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.theory import Theory
-from symlearn.prover.world import Layout
 
 MAX_LABELS = 8
 MAX_UNROLLED = 12
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Actions 1 to `labels`, then `generics` more whose labels are open, among `least` to `most` in all."""
+
+    labels: int
+    generics: int
+    least: int
+    most: int | None
+    distinct: int | None = None  # if given, all actions after this many share one state
+    unrolled: bool = False  # every action is named for its own sake, and a claim may use any few of them
+    thorough: bool = False  # ask the solver for the sign of each sum's generic term
+    folded: bool = False  # `abs`, `max` and `min` are atoms, and do not branch
+    rescaled: bool = True  # write payoffs as low + (high − low) u where the range is symbolic
+
+    @property
+    def named(self) -> int:
+        return self.labels + self.generics
+
+    @property
+    def is_exact(self) -> bool:
+        return self.named == self.least
 
 
 def labels_of(theory: Theory, obligation: Obligation) -> tuple[int, bool]:

@@ -11,7 +11,8 @@ from flint import fmpq, fmpq_poly
 from symlearn.core import reals
 from symlearn.language.interpreter import Value
 from symlearn.language.syntax import SIGNS
-from symlearn.prover.terms import ANY, Atom, Clause, Element, Guard, Literal, Range, Ring, Term, separate
+from symlearn.prover.separation import separate
+from symlearn.prover.terms import ANY, Atom, Clause, Element, Guard, Literal, Range, Ring, Term
 
 if TYPE_CHECKING:
     from symlearn.prover.world import World

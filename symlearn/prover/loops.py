@@ -8,15 +8,9 @@ from symlearn.core.deciding import NOT_NEGATIVE, POSITIVE, ZERO
 from symlearn.core.reals import Unsure
 from symlearn.language.interpreter import Undefined, Value, Vector
 from symlearn.prover.bodies import Body, bound_name, explore, merged, tidy
+from symlearn.prover.separation import divided, separate
 from symlearn.prover.sums import at_apart, bound_sum, integral, sum_atom
-from symlearn.prover.terms import (
-    ANY,
-    Guard,
-    Term,
-    divided,
-    flipped,
-    separate,
-)
+from symlearn.prover.terms import ANY, Guard, Term, flipped
 
 if TYPE_CHECKING:
     from symlearn.prover.world import World

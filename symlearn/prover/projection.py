@@ -12,13 +12,15 @@ from symlearn.core import reals
 from symlearn.core.reals import Number, Real
 from symlearn.language.interpreter import Scope
 from symlearn.prover import feasible, layouts, lemmas, smtlib
+from symlearn.prover.layouts import Layout
 from symlearn.prover.line import EVERYTHING, Cell, Line, is_point, sample
 from symlearn.prover.obligation import Obligation
+from symlearn.prover.separation import coefficient_of
 from symlearn.prover.solver import solve
 from symlearn.prover.stage import Stage
 from symlearn.prover.strategy import Prover
-from symlearn.prover.terms import ANY, Atom, Clause, Literal, Poly, Ring, coefficient_of
-from symlearn.prover.world import Layout, World
+from symlearn.prover.terms import ANY, Atom, Clause, Literal, Poly, Ring
+from symlearn.prover.world import World
 
 MAX_WORK = 4000  # terms times degrees, of one resultant
 MAX_POLYS = 120

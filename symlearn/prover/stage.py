@@ -12,10 +12,11 @@ from symlearn.language.interpreter import Scope, Undefined, Value, remembered
 from symlearn.language.syntax import Node
 from symlearn.prover import feasible
 from symlearn.prover.facts import Facts
+from symlearn.prover.layouts import Layout
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.terms import element_of
 from symlearn.prover.theory import Theory
-from symlearn.prover.world import UNIT, Layout, World
+from symlearn.prover.world import UNIT, World
 
 T = TypeVar("T")
 Pattern = tuple[int, ...]  # for each action of an obligation, its place among the named actions

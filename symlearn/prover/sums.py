@@ -19,19 +19,8 @@ from symlearn.language.interpreter import Value
 from symlearn.prover.bodies import Body, Leaf, bound_name
 from symlearn.prover.facts import Facts, Impossible
 from symlearn.prover.intervals import around, enclosure
-from symlearn.prover.terms import (
-    ANY,
-    Action,
-    Atom,
-    Guard,
-    Literal,
-    Range,
-    Signs,
-    Term,
-    divided,
-    proper_parts,
-    separate,
-)
+from symlearn.prover.separation import divided, proper_parts, separate
+from symlearn.prover.terms import ANY, Action, Atom, Guard, Literal, Range, Signs, Term
 
 if TYPE_CHECKING:
     from symlearn.prover.world import World

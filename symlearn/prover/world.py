@@ -9,7 +9,6 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 from flint import fmpq
@@ -20,6 +19,7 @@ from symlearn.language.interpreter import Undefined, Value, Vector
 from symlearn.language.syntax import SIGNS, Node
 from symlearn.prover import feasible, loops, transcendental
 from symlearn.prover.facts import Facts, Impossible, Knowledge, raised, sign_of, times
+from symlearn.prover.layouts import Layout
 from symlearn.prover.terms import (
     ANY,
     Action,
@@ -42,29 +42,6 @@ UNIT, INSIDE_UNIT = Range(fmpq(0), fmpq(1)), Range(fmpq(0), fmpq(1), True, True)
 
 class OutOfTime(Exception):
     pass
-
-
-@dataclass(frozen=True)
-class Layout:
-    """Actions 1 to `labels`, then `generics` more whose labels are open, among `least` to `most` in all."""
-
-    labels: int
-    generics: int
-    least: int
-    most: int | None
-    distinct: int | None = None  # if given, all actions after this many share one state
-    unrolled: bool = False  # every action is named for its own sake, and a claim may use any few of them
-    thorough: bool = False  # ask the solver for the sign of each sum's generic term
-    folded: bool = False  # `abs`, `max` and `min` are atoms, and do not branch
-    rescaled: bool = True  # write payoffs as low + (high − low) u where the range is symbolic
-
-    @property
-    def named(self) -> int:
-        return self.labels + self.generics
-
-    @property
-    def is_exact(self) -> bool:
-        return self.named == self.least
 
 
 class Comparison(NamedTuple):

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 from symlearn.cases import Case, Evaluation
-from symlearn.checks import learning
 from symlearn.checks.properties import assumptions_last, verdicts
 from symlearn.core import replay
 from symlearn.derivations import Derivation
@@ -27,7 +26,7 @@ def check(
     prover, results = Prover(Theory((rule,)), _patience(seconds), detail), {}
     for name, results[name] in verdicts(prover, [name for name in wanted if name in rule.properties], known=known):
         yield name, results[name]
-    if "assumptions_last" in wanted and "assumptions_last" not in known and learning.has_state_assumptions(rule):
+    if "assumptions_last" in wanted and "assumptions_last" not in known:
         if results["valid"].verdict == Verdict.REFUTED or prover.setting is None:
             verdict = Verdict.NOT_APPLICABLE if prover.setting else Verdict.UNKNOWN
             yield (
