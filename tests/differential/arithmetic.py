@@ -15,6 +15,10 @@ class Undefined(ArithmeticError):
     pass
 
 
+class TooSmall(Exception):
+    """A positive number that this arithmetic would take for zero."""
+
+
 def sign(value):
     top = value.numerator
     return 0 if abs(top) * TIE < value.denominator else 1 if top > 0 else -1
@@ -26,6 +30,8 @@ def _rounded(function, value):
 
 @cache
 def exp(value):
+    if value < -500:
+        raise TooSmall
     return _rounded(PRECISION.exp, value)
 
 

@@ -1,5 +1,6 @@
 """Searches for a point that refutes a property: ties, ends, breakpoints, extreme states and larger n."""
 
+import contextlib
 import itertools
 import re
 from fractions import Fraction
@@ -138,11 +139,12 @@ def attack(table, claims, random, **fixed):
     """For each of the claims that some point refutes, that point."""
     found = {}
     for setting in settings(table, random, **fixed):
-        for seen in observations(setting, random):
-            found = dict.fromkeys(refuted_by_observation(setting, seen), (setting.values, seen)) | found
-        if "valid" in found:
-            break
-        for bandit, population in bandits(setting, random) if {*claims} - {"valid", "imitating"} else ():
-            point = (setting.values, bandit, population)
-            found = dict.fromkeys(refuted_by_bandit(setting, bandit, population), point) | found
+        with contextlib.suppress(TooSmall):
+            for seen in observations(setting, random):
+                found = dict.fromkeys(refuted_by_observation(setting, seen), (setting.values, seen)) | found
+            if "valid" in found:
+                break
+            for bandit, population in bandits(setting, random) if {*claims} - {"valid", "imitating"} else ():
+                point = (setting.values, bandit, population)
+                found = dict.fromkeys(refuted_by_bandit(setting, bandit, population), point) | found
     return {claim: point for claim, point in found.items() if claim in claims}
