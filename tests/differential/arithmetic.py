@@ -7,8 +7,8 @@ from decimal import Context, Decimal
 from fractions import Fraction
 from functools import cache
 
-# An irrational value is a Fraction good to 100 digits, so a difference below 10^-70 is taken for a tie.
-PRECISION, TIE = Context(prec=100), 10**70
+# An irrational value is a Fraction good to 260 digits, so a difference below 10^-230 is taken for a tie.
+PRECISION, TIE = Context(prec=260), 10**230
 
 
 class Undefined(ArithmeticError):
@@ -83,7 +83,7 @@ def _root(polynomial, rank):
     import sympy
 
     t = sympy.Symbol("t")
-    return Fraction(str(sympy.real_roots(sympy.Poly(sympy.sympify(polynomial), t).sqf_part())[rank - 1].evalf(100)))
+    return Fraction(str(sympy.real_roots(sympy.Poly(sympy.sympify(polynomial), t).sqf_part())[rank - 1].evalf(260)))
 
 
 FUNCTIONS = {

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from tests.differential.arithmetic import TooSmall
 from tests.differential.oracle import refuted_by_bandit, refuted_by_observation, setting_of, size_of
 
 TINY = Fraction(1, 10**9)
