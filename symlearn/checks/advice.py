@@ -17,6 +17,7 @@ from symlearn.rules.reading import narrowed
 from symlearn.rules.rule import Rule
 
 SECONDS = 0.3  # for one attempt: advice is a courtesy, and must not hold up the verdicts
+MOST_ACTIONS = 100  # past this, an attempt can spend far longer than that on building formulas
 ATTITUDES = {
     attitude: about_learning(attitude, f"2 * L(i, (x + y) / 2, i) {relation} L(i, x, i) + L(i, y, i)", "i", "x y")
     for attitude, relation in (("averse to risk", ">="), ("seeking risk", "<="))

@@ -43,6 +43,8 @@ def _advised(prover: Prover, results: dict[str, Result]) -> Iterator[tuple[str, 
     from symlearn.checks import advice
 
     rule = prover.theory.rule
+    if rule.actions is not None and rule.actions > advice.MOST_ACTIONS:
+        return
     if results["valid"].verdict == Verdict.REFUTED:
         results["valid"] = replace(results["valid"], suggestion=advice.repair(rule, results["valid"]))
         yield "valid", results["valid"]
