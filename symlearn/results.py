@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import Any
 
+from symlearn import status
 from symlearn.cases import Case, Evaluation
 from symlearn.language.syntax import Node
 from symlearn.notebook import Displayed
@@ -122,7 +123,9 @@ class Bias:
 
 def exit_status(results: Mapping[str, Result]) -> int:
     verdicts = {result.verdict for result in results.values()}
-    return 1 if Verdict.REFUTED in verdicts else 3 if Verdict.UNKNOWN in verdicts else 0
+    if Verdict.REFUTED in verdicts:
+        return status.REFUTED
+    return status.UNKNOWN if Verdict.UNKNOWN in verdicts else status.OK
 
 
 @dataclass(frozen=True, repr=False)

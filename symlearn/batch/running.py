@@ -19,9 +19,7 @@ from symlearn.results import Detail, Report, exit_status
 from symlearn.rules.files import catalogue
 from symlearn.rules.rule import Rule
 from symlearn.run import pool
-
-BAD_INPUT, UNKNOWN, DISAGREEMENT = 2, 3, 4
-WORST_FIRST = (DISAGREEMENT, BAD_INPUT, 1, UNKNOWN, 0)
+from symlearn.status import BAD_INPUT, DISAGREEMENT, OK, UNKNOWN, WORST_FIRST
 
 
 @dataclass(frozen=True)
@@ -72,7 +70,7 @@ class Batch(Sequence[Outcome]):
 
     @property
     def status(self) -> int:
-        return min((outcome.status for outcome in self.outcomes), key=WORST_FIRST.index, default=0)
+        return min((outcome.status for outcome in self.outcomes), key=WORST_FIRST.index, default=OK)
 
     def __repr__(self) -> str:
         return f"<Batch of {len(self)} checks>"

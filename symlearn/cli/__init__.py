@@ -2,8 +2,9 @@
 
 import sys
 
+from symlearn.status import INTERRUPTED
+
 NO_ENGINE = ("rules", "show")
-INTERRUPTED, CLOSED_PIPE, TERMINATED = 130, 141, 143  # as a shell reports them, and never the status of a verdict
 
 
 def main() -> None:

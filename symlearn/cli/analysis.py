@@ -7,6 +7,7 @@ from click import argument, command, option
 
 import symlearn as sl
 from symlearn.cli.options import output_option, shared, show, steps_option
+from symlearn.status import OK, UNKNOWN
 
 latex_option = option("--latex", is_flag=True, help="Print a LaTeX fragment.")
 
@@ -47,7 +48,7 @@ def compare(first: str, second: str, steps: bool, latex: bool, options: Any, as_
     """
     comparison = sl.compare(first, second, detail=sl.Detail.BRANCHES if latex else sl.Detail.STEPS, **options)
     print(sl.latex(comparison)) if latex else show(comparison, as_json, steps)
-    sys.exit(3 * any(result.verdict == "unknown" for result in comparison.values()))
+    sys.exit(UNKNOWN if any(result.verdict == "unknown" for result in comparison.values()) else OK)
 
 
 @command()
@@ -63,7 +64,7 @@ def region(rule: str, parameter: str, claim: str, latex: bool, options: Any, as_
     """
     found = sl.region(rule, parameter, claim, **options)
     print(sl.latex(found)) if latex else show(found, as_json)
-    sys.exit(3 * bool(found.unknown_on))
+    sys.exit(UNKNOWN if found.unknown_on else OK)
 
 
 @command()

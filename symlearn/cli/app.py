@@ -7,9 +7,10 @@ import sys
 
 import click
 
-from symlearn.cli import CLOSED_PIPE, INTERRUPTED, TERMINATED, analysis, catalogue, check, dynamics, export
+from symlearn.cli import analysis, catalogue, check, dynamics, export
 from symlearn.cli.options import complain
 from symlearn.errors import InputError, TimeLimit
+from symlearn.status import BAD_INPUT, CLOSED_PIPE, INTERRUPTED, TERMINATED, UNKNOWN
 
 
 class _Commands(click.Group):
@@ -25,7 +26,7 @@ class _Commands(click.Group):
                 print(end="", flush=True)
         except (InputError, TimeLimit) as error:
             complain(error)
-            sys.exit(2 if isinstance(error, InputError) else 3)
+            sys.exit(BAD_INPUT if isinstance(error, InputError) else UNKNOWN)
         except KeyboardInterrupt:
             sys.exit(INTERRUPTED)
         except OSError as error:
@@ -33,7 +34,7 @@ class _Commands(click.Group):
             if isinstance(error, BrokenPipeError):
                 sys.exit(CLOSED_PIPE)
             complain(error)
-            sys.exit(2)
+            sys.exit(BAD_INPUT)
 
 
 app = _Commands(
