@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from symlearn.cases import Case, Evaluation
     from symlearn.derivations import Derivation
     from symlearn.dynamics import Game, Simulation, load_game, plot, simulate
-    from symlearn.errors import InputError, TimeLimit
+    from symlearn.errors import InputError, InternalError, TimeLimit
     from symlearn.export import latex, latex_document, latex_text
     from symlearn.results import Comparison, Detail, Limit, Region, Report, Result, Verdict
     from symlearn.rules.files import catalogue, dumps, load, loads, save
@@ -25,7 +25,7 @@ _MODULES = {
     "cases": "Case Evaluation",
     "derivations": "Derivation",
     "dynamics": "Game Simulation load_game plot simulate",
-    "errors": "InputError TimeLimit",
+    "errors": "InputError InternalError TimeLimit",
     "export": "latex latex_document latex_text",
     "results": "Comparison Detail Limit Region Report Result Verdict",
     "rules.files": "catalogue dumps load loads save",

@@ -42,3 +42,10 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
 
 class TimeLimit(RuntimeError):
     """A question that has no `unknown` among its answers, such as `derive`, got no answer."""
+
+
+class InternalError(RuntimeError):
+    """symlearn caught itself in a mistake, and shows this in place of an answer that may be wrong."""
+
+    def __str__(self) -> str:
+        return f"this is a bug in symlearn, and no fault of your input: {self.args[0]}"

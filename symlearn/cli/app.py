@@ -9,8 +9,8 @@ import click
 
 from symlearn.cli import analysis, catalogue, check, dynamics, export
 from symlearn.cli.options import complain
-from symlearn.errors import InputError, TimeLimit
-from symlearn.status import BAD_INPUT, CLOSED_PIPE, INTERRUPTED, TERMINATED, UNKNOWN
+from symlearn.errors import InputError, InternalError, TimeLimit
+from symlearn.status import BAD_INPUT, CLOSED_PIPE, DISAGREEMENT, INTERRUPTED, TERMINATED, UNKNOWN
 
 
 class _Commands(click.Group):
@@ -27,6 +27,9 @@ class _Commands(click.Group):
         except (InputError, TimeLimit) as error:
             complain(error)
             sys.exit(BAD_INPUT if isinstance(error, InputError) else UNKNOWN)
+        except InternalError as error:
+            complain(error)
+            sys.exit(DISAGREEMENT)
         except KeyboardInterrupt:
             sys.exit(INTERRUPTED)
         except OSError as error:
