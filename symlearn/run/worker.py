@@ -11,7 +11,7 @@ import threading
 import traceback
 from typing import Any, BinaryIO
 
-from symlearn.errors import InputError, InternalError
+from symlearn.errors import InputError, InternalError, TimeLimit
 from symlearn.run import jobs
 
 MEMORY_BYTES = 4 * 2**30
@@ -60,7 +60,7 @@ def main() -> None:
             _send(channel, "done")
         except InputError as error:
             _send(channel, "refused", error.under())
-        except InternalError as error:
+        except (InternalError, TimeLimit) as error:
             _send(channel, "refused", error)
         except Exception:
             _send(channel, "failed", traceback.format_exc())
