@@ -8,7 +8,7 @@ from typing import Any
 
 from symlearn.language import build
 from symlearn.language.interpreter import Thunk, Value, Vector
-from symlearn.language.syntax import FALSE, TRUE, Node, index, name, number
+from symlearn.language.syntax import FALSE, TRUE, Node, free_names, index, name, number
 
 ACTION_LETTERS, PAYOFF_LETTERS = "jklmqrs", "xyzuw"
 
@@ -102,7 +102,10 @@ class Formulas:
     def loop(self, kind: str, body: Vector, condition: Vector | None = None) -> Value:
         self.taken.append(variable := fresh(ACTION_LETTERS, self.taken))
         action = symbol(variable)
-        self.true.append(test := tree(condition(action)) if condition else TRUE)
+        test = tree(condition(action)) if condition else TRUE
+        # The body may use its filter only if that speaks of the loop's variable. What is simplified then depends on
+        # that variable, so no remembered value can carry the simplification to a place where the filter is false.
+        self.true.append(test if variable in free_names(test) else TRUE)
         inside = tree(body(action))
         del self.taken[-1], self.true[-1]
         if kind != "sum":
