@@ -11,6 +11,7 @@ from fractions import Fraction
 from symlearn.language.syntax import BINDERS, FALSE, RELATIONS, SIGNS, TRUE, Node, free_names, name, number
 
 ZERO, ONE, UNIT = number(0), number(1), Fraction(1)
+LONGEST_POWER = 200  # bits: a longer number is easier to read as the power that it is
 ORDER = {"<": operator.lt, "<=": operator.le, "==": operator.eq, "!=": operator.ne, ">=": operator.ge, ">": operator.gt}
 
 
@@ -88,7 +89,9 @@ def power(base: Node, exponent: Node) -> Node:
     if exponent in (ZERO, ONE):
         return base if exponent == ONE else ONE
     if base.op == exponent.op == "number" and base.value and exponent.value.denominator == 1:
-        return number(base.value**exponent.value.numerator)
+        bits = max(map(abs, base.value.as_integer_ratio())).bit_length() - 1
+        if bits * abs(exponent.value) <= LONGEST_POWER:
+            return number(base.value**exponent.value.numerator)
     return call("sqrt", base) if exponent == number(Fraction(1, 2)) else Node("pow", (base, exponent))
 
 

@@ -1,11 +1,38 @@
 """Prints a syntax tree as a formula that parses back to the same value."""
 
+from decimal import Decimal
+from fractions import Fraction
+
+from symlearn import limits
 from symlearn.language.parser import ADD, AND, COMPARE, MUL, NOT, OR, POWER, UNARY
 from symlearn.language.syntax import LOOPS, TRUE, Node
 
 ATOM = POWER + 1
 LEVELS = {"if": 0, "or": OR, "and": AND, "not": NOT, "compare": COMPARE, "add": ADD, "mul": MUL, "div": MUL}
 LEVELS |= {"neg": UNARY, "pow": POWER}
+
+
+def digits(value: Fraction) -> str:
+    """As `str` writes it, but of any length: Python refuses to write a long `int`, and not a long `Decimal`."""
+    top, bottom = map(Decimal, value.as_integer_ratio())
+    return str(top) if bottom == 1 else f"{top}/{bottom}"
+
+
+def _literal(value: Fraction) -> str:
+    sign = "-" if value < 0 else ""
+    return sign + "/".join(map(_in_pieces, digits(abs(value)).split("/")))
+
+
+def _in_pieces(whole: str) -> str:
+    """A whole number too long for the parser becomes a sum of pieces that it reads."""
+    if len(whole) <= limits.DIGITS:
+        return whole
+    terms = []
+    for start in range(0, len(whole), limits.DIGITS):
+        piece = whole[start : start + limits.DIGITS].rstrip("0")
+        if piece:
+            terms.append(f"{piece.lstrip('0')} * 10^{len(whole) - start - len(piece)}")
+    return f"({' + '.join(terms)})"
 
 
 def level(node: Node) -> int:
@@ -34,7 +61,9 @@ def text(node: Node, outside: int = 0) -> str:
 def _bare(node: Node) -> str:
     op, args, value = node.op, node.args, node.value
     match op:
-        case "number" | "name":
+        case "number":
+            return _literal(value)
+        case "name":
             return str(value)
         case "true" | "false":
             return op.capitalize()
@@ -78,5 +107,5 @@ def _signed(term: Node) -> str:
     if term.op == "neg":
         return " - " + text(term.args[0], MUL)
     if term.op == "number" and term.value < 0:
-        return f" - {-term.value}"
+        return f" - {_literal(-term.value)}"
     return " + " + text(term, MUL)

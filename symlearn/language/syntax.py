@@ -70,6 +70,10 @@ class Node:
 
         return text(self)
 
+    def __repr__(self) -> str:
+        value = str(self) if self.op == "number" else self.value  # `repr` refuses a long number
+        return f"Node({self.op!r}, {self.args!r}, {value!r})"
+
 
 @dataclass(frozen=True)
 class Definition:

@@ -42,7 +42,7 @@ def _bare(node: Node) -> str:
     op, args, value = node.op, node.args, node.value
     match op:
         case "number":
-            return str(value).replace("-", "−")
+            return printer.digits(value).replace("-", "−")
         case "name":
             return LETTERS.get(value, value)
         case "index":

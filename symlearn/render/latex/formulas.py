@@ -75,7 +75,7 @@ class Printer:
         return bracketed(method(node)) if self._level(node) < outside else method(node)
 
     def _level(self, node: Node) -> int:
-        if node.op == "number" and node.value > 0 and not self.flat and len(str(node.value)) < DIGITS:
+        if node.op == "number" and node.value > 0 and not self.flat and len(printer.digits(node.value)) < DIGITS:
             return printer.ATOM if node.value.denominator == 1 else POWER
         if node.op == "div" and not self.flat and self._is_stacked(node):
             return POWER
@@ -96,10 +96,11 @@ class Printer:
             return [Piece("-", 0.8), *self(number(-value))]
         if value.denominator > 1:
             top, bottom = (self(number(part)) for part in value.as_integer_ratio())
-            if self.flat or len(str(value)) >= DIGITS:
+            if self.flat or len(printer.digits(value)) >= DIGITS:
                 return [*top, Piece("/", 0.5, cost=8), *bottom]
             return [Piece(rf"\tfrac{{{tex(top)}}}{{{tex(bottom)}}}", SCRIPT * max(width(top), width(bottom)) + 0.3, 1)]
-        runs = [str(value)[at : at + DIGITS] for at in range(0, len(str(value)), DIGITS)]
+        digits = printer.digits(value)
+        runs = [digits[at : at + DIGITS] for at in range(0, len(digits), DIGITS)]
         return [Piece(run, len(run) / 2, cost=20 if place else None) for place, run in enumerate(runs)]
 
     def _decimal(self, node: Node) -> Row:
