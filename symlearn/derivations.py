@@ -7,11 +7,14 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
 
+from symlearn.errors import NoTruthValue
 from symlearn.language.syntax import Node
 from symlearn.notebook import Displayed
+from symlearn.results import Result, Verdict
 from symlearn.rules.rule import Rule
 
 Form = Node | tuple["Form", ...]  # one formula, one for each action, or a matrix
+UNCHECKED = Result(Verdict.UNKNOWN, "there was no time to check it")
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,7 @@ def texts(form: Form) -> Any:
 
 
 @dataclass(frozen=True, repr=False)
-class Derivation(Displayed):
+class Derivation(NoTruthValue, Displayed):
     """Each key of `forms` is also an attribute, which gives it in SymPy.
 
     f                 the expected change in action i's probability or share
@@ -46,6 +49,8 @@ class Derivation(Displayed):
     dynamic: str = ""  # "replicator", "aggregate monotone" or "rescaled replicator", where there is a speed
     population: tuple[int, ...] = ()
     game_names: tuple[str, ...] = ()  # the other population's shares, and the two payoff functions
+    game_state: Mapping[str, str] = field(default_factory=dict)  # the second population's name for each state variable
+    valid: Result = UNCHECKED  # the forms describe a motion only where the rule is valid
 
     def __getattr__(self, key: str) -> Any:
         if key not in self.__dict__.get("forms", ()):
@@ -53,8 +58,13 @@ class Derivation(Displayed):
         return import_module("symlearn.sympy_bridge").to_sympy(self.forms[key], self.rule)
 
     def to_json(self) -> dict[str, Any]:
-        found = {"rule": self.rule.name} | {key: texts(form) for key, form in self.forms.items()}
-        return found | ({"dynamic": self.dynamic} if self.dynamic else {})
+        found: dict[str, Any] = {"rule": self.rule.name} | {key: texts(form) for key, form in self.forms.items()}
+        if self.dynamic:
+            found["dynamic"] = self.dynamic
+        if self.game_state:
+            found["game_state"] = dict(self.game_state)
+        return found | {"valid": self.valid.to_json()}
 
     def __repr__(self) -> str:
-        return f"<Derivation of {', '.join(self.forms)} for {self.rule.name!r}>"
+        warning = "" if self.valid.verdict == Verdict.PROVED else f", valid: {self.valid.verdict}"
+        return f"<Derivation of {', '.join(self.forms)} for {self.rule.name!r}{warning}>"

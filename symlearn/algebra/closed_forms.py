@@ -16,11 +16,12 @@ from symlearn.algebra.closing import (
     size,
     written_out,
 )
+from symlearn.algebra.cross_check import CrossCheck, checked_drift
 from symlearn.algebra.motion import Motion
 from symlearn.checks import flows, learning
 from symlearn.checks.conditions import holds
 from symlearn.checks.imitation import about_pairs, about_triples
-from symlearn.checks.properties import refuse_bad_input
+from symlearn.checks.properties import refuse_bad_input, verdicts
 from symlearn.derivations import Derivation, Form, Line
 from symlearn.language import build
 from symlearn.language.inline import fresh
@@ -28,27 +29,57 @@ from symlearn.language.interpreter import Domain, Scope, Value
 from symlearn.language.syntax import Node, free_names, index, name, number
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
+from symlearn.prover.theory import Theory
+from symlearn.results import Result, Verdict
 from symlearn.rules.behaviour import Behaviour
+from symlearn.rules.reading import read_rule
 
 LARGE = 12  # from this many labelled actions on, forms are left as the definition gives them
 
 
 def derivations(prover: Prover, population: Sequence[int] = (), game: bool = False) -> Iterator[Derivation]:
     """Better and better ones, so that a time limit still leaves a right answer."""
-    rule, gain = prover.theory.rule, "eip" if prover.theory.samples else "g"
     refuse_bad_input(prover)
+    return map(CrossCheck(prover).checked, _unchecked(prover, population, game))
+
+
+def _unchecked(prover: Prover, population: Sequence[int], game: bool) -> Iterator[Derivation]:
+    rule, gain = prover.theory.rule, "eip" if prover.theory.samples else "g"
     plain = _Forms(prover, by_means=False)
     if prover.theory.labels[0] < LARGE:
-        yield Derivation(rule, {"f": (f := plain.each(plain.written)), gain: _weighted(f)})
+        f = plain.each(plain.written)
+        first = Derivation(rule, {"f": f, gain: _weighted(f)})
+        yield first
+        valid = _validity(prover)
+        yield replace(first, valid=valid)
+    else:
+        valid = _validity(prover)
     forms = _Forms(prover, _needs_only_means(prover))
-    found = forms.derivation(gain)
+    found = replace(forms.derivation(gain, valid.verdict == Verdict.PROVED), valid=valid)
     yield found
     extra: dict[str, Form] = coefficients.of(prover, forms.by_means)
     if population:
         extra["population_eip"] = coefficients.population_eip(prover, population, forms.by_means)
-    names = games.names(prover) if game else ()
-    extra |= {"game": games.motions(prover, found.forms["f"], names)} if game else {}
-    yield replace(found, forms={**found.forms, **extra}, population=tuple(population), game_names=names)
+    if game:
+        names, state = games.names(prover), games.second_state(prover)
+        extra["game"] = games.motions(prover, _f_in_any_bandit(prover, found), names, state)
+        found = replace(found, game_names=names, game_state=state)
+    yield replace(found, forms={**found.forms, **extra}, population=tuple(population))
+
+
+def _validity(prover: Prover) -> Result:
+    """With a prover of its own and less patience, so that a hard case does not cost the forms their time."""
+    _, result = next(verdicts(Prover(prover.theory, prover.patience / 4), ["valid"]))
+    return replace(result, steps=())
+
+
+def _f_in_any_bandit(prover: Prover, found: Derivation) -> Form:
+    """In a game the other's action draws the payoff, so a form for narrower environments does not serve."""
+    if found.rule.environments == "general":
+        return found.forms["f"]
+    general = Prover(Theory((read_rule({**found.rule.table, "environments": "general"}),)), prover.patience)
+    gain = "eip" if found.rule.samples else "g"
+    return _Forms(general, _needs_only_means(general)).derivation(gain, is_valid=False).forms["f"]
 
 
 def _needs_only_means(prover: Prover) -> bool:
@@ -99,7 +130,7 @@ class _Forms:
             return find(quantity or self.f)
         return tuple(find(at(quantity or self.f, i=k + 1)) for k in range(self.rule.actions or 0))
 
-    def derivation(self, gain: str) -> Derivation:
+    def derivation(self, gain: str, is_valid: bool) -> Derivation:
         prover = self.prover
         first = at(self.f, i=1) if is_literal(prover) else self.f
         simplifies = not self.large and any(size(form) <= size(self.written(first)) for form in self.proposed(first))
@@ -114,6 +145,7 @@ class _Forms:
                 self.rule, {"f": f, gain: g, "speed": speed}, self.steps(f, g, gain), _dynamic(prover, speed)
             )
         by_flows = not self.rule.samples and self.by_means and self.rule.environments != "sure"
+        by_flows = by_flows and (is_valid or not self.large)  # a large g goes unconfirmed, and needs Σ f(i) = 0
         by_flows = by_flows and holds(prover, learning.unbiasedness(prover.theory))
         flow_f, flow_g = self.from_flows() if by_flows else ([], [])
         f = self.each(
@@ -209,11 +241,9 @@ def _dynamic(prover: Prover, speed: Node) -> str:
     """Samuelson and Zhang (1992): a dynamic is aggregate monotone just if it is the replicator at a positive speed."""
     if prover.prove(Obligation("the speed is positive", build.compare(">", speed, build.ZERO))) is None:
         return "rescaled replicator"
-    varies = free_names(speed) & {
-        "pi",
-        prover.theory.rule.shares,
-        *(word for word, each in prover.theory.rule.state.items() if each),
-    } or any(n.op == "mean" for n in speed.walk())
+    rule = prover.theory.rule
+    moving = {"pi", rule.shares, *rule.state}  # any variable of the state may stand for a share
+    varies = free_names(speed) & moving or any(node.op == "mean" for node in speed.walk())
     return "aggregate monotone" if varies else "replicator"
 
 
@@ -224,4 +254,5 @@ def drift(prover: Prover) -> Node:
         return replace(Motion.of(scope, by_means=True), means=lambda k: scope["x"]).f(scope["i"])
 
     quantity = Quantity(code, "i", "x")
-    return closed(prover, quantity, [] if is_literal(prover) else _Forms(prover, True).through_sigma(quantity))
+    also = [] if is_literal(prover) else _Forms(prover, True).through_sigma(quantity)
+    return checked_drift(prover, closed(prover, quantity, also))

@@ -1,5 +1,7 @@
 """Motion in a game of two populations (Schlag §6): each faces a bandit that the other's shares make."""
 
+from collections.abc import Mapping
+
 from symlearn.algebra.closing import names_in_use
 from symlearn.derivations import Form
 from symlearn.language import build
@@ -14,24 +16,35 @@ def names(prover: Prover) -> tuple[str, ...]:
     return fresh(["q" if prover.theory.samples else "tau"], taken), fresh(["u_1"], taken), fresh(["u_2"], taken)
 
 
-def motions(prover: Prover, f: Form, words: tuple[str, ...]) -> Form:
-    first, (second, *payoffs) = "p" if prover.theory.samples else "sigma", words
-    taken = [*names_in_use(prover), *words]
-    return tuple(
-        _in_game(f, first, own, other, payoff, taken)
-        for own, other, payoff in zip((first, second), (second, first), payoffs, strict=True)
+def second_state(prover: Prover) -> dict[str, str]:
+    """The populations share the rule's parameters, but each has its own state."""
+    taken, found = [*names_in_use(prover), *names(prover)], dict[str, str]()
+    for word in prover.theory.rule.state:
+        if word != "sigma":
+            found[word] = fresh([f"{word}_2"], [*taken, *found.values()])
+    return found
+
+
+def motions(prover: Prover, f: Form, words: tuple[str, ...], state: Mapping[str, str]) -> Form:
+    """`f` must hold in every bandit."""
+    first, (second, first_payoff, second_payoff) = prover.theory.rule.shares, words
+    taken = [*names_in_use(prover), *words, *state.values()]
+    return (
+        _in_game(f, {}, second, first_payoff, taken),
+        _in_game(f, {first: second, **state}, first, second_payoff, taken),
     )
 
 
-def _in_game(f: Form, shares: str, own: str, other: str, payoff: str, taken: list[str]) -> Form:
+def _in_game(f: Form, renamed: Mapping[str, str], other: str, payoff: str, taken: list[str]) -> Form:
     if not isinstance(f, Node):
-        return tuple(_in_game(part, shares, own, other, payoff, taken) for part in f)
+        return tuple(_in_game(part, renamed, other, payoff, taken) for part in f)
 
     def visit(node: Node, used: list[str]) -> Node:
         drawn = node.op == "mean" or (node.op == "index" and node.value == "pi")
         if not drawn:
-            renamed = Node("index", node.args, own) if node.op == "index" and node.value == shares else node
-            return renamed.with_args(visit(arg, used) for arg in node.args)
+            if node.op in ("name", "index") and node.value in renamed:
+                node = Node(node.op, node.args, renamed[node.value])
+            return node.with_args(visit(arg, used) for arg in node.args) if node.op != "root" else node
         met = fresh(ACTION_LETTERS, used)
         earned = Node("call", (node.args[-1], name(met)), payoff)
         body = (

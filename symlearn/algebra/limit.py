@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from symlearn.algebra import coordinates
 from symlearn.algebra.closing import Quantity, confirmed, names_in_use, proposals
+from symlearn.algebra.cross_check_limit import check_first_order
 from symlearn.algebra.series import Expansions
 from symlearn.checks.properties import refuse_bad_input, verdicts
+from symlearn.core.definitions import Play
+from symlearn.core.point import Point
 from symlearn.core.reals import Unsure
-from symlearn.errors import InputError
+from symlearn.errors import InputError, TimeLimit
 from symlearn.language import build
 from symlearn.language.inline import Formulas, fresh, symbol, tree
-from symlearn.language.interpreter import Domain, Scope, Value
+from symlearn.language.interpreter import Domain, Interpreter, Scope, Value
 from symlearn.language.parser import parse
 from symlearn.language.syntax import Node, free_names, index, name
 from symlearn.prover.obligation import Obligation
@@ -29,6 +32,8 @@ from symlearn.rules.rule import Rule
 Part = Callable[[Behaviour, Scope], Value]
 BOUNDS = ("1", "1/2", "1/4", "1/10", "1/100", "1/10000")
 TERMS = 4
+NAMES = ("name", "index")
+TODAY: tuple[Part, str, str] = (lambda rule, s: rule.sigma(s["i"]), "i", "")
 
 
 @dataclass
@@ -54,14 +59,18 @@ class Expansion:
 
         return Quantity(code, actions, payoffs)
 
-    def first_order(self, part: Part, actions: str, payoffs: str) -> Node:
+    def coefficients(self, part: Part, actions: str, payoffs: str) -> tuple[Node, Node]:
+        """The constant term, and that of first order."""
         self.trouble, terms = "no formula for its first-order term could be confirmed", []
         for power in (0, 1):
             quantity = self.quantity(part, power, actions, payoffs)
             if (formula := confirmed(self.prover, quantity, proposals(self.prover, quantity))) is None:
-                raise InputError(f"cannot expand the rule in {self.small}: {self.trouble}", "small")
+                raise TimeLimit(f"no answer: cannot expand the rule in {self.small}: {self.trouble}")
             terms.append(formula)
-        return build.add(terms[0], build.mul(name(self.small), terms[1]))
+        return terms[0], terms[1]
+
+    def line(self, constant: Node, slope: Node) -> Node:
+        return build.add(constant, build.mul(name(self.small), slope))
 
     def vanishes(self, part: Part, power: int, actions: str, payoffs: str) -> bool | None:
         obligation = self.quantity(part, power, actions, payoffs).equal_to(build.ZERO)
@@ -104,23 +113,62 @@ def first_order(rule: Rule, small: str, patience: float) -> tuple[dict[str, Any]
         raise InputError(f"{small} must be one free number, and no end of the payoff range", "small")
     prover = Prover(Theory((rule,)), patience)
     refuse_bad_input(prover)
-    weights = coordinates.find(prover, lambda variables: variables | {small: 0})
-    weights = weights if weights and coordinates.covers(prover, weights) else None
-    expansion, parts = Expansion(rule, small, weights.prover if weights else prover, weights), _parts(rule)
+    parts = _parts(rule)
+    weights = _weights(prover, small, parts)
+    expansion = Expansion(rule, small, weights.prover if weights else prover, weights)
     exact = _is_exact(prover, small, parts)
+    if _choice_reads(rule, small):
+        exact = exact and _is_exact(prover, small, {"choose": TODAY})
+    if exact and _choice_reads(rule, small):
+        return {"assume": [], **rule.table}, None, True
     try:
-        table = _table(expansion, {tag: expansion.first_order(*part) for tag, part in parts.items()})
-    except InputError:
+        table = _table(expansion, {tag: expansion.coefficients(*part) for tag, part in parts.items()})
+    except TimeLimit:
         if not exact:
             raise
-        table = {"assume": [], **rule.table}
-    if exact:
-        return table, None, True
+        return {"assume": [], **rule.table}, None, True
+    found = read_rule(table)
+    check_first_order(prover, small, found, partial(_translated, found, weights), exact)
+    return (table, None, True) if exact else (table, *_dropped(expansion, parts))
+
+
+def _choice_reads(rule: Rule, small: str) -> bool:
+    return "choose" in rule.formulas and small in rule.reads(rule.formulas["choose"])
+
+
+def _weights(prover: Prover, small: str, parts: dict[str, tuple[Part, str, str]]) -> coordinates.Coordinates | None:
+    """Coordinates in which the weights are today's mixed strategy, as far as first order can tell."""
+    rule = prover.theory.rule
+    weights = coordinates.find(prover, lambda variables: variables | {small: 0})
+    if weights is None or not coordinates.covers(prover, weights):
+        return None
+    if not _choice_reads(rule, small):
+        return weights
+    # Today's strategy is off by a term of first order. That changes the motion at second order only if the step is
+    # itself of first order.
+    gap = (lambda rule, s: rule.sigma(s["i"]) - s["sigma"](s["i"]), "i", "")
+    expansion = Expansion(rule, small, weights.prover, weights)
+    vanish = (expansion.vanishes(part, 0, actions, payoffs) for part, actions, payoffs in (gap, *parts.values()))
+    return weights if all(vanish) else None
+
+
+def _dropped(expansion: Expansion, parts: dict[str, tuple[Part, str, str]]) -> tuple[int, bool]:
+    """The order of the first term dropped, and whether it is certainly no higher."""
     for power in range(2, TERMS):
         found = [expansion.vanishes(part, power, actions, payoffs) for part, actions, payoffs in parts.values()]
-        if not all(found):
-            return table, power, False in found
-    return table, TERMS, False
+        if not all(found) or _choice_reads(expansion.rule, expansion.small):  # then the step is not all that is cut
+            return power, False in found
+    return TERMS, False
+
+
+def _translated(first_order: Rule, weights: coordinates.Coordinates | None, play: Play) -> Point:
+    """The first-order rule's point for one of the rule's own. A variable that carries the step is 0."""
+    variables = {word: (0,) * play.point.size for word in first_order.state if word != "sigma"}
+    variables |= play.point.variables
+    if weights:
+        total = play.behaviour.run(weights.in_old_terms(name(weights.total)))
+        variables |= {"sigma": tuple(play.shares), weights.total: total}
+    return replace(play.point, variables=variables)
 
 
 def _is_exact(prover: Prover, small: str, parts: dict[str, tuple[Part, str, str]]) -> bool:
@@ -138,8 +186,9 @@ def _is_exact(prover: Prover, small: str, parts: dict[str, tuple[Part, str, str]
     return True
 
 
-def _table(expansion: Expansion, formulas: dict[str, Node]) -> dict[str, Any]:
+def _table(expansion: Expansion, coefficients: dict[str, tuple[Node, Node]]) -> dict[str, Any]:
     rule, weights = expansion.rule, expansion.weights
+    formulas = {tag: expansion.line(*pair) for tag, pair in coefficients.items()}
     base = weights.prover.theory.rule if weights else rule
     table = {
         key: value for key, value in base.table.items() if key not in ("A", "B", "description", "define", "assume")
@@ -150,7 +199,7 @@ def _table(expansion: Expansion, formulas: dict[str, Node]) -> dict[str, Any]:
     if rule.samples:
         table |= _chosen_by_actions(formulas)
     elif "choose" in base.formulas:
-        table |= _shifted(expansion, formulas, assumptions)
+        table |= _shifted(expansion, coefficients, assumptions)
     else:
         table |= {key: str(build.add(index("sigma", name("i")), formula)) for key, formula in formulas.items()}
     if weights:  # parts of the old state that the first-order rule does not read
@@ -177,16 +226,53 @@ def _chosen_by_actions(formulas: dict[str, Node]) -> dict[str, str]:
     return {key: str(formula) for key, formula in found.items()}
 
 
-def _shifted(expansion: Expansion, formulas: dict[str, Node], assumptions: list[Node]) -> dict[str, Any]:
+def _shifted(
+    expansion: Expansion, coefficients: dict[str, tuple[Node, Node]], assumptions: list[Node]
+) -> dict[str, Any]:
     """Where sigma does not determine the step, the state stays, and a variable that is 0 today carries the step."""
     rule, taken = expansion.rule, names_in_use(expansion.prover)
     shift, k = fresh(["shift"], [*taken, *rule.definitions]), fresh("klm", taken)
-    variables = {word: symbol(word, each) for word, each in {**rule.parameters, **rule.state}.items()}
-    today = tree(Behaviour(rule, Formulas(rule.actions, taken), variables | {expansion.small: 0}).sigma(symbol("i")))
+    today, formulas = _today_and_steps(expansion, coefficients)
     step = build.choice(build.compare("==", name("i"), name("j")), formulas["own"], formulas["other"])
     assumptions.append(Node("all", (build.compare("==", index(shift, name(k)), build.ZERO), build.conjunction()), k))
     still = {word + "[i]" * each: word + "[i]" * each for word, each in rule.state.items()}
     return {"choose": str(build.add(today, index(shift, name("i")))), "update": still | {f"{shift}[i]": str(step)}}
+
+
+def _today_and_steps(expansion: Expansion, steps: dict[str, tuple[Node, Node]]) -> tuple[Node, dict[str, Node]]:
+    """Today's mixed strategy and the steps, such that their product, the motion, is cut off at first order too."""
+    rule, lines = expansion.rule, {tag: expansion.line(*pair) for tag, pair in steps.items()}
+    if not _choice_reads(rule, expansion.small):
+        return _written_choice(expansion, {}), lines
+    if all(constant == build.ZERO for constant, _ in steps.values()):
+        return _choice_at_zero(expansion), lines  # its first-order term times a step is of second order
+    constant, slope = expansion.coefficients(*TODAY)
+    today = expansion.line(constant, slope)
+    # The ratio is 1 to first order. Without it, the product of the two slopes would add a term to the motion that
+    # the rule need not have, and that term could decide a verdict.
+    ratio = build.div(constant, today)
+    ratios = {"own": ratio, "other": _of_the_action_played(ratio, names_in_use(expansion.prover))}
+    return today, {tag: expansion.line(first, build.mul(second, ratios[tag])) for tag, (first, second) in steps.items()}
+
+
+def _written_choice(expansion: Expansion, given: Scope) -> Node:
+    rule = expansion.rule
+    variables = {word: symbol(word, each) for word, each in {**rule.parameters, **rule.state}.items()}
+    domain = Formulas(rule.actions, names_in_use(expansion.prover))
+    return tree(Behaviour(rule, domain, variables | given).sigma(symbol("i")))
+
+
+def _choice_at_zero(expansion: Expansion) -> Node:
+    """Its limit, which is not its value at 0 if it jumps there."""
+    quantity = expansion.quantity(TODAY[0], 0, "i", "")
+    found = confirmed(expansion.prover, quantity, [_written_choice(expansion, {expansion.small: 0})])
+    return found or expansion.coefficients(*TODAY)[0]
+
+
+def _of_the_action_played(formula: Node, taken: list[str]) -> Node:
+    """A formula in i, at j. It is written out afresh, so that no loop's variable is j."""
+    scope = {node.value: symbol(node.value, node.op == "index") for node in formula.walk() if node.op in NAMES}
+    return tree(Interpreter({}).compile(formula)(scope | {"i": symbol("j")}, Formulas(None, [*taken, "j"])))
 
 
 def small_enough(table: dict[str, Any], small: str, patience: float) -> Iterator[Rule]:
