@@ -10,7 +10,7 @@ from symlearn import limits
 from symlearn.errors import InputError
 from symlearn.language.tokens import identifier
 from symlearn.notebook import Displayed
-from symlearn.rules.tables import formula_text, known_keys, listed, subtable, whole_number
+from symlearn.rules.tables import formula_text, known_keys, listed, plain_word, subtable, whole_number
 
 Entry = str | tuple[str, ...]
 
@@ -38,12 +38,17 @@ class Case(Displayed):
     @staticmethod
     def from_json(given: Mapping[str, Any]) -> Case:
         """Reads a case, or the result that holds one under "counterexample"."""
-        given = subtable(subtable(given, "case").get("counterexample", given), "counterexample")
+        keys = [part.name for part in fields(Case)]
+        if "counterexample" in subtable(given, "case"):
+            for key in given:
+                if plain_word(str(key)) in keys:
+                    raise InputError('stands beside "counterexample", where it would be ignored: move it inside', key)
+            given = subtable(given["counterexample"], "counterexample")
         if "properties" in given or "first_dominates" in given:
             raise InputError('this is a whole report: save just the "counterexample" of one property')
         if "verdict" in given:
             raise InputError("this result is not refuted, so it has no counterexample")
-        table = known_keys({k: v for k, v in given.items() if v is not None}, (part.name for part in fields(Case)))
+        table = known_keys({k: v for k, v in given.items() if v is not None}, keys)
         bandit = read_bandit(table.get("bandit", []))
         if not bandit and "actions" not in table:
             raise InputError("missing: without a bandit, a case must say how many actions there are", "actions")
@@ -53,10 +58,13 @@ class Case(Displayed):
         seen = listed(table.get("observation", []), "observation")
         if not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in seen):
             raise InputError("expected a list of [action, payoff] pairs", "observation")
+        state = read_entries(table.get("state", {}), "state", size)
+        if table.get("population") and "p" in state:
+            raise InputError("stands in place of the shares p: give one of them", "population")
         return Case(
             size,
             read_entries(table.get("parameters", {}), "parameters", size),
-            read_entries(table.get("state", {}), "state", size),
+            state,
             bandit,
             tuple(whole_number(a, "population", 1, size) for a in listed(table.get("population", []), "population")),
             tuple((whole_number(a, "observation", 1, size), formula_text(x, "observation")) for a, x in seen),

@@ -24,10 +24,20 @@ def points(grid: Grid) -> list[dict[str, Any]]:
 
 def _axis(given: str | Iterable[Any], key: str) -> list[Any]:
     if isinstance(given, str):
-        given = _steps(given, key) if ":" in given else filter(None, map(str.strip, given.split(",")))
+        given = _steps(given, key) if ":" in given else _listed(given, key)
     values = list(itertools.islice(given, MAX_POINTS + 1)) if isinstance(given, Iterable) else [given]
     if not values:
         raise InputError("it has no values", key)
+    return values
+
+
+def _listed(text: str, key: str) -> list[str]:
+    """Decimal commas show as a value with a leading zero, as in 0,05, or as one that comes twice, as in 0,1,0,2."""
+    values = list(filter(None, map(str.strip, text.split(","))))
+    whole = [value for value in values if re.fullmatch(r"-?[0-9]+", value)]
+    suspect = len(set(whole)) < len(whole) or any(re.match("0[0-9]", value) for value in whole)
+    if suspect and re.search("[0-9],[0-9]", text):
+        raise InputError(f"commas separate the values in {text[:40]!r}: write decimals with a point, as 0.05", key)
     return values
 
 

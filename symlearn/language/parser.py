@@ -168,14 +168,17 @@ class _Parser:
         args = [] if self.next.kind == ")" else [self.expression()]
         if self.next.kind == "for":
             return self.loop(token, args[0])
-        draws = []
+        draws, commas = [], []
         while self.take(",") and self.next.kind != ")":
+            commas.append(self.place - 1)
             if token.text == "E" and self.next.kind == "name" and self.tokens[self.place + 1].kind == "=":
                 variable, _ = self.expect("name"), self.expect("=")
                 self.deeper()
                 draws.append((variable.text, self.expression()))
             else:
                 args.append(self.expression())
+        if token.text in ("min", "max") and len(args) > 2:  # no other call makes sense with one argument fewer
+            self.refuse_decimal_commas(commas)
         if not draws:
             return Node("call", tuple(args), token.text, token.at)
         if len(args) > 1:
@@ -184,6 +187,17 @@ class _Parser:
         for variable_name, action in reversed(draws):
             node = Node("mean", (node, action), variable_name, token.at)
         return node
+
+    def refuse_decimal_commas(self, commas: list[int]) -> None:
+        for place in commas:
+            before, comma, after = self.tokens[place - 1 : place + 2]
+            touching = before.at + len(before.text) == comma.at == after.at - 1
+            if touching and before.kind == after.kind == "number" and before.text.isdigit() and "." not in after.text:
+                self.fail(
+                    f"{before.text},{after.text} could be one number or two: "
+                    f"write {before.text}.{after.text} for one, or put a space after the comma",
+                    comma,
+                )
 
     def loop(self, token: Token, body: Node) -> Node:
         if token.text not in LOOPS:

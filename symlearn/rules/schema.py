@@ -1,5 +1,6 @@
 """The keys of a rule file, their types, and which of them go together."""
 
+import difflib
 import re
 from collections.abc import Iterator, Mapping
 from datetime import date
@@ -9,8 +10,10 @@ from symlearn import limits
 from symlearn.errors import InputError
 from symlearn.language.parser import PLAIN_NUMBER
 from symlearn.language.syntax import FORGONE
+from symlearn.language.tokens import NAME, identifier
 from symlearn.rules.rule import ENVIRONMENTS, PROPERTIES
 from symlearn.rules.tables import (
+    below_heading,
     formula_text,
     known_keys,
     listed,
@@ -65,6 +68,7 @@ def clean_table(given: Mapping[str, Any]) -> dict[str, Any]:
                 raise InputError(f'belongs to {kind} rules, and this one has kind = "{table["kind"]}"', key)
     _check_form(table)
     _refuse_if_large(table)
+    _refuse_idle_keys(table)
     return table
 
 
@@ -129,11 +133,25 @@ def _as_text(value: Any, key: str) -> str:
 
 
 def _refuse_swallowed(table: Mapping[str, Any], wanted: tuple[str, ...]) -> None:
-    """TOML gives a table every key below its heading, which is an easy slip."""
     for heading in TABLES[:-1]:
         for key in table[heading] if isinstance(table.get(heading), Mapping) else ():
             if key in wanted:
-                raise InputError(f"stands below [{heading}] and so belongs to it: move it above that line", key)
+                raise below_heading(key, heading)
+
+
+def _refuse_idle_keys(table: Mapping[str, Any]) -> None:
+    """A definition or a variable may have the name of a key, such as A. If no formula reads it, the key was meant."""
+    keys = [*TEXTS, *SHARED_KEYS, *OWN_KEYS[table["kind"]]]
+    meant = {key for key in keys if key not in ("A", "B") or "B" in table}
+    meant |= {"assumption", "assumptions", "constraints", "conditions"}
+    formulas = (text for key in table if key not in TEXTS for text in _texts(table[key]))
+    read = {identifier(word) for text in set(formulas) for word in NAME.findall(re.sub("#.*", "", text))}
+    for heading in ("define", "update"):
+        for head in table.get(heading, ()):
+            word = head if head in meant else plain_word(head)  # a and b are common names, and stay free
+            misspelt = difflib.get_close_matches(word, ("assume", "explore", "samples", "actions"), cutoff=0.9)
+            if (word in meant or misspelt) and identifier(head.strip()) not in read:
+                raise below_heading(head, heading)
 
 
 def _check_form(table: Mapping[str, Any]) -> None:

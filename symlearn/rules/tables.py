@@ -18,6 +18,11 @@ from symlearn.errors import InputError, did_you_mean
 
 # TOML's reader takes quadratic time over a key such as a.a.a.…
 DOTTED_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){12}""")
+# A bandit such as [0,5, 0,7], where only some commas have a space. No other list can have any length.
+DECIMAL_COMMAS = re.compile(
+    r"""(?:^|[{,])[ \t]*+["']?bandit["']?\s*+[=:]\s*+\[(?=[-\d,\s]*, ++[-\d])[-\d,\s]*?\d(,)\d""",
+    re.IGNORECASE | re.MULTILINE,
+)
 TOO_LONG = 10**limits.DIGITS
 WIDE_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 TOML_SLIPS = {
@@ -58,6 +63,9 @@ def _table(text: str, loads: Callable[[str], Any]) -> dict[str, Any]:
     text = WIDE_SPACE.sub(" ", text.removeprefix("\ufeff"))
     if not text.strip():
         raise InputError("the file is empty")
+    if comma := DECIMAL_COMMAS.search(text):
+        advice = "write decimals with a point, or put a space after every comma"
+        raise InputError(f"this could be one number or two: {advice}", "bandit", text, comma.start(1))
     try:
         table = loads(text)
     except RecursionError:
@@ -119,6 +127,11 @@ def known_keys(table: Mapping[str, Any], known: Iterable[str], where: str = "") 
             raise InputError("given twice", where + key)
         clean[key] = value
     return clean
+
+
+def below_heading(key: str, heading: str) -> InputError:
+    """TOML gives a table every key below its heading, which is an easy slip."""
+    return InputError(f"stands below [{heading}] and so belongs to it: move it above that line", key)
 
 
 def formula_text(value: Any, key: str) -> str:
