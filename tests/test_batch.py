@@ -14,7 +14,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import symlearn as sl
-from symlearn.batch import grid
+from symlearn.batch import cluster, grid
 from symlearn.batch import running as batch
 
 COMMAND = [sys.executable, "-m", "symlearn", "check"]
@@ -170,8 +170,8 @@ def test_lines_come_as_checks_end_and_an_interrupt_leaves_no_process(tmp_path, s
 def test_a_dask_cluster_runs_the_checks(tmp_path):
     folder_of(tmp_path, a=PROVED, b=REFUTED)
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": str(tmp_path / "dask")}
-    with LocalCluster(n_workers=1, threads_per_worker=1, **options) as cluster, Client(cluster) as client:
-        run = check(".", "--dask", cluster.scheduler_address, "--json", cwd=tmp_path)
+    with LocalCluster(n_workers=1, threads_per_worker=1, **options) as local, Client(local) as client:
+        run = check(".", "--dask", local.scheduler_address, "--json", cwd=tmp_path)
         (executed,) = client.run(lambda dask_worker: dask_worker.state.executed_count).values()
         found = sl.check_many("reward-inaction", grid={"a": [0, 1]}, executor=client.get_executor())
     assert {line["source"]: line["status"] for line in map(json.loads, run.stdout.splitlines())} == {
@@ -190,5 +190,35 @@ def test_a_malformed_address_gets_one_line():
 
 def test_without_dask_the_message_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(sl.InputError, match=r"\.\[dask\]"), batch.dask("tcp://127.0.0.1:0"):
+    with pytest.raises(sl.InputError, match=r"\.\[dask\]"), cluster.dask("tcp://127.0.0.1:0"):
         pass
+
+
+def test_a_bug_in_one_check_is_that_checks_outcome(monkeypatch):
+    def faulty(rule, **arguments):
+        if rule.kind == "imitation":
+            raise sl.InternalError("the core disagrees")
+        return sound(rule, **arguments)
+
+    sound = batch.api.check
+    monkeypatch.setattr(batch.api, "check", faulty)
+    found = sl.check_many(["fermi", "cross"])
+    assert ([outcome.status for outcome in found], found.status) == ([4, 0], 4)
+    assert "fermi: this is a bug in symlearn" in str(found)
+    assert str(found).endswith("1 all proved, 1 stopped by a bug in symlearn")
+
+
+def test_a_cluster_that_closes_costs_only_the_checks_that_are_left(tmp_path):
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": str(tmp_path / "dask")}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as local:
+        words = [*COMMAND, "reward-inaction", "--grid", "a=0.002:1:0.002", "--json", "--dask", local.scheduler_address]
+        with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, bufsize=0) as process:
+            try:
+                first = process.stdout.readline()
+                local.close()
+                rest, errors = process.communicate(timeout=120)
+            finally:
+                process.kill()
+    statuses = [json.loads(line)["status"] for line in (first + rest).splitlines()]
+    assert (len(statuses), set(statuses), process.returncode) == (500, {0, 3}, 3)
+    assert b"Traceback" not in errors

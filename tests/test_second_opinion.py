@@ -15,6 +15,7 @@ import symlearn as sl
 from symlearn import api
 from symlearn.checks.properties import verdicts
 from symlearn.cli.app import app
+from symlearn.core.net import Net
 from symlearn.prover.facts import Knowledge
 from symlearn.prover.strategy import Prover
 from symlearn.prover.theory import Theory
@@ -72,17 +73,18 @@ def test_no_script_of_a_simple_rule_holds_for_lack_of_a_case():
 def test_a_false_proof_from_faulty_algebra_has_a_satisfiable_script(monkeypatch, switch):
     honest = Knowledge.factor_signs
     monkeypatch.setattr(Knowledge, "factor_signs", lambda *args: honest(*args) if args[1].linear else frozenset({-1}))
-    assert any("each comparison" in script for script in satisfiable_in_false_proof(switch))
+    assert any("each comparison" in script for script in satisfiable_in_false_proof(switch, monkeypatch))
 
 
 def test_a_case_that_faulty_algebra_leaves_out_has_a_satisfiable_script(monkeypatch):
     honest = Knowledge.factor_signs
     monkeypatch.setattr(Knowledge, "factor_signs", lambda *args: honest(*args) - {0} or frozenset({0}))
-    scripts = satisfiable_in_false_proof("1 if x > y else 0 if x < y else 2")
+    scripts = satisfiable_in_false_proof("1 if x > y else 0 if x < y else 2", monkeypatch)
     assert any("leave nothing out" in script for script in scripts)
 
 
-def satisfiable_in_false_proof(switch):
+def satisfiable_in_false_proof(switch, monkeypatch):
+    monkeypatch.setattr(Net, "test", lambda net, claim: None)  # it would stop the proof before cvc5 saw it
     rule = sl.loads(f'kind = "imitation"\nswitch = "{switch}"')
     assert sl.check(rule, "valid", advice=False)["valid"].verdict == "refuted"  # by the worker, which has no fault
     valid = dict(verdicts(Prover(Theory((rule,)), 20, sl.Detail.QUERIES), ["valid"]))["valid"]
@@ -142,7 +144,7 @@ def test_a_crash_of_cvc5_is_not_rechecked_and_spares_the_caller(monkeypatch):
     monkeypatch.setattr(opinions, "ATTEMPTS", (20.0,))
     opinion = sl.recheck(with_script(report_of("cross"), FALSE), timeout=120)
     assert (opinion.claims["valid"], opinion.claims["monotone"]) == ("not_rechecked", "confirmed")
-    assert "crashed" in str(opinion)
+    assert "the engine was killed" in str(opinion)
 
 
 def test_without_cvc5_one_line_names_the_extra(monkeypatch):

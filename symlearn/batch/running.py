@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import contextlib
 import os
+import queue
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, as_completed
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
 
 from symlearn import api, limits, second_opinion
+from symlearn.batch.cluster import loss_detector
 from symlearn.batch.grid import Grid, points
-from symlearn.errors import InputError
+from symlearn.errors import InputError, InternalError, NoTruthValue
+from symlearn.notebook import printable
 from symlearn.results import Detail, Report, exit_status
 from symlearn.rules.files import catalogue
 from symlearn.rules.rule import Rule
@@ -23,7 +26,7 @@ from symlearn.status import BAD_INPUT, DISAGREEMENT, OK, UNKNOWN, WORST_FIRST
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Outcome(NoTruthValue):
     """One check of a batch: its report, or else the error that took its place."""
 
     source: str  # the file or catalogue name as given, or the name of a rule given as an object
@@ -41,23 +44,29 @@ class Outcome:
         """The error's message, without the file's name."""
         if isinstance(self.error, InputError):
             return str(self.error).removeprefix(f"{self.source}: ")
+        if isinstance(self.error, InternalError):
+            return str(self.error)
+        if isinstance(self.error, CancelledError):
+            return "the executor dropped this check, as a cluster does when it closes"
         return f"the executor failed: {self.error!r}" if self.error else ""
 
     @property
     def status(self) -> int:
         """The exit status of `symlearn check` for this check alone."""
+        if isinstance(self.error, InternalError):
+            return DISAGREEMENT
         if self.report is None:
             return BAD_INPUT if isinstance(self.error, InputError) else UNKNOWN
-        return DISAGREEMENT if self.opinion and self.opinion.disputed else exit_status(self.report)
+        return DISAGREEMENT if self.opinion is not None and self.opinion.disputed else exit_status(self.report)
 
     def to_json(self) -> dict[str, Any]:
         place = {"source": self.source, **({"set": dict(self.values)} if self.values else {}), "status": self.status}
         found = {"error": self.problem} if self.report is None else self.report.to_json()
-        return place | found | ({"recheck": self.opinion.to_json()} if self.opinion else {})
+        return place | found | ({"recheck": self.opinion.to_json()} if self.opinion is not None else {})
 
 
 @dataclass(frozen=True, repr=False)
-class Batch(Sequence[Outcome]):
+class Batch(NoTruthValue, Sequence[Outcome]):
     """The outcomes, in the order in which the rules and the grid were given."""
 
     outcomes: tuple[Outcome, ...]
@@ -78,7 +87,7 @@ class Batch(Sequence[Outcome]):
     def __str__(self) -> str:
         from symlearn.batch.summary import summary
 
-        return summary(self)
+        return printable(summary(self))
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
@@ -100,7 +109,7 @@ def check_many(
 
     `on_result` is called in this thread as each outcome arrives, with the size of the batch.
     """
-    named = [properties] if isinstance(properties, str) else list(properties)
+    named = api.names(properties)
     detail, seconds = Detail.QUERIES if recheck else detail, options.get("timeout", limits.SECONDS)
     task = partial(check_one, properties=named, recheck=recheck, advice=advice, detail=detail, timeout=seconds)
     grid_points = _points(grid or {}, options)
@@ -169,18 +178,36 @@ def check_one(rule: api.RuleLike, *, recheck: bool, **arguments: Any) -> tuple[R
 def _as_they_end(
     checks: Sequence[tuple[Outcome, Rule | InputError, Mapping[str, Any]]], task: Callable[..., Any], executor: Executor
 ) -> Generator[tuple[int, Outcome], None, None]:
-    futures: dict[Future[Any], int] = {}
+    waiting: dict[Future[Any], int] = {}
+    ended: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
+    lost = loss_detector(executor)
     try:
         for place, (blank, rule, values) in enumerate(checks):
             if isinstance(rule, InputError):
                 yield place, replace(blank, error=rule)
+                continue
+            try:
+                future = executor.submit(task, rule, set=values)
+            except Exception as error:  # the executor has closed or broken since the batch began
+                yield place, replace(blank, error=error)
+                continue
+            waiting[future] = place
+            future.add_done_callback(ended.put)
+        while waiting:
+            try:
+                future = ended.get(timeout=1)
+            except queue.Empty:
+                if lost():
+                    break
             else:
-                futures[executor.submit(task, rule, set=values)] = place
-        for future in as_completed(futures):
-            yield futures[future], _filled(checks[futures[future]][0], future)
+                place = waiting.pop(future)
+                yield place, _filled(checks[place][0], future)
+        for place in waiting.values():
+            yield place, replace(checks[place][0], error=CancelledError())
     finally:
-        for future in futures:
-            future.cancel()
+        if not lost():  # each attempt to cancel would wait for the scheduler
+            for future in waiting:
+                future.cancel()
 
 
 def _filled(blank: Outcome, future: Future[Any]) -> Outcome:
@@ -203,26 +230,3 @@ def threads(count: int | None = None) -> Iterator[Executor]:
             executor.shutdown(wait=False, cancel_futures=True)
             pool.interrupt(started)
             raise
-
-
-@contextlib.contextmanager
-def dask(address: str) -> Iterator[Executor]:
-    """The executor of a running Dask cluster."""
-    try:
-        from distributed import Client, Security
-        from distributed.comm import connect
-    except ImportError:
-        raise InputError('Dask is not installed: run pip install ".[dask]" in a clone of symlearn', "--dask") from None
-    import asyncio
-
-    async def knock() -> None:
-        """A `Client` that fails to start hangs when it is collected, so the address is tried without one."""
-        await (await connect(address, timeout=10, **Security().get_connection_args("client"))).close()
-
-    try:
-        asyncio.run(knock())
-        client = Client(address, timeout=10, set_as_default=False)
-    except (OSError, TypeError, ValueError) as error:
-        raise InputError(f"cannot reach a scheduler at {address}: {error}", "--dask") from None
-    with client:
-        yield client.get_executor(pure=False)

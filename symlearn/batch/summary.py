@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from symlearn.batch.running import Outcome
+from symlearn.errors import InternalError
 from symlearn.render.plain import safe
 from symlearn.render.terminal import table
 from symlearn.render.wording import label
@@ -12,6 +13,7 @@ from symlearn.rules.rule import PROPERTIES
 from symlearn.second_opinion import summary as opinions
 
 STATUSES = {0: "all proved", 1: "refuted", 3: "unknown", 2: "bad input", 4: "disputed by cvc5"}
+BUG = "stopped by a bug in symlearn"
 
 
 def summary(outcomes: Sequence[Outcome]) -> str:
@@ -32,16 +34,17 @@ def _verdicts(outcomes: Sequence[Outcome], kind: str) -> Iterator[str]:
 
 def _troubles(outcomes: Sequence[Outcome]) -> Iterator[str]:
     for outcome in outcomes:
-        reasons = [result.reason for result in (outcome.report or {}).values() if result.verdict == Verdict.UNKNOWN]
+        results = () if outcome.report is None else outcome.report.values()
+        reasons = [result.reason for result in results if result.verdict == Verdict.UNKNOWN]
         if why := outcome.problem or next(iter(reasons), ""):
             yield from f"{safe(outcome.label)}: {why}".split("\n")
-        for line in opinions.doubts(outcome.opinion) if outcome.opinion else ():
+        for line in opinions.doubts(outcome.opinion) if outcome.opinion is not None else ():
             yield f"{outcome.label}: {line.strip()}"
 
 
 def _totals(outcomes: Sequence[Outcome]) -> Iterator[str]:
-    counts = Counter(outcome.status for outcome in outcomes)
-    tally = ", ".join(f"{counts[status]:,} {words}" for status, words in STATUSES.items() if counts[status])
+    counts = Counter(BUG if isinstance(o.error, InternalError) else STATUSES[o.status] for o in outcomes)
+    tally = ", ".join(f"{counts[words]:,} {words}" for words in (*STATUSES.values(), BUG) if counts[words])
     yield f"{len(outcomes):,} check{'s' * (len(outcomes) != 1)}" + f": {tally}" * bool(tally)
-    if heard := [outcome.opinion for outcome in outcomes if outcome.opinion]:
+    if heard := [outcome.opinion for outcome in outcomes if outcome.opinion is not None]:
         yield opinions.share([obligation for opinion in heard for obligation in opinion.obligations])

@@ -1,12 +1,14 @@
 """symlearn derive, evaluate, compare, region and limit"""
 
+import contextlib
 import sys
 from typing import Any
 
-from click import argument, command, option
+from click import argument, command
 
 import symlearn as sl
-from symlearn.cli.options import output_option, shared, show, steps_option
+from symlearn.cli.options import option, output_option, refuse_json_beside, shared, show, steps_option
+from symlearn.output import checked_output
 from symlearn.status import OK, UNKNOWN
 
 latex_option = option("--latex", is_flag=True, help="Print a LaTeX fragment.")
@@ -79,9 +81,16 @@ def limit(rule: str, small: str, output: str | None, steps: bool, options: Any, 
     Exit status: as for check, of the first-order rule.
     """
     from symlearn.results import exit_status
+    from symlearn.rules.files import locate
 
+    place = None
+    if output is not None:
+        place = checked_output(output, [".toml"], [locate(rule)])
+        if as_json:
+            refuse_json_beside(place)
     found = sl.limit(rule, small, **options)
-    if output:
-        sl.save(found.rule, output)
-    show(found, as_json, steps)
+    if place:
+        place.write(sl.dumps(found.rule))
+    with contextlib.redirect_stdout(sys.stderr if place and place.is_standard else sys.stdout):
+        show(found, as_json, steps)
     sys.exit(exit_status(found.report))

@@ -3,10 +3,10 @@
 import json
 from typing import Any
 
-from click import argument, command, option
+from click import argument, command
 
 import symlearn as sl
-from symlearn.cli.options import shared
+from symlearn.cli.options import option, shared
 
 
 @command()

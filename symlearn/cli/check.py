@@ -8,13 +8,15 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from click import IntRange, argument, command, option
+from click import IntRange, argument, command
 
 import symlearn as sl
-from symlearn.cli.options import assignments, complain, shared, show, steps_option
+from symlearn.cli.options import assignments, complain, option, shared, show, steps_option, tell
+from symlearn.errors import TimeLimit
 
 if TYPE_CHECKING:
     from symlearn.batch.running import Outcome
+    from symlearn.results import Report
 
 
 @command()
@@ -44,10 +46,13 @@ def check(
     A RULE may also be a folder of rule files.
 
     Exit status: 0 all proved, 1 something refuted, 2 bad input, 3 nothing refuted but something unknown,
-    4 cvc5 disagrees.
+    4 a bug in symlearn, or cvc5 disagrees.
     """
+    from symlearn.batch import cluster
     from symlearn.batch import running as batch
+    from symlearn.second_opinion.files import earlier_export
 
+    earlier = [] if smt2 is None else earlier_export(smt2)  # refuses a bad folder before the work
     asked: dict[str, Any] = {
         "properties": properties,
         "recheck": recheck,
@@ -57,30 +62,44 @@ def check(
     if len(rules) == 1 and not (grid or dask is not None or batch.is_folder(rules[0])):
         outcome = batch.Outcome(rules[0], {}, *batch.check_one(rules[0], **asked))
         if smt2 and outcome.report is not None:
-            sl.export_smt2(outcome.report, smt2)
+            _export(outcome.report, smt2)
         _show_one(outcome, as_json, steps)
         found = batch.Batch((outcome,))
     else:
         asked |= {"grid": assignments(grid, "--grid", "a=0:1:0.05"), "advice": as_json or steps}
-        with batch.threads(jobs) if dask is None else batch.dask(dask) as executor, _watching(as_json, steps) as watch:
+        with (
+            batch.threads(jobs) if dask is None else cluster.dask(dask) as executor,
+            _watching(as_json, steps) as watch,
+        ):
             found = sl.check_many(rules, executor=executor, on_result=watch, **asked)
         if not as_json:
             print(found, flush=True)
         if smt2:
-            sl.export_smt2([outcome.report for outcome in found if outcome.report is not None], smt2)
+            reports = [outcome.report for outcome in found if outcome.report is not None]
+            if not reports or (earlier and len(reports) < len(found)):
+                tell([f"not every rule could be checked, so {smt2} is left as it was"])
+            else:
+                _export(reports, smt2)
     for outcome in found:
-        if outcome.opinion and outcome.opinion.disputed:
+        if outcome.opinion is not None and outcome.opinion.disputed:
             complain(RuntimeError(f"{outcome.label}: {outcome.opinion.dispute}"))
     sys.exit(found.status)
 
 
+def _export(reports: Report | list[Report], folder: str) -> None:
+    try:
+        sl.export_smt2(reports, folder)
+    except TimeLimit as error:  # the verdicts are still to be shown, and decide the exit status
+        tell([str(error)])
+
+
 def _show_one(outcome: Outcome, as_json: bool, steps: bool) -> None:
     assert outcome.report is not None
-    if as_json and outcome.opinion:
+    if as_json and outcome.opinion is not None:
         print(json.dumps(outcome.report.to_json() | {"recheck": outcome.opinion.to_json()}))
         return
     show(outcome.report, as_json, steps)
-    if outcome.opinion:
+    if outcome.opinion is not None:
         print(f"\n{outcome.opinion}", flush=True)
 
 

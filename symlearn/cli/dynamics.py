@@ -1,14 +1,12 @@
 """symlearn simulate and plot"""
 
 import json
-import sys
-from collections.abc import Iterable
 from typing import Any
 
-from click import argument, command, option
+from click import argument, command
 
 import symlearn as sl
-from symlearn.cli.options import output_option, shared, with_options
+from symlearn.cli.options import option, output_option, refuse_json_beside, shared, tell, with_options
 from symlearn.errors import InputError
 
 run_options = with_options(
@@ -34,12 +32,15 @@ def simulate(rule: str, game: str, output: str | None, summary: bool, options: A
     The game is a bandit, a symmetric game or a two-population game. Prints CSV. An option overrides the game file's
     key of the same name.
     """
+    from symlearn.dynamics.outputs import table_output
+    from symlearn.rules.files import locate
+
+    output = "-" if output is None else output
+    rules = [locate(given) for given in (rule, run["against"]) if given is not None]
+    table_output(output, as_json, [*rules, game])  # refuses before a long run, not after it
     found = sl.simulate(rule, game, progress=True, **_given(**run), **options)
-    _tell(found.notes)
-    if output:
-        found.save(output, as_json, summary)
-    else:
-        print(found.text(as_json, summary), end="", flush=True)
+    tell(found.notes)
+    found.save(output, as_json, summary)
 
 
 @command()
@@ -66,23 +67,20 @@ def plot(
 
     Give one of GAME.toml, --property and --case.
     """
+    from symlearn.dynamics.outputs import picture_output
+
     run = _given(**run)
     if game is not None:
         run["progress"] = True
     elif run:
         raise InputError("it is for a simulation, which needs a game file", f"--{next(iter(run))}")
+    if as_json:
+        refuse_json_beside(picture_output(output, []))
     picture = sl.plot(rule, game, kind=kind, property=claim, case=case, output=output, **run, **options)
-    _tell(picture.notes)
+    tell(picture.notes)
     if as_json:
         print(json.dumps({"output": output, "notes": picture.notes}))
 
 
 def _given(**options: Any) -> dict[str, Any]:
     return {key: value for key, value in options.items() if value is not None}
-
-
-def _tell(notes: Iterable[str]) -> None:
-    from symlearn.render.plain import safe
-
-    for note in notes:
-        print(f"note: {safe(note)}", file=sys.stderr)

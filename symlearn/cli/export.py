@@ -3,11 +3,12 @@
 import json
 from typing import Any
 
-from click import argument, command, option
+from click import argument, command
 
 import symlearn as sl
-from symlearn.cli.options import output_option, shared
+from symlearn.cli.options import option, output_option, shared
 from symlearn.errors import InputError
+from symlearn.output import checked_output
 
 
 @command()
@@ -34,21 +35,21 @@ def latex(
 
     Exit status: 0 it was written, whatever the verdicts; 2 bad input.
     """
-    from symlearn.output import write_whole
+    from symlearn.rules.files import locate
 
     if (parameter is None) != (claim is None):
         raise InputError("a region needs both --parameter and --property", "--property" if parameter else "--parameter")
     if second is not None and parameter is not None:
         raise InputError("a region is of one rule, not two", "--parameter")
+    inputs = [locate(given) for given in (rule, second) if given is not None]
+    place = checked_output("-" if output is None else output, [".tex", ".ltx"], inputs)
     subject: Any = rule
     if second is not None:
         subject, options = sl.compare(rule, second, detail=sl.Detail.BRANCHES, **options), {}
     elif claim is not None:
         subject, options = sl.region(rule, parameter, claim, **options), {}
     text = sl.latex(subject, standalone, **options)
-    if output:
-        write_whole(output, text)
+    if not (as_json and place.is_standard):  # there the JSON holds it
+        place.write(text)
     if as_json:
         print(json.dumps({"latex": text}))
-    elif not output:
-        print(text, end="")

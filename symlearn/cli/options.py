@@ -4,15 +4,34 @@ import functools
 import json
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from click import option
+import click
 
 from symlearn import limits
 from symlearn.errors import InputError
+from symlearn.output import Output
 
 Command = Callable[..., None]
+
+
+def option(*names: str, **settings: Any) -> Callable[[Command], Command]:
+    """Click's `option`, except that one which takes a single value refuses a second. Click would keep the last."""
+    if settings.get("multiple") or settings.get("is_flag"):
+        return click.option(*names, **settings)
+    if "default" in settings:
+        settings["default"] = [settings["default"]]
+    return click.option(*names, multiple=True, callback=_only_value, **settings)
+
+
+def _only_value(context: click.Context, parameter: click.Parameter, given: Sequence[Any]) -> Any:
+    values = list(dict.fromkeys(given))
+    if len(values) > 1:
+        raise InputError(f"it takes one value, but was given {values[0]} and {values[1]}", parameter.opts[0])
+    return values[0] if values else None
+
+
 SHARED = (
     option("--actions", type=int, metavar="N", help="Fix the number of actions."),
     option("--set", "values", multiple=True, metavar="a=1/2", help="Fix a parameter. Repeatable."),
@@ -25,7 +44,12 @@ steps_option = option("--steps", is_flag=True, help="Show the steps of each proo
 
 
 def output_option(help: str, required: bool = False) -> Callable[[Command], Command]:
-    return option("--output", "-o", required=required, metavar="FILE", help=help)
+    return option("--output", "-o", required=required, metavar="FILE", help=f"{help} - is standard output.")
+
+
+def refuse_json_beside(output: Output) -> None:
+    if output.is_standard:
+        raise InputError("it needs standard output, which -o has taken: give -o a file", "--json")
 
 
 def with_options(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -64,6 +88,13 @@ def show(result: Any, as_json: bool, steps: bool = False) -> None:
         text(result, colour=bool(sys.stdout and sys.stdout.isatty()) and "NO_COLOR" not in os.environ, steps=steps),
         flush=True,
     )
+
+
+def tell(notes: Iterable[str]) -> None:
+    from symlearn.render.plain import safe
+
+    for note in notes:
+        print(f"note: {safe(note)}", file=sys.stderr)
 
 
 def complain(error: Exception) -> None:

@@ -9,7 +9,8 @@ from matplotlib import colormaps, rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from symlearn.output import write_whole
+from symlearn.dynamics.outputs import PICTURES, picture_output
+from symlearn.output import ending
 from symlearn.render.plain import safe
 
 BLUE, ORANGE, GREY, INK = "#0072b2", "#d55e00", "#9aa0a6", "#202124"
@@ -21,6 +22,7 @@ class Picture(Figure):
     """A figure that shows in Jupyter without pyplot."""
 
     notes: tuple[str, ...] = ()
+    inputs: tuple[Path, ...] = ()  # the files that it was made from
 
     def encoded(self, form: str) -> bytes:
         """The same picture gives the same bytes: no date goes in."""
@@ -30,7 +32,8 @@ class Picture(Figure):
             return buffer.getvalue()
 
     def save(self, path: str | PathLike[str]) -> None:
-        write_whole(Path(path), self.encoded(Path(path).suffix.lower()[1:]))
+        form = ending(path)[1:] if ending(path) in PICTURES else "png"
+        picture_output(path, self.inputs).write(self.encoded(form))
 
     def _repr_png_(self) -> bytes:
         return self.encoded("png")

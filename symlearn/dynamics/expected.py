@@ -1,6 +1,7 @@
 """The expected motion: the derived closed form of f, and the mean update of any other state."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,12 @@ from symlearn.language.interpreter import Value
 from symlearn.language.syntax import Node
 
 
+class Move(NamedTuple):
+    state: State
+    skipped: int  # as in `Learnt`
+    along_f: bool = True  # whether the shares changed by f
+
+
 @dataclass(frozen=True, eq=False)
 class Flow:
     """How one population moves. A rule with `choose` has no use for f, since its strategy follows its state."""
@@ -21,18 +28,21 @@ class Flow:
     player: Player
     f: Form | None
 
-    def step(self, state: State, opponent: Array) -> Learnt:
+    def step(self, state: State, opponent: Array) -> Move:
         player = self.player
         if player.rule.kind == "imitation":
-            return Learnt({"sigma": self._moved(state, opponent, np.True_)}, 0)
+            return Move({"sigma": self._moved(state, opponent, np.True_)}, 0)
         tomorrow, skipped = self._mean_update(state, opponent)
         if self.f is None:
             shares = player.tabulated(player.behaviour(tomorrow).sigma, opponent.shape[1:])
             _require_defined(shares, state)
-        else:  # The closed form was derived under the rule's assumptions. Elsewhere f is its definition.
-            derived = covered(player, state)
-            shares = np.where(derived, self._moved(state, opponent, derived), tomorrow["sigma"])
-        return Learnt(tomorrow | {"sigma": rounded_off(shares)}, skipped)
+            # `choose` of the mean state is the mean of `choose` only by exception, and can even move against it.
+            along_f = np.allclose(shares - state["sigma"], tomorrow["sigma"] - state["sigma"], rtol=1e-9, atol=1e-14)
+            return Move(tomorrow | {"sigma": rounded_off(shares)}, skipped, along_f)
+        # The closed form was derived under the rule's assumptions. Elsewhere f is its definition.
+        derived = covered(player, state)
+        shares = np.where(derived, self._moved(state, opponent, derived), tomorrow["sigma"])
+        return Move(tomorrow | {"sigma": rounded_off(shares)}, skipped)
 
     def _moved(self, state: State, opponent: Array, needed: Value) -> Array:
         """Today's shares plus f."""
@@ -67,7 +77,7 @@ def _require_defined(shares: Array, state: State) -> None:
         raise InputError(f"the expected motion from {where} is undefined, or too large for floating point")
 
 
-def advance(game: Game, flows: tuple[Flow, ...], states: list[State]) -> list[Learnt]:
+def advance(game: Game, flows: tuple[Flow, ...], states: list[State]) -> list[Move]:
     """One step of every population, at the same time."""
     opponents = game.opponents([state["sigma"] for state in states])
     return [flow.step(state, other) for flow, state, other in zip(flows, states, opponents, strict=True)]

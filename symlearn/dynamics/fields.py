@@ -49,8 +49,8 @@ def field(simulation: Simulation) -> Picture:
     for run in range(shown := min(SHOWN_RUNS, simulation.settings["runs"])):
         path = plane.place([history.sampled[run].T for history in simulation.populations])
         axes.plot(*path, color=ORANGE, linewidth=0.7, alpha=0.6, label=f"sampled run{'s' * (shown > 1)}" * (run == 0))
-    path = plane.place([history.expected.T for history in simulation.populations])
-    axes.plot(*path, color=BLUE, linewidth=2, label="expected motion")
+    path = plane.place([history.path.T for history in simulation.populations])
+    axes.plot(*path, color=BLUE, linewidth=2, label=simulation.path_label)
     axes.plot(*path[:, :1], "o", color=INK, markersize=5, label="start")
     picture.legend(loc="outside lower center", ncols=3, frameon=False)
     return picture

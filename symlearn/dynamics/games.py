@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
@@ -15,7 +15,17 @@ from symlearn.cases import Entry, read_bandit, read_entries
 from symlearn.dynamics import limits
 from symlearn.dynamics.arrays import Array, Lotteries, read_number
 from symlearn.errors import InputError
-from symlearn.rules.tables import formula_text, known_keys, listed, read_text, subtable, toml_table, whole_number
+from symlearn.rules.tables import (
+    below_heading,
+    formula_text,
+    known_keys,
+    listed,
+    plain_word,
+    read_text,
+    subtable,
+    toml_table,
+    whole_number,
+)
 
 SIDE_KEYS = ("payoffs", "actions", "start", "state", "parameters")
 SETTINGS = {  # the least and the most
@@ -25,6 +35,7 @@ SETTINGS = {  # the least and the most
     "every": (1, limits.STEPS),
     "seed": (0, 2**63 - 1),
 }
+KEYS = ("name", "description", "bandit", *SIDE_KEYS, "second", *SETTINGS)
 ROUNDING = 1e-9  # in probabilities that should sum to 1
 
 Lottery = dict[float, float]  # payoff → probability
@@ -65,6 +76,7 @@ class Game:
     kind: str
     sides: tuple[Side, ...]
     settings: Mapping[str, int]
+    file: Path | None = None  # where it was loaded from, which no output may replace
 
     def opponents(self, shares: list[Array]) -> list[Array]:
         """The shares that each population plays against, given their own, by (action, point)."""
@@ -86,7 +98,8 @@ def load_game(game: GameLike) -> Game:
     if not isinstance(game, str | PathLike):
         raise TypeError(f"expected a game, a game file or a dictionary, not {type(game).__name__}")
     try:
-        return _read_game(toml_table(read_text(Path(game))), Path(game).stem)
+        path = Path(game)
+        return replace(_read_game(toml_table(read_text(path)), path.stem), file=path.absolute())
     except InputError as error:
         raise error.under(file=str(game)) from None
 
@@ -111,7 +124,11 @@ def _plain(value: Any) -> Any:
 
 
 def _read_game(given: Mapping[str, Any], name: str) -> Game:
-    table = known_keys(given, ("name", "description", "bandit", *SIDE_KEYS, "second", *SETTINGS))
+    table = known_keys(given, KEYS)
+    _refuse_swallowed(table, "second", set(KEYS) - set(SIDE_KEYS))
+    if "bandit" not in table and "payoffs" not in table:
+        for heading in ("parameters", "state"):
+            _refuse_swallowed(table, heading, {"bandit", "payoffs"})
     if ("bandit" in table) == ("payoffs" in table):
         raise InputError("give either `bandit`, a list with each action's payoff, or `payoffs`, a matrix")
     sides: tuple[Side, ...]
@@ -127,6 +144,12 @@ def _read_game(given: Mapping[str, Any], name: str) -> Game:
             raise InputError("a symmetric game needs a square matrix; two populations need a table [second]", "payoffs")
         kind, sides = "symmetric game", (_side(table, rows, ""),)
     return Game(formula_text(table.get("name", name), "name") or f"Unnamed {kind}", kind, sides, read_settings(table))
+
+
+def _refuse_swallowed(table: Mapping[str, Any], heading: str, wanted: set[str]) -> None:
+    for key in subtable(table.get(heading, {}), heading):
+        if plain_word(key) in wanted:
+            raise below_heading(key, heading)
 
 
 def _two_sides(table: Mapping[str, Any]) -> tuple[Side, Side]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from importlib.util import find_spec
 from os import PathLike
@@ -10,17 +11,19 @@ from typing import TYPE_CHECKING, Any
 
 from symlearn import api
 from symlearn.cases import Case, Evaluation
-from symlearn.dynamics.games import GameLike, load_game
+from symlearn.dynamics.games import Game, GameLike, load_game
+from symlearn.dynamics.outputs import picture_output
 from symlearn.dynamics.records import Simulation
 from symlearn.dynamics.running import simulate
 from symlearn.errors import InputError, TimeLimit
 from symlearn.results import Result, Verdict
+from symlearn.rules.files import locate
+from symlearn.rules.rule import Rule
 from symlearn.rules.tables import one_of
 
 if TYPE_CHECKING:
     from symlearn.dynamics.canvas import Picture
 
-FORMATS = (".png", ".svg", ".pdf")
 KINDS = ("time", "field")
 
 
@@ -41,14 +44,15 @@ def plot(
     """
     if find_spec("matplotlib") is None:
         raise InputError('pictures need Matplotlib: in your clone of symlearn, run pip install ".[plot]"')
-    if output is not None and Path(output).suffix.lower() not in FORMATS:
-        raise InputError(f"a picture's name ends in {', '.join(FORMATS[:-1])} or {FORMATS[-1]}", file=str(output))
     kind = kind if kind is None else one_of(kind, "kind", KINDS)
     ready = isinstance(subject, Simulation | Result | Evaluation)
     if sum(given is not None for given in (game, property, case)) != (not ready) or (ready and options):
         raise InputError("give a rule with one of a game, a property and a case" + "; or a result alone" * ready)
     if kind and game is None and not isinstance(subject, Simulation):
         raise InputError("it is for a game; a counterexample has one kind of picture", "kind")
+    inputs = _files([subject, options.get("against")], [game, case])
+    if output is not None:
+        picture_output(output, inputs)  # refuses before the work, not after it
     if isinstance(subject, Simulation):
         picture = _of_simulation(subject, kind)
     elif isinstance(subject, Result | Evaluation):
@@ -57,9 +61,22 @@ def plot(
         picture = _of_game(subject, game, kind, options)
     else:
         picture = _of_rule(subject, property, case, options)
+    picture.inputs = inputs
     if output is not None:
         picture.save(output)
     return picture
+
+
+def _files(subjects: list[object], others: list[object]) -> tuple[Path, ...]:
+    """The files behind the arguments of `plot`. Only a subject may be a name from the catalogue."""
+    files = [locate(os.fspath(given)) for given in subjects if isinstance(given, str | PathLike)]
+    files += [Path(given) for given in others if isinstance(given, str | PathLike)]
+    for given in (*subjects, *others):
+        if isinstance(given, Simulation):
+            files += given.inputs
+        elif isinstance(given, Rule | Game) and given.file:
+            files.append(given.file)
+    return tuple(file.absolute() for file in files)
 
 
 def _of_game(rule: api.RuleLike, given: GameLike, kind: str | None, options: dict[str, Any]) -> Picture:

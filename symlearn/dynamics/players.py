@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,12 +10,13 @@ import numpy as np
 
 from symlearn.cases import Entry
 from symlearn.dynamics.arrays import Array, Arrays, Lotteries, read_number, vector
-from symlearn.dynamics.games import ROUNDING, Side
+from symlearn.dynamics.games import KEYS, ROUNDING, Side
 from symlearn.errors import InputError, did_you_mean
 from symlearn.language.interpreter import Value, Vector
 from symlearn.language.names import SPELLINGS
 from symlearn.rules.behaviour import Behaviour
 from symlearn.rules.rule import Rule
+from symlearn.rules.tables import below_heading, plain_word
 
 # "sigma" is always there: the mixed strategy, or the population's shares. The last axis runs over points or runs,
 # after an axis of actions where the variable has one entry for each.
@@ -56,9 +57,9 @@ class Player:
         return holds
 
 
-def seated(rule: Rule, side: Side, notes: list[str]) -> Player:
-    """Refuses a place in which the rule's claims do not cover the first step."""
-    player = Player(rule, side, _parameters(rule, side), {})
+def seated(rule: Rule, side: Side, overridden: Collection[str], notes: list[str]) -> Player:
+    """Refuses a place in which the rule's claims do not cover the first step. `--set` gave the `overridden`."""
+    player = Player(rule, side, _parameters(rule, side, overridden, notes), {})
     state = _memory(rule, side)
     shares = _first_shares(player, state, notes)
     player = replace(player, start=state | {"sigma": shares})
@@ -69,8 +70,17 @@ def seated(rule: Rule, side: Side, notes: list[str]) -> Player:
     return player
 
 
-def _spelled(entries: Mapping[str, Entry], names: Mapping[str, bool]) -> dict[str, Entry]:
-    return {word if word in names else SPELLINGS.get(word, word): entry for word, entry in entries.items()}
+def _spelled(entries: Mapping[str, Entry], names: Mapping[str, bool], heading: str) -> dict[str, Entry]:
+    """The entries below a heading, under the rule's names for them."""
+    spelled = {}
+    for word, entry in entries.items():
+        name = SPELLINGS[word] if word not in names and SPELLINGS.get(word) in names else word
+        if name in spelled:
+            raise InputError("given twice", f"{heading}.{name}")
+        if name not in names and plain_word(word) in KEYS:
+            raise below_heading(word, heading)
+        spelled[name] = entry
+    return spelled
 
 
 def _numbers(entry: Entry, each: bool, size: int, key: str) -> Array:
@@ -81,9 +91,21 @@ def _numbers(entry: Entry, each: bool, size: int, key: str) -> Array:
     return np.array([[read_number(text, key)] for text in entry])
 
 
-def _parameters(rule: Rule, side: Side) -> State:
+def _parameters(rule: Rule, side: Side, overridden: Collection[str], notes: list[str]) -> State:
     """A game file may serve several rules, so it may hold parameters that this one lacks."""
-    given = _spelled(side.parameters, rule.parameters)
+    key = side.key + "parameters"
+    given = _spelled(side.parameters, rule.parameters, key)
+    set_by_rule = [name for name in rule.values if name not in overridden]
+    for word, entry in given.items():
+        if word in set_by_rule:
+            _require_agreement(rule, side, word, entry)
+        elif word in rule.state:
+            place = "`start`" if word == "sigma" else f"[{side.key}state]"
+            raise InputError(f"{word} is no parameter of {rule.name}: its first value goes under {place}", key)
+        elif word not in rule.parameters:
+            if advice := did_you_mean(word, set(set_by_rule) - set(given)):
+                raise InputError(f"{rule.name} has no parameter {word}{advice}", key)
+            notes.append(f"{rule.name} has no parameter {word}, so it does not use `{key}.{word}`")
     free = {name: each for name, each in rule.parameters.items() if name not in rule.values}
     if missing := [name for name in free if name not in given]:
         advice = " ".join(f"--set {name}=…" for name in missing)
@@ -91,8 +113,20 @@ def _parameters(rule: Rule, side: Side) -> State:
     return {name: _numbers(given[name], free[name], side.size, f"{side.key}parameters.{name}") for name in free}
 
 
+def _require_agreement(rule: Rule, side: Side, name: str, entry: Entry) -> None:
+    key, value = f"{side.key}parameters.{name}", str(rule.values[name])
+    in_game = _numbers(entry, rule.parameters[name], side.size, key)
+    if not np.allclose(in_game, read_number(value, f"set.{name}"), rtol=1e-13, atol=0):
+        raise InputError(
+            f"the game gives {listing(in_game).strip('()')}, but [set] of {rule.name} gives {value}: "
+            f"remove one of them, or choose with --set {name}=…",
+            key,
+        )
+
+
 def _memory(rule: Rule, side: Side) -> State:
-    given, key = _spelled(side.state, rule.state), side.key + "state"
+    key = side.key + "state"
+    given = _spelled(side.state, rule.state, key)
     for word in given:
         if word not in rule.updates:
             advice = "; shares go under `start`" if word in ("sigma", "p") else did_you_mean(word, rule.updates)

@@ -15,7 +15,9 @@ import numpy as np
 from symlearn.dynamics.arrays import Array
 from symlearn.dynamics.expected import Flow
 from symlearn.dynamics.games import Game
-from symlearn.output import write_whole
+from symlearn.dynamics.outputs import table_output
+from symlearn.notebook import printable
+from symlearn.output import ending
 from symlearn.render.plain import safe
 
 
@@ -25,14 +27,27 @@ class History:
 
     rule: str
     actions: tuple[str, ...]
-    expected: Array  # by (recorded step, action)
+    path: Array  # with no noise, by (recorded step, action)
     sampled: Array  # by (run, recorded step, action)
-    expected_payoff: Array  # by recorded step
+    path_payoff: Array  # by recorded step
     sampled_payoff: Array  # by (run, recorded step)
+    along_f: bool  # whether each step of the path is f. If not, the path is `choose` of the mean state
+
+    @property
+    def path_name(self) -> str:
+        return "expected" if self.along_f else "mean_state"
+
+    @property
+    def expected(self) -> Array | None:
+        return self.path if self.along_f else None
+
+    @property
+    def expected_payoff(self) -> Array | None:
+        return self.path_payoff if self.along_f else None
 
     def series(self, summary: bool = False) -> Iterator[tuple[str, Array, Array]]:
-        """The name, shares and payoff of the expected motion, of the mean of the runs, and of each run."""
-        yield "expected", self.expected, self.expected_payoff
+        """The name, shares and payoff of the path with no noise, of the mean of the runs, and of each run."""
+        yield self.path_name, self.path, self.path_payoff
         if len(self.sampled):
             yield "mean", self.sampled.mean(axis=0), self.sampled_payoff.mean(axis=0)
         for run in range(0 if summary else len(self.sampled)):
@@ -49,9 +64,20 @@ class Simulation:
     notes: tuple[str, ...]
 
     @property
-    def expected(self) -> Array:
-        """The first population's expected motion, by (recorded step, action)."""
+    def inputs(self) -> list[Path]:
+        """The files of the game and the rules."""
+        files = [self.game.file, *(flow.player.rule.file for flow in self.flows)]
+        return [file for file in files if file]
+
+    @property
+    def expected(self) -> Array | None:
+        """The first population's expected motion, by (recorded step, action), if its path is that."""
         return self.populations[0].expected
+
+    @property
+    def path(self) -> Array:
+        """The first population's path with no noise: the expected motion, or else `choose` of the mean state."""
+        return self.populations[0].path
 
     @property
     def sampled(self) -> Array:
@@ -61,6 +87,12 @@ class Simulation:
     @property
     def title(self) -> str:
         return f"{' against '.join(dict.fromkeys(history.rule for history in self.populations))} · {self.game.name}"
+
+    @property
+    def path_label(self) -> str:
+        """What a picture calls the paths with no noise."""
+        labels = ["expected motion" if history.along_f else "at the mean state" for history in self.populations]
+        return " / ".join(dict.fromkeys(labels))
 
     def to_csv(self, summary: bool = False) -> str:
         """With `summary`, the single runs are left out."""
@@ -77,7 +109,7 @@ class Simulation:
         def population(history: History) -> dict[str, Any]:
             paths = [{"shares": s.tolist(), "payoff": payoff.tolist()} for _, s, payoff in history.series(summary)]
             found = {"rule": history.rule, "actions": list(history.actions)}
-            return found | dict(zip(("expected", "mean"), paths, strict=False)) | {"runs": paths[2:]}
+            return found | dict(zip((history.path_name, "mean"), paths, strict=False)) | {"runs": paths[2:]}
 
         return {
             "game": self.game.name,
@@ -93,7 +125,7 @@ class Simulation:
 
     def save(self, path: str | PathLike[str], as_json: bool = False, summary: bool = False) -> None:
         """Writes JSON to a file that ends in .json, and otherwise CSV."""
-        write_whole(Path(path), self.text(as_json or Path(path).suffix.lower() == ".json", summary))
+        table_output(path, as_json, self.inputs).write(self.text(as_json or ending(path) == ".json", summary))
 
     def _heading(self) -> str:
         shown = (f"{key} = {value}" for key, value in self.settings.items() if key != "every")
@@ -101,7 +133,7 @@ class Simulation:
 
     def _tables(self) -> Iterator[list[list[str]]]:
         for number, history in enumerate(self.populations, 1):
-            ends = [("start", history.expected[0], history.expected_payoff[0])]
+            ends = [("start", history.path[0], history.path_payoff[0])]
             for run, shares, payoff in history.series(summary=True):
                 ends.append((f"end, {'mean of runs' if run == 'mean' else run}", shares[-1], payoff[-1]))
             head = [f"population {number}" * (len(self.populations) > 1), *history.actions, "payoff"]
@@ -112,7 +144,7 @@ class Simulation:
         for table in self._tables():
             widths = [max(map(len, column)) for column in zip(*table, strict=True)]
             lines += ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
-        return "\n".join(map(safe, [*lines, *(f"note: {note}" for note in self.notes)]))
+        return printable("\n".join(map(safe, [*lines, *(f"note: {note}" for note in self.notes)])))
 
     def __repr__(self) -> str:
         return f"<Simulation of {safe(self._heading())}>"

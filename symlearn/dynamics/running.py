@@ -15,7 +15,7 @@ from symlearn.dynamics.progress import reported
 from symlearn.dynamics.records import History, Simulation
 from symlearn.dynamics.sampled import Learners, Populations, head_counts, play_round
 from symlearn.errors import InputError
-from symlearn.rules.reading import parameter_named
+from symlearn.rules.reading import by_parameter
 from symlearn.rules.rule import Rule
 
 DEFAULTS = {"steps": 100, "runs": 20, "individuals": 100, "every": 1, "seed": 0}
@@ -41,8 +41,8 @@ def simulate(
     `against`, if there is one. Every `every`-th step is recorded. `timeout` limits the derivation of f.
     """
     game, notes = load_game(game), list[str]()
-    rules = _rules(game, rule, against, options)
-    players = [seated(found, side, notes) for found, side in zip(rules, game.sides, strict=True)]
+    rules, overridden = _rules(game, rule, against, options)
+    players = [seated(found, side, overridden, notes) for found, side in zip(rules, game.sides, strict=True)]
     asked = read_settings({"steps": steps, "runs": runs, "individuals": individuals, "every": every, "seed": seed})
     settings = _settings(players, game, asked, notes)
     crowds = [_crowd(player, settings, notes) for player in players]
@@ -52,17 +52,26 @@ def simulate(
     last = settings["steps"]
     recorded = np.append(np.arange(0, last, settings["every"]), last)
     counted = reported(last) if progress else range(1, last + 1)
-    paths = _run(game, flows, crowds, recorded, counted, settings["seed"], notes)
-    return Simulation(game, flows, settings, recorded, _histories(game, players, paths), tuple(dict.fromkeys(notes)))
+    paths, along_f = _run(game, flows, crowds, recorded, counted, settings["seed"], notes)
+    histories = _histories(game, players, paths, along_f)
+    for history in histories:
+        if not history.along_f:
+            notes.append(
+                f"{history.rule} has no expected path here: `mean_state` is its strategy at the mean update of its "
+                "state, which need not move as f does; `mean` is the mean of the runs"
+            )
+    return Simulation(game, flows, settings, recorded, histories, tuple(dict.fromkeys(notes)))
 
 
-def _rules(game: Game, first: api.RuleLike, second: api.RuleLike | None, options: api.Options) -> list[Rule]:
-    """A rule for each population. A value goes to whichever rule has that parameter."""
+def _rules(
+    game: Game, first: api.RuleLike, second: api.RuleLike | None, options: api.Options
+) -> tuple[list[Rule], set[str]]:
+    """A rule for each population, and the names that `set` gives. A value goes to whichever rule has that parameter."""
     if second is not None and len(game.sides) < 2:
         raise InputError(f"a second rule needs a two-population game, and this is a {game.kind}", "against")
     loaded = [api.prepared(rule, {}) for rule in (first, first if second is None else second)]
     known = {**loaded[0].parameters, **loaded[1].parameters}
-    values = {parameter_named(known, str(name), "set"): value for name, value in (options.get("set") or {}).items()}
+    values = by_parameter(known, {str(name): value for name, value in (options.get("set") or {}).items()})
     rules = []
     for rule, side in zip(loaded, game.sides, strict=False):
         for size, whose in ((options.get("actions"), "--actions asks for"), (rule.actions, f"{rule.name} is for")):
@@ -70,7 +79,7 @@ def _rules(game: Game, first: api.RuleLike, second: api.RuleLike | None, options
                 raise InputError(f"{whose} {size} actions, but the game has {side.size}", "actions")
         own = {name: value for name, value in values.items() if name in rule.parameters}
         rules.append(api.prepared(rule, options | {"actions": side.size, "set": own}))
-    return rules
+    return rules, set(values)
 
 
 def _settings(players: list[Player], game: Game, asked: Mapping[str, int], notes: list[str]) -> dict[str, int]:
@@ -124,8 +133,12 @@ def _run(
     steps: Iterable[int],
     seed: int,
     notes: list[str],
-) -> list[Array]:
-    """Each population's shares by (recorded step, action, path). Path 0 is the expected motion; the rest are runs."""
+) -> tuple[list[Array], list[bool]]:
+    """Each population's shares by (recorded step, action, path), and whether its path 0 changed by f at every step.
+
+    Path 0 has no noise; the rest are runs.
+    """
+    along_f = [True for _ in flows]
     random, states, skipped = np.random.default_rng(seed), [flow.player.start for flow in flows], 0
 
     def now() -> list[Array]:
@@ -140,6 +153,7 @@ def _run(
         except InputError as error:
             raise error.under(f"step {step}") from None
         states, skipped = [learnt.state for learnt in moved], skipped + sum(learnt.skipped for learnt in moved)
+        along_f = [so_far and move.along_f for so_far, move in zip(along_f, moved, strict=True)]
         if step == recorded[row]:
             for path, shares in zip(paths, now(), strict=True):
                 path[row] = shares
@@ -149,14 +163,16 @@ def _run(
         notes.append(f"the expected motion skipped observations for which {why}")
     if skipped := sum(crowd.skipped for crowd in crowds):
         notes.append(f"the runs skipped {skipped:,} updates in which {why}")
-    return paths
+    return paths, along_f
 
 
-def _histories(game: Game, players: list[Player], paths: list[Array]) -> tuple[History, ...]:
+def _histories(game: Game, players: list[Player], paths: list[Array], along_f: list[bool]) -> tuple[History, ...]:
     flat = [path.swapaxes(0, 1).reshape(path.shape[1], -1) for path in paths]
     histories = []
-    for player, path, own, opponent in zip(players, paths, flat, game.opponents(flat), strict=True):
+    for player, path, own, opponent, follows in zip(players, paths, flat, game.opponents(flat), along_f, strict=True):
         payoff = (own * (player.side.means @ opponent)).sum(axis=0).reshape(len(path), -1).T
         shares = path.transpose(2, 0, 1)
-        histories.append(History(player.rule.name, player.side.labels, shares[0], shares[1:], payoff[0], payoff[1:]))
+        histories.append(
+            History(player.rule.name, player.side.labels, shares[0], shares[1:], payoff[0], payoff[1:], follows)
+        )
     return tuple(histories)

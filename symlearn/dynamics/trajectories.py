@@ -22,11 +22,11 @@ def over_time(simulation: Simulation) -> Picture:
         _shares(above, simulation.steps, history)
         above.set(ylabel="share" if flow.player.rule.samples else "probability", ylim=(-0.02, 1.02))
         above.set_title(f"population {place + 1}" * (count > 1), fontsize=10)
-        _paths(below, simulation.steps, history.expected_payoff, history.sampled_payoff, INK)
+        _paths(below, simulation.steps, history.path_payoff, history.sampled_payoff, INK)
         below.set(xlabel="step", ylabel="expected payoff")
         below.ticklabel_format(useOffset=False)
         below.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-    key = [Line2D([], [], color=INK, linewidth=2, label="expected motion")]
+    key = [Line2D([], [], color=INK, linewidth=2, label=simulation.path_label)]
     if runs:
         key.append(Line2D([], [], color=INK, linestyle="--", label=f"mean of {runs:,} run{'s' * (runs > 1)}"))
         key.append(Line2D([], [], color=GREY, linewidth=0.6, label="single runs"))
@@ -36,15 +36,15 @@ def over_time(simulation: Simulation) -> Picture:
 
 def _shares(axes: Axes, steps: Array, history: History) -> None:
     lines = [
-        _paths(axes, steps, history.expected[:, action], history.sampled[:, :, action], colour)
+        _paths(axes, steps, history.path[:, action], history.sampled[:, :, action], colour)
         for action, colour in enumerate(colours(len(history.actions)))
     ]
     if len(lines) <= NAMED_ACTIONS:
         axes.legend(lines, list(map(literal, history.actions)), loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
 
 
-def _paths(axes: Axes, steps: Array, expected: Array, sampled: Array, colour: Any) -> Line2D:
+def _paths(axes: Axes, steps: Array, path: Array, sampled: Array, colour: Any) -> Line2D:
     if len(sampled):
         axes.plot(steps, sampled[:SHOWN_RUNS].T, color=colour, linewidth=0.6, alpha=0.15)
         axes.plot(steps, sampled.mean(axis=0), color=colour, linestyle="--", linewidth=1.3, zorder=3)
-    return axes.plot(steps, expected, color=colour, linewidth=2, zorder=4)[0]
+    return axes.plot(steps, path, color=colour, linewidth=2, zorder=4)[0]

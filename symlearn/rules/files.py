@@ -3,11 +3,12 @@
 import json
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from symlearn.errors import InputError, did_you_mean
-from symlearn.output import write_whole
+from symlearn.output import FileName, checked_output, ending
 from symlearn.rules.reading import read_rule
 from symlearn.rules.rule import Rule
 from symlearn.rules.schema import TABLES, TEXTS
@@ -21,16 +22,46 @@ def catalogue() -> list[str]:
     return sorted(path.stem for path in CATALOGUE.glob("*.toml"))
 
 
+def _catalogue_spelling(name: str) -> str:
+    return plain_word(name).replace("_", "-")
+
+
 def locate(rule: str | Path) -> Path:
     """The file that a path or a catalogue name stands for. A file of that name comes first."""
-    name = plain_word(str(rule)).replace("_", "-")
+    name = _catalogue_spelling(str(rule))
     if name in catalogue() and not os.path.isfile(rule):
-        return CATALOGUE / f"{name}.toml"
+        shipped = CATALOGUE / f"{name}.toml"
+        _refuse_edited_copy(shipped, str(rule))
+        return shipped
     if not os.path.exists(rule):
         advice = did_you_mean(name.removesuffix(".toml"), catalogue()) or "; `symlearn rules` lists the catalogue"
         advice = f"; did you mean {rule}.toml?" if os.path.isfile(f"{rule}.toml") else advice
         raise InputError(f"no such file or catalogue rule{advice}", file=str(rule))
     return Path(rule)
+
+
+def _refuse_edited_copy(shipped: Path, given: str) -> None:
+    """Beside an edited cross.toml, `cross` could mean either rule."""
+    for path in sorted(Path().glob("*.*")):
+        same_name = ending(path) == ".toml" and _catalogue_spelling(path.stem) == shipped.stem
+        if same_name and path.is_file() and _holds_another_rule(path, shipped):
+            raise InputError(
+                f"this could be the catalogue's rule or {path} in this folder, and they differ: "
+                f"write {path} for your own, or rename that file to use the catalogue's",
+                file=given,
+            )
+
+
+def _holds_another_rule(path: Path, shipped: Path) -> bool:
+    if not path.stat().st_size:  # `symlearn show cross > cross.toml` starts with an empty file
+        return False
+    try:
+        table = toml_table(read_text(path))
+        if "kind" not in map(plain_word, table):  # a game, say
+            return False
+        return read_rule(table) != load(shipped)
+    except InputError:  # an edit with a slip in it
+        return True
 
 
 def load(rule: str | Path) -> Rule:
@@ -39,7 +70,7 @@ def load(rule: str | Path) -> Rule:
     try:
         table = toml_table(read_text(path))
         named = any(plain_word(key) == "name" for key in table)
-        return read_rule(table if named else {"name": path.stem} | table)
+        return replace(read_rule(table if named else {"name": path.stem} | table), file=path.absolute())
     except InputError as error:
         raise error.under(file=str(rule)) from None
 
@@ -58,8 +89,9 @@ def dumps(rule: Rule) -> str:
     return "\n".join(lines) + "\n"
 
 
-def save(rule: Rule, path: str | Path) -> None:
-    write_whole(path, dumps(rule))
+def save(rule: Rule, path: FileName) -> None:
+    """Writes a rule file, but never over the one that the rule came from."""
+    checked_output(path, [".toml"], [rule.file]).write(dumps(rule))
 
 
 def _line(key: str, value: Any, formula: bool = True) -> str:

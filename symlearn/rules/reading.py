@@ -87,15 +87,16 @@ def narrowed(
         if rule.actions not in (None, actions):
             raise InputError(f"the rule is for {rule.actions} actions, not {actions}", "actions")
     if values:
-        table["set"] = {name: str(value) for name, value in rule.values.items()} | _by_name(rule.parameters, values)
+        table["set"] = {name: str(value) for name, value in rule.values.items()} | by_parameter(rule.parameters, values)
     if assume:
         table["assume"] = [*table.get("assume", []), *listed(assume, "assume")]
     if environments is not None:
         table["environments"] = environments
-    return read_rule(table)
+    return replace(read_rule(table), file=rule.file)
 
 
-def _by_name(parameters: Iterable[str], values: Mapping[str, Any]) -> dict[str, Any]:
+def by_parameter(parameters: Iterable[str], values: Mapping[str, Any]) -> dict[str, Any]:
+    """The values under the names that the rule declares."""
     named = {}
     for given, value in values.items():
         if (word := parameter_named(parameters, given, "set")) in named:
@@ -171,7 +172,7 @@ class _Reading:
             absent=ABSENT | (ABSENT_IN_IMITATION if samples else {}),
         )
         self.reader = Reader(sources, self.words(self.observed + "r" * ("explore" in table), updated=True))
-        given = _by_name(parameters, table.get("set", {}))
+        given = by_parameter(parameters, table.get("set", {}))
         self.values = {word: self.value(text, f"set.{word}") for word, text in given.items()}
         self.reader.gauge.fix(self.values)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from symlearn.language.interpreter import Code, Interpreter
@@ -40,6 +41,7 @@ class Rule(Displayed):
     sigma: tuple[Node, ...] | None
     updates: Mapping[str, Node]
     state: Mapping[str, bool]  # name → whether it has one entry per action; sigma is here unless `choose` gives it
+    file: Path | None = None  # where it was loaded from, which no output may replace
 
     @property
     def name(self) -> str:

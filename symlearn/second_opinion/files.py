@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import os
 import re
+import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 
 from symlearn import limits
-from symlearn.errors import InputError
-from symlearn.output import write_whole
+from symlearn.errors import InputError, TimeLimit
+from symlearn.output import refuse_read_only, reported, require_writable_folder
 from symlearn.render.plain import plain, safe
 from symlearn.render.wording import label
-from symlearn.results import Comparison, Report, Step
+from symlearn.results import Comparison, Report, Step, Verdict
 from symlearn.second_opinion.proofs import Answer, Proofs, proofs_in
 
 INDEX = "index.txt"
@@ -48,18 +50,26 @@ What the scripts take on trust
 def export_smt2(answers: Answer | Iterable[Answer], folder: str | PathLike[str]) -> list[Path]:
     """Writes each obligation of each proved claim as SMT-LIB, and returns the scripts' paths.
 
-    An earlier export to the folder is replaced, and no other file is touched.
+    An earlier export to the folder is replaced, and no other file is touched. An export that fails leaves the
+    earlier one, and so does one that has no proof because time ran out.
     """
+    earlier = earlier_export(folder)
     named = [("", answers)] if isinstance(answers, Answer) else [(f"rule{k}-", a) for k, a in enumerate(answers, 1)]
+    if not named:
+        raise InputError("there is no result to export", file=str(folder))
+    verdicts: set[Verdict] = set()
     scripts: dict[str, str] = {}
     index = [PREAMBLE]
     for prefix, answer in named:
         proofs = proofs_in(answer, limits.SECONDS)
+        verdicts |= {result.verdict for result in proofs.results.values()}
         index += map(safe, _section(answer, proofs, prefix))
         for step in proofs.obligations:
             heading = f"; {step.title.encode('unicode_escape').decode()}\n"
             scripts |= {prefix + name: heading + text for name, text in proofs.scripts(step).items()}
-    _replace_export(Path(folder), scripts | {INDEX: "\n".join(index) + "\n"})
+    if earlier and not scripts and Verdict.UNKNOWN in verdicts:
+        raise TimeLimit(f"nothing was proved, so the earlier export in {folder} is kept")
+    _replace_export(Path(folder), earlier, scripts | {INDEX: "\n".join(index) + "\n"})
     return [Path(folder, name) for name in scripts]
 
 
@@ -87,21 +97,46 @@ def _statement(step: Step) -> Iterator[str]:
     yield f"settled by {step.method}"
 
 
-def _replace_export(folder: Path, files: Mapping[str, str]) -> None:
-    """The old index goes first and the new one comes last, so a folder with an index holds a whole export."""
-    try:
+def earlier_export(folder: str | PathLike[str]) -> list[Path]:
+    """The files that an export would replace, the index first. Refuses a folder that cannot take an export."""
+    if folder in ("", "-"):
+        raise InputError("an export is several files, so it needs the name of a folder", "smt2")
+    path = Path(folder)
+    with reported(folder):
+        nearest = next(place for place in (path, *path.parents) if os.path.lexists(place))
+        if not nearest.is_dir():
+            raise InputError("cannot write there: it is not a folder", file=str(nearest))
+        require_writable_folder(nearest)
+        if nearest != path:
+            return []
+        earlier = sorted(filter(_is_ours, path.iterdir()), key=lambda file: file.name != INDEX)
+        _refuse_in_the_way([path / INDEX], earlier)
+        for file in earlier:
+            refuse_read_only(file)
+    return earlier
+
+
+def _refuse_in_the_way(paths: Iterable[Path], earlier: list[Path]) -> None:
+    for path in sorted({*paths} - {*earlier}):
+        if os.path.lexists(path):
+            raise InputError("symlearn did not write this file and will not replace it", file=str(path))
+
+
+def _replace_export(folder: Path, earlier: list[Path], files: Mapping[str, str]) -> None:
+    """Nothing old goes until everything new is on the disk.
+
+    The old index goes first and the new one comes last, so a folder with an index holds a whole export.
+    """
+    _refuse_in_the_way((folder / name for name in files), earlier)
+    with reported(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        earlier = sorted(filter(_is_ours, folder.iterdir()), key=lambda path: path.name != INDEX)
-        for path in {folder / name for name in files} - {*earlier}:
-            if path.exists() or path.is_symlink():
-                raise InputError("symlearn did not write this file and will not replace it", file=str(path))
-        for path in earlier:
-            path.unlink()
-    except OSError as error:
-        reason = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
-        raise InputError(f"cannot write there: {reason}", file=str(folder)) from None
-    for name, text in files.items():
-        write_whole(folder / name, MARK + text)
+        with tempfile.TemporaryDirectory(prefix=".symlearn-", dir=folder) as drafts:
+            for name, text in files.items():
+                Path(drafts, name).write_bytes((MARK + text).encode("utf-8", "replace"))
+            for path in earlier:
+                path.unlink()
+            for name in files:
+                Path(drafts, name).replace(folder / name)
 
 
 def _is_ours(path: Path) -> bool:

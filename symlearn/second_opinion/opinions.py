@@ -10,7 +10,8 @@ from importlib.util import find_spec
 from typing import Any
 
 from symlearn import api, limits
-from symlearn.errors import InputError
+from symlearn.errors import InputError, NoTruthValue
+from symlearn.notebook import printable
 from symlearn.run import pool
 from symlearn.second_opinion.proofs import Answer, proofs_in
 
@@ -48,7 +49,7 @@ class Rechecked:
 
 
 @dataclass(frozen=True)
-class Opinion:
+class Opinion(NoTruthValue):
     obligations: tuple[Rechecked, ...]
 
     @property
@@ -83,7 +84,7 @@ class Opinion:
     def __str__(self) -> str:
         from symlearn.second_opinion.summary import opinion_text
 
-        return opinion_text(self)
+        return printable(opinion_text(self))
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))

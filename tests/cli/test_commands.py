@@ -5,15 +5,6 @@ import sys
 import pytest
 
 
-@pytest.fixture
-def run(tmp_path):
-    def symlearn(*words):
-        command = [sys.executable, "-m", "symlearn", *words]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=False)
-
-    return symlearn
-
-
 @pytest.mark.parametrize(
     ("words", "status"),
     [

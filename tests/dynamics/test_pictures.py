@@ -52,7 +52,7 @@ def test_arrows_on_the_simplex_point_at_the_only_action_that_pays():
 
 def test_a_rule_with_a_state_has_paths_but_no_arrows():
     picture = sl.plot("erev-roth", GAMES / "bandit.toml", kind="field", steps=3)
-    assert not arrows(picture) and "no arrows" in picture.notes[0]
+    assert not arrows(picture) and "no arrows" in picture.notes[-1]
 
 
 def test_a_counterexample_shows_its_bandit_and_the_fall():
@@ -79,7 +79,10 @@ def test_names_stay_text():
         ({}, "one of a game, a property and a case"),
         ({"game": {"bandit": [0, 1]}, "property": "valid"}, "one of a game, a property and a case"),
         ({"game": {"bandit": [0, 1]}, "kind": "field"}, "a field needs one population with three actions"),
-        ({"game": {"bandit": [0, 1]}, "output": "picture.jpg"}, "ends in .png, .svg or .pdf"),
+        (
+            {"game": {"bandit": [0, 1]}, "output": "picture.jpg"},
+            "not a .jpg file: end its name in .png or .svg or .pdf",
+        ),
         ({"property": "monotone"}, "the verdict is proved"),
     ],
 )

@@ -27,7 +27,7 @@ def assert_mean_step(history, expected=None):
     after = history.sampled[:, 1]
     margin = 5 * after.std(axis=0) / np.sqrt(len(after)) + 1e-12
     assert (abs(after.mean(axis=0) - (history.expected[1] if expected is None else expected)) <= margin).all()
-    assert (abs(after.mean(axis=0) - history.expected[0]) > 2 * margin).any()
+    assert (abs(after.mean(axis=0) - history.path[0]) > 2 * margin).any()
 
 
 @pytest.mark.parametrize("name", sl.catalogue())
@@ -42,7 +42,7 @@ def test_the_mean_sampled_step_is_the_exact_f_and_the_closed_form(name):
     exact = sl.evaluate(rule, {"bandit": BANDIT, "state": state}, set=values)
     tomorrow = [share.decimal + f.decimal for share, f in zip(exact.shares, exact.f, strict=True)]
     assert_mean_step(found.populations[0], tomorrow)
-    if "choose" not in rule.formulas:
+    if "choose" not in rule.formulas or found.expected is not None:
         assert found.expected[1] == pytest.approx(tomorrow, abs=1e-12)
 
 
@@ -104,9 +104,26 @@ def test_two_populations_follow_nashpys_asymmetric_replicator_dynamic():
 def test_a_rule_with_a_state_moves_by_its_mean_update():
     found = sl.simulate("erev-roth", {"bandit": [0.5, {"0": 0.75, "1": 0.25}], "state": {"v": [1, 3]}}, steps=5, runs=0)
     v = np.array([1.0, 3.0])
-    for shares in found.expected:
+    for shares in found.path:
         assert shares == pytest.approx(v / v.sum())
         v += shares * [0.5, 0.25]
+
+
+def test_a_path_that_does_not_follow_f_is_not_called_expected():
+    """Here f is -1/120, while the strategy at the mean state rises."""
+    found = sl.simulate("erev-roth", {"bandit": [{0: "2/5", 1: "3/5"}, "1/2"], "state": {"v": "1/2"}}, steps=1)
+    assert found.path[1, 0] > 1 / 2
+    assert found.expected is None
+    assert list(found.to_json()["populations"][0]) == ["rule", "actions", "mean_state", "mean", "runs"]
+    assert "expected" not in found.to_csv()
+
+
+def test_a_strategy_that_is_linear_in_its_state_follows_f():
+    rule = learning('choose = "q[i]"\n[update]\n"q[i]" = "q[i] + x * ((i == j) - q[i])"')
+    found, cross = (
+        sl.simulate(r, {"bandit": BANDIT, "state": s}, steps=9) for r, s in ((rule, {"q": "1/3"}), ("cross", {}))
+    )
+    np.testing.assert_allclose(found.expected, cross.expected, atol=1e-9)
 
 
 def test_a_seed_gives_the_same_runs_whatever_is_recorded():
