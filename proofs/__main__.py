@@ -2,12 +2,15 @@
 
 import argparse
 import json
+import os
 import sys
 from collections.abc import Sequence
 
 import symlearn as sl
 from proofs import document, select, table
 from proofs.claims import Checked, Claim, check
+
+INTERRUPTED, CLOSED_PIPE = 130, 141  # as a shell reports them
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -50,5 +53,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0 if all(checked.ok for checked in checks) else 1
 
 
+def _run() -> int:
+    """A reader that stops early, or Ctrl-C, ends the run quietly, and with no status that a result has."""
+    try:
+        try:
+            return main()
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it exits
+        return CLOSED_PIPE
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(_run())

@@ -74,3 +74,10 @@ def test_whole_document_compiles_with_no_line_off_the_page(tmp_path, capsys):
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "proofs.tex"]
     log = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout
     assert b"Overfull" not in log
+
+
+def test_a_reader_that_stops_early_ends_the_run_quietly():
+    command = [sys.executable, "-m", "proofs", "bms.example1"]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
