@@ -80,7 +80,7 @@ def _repairs(rule: Rule, refuted: Result, deadline: float) -> Iterator[tuple[str
         for found in regions(rule, free[0], "valid", SECONDS):  # noqa: B007
             if time.monotonic() > deadline:
                 break
-        for part in reversed(found.holds_on if found else ()):
+        for part in reversed(() if found is None else found.holds_on):
             if part.low is None or part.low != part.high:
                 yield (as_assumption(free[0], part.low, part.high, part.low_closed, part.high_closed),)
     if rule.actions is None and refuted.counterexample and refuted.counterexample.actions > 2:

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from symlearn.cases import Evaluation
 from symlearn.checks.properties import refuse_bad_input
-from symlearn.core.point import numeral
-from symlearn.core.replay import printed
+from symlearn.core.claims import Statement, replay_claim
+from symlearn.core.net import Net
 from symlearn.errors import InputError
 from symlearn.language.labels import named_labels
 from symlearn.language.names import Reader, Vocabulary
 from symlearn.language.syntax import FALSE, Definition, Node, index
+from symlearn.language.tokens import is_name
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.recorder import Recorder
 from symlearn.prover.strategy import Prover
@@ -36,6 +36,9 @@ def _obligation(rule: Rule, claim: Claim) -> tuple[Theory, Obligation]:
     }
     variables = {**rule.parameters, **rule.state, "p" if rule.samples else "sigma": True, "pi": True}
     own, response = f"{claim.actions} {claim.payoffs}".split(), "F" if rule.samples else "L"
+    for word in own:
+        if not is_name(word) or own.count(word) > 1 or word in unknown:
+            raise InputError(f"{word!r} is not a name, or is given twice", "for_actions, for_payoffs")
     for word in {*own, *unknown} & {*variables, *rule.definitions, "n"}:
         raise InputError(f"the name {word} is already in use", "claim")
     words = Vocabulary(
@@ -59,7 +62,7 @@ def _obligation(rule: Rule, claim: Claim) -> tuple[Theory, Obligation]:
     obligation = Obligation(
         "the claim holds", tree, claim.actions, claim.payoffs, given, definitions=reader.definitions
     )
-    return Theory((rule,), unknown, _largest_label(obligation, response)), obligation
+    return Theory((rule,), unknown, _largest_label(obligation, response), zero_shares=bool(rule.samples)), obligation
 
 
 def _largest_label(obligation: Obligation, response: str) -> int:
@@ -76,26 +79,35 @@ def _largest_label(obligation: Obligation, response: str) -> int:
     return named_labels(trees, definitions, obligation.actions.split())[0]
 
 
+def _statement(theory: Theory, obligation: Obligation) -> Statement:
+    assert obligation.tree is not None
+    return Statement(
+        theory.rule,
+        obligation.tree,
+        obligation.premise,
+        obligation.definitions,
+        tuple(obligation.actions.split()),
+        tuple(obligation.payoffs.split()),
+        tuple(theory.functions),
+    )
+
+
 def settle(rule: Rule, claim: Claim, patience: float, detail: Detail) -> Result:
     theory, obligation = _obligation(rule, claim)
     prover, scope = Prover(theory, patience, detail), scope_text(rule)
     refuse_bad_input(prover)
     settled = prover.settle(obligation)
     stated = (replace(Recorder(obligation, detail).step(), method="", queries=()),)
+    statement = _statement(theory, obligation)
     if settled.probe:
-        probe = settled.probe
-        case = printed(rule, probe.point)
-        values = {word: numeral(value) for word, value in probe.bound.items()}
-        values |= {
-            f"{word}({', '.join(at)})": numeral(v)
-            for word in theory.functions
-            for at, v in probe.point.variables[word].items()
-        }
-        evaluation = Evaluation(replace(case, parameters={**case.parameters, **values}), rule.kind)
-        return Result(Verdict.REFUTED, "it is false or undefined at this point", scope, stated, evaluation)
+        found = replay_claim(statement, settled.probe.point, settled.probe.bound)
+        if found is None:
+            return Result(Verdict.UNKNOWN, "it seems to fail, but no counterexample could be certified", scope, stated)
+        return Result(Verdict.REFUTED, "it is false or undefined at this point", scope, stated, found.evaluation)
     if not settled.proved or prover.setting is None:
         why = settled.obstacle or "found no point that satisfies the assumptions"
         return Result(Verdict.UNKNOWN, why, scope, stated, proved_for=settled.sizes if prover.setting else ())
     if claim.given and Prover(theory, patience / 8).prove(replace(obligation, claim=FALSE)) is not None:
         raise InputError("can never hold, so the claim would cover nothing", "given")
+    Net((rule,), prover.setting).test_statement(statement)
     return Result(Verdict.PROVED, "it holds on every branch", scope, settled.steps)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from symlearn.checks import imitation, learning
 from symlearn.checks.conditions import decide
 from symlearn.checks.properties import verdicts
+from symlearn.core.net import Net
 from symlearn.errors import InputError
 from symlearn.prover.strategy import Prover
 from symlearn.prover.theory import Theory
@@ -31,6 +32,8 @@ def dominance(first: Rule, second: Rule, patience: float, detail: Detail) -> Ite
             )
         elif doubts:
             result = Result(Verdict.UNKNOWN, f"could not settle the validity of {doubts[0]}", result.scope)
+        elif result.verdict == Verdict.PROVED:
+            Net(rules, prover.setting).test("dominates")
         yield claim, result
 
 

@@ -98,6 +98,7 @@ def validity(theory: Theory) -> Argument:
     picks_best = any(node.op in ("max", "min", "all", "any") for tree in trees for node in tree.walk())
     partial_updates = any(map(Interpreter(rule.definitions).may_be_undefined, rule.updates.values()))
     partial_updates |= picks_best and theory.labels != (0, True)  # it may name an action that does not exist
+    partial_updates |= bool(rule.updates) and not theory.labels[1]  # a computed subscript may be out of range
     return _validity(is_affine_form(theory), partial_updates, picks_best)
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from symlearn.checks import imitation, learning
 from symlearn.checks.conditions import ADVICE, Argument, Condition, decide
+from symlearn.core.net import Net
 from symlearn.core.point import numeral
 from symlearn.core.reals import total
 from symlearn.errors import InputError
@@ -56,6 +57,17 @@ def verdicts(
     prover: Prover, wanted: Sequence[str], shrunk: bool = True, known: Mapping[str, Result] | None = None
 ) -> Iterator[tuple[str, Result]]:
     """`valid` first, then the properties wanted, with `unbiased` if it is why one of them does not apply."""
+    refuse_bad_input(prover)
+    net = Net(prover.theory.rules, prover.setting)
+    for name, result in _decided(prover, wanted, shrunk, known):
+        if result.verdict == Verdict.PROVED:
+            net.test(name)
+        yield name, result
+
+
+def _decided(
+    prover: Prover, wanted: Sequence[str], shrunk: bool, known: Mapping[str, Result] | None
+) -> Iterator[tuple[str, Result]]:
     scope = scope_text(prover.theory.rule)
 
     def result(name: str) -> Result:
@@ -68,7 +80,6 @@ def verdicts(
             return replace(found, reason=SHOWN[name].format("falls" if falls else "does not rise"))
         return found
 
-    refuse_bad_input(prover)
     if prover.setting is None:
         why = f"found no point that satisfies the assumptions, nor a proof that there is none; {ADVICE}"
         yield from ((name, Result(Verdict.UNKNOWN, why, scope)) for name in dict.fromkeys(["valid", *wanted]))
@@ -79,7 +90,7 @@ def verdicts(
         if name == "valid":
             continue
         if valid.verdict == Verdict.REFUTED:
-            yield name, Result(Verdict.NOT_APPLICABLE, "the rule is not valid", scope)
+            yield name, Result(Verdict.NOT_APPLICABLE, "the rule is not valid for some of the cases in scope", scope)
             continue
         if name in BY_FLOWS and unbiased is None and (unbiased := result("unbiased")).verdict == Verdict.REFUTED:
             yield "unbiased", unbiased
@@ -111,4 +122,7 @@ def _given(found: Result, premises: list[Result], name: str) -> Result:
 
 
 def assumptions_last(prover: Prover) -> Result:
-    return decide(prover, "assumptions_last", [learning.LASTING], "each step keeps the assumptions on the state")
+    result = decide(prover, "assumptions_last", [learning.LASTING], "each step keeps the assumptions on the state")
+    if result.verdict == Verdict.PROVED:
+        Net(prover.theory.rules, prover.setting).test("assumptions_last")
+    return result

@@ -10,7 +10,7 @@ from typing import Any
 from flint import fmpq
 
 from symlearn.core.exact import Exact
-from symlearn.core.point import Point, as_vectors
+from symlearn.core.point import Point, as_vectors, numeral
 from symlearn.core.reals import Number, Real, Unsure, sign, total
 from symlearn.language.interpreter import Undefined, Vector
 from symlearn.rules.behaviour import Behaviour, Observation
@@ -83,7 +83,7 @@ class Play:
         classes: dict[Any, list[int]] = {}
         for k in self.actions:
             numbers = [*(vector[k - 1] for vector in vectors), *itertools.chain(*self.point.bandit[k - 1])]
-            key = tuple(x if isinstance(x, Real) else str(x) for x in numbers)
+            key = tuple(x if isinstance(x, Real) else numeral(x) for x in numbers)
             classes.setdefault(key if symmetric and k > named else k, []).append(k)
         return list(classes.values())
 
@@ -153,17 +153,23 @@ class Play:
     def _shares_given(self) -> bool:
         return self.rule.kind == "learning" or ("p" in self.point.variables and not self.point.population)
 
+    def bad_payoff(self, payoff: Number) -> str:
+        """Why no action can pay this, or nothing."""
+        place = sign(payoff - self.behaviour.low) * sign(self.behaviour.high - payoff)
+        if place < 0:
+            return "a payoff is outside the rule's range"
+        return "the rule is for binary payoffs only" if place and self.rule.environments == "binary" else ""
+
     def _bad_payoffs(self) -> str:
-        low, high, narrow = self.behaviour.low, self.behaviour.high, self.rule.environments
+        narrow = self.rule.environments
         arms = {id(arm): arm for arm in self.point.bandit}.values()
         if not all(_is_distribution([chance for _, chance in arm]) for arm in arms):
             return "an action's probabilities are not a distribution"
         if narrow == "sure" and any(len(arm) > 1 for arm in arms):
             return "the rule is for sure payoffs only"
         for payoff in [x for arm in arms for x, _ in arm] + [x for _, x in self.point.observation]:
-            place = sign(payoff - low) * sign(high - payoff)
-            if place < 0 or (narrow == "binary" and place):
-                return "a payoff is outside the rule's range" if place < 0 else "the rule is for binary payoffs only"
+            if objection := self.bad_payoff(payoff):
+                return objection
         seen = self.point.observation
         if narrow == "sure" and any(a == b and sign(x - y) for (a, x), (b, y) in itertools.combinations(seen, 2)):
             return "with sure payoffs, one action pays one amount"

@@ -10,17 +10,16 @@ from symlearn.core.deciding import Deciding, algebraic_number, is_rational
 from symlearn.core.numerals import formula
 from symlearn.core.reals import Number
 from symlearn.errors import InputError
-from symlearn.language.interpreter import Interpreter, Undefined, Value, Vector
+from symlearn.language.interpreter import Interpreter, NoSuchAction, Undefined, Value, Vector
 from symlearn.language.names import Reader, Vocabulary
 
 Arm = tuple[tuple[Number, Number], ...]  # (payoff, probability)
 
 
-def no_such_action(value: object, size: object) -> InputError:
-    return InputError(
-        f"a formula asks for action {value}, which does not exist when n = {size}; "
-        'actions are numbered 1 to n, and `actions` or assume = ["n >= …"] says how many there are'
-    )
+def no_such_action(value: object, size: object) -> NoSuchAction:
+    missing = f"asks for action {value}, which does not exist when n = {size}"
+    advice = 'actions are numbered 1 to n, and `actions` or assume = ["n >= …"] says how many there are'
+    return NoSuchAction(f"it {missing}", InputError(f"a formula {missing}; {advice}"))
 
 
 class Exact(Deciding):
@@ -40,6 +39,8 @@ class Exact(Deciding):
         if type(value) is int and 1 <= value <= self.size:
             return value
         value = reals.simplest(value)
+        if not is_rational(value):  # its sign against the nearest whole number shows that it is not one
+            reals.sign(value - reals.approximate(value).round())
         if not (is_rational(value) and value.denominator == 1 and 1 <= value <= self.size):
             raise no_such_action(formula(value), self.size)
         return int(value)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache
 from typing import Any
+
+from flint import fmpq
 
 from symlearn.cases import Case, Entry
 from symlearn.core.exact import Arm, read_number
@@ -14,6 +16,8 @@ from symlearn.core.reals import Number, Real, total
 from symlearn.errors import InputError, did_you_mean
 from symlearn.language.names import spelt
 from symlearn.rules.rule import Rule
+
+MISPLACED = {"sigma", *(part.name for part in fields(Case))}
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,14 @@ def as_vectors(variables: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def numeral(value: Number) -> str:
-    return str(formula(value) if isinstance(value, Real) else value)
+    """FLINT writes a rational of any length, while Python refuses an int of over 4,300 digits."""
+    return str(formula(value) if isinstance(value, Real) else fmpq(value))
+
+
+def readable(value: Number) -> str:
+    """Text that the parser reads back, for which a very long number is written in pieces."""
+    text = numeral(value)
+    return text if len(text) < 100 else str(formula(value))
 
 
 def arm_of(*outcomes: tuple[Number, Number]) -> Arm:
@@ -48,15 +59,15 @@ def arm_of(*outcomes: tuple[Number, Number]) -> Arm:
 def to_case(rule: Rule, point: Point) -> Case:
     def entries(names: Any) -> dict[str, Entry]:
         given = {name: point.variables[name] for name in names if name in point.variables}
-        return {name: tuple(map(numeral, v)) if isinstance(v, tuple) else numeral(v) for name, v in given.items()}
+        return {name: tuple(map(readable, v)) if isinstance(v, tuple) else readable(v) for name, v in given.items()}
 
     return Case(
         point.size,
         entries(rule.parameters),
         entries([*rule.state, *["p"] * (rule.kind == "imitation" and not point.population)]),
-        tuple({numeral(payoff): numeral(chance) for payoff, chance in arm_of(*arm)} for arm in point.bandit),
+        tuple({readable(payoff): readable(chance) for payoff, chance in arm_of(*arm)} for arm in point.bandit),
         point.population,
-        tuple((action, numeral(payoff)) for action, payoff in point.observation),
+        tuple((action, readable(payoff)) for action, payoff in point.observation),
     )
 
 
@@ -64,6 +75,8 @@ def to_point(rule: Rule, case: Case) -> Point:
     """What the rule file fixes may be left out of the case."""
     number = cache(read_number)
     variables = _variables(rule.parameters, case.parameters, "parameters", {*rule.values}, case.actions)
+    if rule.kind == "imitation" and "p" in case.parameters:
+        raise InputError("p is no parameter of the rule: move it to state", "parameters")
     shapes = {**rule.state, "p": True} if rule.kind == "imitation" else rule.state
     optional = {"p", *["sigma"] * bool(rule.sigma)}
     variables |= _variables(shapes, case.state, "state", optional, case.actions)
@@ -90,6 +103,8 @@ def _variables(
     for word, entry in given.items():
         name = _declared(word, shapes, given)
         if name not in shapes:
+            if key == "parameters" and word in MISPLACED:
+                raise InputError(f"{word} is no parameter of the rule: move it out of parameters", key)
             if key == "parameters" and not did_you_mean(word, set(shapes) - set(given) - optional):
                 continue  # a counterexample of `compare` holds the other rule's too
             raise InputError(f"the rule has no {word}{did_you_mean(word, shapes)}", key)

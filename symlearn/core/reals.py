@@ -92,7 +92,7 @@ _alive: WeakValueDictionary[Any, Real] = WeakValueDictionary()
 
 def _made(op: str, args: tuple[Number, ...], detail: Any = None) -> Real:
     """Numbers that are made in the same way are one object, so a thousand equal terms are worked out once."""
-    key = op, str(detail), *(arg if isinstance(arg, Real) else str(arg) for arg in args)
+    key = op, str(detail), *(arg if isinstance(arg, Real) else str(fmpq(arg)) for arg in args)
     return _alive.get(key) or _alive.setdefault(key, Real(op, args, detail))
 
 

@@ -1,4 +1,4 @@
-"""Judges whether a point refutes a claim. A `Refutation` is made here and nowhere else."""
+"""Judges whether a point refutes a claim. A `Refutation` is made here, or in `claims` for a user's own."""
 
 import itertools
 from collections.abc import Sequence
@@ -9,11 +9,13 @@ from symlearn.cases import Case, Evaluation, Figure, Outcome
 from symlearn.core.definitions import Play
 from symlearn.core.point import Point, numeral, to_case, to_point
 from symlearn.core.reals import Number, Unsure, approximate, ball, sign, total
-from symlearn.errors import InputError
+from symlearn.errors import InputError, InternalError
 from symlearn.language.interpreter import Undefined
+from symlearn.rules.behaviour import Observation
 from symlearn.rules.rule import Rule
 
 SHOWN_OUTCOMES = 24
+ABOUT_ONE_STEP = ("valid", "imitating", "assumptions_last")
 
 
 @dataclass(frozen=True)
@@ -29,42 +31,63 @@ def refutes(rules: Sequence[Rule], claim: str, point: Point) -> int:
 
     The claim "dominates" says that the first rule never gains less than the second.
     """
+    refuse_unknown(rules, claim)
     try:
         plays = [Play(rule, point) for rule in rules]
         if any(play.objection() for play in plays):
             return 0
-        if claim == "dominates":
-            return 2 * (sign(plays[0].gain - plays[1].gain) < 0)
-        return _judge(plays[0], claim)
+        if claim in ABOUT_ONE_STEP:
+            return 2 if step_fails(plays[0], claim, point.observation) else 0
+        return bandit_fails(plays, claim)
     except (Undefined, Unsure):
         return 0
 
 
-def _judge(play: Play, claim: str) -> int:
-    seen = play.point.observation
+def refuse_unknown(rules: Sequence[Rule], claim: str) -> None:
+    known = ("dominates",) if len(rules) == 2 else (*rules[0].properties, "assumptions_last")
+    if claim not in known:
+        raise InternalError(f"the core was asked to judge {claim!r}, but here it knows only {', '.join(known)}")
+
+
+def step_fails(play: Play, claim: str, seen: Observation) -> bool:
+    """Whether the response to an observation refutes a claim of `ABOUT_ONE_STEP`."""
     match claim:
         case "valid":
-            return 2 * bool(play.fault(seen))
+            return bool(play.fault(seen))
         case "imitating":
             observed = dict(seen)
-            return 2 * any(sign(q) > 0 for r, q in enumerate(play.response(seen), 1) if r not in observed)
+            return any(sign(q) > 0 for r, q in enumerate(play.response(seen), 1) if r not in observed)
         case "assumptions_last":
-            return 2 * bool(broken_assumption(play))
-        case "improving":
-            return 2 * (sign(play.gain) < 0)
+            return bool(broken_assumption(play, seen))
+    raise InternalError(f"the core has no definition of {claim!r}")
+
+
+def bandit_fails(plays: Sequence[Play], claim: str) -> int:
+    """How strictly the plays' bandit refutes any other claim, counted as by `refutes`."""
+    play = plays[0]
+    if claim == "dominates":
+        return 2 if sign(play.gain - plays[1].gain) < 0 else 0
+    if claim == "improving":
+        return 2 if sign(play.gain) < 0 else 0
     top = play.domain.function("max", *play.means)
     best = [k for k, mean in enumerate(play.means) if sign(top - mean) == 0]
     rest = [mean for mean in play.means if sign(top - mean)]
-    if claim == "unbiased":
-        return 2 * (not rest and any(map(sign, play.f)))
-    if not rest or (claim == "own_positive" and (len(best) > 1 or any(sign(mean - rest[0]) for mean in rest))):
-        return 0
-    return 1 - sign(play.gain if claim == "absolutely_expedient" else total(play.f[k] for k in best))
+    match claim:
+        case "unbiased":
+            return 2 if not rest and any(map(sign, play.f)) else 0
+        case "absolutely_expedient":
+            return 1 - sign(play.gain) if rest else 0
+        case "monotone" | "cross_negative":  # they are the same for an unbiased rule (Proposition 4)
+            return 1 - sign(total(play.f[k] for k in best)) if rest else 0
+        case "own_positive":  # where one action is best and the rest are equal, its f has the sign of its own effect
+            singled_out = len(best) == 1 and not any(sign(mean - rest[0]) for mean in rest)
+            return 1 - sign(play.f[best[0]]) if singled_out else 0
+    raise InternalError(f"the core has no definition of {claim!r}")
 
 
-def broken_assumption(play: Play) -> str:
-    """The first assumption on the state that does not hold after the point's observation, or nothing."""
-    tomorrow = play.behaviour.learn(*play.point.observation[0])
+def broken_assumption(play: Play, seen: Observation) -> str:
+    """The first assumption on the state that does not hold after an observation, or nothing."""
+    tomorrow = play.behaviour.learn(*seen[0])
     for assumption in play.rule.state_assumptions:
         try:
             if play.behaviour.run(assumption, tomorrow):
@@ -126,7 +149,8 @@ def figures(values: Sequence[Number]) -> tuple[Figure, ...]:
 def _evaluation(plays: list[Play], case: Case, claim: str) -> Evaluation:
     play, found = plays[0], dict[str, Any]()
     if seen := play.point.observation:
-        found = _step(play) | {"fault": broken_assumption(play) if claim == "assumptions_last" else play.fault(seen)}
+        fault = broken_assumption(play, seen) if claim == "assumptions_last" else play.fault(seen)
+        found = _step(play) | {"fault": fault}
     if play.rule.kind == "learning" or case.bandit:
         found["shares"] = figures(play.shares)
     if case.bandit:

@@ -16,6 +16,14 @@ class Undefined(ArithmeticError):
     """A formula divides by zero or leaves a function's domain."""
 
 
+class NoSuchAction(Undefined):
+    """A subscript is none of 1 to n. Where it is a literal, the author is at fault, and `refusal` is raised instead."""
+
+    def __init__(self, message: str, refusal: Exception) -> None:
+        super().__init__(message)
+        self.refusal = refusal
+
+
 class Domain(Protocol):
     """Values support + − × among themselves and with ints; every other operation is the domain's."""
 
@@ -81,6 +89,8 @@ class Interpreter:
 
     def _index(self, node: Node, bound: frozenset[str], prefix: str = "") -> Code:
         key, subscript = prefix + node.value, self.compile(node.args[0], bound)
+        if node.args[0].op == "number":
+            return lambda scope, domain: scope[key](_named_action(subscript(scope, domain), domain))
         return lambda scope, domain: scope[key](domain.action(subscript(scope, domain)))
 
     def _new(self, node: Node, bound: frozenset[str]) -> Code:
@@ -111,7 +121,7 @@ class Interpreter:
         )
 
     def may_be_undefined(self, formula: Node) -> bool:
-        """By its syntax alone. Only then does it matter in which order `all` and `any` take the actions."""
+        """By its syntax alone, subscripts apart. Then it matters in which order `all` and `any` take the actions."""
         for node in formula.walk():
             last = node.args[-1] if node.args else node
             if node.op == "call" and node.value in self.definitions:
@@ -148,6 +158,13 @@ class Interpreter:
             return domain.memo[place][0]
 
         return run
+
+
+def _named_action(literal: Value, domain: Domain) -> Value:
+    try:
+        return domain.action(literal)
+    except NoSuchAction as error:
+        raise error.refusal from None
 
 
 def _constant(node: Node) -> Code:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TypeVar
 
 from symlearn import limits
+from symlearn.core.claims import Table
 from symlearn.core.exact import Exact
 from symlearn.core.point import Point
 from symlearn.core.reals import Number, Unsure, approximate
@@ -18,7 +19,7 @@ from symlearn.prover import feasible, transcendental
 from symlearn.prover.layouts import MAX_UNROLLED, Layout
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.recorder import Recorder
-from symlearn.prover.sampling import Probe, Sampler, Table
+from symlearn.prover.sampling import Probe, Sampler
 from symlearn.prover.stage import Stage
 from symlearn.prover.terms import RingFull
 from symlearn.prover.theory import Theory
@@ -182,7 +183,7 @@ class Attempts:
                 name: stage.entries(name, size, model) if each else world.value(stage.variables[name], model)
                 for name, each in theory.variables.items()
             }
-            variables |= {name: Table(0) for name in theory.functions}
+            variables |= {name: Table.arbitrary(0) for name in theory.functions}
             variables |= {"p": stage.entries("p", size, model)} if theory.samples and "p" in obligation.reads else {}
             bound = {name: stage.label(scope[name]) for name in obligation.actions.split()}
             bound |= {name: world.value(scope[name], model) for name in obligation.variables if name not in bound}

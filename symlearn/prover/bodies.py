@@ -36,6 +36,7 @@ class Body(NamedTuple):
     leaves: list[Leaf]
     undefined: list[Guard]  # the branches on which the body has no value
     apart: list[Action]  # variables of outer loops that the body compares its own with
+    provisional: bool = False  # the leaves may cover every case only on the current branch of an outer loop
 
 
 def explore(world: World, body: Vector, condition: Vector | None = None, drawn: bool = False) -> Body:
@@ -44,8 +45,17 @@ def explore(world: World, body: Vector, condition: Vector | None = None, drawn: 
     leaves: list[Leaf] = []
     undefined: list[Guard] = []
     world.compared[key] = {}
+    nested, dropped = len(world.knowledge.frames) > 1, False
 
     def run() -> Leaf | None:
+        nonlocal dropped
+        try:
+            return one_branch()
+        except Impossible:
+            dropped = True
+            raise
+
+    def one_branch() -> Leaf | None:
         variable = world.draw(key) if drawn else world.generic(key)
         try:
             skipped = condition is not None and not condition(variable)
@@ -63,7 +73,11 @@ def explore(world: World, body: Vector, condition: Vector | None = None, drawn: 
             raise Unsure("a loop over the actions has too many branches")
     if not leaves and not undefined:
         raise Impossible
-    return Body(key, leaves, undefined, list(world.compared[key].values()))
+    # A branch that is not a leaf may have been ruled out by a fact about an outer loop's variable. That fact holds on
+    # one branch of the outer loop, which perhaps no action takes.
+    reads_outer = any(poly.depends - {key} for guard in undefined for poly, _ in guard)
+    provisional = nested and (dropped or reads_outer)
+    return Body(key, leaves, undefined, list(world.compared[key].values()), provisional)
 
 
 def _as_number(value: Value) -> Value:

@@ -34,8 +34,8 @@ def reader(stage: Stage, obligation: Obligation, scope: Scope) -> Readback:
 
 def described(stage: Stage, obligation: Obligation, scope: Scope) -> Iterator[Branch]:
     """The two sides' difference or, where the claim is a function, the values that it chose to show."""
-    world, premise = stage.world, obligation.codes[0]
-    if premise is not None and not premise(scope, world):
+    world = stage.world
+    if not obligation.applies(scope, world):
         return
     last = [("", *comparison) for comparison in _difference(stage, obligation, scope)]
     read = reader(stage, obligation, scope)

@@ -198,10 +198,11 @@ def _instances(atom: Atom, element: str) -> Iterator[tuple[Guard, Term]]:
     ring = atom.ring
     for guard, term in zip(atom.guards, atom.terms, strict=True):
         try:
-            if (renamed := ring.rename_guard(guard, atom.binds, element)) is not None:
-                yield renamed, ring.rename(term, atom.binds, element)
+            renamed_guard, renamed_term = ring.rename_case(guard, term, atom.binds, element)
         except ZeroDivisionError:
             continue
+        if renamed_guard is not None:
+            yield renamed_guard, renamed_term
 
 
 def _witness(world: World, atom: Atom) -> Iterator[Clause]:

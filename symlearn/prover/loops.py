@@ -66,7 +66,9 @@ def largest(world: World, body: Vector, condition: Vector | None) -> list[Value]
         leaves = merged(leaves)
     if len(leaves) == 1 and not leaves[0].guard:
         return [_maximum(world, found.key, leaves[0].value)]
-    return [_filtered_maximum(world, found.key, [(leaf.guard, leaf.value) for leaf in leaves])]
+    # That some action passes a guard is recorded for good, so it must not rest on the branch of an outer loop.
+    cases = [(leaf.guard, leaf.value) for leaf in leaves]
+    return [_filtered_maximum(world, found.key, cases, attained=not found.provisional)]
 
 
 def refuse_undefined(world: World, found: Body) -> None:
@@ -128,7 +130,7 @@ def _by_maximum(world: World, found: Body, guard: Guard) -> bool | None:
     own = world.ring.term(sum(c * piece for c, piece in varying))
     if not _passes(world, found._replace(apart=[]), others):
         return False
-    top = _filtered_maximum(world, key, [(others, own)])
+    top = _filtered_maximum(world, key, [(others, own)], attained=True)
     for outer in poly.depends - {key, *(f"k{depth}" for depth in world.drawing)} if own.bottom.is_one() else ():
         there = world.ring.rename_guard(others, key, outer)
         if there is not None and all(world.knowledge.signs(each) <= allowed for each, allowed in there):
@@ -152,12 +154,12 @@ def _maximum(world: World, key: str, value: Term) -> Value:
     return atom.term * scale + shift
 
 
-def _filtered_maximum(world: World, key: str, cases: list[tuple[Guard, Term]]) -> Term:
-    """Some unnamed action passes one of the guards."""
+def _filtered_maximum(world: World, key: str, cases: list[tuple[Guard, Term]], attained: bool) -> Term:
+    """Some unnamed action passes one of the guards: with `attained`, whatever the branches of outer loops."""
     binds = bound_name(key, [value for _, value in cases], [guard for guard, _ in cases])
     terms = tuple(world.ring.rename(value, key, binds) for _, value in cases)
     guards = tuple(world.ring.rename_guard(guard, key, binds) or () for guard, _ in cases)
     atom = world.ring.atom("max", terms=terms, guards=guards, binds=binds)
-    if not atom.depends:
+    if attained and not atom.depends:
         world.knowledge.frames[0].attained[atom] = None
     return atom.term

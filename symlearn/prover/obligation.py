@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from symlearn.language.interpreter import Code, Domain, Interpreter, Scope
+from symlearn.language.interpreter import Code, Domain, Interpreter, Scope, Undefined
 from symlearn.language.labels import named_labels
 from symlearn.language.names import Reader, Vocabulary
 from symlearn.language.syntax import LOOPS, Definitions, Node, free_names, name
@@ -85,9 +85,16 @@ class Obligation:
         assert callable(claim)
         return interpreter.compile(self.premise) if self.premise else None, claim
 
+    def applies(self, scope: Scope, domain: Domain) -> bool:
+        """Whether the premise holds. Like an assumption, one that is undefined does not."""
+        premise = self.codes[0]
+        try:
+            return premise is None or bool(premise(scope, domain))
+        except Undefined:
+            return False
+
     def holds(self, scope: Scope, domain: Domain) -> bool:
-        premise, claim = self.codes
-        return bool(claim(scope, domain)) if premise is None or premise(scope, domain) else True
+        return not self.applies(scope, domain) or bool(self.codes[1](scope, domain))
 
     @cached_property
     def used(self) -> list[Node]:

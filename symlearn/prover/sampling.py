@@ -12,8 +12,9 @@ from typing import Any
 
 from flint import fmpq
 
+from symlearn.core.claims import Table
 from symlearn.core.exact import Exact
-from symlearn.core.point import Point, as_vectors, numeral
+from symlearn.core.point import Point, as_vectors
 from symlearn.core.reals import Number, Unsure, sign, total
 from symlearn.core.shrink import length, lottery, simpler_values, sure
 from symlearn.language.interpreter import Scope, Undefined
@@ -39,16 +40,6 @@ class Probe:
 
     def __getitem__(self, name: str) -> Number:
         return self.bound[name]
-
-
-class Table(dict):
-    """An unknown function: it takes a value for new arguments when first asked, and keeps it."""
-
-    def __init__(self, seed: float) -> None:
-        self.random = random.Random(seed)
-
-    def __call__(self, *args: Number) -> Number:
-        return self.setdefault(tuple(map(numeral, args)), self.random.choice(SCALARS[:9]))
 
 
 class Sampler:
@@ -100,7 +91,7 @@ class Sampler:
         return allowed
 
     def _tables(self) -> dict[str, Table]:
-        return {name: Table(self.random.random()) for name in self.theory.functions}
+        return {name: Table.arbitrary(self.random.random()) for name in self.theory.functions}
 
     def _guess(self, name: str, each: bool, size: int, attempt: int) -> Any:
         def scalar() -> Number:
@@ -108,6 +99,9 @@ class Sampler:
 
         if name == self.theory.rule.shares:
             weights = self._spread([1 if attempt < 4 else self.random.choice(WEIGHTS) for _ in range(DISTINCT)], size)
+            if self.theory.zero_shares and attempt >= 4 and self.random.random() < 0.5:
+                played = self.random.randrange(size)
+                weights = tuple(w if k == played else self.random.choice((0, w)) for k, w in enumerate(weights))
             whole = sum(weights)
             shares = {weight: fmpq(weight, whole) for weight in set(weights)}
             return tuple(shares[weight] for weight in weights)
@@ -221,8 +215,9 @@ class Sampler:
             x for arm in {*probe.point.bandit} for x, _ in arm
         ]
         shares = [value for name, value in probe.point.variables.items() if name == self.theory.rule.shares]
+        least = 0 if self.theory.zero_shares else 1  # the lowest sign that a share may have
         return (
             all(sign((x - low) * (high - x)) in allowed for x in payoffs)
             and all(sign(probe[name] * (1 - probe[name])) >= 0 for name in obligation.chances.split())
-            and all(sign(total(value) - 1) == 0 and all(sign(share) > 0 for share in value) for value in shares)
+            and all(sign(total(value) - 1) == 0 and all(sign(share) >= least for share in value) for value in shares)
         )

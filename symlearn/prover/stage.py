@@ -43,6 +43,7 @@ class Stage:
         self.theory, self.world = theory, World(layout, capacity, answers)
         self.variables: dict[str, Value] = {}
         self.ground: Scope | None = None
+        self.world.computes_labels = not theory.labels[1]
 
     def _declare(self) -> None:
         world = self.world
@@ -106,7 +107,8 @@ class Stage:
             world.set_payoff_range(behaviours[0].low, behaviours[0].high, self.theory.has_constant_range)
             scope = self.theory.scope(behaviours, remembered(lambda k: world.payoff(world.unit_mean(k))))
             self.ground = None if world.ring.atoms else scope
-        scope = scope | {"p": world.simplex("p")} if self.theory.samples and "p" in obligation.reads else scope
+        if self.theory.samples and "p" in obligation.reads:
+            scope = scope | {"p": world.simplex("p", self.theory.zero_shares)}
         if isinstance(obligation.claim, Node):
             return scope | scope["behaviour"].scope
         return scope | {"u": world.balanced("u ")} if "u" in obligation.reads else scope
@@ -133,6 +135,7 @@ class Stage:
 
     def run(self, obligation: Obligation, at_end: Callable[[bool | None, Scope], T]) -> Iterator[T]:
         """Calls `at_end` within each branch, with whether the claim held there (None: cannot tell) and its scope."""
+        self.world.computes_labels |= not obligation.labels[1]
         for bind in self.bindings(obligation):
 
             def once(bind: Callable[[Scope], Scope] = bind) -> T:
@@ -153,7 +156,7 @@ class Stage:
         """A vector at a model. The unnamed actions all take one value, which may or may not do."""
         world = self.world
         vector = (
-            world.simplex(name)
+            world.simplex(name, self.theory.zero_shares)
             if name == "p" and self.theory.samples
             else self.variables.get(name) or (lambda k: world.payoff(world.unit_mean(k)))
         )

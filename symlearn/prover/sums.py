@@ -126,7 +126,7 @@ def bound_sum(world: World, found: Body, result: Value) -> bool:
     """A sum has the sign of its terms. Not recorded where that may rest on the branch of an outer loop."""
     atoms = [atom for leaf in found.leaves for poly, _ in leaf.guard for atom in poly.atoms]
     atoms += [atom for leaf in found.leaves for atom in leaf.value.atoms]
-    if any(atom.depends - {found.key} for atom in atoms):
+    if found.provisional or any(atom.depends - {found.key} for atom in atoms):
         return False
     signs = frozenset().union(*(leaf.signs for leaf in found.leaves))
     world.lemma(result, ANY if signs >= {-1, 1} else signs)

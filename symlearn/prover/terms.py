@@ -203,10 +203,20 @@ class Ring:
         literals = [self.literal(self.rename(self.whole(p.raw), old, new).top, signs) for p, signs in guard]
         return None if False in literals else tuple(literal for literal in literals if not isinstance(literal, bool))
 
+    def rename_case(self, guard: Guard, term: Term, old: str, new: Element) -> tuple[Guard | None, Term]:
+        """A loop's term with its guard. The loop leaves out a pole, so the guard keeps one that renaming cancels."""
+        renamed, divisor = self.rename(term, old, new), self.rename(self.whole(term.bottom), old, new)
+        if divisor.top.total_degree() > renamed.bottom.total_degree():
+            guard = (*guard, (self.poly(term.bottom), frozenset({-1, 1})))
+        return self.rename_guard(guard, old, new), renamed
+
     def _rename_atom(self, atom: Atom, old: str, new: Element) -> Term:
         if (atom, old, new) not in self.renamed:
-            terms = [self.rename(term, old, new) for term in atom.terms]
-            guards = [self.rename_guard(guard, old, new) for guard in atom.guards]
+            if atom.guards:
+                cases = [self.rename_case(*case, old, new) for case in zip(atom.guards, atom.terms, strict=True)]
+                guards, terms = [guard for guard, _ in cases], [term for _, term in cases]
+            else:
+                guards, terms = [], [self.rename(term, old, new) for term in atom.terms]
             never = ((self.poly(self.one), frozenset({0})),)
             element = new if atom.element == old else atom.element
             kept = tuple(never if guard is None else guard for guard in guards)

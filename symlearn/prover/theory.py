@@ -19,6 +19,7 @@ class Theory:
     rules: tuple[Rule, ...]
     functions: Mapping[str, int] = field(default_factory=dict)  # unknown functions, and how many arguments they take
     named: int = 0  # claims name the actions up to this one, whether or not the rules do
+    zero_shares: bool = False  # claims also cover populations in which nobody plays some action
 
     @property
     def rule(self) -> Rule:

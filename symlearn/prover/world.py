@@ -15,7 +15,7 @@ from flint import fmpq
 
 from symlearn.core import reals
 from symlearn.core.deciding import NEGATIVE, NOT_NEGATIVE, POSITIVE, ZERO, Deciding, is_rational
-from symlearn.language.interpreter import Undefined, Value, Vector
+from symlearn.language.interpreter import NoSuchAction, Undefined, Value, Vector
 from symlearn.language.syntax import SIGNS, Node
 from symlearn.prover import feasible, loops, transcendental
 from symlearn.prover.facts import Facts, Impossible, Knowledge, raised, sign_of, times
@@ -73,6 +73,7 @@ class World(Deciding):
         self.watcher: Callable[[World, bool], None] | None = None  # told of each loop's branch and each impossible one
         self.ends: tuple[Value, Value] = (0, 1)
         self.assuming = False  # most sides of an assumption are dropped at once, so the solver is not asked about them
+        self.computes_labels = False  # if the formulas do, any subscript may be out of range
         self.bounded, self.rescales = True, False  # how a payoff is made from an atom
         self.deadline, self.splits_left, self.solver_calls = math.inf, math.inf, 0
 
@@ -89,11 +90,11 @@ class World(Deciding):
     def vector(self, name: str) -> Vector:
         return lambda action: self.entry(name, element_of(action))
 
-    def simplex(self, name: str) -> Vector:
-        """Positive shares that sum to 1: the last of them is what the others leave."""
-        self.ranges[name] = INSIDE_UNIT
+    def simplex(self, name: str, with_zeros: bool = False) -> Vector:
+        """Shares that sum to 1, positive unless `with_zeros`: the last of them is what the others leave."""
+        self.ranges[name] = UNIT if with_zeros else INSIDE_UNIT
         vector, rest = self._with_total(name, 1)
-        self.lemma(rest, POSITIVE)
+        self.lemma(rest, NOT_NEGATIVE if with_zeros else POSITIVE)
         self.rests |= {} if self.layout.is_exact else {name: rest}
         return vector
 
@@ -158,7 +159,10 @@ class World(Deciding):
         known, rest = self._factored(value)
         if rest and known != ZERO:
             raw = math.prod((factor.raw ** (2 - power % 2) for factor, power, _ in rest), start=self.ring.one)
-            self.knowledge.lemma(self.ring.poly(raw), times(known, signs))
+            poly = self.ring.poly(raw)
+            # The sign of a factor that was left out must not be a fact about a loop that the lemma would outlive.
+            if all(atom.depends <= poly.depends for atom in value.atoms):
+                self.knowledge.lemma(poly, times(known, signs))
 
     # Branching
 
@@ -343,12 +347,17 @@ class World(Deciding):
         for action in self.actions:
             if self.compare("==", value, action):
                 return action
-        raise reals.Unsure("an action is picked by arithmetic on labels")
+        unsure = reals.Unsure("an action is picked by arithmetic on labels")
+        if self.layout.is_exact or self.compare("<", value, 1) or self.compare(">", value, self.size):
+            # Whether a literal is ever reached is left to the core: this branch may be one that cannot occur.
+            raise NoSuchAction("it asks for an action that does not exist", unsure)
+        raise unsure
 
     def loop(self, kind: str, body: Vector, condition: Vector | None = None) -> Value:
         if kind in ("all", "any"):
             test = body if kind == "any" else lambda k: not body(k)
-            found = (self._any_in_order if getattr(body, "may_be_undefined", False) else self._any)(test, condition)
+            in_order = self.computes_labels or getattr(body, "may_be_undefined", False)
+            found = (self._any_in_order if in_order else self._any)(test, condition)
             return found == (kind == "any")
         if kind == "min":
             return -self.loop("max", lambda k: -body(k), condition)

@@ -1,0 +1,152 @@
+"""Judges a claim that a user states in the formula language, at one exact point."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from flint import fmpq
+
+from symlearn.cases import Case, Evaluation
+from symlearn.core.definitions import Play
+from symlearn.core.exact import read_number
+from symlearn.core.point import Point, as_vectors, readable, to_point
+from symlearn.core.reals import Number, Unsure, sign
+from symlearn.core.replay import Refutation, printed
+from symlearn.errors import InputError
+from symlearn.language.interpreter import Code, Interpreter, Scope, Undefined
+from symlearn.language.parser import parse
+from symlearn.language.syntax import TRUE, Definitions, Node
+from symlearn.rules.rule import Rule
+
+Arguments = tuple[Number, ...]
+SHORT_VALUES = (fmpq(1, 2), 1, fmpq(1, 4), 2, 0, fmpq(1, 10), fmpq(3, 4), 3, -1)
+
+
+class Table:
+    """An unknown function. It asks `source` for its value at new arguments, and keeps that value."""
+
+    def __init__(self, source: Callable[..., Number]) -> None:
+        self.source = source
+        self.entries: list[tuple[Arguments, Number]] = []
+
+    @staticmethod
+    def arbitrary(seed: float) -> Table:
+        choice = random.Random(seed).choice
+        return Table(lambda *arguments: choice(SHORT_VALUES))
+
+    def __call__(self, *arguments: Number) -> Number:
+        # Numbers are compared and not their spellings. Where they can be told neither equal nor apart, `sign`
+        # raises `Unsure`, so that one number never gets two values.
+        for known, value in self.entries:
+            if not any(sign(a - b) for a, b in zip(known, arguments, strict=True)):
+                return value
+        value = self.source(*arguments)
+        self.entries.append((arguments, value))
+        return value
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    """For all these actions, payoffs and unknown functions, wherever the premise holds, so does the claim."""
+
+    rule: Rule
+    claim: Node
+    premise: Node | None
+    definitions: Definitions
+    actions: tuple[str, ...]
+    payoffs: tuple[str, ...]
+    functions: tuple[str, ...]
+
+    @cached_property
+    def codes(self) -> tuple[Code, Code]:
+        interpreter = Interpreter(self.definitions)
+        return interpreter.compile(self.premise or TRUE), interpreter.compile(self.claim)
+
+
+def is_false(statement: Statement, play: Play, bound: Scope) -> bool:
+    """Whether the premise holds and the claim is false or undefined. `bound` gives the statement's own variables."""
+    premise, claim = statement.codes
+    scope = _scope(play) | bound
+    try:
+        if not premise(scope, play.domain):
+            return False
+    except Undefined:
+        return False
+    try:
+        return not claim(scope, play.domain)
+    except Undefined:
+        return True
+
+
+def _scope(play: Play) -> Scope:
+    behaviour, action = play.behaviour, play.domain.action
+
+    def response(*arguments: Number) -> Number:
+        seen = list(zip(map(action, arguments[:-1:2]), arguments[1::2], strict=True))
+        return behaviour.respond(seen, action(arguments[-1]))
+
+    scope = {"lo": behaviour.low, "hi": behaviour.high, "pi": lambda k: play.means[k - 1]}
+    if play.rule.samples:
+        scope |= {"F": response} | as_vectors({"p": play.point.variables.get("p")})
+    else:
+        scope |= {"L": response}
+    return scope | behaviour.scope
+
+
+def replay_claim(statement: Statement, point: Point, bound: Mapping[str, Number]) -> Refutation | None:
+    """Prints the point, reads it back, and judges what was read. The point's variables hold the unknown functions."""
+    try:
+        # A fresh table lists only the values that this one evaluation asks for.
+        tables = {word: Table(point.variables[word]) for word in statement.functions}
+        if not _refutes(statement, point, {**bound, **tables}):
+            return None
+        case = printed_with(statement, point, {**bound, **tables})
+        if not _refutes(statement, *_read_back(statement, case)):
+            return None
+    except (InputError, Undefined, Unsure):
+        return None
+    return Refutation("the claim", Evaluation(case, statement.rule.kind))
+
+
+def _refutes(statement: Statement, point: Point, bound: Scope) -> bool:
+    play = Play(statement.rule, point)
+    if play.objection() or any(play.bad_payoff(bound[word]) for word in statement.payoffs):
+        return False
+    actions = {word: play.domain.action(bound[word]) for word in statement.actions}
+    return is_false(statement, play, bound | actions)
+
+
+def printed_with(statement: Statement, point: Point, bound: Scope) -> Case:
+    """The point as a case, with the statement's own variables among its parameters."""
+    own = {word: readable(bound[word]) for word in (*statement.actions, *statement.payoffs)}
+    for word in statement.functions:
+        for arguments, value in bound[word].entries:
+            own[f"{word}({', '.join(map(readable, arguments))})"] = readable(value)
+    case = printed(statement.rule, point)
+    return replace(case, parameters={**case.parameters, **own})
+
+
+def _read_back(statement: Statement, case: Case) -> tuple[Point, Scope]:
+    rule = statement.rule
+    parameters = {word: entry for word, entry in case.parameters.items() if word in rule.parameters}
+    own = {word: read_number(str(text), word) for word, text in case.parameters.items() if word not in parameters}
+    bound: Scope = {word: own.pop(word) for word in (*statement.actions, *statement.payoffs)}
+    listed: dict[str, list[tuple[Arguments, Number]]] = {word: [] for word in statement.functions}
+    for text, value in own.items():
+        call = parse(text)
+        listed[call.value].append((tuple(read_number(str(argument), text) for argument in call.args), value))
+    bound |= {word: _listed_function(entries) for word, entries in listed.items()}
+    return to_point(rule, replace(case, parameters=parameters)), bound
+
+
+def _listed_function(entries: Sequence[tuple[Arguments, Number]]) -> Table:
+    table = Table(_not_listed)
+    table.entries += entries
+    return table
+
+
+def _not_listed(*arguments: Number) -> Number:
+    raise Unsure("the case gives the function no value there")
