@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import re
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
@@ -13,13 +15,13 @@ from typing import Any, TypedDict, Unpack
 from symlearn import limits
 from symlearn.cases import Case, Evaluation
 from symlearn.derivations import Derivation
-from symlearn.errors import InputError, TimeLimit
+from symlearn.errors import InputError, InternalError, TimeLimit
 from symlearn.results import Comparison, Detail, Interval, Limit, Region, Report, Result, Verdict, scope_text
 from symlearn.rules import pairs
 from symlearn.rules.files import load
 from symlearn.rules.reading import narrowed, parameter_named, read_rule
 from symlearn.rules.rule import Rule
-from symlearn.rules.tables import json_table, one_of, read_text, whole_number
+from symlearn.rules.tables import formula_text, json_table, one_of, read_text, whole_number
 from symlearn.run import pool
 
 RuleLike = Rule | str | PathLike[str]  # a rule, a rule file, or the name of a catalogue rule
@@ -35,15 +37,49 @@ class Options(TypedDict, total=False):
     timeout: float
 
 
+def _is_sympy(value: Any) -> bool:
+    """By its ancestors, since an undefined function's class belongs to no module."""
+    return any(str(kind.__module__).partition(".")[0] == "sympy" for kind in type(value).__mro__)
+
+
 def _text(value: Any) -> Any:
     """Text for a SymPy expression, without loading SymPy for anything else."""
-    if type(value).__module__.partition(".")[0] == "sympy":
+    if _is_sympy(value):
         return import_module("symlearn.sympy_bridge").to_text(value)
     return value
 
 
 def _many(values: Any) -> list[Any]:
-    return list(values) if isinstance(values, list | tuple | set) else [] if values is None else [values]
+    """A list, from any collection or from one value. Text is one value, and so is SymPy's `IndexedBase`."""
+    if values is None:
+        return []
+    if isinstance(values, str) or not isinstance(values, Iterable) or getattr(values, "is_Atom", False):
+        return [values]
+    return sorted(values, key=str) if isinstance(values, set | frozenset) else list(values)
+
+
+def names(given: Any, separators: str = ",") -> list[str]:
+    """Names from a list, from one name or symbol, or from text that lists them. Brackets keep `B(j, i)` whole."""
+    if isinstance(given, str):
+        parts = re.split(rf"[{separators}](?![^()\[\]]*[)\]])(?!\s*[(\[])", given)
+        return [part.strip() for part in parts if part.strip()]
+    return [str(_text(entry)) for entry in _many(given)]
+
+
+def _words(given: Any) -> list[str]:
+    return names(given, r",\s")
+
+
+def _only(found: list[str], key: str, advice: str = "") -> str:
+    if len(found) != 1:
+        raise InputError(f"expected one name, not {len(found)}{advice}", key)
+    return found[0]
+
+
+def _table(given: Any, key: str, example: str) -> Mapping[Any, Any]:
+    if given is not None and not isinstance(given, Mapping):
+        raise InputError(f"expected a mapping, such as {example}", key)
+    return given or {}
 
 
 def prepared(rule: RuleLike, options: Options) -> Rule:
@@ -55,7 +91,7 @@ def prepared(rule: RuleLike, options: Options) -> Rule:
     return narrowed(
         rule if isinstance(rule, Rule) else load(Path(rule) if isinstance(rule, PathLike) else rule),
         options.get("actions"),
-        {str(name): _text(value) for name, value in (options.get("set") or {}).items()},
+        {str(name): _text(value) for name, value in _table(options.get("set"), "set", '{"a": 1}').items()},
         list(map(_text, _many(options.get("assume")))),
         options.get("environments"),
     )
@@ -77,11 +113,18 @@ def _unknown(rule: Rule, stopped: pool.Stopped) -> Result:
     return Result(Verdict.UNKNOWN, f"{stopped}{advice}", scope_text(rule))
 
 
+def _answers(job: str, deadline: float, *arguments: Any) -> Iterator[Any]:
+    try:
+        yield from pool.run(job, deadline, *arguments)
+    except pool.Crashed as crash:
+        raise InternalError(str(crash)) from None
+
+
 def _last(job: str, deadline: float, *arguments: Any) -> Any:
     """The last answer that a job gave in time."""
     answers = []
     try:
-        for answer in pool.run(job, deadline, *arguments):
+        for answer in _answers(job, deadline, *arguments):
             answers.append(answer)
     except pool.Stopped as stopped:
         if not answers:
@@ -106,15 +149,15 @@ def check(
 
 
 def _check(rule: Rule, properties: Iterable[str] | str, deadline: float, detail: Detail, advice: bool) -> Report:
-    named = {_property(rule, name) for name in ([properties] if isinstance(properties, str) else properties)}
+    named = {_property(rule, name) for name in names(properties)}
     wanted = [name for name in rule.properties if not named or name in {"valid", *named}]
     wanted += ["assumptions_last"] * (rule.kind == "learning" and bool(rule.state_assumptions) and not named)
     results: dict[str, Result] = {}
     while left := [name for name in wanted if name not in results]:
         try:
-            for name, result in pool.run("check", deadline, rule, wanted, dict(results), detail, advice):
+            for name, result in _answers("check", deadline, rule, wanted, dict(results), detail, advice):
                 results[name] = result
-        except pool.Stopped as stopped:  # after a crash, a new worker goes on with the next property
+        except pool.Stopped as stopped:  # if memory ran out, a new worker goes on with the next property
             left = [name for name in wanted if name not in results]
             results |= dict.fromkeys(left if stopped.timed_out else left[:1], _unknown(rule, stopped))
     ordered = {name: results[name] for name in rule.properties if name in results}
@@ -122,11 +165,15 @@ def _check(rule: Rule, properties: Iterable[str] | str, deadline: float, detail:
 
 
 def derive(
-    rule: RuleLike, *, population: Sequence[int | str] = (), game: bool = False, **options: Unpack[Options]
+    rule: RuleLike, *, population: Iterable[int | str] | str = (), game: bool = False, **options: Unpack[Options]
 ) -> Derivation:
     """Closed forms. `population` says who plays what in a finite one; `game` adds the motion of two populations."""
     deadline = _deadline(options)
-    members = [whole_number(action, "population", 1, limits.ACTIONS) for action in population]
+    if game not in (True, False, None):
+        advice = "derive(rule, game=True) gives the motion in every game, and simulate(rule, game) runs a game file"
+        raise InputError(f"expected True or False: {advice}", "game")
+    listed = _words(population) if isinstance(population, str) else _many(population)
+    members = [whole_number(action, "population", 1, limits.ACTIONS) for action in listed]
     found = _last("derive", deadline, prepared(rule, options), members, game)
     if (members and not found.population) or (game and not found.game_names):
         raise TimeLimit("no answer: it stopped before the forms for the population or the game")
@@ -155,7 +202,7 @@ def compare(
     one, other = pairs.on_common_ground(prepared(one, options), other)
     pairs.same_payoffs(one, other)
     try:
-        for claim, result in pool.run("compare", deadline, one, other, detail):
+        for claim, result in _answers("compare", deadline, one, other, detail):
             results[claim] = result
     except pool.Stopped as stopped:
         results = dict.fromkeys(("first_dominates", "second_dominates"), _unknown(one, stopped)) | results
@@ -165,9 +212,11 @@ def compare(
 def region(rule: RuleLike, parameter: Any, property: str, **options: Unpack[Options]) -> Region:
     """The values of a parameter at which the rule is valid and has a property."""
     deadline, found = _deadline(options), prepared(rule, options)
-    name, claim = parameter_named(found.parameters, str(parameter), "parameter"), _property(found, property)
+    varied = _only(_words(parameter), "parameter", ": a region is of one parameter, for all values of those not set")
+    name = parameter_named(found.parameters, varied, "parameter")
+    claim = _property(found, _only(names(property), "property"))
     with contextlib.suppress(TimeLimit):
-        if answer := _last("region", deadline, found, name, claim):
+        if (answer := _last("region", deadline, found, name, claim)) is not None:
             return answer
     return Region(found, name, claim, scope_text(found), (), (Interval(None, None),))
 
@@ -175,22 +224,23 @@ def region(rule: RuleLike, parameter: Any, property: str, **options: Unpack[Opti
 def limit(rule: RuleLike, small: Any, *, detail: Detail = Detail.STEPS, **options: Unpack[Options]) -> Limit:
     """The rule to first order in a small parameter, and the properties of that rule."""
     deadline, found = _deadline(options), prepared(rule, options)
-    name = parameter_named(found.parameters, str(small), "small")
+    name = parameter_named(found.parameters, _only(_words(small), "small"), "small")
     first_order, dropped, exactly = _last("limit", deadline, found, name)
+    first_order = replace(first_order, file=found.file)  # so that saving it cannot replace the original
     report = _check(first_order, first_order.properties, deadline, detail, advice=False)
     return Limit(found, name, first_order, dropped, exactly, report)
 
 
 def prove(
-    claim: str,
+    claim: Any,
     rule: RuleLike | None = None,
     *,
-    for_actions: str = "",
-    for_payoffs: str = "",
-    given: str = "",
-    parameters: Iterable[str] = (),
-    functions: Iterable[str] = (),
-    define: Mapping[str, str] | None = None,
+    for_actions: Any = (),
+    for_payoffs: Any = (),
+    given: Any = (),
+    parameters: Any = (),
+    functions: Any = (),
+    define: Mapping[Any, Any] | None = None,
     detail: Detail = Detail.STEPS,
     **options: Unpack[Options],
 ) -> Result:
@@ -198,15 +248,52 @@ def prove(
 
     The condition may use sigma, pi, E(…), lo and hi; further `parameters` such as "a" or "c[i]"; unknown `functions`
     such as "B(j, i)"; and a rule's names and its response, L(j, x, i) or F(i, x, j, y[, k, z], r).
+
+    Each part may be text or SymPy. Free symbols become parameters, and their assumptions become the claim's.
     """
     deadline = _deadline(options)
     table: dict[str, Any] = dict(prepared(rule, {}).table) if rule is not None else {"kind": "learning", "B": 0}
-    found = prepared(read_rule(table | {"parameters": [*table.get("parameters", []), *parameters]}), options)
-    statement = {"text": claim, "given": given, "actions": for_actions, "payoffs": for_payoffs}
+    table["parameters"] = [*table.get("parameters", []), *_words(parameters)]
+    actions, payoffs = _words(for_actions), _words(for_payoffs)
+    define = _table(define, "define", '{"twice(u)": "2 * u"}')
+    premises = [_condition(premise, "given") for premise in _many(given) if premise != ""]
+    formulas = [claim, *_many(given), *_many(options.get("assume"))]
+    declared = [*_many(parameters), *_many(for_actions), *_many(for_payoffs)]
+    if any(map(_is_sympy, [*formulas, *declared, *define, *define.values()])):
+        from symlearn.sympy_bridge.claims import with_symbols
+
+        table, implied = with_symbols(table, [formulas, declared, define], actions, payoffs, _heads(define))
+        premises = [*implied, *premises]
+    found = prepared(read_rule(table), options)
+    statement = {
+        "text": _condition(claim, "claim"),
+        "given": premises[0] if len(premises) == 1 else " and ".join(f"({premise})" for premise in premises),
+        "actions": " ".join(actions),
+        "payoffs": " ".join(payoffs),
+        "functions": tuple(_words(functions)),
+        "define": {
+            head: formula_text(_text(body), "define")
+            for head, body in zip(_heads(define), define.values(), strict=True)
+        },
+    }
     try:
-        (result,) = pool.run(
-            "prove", deadline, found, statement | {"functions": tuple(functions), "define": define or {}}, detail
-        )
+        (result,) = _answers("prove", deadline, found, statement, detail)
     except pool.Stopped as stopped:
         return _unknown(found, stopped)
     return result
+
+
+def _heads(define: Mapping[Any, Any]) -> list[str]:
+    return names(list(define))
+
+
+def _condition(value: Any, key: str) -> str:
+    if isinstance(value, bool):
+        raise InputError("Python's == and != give True or False at once: write Eq(a, b) or Ne(a, b), or text", key)
+    try:
+        text = _text(value)
+    except InputError as error:
+        raise error.under(key) from None
+    if not isinstance(text, str):
+        raise InputError(f"expected a condition as text or in SymPy, not {type(value).__name__}", key)
+    return text

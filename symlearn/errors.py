@@ -40,6 +40,14 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     return f"; did you mean {by_lower_case[close[0]]}?" if close else ""
 
 
+class NoTruthValue:
+    """For answers. Python would take every one as true, so that `if check(rule):` would pass a refuted rule."""
+
+    def __bool__(self) -> bool:
+        name = type(self).__name__
+        raise TypeError(f'a {name} is not true or false: test what it holds, as in result.verdict == "proved"')
+
+
 class TimeLimit(RuntimeError):
     """A question that has no `unknown` among its answers, such as `derive`, got no answer."""
 

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
+from functools import cached_property
 from typing import Any
 
 from symlearn import status
 from symlearn.cases import Case, Evaluation
+from symlearn.errors import NoTruthValue
 from symlearn.language.syntax import Node
-from symlearn.notebook import Displayed
+from symlearn.notebook import Displayed, printable
 from symlearn.rules.rule import Rule
 
 
@@ -75,7 +77,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Result(Displayed):
+class Result(NoTruthValue, Displayed):
     verdict: Verdict
     reason: str
     scope: str = ""
@@ -89,9 +91,6 @@ class Result(Displayed):
     @property
     def counterexample(self) -> Case | None:
         return self.evaluation.case if self.evaluation else None
-
-    def __bool__(self) -> bool:
-        return bool(self.verdict)
 
     def to_json(self) -> dict[str, Any]:
         found = {
@@ -129,7 +128,7 @@ def exit_status(results: Mapping[str, Result]) -> int:
 
 
 @dataclass(frozen=True, repr=False)
-class Verdicts(Displayed, Mapping[str, Result]):
+class Verdicts(NoTruthValue, Displayed, Mapping[str, Result]):
     """Results by the name of their claim."""
 
     results: Mapping[str, Result]
@@ -185,13 +184,13 @@ class Interval:
         return ends | {"from_closed": self.low_closed, "to_closed": self.high_closed}
 
     def __str__(self) -> str:
-        return (
+        return printable(
             f"{'[' if self.low_closed else '('}{self.low or '-∞'}, {self.high or '∞'}{']' if self.high_closed else ')'}"
         )
 
 
 @dataclass(frozen=True)
-class Region(Displayed):
+class Region(NoTruthValue, Displayed):
     """The values of a parameter at which a rule is valid and has a property."""
 
     rule: Rule
@@ -201,18 +200,24 @@ class Region(Displayed):
     holds_on: tuple[Interval, ...]
     unknown_on: tuple[Interval, ...] = ()
 
+    @cached_property  # the field above hides the built-in `property`
+    def others(self) -> tuple[str, ...]:
+        """The other free parameters. A value is in the region only if it serves for all values of these."""
+        return tuple(word for word in self.rule.parameters if word != self.parameter and word not in self.rule.values)
+
     def to_json(self) -> dict[str, Any]:
         spans = {key: [interval.to_json() for interval in getattr(self, key)] for key in ("holds_on", "unknown_on")}
         return {
             "rule": self.rule.name,
             "parameter": self.parameter,
             "property": self.property,
+            "for_all_values_of": list(self.others),
             "scope": self.scope,
         } | spans
 
 
 @dataclass(frozen=True)
-class Limit(Displayed):
+class Limit(NoTruthValue, Displayed):
     """A rule to first order in a small parameter."""
 
     original: Rule

@@ -7,14 +7,19 @@ import contextlib
 import os
 import pickle
 import queue
+import re
+import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 import weakref
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import IO, Any
 
+# FLINT, GMP and Z3 abort or raise when they get no memory, and only their last words tell that from a bug.
+NO_MEMORY = re.compile(r"(unable to|cannot) (re)?allocate|out of memory|bad_alloc|MemoryError", re.IGNORECASE)
 JOBS_PER_WORKER = 500
 IDLE_WORKERS = max(4, os.cpu_count() or 1)
 # `multiprocessing` would run a script with no __main__ guard again. The worker takes symlearn from where the parent
@@ -27,11 +32,15 @@ PACKAGE_FOLDER = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath
 
 
 class Stopped(Exception):
-    """A job ended early: at its deadline, or else because the engine crashed."""
+    """A job ended early: at its deadline, or else for want of memory or of an engine."""
 
     def __init__(self, why: str, timed_out: bool = False) -> None:
         super().__init__(why)
         self.timed_out = timed_out
+
+
+class Crashed(Stopped):
+    """A job ended early through a fault in the program that ran it."""
 
 
 class Worker:
@@ -50,16 +59,19 @@ class Worker:
     def _serve(self, started: queue.SimpleQueue[subprocess.Popen[bytes] | OSError]) -> None:
         """The process is started here because Linux kills it when the thread that started it ends."""
         try:
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-c", START, PACKAGE_FOLDER],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=None if "SYMLEARN_DEBUG" in os.environ else subprocess.DEVNULL,
-                start_new_session=True,
-            )
+            with tempfile.TemporaryFile() as log:
+                self._talk(started, log)
         except OSError as error:
             started.put(error)
-            return
+
+    def _talk(self, started: queue.SimpleQueue[subprocess.Popen[bytes] | OSError], log: IO[bytes]) -> None:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-c", START, PACKAGE_FOLDER],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=None if "SYMLEARN_DEBUG" in os.environ else log,
+            start_new_session=True,
+        )
         started.put(process)
         assert process.stdin and process.stdout
         with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError), process:
@@ -69,7 +81,13 @@ class Worker:
                 while (message := pickle.load(process.stdout))[0] == "answer":
                     self.messages.put(message)
                 self.messages.put(message)
-        self.messages.put(("failed", pickle.dumps("its process ended, perhaps out of memory")))
+        status = process.wait()
+        if status < 0 and -status in (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+            self.messages.put(("exhausted", pickle.dumps("the engine was killed, perhaps for want of memory")))
+            return
+        log.seek(max(log.seek(0, os.SEEK_END) - 300, 0))
+        last_words = " ".join(log.read().decode(errors="replace").split())
+        self.messages.put(("failed", pickle.dumps(f"its process ended with status {status} {last_words}".strip())))
 
     def send(self, job: str, arguments: tuple[Any, ...]) -> None:
         self.jobs += 1
@@ -84,9 +102,13 @@ class Worker:
         content = pickle.loads(packed)
         if kind == "interrupted":
             raise KeyboardInterrupt
+        if kind == "exhausted":
+            raise Stopped(content)
         if kind == "failed":
-            shown = content if "SYMLEARN_DEBUG" in os.environ else content.strip().splitlines()[-1]
-            raise Stopped(f"the engine crashed ({shown})")
+            last_line = content.strip().splitlines()[-1]
+            if NO_MEMORY.search(last_line):
+                raise Stopped("the engine ran out of memory")
+            raise Crashed(f"the engine crashed ({content if 'SYMLEARN_DEBUG' in os.environ else last_line})")
         return kind, content
 
     def kill(self) -> None:
@@ -118,7 +140,7 @@ def warm() -> None:
 
 
 def run(job: str, deadline: float, *arguments: Any) -> Iterator[Any]:
-    """The answers of a job in `jobs`, as they come. Raises `InputError` as the job does, or `Stopped`."""
+    """The answers of a job in `jobs`, as they come. Raises the errors meant for users as the job does, or `Stopped`."""
     thread, worker, kind = threading.current_thread(), _take(), "answer"
     try:
         _busy[thread] = worker

@@ -11,7 +11,9 @@ import threading
 import traceback
 from typing import Any, BinaryIO
 
+from symlearn.core.reals import Unsure
 from symlearn.errors import InputError, InternalError, TimeLimit
+from symlearn.prover.world import OutOfTime
 from symlearn.run import jobs
 
 MEMORY_BYTES = 4 * 2**30
@@ -62,5 +64,9 @@ def main() -> None:
             _send(channel, "refused", error.under())
         except (InternalError, TimeLimit) as error:
             _send(channel, "refused", error)
+        except (MemoryError, RecursionError):
+            _send(channel, "exhausted", "the engine ran out of memory")
+        except (Unsure, OutOfTime) as error:
+            _send(channel, "exhausted", f"the engine gave up: {str(error) or 'it ran out of time'}")
         except Exception:
             _send(channel, "failed", traceback.format_exc())

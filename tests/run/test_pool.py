@@ -1,4 +1,4 @@
-"""Workers: a hard time limit, crashes that cost one verdict, and no process left behind."""
+"""Workers: a hard time limit, crashes that are owned up to, and no process left behind."""
 
 import gc
 import os
@@ -64,16 +64,38 @@ def is_running(pid):
     "fault",
     [
         "os.kill(os.getpid(), signal.SIGKILL)",
-        "os.abort()",
-        "1 / 0",
+        "os.write(2, b'GNU MP: Cannot allocate memory'); os.abort()",
         pytest.param("bytearray(5 * 2**30)", marks=linux),
     ],
 )
-def test_a_crash_costs_one_verdict(fault, fresh_pool, monkeypatch):
+def test_running_out_of_memory_costs_one_verdict(fault, fresh_pool, monkeypatch):
     monkeypatch.setattr(pool, "START", start_with(fault, before="monotone"))
     report = sl.check("cross")
-    assert "crashed" in report["monotone"].reason
+    assert "memory" in report["monotone"].reason
     assert [result.verdict for result in report.values()] == ["proved"] * 4 + ["unknown", "proved"]
+
+
+@pytest.mark.parametrize("fault", ["1 / 0", "os.abort()", "os.kill(os.getpid(), signal.SIGSEGV)", "os._exit(1)"])
+def test_a_crash_is_our_bug_and_no_verdict(fault, fresh_pool, monkeypatch):
+    monkeypatch.setattr(pool, "START", start_with(fault, before="monotone"))
+    with pytest.raises(sl.InternalError, match=r"bug in symlearn.*crashed"):
+        sl.check("cross")
+    assert sl.check("proportional")["improving"].verdict == "proved"
+
+
+def test_a_crash_ends_the_command_with_status_4():
+    code = f"from symlearn.run import pool; pool.START = {start_with('1 / 0', before='valid')!r}; {COMMAND}"
+    ended = subprocess.run([sys.executable, "-c", code, "check", "cross"], capture_output=True, text=True)
+    assert (ended.returncode, ended.stdout) == (4, "")
+    assert "bug in symlearn" in ended.stderr
+    assert "Traceback" not in ended.stderr
+
+
+def test_a_job_that_gives_up_is_heard(fresh_pool, monkeypatch):
+    fault = "import symlearn; raise symlearn.TimeLimit('no series')"
+    monkeypatch.setattr(pool, "START", start_with(fault, before="valid"))
+    with pytest.raises(sl.TimeLimit, match=r"^no series$"):
+        sl.check("cross")
 
 
 def test_the_time_limit_ends_a_stuck_worker_and_keeps_what_was_settled(fresh_pool, monkeypatch):
