@@ -1,5 +1,7 @@
 """Rules from SymPy expressions, and closed forms as SymPy expressions."""
 
+import itertools
+import math
 from fractions import Fraction
 
 import numpy as np
@@ -8,6 +10,8 @@ import sympy as sp
 from sympy import Eq, Max, Ne, Piecewise, Rational, Sum
 
 import symlearn as sl
+from symlearn.core.exact import Exact
+from symlearn.language.interpreter import Interpreter
 from symlearn.language.parser import parse
 from symlearn.symbols import i, j, k, n, new, p, pi, sigma, x, y, z
 from symlearn.sympy_bridge import in_bandit, to_sympy, to_text
@@ -64,7 +68,7 @@ def test_arrays_of_floats_are_matrices():
         (sp.sign(x), "1 if x > 0 else -1 if x < 0 else 0"),
         (Piecewise((1, x > a)), "1 if x > a else 1 / 0"),
         (Sum(Piecewise((sigma[k], Ne(k, i)), (0, True)), (k, 1, n)), "sum(sigma[k] for k in actions if k != i)"),
-        (Sum(sigma[k], (k, i + 1, n - 1)), "sum(sigma[k] for k in actions if k >= i + 1 and k <= n - 1)"),
+        (Sum(sigma[k], (k, i, n - 1)), "sum(sigma[k] for k in actions if k >= i and k <= n - 1)"),
         (Sum(x**k, (k, 0, 3)), "1 + x + x^2 + x^3"),
         (Sum(sigma[m := sp.Dummy("i")] * sigma[i], (m, 1, n)), "sum(sigma[k] * sigma[i] for k in actions)"),
         (Sum(sigma[m := sp.Idx("m")], (m, 1, n)) * sigma[sp.Idx("i")], "sum(sigma[k] for k in actions) * sigma[i]"),
@@ -187,3 +191,55 @@ def test_a_closed_form_has_the_value_that_the_definitions_give(name):
     first = forms["f"][0] if isinstance(forms["f"], list) else forms["f"].subs(i, 1)
     for form, figure in ((forms["eip" if rule.samples else "g"], expected.gain), (first, expected.f[0])):
         assert float(in_bandit(form, bandit).xreplace(values)) == pytest.approx(figure.decimal, rel=1e-9, abs=1e-15)
+
+
+@pytest.mark.parametrize(
+    ("first", "last"),
+    [(i + 1, j - 1), (i, j), (i + 1, n - 1), (i + 3, n), (5, n), (3, i), (1, i - 3), (i, i - 2), (n, i)],
+)
+def test_a_sum_keeps_its_meaning_where_its_limits_are_reversed(first, last):
+    total = Sum(k**2 + 1, (k, first, last))
+    code = Interpreter({}).compile(parse(to_text(total)))
+    for size in (2, 3):
+        for own, other in itertools.product(range(1, size + 1), repeat=2):
+            assert (
+                code({"n": size, "i": own, "j": other}, Exact(size)) == total.subs({n: size, i: own, j: other}).doit()
+            )
+
+
+def test_rounding_in_a_float_refutes_nothing():
+    steps = [0.9995, 0.9999, 0.99, 0.9, *(top / 41 for top in range(1, 41)), *(math.exp(-t / 7) for t in range(1, 20))]
+    accepted = []
+    for kept in steps:
+        try:
+            own = kept * sigma[i] + (1 - kept) * (sigma[i] + x * (1 - sigma[i]))
+            accepted.append(sl.LearningRule(own=own, other=kept * sigma[i] + (1 - kept) * sigma[i] * (1 - x)))
+        except sl.InputError as error:
+            assert "Rational" in str(error)
+    assert len(accepted) > 30
+    assert all(sl.check(rule, "valid", advice=False)["valid"].verdict == "proved" for rule in accepted)
+
+
+def test_rounding_in_a_float_of_a_matrix_or_a_state_is_refused():
+    with pytest.raises(sl.InputError, match=r"sigma: .*Rational"):
+        sl.LearningRule(B=1, sigma=[0.9995, 1 - 0.9995])
+    with pytest.raises(sl.InputError, match=r"B: .*Rational"):
+        sl.LearningRule(B=np.array([[1 - 0.9995, 0], [0, 1]]))
+
+
+@pytest.mark.parametrize("name", ["cross", "erev-roth", "adjusted", "imitate-if-better", "reward-penalty"])
+def test_sympy_takes_a_closed_form_and_keeps_its_value(name):
+    derivation = sl.derive(name)
+    form = derivation.eip if derivation.rule.samples else derivation.g
+    values = {base[m]: Rational(m, 3) for base in (sigma, p, v) for m in (1, 2)}
+    values |= {sp.Symbol(word): Rational(place, 2) for place, word in enumerate(derivation.rule.parameters)}
+    bandit = [{0: Rational(1, 3), Rational(1, 2): Rational(2, 3)}, Rational(1, 4)]
+    for changed in (sp.simplify(form), sp.expand(form), sp.factor(form), form.doit()):
+        assert in_bandit(changed, bandit).xreplace(values) == in_bandit(form, bandit).xreplace(values)
+        assert r"\sum" in sp.latex(changed)
+
+
+def test_a_sum_in_a_closed_form_is_equal_to_sympys():
+    found, plain = to_sympy(parse("sum(sigma[k] for k in actions)")), Sum(sigma[k], (k, 1, n))
+    assert found == plain and plain == found and found - plain == 0
+    assert (1 + found).subs(plain, 1) == 2

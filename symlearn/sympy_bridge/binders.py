@@ -8,7 +8,40 @@ import sympy as sp
 from symlearn.errors import InputError
 
 
-class When(sp.Expr):
+class _Simplified:
+    """Simplifies each part once, with what is nested in it held whole.
+
+    Left to itself, SymPy fails on a power of an inner sum, and goes over each level again at every level above it.
+    """
+
+    args: tuple[Any, ...]
+    func: Any
+
+    @sp.cacheit
+    def _eval_simplify(self, **hints: Any) -> Any:
+        return self.func(*(_simplified(arg, hints) if isinstance(arg, sp.Expr) else arg for arg in self.args))
+
+
+def _simplified(part: Any, hints: Mapping[str, Any]) -> Any:
+    nested = part.atoms(sp.Sum, When, _Binder)
+    masks = {inner: sp.Dummy() for inner in sp.ordered(nested)}
+    masked = sp.simplify(part.xreplace(masks), **hints)
+    return masked.xreplace({mask: sp.simplify(inner, **hints) for inner, mask in masks.items() if masked.has(mask)})
+
+
+class Sum(_Simplified, sp.Sum):
+    """SymPy's Sum, and equal to it, but safe to simplify."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, sp.Sum) and self.args == other.args
+
+    __hash__ = sp.Sum.__hash__
+
+    def _eval_subs(self, old: Any, new: Any) -> Any:
+        return new if self == old else super()._eval_subs(old, new)
+
+
+class When(_Simplified, sp.Expr):
     """When(condition, then, otherwise): a choice that depends on the variable of a sum or a mean.
 
     It cannot be a Piecewise, since `Sum` pulls that to the top of its term, out of any inner sum that binds it.
@@ -39,7 +72,7 @@ class When(sp.Expr):
         return rf"\left({printer._print(self._eval_rewrite_as_Piecewise(*self.args))}\right)"
 
 
-class _Binder(sp.Expr):
+class _Binder(_Simplified, sp.Expr):
     """A body, the variable that it binds, and last what that variable runs over."""
 
     is_commutative = is_real = True
@@ -62,7 +95,7 @@ class _Binder(sp.Expr):
             return self.func(*inside, last)
         if new.has_free(variable):
             apart = {variable: sp.Dummy(variable.name, **variable.assumptions0)}
-            inside = [arg.xreplace(apart) for arg in inside]
+            inside = tuple(arg.xreplace(apart) for arg in inside)
         return self.func(*(arg._subs(old, new) for arg in inside), last)
 
 

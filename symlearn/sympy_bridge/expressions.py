@@ -8,7 +8,7 @@ import sympy as sp
 from symlearn import symbols
 from symlearn.language.syntax import BINDERS, Node, free_names
 from symlearn.rules.rule import Rule
-from symlearn.sympy_bridge.binders import E, Largest, When
+from symlearn.sympy_bridge.binders import E, Largest, Sum, When
 from symlearn.sympy_bridge.formulas import FUNCTIONS, OPERATIONS
 
 BUILDERS = {op: kind for kind, op in OPERATIONS.items()} | {
@@ -87,9 +87,9 @@ class _Converter:
             way = 1 if op == "max" else -1
             return way * Largest(way * body, variable, When(second, 1, 0), self.size)
         if op == "sum":
-            return sp.Sum(When(second, body, 0), (variable, 1, self.size))
+            return Sum(When(second, body, 0), (variable, 1, self.size))
         counted = sp.And(second, body if op == "any" else sp.Not(body))
-        count = sp.Sum(When(counted, 1, 0), (variable, 1, self.size))
+        count = Sum(When(counted, 1, 0), (variable, 1, self.size))
         return sp.Rel(count, 0, ">" if op == "any" else "==", evaluate=False)
 
 

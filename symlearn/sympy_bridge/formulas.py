@@ -7,7 +7,7 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 
-from symlearn import limits
+from symlearn import limits, symbols
 from symlearn.errors import InputError
 from symlearn.language import build
 from symlearn.language.inline import fresh
@@ -16,6 +16,7 @@ from symlearn.language.syntax import FALSE, TRUE, Node, index, name, number
 from symlearn.language.tokens import identifier, is_name
 from symlearn.rules.tables import formula_text
 from symlearn.sympy_bridge.binders import When
+from symlearn.sympy_bridge.floats import meant
 
 OPERATIONS = {sp.And: "and", sp.Or: "or", sp.Not: "not"}
 FUNCTIONS = {sp.Max: "max", sp.Min: "min", sp.Abs: "abs", sp.exp: "exp", sp.log: "log", sp.tanh: "tanh"}
@@ -27,6 +28,8 @@ def to_text(value: Any) -> Any:
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, list | tuple | sp.Tuple):
         return list(map(to_text, value))
+    if isinstance(value, float):
+        return meant(value)
     if isinstance(value, sp.IndexedBase):
         return f"{word_for(value.name)}[i]"
     try:
@@ -45,7 +48,7 @@ def to_tree(expression: Any) -> Node:
     match expression:
         case sp.Float():
             from_python = expression._prec <= 53 and sp.Float(float(expression)) == expression
-            return parse(formula_text(float(expression), "") if from_python else str(expression))
+            return parse(meant(float(expression)) if from_python else str(expression))
         case sp.Rational():
             return number(Fraction(formula_text(Fraction(int(expression.p), int(expression.q)), "")))
         case sp.Symbol() | sp.Idx():
@@ -132,11 +135,41 @@ def _sum(total: Any) -> Node:
         apart = sp.Symbol(fresh([variable.name], others), integer=True)
         term, variable = term.subs(variable, apart), apart
     k, body = to_tree(variable), to_tree(term)
-    tests = [Node("compare", (k, to_tree(first)), ">=")] * (first != 1)
-    tests += [Node("compare", (k, to_tree(last)), "<=")] * (str(last) != "n")
+    tests = []
+    if first != 1:
+        tests.append(Node("compare", (k, to_tree(first)), ">="))
+    if str(last) != "n":
+        tests.append(Node("compare", (k, to_tree(last)), "<="))
+    forwards = _filtered_sum(k, body, tests)
+    backwards = [Node("neg", (part,)) for part in _between_reversed_limits(term, variable, first, last)]
+    return Node("add", (forwards, *backwards)) if backwards else forwards
+
+
+def _filtered_sum(k: Node, body: Node, tests: list[Node]) -> Node:
     if body.op == "if" and body.args[2] == number(0):
         tests, body = [*tests, body.args[0]], body.args[1]
     return Node("sum", (body, build.conjunction(*tests)), k.value)
+
+
+def _between_reversed_limits(term: Any, variable: Any, first: Any, last: Any) -> list[Node]:
+    """The terms at last < k < first. Where there are any, SymPy's Sum is minus their total (Karr's convention)."""
+    (after, start), (beyond, end) = first.as_coeff_Add(), last.as_coeff_Add()
+    if (start == end or (start != 0 and str(end) == "n")) and after - beyond <= 1:
+        return []  # no action is above n, so first ≤ last + 1
+
+    def between(place: Any) -> list[Node]:
+        return [Node("compare", (to_tree(place), to_tree(limit)), sign) for limit, sign in ((last, ">"), (first, "<"))]
+
+    def at(place: Any) -> Node:
+        return Node("if", (build.conjunction(*between(place)), to_tree(term.subs(variable, place)), number(0)))
+
+    lowest = beyond + (3 if str(end) == "n" else 2)  # the least that last + 1 can be
+    if after - lowest > limits.ACTIONS:
+        raise InputError(f"a Sum runs over the actions, and ({variable}, {first}, {last}) is far outside them")
+    if start == 0:
+        return [at(sp.Integer(place)) for place in range(lowest, after)]
+    outside = [*map(sp.Integer, range(lowest, 1)), *(symbols.n + past for past in range(1, after))]
+    return [_filtered_sum(to_tree(variable), to_tree(term), between(variable)), *map(at, outside)]
 
 
 def _is_action(limit: Any) -> bool:
