@@ -10,11 +10,9 @@ from typing import Any
 from symlearn.errors import NoTruthValue
 from symlearn.language.syntax import Node
 from symlearn.notebook import Displayed
-from symlearn.results import Result, Verdict
 from symlearn.rules.rule import Rule
 
 Form = Node | tuple["Form", ...]  # one formula, one for each action, or a matrix
-UNCHECKED = Result(Verdict.UNKNOWN, "there was no time to check it")
 
 
 @dataclass(frozen=True)
@@ -50,7 +48,7 @@ class Derivation(NoTruthValue, Displayed):
     population: tuple[int, ...] = ()
     game_names: tuple[str, ...] = ()  # the other population's shares, and the two payoff functions
     game_state: Mapping[str, str] = field(default_factory=dict)  # the second population's name for each state variable
-    valid: Result = UNCHECKED  # the forms describe a motion only where the rule is valid
+    valid: str = "unknown"  # the verdict: the forms describe a motion only where the rule is valid
 
     def __getattr__(self, key: str) -> Any:
         if key not in self.__dict__.get("forms", ()):
@@ -63,8 +61,8 @@ class Derivation(NoTruthValue, Displayed):
             found["dynamic"] = self.dynamic
         if self.game_state:
             found["game_state"] = dict(self.game_state)
-        return found | {"valid": self.valid.to_json()}
+        return found | {"valid": str(self.valid)}
 
     def __repr__(self) -> str:
-        warning = "" if self.valid.verdict == Verdict.PROVED else f", valid: {self.valid.verdict}"
+        warning = "" if self.valid == "proved" else f", valid: {self.valid}"
         return f"<Derivation of {', '.join(self.forms)} for {self.rule.name!r}{warning}>"

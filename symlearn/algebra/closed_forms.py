@@ -30,7 +30,7 @@ from symlearn.language.syntax import Node, free_names, index, name, number
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
 from symlearn.prover.theory import Theory
-from symlearn.results import Result, Verdict
+from symlearn.results import Verdict
 from symlearn.rules.behaviour import Behaviour
 from symlearn.rules.reading import read_rule
 
@@ -55,7 +55,7 @@ def _unchecked(prover: Prover, population: Sequence[int], game: bool) -> Iterato
     else:
         valid = _validity(prover)
     forms = _Forms(prover, _needs_only_means(prover))
-    found = replace(forms.derivation(gain, valid.verdict == Verdict.PROVED), valid=valid)
+    found = replace(forms.derivation(gain, valid == Verdict.PROVED), valid=valid)
     yield found
     extra: dict[str, Form] = coefficients.of(prover, forms.by_means)
     if population:
@@ -67,10 +67,10 @@ def _unchecked(prover: Prover, population: Sequence[int], game: bool) -> Iterato
     yield replace(found, forms={**found.forms, **extra}, population=tuple(population))
 
 
-def _validity(prover: Prover) -> Result:
+def _validity(prover: Prover) -> Verdict:
     """With a prover of its own and less patience, so that a hard case does not cost the forms their time."""
-    _, result = next(verdicts(Prover(prover.theory, prover.patience / 4), ["valid"]))
-    return replace(result, steps=())
+    _, result = next(verdicts(Prover(prover.theory, prover.patience / 4), ["valid"], shrunk=False))
+    return result.verdict
 
 
 def _f_in_any_bandit(prover: Prover, found: Derivation) -> Form:

@@ -33,7 +33,7 @@ class CrossCheck:
 
     def checked(self, derivation: Derivation) -> Derivation:
         lines = [(label, line.formula) for label, chain in derivation.steps.items() for line in chain]
-        is_valid = derivation.valid.verdict == Verdict.PROVED
+        is_valid = derivation.valid == Verdict.PROVED
         for key, form in [*derivation.forms.items(), *lines]:
             if (key, form) not in self.passed:
                 for play in self._plays(key, derivation):
@@ -102,7 +102,7 @@ def _compare(trial: Trial, play: Play, must_be_defined: bool) -> None:
             raise InternalError(f"the closed form of {what} disagrees with the definition at {case}")
 
 
-def _entry(table: Mapping[tuple[int, int], Number], own: int, other: int) -> Number:
+def _entry(table: Mapping[tuple[int, ...], Number], own: int, other: int) -> Number:
     return table[own, other]
 
 

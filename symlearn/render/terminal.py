@@ -186,7 +186,12 @@ def _(derivation: Derivation, steps: bool) -> Iterable[str]:
     if derivation.game_names:
         shares, *payoffs = derivation.game_names
         yield f"  In the game, {shares} are population 2's shares; {', '.join(payoffs)} take (own action, other's)."
-    yield from [f"  This is {wording.DYNAMICS[derivation.dynamic]}."] if derivation.dynamic else []
+    for word, second in derivation.game_state.items():
+        yield f"  {second} is population 2's {word}."
+    if derivation.dynamic:
+        yield f"  This is {wording.DYNAMICS[derivation.dynamic]}."
+    if warning := wording.validity_warning(derivation):
+        yield f"  {warning} See `symlearn check`."
 
 
 @_lines.register
@@ -195,9 +200,12 @@ def _(region: Region, steps: bool) -> Iterable[str]:
     claim = "valid" if region.property == "valid" else f"valid and {label(region.property)}"
     if region.holds_on:
         spans = " ∪ ".join(map(str, region.holds_on))
-        yield f"  {claim} {'at least ' * bool(region.unknown_on)}for {region.parameter} in {spans}"
+        yield f"  {claim} {'at least ' if region.unknown_on else ''}for {region.parameter} in {spans}"
     else:
-        yield f"  {claim} for no {region.parameter}" + " that could be settled" * bool(region.unknown_on)
+        yield f"  {claim} for no {region.parameter}{' that could be settled' if region.unknown_on else ''}"
+    if region.others:
+        others = f"for all values of the other parameters ({', '.join(region.others)}) that the assumptions then allow"
+        yield f"  a value of {region.parameter} counts only if this holds {others}"
     if region.unknown_on:
         yield f"  unknown on {' ∪ '.join(map(str, region.unknown_on))}; try --actions N, --set or a longer --timeout"
 

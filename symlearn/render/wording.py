@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from symlearn.cases import Figure
+from symlearn.derivations import Derivation
 from symlearn.language import build
 from symlearn.language.syntax import TRUE, Node, index, name
-from symlearn.results import Bias, Limit, Result
+from symlearn.results import Bias, Limit, Result, Verdict
 
 AVERAGE = name("#average")
 FORMS = {
@@ -64,6 +65,17 @@ def advice_sentences(result: Result) -> Iterator[str]:
         yield f"it is proved valid with assume = [{quoted}]"
     if result.proved_in:
         yield f"proved with {' payoffs, and with '.join(result.proved_in)} payoffs"
+
+
+def validity_warning(derivation: Derivation) -> str:
+    """Nothing, for a rule that is proved valid."""
+    if derivation.valid == Verdict.PROVED:
+        return ""
+    if derivation.valid == Verdict.REFUTED:
+        finding = "For some cases in this scope the rule is not valid"
+    else:
+        finding = "It is unknown whether the rule is valid"
+    return f"{finding}. The forms describe a motion only where every response is a probability distribution."
 
 
 def dropped(limit: Limit) -> str:

@@ -1,10 +1,14 @@
+from dataclasses import replace
+
 import pytest
 import sympy as sp
 
 import symlearn as sl
+from symlearn.language.syntax import free_names
 from symlearn.render.plain import plain
 from symlearn.render.wording import with_average
-from symlearn.symbols import i, pi, sigma
+from symlearn.symbols import i, p, pi, sigma
+from symlearn.sympy_bridge import in_bandit
 
 
 def shown(rule, key, **options):
@@ -66,3 +70,57 @@ def test_the_motion_in_a_game_is_equation_6():
     first, second = sl.derive("proportional", game=True, set={"alpha": 0, "omega": 1}).forms["game"]
     assert plain(first) == "pᵢ (Σₖ qₖ u_1(i, k) − Σⱼ pⱼ Σₖ qₖ u_1(j, k))"
     assert plain(second) == "qᵢ (Σₖ pₖ u_2(i, k) − Σⱼ qⱼ Σₖ pₖ u_2(j, k))"
+
+
+def test_what_a_filter_says_is_not_used_outside_it():
+    rule = sl.ImitationRule(
+        parameters=["c[i]"],
+        assume=["all(0 <= c[k] <= 1 for k in actions)"],
+        switch="(sum(G for m in actions if y > x) / n + G) / 2",
+        define={"G": "sum(c[m] if y > x else 0 for m in actions) / n"},
+    )
+    half, c = sp.S.Half, sp.IndexedBase("c")
+    assert in_bandit(sl.derive(rule).eip, [0, 1]).subs({c[1]: 1, c[2]: 1, p[1]: half, p[2]: half}) == half**2
+
+
+def test_what_a_filter_says_does_not_stay_in_an_updated_value(stepping):
+    step = "(sum(new(q[1]) for m in actions if x > 1/2) / n + new(q[1])) / 2"
+    rule = stepping(step, update={"q[i]": "1 if x > 1/2 else 0"})
+    assert in_bandit(sl.derive(rule).g, [0, 1]).subs({sigma[1]: sp.S.Half, sigma[2]: sp.S.Half}) == sp.Rational(1, 4)
+
+
+def test_a_speed_that_reads_the_state_is_not_constant():
+    rule = sl.LearningRule(
+        actions=2,
+        assume=["0 < t < 1"],
+        choose="t if i == 1 else 1 - t if i == 2 else 0",
+        update={"t": "t + t * x * ((1 if j == 1 else 0) - t)"},
+    )
+    assert sl.derive(rule).dynamic == "aggregate monotone"
+
+
+def test_two_learners_have_a_state_each(stepping):
+    found = sl.derive("erev-roth", game=True).to_json()
+    first, second = found["game"]
+    assert found["game_state"] == {"v": "v_2"}
+    assert "v[" in first and "v_2[" in second and "v[" not in second and "v_2[" not in first
+    clocked = sl.derive(
+        stepping("x / (t + t_2)", assume=["t > 1", "t_2 > 1"], parameters=["t_2"], update={"t": "t + 1"}), game=True
+    )
+    assert free_names(clocked.forms["game"][1]) & {"t", "t_2", "t_21"} == {"t_2", "t_21"}
+
+
+@pytest.mark.parametrize("environments", ["sure", "binary"])
+def test_in_a_game_the_payoff_is_drawn_whatever_the_environments(environments):
+    narrow = sl.derive("imitate-if-better", game=True, environments=environments)
+    assert narrow.forms["game"] == sl.derive("imitate-if-better", game=True).forms["game"]
+
+
+def test_a_rule_that_is_not_valid_has_forms_and_a_warning():
+    found = sl.derive(sl.LearningRule(B="a", parameters=["a"]))
+    assert sp.Symbol("a") == found.B
+    assert found.valid == found.to_json()["valid"] == "refuted"
+    assert all("not valid" in text for text in (str(found), found._repr_markdown_(), sl.latex(found)))
+    unknown = replace(found, valid="unknown")
+    assert all("unknown whether" in text for text in (str(unknown), unknown._repr_markdown_(), sl.latex(unknown)))
+    assert "valid" not in str(sl.derive("cross"))

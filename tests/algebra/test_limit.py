@@ -1,6 +1,7 @@
 import pytest
 
 import symlearn as sl
+from symlearn.errors import TimeLimit
 
 
 def letters(limit):
@@ -50,6 +51,37 @@ def test_nothing_is_dropped_from_an_affine_rule_and_the_result_can_be_saved():
     assert sl.loads(sl.dumps(limit.rule)) == limit.rule
 
 
-def test_a_rule_with_no_series_is_refused_with_the_reason(stepping):
-    with pytest.raises(sl.InputError, match="no power series"):
+def test_a_rule_with_no_series_is_given_up_with_the_reason(stepping):
+    with pytest.raises(TimeLimit, match="no power series"):
         sl.limit(stepping("sqrt(a) * x", parameters=["a"], assume=["0 < a < 1"]), "a")
+
+
+def exploring(share):
+    return sl.LearningRule(
+        parameters=["e"],
+        assume=["0 < e < 1", "all(v[k] > 0 for k in actions)"],
+        choose=f"(1 - {share}) * v[i] / V + {share} / n",
+        define={"V": "sum(v[k] for k in actions)"},
+        update={"v[i]": "(1 - x / 2) * v[i] + (x * V / 2 if i == j else 0)"},
+    )
+
+
+@pytest.mark.parametrize(("share", "dropped"), [("e", None), ("e / (1 + e)", 2), ("tanh(e)", 2)])
+def test_the_first_order_term_of_choose_is_kept(share, dropped):
+    limit = sl.limit(exploring(share), "e", actions=2)
+    assert (limit.report["unbiased"].verdict, limit.dropped) == ("refuted", dropped)
+
+
+def test_a_term_of_choose_of_second_order_is_dropped():
+    limit = sl.limit(exploring("e^2"), "e", actions=2)
+    assert (limit.report["unbiased"].verdict, limit.dropped) == ("proved", 2)
+
+
+def test_a_number_too_long_to_type_survives_the_limit(stepping):
+    limit = sl.limit(stepping("0.99^600 * a * x / (1 + a)", parameters=["a"], assume=["a > 0"]), "a")
+    assert responds_as(limit.rule, "sigma[i] + 0.99^600 * a * x * (1 - sigma[i])", "sigma[i] * (1 - 0.99^600 * a * x)")
+
+
+def test_a_parameter_that_is_fixed_is_bad_input():
+    with pytest.raises(sl.InputError, match="one free number"):
+        sl.limit("reward-inaction", "a", set={"a": "1/2"})

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from symlearn.derivations import Derivation, Form, Line
 from symlearn.language.syntax import Node, name
 from symlearn.render import wording
+from symlearn.render.latex.blocks import Bold
 from symlearn.render.latex.displays import Equation
 from symlearn.render.latex.notation import DRAWS
 from symlearn.render.latex.prose import capital, prose
@@ -29,6 +30,8 @@ def _averaged(formula: Node) -> Node:
 def write_derivation(sheet: Sheet, derivation: Derivation, steps: bool = True) -> None:
     forms, lines = derivation.forms, derivation.steps if steps else {}
     gain = "g" if "g" in forms else "eip"
+    if warning := wording.validity_warning(derivation):
+        sheet.say("{}", Bold(warning))
     _notation(
         sheet,
         derivation,
@@ -116,6 +119,8 @@ def _game(sheet: Sheet, derivation: Derivation) -> None:
         return
     sentence = "In a game, let {} be the second population's shares, and {} and {} the two populations' payoffs"
     sheet.say(sentence + " (own action first).", *map(name, derivation.game_names))
+    for word, second in derivation.game_state.items():
+        sheet.go_on("The second population's {} is {}.", name(word), name(second))
     for ordinal, f in zip(_ORDINALS, motions, strict=False):
         sheet.go_on(f"In the {ordinal} population,")
         sheet.display([Equation(our(label), part) for label, part in _by_action(f).items()])

@@ -1,6 +1,7 @@
 """The page for each kind of result."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import singledispatch
 from typing import Any
 
@@ -14,7 +15,7 @@ from symlearn.render.latex.cases import write_case
 from symlearn.render.latex.derivations import write_derivation
 from symlearn.render.latex.notation import claims_of
 from symlearn.render.latex.prose import capital
-from symlearn.render.latex.rules import write_about, write_response, write_rule, write_scope
+from symlearn.render.latex.rules import variable, write_about, write_response, write_rule, write_scope
 from symlearn.render.latex.sheet import Insert, Sheet, series
 from symlearn.render.latex.verdicts import write_result, write_verdicts
 from symlearn.results import Comparison, Interval, Limit, Region, Report, Result
@@ -35,9 +36,12 @@ def verdicts_of(report: Report) -> Mapping[str, Result]:
 def appendix(report: Report, derivation: Derivation | None, note: str = "") -> Sheet:
     """`note` says why there is no derivation."""
     sheet = opened(report.rule)
-    if derivation or note:
+    if derivation is not None:
         sheet.heading("Expected motion")
-        write_derivation(sheet, derivation) if derivation else sheet.say("{}", note)
+        write_derivation(sheet, replace(derivation, valid=report["valid"].verdict))
+    elif note:
+        sheet.heading("Expected motion")
+        sheet.say("{}", note)
     sheet.heading("Properties")
     write_verdicts(sheet, verdicts_of(report))
     return sheet
@@ -115,12 +119,15 @@ def write_region(sheet: Sheet, region: Region) -> None:
     rule, parameter = region.rule, name(region.parameter)
     claim = " and ".join(dict.fromkeys(["valid", wording.label(region.property)]))
     values = f"values of {{}} that the assumptions allow and that make the rule {claim}"
-    values += ", whatever the other parameters," * (len(rule.parameters.keys() - rule.values.keys()) > 1)
     if region.holds_on:
         verb = "include" if region.unknown_on else "are just"
         sheet.say(f"The {values} {verb} those in {{}}.", parameter, _union(sheet, region.holds_on))
     else:
         sheet.say(f"No {values} {'were found' if region.unknown_on else 'exist'}.", parameter)
+    if region.others:
+        others = series(variable(word, rule.parameters[word]) for word in region.others)
+        sentence = "A value counts only if this holds for all values of the other parameters ({})"
+        sheet.go_on(sentence + " that the assumptions then allow.", others)
     if region.unknown_on:
         sheet.go_on("The answer is unknown on {}.", _union(sheet, region.unknown_on))
 

@@ -31,8 +31,27 @@ _SHOWN = {
 }
 
 
-def _statement(claim: str, holds: bool) -> str:
-    return _STATEMENTS.get(claim, [f"The rule is {no}{wording.label(claim)}" for no in ("", "not ")])[not holds]
+def _statement(sheet: Sheet, claim: str, holds: bool) -> Spans:
+    """A counterexample refutes a claim at its own parameters, n and state, and the rule may do better at others."""
+    default = f"The rule is {wording.label(claim)}", f"The rule is not {wording.label(claim)}"
+    proved, refuted = _STATEMENTS.get(claim, default)
+    if holds:
+        return (proved,)
+    if varying := _varying(sheet):
+        return sheet.spans("For {}, {}", series(varying), refuted[0].lower() + refuted[1:])
+    return (refuted,)
+
+
+def _varying(sheet: Sheet) -> list[Spans]:
+    """What the scope leaves open."""
+    found = []
+    if any(rule.parameters.keys() - rule.values.keys() for rule in sheet.rules):
+        found.append(sheet.spans("some values of the parameters"))
+    if not any(rule.actions for rule in sheet.rules):
+        found.append(sheet.spans("some $n$"))
+    if any(word != "sigma" or not rule.sigma for rule in sheet.rules for word in rule.state):
+        found.append(sheet.spans("some state"))
+    return found
 
 
 def reason(sheet: Sheet, result: Result) -> Spans:
@@ -55,7 +74,7 @@ def write_verdicts(sheet: Sheet, results: Mapping[str, Result]) -> None:
             continue
         holds = result.verdict == Verdict.PROVED
         with sheet.group("proposition"):
-            sheet.say("{}{}.", _statement(claim, holds), (": ", *reason(sheet, result)) if holds else ())
+            sheet.say("{}{}.", _statement(sheet, claim, holds), (": ", *reason(sheet, result)) if holds else ())
         with sheet.group("proof"):
             steps.write(result.steps) if holds else _refutation(sheet, claim, result, cases)
         write_advice(sheet, result)
