@@ -253,15 +253,19 @@ def prove(
     """
     deadline = _deadline(options)
     table: dict[str, Any] = dict(prepared(rule, {}).table) if rule is not None else {"kind": "learning", "B": 0}
+    # An iterator can be read only once, and these are read both for their text and for their symbols.
+    parameters, for_actions, for_payoffs = (
+        list(each) if isinstance(each, Iterator) else each for each in (parameters, for_actions, for_payoffs)
+    )
+    given, options["assume"] = _many(given), _many(options.get("assume"))
     table["parameters"] = [*table.get("parameters", []), *_words(parameters)]
     actions, payoffs = _words(for_actions), _words(for_payoffs)
     define = _table(define, "define", '{"twice(u)": "2 * u"}')
-    premises = [_condition(premise, "given") for premise in _many(given) if premise != ""]
-    formulas = [claim, *_many(given), *_many(options.get("assume"))]
+    premises = [_condition(premise, "given") for premise in given if premise != ""]
+    formulas = [claim, *given, *options["assume"]]
     declared = [*_many(parameters), *_many(for_actions), *_many(for_payoffs)]
     if any(map(_is_sympy, [*formulas, *declared, *define, *define.values()])):
-        from symlearn.sympy_bridge.claims import with_symbols
-
+        with_symbols = import_module("symlearn.sympy_bridge.claims").with_symbols
         table, implied = with_symbols(table, [formulas, declared, define], actions, payoffs, _heads(define))
         premises = [*implied, *premises]
     found = prepared(read_rule(table), options)

@@ -35,6 +35,7 @@ def test_an_answer_has_no_truth_value(answer):
         (T**3 > U, {"given": [T > 1, "u < 1"]}, "proved"),
         (T**3 > 1, {"assume": T > A + 1}, "proved"),
         ("a > 0", {"parameters": A}, "proved"),
+        ("a > 1", {"parameters": iter([A]), "assume": iter(["a > 2"])}, "proved"),
         ("twice(t) > t", {"define": {sp.Function("twice")(U): 2 * U}, "given": T > 0}, "proved"),
         ("gap > 0", {"define": {"gap": A + B}}, "proved"),
         (sigma[i] * x < 1, {"for_actions": i, "for_payoffs": [x]}, "proved"),

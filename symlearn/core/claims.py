@@ -13,10 +13,10 @@ from symlearn.cases import Case, Evaluation
 from symlearn.core.definitions import Play
 from symlearn.core.exact import read_number
 from symlearn.core.point import Point, as_vectors, readable, to_point
-from symlearn.core.reals import Number, Unsure, sign
+from symlearn.core.reals import Number, Unsure, rational, sign
 from symlearn.core.replay import Refutation, printed
 from symlearn.errors import InputError
-from symlearn.language.interpreter import Code, Interpreter, Scope, Undefined
+from symlearn.language.interpreter import Code, Interpreter, Scope, Undefined, named_action
 from symlearn.language.parser import parse
 from symlearn.language.syntax import TRUE, Definitions, Node
 from symlearn.rules.rule import Rule
@@ -65,11 +65,19 @@ class Statement:
         interpreter = Interpreter(self.definitions)
         return interpreter.compile(self.premise or TRUE), interpreter.compile(self.claim)
 
+    @cached_property
+    def named_actions(self) -> list[Number]:
+        """Those that it hands to the rule's response as literals."""
+        response = "F" if self.rule.samples else "L"
+        trees = [self.claim, self.premise or TRUE, *(definition.body for definition in self.definitions.values())]
+        calls = [node for tree in trees for node in tree.walk() if node.op == "call" and node.value == response]
+        return [rational(action.value) for call in calls for action in call.args[::2] if action.op == "number"]
+
 
 def is_false(statement: Statement, play: Play, bound: Scope) -> bool:
     """Whether the premise holds and the claim is false or undefined. `bound` gives the statement's own variables."""
     premise, claim = statement.codes
-    scope = _scope(play) | bound
+    scope = _scope(statement, play) | bound
     try:
         if not premise(scope, play.domain):
             return False
@@ -81,8 +89,11 @@ def is_false(statement: Statement, play: Play, bound: Scope) -> bool:
         return True
 
 
-def _scope(play: Play) -> Scope:
-    behaviour, action = play.behaviour, play.domain.action
+def _scope(statement: Statement, play: Play) -> Scope:
+    behaviour = play.behaviour
+
+    def action(label: Number) -> int:
+        return named_action(label, play.domain) if label in statement.named_actions else play.domain.action(label)
 
     def response(*arguments: Number) -> Number:
         seen = list(zip(map(action, arguments[:-1:2]), arguments[1::2], strict=True))
@@ -104,6 +115,9 @@ def replay_claim(statement: Statement, point: Point, bound: Mapping[str, Number]
         if not _refutes(statement, point, {**bound, **tables}):
             return None
         case = printed_with(statement, point, {**bound, **tables})
+    except (Undefined, Unsure):
+        return None
+    try:
         if not _refutes(statement, *_read_back(statement, case)):
             return None
     except (InputError, Undefined, Unsure):

@@ -40,7 +40,7 @@ class Exact(Deciding):
             return value
         value = reals.simplest(value)
         if not is_rational(value):  # its sign against the nearest whole number shows that it is not one
-            reals.sign(value - reals.approximate(value).round())
+            reals.sign(value - int(reals.approximate(value).round()))
         if not (is_rational(value) and value.denominator == 1 and 1 <= value <= self.size):
             raise no_such_action(formula(value), self.size)
         return int(value)

@@ -133,7 +133,7 @@ class Net:
         for word, each in self._free.items():
             if not each:
                 guess[word] = known.get(word, HALF)
-            elif word == "sigma" and len(known.get(word, ())) != size:
+            elif word == self.rule.shares and len(known.get(word, ())) != size:
                 guess[word] = (fmpq(1, size),) * size
             else:
                 guess[word] = tuple(itertools.islice(itertools.cycle(known.get(word, (HALF,))), size))
@@ -143,7 +143,7 @@ class Net:
         moved = dict(variables)
         count = self.random.choice((1, 2, len(self._free)))
         for word in self.random.sample(list(self._free), min(count, len(self._free))):
-            if word == "sigma":
+            if word == self.rule.shares:
                 moved[word] = self._shares(size, WEIGHTS)
             elif self._free[word]:
                 pair = self.random.choices(self._corners, k=2)  # so few values that there are ties

@@ -17,7 +17,7 @@ from symlearn.errors import InputError, did_you_mean
 from symlearn.language.names import spelt
 from symlearn.rules.rule import Rule
 
-MISPLACED = {"sigma", *(part.name for part in fields(Case))}
+MISPLACED = {part.name for part in fields(Case)}
 
 
 @dataclass(frozen=True)
@@ -75,8 +75,8 @@ def to_point(rule: Rule, case: Case) -> Point:
     """What the rule file fixes may be left out of the case."""
     number = cache(read_number)
     variables = _variables(rule.parameters, case.parameters, "parameters", {*rule.values}, case.actions)
-    if rule.kind == "imitation" and "p" in case.parameters:
-        raise InputError("p is no parameter of the rule: move it to state", "parameters")
+    if rule.shares in case.parameters:
+        raise InputError(f"{rule.shares} is no parameter of the rule: move it to state", "parameters")
     shapes = {**rule.state, "p": True} if rule.kind == "imitation" else rule.state
     optional = {"p", *["sigma"] * bool(rule.sigma)}
     variables |= _variables(shapes, case.state, "state", optional, case.actions)

@@ -88,10 +88,14 @@ class Interpreter:
         return lambda scope, domain: scope[key]
 
     def _index(self, node: Node, bound: frozenset[str], prefix: str = "") -> Code:
-        key, subscript = prefix + node.value, self.compile(node.args[0], bound)
-        if node.args[0].op == "number":
-            return lambda scope, domain: scope[key](_named_action(subscript(scope, domain), domain))
-        return lambda scope, domain: scope[key](domain.action(subscript(scope, domain)))
+        key, action = prefix + node.value, self._action(node.args[0], bound)
+        return lambda scope, domain: scope[key](action(scope, domain))
+
+    def _action(self, node: Node, bound: frozenset[str]) -> Code:
+        label = self.compile(node, bound)
+        if node.op == "number":
+            return lambda scope, domain: named_action(label(scope, domain), domain)
+        return lambda scope, domain: domain.action(label(scope, domain))
 
     def _new(self, node: Node, bound: frozenset[str]) -> Code:
         target = node.args[0]
@@ -115,9 +119,9 @@ class Interpreter:
 
     def _mean(self, node: Node, bound: frozenset[str]) -> Code:
         key = "'" + node.value
-        body, action = self.compile(node.args[0], bound | {node.value}), self.compile(node.args[1], bound)
+        body, action = self.compile(node.args[0], bound | {node.value}), self._action(node.args[1], bound)
         return lambda scope, domain: domain.mean(
-            lambda payoff: body(scope | {key: payoff}, domain), domain.action(action(scope, domain))
+            lambda payoff: body(scope | {key: payoff}, domain), action(scope, domain)
         )
 
     def may_be_undefined(self, formula: Node) -> bool:
@@ -160,7 +164,8 @@ class Interpreter:
         return run
 
 
-def _named_action(literal: Value, domain: Domain) -> Value:
+def named_action(literal: Value, domain: Domain) -> Value:
+    """An action that a formula names by its number, and which must therefore exist."""
     try:
         return domain.action(literal)
     except NoSuchAction as error:

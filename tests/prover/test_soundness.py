@@ -96,6 +96,7 @@ def test_a_point_where_the_premise_is_undefined_is_out_of_scope(given):
     [
         "c[i + 1] == c[i + 1]",
         "c[a] == c[a]",
+        "c[sqrt(2)] > 0",
         "any(c[k - 1] == c[k - 1] for k in actions)",
         "any(k > 1 or c[k - 1] > 0 for k in actions)",
         "any(k == n or c[k + n] > 0 for k in actions)",
