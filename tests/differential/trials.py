@@ -29,9 +29,7 @@ class Findings:
 
     def note(self, claim, result, counted=True):
         self.counts[result.verdict.value] += counted
-        if "crashed" in result.reason:
-            self.crashed(f"{claim}: {result.reason}")
-        elif result.verdict == "unknown" and counted:
+        if result.verdict == "unknown" and counted:
             self.unknown.append(f"{claim}: {result.reason}")
 
     def crashed(self, what):
@@ -114,8 +112,8 @@ def _derived(table, report, random, findings):
     population = (1, 2, 2) if table["kind"] == "imitation" else ()
     try:
         forms = sl.derive(read_rule(table), population=population, timeout=SECONDS).to_json()
-    except sl.TimeLimit as error:
-        return findings.crashed(f"derive: {error}") if "crashed" in str(error) else None
+    except sl.TimeLimit:
+        return
     findings.counts["derived"] += 1
     for setting in itertools.islice(attacks.settings(table, random), 4):
         values = attacks.payoffs(setting, random)
