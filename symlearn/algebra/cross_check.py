@@ -8,17 +8,18 @@ from functools import partial
 
 from symlearn.algebra.trial_points import NO_VALUE, TrialPoints, differ
 from symlearn.core.definitions import Play
-from symlearn.core.point import as_vectors, to_case
+from symlearn.core.point import arm_of, as_vectors, to_case
 from symlearn.core.reals import Number, quotient, total
 from symlearn.core.shrink import sure
 from symlearn.derivations import Derivation, Form
 from symlearn.errors import InternalError
 from symlearn.language.interpreter import Interpreter, Scope, Undefined
-from symlearn.language.syntax import Node
+from symlearn.language.syntax import LOOPS, Node
 from symlearn.prover.strategy import Prover
 from symlearn.results import Verdict
 
 FEW = 3  # actions at which a form in i, j or k is tried
+MOST_STEPS = 30_000  # to work out one form once, at more actions than that
 
 Trial = tuple[str, Callable[[], Number], Callable[[], Number]]  # a name, the core's value, and the form's
 
@@ -36,7 +37,7 @@ class CrossCheck:
         is_valid = derivation.valid == Verdict.PROVED
         for key, form in [*derivation.forms.items(), *lines]:
             if (key, form) not in self.passed:
-                for play in self._plays(key, derivation):
+                for play in filter(partial(_is_affordable, form), self._plays(key, derivation)):
                     for trial in self._trials(key, form, derivation, play):
                         _compare(trial, play, must_be_defined=is_valid)
                 self.passed.add((key, form))
@@ -68,14 +69,19 @@ class CrossCheck:
         with suppress(*NO_VALUE):
             if second.objection():
                 second = play
-            pairs = list(itertools.product(play.actions, repeat=2))
-            tables = [{pair: self.points.payoff(play) for pair in pairs} for _ in payoffs]
+            tables = [self._payoff_table(play) for _ in payoffs]
             scope = _scope(play) | as_vectors({shares: tuple(second.shares)})
             scope |= {new: second.behaviour.scope[old] for old, new in derivation.game_state.items()}
             scope |= {word: partial(_entry, table) for word, table in zip(payoffs, tables, strict=True)}
             for own, other, table, form in zip((play, second), (second, play), tables, forms, strict=True):
-                bandit = tuple(tuple((table[i, k], other.shares[k - 1]) for k in play.actions) for i in play.actions)
+                rows = ([(table[i, k], other.shares[k - 1]) for k in play.actions] for i in play.actions)
+                bandit = tuple(arm_of(*row) for row in rows)
                 yield from _motion("f in the game", form, Play(rule, replace(own.point, bandit=bandit)), scope=scope)
+
+    def _payoff_table(self, play: Play) -> dict[tuple[int, int], Number]:
+        """Each row repeats a few payoffs, so that the core's work does not grow with the other's actions."""
+        rows = {i: [self.points.payoff(play) for _ in range(FEW)] for i in play.actions}
+        return {(i, k): rows[i][k % FEW] for i in play.actions for k in play.actions}
 
 
 def checked_drift(prover: Prover, drift: Node) -> Node:
@@ -102,7 +108,19 @@ def _compare(trial: Trial, play: Play, must_be_defined: bool) -> None:
             raise InternalError(f"the closed form of {what} disagrees with the definition at {case}")
 
 
-def _entry(table: Mapping[tuple[int, ...], Number], own: int, other: int) -> Number:
+def _is_affordable(form: Form, play: Play) -> bool:
+    return play.point.size <= FEW or _steps(form, play.point.size) <= MOST_STEPS
+
+
+def _steps(form: Form, size: int) -> int:
+    """At most this many go into one entry of a form. An action of a trial bandit has two payoffs."""
+    if not isinstance(form, Node):
+        return max(_steps(part, size) for part in form)
+    repeats = size if form.op in LOOPS else 2 if form.op == "mean" else 1
+    return 1 + repeats * sum(_steps(arg, size) for arg in form.args)
+
+
+def _entry(table: Mapping[tuple[int, int], Number], own: int, other: int) -> Number:
     return table[own, other]
 
 

@@ -20,7 +20,7 @@ from symlearn.rules.rule import Rule
 
 NO_VALUE = (Undefined, Unsure, InputError)  # a point where the core has no value says nothing about a formula
 SIZES, POINTS_PER_SIZE, GUESSES = 2, 2, 6
-MOST_WORK = 5000  # n² for a learning rule, n³ with one sample, n⁴ with two
+MOST_WORK = 1600  # at one size. A point costs n² for a learning rule, n³ with one sample and n⁴ with two
 VALUES = [fmpq(*ratio) for ratio in ((1, 3), (2, 7), (3, 5), (1, 11), (1, 23), (5, 6), (3, 2), (7, 3), (-2, 5))]
 
 
@@ -45,13 +45,17 @@ class TrialPoints:
 
     def plays(self, least: int = 2) -> Iterator[Play]:
         """The rule at each point, with a bandit. They have at least `least` actions."""
-        affordable = itertools.takewhile(lambda n: n ** (2 + self.rule.samples) <= MOST_WORK, self.prover.sizes(least))
+        affordable = itertools.takewhile(self._count, self.prover.sizes(least))
         starts = filter(None, map(self._start, itertools.islice(affordable, 2 * SIZES)))
         for point in itertools.islice(starts, SIZES):
-            for _ in range(POINTS_PER_SIZE):
+            for _ in range(self._count(point.size)):
                 point = self._moved(point)
                 if is_covered(self.rule, point):
                     yield Play(self.rule, self._with_bandit(point))
+
+    def _count(self, size: int) -> int:
+        """How many points of this size the budget allows."""
+        return min(POINTS_PER_SIZE, MOST_WORK // size ** (2 + self.rule.samples))
 
     def _start(self, size: int) -> Point | None:
         """A guess, or else the point that showed the assumptions to be consistent."""

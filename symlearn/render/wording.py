@@ -54,9 +54,10 @@ def short(figure: Figure, width: int = 24) -> str:
 def bias_sentences(bias: Bias) -> Iterator[str]:
     """A sentence that ends in a colon is followed by the drift's formula."""
     if bias.curvature:
-        yield "the response is curved in the payoff" + (f", so the rule is {bias.attitude}" if bias.attitude else "")
+        attitude = f", so the rule is {bias.attitude}" if bias.attitude else ""
+        yield f"in some cases the response is curved in the payoff{attitude}"
     if bias.drifts:
-        yield "probabilities drift when every action pays x for sure" + ":" * (bias.drift is not None)
+        yield f"in some cases probabilities drift when every action pays x for sure{'' if bias.drift is None else ':'}"
 
 
 def advice_sentences(result: Result) -> Iterator[str]:

@@ -77,7 +77,7 @@ def test_a_bandit_is_a_table_with_its_arithmetic():
 
 def test_a_rule_that_is_not_valid_has_a_counterexample_and_no_derivation():
     text = sl.latex(rule(own="sigma[i] + x", other="sigma[i]"))
-    assert "The rule is not valid." in text
+    assert "the rule is not valid." in text
     assert "Counterexample 1." in text
     assert "Expected motion" not in text
 
