@@ -1,0 +1,1 @@
+"""Looks for proofs. Nothing here is trusted: a mistake ends in a step that the kernel rejects."""

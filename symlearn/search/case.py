@@ -1,0 +1,407 @@
+"""One case of a proof. Terms and formulas are worked out in it, and a question that it leaves open splits it."""
+
+from __future__ import annotations
+
+import math
+from functools import reduce
+from typing import Self
+
+from symlearn.core.deciding import NOT_NEGATIVE, POSITIVE, ZERO
+from symlearn.kernel import facts, laws
+from symlearn.kernel.algebra import Ratio, in_lowest_terms
+from symlearn.kernel.laws import equal
+from symlearn.kernel.terms import (
+    ANY,
+    FALSE,
+    TRUE,
+    Signs,
+    Term,
+    compare,
+    either,
+    has_sign,
+    instance,
+    member,
+    negation,
+    number,
+    variable,
+)
+from symlearn.language.syntax import SIGNS
+from symlearn.search.polynomials import MAX_TERMS, Poly, constant_of
+from symlearn.search.proofs import Proof, assumed, contradiction, discharged, law, logic
+from symlearn.search.signs import MIXED, Knowledge, Literal, Signed, constant, plus, raised, times
+from symlearn.search.values import Value
+from symlearn.search.world import Fact, Outcome, Stuck, Unfolding, World
+
+NOT_ZERO = SIGNS["!="]
+HIGH_POWER = 16
+HOLE = variable("hole")
+
+
+class Split(Exception):
+    """The answer depends on whether a formula holds."""
+
+    def __init__(self, formula: Term) -> None:
+        self.formula = formula
+
+
+class Case(Knowledge):
+    """Within a loop, a case is about the loop's variable `element`, and `outer` is the case that the loop stands in."""
+
+    def __init__(self, world: World, outer: Self | None = None, element: Term | None = None) -> None:
+        super().__init__(world.ring, outer, element)
+        self.world = world
+        self.decisions: list[Term] = []  # the assumptions that splits made
+        self.values: dict[Term, Value] = {}
+        self.truths: dict[Term, tuple[bool, Proof]] = {}
+        self.pending: list[Fact] = []  # true, but of use only after a split
+        self.universals: list[Fact] = []
+        self.existentials: list[Fact] = []  # that have no witness yet
+        self.members: dict[Term, tuple[Term, Proof]] = {}  # the loop's variable and the witnesses, each with its set
+        self.generics: dict[Term, tuple[Case, frozenset[Term]]] = {}  # for each set: its generic member, and what it knows
+        self.exponents: dict[Term, None] = {}  # each u whose exp(u), and each log, has been worked out
+        self.sums: dict[Term, bool] = {}  # those that have been worked out, and whether the statement wrote each
+        self.labels: list[Literal] = []  # that actions lie in 1 to n and differ, which few proofs need
+        self.clauses: dict[Term, Fact | None] = {}  # lemmas, each as conditions on polynomials
+        self.tried: set[object] = set()  # the lemmas that have been drawn
+
+    def assuming(self, formula: Term) -> Self:
+        """A new case. Raises `Impossible` where the formula plainly cannot hold."""
+        self.world.budget.open_case()
+        case = self.copy()
+        case.decisions.append(formula)
+        case.assume(formula)
+        return case
+
+    def assume(self, formula: Term) -> None:
+        self.assumed.add(formula)
+        self.learn(formula, assumed(formula))
+
+    # Terms
+
+    def value(self, term: Term) -> Value:
+        if self.outer is not None and self.element not in term.free:
+            return self.outer.value(term)
+        if term not in self.values:
+            outcome = self._outcome(term)
+            if isinstance(outcome, Value):
+                self.values[term] = outcome
+                return outcome
+            unfolding = outcome if isinstance(outcome, Unfolding) else self.world.eliminated.get(term)
+            if unfolding is None:
+                self.values[term] = Value(Ratio(self.ring.variable(term), self.ring.one))
+            else:
+                inner = self.value(unfolding.term)
+                self.values[term] = Value(inner.ratio, (inner,), equation=unfolding.proof)
+            for fact in outcome.facts if isinstance(outcome, Unfolding) else outcome:
+                self.learn(*fact)
+        return self.values[term]
+
+    def _outcome(self, term: Term) -> Value | Outcome:
+        if term.rational is not None:
+            return Value(Ratio(self.ring.one * term.rational, self.ring.one))
+        match term.op:
+            case "add" | "mul":
+                parts = [self.value(arg) for arg in term.args]
+                ratio = reduce(Ratio.plus if term.op == "add" else _checked_product, [part.ratio for part in parts])
+                return Value(_within_limit(ratio), parts)
+            case "power":
+                return self._power(term)
+            case "inverse":
+                is_zero, proof = self.truth(has_sign(term.args[0], ZERO))
+                if is_zero:
+                    return self._branch(term, number(0), self.proved(equal(term.args[0], 0)))
+                part = self.value(term.args[0])
+                return Value(in_lowest_terms(part.ratio.bottom, part.ratio.top), (part,), divisor=proof)
+            case "if":
+                holds, proof = self.truth(term.args[0])
+                return self._branch(term, term.args[1 if holds else 2], proof)
+            case "larger":
+                return self._larger(term)
+            case "named":
+                return () if self.world.style.updates_whole else self._branch(term, term.args[0])
+            case "apply":
+                return self.with_plain_arguments(term) or ()
+            case "entry":
+                return self._entry(term)
+        return self.world.methods[term.op](self, term) if term.op in self.world.methods else ()
+
+    def _branch(self, term: Term, taken: Term, *why: Proof) -> Unfolding:
+        return Unfolding(taken, logic(lambda: equal(term, taken), *why, law("branches", term)))
+
+    def _power(self, term: Term) -> Value | Outcome:
+        part, power = self.value(term.args[0]), term.value
+        if self.world.style.powers_by_exp and power > HIGH_POWER and self.truth(compare(term.args[0], ">", 0))[0]:
+            return self.world.methods["power"](self, term)
+        if math.comb(max(map(len, part.ratio)) + power - 1, power) > 100 * MAX_TERMS and power > 3:
+            raise Stuck("its polynomials grow too large")
+        return Value(_within_limit(Ratio(part.ratio.top**power, part.ratio.bottom**power)), (part,))
+
+    def _larger(self, term: Term) -> Unfolding:
+        """At a tie either argument will do, so a tie is no case of its own."""
+        first, second = term.args
+        signs, proof = self.signs_of(first - second)
+        if signs >= MIXED:
+            raise self._split(self.value(first - second).ratio, NOT_NEGATIVE)
+        return self._branch(term, second if -1 in signs else first, proof)
+
+    def _entry(self, term: Term) -> Outcome:
+        place, items = constant_of(self.value(term.args[0]).ratio), term.args[1].args
+        if place is None or place.q != 1 or not 1 <= place <= len(items):
+            return ()
+        item, why = items[int(place) - 1], self.proved(equal(term.args[0], int(place)))
+        return Unfolding(item, logic(lambda: equal(term, item), why, law("item", term, int(place))))
+
+    def plain(self, term: Term) -> Term:
+        """The one way to write the term's value."""
+        return self.ring.ratio_term(self.value(term).ratio)
+
+    def with_plain_arguments(self, term: Term) -> Unfolding | None:
+        for place, old in enumerate(term.args):
+            if old.op not in ("number", "variable") and (new := self.plain(old)) is not old:
+                return self.congruent(Term(term.op, (*term.args[:place], HOLE, *term.args[place + 1 :]), term.value), old, new)
+        return None
+
+    def congruent(self, template: Term, old: Term, new: Term) -> Unfolding:
+        """The template at `old` is the template at `new`, which has the same value."""
+        before, after = (laws.substitute(template, {HOLE: filling}) for filling in (old, new))
+        why = self.proved(equal(old, new)), law("congruence", template, HOLE, old, new)
+        return Unfolding(after, logic(lambda: equal(before, after), *why))
+
+    # Formulas
+
+    def signs_of(self, term: Term) -> tuple[Signs, Proof]:
+        """What can be told with no split on the sign itself."""
+        value = self.value(term)
+        signed = self.ratio_signs(value.ratio)
+        return signed.signs, value.shows(term, signed.signs, signed)
+
+    def proved(self, formula: Term) -> Proof:
+        holds, proof = self.truth(formula)
+        if not holds:
+            raise Stuck("a step that it relies on could not be shown")
+        return proof
+
+    def truth(self, formula: Term) -> tuple[bool, Proof]:
+        """Whether it holds, with a proof of it or of its negation. Raises `Split` where the case does not say."""
+        if self.outer is not None and self.element not in formula.free:
+            return self.outer.truth(formula)
+        if formula not in self.truths:
+            self.truths[formula] = self._truth(formula)
+        return self.truths[formula]
+
+    def _truth(self, formula: Term) -> tuple[bool, Proof]:
+        match formula.op:
+            case "sign":
+                term, value = formula.args[0], self.value(formula.args[0])
+                signed = self.ratio_signs(value.ratio)
+                if not (holds := signed.signs <= formula.value) and not signed.signs.isdisjoint(formula.value):
+                    raise self._split(value.ratio, formula.value)
+                return holds, value.shows(term, formula.value if holds else ANY - formula.value, signed)
+            case "and" | "or":
+                decisive, proofs = formula.op == "or", []
+                for part in formula.args:
+                    holds, proof = self.truth(part)
+                    if holds == decisive:
+                        return holds, logic(lambda: formula if decisive else negation(formula), proof)
+                    proofs.append(proof)
+                return not decisive, logic(lambda: negation(formula) if decisive else formula, *proofs)
+            case "not" | "any":
+                holds, proof = self.truth(negation(formula))
+                return not holds, proof
+            case "all":
+                return self.world.quantifier(self, formula)
+            case "whole":
+                return self._whole(formula)
+        raise Split(formula)
+
+    def _whole(self, formula: Term) -> tuple[bool, Proof]:
+        (term,) = formula.args
+        if term.rational is not None:
+            return term.rational.q == 1, logic(formula if term.rational.q == 1 else negation(formula))
+        if (plain := self.plain(term)) is not term:
+            holds, proof = self.truth(Term("whole", (plain,)))
+            template = Term("whole", (HOLE,)) if holds else negation(Term("whole", (HOLE,)))
+            why = self.proved(equal(plain, term)), proof, law("congruence", template, HOLE, plain, term)
+            return holds, logic(formula if holds else negation(formula), *why)
+        if (reasons := self.why_whole(term)) is None:
+            raise Split(formula)
+        return True, logic(formula, *reasons)
+
+    def why_whole(self, term: Term) -> list[Proof] | None:
+        """Premises from which a polynomial is whole, and so is not between 0 and 1."""
+        reasons = []
+        for condition in map(negation, laws.whole_numbers(term).args[:-1]):
+            part = condition.args[0]
+            known = self._whole(condition) if part.rational is not None else self.home(part.free).truths.get(condition)
+            if known is None or not known[0]:
+                return None
+            reasons.append(known[1])
+        return [*reasons, law("whole_numbers", term)]
+
+    def _open_factors(self, ratio: Ratio) -> tuple[Signed, list[tuple[Poly, int]]]:
+        """The product of the factors whose sign is known, and the others, with negative powers below the bar."""
+        below = [(poly, -power) for poly, power in self.ring.factors(ratio.bottom)]
+        known, rest = [constant(ratio.top.leading_coefficient() / ratio.bottom.leading_coefficient())], []
+        for poly, power in (*self.ring.factors(ratio.top), *below):
+            if len((factor := raised(self.signs(poly), power)).signs) == 1:
+                known.append(factor)
+            else:
+                rest.append((poly, power))
+        return times(*known), rest
+
+    def _split(self, ratio: Ratio, wanted: Signs) -> Split:
+        """On the sign of one factor: of the outermost loop, and the shortest."""
+        known, rest = self._open_factors(ratio)
+        rest.sort(key=lambda pair: (len(self.home(pair[0].free).levels()), len(pair[0].raw)))
+        about_zero = wanted in (ZERO, NOT_ZERO)
+        poly, power = next((pair for pair in rest if not about_zero or 0 in self.stated(pair[0]).signs), rest[0])
+        own = self.stated(poly).signs
+        if len(rest) == 1:
+            side = _allowed(known.signs, power, wanted)
+        else:
+            side = NOT_ZERO if about_zero or power % 2 == 0 or not own >= MIXED else POSITIVE
+        return Split(has_sign(poly.term, NOT_ZERO if side == ZERO else side))
+
+    def as_literal(self, formula: Term) -> tuple[tuple[Poly, Signs] | bool, Proof]:
+        """The sign of one polynomial that a comparison implies, or its truth; and the proof of the implication."""
+        term, wanted = formula.args[0], formula.value
+        value = self.value(term)
+        signed = self.ratio_signs(value.ratio)
+        if signed.signs <= wanted:
+            return True, logic(lambda: either(TRUE, negation(formula)))
+        if signed.signs.isdisjoint(wanted):
+            return False, logic(lambda: either(FALSE, negation(formula)), value.shows(term, signed.signs, signed))
+        known, rest = self._open_factors(value.ratio)
+        poly, power = rest[0]
+        if len(rest) > 1 or power < 0:  # 1 / q is q / q², where the square is positive
+            squares = [raised(self.stated(each), 2 * times_) for each, times_ in rest if times_ < 0]
+            raw = math.prod((each.raw ** abs(times_) for each, times_ in rest), start=self.ring.one)
+            known, poly, power = times(known, *squares), self.ring.poly(raw), 1
+        if len(known.signs) > 1:
+            raise Stuck("a divisor may be 0")
+        allowed = _allowed(known.signs, power, wanted)
+        opposite = has_sign(poly.term, ANY - allowed)
+        otherwise = times(known, raised(Signed(ANY - allowed, lambda: poly.term, (assumed(opposite),)), power))
+        return (poly, allowed), discharged(value.shows(term, ANY - wanted, otherwise), opposite)
+
+    # Learning
+
+    def learn(self, formula: Term, proof: Proof) -> None:
+        """Takes in a true formula, as far as that needs no split. Raises `Impossible` at a contradiction."""
+        if self.outer is not None and self.element not in formula.free and self.outer.has_assumed(proof):
+            self.outer.learn(formula, proof)
+            return
+        try:
+            self._learn(formula, proof)
+        except (Split, Stuck):
+            self.pending.append(Fact(formula, proof))
+
+    def _learn(self, formula: Term, proof: Proof) -> None:
+        if formula.op == "and":
+            for part in formula.args:
+                self.learn(part, logic(part, proof))
+        elif formula.op == "or":
+            self._learn_either(formula, proof)
+        elif formula.op == "sign" and (poly := self.ring.written.get(formula.args[0])) and self._is_own_value(poly):
+            self.note(Literal(poly, formula.value, proof))
+        elif formula.op == "sign":
+            literal, implication = self.as_literal(formula)
+            if literal is False:
+                raise contradiction(proof, implication)
+            if literal is not True:
+                poly, signs = literal
+                self.note(Literal(poly, signs, logic(lambda: has_sign(poly.term, signs), proof, implication)))
+        elif formula.op == "any" and len(formula.args[0].args) < len(self.world.named):
+            raise Split(formula)
+        else:
+            self._learn_atomic(formula, proof)
+
+    def _is_own_value(self, poly: Poly) -> bool:
+        """Whether each atom stands for itself here, as it does in the formula of a split."""
+        values = (self.home(atom.free).values.get(atom) for atom in poly.atoms)
+        return all(value is not None and value.equation is None for value in values)
+
+    def _learn_either(self, formula: Term, proof: Proof) -> None:
+        possible, reasons = [], []
+        for part in formula.args:
+            try:
+                holds, why = self.truth(part)
+            except Split:
+                possible.append(part)
+                if len(possible) > 1:
+                    raise
+                continue
+            if holds:
+                return
+            reasons.append(why)
+        if not possible:
+            raise contradiction(*reasons, proof)
+        self.learn(possible[0], logic(possible[0], *reasons, proof))
+
+    def _learn_atomic(self, formula: Term, proof: Proof) -> None:
+        holds = formula.op not in ("not", "any")
+        positive = formula if holds else negation(formula)
+        if (known := self.truths.get(positive)) and known[0] != holds:
+            raise contradiction(known[1], proof)
+        self.truths[positive] = holds, proof
+        if formula.op == "any" and Fact(formula, proof) not in self.existentials:
+            self.existentials.append(Fact(formula, proof))
+        if formula.op == "all" and all(formula is not other for other, _ in self.universals):
+            self.universals.append(Fact(formula, proof))
+            among = formula.args[0]
+            for action in self.world.named[len(among.args) :] if among.op == "actions" else ():
+                self.specialise(Fact(formula, proof), action, self.proved(member(action, among)))
+            for element, (own, why) in [pair for level in self.levels() for pair in level.members.items()]:
+                if is_subset(own, among):
+                    self.specialise(Fact(formula, proof), element, why)
+
+    def specialise(self, universal: Fact, element: Term, membership: Proof) -> None:
+        there = instance(universal.formula, element)
+        self.world.specialising.append(universal.formula)
+        try:
+            self.learn(there, logic(there, universal.proof, membership, law("specialise", universal.formula, element)))
+        finally:
+            self.world.specialising.pop()
+
+    def every_universal(self) -> list[Fact]:
+        """But for those being learnt: a loop inside one would otherwise ask for it again, without end."""
+        facts = (fact for level in self.levels() for fact in level.universals)
+        return [fact for fact in facts if fact.formula not in self.world.specialising]
+
+    def learn_membership(self, formula: Term, proof: Proof) -> None:
+        before = len(self.literals)
+        self.learn(formula, proof)
+        self.labels += self.literals[before:]
+        del self.literals[before:]
+
+    def introduce(self, element: Term, among: Term, membership: Proof) -> None:
+        """A member of a set, with all that is known of every member."""
+        self.members[element] = among, membership
+        self.learn_membership(member(element, among), membership)
+        for universal in self.every_universal():
+            if is_subset(among, universal.formula.args[0]):
+                self.specialise(universal, element, membership)
+
+    def without_zeros(self, term: Term) -> Ratio:
+        """The term's value, simplified by the equations that are known."""
+        top, bottom = self.value(term).ratio
+        return in_lowest_terms(self.reduced(top)[0], bottom)
+
+
+def is_subset(among: Term, larger: Term) -> bool:
+    return among is larger or (among.op == larger.op == "actions" and set(larger.args) <= set(among.args))
+
+
+def _allowed(known: Signs, power: int, wanted: Signs) -> Signs:
+    """The signs of a factor with which a product has a sign that is wanted."""
+    return frozenset(s for s in ANY if facts.times(known, facts.raised(frozenset({s}), abs(power))) <= wanted)
+
+
+def _checked_product(first: Ratio, second: Ratio) -> Ratio:
+    return _within_limit(first.times(second))
+
+
+def _within_limit(ratio: Ratio) -> Ratio:
+    if len(ratio.top) > MAX_TERMS or len(ratio.bottom) > MAX_TERMS:
+        raise Stuck("its polynomials grow too large")
+    return ratio

@@ -1,0 +1,221 @@
+"""Shows that a case cannot occur: by the solver, with more and more lemmas."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+
+from symlearn.kernel.terms import Term, instance, member
+from symlearn.search import double_sums, inequalities, lemmas
+from symlearn.search.case import Case
+from symlearn.search.proofs import Impossible, Proof, contradiction, law, logic
+from symlearn.search.queries import Model, Reply, ask, atoms_in, atoms_of, clause, connected, facts_on_labels, stated_facts
+from symlearn.search.world import Fact, OutOfWork, Stuck
+
+GLANCE = 20_000  # Z3's steps, for a question whose answer only saves work
+ROUNDS = ((1, (1,)), (8, (0, 2, 3, 4, 5)), (64, (1, 6, 7)), (512, (0, 2, 8, 9)), (4096, (1, 0, 10)))
+REFINEMENTS = 10
+MAX_MEMBERS = 6
+Move = tuple[object, Callable[[], object]]  # a way to learn more, and a key under which it is made only once
+
+
+class Open(Stuck):
+    """No lemma rules the case out. The model, if there is one, may be a real failure."""
+
+    def __init__(self, case: Case, model: Model | None, atoms: Iterable[Term]) -> None:
+        kinds = {"mean" if atom.op == "sum" and atom.args[0].op == "draws" else atom.op for atom in atoms}
+        if model is None:
+            reason = "the solver gave up"
+        elif kinds & {"exp", "log"}:
+            reason = "the known facts about exp and log do not settle it"
+        elif "sum" in kinds or "max" in kinds:
+            reason = "the known facts about sums over the actions do not settle it"
+        else:
+            reason = "the known facts about expectations and unknown functions do not settle it"
+        super().__init__(reason)
+        self.case, self.model = case, model
+
+
+def with_lemmas(case: Case, facts: list[Fact]) -> tuple[list[Fact], list[Term]]:
+    """The facts with the instances of laws that are about their atoms, and the exponents among those."""
+    exponents = lemmas.exponents(case, atoms_of(facts))
+    before = {fact.formula for fact in stated_facts(case)}
+    facts = [*facts, *(c for lemma in lemmas.on_exponentials(case, exponents) for c in clause(case, lemma))]
+    facts += [c for lemma in lemmas.on_functions(case, atoms_of(facts)) for c in clause(case, lemma)]
+    atoms = atoms_of(facts)
+    facts += [f for f in stated_facts(case) if f.formula not in before or all(a in atoms for a in atoms_in(f.formula))]
+    facts += facts_on_labels(case, atoms)
+    facts += [c for lemma in lemmas.on_whole_numbers(case, list(facts)) for c in clause(case, lemma)]
+    return list({fact.formula: fact for fact in facts}.values()), exponents
+
+
+def glance(case: Case, forced: bool) -> Proof | None:
+    """Unless forced, only where the last decision may clash with the other facts."""
+    try:
+        if not forced and _is_free(case):
+            return None
+        facts = stated_facts(case)
+        latest = [atom for formula in case.decisions for atom in atoms_in(formula)]
+        facts = connected(with_lemmas(case, connected(facts, latest))[0], latest)
+        return ask(facts, GLANCE).proof if facts else None
+    except Impossible as impossible:
+        return impossible.proof
+
+
+def _is_free(case: Case) -> bool:
+    """Whether the last decision is linear in a plain unknown that no other fact ties to a second one."""
+    formula = case.decisions[-1]
+    poly = case.ring.written.get(formula.args[0]) if formula.op == "sign" else None
+    if poly is None:
+        return True
+    others = [literal.poly for level in case.levels() for literal in level.literals if literal.poly is not poly]
+    tied = {atom for other in others if len(other.atoms) > 1 for atom in other.atoms}
+    return poly.linear and any(atom.op == "apply" and atom not in tied for atom in poly.atoms)
+
+
+def close(case: Case) -> Proof:
+    """A proof of FALSE. Raises `Split` to go on in two cases, and `Open` at a dead end."""
+    undecided: list[list[Fact]] = []
+    while True:
+        if "asked" in case.tried:
+            _settle_pending(case)
+        case.tried.add("asked")
+        facts, exponents = with_lemmas(case, stated_facts(case))
+        for question in _easier(case, facts):
+            if (reply := ask(question, GLANCE)).proof:
+                return reply.proof
+            undecided += [question] if reply.model is None else []
+        if not case.pending and not _learn_more(case, list(atoms_of(facts))):
+            break
+    for _ in range(REFINEMENTS):
+        if reply.model is None:
+            reply = _persist(case, [*undecided[:1], facts] if undecided[0] is not facts else [facts], facts)
+        if reply.proof:
+            return reply.proof
+        more = [] if reply.model is None else list(lemmas.against_model(case, exponents, reply.model))
+        if not (clauses := [c for lemma in more for c in clause(case, lemma) if c not in facts]):
+            break
+        facts, model = [*facts, *clauses], reply.model
+        reply, undecided = ask(facts, GLANCE), [facts]
+    else:
+        if reply.proof:
+            return reply.proof
+        reply = Reply(model=reply.model or model)
+    raise Open(case, reply.model, atoms_of(facts))
+
+
+def close_briefly(case: Case) -> Proof:
+    """For a lemma that may well be false."""
+    budget = case.world.budget
+    effort, budget.effort = budget.effort, GLANCE
+    try:
+        return close(case)
+    finally:
+        budget.effort = effort
+
+
+def _easier(case: Case, facts: list[Fact]) -> Iterator[list[Fact]]:
+    """The last decision with the linear facts alone, which is often enough and far easier; then all the facts."""
+    polys = [case.ring.written.get(formula.args[0]) if formula.op == "sign" else None for formula, _ in facts]
+    last = case.decisions[-1].args[0] if case.decisions and case.decisions[-1].op == "sign" else None
+    chosen = [fact for fact, poly in zip(facts, polys, strict=True) if poly and (poly.linear or poly.term is last)]
+    if last is not None and len(chosen) < sum(poly is not None for poly in polys):
+        yield connected(chosen, atoms_in(last))
+    yield facts
+
+
+def _persist(case: Case, questions: Sequence[list[Fact]], whole: list[Fact]) -> Reply:
+    for multiple, strategies in ROUNDS:
+        for strategy in strategies if multiple * GLANCE <= case.world.budget.effort else ():
+            for question in questions:
+                reply = ask(question, multiple * GLANCE, strategy)
+                if reply.proof or (reply.model is not None and question is whole):
+                    return reply
+                if reply.model is not None:
+                    questions = [whole]
+    return Reply()
+
+
+def _settle_pending(case: Case) -> None:
+    while case.pending:
+        formula, proof = case.pending[0]
+        try:
+            holds, why = case.truth(formula)
+        except OutOfWork:
+            raise
+        except Stuck:
+            holds = True
+        if not holds:
+            raise contradiction(why, proof)
+        del case.pending[0]
+
+
+def _learn_more(case: Case, atoms: list[Term]) -> bool:
+    """Makes the first kind of move that teaches anything."""
+
+    def amount() -> tuple[int, ...]:
+        return sum(len(level.literals) for level in case.levels()), len(case.pending), len(case.members)
+
+    before = amount()
+    for moves in _moves(case, atoms):
+        for key, move in moves:
+            if key not in case.tried:
+                move()
+                case.tried.add(key)
+        if amount() != before:
+            return True
+    return False
+
+
+def _moves(case: Case, atoms: list[Term]) -> Iterator[list[Move]]:
+    """The cheapest and likeliest first."""
+    present = set(atoms)
+    own = [atom for atom in atoms if case.home(atom.free) is case]
+    pieces = [atom for atom in own if atom.op == "sum"]
+    totals = [total for total in case.sums if total in case.values and _is_about(case, total, present)]
+    if len(case.members) < MAX_MEMBERS:
+        yield from ([(formula, partial(_witness, case, Fact(formula, proof)))] for formula, proof in case.existentials[:])
+    computed = [arg for atom in own for arg in lemmas.arguments_of(atom) if _is_computed(case, arg)]
+    yield [(("member", label), partial(_as_member, case, label)) for label in computed]
+    yield _at_members(case, [total for total in totals if total.args[1].op != "if"])
+    yield [(("between", *pieces), partial(inequalities.between_sums, case, pieces))] if pieces or totals else []
+    for chosen in ([total for total in totals if case.sums[total]], pieces):
+        yield [(("bound", total), partial(inequalities.bound, case, total, close_briefly)) for total in chosen]
+    yield [(("exchange", atom), partial(double_sums.exchange, case, atom)) for atom in pieces]
+    decided = filter(None, (case.ring.written.get(formula.args[0]) for formula in case.decisions[-2:] if formula.args))
+    yield [(("pairs", poly), partial(double_sums.symmetrise, case, poly, close_briefly)) for poly in decided]
+    curved = [atom for atom in pieces if any(part.op in ("inverse", "exp", "log", "root", "if") for part in inequalities.parts(atom.args[1]))]
+    yield [(("jensen", atom), partial(inequalities.jensen, case, atom, close_briefly)) for atom in curved]
+    yield from ([move] for move in _at_members(case, totals))
+    for label in inequalities.labels_in_guards(case, totals):
+        yield [(("member", label), partial(_as_member, case, label))]
+    if len(case.members) < MAX_MEMBERS:
+        yield from ([(("some", atom), partial(inequalities.zero_unless_some, case, atom))] for atom in pieces)
+
+
+def _is_about(case: Case, total: Term, atoms: set[Term]) -> bool:
+    return total in case.world.eliminated or not atoms.isdisjoint(case.ring.atoms_of(case.values[total].ratio))
+
+
+def _at_members(case: Case, totals: list[Term]) -> list[Move]:
+    return [((total, k), partial(inequalities.at_member, case, total, k)) for k in case.members for total in totals]
+
+
+def _witness(case: Case, existential: Fact) -> None:
+    formula, among = existential.formula, existential.formula.args[0]
+    found, why = Term("witness", (formula,)), (existential.proof, law("witness", formula))
+    case.introduce(found, among, logic(member(found, among), *why))
+    case.learn(instance(formula, found), logic(instance(formula, found), *why))
+
+
+def _is_computed(case: Case, label: Term) -> bool:
+    known = [*case.world.named, *(element for level in case.levels() for element in level.members)]
+    return label not in known and case.home(label.free) is case and case.why_whole(label) is not None
+
+
+def _as_member(case: Case, label: Term) -> None:
+    """An action such as i + 1 is one of the named ones, or none, or one of the rest."""
+    if label not in case.members:
+        holds, proof = case.truth(member(label, case.world.rest))
+        if holds:
+            case.introduce(label, case.world.rest, proof)

@@ -1,0 +1,191 @@
+"""Splits a statement by which of its actions coincide, and by whether there are any others."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+
+from symlearn.kernel.laws import count, equal
+from symlearn.kernel.statements import Statement
+from symlearn.kernel.terms import (
+    ACTIONS,
+    SIZE,
+    TRUE,
+    Term,
+    compare,
+    member,
+    negation,
+    number,
+    substitute,
+    variable,
+)
+from symlearn.kernel.theorems import Theorem
+from symlearn.search import loops
+from symlearn.search.case import Case
+from symlearn.search.closing import Open, close
+from symlearn.search.polynomials import RingFull
+from symlearn.search.proofs import Impossible, Proof, assumed, by_cases, cut, law, logic, substituted
+from symlearn.search.setting_up import first_case
+from symlearn.search.splitting import prove
+from symlearn.search.world import Budget, Stuck, Style
+
+MAX_ATOMS = 2000
+Chosen = Mapping[Term, Term]  # for each action of a statement, the named action that it is
+
+
+@dataclass(frozen=True)
+class Plan:
+    labels: int = 0  # the actions 1 to this are named
+    size: int | None = None  # if given, n is this, and every action is named
+    style: Style = field(default_factory=Style)
+
+
+@dataclass(frozen=True)
+class Pattern:
+    named: tuple[Term, ...] = ()
+    conditions: tuple[Term, ...] = ()  # on n
+    chosen: Chosen = field(default_factory=dict)
+
+
+class Worlds:
+    """The first cases that have been set up. Statements about one rule share them, with all that they have worked out."""
+
+    def __init__(self) -> None:
+        self.known: dict[object, Case | Proof] = {}
+        self.capacities: dict[object, int] = {}
+
+    def work_in(
+        self, named: tuple[Term, ...], assumptions: tuple[Term, ...], style: Style, budget: Budget, work: Callable[[Case], Proof]
+    ) -> Proof:
+        """Raises `Impossible` where the assumptions contradict each other."""
+        key = named, assumptions, style
+        while True:
+            capacity = self.capacities.setdefault(key, 32)
+            try:
+                if key not in self.known:
+                    try:
+                        self.known[key] = first_case(named, assumptions, capacity, budget, style)
+                    except Impossible as impossible:
+                        self.known[key] = impossible.proof
+                if isinstance(case := self.known[key], Proof):
+                    raise Impossible(case)
+                case.world.budget = budget
+                return work(case.copy())
+            except RingFull:
+                if capacity > MAX_ATOMS:
+                    raise Stuck("it has too many unknowns") from None
+                self.capacities[key] = 3 * capacity
+                self.known.pop(key, None)
+
+
+class Search:
+    """`reached` sees each case in which the goal holds, and `doubted` each in which it does not, before it is closed."""
+
+    def __init__(self, statement: Statement, plan: Plan, worlds: Worlds, budget: Budget) -> None:
+        self.statement, self.plan, self.worlds, self.budget = statement, plan, worlds, budget
+        self.reached: Callable[[Case, Pattern], None] = lambda case, pattern: None
+        self.doubted: Callable[[Case, Pattern], None] = lambda case, pattern: None
+        self.has_loops = _has_loops((*statement.scope, *statement.ranges, statement.goal))
+
+    def theorem(self) -> Theorem:
+        """Raises `Stuck` where no proof is found, and the kernel raises `Rejected` where a wrong one is."""
+        return self._with_labels(Pattern()).theorem()
+
+    def _with_labels(self, pattern: Pattern) -> Proof:
+        goal, label = self.statement.goal, number(len(pattern.named) + 1)
+        if len(pattern.named) == self.plan.labels:
+            return self._with_actions(goal, pattern)
+        if len(pattern.named) < 2:
+            return self._with_labels(replace(pattern, named=(*pattern.named, label)))
+        exists = compare(SIZE, ">=", label)
+        named = replace(pattern, named=(*pattern.named, label), conditions=(exists,))
+        without = replace(pattern, conditions=(*pattern.conditions, negation(exists)))
+        return by_cases(goal, exists, self._with_labels(named), lambda: self._unless_impossible(goal, without))
+
+    def _in_outline(self, pattern: Pattern, work: Callable[[Case], Proof]) -> Proof:
+        """In a world that knows only the bounds on n."""
+        assumptions = (*self.statement.scope[:2], *pattern.conditions)
+        return self.worlds.work_in(pattern.named, assumptions, Style(), self.budget, work)
+
+    def _unless_impossible(self, goal: Term, pattern: Pattern) -> Proof:
+        try:
+            self._in_outline(pattern, lambda case: logic(TRUE))
+        except Impossible as impossible:
+            return logic(goal, impossible.proof)
+        return self._with_actions(goal, pattern)
+
+    def _with_actions(self, goal: Term, pattern: Pattern) -> Proof:
+        """The next action is one of those named so far, or else a new one."""
+        if len(pattern.chosen) == len(self.statement.actions):
+            return self._with_others(goal, pattern)
+        action = self.statement.actions[len(pattern.chosen)]
+        among, new = Term("actions", pattern.named), _next_action(pattern)
+        apart = replace(pattern, named=(*pattern.named, new), chosen={**pattern.chosen, action: new})
+        proof = substituted(self._unless_impossible(substitute(goal, {action: new}), apart), {new: action})
+        differences = [compare(action, "!=", other) for other in pattern.named]
+        membership = logic(member(action, among), *map(assumed, [member(action, ACTIONS), *differences]))
+        proof = cut(goal, proof, member(action, among), membership) if differences else proof
+        for other, differs in zip(pattern.named, differences, strict=True):
+            proof = by_cases(goal, differs, proof, lambda other=other: self._as_named(goal, pattern, action, other))
+        return proof
+
+    def _as_named(self, goal: Term, pattern: Pattern, action: Term, other: Term) -> Proof:
+        proof = self._with_actions(substitute(goal, {action: other}), replace(pattern, chosen={**pattern.chosen, action: other}))
+        equals = law("congruence", negation(goal), action, action, other)
+        return logic(goal, assumed(equal(action, other)), proof, equals)
+
+    def _with_others(self, goal: Term, pattern: Pattern) -> Proof:
+        if self.plan.size is not None and len(pattern.named) < self.plan.size:
+            return self._with_one_more(goal, pattern)
+        if not self.has_loops or len(pattern.named) < 2:
+            return self._in_world(goal, pattern)
+        others = compare(SIZE, ">", len(pattern.named))
+
+        def side(condition: Term) -> Proof:
+            return self._in_world(goal, replace(pattern, conditions=(*pattern.conditions, condition)))
+
+        return by_cases(goal, negation(others), side(negation(others)), lambda: side(others))
+
+    def _with_one_more(self, goal: Term, pattern: Pattern) -> Proof:
+        """What is proved for any further action holds for the one that a witness gives."""
+        among, new = Term("actions", pattern.named), _next_action(pattern)
+        found = Term("witness", (Term("any", (among, TRUE)),))
+        proof = substituted(self._with_others(goal, replace(pattern, named=(*pattern.named, new))), {new: found})
+        return cut(goal, proof, member(found, among), self._in_outline(pattern, lambda case: loops.some_member(case, among)[1]))
+
+    def _in_world(self, goal: Term, pattern: Pattern) -> Proof:
+        def start(case: Case) -> Case:
+            for formula in self.statement.ranges:
+                case.assume(formula)
+            return case
+
+        def closer(case: Case) -> Proof:
+            self.doubted(case, pattern)
+            try:
+                return close(case)
+            except Open as dead_end:
+                dead_end.chosen = pattern.chosen
+                raise
+
+        def work(case: Case) -> Proof:
+            return prove(lambda: start(case), goal, closer, lambda leaf: self.reached(leaf, pattern))
+
+        try:
+            assumptions = (*self.statement.scope, *pattern.conditions)
+            return self.worlds.work_in(pattern.named, assumptions, self.plan.style, self.budget, work)
+        except Impossible as impossible:
+            return logic(goal, impossible.proof)
+
+
+def _next_action(pattern: Pattern) -> Term:
+    return variable(f"#action {len(pattern.named) + 1}")
+
+
+def _has_loops(terms: tuple[Term, ...]) -> bool:
+    seen, waiting = set(terms), list(terms)
+    while waiting:
+        if (term := waiting.pop()).op == "actions":
+            return True
+        waiting += [arg for arg in term.args if arg not in seen]
+        seen.update(term.args)
+    return False

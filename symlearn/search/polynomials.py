@@ -1,0 +1,171 @@
+"""Polynomials in atoms, for FLINT to work on, and the terms that they stand for."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+
+from symlearn.kernel.algebra import Ratio
+from symlearn.kernel.terms import ONE, Term, number
+
+Powers = tuple[tuple[Term, int], ...]
+Monomial = tuple[fmpq, Powers]
+SLOT = re.compile(r"v(\d+)")
+MAX_TERMS = 3000  # FLINT cannot be interrupted, so it is never given more
+
+
+class RingFull(Exception):
+    """More atoms are needed than the ring has variables; the caller starts again with a larger one."""
+
+
+class Poly:
+    """A monic polynomial. Equal ones are one object, so facts about them can be looked up."""
+
+    def __init__(self, ring: Ring, raw: fmpq_mpoly, key: str) -> None:
+        self.ring, self.raw = ring, raw
+        self.slots = sorted(map(int, set(SLOT.findall(key))))
+        self.atoms = [ring.atoms[slot] for slot in self.slots]  # the oldest first
+        self.atom_set = frozenset(self.atoms)
+        self.free: frozenset[Term] = frozenset().union(*[atom.free for atom in self.atoms])
+        self.linear = raw.total_degree() <= 1
+
+    @cached_property
+    def degrees(self) -> dict[Term, int]:
+        degrees = self.raw.degrees()
+        return {atom: int(degrees[slot]) for slot, atom in zip(self.slots, self.atoms, strict=True)}
+
+    @cached_property
+    def monomials(self) -> list[Monomial]:
+        """In an order that does not depend on when the ring met each atom."""
+        ordered = sorted(zip(self.slots, self.atoms, strict=True), key=lambda pair: pair[1].digest)
+        found = [
+            (coefficient, tuple([(atom, int(powers[slot])) for slot, atom in ordered if powers[slot]]))
+            for powers, coefficient in zip(self.raw.monoms(), self.raw.coeffs(), strict=True)
+        ]
+        return sorted(found, key=lambda monomial: [(atom.digest, power) for atom, power in monomial[1]], reverse=True)
+
+    @cached_property
+    def term(self) -> Term:
+        term = self.scaled(fmpq(1))
+        self.ring.written[term] = self
+        return term
+
+    @cached_property
+    def lead(self) -> fmpq:
+        """Divided by this, the polynomial is written the same in every ring."""
+        return self.monomials[0][0]
+
+    def scaled(self, scale: fmpq) -> Term:
+        parts = tuple([monomial_term(coefficient * scale, powers) for coefficient, powers in self.monomials])
+        return Term("add", parts) if len(parts) > 1 else parts[0]
+
+    def __repr__(self) -> str:
+        return str(self.raw)
+
+
+def monomial_term(coefficient: fmpq, powers: Powers) -> Term:
+    factors = [atom if power == 1 else atom**power for atom, power in powers]
+    if coefficient != 1:
+        factors.insert(0, number(coefficient))
+    return product_term(factors)
+
+
+def product_term(factors: list[Term]) -> Term:
+    if len(factors) > 1:
+        return Term("mul", tuple(factors))
+    return factors[0] if factors else ONE
+
+
+class Ring:
+    def __init__(self, capacity: int) -> None:
+        self.context, self.capacity = fmpq_mpoly_ctx.get(("v", capacity), "lex"), capacity
+        self.one = self.context.constant(1)
+        self.atoms: list[Term] = []
+        self.slots: dict[Term, int] = {}
+        self.polys: dict[str, Poly] = {}
+        self.written: dict[Term, Poly] = {}
+        self.factored: dict[str, list[tuple[Poly, int]]] = {}
+
+    def variable(self, atom: Term) -> fmpq_mpoly:
+        if atom not in self.slots:
+            if len(self.atoms) == self.capacity:
+                raise RingFull
+            self.slots[atom] = len(self.atoms)
+            self.atoms.append(atom)
+        return self.context.gen(self.slots[atom])
+
+    def monomial(self, powers: Powers) -> fmpq_mpoly:
+        result = self.one
+        for atom, power in powers:
+            result = result * self.variable(atom) ** power
+        return result
+
+    def poly(self, raw: fmpq_mpoly) -> Poly:
+        """The monic multiple of a polynomial that is not zero."""
+        raw = raw / raw.leading_coefficient()
+        key = str(raw)
+        if key not in self.polys:
+            self.polys[key] = Poly(self, raw, key)
+        return self.polys[key]
+
+    def monomials(self, raw: fmpq_mpoly) -> list[Monomial]:
+        if raw.is_zero():
+            return []
+        lead = raw.leading_coefficient()
+        return [(coefficient * lead, powers) for coefficient, powers in self.poly(raw).monomials]
+
+    def atoms_of(self, ratio: Ratio) -> list[Term]:
+        return [atom for raw in ratio if not raw.is_constant() for atom in self.poly(raw).atoms]
+
+    def factors(self, raw: fmpq_mpoly) -> list[tuple[Poly, int]]:
+        """The monic factors with their powers: irreducible, unless the polynomial is huge."""
+        if raw.is_constant():
+            return []
+        key = str(raw)
+        if key not in self.factored:
+            self.factored[key] = [(self.poly(part), int(power)) for part, power in self._irreducible(raw)]
+        return self.factored[key]
+
+    def _irreducible(self, raw: fmpq_mpoly) -> list[tuple[fmpq_mpoly, int]]:
+        if raw.total_degree() == 1:
+            return [(raw, 1)]
+        if (common := raw.term_content()).is_one():
+            return raw.factor()[1] if len(raw) <= MAX_TERMS // 5 else [(raw, 1)]
+        rest = [(poly.raw, power) for poly, power in self.factors(raw / common)]
+        return [*((self.variable(atom), power) for atom, power in self.poly(common).degrees.items()), *rest]
+
+    def term(self, raw: fmpq_mpoly) -> Term:
+        return number(raw.leading_coefficient()) if raw.is_constant() else self.poly(raw).scaled(raw.leading_coefficient())
+
+    def ratio_term(self, ratio: Ratio) -> Term:
+        """The one term for a rational function. Its divisor is a product of irreducible factors."""
+        top, divisors = ratio.top / ratio.bottom.leading_coefficient(), []
+        for poly, power in sorted(self.factors(ratio.bottom), key=lambda pair: pair[0].scaled(1 / pair[0].lead).digest):
+            top, divisors = top / poly.lead**power, [*divisors, poly.scaled(1 / poly.lead) ** -power]
+        return product_term([self.term(top), *divisors] if not (divisors and top.is_one()) else divisors)
+
+    def coefficients(self, raw: fmpq_mpoly, atom: Term) -> list[fmpq_mpoly]:
+        """As a polynomial in one atom, from the constant up."""
+        slot, found = self.slots[atom], list[fmpq_mpoly]()
+        while not raw.is_zero():
+            found.append(raw.subs({slot: 0}))
+            raw = raw.derivative(slot) / len(found)
+        return found
+
+    def divided(self, raw: fmpq_mpoly, divisor: Poly, atoms: list[Term]) -> tuple[fmpq_mpoly, fmpq_mpoly]:
+        """Quotient and remainder in the first of some atoms in which the divisor is monic; else (0, raw)."""
+        quotient = raw * 0
+        for atom in atoms:
+            *lower, lead = self.coefficients(divisor.raw, atom)
+            if lead.is_constant():
+                while len(parts := self.coefficients(raw, atom)) > len(lower):
+                    step = parts[-1] * self.variable(atom) ** (len(parts) - len(lower) - 1) / lead
+                    quotient, raw = quotient + step, raw - step * divisor.raw
+                break
+        return quotient, raw
+
+
+def constant_of(ratio: Ratio) -> fmpq | None:
+    return ratio.top.leading_coefficient() if ratio.top.is_constant() and ratio.bottom.is_one() else None

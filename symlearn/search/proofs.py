@@ -1,0 +1,114 @@
+"""Proofs that have yet to be checked. Most of what a search finds is never used, so the kernel sees a step only then."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from symlearn.kernel import terms, theorems
+from symlearn.kernel.terms import FALSE, Term, negation
+from symlearn.kernel.theorems import Theorem
+
+Hypotheses = frozenset[Term]
+Goal = Term | Callable[[], Term]  # a long formula is written out only if the step is used
+NOTHING: Hypotheses = frozenset()
+
+
+class Proof:
+    """The hypotheses of a theorem, and the way to have the kernel make it."""
+
+    __slots__ = ("_make", "_theorem", "hypotheses")
+
+    def __init__(self, hypotheses: Hypotheses, make: Callable[[], Theorem]) -> None:
+        self.hypotheses, self._make = hypotheses, make
+        self._theorem: Theorem | None = None
+
+    def theorem(self) -> Theorem:
+        if self._theorem is None:
+            self._theorem = self._make()
+        return self._theorem
+
+
+class Impossible(Exception):
+    """The facts of a case contradict each other. The proof is of FALSE."""
+
+    def __init__(self, proof: Proof) -> None:
+        self.proof = proof
+
+
+def hypotheses_of(proofs: Iterable[Proof]) -> Hypotheses:
+    return NOTHING.union(*[proof.hypotheses for proof in proofs])
+
+
+def checked(proofs: Iterable[Proof]) -> tuple[Theorem, ...]:
+    return tuple(dict.fromkeys([proof.theorem() for proof in proofs]))
+
+
+def written(goal: Goal) -> Term:
+    return goal if isinstance(goal, Term) else goal()
+
+
+def assumed(formula: Term) -> Proof:
+    return Proof(frozenset({formula}), lambda: theorems.assume(formula))
+
+
+def law(name: str, *arguments: object) -> Proof:
+    return Proof(NOTHING, lambda: theorems.by_law(name, arguments))
+
+
+def logic(goal: Goal, *premises: Proof) -> Proof:
+    """The conditions of a law go before it."""
+
+    def make() -> Theorem:
+        known, formula = checked(premises), written(goal)
+        return known[0] if len(known) == 1 and known[0].conclusion is formula else theorems.by_logic(formula, known)
+
+    return Proof(hypotheses_of(premises), make)
+
+
+def algebra(goal: Goal, expression: Goal, premises: Sequence[Proof]) -> Proof:
+    """With no rewriting."""
+    return Proof(
+        hypotheses_of(premises), lambda: theorems.by_algebra(written(goal), written(expression), checked(premises), ())
+    )
+
+
+def computed(formula: Term, size: int = 0) -> Proof:
+    return Proof(NOTHING, lambda: theorems.by_computing(formula, size))
+
+
+def discharged(proof: Proof, *hypotheses: Term) -> Proof:
+    return Proof(proof.hypotheses - {*hypotheses}, lambda: theorems.discharge(proof.theorem(), hypotheses))
+
+
+def by_cases(goal: Term, formula: Term, if_true: Proof, if_false: Callable[[], Proof]) -> Proof:
+    """A case whose proof does not use its condition serves for both, and the other is never looked at."""
+    if formula not in if_true.hypotheses:
+        return if_true
+    opposite, second = negation(formula), if_false()
+    if opposite not in second.hypotheses:
+        return second
+    return logic(goal, discharged(if_true, formula), discharged(second, opposite))
+
+
+def cut(goal: Term, proof: Proof, hypothesis: Term, reason: Proof) -> Proof:
+    """The proof of the goal, with one of its hypotheses proved."""
+    return logic(goal, reason, discharged(proof, hypothesis)) if hypothesis in proof.hypotheses else proof
+
+
+def substituted(proof: Proof, values: Mapping[Term, Term]) -> Proof:
+    hypotheses = frozenset(terms.substitute(hypothesis, values) for hypothesis in proof.hypotheses)
+    return Proof(hypotheses, lambda: theorems.substitute(proof.theorem(), tuple(values.items())))
+
+
+def generalised(proof: Proof, element: Term, among: Term) -> Proof:
+    hypotheses = proof.hypotheses - {terms.member(element, among)}
+    return Proof(hypotheses, lambda: theorems.generalise(proof.theorem(), element, among))
+
+
+def added_up(proof: Proof, element: Term, among: Term) -> Proof:
+    hypotheses = proof.hypotheses - {terms.member(element, among)}
+    return Proof(hypotheses, lambda: theorems.add_up(proof.theorem(), element, among))
+
+
+def contradiction(*premises: Proof) -> Impossible:
+    return Impossible(logic(FALSE, *premises))

@@ -1,0 +1,136 @@
+"""The first case of a world, in which its assumptions have been learnt."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from symlearn.core.deciding import ZERO as IS_ZERO
+from symlearn.kernel.laws import count, equal
+from symlearn.kernel.terms import SIZE, Term, both, compare, either, instance, loop, member, number
+from symlearn.search import closing, loops, sums, transcendental
+from symlearn.search.case import Case
+from symlearn.search.inequalities import at_member, if_possible
+from symlearn.search.polynomials import Ring
+from symlearn.search.proofs import Impossible, Proof, assumed, generalised, logic
+from symlearn.search.signs import MIXED, Literal, concluded, constant, plus, times
+from symlearn.search.splitting import generic, generic_element
+from symlearn.search.world import Budget, Style, Unfolding, World
+
+METHODS = {
+    "sum": sums.total,
+    "max": loops.maximum,
+    "exp": transcendental.exp,
+    "log": transcendental.log,
+    "root": transcendental.root,
+    "algebraic": transcendental.algebraic,
+    "power": transcendental.power,
+}
+
+
+def memberships(named: Sequence[Term]) -> list[Term]:
+    return [member(action, Term("actions", tuple(named[:place]))) for place, action in enumerate(named)]
+
+
+def first_case(named: tuple[Term, ...], assumptions: Sequence[Term], capacity: int, budget: Budget, style: Style) -> Case:
+    """Raises `Impossible` where the assumptions plainly contradict each other."""
+    world = World(named, Ring(capacity), budget, style, METHODS, loops.quantifier, closing.glance)
+    parts = [fact for formula in assumptions for fact in _conjuncts(formula, assumed(formula))]
+    on_size = [(formula, proof) for formula, proof in parts if _is_about_size(formula)]
+
+    def started() -> Case:
+        case = Case(world)
+        case.assumed.update(assumptions, members := memberships(named))
+        for fact in on_size:
+            case.learn(*fact)
+        for action, membership in zip(named, members, strict=True):
+            if action.op == "variable":
+                case.learn_membership(membership, assumed(membership))
+        case.value(count(world.rest))
+        _tighten_size(case)
+        return case
+
+    case = started()
+    if (low := case.bound(SIZE, -1)) and (high := case.bound(SIZE, 1)) and low[0] == high[0]:
+        world.eliminated[SIZE] = Unfolding(number(low[0]), case.proved(equal(SIZE, number(low[0]))))
+        case = started()
+    for formula, proof in parts:
+        if formula.op == "sign" and formula.value == IS_ZERO and not _is_about_size(formula):
+            _eliminate(case.copy(), formula, proof)
+    for fact in parts:
+        case.learn(*fact)
+    for total in [atom for atom in world.eliminated if atom.op == "sum"]:
+        with if_possible():
+            _bound_each_term(case, total)
+    _spread_bounds(case)
+    return case
+
+
+def _conjuncts(formula: Term, proof: Proof) -> Iterator[tuple[Term, Proof]]:
+    if formula.op != "and":
+        yield formula, proof
+        return
+    for part in formula.args:
+        yield from _conjuncts(part, logic(part, proof))
+
+
+def _is_about_size(term: Term) -> bool:
+    return term.op in ("size", "number") or (term.op in ("sign", "add", "mul") and all(map(_is_about_size, term.args)))
+
+
+def _tighten_size(case: Case) -> None:
+    """n is whole, so its bounds are whole and closed."""
+    for side in (-1, 1):
+        if (found := case.bound(SIZE, side)) and (found[0].q != 1 or 0 not in case.stated(found[1]).signs):
+            gap = SIZE - int(found[0].floor() if side < 0 else found[0].ceil() - 1)
+            formula = either(compare(gap, "<=", 0), compare(gap, ">=", 1))
+            case.learn(formula, logic(formula, *case.why_whole(gap) or ()))
+
+
+def _eliminate(case: Case, equation: Term, proof: Proof) -> None:
+    """An equation that is linear in a sum, or else in its newest atom, gives that atom for good."""
+    with if_possible():
+        top, _ = case.value(equation.args[0]).ratio
+        case.learn(equation, proof)
+        atoms = [] if top.is_constant() else case.ring.poly(top).atoms
+        for atom in sorted(reversed(atoms), key=lambda atom: atom.op != "sum"):
+            rest, lead, *higher = case.ring.coefficients(top, atom)
+            is_plain = atom.op in ("sum", "apply", "variable") and atom not in case.world.named
+            if is_plain and not higher and lead.is_constant() and (atom.op == "sum" or atom is atoms[-1]):
+                value = case.ring.term(-rest / lead)
+                case.world.eliminated[atom] = Unfolding(value, case.proved(equal(atom, value)))
+                return
+
+
+def _bound_each_term(case: Case, total: Term) -> None:
+    """Where a sum is given and no term is negative, none exceeds it."""
+    among, element = total.args[0], generic_element(case)
+    case.value(total)
+    _spread_bounds(case)
+    with loops.generic_member(case, among) as inner:
+        if -1 in inner.signs_of(term := instance(total, element))[0]:
+            return
+        at_member(inner, total, element)
+        _spread_bounds(inner)
+        known = both(*(literal.formula for literal in inner.literals if term in literal.poly.atom_set))
+        proof = generalised(inner.proved(known), element, among)
+    case.learn(loop("all", among, element, known), proof)
+
+
+def _spread_bounds(case: Case) -> None:
+    """A linear fact bounds one atom where the others are bounded the other way."""
+    for poly, signs, _ in list(case.literals):
+        if not poly.linear or not 1 < len(poly.atoms) <= 16 or signs >= MIXED:
+            continue
+        way = -1 if 1 not in signs else 1
+        for atom in poly.atoms:
+            rest, parts = poly.raw * way, [times(constant(way), case.stated(poly))]
+            for coefficient, powers in poly.monomials:
+                if powers and powers[0][0] is not atom:
+                    if (end := case.bound(powers[0][0], 1 if coefficient * way > 0 else -1)) is None:
+                        break
+                    rest -= end[1].raw * coefficient * way
+                    parts.append(times(constant(-coefficient * way), case.stated(end[1])))
+            else:
+                found, alone = times(constant(1 / rest.leading_coefficient()), plus(*parts)), case.ring.poly(rest)
+                if case.signs(alone).signs - found.signs:
+                    case.note(Literal(alone, found.signs, concluded(alone, found)))

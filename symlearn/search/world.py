@@ -1,0 +1,82 @@
+"""What the cases of one search share: the named actions, the ring of atoms, and the budget of work."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from symlearn.kernel.terms import Term
+from symlearn.search.polynomials import Ring
+from symlearn.search.proofs import Proof
+
+if TYPE_CHECKING:
+    from symlearn.search.case import Case
+
+
+class Stuck(Exception):
+    """The search cannot go on. The message is a reason that users can read."""
+
+
+class OutOfWork(Stuck):
+    pass
+
+
+@dataclass
+class Budget:
+    """Work is counted, never timed, so that a search ends the same way on every machine."""
+
+    cases: int  # how many more may be opened
+    effort: int  # the most steps that Z3 may take on one query
+    spent: int = 0  # by Z3, on queries that it gave up
+
+    def open_case(self) -> None:
+        self.cases -= 1
+        if self.cases < 0:
+            raise OutOfWork("it has too many branches")
+
+
+@dataclass(frozen=True)
+class Style:
+    """Ways to leave a term whole, each of which makes some proofs short and others impossible."""
+
+    updates_whole: bool = False  # tomorrow's state is any state
+    powers_by_exp: bool = False  # a high power of a positive number is an exponential
+
+
+class Fact(NamedTuple):
+    formula: Term
+    proof: Proof
+
+
+class Unfolding(NamedTuple):
+    """A term equals another, which is nearer to atoms. The facts are learnt once it has a value."""
+
+    term: Term
+    proof: Proof
+    facts: tuple[Fact, ...] = ()
+
+
+Outcome = Unfolding | tuple[Fact, ...]  # or the term is an atom, with these facts about it
+
+
+@dataclass
+class World:
+    """The named actions are all different. Loops take them out one by one, and treat the rest through one generic."""
+
+    named: tuple[Term, ...]
+    ring: Ring
+    budget: Budget
+    style: Style
+    methods: dict[str, Callable[[Case, Term], Outcome]]  # for each kind of term that is not arithmetic
+    quantifier: Callable[[Case, Term], tuple[bool, Proof]]
+    glance: Callable[[Case, bool], Proof | None]  # a quick try, if forced or promising, to rule a case out
+    eliminated: dict[Term, Unfolding] = field(default_factory=dict)  # atoms that an assumed equation gives
+    specialising: list[Term] = field(default_factory=list)  # universal facts whose instances are being learnt
+    canonical: set[Term] = field(default_factory=set)  # sums and maxima that are atoms
+    # By the loop and the number of universal facts that were known. Each serves any case that has its hypotheses.
+    loops: dict[tuple[Term, int], list[Outcome]] = field(default_factory=dict)
+
+    @property
+    def rest(self) -> Term:
+        return Term("actions", self.named)
