@@ -1,7 +1,6 @@
 """Reads the TOML and JSON that people save, and puts keys and numbers in one spelling."""
 
 import json
-import math
 import numbers
 import re
 import tomllib
@@ -15,6 +14,7 @@ from typing import Any
 
 from symlearn import limits
 from symlearn.errors import InputError, did_you_mean
+from symlearn.rules.floats import as_value
 
 # TOML's reader takes quadratic time over a key such as a.a.a.…
 DOTTED_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){12}""")
@@ -142,16 +142,7 @@ def formula_text(value: Any, key: str) -> str:
         raise InputError(f"expected a formula or a number, not {_kind_of(value)}", key)
     if isinstance(value, int | Fraction) and max(abs(value.numerator), value.denominator) >= TOO_LONG:
         raise InputError(f"a number may have at most {limits.DIGITS:,} digits", key)
-    return _as_typed(float(value)) if isinstance(value, float) else str(value)
-
-
-def _as_typed(value: float) -> str:
-    """A float of 16 or 17 digits was computed, not typed: 0.1 * 3 is 0.3 again, and 1 / 0.3 is 10/3."""
-    if math.isfinite(value) and float(f"{value:.15g}") != value:
-        for simple in (f"{value:.12g}", str(Fraction(value).limit_denominator(10_000))):
-            if math.isclose(Fraction(simple), value, rel_tol=4e-15):
-                return simple
-    return repr(value)
+    return as_value(float(value), key) if isinstance(value, float) else str(value)
 
 
 def valid_text(text: str) -> str:

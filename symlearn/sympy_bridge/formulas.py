@@ -14,9 +14,9 @@ from symlearn.language.inline import fresh
 from symlearn.language.parser import parse
 from symlearn.language.syntax import FALSE, TRUE, Node, index, name, number
 from symlearn.language.tokens import identifier, is_name
+from symlearn.rules.floats import as_coefficient
 from symlearn.rules.tables import formula_text
 from symlearn.sympy_bridge.binders import When
-from symlearn.sympy_bridge.floats import meant
 
 OPERATIONS = {sp.And: "and", sp.Or: "or", sp.Not: "not"}
 FUNCTIONS = {sp.Max: "max", sp.Min: "min", sp.Abs: "abs", sp.exp: "exp", sp.log: "log", sp.tanh: "tanh"}
@@ -29,7 +29,7 @@ def to_text(value: Any) -> Any:
     if isinstance(value, list | tuple | sp.Tuple):
         return list(map(to_text, value))
     if isinstance(value, float):
-        return meant(value)
+        return as_coefficient(value)
     if isinstance(value, sp.IndexedBase):
         return f"{word_for(value.name)}[i]"
     try:
@@ -48,7 +48,7 @@ def to_tree(expression: Any) -> Node:
     match expression:
         case sp.Float():
             from_python = expression._prec <= 53 and sp.Float(float(expression)) == expression
-            return parse(meant(float(expression)) if from_python else str(expression))
+            return parse(as_coefficient(float(expression)) if from_python else str(expression))
         case sp.Rational():
             return number(Fraction(formula_text(Fraction(int(expression.p), int(expression.q)), "")))
         case sp.Symbol() | sp.Idx():
