@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -299,10 +300,9 @@ def small_enough(table: dict[str, Any], small: str, patience: float) -> Iterator
 
 def _small_for_the_state(rule: Rule, bounded: Callable[..., Rule], small: str) -> Rule | None:
     """Where no one bound serves, how small is small enough depends on the other parameters, or on the state."""
-    others = [word for word, each in rule.parameters.items() if not each and word != small and word not in rule.values]
-    for size in (f"{small} * abs({word})" for word in others), (f"{small} / abs({word})" for word in others):
-        for scaled in size:
-            candidate = bounded(f"{small} > 0", f"{scaled} <= 1")
+    for bound in _relative_bounds(rule, small):
+        candidate = bounded(f"{small} > 0", bound)
+        with suppress(InputError):  # the bound may leave nothing in scope
             if next(verdicts(Prover(Theory((candidate,)), 0.3), ["valid"], False))[1].verdict == Verdict.PROVED:
                 return candidate
     if rule.samples:
@@ -325,3 +325,18 @@ def _small_for_the_state(rule: Rule, bounded: Callable[..., Rule], small: str) -
 
     at_ends = [tree(domain.loop("all", partial(stays_positive, x))) for x in (behaviour.low, behaviour.high)]
     return bounded(f"{small} > 0", *map(str, at_ends)) if "choose" not in rule.formulas else None
+
+
+def _relative_bounds(rule: Rule, small: str) -> Iterator[str]:
+    """Bounds on the parameter by another parameter, or by a variable of today's state."""
+    others = [word for word, each in rule.parameters.items() if not each and word != small and word not in rule.values]
+    yield from (f"{small} * abs({word}) <= 1" for word in others)
+    yield from (f"{small} / abs({word}) <= 1" for word in others)
+    k = fresh("klm", [*rule.parameters, *rule.state, *rule.definitions])
+    for word, update in rule.updates.items():
+        if update.op not in NAMES:  # this variable carries the step
+            continue
+        if rule.state[word]:
+            yield f"all(10 * n * {small} <= abs({word}[{k}]) for {k} in actions)"
+        else:
+            yield f"10 * n * {small} <= abs({word})"

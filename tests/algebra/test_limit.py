@@ -77,6 +77,18 @@ def test_a_term_of_choose_of_second_order_is_dropped():
     assert (limit.report["unbiased"].verdict, limit.dropped) == ("proved", 2)
 
 
+def test_a_parameter_that_is_added_to_the_weights_must_be_small_beside_them():
+    rule = sl.LearningRule(
+        parameters=["e"],
+        assume=["0 < e < 1", "all(v[k] > 0 for k in actions)"],
+        choose="(v[i] + e) / (V + n * e)",
+        define={"V": "sum(v[k] for k in actions)"},
+        update={"v[i]": "(1 - x / 2) * v[i] + (x * V / 2 if i == j else 0)"},
+    )
+    report = sl.limit(rule, "e", actions=2).report
+    assert (report["valid"].verdict, report["unbiased"].verdict) == ("proved", "refuted")
+
+
 def test_a_number_too_long_to_type_survives_the_limit(stepping):
     limit = sl.limit(stepping("0.99^600 * a * x / (1 + a)", parameters=["a"], assume=["a > 0"]), "a")
     assert responds_as(limit.rule, "sigma[i] + 0.99^600 * a * x * (1 - sigma[i])", "sigma[i] * (1 - 0.99^600 * a * x)")
