@@ -47,4 +47,4 @@ def _totals(outcomes: Sequence[Outcome]) -> Iterator[str]:
     tally = ", ".join(f"{counts[words]:,} {words}" for words in (*STATUSES.values(), BUG) if counts[words])
     yield f"{len(outcomes):,} check{'s' * (len(outcomes) != 1)}" + f": {tally}" * bool(tally)
     if heard := [outcome.opinion for outcome in outcomes if outcome.opinion is not None]:
-        yield opinions.share([obligation for opinion in heard for obligation in opinion.obligations])
+        yield from opinions.share([obligation for opinion in heard for obligation in opinion.obligations])

@@ -7,22 +7,27 @@ from symlearn.render.plain import safe
 from symlearn.second_opinion.opinions import Finding, Opinion, Rechecked
 
 WORDS = {Finding.DISPUTED: "DISPUTED", Finding.NOT_RECHECKED: "not re-checked"}
+ON_TRUST = "It takes on trust the theorems, the cases of actions, and the facts about sums, maxima and exp."
 
 
 def opinion_text(opinion: Opinion) -> str:
-    return "\n".join(map(safe, [share(opinion.obligations), *doubts(opinion)]))
+    return "\n".join(map(safe, [*share(opinion.obligations), *doubts(opinion)]))
 
 
-def share(obligations: Sequence[Rechecked]) -> str:
+def share(obligations: Sequence[Rechecked]) -> list[str]:
+    """The lines that say how much cvc5 confirmed, and what that leaves out."""
     if not obligations:
-        return "cvc5 had nothing to re-check, since nothing was proved"
+        return ["cvc5 had nothing to re-check, since nothing was proved"]
     confirmed = sum(obligation.finding == Finding.CONFIRMED for obligation in obligations)
     answers = Counter(answer for obligation in obligations for answer in obligation.answers.values())
     plain = sum(not obligation.has_unknowns for obligation in obligations)
-    return (
-        f"cvc5 confirmed {confirmed} of {len(obligations)} obligations ({100 * confirmed // len(obligations)}%) "
+    counts = (
+        f"cvc5 confirmed the arithmetic of {confirmed} of {len(obligations)} obligations "
         f"and {answers['unsat']} of their {answers.total()} scripts"
-    ) + f"; plain arithmetic settles {plain} of the obligations" * bool(plain)
+    )
+    if plain:
+        counts += f"; plain arithmetic settles {plain} of the obligations"
+    return [counts, ON_TRUST]
 
 
 def doubts(opinion: Opinion) -> list[str]:
