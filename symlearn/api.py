@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import re
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from importlib import import_module
 from os import PathLike
@@ -169,7 +169,7 @@ def derive(
 ) -> Derivation:
     """Closed forms. `population` says who plays what in a finite one; `game` adds the motion of two populations."""
     deadline = _deadline(options)
-    if game not in (True, False, None):
+    if not isinstance(game, Hashable) or game not in (True, False, None):
         advice = "derive(rule, game=True) gives the motion in every game, and simulate(rule, game) runs a game file"
         raise InputError(f"expected True or False: {advice}", "game")
     listed = _words(population) if isinstance(population, str) else _many(population)

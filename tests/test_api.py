@@ -1,5 +1,6 @@
 """The arguments that the Python functions take, and what their answers allow."""
 
+import numpy as np
 import pytest
 import sympy as sp
 
@@ -90,3 +91,8 @@ def test_a_counterexample_may_hold_a_very_long_number():
     assert result.verdict == "refuted"
     assert sl.evaluate(rule, result.counterexample.to_json()).gain == result.evaluation.gain
     assert "EIP" in str(result.evaluation)
+
+
+def test_a_matrix_is_no_answer_to_whether_there_is_a_game():
+    with pytest.raises(sl.InputError, match="True or False"):
+        sl.derive("cross", game=np.eye(2))
