@@ -27,7 +27,7 @@ CLAIMS = (
     Claim(
         "schlag.section6.aggregate_monotone",
         "(5) is aggregate monotone",
-        "every n, payoff range and state; any two mixed strategies u and v",
+        "every n, payoff range and interior state; any two mixed strategies u and v",
         (
             Proof(
                 "The difference in their growth is the speed times the difference in their payoffs",
@@ -35,7 +35,7 @@ CLAIMS = (
                 "sum((u[i] - v[i]) * f(i) / p[i] for i in actions)"
                 " == speed * sum((u[i] - v[i]) * pi[i] for i in actions)",
                 ("speed *", "-speed *"),
-                given="sum(u[i] for i in actions) == sum(v[i] for i in actions)",
+                given="all(p[i] > 0 for i in actions) and sum(u[i] for i in actions) == sum(v[i] for i in actions)",
             ),
             Proof("The speed is positive", GROWTH, "speed > 0", ("> 0", "> 1 / (omega - alpha)")),
         ),
