@@ -70,9 +70,12 @@ class Step:
     count: int = 0  # how many branches there were
     branches: tuple[Branch, ...] = ()  # all of them, unless there are many
     queries: tuple[str, ...] = ()  # SMT-LIB scripts, each of which must be unsatisfiable
+    theorem: str = ""  # of a step that cites one: its id in `proofs/`
+    checked: str = ""  # of an obligation: "kernel", or "kernel+solver" where some arithmetic rests on Z3's word
 
     def to_json(self) -> dict[str, Any]:
         found = {"title": self.title, "claim": self.claim, "given": self.given, "by": self.method, "sizes": self.sizes}
+        found["theorem"] = self.theorem
         return {key: str(value) for key, value in found.items() if value}
 
 
@@ -89,6 +92,12 @@ class Result(NoTruthValue, Displayed):
     bias: Bias | None = None
 
     @property
+    def checked(self) -> str:
+        """Of a proof: "kernel", or "kernel+solver" where some arithmetic rests on Z3's word."""
+        marks = {step.checked for step in self.steps} if self.verdict == Verdict.PROVED else set()
+        return next((mark for mark in ("kernel+solver", "kernel") if mark in marks), "")
+
+    @property
     def counterexample(self) -> Case | None:
         return self.evaluation.case if self.evaluation else None
 
@@ -96,6 +105,7 @@ class Result(NoTruthValue, Displayed):
         found = {
             "counterexample": self.evaluation and self.evaluation.case.to_json(),
             "values": self.evaluation and self.evaluation.to_json(),
+            "checked": self.checked,
             "proved_for": list(self.proved_for),
             "suggestion": list(self.suggestion),
             "proved_in": list(self.proved_in),

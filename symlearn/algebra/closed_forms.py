@@ -18,9 +18,10 @@ from symlearn.algebra.closing import (
 )
 from symlearn.algebra.cross_check import CrossCheck, checked_drift
 from symlearn.algebra.motion import Motion
-from symlearn.checks import flows, learning
+from symlearn.checks import learning
 from symlearn.checks.conditions import holds
 from symlearn.checks.imitation import about_pairs, about_triples
+from symlearn.checks.notation import NOTATION
 from symlearn.checks.properties import refuse_bad_input, verdicts
 from symlearn.derivations import Derivation, Form, Line
 from symlearn.language import build
@@ -189,7 +190,7 @@ class _Forms:
         """Formula (*), and g as a sum over pairs."""
         prover = self.prover
         if is_literal(prover):
-            weight, count = Quantity(flows.NOTATION.code("S(j, i) / 2", "ij")), range(1, (self.rule.actions or 0) + 1)
+            weight, count = Quantity(NOTATION.code("S(j, i) / 2", "ij")), range(1, (self.rule.actions or 0) + 1)
             find = self.written if self.large or not prover.theory.variables else lambda q: closed(prover, q)
             return [], [
                 build.add(
@@ -201,7 +202,7 @@ class _Forms:
                     )
                 )
             ]
-        flow = closed(prover, Quantity(flows.NOTATION.code("W(j, i)", "ij"), "j i"))
+        flow = closed(prover, Quantity(NOTATION.code("W(j, i)", "ij"), "j i"))
         others = build.compare("!=", name("j"), name("i"))
         f, g = (Node("sum", (build.mul(flow, _gap(name("i"), name("j"), power)), others), "j") for power in (1, 2))
         return [f], [build.div(Node("sum", (g, build.conjunction()), "i"), number(2))]

@@ -8,8 +8,9 @@ from fractions import Fraction
 
 from symlearn.algebra.closing import Quantity, at, closed, is_literal, written_out
 from symlearn.algebra.motion import Motion
-from symlearn.checks import flows, imitation
+from symlearn.checks import imitation
 from symlearn.checks.conditions import Condition
+from symlearn.checks.notation import NOTATION
 from symlearn.derivations import Form
 from symlearn.errors import InputError
 from symlearn.language import build
@@ -34,8 +35,8 @@ def _matrix(prover: Prover, matrix: str) -> Form:
     if matrix in rule.matrices and not rule.values:
         return rule.matrices[matrix]
     top = slope if matrix == "B" else f"(L({{0}}, lo, i) - sigma[i] - lo * {slope})"
-    own = Quantity(flows.NOTATION.code(f"{top.format('i')} / (1 - sigma[i])", "i"), "i")
-    other = Quantity(flows.NOTATION.code(f"-{top.format('j')} / sigma[i]", "ij"), "j i")
+    own = Quantity(NOTATION.code(f"{top.format('i')} / (1 - sigma[i])", "i"), "i")
+    other = Quantity(NOTATION.code(f"-{top.format('j')} / sigma[i]", "ij"), "j i")
     if rule.formulas.get(matrix) == build.ZERO:
         return build.ZERO
     if not is_literal(prover):

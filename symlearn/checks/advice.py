@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from symlearn.checks import learning
-from symlearn.checks.flows import about_learning
+from symlearn.checks.notation import about_learning
 from symlearn.checks.properties import verdicts
 from symlearn.checks.region import as_assumption, regions
 from symlearn.errors import InputError

@@ -11,8 +11,8 @@ from symlearn.language.labels import named_labels
 from symlearn.language.names import Reader, Vocabulary
 from symlearn.language.syntax import FALSE, Definition, Node, index
 from symlearn.language.tokens import is_name
+from symlearn.prover import recorder
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.recorder import Recorder
 from symlearn.prover.strategy import Prover
 from symlearn.prover.theory import Theory
 from symlearn.results import Detail, Result, Verdict, scope_text
@@ -96,8 +96,9 @@ def settle(rule: Rule, claim: Claim, patience: float, detail: Detail) -> Result:
     theory, obligation = _obligation(rule, claim)
     prover, scope = Prover(theory, patience, detail), scope_text(rule)
     refuse_bad_input(prover)
-    settled = prover.settle(obligation)
-    stated = (replace(Recorder(obligation, detail).step(), method="", queries=()),)
+    while not ((settled := prover.settle(obligation)).proved or settled.probe) and prover.try_harder():
+        pass
+    stated = (recorder.stated(obligation),)
     statement = _statement(theory, obligation)
     if settled.probe:
         found = replay_claim(statement, settled.probe.point, settled.probe.bound)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from symlearn.checks import imitation, learning
-from symlearn.checks.conditions import decide
+from symlearn.checks.conditions import citing, decide
 from symlearn.checks.properties import verdicts
 from symlearn.core.net import Net
 from symlearn.errors import InputError
@@ -22,7 +22,8 @@ def dominance(first: Rule, second: Rule, patience: float, detail: Detail) -> Ite
         if prover.setting is None:
             doubts.append("the two together")
         argument = learning.dominance(prover) if first.kind == "learning" else imitation.improvement(prover)
-        result = decide(prover, "dominates", argument, f"its {gain} is never below the other's")
+        difference = citing("ours.difference", f"the difference of the two rules has the difference of their {gain}")
+        result = decide(prover, "dominates", [difference, *argument], f"its {gain} is never below the other's")
         if result.verdict == Verdict.REFUTED:
             result = Result(
                 result.verdict,

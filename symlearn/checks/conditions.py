@@ -11,9 +11,10 @@ from symlearn.core.reals import Unsure
 from symlearn.core.replay import Refutation, refutes, replay
 from symlearn.core.shrink import lottery, shrink, sure
 from symlearn.language.interpreter import Undefined
+from symlearn.prover.ledger import Routes
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.sampling import Probe
-from symlearn.prover.strategy import Prover, Route
+from symlearn.prover.strategy import Prover
 from symlearn.prover.theory import Theory
 from symlearn.results import Result, Step, Verdict, scope_text
 
@@ -27,12 +28,17 @@ class Condition:
     obligation: Obligation
     failure: str
     cases: Callable[[Theory, Probe], Iterable[Point]]
-    routes: Sequence[Route] = ()  # other ways to prove it
+    routes: Routes = ()  # other ways to prove it
     needed: bool = True  # False: it is tried only as a quick way to a counterexample
     necessary: bool = True  # False: its failure makes a counterexample likely, not certain
 
 
 Argument = Sequence[Condition | Step]  # a step here cites the theorem that the conditions come from
+
+
+def citing(theorem: str, statement: str) -> Step:
+    """A reduction, by its id in `proofs/`."""
+    return Step(statement, theorem=theorem)
 
 
 def decide(prover: Prover, claim: str, argument: Argument, reason: str, shrunk: bool = True) -> Result:

@@ -9,33 +9,20 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
-from symlearn.checks import bandits
-from symlearn.checks.conditions import Condition
+from symlearn.checks import bandits, networks
+from symlearn.checks.conditions import Condition, citing
 from symlearn.checks.definite import BLOCK, Squares, failing_means
+from symlearn.checks.notation import about_learning
 from symlearn.core.deciding import NOT_NEGATIVE, POSITIVE
 from symlearn.core.exact import Exact
 from symlearn.core.point import Point
 from symlearn.core.shrink import sure
 from symlearn.language.interpreter import Scope, Value
-from symlearn.prover.obligation import Notation, Obligation
+from symlearn.prover.ledger import Routes
+from symlearn.prover.obligation import Obligation
 from symlearn.prover.sampling import Probe, Sampler
-from symlearn.prover.strategy import Route
 from symlearn.prover.terms import ANY
 from symlearn.prover.theory import Theory
-from symlearn.results import Step
-
-NOTATION = Notation(
-    {
-        "W(j, i)": "sigma[j] * (L(j, lo, i) - L(j, hi, i)) / (hi - lo)",
-        "S(j, i)": "W(j, i) + W(i, j)",
-        "d(k)": "u[k] / sigma[k]",
-        "f(i)": "sum(sigma[j] * L(j, pi[j], i) for j in actions) - sigma[i]",
-        "top": "max(pi[k] for k in actions)",
-        "rest": "sum(sigma[k] for k in actions if k > labels)",
-    },
-    {"L": 3},
-)
-about_learning = partial(Obligation, notation=NOTATION)
 
 
 def _between(scope: Scope, domain: Any, j: Value, i: Value) -> Value:
@@ -101,16 +88,14 @@ def _across_the_cut(theory: Theory, probe: Probe) -> Iterator[Point]:
     yield bandits.with_arms(probe.point, dict.fromkeys(_exact(theory, probe, _reached), sure(high)), sure(low))
 
 
-CONNECTED = Condition(
-    Obligation(
-        "positive flows connect any two actions",
-        _all_reached,
-        spare=2,
-    ),
-    "some set of actions neither gains from the others nor loses to them",
-    _across_the_cut,
-    [[about_learning("each action trades with the one before it", "S(j, i) > 0", "i j", given="i == j + 1")]],
-)
+@cache
+def connected(labels: int) -> Condition:
+    return Condition(
+        Obligation("positive flows connect any two actions", _all_reached),
+        "some set of actions neither gains from the others nor loses to them",
+        _across_the_cut,
+        networks.routes_to_connected(labels),
+    )
 
 
 def _failing(scope: Scope, domain: Any, strict: bool, lumped: bool) -> list[Value] | None:
@@ -149,27 +134,27 @@ def _failing(scope: Scope, domain: Any, strict: bool, lumped: bool) -> list[Valu
     return means
 
 
-def _definite(strict: bool, lumped: bool, routes: tuple[Route, ...] = ()) -> Condition:
+def _definite(strict: bool, lumped: bool, routes: Routes) -> Condition:
     failing = partial(_failing, strict=strict, lumped=lumped)
 
     def cases(theory: Theory, probe: Probe) -> Iterator[Point]:
         means = _exact(theory, probe, failing)
         yield from bandits.along(theory, probe.point, [*means, *means[-1:] * (probe.point.size - len(means))])
 
-    title = f"elimination writes g as a sum of squares with {'positive' if strict else 'no negative'} pivots"
-    title += ", when the actions that have no label are pooled" * lumped
-    obligation = Obligation(
-        title, lambda scope, domain: failing(scope, domain) is None, concrete=not lumped, uses="actions"
-    )
+    title = networks.elimination_title(strict, lumped)
+    obligation = Obligation(title, lambda scope, domain: failing(scope, domain) is None, concrete=not lumped)
     return Condition(obligation, "expected payoff does not rise in this bandit", cases, routes)
 
 
 @cache
-def definiteness(strict: bool, labelled: bool) -> list[Condition]:
+def definiteness(strict: bool, labels: int) -> list[Condition]:
     """g > 0 unless all means are equal, or g ≥ 0: the Laplacian of S is positive definite, or semidefinite."""
     above = ">" if strict else ">="
-    pooled = _definite(strict, lumped=True)
-    termwise = (about_learning("no pair of actions has a negative weight in g", "S(j, i) >= 0", "i j", given="i != j"),)
+    pooled = networks.pooled_pivots(strict, min(labels, networks.MAX_LABELS))
+    termwise = (
+        citing("ours.termwise", "a sum of squares with no negative weight is not negative"),
+        about_learning("no pair of actions has a negative weight in g", "S(j, i) >= 0", "i j", given="i != j"),
+    )
     by_classes = (
         about_learning(
             "a labelled action trades with the others in proportion to their probabilities",
@@ -177,8 +162,11 @@ def definiteness(strict: bool, labelled: bool) -> list[Condition]:
             "i j k",
             given="i <= labels and j > labels and k > labels",
         ),
-        Step("so g is its value with the other actions pooled at their mean payoff, plus a term for each pair of them"),
-        pooled.obligation,
+        citing(
+            "ours.pooling",
+            "so g is its value with the other actions pooled at their mean payoff, plus a term for each pair of them",
+        ),
+        pooled,
         about_learning(
             "each such term is a square with a " + ("positive weight" if strict else "weight that is not negative"),
             f"S(j, k) + sigma[j] * sum(S(a, k) for a in actions if a <= labels) / rest {above} 0",
@@ -187,7 +175,9 @@ def definiteness(strict: bool, labelled: bool) -> list[Condition]:
         ),
     )
     centred = (
-        Step("g depends on the means only through their deviations d from the average, and Σ σ d = 0"),
+        citing(
+            "ours.centring", "g depends on the means only through their deviations d from the average, and Σ σ d = 0"
+        ),
         about_learning(
             "g is " + ("positive where some deviation is not zero" if strict else "never negative"),
             f"sum(d(k) * sum(W(j, k) * (d(k) - d(j)) for j in actions if j != k) for k in actions) {above} 0",
@@ -195,5 +185,8 @@ def definiteness(strict: bool, labelled: bool) -> list[Condition]:
             given="u[i] != 0",
         ),
     )
-    routes = (*[termwise] * (not strict), *[by_classes] * labelled, centred)
-    return [*[replace(pooled, needed=False)] * labelled, _definite(strict, False, routes)]
+    routes: Routes = [*([] if strict else [termwise]), centred, partial(networks.route_to_definite, strict)]
+    if not 0 < labels <= networks.MAX_LABELS:
+        return [_definite(strict, False, routes)]
+    quick_failure = replace(_definite(strict, True, [[pooled]]), needed=False)
+    return [quick_failure, _definite(strict, False, [*routes[:-2], by_classes, *routes[-2:]])]

@@ -9,14 +9,14 @@ from dataclasses import replace
 from functools import cache, partial
 
 from symlearn.checks import bandits
-from symlearn.checks.conditions import Argument, Condition, holds
+from symlearn.checks.conditions import Argument, Condition, citing, holds
 from symlearn.core.point import Point, arm_of
 from symlearn.core.shrink import sure
+from symlearn.prover.ledger import Route
 from symlearn.prover.obligation import Notation, Obligation
 from symlearn.prover.sampling import Probe
-from symlearn.prover.strategy import Prover, Route
+from symlearn.prover.strategy import Prover
 from symlearn.prover.theory import Theory
-from symlearn.results import Step
 
 PAIRS = Notation(
     {
@@ -43,8 +43,9 @@ TRIPLES = Notation(
 about_pairs, about_triples = partial(Obligation, notation=PAIRS), partial(Obligation, notation=TRIPLES)
 DISTINCT = "i != j and j != k and k != i"
 FALLS = "average payoff falls in this bandit"
-BY_GROUPS = Step(
-    "EIP is a non-negative combination of the EIPs of the groups that meet, so each group must have EIP ≥ 0"
+BY_GROUPS = citing(
+    "ours.groups",
+    "EIP is a non-negative combination of the EIPs of the groups that meet, so each group must have EIP ≥ 0",
 )
 
 
@@ -94,7 +95,10 @@ def _about_responses(samples: int, sure_payoffs: bool, title: str, relation: str
 def _validity(samples: int, sure_payoffs: bool) -> Argument:
     obligation = _about_responses(samples, sure_payoffs, "every probability is defined and not negative", ">=", [])
     condition = Condition(obligation, "a response is not a probability distribution", _observed)
-    return [Step("the probability of staying is what is left, so the probabilities sum to 1"), condition]
+    return [
+        citing("ours.staying", "the probability of staying is what is left, so the probabilities sum to 1"),
+        condition,
+    ]
 
 
 def validity(theory: Theory) -> Argument:
@@ -122,12 +126,17 @@ def improvement(prover: Prover) -> Argument:
         triples = [*TWO_SAMPLES, _on_three_actions(theory.rule.environments == "binary")]
         return [BY_GROUPS, imitates, *(ONE_SAMPLE if theory.samples == 1 else triples)]
     if holds(prover, [imitates]):
-        return [BY_GROUPS, imitates, *(SURE[:1] if theory.samples == 1 else SURE[1:])]
-    return [BY_GROUPS, SURE_EXPLORING[theory.samples - 1]]
+        cited = citing("ours.sure_groups", "with sure payoffs, EIP on a group is its net flows times their payoff gaps")
+        return [BY_GROUPS, imitates, cited, *(SURE[:1] if theory.samples == 1 else SURE[1:])]
+    cited = citing("ours.sure_exploring", "with sure payoffs, EIP on a group is the sum of its members' gains")
+    return [BY_GROUPS, cited, SURE_EXPLORING[theory.samples - 1]]
 
 
 ONE_SAMPLE: Argument = [
-    Step("on a pair, EIP ≥ 0 in every bandit just if the net flow is proportional to the payoff gap, at a rate ≥ 0"),
+    citing(
+        "ours.one_sample",
+        "on a pair, EIP ≥ 0 in every bandit just if the net flow is proportional to the payoff gap, at a rate ≥ 0",
+    ),
     *(
         Condition(about_pairs(title, claim, "i j", payoffs, "i != j"), failure, _in_group("ij"))
         for title, claim, payoffs, failure in (
@@ -161,16 +170,24 @@ THEOREM_1 = (
     about_triples("the rate is the same for all three", "rate(i, j, k, y) == rate(j, i, k, y)", "i j k", "y", DISTINCT),
     about_triples("that rate is not negative", "rate(i, j, k, y) >= 0", "i j k", "y", DISTINCT),
 )
+ONE_RATE = citing(
+    "ours.one_rate",
+    "Theorem 1: the form (1), with a rate ≥ 0, is necessary and sufficient on two actions, and sufficient on three",
+)
+BY_THEOREM_1: Route = (ONE_RATE, *THEOREM_1)
 SURE_TRIPLE = about_triples(
     "EIP is not negative with sure payoffs", "G(i, x, j, y, k, z, x, y, z) >= 0", "i j k", "x y z", DISTINCT
 )
 BY_MEANS: Route = (
     _affine("net"),
-    Step("so EIP on the triple is what it would be if each action paid its mean for sure"),
+    citing("ours.by_means", "so EIP on the triple is what it would be if each action paid its mean for sure"),
     SURE_TRIPLE,
 )
 BY_THREE_RATES: Route = (
-    Step("split the net flow into the form (1), with a rate `own` for each of the three actions, and a rest"),
+    citing(
+        "ours.three_rates",
+        "split the net flow into the form (1), with a rate `own` for each of the three actions, and a rest",
+    ),
     _affine("rest"),
     about_triples("no rate is negative", "own(i, j, k, x) >= 0", "i j k", "x", DISTINCT),
     about_triples(
@@ -182,6 +199,7 @@ BY_THREE_RATES: Route = (
     ),
 )
 BY_MOMENTS: Route = (
+    citing("ours.moments", "EIP on a triple is an expectation over its three payoffs"),
     about_triples(
         "EIP on three actions is not negative, whatever values its expectations can take",
         "E(G(i, x, j, y, k, z, pi[i], pi[j], pi[k]), x=i, y=j, z=k) >= 0",
@@ -214,9 +232,7 @@ def _two_point_cases(theory: Theory, probe: Probe) -> Iterator[Point]:
 
 
 TWO_SAMPLES: Argument = [
-    Step(
-        "Theorem 1: the form (1), with a rate ≥ 0, is necessary and sufficient on two actions, and sufficient on three"
-    ),
+    ONE_RATE,
     Condition(
         about_triples("on two actions the net flow has the form (1)", _form("j"), "i j", "x y z", "i != j"),
         "the net flow does not have the form (1) of Theorem 1",
@@ -236,16 +252,17 @@ def _on_three_actions(binary: bool) -> Condition:
     """Each action is drawn once, so given its mean EIP is linear in its distribution, and two payoffs are the worst."""
     title = "EIP on three actions is not negative when each has two payoffs, which is the worst case"
     claim = f"{_two_point_gain(['hi'] * 3 + ['lo'] * 3 if binary else 'xyzabc')} >= 0"
+    theorem = "ours.binary_triples" if binary else "ours.two_payoffs"
     obligation = about_triples(
-        title, claim, "i j k", "" if binary else "x y z a b c", DISTINCT, chances="s t w", costly=True
+        title, claim, "i j k", "" if binary else "x y z a b c", DISTINCT, chances="s t w", costly=True, theorem=theorem
     )
     # With binary payoffs a payoff variable takes the two ends only, so it cannot stand for a mean.
-    routes: list[Route] = [THEOREM_1] if binary else [THEOREM_1, BY_MEANS, BY_THREE_RATES, BY_MOMENTS]
+    routes: list[Route] = [BY_THEOREM_1] if binary else [BY_THEOREM_1, BY_MEANS, BY_THREE_RATES, BY_MOMENTS]
     return Condition(obligation, FALLS, _two_point_cases, routes)
 
 
 SURE = [
-    Condition(replace(obligation, costly=True), FALLS, _in_group(group), [THEOREM_1] * (group == "ijk"))
+    Condition(replace(obligation, costly=True), FALLS, _in_group(group), [BY_THEOREM_1] if group == "ijk" else [])
     for group, obligation in (
         (
             "ij",

@@ -1,22 +1,18 @@
 """The properties of a learning rule (Börgers, Morales and Sarin), each as a list of conditions."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
-from typing import Any
 
 from symlearn.checks import bandits, flows
-from symlearn.checks.conditions import Argument, Condition, holds
-from symlearn.checks.flows import about_learning
+from symlearn.checks.conditions import Argument, Condition, citing, holds
+from symlearn.checks.notation import about_learning
 from symlearn.core.point import Point
 from symlearn.core.shrink import lottery, sure
-from symlearn.language.interpreter import Domain, Interpreter, Scope
-from symlearn.prover.obligation import Obligation
 from symlearn.prover.sampling import Probe
-from symlearn.prover.strategy import Prover, Route
+from symlearn.prover.strategy import Prover
 from symlearn.prover.theory import Theory
 from symlearn.results import Step
-from symlearn.rules.behaviour import Behaviour
 
 SUMS_TO_ONE_TODAY = about_learning("today's probabilities sum to 1", "sum(sigma[k] for k in actions) == 1")
 
@@ -25,81 +21,46 @@ def observed(theory: Theory, probe: Probe) -> Iterator[Point]:
     yield replace(probe.point, bandit=(), observation=((probe["j"], probe["x"]),))
 
 
-def _updates_defined(scope: Scope, domain: Domain) -> bool:
-    behaviour = scope["behaviour"]
-    tomorrow = behaviour.learn(scope["j"], scope["x"])
-    return all(tomorrow[name](scope["i"]) is not None for name in behaviour.rule.updates if behaviour.rule.state[name])
-
-
 def is_affine_form(theory: Theory) -> bool:
     return all(
         "own" not in rule.formulas and "choose" not in rule.formulas and not rule.updates for rule in theory.rules
     )
 
 
-def _assumptions_hold_tomorrow(scope: Scope, domain: Domain) -> bool:
-    behaviour = scope["behaviour"]
-    tomorrow = behaviour.learn(scope["j"], scope["x"])
-    return all(behaviour.run(assumption, tomorrow) for assumption in behaviour.rule.state_assumptions)
-
-
 LASTING = Condition(
-    Obligation("each step keeps the assumptions on the state", _assumptions_hold_tomorrow, "j", "x"),
+    about_learning("each step keeps the assumptions on the state", "keeps_assumptions(j, x) == 1", "j", "x"),
     "one step can lead out of the assumptions, so the verdicts cover one step and not a whole run",
     observed,
 )
-
-
-def _about_choose(what: str, claim: Callable[[Behaviour, Scope], bool], actions: str) -> list[Route]:
-    """Two routes that leave the updates out: `choose` is right in every state, or in every state that is assumed."""
-
-    def holds_there(assumed: bool, scope: Scope, world: Any) -> bool:
-        today = scope["behaviour"]
-        state = {word: (world.vector if each else world.real)(f"{word} ") for word, each in today.rule.state.items()}
-        there = Behaviour(today.rule, world, today.scope | state)
-        return (assumed and not all(map(there.run, today.rule.state_assumptions))) or claim(there, scope)
-
-    anywhere = Obligation(f"`choose` {what} in every state, so in tomorrow's", partial(holds_there, False), actions)
-    assumed = Obligation(f"`choose` {what} in every state that meets them", partial(holds_there, True), actions)
-    return [[anywhere], [LASTING.obligation, assumed]]
-
-
-BY_CHOOSE = (
-    _about_choose("is not negative", lambda rule, scope: rule.domain.compare(">=", rule.sigma(scope["i"]), 0), "i"),
-    _about_choose("sums to 1", lambda rule, _: rule.domain.compare("==", rule.domain.loop("sum", rule.sigma), 1), ""),
-)
-DEFINED = Obligation("every update is defined", _updates_defined, "i j", "x")
+DEFINED = about_learning("every update is defined", "updates_defined(j, x, i) == 1", "i j", "x")
+AT_ENDS = citing("ours.ends", "the response is affine in the payoff, so the two ends of the range are enough")
+KEPT = citing("ours.kept", "so tomorrow's state may be taken to meet the assumptions")
 
 
 @cache
-def _validity(at_ends: bool, partial_updates: bool, picks_best: bool) -> Argument:
-    """Where `choose` branches on the state, it is far cheaper to leave the updates out of it."""
-    failure, about = (
-        "a response is not a probability distribution",
-        partial(about_learning, at_ends=at_ends, costly=picks_best),
-    )
-    obligations = (
-        about("every probability is defined and not negative", "L(j, x, i) >= 0", "i j", "x"),
-        about("the probabilities sum to 1", "sum(L(j, x, k) for k in actions) == 1", "j", "x"),
-    )
-    return [
-        *[Step("the response is affine in the payoff, so the two ends of the range are enough")] * at_ends,
-        *[Condition(DEFINED, failure, observed)] * partial_updates,
-        *(
-            Condition(each, failure, observed, routes * picks_best)
-            for each, routes in zip(obligations, BY_CHOOSE, strict=True)
-        ),
-    ]
+def _validity(at_ends: bool, has_updates: bool, picks_best: bool) -> Argument:
+    """Where `choose` branches on the state, it is far cheaper to show that it is right in any state at all."""
+    failure = "a response is not a probability distribution"
+    about = partial(about_learning, payoffs="x", at_ends=at_ends, updates_whole=picks_best)
+    argument: list[Condition | Step] = [AT_ENDS] if at_ends else []
+    if has_updates:
+        argument.append(Condition(DEFINED, failure, observed))
+    for obligation in (
+        about("every probability is defined and not negative", "L(j, x, i) >= 0", "i j"),
+        about("the probabilities sum to 1", "sum(L(j, x, k) for k in actions) == 1", "j"),
+    ):
+        within = replace(obligation, given="keeps_assumptions(j, x) == 1")
+        argument.append(
+            Condition(obligation, failure, observed, [(LASTING.obligation, KEPT, within)] if picks_best else [])
+        )
+    return argument
 
 
 def validity(theory: Theory) -> Argument:
     rule = theory.rule
     trees = [rule.formulas["choose"], *(d.body for d in rule.definitions.values())] if "choose" in rule.formulas else []
     picks_best = any(node.op in ("max", "min", "all", "any") for tree in trees for node in tree.walk())
-    partial_updates = any(map(Interpreter(rule.definitions).may_be_undefined, rule.updates.values()))
-    partial_updates |= picks_best and theory.labels != (0, True)  # it may name an action that does not exist
-    partial_updates |= bool(rule.updates) and not theory.labels[1]  # a computed subscript may be out of range
-    return _validity(is_affine_form(theory), partial_updates, picks_best)
+    return _validity(is_affine_form(theory), bool(rule.updates), picks_best)
 
 
 def _equal_means(theory: Theory, probe: Probe) -> Iterator[Point]:
@@ -135,14 +96,23 @@ NO_DRIFT_AT_ENDS = replace(NO_DRIFT, obligation=replace(NO_DRIFT.obligation, at_
 
 def unbiasedness(theory: Theory) -> Argument:
     if theory.rule.environments == "sure":
-        return [Step("Definition 5, with sure payoffs: equal means are equal payoffs"), NO_DRIFT]
-    cited = Step(
-        "Proposition 1: a rule is unbiased just if it is affine in the payoff and meets conditions (3) and (4)"
+        return [
+            citing("ours.unbiased_sure", "Definition 5, with sure payoffs: equal means are equal payoffs"),
+            NO_DRIFT,
+        ]
+    cited = citing(
+        "ours.unbiased",
+        "Proposition 1: a rule is unbiased just if it is affine in the payoff and meets conditions (3) and (4)",
     )
     if is_affine_form(theory):
-        return [cited, Step("the rule is written in the affine form (1), (2)"), NO_DRIFT_AT_ENDS]
+        return [
+            cited,
+            citing("ours.affine_form", "the rule is written in the affine form (1), (2)"),
+            AT_ENDS,
+            NO_DRIFT_AT_ENDS,
+        ]
     if theory.rule.environments == "binary":
-        return [cited, Step("on two payoffs every response is affine"), NO_DRIFT]
+        return [cited, citing("ours.binary", "on two payoffs every response is affine"), NO_DRIFT]
     return [cited, AFFINE, NO_DRIFT]
 
 
@@ -160,25 +130,31 @@ def _by_flows(prover: Prover, *rest: Condition | Step) -> Argument:
 
 
 def own_positivity(prover: Prover) -> Argument:
-    return _by_flows(prover, Step("Definition 6: Bᵢᵢ > 0 for every i"), flows.OWN_POSITIVE)
+    return _by_flows(prover, citing("ours.own_positive", "Definition 6: Bᵢᵢ > 0 for every i"), flows.OWN_POSITIVE)
 
 
 def cross_negativity(prover: Prover) -> Argument:
-    cited = Step("Definition 7: no flow is negative, and some flow crosses every cut")
-    return _by_flows(prover, cited, flows.NO_NEGATIVE_FLOW, flows.CONNECTED)
+    cited = citing("ours.cross_negative", "Definition 7: no flow is negative, and some flow crosses every cut")
+    return _by_flows(prover, cited, flows.NO_NEGATIVE_FLOW, flows.connected(prover.theory.labels[0]))
 
 
 def monotonicity(prover: Prover) -> Argument:
     if not is_affine(prover):
         return _with_sure_payoffs("monotone")
-    return [*cross_negativity(prover), Step("Proposition 4: an unbiased rule is monotone just if it is cross-negative")]
+    return [
+        *cross_negativity(prover),
+        citing("bms.proposition4", "Proposition 4: an unbiased rule is monotone just if it is cross-negative"),
+    ]
 
 
 def absolute_expediency(prover: Prover) -> Argument:
     if not is_affine(prover):
         return _with_sure_payoffs("absolutely_expedient")
     if holds(prover, cross_negativity(prover)):
-        return [*cross_negativity(prover), Step("Proposition 3: a cross-negative rule is absolutely expedient")]
+        return [
+            *cross_negativity(prover),
+            citing("bms.proposition3", "Proposition 3: a cross-negative rule is absolutely expedient"),
+        ]
     return _by_flows(prover, *_definiteness(prover.theory, strict=True), replace(flows.OWN_POSITIVE, needed=False))
 
 
@@ -190,9 +166,11 @@ def dominance(prover: Prover) -> Argument:
 
 
 def _definiteness(theory: Theory, strict: bool) -> Argument:
-    cited = Step("for an unbiased rule g = ½ Σ W(j, i) (πᵢ − πⱼ)², a quadratic form in the means")
+    cited = citing(
+        "ours.quadratic_form", "for an unbiased rule g = ½ Σ W(j, i) (πᵢ − πⱼ)², a quadratic form in the means"
+    )
     labels = theory.labels[0]
-    return [cited, *flows.definiteness(strict, 0 < labels < (theory.rule.actions or labels + 1))]
+    return [cited, *flows.definiteness(strict, labels if labels < (theory.rule.actions or labels + 1) else 0)]
 
 
 @cache
@@ -200,8 +178,9 @@ def _with_sure_payoffs(claim: str) -> Argument:
     """The characterisations do not apply, but each payoff is its mean, so the definitions themselves are small."""
     above = ">=" if claim == "dominates" else ">"
     pairwise = (
-        Step(
-            "with sure payoffs, f(i) is a sum of net flows from the other actions, and g sums each times its payoff gap"
+        citing(
+            "ours.sure_pairs",
+            "with sure payoffs, f(i) is a sum of net flows from the other actions, and g sums each times its payoff gap",
         ),
         about_learning(
             "between any two actions the net flow goes to the better",
@@ -218,6 +197,7 @@ def _with_sure_payoffs(claim: str) -> Argument:
     definition = about_learning(title, formula, "i j", given="pi[i] > pi[j]", concrete=True)
     return [
         replace(NO_DRIFT, needed=False, necessary=False),
+        citing("ours.sure_pairs", "each payoff is its mean, so the definition is a condition on the means"),
         Condition(
             definition, "it fails in this bandit of sure payoffs", lambda theory, probe: [probe.point], [pairwise]
         ),

@@ -55,6 +55,10 @@ def _holds(reading: Reading) -> Term:
     return joined("and", reading.defined, reading.value)
 
 
+def _indicator(formula: Term) -> Reading:
+    return choice(formula, Reading(ONE), Reading(ZERO))
+
+
 def _each_action(formula: Callable[[Term], Term]) -> Term:
     return quantified("all", ACTIONS, k := new_variable(), formula(k))
 
@@ -138,11 +142,11 @@ class Response:
     def updates_defined(self, j: Term, x: Term, i: Term) -> Reading:
         names, state = self.tomorrow(j, x), self.rule.state
         readings = (names[name](i) if state[name] else names[name]() for name in self.rule.updates)
-        return Reading(joined("and", *(reading.defined for reading in readings)))
+        return _indicator(joined("and", *(reading.defined for reading in readings)))
 
     def keeps_assumptions(self, j: Term, x: Term) -> Reading:
         kept = (_holds(self.read(assumption, self.tomorrow(j, x))) for assumption in self.rule.state_assumptions)
-        return Reading(joined("and", *kept))
+        return _indicator(joined("and", *kept))
 
     def imitation_formula(self, key: str, *arguments: Term) -> Reading:
         """`switch` of an action and a payoff for each member of the group, or `explore` of those and r."""
@@ -192,8 +196,8 @@ class Language:
     def _imitation(self, *arguments: Term) -> Reading:
         found = self.first.imitation(*arguments)
         for rival in self.rivals:
-            stays = Term("if", (equal(arguments[-1], arguments[0]), ONE, ZERO))
-            found = strictly(lambda a, b, c: a + b - c, found, Reading(stays), rival.imitation(*arguments))
+            stays = _indicator(equal(arguments[-1], arguments[0]))
+            found = strictly(lambda a, b, c: a + b - c, found, stays, rival.imitation(*arguments))
         return Reading(found.value, joined("and", *map(is_action, arguments[::2]), found.defined))
 
     def _mean(self, body: Callable[[Term], Reading], action: Term) -> Reading:
@@ -214,7 +218,7 @@ class Language:
     def _in_range(self, x: Term) -> Term:
         return joined("and", compare(x, ">=", self.low), compare(x, "<=", self.high))
 
-    def _pi(self, action: Term) -> Reading:
+    def pi(self, action: Term) -> Reading:
         return self._mean(Reading, action) if self.environments == "general" else _unknown("pi")(action)
 
     def _known_of(self, word: str) -> list[Term]:
@@ -223,7 +227,7 @@ class Language:
             return [_sums_to(_unknown("u"), 0)]
         if word == "p":
             return [_each_action(lambda k: compare(_unknown("p")(k).value, ">=", 0)), _sums_to(_unknown("p"), 1)]
-        means, x = _each_action(lambda k: self._in_range(self._pi(k).value)), variable("payoff")
+        means, x = _each_action(lambda k: self._in_range(self.pi(k).value)), variable("payoff")
         if word == "pi" or self.environments != "general":
             return [means]
         return [means, _each_action(lambda k: loop("all", Term("draws", (k,)), x, self._in_range(x)))]
@@ -237,12 +241,12 @@ class Language:
 
         first = self.first
         words: dict[str, Meaning] = {"n": _constant(SIZE), "lo": _constant(self.low), "hi": _constant(self.high)}
-        for word, meaning in {"pi": self._pi, "E()": self._mean, "p": _unknown("p"), "u": _unknown("u")}.items():
+        for word, meaning in {"pi": self.pi, "E()": self._mean, "p": _unknown("p"), "u": _unknown("u")}.items():
             words[word] = partial(noted, word, meaning)  # type: ignore[arg-type]
         words |= {"labels": _constant(number(self.labels)), "F": cache(self._imitation), "L": cache(self._learning)}
         words |= {"updates_defined": first.updates_defined, "keeps_assumptions": first.keeps_assumptions}
         words |= {key: partial(first.imitation_formula, key) for key in ("switch", "explore")}
-        words["definite"] = lambda weights, strict: Reading(Term("definite", (weights,), strict is not ZERO))
+        words["definite"] = lambda weights, strict: _indicator(Term("definite", (weights,), strict is not ZERO))
         words |= {name: meaning for name, meaning in first.today.items() if claim.in_rule_names or name == "sigma"}
         return words | {name: _unknown(f"'{name}") for name in self.functions}
 

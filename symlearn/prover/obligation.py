@@ -30,6 +30,11 @@ class Notation:
     def reader(self) -> Reader:
         return Reader(definition_sources(self.abbreviations, {}), self.words)
 
+    @cached_property
+    def definitions(self) -> Definitions:
+        """All of them: the reader reads each when it is first used."""
+        return {word: self.reader.definition(word) for word in self.reader.sources}
+
     def read(self, text: str, variables: Iterable[str], condition: bool = True) -> Node:
         return self.reader.read(
             text, "claim", replace(self.words, scalars=self.words.scalars | {*variables}), condition
@@ -57,6 +62,18 @@ class Obligation:
     definitions: Definitions = field(default_factory=dict)  # of a tree
     uses: str = ""  # what a function reads, of "actions", "pi" and "p"
     costly: bool = False  # other routes to it are tried first
+    updates_whole: bool = False  # it is likely to hold whatever tomorrow's state is
+    theorem: str = ""  # the id in `proofs/` of the theorem that makes it enough, where no step cites one
+    in_notation: bool = False  # the tree is in the notation, with its own definitions besides
+
+    @property
+    def in_rule_names(self) -> bool:
+        return isinstance(self.claim, Node) and not self.in_notation
+
+    @property
+    def shows_claim(self) -> bool:
+        """A tree that was generated is too long to read."""
+        return not self.in_notation
 
     @cached_property
     def variables(self) -> list[str]:
@@ -76,7 +93,7 @@ class Obligation:
 
     @cached_property
     def meanings(self) -> Definitions:
-        return self.definitions if isinstance(self.claim, Node) else self.notation.reader.definitions
+        return self.definitions if self.in_rule_names else {**self.notation.definitions, **self.definitions}
 
     @cached_property
     def codes(self) -> tuple[Code | None, Code]:
@@ -124,6 +141,6 @@ class Obligation:
 
     @cached_property
     def labels(self) -> tuple[int, bool]:
-        if not isinstance(self.claim, Node):
+        if not self.in_rule_names:
             return 0, True
-        return named_labels([self.claim, *filter(None, [self.premise])], self.definitions, self.actions.split())
+        return named_labels(filter(None, [self.tree, self.premise]), self.definitions, self.actions.split())

@@ -18,7 +18,6 @@ from symlearn.core.point import Point, as_vectors
 from symlearn.core.reals import Number, Unsure, sign, total
 from symlearn.core.shrink import length, lottery, simpler_values, sure
 from symlearn.language.interpreter import Scope, Undefined
-from symlearn.language.syntax import Node
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.stage import patterns
 from symlearn.prover.theory import Theory
@@ -64,7 +63,7 @@ class Sampler:
             return False
         scope, domain = prepared
         scope = scope | as_vectors({"p": probe.point.variables.get("p")}) if self.theory.samples else scope
-        if isinstance(obligation.claim, Node):
+        if obligation.in_rule_names:
             scope = scope | scope["behaviour"].scope
         elif "u" in obligation.reads:
             scope = scope | {"u": lambda k: k * fmpq(2, domain.size + 1) - 1}
@@ -133,7 +132,7 @@ class Sampler:
             return [tuple(self.random.randrange(labels) for _ in range(count)) for _ in range(200)]
         return list(patterns(count, labels, min(count, size - labels), exactly=False))
 
-    def search(self, obligation: Obligation, size: int, tries: int, deadline: float) -> Probe | None:
+    def search(self, obligation: Obligation, size: int, tries: int, deadline: float = math.inf) -> Probe | None:
         """Goes through the patterns of actions again and again, at plain values first."""
         if self.first_setting(size) is None:
             return None

@@ -3,33 +3,30 @@
 from __future__ import annotations
 
 import itertools
-import math
-import time
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
 
 from symlearn import limits
 from symlearn.core.point import Point
 from symlearn.errors import InputError
-from symlearn.prover import layouts
-from symlearn.prover.attempts import Attempts, Fails
+from symlearn.prover.attempts import MAX_UNROLLED, Attempts, Fails
+from symlearn.prover.ledger import Routes, Steps
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.sampling import Probe
 from symlearn.prover.theory import Theory
 from symlearn.results import Detail, Step, ranges_text
+from symlearn.search.patterns import Plan, has_high_power
+from symlearn.search.world import Style
 
-Route = Sequence[Obligation | Step]  # obligations that together imply another, with the theorems that say so
-Steps = tuple[Step, ...]
 SMALL_SIZES = 4
-FEW_BRANCHES = 150  # past this many, `abs`, `max` and `min` are first tried as atoms
-ATTEMPTS = 4  # what one obligation may take in all, in units of patience
+MAX_LABELS = 8  # more are compared as numbers, unless every action has one
 NOTHING_IN_SCOPE = Obligation("the assumptions cannot hold", "False")
 
 
 @dataclass(frozen=True)
 class Settled:
-    """Proved, with steps; failed, with a probe; or neither, with the sizes that were proved and the obstacle."""
+    """Proved, with the ledger's steps; failed, with a probe; or neither, with the sizes proved and the obstacle."""
 
     steps: Steps = ()
     probe: Probe | None = None
@@ -38,7 +35,7 @@ class Settled:
 
     @property
     def proved(self) -> bool:
-        return self.probe is None and not self.obstacle
+        return bool(self.steps)
 
 
 class Contradiction(InputError):
@@ -52,6 +49,15 @@ class Prover(Attempts):
         self.counterexamples: list[Point] = []  # that the checks have had replayed
 
     @cached_property
+    def old(self):  # TEMPORARY
+        from symlearn.prover.old_strategy import Prover
+
+        return Prover(self.theory, 2 * self.patience, self.detail)
+
+    def in_stage(self, *arguments):  # TEMPORARY
+        return self.old.in_stage(*arguments)
+
+    @cached_property
     def setting(self) -> Point | None:
         """A point that the assumptions allow, without which every claim would hold vacuously."""
         for size in itertools.islice(self.sizes(), SMALL_SIZES):
@@ -61,11 +67,8 @@ class Prover(Attempts):
         if found.proved:
             rule = self.theory.rule
             stated = [*(f"{word} = {value}" for word, value in rule.values.items()), *map(str, rule.assumptions)]
-            shown = (
-                "; ".join(stated)
-                if 0 < sum(map(len, stated)) <= 200
-                else "with the payoff range and every sigma[k] > 0"
-            )
+            is_short = 0 < sum(map(len, stated)) <= 200
+            shown = "; ".join(stated) if is_short else "with the payoff range and every sigma[k] > 0"
             raise Contradiction(
                 f"the assumptions contradict each other, so no claim would cover anything: {shown}", "assume"
             )
@@ -73,7 +76,7 @@ class Prover(Attempts):
 
     def _solved_setting(self, size: int) -> Point | None:
         try:
-            self._unrolled(NOTHING_IN_SCOPE, size)
+            self._unrolled(NOTHING_IN_SCOPE, size, NOTHING_IN_SCOPE)
         except Fails as failure:
             return self._admitted(self.sampler.tidied(NOTHING_IN_SCOPE, failure.probe))
         return None
@@ -82,80 +85,92 @@ class Prover(Attempts):
         self.sampler.admit(probe.point)
         return probe.point
 
-    def settle(self, obligation: Obligation, routes: Sequence[Route] = ()) -> Settled:
+    def try_harder(self) -> bool:
+        """Prepares to go over what is open with more patience, unless that can make no difference."""
+        if not self.starved:
+            return False
+        self.patience, self.starved = 4 * self.patience, False
+        self.settled = {key: found for key, found in self.settled.items() if found.proved or found.probe}
+        if self.setting is None:
+            del self.setting
+        return True
+
+    def settle(self, obligation: Obligation, routes: Routes = ()) -> Settled:
         if obligation not in self.settled:
-            self.obstacle, self.until = "", time.monotonic() + ATTEMPTS * self.patience
+            self.obstacle = ""
             try:
                 found = self._search(obligation, routes)
             except Fails as failure:
                 found = Settled(probe=self.sampler.tidied(obligation, failure.probe))
-            if time.monotonic() > self.until:  # a rule that was too hard once gets less time for what remains
-                self.patience /= 2
-            self.settled[obligation], self.until = found, math.inf
+            self.settled[obligation] = found
         return self.settled[obligation]
 
     def prove(self, *route: Obligation | Step) -> Steps | None:
         """The steps of a proof for every n in scope, with no search for a counterexample beyond a first look."""
-        fixed = self.theory.rule.actions
-        if any(isinstance(part, Obligation) and self.sample(part, 1, 8) for part in route):
+        obligations, fixed = [part for part in route if isinstance(part, Obligation)], self.theory.rule.actions
+        if any(part.tree is None for part in obligations):  # TEMPORARY
+            return self.old.prove(*route)
+        if any(self.sample(part, 1, 8) for part in obligations):
             return None
-        steps = self._by_routes(None, [route], fixed or 2, fixed)
-        if steps is not None or not fixed or fixed > SMALL_SIZES + 1:
-            return steps
-        found = [(part,) if isinstance(part, Step) else self._unrolled(part, fixed, refuting=False) for part in route]
-        return None if None in found else tuple(step for part in found for step in part or ())
+        steps: list[Step] = []
+        for part in route:
+            if isinstance(part, Obligation) and not self._general(part, fixed or 2, fixed, None):
+                if fixed and fixed <= SMALL_SIZES + 1:
+                    self._unrolled(part, fixed, None)
+            if (found := (part,) if isinstance(part, Step) else self.ledger.steps(part)) is None:
+                return None
+            steps += found
+        return tuple(steps)
 
-    def _search(self, obligation: Obligation, routes: Sequence[Route]) -> Settled:
-        fixed, free = self.theory.rule.actions, bool(self.theory.variables or not obligation.concrete)
-        if fixed and obligation.concrete and (fixed <= 2 or self.theory.labels[0] >= fixed):
-            routes = ()
-        if obligation.concrete and free:
+    def _outcome(self, obligation: Obligation, routes: Routes) -> Settled:
+        return Settled(self.ledger.steps(obligation, routes) or (), obstacle=self.obstacle or "the solver gave up")
+
+    def _search(self, obligation: Obligation, routes: Routes) -> Settled:
+        fixed, is_formula = self.theory.rule.actions, obligation.tree is not None
+        if not is_formula or obligation.concrete:
             self.refute_by_sample(obligation, 2, 16)
         # With very few actions, naming them all is exact and seldom slow, so the general proof gets a short first try.
-        until, hurried = self.until, bool(fixed and fixed <= SMALL_SIZES and not obligation.costly)
-        self.until = min(until, time.monotonic() + self.patience / 8) if hurried else until
-        steps, self.until = self._by_routes(obligation, routes, fixed or 2, fixed), until
-        if steps is not None:
-            return Settled(steps)
-        if free:
+        hurried = bool(fixed and fixed <= SMALL_SIZES and not obligation.costly)
+        is_literal = bool(fixed and (fixed <= 2 or self.theory.labels[0] >= fixed) and obligation.concrete)
+        if not is_literal and self._by_routes(obligation, routes, fixed or 2, fixed, 1 / 8 if hurried else 1):
+            return self._outcome(obligation, routes)
+        if self.theory.variables or obligation.variables:
             self.refute_by_sample(obligation, SMALL_SIZES, 120)
         if not fixed:
             return self._size_by_size(obligation, routes)
-        steps = self._unrolled(obligation, fixed) or (
-            self._by_routes(obligation, routes, fixed, fixed) if hurried else None
-        )
-        return Settled(steps) if steps else Settled(obstacle=self.obstacle or "the solver gave up")
+        if not self._at_size(obligation, routes, fixed):
+            self._by_routes(obligation, routes, fixed, fixed)
+        return self._outcome(obligation, routes)
 
-    def _size_by_size(self, obligation: Obligation, routes: Sequence[Route]) -> Settled:
+    def _size_by_size(self, obligation: Obligation, routes: Routes) -> Settled:
         """The small n one by one, and then one proof for all the rest, or a search among them."""
-        steps: list[Step] = []
         proved: list[int] = []
-        bounded = next(self.sizes(layouts.MAX_UNROLLED + 1), None) is None
+        bounded = next(self.sizes(MAX_UNROLLED + 1), None) is None
         for size in itertools.islice(self.sizes(), None if bounded else SMALL_SIZES):
-            found = self._by_routes(obligation, routes, size, size) or self._unrolled(obligation, size)
-            if found is None:
+            start = max(proved, default=1) + 1
+            is_next = start == size or self._by_routes(obligation, routes, start, size - 1)  # none is in scope
+            if not (
+                is_next and (self._by_routes(obligation, routes, size, size) or self._at_size(obligation, routes, size))
+            ):
                 return self._beyond(obligation, proved, size + 1)
-            steps, proved = [*steps, *(replace(step, sizes=f"n = {size}") for step in found)], [*proved, size]
+            proved.append(size)
         start = max(proved, default=1) + 1
-        if (rest := self._by_routes(obligation, routes, start, None)) is not None:
-            return Settled((*steps, *(replace(step, sizes=f"n ≥ {start}") for step in rest)))
+        if self._by_routes(obligation, routes, start, None):
+            return self._outcome(obligation, routes)
         obstacle, last = self.obstacle, self._last_proved(obligation, routes, start)
-        if last >= start and (rest := self._by_routes(obligation, routes, last + 1, None)) is not None:
-            middle = self._by_routes(obligation, routes, start, last)  # it may fail only between two whole numbers
-            if middle is not None:
-                steps += (replace(step, sizes=f"n = {start} to {last}") for step in middle)
-                return Settled((*steps, *(replace(step, sizes=f"n ≥ {last + 1}") for step in rest)))
+        if last >= start and self._by_routes(obligation, routes, last + 1, None):
+            return self._outcome(obligation, routes)
         self.obstacle = obstacle
         return self._beyond(obligation, [*proved, *itertools.takewhile(last.__ge__, self.sizes(start))], last + 1)
 
-    def _last_proved(self, obligation: Obligation, routes: Sequence[Route], start: int) -> int:
+    def _last_proved(self, obligation: Obligation, routes: Routes, start: int) -> int:
         """How far from `start` the general proof reaches, by doubling and then halving."""
         good, stride, growing = start - 1, 1, True
         while stride and good < limits.ACTIONS:
-            if self._by_routes(obligation, routes, good + 1, end := min(good + stride, limits.ACTIONS)) is None:
-                stride, growing = stride // 2, False
-            else:
+            if self._by_routes(obligation, routes, good + 1, end := min(good + stride, limits.ACTIONS), 1 / 4):
                 good, stride = end, stride * 2 if growing else stride
+            else:
+                stride, growing = stride // 2, False
         return good
 
     def _beyond(self, obligation: Obligation, proved: list[int], first: int) -> Settled:
@@ -164,43 +179,87 @@ class Prover(Attempts):
         starts = (first, first + 1, *(at for at in (2 * first, 10 * first, 50 * first) if at <= 300))
         for size in dict.fromkeys(filter(None, (next(self.sizes(at), None) for at in starts))):
             self.refute_by_sample(obligation, 1, 120, size)
-            self.attempt(obligation, list(layouts.unrolled(self.theory, obligation, size))[:1], True, share=1 / 4)
+            if size <= MAX_UNROLLED // 2:
+                self._unrolled(obligation, size, obligation, 1 / 4)
         settled = f"; it holds for n = {ranges_text(tuple(proved))}" if proved else ""
         return Settled(sizes=tuple(proved), obstacle=obstacle + settled)
 
     def _by_routes(
-        self, obligation: Obligation | None, routes: Sequence[Route], least: int, most: int | None
-    ) -> Steps | None:
-        """The first proof found for these n: of the obligation itself, or of every part of a route to it."""
-        direct = [[obligation]] if obligation and not obligation.concrete else []
-        for route in [*routes, *direct] if obligation and obligation.costly else [*direct, *routes]:
-            steps: list[Step] = []
-            for part in route:
-                found = (part,) if isinstance(part, Step) else self._general(part, least, most, part is obligation)
-                if found is None:
-                    break
-                steps += found
-            else:
-                return tuple(steps)
-        return None
+        self, obligation: Obligation, routes: Routes, least: int, most: int | None, share: float = 1
+    ) -> bool:
+        """Whether for these n the obligation itself is proved, or every part of a route to it."""
+        direct = [[obligation]] if obligation.tree and not obligation.concrete else []
+        general = [route for route in routes if not callable(route)]
+        for route in [*general, *direct] if obligation.costly else [*direct, *general]:
+            parts = [part for part in route if isinstance(part, Obligation)]
+            if all(self._general(part, least, most, _target(part, obligation), share) for part in parts):
+                return True
+        return False
 
-    def _general(self, obligation: Obligation, least: int, most: int | None, refuting: bool) -> Steps | None:
+    def _at_size(self, obligation: Obligation, routes: Routes, size: int) -> bool:
+        """With every action named."""
+        for route in [[obligation], *(route(size) for route in routes if callable(route))]:
+            parts = [part for part in route if isinstance(part, Obligation)]
+            if parts and all(self._unrolled(part, size, _target(part, obligation)) for part in parts):
+                return True
+        return False
+
+    def _covered(self, obligation: Obligation, least: int, most: int | None) -> bool:
+        entry = self.ledger.entry_at(obligation, least)
+        return entry is not None and (entry.most is None or (most is not None and most <= entry.most))
+
+    def _labels(self, obligation: Obligation) -> tuple[int, bool]:
+        (first, alike), (second, also) = self.theory.labels, obligation.labels
+        return max(first, second), alike and also
+
+    def _general(
+        self, obligation: Obligation, least: int, most: int | None, target: Obligation | None, share: float = 1
+    ) -> bool:
+        if self._covered(obligation, least, most):
+            return True
         known = self.settled.get(obligation)
-        if known and (known.proved or (known.probe and least <= known.probe.point.size <= (most or math.inf))):
-            return known.steps or None
-        covering = list(layouts.covering(self.theory, obligation, least, most))
-        step = self.attempt(obligation, covering, refuting, limit=FEW_BRANCHES if self.theory.has_kinks else math.inf)
-        if step is None and self.crowded:
-            step = self.attempt(obligation, [replace(each, folded=True) for each in covering], refuting, share=1 / 2)
-            step = step or self.attempt(obligation, covering, refuting)
-        if step is None and self.relaxed_sums:
-            step = self.attempt(obligation, [replace(each, thorough=not each.is_exact) for each in covering], refuting)
-        if step is None and self.relaxed_sums and self.theory.has_kinks:
-            step = self.attempt(obligation, [replace(each, folded=True) for each in covering], refuting, share=1 / 4)
-        return (step,) if step else None
+        if known and known.probe and least <= known.probe.point.size <= (most or limits.ACTIONS):
+            return False
+        labels = self._labels(obligation)[0]
+        if least == most and most <= labels:
+            return self._unrolled(obligation, least, target, share)
+        labels = labels if labels <= MAX_LABELS else 0
+        return self._in_some_style(obligation, least, most, labels, None, target, share)
 
-    def _unrolled(self, obligation: Obligation, size: int, refuting: bool = True) -> Steps | None:
-        for layout in layouts.unrolled(self.theory, obligation, size):
-            if (step := self.attempt(obligation, [layout], refuting)) is not None and layout.distinct is None:
-                return (step,)
-        return None
+    def _unrolled(self, obligation: Obligation, size: int, target: Obligation | None, share: float = 1) -> bool:
+        labels, alike = self._labels(obligation)
+        labels = min(labels, size) if alike or size > MAX_UNROLLED else size
+        if obligation.tree is None or (size > MAX_UNROLLED and labels < size):
+            return False
+        return self._covered(obligation, size, size) or self._in_some_style(
+            obligation, size, size, labels, size, target, share
+        )
+
+    def _in_some_style(
+        self,
+        obligation: Obligation,
+        least: int,
+        most: int | None,
+        labels: int,
+        size: int | None,
+        target: Obligation | None,
+        share: float,
+    ) -> bool:
+        for style, part in self._styles(obligation, least, most):
+            if self.attempt(obligation, least, most, Plan(labels, size, style), target, share * part):
+                return True
+        return False
+
+    def _styles(self, obligation: Obligation, least: int, most: int | None) -> Iterator[tuple[Style, float]]:
+        """Each with its share of the patience."""
+        parts = self.ledger.statement(obligation, least, most).goal
+        if obligation.updates_whole:
+            yield Style(updates_whole=True), 1 / 2
+        if has_high_power(parts):
+            yield Style(powers_by_exp=True), 1 / 2
+        yield Style(), 1
+
+
+def _target(part: Obligation, obligation: Obligation) -> Obligation | None:
+    """Where a part of a route fails, the obligation is tried at that point, if the point says enough."""
+    return obligation if part is obligation or obligation.tree is None else None

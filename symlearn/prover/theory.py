@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 from symlearn.language.interpreter import Domain, Scope, Value, Vector, remembered
 from symlearn.language.syntax import LOOPS, Node
@@ -99,4 +99,19 @@ class Theory:
         names["labels"] = self.labels[0]
         if self.samples:
             return names | {"F": remembered(imitation)}
+        names["updates_defined"], names["keeps_assumptions"] = partial(_updates_defined, first), partial(_keeps, first)
         return names | {"sigma": first.sigma, "L": remembered(learning) if second else learning}
+
+
+def _updates_defined(behaviour: Behaviour, j: Value, x: Value, i: Value) -> int:
+    """Raises `Undefined` where one is not."""
+    tomorrow, rule = behaviour.learn(j, x), behaviour.rule
+    for name in rule.updates:
+        if rule.state[name]:
+            tomorrow[name](i)
+    return 1
+
+
+def _keeps(behaviour: Behaviour, j: Value, x: Value) -> int:
+    tomorrow = behaviour.learn(j, x)
+    return int(all(behaviour.run(assumption, tomorrow) for assumption in behaviour.rule.state_assumptions))

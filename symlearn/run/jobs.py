@@ -16,7 +16,7 @@ from symlearn.rules.rule import Rule
 
 def _patience(seconds: float) -> float:
     """For one attempt at one obligation: a hard one must leave time for the rest."""
-    return seconds / 15
+    return 1
 
 
 def check(

@@ -28,7 +28,7 @@ from symlearn.kernel.terms import (
 from symlearn.language.syntax import SIGNS
 from symlearn.search.polynomials import MAX_TERMS, Poly, constant_of
 from symlearn.search.proofs import Proof, assumed, contradiction, discharged, law, logic
-from symlearn.search.signs import MIXED, Knowledge, Literal, Signed, constant, plus, raised, times
+from symlearn.search.signs import MIXED, Knowledge, Literal, Signed, constant, raised, times
 from symlearn.search.values import Value
 from symlearn.search.world import Fact, Outcome, Stuck, Unfolding, World
 
@@ -57,7 +57,9 @@ class Case(Knowledge):
         self.universals: list[Fact] = []
         self.existentials: list[Fact] = []  # that have no witness yet
         self.members: dict[Term, tuple[Term, Proof]] = {}  # the loop's variable and the witnesses, each with its set
-        self.generics: dict[Term, tuple[Case, frozenset[Term]]] = {}  # for each set: its generic member, and what it knows
+        self.generics: dict[
+            Term, tuple[Case, frozenset[Term]]
+        ] = {}  # for each set: its generic member, and what it knows
         self.exponents: dict[Term, None] = {}  # each u whose exp(u), and each log, has been worked out
         self.sums: dict[Term, bool] = {}  # those that have been worked out, and whether the statement wrote each
         self.labels: list[Literal] = []  # that actions lie in 1 to n and differ, which few proofs need
@@ -158,7 +160,9 @@ class Case(Knowledge):
     def with_plain_arguments(self, term: Term) -> Unfolding | None:
         for place, old in enumerate(term.args):
             if old.op not in ("number", "variable") and (new := self.plain(old)) is not old:
-                return self.congruent(Term(term.op, (*term.args[:place], HOLE, *term.args[place + 1 :]), term.value), old, new)
+                return self.congruent(
+                    Term(term.op, (*term.args[:place], HOLE, *term.args[place + 1 :]), term.value), old, new
+                )
         return None
 
     def congruent(self, template: Term, old: Term, new: Term) -> Unfolding:
@@ -212,6 +216,8 @@ class Case(Knowledge):
                 return self.world.quantifier(self, formula)
             case "whole":
                 return self._whole(formula)
+            case "definite":
+                raise Stuck("a large matrix has unknowns")
         raise Split(formula)
 
     def _whole(self, formula: Term) -> tuple[bool, Proof]:

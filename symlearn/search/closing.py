@@ -2,14 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 from symlearn.kernel.terms import Term, instance, member
 from symlearn.search import double_sums, inequalities, lemmas
 from symlearn.search.case import Case
 from symlearn.search.proofs import Impossible, Proof, contradiction, law, logic
-from symlearn.search.queries import Model, Reply, ask, atoms_in, atoms_of, clause, connected, facts_on_labels, stated_facts
+from symlearn.search.queries import (
+    Model,
+    Reply,
+    ask,
+    atoms_in,
+    atoms_of,
+    clause,
+    connected,
+    facts_on_labels,
+    stated_facts,
+)
 from symlearn.search.world import Fact, OutOfWork, Stuck
 
 GLANCE = 20_000  # Z3's steps, for a question whose answer only saves work
@@ -34,6 +44,7 @@ class Open(Stuck):
             reason = "the known facts about expectations and unknown functions do not settle it"
         super().__init__(reason)
         self.case, self.model = case, model
+        self.chosen: Mapping[Term, Term] = {}  # for each action of the statement, the named action that it is
 
 
 def with_lemmas(case: Case, facts: list[Fact]) -> tuple[list[Fact], list[Term]]:
@@ -133,6 +144,7 @@ def _persist(case: Case, questions: Sequence[list[Fact]], whole: list[Fact]) -> 
                     return reply
                 if reply.model is not None:
                     questions = [whole]
+    case.world.budget.gave_up = True
     return Reply()
 
 
@@ -174,7 +186,9 @@ def _moves(case: Case, atoms: list[Term]) -> Iterator[list[Move]]:
     pieces = [atom for atom in own if atom.op == "sum"]
     totals = [total for total in case.sums if total in case.values and _is_about(case, total, present)]
     if len(case.members) < MAX_MEMBERS:
-        yield from ([(formula, partial(_witness, case, Fact(formula, proof)))] for formula, proof in case.existentials[:])
+        yield from (
+            [(formula, partial(_witness, case, Fact(formula, proof)))] for formula, proof in case.existentials[:]
+        )
     computed = [arg for atom in own for arg in lemmas.arguments_of(atom) if _is_computed(case, arg)]
     yield [(("member", label), partial(_as_member, case, label)) for label in computed]
     yield _at_members(case, [total for total in totals if total.args[1].op != "if"])
@@ -184,7 +198,11 @@ def _moves(case: Case, atoms: list[Term]) -> Iterator[list[Move]]:
     yield [(("exchange", atom), partial(double_sums.exchange, case, atom)) for atom in pieces]
     decided = filter(None, (case.ring.written.get(formula.args[0]) for formula in case.decisions[-2:] if formula.args))
     yield [(("pairs", poly), partial(double_sums.symmetrise, case, poly, close_briefly)) for poly in decided]
-    curved = [atom for atom in pieces if any(part.op in ("inverse", "exp", "log", "root", "if") for part in inequalities.parts(atom.args[1]))]
+    curved = [
+        atom
+        for atom in pieces
+        if any(part.op in ("inverse", "exp", "log", "root", "if") for part in inequalities.parts(atom.args[1]))
+    ]
     yield [(("jensen", atom), partial(inequalities.jensen, case, atom, close_briefly)) for atom in curved]
     yield from ([move] for move in _at_members(case, totals))
     for label in inequalities.labels_in_guards(case, totals):

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from symlearn.kernel import laws
-from symlearn.kernel.laws import count, equal
-from symlearn.kernel.terms import ONE, ZERO, Term, compare, instance, loop, substitute, variable
+from symlearn.kernel.terms import ZERO, Term, compare, instance, loop, substitute, variable
 from symlearn.search.case import Case
 from symlearn.search.inequalities import if_possible, not_negative, shares
 from symlearn.search.loops import generic_member
 from symlearn.search.polynomials import Poly, monomial_term, product_term
 from symlearn.search.proofs import added_up, law, logic
-from symlearn.search.splitting import Closer, generic, generic_element, prove
+from symlearn.search.splitting import Closer, generic_element
 from symlearn.search.world import Stuck
 
 FIRST, SECOND = variable("#first"), variable("#second")

@@ -6,16 +6,15 @@ import contextlib
 import itertools
 from collections.abc import Iterator, Sequence
 
-from symlearn.core.deciding import NOT_NEGATIVE
 from symlearn.kernel import laws
 from symlearn.kernel.algebra import Ratio, in_lowest_terms
 from symlearn.kernel.laws import count, equal
-from symlearn.kernel.terms import ONE, ZERO, Term, compare, instance, loop, member, negation, number, substitute
+from symlearn.kernel.terms import ONE, ZERO, Term, compare, instance, loop, negation, substitute
 from symlearn.search import loops
 from symlearn.search.case import Case, Split, is_subset
 from symlearn.search.loops import Apart, glance_only
 from symlearn.search.polynomials import constant_of
-from symlearn.search.proofs import added_up, generalised, law, logic
+from symlearn.search.proofs import added_up, logic
 from symlearn.search.queries import atoms_in
 from symlearn.search.signs import MIXED
 from symlearn.search.splitting import Closer, generic, generic_element, prove
@@ -62,7 +61,11 @@ def shares(case: Case, among: Term) -> list[Term]:
 def bound(case: Case, total: Term, close: Closer) -> None:
     """A sum has the sign of its terms, and is bounded as they are: by 1, by the shares, or by the terms unguarded."""
     among, term = total.args[0], instance(total, generic_element(case))
-    if term.op == "if" and term.args[2] is ZERO and loop("sum", among, generic_element(case), term.args[1]) in case.sums:
+    if (
+        term.op == "if"
+        and term.args[2] is ZERO
+        and loop("sum", among, generic_element(case), term.args[1]) in case.sums
+    ):
         learn_not_negative(case, among, term.args[1] - term)
     for way in (1, -1):
         if learn_not_negative(case, among, term * way, close):
@@ -80,7 +83,9 @@ class Totals:
         pieces = [instance(atom, self.element) for atom in atoms if atom.args[0] is among]
         self.pieces = dict.fromkeys([*shares(case, among), *pieces])
         if among.op == "draws":
-            degree = max(piece.value if piece.op == "power" and piece.args[0] is self.element else 1 for piece in pieces)
+            degree = max(
+                piece.value if piece.op == "power" and piece.args[0] is self.element else 1 for piece in pieces
+            )
             self.pieces |= dict.fromkeys([self.element, *(self.element**k for k in range(2, min(degree, MAX_MOMENT)))])
         self.values: list[Ratio] = []
         for piece in self.pieces:
@@ -89,7 +94,9 @@ class Totals:
 
     def has(self, ratio: Ratio) -> bool:
         ring = self.case.ring
-        return all(piece in self.pieces for _, piece in separated(ring, ratio.top, ratio.bottom, ring.one, self.element))
+        return all(
+            piece in self.pieces for _, piece in separated(ring, ratio.top, ratio.bottom, ring.one, self.element)
+        )
 
     def signed_terms(self) -> list[Ratio]:
         """Generic terms that are not negative: the pieces that are, and what is known of every member."""
@@ -109,7 +116,9 @@ class Totals:
             for _, product in usable:
                 learn_not_negative(self.case, self.among, self.case.ring.ratio_term(product))
             longer = layer if length == 0 else usable
-            layer = [(at, p.times(factors[at])) for place, p in longer for at in range(place, len(factors))][:MAX_PRODUCTS]
+            layer = [(at, p.times(factors[at])) for place, p in longer for at in range(place, len(factors))][
+                :MAX_PRODUCTS
+            ]
 
     def variances(self) -> None:
         """The Cauchy–Schwarz inequality: Σ w (v − the mean of v)² ≥ 0, for weights w ≥ 0."""
@@ -217,7 +226,9 @@ def jensen(case: Case, total: Term, close: Closer) -> None:
         return
     mean = loop("sum", among, element, varying) / count(among)
     with if_possible():
-        tangent = substitute(function, {hole: mean}) + substitute(slope(function, hole), {hole: mean}) * (varying - mean)
+        tangent = substitute(function, {hole: mean}) + substitute(slope(function, hole), {hole: mean}) * (
+            varying - mean
+        )
         for way in (1, -1):
             if learn_not_negative(case, among, (term - tangent) * way, close):
                 return

@@ -14,7 +14,7 @@ from symlearn.kernel.terms import SIZE, ZERO, Term, both, compare, either, impli
 from symlearn.search.case import HOLE, Case, Split
 from symlearn.search.polynomials import constant_of
 from symlearn.search.proofs import algebra, assumed, computed, discharged, law, logic
-from symlearn.search.queries import Model, atoms_in
+from symlearn.search.queries import Model
 from symlearn.search.transcendental import near
 from symlearn.search.world import Fact, Stuck
 

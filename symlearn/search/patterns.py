@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
-from symlearn.kernel.laws import count, equal
+from symlearn.kernel import theorems
+from symlearn.kernel.laws import equal
 from symlearn.kernel.statements import Statement
 from symlearn.kernel.terms import (
     ACTIONS,
     SIZE,
     TRUE,
+    Rejected,
     Term,
     compare,
+    loop,
     member,
     negation,
     number,
@@ -21,15 +24,16 @@ from symlearn.kernel.terms import (
 )
 from symlearn.kernel.theorems import Theorem
 from symlearn.search import loops
-from symlearn.search.case import Case
+from symlearn.search.case import HIGH_POWER, Case
 from symlearn.search.closing import Open, close
 from symlearn.search.polynomials import RingFull
-from symlearn.search.proofs import Impossible, Proof, assumed, by_cases, cut, law, logic, substituted
+from symlearn.search.proofs import NOTHING, Impossible, Proof, assumed, by_cases, cut, law, logic, substituted
 from symlearn.search.setting_up import first_case
 from symlearn.search.splitting import prove
 from symlearn.search.world import Budget, Stuck, Style
 
 MAX_ATOMS = 2000
+MAX_WRITTEN_OUT = 4  # with more actions than this, nobody reads the cases of plain arithmetic
 Chosen = Mapping[Term, Term]  # for each action of a statement, the named action that it is
 
 
@@ -55,7 +59,12 @@ class Worlds:
         self.capacities: dict[object, int] = {}
 
     def work_in(
-        self, named: tuple[Term, ...], assumptions: tuple[Term, ...], style: Style, budget: Budget, work: Callable[[Case], Proof]
+        self,
+        named: tuple[Term, ...],
+        assumptions: tuple[Term, ...],
+        style: Style,
+        budget: Budget,
+        work: Callable[[Case], Proof],
     ) -> Proof:
         """Raises `Impossible` where the assumptions contradict each other."""
         key = named, assumptions, style
@@ -85,11 +94,32 @@ class Search:
         self.statement, self.plan, self.worlds, self.budget = statement, plan, worlds, budget
         self.reached: Callable[[Case, Pattern], None] = lambda case, pattern: None
         self.doubted: Callable[[Case, Pattern], None] = lambda case, pattern: None
-        self.has_loops = _has_loops((*statement.scope, *statement.ranges, statement.goal))
+        self.parts = parts_of(*statement.scope, *statement.ranges, statement.goal)
+        self.has_loops = ACTIONS in self.parts
 
     def theorem(self) -> Theorem:
         """Raises `Stuck` where no proof is found, and the kernel raises `Rejected` where a wrong one is."""
+        size = self.plan.size
+        if size and size > MAX_WRITTEN_OUT and (proof := self._computed(size)) is not None:
+            return proof.theorem()
         return self._with_labels(Pattern()).theorem()
+
+    def _computed(self, size: int) -> Proof | None:
+        """A goal with no unknown but its actions is plain arithmetic, which the kernel does fast."""
+        goal, actions = self.statement.goal, self.statement.actions
+        if not goal.free <= {*actions} or any(part.op in ("apply", "draws") for part in parts_of(goal)):
+            return None
+        chain = [goal]
+        for action in reversed(actions):
+            chain.append(loop("all", ACTIONS, action, chain[-1]))
+        try:
+            known = theorems.by_computing(chain[-1], size)
+        except Rejected as error:
+            raise Stuck(str(error)) from None
+        why = [self._in_outline(Pattern(), lambda case: case.proved(equal(SIZE, size))), Proof(NOTHING, lambda: known)]
+        for action, universal in zip(actions, reversed(chain), strict=False):
+            why += [assumed(member(action, ACTIONS)), law("specialise", universal, action)]
+        return logic(goal, *why)
 
     def _with_labels(self, pattern: Pattern) -> Proof:
         goal, label = self.statement.goal, number(len(pattern.named) + 1)
@@ -130,7 +160,9 @@ class Search:
         return proof
 
     def _as_named(self, goal: Term, pattern: Pattern, action: Term, other: Term) -> Proof:
-        proof = self._with_actions(substitute(goal, {action: other}), replace(pattern, chosen={**pattern.chosen, action: other}))
+        proof = self._with_actions(
+            substitute(goal, {action: other}), replace(pattern, chosen={**pattern.chosen, action: other})
+        )
         equals = law("congruence", negation(goal), action, action, other)
         return logic(goal, assumed(equal(action, other)), proof, equals)
 
@@ -151,7 +183,9 @@ class Search:
         among, new = Term("actions", pattern.named), _next_action(pattern)
         found = Term("witness", (Term("any", (among, TRUE)),))
         proof = substituted(self._with_others(goal, replace(pattern, named=(*pattern.named, new))), {new: found})
-        return cut(goal, proof, member(found, among), self._in_outline(pattern, lambda case: loops.some_member(case, among)[1]))
+        return cut(
+            goal, proof, member(found, among), self._in_outline(pattern, lambda case: loops.some_member(case, among)[1])
+        )
 
     def _in_world(self, goal: Term, pattern: Pattern) -> Proof:
         def start(case: Case) -> Case:
@@ -181,11 +215,14 @@ def _next_action(pattern: Pattern) -> Term:
     return variable(f"#action {len(pattern.named) + 1}")
 
 
-def _has_loops(terms: tuple[Term, ...]) -> bool:
-    seen, waiting = set(terms), list(terms)
-    while waiting:
-        if (term := waiting.pop()).op == "actions":
-            return True
-        waiting += [arg for arg in term.args if arg not in seen]
+def parts_of(*terms: Term) -> list[Term]:
+    """Each once."""
+    found, seen = list(terms), set(terms)
+    for term in found:
+        found += [arg for arg in dict.fromkeys(term.args) if arg not in seen]
         seen.update(term.args)
-    return False
+    return found
+
+
+def has_high_power(term: Term) -> bool:
+    return any(part.op == "power" and part.value > HIGH_POWER for part in parts_of(term))

@@ -137,7 +137,9 @@ class Ring:
         return [*((self.variable(atom), power) for atom, power in self.poly(common).degrees.items()), *rest]
 
     def term(self, raw: fmpq_mpoly) -> Term:
-        return number(raw.leading_coefficient()) if raw.is_constant() else self.poly(raw).scaled(raw.leading_coefficient())
+        return (
+            number(raw.leading_coefficient()) if raw.is_constant() else self.poly(raw).scaled(raw.leading_coefficient())
+        )
 
     def ratio_term(self, ratio: Ratio) -> Term:
         """The one term for a rational function. Its divisor is a product of irreducible factors."""

@@ -11,9 +11,9 @@ from symlearn.search import closing, loops, sums, transcendental
 from symlearn.search.case import Case
 from symlearn.search.inequalities import at_member, if_possible
 from symlearn.search.polynomials import Ring
-from symlearn.search.proofs import Impossible, Proof, assumed, generalised, logic
+from symlearn.search.proofs import Proof, assumed, generalised, logic
 from symlearn.search.signs import MIXED, Literal, concluded, constant, plus, times
-from symlearn.search.splitting import generic, generic_element
+from symlearn.search.splitting import generic_element
 from symlearn.search.world import Budget, Style, Unfolding, World
 
 METHODS = {
@@ -31,7 +31,9 @@ def memberships(named: Sequence[Term]) -> list[Term]:
     return [member(action, Term("actions", tuple(named[:place]))) for place, action in enumerate(named)]
 
 
-def first_case(named: tuple[Term, ...], assumptions: Sequence[Term], capacity: int, budget: Budget, style: Style) -> Case:
+def first_case(
+    named: tuple[Term, ...], assumptions: Sequence[Term], capacity: int, budget: Budget, style: Style
+) -> Case:
     """Raises `Impossible` where the assumptions plainly contradict each other."""
     world = World(named, Ring(capacity), budget, style, METHODS, loops.quantifier, closing.glance)
     parts = [fact for formula in assumptions for fact in _conjuncts(formula, assumed(formula))]

@@ -8,9 +8,7 @@ from collections.abc import Iterator
 
 from flint import fmpq, fmpq_mpoly
 
-from symlearn.core.deciding import POSITIVE
 from symlearn.core.deciding import ZERO as IS_ZERO
-from symlearn.kernel import laws
 from symlearn.kernel.algebra import Ratio, in_lowest_terms
 from symlearn.kernel.laws import count, equal
 from symlearn.kernel.terms import (
@@ -26,15 +24,13 @@ from symlearn.kernel.terms import (
     has_sign,
     instance,
     loop,
-    member,
     negation,
-    number,
 )
 from symlearn.search import loops
-from symlearn.search.case import HOLE, Case, Split
+from symlearn.search.case import HOLE, Case
 from symlearn.search.loops import glance_only, over_generic, plain_condition
 from symlearn.search.polynomials import Powers, Ring
-from symlearn.search.proofs import Proof, added_up, algebra, law, logic
+from symlearn.search.proofs import added_up, algebra, law, logic
 from symlearn.search.signs import MIXED
 from symlearn.search.splitting import Closer, Tree, generic_element, leaves, prove_on
 from symlearn.search.world import Fact, Outcome, OutOfWork, Stuck, Unfolding
@@ -108,7 +104,9 @@ def signed_sum(case: Case, term: Term, signs: Signs, tree: Tree[object], close: 
     among, element = term.args[0], generic_element(case)
     proof = added_up(prove_on(tree, has_sign(instance(term, element) - 0, signs), close), element, among)
     if 0 not in signs and 0 not in case.signs_of(count(among))[0]:
-        return Fact(strict := has_sign(term - 0, signs), logic(strict, case.proved(compare(count(among), "!=", 0)), proof))
+        return Fact(
+            strict := has_sign(term - 0, signs), logic(strict, case.proved(compare(count(among), "!=", 0)), proof)
+        )
     return Fact(weak := has_sign(term - 0, signs | IS_ZERO), logic(weak, proof))
 
 
@@ -117,7 +115,10 @@ def _in_pieces(case: Case, term: Term, tree: Tree[Ratio]) -> Unfolding | None:
     among, element, ring = term.args[0], generic_element(case), case.ring
     found = [(guard, leaf.result, leaf.case) for guard, leaf in leaves(tree)]
     common = min(found, key=lambda part: any(test.value == IS_ZERO for test in part[0]))[1]
-    if all(value.bottom == common.bottom and inner.reduced(value.top - common.top)[0].is_zero() for _, value, inner in found):
+    if all(
+        value.bottom == common.bottom and inner.reduced(value.top - common.top)[0].is_zero()
+        for _, value, inner in found
+    ):
         found = [((), common, case)]
     weights: dict[Term, Ratio] = {}
     for guard, value, _ in found:
@@ -169,7 +170,9 @@ def _pieces(case: Case, value: Ratio, tests: Guard, element: Term) -> list[tuple
 
     inside = math.prod((f.raw**power for f, power in ring.factors(value.bottom) if element in f.free), start=ring.one)
     outside = value.bottom / inside
-    whole, rest = (value.top, inside * 0) if inside.is_one() else ring.divided(value.top, ring.poly(inside), own_atoms(inside))
+    whole, rest = (
+        (value.top, inside * 0) if inside.is_one() else ring.divided(value.top, ring.poly(inside), own_atoms(inside))
+    )
     for test in tests:
         if test.value == IS_ZERO and not whole.is_zero():
             zero = polynomial(ring, test.args[0])

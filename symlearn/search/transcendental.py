@@ -43,7 +43,9 @@ def exp(case: Case, term: Term) -> Outcome:
     spread, product = sides(laws.exp_of_sum(tuple(parts)))
     if spread is term:
         return Unfolding(product, law("exp_of_sum", tuple(parts)))
-    return _then(term, case.congruent(laws.exp(HOLE), argument, spread.args[0]), product, law("exp_of_sum", tuple(parts)))
+    return _then(
+        term, case.congruent(laws.exp(HOLE), argument, spread.args[0]), product, law("exp_of_sum", tuple(parts))
+    )
 
 
 def _then(term: Term, first: Unfolding, result: Term, second: Proof) -> Unfolding:
@@ -67,7 +69,9 @@ def log(case: Case, term: Term) -> Outcome:
             return case.with_plain_arguments(term) or ()
         unit = abs(poly.lead) * min(signs)
         scale, parts = scale * unit**power, [*parts, (poly.scaled(1 / unit), power)]
-    parts += [(number(prime), way * times) for part, way in ((scale.p, 1), (scale.q, -1)) for prime, times in _primes(part)]
+    parts += [
+        (number(prime), way * times) for part, way in ((scale.p, 1), (scale.q, -1)) for prime, times in _primes(part)
+    ]
     case.exponents[term] = None
     if parts == [(argument, 1)] or scale <= 0:
         return ()

@@ -28,7 +28,7 @@ class Budget:
 
     cases: int  # how many more may be opened
     effort: int  # the most steps that Z3 may take on one query
-    spent: int = 0  # by Z3, on queries that it gave up
+    gave_up: bool = False  # Z3 needed more
 
     def open_case(self) -> None:
         self.cases -= 1

@@ -1,0 +1,18 @@
+"""The abbreviations in which obligations about a learning rule are written."""
+
+from functools import partial
+
+from symlearn.prover.obligation import Notation, Obligation
+
+NOTATION = Notation(
+    {
+        "W(j, i)": "sigma[j] * (L(j, lo, i) - L(j, hi, i)) / (hi - lo)",
+        "S(j, i)": "W(j, i) + W(i, j)",
+        "d(k)": "u[k] / sigma[k]",
+        "f(i)": "sum(sigma[j] * L(j, pi[j], i) for j in actions) - sigma[i]",
+        "top": "max(pi[k] for k in actions)",
+        "rest": "sum(sigma[k] for k in actions if k > labels)",
+    },
+    {"L": 3, "updates_defined": 3, "keeps_assumptions": 2, "definite": 2},
+)
+about_learning = partial(Obligation, notation=NOTATION)

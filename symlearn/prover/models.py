@@ -1,0 +1,120 @@
+"""The exact points that a solver's model suggests. They are guesses, and the core judges them."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections.abc import Callable, Iterator
+
+from symlearn.core import reals
+from symlearn.core.claims import Table
+from symlearn.core.point import Point
+from symlearn.core.reals import Number, Unsure
+from symlearn.core.shrink import lottery, sure
+from symlearn.kernel.statements import Language
+from symlearn.kernel.terms import SIZE, Term, loop, variable
+from symlearn.prover.obligation import Obligation
+from symlearn.prover.sampling import Probe
+from symlearn.prover.theory import Theory
+from symlearn.search.case import Case, Split
+from symlearn.search.closing import Open
+from symlearn.search.lemmas import at_model
+from symlearn.search.polynomials import RingFull
+from symlearn.search.proofs import Impossible
+from symlearn.search.queries import Model
+from symlearn.search.world import Stuck
+
+Sizes = Callable[[int], Iterator[int]]
+NO_POINT = (ZeroDivisionError, Unsure, Split, Stuck, Impossible, RingFull, StopIteration)
+
+
+def probes(theory: Theory, obligation: Obligation, dead_end: Open, sizes: Sizes) -> list[Probe]:
+    found: list[Probe] = []
+    if dead_end.model is not None:
+        for model in (dead_end.model, *_inverted(dead_end.case, dead_end.model)):
+            with contextlib.suppress(*NO_POINT):
+                found += _Reading(theory, dead_end, model, sizes).probes(obligation)
+    return found
+
+
+class _Reading:
+    def __init__(self, theory: Theory, dead_end: Open, model: Model, sizes: Sizes) -> None:
+        self.theory, self.case, self.model, self.chosen = theory, dead_end.case, model, dead_end.chosen
+        known = [*self.case.world.named, *self.case.members]
+        self.size = next(sizes(max(self._whole(SIZE), len(self.case.world.named))))
+        self.places: dict[int, Term] = {}
+        for action in known:  # an action whose label the model does not use takes the first that is left
+            if action.op != "variable" and action.op != "witness" or action in model:
+                self.places.setdefault(self._whole(action), action)
+        for action in known:
+            if action not in self.places.values() and len(self.places) < self.size:
+                self.places[next(k for k in itertools.count(1) if k not in self.places)] = action
+
+    def value(self, term: Term) -> Number:
+        return at_model(self.case, term, self.model)
+
+    def _whole(self, term: Term) -> int:
+        return int(reals.approximate(self.value(term)).ceil())
+
+    def vector(self, entry: Callable[[Term], Term]) -> tuple[Number, ...]:
+        """The other actions all take one value: an equal part of what is left of their sum, if that is known."""
+        known = {label: self.value(entry(action)) for label, action in self.places.items()}
+        k, world, more = variable("#any"), self.case.world, self.size - len(known)
+        total = loop("sum", world.rest, k, entry(k))
+        if more > 0 and (total in world.eliminated or total in self.model):
+            members = [known[label] for label, action in self.places.items() if action not in world.named]
+            other = reals.quotient(self.value(total) - reals.total(members), more)
+        else:
+            other = next(reversed(known.values()), 1)
+        return tuple(known.get(label, other) for label in range(1, self.size + 1))
+
+    def probes(self, obligation: Obligation) -> list[Probe]:
+        theory, language = self.theory, Language(self.theory.rules)
+        low, high = self.value(language.low), self.value(language.high)
+        variables: dict[str, object] = {name: Table.arbitrary(0) for name in theory.functions}
+        for name, each in theory.variables.items():
+            meaning = language.first.today[name]
+            variables[name] = (
+                self.vector(lambda k, meaning=meaning: meaning(k).value) if each else self.value(meaning().value)
+            )
+        if theory.samples and "p" in obligation.reads:
+            variables["p"] = self.vector(lambda k: Term("apply", (k,), "p"))
+        means = self.vector(lambda k: language.pi(k).value) if "pi" in obligation.reads else ()
+        is_binary = theory.rule.environments == "binary"
+        point = Point(
+            self.size, variables, tuple(lottery(low, high, mean) if is_binary else sure(mean) for mean in means)
+        )
+        labels = {action: label for label, action in self.places.items()}
+        bound = {name: labels[self.chosen[variable(f"#{name}")]] for name in obligation.actions.split()}
+        bound |= {name: self.value(variable(f"chance {name}")) for name in obligation.chances.split()}
+        names = obligation.payoffs.split()
+        payoffs = [tuple(self.value(variable(f"payoff {name}")) for name in names)]
+        if obligation.at_ends or is_binary:
+            payoffs = list(itertools.product((low, high), repeat=len(names)))
+        return [Probe(point, bound | dict(zip(names, each, strict=True))) for each in payoffs]
+
+
+def _inverted(case: Case, model: Model) -> list[Model]:
+    """The model with its unknowns moved to where exp and log really take the values that it gave them.
+
+    That is what a failure at log(3/2) alone needs.
+    """
+    moved: dict[Term, Number] = {}
+
+    def move(atom: Term, value: Number) -> None:
+        if atom.op not in ("exp", "log"):
+            moved[atom] = value
+            return
+        function, inverse = (reals.exp, reals.log) if atom.op == "exp" else (reals.log, reals.exp)
+        top, bottom = case.value(atom.args[0]).ratio
+        if top.is_constant() and bottom.is_one():
+            tied = (other for other in model if other.op in ("apply", "variable") and model[other] == value)
+            moved.update(dict.fromkeys(tied, function(top.leading_coefficient())))
+        elif bottom.is_one() and (poly := case.ring.poly(top)).linear and len(poly.atoms) == 1:
+            rest, slope = (part.leading_coefficient() for part in case.ring.coefficients(top, poly.atoms[0]))
+            move(poly.atoms[0], (inverse(value) - rest) * (1 / slope))
+
+    for atom in sorted((atom for atom in model if atom.op in ("exp", "log")), key=lambda atom: atom.op == "exp"):
+        with contextlib.suppress(*NO_POINT):
+            move(atom, model[atom])
+    return [{**model, **moved}] if moved else []
