@@ -4,13 +4,13 @@ from fnmatch import fnmatchcase
 
 from proofs.bms import appendix, cross, cross_negative, cross_positive, global_model, literature, model, unbiasedness
 from proofs.claims import Claim
-from proofs.ours import definite, flows
+from proofs.ours import connection, definite, difference, flows, groups, motion, quadratic, responses, sure, triples
 from proofs.schlag import dynamics, examples, matching, selection, setting, sufficiency, three_actions, two_actions
 
 SECTIONS = (
     *(setting, examples, sufficiency, two_actions, three_actions, selection, dynamics, matching),
     *(model, cross, unbiasedness, cross_negative, cross_positive, global_model, literature, appendix),
-    *(flows, definite),
+    *(flows, definite, responses, quadratic, connection, sure, groups, triples, difference, motion),
 )
 CLAIMS: tuple[Claim, ...] = tuple(claim for section in SECTIONS for claim in section.CLAIMS)
 

@@ -67,6 +67,11 @@ def test_errata_page_lists_just_the_claims_with_a_correction():
     assert dict(rows) == {claim.id: claim.status for claim in proofs.CLAIMS if claim.correction}
 
 
+def test_errata_page_names_each_of_our_own_claims():
+    named = re.findall(r"`(?:ours\.)?(\w+)`", (ROOT / "docs/errata.md").read_text(encoding="utf-8"))
+    assert {claim.id.removeprefix("ours.") for claim in proofs.select("ours.")} <= set(named)
+
+
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_whole_document_compiles_with_no_line_off_the_page(tmp_path, capsys):
     assert main(["--latex"]) == 0
