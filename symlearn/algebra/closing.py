@@ -16,7 +16,7 @@ from symlearn.language.syntax import TRUE, Node, name, number
 from symlearn.prover.facts import Facts
 from symlearn.prover.layouts import MAX_LABELS, Layout
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.readback import Readback
+from symlearn.prover.old_readback import Readback
 from symlearn.prover.stage import Stage
 from symlearn.prover.strategy import Prover
 from symlearn.prover.world import OutOfTime

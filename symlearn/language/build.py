@@ -15,6 +15,10 @@ LONGEST_POWER = 200  # bits: a longer number is easier to read as the power that
 ORDER = {"<": operator.lt, "<=": operator.le, "==": operator.eq, "!=": operator.ne, ">=": operator.ge, ">": operator.gt}
 
 
+def size(formula: Node) -> int:
+    return sum(1 for _ in formula.walk())
+
+
 def factors(node: Node) -> tuple[Fraction, list[Node], list[Node]]:
     """A product as its constant, the factors above the bar, and those below."""
     if node.op == "number":
@@ -41,8 +45,8 @@ def _product(constant: Fraction, above: list[Node], below: list[Node]) -> Node:
             below.remove(part)
     if not constant or not (above or below):
         return number(constant)
-    top = [number(abs(constant.numerator))] * (abs(constant.numerator) != 1) + above
-    bottom = [number(constant.denominator)] * (constant.denominator != 1) + below
+    top = above if abs(constant.numerator) == 1 else [number(abs(constant.numerator)), *above]
+    bottom = below if constant.denominator == 1 else [number(constant.denominator), *below]
     node = _joined("mul", top, ONE)
     node = Node("div", (node, _joined("mul", bottom, ONE))) if bottom else node
     return Node("neg", (node,)) if constant < 0 else node
@@ -121,6 +125,11 @@ def conjunction(*parts: Node) -> Node:
     return FALSE if FALSE in flat else _joined("and", [*dict.fromkeys(flat)], TRUE)
 
 
+def disjunction(*parts: Node) -> Node:
+    flat = [link for part in parts for link in (part.args if part.op == "or" else (part,)) if link != FALSE]
+    return TRUE if TRUE in flat else _joined("or", [*dict.fromkeys(flat)], FALSE)
+
+
 def choice(condition: Node, then: Node, otherwise: Node) -> Node:
     if condition in (TRUE, FALSE) or then == otherwise:
         return otherwise if condition == FALSE else then
@@ -133,6 +142,14 @@ def choice(condition: Node, then: Node, otherwise: Node) -> Node:
             else _joined("or", [*{condition: 0, otherwise: 0}], FALSE)
         )
     return Node("if", (condition, then, otherwise))
+
+
+def item(place: Node, items: Sequence[Node]) -> Node:
+    """The item at a place, counted from 1."""
+    found = items[-1]
+    for count in range(len(items) - 1, 0, -1):
+        found = choice(compare("==", place, number(count)), items[count - 1], found)
+    return found
 
 
 def _bind(op: str, variable: str, body: Node, rest: Node) -> Node:

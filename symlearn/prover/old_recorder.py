@@ -10,7 +10,7 @@ from symlearn.language.interpreter import Scope
 from symlearn.prover import branches, feasible, smtlib
 from symlearn.prover.facts import Facts, Impossible, Knowledge
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.readback import Readback
+from symlearn.prover.old_readback import Readback
 from symlearn.prover.stage import Stage
 from symlearn.prover.terms import ANY, Atom, Clause
 from symlearn.prover.world import World
