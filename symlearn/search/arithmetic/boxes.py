@@ -1,0 +1,202 @@
+"""Maps the region that some inequalities allow onto boxes, one unknown at a time.
+
+An unknown between l and u is l + t (u − l) for some t from 0 to 1, where l and u may depend on the unknowns that
+remain. So a simplex is a box too, and the corners of a polytope are corners of boxes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import NamedTuple
+
+from flint import fmpq, fmpq_mpoly
+
+from symlearn.kernel import terms
+from symlearn.kernel.terms import FALSE, ONE, ZERO, Term, both, compare, has_sign, negation, number, variable
+from symlearn.search.arithmetic.bernstein import End, Interval, Subdivision
+from symlearn.search.arithmetic.conditions import NON_NEGATIVE, POSITIVE, Condition, Workspace, connected
+from symlearn.search.arithmetic.linear import is_implied, linear_contradiction
+from symlearn.search.proofs import Proof, algebra, assumed, by_cases, cut, discharged, logic, substituted
+
+VALUE, LOW, HIGH = (variable(f"#between {name}") for name in ("value", "low", "high"))
+SHARE = (VALUE - LOW) / (HIGH - LOW)
+
+
+class Bound(NamedTuple):
+    """The condition is `slope * (unknown − limit)`, and the limit is free of that unknown."""
+
+    condition: Condition
+    slope: fmpq
+    limit: fmpq_mpoly
+
+
+def refute_on_region(space: Workspace, goal: Condition, inequalities: Sequence[Condition]) -> Proof:
+    """FALSE, since the goal, which is an inequality, holds nowhere that the others do."""
+    return Chart(space, goal, goal.poly).refute(_irredundant(space, connected(inequalities, goal.degrees)))
+
+
+def _irredundant(space: Workspace, inequalities: Sequence[Condition], first: int = 0) -> list[Condition]:
+    """Those before `first` are kept."""
+    kept = list(inequalities)
+    for inequality in inequalities[first:]:
+        others = [other for other in kept if other is not inequality]
+        if not inequality.degrees or is_implied(space, inequality, others):
+            kept = others
+    return kept
+
+
+@dataclass(frozen=True)
+class Chart:
+    """In the polynomial, which is equal to the goal's, the slots of the box stand for its coordinates."""
+
+    space: Workspace
+    goal: Condition
+    poly: fmpq_mpoly
+    box: tuple[tuple[int, Interval], ...] = ()
+    equations: tuple[Proof, ...] = ()
+
+    def refute(self, inequalities: list[Condition]) -> Proof:
+        box = dict(self.box)
+        remaining = [slot for slot, degree in enumerate(self.poly.degrees()) if degree > 0 and slot not in box]
+        if not remaining:
+            return Subdivision(self.space, self.goal, self.poly, self.equations).refute(box)
+        inequalities = connected(inequalities, remaining)
+        slots = sorted({*remaining, *(slot for inequality in inequalities for slot in inequality.degrees)})
+        slot = min(slots, key=lambda slot: self._difficulty(slot, inequalities, slot in remaining))
+        lows, highs = self._bounds(slot, inequalities)
+        others = [inequality for inequality in inequalities if slot not in inequality.degrees]
+        if slot not in remaining:
+            return self._with(others, [self._ordered(low, high) for low in lows for high in highs])
+        if not lows and not highs:
+            return self.space.split(self.space.unknowns[slot], NON_NEGATIVE, lambda side: self.refute([*others, side]))
+        if len(lows) > 1 or len(highs) > 1:
+            return self._by_tighter(*(lows if len(lows) > 1 else highs)[:2], inequalities)
+        if lows and highs:
+            return self._between(slot, lows[0], highs[0], others)
+        return self._beyond(slot, (lows or highs)[0], others)
+
+    def _bounds(self, slot: int, inequalities: list[Condition]) -> tuple[list[Bound], list[Bound]]:
+        sloped = [(each, each.slope(slot)) for each in inequalities if slot in each.degrees]
+        bounds = [Bound(each, slope, self.space.unknowns[slot] - each.poly / slope) for each, slope in sloped if slope]
+        return [bound for bound in bounds if bound.slope > 0], [bound for bound in bounds if bound.slope < 0]
+
+    def _difficulty(self, slot: int, inequalities: list[Condition], is_in_goal: bool) -> tuple[int, bool, int, int]:
+        """An inequality that is no bound on the unknown is lost, and each further bound doubles the cases."""
+        slopes = [each.slope(slot) for each in inequalities if slot in each.degrees]
+        self.space.spend(5 * len(slopes))
+        lows = sum(slope is not None and slope > 0 for slope in slopes)
+        highs = sum(slope is not None and slope < 0 for slope in slopes)
+        return len(slopes) - lows - highs, is_in_goal, max(lows, 1) * max(highs, 1), -len(slopes)
+
+    def _with(self, inequalities: list[Condition], new: list[Condition]) -> Proof:
+        everything = [*inequalities, *new]
+        if any(each.degrees or each.poly.leading_coefficient() <= 0 for each in new):
+            if empty := linear_contradiction(self.space, everything):
+                return empty
+            return self.refute(_irredundant(self.space, everything))
+        return self.refute(inequalities)
+
+    def _ordered(self, low: Bound, high: Bound) -> Condition:
+        signs = POSITIVE if low.condition.strict or high.condition.strict else NON_NEGATIVE
+        expression = _distance(low) + _distance(high)
+        return self.space.derived(high.limit - low.limit, signs, expression, [low.condition, high.condition])
+
+    def _by_tighter(self, first: Bound, second: Bound, inequalities: list[Condition]) -> Proof:
+        """Of two bounds on one side, each is the tighter in one case. A tie goes to the strict one."""
+        if second.condition.strict:
+            first, second = second, first
+        excess = (first.limit - second.limit) * (1 if first.slope > 0 else -1)
+
+        def case(order: Condition) -> Proof:
+            looser = first if order.strict else second
+            return self._with([each for each in inequalities if each is not looser.condition], [order])
+
+        return self.space.split(excess, NON_NEGATIVE, case)
+
+    def _between(self, slot: int, low: Bound, high: Bound, others: list[Condition]) -> Proof:
+        atom, coordinate = self.space.ring.atoms[slot], variable(f"#coordinate {slot}")
+        start, stop = self.space.term(low.limit), self.space.term(high.limit)
+        strictness = low.condition.strict, high.condition.strict
+        claims = _claims(atom, start, stop, coordinate, *strictness)
+        known = assumed(both(*claims))
+        above, below, equation = (logic(claim, known) for claim in claims)
+        interval = Interval(coordinate, End(fmpq(0), strictness[0], above), End(fmpq(1), strictness[1], below))
+        value = low.limit + self.space.unknowns[slot] * (high.limit - low.limit)
+        proof = self._extended(slot, interval, value, equation)._with(others, [self._ordered(low, high)])
+        if both(*claims) not in proof.hypotheses:
+            return proof
+        # The proof holds for every value of the coordinate, so also for the one that the lemma names.
+        values = {VALUE: atom, LOW: start, HIGH: stop}
+        instance = substituted(discharged(proof, both(*claims)), {coordinate: terms.substitute(SHARE, values)})
+        gaps = _gap(atom - start, low), _gap(stop - atom, high)
+        return logic(FALSE, *gaps, substituted(_share_lemma(*strictness), values), instance)
+
+    def _beyond(self, slot: int, bound: Bound, others: list[Condition]) -> Proof:
+        """With a bound on one side only, the coordinate is the distance from it."""
+        atom, coordinate = self.space.ring.atoms[slot], variable(f"#coordinate {slot}")
+        limit, direction = self.space.term(bound.limit), 1 if bound.slope > 0 else -1
+        above = has_sign(coordinate - 0, bound.condition.signs)
+        equation = compare(atom, "==", limit + coordinate * direction)
+        interval = Interval(coordinate, End(fmpq(0), bound.condition.strict, assumed(above)), None)
+        value = bound.limit + self.space.unknowns[slot] * direction
+        proof = self._extended(slot, interval, value, assumed(equation)).refute(others)
+        if proof.hypotheses.isdisjoint((above, equation)):
+            return proof
+        values = {coordinate: (atom - limit) * direction}
+        reasons = (
+            _gap(terms.substitute(above.args[0], values), bound),
+            algebra(terms.substitute(equation, values), ZERO, []),
+        )
+        return logic(FALSE, *reasons, substituted(discharged(proof, above, equation), values))
+
+    def _extended(self, slot: int, interval: Interval, value: fmpq_mpoly, equation: Proof) -> Chart:
+        self.space.spend(len(self.poly) * len(value) ** min(int(self.poly.degrees()[slot]), 3) // 4)
+        values = list(self.space.unknowns)
+        values[slot] = value
+        box, equations = (*self.box, (slot, interval)), (*self.equations, equation)
+        return replace(self, poly=self.poly.compose(*values), box=box, equations=equations)
+
+
+def _distance(bound: Bound) -> Term:
+    return number(1 / abs(bound.slope)) * bound.condition.term
+
+
+def _gap(term: Term, bound: Bound) -> Proof:
+    """The sign of a term that is equal to the distance between the unknown and the bound."""
+    return algebra(has_sign(term, bound.condition.signs), _distance(bound), [bound.condition.proof])
+
+
+def _claims(value: Term, low: Term, high: Term, share: Term, open_low: bool, open_high: bool) -> tuple[Term, ...]:
+    return (
+        compare(share, ">" if open_low else ">=", 0),
+        compare(share, "<" if open_high else "<=", 1),
+        compare(value, "==", low + share * (high - low)),
+    )
+
+
+@cache
+def _share_lemma(open_low: bool, open_high: bool) -> Proof:
+    """If VALUE is between LOW and HIGH, the claims hold of SHARE, which is 0 where the two ends are one."""
+    rise, fall, width = VALUE - LOW, HIGH - VALUE, HIGH - LOW
+    conditions = (
+        has_sign(rise, POSITIVE if open_low else NON_NEGATIVE),
+        has_sign(fall, POSITIVE if open_high else NON_NEGATIVE),
+    )
+    given, claims = list(map(assumed, conditions)), _claims(VALUE, LOW, HIGH, SHARE, open_low, open_high)
+
+    def shown(expressions: tuple[Term, ...], premises: list[Proof]) -> Proof:
+        steps = (algebra(claim, expression, premises) for claim, expression in zip(claims, expressions, strict=True))
+        return logic(both(*claims), *steps)
+
+    def without_width() -> Proof:
+        narrow = assumed(negation(wide))
+        no_rise = algebra(compare(VALUE, "<=", LOW), width - fall, [narrow, given[1]])
+        return shown((SHARE, SHARE - ONE, rise - SHARE * width), [*given, no_rise])
+
+    wide = has_sign(width, POSITIVE)
+    with_width = shown((SHARE, -fall / width, ZERO), [*given, assumed(wide)])
+    if open_low or open_high:
+        return discharged(cut(both(*claims), with_width, wide, algebra(wide, rise + fall, given)), *conditions)
+    return discharged(by_cases(both(*claims), wide, with_width, without_width), *conditions)

@@ -1,0 +1,169 @@
+"""Conditions on the signs of polynomials, each with its proof, and the elementary steps between them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import prod
+
+from flint import fmpq, fmpq_mpoly
+
+from symlearn.kernel.facts import sign_of, times
+from symlearn.kernel.terms import ANY, FALSE, ZERO, Signs, Term, has_sign, negation, number
+from symlearn.language.syntax import SIGNS
+from symlearn.search.polynomials import Ring
+from symlearn.search.proofs import Goal, Impossible, Proof, algebra, assumed, by_cases, contradiction, logic
+
+POSITIVE, NON_NEGATIVE, NIL, NON_ZERO = SIGNS[">"], SIGNS[">="], SIGNS["=="], SIGNS["!="]
+NEGATIVE, NON_POSITIVE = SIGNS["<"], SIGNS["<="]
+Exponents = tuple[int, ...]
+
+
+class NoProof(Exception):
+    """A method does not apply, or some case of it stays open."""
+
+
+class Exhausted(Exception):
+    """The work allowed is used up."""
+
+
+def coefficients(poly: fmpq_mpoly) -> dict[Exponents, fmpq]:
+    return {tuple(map(int, powers)): value for powers, value in zip(poly.monoms(), poly.coeffs(), strict=True)}
+
+
+@dataclass(frozen=True, eq=False)
+class Condition:
+    """The proof is of `has_sign(term, signs)`, and the term is equal to the polynomial. It is > 0, ≥ 0, = 0 or ≠ 0."""
+
+    poly: fmpq_mpoly
+    signs: Signs
+    term: Term
+    proof: Proof
+
+    @cached_property
+    def coefficients(self) -> dict[Exponents, fmpq]:
+        return coefficients(self.poly)
+
+    @cached_property
+    def degrees(self) -> dict[int, int]:
+        """For each unknown that occurs, by its slot in the ring."""
+        return {slot: int(degree) for slot, degree in enumerate(self.poly.degrees()) if degree > 0}
+
+    @cached_property
+    def linear(self) -> bool:
+        return bool(self.poly.total_degree() <= 1)
+
+    @cached_property
+    def key(self) -> str:
+        """The same for all multiples of one polynomial."""
+        return str(self.poly / self.poly.leading_coefficient())
+
+    @property
+    def strict(self) -> bool:
+        return self.signs == POSITIVE
+
+    def slope(self, slot: int) -> fmpq | None:
+        """The coefficient of an unknown, if the polynomial is a number times that unknown plus terms without it."""
+        derivative = self.poly.derivative(slot)
+        return derivative.leading_coefficient() if derivative.is_constant() and not derivative.is_zero() else None
+
+
+def oriented(poly: fmpq_mpoly, signs: Signs, term: Term, proof: Proof) -> Condition:
+    if signs not in (NEGATIVE, NON_POSITIVE):
+        return Condition(poly, signs, term, proof)
+    opposite = times(signs, NEGATIVE)
+    return Condition(-poly, opposite, -term, algebra(has_sign(-term, opposite), -term, [proof]))
+
+
+def absurd(expression: Goal, premises: Iterable[Condition]) -> Proof:
+    """FALSE, since the expression is identically 0, though by the signs of its parts it is not 0."""
+    return logic(FALSE, algebra(has_sign(ZERO, NON_ZERO), expression, [premise.proof for premise in premises]))
+
+
+def connected(conditions: Sequence[Condition], slots: Iterable[int]) -> list[Condition]:
+    """Those that a chain of shared unknowns ties to the given ones."""
+    reached, size = set(slots), -1
+    while size < len(reached):
+        size = len(reached)
+        for condition in conditions:
+            if not reached.isdisjoint(condition.degrees):
+                reached.update(condition.degrees)
+    return [condition for condition in conditions if not reached.isdisjoint(condition.degrees)]
+
+
+def merged(conditions: Iterable[Condition]) -> list[Condition]:
+    """One condition for each polynomial, and none on a constant. Raises `Impossible` if two of them clash."""
+    found: dict[str, Condition] = {}
+    for condition in conditions:
+        if not condition.degrees:
+            value = condition.poly.leading_coefficient()
+            if sign_of(value).isdisjoint(condition.signs):
+                raise Impossible(absurd(condition.term + number(-value), [condition]))
+        elif condition.signs != ANY:
+            earlier = found.get(condition.key)
+            found[condition.key] = condition if earlier is None else _together(earlier, condition)
+    return list(found.values())
+
+
+def _together(first: Condition, second: Condition) -> Condition:
+    ratio = first.poly.leading_coefficient() / second.poly.leading_coefficient()
+    signs = times(second.signs, sign_of(ratio))
+    if first.signs <= signs:
+        return first
+    if signs <= first.signs:
+        return second
+    restated = algebra(has_sign(first.term, signs), number(ratio) * second.term, [second.proof])
+    if not (common := first.signs & signs):
+        raise contradiction(first.proof, restated)
+    return oriented(first.poly, common, first.term, logic(has_sign(first.term, common), first.proof, restated))
+
+
+class Workspace:
+    """The ring of one question, and the work that may still be spent on it, in operations on coefficients."""
+
+    def __init__(self, atoms: Sequence[Term], work: int) -> None:
+        self.ring, self.work = Ring(max(len(atoms), 1)), work
+        self.polys = {atom: self.ring.variable(atom) for atom in atoms}
+        self.unknowns = self.ring.context.gens()
+
+    def spend(self, work: int) -> None:
+        self.work -= work
+        if self.work < 0:
+            raise Exhausted
+
+    def poly(self, term: Term) -> fmpq_mpoly:
+        if term.rational is not None:
+            return self.ring.one * term.rational
+        if term not in self.polys:
+            parts = [self.poly(arg) for arg in term.args]
+            if term.op == "add":
+                self.polys[term] = sum(parts[1:], parts[0])
+            elif term.op == "mul":
+                self.spend(prod(map(len, parts)))
+                self.polys[term] = prod(parts[1:], start=parts[0])
+            else:
+                self.spend((len(parts[0]) * term.value) ** min(len(parts[0]) - 1, 2) if len(parts[0]) else 0)
+                self.polys[term] = parts[0] ** term.value
+        return self.polys[term]
+
+    def term(self, poly: fmpq_mpoly) -> Term:
+        self.spend(40 * len(poly))
+        return self.ring.term(poly)
+
+    def stated(self, formula: Term, proof: Proof) -> Condition:
+        return oriented(self.poly(formula.args[0]), formula.value, formula.args[0], proof)
+
+    def derived(self, poly: fmpq_mpoly, signs: Signs, expression: Goal, premises: Iterable[Condition]) -> Condition:
+        """The polynomial is equal to the expression, whose sign follows from the premises."""
+        term = self.term(poly)
+        return oriented(poly, signs, term, algebra(has_sign(term, signs), expression, [p.proof for p in premises]))
+
+    def split(self, poly: fmpq_mpoly, signs: Signs, refute: Callable[[Condition], Proof]) -> Proof:
+        """FALSE, both where the polynomial has one of these signs and where it has not."""
+        formula = has_sign(self.term(poly), signs)
+
+        def case(assumption: Term) -> Proof:
+            return refute(oriented(poly, assumption.value, formula.args[0], assumed(assumption)))
+
+        return by_cases(FALSE, formula, case(formula), lambda: case(negation(formula)))

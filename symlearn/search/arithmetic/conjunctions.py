@@ -1,0 +1,136 @@
+"""Shows that conditions cannot all hold, by the methods that need no solver, the cheapest first."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+
+from flint import fmpq_mpoly
+
+from symlearn.kernel.terms import has_sign
+from symlearn.search.arithmetic.boxes import refute_on_region
+from symlearn.search.arithmetic.conditions import (
+    NIL,
+    NON_NEGATIVE,
+    NON_POSITIVE,
+    NON_ZERO,
+    POSITIVE,
+    Condition,
+    NoProof,
+    Workspace,
+    merged,
+    oriented,
+)
+from symlearn.search.arithmetic.linear import eliminated, linear_contradiction
+from symlearn.search.proofs import Impossible, Proof, logic
+
+MAX_GOALS = 4
+MAX_FACTORED = 200  # terms
+Method = Callable[[Workspace, list[Condition]], Proof]
+
+
+def refute(space: Workspace, conditions: Sequence[Condition], last_resort: Method | None = None) -> Proof:
+    """A proof of FALSE. Raises `NoProof` if none is found."""
+    try:
+        conditions = _without_equations(space, merged(conditions))
+    except Impossible as impossible:
+        return impossible.proof
+    if proof := linear_contradiction(space, conditions):
+        return proof
+    for attempt in _on_regions(space, conditions):
+        with suppress(NoProof):
+            return attempt()
+    if last_resort is not None:
+        with suppress(NoProof):
+            return last_resort(space, conditions)
+
+    def refute_with(kept: list[Condition]) -> Proof:
+        return refute(space, kept, last_resort)
+
+    for condition in reversed(conditions):
+        if factor := _proper_factor(space, condition):
+            return _by_factor(space, conditions, condition, *factor, refute_with)
+    for condition in reversed(conditions):
+        if condition.signs == NON_ZERO:
+            return space.split(condition.poly, POSITIVE, lambda side: refute_with([*conditions, side]))
+    raise NoProof
+
+
+def _without_equations(space: Workspace, conditions: list[Condition]) -> list[Condition]:
+    """Each equation that can be solved for an unknown is put into the rest."""
+    while True:
+        equations = sorted((each for each in conditions if each.signs == NIL), key=lambda each: not each.linear)
+        solvable = ((each, slot) for each in equations for slot in reversed(each.degrees) if each.slope(slot))
+        if (found := next(solvable, None)) is None:
+            return conditions
+        conditions = merged([eliminated(space, each, *found) for each in conditions if each is not found[0]])
+
+
+def _on_regions(space: Workspace, conditions: list[Condition]) -> Iterator[Callable[[], Proof]]:
+    """Each of the last conditions that are not linear, against the linear inequalities and then against all."""
+    inequalities = [each for each in conditions if each.signs in (POSITIVE, NON_NEGATIVE)]
+    linear = [each for each in inequalities if each.linear]
+    curved = [each for each in reversed(conditions) if not each.linear and each.signs != NON_ZERO]
+    goals = [(each, goal) for each in curved[:MAX_GOALS] for goal in _as_inequalities(each)]
+    for _, goal in goals:
+        yield partial(refute_on_region, space, goal, linear)
+    bounds = [each for each in inequalities if any(map(each.slope, each.degrees))]
+    for condition, goal in goals:
+        if any(not each.linear and each is not condition for each in bounds):
+            yield partial(refute_on_region, space, goal, [each for each in bounds if each is not condition])
+
+
+def _as_inequalities(condition: Condition) -> list[Condition]:
+    if condition.signs != NIL:
+        return [condition]
+    poly, term = condition.poly, condition.term
+    return [
+        oriented(poly, signs, term, logic(has_sign(term, signs), condition.proof))
+        for signs in (NON_NEGATIVE, NON_POSITIVE)
+    ]
+
+
+def _proper_factor(space: Workspace, condition: Condition) -> tuple[fmpq_mpoly, int] | None:
+    """The simplest, with its power."""
+    if condition.linear or len(condition.poly) > MAX_FACTORED:
+        return None
+    space.spend(20 * len(condition.poly))
+    factors = [(factor.raw, power) for factor, power in space.ring.factors(condition.poly)]
+    if sum(power for _, power in factors) == 1:
+        return None
+    return min(factors, key=lambda pair: (pair[0].total_degree(), len(pair[0])))
+
+
+def _by_factor(
+    space: Workspace,
+    conditions: list[Condition],
+    product: Condition,
+    factor: fmpq_mpoly,
+    power: int,
+    refute_with: Callable[[list[Condition]], Proof],
+) -> Proof:
+    """By the sign of a factor. Where it is not 0, the condition is one on the other factors."""
+    others, place = [each for each in conditions if each is not product], conditions.index(product)
+
+    def quotient(known: Condition) -> Condition:
+        poly = product.poly / known.poly**power
+        return space.derived(poly, product.signs, product.term * known.term**-power, [product, known])
+
+    def signed(known: Condition) -> Proof:
+        return refute_with([known, *others[:place], quotient(known), *others[place:]])
+
+    def case(known: Condition) -> Proof:
+        if known.signs == NIL:
+            rest = product.poly / factor
+            vanishes = space.derived(product.poly, NIL, lambda: known.term * space.ring.term(rest), [known])
+            try:
+                merged([product, vanishes])
+            except Impossible as impossible:
+                return impossible.proof
+            return refute_with([*others, known])
+        if power % 2 == 0 or product.signs in (NIL, NON_ZERO):
+            return signed(known)
+        return space.split(factor, POSITIVE, lambda side: signed(merged([known, side])[0]))
+
+    return space.split(factor, NIL, case)

@@ -1,0 +1,51 @@
+"""Takes `and` and `or` apart, down to conjunctions of conditions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from symlearn.kernel.facts import Facts
+from symlearn.kernel.terms import FALSE, Term, negation
+from symlearn.search.arithmetic.conditions import Condition, Workspace
+from symlearn.search.arithmetic.linear import linear_contradiction
+from symlearn.search.proofs import Proof, assumed, discharged, logic
+
+Known = dict[Term, Proof]  # formulas with their proofs
+
+
+def flattened(known: Known) -> Known:
+    """With the parts of each `and`, and of each `or` that has only one, in its place."""
+    found: Known = {}
+    for formula, proof in known.items():
+        if formula.op == "and" or (formula.op == "or" and len(formula.args) == 1):
+            found |= flattened({part: logic(part, proof) for part in formula.args})
+        else:
+            found.setdefault(formula, proof)
+    return found
+
+
+def conditions_in(space: Workspace, known: Known) -> list[Condition]:
+    space.spend(10 * len(known))
+    return [space.stated(formula, proof) for formula, proof in known.items() if formula.op == "sign"]
+
+
+def by_clauses(space: Workspace, known: Known, close: Callable[[Known], Proof]) -> Proof:
+    """FALSE. Each `or` is split, the one with the fewest cases first, and `close` gets the cases that remain."""
+    known = flattened(known)
+    facts = Facts(formula for formula in known if formula.op != "or")
+    if facts.contradictory:
+        return logic(FALSE, *(proof for formula, proof in known.items() if formula.op != "or"))
+    if proof := linear_contradiction(space, conditions_in(space, known)):
+        return proof
+    clauses = [formula for formula in reversed(known) if formula.op == "or" and not facts.refute(negation(formula))]
+    if not clauses:
+        return close(known)
+    clause = min(clauses, key=lambda clause: sum(not facts.refute(part) for part in clause.args))
+    rest = {formula: proof for formula, proof in known.items() if formula is not clause}
+    refutations = []
+    for part in clause.args:
+        proof = by_clauses(space, {**rest, part: assumed(part)}, close)
+        if part not in proof.hypotheses:
+            return proof
+        refutations.append(logic(negation(part), discharged(proof, part)))
+    return logic(FALSE, *refutations, known[clause])

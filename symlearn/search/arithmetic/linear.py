@@ -1,0 +1,89 @@
+"""Linear reasoning, in which each monomial counts as an unknown of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from flint import fmpq
+
+from symlearn.kernel.terms import Term, number
+from symlearn.search.arithmetic.conditions import (
+    NIL,
+    NON_ZERO,
+    Condition,
+    Exponents,
+    NoProof,
+    Workspace,
+    absurd,
+    connected,
+)
+from symlearn.search.arithmetic.simplex import vanishing_combination
+from symlearn.search.proofs import Proof
+
+
+class Product(NamedTuple):
+    """Plainly not negative: a product of inequalities and squares, or any multiple of an equation."""
+
+    coefficients: Mapping[Exponents, fmpq]
+    factors: tuple[Condition, ...] = ()
+    multipliers: tuple[Term, ...] = ()
+    strict: bool = False
+
+
+def _products(space: Workspace, conditions: Sequence[Condition]) -> list[Product]:
+    found = [Product({(0,) * len(space.unknowns): fmpq(1)}, strict=True)]
+    for condition in conditions:
+        if condition.signs != NON_ZERO:
+            found.append(Product(condition.coefficients, (condition,), strict=condition.strict))
+        if condition.signs == NIL:
+            opposite = {powers: -value for powers, value in condition.coefficients.items()}
+            found.append(Product(opposite, (condition,), (number(-1),)))
+    return found
+
+
+def cancelled(space: Workspace, products: Sequence[Product]) -> Proof | None:
+    """FALSE, if a combination of the products that must be positive is identically 0."""
+    strict = {index for index, product in enumerate(products) if product.strict}
+    weights = vanishing_combination([product.coefficients for product in products], strict, space.spend)
+    if weights is None:
+        return None
+    used = [(weight, products[index]) for index, weight in weights.items()]
+
+    def written(weight: fmpq, product: Product) -> Term:
+        return Term("mul", (number(weight), *product.multipliers, *(factor.term for factor in product.factors)))
+
+    premises = [factor for _, product in used for factor in product.factors]
+    return absurd(lambda: Term("add", tuple(written(*pair) for pair in used)), premises)
+
+
+def linear_contradiction(space: Workspace, conditions: Sequence[Condition]) -> Proof | None:
+    return cancelled(space, _products(space, conditions))
+
+
+def is_implied(space: Workspace, inequality: Condition, others: Sequence[Condition]) -> bool:
+    """With no proof, since it only serves to leave the inequality out."""
+    opposite = {powers: -value for powers, value in inequality.coefficients.items()}
+    products = [
+        *_products(space, connected(others, inequality.degrees)),
+        Product(opposite, strict=not inequality.strict),
+    ]
+    return cancelled(space, products) is not None
+
+
+def eliminated(space: Workspace, condition: Condition, equation: Condition, slot: int) -> Condition:
+    """The condition without an unknown, in which the equation has a constant slope."""
+    if slot not in condition.degrees:
+        return condition
+    slope = equation.slope(slot)
+    if slope is None:
+        raise NoProof
+    space.spend(len(condition.poly) * len(equation.poly) ** min(condition.degrees[slot], 3))
+    values = list(space.unknowns)
+    values[slot] -= equation.poly / slope
+    poly = condition.poly.compose(*values)
+
+    def expression() -> Term:
+        return condition.term + equation.term * space.ring.term((poly - condition.poly) / equation.poly)
+
+    return space.derived(poly, condition.signs, expression, [condition, equation])

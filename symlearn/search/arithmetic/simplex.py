@@ -1,0 +1,73 @@
+"""The simplex method, in exact rationals, for a combination of vectors that is 0."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from typing import TypeVar
+
+from flint import fmpq
+
+Key = TypeVar("Key", bound=Hashable)
+Row = dict[int, fmpq]  # a linear form in the weights
+
+
+def vanishing_combination(
+    vectors: Sequence[Mapping[Key, fmpq]], wanted: Collection[int], spend: Callable[[int], None]
+) -> Row | None:
+    """Weights ≥ 0 under which the vectors add up to 0, and one of those wanted has a weight > 0.
+
+    The solutions form a cone, so the total wanted weight is either 0 or unbounded, and a ray is the answer.
+    """
+    equations = equations_of(vectors, spend)
+    objective = {index: fmpq(1) for row in equations for index in row if index in wanted}
+    basis: dict[int, Row] = {}  # each of these weights as a form in the others
+
+    def solve_for(index: int, equation: Row) -> None:
+        pivot = -equation.pop(index)
+        form = {other: value / pivot for other, value in equation.items()}
+        rows = [row for row in (*equations, *basis.values(), objective) if index in row]
+        spend(len(basis) + len(form) * (len(rows) + 1))
+        for row in rows:
+            _put_in(row, index, form)
+        basis[index] = form
+
+    equations.sort(key=len, reverse=True)
+    while equations:
+        if equation := equations.pop():
+            solve_for(min(equation), equation)
+    # Taking the least index each time is Bland's rule, which never cycles.
+    while rising := [index for index, value in objective.items() if value > 0]:
+        entering = min(rising)
+        changes = {index: form[entering] for index, form in basis.items() if entering in form}
+        if not (falling := [index for index, change in changes.items() if change < 0]):
+            return {entering: fmpq(1), **changes}
+        leaving = min(falling)
+        solve_for(entering, {**basis.pop(leaving), leaving: fmpq(-1)})
+    return None
+
+
+def equations_of(vectors: Sequence[Mapping[Key, fmpq]], spend: Callable[[int], None]) -> list[Row]:
+    """One for each coordinate, without the vectors that have an entry which no other can cancel."""
+    by_key: dict[Key, Row] = {}
+    for index, vector in enumerate(vectors):
+        for key, value in vector.items():
+            by_key.setdefault(key, {})[index] = value
+    spend(sum(map(len, vectors)))
+    unchecked = dict(by_key)
+    while unchecked:
+        _, row = unchecked.popitem()
+        if row and not min(row.values()) < 0 < max(row.values()):
+            for index in list(row):
+                for key in vectors[index]:
+                    del by_key[key][index]
+                    unchecked[key] = by_key[key]
+    return [row for row in by_key.values() if row]
+
+
+def _put_in(row: Row, index: int, form: Row) -> None:
+    scale = row.pop(index)
+    for other, value in form.items():
+        if total := row.get(other, 0) + scale * value:
+            row[other] = total
+        else:
+            del row[other]
