@@ -1,72 +1,98 @@
 """What to tell the author of a refuted rule: the missing assumption, the kind of bias, and where the rule does work."""
 
+import contextlib
 import itertools
-import time
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 from symlearn.checks import learning
 from symlearn.checks.notation import about_learning
 from symlearn.checks.properties import verdicts
 from symlearn.checks.region import as_assumption, regions
 from symlearn.errors import InputError
+from symlearn.prover.hasty import HastyProver, TooHard
+from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
 from symlearn.prover.theory import Theory
 from symlearn.results import Bias, Result, Verdict
 from symlearn.rules.reading import narrowed
 from symlearn.rules.rule import Rule
 
-SECONDS = 0.3  # for one attempt: advice is a courtesy, and must not hold up the verdicts
-MOST_ACTIONS = 100  # past this, an attempt can spend far longer than that on building formulas
+PATIENCE = 1 / 2  # advice is a courtesy, and must not hold up a second look at what is unknown
+SETBACKS = 2  # attempts that may run out of work, for one question
+INTERVALS = 8  # that are tried for the region of a lone parameter
+REPAIRS = 100  # sets of assumptions that may be tried
+OPEN_REPAIR = 25  # one that is neither proved nor refuted counts as this many
+ACTIONS_PER_REPAIR = 25  # and any other counts once more for each this many actions
 ATTITUDES = {
     attitude: about_learning(attitude, f"2 * L(i, (x + y) / 2, i) {relation} L(i, x, i) + L(i, y, i)", "i", "x y")
     for attitude, relation in (("averse to risk", ">="), ("seeking risk", "<="))
 }
 
 
+def _prover(theory: Theory) -> Prover:
+    prover = HastyProver(theory, PATIENCE)
+    prover.setbacks = SETBACKS
+    return prover
+
+
 def _verdicts(rule: Rule, wanted: list[str]) -> dict[str, Verdict]:
+    """Unknown where it is too hard, and not applicable where the rule's assumptions cannot hold."""
+    found = dict.fromkeys(wanted, Verdict.UNKNOWN)
     try:
-        return {
-            name: result.verdict for name, result in verdicts(Prover(Theory((rule,)), SECONDS), wanted, shrunk=False)
-        }
+        with contextlib.suppress(TooHard):
+            for name, result in verdicts(_prover(Theory((rule,))), wanted, shrunk=False):
+                found[name] = result.verdict
     except InputError:
-        return {}
+        return dict.fromkeys(wanted, Verdict.NOT_APPLICABLE)
+    return found
 
 
-def proved_in(rule: Rule, results: Mapping[str, Result]) -> Iterator[tuple[str, Result]]:
-    """Each refuted or inapplicable property, with the narrower environments in which it is proved."""
-    failed = {
-        name: result for name, result in results.items() if result.verdict in (Verdict.REFUTED, Verdict.NOT_APPLICABLE)
-    }
+def proved_in(rule: Rule, results: Mapping[str, Result]) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Each refuted or inapplicable property, with the narrower environments in which it has been proved so far."""
+    failed = [name for name, result in results.items() if result.verdict in (Verdict.REFUTED, Verdict.NOT_APPLICABLE)]
+    found: dict[str, tuple[str, ...]] = dict.fromkeys(failed, ())
     for environments in ("binary", "sure") if failed and rule.environments == "general" else ():
-        for name, verdict in _verdicts(narrowed(rule, environments=environments), list(failed)).items():
+        for name, verdict in _verdicts(narrowed(rule, environments=environments), failed).items():
             if name in failed and verdict == Verdict.PROVED:
-                failed[name] = replace(failed[name], proved_in=(*failed[name].proved_in, environments))
-                yield name, failed[name]
+                found[name] += (environments,)
+                yield name, found[name]
 
 
 def bias(prover: Prover) -> Bias:
-    prover.patience = min(prover.patience, SECONDS)
-    curved = (
-        prover.theory.rule.environments == "general" and prover.settle(learning.AFFINE.obligation).probe is not None
-    )
-    attitudes = [name for name, obligation in ATTITUDES.items() if curved and prover.prove(obligation) is not None]
-    drifts = prover.settle(learning.NO_DRIFT.obligation).probe is not None
+    """Of a rule that this prover has shown to be biased."""
+    hasty = _prover(prover.theory)
+    hasty.settled = dict(prover.settled)
+
+    def fails(obligation: Obligation) -> bool:
+        with contextlib.suppress(TooHard):
+            return hasty.settle(obligation).probe is not None
+        return False
+
+    def is_proved(obligation: Obligation) -> bool:
+        with contextlib.suppress(TooHard):
+            return hasty.prove(obligation) is not None
+        return False
+
+    curved = prover.theory.rule.environments == "general" and fails(learning.AFFINE.obligation)
+    drifts = fails(learning.NO_DRIFT.obligation)
+    attitudes = [name for name, obligation in ATTITUDES.items() if curved and is_proved(obligation)]
     return Bias(curved, attitudes[0] if len(attitudes) == 1 else "", drifts)
 
 
 def repair(rule: Rule, refuted: Result) -> tuple[str, ...]:
     """Assumptions under which the rule is proved valid, or nothing."""
-    deadline = time.monotonic() + 4 * SECONDS
-    for assumptions in _repairs(rule, refuted, deadline):
-        if time.monotonic() > deadline + 4 * SECONDS:
-            break
-        if _verdicts(narrowed(rule, assume=assumptions), ["valid"]).get("valid") == Verdict.PROVED:
+    work = REPAIRS
+    for assumptions in _repairs(rule, refuted):
+        verdict = _verdicts(narrowed(rule, assume=assumptions), ["valid"])["valid"]
+        if verdict == Verdict.PROVED:
             return assumptions
+        work -= OPEN_REPAIR if verdict == Verdict.UNKNOWN else 1 + (rule.actions or 0) // ACTIONS_PER_REPAIR
+        if work <= 0:
+            break
     return ()
 
 
-def _repairs(rule: Rule, refuted: Result, deadline: float) -> Iterator[tuple[str, ...]]:
+def _repairs(rule: Rule, refuted: Result) -> Iterator[tuple[str, ...]]:
     ends = set().union(*map(rule.reads, rule.payoffs))
     free = [name for name in rule.parameters if name not in rule.values and name not in ends]
 
@@ -76,11 +102,8 @@ def _repairs(rule: Rule, refuted: Result, deadline: float) -> Iterator[tuple[str
         return f"all({form.format(f'{name}[{variable}]')} for {variable} in actions)" if each else form.format(name)
 
     if len(free) == 1 and not rule.parameters[free[0]]:
-        found = None
-        for found in regions(rule, free[0], "valid", SECONDS):  # noqa: B007
-            if time.monotonic() > deadline:
-                break
-        for part in reversed(() if found is None else found.holds_on):
+        found = list(itertools.islice(regions(rule, free[0], "valid", PATIENCE, persist=False), INTERVALS))
+        for part in reversed(found[-1].holds_on if found else ()):
             if part.low is None or part.low != part.high:
                 yield (as_assumption(free[0], part.low, part.high, part.low_closed, part.high_closed),)
     if rule.actions is None and refuted.counterexample and refuted.counterexample.actions > 2:

@@ -1,6 +1,6 @@
 """Proves or refutes a claim that a user states in the formula language."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from symlearn.checks.properties import refuse_bad_input
@@ -92,12 +92,20 @@ def _statement(theory: Theory, obligation: Obligation) -> Statement:
     )
 
 
-def settle(rule: Rule, claim: Claim, patience: float, detail: Detail) -> Result:
+def settle(rule: Rule, claim: Claim, patience: float, detail: Detail) -> Iterator[Result]:
+    """An unknown result is followed by another, for as long as more work may help."""
     theory, obligation = _obligation(rule, claim)
-    prover, scope = Prover(theory, patience, detail), scope_text(rule)
-    refuse_bad_input(prover)
-    while not ((settled := prover.settle(obligation)).proved or settled.probe) and prover.try_harder():
-        pass
+    prover = Prover(theory, patience, detail)
+    while True:
+        refuse_bad_input(prover)
+        yield (result := _result(prover, obligation))
+        if result.verdict != Verdict.UNKNOWN or not prover.try_harder():
+            return
+
+
+def _result(prover: Prover, obligation: Obligation) -> Result:
+    theory, rule = prover.theory, prover.theory.rule
+    settled, scope = prover.settle(obligation), scope_text(rule)
     stated = (recorder.stated(obligation),)
     statement = _statement(theory, obligation)
     if settled.probe:
@@ -108,7 +116,7 @@ def settle(rule: Rule, claim: Claim, patience: float, detail: Detail) -> Result:
     if not settled.proved or prover.setting is None:
         why = settled.obstacle or "found no point that satisfies the assumptions"
         return Result(Verdict.UNKNOWN, why, scope, stated, proved_for=settled.sizes if prover.setting else ())
-    if claim.given and Prover(theory, patience / 8).prove(replace(obligation, claim=FALSE)) is not None:
+    if obligation.given and Prover(theory, prover.patience / 8).prove(replace(obligation, claim=FALSE)) is not None:
         raise InputError("can never hold, so the claim would cover nothing", "given")
     Net((rule,), prover.setting).test_statement(statement)
     return Result(Verdict.PROVED, "it holds on every branch", scope, settled.steps)

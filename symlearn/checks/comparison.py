@@ -14,32 +14,43 @@ from symlearn.rules.rule import Rule
 
 
 def dominance(first: Rule, second: Rule, patience: float, detail: Detail) -> Iterator[tuple[str, Result]]:
-    """The rules come from `on_common_ground`."""
-    doubts = [rule.name for rule in (first, second) if not _is_valid(rule, patience)]
-    gain = "g" if first.kind == "learning" else "EIP"
-    for claim, rules in (("first_dominates", (first, second)), ("second_dominates", (second, first))):
-        prover = Prover(Theory(rules), patience, detail)
-        if prover.setting is None:
-            doubts.append("the two together")
-        argument = learning.dominance(prover) if first.kind == "learning" else imitation.improvement(prover)
-        difference = citing("ours.difference", f"the difference of the two rules has the difference of their {gain}")
-        result = decide(prover, "dominates", [difference, *argument], f"its {gain} is never below the other's")
-        if result.verdict == Verdict.REFUTED:
-            result = Result(
-                result.verdict,
-                f"its {gain} is below the other's in this bandit",
-                result.scope,
-                evaluation=result.evaluation,
-            )
-        elif doubts:
-            result = Result(Verdict.UNKNOWN, f"could not settle the validity of {doubts[0]}", result.scope)
-        elif result.verdict == Verdict.PROVED:
-            Net(rules, prover.setting).test("dominates")
-        yield claim, result
+    """The rules come from `on_common_ground`. An unknown result comes again, for as long as more work may help."""
+    doubted = [Prover(Theory((rule,)), patience) for rule in (first, second)]
+    orders = {"first_dominates": (first, second), "second_dominates": (second, first)}
+    unknown = {claim: Prover(Theory(rules), patience, detail) for claim, rules in orders.items()}
+    while True:
+        doubted = [prover for prover in doubted if not _is_valid(prover)]
+        for claim, prover in list(unknown.items()):
+            yield claim, (result := _dominates(prover, [each.theory.rule.name for each in doubted]))
+            if result.verdict != Verdict.UNKNOWN:
+                del unknown[claim]
+        going_on = [prover for prover in (*doubted, *unknown.values()) if prover.try_harder()]
+        if not (unknown and going_on):
+            return
 
 
-def _is_valid(rule: Rule, patience: float) -> bool:
-    (_, valid), *_ = verdicts(Prover(Theory((rule,)), patience), ["valid"])
+def _dominates(prover: Prover, doubts: list[str]) -> Result:
+    """`doubts` names the rules whose validity is unknown."""
+    is_learning = prover.theory.rule.kind == "learning"
+    gain = "g" if is_learning else "EIP"
+    if prover.setting is None:
+        doubts = [*doubts, "the two together"]
+    argument = learning.dominance(prover) if is_learning else imitation.improvement(prover)
+    difference = citing("ours.difference", f"the difference of the two rules has the difference of their {gain}")
+    result = decide(prover, "dominates", [difference, *argument], f"its {gain} is never below the other's")
+    if result.verdict == Verdict.REFUTED:
+        reason = f"its {gain} is below the other's in this bandit"
+        return Result(result.verdict, reason, result.scope, evaluation=result.evaluation)
+    if doubts:
+        return Result(Verdict.UNKNOWN, f"could not settle the validity of {doubts[0]}", result.scope)
+    if result.verdict == Verdict.PROVED:
+        Net(prover.theory.rules, prover.setting).test("dominates")
+    return result
+
+
+def _is_valid(prover: Prover) -> bool:
+    (_, valid), *_ = verdicts(prover, ["valid"])
     if valid.verdict == Verdict.REFUTED:
-        raise InputError(f"{rule.name} is not a valid rule, so it cannot be compared; `symlearn check` shows why")
+        name = prover.theory.rule.name
+        raise InputError(f"{name} is not a valid rule, so it cannot be compared; `symlearn check` shows why")
     return valid.verdict == Verdict.PROVED

@@ -4,82 +4,184 @@ An interval of values is put to the checker. If it is proved, it is in. If an ob
 which that obligation fails is out, and what is left of the interval is tried again.
 """
 
-from collections.abc import Callable, Iterator
+import contextlib
+from collections.abc import Iterator, Mapping
 
 from symlearn.checks.conditions import Condition
 from symlearn.checks.properties import ARGUMENTS, validity, verdicts
-from symlearn.core.deciding import is_rational
+from symlearn.core.exact import read_number
 from symlearn.core.numerals import formula
-from symlearn.core.point import as_vectors
 from symlearn.core.reals import Number, Unsure, between
 from symlearn.errors import InputError
-from symlearn.language.interpreter import Domain, Scope, Undefined, Value
-from symlearn.language.syntax import LOOPS, Node
-from symlearn.prover.line import EVERYTHING, Line
+from symlearn.language.syntax import Node
+from symlearn.prover.branching import Failures
+from symlearn.prover.hasty import HastyProver, TooHard
+from symlearn.prover.line import Line
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.projection import failing, failing_for_large_n
 from symlearn.prover.sampling import Probe
 from symlearn.prover.strategy import NOTHING_IN_SCOPE, Contradiction, Prover
 from symlearn.prover.theory import Theory
-from symlearn.prover.world import OutOfTime
-from symlearn.results import Interval, Region, Verdict, scope_text
+from symlearn.results import Interval, Region, Result, Verdict, scope_text
 from symlearn.rules.reading import narrowed, read_rule
 from symlearn.rules.rule import Rule
 
 MAX_ROUNDS = 24
 MAX_HALVINGS = 4
 RETREATS = 4
+SETBACKS = 4  # attempts on one interval that may run out of work, for each unit of patience
+MAX_PATIENCE = 4**6
 Piece = tuple[Number | None, Number | None, bool, bool]
+Verdicts = Mapping[str, Result]
 
 
-def regions(rule: Rule, parameter: str, claim: str, patience: float) -> Iterator[Region]:
-    """What is known so far, after each interval tried."""
+def regions(rule: Rule, parameter: str, claim: str, patience: float, persist: bool = True) -> Iterator[Region]:
+    """What is known so far, after each interval tried. With `persist`, it goes on for as long as more work may help."""
     if rule.parameters[parameter] or parameter in rule.values:
         raise InputError(f"{parameter} must be one free number", "parameter")
-    whole = Prover(Theory((rule,)), patience)
-    inside, open_, halvings = Line(), _allowed(rule, parameter, patience), 0
-    queue, retreats = [open_], 0
-    for _ in range(MAX_ROUNDS if whole.setting else 0):
-        queue = [Line.of(*piece) for line in queue for piece in (line & open_).pieces()]
-        if not queue or retreats > 3 * RETREATS:
-            break
-        (piece,) = queue.pop(0).pieces()
-        holds, settled = _try(whole, parameter, claim, piece)
-        inside, open_ = inside | holds, open_ - settled
-        # An end that keeps retreating may never arrive, so every few rounds the plainest number is tried as the end.
-        if settled and (holds or (retreats := retreats + 1) % RETREATS):
-            queue.append(Line.of(*piece))
-        elif (piece[0] is None or piece[0] is not piece[1]) and (halvings := halvings + 1) <= MAX_HALVINGS:
-            middle = between(*piece[:2])
-            queue += [Line.of(piece[0], middle, piece[2], True), Line.of(middle, piece[1], False, piece[3])]
-        yield Region(rule, parameter, claim, scope_text(rule), _intervals(inside), _intervals(open_))
+    search = _Search(Prover(Theory((rule,)), patience), parameter, claim)
+    while True:
+        if search.whole.setting:
+            yield from search.rounds()
+        if not (persist and search.try_harder()):
+            return
 
 
-def _allowed(rule: Rule, parameter: str, patience: float) -> Line:
-    """A first cut, by the assumptions that speak of this parameter alone."""
-    alone = [assumption for assumption in rule.assumptions if rule.reads(assumption) == {parameter}]
+class _Search:
+    """`inside` has been proved, `open` is not settled, and the rest fails or is not allowed by the assumptions."""
 
-    def breaks_one(scope: Scope, domain: Domain) -> bool:
+    def __init__(self, whole: Prover, parameter: str, claim: str) -> None:
+        self.whole, self.rule, self.parameter, self.claim = whole, whole.theory.rule, parameter, claim
+        self.failures = Failures(whole, parameter)
+        self.inside, self.open = Line(), self.failures.allowed()
+        self.starved = False  # an interval was left open for want of work
+
+    def try_harder(self) -> bool:
+        if self.whole.setting is None:
+            return self.whole.try_harder()
+        if not (self.open and (self.starved or self.failures.starved)) or self.whole.patience >= MAX_PATIENCE:
+            return False
+        self.whole.patience *= 4
+        self.starved = self.failures.starved = False
+        return True
+
+    def rounds(self) -> Iterator[Region]:
+        queue, retreats, halvings = [self.open], 0, 0
+        for _ in range(MAX_ROUNDS):
+            queue = [Line.of(*piece) for line in queue for piece in (line & self.open).pieces()]
+            if not queue or retreats > 3 * RETREATS:
+                return
+            (piece,) = queue.pop(0).pieces()
+            holds, settled = self._try(piece)
+            self.inside, self.open = self.inside | holds, self.open - settled
+            # An end that keeps retreating may never arrive, so now and then the plainest number is tried as the end.
+            if settled and (holds or (retreats := retreats + 1) % RETREATS):
+                queue.append(Line.of(*piece))
+            elif not _is_point(piece) and (halvings := halvings + 1) <= MAX_HALVINGS:
+                middle = between(*piece[:2])
+                queue += [Line.of(piece[0], middle, piece[2], True), Line.of(middle, piece[1], False, piece[3])]
+            known = _intervals(self.inside), _intervals(self.open)
+            yield Region(self.rule, self.parameter, self.claim, scope_text(self.rule), *known)
+
+    def _check(self, piece: Piece) -> tuple[Prover, Verdicts]:
+        """No verdicts if it is too hard for now. Raises `Contradiction` if the assumptions allow no value in it."""
+        prover = HastyProver(Theory((_restricted(self.rule, self.parameter, piece),)), self.whole.patience)
+        prover.setbacks = SETBACKS * self.whole.patience
+        results: Verdicts = {}
+        with contextlib.suppress(TooHard):
+            results = dict(verdicts(prover, [self.claim], shrunk=False))
+        if not self._is_proved(results) and not _is_refuted(results):
+            self.starved = self.starved or prover.starved
+        return prover, results
+
+    def _is_proved(self, results: Verdicts) -> bool:
+        return self.claim in results and results[self.claim].verdict == Verdict.PROVED
+
+    def _try(self, piece: Piece) -> tuple[Line, Line]:
+        """The values of an interval that were shown to be in, and those that were settled either way."""
+        line = Line.of(*piece)
         try:
-            return not all(rule.code(each)({parameter: scope["behaviour"].scope["value"]}, domain) for each in alone)
-        except Undefined:
-            return True
+            prover, results = self._check(piece)
+        except Contradiction:
+            return Line(), line
+        if self._is_proved(results):
+            assert prover.setting is not None
+            if not _is_point(piece):  # the proof says nothing of values that the assumptions do not allow
+                line &= self._where(NOTHING_IN_SCOPE, Probe(prover.setting, {}), line)
+            return line, line
+        if not _is_refuted(results):
+            return Line(), Line()
+        if _is_point(piece):
+            return Line(), line
+        out = self._confirmed(self._failing(prover, results, line), results)
+        return Line(), out if out & line else Line()
 
-    if any(node.op in LOOPS or node.value in rule.definitions for each in alone for node in each.walk()):
-        return EVERYTHING
-    return _may_fail(breaks_one, 2, patience)
+    def _failing(self, prover: Prover, results: Verdicts, line: Line) -> Line:
+        """The values at which the conditions fail that have failed somewhere on the line."""
+        is_invalid = results["valid"].verdict == Verdict.REFUTED
+        out = Line()
+        with contextlib.suppress(TooHard):
+            for part in validity(prover) if is_invalid else ARGUMENTS[self.claim][0](prover):
+                if isinstance(part, Condition) and part.necessary:
+                    settled = prover.settled.get(part.obligation)
+                    if settled and settled.probe:
+                        is_for_one_size = part.obligation.tree is None and any(map(callable, part.routes))
+                        for obligation in _as_formulas(part, settled.probe.point.size):
+                            out |= self._where(obligation, settled.probe, line - out, is_for_one_size)
+        if self.rule.environments == "sure":  # which conditions are necessary was decided on this interval alone
+            return out & line
+        return out
+
+    def _where(self, obligation: Obligation, probe: Probe, wanted: Line, is_for_one_size: bool = False) -> Line:
+        """Values at which an obligation certainly fails: at the probe itself, or else at any point of its size."""
+        found, size = Line(), probe.point.size
+        with contextlib.suppress(Unsure):
+            if wanted:
+                found |= self.failures.at_probe(obligation, probe)
+            if wanted - found:
+                found |= self.failures.anywhere(obligation, size)
+            # Where each n rules out a little more, no one of them is enough.
+            if wanted - found and size > 3 and not self.rule.actions and not is_for_one_size:
+                found |= self.failures.anywhere(obligation, None)
+        return found
+
+    def _confirmed(self, out: Line, results: Verdicts) -> Line:
+        """The pieces in which the core has replayed a counterexample. After any disagreement, none is believed."""
+        if out & self.inside:
+            return Line()
+        cases = [result.counterexample for result in results.values() if result.counterexample]
+        replayed = [read_number(str(case.parameters[self.parameter]), self.parameter) for case in cases]
+        confirmed = Line()
+        for piece in (out & self.open).pieces():
+            if not any(value in Line.of(*piece) for value in replayed):
+                value = piece[0] if _is_point(piece) else between(*piece[:2])
+                try:
+                    _, there = self._check((value, value, True, True))
+                except Contradiction:
+                    return Line()
+                if self._is_proved(there):
+                    return Line()
+                if not _is_refuted(there):
+                    continue
+            confirmed |= Line.of(*piece)
+        return confirmed
 
 
-def _about_one_number(size: int) -> Rule:
-    return read_rule({"kind": "learning", "parameters": ["value"], "sigma": [f"1/{size}"] * size, "B": 0})
+def _is_point(piece: Piece) -> bool:
+    return piece[0] is piece[1] is not None
 
 
-def _may_fail(claim: Callable[[Scope, Domain], bool], size: int, patience: float) -> Line:
-    """The values at which a claim about one number, called "value", may be false."""
-    rule = _about_one_number(size)
-    return failing(
-        Prover(Theory((rule,)), patience), Obligation("", claim, concrete=True), size, "value", certain=False
-    )
+def _is_refuted(results: Verdicts) -> bool:
+    return any(result.verdict in (Verdict.REFUTED, Verdict.NOT_APPLICABLE) for result in results.values())
+
+
+def _as_formulas(condition: Condition, size: int) -> list[Obligation]:
+    """A condition that is code is written out by its routes for just this n or, if it has only one route, by that."""
+    if condition.obligation.tree is not None:
+        return [condition.obligation]
+    routes = [route(size) if callable(route) else route for route in condition.routes]
+    if len(routes) > 1:
+        routes = [route(size) for route in condition.routes if callable(route)]
+    return [part for route in routes for part in route if isinstance(part, Obligation)]
 
 
 def _written(end: Number | None) -> Node | None:
@@ -107,93 +209,3 @@ def _restricted(rule: Rule, parameter: str, piece: Piece) -> Rule:
     return read_rule(
         {**rule.table, "assume": [as_assumption(parameter, low, high, *piece[2:]), *rule.table.get("assume", [])]}
     )
-
-
-def _try(whole: Prover, parameter: str, claim: str, piece: Piece) -> tuple[Line, Line]:
-    """The values of an interval that were shown to be in, and those that were settled either way."""
-    prover, line = Prover(Theory((_restricted(whole.theory.rule, parameter, piece),)), whole.patience), Line.of(*piece)
-    try:
-        results = dict(verdicts(prover, [claim], shrunk=False))
-    except Contradiction:
-        return Line(), line
-    if results[claim].verdict == Verdict.PROVED:
-        assert prover.setting is not None
-        allowed = (
-            line
-            if piece[0] is piece[1] is not None
-            else line & _where(whole, NOTHING_IN_SCOPE, Probe(prover.setting, {}), parameter, line)
-        )
-        return allowed, allowed
-    if all(result.verdict in (Verdict.PROVED, Verdict.UNKNOWN) for result in results.values()):
-        return Line(), Line()
-    if piece[0] is piece[1] is not None:
-        return Line(), line
-    argument = validity(prover) if results["valid"].verdict == Verdict.REFUTED else ARGUMENTS[claim][0](prover)
-    out = Line()
-    for part in argument:
-        settled = prover.settled.get(part.obligation) if isinstance(part, Condition) and part.necessary else None
-        if settled and settled.probe:
-            out |= _where(whole, part.obligation, settled.probe, parameter, line)  # type: ignore[union-attr]
-    if whole.theory.rule.environments == "sure":  # which conditions are necessary was decided on this interval alone
-        out &= line
-    return Line(), out if out & line else Line()
-
-
-def _where(whole: Prover, obligation: Obligation, probe: Probe, parameter: str, wanted: Line) -> Line:
-    """Values at which an obligation certainly fails: at the probe itself, or else at any point of its size."""
-    found = Line()
-    for search in (_at_the_probe, _anywhere, _eventually):
-        try:
-            found |= search(whole, obligation, probe, parameter) if wanted - found else Line()
-        except (OutOfTime, Unsure):
-            continue
-    return found
-
-
-def _anywhere(whole: Prover, obligation: Obligation, probe: Probe, parameter: str) -> Line:
-    return failing(whole, obligation, probe.point.size, parameter, certain=True)
-
-
-def _eventually(whole: Prover, obligation: Obligation, probe: Probe, parameter: str) -> Line:
-    """Where each n rules out a little more, no one of them is enough."""
-    return failing_for_large_n(whole, obligation, parameter) if probe.point.size > 3 else Line()
-
-
-def _at_the_probe(whole: Prover, obligation: Obligation, probe: Probe, parameter: str) -> Line:
-    """With everything else held where it failed, only the parameter is unknown. This also serves exp and log."""
-    point, theory = probe.point, whole.theory
-    numbers = [
-        *probe.bound.values(),
-        *(x for v in point.variables.values() for x in (v if isinstance(v, tuple) else (v,))),
-    ]
-    if not all(map(is_rational, numbers)) or "pi" in obligation.reads:
-        return Line()
-
-    def fails(scope: Scope, domain: Domain) -> bool:
-        variables = as_vectors(point.variables) | {parameter: scope["behaviour"].scope["value"]}
-        try:
-            behaviours = theory.behaviours(domain, variables)
-            if not behaviours[0].in_scope():
-                return False
-        except Undefined:
-            return False
-        bound: dict[str, Value] = dict(probe.bound)
-        low, high = behaviours[0].low, behaviours[0].high
-        if not all(
-            domain.compare("<=", low, bound[x]) and domain.compare("<=", bound[x], high)
-            for x in obligation.payoffs.split()
-        ):
-            return False
-        try:
-            return not obligation.holds(theory.scope(behaviours, abs) | bound, domain)
-        except Undefined:
-            return True
-
-    if theory.rule.environments == "binary" and any(parameter in theory.rule.reads(end) for end in theory.rule.payoffs):
-        return Line()
-    found, here = EVERYTHING - _may_fail(fails, point.size, whole.patience), point.variables[parameter]
-    for side in () if here in found else (Line.of(here, None, True, False), Line.of(None, here, False, True)):
-        rule = _restricted(_about_one_number(point.size), "value", next(side.pieces()))
-        if Prover(Theory((rule,)), whole.patience / 4).prove(Obligation("", fails, uses="actions")) is not None:
-            found |= side  # the prover sharpens its facts about exp and log, which projection does not
-    return found

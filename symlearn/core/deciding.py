@@ -12,6 +12,7 @@ from symlearn.language.syntax import SIGNS, Node
 
 ZERO, POSITIVE, NEGATIVE, NOT_NEGATIVE = (SIGNS[relation] for relation in ("==", ">", "<", ">="))
 MAX_BITS = 10**6
+MAX_ROOT = 12  # a power with a larger denominator is an exponential
 
 
 def is_rational(value: Value) -> bool:
@@ -90,7 +91,7 @@ class Deciding(ABC):
             if self.holds(exponent, NEGATIVE):
                 raise Undefined("it divides by zero")
             return int(self.holds(exponent, ZERO))
-        if is_rational(exponent) and exponent.denominator <= 12:
+        if is_rational(exponent) and exponent.denominator <= MAX_ROOT:
             whole, part = divmod(int(exponent.numerator), degree := int(exponent.denominator))
             return self._whole_power(base, whole) * self._whole_power(self.radical(base, degree), part)
         return self.exp(exponent * self.log(base))

@@ -1,12 +1,12 @@
 """The domain of exact numbers, at a concrete number of actions."""
 
 import math
-import time
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from symlearn.core import reals
-from symlearn.core.deciding import Deciding, algebraic_number, is_rational
+from symlearn.core.deciding import MAX_ROOT, Deciding, algebraic_number, is_rational
 from symlearn.core.numerals import formula
 from symlearn.core.reals import Number
 from symlearn.errors import InputError
@@ -22,18 +22,39 @@ def no_such_action(value: object, size: object) -> NoSuchAction:
     return NoSuchAction(f"it {missing}", InputError(f"a formula {missing}; {advice}"))
 
 
+@dataclass
+class Allowance:
+    """How many more terms the loops over the actions may work out."""
+
+    terms: float = math.inf
+
+
 class Exact(Deciding):
     exp, log, radical = staticmethod(reals.exp), staticmethod(reals.log), staticmethod(reals.radical)
     quotient, plain = staticmethod(reals.quotient), staticmethod(reals.simplest)
     root = staticmethod(algebraic_number)
 
-    def __init__(self, size: int, bandit: Sequence[Arm] = (), deadline: float = math.inf) -> None:
-        self.size, self.bandit, self.deadline = size, bandit, deadline
+    def __init__(self, size: int, bandit: Sequence[Arm] = (), allowance: Allowance | None = None) -> None:
+        self.size, self.bandit, self.allowance = size, bandit, allowance or Allowance()
         self.actions = range(1, size + 1)
         self.memo: dict[Any, Any] = {}
 
     def holds(self, value: Value, signs: frozenset[int]) -> bool:
         return reals.sign(value) in signs
+
+    def power(self, base: Value, exponent: Value) -> Value:
+        """A power of a power of a positive number is taken in one step, so that (7^(10/19))^1.9 is seen to be 7."""
+        if is_rational(base) or not is_rational(exponent := self.plain(exponent)):
+            return super().power(base, exponent)
+        is_whole = exponent.denominator == 1
+        if (base.op == "exp" or not is_whole) and (found := reals.as_power(base)) is not None:
+            inner, times = reals.with_least_root(found[0], found[1] * exponent)
+            # A whole power stays a product, which cancels against the same product written out, unless it is rational.
+            if times.denominator <= (1 if is_whole else MAX_ROOT):
+                return super().power(inner, times)
+        if base.op == "exp" and not is_whole:
+            return reals.exp(base.args[0] * exponent)
+        return super().power(base, exponent)
 
     def action(self, value: Value) -> int:
         if type(value) is int and 1 <= value <= self.size:
@@ -46,8 +67,9 @@ class Exact(Deciding):
         return int(value)
 
     def loop(self, kind: str, body: Vector, condition: Vector | None = None) -> Value:
-        if time.monotonic() > self.deadline:
-            raise reals.Unsure("there was no time left to work it out")
+        self.allowance.terms -= self.size
+        if self.allowance.terms < 0:
+            raise reals.Unsure("it has too many terms to work out")
         values = (body(k) for k in self.actions if condition is None or condition(k))
         if kind in ("sum", "all", "any"):
             return reals.total(values) if kind == "sum" else all(values) if kind == "all" else any(values)

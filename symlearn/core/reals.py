@@ -145,6 +145,31 @@ def radical(value: Number, degree: int) -> Number:
     return _made("radical", (value,), degree)
 
 
+def as_power(value: Real) -> tuple[fmpq, fmpq] | None:
+    """Rationals r > 0 and q such that the number is r^q: it is exp(q log r), or the positive root of a binomial."""
+    if value.op == "exp":
+        (exponent,) = value.args
+        leaves = list(exponent.leaves) if isinstance(exponent, Real) else []
+        if len(leaves) != 1 or leaves[0].op != "log" or isinstance(leaves[0].args[0], Real):
+            return None
+        times = simplest(quotient(exponent, leaves[0]))  # `log` never makes log 1, so the divisor is not 0
+        return None if isinstance(times, Real) else (fmpq(leaves[0].args[0]), fmpq(times))
+    if (polynomial := value.minimal_polynomial) is None:
+        return None
+    constant, *middle, lead = polynomial.coeffs()
+    if any(middle) or sign(value) <= 0:
+        return None
+    return -constant / lead, fmpq(1, polynomial.degree())
+
+
+def with_least_root(base: fmpq, exponent: fmpq) -> tuple[fmpq, fmpq]:
+    """The same power of a positive rational, after the roots that are rational have been taken."""
+    for degree in range(2, MAX_DEGREE + 1):
+        while exponent.q % degree == 0 and not isinstance(root := radical(base, degree), Real):
+            base, exponent = root, exponent * degree
+    return base, exponent
+
+
 def real_roots(polynomial: fmpq_poly) -> list[Number]:
     """The distinct real roots, in ascending order."""
     roots: list[Number] = []

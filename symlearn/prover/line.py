@@ -52,7 +52,8 @@ class Line:
         for inside, run in itertools.groupby(cells, lambda cell: self.inside[cell[0]]):
             members = list(run)
             (first, (low, _)), (last, (_, high)) = members[0], members[-1]
-            yield from [(low, high, first % 2 == 1, last % 2 == 1)] * inside
+            if inside:
+                yield low, high, first % 2 == 1, last % 2 == 1
 
     @staticmethod
     def of(low: Number | None, high: Number | None, with_low: bool, with_high: bool) -> Line:

@@ -1,171 +1,159 @@
-"""The values of one parameter at which an obligation fails, by projecting its failing branches onto that parameter."""
+"""Projects conditions on polynomials onto one of their atoms."""
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
 
-from flint import fmpq_poly
+from flint import fmpq_mpoly, fmpq_poly
 
 from symlearn.core import reals
+from symlearn.core.deciding import ZERO
 from symlearn.core.reals import Number, Real
-from symlearn.language.interpreter import Scope
-from symlearn.prover import feasible, layouts, lemmas, smtlib
-from symlearn.prover.layouts import Layout
-from symlearn.prover.line import EVERYTHING, Cell, Line, is_point, sample
-from symlearn.prover.obligation import Obligation
-from symlearn.prover.separation import coefficient_of
-from symlearn.prover.solver import solve
-from symlearn.prover.stage import Stage
-from symlearn.prover.strategy import Prover
-from symlearn.prover.terms import ANY, Atom, Clause, Literal, Poly, Ring
-from symlearn.prover.world import World
+from symlearn.kernel import solver
+from symlearn.kernel.terms import FALSE, SIZE, Term, both, compare, either, has_sign, negation, number
+from symlearn.prover.line import Cell, Line, is_point, sample
+from symlearn.search.closing import GLANCE
+from symlearn.search.polynomials import Poly, Ring
+from symlearn.search.queries import atoms_in
+from symlearn.search.signs import flipped
+from symlearn.search.world import Budget
 
 MAX_WORK = 4000  # terms times degrees, of one resultant
 MAX_POLYS = 120
-SECONDS = 0.5
 
 
-def failing(prover: Prover, obligation: Obligation, size: int, parameter: str, certain: bool) -> Line:
-    """With `certain`, values at which some point with this many actions fails; otherwise, all at which one may."""
-    layout = next(layouts.unrolled(prover.theory, obligation, size), None)
-    if layout is None or (layout.distinct is not None and not certain):
-        return Line() if certain else EVERYTHING
-    return _in_world(prover, obligation, layout, parameter, certain)
+class Projection:
+    def __init__(self, ring: Ring, atom: Term, conditions: Sequence[Term], budget: Budget) -> None:
+        self.ring, self.atom, self.budget = ring, atom, budget
+        self.body = both(*conditions)
+
+    def possible(self) -> Line:
+        """Every value of the atom at which the conditions have a solution, and those that the solver leaves open."""
+        is_algebraic = not any(atom.op in ("exp", "log") for atom in atoms_in(self.body))
+        cuts, _ = self._cuts(MAX_WORK if is_algebraic else 0)
+        return Line.where(cuts, lambda cell: self._can_hold(_within(self.atom, cell), self.body) is not False)
+
+    def certain(self, known: Line, tied: Sequence[Term], laws: Term) -> Line:
+        """Values, beyond the known ones, that have a solution whatever values the laws allow to the tied atoms."""
+        cuts, complete = self._cuts(0 if tied else MAX_WORK)
+
+        def test(cell: Cell) -> bool:
+            point = sample(cell)
+            if not Line.of(*cell, is_point(cell), is_point(cell)) - known:
+                return False
+            if not self._can_hold(_within(self.atom, (point, point)), laws, self.body):
+                return False
+            # Lazard's projection, where it is complete, makes the answer the same throughout a cell.
+            if not tied and (complete or is_point(cell)):
+                return True
+            return self._always_solvable(both(_within(self.atom, cell), laws), tied)
+
+        return Line.where(cuts, test)
+
+    def _can_hold(self, *formulas: Term) -> bool | None:
+        return self._solve(solver.Query(formulas).script, (0, 1, 2))
+
+    def _always_solvable(self, premise: Term, tied: Sequence[Term]) -> bool:
+        others = [atom for atom in atoms_in(self.body) if atom is not self.atom and atom not in tied]
+        if not others:
+            return self._can_hold(premise, negation(self.body)) is False
+        query = solver.Query([premise])
+        body = query.formula(self.body)
+        variables = "".join(f"({query.reals[atom]} Real)" for atom in others)
+        return self._solve(f"{query.script}(assert (forall ({variables}) (not {body})))", (-1,)) is False
+
+    def _solve(self, script: str, strategies: Sequence[int]) -> bool | None:
+        self.budget.open_case()
+        for effort, strategy in itertools.product((GLANCE, self.budget.effort), strategies):
+            if (possible := solver.solve(script, effort, strategy).possible) is not None:
+                return possible
+        self.budget.gave_up = True
+        return None
+
+    def _cuts(self, effort: int) -> tuple[list[Number], bool]:
+        """The ends of the cells, and whether no work was skipped."""
+        polys = [self.ring.written[term] for term in _signed(self.body)]
+        linked = {self.atom}
+        while more := {atom for poly in polys if not linked.isdisjoint(poly.atoms) for atom in poly.atoms} - linked:
+            linked |= more
+        kept, complete = _eliminate(self.ring, [poly for poly in polys if poly.atom_set <= linked], self.atom, effort)
+        return reals.ascending(root for poly in kept for root in reals.real_roots(_univariate(poly))), complete
 
 
-def failing_for_large_n(prover: Prover, obligation: Obligation, parameter: str) -> Line:
-    """Values at which one point fails for all large n. The obligation must not be about all the actions at once."""
-    found, fixed = Line(), prover.theory.rule.actions or obligation.spare or obligation.concrete
-    for layout in () if fixed else layouts.covering(prover.theory, obligation, 2, None):
-        found |= Line() if layout.is_exact else _in_world(prover, obligation, layout, parameter, certain=True)
+def _signed(formula: Term) -> Iterator[Term]:
+    if formula.op == "sign":
+        yield formula.args[0]
+    else:
+        for part in formula.args:
+            yield from _signed(part)
+
+
+def for_large_n(ring: Ring, literal: Term) -> Term:
+    """A polynomial ends up with the sign of its first coefficient in n that is not zero."""
+    poly, signs = ring.written[literal.args[0]], literal.value
+    if SIZE not in poly.atom_set:
+        return literal
+
+    def has(raw: fmpq_mpoly, wanted: frozenset[int]) -> Term:
+        lead = reals.sign(raw.leading_coefficient())
+        if raw.is_constant():
+            return negation(FALSE) if lead in wanted else FALSE
+        return has_sign(ring.poly(raw).term, wanted if lead > 0 else flipped(wanted))
+
+    constant, *higher = ring.coefficients(poly.raw, SIZE)
+    found = has(constant, signs)
+    for coefficient in higher:
+        found = either(has(coefficient, signs - ZERO), both(has(coefficient, ZERO), found))
     return found
 
 
-def _in_world(prover: Prover, obligation: Obligation, layout: Layout, parameter: str, certain: bool) -> Line:
-    def work(stage: Stage) -> Line:
-        world = stage.world
-        atom = world.real(parameter).source
-
-        def at_end(held: bool | None, scope: Scope) -> tuple[tuple[Clause, ...], tuple[Clause, ...]] | None:
-            if held or (held is None and certain):
-                return None
-            clauses = feasible.clauses_of(world, world.knowledge.literals())
-            tied = [other for other in smtlib.atoms_of(clauses) if _is_function_of(other, atom)]
-            clauses = clauses if layout.is_exact else [c for each in clauses for c in _for_large_n(world, each)]
-            return tuple(clauses), tuple(feasible.clauses_of(world, (), tied))
-
-        found = Line()
-        for clauses, background in dict.fromkeys(filter(None, stage.run(obligation, at_end))):
-            found |= _projected(world.ring, list(clauses), list(background), atom, certain, found)
-            world.check_time()
-        return found
-
-    return prover.in_stage(layout, prover.patience * 2, work)
-
-
-def _is_function_of(other: Atom, atom: Atom) -> bool:
-    """Whether an atom is an exponential or logarithm that the parameter alone determines."""
-    parts = set(other.parts()) - {atom}
-    return other.kind in ("exp", "log") and all(_is_function_of(part, atom) for part in parts)
-
-
-def _for_large_n(world: World, clause: Clause) -> Iterator[Clause]:
-    """A polynomial ends up with the sign of its first coefficient in n that is not zero."""
-    size, options = world.size.source, []
-    for poly, signs in clause:
-        conditions, raw, earlier = [], poly.raw, list[Literal | bool]()
-        for degree in range(poly.degrees.get(size, 0), -1, -1):
-            lead = coefficient_of(raw, size, degree)
-            conditions.append([*earlier, world.ring.literal(lead, signs | {0} if degree else signs)])
-            raw, earlier = raw - lead * size.term.top**degree, [*earlier, world.ring.literal(lead, ANY - {0})]
-        options.append(conditions)
-    for choice in itertools.product(*options):
-        if True not in (literals := [literal for condition in choice for literal in condition]):
-            yield tuple(literal for literal in literals if not isinstance(literal, bool))
-
-
-def _projected(
-    ring: Ring, clauses: list[Clause], background: list[Clause], atom: Atom, certain: bool, known: Line
-) -> Line:
-    """`background` is all that is known of the exponentials and logarithms of the parameter."""
-    tied = [other for other in smtlib.atoms_of(background) if other is not atom]
-    others = [other for other in smtlib.atoms_of(clauses) if other is not atom and other not in tied]
-    exact = all(other.kind in ("real", "entry", "radical", "root") and not other.is_whole for other in others)
-    if certain and not (exact and all(str(other.element)[0] != "w" for other in others)):
-        return Line()
-    linked = {poly for clause in feasible.connected(clauses, [atom]) for poly, _ in clause}
-    polys, complete = _eliminate(ring, linked, atom, MAX_WORK * (exact and not tied))
-    cuts = reals.ascending(root for poly in polys for root in reals.real_roots(_univariate(poly)))
-    body, facts = (smtlib.applied("and", list(map(smtlib.clause, part)), "true") for part in (clauses, background))
-
-    def ask(cell: Cell, for_all: bool = False) -> bool | None:
-        """Whether the branch can be taken somewhere in a cell or, `for_all`, whether somewhere it cannot."""
-        start = "".join(map(smtlib.declaration, [atom, *tied])) + f"(assert (and {facts} {_within(ring, atom, cell)}))"
-        if for_all and others:
-            variables = "".join(f"({smtlib.variable(other)} Real)" for other in others)
-            return solve(f"{start}(assert (forall ({variables}) (not {body})))", SECONDS, -1).possible
-        script = f"{start}{''.join(map(smtlib.declaration, others))}(assert {f'(not {body})' if for_all else body})"
-        return next((a for strategy in (0, 1, 2) if (a := solve(script, SECONDS, strategy).possible) is not None), None)
-
-    def test(cell: Cell) -> bool:
-        if not certain:
-            return ask(cell) is not False
-        point = sample(cell)
-        if not Line.of(*cell, is_point(cell), is_point(cell)) - known or not ask((point, point)):
-            return False
-        # Lazard's projection, where it is complete, makes the answer the same throughout a cell.
-        return (not tied and (complete or is_point(cell))) or ask(cell, for_all=True) is False
-
-    return Line.where(cuts, test)
-
-
-def _within(ring: Ring, atom: Atom, cell: Cell) -> str:
-    def side(end: Number, relation: str) -> str:
-        if not isinstance(end, Real):
-            return smtlib.clause(next(lemmas.clause(ring, (atom.term - end, relation))))
-        polynomial: Any = end.minimal_polynomial
-        roots = [None, *reals.real_roots(polynomial), None]
-        place = next(k for k, root in enumerate(roots) if root is not None and not reals.sign(root - end))
-        low, high = reals.between(roots[place - 1], end), reals.between(end, roots[place + 1])
-        value = sum(c * atom.term**power for power, c in enumerate(polynomial.coeffs()))
-        near = smtlib.clause(next(lemmas.clause(ring, (value * reals.sign(polynomial(high)), relation))))
-        beyond = {">": side(high, ">="), "<": side(low, "<="), "==": "false"}[relation]
-        return f"(or {beyond} (and {side(low, '>')} {side(high, '<')} {near}))"
-
+def _within(atom: Term, cell: Cell) -> Term:
     if is_point(cell):
-        return side(cell[0], "==")
-    return smtlib.applied(
-        "and", [side(end, way) for end, way in zip(cell, "><", strict=True) if end is not None], "true"
-    )
+        return _compared(atom, "==", cell[0])
+    return both(*(_compared(atom, way, end) for end, way in zip(cell, "><", strict=True) if end is not None))
 
 
-def _eliminate(ring: Ring, polys: set[Poly], kept: Atom, effort: int) -> tuple[list[Poly], bool]:
+def _compared(atom: Term, relation: str, end: Number) -> Term:
+    """Between its neighbouring roots, the minimal polynomial of an irrational end tells on which side a number is."""
+    if not isinstance(end, Real):
+        return compare(atom, relation, number(end))
+    polynomial = end.minimal_polynomial
+    assert polynomial is not None
+    roots = [None, *reals.real_roots(polynomial), None]
+    place = next(k for k, root in enumerate(roots) if root is not None and not reals.sign(root - end))
+    low, high = reals.between(roots[place - 1], end), reals.between(end, roots[place + 1])
+    rising = polynomial * reals.sign(polynomial(high))
+    value = Term("add", tuple(atom**power * number(c) for power, c in enumerate(rising.coeffs())))
+    near = both(compare(atom, ">", number(low)), compare(atom, "<", number(high)), compare(value, relation, 0))
+    beyond = {">": compare(atom, ">=", number(high)), "<": compare(atom, "<=", number(low)), "==": FALSE}
+    return either(beyond[relation], near)
+
+
+def _eliminate(ring: Ring, given: Sequence[Poly], kept: Term, effort: int) -> tuple[list[Poly], bool]:
     """Polynomials in one atom whose roots cut the line into cells, and whether no work was skipped."""
 
-    def basis(raws: list[Any]) -> set[Poly]:
-        return {factor for raw in raws for factor, _ in ring.factors(raw)[1]}
+    def basis(raws: Sequence[fmpq_mpoly]) -> list[Poly]:
+        return list(dict.fromkeys(factor for raw in raws for factor, _ in ring.factors(raw)))
 
-    polys, complete = basis([poly.raw for poly in polys]), all(len(poly.raw) < MAX_POLYS for poly in polys)
-    while others := {atom for poly in polys for atom in poly.atoms} - {kept}:
-        atom = min(others, key=lambda atom: (sum(poly.degrees.get(atom, 0) ** 2 for poly in polys), atom.slot))
-        inside, raws = (
-            sorted((poly for poly in polys if atom in poly.atoms), key=lambda poly: len(poly.raw)),
-            list[Any](),
-        )
+    polys, complete = basis([poly.raw for poly in given]), all(len(poly.raw) < MAX_POLYS for poly in given)
+    while others := [atom for poly in polys for atom in poly.atoms if atom is not kept]:
+        atom = min(dict.fromkeys(others), key=lambda atom: sum(poly.degrees.get(atom, 0) ** 2 for poly in polys))
+        inside = sorted((poly for poly in polys if atom in poly.atom_set), key=lambda poly: len(poly.raw))
+        raws, slot = list[fmpq_mpoly](), ring.slots[atom]
         for first, second in itertools.combinations_with_replacement(inside, 2):
             work = len(first.raw) * len(second.raw) * first.degrees[atom] * second.degrees[atom]
             if work > effort or len(raws) > MAX_POLYS:
                 complete = False
             elif first is not second:
-                raws.append(first.raw.resultant(second.raw, atom.slot))
+                raws.append(first.raw.resultant(second.raw, slot))
             elif first.degrees[atom] > 1:
-                raws.append(first.raw.discriminant(atom.slot))
+                raws.append(first.raw.discriminant(slot))
         for poly in inside:
-            raws += [coefficient_of(poly.raw, atom, poly.degrees[atom]), poly.raw.subs({atom.slot: 0})]
-        polys = (polys - {*inside}) | basis(raws)
-    return list(polys), complete
+            coefficients = ring.coefficients(poly.raw, atom)
+            raws += [coefficients[-1], coefficients[0]]
+        polys = list(dict.fromkeys([*(poly for poly in polys if atom not in poly.atom_set), *basis(raws)]))
+    return polys, complete
 
 
 def _univariate(poly: Poly) -> fmpq_poly:

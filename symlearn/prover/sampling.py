@@ -5,7 +5,6 @@ from __future__ import annotations
 import itertools
 import math
 import random
-import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,13 +12,12 @@ from typing import Any
 from flint import fmpq
 
 from symlearn.core.claims import Table
-from symlearn.core.exact import Exact
+from symlearn.core.exact import Allowance, Exact
 from symlearn.core.point import Point, as_vectors
 from symlearn.core.reals import Number, Unsure, sign, total
 from symlearn.core.shrink import length, lottery, simpler_values, sure
 from symlearn.language.interpreter import Scope, Undefined
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.stage import patterns
 from symlearn.prover.theory import Theory
 
 HALF = fmpq(1, 2)
@@ -27,7 +25,17 @@ SCALARS = [HALF, 1, fmpq(1, 4), 2, 0, fmpq(1, 10), fmpq(3, 4), 3, -1, fmpq(9, 10
 PLACES = [HALF, 1, 0, fmpq(1, 4), fmpq(3, 4), fmpq(1, 10), fmpq(9, 10), fmpq(1, 3), fmpq(2, 3), fmpq(1, 100)]
 WEIGHTS = [1, 1, 2, 3, 9, 99]
 DISTINCT = 5
-LARGE = 100
+TERMS = 200_000  # of loops over the actions, that one search may work out for each unit of patience
+
+
+def patterns(count: int, labels: int, generics: int, start: tuple[int, ...] = ()) -> Iterator[tuple[int, ...]]:
+    """The ways for some actions to be labels or generic ones, from 0, with the generic ones in order of appearance."""
+    if len(start) == count:
+        yield start
+        return
+    first_unused = max([labels, *(place + 1 for place in start)])
+    for place in range(min(first_unused + 1, labels + generics)):
+        yield from patterns(count, labels, generics, (*start, place))
 
 
 @dataclass(frozen=True)
@@ -44,12 +52,13 @@ class Probe:
 class Sampler:
     def __init__(self, theory: Theory) -> None:
         self.theory, self.random = theory, random.Random(0)
-        self.deadline = math.inf
+        self.allowance = Allowance()
+        self.starved = False  # the last search ran out of work
         self.settings: dict[int, list[Point]] = {}
 
     def scope(self, point: Point) -> tuple[Scope, Exact] | None:
         """None where the assumptions do not hold."""
-        domain = Exact(point.size, point.bandit, self.deadline)
+        domain = Exact(point.size, point.bandit, self.allowance)
         try:
             behaviours = self.theory.behaviours(domain, as_vectors(point.variables))
             if all(behaviour.in_scope() for behaviour in behaviours):
@@ -86,7 +95,9 @@ class Sampler:
 
     def admit(self, point: Point) -> bool:
         allowed = self.scope(point) is not None
-        self.settings.setdefault(point.size, []).extend([point] * allowed)
+        known = self.settings.setdefault(point.size, [])
+        if allowed:
+            known.append(point)
         return allowed
 
     def _tables(self) -> dict[str, Table]:
@@ -130,19 +141,20 @@ class Sampler:
         count = len(obligation.actions.split())
         if labels**count > 200:
             return [tuple(self.random.randrange(labels) for _ in range(count)) for _ in range(200)]
-        return list(patterns(count, labels, min(count, size - labels), exactly=False))
+        return list(patterns(count, labels, min(count, size - labels)))
 
-    def search(self, obligation: Obligation, size: int, tries: int, deadline: float = math.inf) -> Probe | None:
+    def search(self, obligation: Obligation, size: int, tries: int, patience: float = 1) -> Probe | None:
         """Goes through the patterns of actions again and again, at plain values first."""
+        self.starved = False
         if self.first_setting(size) is None:
             return None
-        self.deadline = deadline if size > LARGE else math.inf  # there, one evaluation alone can take long
+        self.allowance.terms = TERMS * patience
         try:
-            return self._search(obligation, size, tries, deadline)
+            return self._search(obligation, size, tries)
         finally:
-            self.deadline = math.inf
+            self.starved, self.allowance.terms = self.allowance.terms < 0, math.inf
 
-    def _search(self, obligation: Obligation, size: int, tries: int, deadline: float) -> Probe | None:
+    def _search(self, obligation: Obligation, size: int, tries: int) -> Probe | None:
         choices, turn = self._actions(obligation, size), 0
         free = self.theory.variables or obligation.payoffs or obligation.chances or "pi" in obligation.reads
         for round_, setting in enumerate(self._settings(size)):
@@ -157,7 +169,7 @@ class Sampler:
                 bound |= {name: self.random.choice(PLACES[: 3 + round_]) for name in obligation.chances.split()}
                 if self.fails(obligation, probe := Probe(point, bound), prepared):
                     return probe
-                if time.monotonic() > deadline:
+                if self.allowance.terms < 0:
                     return None
             if (turn := turn + len(choices)) >= tries or not (free or self.theory.functions):
                 break

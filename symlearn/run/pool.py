@@ -21,6 +21,7 @@ from typing import IO, Any
 # FLINT, GMP and Z3 abort or raise when they get no memory, and only their last words tell that from a bug.
 NO_MEMORY = re.compile(r"(unable to|cannot) (re)?allocate|out of memory|bad_alloc|MemoryError", re.IGNORECASE)
 JOBS_PER_WORKER = 500
+TIMED_JOBS = ("recheck",)  # these are told the seconds left, for another solver's own limit; all others count work
 IDLE_WORKERS = max(4, os.cpu_count() or 1)
 # `multiprocessing` would run a script with no __main__ guard again. The worker takes symlearn from where the parent
 # found it, but lets nothing else in that folder, or in the current one (-P), stand in for a library.
@@ -146,7 +147,7 @@ def run(job: str, deadline: float, *arguments: Any) -> Iterator[Any]:
         _busy[thread] = worker
         if thread in _interrupted:
             raise KeyboardInterrupt
-        worker.send(job, (deadline - time.monotonic(), *arguments))
+        worker.send(job, (deadline - time.monotonic(), *arguments) if job in TIMED_JOBS else arguments)
         while kind == "answer":
             kind, content = worker.receive(deadline)
             if kind == "answer":

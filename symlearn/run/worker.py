@@ -13,7 +13,6 @@ from typing import Any, BinaryIO
 
 from symlearn.core.reals import Unsure
 from symlearn.errors import InputError, InternalError, TimeLimit
-from symlearn.prover.world import OutOfTime
 from symlearn.run import jobs
 
 MEMORY_BYTES = 4 * 2**30
@@ -66,7 +65,7 @@ def main() -> None:
             _send(channel, "refused", error)
         except (MemoryError, RecursionError):
             _send(channel, "exhausted", "the engine ran out of memory")
-        except (Unsure, OutOfTime) as error:
-            _send(channel, "exhausted", f"the engine gave up: {str(error) or 'it ran out of time'}")
+        except Unsure as error:
+            _send(channel, "exhausted", f"the engine gave up: {error}")
         except Exception:
             _send(channel, "failed", traceback.format_exc())

@@ -27,8 +27,8 @@ def start_with(fault, before):
     patch = f"""
 import os, pathlib, signal
 from symlearn.run import jobs
-def check(seconds, rule, wanted, known, *rest, real=jobs.check):
-    for name, result in real(seconds, rule, wanted, known, *rest):
+def check(rule, wanted, known, *rest, real=jobs.check):
+    for name, result in real(rule, wanted, known, *rest):
         if name == {before!r} and name not in known:
             {fault}
         yield name, result

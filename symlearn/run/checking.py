@@ -1,0 +1,96 @@
+"""The order of the work in one check: quick refutations, the verdicts, advice, and then more work on what is unknown."""
+
+import contextlib
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from symlearn.checks.properties import assumptions_last, verdicts
+from symlearn.prover.hasty import HastyProver, TooHard
+from symlearn.prover.theory import Theory
+from symlearn.results import Detail, Result, Verdict, scope_text
+from symlearn.rules.rule import Rule
+
+Answers = Iterator[tuple[str, Result]]
+
+
+class Check:
+    """`known` holds what an earlier worker found, or died of, and is not looked at again."""
+
+    def __init__(self, rule: Rule, wanted: Sequence[str], known: Mapping[str, Result], detail: Detail) -> None:
+        self.rule, self.wanted, self.known = rule, wanted, known
+        self.properties = [name for name in wanted if name in rule.properties]
+        self.prover = HastyProver(Theory((rule,)), 1, detail)
+        self.results: dict[str, Result] = dict(known)
+
+    def answers(self, advise: bool) -> Answers:
+        """A result may come again, and the later one is the better."""
+        try:
+            self.prover.setbacks = 0
+            yield from self._verdicts()
+        except TooHard:
+            yield from self._quick_refutations()
+            self.prover.setbacks = math.inf
+            yield from self._verdicts()
+        self.prover.setbacks = math.inf
+        advised: list[str] = []
+        while True:
+            if advise and advised != (
+                refuted := [n for n in self._named(Verdict.REFUTED) if n in self.rule.properties]
+            ):
+                advised = refuted
+                yield from self._advice()
+            if {*self._named(Verdict.UNKNOWN)} <= self.known.keys() or not self.prover.try_harder():
+                return
+            yield from self._verdicts()
+
+    def _named(self, verdict: Verdict) -> list[str]:
+        return [name for name, result in self.results.items() if result.verdict == verdict]
+
+    def _settled(self) -> dict[str, Result]:
+        return {**self.known, **{name: r for name, r in self.results.items() if r.verdict != Verdict.UNKNOWN}}
+
+    def _verdicts(self) -> Answers:
+        settled = self._settled()
+        for name, self.results[name] in verdicts(self.prover, self.properties, known=settled):
+            yield name, self.results[name]
+        if "assumptions_last" not in self.wanted:
+            return
+        if self.results["valid"].verdict == Verdict.REFUTED or self.prover.setting is None:
+            verdict = Verdict.NOT_APPLICABLE if self.prover.setting else Verdict.UNKNOWN
+            self.results["assumptions_last"] = Result(verdict, "it needs a valid rule", scope_text(self.rule))
+        elif "assumptions_last" not in settled:
+            self.results["assumptions_last"] = assumptions_last(self.prover)
+        yield "assumptions_last", self.results["assumptions_last"]
+
+    def _quick_refutations(self) -> Answers:
+        """One hard property must not use up the time in which another would be refuted at once."""
+        unsettled = Result(Verdict.UNKNOWN, "", scope_text(self.rule))
+        for name in [name for name in self.properties if name != "valid" and name not in self.results]:
+            with contextlib.suppress(TooHard):
+                found = dict(verdicts(self.prover, [name], known={"valid": unsettled, **self.results}))[name]
+                if found.verdict == Verdict.REFUTED:
+                    self.results[name] = found
+                    yield name, found
+
+    def _advice(self) -> Answers:
+        from symlearn.checks import advice
+
+        results = {name: result for name, result in self.results.items() if name in self.rule.properties}
+        unbiased = results.get("unbiased")
+        if results["valid"].verdict == Verdict.REFUTED:
+            yield self._amended("valid", suggestion=advice.repair(self.rule, results["valid"]))
+        elif unbiased is not None and unbiased.verdict == Verdict.REFUTED and unbiased.bias is None:
+            yield self._amended("unbiased", bias=(bias := advice.bias(self.prover)))
+            if bias.drifts:
+                from symlearn.algebra.closed_forms import drift
+
+                yield self._amended("unbiased", bias=replace(bias, drift=drift(self.prover)))
+        if unbiased is None or unbiased.verdict != Verdict.PROVED:  # else only the means matter
+            for name, environments in advice.proved_in(self.rule, results):
+                yield self._amended(name, proved_in=environments)
+
+    def _amended(self, name: str, **advice: Any) -> tuple[str, Result]:
+        self.results[name] = replace(self.results[name], **advice)
+        return name, self.results[name]
