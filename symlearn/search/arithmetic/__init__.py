@@ -2,36 +2,71 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from functools import partial
 
 from symlearn.kernel import solver, theorems
 from symlearn.kernel.terms import Term, either, negation
 from symlearn.kernel.theorems import Theorem
-from symlearn.search.arithmetic.conditions import Exhausted, NoProof, Workspace
+from symlearn.search.arithmetic.conditions import Workspace
 from symlearn.search.arithmetic.conjunctions import refute
+from symlearn.search.arithmetic.cores import core
 from symlearn.search.arithmetic.formulas import Known, by_clauses, conditions_in, flattened
+from symlearn.search.arithmetic.products import by_products
 from symlearn.search.proofs import Proof, assumed
 
-QUICK_WORK = 60_000
-THOROUGH_WORK = 2_000_000
+QUICK_WORK = 60_000  # a unit takes about a microsecond
+THOROUGH_WORK = 3_000_000
 
 
 def contradiction(formulas: tuple[Term, ...], thorough: bool) -> Theorem | None:
-    """What `by_solver` would conclude, that one of the formulas is false; or None if no proof is found."""
+    """What `by_solver` would conclude, that one of the formulas is false; or None if no proof is found.
+
+    Only a thorough search consults Z3 and HiGHS, and its theorem rests on neither.
+    """
     space = Workspace(list(solver.Query(formulas).reals), THOROUGH_WORK if thorough else QUICK_WORK)
-    try:
-        proof = _quickly(space, flattened({formula: assumed(formula) for formula in formulas}))
-    except (NoProof, Exhausted):
+    known = flattened({formula: assumed(formula) for formula in formulas})
+    proof = space.attempt(partial(by_clauses, space, known, partial(_quickly, space)), QUICK_WORK)
+    if proof is None and thorough:
+        proof = space.attempt(partial(_thoroughly, space, known), THOROUGH_WORK)
+    if proof is None:
         return None
     used = tuple(formula for formula in formulas if formula in proof.hypotheses)
     return theorems.by_logic(either(*map(negation, formulas)), (theorems.discharge(proof.theorem(), used),))
 
 
 def _quickly(space: Workspace, known: Known) -> Proof:
-    def close(case: Known) -> Proof:
-        return refute(space, conditions_in(space, case))
+    return refute(space, conditions_in(space, known))
 
-    if any(formula.op == "or" for formula in known):
-        with suppress(NoProof):
-            return close(known)
-    return by_clauses(space, known, close)
+
+def _thoroughly(space: Workspace, known: Known) -> Proof:
+    if not any(formula.op == "or" for formula in known):
+        return _case(space, known)
+    needed = core(space, _hardest_first(space, known))
+    kept = {formula: proof for formula, proof in known.items() if formula.op == "sign" or formula in needed}
+    return by_clauses(space, kept, partial(_case, space), is_first=False)
+
+
+def _case(space: Workspace, known: Known) -> Proof:
+    """With just the conditions that are needed, then with all on their unknowns, which may lower the degree."""
+    known = {formula: proof for formula, proof in known.items() if formula.op == "sign"}
+    if proof := space.attempt(partial(_quickly, space, known), QUICK_WORK):
+        return proof
+    needed = core(space, _hardest_first(space, known))
+    fewest = conditions_in(space, {formula: proof for formula, proof in known.items() if formula in needed})
+    slots = {slot for condition in fewest for slot in condition.degrees}
+    related = [condition for condition in conditions_in(space, known) if slots.issuperset(condition.degrees)]
+    if len(fewest) < len(related) and (
+        proof := space.attempt(partial(refute, space, fewest, by_products), space.work // 2)
+    ):
+        return proof
+    return refute(space, related, by_products)
+
+
+def _hardest_first(space: Workspace, known: Known) -> list[Term]:
+    def ease(formula: Term) -> tuple[int, int]:
+        if formula.op != "sign":
+            return 0, 0
+        poly = space.poly(formula.args[0])
+        return 1, -int(poly.total_degree())
+
+    return sorted(known, key=ease)

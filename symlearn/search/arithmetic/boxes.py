@@ -16,7 +16,14 @@ from flint import fmpq, fmpq_mpoly
 from symlearn.kernel import terms
 from symlearn.kernel.terms import FALSE, ONE, ZERO, Term, both, compare, has_sign, negation, number, variable
 from symlearn.search.arithmetic.bernstein import End, Interval, Subdivision
-from symlearn.search.arithmetic.conditions import NON_NEGATIVE, POSITIVE, Condition, Workspace, connected
+from symlearn.search.arithmetic.conditions import (
+    NON_NEGATIVE,
+    POSITIVE,
+    Condition,
+    Workspace,
+    connected,
+    refuted_constant,
+)
 from symlearn.search.arithmetic.linear import is_implied, linear_contradiction
 from symlearn.search.proofs import Proof, algebra, assumed, by_cases, cut, discharged, logic, substituted
 
@@ -37,12 +44,11 @@ def refute_on_region(space: Workspace, goal: Condition, inequalities: Sequence[C
     return Chart(space, goal, goal.poly).refute(_irredundant(space, connected(inequalities, goal.degrees)))
 
 
-def _irredundant(space: Workspace, inequalities: Sequence[Condition], first: int = 0) -> list[Condition]:
-    """Those before `first` are kept."""
+def _irredundant(space: Workspace, inequalities: Sequence[Condition]) -> list[Condition]:
     kept = list(inequalities)
-    for inequality in inequalities[first:]:
+    for inequality in inequalities:
         others = [other for other in kept if other is not inequality]
-        if not inequality.degrees or is_implied(space, inequality, others):
+        if is_implied(space, inequality, others):
             kept = others
     return kept
 
@@ -91,12 +97,12 @@ class Chart:
         return len(slopes) - lows - highs, is_in_goal, max(lows, 1) * max(highs, 1), -len(slopes)
 
     def _with(self, inequalities: list[Condition], new: list[Condition]) -> Proof:
+        if empty := next(filter(None, map(refuted_constant, new)), None):
+            return empty
+        if not (new := [each for each in new if each.degrees]):
+            return self.refute(inequalities)
         everything = [*inequalities, *new]
-        if any(each.degrees or each.poly.leading_coefficient() <= 0 for each in new):
-            if empty := linear_contradiction(self.space, everything):
-                return empty
-            return self.refute(_irredundant(self.space, everything))
-        return self.refute(inequalities)
+        return linear_contradiction(self.space, everything) or self.refute(_irredundant(self.space, everything))
 
     def _ordered(self, low: Bound, high: Bound) -> Condition:
         signs = POSITIVE if low.condition.strict or high.condition.strict else NON_NEGATIVE

@@ -92,14 +92,20 @@ def connected(conditions: Sequence[Condition], slots: Iterable[int]) -> list[Con
     return [condition for condition in conditions if not reached.isdisjoint(condition.degrees)]
 
 
+def refuted_constant(condition: Condition) -> Proof | None:
+    value = condition.poly.leading_coefficient()
+    if condition.degrees or not sign_of(value).isdisjoint(condition.signs):
+        return None
+    return logic(FALSE, condition.proof, algebra(has_sign(condition.term, sign_of(value)), number(value), []))
+
+
 def merged(conditions: Iterable[Condition]) -> list[Condition]:
     """One condition for each polynomial, and none on a constant. Raises `Impossible` if two of them clash."""
     found: dict[str, Condition] = {}
     for condition in conditions:
         if not condition.degrees:
-            value = condition.poly.leading_coefficient()
-            if sign_of(value).isdisjoint(condition.signs):
-                raise Impossible(absurd(condition.term + number(-value), [condition]))
+            if proof := refuted_constant(condition):
+                raise Impossible(proof)
         elif condition.signs != ANY:
             earlier = found.get(condition.key)
             found[condition.key] = condition if earlier is None else _together(earlier, condition)
@@ -131,6 +137,17 @@ class Workspace:
         self.work -= work
         if self.work < 0:
             raise Exhausted
+
+    def attempt(self, method: Callable[[], Proof], work: int) -> Proof | None:
+        """Its proof, if it finds one within that much of the work that is left."""
+        reserve = max(self.work - work, 0)
+        self.work -= reserve
+        try:
+            return method()
+        except (NoProof, Exhausted):
+            return None
+        finally:
+            self.work = max(self.work, 0) + reserve
 
     def poly(self, term: Term) -> fmpq_mpoly:
         if term.rational is not None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from functools import partial
 
 from flint import fmpq_mpoly
@@ -39,11 +38,10 @@ def refute(space: Workspace, conditions: Sequence[Condition], last_resort: Metho
     if proof := linear_contradiction(space, conditions):
         return proof
     for attempt in _on_regions(space, conditions):
-        with suppress(NoProof):
-            return attempt()
-    if last_resort is not None:
-        with suppress(NoProof):
-            return last_resort(space, conditions)
+        if proof := space.attempt(attempt, 2 * space.work // 3):
+            return proof
+    if last_resort and (proof := space.attempt(partial(last_resort, space, conditions), 2 * space.work // 3)):
+        return proof
 
     def refute_with(kept: list[Condition]) -> Proof:
         return refute(space, kept, last_resort)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from symlearn.kernel.facts import Facts
 from symlearn.kernel.terms import FALSE, Term, negation
@@ -29,22 +30,31 @@ def conditions_in(space: Workspace, known: Known) -> list[Condition]:
     return [space.stated(formula, proof) for formula, proof in known.items() if formula.op == "sign"]
 
 
-def by_clauses(space: Workspace, known: Known, close: Callable[[Known], Proof]) -> Proof:
-    """FALSE. Each `or` is split, the one with the fewest cases first, and `close` gets the cases that remain."""
+def by_clauses(space: Workspace, known: Known, close: Callable[[Known], Proof], is_first: bool = True) -> Proof:
+    """FALSE. Each `or` is split, the one with the fewest cases first, and `close` gets the cases that remain.
+
+    Most of them are irrelevant, so `close` is also tried once before the first real split.
+    """
     known = flattened(known)
     facts = Facts(formula for formula in known if formula.op != "or")
     if facts.contradictory:
         return logic(FALSE, *(proof for formula, proof in known.items() if formula.op != "or"))
-    if proof := linear_contradiction(space, conditions_in(space, known)):
-        return proof
     clauses = [formula for formula in reversed(known) if formula.op == "or" and not facts.refute(negation(formula))]
     if not clauses:
         return close(known)
-    clause = min(clauses, key=lambda clause: sum(not facts.refute(part) for part in clause.args))
+    space.spend(10 * len(known))
+    cases = {clause: sum(not facts.refute(part) for part in clause.args) for clause in clauses}
+    clause = min(clauses, key=cases.__getitem__)
+    if cases[clause] > 1:
+        if proof := linear_contradiction(space, conditions_in(space, known)):
+            return proof
+        if is_first and (proof := space.attempt(partial(close, known), space.work // 2)):
+            return proof
+        is_first = False
     rest = {formula: proof for formula, proof in known.items() if formula is not clause}
     refutations = []
     for part in clause.args:
-        proof = by_clauses(space, {**rest, part: assumed(part)}, close)
+        proof = by_clauses(space, {**rest, part: assumed(part)}, close, is_first)
         if part not in proof.hypotheses:
             return proof
         refutations.append(logic(negation(part), discharged(proof, part)))

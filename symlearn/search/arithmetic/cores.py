@@ -1,0 +1,36 @@
+"""Asks Z3 which formulas a contradiction needs. Its answer only guides the search, so nothing rests on it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from symlearn.kernel import solver
+from symlearn.kernel.terms import Term
+from symlearn.search.arithmetic.conditions import NoProof, Workspace
+
+EFFORT = 20_000  # Z3's steps
+WORK_OF_A_QUERY = 6000
+
+
+def core(space: Workspace, formulas: Sequence[Term]) -> list[Term]:
+    """Z3 may leave out the formulas in the order given. Raises `NoProof` if they can all hold."""
+
+    def possible(kept: list[Term]) -> bool | None:
+        space.spend(WORK_OF_A_QUERY)
+        return solver.solve(solver.Query(kept).script, EFFORT).possible
+
+    kept = list(formulas)
+    if (answer := possible(kept)) is None:
+        return kept
+    if answer:
+        raise NoProof
+    place, stride = 0, 2
+    while place < len(kept):  # most are irrelevant, so they go in runs that grow
+        shorter = kept[:place] + kept[place + stride :]
+        if possible(shorter) is False:
+            kept, stride = shorter, 2 * stride
+        elif stride > 1:
+            stride = 1
+        else:
+            place += 1
+    return kept

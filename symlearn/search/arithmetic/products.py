@@ -1,0 +1,114 @@
+"""A linear programme over products of the conditions and squares: solved in floats, and made exact on its support."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from flint import fmpq_mpoly
+
+from symlearn.kernel.terms import Term, number
+from symlearn.search.arithmetic.conditions import (
+    NIL,
+    NON_NEGATIVE,
+    NON_ZERO,
+    POSITIVE,
+    Condition,
+    NoProof,
+    Workspace,
+    coefficients,
+)
+from symlearn.search.arithmetic.floats import likely_support
+from symlearn.search.arithmetic.linear import Product, cancelled
+from symlearn.search.proofs import Proof
+
+MAX_PRODUCTS = 6000
+EXTRA_DEGREES = 3
+
+
+class Factor(NamedTuple):
+    """A polynomial that is not negative, and what it takes to say so."""
+
+    poly: fmpq_mpoly
+    conditions: tuple[Condition, ...] = ()
+    multipliers: tuple[Term, ...] = ()
+    strict: bool = False
+
+    @property
+    def degree(self) -> int:
+        return int(self.poly.total_degree())
+
+    def times(self, other: Factor) -> Factor:
+        conditions, multipliers = self.conditions + other.conditions, self.multipliers + other.multipliers
+        return Factor(self.poly * other.poly, conditions, multipliers, self.strict and other.strict)
+
+
+def by_products(space: Workspace, conditions: list[Condition]) -> Proof:
+    """FALSE, by products of ever higher degree, first with no squares but those that are known to be positive."""
+    least = max((int(each.poly.total_degree()) for each in conditions), default=0)
+    guesses = _likely_squares(space, conditions)
+    for degree in range(max(least, 2), least + EXTRA_DEGREES + 1):
+        for squares in ([], guesses):
+            factors = _first(_candidates(space, conditions, squares, degree))
+            if factors is None and not squares:
+                raise NoProof
+            if factors and (proof := _solved(space, factors)):
+                return proof
+    raise NoProof
+
+
+def _first(candidates: Iterator[Factor]) -> list[Factor] | None:
+    """All of them, unless they are too many."""
+    found: list[Factor] = []
+    for candidate in candidates:
+        if len(found) == MAX_PRODUCTS:
+            return None
+        found.append(candidate)
+    return found
+
+
+def _solved(space: Workspace, factors: list[Factor]) -> Proof | None:
+    space.spend(4 * sum(len(factor.poly) for factor in factors))
+    products = [Product(coefficients(poly), *rest) for poly, *rest in factors]
+    support = likely_support([each.coefficients for each in products], [each.strict for each in products], space.spend)
+    return cancelled(space, [products[index] for index in support])
+
+
+def _candidates(space: Workspace, conditions: list[Condition], squares: list[Factor], degree: int) -> Iterator[Factor]:
+    one = Factor(space.ring.one, strict=True)
+    generators = [
+        Factor(each.poly, (each,), strict=each.strict) for each in conditions if each.signs in (POSITIVE, NON_NEGATIVE)
+    ]
+    generators += [Factor(each.poly**2, (each, each), strict=True) for each in conditions if each.signs == NON_ZERO]
+    for start in (one, *squares):
+        yield from _multiples(start, generators, degree)
+    slots = sorted({slot for each in conditions for slot in each.degrees})
+    unknowns = [Factor(space.unknowns[slot], multipliers=(space.ring.atoms[slot],)) for slot in slots]
+    for equation in (each for each in conditions if each.signs == NIL):
+        for sign in (1, -1):  # any multiple of an equation is 0, whatever the sign of the multiplier
+            yield from _multiples(Factor(sign * equation.poly, (equation,), (number(sign),)), unknowns, degree)
+
+
+def _multiples(start: Factor, generators: Sequence[Factor], degree: int) -> Iterator[Factor]:
+    """Its products with any of the generators, repeated at will, up to that degree."""
+    room = degree - start.degree
+    if room >= 0:
+        yield start
+    for place, generator in enumerate(generators):
+        if generator.degree <= room:
+            yield from _multiples(start.times(generator), generators[place:], degree)
+
+
+def _likely_squares(space: Workspace, conditions: list[Condition]) -> list[Factor]:
+    """Where an inequality is tight inside the region, its derivatives vanish; so the squares are of their factors."""
+    slots = sorted({slot for each in conditions for slot, degree in each.degrees.items() if degree > 1})
+    unknowns = [space.unknowns[slot] for slot in slots]
+    roots = [*unknowns, *(first - second for place, first in enumerate(unknowns) for second in unknowns[:place])]
+    for condition in conditions:
+        for slot, degree in condition.degrees.items():
+            space.spend(20 * len(condition.poly))
+            if degree > 1:
+                roots += [factor.raw for factor, _ in space.ring.factors(condition.poly.derivative(slot))]
+    stated = {each.key for each in conditions if each.signs != NIL}
+    distinct = {str(root): root for root in roots if str(root) not in stated}
+    return [Factor(root**2, multipliers=(space.term(root) ** 2,)) for root in distinct.values()]
