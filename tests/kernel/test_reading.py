@@ -1,0 +1,180 @@
+"""The kernel reads a formula, and a rule, as the core does: with the same value, and undefined in the same places."""
+
+import itertools
+from fractions import Fraction
+from random import Random
+
+import hypothesis
+import pytest
+
+from symlearn.core import reals
+from symlearn.core.exact import Exact
+from symlearn.core.point import as_vectors
+from symlearn.errors import InputError
+from symlearn.kernel.statements import Claim, Language
+from symlearn.language.interpreter import Interpreter, Undefined
+from symlearn.language.names import Reader, Vocabulary
+from symlearn.prover.theory import Theory
+from symlearn.rules.pairs import on_common_ground
+from symlearn.rules.reading import read_rule
+from tests.differential import formulas, rules
+from tests.kernel.meaning import Imprecise, Point
+
+WORDS = Vocabulary(
+    frozenset({"n", "a", "b", "lo", "hi"}),
+    frozenset({"c", "sigma", "pi"}),
+    {"given": 1, "L": 3, "F": 5, "keeps_assumptions": 2, "updates_defined": 3},
+    means=True,
+)
+PARAMETERS = tuple(map(Fraction, ("1/4", "1/2", "1/3", "1/5", "1/2", "1", "0")))
+CROSS = {"kind": "learning", "parameters": ["a", "b", "c[i]"], "B": "1"}
+PARTIAL = (
+    "(U - U) / (U - U)",
+    "log(U - U)",
+    "sqrt(U - U)",
+    "(U - U)^(-1/3)",
+    "(U - U)^(1/13)",
+    "(a - 1/3)^(4 * b - 2)",
+    "(a - 1/2)^(n - 3)",
+    "(a - b)^0 + 0 / a",
+    "c[2 * a + 1] + c[n - 2]",
+    "(1 / a if C else log(b))",
+    "(C and 1 / a > 2 or 1 / b > 2)",
+    "max(1 / c[k] for k in actions if c[k] < U)",
+    "min(c[k] for k in actions if 1 / c[k] > 2)",
+    "sum(c[k + 1] for k in actions if c[k] < U)",
+    "any(1 / c[k] > 2 for k in actions)",
+    "all(c[k + 1] >= c[k] for k in actions if 1 / c[k] > 1)",
+    "any(all(c[k] / c[h] < 2 for h in actions if h != k) for k in actions)",
+    "sum(sum(a * c[a] for a in actions) * a for a in actions) + a",
+    "sum(shifted(a) * ignoring(1 / b) for a in actions)",
+    "root(t^3 - 3 * t, 1) * U + root(t^2 - 1, 2)",
+    "E(x / (y - a), x=1, y=2) + pi[n]",
+    "sum(E(log(x + c[k]), x=k) for k in actions)",
+)
+DEFINITIONS = {"shifted": (("b",), "sum(a * b + k for k in actions)"), "ignoring": (("s",), "1")}
+
+
+def seeded(strategy, count):
+    def decorate(test):
+        checks = list(hypothesis.HealthCheck)
+        settings = hypothesis.settings(
+            max_examples=count, database=None, deadline=None, phases=["generate"], suppress_health_check=checks
+        )
+        return hypothesis.seed(0)(settings(hypothesis.given(strategy)(test)))
+
+    return decorate
+
+
+def exact(value):
+    return tuple(map(exact, value)) if isinstance(value, tuple) else reals.rational(Fraction(value))
+
+
+class Trial:
+    """One random point, as the core sees it and as the kernel does."""
+
+    def __init__(self, theory, random):
+        rule, self.size = theory.rule, theory.rule.actions or random.randint(2, 4)
+        self.values = {
+            name: tuple(random.choices(PARAMETERS, k=self.size)) if each else random.choice(PARAMETERS)
+            for name, each in theory.variables.items()
+        }
+        if "sigma" in self.values:
+            odds = random.choices((1, 2, 3), k=self.size)
+            self.values["sigma"] = tuple(Fraction(odd, sum(odds)) for odd in odds)
+        if "t" in self.values:
+            self.values["t"] += 1
+        self.bandit = [self._arm(rule.environments, random) for _ in range(self.size)]
+        self.means = tuple(sum(x * chance for x, chance in arm.items()) for arm in self.bandit)
+        self.domain = Exact(self.size, [exact(tuple(arm.items())) for arm in self.bandit])
+        self.behaviours = theory.behaviours(self.domain, as_vectors({w: exact(v) for w, v in self.values.items()}))
+        self.scope = self.behaviours[0].scope | theory.scope(self.behaviours, lambda k: exact(self.means[k - 1]))
+        self.language = Language(theory.rules, ["given"])
+
+    @staticmethod
+    def _arm(environments, random):
+        payoffs = random.sample((0, 1) if environments == "binary" else PARAMETERS[:4:3] + PARAMETERS[4:], 2)
+        chance = 1 if environments == "sure" else random.choice((Fraction(1, 3), 1))
+        return {Fraction(x): Fraction(p) for x, p in zip(payoffs, (chance, 1 - chance), strict=True) if p}
+
+    def point(self, *numbers):
+        def meaning(value):
+            return (lambda k: dict(enumerate(value, 1)).get(k, 0)) if isinstance(value, tuple) else value
+
+        named = {f"'{name}": meaning(value) for name, value in (self.values | {"given": numbers}).items()}
+        return Point(self.size, given=named | {"pi": meaning(self.means)}, bandit=self.bandit)
+
+    def check_scope(self):
+        try:
+            expected = all(behaviour.in_scope() for behaviour in self.behaviours)
+        except (Undefined, InputError):
+            expected = False
+        assert self.point().holds(*self.language.scope) == expected
+        return expected
+
+    def check(self, text, words=WORDS):
+        """Whether the formula is defined, or None where the digits run out."""
+        reader = Reader(DEFINITIONS, words)
+
+        def kernel_finds(claim, *numbers):
+            claim = Claim(reader.read(claim, "claim", words, True), definitions=reader.definitions, in_rule_names=True)
+            return self.point(*numbers).holds(self.language.statement(claim, 2, None).goal)
+
+        try:
+            try:
+                value = Interpreter(reader.definitions).compile(reader.read(text, "", words))(self.scope, self.domain)
+            except (Undefined, InputError):
+                assert not kernel_finds(f"({text}) * 0 == 0"), text
+                return False
+            assert kernel_finds(f"({text}) == given(1)", reals.fraction(reals.approximate(value, 512))), text
+        except (Imprecise, reals.Unsure):
+            return None
+        return True
+
+
+@pytest.mark.parametrize("template", ["U", "C", *PARTIAL])
+def test_a_formula_is_read_as_the_core_reads_it(template):
+    random, words = Random(template), formulas.Words(formulas.FEATURES, ("a", "b"), ("c", "sigma"), ("1", "2"))
+    found = []
+    for _ in range(25 if template in PARTIAL else 80):
+        rule = read_rule(CROSS | {"environments": random.choice(("general", "sure", "binary"))})
+        text = formulas.fill(random, template, words, 0 if template in PARTIAL else 3)
+        found.append(Trial(Theory((rule,)), random).check(text))
+    assert found.count(None) <= len(found) / 5
+    assert True in found
+
+
+def check_responses(theory, random):
+    """Out of scope too, where responses are often undefined."""
+    try:
+        trial = Trial(theory, random)
+    except (Undefined, InputError):
+        return
+    try:
+        trial.check_scope()
+    except (Imprecise, reals.Unsure):
+        return
+    words = Vocabulary(WORDS.scalars, WORDS.vectors, {**WORDS.functions, "F": 3 + 2 * theory.samples})
+    for _ in range(4):
+        actions = random.choices(range(1, trial.size + 1), k=2 + theory.samples)
+        payoffs = random.choices(("lo", "hi", "(lo + 2 * hi) / 3"), k=1 + theory.samples)
+        arguments = [*itertools.chain(*zip(actions, payoffs, strict=False)), actions[-1]]
+        trial.check(f"{'F' if theory.samples else 'L'}({', '.join(map(str, arguments))})", words)
+
+
+@seeded(rules.rules(), 60)
+def test_a_response_is_the_cores(table):
+    check_responses(Theory((read_rule(table),)), Random(str(table)))
+
+
+@seeded(rules.rivals(), 15)
+def test_the_difference_of_two_responses_is_the_cores(tables):
+    check_responses(Theory(on_common_ground(*map(read_rule, tables))), Random(str(tables)))
+
+
+@pytest.mark.parametrize("name", ["lo", "u", "p", "k", "y", "labels", "switch", "definite", "formula", "names"])
+def test_a_parameter_may_have_a_name_that_claims_use(name):
+    rule = read_rule({"kind": "learning", "parameters": [name], "assume": [f"{name} > 0"], "B": f"1 / (2 + {name})"})
+    trial = Trial(Theory((rule,)), Random(name))
+    trial.check_scope()
+    assert trial.check("L(1, 1/2, 2)")
