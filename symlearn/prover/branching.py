@@ -12,7 +12,19 @@ from collections.abc import Callable, Iterator, Sequence
 from symlearn.core.deciding import is_rational
 from symlearn.kernel.laws import equal, exp
 from symlearn.kernel.statements import Response, Statement
-from symlearn.kernel.terms import ACTIONS, SIZE, Term, both, compare, implies, negation, number, substitute, variable
+from symlearn.kernel.terms import (
+    FALSE,
+    SIZE,
+    TRUE,
+    Term,
+    both,
+    compare,
+    implies,
+    negation,
+    number,
+    substitute,
+    variable,
+)
 from symlearn.language.syntax import LOOPS
 from symlearn.prover.attempts import MAX_UNROLLED
 from symlearn.prover.line import EVERYTHING, Line
@@ -165,8 +177,10 @@ class Failures:
         tied = [other for other in atoms if other.op in ("exp", "log") and self._is_of_parameter(other)]
         if not _has_only_signs(case) or not all(other in tied or _is_plain(other) for other in atoms):
             return Line()
-        projection = Projection(case.ring, atom, conditions, self.budget)
-        return projection.certain(known, tied, self._laws_of(case, conditions) if tied else both())
+        if not tied:
+            return Projection(case.ring, atom, conditions, self.budget).certain(known, (), TRUE)
+        projection = Projection(case.ring, atom, conditions, self.budget, hints=_facts_with_lemmas(case))
+        return projection.certain(known, tied, self._laws_of(case, conditions))
 
     def _laws_of(self, branch: Case, conditions: Sequence[Term]) -> Term:
         """What is true of the parameter's exponentials and logarithms, whether or not the branch is taken."""
@@ -189,7 +203,7 @@ class Failures:
     def _is_of_parameter(self, term: Term) -> bool:
         """Whether the parameter alone determines it."""
         parts = parts_of(term)
-        return term.free <= {self.parameter} and not any(p.op in ("apply", "size", "draws", ACTIONS.op) for p in parts)
+        return term.free <= {self.parameter} and not any(p.op in ("apply", "size", "draws", "actions") for p in parts)
 
     def _others_can_be_filled_in(self) -> bool:
         """Whether actions with no name meet the assumptions by copying a named one, with a share of what is left."""
@@ -206,7 +220,7 @@ def _facts_with_lemmas(case: Case) -> list[Term]:
     try:
         return [fact.formula for fact in with_lemmas(case, stated_facts(case))[0]]
     except Impossible:
-        return [negation(both())]
+        return [FALSE]
 
 
 def _has_only_signs(case: Case) -> bool:

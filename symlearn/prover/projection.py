@@ -11,7 +11,7 @@ from symlearn.core import reals
 from symlearn.core.deciding import ZERO
 from symlearn.core.reals import Number, Real
 from symlearn.kernel import solver
-from symlearn.kernel.terms import FALSE, SIZE, Term, both, compare, either, has_sign, negation, number
+from symlearn.kernel.terms import FALSE, SIZE, TRUE, Term, both, compare, either, has_sign, negation, number
 from symlearn.prover.line import Cell, Line, is_point, sample
 from symlearn.search.closing import GLANCE
 from symlearn.search.polynomials import Poly, Ring
@@ -24,9 +24,13 @@ MAX_POLYS = 120
 
 
 class Projection:
-    def __init__(self, ring: Ring, atom: Term, conditions: Sequence[Term], budget: Budget) -> None:
+    """`hints` are further conditions, which only suggest where to cut the line."""
+
+    def __init__(
+        self, ring: Ring, atom: Term, conditions: Sequence[Term], budget: Budget, hints: Sequence[Term] = ()
+    ) -> None:
         self.ring, self.atom, self.budget = ring, atom, budget
-        self.body = both(*conditions)
+        self.body, self.hints = both(*conditions), hints
 
     def possible(self) -> Line:
         """Every value of the atom at which the conditions have a solution, and those that the solver leaves open."""
@@ -73,7 +77,7 @@ class Projection:
 
     def _cuts(self, effort: int) -> tuple[list[Number], bool]:
         """The ends of the cells, and whether no work was skipped."""
-        polys = [self.ring.written[term] for term in _signed(self.body)]
+        polys = [self.ring.written[term] for term in _signed(both(self.body, *self.hints))]
         linked = {self.atom}
         while more := {atom for poly in polys if not linked.isdisjoint(poly.atoms) for atom in poly.atoms} - linked:
             linked |= more
@@ -98,7 +102,7 @@ def for_large_n(ring: Ring, literal: Term) -> Term:
     def has(raw: fmpq_mpoly, wanted: frozenset[int]) -> Term:
         lead = reals.sign(raw.leading_coefficient())
         if raw.is_constant():
-            return negation(FALSE) if lead in wanted else FALSE
+            return TRUE if lead in wanted else FALSE
         return has_sign(ring.poly(raw).term, wanted if lead > 0 else flipped(wanted))
 
     constant, *higher = ring.coefficients(poly.raw, SIZE)

@@ -1,4 +1,4 @@
-"""The order of the work in one check: quick refutations, the verdicts, advice, and then more work on what is unknown."""
+"""The order of work in a check: quick refutations, the verdicts, advice, and then more work on what is unknown."""
 
 import contextlib
 import math
@@ -53,8 +53,9 @@ class Check:
 
     def _verdicts(self) -> Answers:
         settled = self._settled()
-        for name, self.results[name] in verdicts(self.prover, self.properties, known=settled):
-            yield name, self.results[name]
+        for name, result in verdicts(self.prover, self.properties, known=settled):
+            self.results[name] = result
+            yield name, result
         if "assumptions_last" not in self.wanted:
             return
         if self.results["valid"].verdict == Verdict.REFUTED or self.prover.setting is None:
