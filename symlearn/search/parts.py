@@ -1,0 +1,20 @@
+"""Looks inside terms."""
+
+from symlearn.kernel.terms import Term
+
+
+def parts_of(*terms: Term) -> list[Term]:
+    """Each once, the terms themselves included."""
+    found, seen = list(terms), set(terms)
+    for term in found:
+        found += [arg for arg in dict.fromkeys(term.args) if arg not in seen]
+        seen.update(term.args)
+    return found
+
+
+def replaced(term: Term, old: Term, new: Term) -> Term:
+    if term is old:
+        return new
+    if not old.free <= term.free:
+        return term
+    return Term(term.op, tuple(replaced(arg, old, new) for arg in term.args), term.value)
