@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from symlearn.kernel.laws import LAWS
-from symlearn.kernel.terms import ARITIES, Rejected, Term, number
+from symlearn.kernel.terms import ARITIES, Rejected, Term, compare, number
 from symlearn.kernel.theorems import by_law
 from tests.kernel.random_terms import Terms, outcomes, points, shown
 
@@ -28,6 +28,13 @@ def _two_maxima(make):
     return first, Term("max", (first.args[0], *parts))
 
 
+def _loop_and_action(make):
+    """A maximum often has one negative candidate, which the 0 of the empty rest must not beat."""
+    action, k = make.leaf(), Term("bound", (), 0)
+    lonely = Term("max", (make.among(), -k, compare(k, "<=", action)))
+    return make.random.choice((lonely, *map(make.of, ("sum", "max", "all", "any")))), action
+
+
 def _double_sum(make):
     return (Term("sum", (make.among(), Term("sum", (make.among(1), make.term(2, 2))))),)
 
@@ -35,8 +42,8 @@ def _double_sum(make):
 def _bounds_on_exp(make):
     """The bounds are near exp(point), and sometimes on the wrong side of it."""
     point = make.leaf()
-    ends = (Term("exp", (point,)) + make.random.choice(gaps) for gaps in ((0, 0, -1, -5, 1), (0, 0, 1, -1)))
-    return make.term(), point, *ends
+    ends = (Term("exp", (point,)) + make.random.choice(gaps) for gaps in ((0, 0, -1, -20, 1), (0, 0, 1, -1)))
+    return make.term(1) * make.random.choice((1, 3)), point, *ends
 
 
 ARGUMENTS = {
@@ -48,7 +55,7 @@ ARGUMENTS = {
     "specialise": lambda make: (make.of("all"), make.term(1)),
     "witness": _one_of("any"),
     "over_nothing": _one_of("sum", "max", "all", "any"),
-    "take_out": lambda make: (*_one_of("sum", "max", "all", "any")(make), make.leaf()),
+    "take_out": _loop_and_action,
     "maximum": _one_of("max"),
     "same_maximum": _two_maxima,
     "exchange": _double_sum,
@@ -84,7 +91,7 @@ def test_random_terms_are_of_every_kind():
 @pytest.mark.parametrize("name", LAWS)
 def test_a_law_is_true(name):
     make, among, checked = Terms(Random(name)), points(6), 0
-    for _ in range(80):
+    for _ in range(200):
         try:
             theorem = by_law(name, ARGUMENTS[name](make))
         except Rejected:

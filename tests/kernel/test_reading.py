@@ -50,6 +50,8 @@ PARTIAL = (
     "sum(shifted(a) * ignoring(1 / b) for a in actions)",
     "root(t^3 - 3 * t, 1) * U + root(t^2 - 1, 2)",
     "E(x / (y - a), x=1, y=2) + pi[n]",
+    "E(1 / x, x=1)",
+    "E(1 / (1 - x), x=2)",
     "sum(E(log(x + c[k]), x=k) for k in actions)",
 )
 DEFINITIONS = {"shifted": (("b",), "sum(a * b + k for k in actions)"), "ignoring": (("s",), "1")}
