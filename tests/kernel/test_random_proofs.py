@@ -84,8 +84,8 @@ class Prover:
 
     def by_solver(self):
         a, b = self.make.term(1), self.make.leaf()
-        formulas = (has_sign(self.pick((a, b, a * b, a - b, a**2, a / b)), self.signs()) for _ in range(3))
-        return (*formulas, self.part(self.theorems)), 2000, self.pick((0, 1, 2))
+        formulas = (has_sign(self.pick((a, b, a * b, a - b, a**2, a / b)), self.signs()) for _ in range(5))
+        return (*formulas, self.part(self.theorems)), 20000, self.pick((0, 1, 2))
 
 
 def test_random_proofs_are_sound():
