@@ -5,8 +5,9 @@ from __future__ import annotations
 import contextlib
 import re
 import time
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
@@ -14,9 +15,22 @@ from typing import Any, TypedDict, Unpack
 
 from symlearn import limits
 from symlearn.cases import Case, Evaluation
+from symlearn.certificates.document import Certificate, content_of
 from symlearn.derivations import Derivation
-from symlearn.errors import InputError, InternalError, TimeLimit
-from symlearn.results import Comparison, Detail, Interval, Limit, Region, Report, Result, Verdict, scope_text
+from symlearn.errors import InputError, InternalError, InvalidCertificate, TimeLimit
+from symlearn.results import (
+    Comparison,
+    Detail,
+    Interval,
+    Limit,
+    Region,
+    Report,
+    Result,
+    Step,
+    Verdict,
+    Verification,
+    scope_text,
+)
 from symlearn.rules import pairs
 from symlearn.rules.files import load
 from symlearn.rules.reading import narrowed, parameter_named, read_rule
@@ -88,13 +102,20 @@ def prepared(rule: RuleLike, options: Options) -> Rule:
         raise TypeError(f"unexpected argument {key!r}; the options are {', '.join(Options.__annotations__)}")
     if not isinstance(rule, Rule | str | PathLike):
         raise TypeError(f"expected a rule, a rule file or a catalogue name, not {type(rule).__name__}")
-    return narrowed(
-        rule if isinstance(rule, Rule) else load(Path(rule) if isinstance(rule, PathLike) else rule),
-        options.get("actions"),
-        {str(name): _text(value) for name, value in _table(options.get("set"), "set", '{"a": 1}').items()},
-        list(map(_text, _many(options.get("assume")))),
-        options.get("environments"),
-    )
+    loaded = rule if isinstance(rule, Rule) else load(Path(rule) if isinstance(rule, PathLike) else rule)
+    given = _as_text(options)
+    return narrowed(loaded, given["actions"], given["set"], given["assume"], given["environments"])
+
+
+def _as_text(options: Options) -> dict[str, Any]:
+    """Those that narrow a rule, with no SymPy in them."""
+    values = _table(options.get("set"), "set", '{"a": 1}')
+    return {
+        "actions": options.get("actions"),
+        "set": {str(name): _text(value) for name, value in values.items()},
+        "assume": list(map(_text, _many(options.get("assume")))),
+        "environments": options.get("environments"),
+    }
 
 
 def _deadline(options: Options) -> float:
@@ -148,7 +169,14 @@ def check(
     return _check(prepared(rule, options), properties, deadline, detail, advice)
 
 
-def _check(rule: Rule, properties: Iterable[str] | str, deadline: float, detail: Detail, advice: bool) -> Report:
+def _check(
+    rule: Rule,
+    properties: Iterable[str] | str,
+    deadline: float,
+    detail: Detail,
+    advice: bool,
+    improved: Callable[[Result], Result] = lambda result: result,
+) -> Report:
     named = {_property(rule, name) for name in names(properties)}
     wanted = [name for name in rule.properties if not named or name in {"valid", *named}]
     wanted += ["assumptions_last"] * (rule.kind == "learning" and bool(rule.state_assumptions) and not named)
@@ -156,12 +184,63 @@ def _check(rule: Rule, properties: Iterable[str] | str, deadline: float, detail:
     while left := [name for name in wanted if name not in results]:
         try:
             for name, result in _answers("check", deadline, rule, wanted, dict(results), detail, advice):
-                results[name] = result
+                results[name] = improved(result)
         except pool.Stopped as stopped:  # if memory ran out, a new worker goes on with the next property
             left = [name for name in wanted if name not in results]
             results |= dict.fromkeys(left if stopped.timed_out else left[:1], _unknown(rule, stopped))
     ordered = {name: results[name] for name in rule.properties if name in results}
     return Report(ordered, rule, scope_text(rule), results.get("assumptions_last"))
+
+
+def certify(
+    rule: RuleLike,
+    properties: Iterable[str] | str = (),
+    *,
+    advice: bool = True,
+    detail: Detail = Detail.STEPS,
+    **options: Unpack[Options],
+) -> Certificate:
+    """As `check`, but keeps the kernel's proofs, and rids them of the solver as far as it can in the time."""
+    deadline, kept = _deadline(options), Detail.KERNEL if detail in (Detail.STEPS, Detail.KERNEL) else Detail.QUERIES
+    options["assume"] = _many(options.get("assume"))  # an iterator can be read only once
+    report = _check(prepared(rule, options), properties, deadline, kept, advice, partial(_without_solver, deadline, {}))
+    given = _as_text(options)
+    given["actions"] = given["actions"] and report.rule.actions
+    given["set"] = {name: formula_text(value, "set") for name, value in given["set"].items()}
+    return Certificate(report, {key: value for key, value in given.items() if value})
+
+
+def _without_solver(deadline: float, rebuilt: dict[Step, Step], result: Result) -> Result:
+    """In a second worker, since the check goes on meanwhile and may use all the time on what is unknown."""
+    marked = [step for step in dict.fromkeys(result.steps) if step.checked == "kernel+solver" and step not in rebuilt]
+    rebuilt |= {step: step for step in marked}  # a proof that is not reached in time keeps its calls of Z3
+    if marked and time.monotonic() < deadline:
+        with contextlib.suppress(pool.Stopped):
+            for place, step in _answers("without_solver", deadline, marked):
+                rebuilt[marked[place]] = step
+    return replace(result, steps=tuple(rebuilt.get(step, step) for step in result.steps))
+
+
+def verify(
+    rule: RuleLike,
+    certificate: Certificate | Mapping[str, Any] | str | PathLike[str],
+    *,
+    timeout: float = limits.SECONDS,
+) -> Verification:
+    """Replays a certificate, its JSON or its file in the kernel. Raises `InvalidCertificate` unless all of it holds."""
+    deadline, found = _deadline({"timeout": timeout}), prepared(rule, {})
+    file = str(certificate) if isinstance(certificate, str | PathLike) else ""
+    try:
+        (answer,) = pool.run("verify", deadline, found, content_of(certificate))
+    except InputError as error:
+        raise error.under(file=file) from None
+    except pool.Stopped as stopped:
+        if stopped.timed_out:
+            raise TimeLimit(f"not verified: {stopped}; try a longer --timeout") from None
+        answer = InvalidCertificate(f"it could not be replayed: {stopped}")
+    if isinstance(answer, InvalidCertificate):
+        raise InvalidCertificate(f"{file or 'the certificate'} is not verified: {answer}")
+    return answer
 
 
 def derive(
@@ -280,11 +359,14 @@ def prove(
             for head, body in zip(_heads(define), define.values(), strict=True)
         },
     }
+    results: list[Result] = []  # each is better than the one before
     try:
-        (result,) = _answers("prove", deadline, found, statement, detail)
+        for result in _answers("prove", deadline, found, statement, detail):
+            results.append(result)
     except pool.Stopped as stopped:
-        return _unknown(found, stopped)
-    return result
+        if not results:
+            return _unknown(found, stopped)
+    return results[-1]
 
 
 def _heads(define: Mapping[Any, Any]) -> list[str]:

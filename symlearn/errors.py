@@ -52,6 +52,10 @@ class TimeLimit(RuntimeError):
     """A question that has no `unknown` among its answers, such as `derive`, got no answer."""
 
 
+class InvalidCertificate(RuntimeError):
+    """A certificate does not establish what it says of the rule. That is no evidence against the rule."""
+
+
 class InternalError(RuntimeError):
     """symlearn caught itself in a mistake, and shows this in place of an answer that may be wrong."""
 

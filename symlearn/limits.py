@@ -1,6 +1,7 @@
 """Limits on input, far above real use. Input past one of them is refused at once."""
 
 FILE_BYTES = 2_000_000
+CERTIFICATE_BYTES = 100_000_000
 ENTRIES = 200_000  # lines and commas in a file
 FORMULA_LENGTH = 200_000  # characters
 TOTAL_LENGTH = 400_000  # characters in all of a rule's formulas, plain numbers aside

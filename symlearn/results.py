@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from functools import cached_property
 from typing import Any
@@ -31,7 +31,8 @@ class Detail(IntEnum):
 
     STEPS = 0  # each obligation, and what settled it
     BRANCHES = 1  # and the sign of each factor on each branch
-    QUERIES = 2  # and every branch as SMT-LIB
+    QUERIES = 2  # and its arithmetic as SMT-LIB, and the kernel's steps
+    KERNEL = 3  # each obligation with the kernel's steps alone, which is all that a certificate needs
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,15 @@ class Branch:
 
 
 @dataclass(frozen=True)
+class Transcript:
+    """The kernel's proof of an obligation for every n from `least` to `most`, as `prover.transcripts` writes it."""
+
+    least: int
+    most: int | None
+    text: str = field(repr=False)
+
+
+@dataclass(frozen=True)
 class Step:
     """One step of a proof: an obligation that was shown to hold or, with no `method`, a theorem that is used."""
 
@@ -72,10 +82,11 @@ class Step:
     queries: tuple[str, ...] = ()  # SMT-LIB scripts, each of which must be unsatisfiable
     theorem: str = ""  # of a step that cites one: its id in `proofs/`
     checked: str = ""  # of an obligation: "kernel", or "kernel+solver" where some arithmetic rests on Z3's word
+    transcript: Transcript | None = None
 
     def to_json(self) -> dict[str, Any]:
         found = {"title": self.title, "claim": self.claim, "given": self.given, "by": self.method, "sizes": self.sizes}
-        found["theorem"] = self.theorem
+        found |= {"theorem": self.theorem, "checked": self.checked}
         return {key: str(value) for key, value in found.items() if value}
 
 
@@ -162,9 +173,24 @@ class Report(Verdicts):
     scope: str
     assumptions_last: Result | None = None
 
+    @property
+    def claims(self) -> dict[str, Result]:
+        """The properties, and `assumptions_last` where that was checked."""
+        return dict(self) if self.assumptions_last is None else {**self, "assumptions_last": self.assumptions_last}
+
     def to_json(self) -> dict[str, Any]:
         found = {"rule": self.rule.name, "properties": {name: result.to_json() for name, result in self.items()}}
         return found if self.assumptions_last is None else found | {"assumptions_last": self.assumptions_last.to_json()}
+
+
+@dataclass(frozen=True, repr=False)
+class Verification(Report):
+    """What a certificate establishes. Every result is proved, of the rule as `options` narrow it."""
+
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | {"scope": self.scope, "options": dict(self.options)}
 
 
 @dataclass(frozen=True, repr=False)

@@ -13,15 +13,14 @@ from click.testing import CliRunner
 
 import symlearn as sl
 from symlearn import api
-from symlearn.checks.properties import verdicts
 from symlearn.cli.app import app
-from symlearn.core.net import Net
-from symlearn.prover.facts import Knowledge
-from symlearn.prover.strategy import Prover
-from symlearn.prover.theory import Theory
+from symlearn.kernel import algebra, facts, solver, theorems
+from symlearn.kernel.terms import ONE, compare, variable
+from symlearn.prover.scripts import scripts_of
 from symlearn.run import pool
 from symlearn.second_opinion import Disagreement, opinions
 
+X = variable("x")
 FALSE = "(set-logic QF_NRA)(declare-const x Real)(assert (> (* x x) 2.0))(check-sat)"
 
 
@@ -35,10 +34,10 @@ def scripts_in(results):
 
 
 def by_z3(script):
-    solver = z3.SolverFor("QF_NRA")
-    solver.set("timeout", 20_000)
-    solver.from_string(script)
-    return str(solver.check())
+    judge = z3.SolverFor("QF_NRA")
+    judge.set("timeout", 20_000)
+    judge.from_string(script)
+    return str(judge.check())
 
 
 def with_script(report, script):
@@ -66,30 +65,33 @@ def test_z3_finds_every_script_of_the_catalogue_unsatisfiable(name):
 
 def test_no_script_of_a_simple_rule_holds_for_lack_of_a_case():
     scripts = scripts_in(report_of("cross").values())
-    assert {by_z3(script.replace("(assert (not ", "(assert (and true ")) for script in scripts} == {"sat"}
+    assert {by_z3(script.replace("(assert (not (and ", "(assert (and true (and ")) for script in scripts} == {"sat"}
 
 
-@pytest.mark.parametrize("switch", ["1 - 3 * x * y", "2 if x * y > 1/2 else 1", "3 * x * y"])
-def test_a_false_proof_from_faulty_algebra_has_a_satisfiable_script(monkeypatch, switch):
-    honest = Knowledge.factor_signs
-    monkeypatch.setattr(Knowledge, "factor_signs", lambda *args: honest(*args) if args[1].linear else frozenset({-1}))
-    assert any("each comparison" in script for script in satisfiable_in_false_proof(switch, monkeypatch))
+def satisfiable(theorem):
+    return [script.splitlines()[0] for script in scripts_of(theorem) if by_z3(script) == "sat"]
 
 
-def test_a_case_that_faulty_algebra_leaves_out_has_a_satisfiable_script(monkeypatch):
-    honest = Knowledge.factor_signs
-    monkeypatch.setattr(Knowledge, "factor_signs", lambda *args: honest(*args) - {0} or frozenset({0}))
-    scripts = satisfiable_in_false_proof("1 if x > y else 0 if x < y else 2", monkeypatch)
-    assert any("leave nothing out" in script for script in scripts)
+@pytest.mark.parametrize("term", [(X + 1) ** 2 - X**2, X / X, (X**2 + 2) / (X**2 + 1)])
+def test_a_false_identity_from_a_faulty_kernel_has_a_satisfiable_script(monkeypatch, term):
+    monkeypatch.setattr(algebra, "are_equal", lambda *sides: True)
+    (purpose,) = satisfiable(theorems.by_algebra(compare(term, ">", 0), ONE, (), ()))
+    assert "identically" in purpose
 
 
-def satisfiable_in_false_proof(switch, monkeypatch):
-    monkeypatch.setattr(Net, "test", lambda net, claim: None)  # it would stop the proof before cvc5 saw it
-    rule = sl.loads(f'kind = "imitation"\nswitch = "{switch}"')
-    assert sl.check(rule, "valid", advice=False)["valid"].verdict == "refuted"  # by the worker, which has no fault
-    valid = dict(verdicts(Prover(Theory((rule,)), 20, sl.Detail.QUERIES), ["valid"]))["valid"]
-    assert valid.verdict == "proved"
-    return [script for script in scripts_in([valid]) if by_z3(script) == "sat"]
+@pytest.mark.parametrize(("term", "expression"), [(X**2 + X + 1 - X**2, X + 1), ((X + 1) / (X + 1), ONE)])
+def test_a_false_sign_from_a_faulty_kernel_has_a_satisfiable_script(monkeypatch, term, expression):
+    monkeypatch.setattr(facts, "plus", lambda *signs: frozenset({1}))
+    (purpose,) = satisfiable(theorems.by_algebra(compare(term, ">", 0), expression, (), ()))
+    assert "has the sign" in purpose
+
+
+def test_a_query_is_exported_as_the_kernel_wrote_it_even_if_z3_was_wrong(monkeypatch):
+    monkeypatch.setattr(solver, "solve", lambda *query: solver.Answer(False))
+    formulas = compare(X**2, ">", 2), compare(X, "<", 2)
+    (script,) = scripts_of(theorems.by_solver(formulas, 1000, 0))
+    assert solver.Query(formulas).script in script
+    assert by_z3(script) == "sat"
 
 
 @pytest.mark.parametrize("name", ["cross", "erev-roth", "proportional", "similar"])

@@ -3,7 +3,6 @@
 The flow W(j, i) = σᵢ σⱼ Bⱼᵢ is balanced, so f(i) = Σⱼ W(j, i) (πᵢ − πⱼ) and g = ½ Σᵢⱼ W(j, i) (πᵢ − πⱼ)².
 """
 
-import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
@@ -13,7 +12,7 @@ from symlearn.checks import bandits, networks
 from symlearn.checks.conditions import Condition, citing
 from symlearn.checks.definite import BLOCK, Squares, failing_means
 from symlearn.checks.notation import about_learning
-from symlearn.core.deciding import NOT_NEGATIVE, POSITIVE
+from symlearn.core.deciding import POSITIVE
 from symlearn.core.exact import Exact
 from symlearn.core.point import Point
 from symlearn.core.shrink import sure
@@ -21,7 +20,6 @@ from symlearn.language.interpreter import Scope, Value
 from symlearn.prover.ledger import Routes
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.sampling import Probe, Sampler
-from symlearn.prover.terms import ANY
 from symlearn.prover.theory import Theory
 
 
@@ -66,8 +64,6 @@ def _reached(scope: Scope, domain: Any) -> list[Value]:
     for action in reached:
         weights = [_between(scope, domain, action, other) for other in left]
         joined = [domain.holds(weight, POSITIVE) for weight in weights]
-        edges = [("half the flows between two actions", w, POSITIVE) for w in itertools.compress(weights[:6], joined)]
-        scope.get("shown", []).append(edges.copy)
         reached += [other for other, edge in zip(left, joined, strict=True) if edge]
         left = [other for other, edge in zip(left, joined, strict=True) if not edge]
     return reached
@@ -113,25 +109,8 @@ def _failing(scope: Scope, domain: Any, strict: bool, lumped: bool) -> list[Valu
             return _between(scope, domain, named[a], named[b])
         return domain.loop("sum", partial(_between, scope, domain, named[a]), unlabelled)
 
-    def shown() -> Iterator[tuple[str, Value, frozenset[int]]]:
-        """g = Σ pivot × form²."""
-        pi = list(map(scope["pi"], named))
-        if size > len(named):
-            parts = (lambda k: scope["sigma"](k) * scope["pi"](k), scope["sigma"])
-            pi.append(domain.quotient(*(domain.loop("sum", part, unlabelled) for part in parts)))
-        for place, (pivot, ratios) in enumerate(squares):
-            yield f"pivot {place + 1}", pivot, POSITIVE if strict else NOT_NEGATIVE
-            yield (
-                f"form {place + 1}",
-                sum(c * (mean - pi[-1]) for c, mean in zip([1, *ratios], pi[place:], strict=False)),
-                ANY,
-            )
-
-    size, squares = len(named) + (lumped and domain.size != labels), Squares()
-    means = failing_means(weight, size, domain, strict, squares)
-    if size <= BLOCK and len(squares) == size - 1:
-        scope.get("shown", []).append(shown)
-    return means
+    size = len(named) + (lumped and domain.size != labels)
+    return failing_means(weight, size, domain, strict, Squares())
 
 
 def _definite(strict: bool, lumped: bool, routes: Routes) -> Condition:

@@ -12,8 +12,10 @@ from symlearn.language.names import Reader, Vocabulary
 from symlearn.language.syntax import Definition, Node
 from symlearn.prover.ledger import Route, Routes
 from symlearn.prover.obligation import Obligation
+from symlearn.prover.shown import Illustrated, Shown
 
 MAX_LABELS = 8
+MAX_SHOWN = 8  # a reader is shown nothing of a larger network
 MAX_WRITTEN_OUT = 12  # a larger network is given to the kernel whole, which takes only plain numbers
 MAX_SIZE = 40  # where it has unknowns
 
@@ -25,6 +27,7 @@ class _Generated:
         self.actions = actions
         self.definitions: dict[str, Definition] = {}
         self.functions = {"S": 2}
+        self.shown: list[Shown] = []
 
     def read(self, text: str, condition: bool = False) -> Node:
         words = Vocabulary(frozenset({"n", "labels", *self.actions.split()}), NOTATION.words.vectors, self.functions)
@@ -38,9 +41,26 @@ class _Generated:
 
     def obligation(self, title: str, claim: str, theorem: str, given: str = "") -> Obligation:
         tree = self.read(claim, condition=True)
-        return about_learning(
-            title, tree, self.actions, given=given, definitions=self.definitions, theorem=theorem, in_notation=True
+        return Illustrated(
+            title,
+            tree,
+            self.actions,
+            given=given,
+            notation=NOTATION,
+            definitions=self.definitions,
+            theorem=theorem,
+            in_notation=True,
+            shown=tuple(self.shown),
         )
+
+    def show(self, name: str, quantity: str, when: str, is_signed: bool = True) -> None:
+        self.shown.append(Shown(name, self.read(quantity), self.read(when, condition=True), is_signed))
+
+
+def _show_links(generated: _Generated, pairs: list[tuple[str, str]]) -> None:
+    for a, b in pairs:
+        when = f"{b} <= n and {a} != {b} and S({a}, {b}) > 0"
+        generated.show("half the flows between two actions", _half_flows(a, b), when)
 
 
 def _linked(generated: _Generated, middles: list[str], pairs: list[tuple[str, str]]) -> str:
@@ -72,6 +92,7 @@ def routes_to_connected(labels: int) -> Routes:
     if 0 < labels <= MAX_LABELS:
         generated = _Generated("i j")
         claim = _linked(generated, _labels(labels), [("i", "j")])
+        _show_links(generated, list(itertools.combinations(["i", "j", *_labels(labels)], 2)))
         by_paths = generated.obligation(CONNECTED, claim, "ours.paths", given="i != j")
     else:
         by_paths = about_learning(CONNECTED, "S(j, i) > 0", "i j", given="i != j", theorem="ours.paths")
@@ -86,6 +107,8 @@ def _connected_at(size: int) -> Route:
         return ()
     generated = _Generated()
     claim = _linked(generated, _labels(size), [("1", other) for other in _labels(size)[1:]])
+    if size <= MAX_SHOWN:
+        _show_links(generated, list(itertools.combinations(_labels(size), 2)))
     return [generated.obligation(CONNECTED, claim, "ours.paths")]
 
 
@@ -103,8 +126,14 @@ def elimination_title(strict: bool, pooled: bool) -> str:
     return f"{title}, when the actions that have no label are pooled" if pooled else title
 
 
-def _pivots(generated: _Generated, size: int, weight: Callable[[int, int], str], strict: bool) -> str:
-    """That Σ weight(a, b) (πₐ − πᵦ)² over a < b is definite, by elimination with the last mean set to 0."""
+def _pivots(
+    generated: _Generated, means: list[str], weight: Callable[[int, int], str], strict: bool, when: str = "True"
+) -> str:
+    """That Σ weight(a, b) (πₐ − πᵦ)² over a < b is definite, by elimination with the last mean set to 0.
+
+    Where `when` holds, a reader is shown that this sum is Σ pivot × form².
+    """
+    size = len(means)
     weights = {pair: generated.define(weight(*pair)) for pair in itertools.combinations(range(1, size + 1), 2)}
     matrix = {pair: f"(-{entry})" for pair, entry in weights.items()}
     for a in range(1, size):
@@ -114,14 +143,23 @@ def _pivots(generated: _Generated, size: int, weight: Callable[[int, int], str],
         pivot, later = matrix[a, a], range(a + 1, size)
         zero_row = " and ".join(f"{matrix[a, b]} == 0" for b in range(a, size))
         conditions.append(f"{pivot} > 0" if strict else f"({pivot} > 0 or ({zero_row}))")
+        if size <= MAX_SHOWN:
+            ratios = ["1", *(f"({matrix[a, b]} / {pivot} if {pivot} != 0 else 0)" for b in later)]
+            terms = (f"{ratio} * ({means[b]} - {means[-1]})" for b, ratio in enumerate(ratios, a - 1))
+            generated.show(f"pivot {a}", pivot, when)
+            generated.show(f"form {a}", " + ".join(terms), when, is_signed=False)
         for b, c in itertools.combinations_with_replacement(later, 2):
             step = f"{matrix[a, b]} * {matrix[a, c]} / {pivot}"
             matrix[b, c] = generated.define(f"{matrix[b, c]} - ({step} if {pivot} != 0 else 0)")
     return " and ".join(conditions)
 
 
-def _half_flows(a: int, b: int) -> str:
+def _half_flows(a: int | str, b: int | str) -> str:
     return f"S({a}, {b}) / 2"
+
+
+def _means(count: int) -> list[str]:
+    return [f"pi[{label}]" for label in _labels(count)]
 
 
 @cache
@@ -131,7 +169,7 @@ def route_to_definite(strict: bool, size: int) -> Route:
         claim = f"definite(sum(sum(S(a, b) for b in actions) for a in actions), {int(strict)}) == 1"
         return [about_learning(title, NOTATION.read(claim, ()), theorem="ours.pivots", in_notation=True)]
     generated = _Generated()
-    return [generated.obligation(title, _pivots(generated, size, _half_flows, strict), "ours.pivots")]
+    return [generated.obligation(title, _pivots(generated, _means(size), _half_flows, strict), "ours.pivots")]
 
 
 @cache
@@ -142,6 +180,8 @@ def pooled_pivots(strict: bool, labels: int) -> Obligation:
         return _half_flows(a, b) if b <= labels else f"sum(S({a}, k) for k in actions if k > labels) / 2"
 
     generated = _Generated()
-    with_pool, without = (_pivots(generated, size, weight, strict) or "True" for size in (labels + 1, labels))
+    pool = "sum(sigma[k] * pi[k] for k in actions if k > labels) / sum(sigma[k] for k in actions if k > labels)"
+    with_pool = _pivots(generated, [*_means(labels), pool], weight, strict, "n > labels") or "True"
+    without = _pivots(generated, _means(labels), weight, strict, "n <= labels") or "True"
     claim = f"({with_pool}) if n > labels else ({without})"
     return generated.obligation(elimination_title(strict, pooled=True), claim, "ours.pivots")

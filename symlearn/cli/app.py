@@ -7,9 +7,9 @@ import sys
 
 import click
 
-from symlearn.cli import analysis, catalogue, check, dynamics, export
+from symlearn.cli import analysis, catalogue, check, dynamics, export, verify
 from symlearn.cli.options import complain
-from symlearn.errors import InputError, InternalError, TimeLimit
+from symlearn.errors import InputError, InternalError, InvalidCertificate, TimeLimit
 from symlearn.status import BAD_INPUT, CLOSED_PIPE, DISAGREEMENT, INTERRUPTED, TERMINATED, UNKNOWN
 
 
@@ -27,7 +27,7 @@ class _Commands(click.Group):
         except (InputError, TimeLimit) as error:
             complain(error)
             sys.exit(BAD_INPUT if isinstance(error, InputError) else UNKNOWN)
-        except InternalError as error:
+        except (InternalError, InvalidCertificate) as error:
             complain(error)
             sys.exit(DISAGREEMENT)
         except KeyboardInterrupt:
@@ -44,6 +44,7 @@ app = _Commands(
     "symlearn",
     [
         check.check,
+        verify.verify,
         analysis.derive,
         analysis.evaluate,
         analysis.compare,

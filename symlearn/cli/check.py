@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
@@ -12,11 +13,12 @@ from click import IntRange, argument, command
 
 import symlearn as sl
 from symlearn.cli.options import assignments, complain, option, shared, show, steps_option, tell
-from symlearn.errors import TimeLimit
+from symlearn.errors import InputError, TimeLimit
 
 if TYPE_CHECKING:
     from symlearn.batch.running import Outcome
     from symlearn.results import Report
+    from symlearn.second_opinion import Opinion
 
 
 @command()
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 @option("--grid", multiple=True, metavar="a=0:1:0.05", help="Check at each of these values. Repeatable.")
 @option("--jobs", type=IntRange(1, 1024), metavar="N", help="Checks at once; by default one for each core.")
 @option("--dask", metavar="ADDRESS", help="Run on this Dask scheduler.")
+@option("--certificate", metavar="FILE", help="Save the proofs there, for `symlearn verify`.")
 @option("--smt2", metavar="DIR", help="Write the proofs there as SMT-LIB.")
 @option("--recheck", is_flag=True, help="Have cvc5 decide every obligation again.")
 @shared
@@ -36,6 +39,7 @@ def check(
     grid: Sequence[str],
     jobs: int | None,
     dask: str | None,
+    certificate: str | None,
     smt2: str | None,
     recheck: bool,
     options: Any,
@@ -59,8 +63,14 @@ def check(
         "detail": sl.Detail.QUERIES if smt2 or recheck else sl.Detail.STEPS,
         **options,
     }
-    if len(rules) == 1 and not (grid or dask is not None or batch.is_folder(rules[0])):
-        outcome = batch.Outcome(rules[0], {}, *batch.check_one(rules[0], **asked))
+    is_batch = len(rules) > 1 or bool(grid) or dask is not None or batch.is_folder(rules[0])
+    if is_batch and certificate is not None:
+        raise InputError("a certificate is of one rule: check each rule of a batch on its own", "--certificate")
+    if not is_batch:
+        answers = (
+            batch.check_one(rules[0], **asked) if certificate is None else _certify(rules[0], certificate, **asked)
+        )
+        outcome = batch.Outcome(rules[0], {}, *answers)
         if smt2 and outcome.report is not None:
             _export(outcome.report, smt2)
         _show_one(outcome, as_json, steps)
@@ -84,6 +94,23 @@ def check(
         if outcome.opinion is not None and outcome.opinion.disputed:
             complain(RuntimeError(f"{outcome.label}: {outcome.opinion.dispute}"))
     sys.exit(found.status)
+
+
+def _certify(source: str, file: str, *, recheck: bool, **asked: Any) -> tuple[Report, Opinion | None]:
+    from symlearn import second_opinion
+    from symlearn.certificates.document import place_for
+
+    output = place_for(file, rule := sl.load(source))
+    if output.is_standard:
+        raise InputError("the verdicts take standard output: give it a file", "--certificate")
+    if recheck:
+        second_opinion.require_cvc5()
+    certificate = sl.certify(rule, **asked)
+    if not certificate.proved and os.path.isfile(file):
+        tell([f"nothing was proved, so {file} is left as it was"])
+    else:
+        output.write(certificate.text())
+    return certificate.report, second_opinion.opinion_on(certificate.report, asked["timeout"]) if recheck else None
 
 
 def _export(reports: Report | list[Report], folder: str) -> None:

@@ -1,88 +1,212 @@
-"""Describes a branch of an obligation for a reader: its conditions, the value compared, and each factor's sign."""
+"""Describes the cases of a proof for a reader: the conditions, the value compared, and each factor's sign."""
 
+from __future__ import annotations
+
+import copy
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
 
-from symlearn.core.deciding import is_rational
+from symlearn.kernel.reading import Reader, Reading, joined
+from symlearn.kernel.statements import Claim, Language
+from symlearn.kernel.terms import ANY, TRUE, Signs, Term, member, negation, substitute, variable
+from symlearn.kernel.theorems import Theorem
 from symlearn.language import build
 from symlearn.language.inline import fresh
-from symlearn.language.interpreter import Interpreter, Scope, Value
 from symlearn.language.syntax import RELATIONS, SIGNS, Node, name, number
-from symlearn.prover.facts import sign_of
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.readback import Readback
-from symlearn.prover.stage import Stage
-from symlearn.prover.terms import ANY, Action, Signs, element_of, flipped
+from symlearn.prover.readback import Factor, Readback
+from symlearn.prover.shown import Illustrated
+from symlearn.prover.theory import Theory
 from symlearn.results import Branch, Sign
+from symlearn.search.case import Case, Split
+from symlearn.search.patterns import Pattern
+from symlearn.search.polynomials import RingFull
+from symlearn.search.proofs import Hypotheses, Impossible
+from symlearn.search.world import Budget, Stuck
+
+T = TypeVar("T")
+MAX_BRANCHES = 24
+SPARE_CASES = 200  # that the description of one case may open, inside its sums
 
 
-def _letter(stage: Stage, letter: str) -> Node:
-    """A claim's variable, marked with # where the rule has a name of its own that is spelt the same."""
-    rule = stage.theory.rule
-    return name("#" * (letter in rule.parameters or letter in rule.state) + letter)
+class Quantity(NamedTuple):
+    """What is shown of each case in which `when` holds."""
+
+    name: str
+    term: Term
+    signs: Signs | None  # those that the claim gives it; None where its sign is of no interest
+    when: Term
+    ends: Mapping[str, Term]  # the payoffs that are at an end of their range
 
 
-def reader(stage: Stage, obligation: Obligation, scope: Scope) -> Readback:
-    taken = {*obligation.variables, *stage.theory.rule.parameters, *stage.theory.rule.state, "n", "p"}
-    names = {str(element_of(scope[letter])): _letter(stage, letter) for letter in reversed(obligation.actions.split())}
-    for action in stage.world.actions:
-        if isinstance(action, Action) and action.key not in names:
-            names[action.key] = name(fresh("ijklm", {*taken, *map(str, names.values())}))
-    names |= {f"#{x}": _letter(stage, x) for x in obligation.payoffs.split()}
-    return Readback(stage.world, names, taken)
+class Quantities(Language):
+    """Reads parts of an obligation in the words, and with the variables, of its statement."""
+
+    def __init__(self, theory: Theory) -> None:
+        super().__init__(theory.rules, tuple(theory.functions), theory.labels[0])
+
+    def of(self, obligation: Obligation) -> Iterator[Quantity]:
+        """The two sides' difference, or what a generated claim has to show."""
+        claim, payoffs = obligation.tree, obligation.payoffs.split()
+        assert claim is not None
+        choices: list[dict[str, Term]] = [{}]
+        if obligation.at_ends or self.environments == "binary":
+            corners = itertools.product((self.low, self.high), repeat=len(payoffs))
+            choices = [dict(zip(payoffs, corner, strict=True)) for corner in corners]
+        for ends in choices:
+            read = self._reader(obligation, ends).read
+            applies = _holds(read(obligation.premise)) if obligation.premise else TRUE
+            if isinstance(obligation, Illustrated):
+                for shown in obligation.shown:
+                    when, signs = joined("and", applies, _holds(read(shown.when))), ANY if shown.is_signed else None
+                    yield Quantity(shown.name, read(shown.quantity).value, signs, when, ends)
+            elif claim.op == "compare" and obligation.shows_claim:
+                left, right = (read(side).value for side in claim.args)
+                yield Quantity("", left - right, SIGNS[claim.value], applies, ends)
+
+    def _reader(self, obligation: Obligation, ends: Mapping[str, Term]) -> Reader:
+        assert obligation.tree is not None
+        words = self._words(Claim(obligation.tree, in_rule_names=obligation.in_rule_names), set())
+        if isinstance(obligation, Illustrated):  # its means are only shown, so they need no draws
+            words["pi"] = lambda action: Reading(Term("apply", (action,), "pi"))
+        kinds = {"#": obligation.actions, "payoff ": obligation.payoffs, "chance ": obligation.chances}
+        values = {letter: variable(kind + letter) for kind, letters in kinds.items() for letter in letters.split()}
+        for letter, value in {**values, **ends}.items():
+            words[letter] = lambda value=value: Reading(value)
+        return Reader(obligation.meanings, words, words["E()"])
 
 
-def described(stage: Stage, obligation: Obligation, scope: Scope) -> Iterator[Branch]:
-    """The two sides' difference or, where the claim is a function, the values that it chose to show."""
-    world = stage.world
-    if not obligation.applies(scope, world):
-        return
-    last = [("", *comparison) for comparison in _difference(stage, obligation, scope)]
-    read = reader(stage, obligation, scope)
-    chosen = [d for d in world.knowledge.frames[0].decisions if not all(d in start.decisions for start in stage.starts)]
-    conditions = (*_pattern(stage, obligation, scope, read), *map(read.condition, chosen))
-    size = world.layout.least if world.layout.is_exact and not stage.theory.is_local else None
-    for title, value, signs in [part for show in scope["shown"] for part in show()] or last:
-        factors: tuple[Sign, ...] = ()
-        if signs != ANY and is_rational(value):
-            signs = sign_of(value)
-        elif signs != ANY:
-            signs = world.knowledge.term_signs(world.ring.term(value)) & signs or signs
-            factors = tuple(_factor_signs(read, value))
-        yield Branch(conditions, read.formula(value), RELATIONS.get(signs, ""), factors, title, size)
+def _holds(reading: Reading) -> Term:
+    return joined("and", reading.defined, reading.value)
 
 
-def _difference(stage: Stage, obligation: Obligation, scope: Scope) -> list[tuple[Value, Signs]]:
-    claim = obligation.tree
-    if claim is None or claim.op != "compare":
-        return []
-    gap = Interpreter(obligation.meanings).compile(Node("add", (claim.args[0], Node("neg", claim.args[1:]))))
-    return [(gap(scope, stage.world), SIGNS[claim.value])]
+def described(
+    theory: Theory, obligation: Obligation, theorem: Theorem, cases: Sequence[tuple[Case, Pattern]]
+) -> tuple[Branch, ...]:
+    """All the branches or none, since a reader would take some of them for all."""
+    quantities, found = list(Quantities(theory).of(obligation)), dict[Branch, None]()
+    for case, pattern in cases if quantities else ():
+        siblings = [other.decisions for other, its_pattern in cases if its_pattern == pattern]
+        try:
+            description = Description(theory, obligation, theorem, _apart(case), pattern, _choices(case, siblings))
+            found |= dict.fromkeys(description.branches(quantities))
+        except (Split, Stuck, Impossible, RingFull):
+            return ()
+        if len(found) > MAX_BRANCHES:
+            return ()
+    return tuple(found)
 
 
-def _factor_signs(read: Readback, value: Value) -> Iterator[Sign]:
-    world = read.world
-    facts, term = world.knowledge.frames[0], world.ring.term(value)
-    for poly, _ in (*world.ring.factors(term.top)[1], *world.ring.factors(term.bottom)[1]):
-        signs: Signs = world.knowledge.signs(poly)
-        node, way = read.up_to_sign(world.ring.whole(poly.raw))
-        by = "the solver" if poly in facts.solved else "algebra"
-        if signs != ANY:
-            decided = any(poly is other for other, _ in facts.decisions)
-            yield Sign(node, RELATIONS[signs if way > 0 else flipped(signs)], "assumption" if decided else by)
+def _choices(case: Case, siblings: Sequence[list[Term]]) -> list[Term]:
+    """The decisions that could have gone the other way. Any other is a fact, whose opposite was shown impossible."""
+    return [
+        formula
+        for place, formula in enumerate(case.decisions)
+        if any(other[: place + 1] == [*case.decisions[:place], negation(formula)] for other in siblings)
+    ]
 
 
-def _pattern(stage: Stage, obligation: Obligation, scope: Scope, read: Readback) -> Iterator[Node]:
-    """Which of the claim's actions coincide or are labels, and which payoffs are at an end."""
-    labels, own = stage.world.layout.labels, []
-    for letter in obligation.actions.split():
-        written, same = _letter(stage, letter), read.action(element_of(scope[letter]))
-        if same != written:
-            yield build.compare("==", written, same)
-        else:
+def _apart(case: Case) -> Case:
+    """A copy with a world of its own. Later proofs share the real one, and must not depend on what was described."""
+    twin = case.copy()
+    twin.ring = _with_own_tables(case.ring)
+    twin.world = _with_own_tables(replace(case.world, ring=twin.ring, budget=Budget(SPARE_CASES, 0)))
+    twin.world.loops = {key: outcomes.copy() for key, outcomes in case.world.loops.items()}
+    twin.generics = {}
+    return twin
+
+
+def _with_own_tables(original: T) -> T:
+    twin = copy.copy(original)
+    vars(twin).update({key: value.copy() for key, value in vars(original).items() if type(value) in (list, dict, set)})
+    return twin
+
+
+class Description:
+    """Of one case. Only the conditions that its proof used are shown, since the search skips the cases of the rest."""
+
+    def __init__(
+        self,
+        theory: Theory,
+        obligation: Obligation,
+        theorem: Theorem,
+        case: Case,
+        pattern: Pattern,
+        choices: list[Term],
+    ) -> None:
+        self.theory, self.obligation, self.case, self.pattern = theory, obligation, case, pattern
+        self.choices, self.facts_by = choices, "the solver" if theorem.by_solver else "algebra"
+        self.actions = {letter: pattern.chosen[variable(f"#{letter}")] for letter in obligation.actions.split()}
+        self.used: Hypotheses = case.truth(substitute(theorem.conclusion, pattern.chosen))[1].hypotheses
+
+    def branches(self, quantities: Sequence[Quantity]) -> list[Branch]:
+        values = [(each, self.case.value(self._here(each.term))) for each in quantities if self._applies(each)]
+        self.used = self.used.union(*(value.hypotheses for _, value in values))
+        read = self._readback()
+        decisions = [read.condition(formula) for formula in self.choices if formula in self.used]
+        branches = []
+        for quantity, value in values:
+            at_ends = [build.compare("==", self._letter(x), read.formula(end)) for x, end in quantity.ends.items()]
+            conditions = (*self._coincidences(read), *at_ends, *decisions)
+            branch = Branch(conditions, read.formula(value.ratio), "", name=quantity.name, size=self._size())
+            if quantity.signs is not None:
+                signs = self.case.ratio_signs(value.ratio).signs & quantity.signs
+                factors = [self._sign(factor) for factor in read.factors(value.ratio)[1] if factor.signs in RELATIONS]
+                branch = replace(branch, relation=RELATIONS.get(signs, ""), factors=tuple(factors))
+            branches.append(branch)
+        return branches
+
+    def _here(self, term: Term) -> Term:
+        return substitute(term, self.pattern.chosen)
+
+    def _applies(self, quantity: Quantity) -> bool:
+        try:
+            return self.case.truth(self._here(quantity.when))[0]
+        except Split:  # the proof did not need to know
+            return False
+
+    def _letter(self, letter: str) -> Node:
+        """A claim's variable, marked with # where the rule has a name of its own that is spelt the same."""
+        rule = self.theory.rule
+        return name(f"#{letter}" if letter in rule.parameters or letter in rule.state else letter)
+
+    def _readback(self) -> Readback:
+        taken = {*self.obligation.variables, *self.theory.rule.parameters, *self.theory.rule.state, "n", "p"}
+        names = {variable(f"payoff {x}"): self._letter(x) for x in self.obligation.payoffs.split()}
+        for letter, action in self.actions.items():
+            if action.op == "variable":
+                names.setdefault(action, self._letter(letter))
+        for action in self.pattern.named:
+            if action.op == "variable" and action not in names:
+                names[action] = name(fresh("ijklm", {*taken, *map(str, names.values())}))
+        return Readback(self.case, names, taken, self.theory.functions)
+
+    def _coincidences(self, read: Readback) -> Iterator[Node]:
+        """Which of the claim's actions are labels or are one, and which differ."""
+        named, own = self.pattern.named, list[Node]()
+        labels = sum(action.op == "number" for action in named)
+        for letter, action in self.actions.items():
+            written, same = self._letter(letter), read.formula(action)
+            if same != written:
+                yield build.compare("==", written, same)
+                continue
+            if member(action, Term("actions", named[: named.index(action)])) in self.used:
+                if labels:
+                    yield build.compare(">", written, number(labels))
+                yield from (build.compare("!=", earlier, written) for earlier in own)
             own.append(written)
-            yield from [build.compare(">", written, number(labels))] * bool(labels)
-    yield from (build.compare("!=", a, b) for a, b in itertools.combinations(own, 2))
-    for x in obligation.payoffs.split():
-        if scope[x] is scope["lo"] or scope[x] is scope["hi"]:
-            yield build.compare("==", _letter(stage, x), read.formula(scope[x]))
+
+    def _size(self) -> int | None:
+        """Where the case is that of no actions but the named ones."""
+        upper_bounds = (condition for condition in self.pattern.conditions if 1 not in condition.value)
+        return len(self.pattern.named) if self.used.intersection(upper_bounds) else None
+
+    def _sign(self, factor: Factor) -> Sign:
+        by, own = "algebra", factor.poly.scaled(1 / factor.poly.lead)
+        for formula in self.case.decisions:
+            poly = self.case.ring.written.get(formula.args[0]) if formula.op == "sign" else None
+            if poly is not None and poly.scaled(1 / poly.lead) is own and by != "assumption":
+                by = "assumption" if formula in self.choices else self.facts_by
+        return Sign(factor.node, RELATIONS[factor.signs], by)

@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from symlearn.kernel.statements import Statement
+from symlearn.kernel.statements import Language, Statement
+from symlearn.kernel.terms import Term, sides
 from symlearn.kernel.theorems import Theorem
+from symlearn.prover import branches, transcripts
 from symlearn.prover.obligation import Obligation
+from symlearn.prover.scripts import scripts_of
 from symlearn.prover.theory import Theory
-from symlearn.results import Detail, Step
+from symlearn.results import Detail, Step, Transcript
 from symlearn.search.case import Case
 from symlearn.search.patterns import Pattern
+
+MAX_CASES = 200  # many cases come to one branch, but more than this are not described
 
 
 def stated(obligation: Obligation) -> Step:
@@ -23,16 +28,41 @@ def stated(obligation: Obligation) -> Step:
     return replace(step, claim=claim, given=given, actions=actions, payoffs=payoffs, notation=notation)
 
 
+def settled_step(theory: Theory, obligation: Obligation, theorem: Theorem) -> Step:
+    has_unknowns = theory.variables or (obligation.payoffs and not obligation.at_ends)
+    method = "algebra and Z3" if theorem.by_solver else "algebra" if has_unknowns else "arithmetic"
+    return replace(stated(obligation), method=method)
+
+
 class Recorder:
     def __init__(self, theory: Theory, obligation: Obligation, statement: Statement, detail: Detail) -> None:
         self.theory, self.obligation, self.statement, self.detail = theory, obligation, statement, detail
         self.count = 0
+        self.keeps_branches = detail in (Detail.BRANCHES, Detail.QUERIES)
+        self.cases: list[tuple[Case, Pattern]] = []
 
     def reached(self, case: Case, pattern: Pattern) -> None:
         """A case in which the claim holds."""
         self.count += 1
+        if self.keeps_branches and self.count <= MAX_CASES:
+            self.cases.append((case.copy(), pattern))
 
     def step(self, theorem: Theorem) -> Step:
-        has_unknowns = self.theory.variables or (self.obligation.payoffs and not self.obligation.at_ends)
-        method = "algebra and Z3" if theorem.by_solver else "algebra" if has_unknowns else "arithmetic"
-        return replace(stated(self.obligation), method=method, count=self.count)
+        step = replace(settled_step(self.theory, self.obligation, theorem), count=self.count)
+        if self.keeps_branches and self.count <= MAX_CASES:
+            step = replace(step, branches=branches.described(self.theory, self.obligation, theorem, self.cases))
+        if self.detail == Detail.QUERIES:
+            step = replace(step, queries=scripts_of(theorem))
+        if self.detail >= Detail.QUERIES:
+            step = replace(step, transcript=Transcript(*self._sizes(), transcripts.written(theorem)))
+        return step
+
+    def _sizes(self) -> tuple[int, int | None]:
+        """The statement's scope begins with its own bounds on n, and goes on with the rule's assumptions."""
+        own = Language(self.theory.rules).scope
+        lower, upper = self.statement.scope[:2]
+        return _bound(lower), None if upper in own else _bound(upper)
+
+
+def _bound(comparison: Term) -> int:
+    return int(sides(comparison)[1].value[0])

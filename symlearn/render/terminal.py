@@ -14,7 +14,7 @@ from symlearn.language.syntax import Node
 from symlearn.render import wording
 from symlearn.render.plain import plain, safe
 from symlearn.render.wording import label, short
-from symlearn.results import Comparison, Limit, Region, Report, Result, Step, Verdict, scope_text
+from symlearn.results import Comparison, Limit, Region, Report, Result, Step, Verdict, Verification, scope_text
 from symlearn.rules.files import dumps
 from symlearn.rules.rule import Rule
 
@@ -61,8 +61,20 @@ def _(rule: Rule, steps: bool) -> Iterable[str]:
 
 @_lines.register
 def _(report: Report, steps: bool) -> Iterable[str]:
-    lasting = {} if report.assumptions_last is None else {"assumptions_last": report.assumptions_last}
-    return [*_heading(report.rule, report.scope), *_verdicts({**report, **lasting}, steps)]
+    return [*_heading(report.rule, report.scope), *_verdicts(report.claims, steps)]
+
+
+@_lines.register
+def _(verification: Verification, steps: bool) -> Iterable[str]:
+    yield from _heading(verification.rule, verification.scope)
+    shown: set[Step] = set()
+    for claim, result in verification.claims.items():
+        yield f"  {label(claim):23}{'verified':16}{wording.CHECKED[result.checked]}"
+        yield from _details(result, steps, shown)
+    if verification.options:
+        yield from ("", f"  {wording.narrowing(verification.options)}")
+    if others := [label(name) for name in verification.rule.properties if name not in verification]:
+        yield from ("", f"  The certificate says nothing of: {', '.join(others)}.")
 
 
 @_lines.register
@@ -103,8 +115,14 @@ def _details(result: Result, steps: bool, shown: set[Step]) -> Iterator[str]:
 
 
 def _step(step: Step) -> Iterator[str]:
-    notes = [note for note in (step.sizes, step.method, f"{step.count} branches" * (step.count > 1)) if note]
-    yield f"{INDENT}· {step.title}" + f"  [{', '.join(notes)}]" * bool(notes)
+    notes = [note for note in (step.sizes, step.method) if note]
+    if step.count > 1:
+        notes.append(f"{step.count} branches")
+    if step.checked:
+        notes.append(f"checked: {step.checked}")
+    if step.theorem:
+        notes.append(f"theorem {step.theorem}")
+    yield f"{INDENT}· {step.title}  [{', '.join(notes)}]" if notes else f"{INDENT}· {step.title}"
     if step.claim and len(str(step.claim)) < 200:
         yield f"{INDENT}    {plain(step.claim)}" + (f"   where {plain(step.given)}" if step.given else "")
 

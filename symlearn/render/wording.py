@@ -1,6 +1,7 @@
 """What every renderer says in the same words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from symlearn.cases import Figure
 from symlearn.derivations import Derivation
@@ -83,3 +84,14 @@ def dropped(limit: Limit) -> str:
     if limit.dropped is None:
         return f"nothing was dropped: the rule is affine in {limit.small}"
     return f"dropped: terms of order {limit.small}^{limit.dropped}" + " or higher" * (not limit.dropped_exactly)
+
+
+CHECKED = {"kernel": "by the kernel alone", "kernel+solver": "by the kernel, with some arithmetic on Z3's word"}
+
+
+def narrowing(options: Mapping[str, Any]) -> str:
+    """In full, since the line of the scope leaves long assumptions out."""
+    words = [f"--{key} {options[key]}" for key in ("actions", "environments") if key in options]
+    words += [f'--set "{word}={value}"' for word, value in options.get("set", {}).items()]
+    words += [f'--assume "{assumption}"' for assumption in options.get("assume", ())]
+    return f"This is verified only with {' '.join(words)}."

@@ -26,22 +26,19 @@ How the scripts combine
   A property is proved by the results that it cites and the obligations that it lists.
   An obligation holds if every one of its scripts is unsat. Any solver for QF_NRA will do: cvc5 01-001.smt2
 
-  symlearn evaluates an obligation once for each case. A script asserts the conditions of one case (marked `case`)
-  and what is known of its unknowns (marked `known`), and then denies one of three things:
-    - that each comparison, with its arithmetic as the rule has it, comes out as symlearn took it;
-    - that the case cannot occur;
-    - that the two cases into which it is split leave nothing out.
+  The scripts are drawn from the steps of the kernel's proof. Each is of one of three kinds:
+    - it denies some identities, each between a term and what the kernel took it to be, over a common denominator;
+    - it denies that some sums, products and quotients have the signs that the kernel drew from those of their parts;
+    - it is a query that the kernel put to Z3, exactly as the kernel wrote it.
+  Whatever is not arithmetic, such as a sum over the actions or an exp, is an unknown real.
 
 What the scripts take on trust
 
   - The results marked `cites` below, which reduce a property to its obligations.
-  - The reading of the rule, its assumptions and its obligations as these comparisons, the list of the ways
-    in which actions can coincide, and exact arithmetic on plain numbers.
-  - The lines marked `known`: the ranges of probabilities and payoffs, and the lemmas below.
-  - Sums, maxima and expectations over unnamed actions or payoffs. Each is an unknown real. Sums are linear, have the
-    sign of their terms, and obey Cauchy-Schwarz; a maximum is attained; n and counts are whole numbers.
-  - exp, log and roots. Each is an unknown real. exp is positive and increasing, turns sums into products, is undone
-    by log, and lies within its Taylor bounds; a root satisfies its equation.
+  - The kernel's reading of the rule, its assumptions and its obligations as formulas.
+  - The kernel's other steps: logic, cases, substitution, its laws of sums, maxima, expectations, exp, log and roots,
+    and exact arithmetic on plain numbers. They give each script its premises, and put the scripts together.
+    `symlearn check --certificate` saves every step, and `symlearn verify` replays them.
 
   A refutation has no script: its counterexample is replayed exactly, and `symlearn evaluate` does so again.
 """
@@ -81,7 +78,8 @@ def _section(answer: Answer, proofs: Proofs, prefix: str) -> Iterator[str]:
         yield f"  {label(claim)}: {label(result.verdict)}"
         for step in result.steps if claim in proofs.proved else ():
             use = f"obligation {proofs.obligations[step]}" if step.method else "cites"
-            yield f"    {use}: {step.title}" + f" ({step.sizes})" * bool(step.sizes)
+            notes = "".join(f" ({note})" for note in (step.sizes, step.theorem) if note)
+            yield f"    {use}: {step.title}{notes}"
     for step, number in proofs.obligations.items():
         yield from ("", f"  Obligation {number}: {step.title}", *(f"    {line}" for line in _statement(step)))
         first, *others = (prefix + name for name in proofs.scripts(step))
@@ -94,7 +92,7 @@ def _statement(step: Step) -> Iterator[str]:
     yield from [f"given {plain(step.given)}"] if step.given else []
     yield from [f"claim: {plain(step.claim)}"] if step.claim else []
     yield from (f"where {plain(head)} = {plain(body)}" for head, body in step.notation)
-    yield f"settled by {step.method}"
+    yield f"settled by {step.method}; checked: {step.checked}"
 
 
 def earlier_export(folder: str | PathLike[str]) -> list[Path]:

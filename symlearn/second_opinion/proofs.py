@@ -51,5 +51,4 @@ def proofs_in(answer: Answer, seconds: float) -> Proofs:
 def _claims(answer: Answer) -> dict[str, Result]:
     if isinstance(answer, Result):
         return {"claim": answer}
-    lasting = answer.assumptions_last if isinstance(answer, Report) else None
-    return dict(answer) if lasting is None else {**answer, "assumptions_last": lasting}
+    return answer.claims if isinstance(answer, Report) else dict(answer)

@@ -7,7 +7,7 @@ from symlearn.render.plain import safe
 from symlearn.second_opinion.opinions import Finding, Opinion, Rechecked
 
 WORDS = {Finding.DISPUTED: "DISPUTED", Finding.NOT_RECHECKED: "not re-checked"}
-ON_TRUST = "It takes on trust the theorems, the cases of actions, and the facts about sums, maxima and exp."
+ON_TRUST = "It leaves to the kernel the logic, the reading of the rule, and the laws of sums, maxima and exp."
 
 
 def opinion_text(opinion: Opinion) -> str:

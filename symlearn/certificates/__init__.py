@@ -1,0 +1,1 @@
+"""Certificates: the kernel's proofs as a file, and their replay against a rule."""

@@ -1,0 +1,34 @@
+"""Makes proofs again, with the kernel's own arithmetic wherever it can stand in for Z3's word."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+
+from symlearn.errors import InternalError, InvalidCertificate
+from symlearn.kernel.terms import Term
+from symlearn.kernel.theorems import RULES, Theorem, by_solver
+from symlearn.prover import transcripts
+from symlearn.prover.scripts import scripts_of
+from symlearn.results import Step
+from symlearn.search.arithmetic import contradiction
+
+
+def rebuilt(steps: Sequence[Step]) -> Iterator[tuple[int, Step]]:
+    """Each with its place. The shortest come first, since time may run out."""
+
+    @cache
+    def by_arithmetic(formulas: tuple[Term, ...], effort: int, strategy: int) -> Theorem:
+        """With the conclusion of the solver's step and no hypotheses, so the later steps say what they did."""
+        return contradiction(formulas, thorough=True) or by_solver(formulas, effort, strategy)
+
+    proofs = [(place, step, step.transcript) for place, step in enumerate(steps) if step.transcript is not None]
+    for place, step, transcript in sorted(proofs, key=lambda proof: len(proof[2].text)):
+        try:
+            theorem = transcripts.replayed(*json.loads(transcript.text), rules=RULES | {"by_solver": by_arithmetic})[-1]
+        except InvalidCertificate as error:
+            raise InternalError(f"in the proof that {step.title}, without the solver, {error}") from error
+        better = replace(step, transcript=replace(transcript, text=transcripts.written(theorem)))
+        if step.queries:
+            better = replace(better, queries=scripts_of(theorem))
+        yield place, better if theorem.by_solver else replace(better, method="algebra", checked="kernel")

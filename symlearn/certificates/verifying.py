@@ -1,0 +1,109 @@
+"""Puts a certificate's theorems in the place of the search, and lets the checks come to their own verdicts."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from symlearn.certificates.document import parsed
+from symlearn.checks.properties import assumptions_last, verdicts
+from symlearn.core.point import Point
+from symlearn.errors import InputError, InvalidCertificate
+from symlearn.kernel.theorems import Theorem
+from symlearn.prover.ledger import Entry, Ledger, Routes
+from symlearn.prover.obligation import Obligation
+from symlearn.prover.recorder import settled_step
+from symlearn.prover.strategy import Prover, Settled
+from symlearn.prover.theory import Theory
+from symlearn.prover.transcripts import replayed
+from symlearn.results import Result, Verdict, Verification, scope_text
+from symlearn.rules.reading import narrowed
+from symlearn.rules.rule import Rule
+
+
+class Offer(NamedTuple):
+    """A theorem, and what the certificate says that it proves. The title only saves trying it for everything."""
+
+    title: str
+    least: int
+    most: int | None
+    theorem: Theorem
+
+
+class OfferedLedger(Ledger):
+    """Is offered the theorems for an obligation when it first looks for one, and judges them as it does any other."""
+
+    def __init__(self, theory: Theory, offers: Sequence[Offer]) -> None:
+        super().__init__(theory)
+        self.offers = offers
+        self.asked: set[Obligation] = set()
+
+    def entry_at(self, obligation: Obligation, size: int) -> Entry | None:
+        if obligation not in self.asked and obligation.tree is not None:
+            self.asked.add(obligation)
+            for title, least, most, theorem in self.offers:
+                if title == obligation.title:
+                    self.record(obligation, Entry(least, most, theorem, settled_step(self.theory, obligation, theorem)))
+        return super().entry_at(obligation, size)
+
+
+class Verifier(Prover):
+    """A prover that never looks for a proof."""
+
+    def __init__(self, theory: Theory, offers: Sequence[Offer]) -> None:
+        super().__init__(theory, 1)
+        self.ledger = OfferedLedger(theory, offers)
+
+    @cached_property
+    def setting(self) -> Point | None:
+        """The one thing sought: a point in scope, since contradictory assumptions would prove anything."""
+        finder = Prover(self.theory, 1)
+        while finder.setting is None and finder.try_harder():
+            pass
+        return finder.setting
+
+    def settle(self, obligation: Obligation, routes: Routes = ()) -> Settled:
+        return Settled(self.ledger.steps(obligation, routes) or (), obstacle="no theorem says so")
+
+
+def outcome(rule: Rule, content: bytes) -> Verification | InvalidCertificate:
+    try:
+        return verified(rule, parsed(content))
+    except InvalidCertificate as error:
+        return error
+
+
+def verified(rule: Rule, document: Mapping[str, Any]) -> Verification:
+    options, claimed = document["options"], document["properties"]
+    if not claimed:
+        raise InvalidCertificate("it holds no proof")
+    known = {*rule.properties, "assumptions_last"} if rule.kind == "learning" else {*rule.properties}
+    if not claimed.keys() <= known:
+        raise InvalidCertificate(f"it claims a property that {rule.kind} rules do not have")
+    theorems = replayed(document["terms"], document["steps"])
+    entries = (entry for entries in claimed.values() for entry in entries)
+    offers = dict.fromkeys(Offer(e["obligation"], e["least"], e["most"], theorems[e["step"]]) for e in entries)
+    try:
+        rule = narrowed(
+            rule, *map(options.get, ("actions", "set")), options.get("assume", ()), options.get("environments")
+        )
+        results = _results(Verifier(Theory((rule,)), list(offers)), list(claimed))
+    except InputError as error:
+        raise InvalidCertificate(f"it does not fit this rule: {error.lines()[0]}") from None
+    if failed := [name for name, result in results.items() if result.verdict != Verdict.PROVED]:
+        why = "it is of another rule, or is damaged"
+        raise InvalidCertificate(f"its theorems do not prove {', '.join(failed)} of this rule: {why}")
+    lasting = results.pop("assumptions_last", None)
+    return Verification(results, rule, scope_text(rule), lasting, options)
+
+
+def _results(verifier: Verifier, claimed: Sequence[str]) -> dict[str, Result]:
+    if verifier.setting is None:
+        raise InvalidCertificate("no point was found that satisfies its assumptions, so it may cover nothing")
+    wanted = [name for name in verifier.theory.rule.properties if name in claimed]
+    found = dict(verdicts(verifier, wanted))
+    results = {name: found[name] for name in wanted}
+    if "assumptions_last" in claimed:
+        results["assumptions_last"] = assumptions_last(verifier)
+    return results

@@ -1,0 +1,21 @@
+"""What a reader is shown in place of a generated claim, which is too long to read."""
+
+from dataclasses import dataclass
+
+from symlearn.language.syntax import TRUE, Node
+from symlearn.prover.obligation import Obligation
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A quantity in the obligation's notation, for the cases in which `when` holds. It has no part in the proof."""
+
+    name: str
+    quantity: Node
+    when: Node = TRUE
+    is_signed: bool = True  # its sign is why it is shown
+
+
+@dataclass(frozen=True, eq=False)
+class Illustrated(Obligation):
+    shown: tuple[Shown, ...] = ()
