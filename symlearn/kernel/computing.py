@@ -114,7 +114,6 @@ class _Compiler:
         u is set to 0, which leaves the Laplacian of w without its last row and column.
         """
         outer = term.args[0]
-        require(outer.op == "sum" and outer.args[1].op == "sum", "expected a sum of sums")
         weight, actions = self.code(outer.args[1].args[1]), range(1, self.size + 1)
 
         def code(elements: Elements) -> Number:

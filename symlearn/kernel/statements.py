@@ -79,19 +79,24 @@ class Response:
         self.today = {name: _unknown(f"'{name}", each) for name, each in {**rule.parameters, **rule.state}.items()}
         self.today["n"] = _constant(SIZE)
         self.today |= {name: _constant(self.read(value).value) for name, value in rule.values.items()}
-        self.matrices = {key: self._table([e for row in rows for e in row]) for key, rows in rule.matrices.items()}
         if rule.sigma:
-            self.today["sigma"] = self._table(rule.sigma)
+            self.today["sigma"] = self._table([self.read(share) for share in rule.sigma])
         if "choose" in rule.formulas:
             self.today["sigma"] = cache(lambda k: self.read(rule.formulas["choose"], i=k))
+        self.matrices = {key: self._matrix(rows) for key, rows in rule.matrices.items()}
         self.low, self.high = map(self.read, rule.payoffs)
 
     def read(self, formula: Node, names: Names | None = None, /, **given: Term) -> Reading:
         scope = {**(names or self.today), **{name: _constant(value) for name, value in given.items()}}
         return Reader(self.rule.definitions, scope).read(formula)
 
-    def _table(self, formulas: Sequence[Node]) -> Meaning:
-        items = [Reading(number(item.value)) if item.op == "number" else self.read(item) for item in formulas]
+    def _matrix(self, rows: Sequence[Sequence[Node]]) -> Meaning:
+        def read(item: Node, j: int, i: int) -> Reading:
+            return Reading(number(item.value)) if item.op == "number" else self.read(item, j=number(j), i=number(i))
+
+        return self._table([read(item, j, i) for j, row in enumerate(rows, 1) for i, item in enumerate(row, 1)])
+
+    def _table(self, items: Sequence[Reading]) -> Meaning:
         values = Term("list", tuple(item.value for item in items))
         partly = [(place, item.defined) for place, item in enumerate(items, 1) if item.defined is not TRUE]
 
@@ -105,6 +110,7 @@ class Response:
         """The points that claims cover. One where an assumption is undefined is not among them."""
         rule, sigma = self.rule, self.today.get("sigma")
         found = [equal(SIZE, rule.actions)] if rule.actions else []
+        found += [part for value in rule.values.values() if (part := self.read(value).defined) is not TRUE]
         if sigma and rule.kind == "learning":
             found.append(_each_action(lambda k: _holds(strictly(lambda share: compare(share, ">", 0), sigma(k)))))
             if not rule.sigma and "choose" not in rule.formulas:
@@ -146,7 +152,8 @@ class Response:
 
     def keeps_assumptions(self, j: Term, x: Term) -> Reading:
         kept = (_holds(self.read(assumption, self.tomorrow(j, x))) for assumption in self.rule.state_assumptions)
-        return _indicator(joined("and", *kept))
+        singles = (self.tomorrow(j, x)[name]().defined for name in self.rule.updates if not self.rule.state[name])
+        return _indicator(joined("and", *singles, *kept))
 
     def imitation_formula(self, key: str, *arguments: Term) -> Reading:
         """`switch` of an action and a payoff for each member of the group, or `explore` of those and r."""
@@ -247,6 +254,8 @@ class Language:
         words |= {"updates_defined": first.updates_defined, "keeps_assumptions": first.keeps_assumptions}
         words |= {key: partial(first.imitation_formula, key) for key in ("switch", "explore")}
         words["definite"] = lambda weights, strict: _indicator(Term("definite", (weights,), strict is not ZERO))
+        words["named"] = lambda value: Reading(Term("named", (value,)))
+        words |= {f"our {word}": meaning for word, meaning in words.items()}  # no rule's name can hide these
         words |= {name: meaning for name, meaning in first.today.items() if claim.in_rule_names or name == "sigma"}
         return words | {name: _unknown(f"'{name}") for name in self.functions}
 

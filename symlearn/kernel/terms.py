@@ -93,9 +93,14 @@ class Term:
         if (term := _alive.get((op, args, value))) is not None:
             return term
         require(op in ARITIES and ARITIES[op] in (None, len(args)), "no such term")
+        require(all(type(arg) is Term for arg in args), "expected terms")
         require(VALUES[op](value) if op in VALUES else value is None, "a term has a value of the wrong kind")
         require(op not in LOOPS or args[0].op in SETS, "a loop runs over a set")
         require(op != "entry" or args[1].op == "list", "an entry is of a list")
+        # These two read the syntax of their argument, so no variable may stand for it.
+        require(op != "witness" or args[0].op == "any", "a witness is of `any`")
+        sums = (args[0], *args[0].args[1:]) if op == "definite" else ()
+        require(all(each.op == "sum" and each.args[0] is ACTIONS for each in sums), "expected sums over all actions")
         term = _alive[op, args, value] = object.__new__(cls)
         term.op, term.args, term.value = op, args, value
         free, loose = frozenset([term] if op == "variable" else ()), value + 1 if op == "bound" else 0

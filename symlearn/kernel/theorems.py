@@ -160,5 +160,6 @@ def _reads_size(term: Term) -> bool:
 @_rule
 def by_solver(formulas: tuple[Term, ...], effort: int, strategy: int) -> Sequent:
     """Z3 finds that the formulas cannot all hold. Every theorem that follows from this one is marked."""
+    require(0 < effort < 2**32, "Z3 would take this effort for no limit")
     require(solver.solve(solver.Query(formulas).script, effort, strategy).possible is False, "Z3 does not confirm it")
     return frozenset(), either(*map(negation, formulas))

@@ -12,7 +12,7 @@ from symlearn.errors import InternalError
 from symlearn.kernel.terms import Rejected
 from symlearn.language.interpreter import Undefined
 from symlearn.prover.ledger import Entry, Ledger
-from symlearn.prover.models import probes
+from symlearn.prover.models import probes, probes_at
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.recorder import Recorder
 from symlearn.prover.sampling import Probe, Sampler
@@ -20,7 +20,7 @@ from symlearn.prover.theory import Theory
 from symlearn.results import Detail
 from symlearn.search.case import Case
 from symlearn.search.closing import GLANCE, Open
-from symlearn.search.patterns import Pattern, Plan, Search, Worlds
+from symlearn.search.patterns import FalseAt, Pattern, Plan, Search, Worlds
 from symlearn.search.world import Budget, OutOfWork, Stuck
 
 CASES = 1500  # that one attempt may open, and
@@ -63,7 +63,9 @@ class Attempts:
     def sample(self, obligation: Obligation, count: int, tries: int, start: int = 2) -> Probe | None:
         """Looks for a failure at the first few sizes from `start` on."""
         for size in itertools.islice(self.sizes(start), count):
-            if (probe := self.sampler.search(obligation, size, max(min(tries, 12), tries * 2 // size))) is not None:
+            probe = self.sampler.search(obligation, size, max(min(tries, 12), tries * 2 // size), self.patience)
+            self.starved = self.starved or self.sampler.starved
+            if probe is not None:
                 return probe
         return None
 
@@ -105,8 +107,8 @@ class Attempts:
         try:
             theorem = search.theorem()
         except Stuck as stuck:
-            if isinstance(stuck, Open) and target is not None:
-                self._try_model(stuck, obligation, target)
+            if target is not None:
+                self._try_guesses(stuck, target, least)
             is_starved = isinstance(stuck, OutOfWork) or search.budget.gave_up
             self.obstacle, self.starved = str(stuck), self.starved or is_starved
             self.failed[key] = patience if is_starved else float("inf"), self.obstacle
@@ -117,8 +119,14 @@ class Attempts:
             raise InternalError(f"a proof that {obligation.title} is of another statement")
         return True
 
-    def _try_model(self, dead_end: Open, obligation: Obligation, target: Obligation) -> None:
-        if target is obligation or not target.variables:
-            for probe in probes(self.theory, target, dead_end, self.sizes):
-                if self.sampler.within_range(target, probe) and self.sampler.fails(target, probe):
-                    raise Fails(probe)
+    def _try_guesses(self, dead_end: Stuck, target: Obligation, least: int) -> None:
+        """A model with far more actions than it names is passed over, since a smaller n may fail too."""
+        guesses: list[Probe] = []
+        if isinstance(dead_end, Open):
+            most = max(least, len(dead_end.case.world.named) + 1, next(self.sizes(least), least))
+            guesses = [each for each in probes(self.theory, target, dead_end, self.sizes) if each.point.size <= most]
+        elif isinstance(dead_end, FalseAt) and (point := self.sampler.first_setting(least)) is not None:
+            guesses = probes_at(self.sampler, target, point, dead_end.labels)
+        for probe in guesses:
+            if self.sampler.within_range(target, probe) and self.sampler.fails(target, probe):
+                raise Fails(probe)

@@ -79,7 +79,7 @@ class Ledger:
     def _along(self, route: Route | Callable[[int], Route], size: int) -> tuple[int | None, Steps] | None:
         """How far from this n a route reaches, and its steps."""
         ends, steps = [size] if callable(route) else [], []
-        for part in route(size) if callable(route) else route:
+        for part in (parts := route(size) if callable(route) else route):
             if isinstance(part, Step):
                 steps.append(part)
             elif (entry := self.entry_at(part, size)) is None:
@@ -87,7 +87,7 @@ class Ledger:
             else:
                 steps.append(entry.step)
                 ends += [] if entry.most is None else [entry.most]
-        if not any(step.checked for step in steps):  # a route that is empty at this n proves nothing
+        if all(isinstance(part, Step) for part in parts):  # a route that is empty at this n proves nothing
             return None
         return min(ends, default=None), tuple(steps)
 

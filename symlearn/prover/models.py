@@ -14,7 +14,7 @@ from symlearn.core.shrink import lottery, sure
 from symlearn.kernel.statements import Language
 from symlearn.kernel.terms import SIZE, Term, loop, variable
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.sampling import Probe
+from symlearn.prover.sampling import Probe, Sampler
 from symlearn.prover.theory import Theory
 from symlearn.search.case import Case, Split
 from symlearn.search.closing import Open
@@ -87,11 +87,23 @@ class _Reading:
         labels = {action: label for label, action in self.places.items()}
         bound = {name: labels[self.chosen[variable(f"#{name}")]] for name in obligation.actions.split()}
         bound |= {name: self.value(variable(f"chance {name}")) for name in obligation.chances.split()}
-        names = obligation.payoffs.split()
-        payoffs = [tuple(self.value(variable(f"payoff {name}")) for name in names)]
         if obligation.at_ends or is_binary:
-            payoffs = list(itertools.product((low, high), repeat=len(names)))
-        return [Probe(point, bound | dict(zip(names, each, strict=True))) for each in payoffs]
+            return _at_ends(obligation, Probe(point, bound), low, high)
+        return [Probe(point, bound | {x: self.value(variable(f"payoff {x}")) for x in obligation.payoffs.split()})]
+
+
+def _at_ends(obligation: Obligation, probe: Probe, low: Number, high: Number) -> list[Probe]:
+    names = obligation.payoffs.split()
+    choices = (dict(zip(names, ends, strict=True)) for ends in itertools.product((low, high), repeat=len(names)))
+    return [Probe(probe.point, {**probe.bound, **payoffs}) for payoffs in choices]
+
+
+def probes_at(sampler: Sampler, obligation: Obligation, point: Point, labels: tuple[int, ...]) -> list[Probe]:
+    """For an obligation that has no unknown but its actions."""
+    actions, prepared = obligation.actions.split(), sampler.scope(point)
+    if prepared is None or len(labels) < len(actions) or obligation.chances or "pi" in obligation.reads:
+        return []
+    return _at_ends(obligation, Probe(point, dict(zip(actions, labels, strict=False))), prepared[0]["lo"], prepared[0]["hi"])
 
 
 def _inverted(case: Case, model: Model) -> list[Model]:

@@ -20,6 +20,7 @@ from symlearn.search.patterns import Plan, has_high_power
 from symlearn.search.world import Style
 
 SMALL_SIZES = 4
+MAX_PATIENCE = 4**6
 MAX_LABELS = 8  # more are compared as numbers, unless every action has one
 NOTHING_IN_SCOPE = Obligation("the assumptions cannot hold", "False")
 
@@ -87,7 +88,7 @@ class Prover(Attempts):
 
     def try_harder(self) -> bool:
         """Prepares to go over what is open with more patience, unless that can make no difference."""
-        if not self.starved:
+        if not self.starved or self.patience >= MAX_PATIENCE:
             return False
         self.patience, self.starved = 4 * self.patience, False
         self.settled = {key: found for key, found in self.settled.items() if found.proved or found.probe}
@@ -152,7 +153,7 @@ class Prover(Attempts):
             if not (
                 is_next and (self._by_routes(obligation, routes, size, size) or self._at_size(obligation, routes, size))
             ):
-                return self._beyond(obligation, proved, size + 1)
+                return self._beyond(obligation, routes, proved, size + 1)
             proved.append(size)
         start = max(proved, default=1) + 1
         if self._by_routes(obligation, routes, start, None):
@@ -161,7 +162,7 @@ class Prover(Attempts):
         if last >= start and self._by_routes(obligation, routes, last + 1, None):
             return self._outcome(obligation, routes)
         self.obstacle = obstacle
-        return self._beyond(obligation, [*proved, *itertools.takewhile(last.__ge__, self.sizes(start))], last + 1)
+        return self._beyond(obligation, routes, [*proved, *itertools.takewhile(last.__ge__, self.sizes(start))], last + 1)
 
     def _last_proved(self, obligation: Obligation, routes: Routes, start: int) -> int:
         """How far from `start` the general proof reaches, by doubling and then halving."""
@@ -173,14 +174,16 @@ class Prover(Attempts):
                 stride, growing = stride // 2, False
         return good
 
-    def _beyond(self, obligation: Obligation, proved: list[int], first: int) -> Settled:
+    def _beyond(self, obligation: Obligation, routes: Routes, proved: list[int], first: int) -> Settled:
         """Looks for a failure where the proofs stop, and at a few larger n."""
         obstacle = self.obstacle or "no proof for every n was found"
         starts = (first, first + 1, *(at for at in (2 * first, 10 * first, 50 * first) if at <= 300))
         for size in dict.fromkeys(filter(None, (next(self.sizes(at), None) for at in starts))):
             self.refute_by_sample(obligation, 1, 120, size)
             if size <= MAX_UNROLLED // 2:
-                self._unrolled(obligation, size, obligation, 1 / 4)
+                self._at_size(obligation, routes, size, 1 / 4)
+            else:
+                self._by_routes(obligation, routes, size, size, 1 / 4)
         settled = f"; it holds for n = {ranges_text(tuple(proved))}" if proved else ""
         return Settled(sizes=tuple(proved), obstacle=obstacle + settled)
 
@@ -196,11 +199,11 @@ class Prover(Attempts):
                 return True
         return False
 
-    def _at_size(self, obligation: Obligation, routes: Routes, size: int) -> bool:
+    def _at_size(self, obligation: Obligation, routes: Routes, size: int, share: float = 1) -> bool:
         """With every action named."""
         for route in [[obligation], *(route(size) for route in routes if callable(route))]:
             parts = [part for part in route if isinstance(part, Obligation)]
-            if parts and all(self._unrolled(part, size, _target(part, obligation)) for part in parts):
+            if parts and all(self._unrolled(part, size, _target(part, obligation), share) for part in parts):
                 return True
         return False
 
@@ -262,4 +265,4 @@ class Prover(Attempts):
 
 def _target(part: Obligation, obligation: Obligation) -> Obligation | None:
     """Where a part of a route fails, the obligation is tried at that point, if the point says enough."""
-    return obligation if part is obligation or obligation.tree is None else None
+    return obligation if part is obligation or not obligation.variables else None

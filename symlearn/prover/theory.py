@@ -98,9 +98,19 @@ class Theory:
         names = {"n": domain.size, "lo": first.low, "hi": first.high, "pi": means, "behaviour": first}
         names["labels"] = self.labels[0]
         if self.samples:
-            return names | {"F": remembered(imitation)}
-        names["updates_defined"], names["keeps_assumptions"] = partial(_updates_defined, first), partial(_keeps, first)
-        return names | {"sigma": first.sigma, "L": remembered(learning) if second else learning}
+            names["F"] = remembered(imitation)
+            names |= {key: partial(_imitation_formula, first, key) for key in ("switch", "explore")}
+        else:
+            names["updates_defined"] = partial(_updates_defined, first)
+            names["keeps_assumptions"] = partial(_keeps, first)
+            names |= {"sigma": first.sigma, "L": remembered(learning) if second else learning}
+        return names | {f"our {word}": meaning for word, meaning in names.items()}  # no rule's name can hide these
+
+
+def _imitation_formula(behaviour: Behaviour, key: str, *arguments: Value) -> Value:
+    """`switch` of an action and a payoff for each member of the group, or `explore` of those and r."""
+    letters = [*"ixjykz"[: 2 + 2 * behaviour.rule.samples], "r"]
+    return behaviour.run(behaviour.rule.formulas[key], **dict(zip(letters, arguments, strict=False)))
 
 
 def _updates_defined(behaviour: Behaviour, j: Value, x: Value, i: Value) -> int:

@@ -28,7 +28,7 @@ from symlearn.kernel.terms import (
 from symlearn.language.syntax import SIGNS
 from symlearn.search.polynomials import MAX_TERMS, Poly, constant_of
 from symlearn.search.proofs import Proof, assumed, contradiction, discharged, law, logic
-from symlearn.search.signs import MIXED, Knowledge, Literal, Signed, constant, raised, times
+from symlearn.search.signs import MIXED, Knowledge, Literal, Signed, constant, flipped, raised, times
 from symlearn.search.values import Value
 from symlearn.search.world import Fact, Outcome, Stuck, Unfolding, World
 
@@ -143,7 +143,11 @@ class Case(Knowledge):
         first, second = term.args
         signs, proof = self.signs_of(first - second)
         if signs >= MIXED:
-            raise self._split(self.value(first - second).ratio, NOT_NEGATIVE)
+            split = self._split(self.value(first - second).ratio, NOT_NEGATIVE)
+            poly = self.ring.written[split.formula.args[0]]
+            if split.formula.value in (NOT_NEGATIVE, flipped(NOT_NEGATIVE)):  # |a − b| and |b − a| split alike
+                split = Split(has_sign(poly.term, NOT_NEGATIVE if poly.lead > 0 else flipped(NOT_NEGATIVE)))
+            raise split
         return self._branch(term, second if -1 in signs else first, proof)
 
     def _entry(self, term: Term) -> Outcome:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
-from symlearn.kernel.terms import Term, instance, member
+from symlearn.kernel.terms import ACTIONS, TRUE, Term, instance, member
 from symlearn.search import double_sums, inequalities, lemmas
 from symlearn.search.case import Case
+from symlearn.search.parts import parts_of
 from symlearn.search.proofs import Impossible, Proof, contradiction, law, logic
 from symlearn.search.queries import (
     Model,
@@ -185,6 +186,7 @@ def _moves(case: Case, atoms: list[Term]) -> Iterator[list[Move]]:
     own = [atom for atom in atoms if case.home(atom.free) is case]
     pieces = [atom for atom in own if atom.op == "sum"]
     totals = [total for total in case.sums if total in case.values and _is_about(case, total, present)]
+    yield [(largest, partial(case.value, largest)) for largest in _extremes(case)]
     if len(case.members) < MAX_MEMBERS:
         yield from (
             [(formula, partial(_witness, case, Fact(formula, proof)))] for formula, proof in case.existentials[:]
@@ -201,7 +203,7 @@ def _moves(case: Case, atoms: list[Term]) -> Iterator[list[Move]]:
     curved = [
         atom
         for atom in pieces
-        if any(part.op in ("inverse", "exp", "log", "root", "if") for part in inequalities.parts(atom.args[1]))
+        if any(part.op in ("inverse", "exp", "log", "root", "if") for part in parts_of(atom.args[1]))
     ]
     yield [(("jensen", atom), partial(inequalities.jensen, case, atom, close_briefly)) for atom in curved]
     yield from ([move] for move in _at_members(case, totals))
@@ -209,6 +211,17 @@ def _moves(case: Case, atoms: list[Term]) -> Iterator[list[Move]]:
         yield [(("member", label), partial(_as_member, case, label))]
     if len(case.members) < MAX_MEMBERS:
         yield from ([(("some", atom), partial(inequalities.zero_unless_some, case, atom))] for atom in pieces)
+
+
+def _extremes(case: Case) -> list[Term]:
+    """Where every action is beaten by another in some entry, the best and the worst in that entry are worth a look."""
+    found = []
+    for universal, _ in case.universals:
+        if universal.args[0].op == "actions":
+            inner = [part for part in parts_of(universal.args[1]) if part.op == "any" and part.loose]
+            entries = [part for part in parts_of(*inner) if part.op == "apply" and part.args == (Term("bound", (), 0),)]
+            found += [Term("max", (ACTIONS, way, TRUE)) for entry in entries for way in (entry, -entry)]
+    return found
 
 
 def _is_about(case: Case, total: Term, atoms: set[Term]) -> bool:

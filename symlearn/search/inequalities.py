@@ -13,6 +13,7 @@ from symlearn.kernel.terms import ONE, ZERO, Term, compare, instance, loop, nega
 from symlearn.search import loops
 from symlearn.search.case import Case, Split, is_subset
 from symlearn.search.loops import Apart, glance_only
+from symlearn.search.parts import parts_of, replaced
 from symlearn.search.polynomials import constant_of
 from symlearn.search.proofs import added_up, logic
 from symlearn.search.queries import atoms_in
@@ -216,12 +217,12 @@ def jensen(case: Case, total: Term, close: Closer) -> None:
     if among.op == "draws":
         varying = element
     else:
-        entries = [part for part in parts(term) if part.op == "apply" and part.args == (element,)]
+        entries = [part for part in parts_of(term) if part.op == "apply" and part.args == (element,)]
         if len(set(entries)) != 1:
             return
         varying = entries[0]
     hole = laws.variable("varying")
-    function = _replaced(term, varying, hole)
+    function = replaced(term, varying, hole)
     if element in function.free or hole not in function.free:
         return
     mean = loop("sum", among, element, varying) / count(among)
@@ -234,13 +235,3 @@ def jensen(case: Case, total: Term, close: Closer) -> None:
                 return
 
 
-def parts(term: Term) -> Iterator[Term]:
-    yield term
-    for arg in term.args:
-        yield from parts(arg)
-
-
-def _replaced(term: Term, old: Term, new: Term) -> Term:
-    if term is old or not old.free <= term.free:
-        return new if term is old else term
-    return Term(term.op, tuple(_replaced(arg, old, new) for arg in term.args), term.value)

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from symlearn.kernel import theorems
+from symlearn.kernel.computing import is_true
 from symlearn.kernel.laws import equal
 from symlearn.kernel.statements import Statement
 from symlearn.kernel.terms import (
@@ -15,6 +18,7 @@ from symlearn.kernel.terms import (
     Rejected,
     Term,
     compare,
+    instance,
     loop,
     member,
     negation,
@@ -26,12 +30,14 @@ from symlearn.kernel.theorems import Theorem
 from symlearn.search import loops
 from symlearn.search.case import HIGH_POWER, Case
 from symlearn.search.closing import Open, close
+from symlearn.search.parts import parts_of
 from symlearn.search.polynomials import RingFull
 from symlearn.search.proofs import NOTHING, Impossible, Proof, assumed, by_cases, cut, law, logic, substituted
 from symlearn.search.setting_up import first_case
 from symlearn.search.splitting import prove
 from symlearn.search.world import Budget, Stuck, Style
 
+T = TypeVar("T")
 MAX_ATOMS = 2000
 MAX_WRITTEN_OUT = 4  # with more actions than this, nobody reads the cases of plain arithmetic
 Chosen = Mapping[Term, Term]  # for each action of a statement, the named action that it is
@@ -51,6 +57,14 @@ class Pattern:
     chosen: Chosen = field(default_factory=dict)
 
 
+class FalseAt(Stuck):
+    """A goal with no unknowns is false where its actions have these labels."""
+
+    def __init__(self, reason: str, labels: tuple[int, ...]) -> None:
+        super().__init__(reason)
+        self.labels = labels
+
+
 class Worlds:
     """The first cases that have been set up. Statements about one rule share them, with all that they have worked out."""
 
@@ -64,8 +78,8 @@ class Worlds:
         assumptions: tuple[Term, ...],
         style: Style,
         budget: Budget,
-        work: Callable[[Case], Proof],
-    ) -> Proof:
+        work: Callable[[Case], T],
+    ) -> T:
         """Raises `Impossible` where the assumptions contradict each other."""
         key = named, assumptions, style
         while True:
@@ -115,7 +129,7 @@ class Search:
         try:
             known = theorems.by_computing(chain[-1], size)
         except Rejected as error:
-            raise Stuck(str(error)) from None
+            raise FalseAt(str(error), _first_failure(chain[-1], len(actions), size)) from None
         why = [self._in_outline(Pattern(), lambda case: case.proved(equal(SIZE, size))), Proof(NOTHING, lambda: known)]
         for action, universal in zip(actions, reversed(chain), strict=False):
             why += [assumed(member(action, ACTIONS)), law("specialise", universal, action)]
@@ -211,17 +225,17 @@ class Search:
             return logic(goal, impossible.proof)
 
 
+def _first_failure(universal: Term, depth: int, size: int) -> tuple[int, ...]:
+    """The first actions at which nested `all`s are false, as far as that can be computed."""
+    with contextlib.suppress(Rejected):
+        for label in range(1, size + 1 if depth else 0):
+            if not is_true(there := instance(universal, number(label)), size):
+                return label, *_first_failure(there, depth - 1, size)
+    return ()
+
+
 def _next_action(pattern: Pattern) -> Term:
     return variable(f"#action {len(pattern.named) + 1}")
-
-
-def parts_of(*terms: Term) -> list[Term]:
-    """Each once."""
-    found, seen = list(terms), set(terms)
-    for term in found:
-        found += [arg for arg in dict.fromkeys(term.args) if arg not in seen]
-        seen.update(term.args)
-    return found
 
 
 def has_high_power(term: Term) -> bool:
