@@ -25,9 +25,10 @@ from symlearn.results import Interval, Region, Result, Verdict, scope_text
 from symlearn.rules.reading import narrowed, read_rule
 from symlearn.rules.rule import Rule
 
-MAX_ROUNDS = 24
-MAX_HALVINGS = 4
-RETREATS = 4
+MAX_ROUNDS = 32
+MAX_HALVINGS = 8
+MAX_RETREATS = 16
+RETREATS = 3  # between two halvings
 SETBACKS = 4  # attempts on one interval that may run out of work, for each unit of patience
 MAX_PATIENCE = 4**6
 Piece = tuple[Number | None, Number | None, bool, bool]
@@ -53,6 +54,7 @@ class _Search:
         self.whole, self.rule, self.parameter, self.claim = whole, whole.theory.rule, parameter, claim
         self.failures = Failures(whole, parameter)
         self.inside, self.open = Line(), self.failures.allowed()
+        self.fruitless: set[Obligation] = set()  # with over two actions, all points ruled out no more than one did
         self.starved = False  # an interval was left open for want of work
 
     def try_harder(self) -> bool:
@@ -62,13 +64,14 @@ class _Search:
             return False
         self.whole.patience *= 4
         self.starved = self.failures.starved = False
+        self.fruitless.clear()
         return True
 
     def rounds(self) -> Iterator[Region]:
         queue, retreats, halvings = [self.open], 0, 0
         for _ in range(MAX_ROUNDS):
             queue = [Line.of(*piece) for line in queue for piece in (line & self.open).pieces()]
-            if not queue or retreats > 3 * RETREATS:
+            if not queue or retreats > MAX_RETREATS:
                 return
             (piece,) = queue.pop(0).pieces()
             holds, settled = self._try(piece)
@@ -137,8 +140,11 @@ class _Search:
         with contextlib.suppress(Unsure):
             if wanted:
                 found |= self.failures.at_probe(obligation, probe)
-            if wanted - found:
-                found |= self.failures.anywhere(obligation, size)
+            if wanted - found and obligation not in self.fruitless:
+                more = self.failures.anywhere(obligation, size)
+                if size > 2 and not (more & wanted) - found:
+                    self.fruitless.add(obligation)
+                found |= more
             # Where each n rules out a little more, no one of them is enough.
             if wanted - found and size > 3 and not self.rule.actions and not is_for_one_size:
                 found |= self.failures.anywhere(obligation, None)

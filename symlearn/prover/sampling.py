@@ -148,7 +148,7 @@ class Sampler:
         self.starved = False
         if self.first_setting(size) is None:
             return None
-        self.allowance.terms = TERMS * patience
+        self.allowance.terms = TERMS * max(patience, 1)
         try:
             return self._search(obligation, size, tries)
         finally:

@@ -12,6 +12,8 @@ from symlearn.prover.theory import Theory
 from symlearn.results import Detail, Result, Verdict, scope_text
 from symlearn.rules.rule import Rule
 
+GLANCE = 1 / 16  # the patience of a first look for refutations
+SETBACKS = 6  # its attempts on one property that may run out of work
 Answers = Iterator[tuple[str, Result]]
 
 
@@ -68,9 +70,12 @@ class Check:
     def _quick_refutations(self) -> Answers:
         """One hard property must not use up the time in which another would be refuted at once."""
         unsettled = Result(Verdict.UNKNOWN, "", scope_text(self.rule))
+        prover = HastyProver(self.prover.theory, GLANCE)
+        prover.settled = dict(self.prover.settled)
         for name in [name for name in self.properties if name != "valid" and name not in self.results]:
+            prover.setbacks = SETBACKS
             with contextlib.suppress(TooHard):
-                found = dict(verdicts(self.prover, [name], known={"valid": unsettled, **self.results}))[name]
+                found = dict(verdicts(prover, [name], known={"valid": unsettled, **self.results}))[name]
                 if found.verdict == Verdict.REFUTED:
                     self.results[name] = found
                     yield name, found

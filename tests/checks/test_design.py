@@ -61,6 +61,9 @@ def test_an_invalid_rule_cannot_be_compared():
         ({"B": "a * b", "parameters": ["a", "b"], "assume": ["0 < b < a"]}, "absolutely_expedient", "(0, 1]"),
         ({"B": "a * sigma[1] * sigma[2]", "actions": 2}, "valid", "[-1, 4]"),
         ({"B": "a * n"}, "valid", "[0, 0]"),
+        ({"B": "a / n", "actions": 30}, "valid", "[0, 30]"),
+        ({"B": "b", "parameters": ["b", "a"], "assume": ["a == 2 * b"]}, "valid", "[0, 2]"),
+        ({"B": "sqrt(a) - 1"}, "valid", "[1, 4]"),
         ({"B": "1 - exp(-a)"}, "monotone", "(0, ∞)"),
     ],
 )
