@@ -14,7 +14,7 @@ from symlearn.search.arithmetic.formulas import Known, by_clauses, conditions_in
 from symlearn.search.arithmetic.products import by_products
 from symlearn.search.proofs import Proof, assumed
 
-QUICK_WORK = 60_000  # a unit takes about a microsecond
+QUICK_WORK = 200_000  # a unit takes about a microsecond
 THOROUGH_WORK = 3_000_000
 
 

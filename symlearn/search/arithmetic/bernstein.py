@@ -26,7 +26,9 @@ from symlearn.search.arithmetic.conditions import (
 )
 from symlearn.search.proofs import Proof, assumed, by_cases, checked, hypotheses_of, logic
 
-MAX_DEPTH = 14
+
+class TooDeep(NoProof):
+    """The box has been divided as often as allowed, and no point has turned up at which the goal holds."""
 
 
 class End(NamedTuple):
@@ -75,13 +77,13 @@ class Subdivision:
     poly: fmpq_mpoly
     equations: tuple[Proof, ...]
 
-    def refute(self, box: Box, depth: int = 0) -> Proof:
-        """FALSE, since the goal holds nowhere in the box."""
+    def refute(self, box: Box, depth: int) -> Proof:
+        """FALSE, since the goal holds nowhere in the box. That may be divided `depth` times over."""
         expansion = self._expanded(self.poly, box)
         if positive := [powers for powers, value in expansion.coefficients.items() if value > 0]:
-            if depth == MAX_DEPTH:
-                raise NoProof
-            return self._halved(box, *self._cut(box, expansion, positive), depth + 1)
+            if depth == 0:
+                raise TooDeep
+            return self._halved(box, *self._cut(box, expansion, positive), depth - 1)
         if self.goal.strict:
             return self._certified(box, expansion)
         return self._strictly(box, expansion, depth)
@@ -91,10 +93,11 @@ class Subdivision:
         scaled, shifted = list(unknowns), list(unknowns)
         for slot, interval in box.items():
             scaled[slot] = interval.low.value + unknowns[slot] * (1 if interval.width is None else interval.width)
+        spread = [int(poly.degrees()[slot]) + 1 for slot, side in box.items() if side.high or side.low.value]
+        self.space.spend(100 + 8 * len(poly) + 4 * prod(spread))
         poly = poly.compose(*scaled)
         degrees = {slot: int(degree) for slot, degree in enumerate(poly.degrees()) if degree > 0}
         bounded = {slot: degree for slot, degree in degrees.items() if box[slot].high is not None}
-        self.space.spend(100 + 8 * len(poly) + 4 * prod(degree + 1 for degree in bounded.values()))
 
         def reversed_in_bounded(original: fmpq_mpoly) -> dict[Exponents, fmpq]:
             return {

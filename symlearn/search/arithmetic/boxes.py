@@ -7,6 +7,7 @@ remain. So a simplex is a box too, and the corners of a polytope are corners of 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from flint import fmpq, fmpq_mpoly
 
 from symlearn.kernel import terms
 from symlearn.kernel.terms import FALSE, ONE, ZERO, Term, both, compare, has_sign, negation, number, variable
-from symlearn.search.arithmetic.bernstein import End, Interval, Subdivision
+from symlearn.search.arithmetic.bernstein import End, Interval, Subdivision, TooDeep
 from symlearn.search.arithmetic.conditions import (
     NON_NEGATIVE,
     POSITIVE,
@@ -25,8 +26,10 @@ from symlearn.search.arithmetic.conditions import (
     refuted_constant,
 )
 from symlearn.search.arithmetic.linear import is_implied, linear_contradiction
+from symlearn.search.arithmetic.squares import hidden_squares
 from symlearn.search.proofs import Proof, algebra, assumed, by_cases, cut, discharged, logic, substituted
 
+SHALLOW, DEEP = 6, 24  # how many times over a box is divided, before and after a look for squares
 VALUE, LOW, HIGH = (variable(f"#between {name}") for name in ("value", "low", "high"))
 SHARE = (VALUE - LOW) / (HIGH - LOW)
 
@@ -41,7 +44,29 @@ class Bound(NamedTuple):
 
 def refute_on_region(space: Workspace, goal: Condition, inequalities: Sequence[Condition]) -> Proof:
     """FALSE, since the goal, which is an inequality, holds nowhere that the others do."""
-    return Chart(space, goal, goal.poly).refute(_irredundant(space, connected(inequalities, goal.degrees)))
+    walls = _irredundant(space, connected(inequalities, goal.degrees))
+    try:
+        return Chart(space, goal, goal.poly, SHALLOW).refute(walls)
+    except TooDeep:
+        roots = hidden_squares(space, goal.poly, [wall.poly for wall in walls if wall.linear])
+        return _by_pieces(space, goal, walls, roots)
+
+
+def _by_pieces(space: Workspace, goal: Condition, walls: list[Condition], roots: list[fmpq_mpoly]) -> Proof:
+    """Cuts the region where the first of the roots is 0, and each piece further as far as it needs."""
+    if not roots:
+        return Chart(space, goal, goal.poly, DEEP).refute(walls)
+
+    def piece(side: Condition) -> Proof:
+        if empty := linear_contradiction(space, [*walls, side]):
+            return empty
+        narrower = _irredundant(space, [*walls, side])
+        if len(roots) > 1 and side in narrower:
+            with suppress(TooDeep):
+                return Chart(space, goal, goal.poly, 1).refute(narrower)
+        return _by_pieces(space, goal, narrower, roots[1:])
+
+    return space.split(roots[0], NON_NEGATIVE, piece)
 
 
 def _irredundant(space: Workspace, inequalities: Sequence[Condition]) -> list[Condition]:
@@ -60,6 +85,7 @@ class Chart:
     space: Workspace
     goal: Condition
     poly: fmpq_mpoly
+    depth: int
     box: tuple[tuple[int, Interval], ...] = ()
     equations: tuple[Proof, ...] = ()
 
@@ -67,7 +93,7 @@ class Chart:
         box = dict(self.box)
         remaining = [slot for slot, degree in enumerate(self.poly.degrees()) if degree > 0 and slot not in box]
         if not remaining:
-            return Subdivision(self.space, self.goal, self.poly, self.equations).refute(box)
+            return Subdivision(self.space, self.goal, self.poly, self.equations).refute(box, self.depth)
         inequalities = connected(inequalities, remaining)
         slots = sorted({*remaining, *(slot for inequality in inequalities for slot in inequality.degrees)})
         slot = min(slots, key=lambda slot: self._difficulty(slot, inequalities, slot in remaining))
@@ -78,7 +104,8 @@ class Chart:
         if not lows and not highs:
             return self.space.split(self.space.unknowns[slot], NON_NEGATIVE, lambda side: self.refute([*others, side]))
         if len(lows) > 1 or len(highs) > 1:
-            return self._by_tighter(*(lows if len(lows) > 1 else highs)[:2], inequalities)
+            rivals = lows if len(lows) > 1 else highs
+            return self._by_tighter(rivals[0], rivals[1], inequalities)
         if lows and highs:
             return self._between(slot, lows[0], highs[0], others)
         return self._beyond(slot, (lows or highs)[0], others)
@@ -158,11 +185,8 @@ class Chart:
         return logic(FALSE, *reasons, substituted(discharged(proof, above, equation), values))
 
     def _extended(self, slot: int, interval: Interval, value: fmpq_mpoly, equation: Proof) -> Chart:
-        self.space.spend(len(self.poly) * len(value) ** min(int(self.poly.degrees()[slot]), 3) // 4)
-        values = list(self.space.unknowns)
-        values[slot] = value
         box, equations = (*self.box, (slot, interval)), (*self.equations, equation)
-        return replace(self, poly=self.poly.compose(*values), box=box, equations=equations)
+        return replace(self, poly=self.space.replaced(self.poly, slot, value), box=box, equations=equations)
 
 
 def _distance(bound: Bound) -> Term:

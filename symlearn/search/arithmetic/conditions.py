@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import prod
+from math import comb, prod
 
 from flint import fmpq, fmpq_mpoly
 
@@ -125,6 +125,11 @@ def _together(first: Condition, second: Condition) -> Condition:
     return oriented(first.poly, common, first.term, logic(has_sign(first.term, common), first.proof, restated))
 
 
+def _size_of_power(poly: fmpq_mpoly, power: int) -> int:
+    """A bound on the work: FLINT cannot be interrupted, so it is paid for in advance."""
+    return comb(len(poly) + power, min(len(poly), power)) if len(poly) > 1 else power
+
+
 class Workspace:
     """The ring of one question, and the work that may still be spent on it, in operations on coefficients."""
 
@@ -160,9 +165,20 @@ class Workspace:
                 self.spend(prod(map(len, parts)))
                 self.polys[term] = prod(parts[1:], start=parts[0])
             else:
-                self.spend((len(parts[0]) * term.value) ** min(len(parts[0]) - 1, 2) if len(parts[0]) else 0)
+                self.spend(_size_of_power(parts[0], term.value))
                 self.polys[term] = parts[0] ** term.value
         return self.polys[term]
+
+    def replaced(self, poly: fmpq_mpoly, slot: int, value: fmpq_mpoly) -> fmpq_mpoly:
+        """With a value put for one unknown."""
+        self.spend(10 + len(poly) * _size_of_power(value, max(int(poly.degrees()[slot]), 0)) // 8)
+        values = list(self.unknowns)
+        values[slot] = value
+        return poly.compose(*values)
+
+    def on_surface(self, poly: fmpq_mpoly, surface: fmpq_mpoly, slot: int) -> fmpq_mpoly:
+        """Where the surface, which has a constant slope in that unknown, is 0; and free of the unknown."""
+        return self.replaced(poly, slot, self.unknowns[slot] - surface / surface.derivative(slot))
 
     def term(self, poly: fmpq_mpoly) -> Term:
         self.spend(40 * len(poly))

@@ -9,6 +9,7 @@ from symlearn.kernel.terms import Term
 from symlearn.search.arithmetic.conditions import NoProof, Workspace
 
 EFFORT = 20_000  # Z3's steps
+STRATEGY = 1  # the one that takes any nesting of `and` and `or`
 WORK_OF_A_QUERY = 6000
 
 
@@ -17,7 +18,7 @@ def core(space: Workspace, formulas: Sequence[Term]) -> list[Term]:
 
     def possible(kept: list[Term]) -> bool | None:
         space.spend(WORK_OF_A_QUERY)
-        return solver.solve(solver.Query(kept).script, EFFORT).possible
+        return solver.solve(solver.Query(kept).script, EFFORT, STRATEGY).possible
 
     kept = list(formulas)
     if (answer := possible(kept)) is None:

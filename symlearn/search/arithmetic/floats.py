@@ -36,9 +36,10 @@ def likely_support(
     programme.a_matrix_.start_, programme.a_matrix_.index_, programme.a_matrix_.value_ = starts, places, entries
 
     highs = highspy.Highs()
-    options = {"output_flag": False, "solver": "simplex", "threads": 1, "simplex_iteration_limit": MAX_ITERATIONS}
-    for name, value in options.items():
-        highs.setOptionValue(name, value)
+    highs.setOptionValue("output_flag", False)
+    highs.setOptionValue("solver", "simplex")
+    highs.setOptionValue("threads", 1)
+    highs.setOptionValue("simplex_iteration_limit", MAX_ITERATIONS)
     highs.passModel(programme)
     highs.run()
     spend(max(highs.getInfo().simplex_iteration_count, 0) * len(entries) // 200)

@@ -11,6 +11,7 @@ from symlearn.search.arithmetic.conditions import Condition, Workspace
 from symlearn.search.arithmetic.linear import linear_contradiction
 from symlearn.search.proofs import Proof, assumed, discharged, logic
 
+MAX_DEGREE = 64  # a condition of higher degree is left out
 Known = dict[Term, Proof]  # formulas with their proofs
 
 
@@ -27,7 +28,8 @@ def flattened(known: Known) -> Known:
 
 def conditions_in(space: Workspace, known: Known) -> list[Condition]:
     space.spend(10 * len(known))
-    return [space.stated(formula, proof) for formula, proof in known.items() if formula.op == "sign"]
+    stated = (space.stated(formula, proof) for formula, proof in known.items() if formula.op == "sign")
+    return [condition for condition in stated if condition.poly.total_degree() <= MAX_DEGREE]
 
 
 def by_clauses(space: Workspace, known: Known, close: Callable[[Known], Proof], is_first: bool = True) -> Proof:

@@ -13,7 +13,6 @@ from symlearn.search.arithmetic.conditions import (
     NON_ZERO,
     Condition,
     Exponents,
-    NoProof,
     Workspace,
     absurd,
     connected,
@@ -75,13 +74,7 @@ def eliminated(space: Workspace, condition: Condition, equation: Condition, slot
     """The condition without an unknown, in which the equation has a constant slope."""
     if slot not in condition.degrees:
         return condition
-    slope = equation.slope(slot)
-    if slope is None:
-        raise NoProof
-    space.spend(len(condition.poly) * len(equation.poly) ** min(condition.degrees[slot], 3))
-    values = list(space.unknowns)
-    values[slot] -= equation.poly / slope
-    poly = condition.poly.compose(*values)
+    poly = space.on_surface(condition.poly, equation.poly, slot)
 
     def expression() -> Term:
         return condition.term + equation.term * space.ring.term((poly - condition.poly) / equation.poly)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 from flint import fmpq_mpoly
@@ -20,6 +21,7 @@ from symlearn.search.arithmetic.conditions import (
 )
 from symlearn.search.arithmetic.floats import likely_support
 from symlearn.search.arithmetic.linear import Product, cancelled
+from symlearn.search.arithmetic.squares import hidden_squares
 from symlearn.search.proofs import Proof
 
 MAX_PRODUCTS = 6000
@@ -69,7 +71,7 @@ def _first(candidates: Iterator[Factor]) -> list[Factor] | None:
 
 def _solved(space: Workspace, factors: list[Factor]) -> Proof | None:
     space.spend(4 * sum(len(factor.poly) for factor in factors))
-    products = [Product(coefficients(poly), *rest) for poly, *rest in factors]
+    products = [Product(coefficients(each.poly), each.conditions, each.multipliers, each.strict) for each in factors]
     support = likely_support([each.coefficients for each in products], [each.strict for each in products], space.spend)
     return cancelled(space, [products[index] for index in support])
 
@@ -100,11 +102,13 @@ def _multiples(start: Factor, generators: Sequence[Factor], degree: int) -> Iter
 
 
 def _likely_squares(space: Workspace, conditions: list[Condition]) -> list[Factor]:
-    """Where an inequality is tight inside the region, its derivatives vanish; so the squares are of their factors."""
+    """Where an inequality is tight inside the region, its derivatives vanish; so their factors are guesses too."""
     slots = sorted({slot for each in conditions for slot, degree in each.degrees.items() if degree > 1})
-    unknowns = [space.unknowns[slot] for slot in slots]
-    roots = [*unknowns, *(first - second for place, first in enumerate(unknowns) for second in unknowns[:place])]
-    for condition in conditions:
+    roots = [space.unknowns[slot] for slot in slots]
+    roots += [first + second for first, second in combinations(roots, 2)]
+    walls = [each.poly for each in conditions if each.linear]
+    for condition in (each for each in conditions if not each.linear):
+        roots += hidden_squares(space, condition.poly, walls)
         for slot, degree in condition.degrees.items():
             space.spend(20 * len(condition.poly))
             if degree > 1:
