@@ -10,8 +10,9 @@ from symlearn.checks.properties import verdicts
 from symlearn.checks.region import as_assumption, regions
 from symlearn.errors import InputError
 from symlearn.prover.hasty import HastyProver, TooHard
+from symlearn.prover.ledger import Routes
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.strategy import Prover
+from symlearn.prover.strategy import Prover, Settled
 from symlearn.prover.theory import Theory
 from symlearn.results import Bias, Result, Verdict
 from symlearn.rules.reading import narrowed
@@ -19,28 +20,36 @@ from symlearn.rules.rule import Rule
 
 PATIENCE = 1 / 2  # advice is a courtesy, and must not hold up a second look at what is unknown
 SETBACKS = 2  # attempts that may run out of work, for one question
+SAMPLES = 12  # points at which an obligation is tried first
 INTERVALS = 8  # that are tried for the region of a lone parameter
 REPAIRS = 100  # sets of assumptions that may be tried
 OPEN_REPAIR = 25  # one that is neither proved nor refuted counts as this many
-ACTIONS_PER_REPAIR = 25  # and any other counts once more for each this many actions
+LABELS_PER_REPAIR = 10  # and any other counts once more for each this many actions that the rule names
 ATTITUDES = {
     attitude: about_learning(attitude, f"2 * L(i, (x + y) / 2, i) {relation} L(i, x, i) + L(i, y, i)", "i", "x y")
     for attitude, relation in (("averse to risk", ">="), ("seeking risk", "<="))
 }
 
 
-def _prover(theory: Theory) -> Prover:
-    prover = HastyProver(theory, PATIENCE)
-    prover.setbacks = SETBACKS
-    return prover
+class _Sceptic(HastyProver):
+    """The rule has been refuted once, so a look for a failure comes before any search for a proof."""
+
+    def __init__(self, theory: Theory) -> None:
+        super().__init__(theory, PATIENCE)
+        self.setbacks = SETBACKS
+
+    def settle(self, obligation: Obligation, routes: Routes = ()) -> Settled:
+        if obligation not in self.settled and (probe := self.sample(obligation, 2, SAMPLES)) is not None:
+            self.settled[obligation] = Settled(probe=probe)
+        return super().settle(obligation, routes)
 
 
-def _verdicts(rule: Rule, wanted: list[str]) -> dict[str, Verdict]:
+def _verdicts(rule: Rule, wanted: list[str], known: Mapping[str, Result] | None = None) -> dict[str, Verdict]:
     """Unknown where it is too hard, and not applicable where the rule's assumptions cannot hold."""
     found = dict.fromkeys(wanted, Verdict.UNKNOWN)
     try:
         with contextlib.suppress(TooHard):
-            for name, result in verdicts(_prover(Theory((rule,))), wanted, shrunk=False):
+            for name, result in verdicts(_Sceptic(Theory((rule,))), wanted, shrunk=False, known=known):
                 found[name] = result.verdict
     except InputError:
         return dict.fromkeys(wanted, Verdict.NOT_APPLICABLE)
@@ -51,8 +60,10 @@ def proved_in(rule: Rule, results: Mapping[str, Result]) -> Iterator[tuple[str, 
     """Each refuted or inapplicable property, with the narrower environments in which it has been proved so far."""
     failed = [name for name, result in results.items() if result.verdict in (Verdict.REFUTED, Verdict.NOT_APPLICABLE)]
     found: dict[str, tuple[str, ...]] = dict.fromkeys(failed, ())
+    # Validity is about every payoff in the range, so its proof covers the payoffs of any narrower environment.
+    known = {"valid": results["valid"]} if results["valid"].verdict == Verdict.PROVED else {}
     for environments in ("binary", "sure") if failed and rule.environments == "general" else ():
-        for name, verdict in _verdicts(narrowed(rule, environments=environments), failed).items():
+        for name, verdict in _verdicts(narrowed(rule, environments=environments), failed, known).items():
             if name in failed and verdict == Verdict.PROVED:
                 found[name] += (environments,)
                 yield name, found[name]
@@ -60,7 +71,7 @@ def proved_in(rule: Rule, results: Mapping[str, Result]) -> Iterator[tuple[str, 
 
 def bias(prover: Prover) -> Bias:
     """Of a rule that this prover has shown to be biased."""
-    hasty = _prover(prover.theory)
+    hasty = _Sceptic(prover.theory)
     hasty.settled = dict(prover.settled)
 
     def fails(obligation: Obligation) -> bool:
@@ -86,7 +97,7 @@ def repair(rule: Rule, refuted: Result) -> tuple[str, ...]:
         verdict = _verdicts(narrowed(rule, assume=assumptions), ["valid"])["valid"]
         if verdict == Verdict.PROVED:
             return assumptions
-        work -= OPEN_REPAIR if verdict == Verdict.UNKNOWN else 1 + (rule.actions or 0) // ACTIONS_PER_REPAIR
+        work -= OPEN_REPAIR if verdict == Verdict.UNKNOWN else 1 + rule.labels[0] // LABELS_PER_REPAIR
         if work <= 0:
             break
     return ()
