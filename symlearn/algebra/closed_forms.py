@@ -1,23 +1,17 @@
 """f and g, or EIP, in the papers' notation."""
 
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 from symlearn.algebra import coefficients, coordinates, games
-from symlearn.algebra.closing import (
-    Quantity,
-    at,
-    closed,
-    confirmed,
-    is_literal,
-    names_in_use,
-    proposals,
-    size,
-    written_out,
-)
+from symlearn.algebra.closing import closed, confirmed, regrouped, stated
 from symlearn.algebra.cross_check import CrossCheck, checked_drift
-from symlearn.algebra.motion import Motion
+from symlearn.algebra.proposing import proposals
+from symlearn.algebra.quantities import Glossary, Quantity, at_the_mean, at_x, motion
+from symlearn.algebra.verbatim import with_marked_factors
+from symlearn.algebra.writing import is_literal, written_out
 from symlearn.checks import learning
 from symlearn.checks.conditions import holds
 from symlearn.checks.imitation import about_pairs, about_triples
@@ -25,16 +19,15 @@ from symlearn.checks.notation import NOTATION
 from symlearn.checks.properties import refuse_bad_input, verdicts
 from symlearn.derivations import Derivation, Form, Line
 from symlearn.language import build
-from symlearn.language.inline import fresh
-from symlearn.language.interpreter import Domain, Scope, Value
-from symlearn.language.syntax import Node, free_names, index, name, number
+from symlearn.language.build import size
+from symlearn.language.syntax import TRUE, Node, free_names, index, name, number
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
 from symlearn.prover.theory import Theory
 from symlearn.results import Verdict
-from symlearn.rules.behaviour import Behaviour
 from symlearn.rules.reading import read_rule
 
+FLOWS = Glossary(NOTATION)
 LARGE = 12  # from this many labelled actions on, forms are left as the definition gives them
 
 
@@ -48,15 +41,15 @@ def _unchecked(prover: Prover, population: Sequence[int], game: bool) -> Iterato
     rule, gain = prover.theory.rule, "eip" if prover.theory.samples else "g"
     plain = _Forms(prover, by_means=False)
     if prover.theory.labels[0] < LARGE:
-        f = plain.each(plain.written)
-        first = Derivation(rule, {"f": f, gain: _weighted(f)})
+        f = plain.definition
+        first = Derivation(rule, {"f": f, gain: _weighted(prover, f)})
         yield first
         valid = _validity(prover)
         yield replace(first, valid=valid)
     else:
         valid = _validity(prover)
-    forms = _Forms(prover, _needs_only_means(prover))
-    found = replace(forms.derivation(gain, valid == Verdict.PROVED), valid=valid)
+    forms = _Forms(prover, by_means=True) if _needs_only_means(prover) else plain
+    found = replace(forms.derivation(gain, plain), valid=valid)
     yield found
     extra: dict[str, Form] = coefficients.of(prover, forms.by_means)
     if population:
@@ -79,12 +72,11 @@ def _f_in_any_bandit(prover: Prover, found: Derivation) -> Form:
     if found.rule.environments == "general":
         return found.forms["f"]
     general = Prover(Theory((read_rule({**found.rule.table, "environments": "general"}),)), prover.patience)
-    gain = "eip" if found.rule.samples else "g"
-    return _Forms(general, _needs_only_means(general)).derivation(gain, is_valid=False).forms["f"]
+    return _Forms(general, _needs_only_means(general)).f_and_more()[0]
 
 
 def _needs_only_means(prover: Prover) -> bool:
-    """Whether what a group adds to f is affine in each member's payoff."""
+    """Whether what a group adds to f is affine in each member's payoff, the premise of `ours.means_only`."""
     rule = prover.theory.rule
     if rule.environments != "general":
         return rule.environments == "sure"
@@ -104,128 +96,138 @@ def _needs_only_means(prover: Prover) -> bool:
     return prover.sample(affine, 2, 60) is None and prover.prove(affine) is not None
 
 
-def _weighted(f: Form) -> Node:
-    """Σ f(i) πᵢ."""
+def _gain(f: Form) -> Quantity:
+    """Σ f(i) πᵢ, for an f that the kernel has confirmed. It is defined wherever the definition of the gain is."""
     if isinstance(f, Node):
-        return build.total("i", build.mul(f, index("pi", name("i"))))
-    return build.add(*(build.mul(part, index("pi", number(k))) for k, part in enumerate(f, 1)))  # type: ignore[arg-type]
+        return Quantity(Node("sum", (Node("mul", (f, index("pi", name("i")))), TRUE), "i"))
+    return Quantity(Node("add", tuple(Node("mul", (part, index("pi", number(k)))) for k, part in _entries(f))))
+
+
+def _entries(f: Form) -> list[tuple[int, Node]]:
+    assert not isinstance(f, Node)
+    return [(label, part) for label, part in enumerate(f, 1) if isinstance(part, Node)]
+
+
+def _weighted(prover: Prover, f: Form) -> Node:
+    """The gain with f put in, and with the factors that do not depend on i in front."""
+    if isinstance(f, Node):
+        f = with_marked_factors(f)
+        tidy = build.total("i", build.mul(f, index("pi", name("i"))))
+    else:
+        f = tuple(with_marked_factors(part) for _, part in _entries(f))
+        tidy = build.add(*(build.mul(part, index("pi", number(k))) for k, part in _entries(f)))
+    return regrouped(prover, _gain(f), tidy)
 
 
 class _Forms:
+    """With `by_means`, each payoff in a definition is replaced by its mean, which must have been proved exact."""
+
     def __init__(self, prover: Prover, by_means: bool) -> None:
         self.prover, self.rule, self.by_means = prover, prover.theory.rule, by_means
-        self.f = Quantity(lambda scope, domain: Motion.of(scope, by_means).f(scope["i"]), "i")
-        self.gain = Quantity(lambda scope, domain: Motion.of(scope, by_means).gain())
+        self.words = motion(self.rule, at_the_mean if by_means else None)
+        self.f = self.words.quantity("f(i)", "i")
         self.large = is_literal(prover) and prover.theory.labels[0] >= LARGE
+        self.stated = cache(partial(stated, prover))
 
     @cached_property
     def weights(self) -> coordinates.Coordinates | None:
         return coordinates.find(self.prover)
 
+    @cached_property
+    def definition(self) -> Form:
+        return self.each(self.stated)
+
     def written(self, quantity: Quantity) -> Node:
-        return written_out(self.prover, quantity)
+        return written_out(self.prover, quantity.calculation)
 
     def each(self, find: Callable[[Quantity], Node], quantity: Quantity | None = None) -> Form:
         """f, or another quantity in i: one formula, or one for each action."""
+        quantity = quantity or self.f
         if not is_literal(self.prover):
-            return find(quantity or self.f)
-        return tuple(find(at(quantity or self.f, i=k + 1)) for k in range(self.rule.actions or 0))
+            return find(quantity)
+        return tuple(find(quantity.at(i=k + 1)) for k in range(self.rule.actions or 0))
 
-    def derivation(self, gain: str, is_valid: bool) -> Derivation:
-        prover = self.prover
-        first = at(self.f, i=1) if is_literal(prover) else self.f
+    def at_first(self, quantity: Quantity) -> Quantity:
+        return quantity.at(i=1) if is_literal(self.prover) else quantity
+
+    def derivation(self, gain: str, drawn: "_Forms") -> Derivation:
+        f, speed, candidates = self.f_and_more()
+        total = _weighted(self.prover, f)
+        if candidates is None:
+            found = proposals(self.prover, _gain(f).calculation)
+            candidates = [formula for formula in found if size(formula) < size(total)]
+        g = confirmed(self.prover, _gain(f), candidates) or total
+        steps: dict[str, tuple[Line, ...]] = {}
+        if not self.large:
+            first = Line(total, "the definition, with f put in")
+            steps = self.steps(f, drawn) | {gain: (first,) if g == total else (first, Line(g, "by algebra"))}
+        if speed is None:
+            return Derivation(self.rule, {"f": f, gain: g}, steps)
+        return Derivation(self.rule, {"f": f, gain: g, "speed": speed}, steps, _dynamic(self.prover, speed))
+
+    def f_and_more(self) -> tuple[Form, Node | None, list[Node] | None]:
+        """f; the speed, if there is one; and candidates for the gain, or None where algebra should look for some."""
+        prover, first = self.prover, self.at_first(self.f)
         simplifies = not self.large and any(size(form) <= size(self.written(first)) for form in self.proposed(first))
-        if speed := self.speed() if simplifies else None:
-            variance = Quantity(
-                lambda scope, d: (m := Motion.of(scope, True)).average(lambda i: d.power(m.advantage(i), 2))
-            )
-            f = self.each(lambda q: build.mul(speed, self.written(q)), Quantity(_replicator, "i"))
-            g = build.mul(speed, self.written(variance))
-            g = confirmed(prover, self.gain, [g]) or _weighted(f)
-            return Derivation(
-                self.rule, {"f": f, gain: g, "speed": speed}, self.steps(f, g, gain), _dynamic(prover, speed)
-            )
+        if simplifies and (speed := self.speed()):
+
+            def rescaled(replicator: Quantity) -> Node:
+                product = replace(replicator, tree=Node("mul", (speed, replicator.tree)))
+                return confirmed(prover, product, [build.mul(speed, self.written(replicator))]) or self.stated(product)
+
+            f = self.each(rescaled, self.words.quantity("replicator(i)", "i"))
+            return f, speed, [build.mul(speed, self.written(self.words.quantity("variance")))]
         by_flows = not self.rule.samples and self.by_means and self.rule.environments != "sure"
-        by_flows = by_flows and (is_valid or not self.large)  # a large g goes unconfirmed, and needs Σ f(i) = 0
         by_flows = by_flows and holds(prover, learning.unbiasedness(prover.theory))
         flow_f, flow_g = self.from_flows() if by_flows else ([], [])
-        f = self.each(
-            lambda q: closed(prover, q, [*flow_f, *self.through_sigma(q)]) if simplifies or flow_f else self.written(q)
-        )
-        shorter = proposals(prover, self.gain) if simplifies and not flow_g else []
-        shorter = [formula for formula in shorter if size(formula) < size(_weighted(f))]
-        g = flow_g[0] if self.large and flow_g else confirmed(prover, self.gain, [*flow_g, *shorter]) or _weighted(f)
-        return Derivation(self.rule, {"f": f, gain: g}, {} if self.large else self.steps(f, g, gain))
+        if not (simplifies or flow_f):
+            return self.definition, None, flow_g
+        return self.each(lambda q: closed(prover, q, [*flow_f, *self.through_sigma(q)])), None, flow_g or None
 
     def speed(self) -> Node | None:
         """The factor by which f is the replicator dynamic, if it is."""
-        ratio = Quantity(lambda s, world: world.quotient(self.f.code(s, world), _replicator(s, world)), "i")  # type: ignore[attr-defined]
-        ratio = at(ratio, i=1) if is_literal(self.prover) else ratio
-        for speed in self.proposed(ratio):
-            if speed != build.ZERO and "i" not in free_names(speed) and not _divides_by_payoffs(speed):
-                shares = "p" if self.rule.samples else "sigma"
-                variable = fresh("kjlm", names_in_use(self.prover))
-                average = build.total(variable, build.mul(index(shares, name(variable)), index("pi", name(variable))))
-                formula = build.mul(speed, index(shares, name("i")), build.sub(index("pi", name("i")), average))
-                if confirmed(self.prover, self.f, [formula]):
-                    return speed
+        replicator = self.words.quantity("replicator(i)", "i").tree
+        for speed in self.proposed(self.at_first(self.words.quantity("f(i) / replicator(i)", "i"))):
+            is_a_speed = speed != build.ZERO and "i" not in free_names(speed) and not _divides_by_payoffs(speed)
+            if is_a_speed and confirmed(self.prover, self.f, [Node("mul", (speed, replicator))]):
+                return speed
         return None
 
     def proposed(self, quantity: Quantity) -> list[Node]:
-        return self.through_sigma(quantity) or proposals(self.prover, quantity)
+        return self.through_sigma(quantity) or proposals(self.prover, quantity.calculation)
 
     def through_sigma(self, quantity: Quantity) -> list[Node]:
         """Proposals that write a state of weights through the mixed strategy."""
         if (found := self.weights) is None:
             return []
-
-        def code(scope: Scope, domain: Domain) -> Value:
-            return quantity.code(
-                scope | {"behaviour": Behaviour(self.rule, domain, found.variables(scope, domain))}, domain
-            )
-
-        return list(map(found.in_old_terms, proposals(found.prover, replace(quantity, code=code))))
+        return list(map(found.in_old_terms, proposals(found.prover, found.translated(quantity.calculation))))
 
     def from_flows(self) -> tuple[list[Node], list[Node]]:
-        """Formula (*), and g as a sum over pairs."""
+        """Candidates: formula (*), and g as a sum over pairs."""
         prover = self.prover
         if is_literal(prover):
-            weight, count = Quantity(NOTATION.code("S(j, i) / 2", "ij")), range(1, (self.rule.actions or 0) + 1)
-            find = self.written if self.large or not prover.theory.variables else lambda q: closed(prover, q)
-            return [], [
-                build.add(
-                    *(
-                        build.mul(find(at(weight, j=b, i=a)), _gap(number(a), number(b), 2))
-                        for a in count
-                        for b in count
-                        if a < b
-                    )
-                )
-            ]
-        flow = closed(prover, Quantity(NOTATION.code("W(j, i)", "ij"), "j i"))
+            weight, terms = FLOWS.quantity("S(j, i) / 2", "i j"), []
+            find = self.written if self.large or not prover.theory.variables else partial(closed, prover)
+            for a, b in itertools.combinations(range(1, (self.rule.actions or 0) + 1), 2):
+                terms.append(build.mul(find(weight.at(j=b, i=a)), _gap(number(a), number(b), 2)))
+            return [], [build.add(*terms)]
+        flow = closed(prover, FLOWS.quantity("W(j, i)", "j i"))
         others = build.compare("!=", name("j"), name("i"))
         f, g = (Node("sum", (build.mul(flow, _gap(name("i"), name("j"), power)), others), "j") for power in (1, 2))
-        return [f], [build.div(Node("sum", (g, build.conjunction()), "i"), number(2))]
+        return [f], [build.div(Node("sum", (g, TRUE), "i"), number(2))]
 
-    def steps(self, f: Form, g: Node, gain: str) -> dict[str, tuple[Line, ...]]:
-        drawn, found = _Forms(self.prover, by_means=False), {}
-        stages = [(drawn.each(drawn.written), "the definition, with the rule put in")]
+    def steps(self, f: Form, drawn: "_Forms") -> dict[str, tuple[Line, ...]]:
+        """For each formula of f. A line that repeats an earlier one is left out."""
+        stages = [(drawn.definition, "the definition, with the rule put in")]
         if self.by_means:
             why = "each payoff is sure" if self.rule.environments == "sure" else "this is affine in each payoff"
-            stages.append((self.each(self.written), f"{why}, so only the means matter"))
+            stages.append((self.definition, f"{why}, so only the means matter"))
         stages.append((f, "by algebra"))
-        for place, label in enumerate(["i"] if isinstance(f, Node) else range(1, len(f) + 1)):
-            lines = {form if isinstance(form, Node) else form[place]: why for form, why in reversed(stages)}
-            ordered = dict.fromkeys(form if isinstance(form, Node) else form[place] for form, _ in stages)
-            found[f"f({label})"] = tuple(Line(formula, lines[formula]) for formula in ordered)  # type: ignore[arg-type]
-        total = _weighted(f)
-        found[gain] = (Line(total, "the definition, with f put in"), *[Line(g, "by algebra")] * (g != total))
-        return found
-
-
-def _replicator(scope: Scope, domain: Domain) -> Value:
-    motion = Motion.of(scope, by_means=True)
-    return motion.shares(scope["i"]) * motion.advantage(scope["i"])
+        chains: dict[str, dict[Node, Line]] = {}
+        for form, why in stages:
+            for label, formula in [("i", form)] if isinstance(form, Node) else _entries(form):
+                chains.setdefault(f"f({label})", {}).setdefault(formula, Line(formula, why))
+        return {label: tuple(lines.values()) for label, lines in chains.items()}
 
 
 def _gap(a: Node, b: Node, power: int) -> Node:
@@ -250,10 +252,6 @@ def _dynamic(prover: Prover, speed: Node) -> str:
 
 def drift(prover: Prover) -> Node:
     """f(i) when every action pays x for sure."""
-
-    def code(scope: Scope, domain: Domain) -> Value:
-        return replace(Motion.of(scope, by_means=True), means=lambda k: scope["x"]).f(scope["i"])
-
-    quantity = Quantity(code, "i", "x")
+    quantity = motion(prover.theory.rule, at_x).quantity("f(i)", "i", "x")
     also = [] if is_literal(prover) else _Forms(prover, True).through_sigma(quantity)
     return checked_drift(prover, closed(prover, quantity, also))

@@ -1,217 +1,143 @@
-"""Finds a short formula for a quantity, and has the prover confirm it."""
+"""Finds a short formula for a quantity. Each formula that leaves here is one that the kernel has shown to equal it."""
 
 from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from functools import partial
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import lru_cache
 
-from symlearn.core.reals import Unsure
-from symlearn.errors import InputError
+from symlearn.algebra.proposing import proposals
+from symlearn.algebra.quantities import Quantity, all_different
+from symlearn.algebra.verbatim import conjuncts, unmarked, verbatim
+from symlearn.algebra.writing import is_literal, written_out
+from symlearn.errors import InputError, TimeLimit
+from symlearn.kernel.terms import both, implies, negation
+from symlearn.kernel.theorems import by_logic
 from symlearn.language import build
-from symlearn.language.inline import Formulas, Written, symbol, tree
-from symlearn.language.interpreter import Code, Domain, Interpreter, Scope, Undefined, Value, Vector
-from symlearn.language.syntax import TRUE, Node, name, number
-from symlearn.prover.facts import Facts
-from symlearn.prover.layouts import MAX_LABELS, Layout
+from symlearn.language.syntax import Node, name, number
+from symlearn.prover.ledger import Entry
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.old_readback import Readback
-from symlearn.prover.stage import Stage
 from symlearn.prover.strategy import Prover
-from symlearn.prover.world import OutOfTime
+from symlearn.results import Step
+from symlearn.search.patterns import Plan, Search
+from symlearn.search.world import Stuck, Style
 
-Cases = list[tuple[tuple[Node, ...], Node]]  # conditions, and the value under them
-MAX_CASES = 64
-MAX_WEIGHT = 60
-SECONDS = 0.5
-
-
-@dataclass(frozen=True)
-class Quantity:
-    """A function of some different actions and some payoffs, as code that runs in a theory's scope."""
-
-    code: Code
-    actions: str = ""
-    payoffs: str = ""
-
-    def equal_to(self, formula: Node) -> Obligation:
-        other = Interpreter({}).compile(formula)
-        letters = f"{self.actions} {self.payoffs}".split()
-
-        def claim(scope: Scope, domain: Domain) -> bool:
-            own = {key: scope[key] for key in ("pi", "p", *letters) if key in scope}
-            return domain.compare("==", self.code(scope, domain), other(own | scope["behaviour"].scope, domain))
-
-        different = " and ".join(f"{a} != {b}" for a, b in itertools.combinations(self.actions.split(), 2))
-        return Obligation(
-            "the closed form equals the definition", claim, self.actions, self.payoffs, different, uses="actions pi p"
-        )
+PATIENCE = 1 / 4  # for one candidate: there is always a longer form to fall back on
+PATIENCE_TO_TIDY = 1 / 16  # for one that is hardly shorter than that
+UNCONFIRMED = "no answer: no formula could be proved to equal the definition"
 
 
-def size(formula: Node) -> int:
-    return sum(1 for _ in formula.walk())
+@lru_cache(maxsize=1024)
+def equality(quantity: Quantity, formula: Node) -> Obligation:
+    """Wherever the quantity is defined, the formula is too, and equals it.
+
+    A premise that is undefined does not hold, so "t == t" says just that t is defined.
+    """
+    is_defined = Node("compare", (quantity.tree, quantity.tree), "==")
+    return Obligation(
+        "the closed form equals the definition",
+        Node("compare", (quantity.tree, formula), "=="),
+        quantity.actions,
+        quantity.payoffs,
+        build.conjunction(*all_different(quantity.actions), is_defined),
+        definitions=quantity.glossary.definitions,
+        uses="actions pi p",
+    )
 
 
-def names_in_use(prover: Prover) -> list[str]:
-    rule = prover.theory.rule
-    return [*rule.parameters, *rule.state, "n", "p", "pi", "sigma", "i"]
+def confirmed(
+    prover: Prover, quantity: Quantity, candidates: Iterable[Node], patience: float = PATIENCE
+) -> Node | None:
+    """The first candidate that the kernel shows to equal the quantity."""
+    with _hurried(prover, patience):
+        return next((formula for formula in candidates if _is_proved(prover, equality(quantity, formula))), None)
 
 
-def is_literal(prover: Prover) -> bool:
-    """Whether every action has a label of its own, so that formulas are given action by action."""
-    return prover.theory.labels[0] >= (prover.theory.rule.actions or prover.theory.labels[0] + 1)
-
-
-def written_out(prover: Prover, quantity: Quantity, **given: int) -> Node:
-    """The definition with the rule's formulas put in. It is always right, and often long."""
-    rule, letters = prover.theory.rule, f"{quantity.actions} {quantity.payoffs}".split()
-    different = [build.compare("!=", name(a), name(b)) for a, b in itertools.combinations(quantity.actions.split(), 2)]
-    domain = (_Unrolled if is_literal(prover) else Formulas)(rule.actions, [*names_in_use(prover), *letters], different)
-    variables = {word: symbol(word, each) for word, each in {**rule.parameters, **rule.state}.items()}
-    behaviours = prover.theory.behaviours(domain, variables)
-    if "choose" in rule.formulas:
-        behaviours[0].scope["sigma"] = symbol("sigma", per_action=True)
-    scope = prover.theory.scope(behaviours, symbol("pi", per_action=True)) | {"p": symbol("p", per_action=True)}
-    return tree(quantity.code(scope | {letter: symbol(letter) for letter in letters} | given, domain))
-
-
-class _Unrolled(Formulas):
-    def loop(self, kind: str, body: Vector, condition: Vector | None = None) -> Value:
-        if kind != "sum":
-            return super().loop(kind, body, condition)
-        terms = (
-            self.branch(condition(k) if condition else True, partial(body, k), lambda: 0)
-            for k in range(1, self.size + 1)
-        )
-        return Written(build.add(*map(tree, terms)))
-
-
-def proposals(prover: Prover, quantity: Quantity) -> list[Node]:
-    """What algebra suggests: the value of one branch, in case it serves for all, and a choice among the branches."""
-    labels, rule = prover.theory.labels[0], prover.theory.rule
-    labels = min(labels, rule.actions or labels) if labels <= MAX_LABELS or is_literal(prover) else 0
-    layout = Layout(labels, 0, rule.actions or max(2, labels + 1), rule.actions, rescaled=False)
+@contextmanager
+def _hurried(prover: Prover, most: float) -> Iterator[None]:
+    patience, prover.patience = prover.patience, min(prover.patience, most)
     try:
-        cases = _joined(
-            prover.in_stage(
-                layout, min(SECONDS + labels / 10, prover.patience * 4), lambda stage: _cases(prover, stage, quantity)
-            )
-        )
-    except (OutOfTime, Unsure, ZeroDivisionError):
-        return []
-    if not cases:
-        return []
-    formula = cases[-1][1]
-    for conditions, value in reversed(cases[:-1]):
-        formula = build.choice(build.conjunction(*conditions), value, formula)
-    untied = [value for conditions, value in cases if not any(part.value == "==" for part in conditions)]
-    return list(dict.fromkeys([*untied[: len({*untied}) == 1], formula]))
-
-
-def _cases(prover: Prover, stage: Stage, quantity: Quantity) -> Cases:
-    world, taken = stage.world, [*names_in_use(prover), *quantity.actions.split(), *quantity.payoffs.split()]
-    shared = {
-        literal
-        for start in stage.starts
-        for literal in start.decisions
-        if all(literal in s.decisions for s in stage.starts)
-    }
-
-    def over(letters: list[str], scope: Scope, names: dict[str, Node]) -> Cases:
-        if not letters:
-            try:
-                value = world.ring.term(quantity.code(scope, world))
-            except Undefined:  # if this branch can be taken, the proposal will not be confirmed
-                return []
-            if value.weight() > MAX_WEIGHT + len(world.actions) ** 2:
-                raise Unsure("it is too long to be of use")
-            return [((), Readback(world, names, taken).formula(value))]
-        letter, found = letters[0], []
-        for label in world.actions:
-            if label not in [scope[other] for other in quantity.actions.split() if other not in letters]:
-                inner = over(letters[1:], scope | {letter: label}, names)
-                found += [((build.compare("==", name(letter), number(label)), *rest), value) for rest, value in inner]
-        if not world.layout.is_exact:
-            key = f"k{len(world.knowledge.frames)}"
-            world.compared[key], named = {}, names | {key: name(letter)}
-            unlabelled = [build.compare(">", name(letter), number(len(world.actions)))] * bool(world.actions)
-            for facts, inner in world.branches(
-                Facts(), lambda: over(letters[1:], scope | {letter: world.generic(key)}, named)
-            ):
-                guard = [*unlabelled, *map(Readback(world, named, taken).condition, facts.decisions)]
-                found += [((*guard, *rest), value) for rest, value in inner]
-        return found
-
-    def run() -> Cases:
-        scope = stage.scope(quantity.equal_to(TRUE))
-        scope |= {x: world.payoff(world.real(f"#{x}", world.ranges["#draw"])) for x in quantity.payoffs.split()}
-        found = over(quantity.actions.split(), scope, {})
-        guard = [
-            Readback(world, {}, taken).condition(d) for d in world.knowledge.frames[0].decisions if d not in shared
-        ]
-        return [((*guard, *conditions), value) for conditions, value in found]
-
-    cases: Cases = []
-    for start in stage.starts:
-        for count, (_, found) in enumerate(world.branches(start.copy(), run)):
-            cases += found
-            if count > MAX_CASES:
-                return []
-    return cases
-
-
-def _joined(cases: Cases) -> Cases:
-    """Joins cases that have one value and differ only in the two sides of one condition."""
-    for (a, (first, value)), (b, (second, other)) in itertools.combinations(enumerate(cases[:MAX_CASES]), 2):
-        only_first, only_second = [c for c in first if c not in second], [c for c in second if c not in first]
-        if (
-            value == other
-            and len(only_first) == len(only_second) == 1
-            and build.negation(only_first[0]) == only_second[0]
-        ):
-            joined = (tuple(c for c in first if c in second), value)
-            return _joined([*cases[:a], joined, *cases[a + 1 : b], *cases[b + 1 :]])
-    return cases
-
-
-def confirmed(prover: Prover, quantity: Quantity, candidates: Iterable[Node]) -> Node | None:
-    """The first candidate that the prover shows to equal the quantity."""
-    patience, prover.patience = prover.patience, min(prover.patience, SECONDS)
-    try:
-        return next((formula for formula in candidates if prover.prove(quantity.equal_to(formula)) is not None), None)
-    except InputError:  # a formula found for larger n names an action that a smaller n lacks
-        return None
+        yield
     finally:
         prover.patience = patience
 
 
+def _is_proved(prover: Prover, obligation: Obligation) -> bool:
+    try:
+        return _by_syntax(prover, obligation) or prover.prove(obligation) is not None
+    except InputError:  # a formula found for larger n names an action that a smaller n lacks
+        return False
+
+
+def _by_syntax(prover: Prover, obligation: Obligation, marks_whole: bool = False) -> bool:
+    """Where both sides read as one term, nothing is worked out. At most the formula must be shown to be defined.
+
+    With `marks_whole` the sides may differ outside their marked parts, into which the search does not look.
+    """
+    if prover.ledger.steps(obligation):
+        return True
+    fixed = prover.theory.rule.actions
+    statement, proofs = prover.ledger.statement(obligation, fixed or 2, fixed), []
+    for goal in statement.goal.args:
+        known, wanted = conjuncts(negation(goal.args[0])), conjuncts(goal.args[1])
+        if not wanted or not (marks_whole or wanted[-1] in known):
+            return False
+        reasons = []
+        if missing := [part for part in wanted if part not in known]:
+            rest = implies([] if marks_whole else [part for part in known if part is not wanted[-1]], both(*missing))
+            plan = Plan(style=Style(updates_whole=marks_whole))
+            try:
+                reasons.append(Search(replace(statement, goal=rest), plan, prover.worlds, prover.budget()).theorem())
+            except Stuck:
+                return False
+        proofs.append(by_logic(goal, tuple(reasons)))
+    entry = Entry(fixed or 2, fixed, by_logic(statement.goal, tuple(proofs)), Step(obligation.title))
+    return prover.ledger.record(obligation, entry)
+
+
+def regrouped(prover: Prover, quantity: Quantity, formula: Node) -> Node:
+    """The formula, if it is just the quantity with its marked parts grouped otherwise; or else the quantity."""
+    with _hurried(prover, PATIENCE_TO_TIDY):
+        if _by_syntax(prover, equality(quantity, formula), marks_whole=True):
+            return unmarked(formula)
+    if _by_syntax(prover, equality(quantity, quantity.tree)):
+        return unmarked(quantity.tree)
+    raise TimeLimit(UNCONFIRMED)
+
+
+def stated(prover: Prover, quantity: Quantity) -> Node:
+    """The definition with the rule's formulas put in: lightly tidied if the kernel confirms that, or else verbatim."""
+    tidy = written_out(prover, quantity.calculation)
+    if confirmed(prover, quantity, [tidy], PATIENCE_TO_TIDY):
+        return tidy
+    exact = verbatim(prover, quantity)
+    if _by_syntax(prover, equality(quantity, exact)):
+        return unmarked(exact)
+    if _is_proved(prover, equality(quantity, tidy)):
+        return tidy
+    raise TimeLimit(UNCONFIRMED)
+
+
 def closed(prover: Prover, quantity: Quantity, also: Iterable[Node] = ()) -> Node:
-    """The shortest formula for a quantity that is certainly right."""
+    """The shortest formula for a quantity that the kernel confirms."""
     if is_literal(prover) and quantity.actions:
         return _by_labels(prover, quantity)
-    plain = written_out(prover, quantity)
-    shorter = sorted(
-        (formula for formula in (*also, *proposals(prover, quantity)) if size(formula) < size(plain)), key=size
-    )
-    return confirmed(prover, quantity, shorter) or plain
-
-
-def at(quantity: Quantity, **labels: int) -> Quantity:
-    return replace(quantity, code=lambda scope, domain: quantity.code(scope | labels, domain), actions="")
-
-
-def each_label(prover: Prover, quantity: Quantity) -> Iterator[tuple[dict[str, int], Node]]:
-    letters = quantity.actions.split()
-    for actions in itertools.permutations(range(1, prover.theory.labels[0] + 1), len(letters)):
-        labels = dict(zip(letters, actions, strict=True))
-        if max(actions) <= (prover.theory.rule.actions or 0):
-            yield labels, closed(prover, at(quantity, **labels))
+    longest = build.size(written_out(prover, quantity.calculation))
+    candidates = (*also, *proposals(prover, quantity.calculation))
+    shorter = sorted((formula for formula in candidates if build.size(formula) < longest), key=build.size)
+    return confirmed(prover, quantity, shorter) or stated(prover, quantity)
 
 
 def _by_labels(prover: Prover, quantity: Quantity) -> Node:
-    *cases, (_, formula) = each_label(prover, quantity)
-    for labels, value in reversed(cases):
+    """A choice among the formulas for each way to label the actions."""
+    letters, cases = quantity.actions.split(), []
+    for actions in itertools.permutations(range(1, (prover.theory.rule.actions or 0) + 1), len(letters)):
+        labels = dict(zip(letters, actions, strict=True))
         condition = build.conjunction(*(build.compare("==", name(letter), number(k)) for letter, k in labels.items()))
+        cases.append((condition, closed(prover, quantity.at(**labels))))
+    formula = cases[-1][1]
+    for condition, value in reversed(cases[:-1]):
         formula = build.choice(condition, value, formula)
     return formula

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from symlearn.algebra.closing import names_in_use
+from symlearn.algebra.closing import confirmed, equality
+from symlearn.algebra.quantities import Calculation, Quantity, in_scope_of
+from symlearn.algebra.writing import names_in_use, written_out
 from symlearn.language import build
 from symlearn.language.inline import Formulas, fresh, symbol, tree
 from symlearn.language.interpreter import Domain, Scope, Value, remembered
-from symlearn.language.syntax import Node, name
+from symlearn.language.syntax import Node, index, name
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
 from symlearn.prover.theory import Theory
@@ -45,6 +47,15 @@ class Coordinates:
 
         return known | {self.vector: remembered(entry)}
 
+    def translated(self, calculation: Calculation, adjust: Callable[[Scope], Scope] = dict) -> Calculation:
+        """A calculation about the old rule, to run in the new theory."""
+
+        def code(scope: Scope, domain: Domain) -> Value:
+            old = Behaviour(self.rule, domain, adjust(self.variables(scope, domain)))
+            return calculation.code(in_scope_of(old, scope, calculation.letters), domain)
+
+        return replace(calculation, code=code)
+
     def in_old_terms(self, formula: Node) -> Node:
         domain, entry = Formulas(None, names_in_use(self.prover)), symbol(self.vector, per_action=True)
         scale = symbol(self.scale) if isinstance(self.scale, str) else 1
@@ -60,7 +71,7 @@ def _candidates(prover: Prover) -> Iterator[Coordinates]:
     total = fresh(["total"], [*names_in_use(prover), *rule.definitions])
     kept = {**rule.parameters, **rule.state, total: False}
     table = {key: rule.table[key] for key in ("kind", "actions", "payoffs", "environments", "set") if key in rule.table}
-    table["parameters"] = [word + "[i]" * each for word, each in kept.items() if word != vectors[0]]
+    table["parameters"] = [head(word, each) for word, each in kept.items() if word != vectors[0]]
     plain = [a for a in rule.assumptions if not rule.reads(a) & {vectors[0], "sigma"}]
     table |= {"assume": [*map(str, plain), f"{total} > 0"], "define": definitions_for(rule, plain), "B": 0}
     inner = Prover(Theory((read_rule(table),)), prover.patience)
@@ -70,18 +81,21 @@ def _candidates(prover: Prover) -> Iterator[Coordinates]:
 
 def covers(prover: Prover, found: Coordinates) -> bool:
     """Whether the coordinates range over just the states that the rule allows, no fewer and no more."""
-
-    def is_allowed(scope: Scope, domain: Domain) -> bool:
-        old = Behaviour(found.rule, domain, found.variables(scope, domain))
-        return all(map(old.run, found.rule.state_assumptions))
-
-    def is_positive(scope: Scope, domain: Domain) -> bool:
-        return domain.compare(">", scope["behaviour"].scope[found.vector](scope["i"]), 0)
-
-    positive = Obligation("every weight is positive", is_positive, "i", uses="actions")
-    if found.scale is None and prover.prove(positive) is None:
+    positive = Node("compare", (index(found.vector, name("i")), build.ZERO), ">")
+    if found.scale is None and prover.prove(Obligation("every weight is positive", positive, "i")) is None:
         return False
-    return found.prover.prove(Obligation("the assumptions hold", is_allowed, uses="actions")) is not None
+
+    def written(assumption: Node) -> Node:
+        calculation = Calculation(lambda scope, domain: scope["behaviour"].run(assumption))
+        return written_out(found.prover, found.translated(calculation))
+
+    allowed = build.conjunction(*map(written, found.rule.state_assumptions))
+    return found.prover.prove(Obligation("the assumptions hold", allowed)) is not None
+
+
+def head(word: str, per_action: bool) -> str:
+    """As a rule file declares a variable."""
+    return f"{word}[i]" if per_action else word
 
 
 def definitions_for(rule: Rule, formulas: list[Node]) -> dict[str, str]:
@@ -91,7 +105,7 @@ def definitions_for(rule: Rule, formulas: list[Node]) -> dict[str, str]:
         called = {node.value for node in stack.pop().walk() if node.op == "call" and node.value in rule.definitions}
         stack += [rule.definitions[word].body for word in called - needed]
         needed |= called
-    heads = {word: word + f"({', '.join(d.arguments)})" * bool(d.arguments) for word, d in rule.definitions.items()}
+    heads = {word: f"{word}({', '.join(d.arguments)})" if d.arguments else word for word, d in rule.definitions.items()}
     return {heads[word]: str(definition.body) for word, definition in rule.definitions.items() if word in needed}
 
 
@@ -99,12 +113,10 @@ def find(prover: Prover, adjust: Callable[[Scope], Scope] = dict) -> Coordinates
     """Coordinates in which `choose` is proved to be sigma, once the variables have been adjusted."""
     if "choose" not in prover.theory.rule.formulas:
         return None
+    sigma = Quantity(index("sigma", name("i")), "i")
     for candidate in _candidates(prover):
-
-        def is_sigma(scope: Scope, domain: Domain, candidate: Coordinates = candidate) -> bool:
-            old = Behaviour(candidate.rule, domain, adjust(candidate.variables(scope, domain)))
-            return domain.compare("==", old.sigma(scope["i"]), scope["sigma"](scope["i"]))
-
-        if candidate.prover.prove(Obligation("choose is sigma", is_sigma, "i", uses="actions")) is not None:
+        choice = written_out(candidate.prover, candidate.translated(sigma.calculation, adjust))
+        is_wrong = candidate.prover.sample(equality(sigma, choice), 1, 60) is not None
+        if not is_wrong and confirmed(candidate.prover, sigma, [choice]):
             return candidate
     return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from symlearn.algebra.closing import names_in_use
+from symlearn.algebra.writing import names_in_use
 from symlearn.derivations import Form
 from symlearn.language import build
 from symlearn.language.inline import ACTION_LETTERS, fresh

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+import itertools
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from symlearn.algebra import coordinates
-from symlearn.algebra.closing import Quantity, confirmed, names_in_use, proposals
+from symlearn.algebra.closing import confirmed, equality
 from symlearn.algebra.cross_check_limit import check_first_order
+from symlearn.algebra.proposing import proposals
+from symlearn.algebra.quantities import Calculation, Quantity, in_scope_of, motion
 from symlearn.algebra.series import Expansions
+from symlearn.algebra.writing import names_in_use
 from symlearn.checks.properties import refuse_bad_input, verdicts
 from symlearn.core.definitions import Play
 from symlearn.core.point import Point
@@ -30,73 +34,85 @@ from symlearn.rules.behaviour import Behaviour
 from symlearn.rules.reading import read_rule
 from symlearn.rules.rule import Rule
 
-Part = Callable[[Behaviour, Scope], Value]
+Parts = dict[str, Quantity]
 BOUNDS = ("1", "1/2", "1/4", "1/10", "1/100", "1/10000")
 TERMS = 4
 NAMES = ("name", "index")
-TODAY: tuple[Part, str, str] = (lambda rule, s: rule.sigma(s["i"]), "i", "")
+LONGEST = 600  # terms of a coefficient that is only compared with 0
+TODAY = Quantity(index("sigma", name("i")), "i")
 
 
 @dataclass
 class Expansion:
-    """Power series of a rule's responses, in the theory of `prover`."""
+    """Power series of a rule's responses, in the theory of `prover`.
+
+    The kernel has no series. The first-order rule is compared with the core, and its verdicts are proved as any rule's.
+    """
 
     rule: Rule
     small: str
     prover: Prover
     weights: coordinates.Coordinates | None
+    trouble: str = "no formula for its first-order term could be found"
 
-    def quantity(self, part: Part, power: int, actions: str, payoffs: str) -> Quantity:
+    def calculation(self, part: Quantity, power: int) -> Calculation:
+        whole = part.calculation
+
         def code(scope: Scope, domain: Domain) -> Value:
             variables = self.weights.variables(scope, domain) if self.weights else scope["behaviour"].scope
             for terms in (power + 2, power + TERMS + 2):
                 series = Expansions(domain, terms)
                 try:
-                    value = part(Behaviour(self.rule, series, variables | {self.small: series.small}), scope)
-                    return series.coefficient(value, power)
+                    behaviour = Behaviour(self.rule, series, variables | {self.small: series.small})
+                    return series.coefficient(whole.code(in_scope_of(behaviour, scope, whole.letters), series), power)
                 except Unsure as error:
                     self.trouble = str(error)
             raise Unsure(self.trouble)
 
-        return Quantity(code, actions, payoffs)
+        return replace(whole, code=code)
 
-    def coefficients(self, part: Part, actions: str, payoffs: str) -> tuple[Node, Node]:
+    def coefficient(self, part: Quantity, power: int, also: Sequence[Node] = ()) -> Node:
+        """The formula by cases, or else the first other that the kernel shows to equal it."""
+        if not (found := proposals(self.prover, self.calculation(part, power))):
+            raise TimeLimit(f"no answer: cannot expand the rule in {self.small}: {self.trouble}")
+        *shorter, by_cases = found
+        return confirmed(self.prover, replace(part, tree=by_cases), [*also, *shorter]) or by_cases
+
+    def coefficients(self, part: Quantity) -> tuple[Node, Node]:
         """The constant term, and that of first order."""
-        self.trouble, terms = "no formula for its first-order term could be confirmed", []
-        for power in (0, 1):
-            quantity = self.quantity(part, power, actions, payoffs)
-            if (formula := confirmed(self.prover, quantity, proposals(self.prover, quantity))) is None:
-                raise TimeLimit(f"no answer: cannot expand the rule in {self.small}: {self.trouble}")
-            terms.append(formula)
-        return terms[0], terms[1]
+        return self.coefficient(part, 0), self.coefficient(part, 1)
 
     def line(self, constant: Node, slope: Node) -> Node:
         return build.add(constant, build.mul(name(self.small), slope))
 
-    def vanishes(self, part: Part, power: int, actions: str, payoffs: str) -> bool | None:
-        obligation = self.quantity(part, power, actions, payoffs).equal_to(build.ZERO)
-        return False if self.prover.sample(obligation, 2, 24) else self.prover.prove(obligation) is not None or None
+    def equals(self, part: Quantity, power: int, formula: Node = build.ZERO) -> bool | None:
+        """Whether a coefficient is this formula, or None if that is not known."""
+        if not (found := proposals(self.prover, self.calculation(part, power), LONGEST)):
+            return None
+        coefficient = replace(part, tree=found[-1])
+        if self.prover.sample(equality(coefficient, formula), 2, 24):
+            return False
+        return True if confirmed(self.prover, coefficient, [formula]) else None
 
 
-def _parts(rule: Rule) -> dict[str, tuple[Part, str, str]]:
-    """What is expanded, with the actions that it takes, all different, and its payoffs."""
+def _parts(rule: Rule) -> Parts:
+    """What is expanded."""
+    words = motion(rule)
     if not rule.samples:
         return {
-            "own": (lambda rule, s: rule.respond([(s["i"], s["x"])], s["i"]) - rule.sigma(s["i"]), "i", "x"),
-            "other": (lambda rule, s: rule.respond([(s["j"], s["x"])], s["i"]) - rule.sigma(s["i"]), "j i", "x"),
+            "own": words.quantity("L(i, x, i) - sigma[i]", "i", "x"),
+            "other": words.quantity("L(j, x, i) - sigma[i]", "j i", "x"),
         }
-    payoffs, parts = "xyz"[: 1 + rule.samples], dict[str, tuple[Part, str, str]]()
-    for key in {"switch", "explore"} & {*rule.formulas}:
-        letters = "ijk"[: 1 + rule.samples] + "r" * (key == "explore")
+    group, payoffs, parts = "ijk"[: 1 + rule.samples], "xyz"[: 1 + rule.samples], Parts()
+    for key in (key for key in ("switch", "explore") if key in rule.formulas):
+        letters = [*group, "r"] if key == "explore" else [*group]
         for same in _coincidences([a for a in letters if a in rule.reads(rule.formulas[key])]):
-
-            def part(rule: Behaviour, scope: Scope, key: str = key, same: dict[str, str] = same) -> Value:
-                bound = {letter: scope[first] for letter, first in same.items()} | {x: scope[x] for x in payoffs}
-                return rule.run(rule.rule.formulas[key], **bound)
-
             if not (key == "switch" and same.get("j") == "i") and same.get("r") != "i":
+                actions = [same.get(letter, "1") for letter in letters]  # one that the formula does not read may be any
+                seen = [f"{action}, {payoff}" for action, payoff in zip(actions, payoffs, strict=False)]
+                call = f"{key}({', '.join([*seen, *actions[len(group) :]])})"
                 tag = " ".join([key, *(f"{a}={b}" for a, b in same.items())])
-                parts[tag] = part, " ".join(dict.fromkeys(same.values())), " ".join(payoffs)
+                parts[tag] = words.quantity(call, " ".join(dict.fromkeys(same.values())), " ".join(payoffs))
     return parts
 
 
@@ -123,7 +139,7 @@ def first_order(rule: Rule, small: str, patience: float) -> tuple[dict[str, Any]
     if exact and _choice_reads(rule, small):
         return {"assume": [], **rule.table}, None, True
     try:
-        table = _table(expansion, {tag: expansion.coefficients(*part) for tag, part in parts.items()})
+        table = _table(expansion, {tag: expansion.coefficients(part) for tag, part in parts.items()})
     except TimeLimit:
         if not exact:
             raise
@@ -137,7 +153,7 @@ def _choice_reads(rule: Rule, small: str) -> bool:
     return "choose" in rule.formulas and small in rule.reads(rule.formulas["choose"])
 
 
-def _weights(prover: Prover, small: str, parts: dict[str, tuple[Part, str, str]]) -> coordinates.Coordinates | None:
+def _weights(prover: Prover, small: str, parts: Parts) -> coordinates.Coordinates | None:
     """Coordinates in which the weights are today's mixed strategy, as far as first order can tell."""
     rule = prover.theory.rule
     weights = coordinates.find(prover, lambda variables: variables | {small: 0})
@@ -147,16 +163,15 @@ def _weights(prover: Prover, small: str, parts: dict[str, tuple[Part, str, str]]
         return weights
     # Today's strategy is off by a term of first order. That changes the motion at second order only if the step is
     # itself of first order.
-    gap = (lambda rule, s: rule.sigma(s["i"]) - s["sigma"](s["i"]), "i", "")
     expansion = Expansion(rule, small, weights.prover, weights)
-    vanish = (expansion.vanishes(part, 0, actions, payoffs) for part, actions, payoffs in (gap, *parts.values()))
-    return weights if all(vanish) else None
+    starts_at_sigma = expansion.equals(TODAY, 0, TODAY.tree)
+    return weights if starts_at_sigma and all(expansion.equals(part, 0) for part in parts.values()) else None
 
 
-def _dropped(expansion: Expansion, parts: dict[str, tuple[Part, str, str]]) -> tuple[int, bool]:
+def _dropped(expansion: Expansion, parts: Parts) -> tuple[int, bool]:
     """The order of the first term dropped, and whether it is certainly no higher."""
     for power in range(2, TERMS):
-        found = [expansion.vanishes(part, power, actions, payoffs) for part, actions, payoffs in parts.values()]
+        found = [expansion.equals(part, power) for part in parts.values()]
         if not all(found) or _choice_reads(expansion.rule, expansion.small):  # then the step is not all that is cut
             return power, False in found
     return TERMS, False
@@ -172,19 +187,14 @@ def _translated(first_order: Rule, weights: coordinates.Coordinates | None, play
     return replace(play.point, variables=variables)
 
 
-def _is_exact(prover: Prover, small: str, parts: dict[str, tuple[Part, str, str]]) -> bool:
+def _is_exact(prover: Prover, small: str, parts: Parts) -> bool:
     """Whether the rule is affine in the parameter, so that nothing is dropped."""
     expansion = Expansion(prover.theory.rule, small, prover, None)
-    for part, actions, payoffs in parts.values():
-        first, second = (expansion.quantity(part, power, actions, payoffs).code for power in (0, 1))
-
-        def gap(scope: Scope, domain: Domain, part: Part = part, terms: Any = (first, second)) -> Value:
-            own = scope["behaviour"]
-            return part(own, scope) - terms[0](scope, domain) - own.scope[small] * terms[1](scope, domain)
-
-        if prover.prove(Quantity(gap, actions, payoffs).equal_to(build.ZERO)) is None:
-            return False
-    return True
+    try:
+        lines = ((part, expansion.line(*expansion.coefficients(part))) for part in parts.values())
+        return all(confirmed(prover, part, [line]) for part, line in lines)
+    except TimeLimit:
+        return False
 
 
 def _table(expansion: Expansion, coefficients: dict[str, tuple[Node, Node]]) -> dict[str, Any]:
@@ -236,7 +246,7 @@ def _shifted(
     today, formulas = _today_and_steps(expansion, coefficients)
     step = build.choice(build.compare("==", name("i"), name("j")), formulas["own"], formulas["other"])
     assumptions.append(Node("all", (build.compare("==", index(shift, name(k)), build.ZERO), build.conjunction()), k))
-    still = {word + "[i]" * each: word + "[i]" * each for word, each in rule.state.items()}
+    still = {head: head for head in itertools.starmap(coordinates.head, rule.state.items())}
     return {"choose": str(build.add(today, index(shift, name("i")))), "update": still | {f"{shift}[i]": str(step)}}
 
 
@@ -247,7 +257,7 @@ def _today_and_steps(expansion: Expansion, steps: dict[str, tuple[Node, Node]]) 
         return _written_choice(expansion, {}), lines
     if all(constant == build.ZERO for constant, _ in steps.values()):
         return _choice_at_zero(expansion), lines  # its first-order term times a step is of second order
-    constant, slope = expansion.coefficients(*TODAY)
+    constant, slope = expansion.coefficients(TODAY)
     today = expansion.line(constant, slope)
     # The ratio is 1 to first order. Without it, the product of the two slopes would add a term to the motion that
     # the rule need not have, and that term could decide a verdict.
@@ -265,9 +275,7 @@ def _written_choice(expansion: Expansion, given: Scope) -> Node:
 
 def _choice_at_zero(expansion: Expansion) -> Node:
     """Its limit, which is not its value at 0 if it jumps there."""
-    quantity = expansion.quantity(TODAY[0], 0, "i", "")
-    found = confirmed(expansion.prover, quantity, [_written_choice(expansion, {expansion.small: 0})])
-    return found or expansion.coefficients(*TODAY)[0]
+    return expansion.coefficient(TODAY, 0, [_written_choice(expansion, {expansion.small: 0})])
 
 
 def _of_the_action_played(formula: Node, taken: list[str]) -> Node:

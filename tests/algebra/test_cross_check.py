@@ -62,7 +62,7 @@ def test_a_wrong_line_of_the_steps_is_caught(name):
 
 
 def test_the_first_answer_is_checked_too(monkeypatch):
-    monkeypatch.setattr(closed_forms, "written_out", lambda prover, quantity: parse("sigma[i] * pi[i]"))
+    monkeypatch.setattr(closed_forms, "stated", lambda prover, quantity: parse("sigma[i] * pi[i]"))
     with pytest.raises(InternalError):
         next(closed_forms.derivations(prover_of("cross")))
 
