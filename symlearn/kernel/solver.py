@@ -70,7 +70,7 @@ def _applied(operator: str, parts: list[str], empty: str = "") -> str:
 def _tactic(strategy: int, context: z3.Context) -> z3.Tactic:
     """One query takes a millisecond or for ever, by the order of its variables, so there are several orders."""
     if strategy <= 0:
-        return z3.Then("simplify", "nlqsat" if strategy < 0 else "nlsat", ctx=context)
+        return z3.Then("simplify", *(["nlqsat"] if strategy < 0 else ["tseitin-cnf-core", "nlsat"]), ctx=context)
     if strategy <= 2:
         return z3.Tactic("qfnra-nlsat" if strategy == 1 else "smt", context)
     return z3.With(z3.Tactic("qfnra-nlsat", context), shuffle_vars=True, reorder=False, seed=strategy, ctx=context)

@@ -24,7 +24,7 @@ from symlearn.search.patterns import FalseAt, Pattern, Plan, Search, Worlds
 from symlearn.search.world import Budget, OutOfWork, Stuck
 
 CASES = 1500  # that one attempt may open, and
-EFFORT = 64 * GLANCE  # the steps that Z3 may take on one query, for each unit of patience
+EFFORT = 3 * GLANCE  # the steps that Z3 may take on one query, for each unit of patience
 MANY_CASES = 24  # by now a look for a counterexample is cheaper than going on
 MAX_UNROLLED = 12
 

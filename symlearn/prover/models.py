@@ -103,7 +103,9 @@ def probes_at(sampler: Sampler, obligation: Obligation, point: Point, labels: tu
     actions, prepared = obligation.actions.split(), sampler.scope(point)
     if prepared is None or len(labels) < len(actions) or obligation.chances or "pi" in obligation.reads:
         return []
-    return _at_ends(obligation, Probe(point, dict(zip(actions, labels, strict=False))), prepared[0]["lo"], prepared[0]["hi"])
+    return _at_ends(
+        obligation, Probe(point, dict(zip(actions, labels, strict=False))), prepared[0]["lo"], prepared[0]["hi"]
+    )
 
 
 def _inverted(case: Case, model: Model) -> list[Model]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,6 +15,7 @@ from symlearn.prover.obligation import Obligation
 from symlearn.prover.sampling import Probe
 from symlearn.prover.theory import Theory
 from symlearn.results import Detail, Step, ranges_text
+from symlearn.search.parts import is_intricate
 from symlearn.search.patterns import Plan, has_high_power
 from symlearn.search.world import Style
 
@@ -162,7 +162,9 @@ class Prover(Attempts):
         if last >= start and self._by_routes(obligation, routes, last + 1, None):
             return self._outcome(obligation, routes)
         self.obstacle = obstacle
-        return self._beyond(obligation, routes, [*proved, *itertools.takewhile(last.__ge__, self.sizes(start))], last + 1)
+        return self._beyond(
+            obligation, routes, [*proved, *itertools.takewhile(last.__ge__, self.sizes(start))], last + 1
+        )
 
     def _last_proved(self, obligation: Obligation, routes: Routes, start: int) -> int:
         """How far from `start` the general proof reaches, by doubling and then halving."""
@@ -248,19 +250,17 @@ class Prover(Attempts):
         target: Obligation | None,
         share: float,
     ) -> bool:
-        for style, part in self._styles(obligation, least, most):
-            if self.attempt(obligation, least, most, Plan(labels, size, style), target, share * part):
-                return True
-        return False
+        def attempt(style: Style, part: float) -> bool:
+            return self.attempt(obligation, least, most, Plan(labels, size, style), target, share * part)
 
-    def _styles(self, obligation: Obligation, least: int, most: int | None) -> Iterator[tuple[Style, float]]:
-        """Each with its share of the patience."""
-        parts = self.ledger.statement(obligation, least, most).goal
-        if obligation.updates_whole:
-            yield Style(updates_whole=True), 1 / 2
-        if has_high_power(parts):
-            yield Style(powers_by_exp=True), 1 / 2
-        yield Style(), 1
+        goal = self.ledger.statement(obligation, least, most).goal
+        if obligation.updates_whole and attempt(Style(updates_whole=True), 1 / 2):
+            return True
+        if has_high_power(goal) and attempt(Style(powers_by_exp=True), 1 / 2):
+            return True
+        if not is_intricate(goal) or (obligation.tree and obligation.tree.value == "=="):
+            return attempt(Style(), 1)
+        return attempt(Style(), 1 / 12) or attempt(Style(by_bounds=True), 1) or attempt(Style(), 1)
 
 
 def _target(part: Obligation, obligation: Obligation) -> Obligation | None:

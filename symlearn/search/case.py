@@ -26,11 +26,12 @@ from symlearn.kernel.terms import (
     variable,
 )
 from symlearn.language.syntax import SIGNS
+from symlearn.search.parts import is_intricate
 from symlearn.search.polynomials import MAX_TERMS, Poly, constant_of
 from symlearn.search.proofs import Proof, assumed, contradiction, discharged, law, logic
 from symlearn.search.signs import MIXED, Knowledge, Literal, Signed, constant, flipped, raised, times
 from symlearn.search.values import Value
-from symlearn.search.world import Fact, Outcome, Stuck, Unfolding, World
+from symlearn.search.world import Bounds, Fact, Outcome, Stuck, Unfolding, World
 
 NOT_ZERO = SIGNS["!="]
 HIGH_POWER = 16
@@ -52,6 +53,7 @@ class Case(Knowledge):
         self.world = world
         self.decisions: list[Term] = []  # the assumptions that splits made
         self.values: dict[Term, Value] = {}
+        self.enclosures: dict[Term, Bounds] = {}
         self.truths: dict[Term, tuple[bool, Proof]] = {}
         self.pending: list[Fact] = []  # true, but of use only after a split
         self.universals: list[Fact] = []
@@ -111,23 +113,23 @@ class Case(Knowledge):
             case "inverse":
                 is_zero, proof = self.truth(has_sign(term.args[0], ZERO))
                 if is_zero:
-                    return self._branch(term, number(0), self.proved(equal(term.args[0], 0)))
+                    return self.branch(term, number(0), self.proved(equal(term.args[0], 0)))
                 part = self.value(term.args[0])
                 return Value(in_lowest_terms(part.ratio.bottom, part.ratio.top), (part,), divisor=proof)
             case "if":
                 holds, proof = self.truth(term.args[0])
-                return self._branch(term, term.args[1 if holds else 2], proof)
+                return self.branch(term, term.args[1 if holds else 2], proof)
             case "larger":
                 return self._larger(term)
             case "named":
-                return () if self.world.style.updates_whole else self._branch(term, term.args[0])
+                return () if self.world.style.updates_whole else self.branch(term, term.args[0])
             case "apply":
                 return self.with_plain_arguments(term) or ()
             case "entry":
                 return self._entry(term)
         return self.world.methods[term.op](self, term) if term.op in self.world.methods else ()
 
-    def _branch(self, term: Term, taken: Term, *why: Proof) -> Unfolding:
+    def branch(self, term: Term, taken: Term, *why: Proof) -> Unfolding:
         return Unfolding(taken, logic(lambda: equal(term, taken), *why, law("branches", term)))
 
     def _power(self, term: Term) -> Value | Outcome:
@@ -148,7 +150,7 @@ class Case(Knowledge):
             if split.formula.value in (NOT_NEGATIVE, flipped(NOT_NEGATIVE)):  # |a − b| and |b − a| split alike
                 split = Split(has_sign(poly.term, NOT_NEGATIVE if poly.lead > 0 else flipped(NOT_NEGATIVE)))
             raise split
-        return self._branch(term, second if -1 in signs else first, proof)
+        return self.branch(term, second if -1 in signs else first, proof)
 
     def _entry(self, term: Term) -> Outcome:
         place, items = constant_of(self.value(term.args[0]).ratio), term.args[1].args
@@ -183,8 +185,9 @@ class Case(Knowledge):
         signed = self.ratio_signs(value.ratio)
         return signed.signs, value.shows(term, signed.signs, signed)
 
-    def proved(self, formula: Term) -> Proof:
-        holds, proof = self.truth(formula)
+    def proved(self, formula: Term, plainly: bool = False) -> Proof:
+        """`plainly` takes a comparison by its value, whatever the style."""
+        holds, proof = self._by_value(formula) if plainly else self.truth(formula)
         if not holds:
             raise Stuck("a step that it relies on could not be shown")
         return proof
@@ -197,14 +200,18 @@ class Case(Knowledge):
             self.truths[formula] = self._truth(formula)
         return self.truths[formula]
 
+    def _by_value(self, formula: Term) -> tuple[bool, Proof]:
+        term, value = formula.args[0], self.value(formula.args[0])
+        signed = self.ratio_signs(value.ratio)
+        if not (holds := signed.signs <= formula.value) and not signed.signs.isdisjoint(formula.value):
+            raise self._split(value.ratio, formula.value)
+        return holds, value.shows(term, formula.value if holds else ANY - formula.value, signed)
+
     def _truth(self, formula: Term) -> tuple[bool, Proof]:
         match formula.op:
             case "sign":
-                term, value = formula.args[0], self.value(formula.args[0])
-                signed = self.ratio_signs(value.ratio)
-                if not (holds := signed.signs <= formula.value) and not signed.signs.isdisjoint(formula.value):
-                    raise self._split(value.ratio, formula.value)
-                return holds, value.shows(term, formula.value if holds else ANY - formula.value, signed)
+                is_worth_bounds = self.world.style.by_bounds and formula.value != ZERO and is_intricate(formula)
+                return (is_worth_bounds and self.world.by_bounds(self, formula)) or self._by_value(formula)
             case "and" | "or":
                 decisive, proofs = formula.op == "or", []
                 for part in formula.args:

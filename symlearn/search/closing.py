@@ -14,6 +14,7 @@ from symlearn.search.queries import (
     Model,
     Reply,
     ask,
+    ask_both,
     atoms_in,
     atoms_of,
     clause,
@@ -24,7 +25,9 @@ from symlearn.search.queries import (
 from symlearn.search.world import Fact, OutOfWork, Stuck
 
 GLANCE = 20_000  # Z3's steps, for a question whose answer only saves work
-ROUNDS = ((1, (1,)), (8, (0, 2, 3, 4, 5)), (64, (1, 6, 7)), (512, (0, 2, 8, 9)), (4096, (1, 0, 10)))
+# In multiples of that, and with the strategies to try. A step of Z3's costs more the longer it has run, so many short
+# tries come before a long one.
+ROUNDS = ((1, (1, 3, 2)), (3, (0, 4, 5)), (12, (1, 2, 6, 7)), (48, (0, 2, 8, 9)), (192, (1, 10)), (3072, (0, 2)))
 REFINEMENTS = 10
 MAX_MEMBERS = 6
 Move = tuple[object, Callable[[], object]]  # a way to learn more, and a key under which it is made only once
@@ -94,7 +97,7 @@ def close(case: Case) -> Proof:
         case.tried.add("asked")
         facts, exponents = with_lemmas(case, stated_facts(case))
         for question in _easier(case, facts):
-            if (reply := ask(question, GLANCE)).proof:
+            if (reply := ask_both(question, GLANCE)).proof:
                 return reply.proof
             undecided += [question] if reply.model is None else []
         if not case.pending and not _learn_more(case, list(atoms_of(facts))):

@@ -233,5 +233,3 @@ def jensen(case: Case, total: Term, close: Closer) -> None:
         for way in (1, -1):
             if learn_not_negative(case, among, (term - tangent) * way, close):
                 return
-
-

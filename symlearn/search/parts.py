@@ -2,6 +2,8 @@
 
 from symlearn.kernel.terms import Term
 
+SHORT = 24  # parts
+
 
 def parts_of(*terms: Term) -> list[Term]:
     """Each once, the terms themselves included."""
@@ -18,3 +20,9 @@ def replaced(term: Term, old: Term, new: Term) -> Term:
     if not old.free <= term.free:
         return term
     return Term(term.op, tuple(replaced(arg, old, new) for arg in term.args), term.value)
+
+
+def is_intricate(term: Term) -> bool:
+    """Whether it is more than a short rational function."""
+    parts = parts_of(term)
+    return len(parts) > SHORT or any(part.op in ("if", "larger", "max", "root", "exp", "log") for part in parts)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from symlearn.core.deciding import ZERO as IS_ZERO
 from symlearn.kernel.laws import count, equal
 from symlearn.kernel.terms import SIZE, Term, both, compare, either, instance, loop, member, number
-from symlearn.search import closing, loops, sums, transcendental
+from symlearn.search import bounds, closing, loops, sums, transcendental
 from symlearn.search.case import Case
 from symlearn.search.inequalities import at_member, if_possible
 from symlearn.search.polynomials import Ring
@@ -27,6 +28,15 @@ METHODS = {
 }
 
 
+def _world(named: tuple[Term, ...], capacity: int, budget: Budget, style: Style) -> World:
+    by_bounds = partial(bounds.by_bounds, scratch=_scratch)
+    return World(named, Ring(capacity), budget, style, METHODS, loops.quantifier, closing.glance, by_bounds)
+
+
+def _scratch(budget: Budget) -> Case:
+    return Case(_world((), 32, budget, Style()))
+
+
 def memberships(named: Sequence[Term]) -> list[Term]:
     return [member(action, Term("actions", tuple(named[:place]))) for place, action in enumerate(named)]
 
@@ -35,7 +45,7 @@ def first_case(
     named: tuple[Term, ...], assumptions: Sequence[Term], capacity: int, budget: Budget, style: Style
 ) -> Case:
     """Raises `Impossible` where the assumptions plainly contradict each other."""
-    world = World(named, Ring(capacity), budget, style, METHODS, loops.quantifier, closing.glance)
+    world = _world(named, capacity, budget, style)
     parts = [fact for formula in assumptions for fact in _conjuncts(formula, assumed(formula))]
     on_size = [(formula, proof) for formula, proof in parts if _is_about_size(formula)]
 

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from flint import fmpq
+
 from symlearn.kernel.terms import Term
 from symlearn.search.polynomials import Ring
 from symlearn.search.proofs import Proof
@@ -41,12 +43,21 @@ class Style:
     """Ways to leave a term whole, each of which makes some proofs short and others impossible."""
 
     updates_whole: bool = False  # tomorrow's state is any state
+    by_bounds: bool = False  # a comparison is first tried by bounds on its parts
     powers_by_exp: bool = False  # a high power of a positive number is an exponential
 
 
 class Fact(NamedTuple):
     formula: Term
     proof: Proof
+
+
+class Bound(NamedTuple):
+    end: fmpq
+    proof: Proof
+
+
+Bounds = tuple[Bound | None, Bound | None]  # below and above
 
 
 class Unfolding(NamedTuple):
@@ -71,6 +82,7 @@ class World:
     methods: dict[str, Callable[[Case, Term], Outcome]]  # for each kind of term that is not arithmetic
     quantifier: Callable[[Case, Term], tuple[bool, Proof]]
     glance: Callable[[Case, bool], Proof | None]  # a quick try, if forced or promising, to rule a case out
+    by_bounds: Callable[[Case, Term], tuple[bool, Proof] | None]
     eliminated: dict[Term, Unfolding] = field(default_factory=dict)  # atoms that an assumed equation gives
     specialising: list[Term] = field(default_factory=list)  # universal facts whose instances are being learnt
     canonical: set[Term] = field(default_factory=set)  # sums and maxima that are atoms
