@@ -24,8 +24,9 @@ def rebuilt(steps: Sequence[Step]) -> Iterator[tuple[int, Step]]:
 
     proofs = [(place, step, step.transcript) for place, step in enumerate(steps) if step.transcript is not None]
     for place, step, transcript in sorted(proofs, key=lambda proof: len(proof[2].text)):
+        terms, rows = json.loads(transcript.text)
         try:
-            theorem = transcripts.replayed(*json.loads(transcript.text), rules=RULES | {"by_solver": by_arithmetic})[-1]
+            theorem = transcripts.replayed(terms, rows, RULES | {"by_solver": by_arithmetic})[-1]
         except InvalidCertificate as error:
             raise InternalError(f"in the proof that {step.title}, without the solver, {error}") from error
         better = replace(step, transcript=replace(transcript, text=transcripts.written(theorem)))

@@ -86,7 +86,7 @@ def verified(rule: Rule, document: Mapping[str, Any]) -> Verification:
     offers = dict.fromkeys(Offer(e["obligation"], e["least"], e["most"], theorems[e["step"]]) for e in entries)
     try:
         rule = narrowed(
-            rule, *map(options.get, ("actions", "set")), options.get("assume", ()), options.get("environments")
+            rule, options.get("actions"), options.get("set"), options.get("assume", ()), options.get("environments")
         )
         results = _results(Verifier(Theory((rule,)), list(offers)), list(claimed))
     except InputError as error:
