@@ -9,10 +9,9 @@ from symlearn.checks.notation import about_learning
 from symlearn.checks.properties import verdicts
 from symlearn.checks.region import as_assumption, regions
 from symlearn.errors import InputError
-from symlearn.prover.hasty import HastyProver, TooHard
-from symlearn.prover.ledger import Routes
+from symlearn.prover.hasty import Sceptic, TooHard
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.strategy import Prover, Settled
+from symlearn.prover.strategy import Prover
 from symlearn.prover.theory import Theory
 from symlearn.results import Bias, Result, Verdict
 from symlearn.rules.reading import narrowed
@@ -20,7 +19,6 @@ from symlearn.rules.rule import Rule
 
 PATIENCE = 1 / 2  # advice is a courtesy, and must not hold up a second look at what is unknown
 SETBACKS = 2  # attempts that may run out of work, for one question
-SAMPLES = 12  # points at which an obligation is tried first
 INTERVALS = 8  # that are tried for the region of a lone parameter
 REPAIRS = 100  # sets of assumptions that may be tried
 OPEN_REPAIR = 25  # one that is neither proved nor refuted counts as this many
@@ -31,25 +29,14 @@ ATTITUDES = {
 }
 
 
-class _Sceptic(HastyProver):
-    """The rule has been refuted once, so a look for a failure comes before any search for a proof."""
-
-    def __init__(self, theory: Theory) -> None:
-        super().__init__(theory, PATIENCE)
-        self.setbacks = SETBACKS
-
-    def settle(self, obligation: Obligation, routes: Routes = ()) -> Settled:
-        if obligation not in self.settled and (probe := self.sample(obligation, 2, SAMPLES)) is not None:
-            self.settled[obligation] = Settled(probe=probe)
-        return super().settle(obligation, routes)
-
-
 def _verdicts(rule: Rule, wanted: list[str], known: Mapping[str, Result] | None = None) -> dict[str, Verdict]:
     """Unknown where it is too hard, and not applicable where the rule's assumptions cannot hold."""
     found = dict.fromkeys(wanted, Verdict.UNKNOWN)
     try:
         with contextlib.suppress(TooHard):
-            for name, result in verdicts(_Sceptic(Theory((rule,))), wanted, shrunk=False, known=known):
+            for name, result in verdicts(
+                Sceptic(Theory((rule,)), PATIENCE, SETBACKS), wanted, shrunk=False, known=known
+            ):
                 found[name] = result.verdict
     except InputError:
         return dict.fromkeys(wanted, Verdict.NOT_APPLICABLE)
@@ -71,7 +58,7 @@ def proved_in(rule: Rule, results: Mapping[str, Result]) -> Iterator[tuple[str, 
 
 def bias(prover: Prover) -> Bias:
     """Of a rule that this prover has shown to be biased."""
-    hasty = _Sceptic(prover.theory)
+    hasty = Sceptic(prover.theory, PATIENCE, SETBACKS)
     hasty.settled = dict(prover.settled)
 
     def fails(obligation: Obligation) -> bool:

@@ -15,7 +15,7 @@ from symlearn.core.reals import Number, Unsure, between
 from symlearn.errors import InputError
 from symlearn.language.syntax import Node
 from symlearn.prover.branching import Failures
-from symlearn.prover.hasty import HastyProver, TooHard
+from symlearn.prover.hasty import Sceptic, TooHard
 from symlearn.prover.line import Line
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.sampling import Probe
@@ -87,8 +87,8 @@ class _Search:
 
     def _check(self, piece: Piece) -> tuple[Prover, Verdicts]:
         """No verdicts if it is too hard for now. Raises `Contradiction` if the assumptions allow no value in it."""
-        prover = HastyProver(Theory((_restricted(self.rule, self.parameter, piece),)), self.whole.patience)
-        prover.setbacks = SETBACKS * self.whole.patience
+        theory, patience = Theory((_restricted(self.rule, self.parameter, piece),)), self.whole.patience
+        prover = Sceptic(theory, patience, SETBACKS * patience)
         results: Verdicts = {}
         with contextlib.suppress(TooHard):
             results = dict(verdicts(prover, [self.claim], shrunk=False))

@@ -13,7 +13,6 @@ from symlearn.core.deciding import is_rational
 from symlearn.kernel.laws import equal, exp
 from symlearn.kernel.statements import Response, Statement
 from symlearn.kernel.terms import (
-    FALSE,
     SIZE,
     TRUE,
     Term,
@@ -40,7 +39,8 @@ from symlearn.search.queries import atoms_in, stated_facts
 from symlearn.search.splitting import explore, leaves, prove
 from symlearn.search.world import OutOfWork, Stuck, Style
 
-VALUE = variable("the value")
+VALUE = variable("the value")  # stands for a parameter that an assumed equation has eliminated
+Projector = Callable[[Case, Term, Line], Line]  # of a branch, the parameter's atom, and the values found so far
 
 
 class Failures:
@@ -83,8 +83,7 @@ class Failures:
             for pattern in patterns(count, labels, min(count, named - labels)):
                 chosen = {action: number(place + 1) for action, place in zip(statement.actions, pattern, strict=True)}
                 failure = negation(substitute(statement.goal, chosen))
-                for case, atom in self._branches(failure, named, (*statement.scope, *statement.ranges)):
-                    found |= self._certain(case, atom, found)
+                found = self._over_branches(failure, named, (*statement.scope, *statement.ranges), self._certain, found)
         return found
 
     def at_probe(self, obligation: Obligation, probe: Probe) -> Line:
@@ -125,15 +124,16 @@ class Failures:
 
     def _prove(self, goal: Term, named: int, assumptions: Sequence[Term]) -> None:
         """Raises `Stuck` where there is no proof."""
-        self.budget = self.prover.budget(1 / 4)
         try:
             self._in_world(named, assumptions, lambda case: prove(lambda: case, goal, close)).theorem()
         except Impossible:
             raise Stuck("the assumptions cannot hold") from None
 
-    def _branches(self, formula: Term, named: int, assumptions: Sequence[Term]) -> list[tuple[Case, Term]]:
-        """The cases in which the formula holds, each with the atom that stands for the parameter."""
-        found: list[tuple[Case, Term]] = []
+    def _over_branches(
+        self, formula: Term, named: int, assumptions: Sequence[Term], project: Projector, known: Line
+    ) -> Line:
+        """The known values, and those that each branch gives in which the formula holds."""
+        found = known
 
         def holds(case: Case, conditions: Term) -> bool:
             if not case.truth(conditions)[0]:
@@ -145,10 +145,14 @@ class Failures:
             return True
 
         def work(first: Case) -> Proof:
+            nonlocal found
             atom = VALUE if self.parameter in first.world.eliminated else self.parameter
             conditions = both(equal(atom, self.parameter), formula)
             tree = explore(lambda: first, lambda case: holds(case, conditions))
-            found[:] = [(leaf.case, atom) for _, leaf in leaves(tree) if leaf.result]
+            for _, leaf in leaves(tree):
+                if leaf.result:
+                    with contextlib.suppress(Impossible):  # a branch that cannot occur gives no value
+                        found |= project(leaf.case, atom, found)
             return assumed(formula)
 
         with contextlib.suppress(Impossible):
@@ -157,10 +161,11 @@ class Failures:
 
     def _may_hold(self, formula: Term, named: int, assumptions: Sequence[Term]) -> Line:
         """Every value at which the formula holds, and perhaps more."""
-        found = Line()
-        for case, atom in self._branches(formula, named, assumptions):
-            found |= Projection(case.ring, atom, _facts_with_lemmas(case), self.budget).possible()
-        return found
+
+        def possible(case: Case, atom: Term, known: Line) -> Line:
+            return Projection(case.ring, atom, _facts_with_lemmas(case), self.budget).possible()
+
+        return self._over_branches(formula, named, assumptions, possible, Line())
 
     def _certain(self, case: Case, atom: Term, known: Line) -> Line:
         """Values, beyond those that are known, at which some real point takes this branch."""
@@ -217,10 +222,7 @@ class Failures:
 
 
 def _facts_with_lemmas(case: Case) -> list[Term]:
-    try:
-        return [fact.formula for fact in with_lemmas(case, stated_facts(case))[0]]
-    except Impossible:
-        return [FALSE]
+    return [fact.formula for fact in with_lemmas(case, stated_facts(case))[0]]
 
 
 def _has_only_signs(case: Case) -> bool:

@@ -21,6 +21,7 @@ from symlearn.search.world import Budget
 
 MAX_WORK = 4000  # terms times degrees, of one resultant
 MAX_POLYS = 120
+EFFORT = 16  # times what a proof may spend on one query, since a cell has no other method to fall back on
 
 
 class Projection:
@@ -69,7 +70,7 @@ class Projection:
 
     def _solve(self, script: str, strategies: Sequence[int]) -> bool | None:
         self.budget.open_case()
-        for effort, strategy in itertools.product((GLANCE, self.budget.effort), strategies):
+        for effort, strategy in itertools.product((GLANCE, EFFORT * self.budget.effort), strategies):
             if (possible := solver.solve(script, effort, strategy).possible) is not None:
                 return possible
         self.budget.gave_up = True

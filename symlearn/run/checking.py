@@ -7,13 +7,13 @@ from dataclasses import replace
 from typing import Any
 
 from symlearn.checks.properties import assumptions_last, verdicts
-from symlearn.prover.hasty import HastyProver, TooHard
+from symlearn.prover.hasty import HastyProver, Sceptic, TooHard
 from symlearn.prover.theory import Theory
 from symlearn.results import Detail, Result, Verdict, scope_text
 from symlearn.rules.rule import Rule
 
 GLANCE = 1 / 16  # the patience of a first look for refutations
-SETBACKS = 6  # its attempts on one property that may run out of work
+SETBACKS = 2  # its attempts on one property that may run out of work
 Answers = Iterator[tuple[str, Result]]
 
 
@@ -70,7 +70,7 @@ class Check:
     def _quick_refutations(self) -> Answers:
         """One hard property must not use up the time in which another would be refuted at once."""
         unsettled = Result(Verdict.UNKNOWN, "", scope_text(self.rule))
-        prover = HastyProver(self.prover.theory, GLANCE)
+        prover = Sceptic(self.prover.theory, GLANCE, SETBACKS)
         prover.settled = dict(self.prover.settled)
         for name in [name for name in self.properties if name != "valid" and name not in self.results]:
             prover.setbacks = SETBACKS

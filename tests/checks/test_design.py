@@ -1,3 +1,4 @@
+import math
 from fractions import Fraction
 
 import pytest
@@ -75,7 +76,7 @@ def test_regions_are_exact(keys, claim, expected):
 def test_a_region_with_a_transcendental_end_owns_up_to_the_gap():
     region = sl.region(sl.LearningRule(B="exp(a) / 2", parameters=["a"]), "a", "valid")
     (gap,) = region.unknown_on
-    assert Fraction(str(gap.low)) < Fraction("0.6931") < Fraction(str(gap.high))
+    assert Fraction(str(gap.low)) < math.log(2) < Fraction(str(gap.high))
     assert [str(interval.high) for interval in region.holds_on] == [str(gap.low)]
 
 
