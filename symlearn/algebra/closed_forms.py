@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import cache, cached_property, partial
 
 from symlearn.algebra import coefficients, coordinates, games
-from symlearn.algebra.closing import closed, confirmed, regrouped, stated
+from symlearn.algebra.closing import closed, confirmed, equality, regrouped, stated
 from symlearn.algebra.cross_check import CrossCheck, checked_drift
+from symlearn.algebra.marks import with_marked_factors
 from symlearn.algebra.proposing import proposals
 from symlearn.algebra.quantities import Glossary, Quantity, at_the_mean, at_x, motion
-from symlearn.algebra.verbatim import with_marked_factors
 from symlearn.algebra.writing import is_literal, written_out
 from symlearn.checks import learning
 from symlearn.checks.conditions import holds
@@ -168,8 +168,9 @@ class _Forms:
     def f_and_more(self) -> tuple[Form, Node | None, list[Node] | None]:
         """f; the speed, if there is one; and candidates for the gain, or None where algebra should look for some."""
         prover, first = self.prover, self.at_first(self.f)
-        simplifies = not self.large and any(size(form) <= size(self.written(first)) for form in self.proposed(first))
-        if simplifies and (speed := self.speed()):
+        proposed = [] if self.large else self.proposed(first)
+        simplifies = any(size(form) <= size(self.written(first)) for form in proposed)
+        if proposed and (speed := self.speed()):
 
             def rescaled(replicator: Quantity) -> Node:
                 product = replace(replicator, tree=Node("mul", (speed, replicator.tree)))
@@ -186,6 +187,9 @@ class _Forms:
 
     def speed(self) -> Node | None:
         """The factor by which f is the replicator dynamic, if it is."""
+        crossed = self.words.quantity("f(i) * replicator(j) - f(j) * replicator(i)", "i j")
+        if self.prover.sample(equality(crossed, build.ZERO), 2, 16):
+            return None
         replicator = self.words.quantity("replicator(i)", "i").tree
         for speed in self.proposed(self.at_first(self.words.quantity("f(i) / replicator(i)", "i"))):
             is_a_speed = speed != build.ZERO and "i" not in free_names(speed) and not _divides_by_payoffs(speed)

@@ -6,15 +6,16 @@ import itertools
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from symlearn.algebra.marks import tidied, unmarked, with_marked_branches
 from symlearn.algebra.proposing import proposals
 from symlearn.algebra.quantities import Quantity, all_different
-from symlearn.algebra.verbatim import conjuncts, unmarked, verbatim
+from symlearn.algebra.verbatim import conjuncts, verbatim
 from symlearn.algebra.writing import is_literal, written_out
 from symlearn.errors import InputError, TimeLimit
-from symlearn.kernel.terms import both, implies, negation
-from symlearn.kernel.theorems import by_logic
+from symlearn.kernel.terms import Term, both, compare, implies, negation
+from symlearn.kernel.theorems import Theorem, by_logic
 from symlearn.language import build
 from symlearn.language.syntax import Node, name, number
 from symlearn.prover.ledger import Entry
@@ -26,7 +27,6 @@ from symlearn.search.world import Stuck, Style
 
 PATIENCE = 1 / 4  # for one candidate: there is always a longer form to fall back on
 PATIENCE_TO_TIDY = 1 / 16  # for one that is hardly shorter than that
-UNCONFIRMED = "no answer: no formula could be proved to equal the definition"
 
 
 @lru_cache(maxsize=1024)
@@ -80,44 +80,64 @@ def _by_syntax(prover: Prover, obligation: Obligation, marks_whole: bool = False
         return True
     fixed = prover.theory.rule.actions
     statement, proofs = prover.ledger.statement(obligation, fixed or 2, fixed), []
+    different = [compare(a, "!=", b) for a, b in itertools.combinations(statement.actions, 2)]
+
+    def searched(conditions: list[Term], conclusions: list[Term], style: Style) -> Theorem:
+        goal = implies(conditions, both(*conclusions))
+        return Search(replace(statement, goal=goal), Plan(style=style), prover.worlds, prover.budget()).theorem()
+
     for goal in statement.goal.args:
         known, wanted = conjuncts(negation(goal.args[0])), conjuncts(goal.args[1])
-        if not wanted or not (marks_whole or wanted[-1] in known):
+        if not known or not wanted or not (marks_whole or wanted[-1] in known):
             return False
+        *defined, equation = wanted
         reasons = []
-        if missing := [part for part in wanted if part not in known]:
-            rest = implies([] if marks_whole else [part for part in known if part is not wanted[-1]], both(*missing))
-            plan = Plan(style=Style(updates_whole=marks_whole))
-            try:
-                reasons.append(Search(replace(statement, goal=rest), plan, prover.worlds, prover.budget()).theorem())
-            except Stuck:
-                return False
+        try:
+            if equation not in known:
+                conditions = [part for part in different if part in known]
+                reasons.append(searched(conditions, [equation], Style(updates_whole=True)))
+            if missing := [part for part in defined if part not in known]:
+                reasons.append(searched(list(known[:-1]), missing, Style(updates_whole=marks_whole)))
+        except Stuck:
+            return False
         proofs.append(by_logic(goal, tuple(reasons)))
     entry = Entry(fixed or 2, fixed, by_logic(statement.goal, tuple(proofs)), Step(obligation.title))
     return prover.ledger.record(obligation, entry)
 
 
+def _is_regrouping(prover: Prover, quantity: Quantity, formula: Node) -> bool:
+    with _hurried(prover, PATIENCE_TO_TIDY):
+        return _by_syntax(prover, equality(quantity, formula), marks_whole=True)
+
+
 def regrouped(prover: Prover, quantity: Quantity, formula: Node) -> Node:
     """The formula, if it is just the quantity with its marked parts grouped otherwise; or else the quantity."""
-    with _hurried(prover, PATIENCE_TO_TIDY):
-        if _by_syntax(prover, equality(quantity, formula), marks_whole=True):
-            return unmarked(formula)
-    if _by_syntax(prover, equality(quantity, quantity.tree)):
-        return unmarked(quantity.tree)
-    raise TimeLimit(UNCONFIRMED)
+    return unmarked(formula if _is_regrouping(prover, quantity, formula) else quantity.tree)
 
 
 def stated(prover: Prover, quantity: Quantity) -> Node:
-    """The definition with the rule's formulas put in: lightly tidied if the kernel confirms that, or else verbatim."""
+    """The definition with the rule's formulas put in: tidied as far as the kernel confirms, or else verbatim.
+
+    The verbatim formula is defined wherever the definition is, so what equals it there equals the definition.
+    """
     tidy = written_out(prover, quantity.calculation)
-    if confirmed(prover, quantity, [tidy], PATIENCE_TO_TIDY):
+    if is_literal(prover) and confirmed(prover, quantity, [tidy], prover.patience):
         return tidy
     exact = verbatim(prover, quantity)
-    if _by_syntax(prover, equality(quantity, exact)):
-        return unmarked(exact)
-    if _is_proved(prover, equality(quantity, tidy)):
+    is_exact = cache(lambda: _by_syntax(prover, equality(quantity, exact)))
+    whole = Quantity(with_marked_branches(unmarked(exact)), quantity.actions, quantity.payoffs)
+    around = tidied(whole.tree, tuple(all_different(quantity.actions)))
+    is_around = cache(lambda: is_exact() and _is_regrouping(prover, whole, around))
+    has_branches = around != unmarked(around)
+    if has_branches and build.size(unmarked(around)) <= build.size(tidy) and is_around():
+        return unmarked(around)
+    if confirmed(prover, quantity, [tidy], PATIENCE_TO_TIDY):
         return tidy
-    raise TimeLimit(UNCONFIRMED)
+    if is_exact():
+        return unmarked(around if is_around() else exact)
+    if confirmed(prover, quantity, [tidy], prover.patience):
+        return tidy
+    raise TimeLimit("no answer: no formula could be proved to equal the definition")
 
 
 def closed(prover: Prover, quantity: Quantity, also: Iterable[Node] = ()) -> Node:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from symlearn.algebra.marks import NAMED
 from symlearn.algebra.quantities import Quantity
 from symlearn.algebra.writing import names_in_use
 from symlearn.core import reals
@@ -18,8 +19,6 @@ from symlearn.language.inline import ACTION_LETTERS, PAYOFF_LETTERS, fresh
 from symlearn.language.syntax import FALSE, RELATIONS, TRUE, Node, index, name, number
 from symlearn.prover.readback import own_name
 from symlearn.prover.strategy import Prover
-
-NAMED = "our named"  # the kernel's mark on a term that a search may leave whole
 
 
 def conjuncts(formula: Term) -> tuple[Term, ...]:
@@ -47,19 +46,6 @@ def verbatim(prover: Prover, quantity: Quantity) -> Node:
     for letter in actions:
         writer = writer.with_action(variable(f"#{letter}"), letter)
     return writer.node(sides(comparison)[0])
-
-
-def with_marked_factors(node: Node) -> Node:
-    if node.op in ("mul", "div", "neg"):
-        return node.with_args(map(with_marked_factors, node.args))
-    return node if node.op in ("number", "name", "index") else Node("call", (node,), NAMED)
-
-
-def unmarked(node: Node) -> Node:
-    """The kernel defines a marked term, and a sum of one term, to be that term."""
-    if (node.op, node.value) == ("call", NAMED) or (node.op in ("add", "mul", "and", "or") and len(node.args) == 1):
-        return unmarked(node.args[0])
-    return node.with_args(map(unmarked, node.args))
 
 
 @dataclass(frozen=True)
@@ -98,6 +84,10 @@ class _Writer:
                 return build.item(self.node(term.args[0]), list(map(self.node, term.args[1].args)))
             case "mul" if len(term.args) == 2 and term.args[1].op == "inverse":
                 return Node("div", (self.node(term.args[0]), self.node(term.args[1].args[0])))
+            case "larger" if term.args[1] is -term.args[0]:
+                return Node("call", (self.node(term.args[0]),), "abs")
+            case "mul" if parts := _arguments_of_min(term):
+                return Node("call", tuple(map(self.node, parts)), "min")
             case "mul" if len(term.args) == 2 and term.args[0] is MINUS_ONE:
                 return Node("neg", (self.node(term.args[1]),))
             case "if" | "exp" if parts := _base_and_exponent(term):
@@ -128,6 +118,15 @@ class _Writer:
         if looping.op == "sum" and body.op == "if" and body.args[2] is ZERO:
             passes, body = inner.node(body.args[0]), body.args[1]
         return Node(looping.op, (inner.node(body), passes), letter)
+
+
+def _arguments_of_min(term: Term) -> tuple[Term, ...] | None:
+    """Where the term is the kernel's reading of min(a, b), which is −max(−a, −b)."""
+    larger = term.args[-1]
+    if larger.op != "larger" or not all(side.args for side in larger.args):
+        return None
+    first, second = (side.args[-1] for side in larger.args)
+    return (first, second) if term is -Term("larger", (-first, -second)) else None
 
 
 def _base_and_exponent(term: Term) -> tuple[Term, Term] | None:
