@@ -9,7 +9,7 @@ from symlearn.algebra import coefficients, coordinates, games
 from symlearn.algebra.closing import closed, confirmed, equality, regrouped, stated
 from symlearn.algebra.cross_check import CrossCheck, checked_drift
 from symlearn.algebra.marks import with_marked_factors
-from symlearn.algebra.proposing import proposals
+from symlearn.algebra.proposing import labels_named, proposals
 from symlearn.algebra.quantities import Glossary, Quantity, at_the_mean, at_x, motion
 from symlearn.algebra.writing import is_literal, written_out
 from symlearn.checks import learning
@@ -147,9 +147,6 @@ class _Forms:
             return find(quantity)
         return tuple(find(quantity.at(i=k + 1)) for k in range(self.rule.actions or 0))
 
-    def at_first(self, quantity: Quantity) -> Quantity:
-        return quantity.at(i=1) if is_literal(self.prover) else quantity
-
     def derivation(self, gain: str, drawn: "_Forms") -> Derivation:
         f, speed, candidates = self.f_and_more()
         total = _weighted(self.prover, f)
@@ -167,7 +164,7 @@ class _Forms:
 
     def f_and_more(self) -> tuple[Form, Node | None, list[Node] | None]:
         """f; the speed, if there is one; and candidates for the gain, or None where algebra should look for some."""
-        prover, first = self.prover, self.at_first(self.f)
+        prover, first = self.prover, self.f.at(i=1) if is_literal(self.prover) else self.f
         proposed = [] if self.large else self.proposed(first)
         simplifies = any(size(form) <= size(self.written(first)) for form in proposed)
         if proposed and (speed := self.speed()):
@@ -191,7 +188,8 @@ class _Forms:
         if self.prover.sample(equality(crossed, build.ZERO), 2, 16):
             return None
         replicator = self.words.quantity("replicator(i)", "i").tree
-        for speed in self.proposed(self.at_first(self.words.quantity("f(i) / replicator(i)", "i"))):
+        ratio = self.words.quantity("f(i) / replicator(i)", "i")
+        for speed in self.proposed(ratio.at(i=1) if labels_named(self.prover) else ratio):
             is_a_speed = speed != build.ZERO and "i" not in free_names(speed) and not _divides_by_payoffs(speed)
             if is_a_speed and confirmed(self.prover, self.f, [Node("mul", (speed, replicator))]):
                 return speed

@@ -69,6 +69,8 @@ def _is_proved(prover: Prover, obligation: Obligation) -> bool:
         return _by_syntax(prover, obligation) or prover.prove(obligation) is not None
     except InputError:  # a formula found for larger n names an action that a smaller n lacks
         return False
+    except RecursionError:  # the search went too deep, and a plainer formula may do
+        return False
 
 
 def _by_syntax(prover: Prover, obligation: Obligation, marks_whole: bool = False) -> bool:

@@ -41,7 +41,7 @@ def proposals(prover: Prover, calculation: Calculation, most_terms: int = MAX_TE
     """The value of one branch, in case it serves for all; and last, a choice among the branches."""
     try:
         cases = _Working(prover, calculation, most_terms).cases()
-    except (Stuck, Impossible, Unsure, InputError):
+    except (Stuck, Impossible, Unsure, InputError, RecursionError):  # with no proposal, the definition is shown
         return []
     if not (cases := _joined(cases)):
         return []
@@ -52,6 +52,12 @@ def proposals(prover: Prover, calculation: Calculation, most_terms: int = MAX_TE
     return [*untied, formula] if len(untied) == 1 and formula not in untied else [formula]
 
 
+def labels_named(prover: Prover) -> int:
+    """How many actions are taken one by one."""
+    labels = prover.theory.labels[0]
+    return min(labels, prover.theory.rule.actions or labels) if labels <= MAX_LABELS or is_literal(prover) else 0
+
+
 @dataclass(frozen=True)
 class _Working:
     prover: Prover
@@ -60,8 +66,7 @@ class _Working:
 
     def cases(self) -> Cases:
         """For every n that leaves some action unlabelled, unless n is fixed."""
-        prover, rule, labels = self.prover, self.prover.theory.rule, self.prover.theory.labels[0]
-        labels = min(labels, rule.actions or labels) if labels <= MAX_LABELS or is_literal(prover) else 0
+        prover, rule, labels = self.prover, self.prover.theory.rule, labels_named(self.prover)
         language, letters = prover.ledger.language, self.calculation.actions.split()
         claim = Claim(READS_THE_SHARES if rule.samples else READS_THE_BANDIT)
         scope = language.statement(claim, rule.actions or max(2, labels + 1), rule.actions).scope

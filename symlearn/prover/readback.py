@@ -148,7 +148,7 @@ class Readback:
         ring = self.case.ring
         if not all(atom in ring.slots for atom in poly.atoms):
             return ANY
-        raw = sum(ring.monomial(powers) * coefficient for coefficient, powers in poly.monomials)
+        raw = sum((ring.monomial(powers) * coefficient for coefficient, powers in poly.monomials), ring.one * 0)
         try:
             signs = self.case.signs(ring.poly(raw)).signs
         except Impossible:
