@@ -18,14 +18,12 @@ from symlearn.prover.recorder import Recorder
 from symlearn.prover.sampling import Probe, Sampler
 from symlearn.prover.theory import Theory
 from symlearn.results import Detail
-from symlearn.search.case import Case
 from symlearn.search.closing import GLANCE, Open
-from symlearn.search.patterns import FalseAt, Pattern, Plan, Search, Worlds
+from symlearn.search.patterns import FalseAt, Plan, Search, Worlds
 from symlearn.search.world import Budget, OutOfWork, Stuck
 
-CASES = 1500  # that one attempt may open, and
+CASES = 600  # that one attempt may open in each world, and
 EFFORT = 3 * GLANCE  # the steps that Z3 may take on one query, for each unit of patience
-MANY_CASES = 24  # by now a look for a counterexample is cheaper than going on
 MAX_UNROLLED = 12
 
 
@@ -93,17 +91,12 @@ class Attempts:
         search = Search(self.ledger.statement(obligation, least, most), plan, self.worlds, self.budget(share))
         recorder = Recorder(self.theory, obligation, search.statement, self.detail)
 
-        def doubted(case: Case, pattern: Pattern) -> None:
+        def doubted() -> None:
             if target is not None and target not in self.sampled:
                 self.sampled.add(target)
                 self.refute_by_sample(target, 2, 24)
 
-        def reached(case: Case, pattern: Pattern) -> None:
-            recorder.reached(case, pattern)
-            if recorder.count == MANY_CASES and case.decisions and least <= MAX_UNROLLED:
-                doubted(case, pattern)
-
-        search.reached, search.doubted = reached, doubted
+        search.reached, search.doubted = recorder.reached, doubted
         try:
             theorem = search.theorem()
         except Stuck as stuck:

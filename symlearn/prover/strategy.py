@@ -9,13 +9,14 @@ from functools import cached_property
 from symlearn import limits
 from symlearn.core.point import Point
 from symlearn.errors import InputError
+from symlearn.kernel.terms import ACTIONS
 from symlearn.prover.attempts import MAX_UNROLLED, Attempts, Fails
 from symlearn.prover.ledger import Routes, Steps
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.sampling import Probe
 from symlearn.prover.theory import Theory
 from symlearn.results import Detail, Step, ranges_text
-from symlearn.search.parts import is_intricate
+from symlearn.search.parts import parts_of
 from symlearn.search.patterns import Plan, has_high_power
 from symlearn.search.world import Style
 
@@ -133,7 +134,7 @@ class Prover(Attempts):
         # With very few actions, naming them all is exact and seldom slow, so the general proof gets a short first try.
         hurried = bool(fixed and fixed <= SMALL_SIZES and not obligation.costly)
         is_literal = bool(fixed and (fixed <= 2 or self.theory.labels[0] >= fixed) and obligation.concrete)
-        if not is_literal and self._by_routes(obligation, routes, fixed or 2, fixed, 1 / 8 if hurried else 1):
+        if not is_literal and self._by_routes(obligation, routes, fixed or 2, fixed, 1 / 4 if hurried else 1):
             return self._outcome(obligation, routes)
         if self.theory.variables or obligation.variables:
             self.refute_by_sample(obligation, SMALL_SIZES, 120)
@@ -226,6 +227,11 @@ class Prover(Attempts):
         if known and known.probe and least <= known.probe.point.size <= (most or limits.ACTIONS):
             return False
         labels = self._labels(obligation)[0]
+        has_many_patterns = labels * len(obligation.actions.split()) > 4
+        if has_many_patterns and ACTIONS not in parts_of(self.ledger.statement(obligation, least, most).goal):
+            # With no loop over the actions, a label need be told apart only where the rule asks about it.
+            if self._in_some_style(obligation, least, most, 0, None, None, share / 2):
+                return True
         if least == most and most <= labels:
             return self._unrolled(obligation, least, target, share)
         labels = labels if labels <= MAX_LABELS else 0
@@ -250,17 +256,12 @@ class Prover(Attempts):
         target: Obligation | None,
         share: float,
     ) -> bool:
-        def attempt(style: Style, part: float) -> bool:
-            return self.attempt(obligation, least, most, Plan(labels, size, style), target, share * part)
-
-        goal = self.ledger.statement(obligation, least, most).goal
-        if obligation.updates_whole and attempt(Style(updates_whole=True), 1 / 2):
-            return True
-        if has_high_power(goal) and attempt(Style(powers_by_exp=True), 1 / 2):
-            return True
-        if not is_intricate(goal) or (obligation.tree and obligation.tree.value == "=="):
-            return attempt(Style(), 1)
-        return attempt(Style(), 1 / 12) or attempt(Style(by_bounds=True), 1) or attempt(Style(), 1)
+        styles = [Style(updates_whole=True)] if obligation.updates_whole else []
+        if has_high_power(self.ledger.statement(obligation, least, most).goal):
+            styles.append(Style(powers_by_exp=True))
+        is_equation = obligation.tree is not None and obligation.tree.value == "=="
+        plans = (Plan(labels, size, style, bounds_may_help=not is_equation) for style in (*styles, Style()))
+        return any(self.attempt(obligation, least, most, plan, target, share) for plan in plans)
 
 
 def _target(part: Obligation, obligation: Obligation) -> Obligation | None:

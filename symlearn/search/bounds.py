@@ -14,7 +14,7 @@ from symlearn.search.case import Case, Split
 from symlearn.search.closing import GLANCE, close_briefly
 from symlearn.search.intervals import Interval
 from symlearn.search.loops import Apart
-from symlearn.search.parts import parts_of
+from symlearn.search.parts import is_intricate, parts_of
 from symlearn.search.polynomials import RingFull, constant_of
 from symlearn.search.proofs import Proof, algebra, cut, logic, substituted
 from symlearn.search.signs import flipped
@@ -91,7 +91,7 @@ class _Bounder:
         return low, high
 
     def _of_unknown(self, term: Term) -> Bounds:
-        if term.op in ("sum", "max") and term.args[0].op == "actions":
+        if term.op in ("sum", "max") and is_intricate(Term("list", term.args[1:])):
             return None, None
         try:
             constant = constant_of(self.case.value(term).ratio)
@@ -134,6 +134,8 @@ class _Bounder:
             low = self._searched(term, ">=", fmpq(0)) or low
         if low is not None and low.end >= 0 and (high is None or high.end > 1):
             high = self._searched(term, "<=", fmpq(1)) or high
+        if term.op == "sum" and high is not None and high.end == 1:
+            high = self._searched(term, "<=", fmpq(1, 2)) or high
         if high is None and term.op == "sum" and (size := self.case.bound(SIZE, 1) or self._size()):
             high = self._searched(term, "<=", size[0])
         return low, high

@@ -28,10 +28,10 @@ from symlearn.kernel.terms import (
 from symlearn.language.syntax import SIGNS
 from symlearn.search.parts import is_intricate
 from symlearn.search.polynomials import MAX_TERMS, Poly, constant_of
-from symlearn.search.proofs import Proof, assumed, contradiction, discharged, law, logic
+from symlearn.search.proofs import Impossible, Proof, assumed, contradiction, discharged, law, logic
 from symlearn.search.signs import MIXED, Knowledge, Literal, Signed, constant, flipped, raised, times
 from symlearn.search.values import Value
-from symlearn.search.world import Bounds, Fact, Outcome, Stuck, Unfolding, World
+from symlearn.search.world import Bounds, Fact, Outcome, OutOfWork, Stuck, Unfolding, World
 
 NOT_ZERO = SIGNS["!="]
 HIGH_POWER = 16
@@ -52,10 +52,13 @@ class Case(Knowledge):
         super().__init__(world.ring, outer, element)
         self.world = world
         self.decisions: list[Term] = []  # the assumptions that splits made
+        self.children: dict[Term, Self | Proof] = {}
+        self.closed: Proof | None = None  # a proof of FALSE, once one is found
         self.values: dict[Term, Value] = {}
         self.enclosures: dict[Term, Bounds] = {}
         self.truths: dict[Term, tuple[bool, Proof]] = {}
         self.pending: list[Fact] = []  # true, but of use only after a split
+        self.blocked: dict[Term, tuple[Fact, ...]] = {}  # those of them that wait for the sign of a term
         self.universals: list[Fact] = []
         self.existentials: list[Fact] = []  # that have no witness yet
         self.members: dict[Term, tuple[Term, Proof]] = {}  # the loop's variable and the witnesses, each with its set
@@ -64,16 +67,38 @@ class Case(Knowledge):
         ] = {}  # for each set: its generic member, and what it knows
         self.exponents: dict[Term, None] = {}  # each u whose exp(u), and each log, has been worked out
         self.sums: dict[Term, bool] = {}  # those that have been worked out, and whether the statement wrote each
-        self.labels: list[Literal] = []  # that actions lie in 1 to n and differ, which few proofs need
         self.clauses: dict[Term, Fact | None] = {}  # lemmas, each as conditions on polynomials
         self.tried: set[object] = set()  # the lemmas that have been drawn
 
     def assuming(self, formula: Term) -> Self:
-        """A new case. Raises `Impossible` where the formula plainly cannot hold."""
+        """The case in which the formula holds too. Raises `Impossible` where it is known not to occur.
+
+        It is kept, so that another goal finds there what this one has worked out.
+        """
+        if formula not in self.children:
+            try:
+                self.children[formula] = self._child(formula)
+            except Impossible as impossible:
+                self.children[formula] = impossible.proof
+        child = self.children[formula]
+        if isinstance(child, Proof) or child.closed:
+            raise Impossible(child if isinstance(child, Proof) else child.closed)
+        return child
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin.children = {}
+        return twin
+
+    def _child(self, formula: Term) -> Self:
         self.world.budget.open_case()
         case = self.copy()
         case.decisions.append(formula)
         case.assume(formula)
+        for fact in case.blocked.pop(formula.args[0], ()) if formula.op == "sign" else ():
+            if fact in case.pending:
+                case.pending.remove(fact)
+                case.learn(*fact)
         return case
 
     def assume(self, formula: Term) -> None:
@@ -138,7 +163,20 @@ class Case(Knowledge):
             return self.world.methods["power"](self, term)
         if math.comb(max(map(len, part.ratio)) + power - 1, power) > 100 * MAX_TERMS and power > 3:
             raise Stuck("its polynomials grow too large")
-        return Value(_within_limit(Ratio(part.ratio.top**power, part.ratio.bottom**power)), (part,))
+        value = Value(_within_limit(Ratio(part.ratio.top**power, part.ratio.bottom**power)), (part,))
+        if any(atom.op == "root" and atom.value <= power for atom in self.ring.atoms_of(part.ratio)):
+            return self._without_roots(term, value) or value
+        return value
+
+    def _without_roots(self, term: Term, value: Value) -> Unfolding | None:
+        """(√u)² as u."""
+        top, bottom = (self.reduced(raw)[0] for raw in value.ratio)
+        if (top, bottom) == value.ratio or bottom.is_zero():
+            return None
+        other = self.value(plain := self.ring.ratio_term(in_lowest_terms(top, bottom)))
+        gap = Value(value.ratio.plus(Ratio(-other.ratio.top, other.ratio.bottom)), (value, other))
+        signed = self.ratio_signs(gap.ratio)
+        return Unfolding(plain, gap.shows(term - plain, ZERO, signed)) if signed.signs == ZERO else None
 
     def _larger(self, term: Term) -> Unfolding:
         """At a tie either argument will do, so a tie is no case of its own."""
@@ -270,14 +308,16 @@ class Case(Knowledge):
         """On the sign of one factor: of the outermost loop, and the shortest."""
         known, rest = self._open_factors(ratio)
         rest.sort(key=lambda pair: (len(self.home(pair[0].free).levels()), len(pair[0].raw)))
-        about_zero = wanted in (ZERO, NOT_ZERO)
-        poly, power = next((pair for pair in rest if not about_zero or 0 in self.stated(pair[0]).signs), rest[0])
-        own = self.stated(poly).signs
-        if len(rest) == 1:
-            side = _allowed(known.signs, power, wanted)
-        else:
-            side = NOT_ZERO if about_zero or power % 2 == 0 or not own >= MIXED else POSITIVE
-        return Split(has_sign(poly.term, NOT_ZERO if side == ZERO else side))
+        if wanted in (ZERO, NOT_ZERO):
+            poly = next((poly for poly, _ in rest if 0 in self.stated(poly).signs), rest[0][0])
+            return Split(has_sign(poly.term, NOT_ZERO))
+        mixed = [(poly, power) for poly, power in rest if power % 2 and self.stated(poly).signs >= MIXED]
+        if not mixed:
+            return Split(has_sign(rest[0][0].term, NOT_ZERO))
+        if len(mixed) > 1:
+            return Split(has_sign(mixed[0][0].term, POSITIVE))
+        others = (raised(self.stated(poly), power).signs - ZERO for poly, power in rest if poly is not mixed[0][0])
+        return Split(has_sign(mixed[0][0].term, _allowed(reduce(facts.times, others, known.signs), 1, wanted)))
 
     def as_literal(self, formula: Term) -> tuple[tuple[Poly, Signs] | bool, Proof]:
         """The sign of one polynomial that a comparison implies, or its truth; and the proof of the implication."""
@@ -310,8 +350,13 @@ class Case(Knowledge):
             return
         try:
             self._learn(formula, proof)
-        except (Split, Stuck):
-            self.pending.append(Fact(formula, proof))
+        except (Split, Stuck) as obstacle:
+            if isinstance(obstacle, OutOfWork):
+                raise
+            self.pending.append(fact := Fact(formula, proof))
+            if isinstance(obstacle, Split) and obstacle.formula.op == "sign":
+                term = obstacle.formula.args[0]
+                self.blocked[term] = (*self.blocked.get(term, ()), fact)
 
     def _learn(self, formula: Term, proof: Proof) -> None:
         if formula.op == "and":

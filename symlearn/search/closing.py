@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 from symlearn.kernel.terms import ACTIONS, TRUE, Term, instance, member
-from symlearn.search import double_sums, inequalities, lemmas
+from symlearn.search import double_sums, inequalities, lemmas, loops
 from symlearn.search.case import Case
 from symlearn.search.parts import parts_of
 from symlearn.search.proofs import Impossible, Proof, contradiction, law, logic
@@ -88,19 +88,20 @@ def _is_free(case: Case) -> bool:
     return poly.linear and any(atom.op == "apply" and atom not in tied for atom in poly.atoms)
 
 
-def close(case: Case) -> Proof:
+def close(case: Case, briefly: bool = False) -> Proof:
     """A proof of FALSE. Raises `Split` to go on in two cases, and `Open` at a dead end."""
     undecided: list[list[Fact]] = []
     while True:
         if "asked" in case.tried:
             _settle_pending(case)
         case.tried.add("asked")
+        case.world.budget.open_case()
         facts, exponents = with_lemmas(case, stated_facts(case))
         for question in _easier(case, facts):
             if (reply := ask_both(question, GLANCE)).proof:
                 return reply.proof
             undecided += [question] if reply.model is None else []
-        if not case.pending and not _learn_more(case, list(atoms_of(facts))):
+        if not case.pending and not _learn_more(case, list(atoms_of(facts)), briefly):
             break
     for _ in range(REFINEMENTS):
         if reply.model is None:
@@ -124,7 +125,7 @@ def close_briefly(case: Case) -> Proof:
     budget = case.world.budget
     effort, budget.effort = budget.effort, GLANCE
     try:
-        return close(case)
+        return close(case, briefly=True)
     finally:
         budget.effort = effort
 
@@ -166,14 +167,14 @@ def _settle_pending(case: Case) -> None:
         del case.pending[0]
 
 
-def _learn_more(case: Case, atoms: list[Term]) -> bool:
+def _learn_more(case: Case, atoms: list[Term], briefly: bool) -> bool:
     """Makes the first kind of move that teaches anything."""
 
     def amount() -> tuple[int, ...]:
         return sum(len(level.literals) for level in case.levels()), len(case.pending), len(case.members)
 
     before = amount()
-    for moves in _moves(case, atoms):
+    for moves in _moves(case, atoms, briefly):
         for key, move in moves:
             if key not in case.tried:
                 move()
@@ -183,37 +184,50 @@ def _learn_more(case: Case, atoms: list[Term]) -> bool:
     return False
 
 
-def _moves(case: Case, atoms: list[Term]) -> Iterator[list[Move]]:
-    """The cheapest and likeliest first."""
-    present = set(atoms)
+def _moves(case: Case, atoms: list[Term], briefly: bool) -> Iterator[list[Move]]:
+    """In batches, the cheapest and likeliest first. The solver is asked after each."""
+
+    def each(method: Callable[..., object], subjects: Iterable[object], *more: object) -> list[Move]:
+        return [((method, subject, *more), partial(method, case, subject, *more)) for subject in subjects]
+
+    def singly(moves: list[Move]) -> Iterator[list[Move]]:
+        return ([move] for move in moves if len(case.members) < MAX_MEMBERS)
+
+    def at_members(totals: Iterable[Term]) -> list[Move]:
+        return [move for total in totals for k in case.members for move in each(inequalities.at_member, [total], k)]
+
     own = [atom for atom in atoms if case.home(atom.free) is case]
     pieces = [atom for atom in own if atom.op == "sum"]
-    totals = [total for total in case.sums if total in case.values and _is_about(case, total, present)]
-    yield [(largest, partial(case.value, largest)) for largest in _extremes(case)]
-    if len(case.members) < MAX_MEMBERS:
-        yield from (
-            [(formula, partial(_witness, case, Fact(formula, proof)))] for formula, proof in case.existentials[:]
-        )
-    computed = [arg for atom in own for arg in lemmas.arguments_of(atom) if _is_computed(case, arg)]
-    yield [(("member", label), partial(_as_member, case, label)) for label in computed]
-    yield _at_members(case, [total for total in totals if total.args[1].op != "if"])
-    yield [(("between", *pieces), partial(inequalities.between_sums, case, pieces))] if pieces or totals else []
-    for chosen in ([total for total in totals if case.sums[total]], pieces):
-        yield [(("bound", total), partial(inequalities.bound, case, total, close_briefly)) for total in chosen]
-    yield [(("exchange", atom), partial(double_sums.exchange, case, atom)) for atom in pieces]
-    decided = filter(None, (case.ring.written.get(formula.args[0]) for formula in case.decisions[-2:] if formula.args))
-    yield [(("pairs", poly), partial(double_sums.symmetrise, case, poly, close_briefly)) for poly in decided]
-    curved = [
-        atom
-        for atom in pieces
-        if any(part.op in ("inverse", "exp", "log", "root", "if") for part in parts_of(atom.args[1]))
-    ]
-    yield [(("jensen", atom), partial(inequalities.jensen, case, atom, close_briefly)) for atom in curved]
-    yield from ([move] for move in _at_members(case, totals))
-    for label in inequalities.labels_in_guards(case, totals):
-        yield [(("member", label), partial(_as_member, case, label))]
-    if len(case.members) < MAX_MEMBERS:
-        yield from ([(("some", atom), partial(inequalities.zero_unless_some, case, atom))] for atom in pieces)
+    totals = [total for total in case.sums if total in case.values and _is_about(case, total, set(atoms))]
+    yield each(Case.value, _extremes(case))
+    yield from singly(each(_witness, case.existentials))
+    yield each(_as_member, [arg for atom in own for arg in lemmas.arguments_of(atom) if _is_computed(case, arg)])
+    yield at_members(total for total in totals if total.args[1].op != "if")
+    yield each(double_sums.exchange, pieces)
+    yield each(inequalities.between_sums, [tuple(pieces)] if pieces or totals else [])
+    if not briefly:
+        decided = (case.ring.written.get(formula.args[0]) for formula in case.decisions[-2:] if formula.args)
+        yield each(double_sums.symmetrise, filter(None, decided), close_briefly)
+        for label in inequalities.labels_in_guards(case, pieces):
+            yield each(_at_label, [label], tuple(pieces))
+    yield each(inequalities.bound, [total for total in totals if case.sums[total]], close_briefly)
+    yield each(inequalities.bound, pieces, loops.glance_only if briefly else close_briefly)
+    if not briefly:
+        yield each(inequalities.jensen, filter(_is_curved, pieces), close_briefly)
+    yield from ([move] for move in at_members(totals))
+    yield from singly(each(inequalities.zero_unless_some, pieces))
+
+
+def _is_curved(total: Term) -> bool:
+    return any(part.op in ("inverse", "exp", "log", "root", "if") for part in parts_of(total.args[1]))
+
+
+def _at_label(case: Case, label: Term, pieces: Iterable[Term]) -> None:
+    """A sum whose guard asks for k == label has at most that one term."""
+    _as_member(case, label)
+    for piece in pieces if label in case.members else ():
+        if label in inequalities.labels_in_guards(case, [piece]):
+            inequalities.at_member(case, piece, label)
 
 
 def _extremes(case: Case) -> list[Term]:

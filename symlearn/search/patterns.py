@@ -17,6 +17,7 @@ from symlearn.kernel.terms import (
     TRUE,
     Rejected,
     Term,
+    both,
     compare,
     instance,
     loop,
@@ -29,8 +30,8 @@ from symlearn.kernel.terms import (
 from symlearn.kernel.theorems import Theorem
 from symlearn.search import loops
 from symlearn.search.case import HIGH_POWER, Case
-from symlearn.search.closing import Open, close
-from symlearn.search.parts import parts_of
+from symlearn.search.closing import GLANCE, Open, close
+from symlearn.search.parts import is_intricate, parts_of
 from symlearn.search.polynomials import RingFull
 from symlearn.search.proofs import NOTHING, Impossible, Proof, assumed, by_cases, cut, law, logic, substituted
 from symlearn.search.setting_up import first_case
@@ -38,6 +39,9 @@ from symlearn.search.splitting import prove
 from symlearn.search.world import Budget, Stuck, Style
 
 T = TypeVar("T")
+WORLDS = 12  # how many may use up a whole budget
+SHORT_TRY = 1 / 12
+SETTING_UP = 2000  # cases, to learn the assumptions
 MAX_ATOMS = 2000
 MAX_WRITTEN_OUT = 4  # with more actions than this, nobody reads the cases of plain arithmetic
 Chosen = Mapping[Term, Term]  # for each action of a statement, the named action that it is
@@ -48,6 +52,7 @@ class Plan:
     labels: int = 0  # the actions 1 to this are named
     size: int | None = None  # if given, n is this, and every action is named
     style: Style = field(default_factory=Style)
+    bounds_may_help: bool = False  # the goal is an inequality
 
 
 @dataclass(frozen=True)
@@ -79,21 +84,23 @@ class Worlds:
         style: Style,
         budget: Budget,
         work: Callable[[Case], T],
+        shared: bool = False,
     ) -> T:
         """Raises `Impossible` where the assumptions contradict each other."""
-        key = named, assumptions, style
+        plain = replace(style, by_bounds=False)
+        key = named, assumptions, plain
         while True:
             capacity = self.capacities.setdefault(key, 32)
             try:
                 if key not in self.known:
                     try:
-                        self.known[key] = first_case(named, assumptions, capacity, budget, style)
+                        self.known[key] = first_case(named, assumptions, capacity, Budget(SETTING_UP, GLANCE), plain)
                     except Impossible as impossible:
                         self.known[key] = impossible.proof
                 if isinstance(case := self.known[key], Proof):
                     raise Impossible(case)
-                case.world.budget = budget
-                return work(case.copy())
+                case.world.budget, case.world.style = budget, style
+                return work(case if shared else case.copy())
             except RingFull:
                 if capacity > MAX_ATOMS:
                     raise Stuck("it has too many unknowns") from None
@@ -102,14 +109,18 @@ class Worlds:
 
 
 class Search:
-    """`reached` sees each case in which the goal holds, and `doubted` each in which it does not, before it is closed."""
+    """`reached` sees each case in which the goal holds, and `doubted` is told when a proof is not plain sailing."""
 
     def __init__(self, statement: Statement, plan: Plan, worlds: Worlds, budget: Budget) -> None:
         self.statement, self.plan, self.worlds, self.budget = statement, plan, worlds, budget
         self.reached: Callable[[Case, Pattern], None] = lambda case, pattern: None
-        self.doubted: Callable[[Case, Pattern], None] = lambda case, pattern: None
-        self.parts = parts_of(*statement.scope, *statement.ranges, statement.goal)
-        self.has_loops = ACTIONS in self.parts
+        self.doubted: Callable[[], None] = lambda: None
+        totals = (part for part in parts_of(*statement.scope, *statement.ranges) if part.op in ("sum", "max", "any"))
+        self.has_loops = ACTIONS in parts_of(*totals, statement.goal)
+        self.cases_left = WORLDS * budget.cases
+        self.tries: list[tuple[Style, float]] = [(plan.style, 1)]
+        if plan.bounds_may_help and is_intricate(statement.goal):
+            self.tries[:0] = [(plan.style, SHORT_TRY), (replace(plan.style, by_bounds=True), 1 / 2)]
 
     def theorem(self) -> Theorem:
         """Raises `Stuck` where no proof is found, and the kernel raises `Rejected` where a wrong one is."""
@@ -202,27 +213,56 @@ class Search:
         )
 
     def _in_world(self, goal: Term, pattern: Pattern) -> Proof:
+        """A short try that splits into cases, then one by bounds, then a long one. What worked last goes first."""
+        *tries, last = self.tries
+        for style, share in tries:
+            try:
+                proof = self._try(goal, pattern, style, share)
+            except Stuck as stuck:
+                if isinstance(stuck, Open) and stuck.model is not None and not style.by_bounds:
+                    raise
+                self.doubted()
+            else:
+                self.tries.sort(key=lambda each: each != (style, share))
+                return proof
+        return self._try(goal, pattern, *last)
+
+    def _try(self, goal: Term, pattern: Pattern, style: Style, share: float) -> Proof:
+        """The budget is for each world, and a few times that for all of them."""
+        allowed = min(int(self.budget.cases * share), self.cases_left)
+        budget, leaves = Budget(allowed, int(self.budget.effort * share)), list[Case]()
+
+        ranges = both(*self.statement.ranges)
+
         def start(case: Case) -> Case:
-            for formula in self.statement.ranges:
-                case.assume(formula)
+            case = case.assuming(ranges)
+            case.decisions.clear()  # the ranges are no split
             return case
 
         def closer(case: Case) -> Proof:
-            self.doubted(case, pattern)
-            try:
-                return close(case)
-            except Open as dead_end:
-                dead_end.chosen = pattern.chosen
-                raise
+            self.doubted()
+            return close(case)
 
         def work(case: Case) -> Proof:
-            return prove(lambda: start(case), goal, closer, lambda leaf: self.reached(leaf, pattern))
+            leaves.clear()
+            proof = prove(lambda: start(case), goal, closer, leaves.append)
+            return cut(goal, proof, ranges, logic(ranges, *map(assumed, ranges.args)))
 
         try:
-            assumptions = (*self.statement.scope, *pattern.conditions)
-            return self.worlds.work_in(pattern.named, assumptions, self.plan.style, self.budget, work)
+            proof = self.worlds.work_in(
+                pattern.named, (*self.statement.scope, *pattern.conditions), style, budget, work, shared=True
+            )
         except Impossible as impossible:
             return logic(goal, impossible.proof)
+        except Open as dead_end:
+            dead_end.chosen = pattern.chosen
+            self.budget.gave_up = self.budget.gave_up or budget.gave_up
+            raise
+        finally:
+            self.cases_left -= allowed - budget.cases
+        for leaf in leaves:
+            self.reached(leaf, pattern)
+        return proof
 
 
 def _first_failure(universal: Term, depth: int, size: int) -> tuple[int, ...]:

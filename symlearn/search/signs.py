@@ -75,6 +75,7 @@ class Knowledge:
         self.ring, self.outer, self.element = ring, outer, element
         self.assumed: set[Term] = set()
         self.literals: list[Literal] = []  # what was assumed or learnt
+        self.labels: list[Literal] = []  # that actions lie in 1 to n and differ, which few proofs need
         self.table: dict[Poly, Signed] = {}  # that, and what was derived
         self.bounds: dict[tuple[Term, int], tuple[fmpq, Poly]] = {}  # (atom, −1 below or 1 above) → end, atom − end
         self.zeros: list[Poly] = []
@@ -191,7 +192,7 @@ class Knowledge:
             yield from filter(None, (self._from_end(poly, side) for side in (-1, 1)))
         else:
             yield self._termwise(poly)
-        for other in [literal.poly for level in self.levels() for literal in level.literals]:
+        for other in [literal.poly for level in self.levels() for literal in (*level.literals, *level.labels)]:
             if other is not poly and len(other.atoms) > 1 and other.atom_set <= poly.atom_set:
                 yield from self._by_division(poly, other)
         if not poly.linear:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from symlearn.kernel.terms import Term, member, negation, variable
+from symlearn.kernel.terms import FALSE, Term, member, negation, variable
 from symlearn.search.case import Case, Split, is_subset
 from symlearn.search.proofs import Impossible, Proof, assumed, by_cases, logic
 
@@ -25,8 +25,11 @@ def prove(start: Callable[[], Case], goal: Term, close: Closer, reached: Callabl
         case = start()
         try:
             holds, proof = case.truth(goal)
-            if not holds:
-                return logic(goal, close(case))
+            if not holds and goal is FALSE:
+                return close(case)
+            if not holds:  # lemmas go into a copy, since they would only burden another goal
+                case.closed = case.closed or prove(case.copy, FALSE, close)
+                return logic(goal, case.closed)
             if reached:
                 reached(case)
             return proof
