@@ -11,12 +11,13 @@ from symlearn.core import reals
 from symlearn.core.deciding import Deciding, is_rational
 from symlearn.kernel import laws
 from symlearn.kernel.reading import Reader
-from symlearn.kernel.terms import ZERO, Signs, Term, both, either, has_sign, loop, number
+from symlearn.kernel.terms import FALSE, ZERO, Signs, Term, both, either, has_sign, loop, number
 from symlearn.language.interpreter import Undefined, Value, Vector
 from symlearn.language.syntax import Node
 from symlearn.search.case import Case
 from symlearn.search.loops import Apart, apart_action, is_empty, over_generic
 from symlearn.search.polynomials import constant_of
+from symlearn.search.proofs import Impossible, assumed
 from symlearn.search.splitting import generic_element, leaves
 
 Branches = list[tuple[Term, Term | None]]  # a condition on a generic member, and its value if it passes the filter
@@ -145,26 +146,27 @@ class CaseDomain(Deciding):
         return singles, among, []
 
     def _branches(self, among: Term, work: Callable[[Value], Term | None]) -> Branches:
-        """Those in which the body is undefined are left out, since nothing is claimed there."""
         outer, element = self.case, generic_element(self.case)
 
-        def run(inner: Case) -> list[Term | None]:
+        def run(inner: Case) -> Term | None:
             self.case = inner
             try:
                 # The member is a new object in each branch, so no value that is remembered for it outlives its branch.
                 term = work(Symbolic(element))
             except Undefined:
-                return []
+                raise left_out() from None
             finally:
                 self.case = outer
-            return [term and inner.plain(term)]
+            return term and inner.plain(term)
 
-        found = [
-            (both(*guard), term) for guard, leaf in leaves(over_generic(outer, among, run)) for term in leaf.result
-        ]
-        if not found:
-            raise Undefined("the body of a loop is undefined")
-        return found
+        if found := [(both(*guard), leaf.result) for guard, leaf in leaves(over_generic(outer, among, run))]:
+            return found
+        raise Undefined("the body of a loop is undefined")
+
+
+def left_out() -> Impossible:
+    """Nothing is claimed where a value is undefined, so such a branch is passed over like one that cannot occur."""
+    return Impossible(assumed(FALSE))
 
 
 def _by_branch(branches: Branches) -> Term:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
-from symlearn.algebra.case_domain import CaseDomain, Symbolic, term_of
+from symlearn.algebra.case_domain import CaseDomain, Symbolic, left_out, term_of
 from symlearn.algebra.complements import shortest
 from symlearn.algebra.quantities import Calculation, with_rule_names
 from symlearn.algebra.writing import is_literal, names_in_use
@@ -31,6 +31,7 @@ from symlearn.search.world import Budget, Stuck, Style
 Cases = list[tuple[tuple[Node, ...], Node]]  # conditions, and the value under them
 Chosen = dict[str, Term]  # the action that each letter stands for
 MAX_CASES = 64
+MOST_GUESSES = 4  # values of branches that are offered for all, where every branch has a tie
 MAX_TERMS = 60
 SPLITS = 300  # cases that may be opened, those inside loops too
 READS_THE_BANDIT = parse("E(x, x=1) == pi[1]")
@@ -48,8 +49,11 @@ def proposals(prover: Prover, calculation: Calculation, most_terms: int = MAX_TE
     formula = cases[-1][1]
     for conditions, value in reversed(cases[:-1]):
         formula = build.choice(build.conjunction(*conditions), value, formula)
-    untied = {value for conditions, value in cases if not any(part.value == "==" for part in conditions)}
-    return [*untied, formula] if len(untied) == 1 and formula not in untied else [formula]
+    ties = [sum(part.value == "==" for part in conditions) for conditions, _ in cases]
+    least_tied = list(dict.fromkeys(value for count, (_, value) in zip(ties, cases, strict=True) if count == min(ties)))
+    if len(least_tied) > (1 if min(ties) == 0 else MOST_GUESSES) or formula in least_tied:
+        return [formula]
+    return [*least_tied, formula]
 
 
 def labels_named(prover: Prover) -> int:
@@ -63,6 +67,7 @@ class _Working:
     prover: Prover
     calculation: Calculation
     most_terms: int
+    written: dict[tuple[Term, ...], Node] = field(default_factory=dict)  # a value is written one way in every branch
 
     def cases(self) -> Cases:
         """For every n that leaves some action unlabelled, unless n is fixed."""
@@ -85,8 +90,13 @@ class _Working:
         return prover.worlds.work_in(named, scope, Style(), budget, work)
 
     def _explored(self, start: Callable[[], Case], chosen: Chosen, letters: list[str]) -> Cases:
+        def work(case: Case) -> Cases:
+            if not (cases := self._over(case, chosen, letters)):
+                raise left_out()
+            return cases
+
         found: Cases = []
-        for guard, leaf in leaves(explore(start, lambda case: self._over(case, chosen, letters))):
+        for guard, leaf in leaves(explore(start, work)):
             conditions = tuple(map(self._reader(leaf.case, chosen).condition, guard))
             found += [((*conditions, *rest), value) for rest, value in leaf.result]
         if len(found) > MAX_CASES:
@@ -130,7 +140,10 @@ class _Working:
             return []
         if sum(map(len, ratio)) > self.most_terms + len(case.world.named) ** 2:
             raise Stuck("it is too long to be of use")
-        return [((), shortest(case, case.ring.ratio_term(ratio), self._reader(case, chosen).formula))]
+        term = case.ring.ratio_term(ratio)
+        if (key := (term, *chosen.values())) not in self.written:
+            self.written[key] = shortest(case, term, self._reader(case, chosen).formula)
+        return [((), self.written[key])]
 
     def _reader(self, case: Case, chosen: Chosen) -> Readback:
         names = {action: name(letter) for letter, action in chosen.items() if action.rational is None}

@@ -84,7 +84,7 @@ class Formulas:
         if not isinstance(left, Written) and not isinstance(right, Written):
             return build.ORDER[relation](left, right)
         condition = build.compare(relation, tree(left), tree(right))
-        forms = [condition, *[condition.with_args(condition.args[::-1])] * (relation in ("==", "!="))]
+        forms = [condition, condition.with_args(condition.args[::-1])] if relation in ("==", "!=") else [condition]
         if any(form in self.true for form in forms):
             return True
         return False if any(build.negation(form) in self.true for form in forms) else Written(condition)

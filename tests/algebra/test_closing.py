@@ -84,3 +84,7 @@ def test_a_rule_that_names_an_action_can_have_a_speed():
 
 def test_an_expectation_is_written_the_shorter_way_round():
     assert "E(x / (" in sl.derive("erev-roth").to_json()["f"]
+
+
+def test_branches_with_one_value_are_one_formula():
+    assert " if " not in sl.derive("adjusted", population=[1, 2, 2]).to_json()["population_eip"]
