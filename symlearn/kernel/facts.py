@@ -33,6 +33,7 @@ class Facts:
         self.false: set[Term] = set()
         self.signs: dict[Term, Signs] = {}
         self.contradictory = False
+        self.possible_signs = cache(self._possible_signs)  # more facts only narrow the signs, so an old answer is safe
         for formula in formulas:
             self.add(formula)
 
@@ -70,7 +71,7 @@ class Facts:
     def _stated(self, term: Term) -> Signs:
         return self.signs.get(term, ANY) if term.rational is None else sign_of(term.rational)
 
-    def possible_signs(self, term: Term) -> Signs:
+    def _possible_signs(self, term: Term) -> Signs:
         """The signs of a sum, product, power or inverse follow from those of its parts."""
         stated = self._stated(term)
         if len(stated) <= 1 or term.op not in ("add", "mul", "power", "inverse"):

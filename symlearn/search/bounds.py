@@ -8,18 +8,20 @@ from functools import lru_cache
 from flint import fmpq
 
 from symlearn.core.deciding import NOT_NEGATIVE, POSITIVE
-from symlearn.kernel.terms import SIZE, Term, compare, negation, number, substitute, variable
-from symlearn.search import intervals
+from symlearn.kernel.laws import count, equal
+from symlearn.kernel.terms import ACTIONS, ONE, SIZE, Term, compare, instance, negation, number, substitute, variable
+from symlearn.search import intervals, loops
 from symlearn.search.case import Case, Split
 from symlearn.search.closing import GLANCE, close_briefly
+from symlearn.search.inequalities import if_possible
 from symlearn.search.intervals import Interval
 from symlearn.search.loops import Apart
-from symlearn.search.parts import is_intricate, parts_of
+from symlearn.search.parts import parts_of
 from symlearn.search.polynomials import RingFull, constant_of
-from symlearn.search.proofs import Proof, algebra, cut, logic, substituted
+from symlearn.search.proofs import Proof, added_up, algebra, cut, logic, substituted
 from symlearn.search.signs import flipped
-from symlearn.search.splitting import prove
-from symlearn.search.world import Bound, Bounds, Budget, Stuck
+from symlearn.search.splitting import generic_element, prove
+from symlearn.search.world import Bound, Bounds, Budget, Stuck, Unfolding
 
 OPERATIONS = ("add", "mul", "power", "inverse", "if", "larger", "root", "exp", "log")
 RELATIONS = (">=", "<=")
@@ -58,8 +60,10 @@ class _Bounder:
         if term.rational is not None:
             low, high = (Bound(term.rational, logic(compare(term, way, number(term.rational)))) for way in RELATIONS)
             return low, high
-        if term.op == "named" or (term.op == "if" and self._is_decided(term.args[0])):
-            return self._as_branch(term)
+        if (unfolding := self._unfolded(term)) is not None:
+            return self._carried_over(term, unfolding)
+        if term.op == "sum" and term.args[0].op == "actions":
+            return self._of_sum(term)
         if term.op not in OPERATIONS:
             return self._of_unknown(term)
         operands = term.args[1:] if term.op == "if" else term.args
@@ -67,17 +71,41 @@ class _Bounder:
         low, high = (self._step(term, operands, known, side) for side in (0, 1))
         return low, high
 
-    def _is_decided(self, condition: Term) -> bool:
-        try:
-            self.case.truth(condition)
-        except (Split, Stuck, Apart):
-            return False
-        return True
+    def _unfolded(self, term: Term) -> Unfolding | None:
+        """The branch that a choice is known to take, or a loop with a named action taken out."""
+        with if_possible():
+            if term.op == "named":
+                return self.case.branch(term, term.args[0])
+            if term.op == "if":
+                holds, why = self.case.truth(term.args[0])
+                return self.case.branch(term, term.args[1 if holds else 2], why)
+            if term.op in ("sum", "max") and (action := loops.next_named(self.case, term.args[0])) is not None:
+                split, why = loops.take_out(self.case, term, action)
+                return Unfolding(split, logic(equal(term, split), *why))
+        return None
 
-    def _as_branch(self, term: Term) -> Bounds:
-        holds, why = self.case.truth(term.args[0]) if term.op == "if" else (True, None)
-        taken = term.args[0] if why is None else term.args[1 if holds else 2]
-        equation = self.case.branch(term, taken, *filter(None, [why])).proof
+    def _of_sum(self, term: Term) -> Bounds:
+        """It lies between the count of its terms times their bounds."""
+        among, element, found = term.args[0], generic_element(self.case), list[Bound | None]([None, None])
+        if loops.is_empty(self.case, among) or term.args[1] is ONE:
+            return self._of_unknown(term)
+        with if_possible(), loops.generic_member(self.case, among) as inner:
+            for side, bound in enumerate(_Bounder(inner, self.scratch).bounds(body := instance(term, element))):
+                if bound is None:
+                    continue
+                way, multiple = RELATIONS[side], Term("add", (number(bound.end) * ONE,))
+                each = algebra(compare(body, way, multiple), body - number(bound.end), [bound.proof])
+                limit = Term("add", (number(bound.end) * count(among),))
+                total = logic(compare(term, way, limit), added_up(each, element, among))
+                if (outer := self.bounds(limit)[side]) is not None:
+                    gaps = (term - limit) + (limit - number(outer.end))
+                    found[side] = Bound(
+                        outer.end, algebra(compare(term, way, number(outer.end)), gaps, [total, outer.proof])
+                    )
+        return found[0], found[1]
+
+    def _carried_over(self, term: Term, unfolding: Unfolding) -> Bounds:
+        taken, equation = unfolding.term, unfolding.proof
 
         def moved(bound: Bound | None, way: str) -> Bound | None:
             if bound is None:
@@ -91,11 +119,14 @@ class _Bounder:
         return low, high
 
     def _of_unknown(self, term: Term) -> Bounds:
-        if term.op in ("sum", "max") and is_intricate(Term("list", term.args[1:])):
+        if term.op == "max":
             return None, None
         try:
-            constant = constant_of(self.case.value(term).ratio)
+            ratio = self.case.value(term).ratio
+            constant = constant_of(ratio)
             ends = [(constant,) if constant is not None else self.case.bound(term, side) for side in (-1, 1)]
+            if constant is None and term.op == "sum" and term.args[1] is ONE:
+                ends[0] = (fmpq(0),)
             low, high = (
                 end and Bound(end[0], self.case.proved(compare(term, way, number(end[0])), plainly=True))
                 for end, way in zip(ends, RELATIONS, strict=True)
@@ -136,13 +167,7 @@ class _Bounder:
             high = self._searched(term, "<=", fmpq(1)) or high
         if term.op == "sum" and high is not None and high.end == 1:
             high = self._searched(term, "<=", fmpq(1, 2)) or high
-        if high is None and term.op == "sum" and (size := self.case.bound(SIZE, 1) or self._size()):
-            high = self._searched(term, "<=", size[0])
         return low, high
-
-    def _size(self) -> tuple[fmpq] | None:
-        size = constant_of(self.case.value(SIZE).ratio)
-        return None if size is None else (size,)
 
     def _searched(self, term: Term, way: str, end: fmpq) -> Bound | None:
         world = self.case.world
@@ -159,7 +184,8 @@ class _Bounder:
 def _may_be_tighter(term: Term) -> bool:
     """Intervals lose nothing on arithmetic whose arguments have no unknown in common."""
     if term.op not in ("add", "mul"):
-        return term.op in ("sum", "max", "if", "apply", "variable")
+        is_whole_loop = term.op in ("sum", "max") and (term.args[0] is ACTIONS or term.op == "max")
+        return is_whole_loop or term.op in ("if", "apply", "variable")
     seen: set[Term] = set()
     for arg in term.args:
         own = {SIZE if part.op == "actions" else part for part in parts_of(arg) if _is_unknown(part)}

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import math
 from functools import reduce
+from itertools import starmap
 from typing import Self
+
+from flint import fmpq_mpoly
 
 from symlearn.core.deciding import NOT_NEGATIVE, POSITIVE, ZERO
 from symlearn.kernel import facts, laws
@@ -164,16 +167,23 @@ class Case(Knowledge):
         if math.comb(max(map(len, part.ratio)) + power - 1, power) > 100 * MAX_TERMS and power > 3:
             raise Stuck("its polynomials grow too large")
         value = Value(_within_limit(Ratio(part.ratio.top**power, part.ratio.bottom**power)), (part,))
-        if any(atom.op == "root" and atom.value <= power for atom in self.ring.atoms_of(part.ratio)):
+        roots = [atom for atom in self.ring.atoms_of(part.ratio) if atom.op == "root"]
+        if any(atom.value <= power for atom in roots):
             return self._without_roots(term, value) or value
         return value
 
     def _without_roots(self, term: Term, value: Value) -> Unfolding | None:
         """(√u)² as u."""
-        top, bottom = (self.reduced(raw)[0] for raw in value.ratio)
-        if (top, bottom) == value.ratio or bottom.is_zero():
-            return None
-        other = self.value(plain := self.ring.ratio_term(in_lowest_terms(top, bottom)))
+
+        def lowered(atom: Term, power: int) -> Term:
+            whole, rest = divmod(power, atom.value) if atom.op == "root" else (0, power)
+            return atom**rest * atom.args[0] ** whole if whole else atom**power
+
+        def written(raw: fmpq_mpoly) -> Term:
+            monomials = self.ring.monomials(raw)
+            return Term("add", tuple(Term("mul", (number(c), *starmap(lowered, powers))) for c, powers in monomials))
+
+        other = self.value(plain := written(value.ratio.top) / written(value.ratio.bottom))
         gap = Value(value.ratio.plus(Ratio(-other.ratio.top, other.ratio.bottom)), (value, other))
         signed = self.ratio_signs(gap.ratio)
         return Unfolding(plain, gap.shows(term - plain, ZERO, signed)) if signed.signs == ZERO else None

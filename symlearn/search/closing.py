@@ -14,9 +14,9 @@ from symlearn.search.queries import (
     Model,
     Reply,
     ask,
-    ask_both,
     atoms_in,
     atoms_of,
+    by_arithmetic,
     clause,
     connected,
     facts_on_labels,
@@ -98,13 +98,13 @@ def close(case: Case, briefly: bool = False) -> Proof:
         case.world.budget.open_case()
         facts, exponents = with_lemmas(case, stated_facts(case))
         for question in _easier(case, facts):
-            if (reply := ask_both(question, GLANCE)).proof:
+            if (reply := ask(question, GLANCE)).proof:
                 return reply.proof
             undecided += [question] if reply.model is None else []
         if not case.pending and not _learn_more(case, list(atoms_of(facts)), briefly):
             break
     for _ in range(REFINEMENTS):
-        if reply.model is None:
+        if reply.model is None and not briefly:
             reply = _persist(case, [*undecided[:1], facts] if undecided[0] is not facts else [facts], facts)
         if reply.proof:
             return reply.proof
@@ -122,12 +122,7 @@ def close(case: Case, briefly: bool = False) -> Proof:
 
 def close_briefly(case: Case) -> Proof:
     """For a lemma that may well be false."""
-    budget = case.world.budget
-    effort, budget.effort = budget.effort, GLANCE
-    try:
-        return close(case, briefly=True)
-    finally:
-        budget.effort = effort
+    return close(case, briefly=True)
 
 
 def _easier(case: Case, facts: list[Fact]) -> Iterator[list[Fact]]:
@@ -141,6 +136,8 @@ def _easier(case: Case, facts: list[Fact]) -> Iterator[list[Fact]]:
 
 
 def _persist(case: Case, questions: Sequence[list[Fact]], whole: list[Fact]) -> Reply:
+    if (reply := by_arithmetic(whole)).proof:
+        return reply
     for multiple, strategies in ROUNDS:
         for strategy in strategies if multiple * GLANCE <= case.world.budget.effort else ():
             for question in questions:

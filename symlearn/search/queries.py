@@ -100,12 +100,11 @@ def ask(facts: Sequence[Fact], effort: int, strategy: int = 0) -> Reply:
     return Reply(model={atom: answer.model[name] for atom, name in query.reals.items() if name in answer.model})
 
 
-def ask_both(facts: Sequence[Fact], effort: int) -> Reply:
+def by_arithmetic(facts: Sequence[Fact]) -> Reply:
     """Where Z3 does not answer at once, bounds on the polynomials often do."""
-    reply = ask(facts, effort)
-    if reply.proof is None and reply.model is None:
-        from symlearn.search.arithmetic import contradiction
+    from symlearn.search.arithmetic import contradiction
 
-        if (theorem := contradiction(tuple(fact.formula for fact in facts), thorough=False)) is not None:
-            return Reply(proof=logic(FALSE, *(fact.proof for fact in facts), Proof(NOTHING, lambda: theorem)))
-    return reply
+    theorem = contradiction(tuple(fact.formula for fact in facts), thorough=False)
+    if theorem is None:
+        return Reply()
+    return Reply(proof=logic(FALSE, *(fact.proof for fact in facts), Proof(NOTHING, lambda: theorem)))

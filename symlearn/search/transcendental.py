@@ -95,8 +95,12 @@ def root(case: Case, term: Term) -> Outcome:
     value = constant_of(case.value(argument).ratio)
     if value is not None and not isinstance(exact := reals.radical(value, term.value), reals.Real):
         return Unfolding(number(exact), computed(equal(term, number(exact))))
-    known = both(compare(term, ">", 0), equal(term**term.value, argument))
-    return (Fact(known, logic(known, why, law("root_of", term))),)
+    bare = (term ** (term.value - 1)) * term  # as a power it would be rewritten by this very fact
+    defining = logic(equal(term**term.value, argument), why, law("root_of", term))
+    return (
+        Fact(compare(term, ">", 0), logic(compare(term, ">", 0), why, law("root_of", term))),
+        Fact(equal(bare, argument), algebra(equal(bare, argument), term**term.value - argument, [defining])),
+    )
 
 
 def algebraic(case: Case, term: Term) -> Outcome:
