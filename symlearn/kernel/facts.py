@@ -6,10 +6,11 @@ from functools import cache, reduce
 from flint import fmpq
 
 from symlearn.kernel.terms import ANY, Signs, Term, negation
+from symlearn.language.syntax import SIGNS
 
 
 def sign_of(value: fmpq) -> Signs:
-    return frozenset({(value > 0) - (value < 0)})
+    return SIGNS[">" if value > 0 else "<" if value else "=="]
 
 
 @cache
@@ -22,6 +23,7 @@ def plus(first: Signs, second: Signs) -> Signs:
     return frozenset(total for a in first for b in second for total in (ANY if a * b < 0 else [a or b]))
 
 
+@cache
 def raised(signs: Signs, power: int) -> Signs:
     return frozenset(sign**power for sign in signs)
 
@@ -33,7 +35,7 @@ class Facts:
         self.false: set[Term] = set()
         self.signs: dict[Term, Signs] = {}
         self.contradictory = False
-        self.possible_signs = cache(self._possible_signs)  # more facts only narrow the signs, so an old answer is safe
+        self.derived: dict[Term, Signs] = {}
         for formula in formulas:
             self.add(formula)
 
@@ -71,12 +73,12 @@ class Facts:
     def _stated(self, term: Term) -> Signs:
         return self.signs.get(term, ANY) if term.rational is None else sign_of(term.rational)
 
-    def _possible_signs(self, term: Term) -> Signs:
+    def possible_signs(self, term: Term) -> Signs:
         """The signs of a sum, product, power or inverse follow from those of its parts."""
         stated = self._stated(term)
         if len(stated) <= 1 or term.op not in ("add", "mul", "power", "inverse"):
             return stated
-        parts = [self.possible_signs(arg) for arg in term.args]
-        if term.op == "power":
-            return stated & raised(parts[0], term.value)
-        return stated & reduce(plus if term.op == "add" else times, parts)
+        if term not in self.derived:
+            signs = reduce(plus if term.op == "add" else times, map(self.possible_signs, term.args))
+            self.derived[term] = raised(signs, term.value) if term.op == "power" else signs
+        return stated & self.derived[term]

@@ -32,9 +32,9 @@ from __future__ import annotations
 import math
 import zlib
 from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
-from weakref import WeakValueDictionary
+from weakref import ref
 
 from flint import fmpq
 
@@ -65,7 +65,8 @@ VALUES: dict[str, Callable[[Any], bool]] = {
     "definite": lambda v: type(v) is bool,
 }
 FOLDED_BITS = 10**6
-_alive: WeakValueDictionary[tuple[str, tuple[Term, ...], Any], Term] = WeakValueDictionary()
+NO_VARIABLES: frozenset[Term] = frozenset()
+_alive: dict[tuple[str, tuple[Term, ...], Any], ref[Term]] = {}
 
 
 class Rejected(Exception):
@@ -90,26 +91,24 @@ class Term:
     digest: int  # a fingerprint that is the same in every run, for sorting
 
     def __new__(cls, op: str, args: tuple[Term, ...] = (), value: Any = None) -> Term:
-        if (term := _alive.get((op, args, value))) is not None:
+        key = op, args, value
+        if (known := _alive.get(key)) is not None and (term := known()) is not None:
             return term
-        require(op in ARITIES and ARITIES[op] in (None, len(args)), "no such term")
-        require(all(type(arg) is Term for arg in args), "expected terms")
-        require(VALUES[op](value) if op in VALUES else value is None, "a term has a value of the wrong kind")
-        require(op not in LOOPS or args[0].op in SETS, "a loop runs over a set")
-        require(op != "entry" or args[1].op == "list", "an entry is of a list")
-        # These two read the syntax of their argument, so no variable may stand for it.
-        require(op != "witness" or args[0].op == "any", "a witness is of `any`")
-        sums = (args[0], *args[0].args[1:]) if op == "definite" else ()
-        require(all(each.op == "sum" and each.args[0] is ACTIONS for each in sums), "expected sums over all actions")
-        term = _alive[op, args, value] = object.__new__(cls)
-        term.op, term.args, term.value = op, args, value
-        free, loose = frozenset([term] if op == "variable" else ()), value + 1 if op == "bound" else 0
+        _require_meaning(op, args, value)
+        term = object.__new__(cls)
+        free, loose = frozenset([term]) if op == "variable" else NO_VARIABLES, value + 1 if op == "bound" else 0
+        digests = [
+            zlib.crc32(f"{op} {value}".encode()) if type(value) is str else zlib.crc32(op.encode()) + hash(value or 0)
+        ]
         for place, arg in enumerate(args):
+            require(type(arg) is Term, "expected terms")
             free = free if arg.free <= free else free | arg.free
-            loose = max(loose, arg.loose - 1 if place and op in LOOPS else arg.loose)
-        term.free, term.loose, term.rational = free, loose, _folded(op, args, value)
-        detail = zlib.crc32(value.encode()) if type(value) is str else value or 0
-        term.digest = hash((zlib.crc32(op.encode()), detail, *[arg.digest for arg in args]))
+            if arg.loose:
+                loose = max(loose, arg.loose - 1 if place and op in LOOPS else arg.loose)
+            digests.append(arg.digest)
+        term.op, term.args, term.value, term.free, term.loose = op, args, value, free, loose
+        term.rational, term.digest = None if free else _folded(op, args, value), hash(tuple(digests))
+        _alive[key] = ref(term, partial(_alive.pop, key))
         return term
 
     def __add__(self, other: Term | int) -> Term:
@@ -129,6 +128,19 @@ class Term:
 
     def __pow__(self, times: int) -> Term:
         return Term("power", (self if times >= 0 else Term("inverse", (self,)),), abs(times))
+
+
+def _require_meaning(op: str, args: tuple[Term, ...], value: Any) -> None:
+    require(ARITIES.get(op, -1) in (None, len(args)), "no such term")
+    require(VALUES[op](value) if op in VALUES else value is None, "a term has a value of the wrong kind")
+    # These read the syntax of an argument, so no variable may stand for it.
+    if op in LOOPS:
+        require(args[0].op in SETS, "a loop runs over a set")
+    elif op in ("entry", "witness"):
+        require(args[-1].op == ("list" if op == "entry" else "any"), "an entry is of a list, and a witness of `any`")
+    elif op == "definite":
+        sums = args[0], *args[0].args[1:]
+        require(all(each.op == "sum" and each.args[0] is ACTIONS for each in sums), "expected sums over all actions")
 
 
 def _folded(op: str, args: tuple[Term, ...], value: Any) -> fmpq | None:
@@ -161,6 +173,7 @@ def has_sign(term: Term, signs: Signs) -> Term:
     return Term("sign", (term,), signs)
 
 
+@lru_cache(maxsize=2**14)
 def compare(left: Term, relation: str, right: Term | int) -> Term:
     return has_sign(left - right, SIGNS[relation])
 
@@ -198,6 +211,7 @@ def negation(formula: Term) -> Term:
     return formula.args[0] if formula.op == "not" else Term("not", (formula,))
 
 
+@lru_cache(maxsize=2**10)
 def member(element: Term, among: Term) -> Term:
     require(among.op in SETS, "expected a set")
     if among.op == "draws":
@@ -209,7 +223,16 @@ def member(element: Term, among: Term) -> Term:
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     """Replaces variables, all at once. A loop's variable has no name, so nothing can be captured."""
     require(all(old.op == "variable" and not new.loose for old, new in values.items()), "expected a substitution")
-    return _mapped(term, lambda part, _: part if part.free.isdisjoint(values) else values.get(part))
+    done = dict(values)
+
+    def visit(part: Term) -> Term:
+        if part not in done:
+            args = [arg if arg.free.isdisjoint(old) else visit(arg) for arg in part.args]
+            done[part] = Term(part.op, tuple(args), part.value)
+        return done[part]
+
+    old = frozenset(values)
+    return visit(term)
 
 
 def loop(op: str, among: Term, element: Term, *parts: Term) -> Term:
@@ -224,6 +247,7 @@ def loop(op: str, among: Term, element: Term, *parts: Term) -> Term:
     return Term(op, (among, *(_mapped(part, bind) for part in parts)))
 
 
+@lru_cache(maxsize=2**12)
 def instance(looping: Term, element: Term, place: int = 1) -> Term:
     """The body of a loop, or the formula of a `max`, with an element for the loop's variable."""
     require(looping.op in LOOPS and not looping.loose and not element.loose, "expected a loop and an element")

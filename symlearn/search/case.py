@@ -114,6 +114,8 @@ class Case(Knowledge):
         if self.outer is not None and self.element not in term.free:
             return self.outer.value(term)
         if term not in self.values:
+            if term.op == "sum" and self.world.unfolding.count(term) > 1:
+                raise Stuck("a sum is written through itself")
             outcome = self._outcome(term)
             if isinstance(outcome, Value):
                 self.values[term] = outcome
@@ -122,7 +124,11 @@ class Case(Knowledge):
             if unfolding is None:
                 self.values[term] = Value(Ratio(self.ring.variable(term), self.ring.one))
             else:
-                inner = self.value(unfolding.term)
+                self.world.unfolding.append(term)
+                try:
+                    inner = self.value(unfolding.term)
+                finally:
+                    self.world.unfolding.pop()
                 self.values[term] = Value(inner.ratio, (inner,), equation=unfolding.proof)
             for fact in outcome.facts if isinstance(outcome, Unfolding) else outcome:
                 self.learn(*fact)
@@ -257,6 +263,9 @@ class Case(Knowledge):
 
     def _truth(self, formula: Term) -> tuple[bool, Proof]:
         match formula.op:
+            case "sign" if formula.args[0].rational is not None:
+                holds = facts.sign_of(formula.args[0].rational) <= formula.value
+                return holds, logic(lambda: formula if holds else negation(formula))
             case "sign":
                 is_worth_bounds = self.world.style.by_bounds and formula.value != ZERO and is_intricate(formula)
                 return (is_worth_bounds and self.world.by_bounds(self, formula)) or self._by_value(formula)

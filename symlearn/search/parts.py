@@ -1,5 +1,7 @@
 """Looks inside terms."""
 
+from functools import lru_cache
+
 from symlearn.kernel.terms import Term
 
 SHORT = 24  # parts
@@ -9,8 +11,10 @@ def parts_of(*terms: Term) -> list[Term]:
     """Each once, the terms themselves included."""
     found, seen = list(terms), set(terms)
     for term in found:
-        found += [arg for arg in dict.fromkeys(term.args) if arg not in seen]
-        seen.update(term.args)
+        for arg in term.args:
+            if arg not in seen:
+                seen.add(arg)
+                found.append(arg)
     return found
 
 
@@ -22,6 +26,7 @@ def replaced(term: Term, old: Term, new: Term) -> Term:
     return Term(term.op, tuple(replaced(arg, old, new) for arg in term.args), term.value)
 
 
+@lru_cache(maxsize=2**12)
 def is_intricate(term: Term) -> bool:
     """Whether it is more than a short rational function."""
     parts = parts_of(term)

@@ -34,7 +34,7 @@ from symlearn.search.closing import GLANCE, Open, close
 from symlearn.search.parts import is_intricate, parts_of
 from symlearn.search.polynomials import RingFull
 from symlearn.search.proofs import NOTHING, Impossible, Proof, assumed, by_cases, cut, law, logic, substituted
-from symlearn.search.setting_up import first_case
+from symlearn.search.setting_up import first_case, is_about_size
 from symlearn.search.splitting import prove
 from symlearn.search.world import Budget, Stuck, Style
 
@@ -159,12 +159,16 @@ class Search:
 
     def _in_outline(self, pattern: Pattern, work: Callable[[Case], Proof]) -> Proof:
         """In a world that knows only the bounds on n."""
-        assumptions = (*self.statement.scope[:2], *pattern.conditions)
-        return self.worlds.work_in(pattern.named, assumptions, Style(), self.budget, work)
+        return self.worlds.work_in(pattern.named, self._on_size(pattern), Style(), self.budget, work)
+
+    def _on_size(self, pattern: Pattern) -> tuple[Term, ...]:
+        return (*filter(is_about_size, self.statement.scope), *pattern.conditions)
 
     def _unless_impossible(self, goal: Term, pattern: Pattern) -> Proof:
+        is_bounded = any(formula.op == "sign" and 1 not in formula.value for formula in self._on_size(pattern))
         try:
-            self._in_outline(pattern, lambda case: logic(TRUE))
+            if is_bounded:
+                self._in_outline(pattern, lambda case: logic(TRUE))
         except Impossible as impossible:
             return logic(goal, impossible.proof)
         return self._with_actions(goal, pattern)
@@ -201,7 +205,7 @@ class Search:
         def side(condition: Term) -> Proof:
             return self._in_world(goal, replace(pattern, conditions=(*pattern.conditions, condition)))
 
-        return by_cases(goal, negation(others), side(negation(others)), lambda: side(others))
+        return by_cases(goal, others, side(others), lambda: side(negation(others)))
 
     def _with_one_more(self, goal: Term, pattern: Pattern) -> Proof:
         """What is proved for any further action holds for the one that a witness gives."""

@@ -36,7 +36,11 @@ class Impossible(Exception):
 
 
 def hypotheses_of(proofs: Iterable[Proof]) -> Hypotheses:
-    return NOTHING.union(*[proof.hypotheses for proof in proofs])
+    found = NOTHING
+    for proof in proofs:
+        if not (more := proof.hypotheses) <= found:
+            found = found | more if found else more
+    return found
 
 
 def checked(proofs: Iterable[Proof]) -> tuple[Theorem, ...]:

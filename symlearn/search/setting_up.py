@@ -11,6 +11,7 @@ from symlearn.kernel.terms import SIZE, Term, both, compare, either, instance, l
 from symlearn.search import bounds, closing, loops, sums, transcendental
 from symlearn.search.case import Case
 from symlearn.search.inequalities import at_member, if_possible
+from symlearn.search.parts import parts_of
 from symlearn.search.polynomials import Ring
 from symlearn.search.proofs import Proof, assumed, generalised, logic
 from symlearn.search.signs import MIXED, Literal, concluded, constant, plus, times
@@ -47,7 +48,7 @@ def first_case(
     """Raises `Impossible` where the assumptions plainly contradict each other."""
     world = _world(named, capacity, budget, style)
     parts = [fact for formula in assumptions for fact in _conjuncts(formula, assumed(formula))]
-    on_size = [(formula, proof) for formula, proof in parts if _is_about_size(formula)]
+    on_size = [(formula, proof) for formula, proof in parts if is_about_size(formula)]
 
     def started() -> Case:
         case = Case(world)
@@ -66,9 +67,9 @@ def first_case(
         world.eliminated[SIZE] = Unfolding(number(low[0]), case.proved(equal(SIZE, number(low[0]))))
         case = started()
     for formula, proof in parts:
-        if formula.op == "sign" and formula.value == IS_ZERO and not _is_about_size(formula):
+        if formula.op == "sign" and formula.value == IS_ZERO and not is_about_size(formula):
             _eliminate(case.copy(), formula, proof)
-    for fact in parts:
+    for fact in sorted(parts, key=lambda fact: len(parts_of(fact[0]))):  # a short one may help to learn a long one
         case.learn(*fact)
     for total in [atom for atom in world.eliminated if atom.op == "sum"]:
         with if_possible():
@@ -85,8 +86,8 @@ def _conjuncts(formula: Term, proof: Proof) -> Iterator[tuple[Term, Proof]]:
         yield from _conjuncts(part, logic(part, proof))
 
 
-def _is_about_size(term: Term) -> bool:
-    return term.op in ("size", "number") or (term.op in ("sign", "add", "mul") and all(map(_is_about_size, term.args)))
+def is_about_size(term: Term) -> bool:
+    return term.op in ("size", "number") or (term.op in ("sign", "add", "mul") and all(map(is_about_size, term.args)))
 
 
 def _tighten_size(case: Case) -> None:

@@ -33,8 +33,12 @@ def constant(value: fmpq | int) -> Signed:
 
 
 def _combined(op: str, rule: Callable[[Signs, Signs], Signs], parts: Sequence[Signed]) -> Signed:
-    signs, premises = reduce(rule, [part.signs for part in parts]), [p for part in parts for p in part.premises]
-    return Signed(signs, lambda: Term(op, tuple(part.expression() for part in parts)), tuple(premises))
+    if len(parts) == 1:
+        return parts[0]
+    signs, _, premises = parts[0]
+    for part in parts[1:]:
+        signs, premises = rule(signs, part.signs), premises + part.premises
+    return Signed(signs, lambda: Term(op, tuple([part.expression() for part in parts])), premises)
 
 
 def plus(*parts: Signed) -> Signed:
@@ -94,13 +98,13 @@ class Knowledge:
 
     def levels(self) -> list[Self]:
         """The outermost first."""
-        return [*self.outer.levels(), self] if self.outer else [self]
+        return [self] if self.outer is None else [*self.outer.levels(), self]
 
     def has_assumed(self, proof: Proof) -> bool:
         return not proof.hypotheses.difference(*(level.assumed for level in self.levels()))
 
     def stated(self, poly: Poly) -> Signed:
-        return self.home(poly.free).table.get(poly) or Signed(ANY, lambda: poly.term)
+        return (self if self.outer is None else self.home(poly.free)).table.get(poly) or Signed(ANY, lambda: poly.term)
 
     def bound(self, atom: Term, side: int) -> tuple[fmpq, Poly] | None:
         return self.home(atom.free).bounds.get((atom, side))

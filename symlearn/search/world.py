@@ -84,6 +84,7 @@ class World:
     glance: Callable[[Case, bool], Proof | None]  # a quick try, if forced or promising, to rule a case out
     by_bounds: Callable[[Case, Term], tuple[bool, Proof] | None]
     eliminated: dict[Term, Unfolding] = field(default_factory=dict)  # atoms that an assumed equation gives
+    unfolding: list[Term] = field(default_factory=list)  # the terms whose values are being worked out
     specialising: list[Term] = field(default_factory=list)  # universal facts whose instances are being learnt
     canonical: set[Term] = field(default_factory=set)  # sums and maxima that are atoms
     # By the loop and the number of universal facts that were known. Each serves any case that has its hypotheses.
