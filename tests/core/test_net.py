@@ -6,8 +6,9 @@ import symlearn as sl
 from symlearn.core.net import Net
 from symlearn.core.point import Point
 from symlearn.core.replay import refutes
+from symlearn.prover.hasty import Sceptic
 from symlearn.prover.strategy import NOTHING_IN_SCOPE, Prover, Settled
-from symlearn.results import Detail
+from symlearn.results import Detail, Step
 from symlearn.rules import pairs
 from symlearn.run import jobs
 
@@ -20,9 +21,10 @@ def credulous(monkeypatch):
     honest = Prover.settle
 
     def settle(prover, obligation, routes=()):
-        return honest(prover, obligation) if obligation is NOTHING_IN_SCOPE else Settled()
+        return honest(prover, obligation) if obligation is NOTHING_IN_SCOPE else Settled((Step("planted"),))
 
     monkeypatch.setattr(Prover, "settle", settle)
+    monkeypatch.setattr(Sceptic, "settle", settle)
 
 
 def stepping(step, **keys):
@@ -54,17 +56,17 @@ FALSE = [
 @pytest.mark.parametrize(("rule", "claim"), FALSE)
 def test_a_false_proof_of_a_property_is_caught(rule, claim, credulous):
     with pytest.raises(sl.InternalError, match=f"proof of {claim}"):
-        list(jobs.check(60, rule, ["valid", claim], {}, Detail.STEPS, False))
+        list(jobs.check(rule, ["valid", claim], {}, Detail.STEPS, False))
 
 
 def test_a_false_proof_of_dominance_is_caught(credulous):
     with caught:
-        list(jobs.compare(60, *pairs.on_common_ground(stepping("x / 2"), stepping("x")), Detail.STEPS))
+        list(jobs.compare(*pairs.on_common_ground(stepping("x / 2"), stepping("x")), Detail.STEPS))
 
 
 def test_a_false_region_is_caught(credulous):
     with caught:
-        list(jobs.region(60, stepping("a * x", parameters="a"), "a", "monotone"))
+        list(jobs.region(stepping("a * x", parameters="a"), "a", "monotone"))
 
 
 @pytest.mark.parametrize(
@@ -80,7 +82,7 @@ def test_a_false_region_is_caught(credulous):
 def test_a_false_proof_of_a_claim_is_caught(rule, text, credulous):
     claim = {"text": text, "given": "", "actions": "i", "payoffs": "x", "functions": ("B(u)",), "define": {}}
     with caught:
-        list(jobs.prove(60, sl.load(rule), claim, Detail.STEPS))
+        list(jobs.prove(sl.load(rule), claim, Detail.STEPS))
 
 
 def test_the_net_tries_the_same_points_every_time():
