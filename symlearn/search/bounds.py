@@ -21,7 +21,7 @@ from symlearn.search.polynomials import RingFull, constant_of
 from symlearn.search.proofs import Proof, added_up, algebra, cut, logic, substituted
 from symlearn.search.signs import flipped
 from symlearn.search.splitting import generic_element, prove
-from symlearn.search.world import Bound, Bounds, Budget, Stuck, Unfolding
+from symlearn.search.world import Bound, Bounds, Budget, Fact, Stuck, Unfolding
 
 OPERATIONS = ("add", "mul", "power", "inverse", "if", "larger", "root", "exp", "log")
 RELATIONS = (">=", "<=")
@@ -97,6 +97,7 @@ class _Bounder:
                 each = algebra(compare(body, way, multiple), body - number(bound.end), [bound.proof])
                 limit = Term("add", (number(bound.end) * count(among),))
                 total = logic(compare(term, way, limit), added_up(each, element, among))
+                self.case.bounded_sums.append(Fact(compare(term, way, limit), total))
                 if (outer := self.bounds(limit)[side]) is not None:
                     gaps = (term - limit) + (limit - number(outer.end))
                     found[side] = Bound(
@@ -170,10 +171,16 @@ class _Bounder:
         return low, high
 
     def _searched(self, term: Term, way: str, end: fmpq) -> Bound | None:
+        def start() -> Case:
+            case = self.case.copy()
+            for fact in case.bounded_sums if ACTIONS in parts_of(term) else ():
+                case.learn(*fact)
+            return case
+
         world = self.case.world
         budget, world.budget = world.budget, Budget(min(LOCAL_CASES, world.budget.cases), GLANCE)
         try:
-            return Bound(end, prove(self.case.copy, compare(term, way, number(end)), close_briefly))
+            return Bound(end, prove(start, compare(term, way, number(end)), close_briefly))
         except (Split, Stuck, Apart):
             return None
         finally:

@@ -59,6 +59,7 @@ class Case(Knowledge):
         self.closed: Proof | None = None  # a proof of FALSE, once one is found
         self.values: dict[Term, Value] = {}
         self.enclosures: dict[Term, Bounds] = {}
+        self.bounded_sums: list[Fact] = []  # found with the enclosures, and learnt only where they are needed
         self.truths: dict[Term, tuple[bool, Proof]] = {}
         self.pending: list[Fact] = []  # true, but of use only after a split
         self.blocked: dict[Term, tuple[Fact, ...]] = {}  # those of them that wait for the sign of a term

@@ -9,11 +9,11 @@ from typing import TypeVar
 from symlearn.core.deciding import ZERO as IS_ZERO
 from symlearn.kernel import laws
 from symlearn.kernel.laws import count, equal
-from symlearn.kernel.terms import FALSE, TRUE, ZERO, Term, both, compare, either, instance, loop, member, negation
+from symlearn.kernel.terms import FALSE, TRUE, ZERO, Term, compare, instance, loop, member, negation
 from symlearn.search.case import Case, Split, is_subset
 from symlearn.search.proofs import Impossible, Proof, contradiction, generalised, law, logic
-from symlearn.search.splitting import Leaf, Tree, explore, generic, generic_element, leaves, prove_on
-from symlearn.search.world import Fact, Outcome, Stuck, Unfolding
+from symlearn.search.splitting import Tree, explore, generic, generic_element, leaves, prove_on
+from symlearn.search.world import Outcome, Stuck, Unfolding
 
 T = TypeVar("T")
 
@@ -149,42 +149,6 @@ def _for_the_rest(case: Case, universal: Term) -> tuple[bool, Proof]:
     some, found = some_member(case, among)
     instances = (law("specialise", each, some) for each in (universal, loop("all", among, element, negation(body))))
     return False, logic(negation(universal), never, found, *instances)
-
-
-def maximum(case: Case, largest: Term) -> Outcome:
-    return numeric(case, largest, _maximum_of_the_rest)
-
-
-def _maximum_of_the_rest(case: Case, largest: Term) -> Outcome:
-    """It is written in one way, so that equal maxima are one atom."""
-    among, element = largest.args[0], generic_element(case)
-    if largest not in case.world.canonical:
-        term, counts = instance(largest, element), instance(largest, element, 2)
-        tree = over_generic(case, among, lambda inner: inner.plain(term) if inner.truth(counts)[0] else None)
-        value, condition = _as_choices(case, tree)
-        plain = loop("max", among, element, value or ZERO, condition)
-        if case.home(plain.free) is case:
-            case.world.canonical.add(plain)
-        if plain is not largest:
-            alike = negation(laws.same_maximum(largest, plain).args[0])
-            proof = generalised(prove_on(tree, instance(alike, element), glance_only), element, among)
-            return Unfolding(plain, logic(equal(largest, plain), proof, law("same_maximum", largest, plain)))
-    return (Fact(laws.maximum(largest), law("maximum", largest)),)
-
-
-def _as_choices(case: Case, tree: Tree[Term | None]) -> tuple[Term | None, Term]:
-    """The value at a generic member, and the condition under which it has one."""
-    if isinstance(tree, Proof):
-        return None, FALSE
-    if isinstance(tree, Leaf):
-        return tree.result, FALSE if tree.result is None else TRUE
-    sides = [side for side in (tree.if_true, tree.if_false) if next(leaves(side), None)]
-    if len(sides) < 2:
-        return _as_choices(case, sides[0]) if sides else (None, FALSE)
-    (first, if_true), (second, if_false) = (_as_choices(case, side) for side in sides)
-    test = plain_condition(case, tree.formula)
-    value = Term("if", (test, first, second)) if first and second and first is not second else first or second
-    return value, if_true if if_true is if_false else either(both(test, if_true), both(negation(test), if_false))
 
 
 def plain_condition(case: Case, formula: Term) -> Term:

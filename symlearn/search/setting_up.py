@@ -8,7 +8,7 @@ from functools import partial
 from symlearn.core.deciding import ZERO as IS_ZERO
 from symlearn.kernel.laws import count, equal
 from symlearn.kernel.terms import SIZE, Term, both, compare, either, instance, loop, member, number
-from symlearn.search import bounds, closing, loops, sums, transcendental
+from symlearn.search import bounds, closing, loops, maxima, sums, transcendental
 from symlearn.search.case import Case
 from symlearn.search.inequalities import at_member, if_possible
 from symlearn.search.parts import parts_of
@@ -20,7 +20,7 @@ from symlearn.search.world import Budget, Style, Unfolding, World
 
 METHODS = {
     "sum": sums.total,
-    "max": loops.maximum,
+    "max": maxima.maximum,
     "exp": transcendental.exp,
     "log": transcendental.log,
     "root": transcendental.root,
