@@ -50,6 +50,8 @@ def _shows_rounding(value: float) -> bool:
     """As 1 - 0.9995 does. The test is narrow, so that hardly any random draw meets it."""
     if not math.isfinite(value) or _has_digits(value, PLAINLY_TYPED):
         return False
+    if abs(value - float(f"{value:.2g}")) <= min(math.ulp(1), 1e-6 * abs(value)):
+        return True  # 1 - 0.99999999 keeps only its first few digits
     candidates = Fraction(f"{value:.6g}"), Fraction(value).limit_denominator(1000)
     return any(abs(value - simple) <= min(CANCELLATION, NEARBY * abs(value)) for simple in candidates)
 

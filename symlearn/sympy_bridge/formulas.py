@@ -28,8 +28,6 @@ def to_text(value: Any) -> Any:
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, list | tuple | sp.Tuple):
         return list(map(to_text, value))
-    if isinstance(value, float):
-        return as_coefficient(value)
     if isinstance(value, sp.IndexedBase):
         return f"{word_for(value.name)}[i]"
     try:

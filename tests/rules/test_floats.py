@@ -18,6 +18,8 @@ ROUNDED = 1 - 0.9995
     [
         lambda: sl.check("reward-inaction", set={"a": ROUNDED}),
         lambda: sl.check("reward-inaction", set={"a": np.float64(ROUNDED)}),
+        lambda: sl.check("reward-inaction", set={"a": 1 - 0.99999999}),
+        lambda: sl.LearningRule(B=[[0, ROUNDED], [ROUNDED, 0]]),
         lambda: sl.check("reward-inaction", assume=sp.Symbol("a") < ROUNDED),
         lambda: sl.evaluate("cross", {"state": {"sigma": [0.5, 0.5]}, "bandit": [ROUNDED, 1]}),
         lambda: sl.simulate("cross", {"bandit": [ROUNDED, 1]}, steps=1),
