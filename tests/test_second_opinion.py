@@ -87,7 +87,7 @@ def test_a_false_sign_from_a_faulty_kernel_has_a_satisfiable_script(monkeypatch,
 
 
 def test_a_query_is_exported_as_the_kernel_wrote_it_even_if_z3_was_wrong(monkeypatch):
-    monkeypatch.setattr(solver, "solve", lambda *query: solver.Answer(False))
+    monkeypatch.setattr(solver, "solve", lambda *query: (False, {}))
     formulas = compare(X**2, ">", 2), compare(X, "<", 2)
     (script,) = scripts_of(theorems.by_solver(formulas, 1000, 0))
     assert solver.Query(formulas).script in script

@@ -35,49 +35,35 @@ def in_lowest_terms(top: fmpq_mpoly, bottom: fmpq_mpoly) -> Ratio:
     return Ratio(top / common, bottom / common)
 
 
-def are_equal(left: Term, right: Term, facts: Facts, equations: Mapping[Term, Term]) -> bool:
+def are_equal(left: Term, right: Term, facts: Facts, equations: Mapping[Term, Term], capacity: int = 16) -> bool:
     """The equations are used on the left side, again and again."""
-    capacity = 16
-    while True:
-        try:
-            functions = _Functions(capacity, facts)
-            first, second = functions.of(left, equations, {}), functions.of(right, {}, {})
-            return first == second or bool(first.top * second.bottom == second.top * first.bottom)
-        except _TooManyAtoms:
-            capacity *= 4
+    ring, atoms = fmpq_mpoly_ctx.get(("v", capacity), "lex"), dict[Term, int]()
+    one = ring.constant(1)
 
-
-class _TooManyAtoms(Exception):
-    pass
-
-
-class _Functions:
-    def __init__(self, capacity: int, facts: Facts) -> None:
-        self.ring, self.facts = fmpq_mpoly_ctx.get(("v", capacity), "lex"), facts
-        self.one = self.ring.constant(1)
-        self.atoms: dict[Term, int] = {}
-
-    def of(self, term: Term, equations: Mapping[Term, Term], done: dict[Term, Ratio]) -> Ratio:
+    def ratio(term: Term, rewriting: Mapping[Term, Term], done: dict[Term, Ratio]) -> Ratio:
         if term in done:
             return done[term]
         if term.rational is not None:
-            found = Ratio(self.one * term.rational, self.one)
-        elif term in equations:
-            found = self.of(equations[term], equations, done)
+            found = Ratio(one * term.rational, one)
+        elif term in rewriting:
+            found = ratio(rewriting[term], rewriting, done)
         elif term.op in ("add", "mul"):
-            parts = [self.of(arg, equations, done) for arg in term.args]
+            parts = [ratio(arg, rewriting, done) for arg in term.args]
             found = reduce(Ratio.plus if term.op == "add" else Ratio.times, parts)
         elif term.op == "power":
-            top, bottom = self.of(term.args[0], equations, done)
-            found = Ratio(top**term.value, bottom**term.value)
-        elif term.op == "inverse" and 0 not in self.facts.possible_signs(term.args[0]):
+            found = Ratio(*(part**term.value for part in ratio(term.args[0], rewriting, done)))
+        elif term.op == "inverse" and 0 not in facts.possible_signs(term.args[0]):
             # Only a divisor that is known not to be 0, as it is written, may cancel. Any other inverse is an atom.
-            top, bottom = self.of(term.args[0], equations, done)
+            top, bottom = ratio(term.args[0], rewriting, done)
             require(not top.is_zero(), "a divisor is 0")
             found = in_lowest_terms(bottom, top)
-        elif self.atoms.setdefault(term, len(self.atoms)) < self.ring.nvars():
-            found = Ratio(self.ring.gen(self.atoms[term]), self.one)
         else:
-            raise _TooManyAtoms
+            found = Ratio(ring.gen(atoms.setdefault(term, len(atoms))), one)
         done[term] = found
         return found
+
+    try:
+        first, second = ratio(left, equations, {}), ratio(right, {}, {})
+    except IndexError:  # there are more atoms than the ring has variables
+        return are_equal(left, right, facts, equations, 4 * capacity)
+    return bool(first == second or first.top * second.bottom == second.top * first.bottom)

@@ -1,8 +1,9 @@
 """The truth of a formula that has no unknowns, at one number of actions, by the core's certified numbers."""
 
+import itertools
 import math
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from flint import fmpq_mat, fmpq_poly
@@ -49,7 +50,7 @@ class _Compiler:
         if term.rational is not None or term.op == "size":
             constant = self.size if term.rational is None else term.rational
             return lambda elements: constant
-        code = self._loop(term) if term.op in LOOPS else self._operation(term)
+        code = self._operation(term)
         if term.op == "bound" or (term.loose > 1 and term.op not in LOOPS):
             return code
         remembered = cache(code)  # a term reads only the `loose` innermost variables
@@ -63,10 +64,13 @@ class _Compiler:
                 roots = reals.real_roots(fmpq_poly(list(term.value[0])))
                 require(0 <= term.value[1] < len(roots), "the polynomial has no such root")
                 return lambda elements: roots[term.value[1]]
+            case "sum" | "max" | "all" | "any":
+                require(term.args[0] is ACTIONS, "expected a loop over all actions")
+                return partial(self._loop, term.op, self.code(term.args[1]), self.code(term.args[-1]))
             case "entry":
-                return self._entry(self.code(term.args[0]), term.args[1].args)
+                return partial(self._entry, self.code(term.args[0]), term.args[1].args)
             case "definite":
-                return self._definite(term)
+                return partial(self._definite, term, self.code(term.args[0].args[1].args[1]))
         parts = [self.code(arg) for arg in term.args]
         match term.op:
             case "add":
@@ -82,50 +86,32 @@ class _Compiler:
         function = FUNCTIONS[term.op]
         return lambda elements: function(term, *[part(elements) for part in parts])
 
-    def _entry(self, place: Code, items: tuple[Term, ...]) -> Code:
-        def code(elements: Elements) -> Number:
-            at = _rational(place(elements))
-            return self.code(items[int(at) - 1])(elements) if at.denominator == 1 and 1 <= at <= len(items) else 0
+    def _entry(self, place: Code, items: tuple[Term, ...], elements: Elements) -> Number:
+        at = _rational(place(elements))
+        return self.code(items[int(at) - 1])(elements) if at.denominator == 1 and 1 <= at <= len(items) else 0
 
-        return code
-
-    def _loop(self, term: Term) -> Code:
-        require(term.args[0] is ACTIONS, "expected a loop over all actions")
-        body, *condition = map(self.code, term.args[1:])
-
-        def code(elements: Elements) -> Number:
-            each = [(action, *elements) for action in range(1, self.size + 1)]
-            if term.op == "max":
-                return max_of([body(at) for at in each if sign(condition[0](at))])
-            values = map(body, each)
-            return (
-                reals.total(values) if term.op == "sum" else int({"all": all, "any": any}[term.op](map(sign, values)))
-            )
-
-        def max_of(values: list[Number]) -> Number:
+    def _loop(self, op: str, body: Code, condition: Code, elements: Elements) -> Number:
+        each = [(action, *elements) for action in range(1, self.size + 1)]
+        if op == "max":
+            values = [body(at) for at in each if sign(condition(at))]
             return reals.ascending(values)[-1] if values else 0
+        if op == "sum":
+            return reals.total(map(body, each))
+        return int((all if op == "all" else any)(sign(body(at)) for at in each))
 
-        return code
-
-    def _definite(self, term: Term) -> Code:
+    def _definite(self, term: Term, weight: Code, elements: Elements) -> Number:
         """Of Σₐ Σᵦ w(a, b): whether Σ w(a, b) (uₐ − uᵦ)² over a < b is never negative.
 
         With the value True, whether it is positive unless all u are equal. The form ignores a shift of u, so the last
         u is set to 0, which leaves the Laplacian of w without its last row and column.
         """
-        outer = term.args[0]
-        weight, actions = self.code(outer.args[1].args[1]), range(1, self.size + 1)
-
-        def code(elements: Elements) -> Number:
-            weights = {(a, b): _rational(weight((b, a, *elements))) for a in actions for b in actions if a < b}
-            rows = [[-weights.get((min(a, b), max(a, b)), 0) for b in actions] for a in actions[:-1]]
-            matrix = fmpq_mat(
-                [[-sum(row) if a == b else row[b] for b in range(len(rows))] for a, row in enumerate(rows)]
-            )
-            order, _, _, upper = matrix.numer_denom()[0].fflu()
-            if all(order[k, k] == 1 and upper[k, k] > 0 for k in range(len(rows))):  # Sylvester: the leading minors
-                return 1
-            # The eigenvalues are real, so none is negative just if det(t + matrix) has no negative coefficient.
-            return int(not term.value and all(c >= 0 for c in (-matrix).charpoly().coeffs()))
-
-        return code
+        matrix = fmpq_mat(self.size, self.size)
+        for a, b in itertools.combinations(range(self.size), 2):
+            w = _rational(weight((b + 1, a + 1, *elements)))
+            matrix[a, b], matrix[b, a], matrix[a, a], matrix[b, b] = -w, -w, matrix[a, a] + w, matrix[b, b] + w
+        matrix = fmpq_mat([row[:-1] for row in matrix.tolist()[:-1]])
+        order, _, _, upper = matrix.numer_denom()[0].fflu()
+        if all(order[k, k] == 1 and upper[k, k] > 0 for k in range(self.size - 1)):  # Sylvester: the leading minors
+            return 1
+        # The eigenvalues are real, so none is negative just if det(t + matrix) has no negative coefficient.
+        return int(not term.value and all(c >= 0 for c in (-matrix).charpoly().coeffs()))

@@ -1,7 +1,5 @@
 """Reads a formula as written: its value as a term, and the formula that says exactly where it is defined."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Callable, Mapping
 from functools import reduce
@@ -9,25 +7,10 @@ from typing import NamedTuple
 
 from symlearn.core import reals
 from symlearn.core.deciding import algebraic_number
+from symlearn.kernel import terms
 from symlearn.kernel.facts import Facts
 from symlearn.kernel.laws import equal, exp, log
-from symlearn.kernel.terms import (
-    ACTIONS,
-    FALSE,
-    FORMULAS,
-    ONE,
-    TRUE,
-    ZERO,
-    Term,
-    compare,
-    loop,
-    member,
-    negation,
-    number,
-    require,
-    substitute,
-    variable,
-)
+from symlearn.kernel.terms import ACTIONS, FALSE, ONE, TRUE, ZERO, Term, compare, loop, negation, number, require
 from symlearn.language.syntax import FUNCTIONS, Definitions, Node
 
 MAX_ROOT = 12  # a higher root is read through exp and log
@@ -77,7 +60,7 @@ def choice(condition: Term, then: Reading, otherwise: Reading) -> Reading:
         ways = joined("or", negation(condition), first), joined("or", condition, second)
         return first if first is second else joined("and", *ways)
 
-    is_formula = then.value.op in FORMULAS and otherwise.value.op in FORMULAS
+    is_formula = then.value.op in terms.FORMULAS and otherwise.value.op in terms.FORMULAS
     value = (
         by_branch(then.value, otherwise.value) if is_formula else Term("if", (condition, then.value, otherwise.value))
     )
@@ -132,7 +115,7 @@ def _function(name: str, first: Term, *others: Term) -> Reading | Term:
 
 def new_variable() -> Term:
     """For a loop. No other variable has its name, so the loop captures nothing."""
-    return variable(f"#{next(_serial)}")
+    return terms.variable(f"#{next(_serial)}")
 
 
 def over_actions(op: str, body: Callable[[Term], Reading], passes: Callable[[Term], Reading]) -> Reading:
@@ -150,7 +133,7 @@ def over_actions(op: str, body: Callable[[Term], Reading], passes: Callable[[Ter
     decides = joined("and", test.value, term.value if op == "any" else negation(term.value))
     m = new_variable()
     earlier = loop("any", ACTIONS, k, joined("and", compare(k, "<", m), decides))
-    reached = joined("or", substitute(defined, {k: m}), earlier)
+    reached = joined("or", terms.substitute(defined, {k: m}), earlier)
     found = quantified("any", ACTIONS, k, decides)
     return Reading(found if op == "any" else negation(found), quantified("all", ACTIONS, m, reached))
 
@@ -159,7 +142,7 @@ def is_action(term: Term) -> Term:
     """Variables for actions are named with a leading #, and each is given with the hypothesis that it is one."""
     if term.op == "variable" and term.value.startswith("#"):
         return TRUE
-    return joined("and", *member(term, ACTIONS).args[0].args)
+    return joined("and", *terms.member(term, ACTIONS).args[0].args)
 
 
 class Reader:

@@ -1,21 +1,13 @@
 """Asks Z3 whether formulas can hold together. The kernel writes the query, and no other module imports Z3."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 import z3
-from flint import fmpq, fmpq_poly
 
-from symlearn.core.reals import Number, ball, real_roots
 from symlearn.kernel.terms import Term
 
 RELATIONS = {-1: "<", 0: "=", 1: ">"}
-
-
-class Answer(NamedTuple):
-    possible: bool | None  # None: no answer within the effort allowed
-    model: Mapping[str, Number] = {}
 
 
 class Query:
@@ -48,12 +40,9 @@ class Query:
 
     def term(self, term: Term) -> str:
         if term.rational is not None:
-            size = (
-                f"{abs(term.rational.p)}.0"
-                if term.rational.q == 1
-                else f"(/ {abs(term.rational.p)}.0 {term.rational.q}.0)"
-            )
-            return f"(- {size})" if term.rational < 0 else size
+            top, bottom = term.rational.p, term.rational.q
+            size = f"{abs(top)}.0" if bottom == 1 else f"(/ {abs(top)}.0 {bottom}.0)"
+            return f"(- {size})" if top < 0 else size
         if term.op in ("add", "mul"):
             return _applied("+" if term.op == "add" else "*", list(map(self.term, term.args)))
         if term.op == "power":
@@ -62,9 +51,7 @@ class Query:
 
 
 def _applied(operator: str, parts: list[str], empty: str = "") -> str:
-    if len(parts) > 1:
-        return f"({operator} {' '.join(parts)})"
-    return parts[0] if parts else empty
+    return f"({operator} {' '.join(parts)})" if len(parts) > 1 else next(iter(parts), empty)
 
 
 def _tactic(strategy: int, context: z3.Context) -> z3.Tactic:
@@ -77,10 +64,10 @@ def _tactic(strategy: int, context: z3.Context) -> z3.Tactic:
 
 
 @lru_cache(maxsize=4096)
-def solve(script: str, effort: int, strategy: int = 0) -> Answer:
-    """`effort` counts Z3's own steps, and each query has a new context, so the answer is the same in every run.
+def solve(script: str, effort: int, strategy: int = 0) -> tuple[bool | None, dict[str, str]]:
+    """Whether it can hold, or None if Z3 gives up; and a model, as SMT-LIB. Strategy −1 takes quantifiers.
 
-    Strategy −1 takes quantifiers.
+    `effort` counts Z3's own steps, and each query has a new context, so the answer is the same in every run.
     """
     solver = _tactic(strategy, z3.Context()).solver()
     solver.set("rlimit", effort)
@@ -88,16 +75,8 @@ def solve(script: str, effort: int, strategy: int = 0) -> Answer:
     try:
         result = solver.check()
     except z3.Z3Exception:  # out of memory, or a tactic that gave up
-        return Answer(None)
+        return None, {}
     if result != z3.sat:
-        return Answer(False if result == z3.unsat else None)
+        return False if result == z3.unsat else None, {}
     model = solver.model()
-    reals = [name for name in model.decls() if name.arity() == 0 and z3.is_real(name())]
-    return Answer(True, {name.name(): _number(model[name]) for name in reals})
-
-
-def _number(value: z3.ExprRef) -> Number:
-    if not z3.is_algebraic_value(value):
-        return fmpq(value.numerator_as_long(), value.denominator_as_long())
-    roots, near = real_roots(fmpq_poly(list(map(_number, value.poly())))), _number(value.approx(40))
-    return min(roots, key=lambda root: abs(ball(root - near, 256)).mid())
+    return True, {name.name(): model[name].sexpr() for name in model.decls()}

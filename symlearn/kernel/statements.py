@@ -1,26 +1,13 @@
 """What a claim about a rule says, as one formula: the rule's response is put in, and its scope is assumed."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 
+from symlearn.kernel import reading
 from symlearn.kernel.laws import equal
-from symlearn.kernel.reading import (
-    Meaning,
-    Reader,
-    Reading,
-    choice,
-    is_action,
-    joined,
-    new_variable,
-    over_actions,
-    quantified,
-    quotient,
-    strictly,
-)
+from symlearn.kernel.reading import Meaning, Reader, Reading, choice, is_action, joined, new_variable, strictly
 from symlearn.kernel.terms import ACTIONS, ONE, SIZE, TRUE, ZERO, Term, compare, implies, loop, member, number, variable
 from symlearn.kernel.theorems import Theorem
 from symlearn.language.syntax import Definitions, Node
@@ -43,6 +30,21 @@ class Claim:
     in_rule_names: bool = False  # the rule's own names are in scope, and win over ours
 
 
+@dataclass(frozen=True)
+class Statement:
+    scope: tuple[Term, ...]  # assumptions on n, the parameters, the state and the bandit
+    actions: tuple[Term, ...]  # the variables that are actions
+    ranges: tuple[Term, ...]  # assumptions on the other variables
+    goal: Term
+
+    @property
+    def assumptions(self) -> tuple[Term, ...]:
+        return (*self.scope, *(member(action, ACTIONS) for action in self.actions), *self.ranges)
+
+    def is_proved_by(self, proof: object) -> bool:
+        return type(proof) is Theorem and proof.conclusion is self.goal and proof.hypotheses <= {*self.assumptions}
+
+
 def _constant(value: Term) -> Meaning:
     return lambda *ignored: Reading(value)
 
@@ -51,8 +53,8 @@ def _unknown(name: str, is_function: bool = True) -> Meaning:
     return lambda *args: Reading(Term("apply", args, name) if is_function else variable(name))
 
 
-def _holds(reading: Reading) -> Term:
-    return joined("and", reading.defined, reading.value)
+def _holds(formula: Reading) -> Term:
+    return joined("and", formula.defined, formula.value)
 
 
 def _indicator(formula: Term) -> Reading:
@@ -60,7 +62,7 @@ def _indicator(formula: Term) -> Reading:
 
 
 def _each_action(formula: Callable[[Term], Term]) -> Term:
-    return quantified("all", ACTIONS, k := new_variable(), formula(k))
+    return reading.quantified("all", ACTIONS, k := new_variable(), formula(k))
 
 
 def _total(*readings: Reading) -> Reading:
@@ -148,7 +150,7 @@ class Response:
     def updates_defined(self, j: Term, x: Term, i: Term) -> Reading:
         names, state = self.tomorrow(j, x), self.rule.state
         readings = (names[name](i) if state[name] else names[name]() for name in self.rule.updates)
-        return _indicator(joined("and", *(reading.defined for reading in readings)))
+        return _indicator(joined("and", *(update.defined for update in readings)))
 
     def keeps_assumptions(self, j: Term, x: Term) -> Reading:
         kept = (_holds(self.read(assumption, self.tomorrow(j, x))) for assumption in self.rule.state_assumptions)
@@ -177,7 +179,7 @@ class Response:
 
         leaves, moves = imitated("!=", own[0]), imitated("==", r)
         if "explore" in self.rule.formulas:
-            leaves = _total(leaves, over_actions("sum", explored, lambda k: Reading(compare(k, "!=", own[0]))))
+            leaves = _total(leaves, reading.over_actions("sum", explored, lambda k: Reading(compare(k, "!=", own[0]))))
             moves = _total(moves, explored(r))
         return choice(equal(r, own[0]), strictly(ONE.__sub__, leaves), moves)
 
@@ -196,7 +198,7 @@ class Language:
         found = self.first.tomorrow(j, x)["sigma"](i)
         for rival in self.rivals:
             after, before = rival.tomorrow(j, x)["sigma"](i), rival.today["sigma"](i)
-            odds = strictly(quotient, rival.today["sigma"](j), self.first.today["sigma"](j))
+            odds = strictly(reading.quotient, rival.today["sigma"](j), self.first.today["sigma"](j))
             found = strictly(lambda own, new, old, weight: own - (new - old) * weight, found, after, before, odds)
         return Reading(found.value, joined("and", is_action(j), is_action(i), found.defined))
 
@@ -212,15 +214,14 @@ class Language:
         if self.environments == "general":
             among, x = Term("draws", (action,)), variable(f"payoff {new_variable().value}")
             value, defined = body(x)
-            return Reading(loop("sum", among, x, value), quantified("all", among, x, defined))
+            return Reading(loop("sum", among, x, value), reading.quantified("all", among, x, defined))
         mean, low, high = Term("apply", (action,), "pi"), self.low, self.high
         if self.environments == "sure":
             return body(mean)
         at_low, at_high = body(low), body(high)
         ends = joined("or", equal(mean, high), at_low.defined), joined("or", equal(mean, low), at_high.defined)
-        return Reading(
-            at_low.value + (at_high.value - at_low.value) * (mean - low) / (high - low), joined("and", *ends)
-        )
+        chance = (mean - low) / (high - low)
+        return Reading(at_low.value + (at_high.value - at_low.value) * chance, joined("and", *ends))
 
     def _in_range(self, x: Term) -> Term:
         return joined("and", compare(x, ">=", self.low), compare(x, "<=", self.high))
@@ -282,20 +283,3 @@ class Language:
         known = [part for word in sorted(used) for part in self._known_of(word)]
         scope = tuple(dict.fromkeys([*sizes, *self.scope, *known]))
         return Statement(scope, tuple(bound[name] for name in claim.actions), tuple(ranges), Term("and", tuple(goals)))
-
-
-@dataclass(frozen=True)
-class Statement:
-    scope: tuple[Term, ...]  # assumptions on n, the parameters, the state and the bandit
-    actions: tuple[Term, ...]  # the variables that are actions
-    ranges: tuple[Term, ...]  # assumptions on the other variables
-    goal: Term
-
-    @property
-    def assumptions(self) -> tuple[Term, ...]:
-        return (*self.scope, *(member(action, ACTIONS) for action in self.actions), *self.ranges)
-
-    def is_proved_by(self, theorem: object) -> bool:
-        return (
-            type(theorem) is Theorem and theorem.conclusion is self.goal and theorem.hypotheses <= {*self.assumptions}
-        )

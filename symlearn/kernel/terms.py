@@ -1,10 +1,10 @@
 """The kernel's terms. Every term has a real value at every point, so no rule needs a condition on definedness.
 
-A point gives n ≥ 2, a value to each variable and function, and to each real number a distribution of finite support.
+A point gives a whole n ≥ 2, each variable and function a value, and each real number a distribution of finite support.
 
 op         args              value         meaning
 number                       (p, q)        p / q
-algebraic                    (c, rank)     that real root, from the left and from 0, of Σ c[k] tᵏ
+algebraic                    (c, rank)     that distinct real root of Σ c[k] tᵏ, from the left and from 0; or else 0
 size                                       n
 variable                     its name
 bound                        depth         the variable of the loop that is this many loops further out (de Bruijn)
@@ -20,11 +20,12 @@ named      t                               t, marked as a unit that a search may
 entry      t, list                         item t of the list, from 1, and 0 if there is none
 sum        set, t                          Σ over actions, or the expectation over draws
 max        set, t, formula                 the largest t among the members that satisfy the formula, and 0 if none does
-witness    any-formula                     a member that satisfies it, failing that any member, and failing that 0
+witness    any-formula                     the least member that satisfies it; or else the least member; or else 0
 
-A set is `actions`, the whole numbers 1 to n other than its arguments, or `draws`, the payoffs that an action can pay.
-A formula is `sign` (t has one of the signs in its value), `whole`, `pays` (action, payoff), `definite` (see
-`computing`), or made by `and`, `or`, `not`, `all` and `any`. Its value is 1 or 0, and any term but 0 counts as true.
+A set is `actions`, the whole numbers 1 to n other than its arguments, or `draws`, the payoffs that an action pays with
+positive probability. As a number, a set or a list is 0. A formula is `sign` (t has one of the signs in its value),
+`whole`, `pays` (action, payoff), `definite` (see `computing`), or made by `and`, `or`, `not`, `all` and `any`. Its
+value is 1 or 0, and any term but 0 counts as true.
 """
 
 from __future__ import annotations
@@ -97,9 +98,8 @@ class Term:
         _require_meaning(op, args, value)
         term = object.__new__(cls)
         free, loose = frozenset([term]) if op == "variable" else NO_VARIABLES, value + 1 if op == "bound" else 0
-        digests = [
-            zlib.crc32(f"{op} {value}".encode()) if type(value) is str else zlib.crc32(op.encode()) + hash(value or 0)
-        ]
+        detail = zlib.crc32(value.encode()) if type(value) is str else value or 0
+        digests = [zlib.crc32(op.encode()), detail]
         for place, arg in enumerate(args):
             require(type(arg) is Term, "expected terms")
             free = free if arg.free <= free else free | arg.free
@@ -238,37 +238,28 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
 def loop(op: str, among: Term, element: Term, *parts: Term) -> Term:
     """The loop whose variable stands where the variable `element` does in the parts."""
     require(element.op == "variable" and not any(part.loose for part in parts), "a loop binds a variable")
-
-    def bind(part: Term, depth: int) -> Term | None:
-        if part is element:
-            return Term("bound", (), depth)
-        return None if element in part.free else part
-
-    return Term(op, (among, *(_mapped(part, bind) for part in parts)))
+    bound = (_mapped(part, lambda t, _: element in t.free, partial(Term, "bound", ())) for part in parts)
+    return Term(op, (among, *bound))
 
 
 @lru_cache(maxsize=2**12)
 def instance(looping: Term, element: Term, place: int = 1) -> Term:
     """The body of a loop, or the formula of a `max`, with an element for the loop's variable."""
     require(looping.op in LOOPS and not looping.loose and not element.loose, "expected a loop and an element")
-
-    def fill(part: Term, depth: int) -> Term | None:
-        if part.loose <= depth:
-            return part
-        return element if part.op == "bound" else None
-
-    return _mapped(looping.args[place], fill)
+    return _mapped(looping.args[place], lambda t, depth: t.loose > depth, lambda _: element)
 
 
-def _mapped(term: Term, change: Callable[[Term, int], Term | None]) -> Term:
-    """`change` sees each part and the number of loops around it, and answers None to go inside."""
+def _mapped(term: Term, holds_it: Callable[[Term, int], bool], new: Callable[[int], Term]) -> Term:
+    """Replaces a variable, which the parts that `holds_it` picks lead to. Each function is told the depth in loops."""
     done: dict[tuple[Term, int], Term] = {}
 
     def visit(part: Term, depth: int) -> Term:
-        if (changed := change(part, depth) or done.get((part, depth))) is None:
+        if not holds_it(part, depth):
+            return part
+        if (part, depth) not in done:
             inner = depth + 1 if part.op in LOOPS else depth
             args = tuple([visit(arg, inner if place else depth) for place, arg in enumerate(part.args)])
-            changed = done[part, depth] = Term(part.op, args, part.value)
-        return changed
+            done[part, depth] = Term(part.op, args, part.value) if args else new(depth)
+        return done[part, depth]
 
     return visit(term, 0)

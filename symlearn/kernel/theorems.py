@@ -67,10 +67,6 @@ def _hypotheses(premises: Iterable[Theorem]) -> frozenset[Term]:
     return frozenset().union(*(premise.hypotheses for premise in premises))
 
 
-def _facts(premises: Iterable[Theorem]) -> Facts:
-    return Facts(premise.conclusion for premise in premises)
-
-
 @_rule
 def assume(formula: Term) -> Sequent:
     return frozenset({formula}), formula
@@ -112,7 +108,8 @@ def by_algebra(goal: Term, expression: Term, premises: tuple[Theorem, ...], equa
     """
     require(goal.op == "sign", "expected a goal about a sign")
     require(all(equation.conclusion.value == SIGNS["=="] for equation in equations), "expected equations")
-    facts, rewriting = _facts(premises), dict(terms.sides(equation.conclusion) for equation in equations)
+    facts = Facts(premise.conclusion for premise in premises)
+    rewriting = dict(terms.sides(equation.conclusion) for equation in equations)
     require(facts.possible_signs(expression) <= goal.value, "the expression may have another sign")
     require(algebra.are_equal(goal.args[0], expression, facts, rewriting), "the two sides are not the same function")
     return _hypotheses((*premises, *equations)), goal
@@ -161,5 +158,5 @@ def _reads_size(term: Term) -> bool:
 def by_solver(formulas: tuple[Term, ...], effort: int, strategy: int) -> Sequent:
     """Z3 finds that the formulas cannot all hold. Every theorem that follows from this one is marked."""
     require(0 < effort < 2**32, "Z3 would take this effort for no limit")
-    require(solver.solve(solver.Query(formulas).script, effort, strategy).possible is False, "Z3 does not confirm it")
+    require(solver.solve(solver.Query(formulas).script, effort, strategy)[0] is False, "Z3 does not confirm it")
     return frozenset(), either(*map(negation, formulas))

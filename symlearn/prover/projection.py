@@ -71,7 +71,7 @@ class Projection:
     def _solve(self, script: str, strategies: Sequence[int]) -> bool | None:
         self.budget.open_case()
         for effort, strategy in itertools.product((GLANCE, EFFORT * self.budget.effort), strategies):
-            if (possible := solver.solve(script, effort, strategy).possible) is not None:
+            if (possible := solver.solve(script, effort, strategy)[0]) is not None:
                 return possible
         self.budget.gave_up = True
         return None

@@ -51,15 +51,6 @@ class Prover(Attempts):
         self.counterexamples: list[Point] = []  # that the checks have had replayed
 
     @cached_property
-    def old(self):  # TEMPORARY
-        from symlearn.prover.old_strategy import Prover
-
-        return Prover(self.theory, 2 * self.patience, self.detail)
-
-    def in_stage(self, *arguments):  # TEMPORARY
-        return self.old.in_stage(*arguments)
-
-    @cached_property
     def setting(self) -> Point | None:
         """A point that the assumptions allow, without which every claim would hold vacuously."""
         for size in itertools.islice(self.sizes(), SMALL_SIZES):
@@ -110,8 +101,6 @@ class Prover(Attempts):
     def prove(self, *route: Obligation | Step) -> Steps | None:
         """The steps of a proof for every n in scope, with no search for a counterexample beyond a first look."""
         obligations, fixed = [part for part in route if isinstance(part, Obligation)], self.theory.rule.actions
-        if any(part.tree is None for part in obligations):  # TEMPORARY
-            return self.old.prove(*route)
         if any(self.sample(part, 1, 8) for part in obligations):
             return None
         steps: list[Step] = []

@@ -50,7 +50,7 @@ def main() -> None:
     sys.set_int_max_str_digits(0)
     _confine()
     gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(1_000_000)  # a search keeps most of what it makes, so collecting often only costs time
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     while True:

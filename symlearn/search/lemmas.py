@@ -18,12 +18,18 @@ from symlearn.search.queries import Model
 from symlearn.search.transcendental import near
 from symlearn.search.world import Fact, Stuck
 
+ABOVE_TANGENT, NEAR_ZERO = 2, 3  # their places in the law `exp_at`
 MAX_PAIRS = 8
 MAX_EXPONENT = 200
 
 
 def instance(name: str, *arguments: object) -> Fact:
     return Fact(LAWS[name](*arguments), law(name, *arguments))
+
+
+def _of_exp(u: Term, place: int) -> Fact:
+    formula, proof = instance("exp_at", u)
+    return Fact(formula.args[place], logic(formula.args[place], proof))
 
 
 def exponents(case: Case, atoms: Mapping[Term, None]) -> list[Term]:
@@ -56,10 +62,9 @@ def on_exponentials(case: Case, found: Sequence[Term]) -> Iterator[Fact]:
         if (value := constant_of(case.value(exp(u)).ratio)) is not None:
             yield from tangent(u, reals.approximate(reals.log(value)))
             continue
-        yield from (instance("exp_rises", u, ZERO), instance("exp_above_tangent", u))
-        yield instance("exp_above_tangent", -u)
+        yield from (instance("exp_rises", u, ZERO), _of_exp(u, ABOVE_TANGENT), _of_exp(-u, ABOVE_TANGENT))
         if len(found) <= 2:  # among many, sharper facts cost the solver more than they give
-            yield instance("exp_near_zero", u)
+            yield _of_exp(u, NEAR_ZERO)
     for u, v in itertools.combinations(found[:MAX_PAIRS], 2):
         yield instance("exp_rises", u, v)
         (top, bottom), (above, below) = case.value(u).ratio, case.value(v).ratio

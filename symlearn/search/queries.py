@@ -11,6 +11,7 @@ from symlearn.kernel import solver, theorems
 from symlearn.kernel.terms import FALSE, SIZE, TRUE, Term, either, has_sign, negation
 from symlearn.search.case import Case, Split
 from symlearn.search.proofs import NOTHING, Proof, logic
+from symlearn.search.solutions import Solution
 from symlearn.search.world import Fact, Stuck
 
 Model = Mapping[Term, Number]
@@ -91,13 +92,13 @@ def connected(facts: Sequence[Fact], atoms: Iterable[Term]) -> list[Fact]:
 def ask(facts: Sequence[Fact], effort: int, strategy: int = 0) -> Reply:
     formulas = tuple(fact.formula for fact in facts)
     query = solver.Query(formulas)
-    answer = solver.solve(query.script, effort, strategy)
-    if answer.possible is False:
+    possible, values = solver.solve(query.script, effort, strategy)
+    if possible is False:
         verdict = Proof(NOTHING, lambda: theorems.by_solver(formulas, effort, strategy))
         return Reply(proof=logic(FALSE, *(fact.proof for fact in facts), verdict))
-    if answer.possible is None:
+    if possible is None:
         return Reply()
-    return Reply(model={atom: answer.model[name] for atom, name in query.reals.items() if name in answer.model})
+    return Reply(model=Solution({atom: values[name] for atom, name in query.reals.items() if name in values}))
 
 
 def by_arithmetic(facts: Sequence[Fact]) -> Reply:

@@ -39,7 +39,7 @@ def exp(case: Case, term: Term) -> Outcome:
     plain = ring.ratio_term(Ratio(top, bottom))
     case.home(plain.free).exponents[plain] = None
     if parts == [(argument, 1)]:
-        return (Fact(compare(term, ">", 0), logic(compare(term, ">", 0), law("exp_is_positive", argument))),)
+        return (Fact(compare(term, ">", 0), logic(compare(term, ">", 0), law("exp_at", argument))),)
     spread, product = sides(laws.exp_of_sum(tuple(parts)))
     if spread is term:
         return Unfolding(product, law("exp_of_sum", tuple(parts)))
@@ -58,7 +58,7 @@ def log(case: Case, term: Term) -> Outcome:
     """The logarithm of a product is a sum, as far as the signs of the factors are known."""
     (argument,), ring = term.args, case.ring
     if argument.op == "exp":
-        return _by_law(term, argument.args[0], law("exp_is_positive", argument.args[0]))
+        return _by_law(term, argument.args[0], law("exp_at", argument.args[0]))
     if not case.truth(compare(argument, ">", 0))[0]:
         return ()
     top, bottom = case.value(argument).ratio

@@ -61,11 +61,9 @@ ARGUMENTS = {
     "exchange": _double_sum,
     "exp_of_sum": _weighted,
     "log_of_product": _weighted,
-    "exp_is_positive": _some(1),
+    "exp_at": _some(1),
     "exp_of_log": _some(1),
     "exp_rises": _some(2),
-    "exp_above_tangent": _some(1),
-    "exp_near_zero": _some(1),
     "exp_above_cubic": _bounds_on_exp,
     "root_of": _one_of("root"),
 }

@@ -133,7 +133,7 @@ def test_random_conditions_are_refuted_just_when_z3_refutes_them():
     answers = []
     for seed in range(120):
         formulas = random_formulas(Random(seed))
-        possible = solver.solve(solver.Query(formulas).script, 200_000, 1).possible
+        possible = solver.solve(solver.Query(formulas).script, 200_000, 1)[0]
         if possible is not None:
             assert is_proved(formulas, thorough=not possible) != possible, seed
             answers.append(possible)

@@ -18,7 +18,7 @@ def core(space: Workspace, formulas: Sequence[Term]) -> list[Term]:
 
     def possible(kept: list[Term]) -> bool | None:
         space.spend(WORK_OF_A_QUERY)
-        return solver.solve(solver.Query(kept).script, EFFORT, STRATEGY).possible
+        return solver.solve(solver.Query(kept).script, EFFORT, STRATEGY)[0]
 
     kept = list(formulas)
     if (answer := possible(kept)) is None:
