@@ -1,6 +1,8 @@
 """The laws: formulas that are true at every point, whatever terms they are given."""
 
+from collections.abc import Mapping
 from types import MappingProxyType
+from typing import Any
 
 from symlearn.kernel import terms
 from symlearn.kernel.terms import Term, both, compare, either, implies, instance, loop, member, negation, require
@@ -26,9 +28,9 @@ def count(among: Term) -> Term:
     return Term("sum", (among, terms.ONE))
 
 
-def _fresh(*terms: Term) -> Term:
-    """A variable whose name is longer than any in the terms."""
-    return terms.variable("#" * (1 + max((len(each.value) for term in terms for each in term.free), default=0)))
+def _fresh(*parts: Term) -> Term:
+    """A variable whose name is longer than any in the parts."""
+    return terms.variable("#" * (1 + max((len(each.value) for part in parts for each in part.free), default=0)))
 
 
 def branches(choice: Term) -> Term:
@@ -194,5 +196,5 @@ def root_of(root: Term) -> Term:
 
 _ON_TERMS = branches, item, congruence, whole_numbers
 _ON_LOOPS = total_weight, specialise, witness, over_nothing, take_out, maximum, same_maximum, exchange
-_ON_FUNCTIONS = exp_at, exp_of_sum, exp_rises, exp_above_cubic, exp_of_log, log_of_product, root_of
-LAWS = MappingProxyType({law.__name__: law for law in (*_ON_TERMS, *_ON_LOOPS, *_ON_FUNCTIONS)})
+_ON_EXP = exp_at, exp_of_sum, exp_rises, exp_above_cubic, exp_of_log, log_of_product, root_of
+LAWS: Mapping[str, Any] = MappingProxyType({law.__name__: law for law in (*_ON_TERMS, *_ON_LOOPS, *_ON_EXP)})

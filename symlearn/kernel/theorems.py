@@ -29,7 +29,7 @@ class Theorem:
     premises: tuple[Theorem, ...]  # the theorems among the arguments
     by_solver: bool  # some step rests on Z3's word
 
-    def __new__(cls, *arguments: Any) -> NoReturn:
+    def __new__(cls, *arguments: Any) -> Theorem:
         raise TypeError("only the kernel's rules make a theorem")
 
     def __setattr__(self, name: str, value: Any) -> NoReturn:

@@ -36,11 +36,12 @@ class Ledger:
 
     def _statement(self, obligation: Obligation, least: int, most: int | None) -> Statement:
         assert obligation.tree is not None
-        variables = (names.split() for names in (obligation.actions, obligation.payoffs, obligation.chances))
         claim = Claim(
             obligation.tree,
             obligation.premise,
-            *variables,
+            obligation.actions.split(),
+            obligation.payoffs.split(),
+            obligation.chances.split(),
             at_ends=obligation.at_ends,
             definitions=obligation.meanings,
             in_rule_names=obligation.in_rule_names,

@@ -11,6 +11,7 @@ from symlearn.core.claims import Table
 from symlearn.core.point import Point
 from symlearn.core.reals import Number, Unsure
 from symlearn.core.shrink import lottery, sure
+from symlearn.kernel.reading import Meaning, Reading
 from symlearn.kernel.statements import Language
 from symlearn.kernel.terms import SIZE, Term, loop, variable
 from symlearn.prover.obligation import Obligation
@@ -56,11 +57,11 @@ class _Reading:
     def _whole(self, term: Term) -> int:
         return int(reals.approximate(self.value(term)).ceil())
 
-    def vector(self, entry: Callable[[Term], Term]) -> tuple[Number, ...]:
+    def vector(self, entry: Meaning) -> tuple[Number, ...]:
         """The other actions all take one value: an equal part of what is left of their sum, if that is known."""
-        known = {label: self.value(entry(action)) for label, action in self.places.items()}
+        known = {label: self.value(entry(action).value) for label, action in self.places.items()}
         k, world, more = variable("#any"), self.case.world, self.size - len(known)
-        total = loop("sum", world.rest, k, entry(k))
+        total = loop("sum", world.rest, k, entry(k).value)
         if more > 0 and (total in world.eliminated or total in self.model):
             members = [known[label] for label, action in self.places.items() if action not in world.named]
             other = reals.quotient(self.value(total) - reals.total(members), more)
@@ -74,12 +75,10 @@ class _Reading:
         variables: dict[str, object] = {name: Table.arbitrary(0) for name in theory.functions}
         for name, each in theory.variables.items():
             meaning = language.first.today[name]
-            variables[name] = (
-                self.vector(lambda k, meaning=meaning: meaning(k).value) if each else self.value(meaning().value)
-            )
+            variables[name] = self.vector(meaning) if each else self.value(meaning().value)
         if theory.samples and "p" in obligation.reads:
-            variables["p"] = self.vector(lambda k: Term("apply", (k,), "p"))
-        means = self.vector(lambda k: language.pi(k).value) if "pi" in obligation.reads else ()
+            variables["p"] = self.vector(lambda k: Reading(Term("apply", (k,), "p")))
+        means = self.vector(language.pi) if "pi" in obligation.reads else ()
         is_binary = theory.rule.environments == "binary"
         point = Point(
             self.size, variables, tuple(lottery(low, high, mean) if is_binary else sure(mean) for mean in means)

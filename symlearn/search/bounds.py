@@ -58,8 +58,8 @@ class _Bounder:
 
     def _from_parts(self, term: Term) -> Bounds:
         if term.rational is not None:
-            low, high = (Bound(term.rational, logic(compare(term, way, number(term.rational)))) for way in RELATIONS)
-            return low, high
+            below, above = (Bound(term.rational, logic(compare(term, way, number(term.rational)))) for way in RELATIONS)
+            return below, above
         if (unfolding := self._unfolded(term)) is not None:
             return self._carried_over(term, unfolding)
         if term.op == "sum" and term.args[0].op == "actions":
@@ -80,8 +80,8 @@ class _Bounder:
                 holds, why = self.case.truth(term.args[0])
                 return self.case.branch(term, term.args[1 if holds else 2], why)
             if term.op in ("sum", "max") and (action := loops.next_named(self.case, term.args[0])) is not None:
-                split, why = loops.take_out(self.case, term, action)
-                return Unfolding(split, logic(equal(term, split), *why))
+                split, reasons = loops.take_out(self.case, term, action)
+                return Unfolding(split, logic(equal(term, split), *reasons))
         return None
 
     def _of_sum(self, term: Term) -> Bounds:

@@ -26,6 +26,7 @@ from symlearn.kernel.terms import (
     member,
     negation,
     number,
+    substitute,
     variable,
 )
 from symlearn.language.syntax import SIGNS
@@ -85,8 +86,10 @@ class Case(Knowledge):
             except Impossible as impossible:
                 self.children[formula] = impossible.proof
         child = self.children[formula]
-        if isinstance(child, Proof) or child.closed:
-            raise Impossible(child if isinstance(child, Proof) else child.closed)
+        if isinstance(child, Proof):
+            raise Impossible(child)
+        if child.closed is not None:
+            raise Impossible(child.closed)
         return child
 
     def copy(self) -> Self:
@@ -228,7 +231,7 @@ class Case(Knowledge):
 
     def congruent(self, template: Term, old: Term, new: Term) -> Unfolding:
         """The template at `old` is the template at `new`, which has the same value."""
-        before, after = (laws.substitute(template, {HOLE: filling}) for filling in (old, new))
+        before, after = (substitute(template, {HOLE: filling}) for filling in (old, new))
         why = self.proved(equal(old, new)), law("congruence", template, HOLE, old, new)
         return Unfolding(after, logic(lambda: equal(before, after), *why))
 

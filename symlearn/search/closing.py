@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 from symlearn.kernel.terms import ACTIONS, TRUE, Term, instance, member
-from symlearn.search import double_sums, inequalities, lemmas, loops
+from symlearn.search import double_sums, inequalities, jensen, lemmas, loops
 from symlearn.search.case import Case
 from symlearn.search.parts import parts_of
 from symlearn.search.proofs import Impossible, Proof, contradiction, law, logic
@@ -210,13 +210,9 @@ def _moves(case: Case, atoms: list[Term], briefly: bool) -> Iterator[list[Move]]
     yield each(inequalities.bound, [total for total in totals if case.sums[total]], close_briefly)
     yield each(inequalities.bound, pieces, loops.glance_only if briefly else close_briefly)
     if not briefly:
-        yield each(inequalities.jensen, filter(_is_curved, pieces), close_briefly)
+        yield each(jensen.jensen, [piece for piece in pieces if jensen.is_curved(piece)], close_briefly)
     yield from ([move] for move in at_members(totals))
     yield from singly(each(inequalities.zero_unless_some, pieces))
-
-
-def _is_curved(total: Term) -> bool:
-    return any(part.op in ("inverse", "exp", "log", "root", "if") for part in parts_of(total.args[1]))
 
 
 def _at_label(case: Case, label: Term, pieces: Iterable[Term]) -> None:

@@ -6,14 +6,12 @@ import contextlib
 import itertools
 from collections.abc import Iterator, Sequence
 
-from symlearn.kernel import laws
 from symlearn.kernel.algebra import Ratio, in_lowest_terms
-from symlearn.kernel.laws import count, equal
-from symlearn.kernel.terms import ONE, ZERO, Term, compare, instance, loop, negation, substitute
+from symlearn.kernel.laws import equal
+from symlearn.kernel.terms import ONE, ZERO, Term, compare, instance, loop, negation
 from symlearn.search import loops
 from symlearn.search.case import Case, Split, is_subset
 from symlearn.search.loops import Apart, glance_only
-from symlearn.search.parts import parts_of, replaced
 from symlearn.search.polynomials import constant_of
 from symlearn.search.proofs import added_up, logic
 from symlearn.search.queries import atoms_in
@@ -176,60 +174,3 @@ def labels_in_guards(case: Case, totals: Sequence[Term]) -> list[Term]:
                 if not higher and lead.is_constant() and element not in (label := case.ring.term(-rest / lead)).free:
                     found.append(label)
     return list(dict.fromkeys(found))
-
-
-def slope(term: Term, variable: Term) -> Term:
-    """The derivative, as a guess at a tangent."""
-    if variable not in term.free or term is variable:
-        return ONE if term is variable else ZERO
-    args, first = term.args, term.args[0]
-    match term.op:
-        case "add":
-            return Term("add", tuple(slope(arg, variable) for arg in args))
-        case "mul":
-            terms = (Term("mul", (*args[:k], slope(arg, variable), *args[k + 1 :])) for k, arg in enumerate(args))
-            return Term("add", tuple(terms))
-        case "power":
-            return first ** (term.value - 1) * term.value * slope(first, variable)
-        case "inverse":
-            return -(term**2) * slope(first, variable)
-        case "exp":
-            return term * slope(first, variable)
-        case "log":
-            return slope(first, variable) / first
-        case "root":
-            return term * slope(first, variable) / (first * term.value)
-        case "named":
-            return slope(first, variable)
-        case "if":
-            return Term("if", (first, slope(args[1], variable), slope(args[2], variable)))
-        case "larger":
-            return Term("if", (compare(first, ">=", args[1]), slope(first, variable), slope(args[1], variable)))
-        case "sum":
-            return Term("sum", (first, slope(args[1], variable)))
-    raise Stuck("it has no derivative")
-
-
-def jensen(case: Case, total: Term, close: Closer) -> None:
-    """A term that lies on one side of its tangent at the mean has its mean on that side."""
-    among, element = total.args[0], generic_element(case)
-    term = instance(total, element)
-    if among.op == "draws":
-        varying = element
-    else:
-        entries = [part for part in parts_of(term) if part.op == "apply" and part.args == (element,)]
-        if len(set(entries)) != 1:
-            return
-        varying = entries[0]
-    hole = laws.variable("varying")
-    function = replaced(term, varying, hole)
-    if element in function.free or hole not in function.free:
-        return
-    mean = loop("sum", among, element, varying) / count(among)
-    with if_possible():
-        tangent = substitute(function, {hole: mean}) + substitute(slope(function, hole), {hole: mean}) * (
-            varying - mean
-        )
-        for way in (1, -1):
-            if learn_not_negative(case, among, (term - tangent) * way, close):
-                return

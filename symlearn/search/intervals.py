@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from flint import fmpq
 from symlearn.core import reals
 from symlearn.kernel.terms import Term
 
-End = fmpq | None  # None is infinite
+End = reals.Number  # a rational, or None for an infinite end
 PLACES = 100  # irrational ends are rounded outward to hundredths
 LARGEST_EXPONENT = 20
 
@@ -41,7 +41,7 @@ class Interval(NamedTuple):
         return Interval(_extreme(min, self.low, other.low), _extreme(max, self.high, other.high))
 
 
-def _extreme(pick: type[min] | type[max], first: End, second: End) -> End:
+def _extreme(pick: Callable[[End, End], End], first: End, second: End) -> End:
     return None if first is None or second is None else pick(first, second)
 
 

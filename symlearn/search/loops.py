@@ -90,8 +90,9 @@ def numeric(case: Case, looping: Term, over_rest: Callable[[Case, Term], Outcome
 def _remembered(case: Case, looping: Term, over_rest: Callable[[Case, Term], Outcome]) -> Outcome:
     known = case.world.loops.setdefault((looping, len(case.every_universal())), [])
     for outcome in known:
-        proofs = [outcome, *outcome.facts] if isinstance(outcome, Unfolding) else outcome
-        if all(case.has_assumed(part.proof) for part in proofs):
+        facts = outcome.facts if isinstance(outcome, Unfolding) else outcome
+        equations = [outcome.proof] if isinstance(outcome, Unfolding) else []
+        if all(map(case.has_assumed, [*equations, *(fact.proof for fact in facts)])):
             return outcome
     known.append(outcome := over_rest(case, looping))
     return outcome

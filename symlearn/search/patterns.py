@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TypeVar
 
 from symlearn.kernel import theorems
@@ -185,7 +186,7 @@ class Search:
         membership = logic(member(action, among), *map(assumed, [member(action, ACTIONS), *differences]))
         proof = cut(goal, proof, member(action, among), membership) if differences else proof
         for other, differs in zip(pattern.named, differences, strict=True):
-            proof = by_cases(goal, differs, proof, lambda other=other: self._as_named(goal, pattern, action, other))
+            proof = by_cases(goal, differs, proof, partial(self._as_named, goal, pattern, action, other))
         return proof
 
     def _as_named(self, goal: Term, pattern: Pattern, action: Term, other: Term) -> Proof:

@@ -143,7 +143,7 @@ class Ring:
 
     def ratio_term(self, ratio: Ratio) -> Term:
         """The one term for a rational function. Its divisor is a product of irreducible factors."""
-        top, divisors = ratio.top / ratio.bottom.leading_coefficient(), []
+        top, divisors = ratio.top / ratio.bottom.leading_coefficient(), list[Term]()
         for poly, power in sorted(self.factors(ratio.bottom), key=lambda pair: pair[0].scaled(1 / pair[0].lead).digest):
             top, divisors = top / poly.lead**power, [*divisors, poly.scaled(1 / poly.lead) ** -power]
         return product_term([self.term(top), *divisors] if not (divisors and top.is_one()) else divisors)

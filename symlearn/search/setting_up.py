@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
 from symlearn.core.deciding import ZERO as IS_ZERO
@@ -16,9 +16,9 @@ from symlearn.search.polynomials import Ring
 from symlearn.search.proofs import Proof, assumed, generalised, logic
 from symlearn.search.signs import MIXED, Literal, concluded, constant, plus, times
 from symlearn.search.splitting import generic_element
-from symlearn.search.world import Budget, Style, Unfolding, World
+from symlearn.search.world import Budget, Outcome, Style, Unfolding, World
 
-METHODS = {
+METHODS: Mapping[str, Callable[[Case, Term], Outcome]] = {
     "sum": sums.total,
     "max": maxima.maximum,
     "exp": transcendental.exp,
@@ -105,7 +105,7 @@ def _eliminate(case: Case, equation: Term, proof: Proof) -> None:
         top, _ = case.value(equation.args[0]).ratio
         case.learn(equation, proof)
         atoms = [] if top.is_constant() else case.ring.poly(top).atoms
-        for atom in sorted(reversed(atoms), key=lambda atom: atom.op != "sum"):
+        for atom in sorted(atoms[::-1], key=lambda atom: atom.op != "sum"):
             rest, lead, *higher = case.ring.coefficients(top, atom)
             is_plain = atom.op in ("sum", "apply", "variable") and atom not in case.world.named
             if is_plain and not higher and lead.is_constant() and (atom.op == "sum" or atom is atoms[-1]):

@@ -177,7 +177,7 @@ class Knowledge:
                 continue
             quotient, rest = divmod(raw, zero.raw)
             if not rest.is_zero():
-                inner_first = sorted(reversed(zero.atoms), key=lambda atom: -len(self.home(atom.free).levels()))
+                inner_first = sorted(zero.atoms[::-1], key=lambda atom: -len(self.home(atom.free).levels()))
                 quotient, rest = self.ring.divided(raw, zero, inner_first)
             if not quotient.is_zero():
                 raw = rest

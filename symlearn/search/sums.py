@@ -93,14 +93,14 @@ def _over_the_rest(case: Case, term: Term) -> Outcome:
     return facts
 
 
-def signs_of_sum(case: Case, term: Term, tree: Tree[object]) -> tuple[Fact, ...]:
+def signs_of_sum(case: Case, term: Term, tree: Tree[Ratio]) -> tuple[Fact, ...]:
     """A sum has the sign of its terms."""
     body = instance(term, generic_element(case))
     signs = frozenset().union(*(leaf.case.signs_of(body)[0] for _, leaf in leaves(tree)))
     return () if signs >= MIXED else (signed_sum(case, term, signs, tree, glance_only),)
 
 
-def signed_sum(case: Case, term: Term, signs: Signs, tree: Tree[object], close: Closer) -> Fact:
+def signed_sum(case: Case, term: Term, signs: Signs, tree: Tree[Ratio], close: Closer) -> Fact:
     among, element = term.args[0], generic_element(case)
     proof = added_up(prove_on(tree, has_sign(instance(term, element) - 0, signs), close), element, among)
     if 0 not in signs and 0 not in case.signs_of(count(among))[0]:

@@ -9,7 +9,7 @@ from symlearn.core.deciding import NEGATIVE, POSITIVE
 from symlearn.kernel import laws
 from symlearn.kernel.algebra import Ratio
 from symlearn.kernel.laws import equal
-from symlearn.kernel.terms import ZERO, Term, both, compare, number, sides, variable
+from symlearn.kernel.terms import ZERO, Term, both, compare, number, sides, substitute, variable
 from symlearn.search.case import HOLE, Case
 from symlearn.search.polynomials import constant_of
 from symlearn.search.proofs import Proof, algebra, assumed, computed, cut, law, logic, substituted
@@ -62,7 +62,7 @@ def log(case: Case, term: Term) -> Outcome:
     if not case.truth(compare(argument, ">", 0))[0]:
         return ()
     top, bottom = case.value(argument).ratio
-    scale, parts = top.leading_coefficient() / bottom.leading_coefficient(), []
+    scale, parts = top.leading_coefficient() / bottom.leading_coefficient(), list[tuple[Term, int]]()
     for poly, power in (*ring.factors(top), *((poly, -power) for poly, power in ring.factors(bottom))):
         if (signs := case.signs(poly).signs) not in (POSITIVE, NEGATIVE):
             case.exponents[term] = None
@@ -122,7 +122,7 @@ def power(case: Case, term: Term) -> Outcome:
     powers = Term("add", tuple(back**k * t ** (times - 1 - k) for k in range(times)))
     gaps = -((spread - product) + (back - t) * powers)
     general = algebra(equal(t**times, spread), gaps, (law("exp_of_sum", ((laws.log(t), times),)), inverse))
-    base, result = term.args[0], laws.substitute(spread, {t: term.args[0]})
+    base, result = term.args[0], substitute(spread, {t: term.args[0]})
     holds = compare(base, ">", 0)
     return Unfolding(result, cut(equal(term, result), substituted(general, {t: base}), holds, case.proved(holds)))
 

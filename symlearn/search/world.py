@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -79,7 +79,7 @@ class World:
     ring: Ring
     budget: Budget
     style: Style
-    methods: dict[str, Callable[[Case, Term], Outcome]]  # for each kind of term that is not arithmetic
+    methods: Mapping[str, Callable[[Case, Term], Outcome]]  # for each kind of term that is not arithmetic
     quantifier: Callable[[Case, Term], tuple[bool, Proof]]
     glance: Callable[[Case, bool], Proof | None]  # a quick try, if forced or promising, to rule a case out
     by_bounds: Callable[[Case, Term], tuple[bool, Proof] | None]
