@@ -14,6 +14,33 @@ RIVALS = {
     "below(k)": "sum(c[m] if c[m] < 0 or c[m] <= c[k] else 0 for m in actions if rival(m))",
     "Z": "sum(below(k) for k in actions if rival(k) and c[k] == top and c[k] < 0)",
 }
+OUTER_LOOP = "max(y - x, 0) if Z <= 0 and S < 0 else max(x - y, 0)"
+INNER_LOOPS = [
+    (
+        "Z^2 >= 0 and (sum(c[m] for m in actions) < 0 or top < 0)",
+        {"top": "max(c[m] for m in actions)", "Z": f"sum({inner} for k in actions if c[k] == top and c[k] < 0)"},
+    )
+    for inner in (
+        "sum(c[m] if c[m] < 0 or c[m] <= c[k] else 0 for m in actions)",
+        "sum(c[m] if c[m] < 0 else 1 / 0 if c[m] > c[k] else 2 / 0 for m in actions)",
+        "max(c[m] if c[m] < -1 else c[m] / 2 if c[m] < 0 or c[m] <= c[k] else 0 for m in actions)",
+    )
+]
+POLE = (
+    "all(T(k) == 0 and d[k]^2 + c[k]^2 > 0 for k in actions)",
+    {
+        "D(m, k)": "d[k] * (1 + c[k]) - d[m] * c[m]",
+        "T(k)": "sum(d[m] / D(m, k) for m in actions if d[m] == 0 and D(m, k) != 0)",
+    },
+)
+ZERO_SHARES = [
+    "p[i] > 0",
+    "p[i] < 1",
+    "p[i] / p[i] == 1",
+    "sum(p[k]^2 for k in actions) < 1",
+    "min(p[k] for k in actions) > 0",
+    "n < 6 or sum(p[k] for k in actions if k != i) > 0",
+]
 
 
 @pytest.fixture(autouse=True)
@@ -25,54 +52,32 @@ def no_net(monkeypatch):
 def verdict(text, rule=None, given="", actions="", functions=(), define=None):
     rule = sl.load(rule) if rule else sl.LearningRule(B=0, parameters=["a", "c[i]", "d[i]"])
     claim = {"text": text, "given": given, "actions": actions, "payoffs": "", "functions": functions}
-    (result,) = jobs.prove(60, rule, claim | {"define": define or {}}, Detail.STEPS)
+    *_, result = jobs.prove(rule, claim | {"define": define or {}}, Detail.STEPS)
     return result.verdict
 
 
 def test_a_fact_about_an_outer_loop_variable_stays_in_its_loop():
-    switch = "max(y - x, 0) if Z <= 0 and S < 0 else max(x - y, 0)"
-    rule = sl.ImitationRule(switch=switch, parameters="c[i]", assume="n >= 3", define=RIVALS)
-    assert dict(jobs.check(60, rule, rule.properties, {}, Detail.STEPS, False))["improving"].verdict == "refuted"
+    rule = sl.ImitationRule(switch=OUTER_LOOP, parameters="c[i]", assume="n >= 3", define=RIVALS)
+    assert dict(jobs.check(rule, rule.properties, {}, Detail.STEPS, False))["improving"].verdict == "refuted"
 
 
-@pytest.mark.parametrize(
-    "inner",
-    [
-        "sum(c[m] if c[m] < 0 or c[m] <= c[k] else 0 for m in actions)",
-        "sum(c[m] if c[m] < 0 else 1 / 0 if c[m] > c[k] else 2 / 0 for m in actions)",
-        "max(c[m] if c[m] < -1 else c[m] / 2 if c[m] < 0 or c[m] <= c[k] else 0 for m in actions)",
-    ],
-)
-def test_an_inner_loop_that_never_runs_says_nothing_of_the_actions(inner):
-    define = {
-        "top": "max(c[m] for m in actions)",
-        "Z": f"sum({inner} for k in actions if c[k] == top and c[k] < 0)",
-    }
-    assert verdict("Z^2 >= 0 and (sum(c[m] for m in actions) < 0 or top < 0)", define=define) == "refuted"
+@pytest.mark.parametrize(("text", "define"), INNER_LOOPS)
+def test_an_inner_loop_that_never_runs_says_nothing_of_the_actions(text, define):
+    assert verdict(text, define=define) == "refuted"
 
 
 def test_renaming_keeps_a_pole():
-    define = {
-        "D(m, k)": "d[k] * (1 + c[k]) - d[m] * c[m]",
-        "T(k)": "sum(d[m] / D(m, k) for m in actions if d[m] == 0 and D(m, k) != 0)",
-    }
-    assert verdict("all(T(k) == 0 and d[k]^2 + c[k]^2 > 0 for k in actions)", define=define) == "refuted"
+    text, define = POLE
+    assert verdict(text, define=define) == "refuted"
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("p[i] > 0", "refuted"),
-        ("p[i] < 1", "refuted"),
-        ("p[i] / p[i] == 1", "refuted"),
-        ("sum(p[k]^2 for k in actions) < 1", "refuted"),
-        ("min(p[k] for k in actions) > 0", "refuted"),
-        ("n < 6 or sum(p[k] for k in actions if k != i) > 0", "refuted"),
-        ("0 <= p[i] <= 1 and sum(p[k] for k in actions) == 1", "proved"),
-    ],
-)
-def test_a_share_may_be_zero(text, expected):
-    assert verdict(text, "proportional", actions="i") == expected
+@pytest.mark.parametrize("text", ZERO_SHARES)
+def test_a_share_may_be_zero(text):
+    assert verdict(text, "proportional", actions="i") == "refuted"
+
+
+def test_the_shares_are_a_distribution():
+    assert verdict("0 <= p[i] <= 1 and sum(p[k] for k in actions) == 1", "proportional", actions="i") == "proved"
 
 
 @pytest.mark.parametrize("sides", [("log(4)", "2 * log(2)"), ("sqrt(2) * sqrt(3)", "sqrt(6)"), ("exp(1)^2", "exp(2)")])
