@@ -1,0 +1,153 @@
+"""Whatever the checker puts in the place of a definition is tied, by its id, to a claim of `proofs/`."""
+
+import itertools
+import re
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+import symlearn as sl
+from proofs import CLAIMS
+from proofs.claims import Status
+from symlearn.checks import imitation, learning, networks
+from symlearn.checks.conditions import Condition
+from symlearn.checks.properties import ARGUMENTS
+from symlearn.prover.obligation import Obligation
+from symlearn.prover.strategy import Prover, Settled
+from symlearn.prover.theory import Theory
+from symlearn.results import Step
+from symlearn.rules.reading import read_rule
+
+PACKAGE = Path(sl.__file__).parent
+ID = r"(?:ours|bms|schlag)\.[a-z0-9_.]*[a-z0-9]"
+TRUE_AS_STATED = {claim.id for claim in CLAIMS if claim.status == Status.HOLDS}
+SIZES = (2, 3, networks.MAX_WRITTEN_OUT, networks.MAX_WRITTEN_OUT + 1)
+BEST = "(2 if q[i] == max(q[k] for k in actions) else 1)"
+FORMS = [
+    *(
+        {"kind": "learning", "B": B}
+        for B in ("1", "1 if i == 2 else 1/2", f"1 if i == {networks.MAX_LABELS + 1} else 0")
+    ),
+    {"kind": "learning", "own": "sigma[i] + x * (1 - sigma[i])", "other": "sigma[i] * (1 - x)"},
+    *({"kind": "learning", "choose": choose, "update": {"q[i]": "q[i] + x"}} for choose in ("q[i]", BEST)),
+    *({"kind": "imitation", "samples": samples, "switch": "y / 2"} for samples in (1, 2)),
+]
+# The conditions that are a property's definition, word for word, and so need no theorem.
+DEFINITIONS = {
+    "valid": {
+        "today's probabilities sum to 1",
+        "every update is defined",
+        "every probability is defined and not negative",
+        "the probabilities sum to 1",
+    },
+    "imitating": {"no action is adopted unobserved"},
+}
+
+
+class Answering(Prover):
+    """An argument depends on what has been settled before it, so this gives one answer to every question."""
+
+    def __init__(self, theory, answer):
+        super().__init__(theory, 1)
+        self.answer = answer
+
+    def settle(self, obligation, routes=()):
+        return self.answer
+
+
+@cache
+def every_argument():
+    """With the name of its property."""
+    found = {}
+    answers = Settled(steps=(Step("it holds"),)), Settled()
+    for form, environments, fixed, answer in itertools.product(
+        FORMS, ("general", "sure", "binary"), ({}, {"actions": 2}, {"actions": 20}), answers
+    ):
+        rule = read_rule(form | fixed | {"environments": environments})
+        prover = Answering(Theory((rule,)), answer)
+        arguments = {name: ARGUMENTS[name][0](prover) for name in rule.properties}
+        arguments["dominates"] = (imitation.improvement if rule.samples else learning.dominance)(prover)
+        found |= {(name, *map(key, argument)): (name, argument) for name, argument in arguments.items()}
+    return list(found.values())
+
+
+def key(part):
+    return part.obligation if isinstance(part, Condition) else part.theorem
+
+
+def conditions(argument):
+    return [part for part in argument if isinstance(part, Condition)]
+
+
+def routes(condition):
+    """Those that exist, at sizes on each side of every limit."""
+    found = []
+    for route in condition.routes:
+        found += map(route, SIZES) if callable(route) else [route]
+    return [route for route in found if route]
+
+
+def cited(parts):
+    return {part.theorem for part in parts if isinstance(part, Step | Obligation) and part.theorem}
+
+
+def cited_by_arguments():
+    found = set()
+    for _, argument in every_argument():
+        found |= cited(argument)
+        for condition in conditions(argument):
+            found |= cited([condition.obligation, *itertools.chain(*routes(condition))])
+    return found
+
+
+def ids_in(folder):
+    """In code, comments and docstrings alike."""
+    return {
+        found for file in folder.rglob("*.py") for found in re.findall(rf"[\"`]({ID})[\"`]", file.read_text("utf-8"))
+    }
+
+
+def test_every_citation_is_of_a_claim_that_holds_as_stated():
+    assert cited_by_arguments() | ids_in(PACKAGE) <= TRUE_AS_STATED
+
+
+def test_the_arguments_tried_here_reach_every_citation_of_the_checks():
+    assert ids_in(PACKAGE / "checks") - cited_by_arguments() == {"ours.difference"}  # `compare` puts that in front
+
+
+@pytest.mark.parametrize("names", [("cross", "cross"), ("proportional", "adjusted")])
+def test_a_comparison_cites_the_difference_of_the_rules(names):
+    proved = [result for result in sl.compare(*names).values() if result.verdict == "proved"]
+    assert proved
+    assert all("ours.difference" in cited(result.steps) for result in proved)
+
+
+def test_closed_forms_name_their_reductions():
+    assert ids_in(PACKAGE / "algebra") >= {"ours.net_flows", "ours.means_only"}
+
+
+def test_an_argument_that_cites_nothing_is_the_definition_itself():
+    for name, argument in every_argument():
+        assert all(part.theorem for part in argument if isinstance(part, Step)), name
+        if not cited(argument):
+            assert {part.obligation.title for part in conditions(argument)} <= DEFINITIONS.get(name, set()), name
+
+
+def test_every_route_cites_a_theorem():
+    for _, argument in every_argument():
+        for condition in conditions(argument):
+            for route in routes(condition):
+                assert cited(route), condition.obligation.title
+                assert all(part.theorem for part in route if isinstance(part, Step)), condition.obligation.title
+
+
+def test_a_condition_on_the_ends_of_the_range_alone_says_why_they_are_enough():
+    for name, argument in every_argument():
+        if any(part.obligation.at_ends for part in conditions(argument)):
+            assert "ours.ends" in cited(argument), name
+
+
+def test_every_reduction_in_proofs_is_in_use():
+    further_results = {"ours.flows", "ours.positive_definite"}
+    assert {claim.id for claim in CLAIMS if claim.id.startswith("ours.")} - ids_in(PACKAGE) == further_results
