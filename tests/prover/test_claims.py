@@ -7,6 +7,10 @@ import symlearn as sl
 MEAN = "sum(sigma[k] * pi[k] for k in actions)"
 SQUARES = "sum(sigma[k]^2 for k in actions)"
 TOP = "max(c[k] for k in actions)"
+SMITH = "sum(sigma[m] * max(pi[a] - pi[m], 0) - sigma[a] * max(pi[m] - pi[a], 0) for m in actions)"
+REPLICATOR = f"sigma[a] * (pi[a] - {MEAN})"
+GAIN = "sum(V(k) * pi[k] for k in actions)"
+AS_STATED = ("proved", "refuted")
 TWINS = [
     (f"{SQUARES} < 1", f"{SQUARES} < 9/10"),
     (f"n * {SQUARES} >= 1", f"n * {SQUARES} > 1"),
@@ -36,6 +40,10 @@ TWINS = [
 ]
 
 
+def verdicts(*claims, **options):
+    return tuple(sl.prove(claim, timeout=60, **options).verdict for claim in claims)
+
+
 def settle(claim):
     return sl.prove(claim, for_actions="i", for_payoffs="x", parameters=["a", "c[i]"], timeout=120)
 
@@ -48,6 +56,44 @@ def test_a_true_claim_is_proved_and_its_twin_refuted(true, false):
 @pytest.mark.parametrize("size", [3, 10, 200])
 def test_a_claim_is_refuted_at_the_first_n_where_it_fails(size):
     assert settle(f"sum(1 for k in actions) < {size}").counterexample.actions == size
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        ("log(a * b) == log(a) + log(b)", "log(a * b) == log(a) * log(b)"),
+        ("(a + b + c)^33 < (a + b + c + d + 1)^55", "(a + b + c)^33 < (a + b + c + d)^55"),
+        ("b >= 1 or a^150 * b^150 <= a^150 + b^150", "b >= 2 or a^150 * b^150 <= a^150 + b^150"),
+    ],
+)
+def test_powers_and_logarithms(true, false):
+    assert verdicts(true, false, parameters=list("abcd"), given="a > 0 and b > 0 and c > 0 and d > 0") == AS_STATED
+
+
+@pytest.mark.parametrize(
+    ("motion", "true", "false"),
+    [
+        (SMITH, "sum(V(k) for k in actions) == 0", f"{GAIN} == 0"),
+        (SMITH, f"{GAIN} >= 0", f"{GAIN} > 0"),
+        (
+            REPLICATOR,
+            f"all(V(k) == 0 for k in actions) or {GAIN} > 0",
+            f"all(V(k) != 0 for k in actions) or {GAIN} > 0",
+        ),
+    ],
+    ids=["exchange", "symmetrise", "strict"],
+)
+def test_double_sums(motion, true, false):
+    assert verdicts(true, false, define={"V(a)": motion}) == AS_STATED
+
+
+def test_jensen():
+    true, false = (f"E(L(j, x, j), x=j) {relation} L(j, pi[j], j)" for relation in ("<=", ">="))
+    assert verdicts(true, false, rule="erev-roth", for_actions="j") == AS_STATED
+
+
+def test_a_failure_at_one_real_power():
+    assert verdicts("a^1.9 != 9", "a^1.9 != 7", parameters=["a"], given="2 <= a < 3") == AS_STATED
 
 
 def test_small_n_alone_are_never_a_proof_for_all():
