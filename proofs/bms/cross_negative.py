@@ -6,7 +6,7 @@ from itertools import combinations
 from proofs.bms.model import AFFINE_RULE, TWO_ACTIONS, UNBIASED_RULE, is_a_rule, particular, paying
 from proofs.bms.unbiasedness import FORMULA_STAR, LEMMA_1, PROPOSITION_1, UNKNOWN_MATRICES
 from proofs.claims import Claim
-from proofs.ours.flows import EXCHANGE, FLOWS, SUM_OVER_FLOWS
+from proofs.ours.flows import FLOWS, SUM_OVER_FLOWS
 from proofs.steps import Proof, Verdicts
 
 
@@ -39,6 +39,14 @@ PROPOSITION_3 = (
         ("B(b, a) > 0", "B(b, a) >= 0"),
         "a b",
         given=f"pi[b] < pi[a] and B(b, a) > 0 and {NOT_NEGATIVE}",
+    ),
+    Proof(
+        "So the whole sum is positive",
+        FLOWS,
+        "squares > 0",
+        ("B(b, a) > 0", "B(b, a) >= 0"),
+        "a b",
+        given="pi[b] < pi[a] and B(b, a) > 0 and all(all(B(j, i) >= 0 for j in actions if j != i) for i in actions)",
     ),
     Proof(
         "The whole sum is positive, with every cut of three actions written out",
@@ -128,9 +136,9 @@ CLAIMS = (
     Claim(
         "bms.proposition3",
         "Unbiased cross-negative rules are absolutely expedient",
-        f"{UNKNOWN_MATRICES}: g as a sum of squares, and the sign of each row; the sign of the whole sum for n = 3",
+        f"{UNKNOWN_MATRICES}: g as a sum of squares, and its sign; with every cut written out for n = 3",
         PROPOSITION_3,
-        argued=f"{EXCHANGE}, and adding up the signs of the rows",
+        argued="for n > 3, applying (ii) to the cut around the best actions",
     ),
     Claim(
         "bms.proposition4",

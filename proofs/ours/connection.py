@@ -1,8 +1,7 @@
 """Definition 7 from the flows: when positive weights S connect the actions, and why every cut is then crossed."""
 
 from proofs.claims import Claim
-from proofs.ours.flows import SIZES
-from proofs.ours.quadratic import ANY_FLOWS, BALANCE, NO_NEGATIVE_TERM
+from proofs.ours.quadratic import ANY_FLOWS, BALANCE, NO_NEGATIVE_TERM, SIZES
 from proofs.ours.responses import EVERYWHERE, MATRICES, RESCALED
 from proofs.steps import Proof, Setting
 
@@ -76,7 +75,6 @@ CROSS_NEGATIVE = (
         CUT,
         "inward - outward == sum(excess(i) for i in actions if c[i] > 0)",
         ("- outward", "+ outward"),
-        sizes=SIZES[:-1],
     ),
     NO_NEGATIVE_TERM,
     Proof(
@@ -114,8 +112,8 @@ CLAIMS = (
     Claim(
         "ours.cross_negative",
         "An unbiased rule is cross-negative if no flow W is negative and a positive weight S crosses every cut",
-        f"{EVERYWHERE}; an unknown affine response that sums to 1; the flows across a cut for n = 2 to {SIZES[-2]}",
+        f"{EVERYWHERE}; an unknown affine response that sums to 1",
         CROSS_NEGATIVE,
-        argued="for a larger n, that the flows within a cut cancel; taking the sums across it row by row",
+        argued="taking the sums across a cut row by row",
     ),
 )

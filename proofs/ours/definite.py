@@ -1,7 +1,7 @@
 """The characterisation of absolute expediency that §7 of Börgers, Morales and Sarin leaves open."""
 
 from proofs.claims import Claim
-from proofs.ours.flows import FLOWS, SIZES, SUM_OVER_FLOWS
+from proofs.ours.flows import FLOWS, SUM_OVER_FLOWS
 from proofs.steps import Proof, Setting
 
 LAPLACIAN = FLOWS.plus(
@@ -26,8 +26,7 @@ CLAIMS = (
         "ours.positive_definite",
         "An unbiased rule is absolutely expedient if and only if the Laplacian of its symmetrised flows,"
         " less one row and column, is positive definite (left open in §7 of Börgers, Morales and Sarin)",
-        f"unknown matrices A and B, every state; g as that quadratic form for n = 2 to {SIZES[-1]}, and term by term"
-        " for every n; the test by leading minors, in both directions, for n = 3",
+        "every n and state; unknown matrices A and B; the test by leading minors, in both directions, for n = 3",
         (
             *SUM_OVER_FLOWS,
             Proof(
@@ -44,7 +43,6 @@ CLAIMS = (
                 "2 * squares == sum(sum(u(i) * M(i, j) * u(j) for j in actions if j != a) for i in actions if i != a)",
                 ("2 * squares", "squares"),
                 "a",
-                sizes=SIZES,
             ),
             Proof(
                 "Every direction v is that of some environment, so the form must be positive in all of them",
@@ -70,6 +68,5 @@ CLAIMS = (
                 given="r + s <= 0 or minor <= 0",
             ),
         ),
-        argued=f"for n > {SIZES[-1]}, exchanging the order of sums and adding up the pairs",
     ),
 )

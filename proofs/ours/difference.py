@@ -21,7 +21,8 @@ TWO_IMITATORS = Setting(ANY_RANGE, functions=("first(r)", "second(r)")).plus(
 )
 SUM_TO_ONE = "sum(first(r) for r in actions) == 1 and sum(second(r) for r in actions) == 1"
 # A rule with one sample is given two, and picks one. The actions here stand for the N − 1 others whom she may sample.
-LIFTED = Setting(functions=("P(d, e)", "gain(d)"), define={"both(d, e)": "P(min(d, e), max(d, e))"})
+# `both` is any chance that ignores the order of the two.
+LIFTED = Setting(functions=("P(d, e)", "gain(d)"), define={"both(d, e)": "(P(d, e) + P(e, d)) / 2"})
 
 DIFFERENCE = (
     Proof(
@@ -63,7 +64,6 @@ DIFFERENCE = (
         "sum(sum(both(d, e) * (gain(d) + gain(e)) / 2 for e in actions if e != d) for d in actions)"
         " == sum(sum(both(d, e) for e in actions if e != d) * gain(d) for d in actions)",
         (" / 2", ""),
-        sizes=(2, 3, 4),
     ),
 )
 
@@ -71,8 +71,7 @@ CLAIMS = (
     Claim(
         "ours.difference",
         "The difference of two rules has the difference of their gains, and its response sums to 1",
-        "every n, state, payoff range and bandit; two unknown rules; one sample against two for N ≤ 5",
+        "every n, state, payoff range and bandit; two unknown rules; one sample against two for every N",
         DIFFERENCE,
-        argued="for one sample against two in a larger population, exchanging the order of one double sum",
     ),
 )

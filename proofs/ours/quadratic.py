@@ -6,11 +6,11 @@ from functools import partial
 import sympy as sp
 
 from proofs.claims import Claim
-from proofs.ours.flows import EXCHANGE, SIZES
 from proofs.ours.responses import AFFINE, EVERYWHERE, MOTION_BY_FLOWS
 from proofs.schlag.populations import Equations, unknown
 from proofs.steps import Identity, Proof, Setting
 
+SIZES = (2, 3, 4, 5)
 NOTATION = {
     "S(j, i)": "W(j, i) + W(i, j)",
     "excess(i)": "sum(W(j, i) - W(i, j) for j in actions if j != i)",
@@ -37,16 +37,14 @@ QUADRATIC_FORM = (
         ANY_FLOWS,
         "sum(pi[i] * motion(i) for i in actions) == form + sum(pi[i]^2 * excess(i) for i in actions) / 2",
         ("form", "2 * form"),
-        sizes=SIZES,
     ),
 )
 TERMWISE = Proof(
     "A sum of squares with no negative weight is not negative",
     ANY_FLOWS,
-    "row(a) >= 0",
-    ("S(j, a) >= 0", "S(j, a) >= -1"),
-    "a",
-    given="all(S(j, a) >= 0 for j in actions if j != a)",
+    "form >= 0",
+    ("S(j, i) >= 0", "S(j, i) >= -1"),
+    given="all(all(S(j, i) >= 0 for j in actions if j != i) for i in actions)",
 )
 NO_NEGATIVE_TERM = Proof(
     "A sum with no negative term is not negative, and is positive if one term is",
@@ -93,7 +91,6 @@ PIVOTS = (
         ("form", "2 * form"),
         "a",
         given="a == n",
-        sizes=SIZES,
     ),
     Proof(
         "One elimination splits off the pivot times a square",
@@ -221,24 +218,23 @@ CLAIMS = (
     Claim(
         "ours.quadratic_form",
         "For an affine response that sums to 1 and has no drift, g = Σ S(j, i) (π(i) − π(j))² / 2 over the pairs",
-        f"{EVERYWHERE}; an unknown affine response, of either sign; the last step for {FEW}",
+        f"{EVERYWHERE}; an unknown affine response, of either sign",
         QUADRATIC_FORM,
-        argued=EXCHANGE,
     ),
     Claim(
         "ours.termwise",
         "If no weight S is negative, the form is never negative",
         "every n; unknown flows",
-        (TERMWISE, NO_NEGATIVE_TERM),
+        (TERMWISE,),
     ),
     Claim(
         "ours.pivots",
         "With the last mean set to 0, positive pivots make the form definite;"
         " pivots that are positive, or 0 with a zero row, make it semidefinite",
-        f"one elimination in an unknown matrix of any size from 3 on; the Laplacian for {FEW};"
+        "the Laplacian for every n; one elimination in an unknown matrix of any size from 3 on;"
         f" leading minors up to size {SIZES[-2]}",
         PIVOTS,
-        argued="induction on the size, with zero rows added to a small matrix; larger Laplacians and minors",
+        argued="induction on the size, with zero rows added to a small matrix; larger minors",
     ),
     Claim(
         "ours.pooling",

@@ -2,8 +2,7 @@
 
 from proofs.bms.model import ONE_BEST_ACTION
 from proofs.claims import Claim
-from proofs.ours.flows import SIZES
-from proofs.ours.quadratic import FEW, NO_NEGATIVE_TERM
+from proofs.ours.quadratic import NO_NEGATIVE_TERM
 from proofs.ours.responses import EVERYWHERE, SURE
 from proofs.steps import Proof, Setting
 
@@ -24,7 +23,6 @@ SURE_PAIRS = (
         "2 * sum(pi[i] * inflow(i) for i in actions)"
         " == sum(sum(net(j, i) * (pi[i] - pi[j]) for j in actions) for i in actions)",
         ("2 * ", ""),
-        sizes=SIZES,
     ),
     Proof(
         "A pair's term is the same in either order, and has the sign of the net flow to the better",
@@ -40,7 +38,6 @@ SURE_PAIRS = (
         "sum(inflow(i) for i in actions if pi[i] == top)"
         " == sum(sum(net(j, i) for j in actions if pi[j] != top) for i in actions if pi[i] == top)",
         ("pi[j] != top", "pi[j] == top"),
-        sizes=SIZES[:-1],
     ),
     NO_NEGATIVE_TERM,
     Proof(
@@ -57,9 +54,8 @@ CLAIMS = (
         "ours.sure_pairs",
         "With sure payoffs, if the net flow between any two actions goes to the better, the best actions gain and"
         " g > 0; if it never goes to the worse, g ≥ 0",
-        f"{EVERYWHERE}; an unknown response that sums to 1; g as a sum over pairs for {FEW},"
-        f" and the gain of the best actions up to n = {SIZES[-2]}",
+        f"{EVERYWHERE}; an unknown response that sums to 1",
         SURE_PAIRS,
-        argued="for a larger n, exchanging the order of those two double sums",
+        argued="taking those two double sums row by row",
     ),
 )
