@@ -18,6 +18,7 @@ from symlearn.cases import Case, Evaluation
 from symlearn.certificates.document import Certificate, content_of
 from symlearn.derivations import Derivation
 from symlearn.errors import InputError, InternalError, InvalidCertificate, TimeLimit
+from symlearn.language.names import spelt
 from symlearn.results import (
     Comparison,
     Detail,
@@ -331,7 +332,8 @@ def prove(
     Each part may be text or SymPy. Free symbols become parameters, and their assumptions become the claim's.
     """
     deadline = _deadline(options)
-    table: dict[str, Any] = dict(prepared(rule, {}).table) if rule is not None else {"kind": "learning", "B": 0}
+    base = prepared(rule, {}) if rule is not None else None
+    table: dict[str, Any] = dict(base.table) if base is not None else {"kind": "learning", "B": 0}
     # An iterator can be read only once, and these are read both for their text and for their symbols.
     parameters, for_actions, for_payoffs = (
         list(each) if isinstance(each, Iterator) else each for each in (parameters, for_actions, for_payoffs)
@@ -348,6 +350,11 @@ def prove(
         table, implied = with_symbols(table, [formulas, declared, define], actions, payoffs, _heads(define))
         premises = [*implied, *premises]
     found = prepared(read_rule(table), options)
+    if base is not None:
+        known = {*base.parameters, *base.state, *base.definitions}
+        for word in found.parameters:  # else the rule's formulas, read again, would take the new one for theirs
+            if word not in known and (other := spelt(word, known.__contains__)) != word:
+                raise InputError(f"the name {word} is already in use, as {other}", "parameters")
     statement = {
         "text": _condition(claim, "claim"),
         "given": premises[0] if len(premises) == 1 else " and ".join(f"({premise})" for premise in premises),

@@ -8,7 +8,7 @@ from symlearn.core.claims import Statement, replay_claim
 from symlearn.core.net import Net
 from symlearn.errors import InputError
 from symlearn.language.labels import named_labels
-from symlearn.language.names import Reader, Vocabulary
+from symlearn.language.names import Reader, Vocabulary, spelt
 from symlearn.language.syntax import FALSE, Definition, Node, index
 from symlearn.language.tokens import is_name
 from symlearn.prover import recorder
@@ -16,7 +16,7 @@ from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
 from symlearn.prover.theory import Theory
 from symlearn.results import Detail, Result, Verdict, scope_text
-from symlearn.rules.reading import definition_sources, split_head
+from symlearn.rules.reading import BUILT_IN, definition_sources, split_head
 from symlearn.rules.rule import Rule
 
 
@@ -39,10 +39,15 @@ def _obligation(rule: Rule, claim: Claim) -> tuple[Theory, Obligation]:
     for word in own:
         if not is_name(word) or own.count(word) > 1 or word in unknown:
             raise InputError(f"{word!r} is not a name, or is given twice", "for_actions, for_payoffs")
-    for word in {*own, *unknown} & {*variables, *rule.definitions, "n"}:
-        raise InputError(f"the name {word} is already in use", "claim")
+    defined = [split_head(head, "define")[0] for head in claim.define]
+    # The rule's definitions are read again beside these names, so none may hide one of the rule's, in any spelling.
+    taken = {*variables, *rule.definitions, *BUILT_IN, "root", "new"}
+    for word in (*own, *unknown, *defined):
+        if spelt(word, taken.__contains__) in taken:
+            raise InputError(f"the name {word} is already in use", "claim")
+    ends = {"lo", "hi"} - {*taken, *unknown, *defined}
     words = Vocabulary(
-        frozenset({"n", "lo", "hi", *own, *(word for word, each in variables.items() if not each)}),
+        frozenset({"n", *ends, *own, *(word for word, each in variables.items() if not each)}),
         frozenset(word for word, each in variables.items() if each),
         {response: 3 + 2 * rule.samples} | unknown,
         means=True,
