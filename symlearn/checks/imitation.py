@@ -88,7 +88,7 @@ def _about_responses(samples: int, sure_payoffs: bool, title: str, relation: str
     same = [f"({a} != {b} or {x} == {y})" for a, x in seen for b, y in seen if a < b and sure_payoffs]
     claim = f"F({', '.join(f'{action}, {x}' for action, x in seen)}, r) {relation} 0"
     about = about_pairs if samples == 1 else about_triples
-    return about(title, claim, " ".join([*group, "r"]), " ".join(payoffs), " and ".join(given + same))
+    return about(title, claim, " ".join([*group, "r"]), " ".join(payoffs), " and ".join(given + same), by_bounds=True)
 
 
 @cache

@@ -32,7 +32,7 @@ LASTING = Condition(
     "one step can lead out of the assumptions, so the verdicts cover one step and not a whole run",
     observed,
 )
-DEFINED = about_learning("every update is defined", "updates_defined(j, x, i) == 1", "i j", "x")
+DEFINED = about_learning("every update is defined", "updates_defined(j, x, i) == 1", "i j", "x", by_bounds=True)
 AT_ENDS = citing("ours.ends", "the response is affine in the payoff, so the two ends of the range are enough")
 KEPT = citing("ours.kept", "so tomorrow's state may be taken to meet the assumptions")
 
@@ -46,7 +46,7 @@ def _validity(at_ends: bool, has_updates: bool, chooses: bool, picks_best: bool)
     if has_updates:
         argument.append(Condition(DEFINED, failure, observed))
     for obligation in (
-        about("every probability is defined and not negative", "L(j, x, i) >= 0", "i j"),
+        about("every probability is defined and not negative", "L(j, x, i) >= 0", "i j", by_bounds=True),
         about("the probabilities sum to 1", "sum(L(j, x, k) for k in actions) == 1", "j"),
     ):
         within = replace(obligation, given="keeps_assumptions(j, x) == 1")
@@ -180,7 +180,7 @@ def _with_sure_payoffs(claim: str) -> Argument:
     pairwise = (
         citing(
             "ours.sure_pairs",
-            "with sure payoffs, f(i) is a sum of net flows from the other actions, and g sums each times its payoff gap",
+            "with sure payoffs, f(i) sums the net flows from the other actions, and g sums each times its payoff gap",
         ),
         about_learning(
             "between any two actions the net flow goes to the better",

@@ -63,6 +63,7 @@ class Obligation:
     uses: str = ""  # what a function reads, of "actions", "pi" and "p"
     costly: bool = False  # other routes to it are tried first
     updates_whole: bool = False  # it is likely to hold whatever tomorrow's state is
+    by_bounds: bool = False  # it is likely to follow from bounds on the parts of the formulas
     theorem: str = ""  # the id in `proofs/` of the theorem that makes it enough, where no step cites one
     in_notation: bool = False  # the tree is in the notation, with its own definitions besides
 

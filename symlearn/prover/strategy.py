@@ -105,9 +105,9 @@ class Prover(Attempts):
             return None
         steps: list[Step] = []
         for part in route:
-            if isinstance(part, Obligation) and not self._general(part, fixed or 2, fixed, None):
-                if fixed and fixed <= SMALL_SIZES + 1:
-                    self._unrolled(part, fixed, None)
+            is_proved = isinstance(part, Step) or self._general(part, fixed or 2, fixed, None)
+            if not is_proved and isinstance(part, Obligation) and fixed and fixed <= SMALL_SIZES + 1:
+                self._unrolled(part, fixed, None)
             if (found := (part,) if isinstance(part, Step) else self.ledger.steps(part)) is None:
                 return None
             steps += found
@@ -123,7 +123,7 @@ class Prover(Attempts):
         # With very few actions, naming them all is exact and seldom slow, so the general proof gets a short first try.
         hurried = bool(fixed and fixed <= SMALL_SIZES and not obligation.costly)
         is_literal = bool(fixed and (fixed <= 2 or self.theory.labels[0] >= fixed) and obligation.concrete)
-        if not is_literal and self._by_routes(obligation, routes, fixed or 2, fixed, 1 / 4 if hurried else 1):
+        if not is_literal and self._by_routes(obligation, routes, fixed or 2, fixed, 1 / 2 if hurried else 1):
             return self._outcome(obligation, routes)
         if self.theory.variables or obligation.variables:
             self.refute_by_sample(obligation, SMALL_SIZES, 120)
@@ -216,11 +216,11 @@ class Prover(Attempts):
         if known and known.probe and least <= known.probe.point.size <= (most or limits.ACTIONS):
             return False
         labels = self._labels(obligation)[0]
+        # With no loop over the actions, a label need be told apart only where the rule asks about it.
         has_many_patterns = labels * len(obligation.actions.split()) > 4
-        if has_many_patterns and ACTIONS not in parts_of(self.ledger.statement(obligation, least, most).goal):
-            # With no loop over the actions, a label need be told apart only where the rule asks about it.
-            if self._in_some_style(obligation, least, most, 0, None, None, share / 2):
-                return True
+        by_need = has_many_patterns and ACTIONS not in parts_of(self.ledger.statement(obligation, least, most).goal)
+        if by_need and self._in_some_style(obligation, least, most, 0, None, None, share / 2):
+            return True
         if least == most and most <= labels:
             return self._unrolled(obligation, least, target, share)
         labels = labels if labels <= MAX_LABELS else 0
@@ -248,8 +248,7 @@ class Prover(Attempts):
         styles = [Style(updates_whole=True)] if obligation.updates_whole else []
         if has_high_power(self.ledger.statement(obligation, least, most).goal):
             styles.append(Style(powers_by_exp=True))
-        is_equation = obligation.tree is not None and obligation.tree.value == "=="
-        plans = (Plan(labels, size, style, bounds_may_help=not is_equation) for style in (*styles, Style()))
+        plans = (Plan(labels, size, style, obligation.by_bounds) for style in (*styles, Style()))
         return any(self.attempt(obligation, least, most, plan, target, share) for plan in plans)
 
 

@@ -14,6 +14,7 @@ from symlearn.kernel import facts, laws
 from symlearn.kernel.algebra import Ratio, in_lowest_terms
 from symlearn.kernel.laws import equal
 from symlearn.kernel.terms import (
+    ACTIONS,
     ANY,
     FALSE,
     TRUE,
@@ -30,12 +31,23 @@ from symlearn.kernel.terms import (
     variable,
 )
 from symlearn.language.syntax import SIGNS
-from symlearn.search.parts import is_intricate
+from symlearn.search.parts import has_total, is_intricate, parts_of
 from symlearn.search.polynomials import MAX_TERMS, Poly, constant_of
 from symlearn.search.proofs import Impossible, Proof, assumed, contradiction, discharged, law, logic
-from symlearn.search.signs import MIXED, Knowledge, Literal, Signed, constant, flipped, raised, times
+from symlearn.search.signs import (
+    MIXED,
+    Knowledge,
+    Literal,
+    Signed,
+    concluded,
+    constant,
+    flipped,
+    raised,
+    supposing,
+    times,
+)
 from symlearn.search.values import Value
-from symlearn.search.world import Bounds, Fact, Outcome, OutOfWork, Stuck, Unfolding, World
+from symlearn.search.world import Bound, Bounds, Fact, Outcome, OutOfWork, Stuck, Unfolding, World
 
 NOT_ZERO = SIGNS["!="]
 HIGH_POWER = 16
@@ -60,7 +72,8 @@ class Case(Knowledge):
         self.closed: Proof | None = None  # a proof of FALSE, once one is found
         self.values: dict[Term, Value] = {}
         self.enclosures: dict[Term, Bounds] = {}
-        self.bounded_sums: list[Fact] = []  # found with the enclosures, and learnt only where they are needed
+        self.term_bounds: dict[Term, Bound] = {}  # a sum is at most this number times the count of its terms
+        self.typed_signs: dict[Term, tuple[Signs, Proof]] = {}
         self.truths: dict[Term, tuple[bool, Proof]] = {}
         self.pending: list[Fact] = []  # true, but of use only after a split
         self.blocked: dict[Term, tuple[Fact, ...]] = {}  # those of them that wait for the sign of a term
@@ -72,6 +85,7 @@ class Case(Knowledge):
         ] = {}  # for each set: its generic member, and what it knows
         self.exponents: dict[Term, None] = {}  # each u whose exp(u), and each log, has been worked out
         self.sums: dict[Term, bool] = {}  # those that have been worked out, and whether the statement wrote each
+        self.worked_out_with: dict[Term, int] = {}  # for each, how many universal facts were known then
         self.clauses: dict[Term, Fact | None] = {}  # lemmas, each as conditions on polynomials
         self.tried: set[object] = set()  # the lemmas that have been drawn
 
@@ -94,7 +108,7 @@ class Case(Knowledge):
 
     def copy(self) -> Self:
         twin = super().copy()
-        twin.children = {}
+        twin.children, twin.typed_signs = {}, {}
         return twin
 
     def _child(self, formula: Term) -> Self:
@@ -149,13 +163,13 @@ class Case(Knowledge):
             case "power":
                 return self._power(term)
             case "inverse":
-                is_zero, proof = self.truth(has_sign(term.args[0], ZERO))
-                if is_zero:
+                is_divisor, proof = self.learnt(has_sign(term.args[0], NOT_ZERO))
+                if not is_divisor:
                     return self.branch(term, number(0), self.proved(equal(term.args[0], 0)))
                 part = self.value(term.args[0])
                 return Value(in_lowest_terms(part.ratio.bottom, part.ratio.top), (part,), divisor=proof)
             case "if":
-                holds, proof = self.truth(term.args[0])
+                holds, proof = self.condition(term.args[0])
                 return self.branch(term, term.args[1 if holds else 2], proof)
             case "larger":
                 return self._larger(term)
@@ -258,6 +272,49 @@ class Case(Knowledge):
             self.truths[formula] = self._truth(formula)
         return self.truths[formula]
 
+    def learnt(self, formula: Term) -> tuple[bool, Proof]:
+        """The truth of a comparison. Where bounds gave it, the polynomials are told of it too."""
+        holds, proof = self.truth(formula)
+        if self.world.style.by_bounds:
+            self.learn(formula if holds else negation(formula), proof)
+        return holds, proof
+
+    def condition(self, formula: Term) -> tuple[bool, Proof]:
+        """Of a choice. One that speaks of every action makes two cases, and is looked into only if that is needed."""
+        home = self.home(formula.free)
+        for holds, stated in ((True, formula), (False, negation(formula))):
+            if stated in home.assumed:
+                return holds, assumed(stated)
+        try:
+            with self.world.in_style(by_bounds=False):
+                return home.truth(formula)
+        except Split:
+            if home.outer is None and ACTIONS in parts_of(formula) and formula.op != "sign":
+                raise Split(formula) from None
+            raise
+
+    def _either(self, formula: Term) -> tuple[bool, Proof]:
+        """A part that is plainly true spares the split on an earlier one."""
+        proofs, obstacle = [], None
+        for part in formula.args:
+            if obstacle is not None and has_total(part):  # a sum is best worked out once more is known
+                continue
+            try:
+                holds, proof = self.truth(part)
+            except Split as split:
+                obstacle = obstacle or split
+                continue
+            except Stuck as stuck:
+                if obstacle is None or isinstance(stuck, OutOfWork):
+                    raise
+                continue
+            if holds:
+                return True, logic(formula, proof)
+            proofs.append(proof)
+        if obstacle is not None:
+            raise obstacle
+        return False, logic(lambda: negation(formula), *proofs)
+
     def _by_value(self, formula: Term) -> tuple[bool, Proof]:
         term, value = formula.args[0], self.value(formula.args[0])
         signed = self.ratio_signs(value.ratio)
@@ -273,14 +330,16 @@ class Case(Knowledge):
             case "sign":
                 is_worth_bounds = self.world.style.by_bounds and formula.value != ZERO and is_intricate(formula)
                 return (is_worth_bounds and self.world.by_bounds(self, formula)) or self._by_value(formula)
-            case "and" | "or":
-                decisive, proofs = formula.op == "or", []
+            case "or":
+                return self._either(formula)
+            case "and":
+                proofs = []
                 for part in formula.args:
                     holds, proof = self.truth(part)
-                    if holds == decisive:
-                        return holds, logic(lambda: formula if decisive else negation(formula), proof)
+                    if not holds:
+                        return False, logic(lambda: negation(formula), proof)
                     proofs.append(proof)
-                return not decisive, logic(lambda: negation(formula) if decisive else formula, *proofs)
+                return True, logic(formula, *proofs)
             case "not" | "any":
                 holds, proof = self.truth(negation(formula))
                 return not holds, proof
@@ -318,10 +377,9 @@ class Case(Knowledge):
 
     def _open_factors(self, ratio: Ratio) -> tuple[Signed, list[tuple[Poly, int]]]:
         """The product of the factors whose sign is known, and the others, with negative powers below the bar."""
-        below = [(poly, -power) for poly, power in self.ring.factors(ratio.bottom)]
         known, rest = [constant(ratio.top.leading_coefficient() / ratio.bottom.leading_coefficient())], []
-        for poly, power in (*self.ring.factors(ratio.top), *below):
-            if len((factor := raised(self.signs(poly), power)).signs) == 1:
+        for poly, power in self.factors_of(ratio):
+            if len((factor := raised(self.stated(poly), power)).signs) == 1:
                 known.append(factor)
             else:
                 rest.append((poly, power))
@@ -361,7 +419,7 @@ class Case(Knowledge):
             raise Stuck("a divisor may be 0")
         allowed = _allowed(known.signs, power, wanted)
         opposite = has_sign(poly.term, ANY - allowed)
-        otherwise = times(known, raised(Signed(ANY - allowed, lambda: poly.term, (assumed(opposite),)), power))
+        otherwise = times(known, raised(supposing(poly, ANY - allowed), power))
         return (poly, allowed), discharged(value.shows(term, ANY - wanted, otherwise), opposite)
 
     # Learning
@@ -372,7 +430,8 @@ class Case(Knowledge):
             self.outer.learn(formula, proof)
             return
         try:
-            self._learn(formula, proof)
+            with self.world.in_style(by_bounds=False):
+                self._learn(formula, proof)
         except (Split, Stuck) as obstacle:
             if isinstance(obstacle, OutOfWork):
                 raise
@@ -395,11 +454,25 @@ class Case(Knowledge):
                 raise contradiction(proof, implication)
             if literal is not True:
                 poly, signs = literal
-                self.note(Literal(poly, signs, logic(lambda: has_sign(poly.term, signs), proof, implication)))
+                self.note(
+                    product := Literal(poly, signs, logic(lambda: has_sign(poly.term, signs), proof, implication))
+                )
+                if 0 not in signs:
+                    self._note_factors(product)
         elif formula.op == "any" and len(formula.args[0].args) < len(self.world.named):
             raise Split(formula)
         else:
             self._learn_atomic(formula, proof)
+
+    def _note_factors(self, product: Literal) -> None:
+        """No factor is 0 of a product that is not."""
+        for factor, _ in self.ring.factors(product.poly.raw):
+            if 0 in self.stated(factor).signs:
+                vanishes, rest = has_sign(factor.term, ZERO), self.unsigned(product.poly.raw / factor.raw)
+                if_so = concluded(product.poly, times(supposing(factor, ZERO), rest))
+                self.note(
+                    Literal(factor, NOT_ZERO, logic(negation(vanishes), product.proof, discharged(if_so, vanishes)))
+                )
 
     def _is_own_value(self, poly: Poly) -> bool:
         """Whether each atom stands for itself here, as it does in the formula of a split."""

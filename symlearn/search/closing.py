@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 from symlearn.kernel.terms import ACTIONS, TRUE, Term, instance, member
-from symlearn.search import double_sums, inequalities, jensen, lemmas, loops
+from symlearn.search import double_sums, equations, inequalities, jensen, lemmas, loops, sums
 from symlearn.search.case import Case
 from symlearn.search.parts import parts_of
 from symlearn.search.proofs import Impossible, Proof, contradiction, law, logic
@@ -90,6 +90,11 @@ def _is_free(case: Case) -> bool:
 
 def close(case: Case, briefly: bool = False) -> Proof:
     """A proof of FALSE. Raises `Split` to go on in two cases, and `Open` at a dead end."""
+    with case.world.in_style(by_bounds=False, tightens=False):
+        return _close(case, briefly)
+
+
+def _close(case: Case, briefly: bool) -> Proof:
     undecided: list[list[Fact]] = []
     while True:
         if "asked" in case.tried:
@@ -196,10 +201,13 @@ def _moves(case: Case, atoms: list[Term], briefly: bool) -> Iterator[list[Move]]
     own = [atom for atom in atoms if case.home(atom.free) is case]
     pieces = [atom for atom in own if atom.op == "sum"]
     totals = [total for total in case.sums if total in case.values and _is_about(case, total, set(atoms))]
+    yield each(equations.eliminate, [len(case.literals)] if len(case.zeros) > 1 else [])
+    yield each(case.world.learn_enclosure, [atom for atom in own if atom.op in ("exp", "log")])
     yield each(Case.value, _extremes(case))
     yield from singly(each(_witness, case.existentials))
     yield each(_as_member, [arg for atom in own for arg in lemmas.arguments_of(atom) if _is_computed(case, arg)])
     yield at_members(total for total in totals if total.args[1].op != "if")
+    yield each(sums.reconsider, totals, len(case.every_universal()))
     yield each(double_sums.exchange, pieces)
     yield each(inequalities.between_sums, [tuple(pieces)] if pieces or totals else [])
     if not briefly:

@@ -66,12 +66,10 @@ def bound(case: Case, total: Term, close: Closer) -> None:
         and loop("sum", among, generic_element(case), term.args[1]) in case.sums
     ):
         learn_not_negative(case, among, term.args[1] - term)
-    for way in (1, -1):
-        if learn_not_negative(case, among, term * way, close):
-            continue
-        for share in reversed(shares(case, among)):
-            if learn_not_negative(case, among, share + term * way, close):
-                break
+    with case.world.in_style(by_bounds=total not in case.world.canonical):
+        for way in (1, -1):
+            if not learn_not_negative(case, among, term * way, close):
+                any(learn_not_negative(case, among, share + term * way, close) for share in shares(case, among)[::-1])
 
 
 class Totals:

@@ -31,3 +31,8 @@ def is_intricate(term: Term) -> bool:
     """Whether it is more than a short rational function."""
     parts = parts_of(term)
     return len(parts) > SHORT or any(part.op in ("if", "larger", "max", "root", "exp", "log") for part in parts)
+
+
+@lru_cache(maxsize=2**12)
+def has_total(term: Term) -> bool:
+    return any(part.op in ("sum", "max") and part.args[0].op == "actions" for part in parts_of(term))

@@ -53,7 +53,7 @@ class Plan:
     labels: int = 0  # the actions 1 to this are named
     size: int | None = None  # if given, n is this, and every action is named
     style: Style = field(default_factory=Style)
-    bounds_may_help: bool = False  # the goal is an inequality
+    bounds_are_likely: bool = False  # to settle the goal, as where a probability must not be negative
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class FalseAt(Stuck):
 
 
 class Worlds:
-    """The first cases that have been set up. Statements about one rule share them, with all that they have worked out."""
+    """The first cases that have been set up. Statements about one rule share them, and what they work out."""
 
     def __init__(self) -> None:
         self.known: dict[object, Case | Proof] = {}
@@ -88,7 +88,7 @@ class Worlds:
         shared: bool = False,
     ) -> T:
         """Raises `Impossible` where the assumptions contradict each other."""
-        plain = replace(style, by_bounds=False)
+        plain = style._replace(by_bounds=False)
         key = named, assumptions, plain
         while True:
             capacity = self.capacities.setdefault(key, 32)
@@ -120,8 +120,9 @@ class Search:
         self.has_loops = ACTIONS in parts_of(*totals, statement.goal)
         self.cases_left = WORLDS * budget.cases
         self.tries: list[tuple[Style, float]] = [(plan.style, 1)]
-        if plan.bounds_may_help and is_intricate(statement.goal):
-            self.tries[:0] = [(plan.style, SHORT_TRY), (replace(plan.style, by_bounds=True), 1 / 2)]
+        if is_intricate(statement.goal):
+            by_bounds = plan.style._replace(by_bounds=True)
+            self.tries[:0] = [(plan.style, SHORT_TRY if plan.bounds_are_likely else 1 / 2), (by_bounds, 1 / 4)]
 
     def theorem(self) -> Theorem:
         """Raises `Stuck` where no proof is found, and the kernel raises `Rejected` where a wrong one is."""

@@ -1,4 +1,4 @@
-"""Proofs that have yet to be checked. Most of what a search finds is never used, so the kernel sees a step only then."""
+"""Proofs that have yet to be checked. The kernel sees a step only if it is used, and most are not."""
 
 from __future__ import annotations
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from symlearn.core.deciding import ZERO as IS_ZERO
@@ -31,11 +32,13 @@ METHODS: Mapping[str, Callable[[Case, Term], Outcome]] = {
 
 def _world(named: tuple[Term, ...], capacity: int, budget: Budget, style: Style) -> World:
     by_bounds = partial(bounds.by_bounds, scratch=_scratch)
-    return World(named, Ring(capacity), budget, style, METHODS, loops.quantifier, closing.glance, by_bounds)
+    enclose = partial(bounds.learn_enclosure, scratch=_scratch)
+    return World(named, Ring(capacity), budget, style, METHODS, loops.quantifier, closing.glance, by_bounds, enclose)
 
 
 def _scratch(budget: Budget) -> Case:
-    return Case(_world((), 32, budget, Style()))
+    """It gives no enclosures, since it is where their steps are proved."""
+    return Case(replace(_world((), 32, budget, Style()), learn_enclosure=lambda case, term: None))
 
 
 def memberships(named: Sequence[Term]) -> list[Term]:
@@ -105,7 +108,7 @@ def _eliminate(case: Case, equation: Term, proof: Proof) -> None:
         top, _ = case.value(equation.args[0]).ratio
         case.learn(equation, proof)
         atoms = [] if top.is_constant() else case.ring.poly(top).atoms
-        for atom in sorted(atoms[::-1], key=lambda atom: atom.op != "sum"):
+        for atom in sorted(atoms, key=lambda atom: atom.op == "sum")[::-1]:
             rest, lead, *higher = case.ring.coefficients(top, atom)
             is_plain = atom.op in ("sum", "apply", "variable") and atom not in case.world.named
             if is_plain and not higher and lead.is_constant() and (atom.op == "sum" or atom is atoms[-1]):

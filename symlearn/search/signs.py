@@ -14,7 +14,7 @@ from symlearn.kernel import facts
 from symlearn.kernel.algebra import Ratio
 from symlearn.kernel.terms import ANY, Signs, Term, has_sign, number
 from symlearn.search.polynomials import Poly, Ring
-from symlearn.search.proofs import Proof, algebra, contradiction, logic
+from symlearn.search.proofs import Proof, algebra, assumed, contradiction, logic
 
 ALGEBRA_STEPS = 60
 MIXED = frozenset({-1, 1})
@@ -143,10 +143,17 @@ class Knowledge:
             if side not in signs and (known is None or (known[0] - end) * side > 0):
                 self.bounds[atom, side] = end, poly
 
+    def factors_of(self, ratio: Ratio) -> list[tuple[Poly, int]]:
+        """Those below the bar have negative powers. The sign of each is sought."""
+        below = [(poly, -power) for poly, power in self.ring.factors(ratio.bottom)]
+        factors = [*self.ring.factors(ratio.top), *below]
+        for poly, _ in factors:
+            self.signs(poly)
+        return factors
+
     def ratio_signs(self, ratio: Ratio) -> Signed:
-        self.steps[0] = ALGEBRA_STEPS
-        below = [raised(self.signs(poly), -power) for poly, power in self.ring.factors(ratio.bottom)]
-        return times(self.product_signs(ratio.top / ratio.bottom.leading_coefficient()), *below)
+        factors = [raised(self.stated(poly), power) for poly, power in self.factors_of(ratio)]
+        return times(constant(ratio.top.leading_coefficient() / ratio.bottom.leading_coefficient()), *factors)
 
     def product_signs(self, raw: fmpq_mpoly) -> Signed:
         factors = (raised(self._search(poly, self.steps), power) for poly, power in self.ring.factors(raw))
@@ -177,7 +184,7 @@ class Knowledge:
                 continue
             quotient, rest = divmod(raw, zero.raw)
             if not rest.is_zero():
-                inner_first = sorted(zero.atoms[::-1], key=lambda atom: -len(self.home(atom.free).levels()))
+                inner_first = sorted(zero.atoms, key=lambda atom: len(self.home(atom.free).levels()))[::-1]
                 quotient, rest = self.ring.divided(raw, zero, inner_first)
             if not quotient.is_zero():
                 raw = rest
@@ -199,6 +206,8 @@ class Knowledge:
         for other in [literal.poly for level in self.levels() for literal in (*level.literals, *level.labels)]:
             if other is not poly and len(other.atoms) > 1 and other.atom_set <= poly.atom_set:
                 yield from self._by_division(poly, other)
+            elif other is not poly and poly.linear and other.linear and len(other.atoms) > 1:
+                yield from self._by_chaining(poly, other)
         if not poly.linear:
             for atom in [atom for atom, degree in poly.degrees.items() if degree == 1][:3]:
                 yield from self._at_ends(poly, atom)
@@ -233,6 +242,17 @@ class Knowledge:
             if not first.signs >= MIXED:
                 yield plus(first, self.product_signs(rest))
 
+    def _by_chaining(self, poly: Poly, other: Poly) -> Iterator[Signed]:
+        """x − z = (x − y) + (y − z), where the sign of each bracket is known."""
+        shared = [slot for slot in other.slots if slot in poly.slots]
+        if len(shared) == 1:
+            ratio = (poly.raw.derivative(shared[0]) / other.raw.derivative(shared[0])).leading_coefficient()
+            rest = poly.raw - other.raw * ratio
+            if not rest.is_constant() and (known := self.stated(self.ring.poly(rest))).signs != ANY:
+                yield plus(
+                    times(constant(ratio), self.stated(other)), times(constant(rest.leading_coefficient()), known)
+                )
+
     def _at_ends(self, poly: Poly, atom: Term) -> Iterator[Signed]:
         """A polynomial of degree 1 in an atom lies between its values at the ends of the atom's range."""
         slot, ends = self.ring.slots[atom], [end for side in (-1, 1) if (end := self.bound(atom, side))]
@@ -251,3 +271,7 @@ class Knowledge:
 
 def concluded(poly: Poly, found: Signed) -> Proof:
     return algebra(lambda: has_sign(poly.term, found.signs), found.expression, found.premises)
+
+
+def supposing(poly: Poly, signs: Signs) -> Signed:
+    return Signed(signs, lambda: poly.term, (assumed(has_sign(poly.term, signs)),))

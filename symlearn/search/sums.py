@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import math
 from collections.abc import Iterator
@@ -27,8 +28,8 @@ from symlearn.kernel.terms import (
     negation,
 )
 from symlearn.search import loops
-from symlearn.search.case import HOLE, Case
-from symlearn.search.loops import glance_only, over_generic, plain_condition
+from symlearn.search.case import HOLE, Case, Split
+from symlearn.search.loops import Apart, glance_only, over_generic, plain_condition
 from symlearn.search.polynomials import Powers, Ring
 from symlearn.search.proofs import added_up, algebra, law, logic
 from symlearn.search.signs import MIXED
@@ -46,11 +47,23 @@ def total(case: Case, term: Term) -> Outcome:
     if body is ONE:
         return _count(case, term)
     if len(among.args) == (1 if among.op == "draws" else len(case.world.named)):
+        case.worked_out_with[term] = len(case.every_universal())
         case.sums.setdefault(term, "asked" not in case.tried and term not in case.world.canonical)
     if among.op == "draws" and body.op == "bound":
         case.world.canonical.add(term)
         return ()
     return loops.numeric(case, term, _over_the_rest)
+
+
+def reconsider(case: Case, term: Term, universals: int) -> None:
+    """Works a sum out again, now that this many facts about every member are known."""
+    if case.worked_out_with.get(term, universals) < universals:
+        with contextlib.suppress(Split, Apart):
+            outcome = total(case, term)
+            if isinstance(outcome, Unfolding):
+                case.learn(equal(term, outcome.term), outcome.proof)
+            for fact in outcome.facts if isinstance(outcome, Unfolding) else outcome:
+                case.learn(*fact)
 
 
 def _count(case: Case, term: Term) -> Unfolding:

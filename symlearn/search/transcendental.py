@@ -26,7 +26,7 @@ def _by_law(term: Term, result: Term, *why: Proof) -> Unfolding:
 def exp(case: Case, term: Term) -> Outcome:
     """exp(Σ mᵢ uᵢ) is a product of powers of atoms exp(uᵢ), where each uᵢ is one monomial."""
     (argument,), ring = term.args, case.ring
-    if argument.op == "log" and case.truth(compare(argument.args[0], ">", 0))[0]:
+    if argument.op == "log" and case.learnt(compare(argument.args[0], ">", 0))[0]:
         inner = argument.args[0]
         return _by_law(term, inner, case.proved(compare(inner, ">", 0)), law("exp_of_log", inner))
     top, bottom = case.without_zeros(argument)
@@ -59,7 +59,7 @@ def log(case: Case, term: Term) -> Outcome:
     (argument,), ring = term.args, case.ring
     if argument.op == "exp":
         return _by_law(term, argument.args[0], law("exp_at", argument.args[0]))
-    if not case.truth(compare(argument, ">", 0))[0]:
+    if not case.learnt(compare(argument, ">", 0))[0]:
         return ()
     top, bottom = case.value(argument).ratio
     scale, parts = top.leading_coefficient() / bottom.leading_coefficient(), list[tuple[Term, int]]()
@@ -89,7 +89,7 @@ def root(case: Case, term: Term) -> Outcome:
     if (unfolding := case.with_plain_arguments(term)) is not None:
         return unfolding
     (argument,) = term.args
-    positive, why = case.truth(compare(argument, ">", 0))
+    positive, why = case.learnt(compare(argument, ">", 0))
     if not positive:
         return _by_law(term, ZERO, why, law("root_of", term))
     value = constant_of(case.value(argument).ratio)

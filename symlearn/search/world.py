@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -38,12 +39,12 @@ class Budget:
             raise OutOfWork("it has too many branches")
 
 
-@dataclass(frozen=True)
-class Style:
+class Style(NamedTuple):
     """Ways to leave a term whole, each of which makes some proofs short and others impossible."""
 
     updates_whole: bool = False  # tomorrow's state is any state
     by_bounds: bool = False  # a comparison is first tried by bounds on its parts
+    tightens: bool = True  # a part whose bounds look loose is searched for better ones
     powers_by_exp: bool = False  # a high power of a positive number is an exponential
 
 
@@ -83,12 +84,22 @@ class World:
     quantifier: Callable[[Case, Term], tuple[bool, Proof]]
     glance: Callable[[Case, bool], Proof | None]  # a quick try, if forced or promising, to rule a case out
     by_bounds: Callable[[Case, Term], tuple[bool, Proof] | None]
+    learn_enclosure: Callable[[Case, Term], None]
     eliminated: dict[Term, Unfolding] = field(default_factory=dict)  # atoms that an assumed equation gives
     unfolding: list[Term] = field(default_factory=list)  # the terms whose values are being worked out
     specialising: list[Term] = field(default_factory=list)  # universal facts whose instances are being learnt
     canonical: set[Term] = field(default_factory=set)  # sums and maxima that are atoms
     # By the loop and the number of universal facts that were known. Each serves any case that has its hypotheses.
     loops: dict[tuple[Term, int], list[Outcome]] = field(default_factory=dict)
+
+    @contextmanager
+    def in_style(self, **changes: bool) -> Iterator[None]:
+        before = self.style
+        self.style = before._replace(**changes)
+        try:
+            yield
+        finally:
+            self.style = before
 
     @property
     def rest(self) -> Term:
