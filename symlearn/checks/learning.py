@@ -38,10 +38,10 @@ KEPT = citing("ours.kept", "so tomorrow's state may be taken to meet the assumpt
 
 
 @cache
-def _validity(at_ends: bool, has_updates: bool, chooses: bool, picks_best: bool) -> Argument:
-    """Where `choose` branches on the state, it is far cheaper to show that it is right in any state at all."""
+def _validity(at_ends: bool, has_updates: bool, any_state_will_do: bool, picks_best: bool) -> Argument:
+    """Where `choose` is a softmax or picks a best action, it is far cheaper to show that it is right in any state at all."""
     failure = "a response is not a probability distribution"
-    about = partial(about_learning, payoffs="x", at_ends=at_ends, updates_whole=chooses)
+    about = partial(about_learning, payoffs="x", at_ends=at_ends, updates_whole=any_state_will_do)
     argument: list[Condition | Step] = [AT_ENDS] if at_ends else []
     if has_updates:
         argument.append(Condition(DEFINED, failure, observed))
@@ -60,7 +60,8 @@ def validity(theory: Theory) -> Argument:
     rule = theory.rule
     trees = [rule.formulas["choose"], *(d.body for d in rule.definitions.values())] if "choose" in rule.formulas else []
     picks_best = any(node.op in ("max", "min", "all", "any") for tree in trees for node in tree.walk())
-    return _validity(is_affine_form(theory), bool(rule.updates), "choose" in rule.formulas, picks_best)
+    any_state_will_do = picks_best or any(node.value == "exp" for tree in trees for node in tree.walk())
+    return _validity(is_affine_form(theory), bool(rule.updates), any_state_will_do, picks_best)
 
 
 def _equal_means(theory: Theory, probe: Probe) -> Iterator[Point]:

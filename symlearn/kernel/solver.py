@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-import z3
-
 from symlearn.kernel.terms import Term
 
 RELATIONS = {-1: "<", 0: "=", 1: ">"}
+STRATEGIES = {
+    -1: ("simplify", "nlqsat"),
+    0: ("simplify", "tseitin-cnf-core", "nlsat"),
+    1: ("skip", "qfnra-nlsat"),
+    2: ("skip", "smt"),
+}
 
 
 class Query:
@@ -54,22 +58,19 @@ def _applied(operator: str, parts: list[str], empty: str = "") -> str:
     return f"({operator} {' '.join(parts)})" if len(parts) > 1 else next(iter(parts), empty)
 
 
-def _tactic(strategy: int, context: z3.Context) -> z3.Tactic:
-    """One query takes a millisecond or for ever, by the order of its variables, so there are several orders."""
-    if strategy <= 0:
-        return z3.Then("simplify", *(["nlqsat"] if strategy < 0 else ["tseitin-cnf-core", "nlsat"]), ctx=context)
-    if strategy <= 2:
-        return z3.Tactic("qfnra-nlsat" if strategy == 1 else "smt", context)
-    return z3.With(z3.Tactic("qfnra-nlsat", context), shuffle_vars=True, reorder=False, seed=strategy, ctx=context)
-
-
 @lru_cache(maxsize=4096)
 def solve(script: str, effort: int, strategy: int = 0) -> tuple[bool | None, dict[str, str]]:
     """Whether it can hold, or None if Z3 gives up; and a model, as SMT-LIB. Strategy −1 takes quantifiers.
 
     `effort` counts Z3's own steps, and each query has a new context, so the answer is the same in every run.
     """
-    solver = _tactic(strategy, z3.Context()).solver()
+    import z3  # it takes longer to load than most proofs take
+
+    # One query takes a millisecond or for ever, by the order of its variables, so there are several strategies.
+    tactic = z3.Then(*STRATEGIES.get(strategy, ("skip", "qfnra-nlsat")), ctx=(context := z3.Context()))
+    if strategy not in STRATEGIES:
+        tactic = z3.With(tactic, shuffle_vars=True, reorder=False, seed=strategy, ctx=context)
+    solver = tactic.solver()
     solver.set("rlimit", effort)
     solver.from_string(script)
     try:

@@ -123,7 +123,7 @@ class Prover(Attempts):
         # With very few actions, naming them all is exact and seldom slow, so the general proof gets a short first try.
         hurried = bool(fixed and fixed <= SMALL_SIZES and not obligation.costly)
         is_literal = bool(fixed and (fixed <= 2 or self.theory.labels[0] >= fixed) and obligation.concrete)
-        if not is_literal and self._by_routes(obligation, routes, fixed or 2, fixed, 1 / 2 if hurried else 1):
+        if not is_literal and self._by_routes(obligation, routes, fixed or 2, fixed, 1 / 4 if hurried else 1):
             return self._outcome(obligation, routes)
         if self.theory.variables or obligation.variables:
             self.refute_by_sample(obligation, SMALL_SIZES, 120)

@@ -78,14 +78,11 @@ def glance(case: Case, forced: bool) -> Proof | None:
 
 
 def _is_free(case: Case) -> bool:
-    """Whether the last decision is linear in a plain unknown that no other fact ties to a second one."""
+    """Whether the last decision is linear in plain unknowns, where algebra sees most clashes by itself."""
     formula = case.decisions[-1]
     poly = case.ring.written.get(formula.args[0]) if formula.op == "sign" else None
-    if poly is None:
-        return True
-    others = [literal.poly for level in case.levels() for literal in level.literals if literal.poly is not poly]
-    tied = {atom for other in others if len(other.atoms) > 1 for atom in other.atoms}
-    return poly.linear and any(atom.op == "apply" and atom not in tied for atom in poly.atoms)
+    is_plain = poly is not None and poly.linear and all(atom.op in ("apply", "variable") for atom in poly.atoms)
+    return poly is None or (is_plain and case.element not in poly.atoms)
 
 
 def close(case: Case, briefly: bool = False) -> Proof:

@@ -122,7 +122,7 @@ class Search:
         self.tries: list[tuple[Style, float]] = [(plan.style, 1)]
         if is_intricate(statement.goal):
             by_bounds = plan.style._replace(by_bounds=True)
-            self.tries[:0] = [(plan.style, SHORT_TRY if plan.bounds_are_likely else 1 / 2), (by_bounds, 1 / 4)]
+            self.tries[:0] = [(plan.style, SHORT_TRY if plan.bounds_are_likely else 1 / 2), (by_bounds, 1 / 2)]
 
     def theorem(self) -> Theorem:
         """Raises `Stuck` where no proof is found, and the kernel raises `Rejected` where a wrong one is."""
