@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from symlearn.core.deciding import NOT_NEGATIVE, POSITIVE, ZERO
+from symlearn.core.deciding import NEGATIVE, NOT_NEGATIVE, POSITIVE, ZERO
 from symlearn.kernel import reading, statements, terms
 from symlearn.kernel.laws import equal
 from symlearn.kernel.terms import ACTIONS, SIZE, TRUE, Term, compare, instance, loop, negation, variable
@@ -13,13 +13,14 @@ from symlearn.prover.ledger import Ledger
 from symlearn.prover.strategy import MAX_LABELS, SMALL_SIZES
 from symlearn.search import loops, sums
 from symlearn.search.case import Case
+from symlearn.search.inequalities import if_possible
 from symlearn.search.parts import parts_of
 from symlearn.search.patterns import Search
 from symlearn.search.proofs import contradiction, law, logic
 from symlearn.search.setting_up import METHODS
 from symlearn.search.signs import Knowledge
 from symlearn.search.splitting import generic_element
-from symlearn.search.world import Fact, Unfolding
+from symlearn.search.world import Unfolding
 
 
 def around(patch, owner, name):
@@ -32,21 +33,18 @@ def around(patch, owner, name):
     return install
 
 
-def believed(formula):
-    return Fact(formula, logic(formula))
+def believes_of_sums(patch, beliefs):
+    """Before it works a sum out, the search learns what `beliefs(case, total)` gives."""
+    method = METHODS["sum"]
 
+    def with_beliefs(case, total):
+        if (beliefs, total) not in case.tried:
+            case.tried.add((beliefs, total))
+            for formula in beliefs(case, total):
+                case.learn(formula, logic(formula))
+        return method(case, total)
 
-def also_learns(patch, op, beliefs):
-    """With the value of each such term, the search learns what `beliefs(case, term)` gives."""
-    method = METHODS[op]
-
-    def with_beliefs(case, term):
-        facts, outcome = tuple(map(believed, beliefs(case, term))), method(case, term)
-        if isinstance(outcome, Unfolding):
-            return outcome._replace(facts=(*outcome.facts, *facts))
-        return (*outcome, *facts)
-
-    patch.setitem(METHODS, op, with_beliefs)
+    patch.setitem(METHODS, "sum", with_beliefs)
 
 
 def is_filtered(body):
@@ -57,7 +55,15 @@ def is_filtered(body):
 
 
 def a_fact_outlives_its_loop(patch):
+    """The search is also made to try whether an inner sum is negative. That is sound, and gives it such a fact."""
     patch.setattr(Knowledge, "has_assumed", lambda knowledge, proof: True)
+
+    @around(patch, sums, "signs_of_sum")
+    def _(signs_of_sum, case, total, tree):
+        if case.outer is not None:
+            with if_possible():
+                return (sums.signed_sum(case, total, NEGATIVE, tree, loops.glance_only),)
+        return signs_of_sum(case, total, tree)
 
 
 def a_value_outlives_its_branch(patch):
@@ -128,14 +134,14 @@ def renaming_loses_a_pole(patch):
     def beliefs(case, total):
         return [compare(part.args[0], "!=", 0) for part in _parts_at_the_outer_action(case, total, "inverse")]
 
-    also_learns(patch, "sum", beliefs)
+    believes_of_sums(patch, beliefs)
 
 
 def a_root_exists_at_the_action_left_out(patch):
     def beliefs(case, total):
         return [compare(part.args[0], ">=", 0) for part in _parts_at_the_outer_action(case, total, "root")]
 
-    also_learns(patch, "sum", beliefs)
+    believes_of_sums(patch, beliefs)
 
 
 # Bounds
@@ -156,7 +162,7 @@ def a_part_of_a_sum_is_below_the_whole(patch):
             return []
         return [compare(total, "<", loop("sum", total.args[0], element, body.args[1]))]
 
-    also_learns(patch, "sum", beliefs)
+    believes_of_sums(patch, beliefs)
 
 
 # Labels, patterns of actions, and sizes

@@ -36,7 +36,7 @@ def search_alone(monkeypatch):
     bounds._in_general.cache_clear()  # a planted search must leave no lemma for another test
 
 
-def claim(text, rule=None, for_actions="", for_payoffs="", given="", define=None, timeout=None, **keys):
+def claim(text, rule=None, for_actions="", for_payoffs="", given="", define=None, **keys):
     """A function that tells whether a new prover proves it."""
 
     def is_proved():
@@ -110,7 +110,13 @@ IN_THE_SEARCH = [
     case(mistakes.a_pole_that_is_filtered_out_rules_out_the_case, claim(FALSE["a pole inside a nested sum"])),
     case(mistakes.a_pole_cancels_where_the_filter_fails, claim(FALSE["a term with a pole where its condition fails"])),
     case(mistakes.renaming_loses_a_pole, claim(POLE[0], define=POLE[1])),
-    case(mistakes.a_root_exists_at_the_action_left_out, not_true("a root at the action that a sum leaves out")),
+    case(
+        mistakes.a_root_exists_at_the_action_left_out,
+        claim(
+            "all(T(k) == 0 for k in actions)",
+            define={"T(k)": "sum(sqrt(c[m]^2 if m != k else -1) for m in actions if m != k)"},
+        ),
+    ),
     case(
         mistakes.a_closed_end_is_open_where_the_other_is_infinite,
         rule_is(
