@@ -39,9 +39,9 @@ KEPT = citing("ours.kept", "so tomorrow's state may be taken to meet the assumpt
 
 @cache
 def _validity(at_ends: bool, has_updates: bool, any_state_will_do: bool, picks_best: bool) -> Argument:
-    """Where `choose` is a softmax or picks a best action, it is far cheaper to show that it is right in any state at all."""
+    """A `choose` that is a softmax, or picks a best action, is far cheaper to show right in any state at all."""
     failure = "a response is not a probability distribution"
-    about = partial(about_learning, payoffs="x", at_ends=at_ends, updates_whole=any_state_will_do)
+    about = partial(about_learning, payoffs="x", at_ends=at_ends, updates_whole=any_state_will_do, costly=picks_best)
     argument: list[Condition | Step] = [AT_ENDS] if at_ends else []
     if has_updates:
         argument.append(Condition(DEFINED, failure, observed))

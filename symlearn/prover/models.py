@@ -26,7 +26,7 @@ from symlearn.search.queries import Model
 from symlearn.search.world import Stuck
 
 Sizes = Callable[[int], Iterator[int]]
-NO_POINT = (ZeroDivisionError, Unsure, Split, Stuck, Impossible, RingFull, StopIteration)
+NO_POINT = (KeyError, ZeroDivisionError, Unsure, Split, Stuck, Impossible, RingFull, StopIteration)
 
 
 def probes(theory: Theory, obligation: Obligation, dead_end: Open, sizes: Sizes) -> list[Probe]:
@@ -41,11 +41,12 @@ def probes(theory: Theory, obligation: Obligation, dead_end: Open, sizes: Sizes)
 class _Reading:
     def __init__(self, theory: Theory, dead_end: Open, model: Model, sizes: Sizes) -> None:
         self.theory, self.case, self.model, self.chosen = theory, dead_end.case, model, dead_end.chosen
-        known = [*self.case.world.named, *self.case.members]
+        members = [element for element, (among, _) in self.case.members.items() if among.op == "actions"]
+        known = [*self.case.world.named, *members]
         self.size = next(sizes(max(self._whole(SIZE), len(self.case.world.named))))
         self.places: dict[int, Term] = {}
         for action in known:  # an action whose label the model does not use takes the first that is left
-            if action.op != "variable" and action.op != "witness" or action in model:
+            if action.op not in ("variable", "witness") or action in model:
                 self.places.setdefault(self._whole(action), action)
         for action in known:
             if action not in self.places.values() and len(self.places) < self.size:

@@ -215,10 +215,17 @@ class Prover(Attempts):
         known = self.settled.get(obligation)
         if known and known.probe and least <= known.probe.point.size <= (most or limits.ACTIONS):
             return False
-        labels = self._labels(obligation)[0]
+        labels, alike = self._labels(obligation)
+        if not alike and least == most and most <= SMALL_SIZES + 1:
+            return self._unrolled(obligation, least, target, share)
         # With no loop over the actions, a label need be told apart only where the rule asks about it.
         has_many_patterns = labels * len(obligation.actions.split()) > 4
-        by_need = has_many_patterns and ACTIONS not in parts_of(self.ledger.statement(obligation, least, most).goal)
+        is_simple = obligation.by_bounds or (obligation.tree is not None and obligation.tree.value == "==")
+        by_need = (
+            has_many_patterns
+            and is_simple
+            and ACTIONS not in parts_of(self.ledger.statement(obligation, least, most).goal)
+        )
         if by_need and self._in_some_style(obligation, least, most, 0, None, None, share / 2):
             return True
         if least == most and most <= labels:

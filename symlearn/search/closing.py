@@ -128,17 +128,23 @@ def close_briefly(case: Case) -> Proof:
 
 
 def _easier(case: Case, facts: list[Fact]) -> Iterator[list[Fact]]:
-    """The last decision with the linear facts alone, which is often enough and far easier; then all the facts."""
-    polys = [case.ring.written.get(formula.args[0]) if formula.op == "sign" else None for formula, _ in facts]
+    """The last decision with the linear facts alone, which is often enough and far easier; then all that bear on it."""
     last = case.decisions[-1].args[0] if case.decisions and case.decisions[-1].op == "sign" else None
-    chosen = [fact for fact, poly in zip(facts, polys, strict=True) if poly and (poly.linear or poly.term is last)]
-    if last is not None and len(chosen) < sum(poly is not None for poly in polys):
-        yield connected(chosen, atoms_in(last))
+    if last is not None:
+        polys = [case.ring.written.get(formula.args[0]) if formula.op == "sign" else None for formula, _ in facts]
+        linear = [fact for fact, poly in zip(facts, polys, strict=True) if poly and (poly.linear or poly.term is last)]
+        related = connected(facts, atoms_in(last))
+        if len(linear) < sum(poly is not None for poly in polys):
+            yield connected(linear, atoms_in(last))
+        decided = (atom for formula in case.decisions for atom in atoms_in(formula))
+        if len(related) < len(connected(facts, decided)):
+            yield related
     yield facts
 
 
 def _persist(case: Case, questions: Sequence[list[Fact]], whole: list[Fact]) -> Reply:
-    if (reply := by_arithmetic(whole)).proof:
+    latest = [atom for formula in case.decisions[-1:] for atom in atoms_in(formula)]
+    if (reply := by_arithmetic(connected(whole, latest) or whole)).proof:
         return reply
     for multiple, strategies in ROUNDS:
         for strategy in strategies if multiple * GLANCE <= case.world.budget.effort else ():
@@ -206,7 +212,9 @@ def _moves(case: Case, atoms: list[Term], briefly: bool) -> Iterator[list[Move]]
     yield at_members(total for total in totals if total.args[1].op != "if")
     yield each(sums.reconsider, totals, len(case.every_universal()))
     yield each(double_sums.exchange, pieces)
-    yield each(inequalities.between_sums, [tuple(pieces)] if pieces or totals else [])
+    squared = [piece for piece in pieces if inequalities.has_its_square(case, piece, pieces)]
+    between = each(inequalities.between_sums, [tuple(pieces)] if pieces or totals else [])
+    yield [*each(inequalities.bound_each_term, squared), *between]
     if not briefly:
         decided = (case.ring.written.get(formula.args[0]) for formula in case.decisions[-2:] if formula.args)
         yield each(double_sums.symmetrise, filter(None, decided), close_briefly)

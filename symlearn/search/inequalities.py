@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 
 from symlearn.kernel.algebra import Ratio, in_lowest_terms
 from symlearn.kernel.laws import equal
-from symlearn.kernel.terms import ONE, ZERO, Term, compare, instance, loop, negation
+from symlearn.kernel.terms import ONE, ZERO, Term, both, compare, instance, loop, negation
 from symlearn.search import loops
 from symlearn.search.case import Case, Split, is_subset
 from symlearn.search.loops import Apart, glance_only
 from symlearn.search.polynomials import constant_of
-from symlearn.search.proofs import added_up, logic
+from symlearn.search.proofs import added_up, generalised, logic
 from symlearn.search.queries import atoms_in
 from symlearn.search.signs import MIXED
 from symlearn.search.splitting import Closer, generic, generic_element, prove
@@ -146,6 +146,30 @@ def at_member(case: Case, total: Term, element: Term) -> None:
         with contextlib.suppress(Stuck):
             case.value(split)
             case.learn(equal(total, split), logic(equal(total, split), *why))
+
+
+def has_its_square(case: Case, total: Term, atoms: Sequence[Term]) -> bool:
+    """Whether another sum is of the squares of this one's terms."""
+    term = instance(total, generic_element(case))
+    square = term.args[0] ** (2 * term.value) if term.op == "power" else term**2
+    return loop("sum", total.args[0], generic_element(case), square) in atoms
+
+
+def bound_each_term(case: Case, total: Term) -> None:
+    """Where no term of a sum over actions is negative, none exceeds it."""
+    among, element = total.args[0], generic_element(case)
+    with if_possible():
+        case.value(total)
+        case.spread_bounds()
+        with loops.generic_member(case, among) as inner:
+            if among.op != "actions" or -1 in inner.signs_of(term := instance(total, element))[0]:
+                return
+            at_member(inner, total, element)
+            inner.spread_bounds()
+            atoms = inner.ring.atoms_of(inner.value(term).ratio)
+            known = both(*(each.formula for each in inner.literals if not each.poly.atom_set.isdisjoint(atoms)))
+            proof = generalised(inner.proved(known), element, among)
+        case.learn(loop("all", among, element, known), proof)
 
 
 def zero_unless_some(case: Case, atom: Term) -> None:

@@ -123,6 +123,8 @@ class Search:
         if is_intricate(statement.goal):
             by_bounds = plan.style._replace(by_bounds=True)
             self.tries[:0] = [(plan.style, SHORT_TRY if plan.bounds_are_likely else 1 / 2), (by_bounds, 1 / 2)]
+            if plan.bounds_are_likely and any(part.op == "root" for part in parts_of(statement.goal)):
+                self.tries[:2] = self.tries[1::-1]  # algebraic numbers are what the solver is slowest on
 
     def theorem(self) -> Theorem:
         """Raises `Stuck` where no proof is found, and the kernel raises `Rejected` where a wrong one is."""
@@ -225,9 +227,11 @@ class Search:
             try:
                 proof = self._try(goal, pattern, style, share)
             except Stuck as stuck:
-                if isinstance(stuck, Open) and stuck.model is not None and not style.by_bounds:
-                    raise
                 self.doubted()
+                if isinstance(stuck, Open) and stuck.model is not None and not style.by_bounds:
+                    if share == SHORT_TRY and self.plan.bounds_are_likely:
+                        continue
+                    raise
             else:
                 self.tries.sort(key=lambda each: each != (style, share))
                 return proof
@@ -247,7 +251,7 @@ class Search:
 
         def closer(case: Case) -> Proof:
             self.doubted()
-            return close(case)
+            return close(case, briefly=share == SHORT_TRY or style.updates_whole)
 
         def work(case: Case) -> Proof:
             leaves.clear()

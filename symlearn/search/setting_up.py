@@ -8,15 +8,13 @@ from functools import partial
 
 from symlearn.core.deciding import ZERO as IS_ZERO
 from symlearn.kernel.laws import count, equal
-from symlearn.kernel.terms import SIZE, Term, both, compare, either, instance, loop, member, number
+from symlearn.kernel.terms import SIZE, Term, compare, either, member, number
 from symlearn.search import bounds, closing, loops, maxima, sums, transcendental
 from symlearn.search.case import Case
-from symlearn.search.inequalities import at_member, if_possible
+from symlearn.search.inequalities import bound_each_term, if_possible
 from symlearn.search.parts import parts_of
 from symlearn.search.polynomials import Ring
-from symlearn.search.proofs import Proof, assumed, generalised, logic
-from symlearn.search.signs import MIXED, Literal, concluded, constant, plus, times
-from symlearn.search.splitting import generic_element
+from symlearn.search.proofs import Proof, assumed, logic
 from symlearn.search.world import Budget, Outcome, Style, Unfolding, World
 
 METHODS: Mapping[str, Callable[[Case, Term], Outcome]] = {
@@ -75,9 +73,8 @@ def first_case(
     for fact in sorted(parts, key=lambda fact: len(parts_of(fact[0]))):  # a short one may help to learn a long one
         case.learn(*fact)
     for total in [atom for atom in world.eliminated if atom.op == "sum"]:
-        with if_possible():
-            _bound_each_term(case, total)
-    _spread_bounds(case)
+        bound_each_term(case, total)
+    case.spread_bounds()
     return case
 
 
@@ -115,38 +112,3 @@ def _eliminate(case: Case, equation: Term, proof: Proof) -> None:
                 value = case.ring.term(-rest / lead)
                 case.world.eliminated[atom] = Unfolding(value, case.proved(equal(atom, value)))
                 return
-
-
-def _bound_each_term(case: Case, total: Term) -> None:
-    """Where a sum is given and no term is negative, none exceeds it."""
-    among, element = total.args[0], generic_element(case)
-    case.value(total)
-    _spread_bounds(case)
-    with loops.generic_member(case, among) as inner:
-        if -1 in inner.signs_of(term := instance(total, element))[0]:
-            return
-        at_member(inner, total, element)
-        _spread_bounds(inner)
-        known = both(*(literal.formula for literal in inner.literals if term in literal.poly.atom_set))
-        proof = generalised(inner.proved(known), element, among)
-    case.learn(loop("all", among, element, known), proof)
-
-
-def _spread_bounds(case: Case) -> None:
-    """A linear fact bounds one atom where the others are bounded the other way."""
-    for poly, signs, _ in list(case.literals):
-        if not poly.linear or not 1 < len(poly.atoms) <= 16 or signs >= MIXED:
-            continue
-        way = -1 if 1 not in signs else 1
-        for atom in poly.atoms:
-            rest, parts = poly.raw * way, [times(constant(way), case.stated(poly))]
-            for coefficient, powers in poly.monomials:
-                if powers and powers[0][0] is not atom:
-                    if (end := case.bound(powers[0][0], 1 if coefficient * way > 0 else -1)) is None:
-                        break
-                    rest -= end[1].raw * coefficient * way
-                    parts.append(times(constant(-coefficient * way), case.stated(end[1])))
-            else:
-                found, alone = times(constant(1 / rest.leading_coefficient()), plus(*parts)), case.ring.poly(rest)
-                if case.signs(alone).signs - found.signs:
-                    case.note(Literal(alone, found.signs, concluded(alone, found)))

@@ -143,6 +143,25 @@ class Knowledge:
             if side not in signs and (known is None or (known[0] - end) * side > 0):
                 self.bounds[atom, side] = end, poly
 
+    def spread_bounds(self) -> None:
+        """A linear fact bounds one atom where the others are bounded the other way."""
+        for poly, signs, _ in list(self.literals):
+            if not poly.linear or not 1 < len(poly.atoms) <= 16 or signs >= MIXED:
+                continue
+            way = -1 if 1 not in signs else 1
+            for atom in poly.atoms:
+                rest, parts = poly.raw * way, [times(constant(way), self.stated(poly))]
+                for coefficient, powers in poly.monomials:
+                    if powers and powers[0][0] is not atom:
+                        if (end := self.bound(powers[0][0], 1 if coefficient * way > 0 else -1)) is None:
+                            break
+                        rest -= end[1].raw * coefficient * way
+                        parts.append(times(constant(-coefficient * way), self.stated(end[1])))
+                else:
+                    found, alone = times(constant(1 / rest.leading_coefficient()), plus(*parts)), self.ring.poly(rest)
+                    if self.signs(alone).signs - found.signs:
+                        self.note(Literal(alone, found.signs, concluded(alone, found)))
+
     def factors_of(self, ratio: Ratio) -> list[tuple[Poly, int]]:
         """Those below the bar have negative powers. The sign of each is sought."""
         below = [(poly, -power) for poly, power in self.ring.factors(ratio.bottom)]
