@@ -204,7 +204,8 @@ class Knowledge:
             quotient, rest = divmod(raw, zero.raw)
             if not rest.is_zero():
                 inner_first = sorted(zero.atoms, key=lambda atom: len(self.home(atom.free).levels()))[::-1]
-                quotient, rest = self.ring.divided(raw, zero, inner_first)
+                roots = [atom for atom in inner_first if atom.op == "root"]  # nothing is written through a root
+                quotient, rest = self.ring.divided(raw, zero, roots[:1] or inner_first)
             if not quotient.is_zero():
                 raw = rest
                 taken.append(times(self.unsigned(quotient), self.stated(zero)))
