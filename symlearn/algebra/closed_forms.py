@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property, partial
 
@@ -11,12 +12,15 @@ from symlearn.algebra.cross_check import CrossCheck, checked_drift
 from symlearn.algebra.marks import with_marked_factors
 from symlearn.algebra.proposing import labels_named, proposals
 from symlearn.algebra.quantities import Glossary, Quantity, at_the_mean, at_x, motion
+from symlearn.algebra.trial_points import NO_VALUE, TrialPoints, differ
 from symlearn.algebra.writing import is_literal, written_out
 from symlearn.checks import learning
 from symlearn.checks.conditions import holds
 from symlearn.checks.imitation import about_pairs, about_triples
 from symlearn.checks.notation import NOTATION
 from symlearn.checks.properties import refuse_bad_input, verdicts
+from symlearn.core import reals
+from symlearn.core.definitions import Play
 from symlearn.derivations import Derivation, Form, Line
 from symlearn.language import build
 from symlearn.language.build import size
@@ -40,16 +44,19 @@ def derivations(prover: Prover, population: Sequence[int] = (), game: bool = Fal
 def _unchecked(prover: Prover, population: Sequence[int], game: bool) -> Iterator[Derivation]:
     rule, gain = prover.theory.rule, "eip" if prover.theory.samples else "g"
     plain = _Forms(prover, by_means=False)
+    valid = None
     if prover.theory.labels[0] < LARGE:
         f = plain.definition
         first = Derivation(rule, {"f": f, gain: _weighted(prover, f)})
         yield first
         valid = _validity(prover)
         yield replace(first, valid=valid)
-    else:
-        valid = _validity(prover)
     forms = _Forms(prover, by_means=True) if _needs_only_means(prover) else plain
-    found = replace(forms.derivation(gain, plain), valid=valid)
+    found = forms.derivation(gain, plain)
+    if valid is None:  # with many actions the verdict can take longer than the forms, which are what was asked for
+        yield found
+        valid = _validity(prover)
+    found = replace(found, valid=valid)
     yield found
     extra: dict[str, Form] = coefficients.of(prover, forms.by_means)
     if population:
@@ -184,6 +191,8 @@ class _Forms:
 
     def speed(self) -> Node | None:
         """The factor by which f is the replicator dynamic, if it is."""
+        if any(map(_is_off_the_replicator, itertools.islice(TrialPoints(self.prover).plays(least=3), 2))):
+            return None
         crossed = self.words.quantity("f(i) * replicator(j) - f(j) * replicator(i)", "i j")
         if self.prover.sample(equality(crossed, build.ZERO), 2, 16):
             return None
@@ -230,6 +239,15 @@ class _Forms:
             for label, formula in [("i", form)] if isinstance(form, Node) else _entries(form):
                 chains.setdefault(f"f({label})", {}).setdefault(formula, Line(formula, why))
         return {label: tuple(lines.values()) for label, lines in chains.items()}
+
+
+def _is_off_the_replicator(play: Play) -> bool:
+    """Whether f is certainly no multiple of the replicator dynamic at this point."""
+    with suppress(*NO_VALUE):
+        average = reals.total(share * mean for share, mean in zip(play.shares, play.means, strict=True))
+        replicator = [share * (mean - average) for share, mean in zip(play.shares, play.means, strict=True)]
+        return any(differ(f * replicator[0], play.f[0] * step) for f, step in zip(play.f, replicator, strict=True))
+    return False
 
 
 def _gap(a: Node, b: Node, power: int) -> Node:

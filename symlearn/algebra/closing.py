@@ -69,8 +69,6 @@ def _is_proved(prover: Prover, obligation: Obligation) -> bool:
         return _by_syntax(prover, obligation) or prover.prove(obligation) is not None
     except InputError:  # a formula found for larger n names an action that a smaller n lacks
         return False
-    except RecursionError:  # the search went too deep, and a plainer formula may do
-        return False
 
 
 def _by_syntax(prover: Prover, obligation: Obligation, marks_whole: bool = False) -> bool:
@@ -108,7 +106,7 @@ def _by_syntax(prover: Prover, obligation: Obligation, marks_whole: bool = False
 
 
 def _is_regrouping(prover: Prover, quantity: Quantity, formula: Node) -> bool:
-    with _hurried(prover, PATIENCE_TO_TIDY):
+    with _hurried(prover, PATIENCE):
         return _by_syntax(prover, equality(quantity, formula), marks_whole=True)
 
 
@@ -127,16 +125,22 @@ def stated(prover: Prover, quantity: Quantity) -> Node:
         return tidy
     exact = verbatim(prover, quantity)
     is_exact = cache(lambda: _by_syntax(prover, equality(quantity, exact)))
-    whole = Quantity(with_marked_branches(unmarked(exact)), quantity.actions, quantity.payoffs)
-    around = tidied(whole.tree, tuple(all_different(quantity.actions)))
-    is_around = cache(lambda: is_exact() and _is_regrouping(prover, whole, around))
-    has_branches = around != unmarked(around)
-    if has_branches and build.size(unmarked(around)) <= build.size(tidy) and is_around():
-        return unmarked(around)
+    markings = dict.fromkeys(with_marked_branches(unmarked(exact), finely) for finely in (True, False))
+    arounds = {whole: tidied(whole, tuple(all_different(quantity.actions))) for whole in markings}
+
+    @cache
+    def is_around(whole: Node) -> bool:
+        marked = Quantity(whole, quantity.actions, quantity.payoffs)
+        return is_exact() and _is_regrouping(prover, marked, arounds[whole])
+
+    for whole, around in arounds.items():
+        has_branches = around != unmarked(around)
+        if has_branches and build.size(unmarked(around)) <= build.size(tidy) and is_around(whole):
+            return unmarked(around)
     if confirmed(prover, quantity, [tidy], PATIENCE_TO_TIDY):
         return tidy
     if is_exact():
-        return unmarked(around if is_around() else exact)
+        return unmarked(next((around for whole, around in arounds.items() if is_around(whole)), exact))
     if confirmed(prover, quantity, [tidy], prover.patience):
         return tidy
     raise TimeLimit("no answer: no formula could be proved to equal the definition")

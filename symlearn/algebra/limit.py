@@ -5,13 +5,14 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from symlearn.algebra import coordinates
 from symlearn.algebra.closing import confirmed, equality
 from symlearn.algebra.cross_check_limit import check_first_order
+from symlearn.algebra.degrees import degree_at_most
 from symlearn.algebra.proposing import proposals
 from symlearn.algebra.quantities import Calculation, Quantity, in_scope_of, motion
 from symlearn.algebra.series import Expansions
@@ -54,6 +55,7 @@ class Expansion:
     prover: Prover
     weights: coordinates.Coordinates | None
     trouble: str = "no formula for its first-order term could be found"
+    known: dict[Quantity, tuple[Node, Node]] = field(default_factory=dict)
 
     def calculation(self, part: Quantity, power: int) -> Calculation:
         whole = part.calculation
@@ -80,7 +82,9 @@ class Expansion:
 
     def coefficients(self, part: Quantity) -> tuple[Node, Node]:
         """The constant term, and that of first order."""
-        return self.coefficient(part, 0), self.coefficient(part, 1)
+        if part not in self.known:
+            self.known[part] = self.coefficient(part, 0), self.coefficient(part, 1)
+        return self.known[part]
 
     def line(self, constant: Node, slope: Node) -> Node:
         return build.add(constant, build.mul(name(self.small), slope))
@@ -132,10 +136,10 @@ def first_order(rule: Rule, small: str, patience: float) -> tuple[dict[str, Any]
     refuse_bad_input(prover)
     parts = _parts(rule)
     weights = _weights(prover, small, parts)
-    expansion = Expansion(rule, small, weights.prover if weights else prover, weights)
-    exact = _is_exact(prover, small, parts)
-    if _choice_reads(rule, small):
-        exact = exact and _is_exact(prover, small, {"choose": TODAY})
+    plain = Expansion(rule, small, prover, None)
+    expansion = Expansion(rule, small, weights.prover, weights) if weights else plain
+    today = [TODAY] if _choice_reads(rule, small) else []
+    exact = all(_is_exact(plain, part) for part in (*today, *parts.values()))
     if exact and _choice_reads(rule, small):
         return {"assume": [], **rule.table}, None, True
     try:
@@ -187,12 +191,12 @@ def _translated(first_order: Rule, weights: coordinates.Coordinates | None, play
     return replace(play.point, variables=variables)
 
 
-def _is_exact(prover: Prover, small: str, parts: Parts) -> bool:
-    """Whether the rule is affine in the parameter, so that nothing is dropped."""
-    expansion = Expansion(prover.theory.rule, small, prover, None)
+def _is_exact(expansion: Expansion, part: Quantity) -> bool:
+    """Whether a part of the rule is affine in the parameter, so that nothing is dropped."""
+    if degree_at_most(expansion.prover, part, expansion.small) <= 1:
+        return True
     try:
-        lines = ((part, expansion.line(*expansion.coefficients(part))) for part in parts.values())
-        return all(confirmed(prover, part, [line]) for part, line in lines)
+        return confirmed(expansion.prover, part, [expansion.line(*expansion.coefficients(part))]) is not None
     except TimeLimit:
         return False
 

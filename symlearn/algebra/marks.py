@@ -1,7 +1,9 @@
 """Marks on the parts of a formula that a search may leave whole, so that tidying around them is cheap to prove."""
 
+from functools import partial
+
 from symlearn.language import build
-from symlearn.language.syntax import FALSE, TRUE, Node
+from symlearn.language.syntax import BINDERS, FALSE, TRUE, Node
 
 NAMED = "our named"  # the kernel reads named(t) as t
 
@@ -23,16 +25,27 @@ def with_marked_factors(node: Node) -> Node:
     return node if node.op in ("number", "name", "index") else marked(node)
 
 
-def with_marked_branches(node: Node) -> Node:
-    """Marks each part that would split a case, except a choice on whether two actions are one."""
-    if node.op == "if" and _compares_two_names(node.args[0]):
-        return node.with_args([node.args[0], *map(with_marked_branches, node.args[1:])])
+def with_marked_branches(node: Node, finely: bool = False) -> Node:
+    """Marks each part that would split a case, except a choice on whether two actions are one.
+
+    With `finely`, a choice whose condition holds such a choice is left open too, so that it can be tidied.
+    """
+    within = partial(with_marked_branches, finely=finely)
+    if node.op == "if" and (_compares_two_names(node.args[0]) or (finely and _tells_actions_apart(node.args[0]))):
+        return node.with_args(map(within, node.args))
     if node.op in ("if", "max", "min") or (node.op == "call" and node.value in ("max", "min", "abs")):
         return marked(node)
     if node.op in ("sum", "mean"):
-        body = node.with_args([with_marked_branches(node.args[0]), node.args[1]])
+        body = node.with_args([within(node.args[0]), node.args[1]])
         return body if node.op == "mean" or node.args[1] == TRUE or _compares_two_names(node.args[1]) else marked(node)
-    return node if node.op == "root" else node.with_args(map(with_marked_branches, node.args))
+    return node if node.op == "root" else node.with_args(map(within, node.args))
+
+
+def _tells_actions_apart(node: Node) -> bool:
+    """Outside its loops."""
+    if node.op == "if" and _compares_two_names(node.args[0]):
+        return True
+    return node.op not in BINDERS and any(map(_tells_actions_apart, node.args))
 
 
 def _compares_two_names(condition: Node) -> bool:

@@ -23,7 +23,6 @@ from symlearn.language.syntax import Node, name, number
 from symlearn.prover.readback import Readback
 from symlearn.prover.strategy import MAX_LABELS, Prover
 from symlearn.search.case import Case
-from symlearn.search.parts import parts_of
 from symlearn.search.proofs import Impossible
 from symlearn.search.splitting import explore, generic, generic_element, leaves
 from symlearn.search.world import Budget, Stuck, Style
@@ -42,7 +41,7 @@ def proposals(prover: Prover, calculation: Calculation, most_terms: int = MAX_TE
     """The value of one branch, in case it serves for all; and last, a choice among the branches."""
     try:
         cases = _Working(prover, calculation, most_terms).cases()
-    except (Stuck, Impossible, Unsure, InputError, RecursionError):  # with no proposal, the definition is shown
+    except (Stuck, Impossible, Unsure, InputError):  # with no proposal, the definition is shown
         return []
     if not (cases := _joined(cases)):
         return []
@@ -75,7 +74,6 @@ class _Working:
         language, letters = prover.ledger.language, self.calculation.actions.split()
         claim = Claim(READS_THE_SHARES if rule.samples else READS_THE_BANDIT)
         scope = language.statement(claim, rule.actions or max(2, labels + 1), rule.actions).scope
-        scope = tuple(sorted(scope, key=lambda formula: len(parts_of(formula))))  # plain facts help to read the others
 
         def start(case: Case) -> Case:
             for payoff in map(_payoff, self.calculation.payoffs.split()):

@@ -25,27 +25,32 @@ def conjuncts(formula: Term) -> tuple[Term, ...]:
     return formula.args if formula.op == "and" else (formula,)
 
 
-def verbatim(prover: Prover, quantity: Quantity) -> Node:
-    """It keeps the marks and the sums of one term that the kernel's term has. `unmarked` takes them out."""
-    unknown, actions = "'bound", quantity.actions.split()
+def as_read(prover: Prover, quantity: Quantity) -> Term | None:
+    """The kernel's term for a quantity, unless that is plainly undefined everywhere."""
+    unknown = "'bound"
     claim = Claim(
         Node("compare", (quantity.tree, name(unknown)), "<"),
-        actions=actions,
+        actions=quantity.actions.split(),
         chances=[*quantity.payoffs.split(), unknown],
         definitions=quantity.glossary.definitions,
         in_rule_names=True,
     )
     (goal,) = prover.ledger.language.statement(claim, 2, None).goal.args
     comparison = conjuncts(goal.args[-1])[-1]
-    if comparison.op != "sign":  # the definition is plainly undefined everywhere
+    return sides(comparison)[0] if comparison.op == "sign" else None
+
+
+def verbatim(prover: Prover, quantity: Quantity) -> Node:
+    """It keeps the marks and the sums of one term that the kernel's term has. `unmarked` takes them out."""
+    if (term := as_read(prover, quantity)) is None:
         return Node("div", (build.ONE, build.ZERO))
     taken = (*names_in_use(prover), *quantity.calculation.letters)
     writer = _Writer(
         {}, taken, prover.ledger.language.first.today.get("sigma") if prover.theory.rule.kind == "learning" else None
     )
-    for letter in actions:
+    for letter in quantity.actions.split():
         writer = writer.with_action(variable(f"#{letter}"), letter)
-    return writer.node(sides(comparison)[0])
+    return writer.node(term)
 
 
 @dataclass(frozen=True)

@@ -88,3 +88,8 @@ def test_an_expectation_is_written_the_shorter_way_round():
 
 def test_branches_with_one_value_are_one_formula():
     assert " if " not in sl.derive("adjusted", population=[1, 2, 2]).to_json()["population_eip"]
+
+
+@pytest.mark.parametrize("name", ["pursuit", "epsilon-greedy"])
+def test_no_form_asks_whether_an_action_is_itself(name):
+    assert "i == i" not in str(stated(*prover_and_f(sl.load(name))))
