@@ -20,7 +20,7 @@ from typing import IO, Any
 
 # FLINT, GMP and Z3 abort or raise when they get no memory, and only their last words tell that from a bug.
 NO_MEMORY = re.compile(r"(unable to|cannot) (re)?allocate|out of memory|bad_alloc|MemoryError", re.IGNORECASE)
-JOBS_PER_WORKER = 500
+JOBS_PER_WORKER = 100  # a worker can keep a few megabytes from each job, and a new one starts quickly
 TIMED_JOBS = ("recheck",)  # these are told the seconds left, for another solver's own limit; all others count work
 IDLE_WORKERS = max(4, os.cpu_count() or 1)
 # `multiprocessing` would run a script with no __main__ guard again. The worker takes symlearn from where the parent

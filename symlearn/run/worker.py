@@ -43,6 +43,12 @@ def _confine() -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
+def _collect_survivors() -> None:
+    """What outlived a collection during a job is garbage now, and Python would leave it for ten more collections."""
+    if gc.get_count()[1]:
+        gc.collect()
+
+
 def main() -> None:
     channel = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # so that nothing a library prints can get among the answers
@@ -69,3 +75,4 @@ def main() -> None:
             _send(channel, "exhausted", f"the engine gave up: {error}")
         except Exception:
             _send(channel, "failed", traceback.format_exc())
+        _collect_survivors()
