@@ -40,6 +40,7 @@ BOUNDS = ("1", "1/2", "1/4", "1/10", "1/100", "1/10000")
 TERMS = 4
 NAMES = ("name", "index")
 LONGEST = 600  # terms of a coefficient that is only compared with 0
+LONGEST_REWRITING = 150  # of an affine rule: past this, the rule as written is easier to read and to decide
 TODAY = Quantity(index("sigma", name("i")), "i")
 
 
@@ -140,14 +141,18 @@ def first_order(rule: Rule, small: str, patience: float) -> tuple[dict[str, Any]
     expansion = Expansion(rule, small, weights.prover, weights) if weights else plain
     today = [TODAY] if _choice_reads(rule, small) else []
     exact = all(_is_exact(plain, part) for part in (*today, *parts.values()))
+    as_written = {"assume": [], **rule.table}, None, True
     if exact and _choice_reads(rule, small):
-        return {"assume": [], **rule.table}, None, True
+        return as_written
     try:
-        table = _table(expansion, {tag: expansion.coefficients(part) for tag, part in parts.items()})
+        coefficients = {tag: expansion.coefficients(part) for tag, part in parts.items()}
+        if exact and sum(build.size(term) for pair in coefficients.values() for term in pair) > LONGEST_REWRITING:
+            return as_written
+        table = _table(expansion, coefficients)
     except TimeLimit:
         if not exact:
             raise
-        return {"assume": [], **rule.table}, None, True
+        return as_written
     found = read_rule(table)
     check_first_order(prover, small, found, partial(_translated, found, weights), exact)
     return (table, None, True) if exact else (table, *_dropped(expansion, parts))

@@ -97,3 +97,10 @@ def test_a_number_too_long_to_type_survives_the_limit(stepping):
 def test_a_parameter_that_is_fixed_is_bad_input():
     with pytest.raises(sl.InputError, match="one free number"):
         sl.limit("reward-inaction", "a", set={"a": "1/2"})
+
+
+def test_an_affine_rule_with_a_long_expansion_is_kept_as_written():
+    limit = sl.limit("similar-general", "k")
+    assert limit.dropped is None
+    assert limit.rule.table["B"] == sl.load("similar-general").table["B"]
+    assert letters(limit) == "ppprrp"
