@@ -33,6 +33,7 @@ from symlearn.rules.reading import read_rule
 
 FLOWS = Glossary(NOTATION)
 LARGE = 12  # from this many labelled actions on, forms are left as the definition gives them
+DRIFT_SPLITS = 24  # the drift is advice, and a formula with more cases is too long to read
 
 
 def derivations(prover: Prover, population: Sequence[int] = (), game: bool = False) -> Iterator[Derivation]:
@@ -274,4 +275,4 @@ def drift(prover: Prover) -> Node:
     """f(i) when every action pays x for sure."""
     quantity = motion(prover.theory.rule, at_x).quantity("f(i)", "i", "x")
     also = [] if is_literal(prover) else _Forms(prover, True).through_sigma(quantity)
-    return checked_drift(prover, closed(prover, quantity, also))
+    return checked_drift(prover, closed(prover, quantity, also, DRIFT_SPLITS))

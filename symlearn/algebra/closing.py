@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cache, lru_cache
 
 from symlearn.algebra.marks import tidied, unmarked, with_marked_branches
-from symlearn.algebra.proposing import proposals
+from symlearn.algebra.proposing import SPLITS, proposals
 from symlearn.algebra.quantities import Quantity, all_different
 from symlearn.algebra.verbatim import conjuncts, verbatim
 from symlearn.algebra.writing import is_literal, written_out
@@ -146,12 +146,12 @@ def stated(prover: Prover, quantity: Quantity) -> Node:
     raise TimeLimit("no answer: no formula could be proved to equal the definition")
 
 
-def closed(prover: Prover, quantity: Quantity, also: Iterable[Node] = ()) -> Node:
+def closed(prover: Prover, quantity: Quantity, also: Iterable[Node] = (), splits: int = SPLITS) -> Node:
     """The shortest formula for a quantity that the kernel confirms."""
     if is_literal(prover) and quantity.actions:
         return _by_labels(prover, quantity)
     longest = build.size(written_out(prover, quantity.calculation))
-    candidates = (*also, *proposals(prover, quantity.calculation))
+    candidates = (*also, *proposals(prover, quantity.calculation, splits=splits))
     shorter = sorted((formula for formula in candidates if build.size(formula) < longest), key=build.size)
     return confirmed(prover, quantity, shorter) or stated(prover, quantity)
 

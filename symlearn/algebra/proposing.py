@@ -37,10 +37,12 @@ READS_THE_BANDIT = parse("E(x, x=1) == pi[1]")
 READS_THE_SHARES = parse("E(x, x=1) == pi[1] * p[1]")
 
 
-def proposals(prover: Prover, calculation: Calculation, most_terms: int = MAX_TERMS) -> list[Node]:
+def proposals(
+    prover: Prover, calculation: Calculation, most_terms: int = MAX_TERMS, splits: int = SPLITS
+) -> list[Node]:
     """The value of one branch, in case it serves for all; and last, a choice among the branches."""
     try:
-        cases = _Working(prover, calculation, most_terms).cases()
+        cases = _Working(prover, calculation, most_terms).cases(splits)
     except (Stuck, Impossible, Unsure, InputError):  # with no proposal, the definition is shown
         return []
     if not (cases := _joined(cases)):
@@ -68,7 +70,7 @@ class _Working:
     most_terms: int
     written: dict[tuple[Term, ...], Node] = field(default_factory=dict)  # a value is written one way in every branch
 
-    def cases(self) -> Cases:
+    def cases(self, splits: int) -> Cases:
         """For every n that leaves some action unlabelled, unless n is fixed."""
         prover, rule, labels = self.prover, self.prover.theory.rule, labels_named(self.prover)
         language, letters = prover.ledger.language, self.calculation.actions.split()
@@ -84,7 +86,7 @@ class _Working:
         def work(case: Case) -> Cases:
             return self._explored(partial(start, case), {}, letters)
 
-        named, budget = tuple(map(terms.number, range(1, labels + 1))), Budget(SPLITS, prover.budget().effort)
+        named, budget = tuple(map(terms.number, range(1, labels + 1))), Budget(splits, prover.budget().effort)
         return prover.worlds.work_in(named, scope, Style(), budget, work)
 
     def _explored(self, start: Callable[[], Case], chosen: Chosen, letters: list[str]) -> Cases:
