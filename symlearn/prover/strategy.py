@@ -118,7 +118,9 @@ class Prover(Attempts):
 
     def _search(self, obligation: Obligation, routes: Routes) -> Settled:
         fixed, is_formula = self.theory.rule.actions, obligation.tree is not None
-        if not is_formula or obligation.concrete:
+        # A point costs more with every action, and the general proof does not. Points are still tried if it fails.
+        proof_first = bool(fixed and fixed > max(MAX_UNROLLED, self.theory.labels[0]) and self.theory.variables)
+        if (not is_formula or obligation.concrete) and not proof_first:
             self.refute_by_sample(obligation, 2, 16)
         # With very few actions, naming them all is exact and seldom slow, so the general proof gets a short first try.
         hurried = bool(fixed and fixed <= SMALL_SIZES and not obligation.costly)
