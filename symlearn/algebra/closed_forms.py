@@ -53,6 +53,8 @@ def _unchecked(prover: Prover, population: Sequence[int], game: bool) -> Iterato
         valid = _validity(prover)
         yield replace(first, valid=valid)
     forms = _Forms(prover, by_means=True) if _needs_only_means(prover) else plain
+    if forms.large:  # the sum of squares for the gain can take as long again
+        yield Derivation(rule, {"f": forms.definition, gain: _weighted(prover, forms.definition)})
     found = forms.derivation(gain, plain)
     if valid is None:  # with many actions the verdict can take longer than the forms, which are what was asked for
         yield found
