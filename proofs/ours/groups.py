@@ -13,7 +13,7 @@ from proofs.claims import Claim
 from proofs.ours.quadratic import NO_NEGATIVE_TERM
 from proofs.schlag.populations import SIZES, Equations, sampling, unknown
 from proofs.schlag.setting import ALL_DIFFER, ANY_RANGE, ANY_RULE
-from proofs.schlag.sufficiency import ADDING
+from proofs.schlag.sufficiency import ADDING, ONE_ACTION
 from proofs.steps import Identity, Proof, Setting
 
 # R is the checker's F. A rule file gives `switch` and `explore`, and staying is what is left.
@@ -127,15 +127,6 @@ TRIPLE_GAIN = Proof(
     "i j k",
     "x y z",
     ALL_DIFFER,
-)
-ONE_ACTION = Proof(
-    "Three who play one action gain nothing",
-    ANY_RULE,
-    "gain(x, y, z) == 0",
-    ("i == k", "i != k"),
-    "i j k",
-    "x y z",
-    "i == j and i == k",
 )
 SURE_GROUPS = (
     Proof(

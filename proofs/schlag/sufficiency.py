@@ -44,6 +44,15 @@ MEAN_GAIN = Proof(
     ("squares", "2 * squares"),
     "i j k",
 )
+ONE_ACTION = Proof(
+    "A group that plays one action gains nothing",
+    ANY_RULE,
+    "gain(x, y, z) == 0",
+    ("i == k", "i != k"),
+    "i j k",
+    "x y z",
+    "i == j and i == k",
+)
 GROUP_GAIN = (
     Proof(
         "Under (1), the improvement of any group depends on the rate alone",
@@ -54,15 +63,7 @@ GROUP_GAIN = (
         "x y z",
         f"({FORM_1}) and (i != j or i != k)",
     ),
-    Proof(
-        "A group that plays one action gains nothing",
-        ANY_RULE,
-        "gain(x, y, z) == 0",
-        ("i == k", "i != k"),
-        "i j k",
-        "x y z",
-        "i == j and i == k",
-    ),
+    ONE_ACTION,
     MEAN_GAIN,
 )
 EQUATION_8 = (
