@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from symlearn.kernel.terms import ACTIONS, MINUS_ONE, ONE, SIZE, TRUE, Rejected, Term, compare, variable
+from symlearn.kernel.terms import ACTIONS, ARITIES, MINUS_ONE, ONE, SIZE, TRUE, Rejected, Term, compare, variable
 from symlearn.kernel.theorems import assume, by_law, by_logic, by_solver
 from symlearn.prover.ledger import Entry, Ledger
 from symlearn.prover.obligation import Obligation
@@ -39,6 +39,35 @@ def test_definite_is_over_all_actions():
     draws = Term("draws", (ONE,))
     with pytest.raises(Rejected):
         Term("definite", (Term("sum", (draws, Term("sum", (draws, MINUS_ONE)))),), True)
+
+
+@pytest.mark.parametrize("is_alive", [False, True])
+@pytest.mark.parametrize(
+    ("op", "right", "wrong"),
+    [
+        ("sign", frozenset({-1}), frozenset({-1.0})),
+        ("sign", frozenset({0, 1}), frozenset({0, True})),
+        ("number", (7001, 1), (7001.0, 1)),
+        ("number", (7001, 1), (7001, True)),
+        ("algebraic", ((-7001, 0, 1), 1), ((-7001.0, 0, 1), 1)),
+        ("algebraic", ((-7001, 0, 1), 1), ((-7001, 0, 1), True)),
+        ("algebraic", ((-7001, 0, 1), 1), ((-7001, 0, 1),)),
+        ("algebraic", ((-7001, 0, 1), 1), ((-7001, 0, 1), 1, 1)),
+        ("bound", 7001, 7001.0),
+        ("power", 1, True),
+        ("power", 3, 3.0),
+        ("root", 2, 2.0),
+        ("definite", True, 1),
+    ],
+)
+def test_a_value_is_of_its_exact_type_whether_or_not_an_equal_term_exists(op, right, wrong, is_alive):
+    """As a float, a sign of −1 to the power 2⁵³ + 1 is 1, from which anything follows."""
+    weights = Term("sum", (ACTIONS, Term("sum", (ACTIONS, HOLE))))
+    args = (weights,) if ARITIES[op] else ()
+    twin = Term(op, args, right) if is_alive else None
+    with pytest.raises(Rejected, match="wrong kind"):
+        Term(op, args, wrong)
+    assert twin is None or twin is Term(op, args, right)
 
 
 def test_the_arguments_of_a_term_are_terms():
