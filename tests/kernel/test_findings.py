@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from symlearn.kernel import solver
 from symlearn.kernel.terms import ACTIONS, ARITIES, MINUS_ONE, ONE, SIZE, TRUE, Rejected, Term, compare, variable
 from symlearn.kernel.theorems import assume, by_law, by_logic, by_solver
 from symlearn.prover.ledger import Entry, Ledger
@@ -117,3 +118,15 @@ def test_the_ledger_takes_only_the_statement_and_only_for_its_sizes():
     assert not ledger.record(obligation, Entry(3, None, by_logic(TRUE, ()), Step("")))
     assert ledger.record(obligation, Entry(3, None, theorem, Step("")))
     assert ledger.steps(obligation) is None
+
+
+def test_a_model_leaves_out_the_functions_that_z3_adds():
+    script = """
+        (declare-const v0 Real) (declare-const v1 Real) (declare-const v2 Real)
+        (assert (< (* 2.0 v0) 0.0))
+        (assert (> (+ (* 0.0 v1) (* 1.0 v1 v2 v2)) 0.0))
+        (assert (= (+ (* (- 1.0) v2 v0 v2) (- 8.0)) 0.0))
+    """
+    possible, model = solver.solve(script, 5000, 1)
+    assert possible
+    assert model.keys() == {"v0", "v1", "v2"}
