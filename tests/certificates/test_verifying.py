@@ -114,6 +114,37 @@ def test_valid_is_a_premise_of_all_else(here):
     assert here(sl.load("cross"), document) == set()
 
 
+def test_valid_is_a_premise_of_lasting_assumptions(here):
+    """The theorem about the state is as true of the invalid rule as of the valid one."""
+    counting = 'kind = "learning"\nassume = ["t >= 0"]\nB = "{}"\n[update]\nt = "t + 1"'
+    valid, invalid = counting.format(1), counting.format(2)
+    document = certificate_of(valid).to_json()
+    theorems = document["properties"]
+    assert certificate_of(invalid).report.assumptions_last.verdict == "not_applicable"
+    for kept, verified in (["assumptions_last"], set()), (["valid", "assumptions_last"], {"valid", "assumptions_last"}):
+        part = document | {"properties": {name: theorems[name] for name in kept}}
+        assert here(rule_of(valid), part) == verified
+        assert here(rule_of(invalid), part) == set()
+
+
+def test_nothing_is_certified_while_valid_is_unknown(monkeypatch):
+    """So no certificate is written that `verify` would refuse."""
+    run = pool.run
+
+    def doubting(job, *arguments):
+        for name, result in run(job, *arguments):
+            if name in ("valid", "assumptions_last"):
+                yield name, sl.Result(sl.Verdict.UNKNOWN, "") if name == "valid" else result
+        raise pool.Stopped("time ran out", timed_out=True)
+
+    assert "assumptions_last" in certificate_of("erev-roth").proved
+    monkeypatch.setattr(api.pool, "run", doubting)
+    monkeypatch.setattr(api, "_without_solver", lambda deadline, rebuilt, result: result)
+    certificate = sl.certify("erev-roth", advice=False)
+    assert certificate.report.assumptions_last.verdict == "unknown"
+    assert certificate.proved == []
+
+
 @pytest.mark.parametrize("sizes", [{"least": 3}, {"most": 1000}])
 def test_every_n_must_be_covered(here, sizes):
     document = certificate_of("cross").to_json()
