@@ -30,6 +30,7 @@ from symlearn.results import (
     Step,
     Verdict,
     Verification,
+    comparison_scope_text,
     scope_text,
 )
 from symlearn.rules import pairs
@@ -294,7 +295,8 @@ def compare(
             results[claim] = result
     except pool.Stopped as stopped:
         results = dict.fromkeys(("first_dominates", "second_dominates"), _unknown(one, stopped)) | results
-    return Comparison(results, one, other, scope_text(one))
+    scope = comparison_scope_text(one, other)  # the checks give each result the scope of one rule alone
+    return Comparison({claim: replace(result, scope=scope) for claim, result in results.items()}, one, other, scope)
 
 
 def region(rule: RuleLike, parameter: Any, property: str, **options: Unpack[Options]) -> Region:

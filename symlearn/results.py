@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from functools import cached_property
@@ -13,6 +13,7 @@ from symlearn.cases import Case, Evaluation
 from symlearn.errors import NoTruthValue
 from symlearn.language.syntax import Node
 from symlearn.notebook import Displayed, printable
+from symlearn.rules.pairs import common_assumptions, own_assumptions
 from symlearn.rules.rule import Rule
 
 
@@ -276,7 +277,21 @@ def ranges_text(sizes: tuple[int, ...]) -> str:
 
 def scope_text(rule: Rule) -> str:
     """What a verdict on the rule covers."""
-    on_size = [str(assumption) for assumption in rule.assumptions if rule.reads(assumption) == {"n"}]
+    return _joined(_scope_parts(rule, rule.assumptions))
+
+
+def comparison_scope_text(first: Rule, second: Rule) -> str:
+    """What a verdict on two rules on common ground covers: the points that are in the scope of both."""
+    parts = _scope_parts(first, common_assumptions(first))
+    for place, rule in (("first", first), ("second", second)):
+        parts += [f"{assumption} in the {place} rule" for assumption in own_assumptions(rule)]
+    if "choose" in first.formulas:
+        parts.append("both rules give every action a positive probability")
+    return _joined(parts)
+
+
+def _scope_parts(rule: Rule, assumptions: Sequence[Node]) -> list[str]:
+    on_size = [str(assumption) for assumption in assumptions if rule.reads(assumption) == {"n"}]
     size = (
         f"{rule.actions} actions"
         if rule.actions
@@ -290,8 +305,12 @@ def scope_text(rule: Rule) -> str:
     parts += [f"sigma = ({', '.join(map(str, rule.sigma))})"] if rule.sigma and len(rule.sigma) <= 6 else []
     parts += ["one pinned state"] if rule.sigma and len(rule.sigma) > 6 else []
     parts += [f"{name} = {value}" for name, value in rule.values.items()]
-    others = [str(assumption) for assumption in rule.assumptions if rule.reads(assumption) != {"n"}]
+    others = [str(assumption) for assumption in assumptions if rule.reads(assumption) != {"n"}]
     shown = [text for place, text in enumerate(others) if sum(map(len, others[: place + 1])) <= 100]
     more = len(others) - len(shown)
     parts += [*shown, *[f"{more} {'more ' * bool(shown)}assumption{'s' * (more > 1)}"] * bool(more)]
+    return parts
+
+
+def _joined(parts: Sequence[str]) -> str:
     return " · ".join(parts).replace(">=", "≥").replace("<=", "≤").replace("!=", "≠")

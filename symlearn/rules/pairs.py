@@ -36,6 +36,17 @@ def same_payoffs(first: Rule, second: Rule) -> None:
         raise InputError(f"the rules have different ranges, {ranges}" + "; --set can make them agree" * free, "payoffs")
 
 
+def own_assumptions(rule: Rule) -> list[Node]:
+    """Those on a sigma that `choose` gives. It means another thing in each rule, and a theory holds both to theirs."""
+    return [a for a in rule.assumptions if "choose" in rule.formulas and "sigma" in rule.reads(a)]
+
+
+def common_assumptions(rule: Rule) -> list[Node]:
+    """Those that mean the same in both rules. On common ground, each rule has all of them."""
+    own = own_assumptions(rule)
+    return [assumption for assumption in rule.assumptions if assumption not in own]
+
+
 def _heads(variables: Mapping[str, bool]) -> list[str]:
     return [word + "[i]" * each for word, each in variables.items()]
 
@@ -70,9 +81,7 @@ def _agreed(key: str, values: Iterable[Any]) -> Any:
 
 def _with(rule: Rule, other: Rule, shared: dict[str, Any]) -> Rule:
     own = {normal_form(_written_out(assumption, rule)) for assumption in rule.assumptions}
-    # Where each rule has a `choose` of its own, sigma means another thing in each; a theory holds both to theirs.
-    common = [a for a in other.assumptions if "choose" not in other.formulas or "sigma" not in other.reads(a)]
-    borrowed = (_written_out(assumption, other) for assumption in common)
+    borrowed = (_written_out(assumption, other) for assumption in common_assumptions(other))
     assume = [*map(str, rule.assumptions), *(str(new) for new in borrowed if normal_form(new) not in own)]
     return read_rule({**rule.table, **shared, "assume": assume})
 

@@ -84,3 +84,33 @@ def test_rules_with_no_common_ground_are_bad_input(first, second, key):
     with pytest.raises(sl.InputError) as caught:
         sl.compare(first, second)
     assert caught.value.key == key
+
+
+def with_choice(rate, choose="q if i == 1 else 1 - q", **keys):
+    update = {"q": f"q + ({rate}) * x * ((1 - q) if j == 1 else -q)"}
+    return sl.LearningRule(actions=2, choose=choose, update=update, **keys)
+
+
+def test_the_scope_says_whose_sigma_each_assumption_is_about():
+    first = with_choice("q", assume=["sigma[2] >= 1/10"])
+    second = with_choice("1/2", assume=["lead >= 1/2", "q != 3/4"], define={"lead": "sigma[1]"})
+    found = sl.compare(first, second)
+    assert found["first_dominates"].verdict == "proved"
+    assert found.scope.split(" · ")[2:] == [
+        "q ≠ 3 / 4",
+        "sigma[2] ≥ 1 / 10 in the first rule",
+        "lead ≥ 1 / 2 in the second rule",
+        "both rules give every action a positive probability",
+    ]
+    assert {result.scope for result in found.values()} == {found.scope}
+    assert found.scope in str(found)
+    for text in (sl.latex(found), found._repr_markdown_()):
+        assert all(f"n the {place} rule" in " ".join(text.split()) for place in ("first", "second"))
+
+
+@pytest.mark.parametrize("timeout", [30, 1e-6])
+def test_the_scope_says_that_the_second_choice_must_be_positive_too(timeout):
+    above_a_half = with_choice("0", "2 * q - 1 if i == 1 else 2 - 2 * q")
+    found = sl.compare(with_choice("q"), above_a_half, timeout=timeout)
+    assert all("both rules give every action a positive probability" in result.scope for result in found.values())
+    assert "is positive in both rules" in " ".join(sl.latex(found).split())

@@ -15,7 +15,7 @@ from symlearn.render.latex.cases import write_case
 from symlearn.render.latex.derivations import write_derivation
 from symlearn.render.latex.notation import claims_of
 from symlearn.render.latex.prose import capital
-from symlearn.render.latex.rules import variable, write_about, write_response, write_rule, write_scope
+from symlearn.render.latex.rules import variable, write_about, write_comparison_scope, write_response, write_rule
 from symlearn.render.latex.sheet import Insert, Sheet, series
 from symlearn.render.latex.verdicts import write_result, write_verdicts
 from symlearn.results import Comparison, Interval, Limit, Region, Report, Result
@@ -100,7 +100,7 @@ def _(comparison: Comparison) -> Sheet:
         write_about(sheet, rule)
         write_response(sheet, rule)
     sheet.heading("Dominance")
-    write_scope(sheet, comparison.first)
+    write_comparison_scope(sheet, comparison.first, comparison.second)
     write_verdicts(sheet, comparison)
     return sheet
 

@@ -8,6 +8,7 @@ from symlearn.render.latex.displays import Equation
 from symlearn.render.latex.pieces import width
 from symlearn.render.latex.sheet import Insert, Sheet, our, series
 from symlearn.render.latex.tables import Cell, table
+from symlearn.rules.pairs import common_assumptions, own_assumptions
 from symlearn.rules.rule import Rule
 
 _LARGEST_MATRIX, _CORNER = 20, 6
@@ -47,10 +48,22 @@ def write_response(sheet: Sheet, rule: Rule) -> None:
 
 
 def write_scope(sheet: Sheet, rule: Rule) -> None:
+    _scope(sheet, rule, rule.assumptions, "Every $sigma[i]$ is positive.")
+
+
+def write_comparison_scope(sheet: Sheet, first: Rule, second: Rule) -> None:
+    """The rules are on common ground."""
+    in_both = " in both rules" if "choose" in first.formulas else ""
+    _scope(sheet, first, common_assumptions(first), f"Every $sigma[i]$ is positive{in_both}.")
+    for place, rule in (("first", first), ("second", second)):
+        _assumed(sheet, f"In the {place} rule we assume", own_assumptions(rule))
+
+
+def _scope(sheet: Sheet, rule: Rule, assumed: Sequence[Node], positivity: str) -> None:
     size = equal(name("n"), number(rule.actions or 2), "==" if rule.actions else ">=")
-    bounds = [a for a in rule.assumptions if a.value == ">=" and a.args[0] == name("n") and a.args[1].op == "number"]
+    bounds = [a for a in assumed if a.value == ">=" and a.args[0] == name("n") and a.args[1].op == "number"]
     size = next((bound for bound in bounds if bound.args[1].value > 2 and not rule.actions), size)
-    assumptions = [assumption for assumption in rule.assumptions if assumption != size]
+    assumptions = [assumption for assumption in assumed if assumption != size]
     sheet.say("There are {} actions, " + _PAYOFFS[rule.environments], size, *rule.payoffs)
     if free := [variable(word, each) for word, each in rule.parameters.items() if word not in rule.values]:
         sheet.go_on(f"The parameter{'s are' if free[1:] else ' is'} {{}}.", series(free))
@@ -60,12 +73,16 @@ def write_scope(sheet: Sheet, rule: Rule) -> None:
     if rule.sigma:
         _pinned(sheet, rule.sigma)
     elif rule.kind == "learning":
-        sheet.go_on("Every $sigma[i]$ is positive.")
+        sheet.go_on(positivity)
+    _assumed(sheet, "We assume", assumptions)
+
+
+def _assumed(sheet: Sheet, lead: str, assumptions: Sequence[Node]) -> None:
     if any(width(sheet.flat(assumption)) > 20 for assumption in assumptions):
-        sheet.go_on("We assume")
+        sheet.go_on(lead)
         sheet.display([Equation(None, assumption, "") for assumption in assumptions], repeats=False)
     elif assumptions:
-        sheet.go_on("We assume {}.", series(assumptions))
+        sheet.go_on(lead + " {}.", series(assumptions))
 
 
 def _pinned(sheet: Sheet, sigma: Sequence[Node]) -> None:

@@ -119,6 +119,8 @@ def scope(sheet: Sheet, text: str) -> list[Insert]:
             if span := re.fullmatch(r"(.*payoffs in) \[(.*)\]", words):
                 ends = (sheet.math(end).tex for end in parse(f"ends({span[2]})").args)
                 return f"{span[1]} ", Math(f"[{', '.join(ends)}]")
+            if span := re.fullmatch(r"(.*)( in the (?:first|second) rule)", words):
+                return sheet.spans("{}{}", parse(span[1]), span[2])
             return parse(words.replace(" = ", " == "))
         except InputError:
             return prose(sheet, words)
