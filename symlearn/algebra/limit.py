@@ -18,8 +18,6 @@ from symlearn.algebra.quantities import Calculation, Quantity, in_scope_of, moti
 from symlearn.algebra.series import Expansions
 from symlearn.algebra.writing import names_in_use
 from symlearn.checks.properties import refuse_bad_input, verdicts
-from symlearn.core.definitions import Play
-from symlearn.core.point import Point
 from symlearn.core.reals import Unsure
 from symlearn.errors import InputError, TimeLimit
 from symlearn.language import build
@@ -153,8 +151,7 @@ def first_order(rule: Rule, small: str, patience: float) -> tuple[dict[str, Any]
         if not exact:
             raise
         return as_written
-    found = read_rule(table)
-    check_first_order(prover, small, found, partial(_translated, found, weights), exact)
+    check_first_order(prover, small, read_rule(table), weights, exact)
     return (table, None, True) if exact else (table, *_dropped(expansion, parts))
 
 
@@ -184,16 +181,6 @@ def _dropped(expansion: Expansion, parts: Parts) -> tuple[int, bool]:
         if not all(found) or _choice_reads(expansion.rule, expansion.small):  # then the step is not all that is cut
             return power, False in found
     return TERMS, False
-
-
-def _translated(first_order: Rule, weights: coordinates.Coordinates | None, play: Play) -> Point:
-    """The first-order rule's point for one of the rule's own. A variable that carries the step is 0."""
-    variables = {word: (0,) * play.point.size for word in first_order.state if word != "sigma"}
-    variables |= play.point.variables
-    if weights:
-        total = play.behaviour.run(weights.in_old_terms(name(weights.total)))
-        variables |= {"sigma": tuple(play.shares), weights.total: total}
-    return replace(play.point, variables=variables)
 
 
 def _is_exact(expansion: Expansion, part: Quantity) -> bool:
