@@ -79,6 +79,5 @@ def solve(script: str, effort: int, strategy: int = 0) -> tuple[bool | None, dic
         return None, {}
     if result != z3.sat:
         return False if result == z3.unsat else None, {}
-    model = solver.model()
-    constants = [name for name in model.decls() if name.arity() == 0]  # Z3 may add functions, such as its own x / 0
-    return True, {name.name(): model[name].sexpr() for name in constants}
+    model = solver.model()  # Z3 may add functions of its own to it, which are left out
+    return True, {name.name(): model[name].sexpr() for name in model.decls() if name.arity() == 0}

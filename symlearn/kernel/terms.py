@@ -55,8 +55,8 @@ ARITIES = {
     **dict.fromkeys(("if", "max"), 3),
 }
 VALUES: dict[str, Callable[[Any], bool]] = {
-    "number": lambda v: _is_pair(v, int) and v[1] > 0,
-    "algebraic": lambda v: _is_pair(v, tuple) and {*map(type, v[0])} <= {int},
+    "number": lambda v: type(v) is tuple and list(map(type, v)) == [int, int] and v[1] > 0,
+    "algebraic": lambda v: type(v) is tuple and list(map(type, v)) == [tuple, int] and {*map(type, v[0])} <= {int},
     "variable": lambda v: type(v) is str,
     "apply": lambda v: type(v) is str,
     "bound": lambda v: type(v) is int and v >= 0,
@@ -92,9 +92,8 @@ class Term:
     digest: int  # a fingerprint that is the same in every run, for sorting
 
     def __new__(cls, op: str, args: tuple[Term, ...] = (), value: Any = None) -> Term:
-        key = op, args, value
+        key = op, args, value  # here 1, 1.0 and True are one, so a value is checked even where its key is known
         if (known := _alive.get(key)) is not None and (term := known()) is not None:
-            # In a key 1, 1.0 and True are one, and what is accepted must not depend on which terms are alive.
             require(value is term.value or VALUES[op](value), "a term has a value of the wrong kind")
             return term
         _require_meaning(op, args, value)
@@ -130,10 +129,6 @@ class Term:
 
     def __pow__(self, times: int) -> Term:
         return Term("power", (self if times >= 0 else Term("inverse", (self,)),), abs(times))
-
-
-def _is_pair(value: Any, first: type) -> bool:
-    return type(value) is tuple and len(value) == 2 and type(value[0]) is first and type(value[1]) is int
 
 
 def _require_meaning(op: str, args: tuple[Term, ...], value: Any) -> None:
