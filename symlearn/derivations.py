@@ -49,6 +49,7 @@ class Derivation(NoTruthValue, Displayed):
     game_names: tuple[str, ...] = ()  # the other population's shares, and the two payoff functions
     game_state: Mapping[str, str] = field(default_factory=dict)  # the second population's name for each state variable
     valid: str = "unknown"  # the verdict: the forms describe a motion only where the rule is valid
+    theorems: tuple[str, ...] = ()  # the ids in `proofs/` of the reductions that the forms rest on
 
     def __getattr__(self, key: str) -> Any:
         if key not in self.__dict__.get("forms", ()):
@@ -61,7 +62,7 @@ class Derivation(NoTruthValue, Displayed):
             found["dynamic"] = self.dynamic
         if self.game_state:
             found["game_state"] = dict(self.game_state)
-        return found | {"valid": str(self.valid)}
+        return found | {"valid": str(self.valid), "theorems": list(self.theorems)}
 
     def __repr__(self) -> str:
         warning = "" if self.valid == "proved" else f", valid: {self.valid}"

@@ -43,18 +43,17 @@ def derivations(prover: Prover, population: Sequence[int] = (), game: bool = Fal
 
 
 def _unchecked(prover: Prover, population: Sequence[int], game: bool) -> Iterator[Derivation]:
-    rule, gain = prover.theory.rule, "eip" if prover.theory.samples else "g"
+    gain = "eip" if prover.theory.samples else "g"
     plain = _Forms(prover, by_means=False)
     valid = None
     if prover.theory.labels[0] < LARGE:
-        f = plain.definition
-        first = Derivation(rule, {"f": f, gain: _weighted(prover, f)})
+        first = plain.as_defined(gain)
         yield first
         valid = _validity(prover)
         yield replace(first, valid=valid)
     forms = _Forms(prover, by_means=True) if _needs_only_means(prover) else plain
     if forms.large:  # the sum of squares for the gain can take as long again
-        yield Derivation(rule, {"f": forms.definition, gain: _weighted(prover, forms.definition)})
+        yield forms.as_defined(gain)
     found = forms.derivation(gain, plain)
     if valid is None:  # with many actions the verdict can take longer than the forms, which are what was asked for
         yield found
@@ -66,8 +65,10 @@ def _unchecked(prover: Prover, population: Sequence[int], game: bool) -> Iterato
         extra["population_eip"] = coefficients.population_eip(prover, population, forms.by_means)
     if game:
         names, state = games.names(prover), games.second_state(prover)
-        extra["game"] = games.motions(prover, _f_in_any_bandit(prover, found), names, state)
-        found = replace(found, game_names=names, game_state=state)
+        general = _in_any_bandit(prover, found)
+        extra["game"] = games.motions(prover, general.forms["f"], names, state)
+        theorems = tuple(dict.fromkeys([*found.theorems, *general.theorems]))
+        found = replace(found, game_names=names, game_state=state, theorems=theorems)
     yield replace(found, forms={**found.forms, **extra}, population=tuple(population))
 
 
@@ -77,12 +78,13 @@ def _validity(prover: Prover) -> Verdict:
     return result.verdict
 
 
-def _f_in_any_bandit(prover: Prover, found: Derivation) -> Form:
+def _in_any_bandit(prover: Prover, found: Derivation) -> Derivation:
     """In a game the other's action draws the payoff, so a form for narrower environments does not serve."""
     if found.rule.environments == "general":
-        return found.forms["f"]
+        return found
     general = Prover(Theory((read_rule({**found.rule.table, "environments": "general"}),)), prover.patience)
-    return _Forms(general, _needs_only_means(general)).f_and_more()[0]
+    forms = _Forms(general, _needs_only_means(general))
+    return forms.citing({"f": forms.f_and_more()[0]})
 
 
 def _needs_only_means(prover: Prover) -> bool:
@@ -157,6 +159,13 @@ class _Forms:
             return find(quantity)
         return tuple(find(quantity.at(i=k + 1)) for k in range(self.rule.actions or 0))
 
+    def citing(self, forms: dict[str, Form]) -> Derivation:
+        """Each derivation is made here, so it cites what the definitions that it started from rest on."""
+        return Derivation(self.rule, forms, theorems=self.words.theorems)
+
+    def as_defined(self, gain: str) -> Derivation:
+        return self.citing({"f": self.definition, gain: _weighted(self.prover, self.definition)})
+
     def derivation(self, gain: str, drawn: "_Forms") -> Derivation:
         f, speed, candidates = self.f_and_more()
         total = _weighted(self.prover, f)
@@ -169,8 +178,9 @@ class _Forms:
             first = Line(total, "the definition, with f put in")
             steps = self.steps(f, drawn) | {gain: (first,) if g == total else (first, Line(g, "by algebra"))}
         if speed is None:
-            return Derivation(self.rule, {"f": f, gain: g}, steps)
-        return Derivation(self.rule, {"f": f, gain: g, "speed": speed}, steps, _dynamic(self.prover, speed))
+            return replace(self.citing({"f": f, gain: g}), steps=steps)
+        with_speed = self.citing({"f": f, gain: g, "speed": speed})
+        return replace(with_speed, steps=steps, dynamic=_dynamic(self.prover, speed))
 
     def f_and_more(self) -> tuple[Form, Node | None, list[Node] | None]:
         """f; the speed, if there is one; and candidates for the gain, or None where algebra should look for some."""

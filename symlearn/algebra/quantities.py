@@ -17,7 +17,6 @@ from symlearn.rules.rule import Rule
 
 Expectation = Callable[[Node, Node, Node], Node]  # a way to write E(body, x=action), from those three
 
-# f is in the net-flow form of theorem `ours.net_flows`.
 LEARNING = {
     "change(j, i)": "E(L(j, x, i) - share(i), x=j)",
     "f(i)": "share(i) * change(i, i) + sum(share(j) * change(j, i) for j in actions if j != i)",
@@ -64,6 +63,7 @@ class Glossary:
     notation: Notation = field(default_factory=Notation)
     shares: str = "sigma"
     expectation: Expectation | None = None  # if given, no payoff is drawn
+    theorems: tuple[str, ...] = ()  # the ids in `proofs/` of what makes these definitions equal the papers'
 
     @cached_property
     def definitions(self) -> Definitions:
@@ -144,14 +144,18 @@ def motion(rule: Rule, expectation: Expectation | None = None) -> Glossary:
     """f, the replicator dynamic and, for imitation, the chance that the first of a group adopts action r."""
     if expectation is None and rule.environments == "binary":
         expectation = at_the_ends
-    return _motion(rule.samples, "explore" in rule.formulas, expectation)
+    theorems = ["ours.net_flows"]
+    if expectation is at_the_mean and rule.environments != "sure":  # a sure payoff is its mean, with no theorem
+        theorems.append("ours.means_only")
+    return _motion(rule.samples, "explore" in rule.formulas, expectation, tuple(theorems))
 
 
 @cache
-def _motion(samples: int, explores: bool, expectation: Expectation | None) -> Glossary:
+def _motion(samples: int, explores: bool, expectation: Expectation | None, theorems: tuple[str, ...]) -> Glossary:
     if not samples:
-        return Glossary(Notation(LEARNING | REPLICATOR, {"share": 1, "L": 3}), "sigma", expectation)
+        return Glossary(Notation(LEARNING | REPLICATOR, {"share": 1, "L": 3}), "sigma", expectation, theorems)
     group = 2 + 2 * samples
     words = {"share": 1, "switch": group, "explore": group + 1, "F": group + 1}
     f = {"f(i)": f"imitated(i) + {EXPLORED}" if explores else "imitated(i)"}
-    return Glossary(Notation((ONE_SAMPLE if samples == 1 else TWO_SAMPLES) | f | REPLICATOR, words), "p", expectation)
+    notation = Notation((ONE_SAMPLE if samples == 1 else TWO_SAMPLES) | f | REPLICATOR, words)
+    return Glossary(notation, "p", expectation, theorems)

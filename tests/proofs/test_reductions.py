@@ -10,6 +10,7 @@ import pytest
 import symlearn as sl
 from proofs import CLAIMS
 from proofs.claims import Status
+from symlearn.algebra import closed_forms
 from symlearn.checks import imitation, learning, networks
 from symlearn.checks.conditions import Condition
 from symlearn.checks.properties import ARGUMENTS
@@ -43,6 +44,22 @@ DEFINITIONS = {
     },
     "imitating": {"no action is adopted unobserved"},
 }
+
+NET_FLOWS, MEANS_ONLY = "ours.net_flows", "ours.means_only"
+SQUARED = {"kind": "learning", "own": "sigma[i] + x^2 * (1 - sigma[i])", "other": "sigma[i] * (1 - x^2)"}
+MANY_LABELS = {"kind": "learning", "actions": closed_forms.LARGE, "B": [[1] * closed_forms.LARGE] * closed_forms.LARGE}
+# A rule, what `derive` is asked for, and whether its last answer has means in the place of random payoffs.
+DERIVED = [
+    (FORMS[0], {}, True),
+    (FORMS[0] | {"environments": "sure"}, {}, False),
+    (FORMS[0] | {"environments": "binary"}, {}, False),
+    (FORMS[0] | {"environments": "sure"}, {"game": True}, True),
+    (MANY_LABELS, {}, True),
+    (SQUARED, {"game": True}, False),
+    ({"kind": "imitation", "switch": "max(y - x, 0)"}, {"population": (1, 2, 2)}, True),
+    ({"kind": "imitation", "switch": "y^2"}, {"population": (1, 2, 2)}, False),
+    ({"kind": "imitation", "switch": "y / 2", "samples": 2}, {}, True),
+]
 
 
 class Answering(Prover):
@@ -101,6 +118,18 @@ def cited_by_arguments():
     return found
 
 
+@cache
+def every_derivation():
+    """For each of `DERIVED`, all the answers, since a time limit may make any of them the last."""
+    return [
+        list(closed_forms.derivations(Prover(Theory((read_rule(table),)), 1), **asked)) for table, asked, _ in DERIVED
+    ]
+
+
+def cited_by_derivations():
+    return {theorem for answers in every_derivation() for answer in answers for theorem in answer.theorems}
+
+
 def ids_in(folder):
     """In code, comments and docstrings alike."""
     return {
@@ -109,7 +138,7 @@ def ids_in(folder):
 
 
 def test_every_citation_is_of_a_claim_that_holds_as_stated():
-    assert cited_by_arguments() | ids_in(PACKAGE) <= TRUE_AS_STATED
+    assert cited_by_arguments() | cited_by_derivations() | ids_in(PACKAGE) <= TRUE_AS_STATED
 
 
 def test_the_arguments_tried_here_reach_every_citation_of_the_checks():
@@ -123,8 +152,14 @@ def test_a_comparison_cites_the_difference_of_the_rules(names):
     assert all("ours.difference" in cited(result.steps) for result in proved)
 
 
-def test_closed_forms_name_their_reductions():
-    assert ids_in(PACKAGE / "algebra") >= {"ours.net_flows", "ours.means_only"}
+def test_the_derivations_tried_here_reach_every_citation_of_the_algebra():
+    assert ids_in(PACKAGE / "algebra") == cited_by_derivations()
+
+
+def test_a_derivation_cites_just_the_reductions_that_it_rests_on():
+    for (table, asked, by_means), answers in zip(DERIVED, every_derivation(), strict=True):
+        assert all(NET_FLOWS in answer.theorems for answer in answers), (table, asked)
+        assert answers[-1].to_json()["theorems"] == [NET_FLOWS, MEANS_ONLY][: 1 + by_means], (table, asked)
 
 
 def test_an_argument_that_cites_nothing_is_the_definition_itself():
@@ -150,4 +185,5 @@ def test_a_condition_on_the_ends_of_the_range_alone_says_why_they_are_enough():
 
 def test_every_reduction_in_proofs_is_in_use():
     further_results = {"ours.flows", "ours.positive_definite"}
-    assert {claim.id for claim in CLAIMS if claim.id.startswith("ours.")} - ids_in(PACKAGE) == further_results
+    in_use = cited_by_arguments() | cited_by_derivations() | {"ours.difference"}  # a comment does not count
+    assert {claim.id for claim in CLAIMS if claim.id.startswith("ours.")} - in_use == further_results
