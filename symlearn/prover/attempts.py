@@ -91,7 +91,9 @@ class Attempts:
         search = Search(self.ledger.statement(obligation, least, most), plan, self.worlds, self.budget(share))
         recorder = Recorder(self.theory, obligation, search.statement, self.detail)
 
-        def doubted() -> None:
+        def doubted(dead_end: Stuck | None) -> None:
+            if target is not None and dead_end is not None:
+                self._try_guesses(dead_end, target, least)
             if target is not None and target not in self.sampled:
                 self.sampled.add(target)
                 self.refute_by_sample(target, 2, 24)

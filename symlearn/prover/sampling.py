@@ -12,6 +12,7 @@ from typing import Any
 from flint import fmpq
 
 from symlearn.core.claims import Table
+from symlearn.core.deciding import is_rational
 from symlearn.core.exact import Allowance, Exact
 from symlearn.core.point import Point, as_vectors
 from symlearn.core.reals import Number, Unsure, sign, total
@@ -25,6 +26,7 @@ SCALARS = [HALF, 1, fmpq(1, 4), 2, 0, fmpq(1, 10), fmpq(3, 4), 3, -1, fmpq(9, 10
 PLACES = [HALF, 1, 0, fmpq(1, 4), fmpq(3, 4), fmpq(1, 10), fmpq(9, 10), fmpq(1, 3), fmpq(2, 3), fmpq(1, 100)]
 WEIGHTS = [1, 1, 2, 3, 9, 99]
 DISTINCT = 5
+PLAIN_ROUNDS = 6  # before any payoff is tied to a parameter
 TERMS = 200_000  # of loops over the actions, that one search may work out for each unit of patience
 
 
@@ -162,10 +164,13 @@ class Sampler:
             if (prepared := self.scope(point)) is None:
                 return None
             low, high = prepared[0]["lo"], prepared[0]["hi"]
+            ties = self._ties(point, low, high) if round_ >= PLAIN_ROUNDS else []
             for pattern in choices if len(choices) <= tries else self.random.sample(choices, tries):
                 bound: dict[str, Number] = {a: k + 1 for a, k in zip(obligation.actions.split(), pattern, strict=True)}
                 places = self._places(len(obligation.payoffs.split()), round_)
                 bound |= {x: low + (high - low) * u for x, u in zip(obligation.payoffs.split(), places, strict=True)}
+                if ties and obligation.payoffs and self.random.random() < 0.5:
+                    bound[self.random.choice(obligation.payoffs.split())] = self.random.choice(ties)
                 bound |= {name: self.random.choice(PLACES[: 3 + round_]) for name in obligation.chances.split()}
                 if self.fails(obligation, probe := Probe(point, bound), prepared):
                     return probe
@@ -174,6 +179,15 @@ class Sampler:
             if (turn := turn + len(choices)) >= tries or not (free or self.theory.functions):
                 break
         return None
+
+    def _ties(self, point: Point, low: Number, high: Number) -> list[Number]:
+        """Payoffs that equal a parameter, as they are or once rescaled, since a rule may branch just there."""
+        if self.theory.rule.environments == "binary" or not (is_rational(low) and is_rational(high)):
+            return []
+        entries = [value[:3] if isinstance(value, tuple) else [value] for value in point.variables.values()]
+        numbers = [value for each in entries for value in each if is_rational(value)]
+        candidates = [*numbers, *(low + (high - low) * value for value in numbers)]
+        return [x for x in candidates if low <= x <= high]
 
     def _places(self, count: int, round_: int) -> list[Number]:
         """Places in the payoff range, from 0 to 1."""

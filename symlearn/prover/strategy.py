@@ -9,14 +9,12 @@ from functools import cached_property
 from symlearn import limits
 from symlearn.core.point import Point
 from symlearn.errors import InputError
-from symlearn.kernel.terms import ACTIONS
 from symlearn.prover.attempts import MAX_UNROLLED, Attempts, Fails
 from symlearn.prover.ledger import Routes, Steps
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.sampling import Probe
 from symlearn.prover.theory import Theory
 from symlearn.results import Detail, Step, ranges_text
-from symlearn.search.parts import parts_of
 from symlearn.search.patterns import Plan, has_high_power
 from symlearn.search.world import Style
 
@@ -218,22 +216,22 @@ class Prover(Attempts):
         if known and known.probe and least <= known.probe.point.size <= (most or limits.ACTIONS):
             return False
         labels, alike = self._labels(obligation)
+        if self._without_labels(obligation, least, most, target, share / 2):
+            return True
         if not alike and least == most and most <= SMALL_SIZES + 1:
             return self._unrolled(obligation, least, target, share)
-        # With no loop over the actions, a label need be told apart only where the rule asks about it.
-        has_many_patterns = labels * len(obligation.actions.split()) > 4
-        is_simple = obligation.by_bounds or (obligation.tree is not None and obligation.tree.value == "==")
-        by_need = (
-            has_many_patterns
-            and is_simple
-            and ACTIONS not in parts_of(self.ledger.statement(obligation, least, most).goal)
-        )
-        if by_need and self._in_some_style(obligation, least, most, 0, None, None, share / 2):
-            return True
         if least == most and most <= labels:
             return self._unrolled(obligation, least, target, share)
         labels = labels if labels <= MAX_LABELS else 0
         return self._in_some_style(obligation, least, most, labels, None, target, share)
+
+    def _without_labels(self, obligation: Obligation, least: int, most: int | None, target: Obligation | None, share: float) -> bool:
+        """Labels multiply the patterns of actions, and many claims hold whichever branch the labels lead to."""
+        labels, alike = self._labels(obligation)
+        labels = labels if alike else most or labels
+        if labels * len(obligation.actions.split()) <= 4:
+            return False
+        return self.attempt(obligation, least, most, Plan(bounds_are_likely=obligation.by_bounds, only_coarsely=True), target, share)
 
     def _unrolled(self, obligation: Obligation, size: int, target: Obligation | None, share: float = 1) -> bool:
         labels, alike = self._labels(obligation)

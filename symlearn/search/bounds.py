@@ -2,376 +2,191 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
 
 from flint import fmpq
 
-from symlearn.core.deciding import NOT_NEGATIVE, POSITIVE
-from symlearn.core.deciding import ZERO as IS_ZERO
-from symlearn.kernel.facts import Facts, sign_of
-from symlearn.kernel.laws import count, equal
-from symlearn.kernel.terms import (
-    ACTIONS,
-    ANY,
-    ONE,
-    SIZE,
-    Signs,
-    Term,
-    compare,
-    has_sign,
-    instance,
-    negation,
-    number,
-    substitute,
-    variable,
-)
-from symlearn.search import intervals, loops
-from symlearn.search.case import Case, Split
-from symlearn.search.closing import GLANCE, close_briefly
+from symlearn.kernel.laws import count, exp
+from symlearn.kernel.terms import ANY, ONE, Term, compare, has_sign, instance, negation, number
+from symlearn.search import intervals, loops, tightening, typed_signs
+from symlearn.search.case import Case
 from symlearn.search.inequalities import if_possible
 from symlearn.search.intervals import Interval
-from symlearn.search.loops import Apart
-from symlearn.search.parts import is_intricate, parts_of
-from symlearn.search.polynomials import RingFull, constant_of
-from symlearn.search.proofs import Proof, added_up, algebra, cut, law, logic, substituted
-from symlearn.search.signs import MIXED, flipped
-from symlearn.search.splitting import generic_element, prove
-from symlearn.search.world import Bound, Bounds, Budget, Stuck, Unfolding
+from symlearn.search.parts import ARITHMETIC, CHOICES
+from symlearn.search.polynomials import constant_of
+from symlearn.search.proofs import Proof, added_up, algebra, computed, logic
+from symlearn.search.signs import MIXED
+from symlearn.search.splitting import generic_element
+from symlearn.search.templates import by_template, hole, with_holes
+from symlearn.search.world import Bound, Fact, Side, Unfolding
 
-ARITHMETIC = ("add", "mul", "power", "inverse")
-OPERATIONS = (*ARITHMETIC, "if", "larger", "root", "exp", "log")
-RELATIONS = (">=", "<=")
-LOCAL_CASES = 60
-NewCase = Callable[[Budget], Case]
+FUNCTIONS = ("root", "exp", "log")
+MAX_POWER = 6
+Bounds = dict[Side, Bound | None]
 
 
-def by_bounds(case: Case, formula: Term, scratch: NewCase) -> tuple[bool, Proof] | None:
-    """The truth of a comparison, where a bound on its term settles it. `scratch` gives a case that assumes nothing."""
-    term, bounder = formula.args[0], _Bounder(case, scratch)
-    bounder.bounds(term, improve=False)
-    signs, proof = bounder.signs(term)
-    if (holds := signs <= formula.value) or signs.isdisjoint(formula.value):
-        return holds, logic(formula if holds else negation(formula), proof)
-    if not signs >= MIXED:
-        bounder.split_on_a_zero(term)
+def by_bounds(case: Case, formula: Term) -> tuple[bool, Proof] | None:
+    """The truth of a comparison, where the signs and bounds of its parts settle it."""
+    term, wanted = formula.args[0], formula.value
+    # Bounds cost more than signs, so they are sought only on the side where the comparison may fail.
+    sides = [] if formula in case.world.by_value else [side for side in Side if -side in wanted]
+    while True:
+        signs, proof = typed_signs.signs(case, term)
+        if (holds := signs <= wanted) or signs.isdisjoint(wanted):
+            return holds, logic(formula if holds else negation(formula), proof)
+        if not sides:
+            break
+        bound(case, term, sides.pop(0), tighten=False)
+        typed_signs.forget_open_signs(case)
+    if not signs >= MIXED and formula not in case.world.by_value:
+        typed_signs.split_on_a_zero(case, term)
     return None
 
 
-def learn_enclosure(case: Case, term: Term, scratch: NewCase) -> None:
-    for bound, way in zip(_Bounder(case, scratch).bounds(term), RELATIONS, strict=True):
-        if bound is not None:
-            case.learn(compare(term, way, number(bound.end)), bound.proof)
+def enclosure(case: Case, term: Term) -> tuple[Fact, ...]:
+    return _as_facts(term, {side: bound(case, term, side) for side in Side})
 
 
-class _Bounder:
-    def __init__(self, case: Case, scratch: NewCase) -> None:
-        self.case, self.scratch = case, scratch
+def at_a_glance(case: Case, term: Term) -> tuple[Fact, ...]:
+    """The term's sign, and those of its bounds that have been found already."""
+    signs, proof = typed_signs.signs(case, term)
+    found = _as_facts(term, {side: case.enclosures.get((term, side)) for side in Side})
+    return found if signs == ANY else (*found, Fact(has_sign(term, signs), proof))
 
-    def bounds(self, term: Term, improve: bool = True) -> Bounds:
-        home = self.case.home(term.free)
-        if home is not self.case:
-            return _Bounder(home, self.scratch).bounds(term, improve)
-        if term not in home.enclosures:
-            home.enclosures[term] = self._from_parts(term)
-            if improve and term.rational is None and home.world.style.tightens and _may_be_tighter(term):
-                home.enclosures[term] = self._improved(term, home.enclosures[term])
-        return home.enclosures[term]
 
-    def signs(self, term: Term) -> tuple[Signs, Proof]:
-        """By the rule of signs, which unlike bounds tells positive from not negative."""
-        home = self.case.home(term.free)
-        if home is not self.case:
-            return _Bounder(home, self.scratch).signs(term)
-        if term not in home.typed_signs:
-            signs, proof = self._signs_from_parts(term)
-            if len(signs) > 1 and not is_intricate(term):
-                with if_possible():
-                    signs, proof = _both(term, (signs, proof), home.signs_of(term))
-            for side, bound in enumerate(home.enclosures.get(term, ())):
-                if len(signs) > 1 and (found := _signs_by_bound(term, bound, side)) is not None:
-                    signs, proof = _both(term, (signs, proof), found)
-            home.typed_signs[term] = signs, proof
-        return home.typed_signs[term]
+def _as_facts(term: Term, bounds: Bounds) -> tuple[Fact, ...]:
+    return tuple(Fact(side.formula(term, each.end), each.proof) for side, each in bounds.items() if each)
 
-    def split_on_a_zero(self, term: Term) -> None:
-        """Terms of one sign add up to 0 only if each is 0, so the first factor that may be is asked about."""
-        if len(self.signs(term)[0]) == 1:
-            return
-        if (unfolding := self._unfolded(term)) is not None:
-            self.split_on_a_zero(unfolding.term)
-        elif term.op in ("mul", "power") or (term.op == "add" and not self._signs_from_parts(term)[0] >= MIXED):
-            for arg in term.args:
-                self.split_on_a_zero(arg)
-        elif not is_intricate(term):
-            self.case.truth(has_sign(term, IS_ZERO))
 
-    def _signs_from_parts(self, term: Term) -> tuple[Signs, Proof]:
-        if term.rational is not None:
-            return sign_of(term.rational), logic(has_sign(term, sign_of(term.rational)))
-        if (unfolding := self._unfolded(term)) is not None:
-            signs, proof = self.signs(other := unfolding.term)
-            return signs, algebra(has_sign(term, signs), (term - other) + other, [unfolding.proof, proof])
-        if term.op in ("add", "mul", "power", "inverse"):
-            parts = [self.signs(arg) for arg in term.args]
-            known = Facts(has_sign(arg, signs) for arg, (signs, _) in zip(term.args, parts, strict=True))
-            return (signs := known.possible_signs(term)), algebra(has_sign(term, signs), term, [p for _, p in parts])
-        if term.op == "exp":
-            return POSITIVE, algebra(has_sign(term, POSITIVE), term - 0, [law("exp_at", term.args[0])])
-        if term.op == "sum" and not loops.is_empty(self.case, term.args[0]):
-            with if_possible():
-                return self._signs_of_sum(term)
-        with if_possible():
-            return self.case.signs_of(term)
-        return ANY, logic(has_sign(term, ANY))
+def bound(case: Case, term: Term, side: Side, tighten: bool = True) -> Bound | None:
+    case, key = case.home(term.free), (term, side)
+    is_thorough = case.world.style.tightens
+    if key not in case.enclosures or (is_thorough and key in case.loosely_enclosed):
+        case.enclosures[key] = _from_parts(case, term, side)
+        if not is_thorough:
+            case.loosely_enclosed.add(key)
+            return case.enclosures[key]
+        case.loosely_enclosed.discard(key)
+        if tighten:
+            case.enclosures[key] = tightening.tightened(case, term, side, case.enclosures[key], bound)
+    return case.enclosures[key]
 
-    def _signs_of_sum(self, term: Term) -> tuple[Signs, Proof]:
-        among, element = term.args[0], generic_element(self.case)
-        with loops.generic_member(self.case, among) as inner:
-            signs, proof = _Bounder(inner, self.scratch).signs(body := instance(term, element))
-        if signs >= MIXED or not signs:
-            raise Stuck("its terms have both signs")
-        total = added_up(algebra(has_sign(body - 0, signs), body, [proof]), element, among)
-        counted, why = self.case.signs_of(count(among))
-        signs = signs if counted == POSITIVE else signs | {0}
-        nonempty = algebra(has_sign(count(among) - 0, counted), count(among), [why])
-        return signs, algebra(has_sign(term, signs), term - 0, [nonempty, total])
 
-    def _from_parts(self, term: Term) -> Bounds:
-        if term.rational is not None:
-            below, above = (Bound(term.rational, logic(compare(term, way, number(term.rational)))) for way in RELATIONS)
-            return below, above
-        if (unfolding := self._unfolded(term)) is not None:
-            return self._carried_over(term, unfolding)
-        if term.op == "sum" and term.args[0].op == "actions":
-            return self._of_sum(term)
-        if term.op not in OPERATIONS:
-            return self._of_unknown(term)
-        operands = term.args[1:] if term.op == "if" else term.args
-        known = [self.bounds(operand) for operand in operands]
-        low, high = (self._step(term, operands, known, side) for side in (0, 1))
-        return low, high
+def _from_parts(case: Case, term: Term, side: Side) -> Bound | None:
+    if (exact := term.rational) is not None:
+        return Bound(exact, logic(lambda: side.formula(term, exact)))
+    if (unfolding := typed_signs.unfolded(case, term)) is not None:
+        return _carried_over(case, term, side, unfolding)
+    if term.op == "sum" and term.args[0].op == "actions":
+        return _of_sum(case, term, side)
+    if term.op == "exp" and (found := _of_rational_base(case, term, side)) is not None:
+        return found
+    if term.op in (*ARITHMETIC, *CHOICES, *FUNCTIONS):
+        return _of_operation(case, term, side)
+    return _of_unknown(case, term, side)
 
-    def _unfolded(self, term: Term) -> Unfolding | None:
-        """The branch that a choice is known to take, or a loop with a named action taken out."""
-        with if_possible():
-            if term.op == "named":
-                return self.case.branch(term, term.args[0])
-            if term.op == "if":
-                holds, why = self.case.condition(term.args[0])
-                return self.case.branch(term, term.args[1 if holds else 2], why)
-            if term.op in ("sum", "max") and (action := loops.next_named(self.case, term.args[0])) is not None:
-                split, reasons = loops.take_out(self.case, term, action)
-                return Unfolding(split, logic(equal(term, split), *reasons))
+
+def _through(term: Term, side: Side, middle: Term, first: Proof, second: Bound | None) -> Bound | None:
+    """From term ≤ middle and middle ≤ end, or the same with ≥."""
+    if second is None:
         return None
-
-    def _of_sum(self, term: Term) -> Bounds:
-        """It lies between the count of its terms times their bounds."""
-        among, element, found = term.args[0], generic_element(self.case), list[Bound | None]([None, None])
-        if loops.is_empty(self.case, among) or term.args[1] is ONE:
-            return self._of_unknown(term)
-        with if_possible(), loops.generic_member(self.case, among) as inner:
-            for side, bound in enumerate(_Bounder(inner, self.scratch).bounds(body := instance(term, element))):
-                if bound is None:
-                    continue
-                way, multiple = RELATIONS[side], Term("add", (number(bound.end) * ONE,))
-                each = algebra(compare(body, way, multiple), body - number(bound.end), [bound.proof])
-                limit = Term("add", (number(bound.end) * count(among),))
-                total = logic(compare(term, way, limit), added_up(each, element, among))
-                if side:
-                    self.case.term_bounds[term] = Bound(bound.end, total)
-                if (outer := self.bounds(limit)[side]) is not None:
-                    gaps = (term - limit) + (limit - number(outer.end))
-                    found[side] = Bound(
-                        outer.end, algebra(compare(term, way, number(outer.end)), gaps, [total, outer.proof])
-                    )
-        return found[0], found[1]
-
-    def _carried_over(self, term: Term, unfolding: Unfolding) -> Bounds:
-        taken, equation = unfolding.term, unfolding.proof
-
-        def moved(bound: Bound | None, way: str) -> Bound | None:
-            if bound is None:
-                return None
-            end = number(bound.end)
-            return Bound(
-                bound.end, algebra(compare(term, way, end), (term - taken) + (taken - end), [equation, bound.proof])
-            )
-
-        low, high = map(moved, self.bounds(taken), RELATIONS)
-        return low, high
-
-    def _of_unknown(self, term: Term) -> Bounds:
-        try:
-            ratio = self.case.value(term).ratio
-            constant = constant_of(ratio)
-            ends = [(constant,) if constant is not None else self.case.bound(term, side) for side in (-1, 1)]
-            if constant is None and term.op == "sum" and term.args[1] is ONE:
-                ends[0] = (fmpq(0),)
-            low, high = (
-                end and Bound(end[0], self.case.proved(compare(term, way, number(end[0])), plainly=True))
-                for end, way in zip(ends, RELATIONS, strict=True)
-            )
-        except (Split, Stuck):
-            return None, None
-        return low, high
-
-    def _step(self, term: Term, operands: Sequence[Term], known: Sequence[Bounds], side: int) -> Bound | None:
-        """The step is proved once, for variables, and they are then replaced by the operands."""
-        ranges = tuple(Interval(*(bound and bound.end for bound in bounds)) for bounds in known)
-        end = intervals.of_operation(term, ranges)[side]
-        if end is None:
-            return None
-        holes = [arg if arg.rational is not None else variable(f"part {k}") for k, arg in enumerate(term.args)]
-        shape, conditions = Term(term.op, tuple(holes), term.value), dict[Term, Proof]()
-        for hole, bounds in zip(holes[-len(operands) :], known, strict=True):
-            conditions |= _within(hole, bounds) if hole.op == "variable" else {}
-        values = {hole: arg for hole, arg in zip(holes, term.args, strict=True) if hole.op == "variable"}
-        proof = self._by_template(compare(shape, RELATIONS[side], number(end)), conditions, values)
-        return None if proof is None else Bound(end, proof)
-
-    def _by_template(
-        self, general: Term, conditions: Mapping[Term, Proof], values: Mapping[Term, Term]
-    ) -> Proof | None:
-        """Proves a goal about variables from conditions, which the proofs show of the variables' values."""
-        if (template := _in_general(self.scratch, general, tuple(conditions))) is None:
-            return None
-        goal, proof = substitute(general, values), substituted(template, values)
-        for condition, reason in conditions.items():
-            if condition in template.hypotheses:
-                proof = cut(goal, proof, substitute(condition, values), reason)
-        return proof
-
-    def _improved(self, term: Term, known: Bounds) -> Bounds:
-        """Rules are made of probabilities, so a part that intervals do not keep within 0 and 1 often is so."""
-        low, high = known
-        if low is None or low.end < 0:
-            low = self._tightened(term, ">=", fmpq(0)) or low
-        if low is not None and low.end >= 0 and (high is None or high.end > 1):
-            high = self._tightened(term, "<=", fmpq(1)) or high
-        if term.op == "sum" and high is not None and high.end == 1:
-            high = self._tightened(term, "<=", fmpq(1, 2)) or high
-        return low, high
-
-    def _tightened(self, term: Term, way: str, end: fmpq) -> Bound | None:
-        goal = compare(term, way, number(end))
-        proof = (self._for_any_parts(goal) if term.op in ARITHMETIC else None) or self._searched(goal)
-        return None if proof is None else Bound(end, proof)
-
-    def _for_any_parts(self, goal: Term) -> Proof | None:
-        """With each part that is not arithmetic as a variable within its bounds. A sum is also bounded through n."""
-        holes: dict[Term, Term] = {}
-
-        def shape(term: Term) -> Term:
-            if term.rational is not None or term is SIZE:
-                return term
-            if term.op in (*ARITHMETIC, "sign"):
-                return Term(term.op, tuple(map(shape, term.args)), term.value)
-            return holes.setdefault(term, variable(f"part {len(holes)}"))
-
-        general, conditions = shape(goal), {compare(SIZE, ">=", 2): self.case.proved(compare(SIZE, ">=", 2))}
-        for part, hole in holes.items():
-            conditions |= _within(hole, self.bounds(part))
-            if part.op == "sum" and part.args[0] is ACTIONS and (cap := self._largest_term(part)) is not None:
-                total = algebra(compare(part, "<=", SIZE * number(cap)), *self._up_to(part, number(cap)))
-                conditions[compare(hole, "<=", SIZE * number(cap))] = total
-        return self._by_template(general, conditions, {hole: part for part, hole in holes.items()})
-
-    def _largest_term(self, total: Term) -> fmpq | None:
-        """A bound on every term of a sum over actions."""
-        ends = []
-        while (unfolding := self._unfolded(total)) is not None:
-            there, total = unfolding.term.args
-            ends.append(self.bounds(there)[1])
-        ends += [] if loops.is_empty(self.case, total.args[0]) else [self.case.term_bounds.get(total)]
-        return None if None in ends else max(end.end for end in ends if end)
-
-    def _up_to(self, total: Term, cap: Term) -> tuple[Term, list[Proof]]:
-        """total − n × cap, as parts that are not positive, and their proofs."""
-        gaps, why = [cap * (count(ACTIONS) - SIZE)], [law("total_weight", ACTIONS)]
-        while (unfolding := self._unfolded(total)) is not None:
-            (there, rest), among = unfolding.term.args, total.args[0]
-            counted, reasons = loops.take_out(self.case, count(among), rest.args[0].args[-1])
-            bound = self.bounds(there)[1]
-            assert bound is not None
-            gaps += [total - unfolding.term, there - number(bound.end), number(bound.end) - cap]
-            gaps.append(-cap * (count(among) - counted))
-            why += [unfolding.proof, bound.proof, logic(equal(count(among), counted), *reasons)]
-            total = rest
-        others = count(total.args[0])
-        if (empty := loops.is_empty(self.case, total.args[0])) is not None:
-            return Term("add", (*gaps, total - 0, -cap * (others - 0))), [*why, empty, law("over_nothing", total)]
-        bound = self.case.term_bounds[total]
-        gaps += [total - Term("add", (number(bound.end) * others,)), (number(bound.end) - cap) * (others - 0)]
-        return Term("add", tuple(gaps)), [*why, bound.proof, self.case.proved(compare(others, ">=", 0), plainly=True)]
-
-    def _searched(self, goal: Term) -> Proof | None:
-        """By a short search of its own. Only a sum is worth any lemmas."""
-        world, close = self.case.world, close_briefly if goal.args[0].args[0].op == "sum" else loops.glance_only
-        budget, allowed = world.budget, min(LOCAL_CASES, world.budget.cases)
-        world.budget = Budget(allowed, GLANCE)
-        try:
-            with world.in_style(tightens=False):
-                return prove(self.case.copy, goal, close)
-        except (Split, Stuck, Apart):
-            return None
-        finally:
-            budget.cases -= allowed - world.budget.cases
-            world.budget = budget
+    end = second.end
+    return Bound(
+        end, algebra(lambda: side.formula(term, end), lambda: (term - middle) + (middle - number(end)), [first, second.proof])
+    )
 
 
-def _within(hole: Term, bounds: Bounds) -> dict[Term, Proof]:
-    return {
-        compare(hole, way, number(bound.end)): bound.proof
-        for bound, way in zip(bounds, RELATIONS, strict=True)
-        if bound
+def _carried_over(case: Case, term: Term, side: Side, unfolding: Unfolding) -> Bound | None:
+    return _through(term, side, unfolding.term, unfolding.proof, bound(case, unfolding.term, side))
+
+
+def _of_sum(case: Case, total: Term, side: Side) -> Bound | None:
+    """The count of its terms, times their bound."""
+    among, element = total.args[0], generic_element(case)
+    if loops.is_empty(case, among) or total.args[1] is ONE:
+        return _of_unknown(case, total, side)
+    body, each = instance(total, element), None
+    with if_possible(), loops.generic_member(case, among) as inner:
+        each = bound(inner, body, side)
+    if each is None:
+        return None
+    end = number(each.end)
+    termwise = algebra(compare(body, side.relation, Term("add", (end * ONE,))), body - end, [each.proof])
+    limit = Term("add", (end * count(among),))
+    added = logic(compare(total, side.relation, limit), added_up(termwise, element, among))
+    if side is Side.ABOVE:
+        case.term_bounds[total] = Bound(each.end, added)
+    return _through(total, side, limit, added, bound(case, limit, side))
+
+
+def _of_unknown(case: Case, term: Term, side: Side) -> Bound | None:
+    with if_possible():
+        end = constant_of(case.value(term).ratio)
+        if end is None and (found := case.bound(term, side)) is not None:
+            end = found[0]
+        if end is None and side is Side.BELOW and term.op == "sum" and term.args[1] is ONE:
+            end = fmpq(0)
+        if end is not None:
+            return Bound(end, case.proved(side.formula(term, end), plainly=True))
+    return None
+
+
+def _of_operation(case: Case, term: Term, side: Side) -> Bound | None:
+    first = 1 if term.op == "if" else 0  # its condition is no operand
+    known = _of_operands(case, term, term.args[first:], side)
+    ranges = [Interval(*((each := own.get(way)) and each.end for way in Side)) for own in known]
+    low, high = intervals.of_operation(term, ranges)
+    if (end := low if side is Side.BELOW else high) is None:
+        return None
+    if term.op in FUNCTIONS and term.args[0].rational is not None:
+        return Bound(end, computed(side.formula(term, end)))
+    shape, values = with_holes(term)
+    conditions = {
+        formula: proof
+        for part, own in zip(shape.args[first:], known, strict=True)
+        for formula, proof in _as_facts(part, own)
+        if part.free
     }
+    proof = by_template(case, side.formula(shape, end), conditions, values)
+    return None if proof is None else Bound(end, proof)
 
 
-def _signs_by_bound(term: Term, bound: Bound | None, side: int) -> tuple[Signs, Proof] | None:
-    if bound is None or (bound.end > 0 if side else bound.end < 0):
+def _of_rational_base(case: Case, term: Term, side: Side) -> Bound | None:
+    """2ᵗ is read as exp(t log 2). Where t ≤ 1 it is at most 2, which a rounded log 2 would miss."""
+    factors = term.args[0].args
+    if term.args[0].op != "mul" or len(factors) != 2 or factors[1].op != "log":
         return None
-    signs = POSITIVE if bound.end else NOT_NEGATIVE
-    signs, end = flipped(signs) if side else signs, number(bound.end)
-    return signs, algebra(has_sign(term, signs), (term - end) + end, [bound.proof])
-
-
-def _both(term: Term, first: tuple[Signs, Proof], second: tuple[Signs, Proof]) -> tuple[Signs, Proof]:
-    if first[0] <= second[0] or second[0] <= first[0]:
-        return first if first[0] <= second[0] else second
-    return first[0] & second[0], logic(has_sign(term, first[0] & second[0]), first[1], second[1])
-
-
-def _may_be_tighter(term: Term) -> bool:
-    """Intervals lose nothing on arithmetic whose arguments have no unknown in common."""
-    if term.op not in ("add", "mul"):
-        return term.op in ("if", "variable") or (
-            term.op == "sum" and term.args[0] is ACTIONS and term.args[1] is not ONE
-        )
-    if any(arg.op == "inverse" and arg.rational is None for arg in term.args):
-        return True
-    seen: set[Term] = set()
-    for arg in term.args:
-        own = {SIZE if part.op == "actions" else part for part in parts_of(arg) if _is_unknown(part)}
-        if not seen.isdisjoint(own):
-            return True
-        seen |= own
-    return False
-
-
-def _is_unknown(term: Term) -> bool:
-    return term.op in ("apply", "size", "actions") or (term.op == "variable" and not term.value.startswith("#"))
-
-
-@lru_cache(maxsize=2**12)
-def _in_general(scratch: NewCase, goal: Term, conditions: tuple[Term, ...]) -> Proof | None:
-    def start() -> Case:
-        case = scratch(Budget(LOCAL_CASES, GLANCE))
-        for condition in conditions:
-            case.assume(condition)
-        return case
-
-    try:
-        return prove(start, goal, close_briefly)
-    except (Stuck, RingFull):
+    exponent, base = factors[0], factors[1].args[0].rational
+    if base is None or base <= 0:
         return None
+    way = side if base > 1 else Side(-side)
+    known = bound(case, exponent, way)
+    if known is None or known.end.q != 1 or abs(known.end) > MAX_POWER:
+        return None
+    end, conditions = base ** int(known.end), {way.formula(hole(0), known.end): known.proof}
+    proof = by_template(case, side.formula(exp(hole(0) * factors[1]), end), conditions, {hole(0): exponent})
+    return None if proof is None else Bound(end, proof)
+
+
+def _of_operands(case: Case, term: Term, operands: Sequence[Term], side: Side) -> list[Bounds]:
+    """Only those bounds that the operation needs, since each may cost a search."""
+    sides = [side]
+    if term.op == "mul":
+        sides = _sides_of_factors(case, operands, side)
+    elif term.op in ("inverse", "power", "log"):
+        sides = list(Side) if (term.op == "inverse") == (side is Side.BELOW) else [Side.BELOW]
+    return [
+        {way: bound(case, operand, way) for way in (sides if operand.rational is None else Side)} for operand in operands
+    ]
+
+
+def _sides_of_factors(case: Case, factors: Sequence[Term], side: Side) -> list[Side]:
+    unknown = [factor for factor in factors if factor.rational is None]
+    if sum(factor.rational is not None and factor.rational < 0 for factor in factors) % 2:
+        side = Side(-side)
+    if len(unknown) == 1:
+        return [side]
+    lows = (bound(case, factor, Side.BELOW) for factor in unknown)
+    if side is Side.BELOW and all(low is not None and low.end >= 0 for low in lows):
+        return [side]
+    return list(Side)

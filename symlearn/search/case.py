@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import itertools
 import math
 from functools import reduce
 from itertools import starmap
@@ -9,7 +11,7 @@ from typing import Self
 
 from flint import fmpq_mpoly
 
-from symlearn.core.deciding import NOT_NEGATIVE, POSITIVE, ZERO
+from symlearn.core.deciding import POSITIVE, ZERO
 from symlearn.kernel import facts, laws
 from symlearn.kernel.algebra import Ratio, in_lowest_terms
 from symlearn.kernel.laws import equal
@@ -41,13 +43,12 @@ from symlearn.search.signs import (
     Signed,
     concluded,
     constant,
-    flipped,
     raised,
     supposing,
     times,
 )
 from symlearn.search.values import Value
-from symlearn.search.world import Bound, Bounds, Fact, Outcome, OutOfWork, Stuck, Unfolding, World
+from symlearn.search.world import Bound, Fact, Outcome, OutOfWork, Side, Stuck, Unfolding, World
 
 NOT_ZERO = SIGNS["!="]
 HIGH_POWER = 16
@@ -71,7 +72,8 @@ class Case(Knowledge):
         self.children: dict[Term, Self | Proof] = {}
         self.closed: Proof | None = None  # a proof of FALSE, once one is found
         self.values: dict[Term, Value] = {}
-        self.enclosures: dict[Term, Bounds] = {}
+        self.enclosures: dict[tuple[Term, Side], Bound | None] = {}
+        self.loosely_enclosed: set[tuple[Term, Side]] = set()  # those found where no tighter one was to be sought
         self.term_bounds: dict[Term, Bound] = {}  # a sum is at most this number times the count of its terms
         self.typed_signs: dict[Term, tuple[Signs, Proof]] = {}
         self.truths: dict[Term, tuple[bool, Proof]] = {}
@@ -87,6 +89,7 @@ class Case(Knowledge):
         self.sums: dict[Term, bool] = {}  # those that have been worked out, and whether the statement wrote each
         self.worked_out_with: dict[Term, int] = {}  # for each, how many universal facts were known then
         self.clauses: dict[Term, Fact | None] = {}  # lemmas, each as conditions on polynomials
+        self.rewritten: set[Term] = set()  # choices that were not typed, but came from writing another plainly
         self.tried: set[object] = set()  # the lemmas that have been drawn
 
     def assuming(self, formula: Term) -> Self:
@@ -159,7 +162,7 @@ class Case(Knowledge):
             case "add" | "mul":
                 parts = [self.value(arg) for arg in term.args]
                 ratio = reduce(Ratio.plus if term.op == "add" else _checked_product, [part.ratio for part in parts])
-                return Value(_within_limit(ratio), parts)
+                return self._with_low_powers_of_roots(term, Value(_within_limit(ratio), parts))
             case "power":
                 return self._power(term)
             case "inverse":
@@ -168,36 +171,42 @@ class Case(Knowledge):
                     return self.branch(term, number(0), self.proved(equal(term.args[0], 0)))
                 part = self.value(term.args[0])
                 return Value(in_lowest_terms(part.ratio.bottom, part.ratio.top), (part,), divisor=proof)
-            case "if":
-                holds, proof = self.condition(term.args[0])
-                return self.branch(term, term.args[1 if holds else 2], proof)
-            case "larger":
-                return self._larger(term)
             case "named":
-                return () if self.world.style.updates_whole else self.branch(term, term.args[0])
+                return () if self.world.leaves_whole(term) else self.branch(term, term.args[0])
             case "apply":
-                return self.with_plain_arguments(term) or ()
+                return self.with_plain_arguments(term) or self._at_its_label(term)
             case "entry":
                 return self._entry(term)
-        return self.world.methods[term.op](self, term) if term.op in self.world.methods else ()
+        return self.world.methods.values[term.op](self, term) if term.op in self.world.methods.values else ()
 
     def branch(self, term: Term, taken: Term, *why: Proof) -> Unfolding:
         return Unfolding(taken, logic(lambda: equal(term, taken), *why, law("branches", term)))
 
     def _power(self, term: Term) -> Value | Outcome:
+        if (unfolding := self._power_of_a_root(term)) is not None:
+            return unfolding
         part, power = self.value(term.args[0]), term.value
         if self.world.style.powers_by_exp and power > HIGH_POWER and self.truth(compare(term.args[0], ">", 0))[0]:
-            return self.world.methods["power"](self, term)
+            return self.world.methods.values["power"](self, term)
         if math.comb(max(map(len, part.ratio)) + power - 1, power) > 100 * MAX_TERMS and power > 3:
             raise Stuck("its polynomials grow too large")
         value = Value(_within_limit(Ratio(part.ratio.top**power, part.ratio.bottom**power)), (part,))
-        roots = [atom for atom in self.ring.atoms_of(part.ratio) if atom.op == "root"]
-        if any(atom.value <= power for atom in roots):
-            return self._without_roots(term, value) or value
-        return value
+        return self._with_low_powers_of_roots(term, value)
 
-    def _without_roots(self, term: Term, value: Value) -> Unfolding | None:
-        """(√u)² as u."""
+    def _power_of_a_root(self, term: Term) -> Unfolding | None:
+        """(√u)² as u, before any work is spent on the root."""
+        base = term.args[0]
+        if base.op == "named" and base.args[0].op == "root" and not self.world.leaves_whole(base):
+            return self.congruent(HOLE**term.value, base, *self.branch(base, base.args[0])[:2])
+        if base.op != "root" or base.value != term.value:
+            return None
+        positive, why = self.truth(compare(base.args[0], ">", 0))
+        return Unfolding(base.args[0], logic(equal(term, base.args[0]), why, law("root_of", base))) if positive else None
+
+    def _with_low_powers_of_roots(self, term: Term, value: Value) -> Value | Unfolding:
+        """√u √u as u."""
+        if term.op == "add" or not any(map(self.ring.has_a_whole_root, value.ratio)):
+            return value
 
         def lowered(atom: Term, power: int) -> Term:
             whole, rest = divmod(power, atom.value) if atom.op == "root" else (0, power)
@@ -210,19 +219,20 @@ class Case(Knowledge):
         other = self.value(plain := written(value.ratio.top) / written(value.ratio.bottom))
         gap = Value(value.ratio.plus(Ratio(-other.ratio.top, other.ratio.bottom)), (value, other))
         signed = self.ratio_signs(gap.ratio)
-        return Unfolding(plain, gap.shows(term - plain, ZERO, signed)) if signed.signs == ZERO else None
+        return Unfolding(plain, gap.shows(term - plain, ZERO, signed)) if signed.signs == ZERO else value
 
-    def _larger(self, term: Term) -> Unfolding:
-        """At a tie either argument will do, so a tie is no case of its own."""
-        first, second = term.args
-        signs, proof = self.signs_of(first - second)
-        if signs >= MIXED:
-            split = self._split(self.value(first - second).ratio, NOT_NEGATIVE)
-            poly = self.ring.written[split.formula.args[0]]
-            if split.formula.value in (NOT_NEGATIVE, flipped(NOT_NEGATIVE)):  # |a − b| and |b − a| split alike
-                split = Split(has_sign(poly.term, NOT_NEGATIVE if poly.lead > 0 else flipped(NOT_NEGATIVE)))
-            raise split
-        return self.branch(term, second if -1 in signs else first, proof)
+    def _at_its_label(self, entry: Term) -> tuple[Fact, ...]:
+        """What is known of every action holds of one that is given by its label, even where the world has not named it."""
+        facts = []
+        for label in entry.args:
+            if label.rational is None or label in self.world.named or ("label", label) in self.tried:
+                continue
+            with contextlib.suppress(Split):
+                exists, membership = self.truth(member(label, ACTIONS))
+                self.tried.add(("label", label))
+                universals = [fact for fact in self.universals if exists and fact.formula.args[0] is ACTIONS]
+                facts += [_instance_of(universal, label, membership) for universal in universals]
+        return tuple(facts)
 
     def _entry(self, term: Term) -> Outcome:
         place, items = constant_of(self.value(term.args[0]).ratio), term.args[1].args
@@ -235,18 +245,18 @@ class Case(Knowledge):
         """The one way to write the term's value."""
         return self.ring.ratio_term(self.value(term).ratio)
 
-    def with_plain_arguments(self, term: Term) -> Unfolding | None:
-        for place, old in enumerate(term.args):
+    def with_plain_arguments(self, term: Term, start: int = 0) -> Unfolding | None:
+        for place, old in enumerate(term.args[start:], start):
             if old.op not in ("number", "variable") and (new := self.plain(old)) is not old:
                 return self.congruent(
                     Term(term.op, (*term.args[:place], HOLE, *term.args[place + 1 :]), term.value), old, new
                 )
         return None
 
-    def congruent(self, template: Term, old: Term, new: Term) -> Unfolding:
+    def congruent(self, template: Term, old: Term, new: Term, equation: Proof | None = None) -> Unfolding:
         """The template at `old` is the template at `new`, which has the same value."""
         before, after = (substitute(template, {HOLE: filling}) for filling in (old, new))
-        why = self.proved(equal(old, new)), law("congruence", template, HOLE, old, new)
+        why = equation or self.proved(equal(old, new)), law("congruence", template, HOLE, old, new)
         return Unfolding(after, logic(lambda: equal(before, after), *why))
 
     # Formulas
@@ -319,7 +329,7 @@ class Case(Knowledge):
         term, value = formula.args[0], self.value(formula.args[0])
         signed = self.ratio_signs(value.ratio)
         if not (holds := signed.signs <= formula.value) and not signed.signs.isdisjoint(formula.value):
-            raise self._split(value.ratio, formula.value)
+            raise self.split_on(value.ratio, formula.value)
         return holds, value.shows(term, formula.value if holds else ANY - formula.value, signed)
 
     def _truth(self, formula: Term) -> tuple[bool, Proof]:
@@ -329,7 +339,7 @@ class Case(Knowledge):
                 return holds, logic(lambda: formula if holds else negation(formula))
             case "sign":
                 is_worth_bounds = self.world.style.by_bounds and formula.value != ZERO and is_intricate(formula)
-                return (is_worth_bounds and self.world.by_bounds(self, formula)) or self._by_value(formula)
+                return (is_worth_bounds and self.world.methods.by_bounds(self, formula)) or self._by_value(formula)
             case "or":
                 return self._either(formula)
             case "and":
@@ -344,7 +354,7 @@ class Case(Knowledge):
                 holds, proof = self.truth(negation(formula))
                 return not holds, proof
             case "all":
-                return self.world.quantifier(self, formula)
+                return self.world.methods.quantifier(self, formula)
             case "whole":
                 return self._whole(formula)
             case "definite":
@@ -385,7 +395,7 @@ class Case(Knowledge):
                 rest.append((poly, power))
         return times(*known), rest
 
-    def _split(self, ratio: Ratio, wanted: Signs) -> Split:
+    def split_on(self, ratio: Ratio, wanted: Signs) -> Split:
         """On the sign of one factor: of the outermost loop, and the shortest."""
         known, rest = self._open_factors(ratio)
         rest.sort(key=lambda pair: (len(self.home(pair[0].free).levels()), len(pair[0].raw)))
@@ -514,10 +524,9 @@ class Case(Knowledge):
                     self.specialise(Fact(formula, proof), element, why)
 
     def specialise(self, universal: Fact, element: Term, membership: Proof) -> None:
-        there = instance(universal.formula, element)
         self.world.specialising.append(universal.formula)
         try:
-            self.learn(there, logic(there, universal.proof, membership, law("specialise", universal.formula, element)))
+            self.learn(*_instance_of(universal, element, membership))
         finally:
             self.world.specialising.pop()
 
@@ -529,8 +538,20 @@ class Case(Knowledge):
     def learn_membership(self, formula: Term, proof: Proof) -> None:
         before = len(self.literals)
         self.learn(formula, proof)
+        self._learn_past_the_labels(formula)
         self.labels += self.literals[before:]
         del self.literals[before:]
+
+    def _learn_past_the_labels(self, membership: Term) -> None:
+        """An action that is neither 1 nor 2 is at least 3, and so on."""
+        if membership.op != "and":
+            return
+        action = membership.args[0].args[0].args[0]
+        for label in itertools.count(1):
+            if compare(action, "!=", label) not in membership.args or not (whole := self.why_whole(action - label)):
+                return
+            gap = either(compare(action - label, "<=", 0), compare(action - label, ">=", 1))
+            self.learn(gap, logic(gap, *whole))
 
     def introduce(self, element: Term, among: Term, membership: Proof) -> None:
         """A member of a set, with all that is known of every member."""
@@ -544,6 +565,11 @@ class Case(Knowledge):
         """The term's value, simplified by the equations that are known."""
         top, bottom = self.value(term).ratio
         return in_lowest_terms(self.reduced(top)[0], bottom)
+
+
+def _instance_of(universal: Fact, element: Term, membership: Proof) -> Fact:
+    there = instance(universal.formula, element)
+    return Fact(there, logic(there, universal.proof, membership, law("specialise", universal.formula, element)))
 
 
 def is_subset(among: Term, larger: Term) -> bool:

@@ -8,7 +8,7 @@ from functools import partial
 from symlearn.kernel.terms import ACTIONS, TRUE, Term, instance, member
 from symlearn.search import double_sums, equations, inequalities, jensen, lemmas, loops, sums
 from symlearn.search.case import Case
-from symlearn.search.parts import parts_of
+from symlearn.search.parts import CHOICES, parts_of
 from symlearn.search.proofs import Impossible, Proof, contradiction, law, logic
 from symlearn.search.queries import (
     Model,
@@ -53,6 +53,7 @@ class Open(Stuck):
 
 def with_lemmas(case: Case, facts: list[Fact]) -> tuple[list[Fact], list[Term]]:
     """The facts with the instances of laws that are about their atoms, and the exponents among those."""
+    facts = _with_branches(case, facts)
     exponents = lemmas.exponents(case, atoms_of(facts))
     before = {fact.formula for fact in stated_facts(case)}
     facts = [*facts, *(c for lemma in lemmas.on_exponentials(case, exponents) for c in clause(case, lemma))]
@@ -62,6 +63,15 @@ def with_lemmas(case: Case, facts: list[Fact]) -> tuple[list[Fact], list[Term]]:
     facts += facts_on_labels(case, atoms)
     facts += [c for lemma in lemmas.on_whole_numbers(case, list(facts)) for c in clause(case, lemma)]
     return list({fact.formula: fact for fact in facts}.values()), exponents
+
+
+def _with_branches(case: Case, facts: list[Fact]) -> list[Fact]:
+    """A choice that was left whole is one of its branches, and it is for the solver to try each."""
+    opened: set[Term] = set()
+    while whole := [atom for atom in atoms_of(facts) if atom.op in CHOICES and atom not in opened]:
+        opened.update(whole)
+        facts = [*facts, *(c for atom in whole for c in clause(case, lemmas.instance("branches", atom)))]
+    return facts
 
 
 def glance(case: Case, forced: bool) -> Proof | None:
@@ -93,6 +103,7 @@ def close(case: Case, briefly: bool = False) -> Proof:
 
 def _close(case: Case, briefly: bool) -> Proof:
     undecided: list[list[Fact]] = []
+    _learn_found_bounds(case)
     while True:
         if "asked" in case.tried:
             _settle_pending(case)
@@ -120,6 +131,13 @@ def _close(case: Case, briefly: bool) -> Proof:
             return reply.proof
         reply = Reply(model=reply.model or model)
     raise Open(case, reply.model, atoms_of(facts))
+
+
+def _learn_found_bounds(case: Case) -> None:
+    """Those on the atoms, which cost nothing more."""
+    for (term, side), bound in list(case.enclosures.items()):
+        if bound is not None and term.op in (*CHOICES, "exp", "log", "root", "max") and term in case.values:
+            case.learn(side.formula(term, bound.end), bound.proof)
 
 
 def close_briefly(case: Case) -> Proof:
@@ -205,7 +223,7 @@ def _moves(case: Case, atoms: list[Term], briefly: bool) -> Iterator[list[Move]]
     pieces = [atom for atom in own if atom.op == "sum"]
     totals = [total for total in case.sums if total in case.values and _is_about(case, total, set(atoms))]
     yield each(equations.eliminate, [len(case.literals)] if len(case.zeros) > 1 else [])
-    yield each(case.world.learn_enclosure, [atom for atom in own if atom.op in ("exp", "log")])
+    yield each(_learn_enclosure, [atom for atom in own if atom.op in ("exp", "log")])
     yield each(Case.value, _extremes(case))
     yield from singly(each(_witness, case.existentials))
     yield each(_as_member, [arg for atom in own for arg in lemmas.arguments_of(atom) if _is_computed(case, arg)])
@@ -226,6 +244,11 @@ def _moves(case: Case, atoms: list[Term], briefly: bool) -> Iterator[list[Move]]
         yield each(jensen.jensen, [piece for piece in pieces if jensen.is_curved(piece)], close_briefly)
     yield from ([move] for move in at_members(totals))
     yield from singly(each(inequalities.zero_unless_some, pieces))
+
+
+def _learn_enclosure(case: Case, atom: Term) -> None:
+    for fact in case.world.methods.enclosure(case, atom):
+        case.learn(*fact)
 
 
 def _at_label(case: Case, label: Term, pieces: Iterable[Term]) -> None:
@@ -249,10 +272,6 @@ def _extremes(case: Case) -> list[Term]:
 
 def _is_about(case: Case, total: Term, atoms: set[Term]) -> bool:
     return total in case.world.eliminated or not atoms.isdisjoint(case.ring.atoms_of(case.values[total].ratio))
-
-
-def _at_members(case: Case, totals: list[Term]) -> list[Move]:
-    return [((total, k), partial(inequalities.at_member, case, total, k)) for k in case.members for total in totals]
 
 
 def _witness(case: Case, existential: Fact) -> None:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from flint import fmpq
 
 from symlearn.core import reals
-from symlearn.kernel.terms import Term
+from symlearn.kernel.terms import Signs, Term
+from symlearn.search.parts import is_absolute
 
 End = reals.Number  # a rational, or None for an infinite end
 PLACES = 100  # irrational ends are rounded outward to hundredths
@@ -51,6 +52,19 @@ def _rounded(value: reals.Number, way: int) -> fmpq:
     return fmpq(way * ((reals.approximate(value) * way * PLACES).floor() + 2), PLACES)
 
 
+def signs_of_operation(term: Term, parts: Sequence[Signs]) -> Signs:
+    """Of a choice, a root or a logarithm: from the signs of the branches, or of t; for log t, of t − 1 and t."""
+    if is_absolute(term):
+        return frozenset(map(abs, parts[0]))
+    if term.op == "larger":
+        return frozenset(max(first, second) for first in parts[0] for second in parts[1])
+    if term.op == "root":
+        return frozenset(max(sign, 0) for sign in parts[0])
+    if term.op == "log":
+        return parts[0] if parts[1] == {1} else parts[0] | {0}
+    return parts[0] | parts[1]
+
+
 def of_operation(term: Term, parts: Sequence[Interval]) -> Interval:
     """From those of its arguments; for `if`, of its two branches."""
     low, high = parts[0]
@@ -66,6 +80,7 @@ def of_operation(term: Term, parts: Sequence[Interval]) -> Interval:
             return parts[0].hull(parts[1])
         case "larger":
             lows = [part.low for part in parts if part.low is not None]
+            lows += [fmpq(0)] if is_absolute(term) else []
             return parts[0].hull(parts[1])._replace(low=max(lows, default=None))
         case "root":
             ends = (

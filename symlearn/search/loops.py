@@ -26,7 +26,7 @@ class Apart(Exception):
 
 
 def glance_only(case: Case) -> Proof:
-    if (proof := case.world.glance(case, True)) is None:
+    if (proof := case.world.methods.glance(case, True)) is None:
         raise Stuck("a step that it relies on could not be shown")
     return proof
 

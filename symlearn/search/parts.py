@@ -5,6 +5,8 @@ from functools import lru_cache
 from symlearn.kernel.terms import Term
 
 SHORT = 24  # parts
+ARITHMETIC = ("add", "mul", "power", "inverse")
+CHOICES = ("if", "larger")
 
 
 def parts_of(*terms: Term) -> list[Term]:
@@ -29,10 +31,27 @@ def replaced(term: Term, old: Term, new: Term) -> Term:
 @lru_cache(maxsize=2**12)
 def is_intricate(term: Term) -> bool:
     """Whether it is more than a short rational function."""
-    parts = parts_of(term)
-    return len(parts) > SHORT or any(part.op in ("if", "larger", "max", "root", "exp", "log") for part in parts)
+    return not is_short(term) or any(part.op in (*CHOICES, "max", "root", "exp", "log") for part in parts_of(term))
+
+
+@lru_cache(maxsize=2**12)
+def is_short(term: Term) -> bool:
+    return len(parts_of(term)) <= SHORT
 
 
 @lru_cache(maxsize=2**12)
 def has_total(term: Term) -> bool:
     return any(part.op in ("sum", "max") and part.args[0].op == "actions" for part in parts_of(term))
+
+
+@lru_cache(maxsize=2**12)
+def is_constant(term: Term) -> bool:
+    """Whether it is one number at every point."""
+    if term.free or term.op in ("size", "apply", "bound", "actions", "draws"):
+        return False
+    return all(map(is_constant, term.args))
+
+
+def is_absolute(term: Term) -> bool:
+    """Whether it is |t|, which the kernel reads as the larger of t and −t."""
+    return term.op == "larger" and term.args[1] is -term.args[0]

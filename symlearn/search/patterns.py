@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from symlearn.kernel import theorems
 from symlearn.kernel.computing import is_true
@@ -25,6 +25,7 @@ from symlearn.kernel.terms import (
     member,
     negation,
     number,
+    sides,
     substitute,
     variable,
 )
@@ -35,13 +36,13 @@ from symlearn.search.closing import GLANCE, Open, close
 from symlearn.search.parts import is_intricate, parts_of
 from symlearn.search.polynomials import RingFull
 from symlearn.search.proofs import NOTHING, Impossible, Proof, assumed, by_cases, cut, law, logic, substituted
-from symlearn.search.setting_up import first_case, is_about_size
+from symlearn.search.setting_up import first_case, is_about_size, measure_in_range
 from symlearn.search.splitting import prove
-from symlearn.search.world import Budget, Stuck, Style
+from symlearn.search.world import Budget, Stuck, Style, Tightenings
 
 T = TypeVar("T")
 WORLDS = 12  # how many may use up a whole budget
-SHORT_TRY = 1 / 12
+SHORT_TRY = 1 / 50
 SETTING_UP = 2000  # cases, to learn the assumptions
 MAX_ATOMS = 2000
 MAX_WRITTEN_OUT = 4  # with more actions than this, nobody reads the cases of plain arithmetic
@@ -54,6 +55,15 @@ class Plan:
     size: int | None = None  # if given, n is this, and every action is named
     style: Style = field(default_factory=Style)
     bounds_are_likely: bool = False  # to settle the goal, as where a probability must not be negative
+    only_coarsely: bool = False  # another plan follows if this one fails
+
+
+class Try(NamedTuple):
+    """One way to search a world, with its share of the budget."""
+
+    style: Style
+    share: float
+    briefly: bool = False  # with the cheap lemmas only
 
 
 @dataclass(frozen=True)
@@ -77,6 +87,8 @@ class Worlds:
     def __init__(self) -> None:
         self.known: dict[object, Case | Proof] = {}
         self.capacities: dict[object, int] = {}
+        self.tightenings: dict[object, Tightenings] = {}
+        self.is_large = False  # a goal had too many cases and was proved coarsely, so the next is tried that way first
 
     def work_in(
         self,
@@ -115,16 +127,11 @@ class Search:
     def __init__(self, statement: Statement, plan: Plan, worlds: Worlds, budget: Budget) -> None:
         self.statement, self.plan, self.worlds, self.budget = statement, plan, worlds, budget
         self.reached: Callable[[Case, Pattern], None] = lambda case, pattern: None
-        self.doubted: Callable[[], None] = lambda: None
+        self.doubted: Callable[[Stuck | None], None] = lambda dead_end: None
         totals = (part for part in parts_of(*statement.scope, *statement.ranges) if part.op in ("sum", "max", "any"))
         self.has_loops = ACTIONS in parts_of(*totals, statement.goal)
         self.cases_left = WORLDS * budget.cases
-        self.tries: list[tuple[Style, float]] = [(plan.style, 1)]
-        if is_intricate(statement.goal):
-            by_bounds = plan.style._replace(by_bounds=True)
-            self.tries[:0] = [(plan.style, SHORT_TRY if plan.bounds_are_likely else 1 / 2), (by_bounds, 1 / 2)]
-            if plan.bounds_are_likely and any(part.op == "root" for part in parts_of(statement.goal)):
-                self.tries[:2] = self.tries[1::-1]  # algebraic numbers are what the solver is slowest on
+        self.tries = sorted(_tries(plan, statement.goal), key=lambda each: not (each.style.coarse and worlds.is_large))
 
     def theorem(self) -> Theorem:
         """Raises `Stuck` where no proof is found, and the kernel raises `Rejected` where a wrong one is."""
@@ -221,37 +228,41 @@ class Search:
         )
 
     def _in_world(self, goal: Term, pattern: Pattern) -> Proof:
-        """A short try that splits into cases, then one by bounds, then a long one. What worked last goes first."""
+        """What worked in the last world goes first."""
         *tries, last = self.tries
-        for style, share in tries:
+        for each in tries:
             try:
-                proof = self._try(goal, pattern, style, share)
+                proof = self._try(goal, pattern, each)
             except Stuck as stuck:
-                self.doubted()
-                if isinstance(stuck, Open) and stuck.model is not None and not style.by_bounds:
-                    if share == SHORT_TRY and self.plan.bounds_are_likely:
-                        continue
-                    raise
+                self.doubted(stuck)
+                has_model = isinstance(stuck, Open) and stuck.model is not None
+                if has_model and not (each.briefly or each.style.by_bounds or self.plan.only_coarsely):
+                    raise  # more work in the same way would end at the same model
             else:
-                self.tries.sort(key=lambda each: each != (style, share))
+                self.tries.sort(key=lambda other: other != each)
+                self.worlds.is_large = self.worlds.is_large or each.style.coarse
                 return proof
-        return self._try(goal, pattern, *last)
+        return self._try(goal, pattern, last)
 
-    def _try(self, goal: Term, pattern: Pattern, style: Style, share: float) -> Proof:
+    def _try(self, goal: Term, pattern: Pattern, way: Try) -> Proof:
         """The budget is for each world, and a few times that for all of them."""
+        style, share, briefly = way
         allowed = min(int(self.budget.cases * share), self.cases_left)
         budget, leaves = Budget(allowed, int(self.budget.effort * share)), list[Case]()
-
         ranges = both(*self.statement.ranges)
 
         def start(case: Case) -> Case:
+            case.world.tightenings = self.worlds.tightenings.setdefault((self.statement.scope, style), {})
+            case.world.by_value = _claims(goal) if style.coarse and not self.plan.bounds_are_likely else frozenset()
+            for payoff, low, high in _payoffs(self.statement) if style.coarse else ():
+                measure_in_range(case, payoff, low, high)
             case = case.assuming(ranges)
             case.decisions.clear()  # the ranges are no split
             return case
 
         def closer(case: Case) -> Proof:
-            self.doubted()
-            return close(case, briefly=share == SHORT_TRY or style.updates_whole)
+            self.doubted(None)
+            return close(case, briefly or style.updates_whole)
 
         def work(case: Case) -> Proof:
             leaves.clear()
@@ -273,6 +284,37 @@ class Search:
         for leaf in leaves:
             self.reached(leaf, pattern)
         return proof
+
+
+def _tries(plan: Plan, goal: Term) -> list[Try]:
+    """A few cases give the proof that is easiest to read. Failing that, the search looks at less detail."""
+    exact = plan.style
+    by_bounds = exact._replace(by_bounds=True)
+    coarse = Try(by_bounds._replace(coarse=True), 1 / 2, briefly=True)
+    if plan.only_coarsely:
+        return [coarse]
+    if not is_intricate(goal):
+        return [Try(exact, 1)]
+    halves = [Try(by_bounds, 1 / 2)] if plan.bounds_are_likely else [Try(exact, 1 / 2), Try(by_bounds, 1 / 2)]
+    return [Try(exact, SHORT_TRY, briefly=True), coarse, *halves, Try(exact, 1)]
+
+
+def _claims(goal: Term) -> frozenset[Term]:
+    """What a goal asserts, as against the conditions for that to be defined, which stand before it."""
+    found = []
+    for part in goal.args:
+        while part.op in ("and", "or") and part.args:
+            part = part.args[-1]
+        found.append(part)
+    return frozenset(found)
+
+
+def _payoffs(statement: Statement) -> Iterator[tuple[Term, Term, Term]]:
+    """Each with the ends of its range."""
+    for formula in statement.ranges:
+        if formula.op == "and":
+            (payoff, low), (_, high) = map(sides, formula.args)
+            yield payoff, low, high
 
 
 def _first_failure(universal: Term, depth: int, size: int) -> tuple[int, ...]:

@@ -83,6 +83,7 @@ class Ring:
         self.context, self.capacity = fmpq_mpoly_ctx.get(("v", capacity), "lex"), capacity
         self.one = self.context.constant(1)
         self.atoms: list[Term] = []
+        self.roots: list[Term] = []  # those of the atoms that are
         self.slots: dict[Term, int] = {}
         self.polys: dict[str, Poly] = {}
         self.written: dict[Term, Poly] = {}
@@ -94,7 +95,14 @@ class Ring:
                 raise RingFull
             self.slots[atom] = len(self.atoms)
             self.atoms.append(atom)
+            if atom.op == "root":
+                self.roots.append(atom)
         return self.context.gen(self.slots[atom])
+
+    def has_a_whole_root(self, raw: fmpq_mpoly) -> bool:
+        """Whether a root occurs to the power of its degree."""
+        degrees = raw.degrees() if self.roots else ()
+        return any(degrees[self.slots[root]] >= root.value for root in self.roots)
 
     def monomial(self, powers: Powers) -> fmpq_mpoly:
         result = self.one

@@ -36,7 +36,7 @@ def atoms_of(facts: Iterable[Fact]) -> dict[Term, None]:
     return dict.fromkeys(atom for fact in facts for atom in atoms_in(fact.formula))
 
 
-def _on_polynomials(case: Case, formula: Term) -> tuple[Term, Proof]:
+def on_polynomials(case: Case, formula: Term) -> tuple[Term, Proof]:
     """A condition that the formula implies, and the proof of `condition or not formula`."""
     if formula.op == "sign":
         literal, proof = case.as_literal(formula)
@@ -46,7 +46,7 @@ def _on_polynomials(case: Case, formula: Term) -> tuple[Term, Proof]:
     if formula.op not in ("and", "or"):
         holds, proof = case.truth(formula)
         return (result := TRUE if holds else FALSE), logic(either(result, negation(formula)), proof)
-    parts = [_on_polynomials(case, part) for part in formula.args]
+    parts = [on_polynomials(case, part) for part in formula.args]
     neutral, decisive = (TRUE, FALSE) if formula.op == "and" else (FALSE, TRUE)
     kept = tuple(part for part, _ in parts if part is not neutral)
     result = decisive if decisive in kept else Term(formula.op, kept)
@@ -58,7 +58,7 @@ def clause(case: Case, lemma: Fact) -> list[Fact]:
     home = case.home(lemma.formula.free)
     if lemma.formula not in home.clauses:
         try:
-            condition, implication = _on_polynomials(home, lemma.formula)
+            condition, implication = on_polynomials(home, lemma.formula)
         except (Split, Stuck):
             return []
         found = None if condition is TRUE else Fact(condition, logic(condition, lemma.proof, implication))

@@ -2,41 +2,46 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 from symlearn.core.deciding import ZERO as IS_ZERO
 from symlearn.kernel.laws import count, equal
-from symlearn.kernel.terms import SIZE, Term, compare, either, member, number
-from symlearn.search import bounds, closing, loops, maxima, sums, transcendental
-from symlearn.search.case import Case
+from symlearn.kernel.terms import SIZE, Term, compare, either, has_sign, member, number
+from symlearn.search import bounds, choices, closing, loops, maxima, sums, transcendental
+from symlearn.search.case import NOT_ZERO, Case
 from symlearn.search.inequalities import bound_each_term, if_possible
 from symlearn.search.parts import parts_of
 from symlearn.search.polynomials import Ring
-from symlearn.search.proofs import Proof, assumed, logic
-from symlearn.search.world import Budget, Outcome, Style, Unfolding, World
-
-METHODS: Mapping[str, Callable[[Case, Term], Outcome]] = {
-    "sum": sums.total,
-    "max": maxima.maximum,
-    "exp": transcendental.exp,
-    "log": transcendental.log,
-    "root": transcendental.root,
-    "algebraic": transcendental.algebraic,
-    "power": transcendental.power,
-}
-
-
-def _world(named: tuple[Term, ...], capacity: int, budget: Budget, style: Style) -> World:
-    by_bounds = partial(bounds.by_bounds, scratch=_scratch)
-    enclose = partial(bounds.learn_enclosure, scratch=_scratch)
-    return World(named, Ring(capacity), budget, style, METHODS, loops.quantifier, closing.glance, by_bounds, enclose)
+from symlearn.search.proofs import Proof, algebra, assumed, logic
+from symlearn.search.world import Budget, Methods, Style, Unfolding, World
 
 
 def _scratch(budget: Budget) -> Case:
     """It gives no enclosures, since it is where their steps are proved."""
-    return Case(replace(_world((), 32, budget, Style()), learn_enclosure=lambda case, term: None))
+    methods = replace(METHODS, enclosure=lambda case, term: ())
+    return Case(World((), Ring(32), budget, Style(), methods))
+
+
+METHODS = Methods(
+    values={
+        "if": choices.choice,
+        "larger": choices.choice,
+        "sum": sums.total,
+        "max": maxima.maximum,
+        "exp": transcendental.exp,
+        "log": transcendental.log,
+        "root": transcendental.root,
+        "algebraic": transcendental.algebraic,
+        "power": transcendental.power,
+    },
+    quantifier=loops.quantifier,
+    glance=closing.glance,
+    by_bounds=bounds.by_bounds,
+    enclosure=bounds.enclosure,
+    at_a_glance=bounds.at_a_glance,
+    scratch=_scratch,
+)
 
 
 def memberships(named: Sequence[Term]) -> list[Term]:
@@ -47,7 +52,7 @@ def first_case(
     named: tuple[Term, ...], assumptions: Sequence[Term], capacity: int, budget: Budget, style: Style
 ) -> Case:
     """Raises `Impossible` where the assumptions plainly contradict each other."""
-    world = _world(named, capacity, budget, style)
+    world = World(named, Ring(capacity), budget, style, METHODS)
     parts = [fact for formula in assumptions for fact in _conjuncts(formula, assumed(formula))]
     on_size = [(formula, proof) for formula, proof in parts if is_about_size(formula)]
 
@@ -76,6 +81,20 @@ def first_case(
         bound_each_term(case, total)
     case.spread_bounds()
     return case
+
+
+def measure_in_range(case: Case, payoff: Term, low: Term, high: Term) -> None:
+    """From now on the payoff is low + (high − low) u, for an atom u. A rule that rescales it is then short in u."""
+    width = high - low
+    if payoff in case.world.eliminated or width.rational is not None:
+        return
+    with if_possible():
+        nonzero = case.proved(has_sign(width, NOT_ZERO), plainly=True)
+        place = Term("named", ((payoff - low) / width,))
+        measured, unnamed = low + width * place, case.branch(place, place.args[0]).proof
+        proof = algebra(equal(payoff, measured), -(width * (place - place.args[0])), [nonzero, unnamed])
+        case.world.places.add(place)
+        case.world.eliminated[payoff] = Unfolding(measured, proof)
 
 
 def _conjuncts(formula: Term, proof: Proof) -> Iterator[tuple[Term, Proof]]:

@@ -13,10 +13,11 @@ from symlearn.core.deciding import ZERO
 from symlearn.kernel import facts
 from symlearn.kernel.algebra import Ratio
 from symlearn.kernel.terms import ANY, Signs, Term, has_sign, number
-from symlearn.search.polynomials import Poly, Ring
+from symlearn.search.polynomials import Poly, Powers, Ring
 from symlearn.search.proofs import Proof, algebra, assumed, contradiction, logic
 
 ALGEBRA_STEPS = 60
+VARIABLES = ("variable", "named")
 MIXED = frozenset({-1, 1})
 
 
@@ -229,6 +230,7 @@ class Knowledge:
             elif other is not poly and poly.linear and other.linear and len(other.atoms) > 1:
                 yield from self._by_chaining(poly, other)
         if not poly.linear:
+            yield from filter(None, [self._by_coefficients(poly)])
             for atom in [atom for atom, degree in poly.degrees.items() if degree == 1][:3]:
                 yield from self._at_ends(poly, atom)
 
@@ -253,6 +255,22 @@ class Knowledge:
             if (signs := facts.plus(signs, reduce(facts.times, own, facts.sign_of(coefficient)))) == ANY:
                 break
         return Signed(signs, lambda: poly.term, tuple(proof for atom in atoms.values() for proof in atom.premises))
+
+    def _by_coefficients(self, poly: Poly) -> Signed | None:
+        """As a polynomial in its other atoms, whose coefficients are polynomials in the variables: a (x − y)² + b z²."""
+        groups: dict[Powers, fmpq_mpoly] = {}
+        for coefficient, powers in poly.monomials:
+            others = tuple(pair for pair in powers if pair[0].op not in VARIABLES)
+            part = self.ring.monomial(tuple(pair for pair in powers if pair[0].op in VARIABLES)) * coefficient
+            groups[others] = groups[others] + part if others in groups else part
+        if not 1 < len(groups) < len(poly.monomials):
+            return None
+        parts: list[Signed] = []
+        for others, part in groups.items():
+            parts.append(times(self.product_signs(self.ring.monomial(others)), self.product_signs(part)))
+            if plus(*parts).signs >= MIXED:
+                return None
+        return plus(*parts)
 
     def _by_division(self, poly: Poly, other: Poly) -> Iterator[Signed]:
         """poly = quotient × other + rest, where the sign of `other` is known."""

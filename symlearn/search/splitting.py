@@ -75,7 +75,7 @@ def explore(start: Callable[[], Case], work: Callable[[Case], T]) -> Tree[T]:
         return impossible.proof
 
     def side(condition: Term) -> Case:
-        if (proof := case.world.glance(inner := case.assuming(condition), False)) is not None:
+        if (proof := case.world.methods.glance(inner := case.assuming(condition), False)) is not None:
             raise Impossible(proof)
         return inner
 

@@ -23,10 +23,17 @@ def _by_law(term: Term, result: Term, *why: Proof) -> Unfolding:
     return Unfolding(result, logic(lambda: equal(term, result), *why))
 
 
+def _if_a_number(case: Case, atom: Term) -> tuple[Fact, ...]:
+    """Bounds on a constant such as log 2, which spare a split on each sign that it has a part in."""
+    return () if atom.args[0].rational is None else case.world.methods.enclosure(case, atom)
+
+
 def exp(case: Case, term: Term) -> Outcome:
     """exp(Σ mᵢ uᵢ) is a product of powers of atoms exp(uᵢ), where each uᵢ is one monomial."""
     (argument,), ring = term.args, case.ring
-    if argument.op == "log" and case.learnt(compare(argument.args[0], ">", 0))[0]:
+    if argument.op == "named" and argument.args[0].op == "log" and not case.world.leaves_whole(argument):
+        return case.congruent(laws.exp(HOLE), argument, *case.branch(argument, argument.args[0])[:2])
+    if argument.op == "log" and case.truth(compare(argument.args[0], ">", 0))[0]:
         inner = argument.args[0]
         return _by_law(term, inner, case.proved(compare(inner, ">", 0)), law("exp_of_log", inner))
     top, bottom = case.without_zeros(argument)
@@ -39,7 +46,8 @@ def exp(case: Case, term: Term) -> Outcome:
     plain = ring.ratio_term(Ratio(top, bottom))
     case.home(plain.free).exponents[plain] = None
     if parts == [(argument, 1)]:
-        return (Fact(compare(term, ">", 0), logic(compare(term, ">", 0), law("exp_at", argument))),)
+        positive = Fact(compare(term, ">", 0), logic(compare(term, ">", 0), law("exp_at", argument)))
+        return (positive, *_if_a_number(case, term))
     spread, product = sides(laws.exp_of_sum(tuple(parts)))
     if spread is term:
         return Unfolding(product, law("exp_of_sum", tuple(parts)))
@@ -74,7 +82,7 @@ def log(case: Case, term: Term) -> Outcome:
     ]
     case.exponents[term] = None
     if parts == [(argument, 1)] or scale <= 0:
-        return ()
+        return _if_a_number(case, term)
     spread, total = sides(laws.log_of_product(tuple(parts)).args[-1])
     positive = [case.proved(compare(part, ">", 0)) for part, _ in parts]
     second = logic(equal(spread, total), *positive, law("log_of_product", tuple(parts)))
@@ -100,6 +108,7 @@ def root(case: Case, term: Term) -> Outcome:
     return (
         Fact(compare(term, ">", 0), logic(compare(term, ">", 0), why, law("root_of", term))),
         Fact(equal(bare, argument), algebra(equal(bare, argument), term**term.value - argument, [defining])),
+        *_if_a_number(case, term),
     )
 
 

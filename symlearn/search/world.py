@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 from flint import fmpq
 
-from symlearn.kernel.terms import Term
+from symlearn.kernel.terms import Term, compare, number
 from symlearn.search.polynomials import Ring
 from symlearn.search.proofs import Proof
 
@@ -46,6 +47,7 @@ class Style(NamedTuple):
     by_bounds: bool = False  # a comparison is first tried by bounds on its parts
     tightens: bool = True  # a part whose bounds look loose is searched for better ones
     powers_by_exp: bool = False  # a high power of a positive number is an exponential
+    coarse: bool = False  # a choice that the case leaves open is an atom, and a payoff is its place in the range
 
 
 class Fact(NamedTuple):
@@ -53,12 +55,27 @@ class Fact(NamedTuple):
     proof: Proof
 
 
+class Side(IntEnum):
+    BELOW = -1
+    ABOVE = 1
+
+    @property
+    def relation(self) -> str:
+        return ">=" if self is Side.BELOW else "<="
+
+    def formula(self, term: Term, end: fmpq) -> Term:
+        """That `end` bounds the term from this side."""
+        return compare(term, self.relation, number(end))
+
+
 class Bound(NamedTuple):
     end: fmpq
     proof: Proof
 
 
-Bounds = tuple[Bound | None, Bound | None]  # below and above
+# The outcomes of searches for a bound, which the worlds of one scope share: a proof, or the conditions of a case in
+# which none was found.
+Tightenings = dict[Term, list[Proof | frozenset[Term]]]
 
 
 class Unfolding(NamedTuple):
@@ -72,6 +89,19 @@ class Unfolding(NamedTuple):
 Outcome = Unfolding | tuple[Fact, ...]  # or the term is an atom, with these facts about it
 
 
+@dataclass(frozen=True)
+class Methods:
+    """What a case calls on that is itself built from cases. `setting_up` supplies it."""
+
+    values: Mapping[str, Callable[[Case, Term], Outcome]]  # for each kind of term that is not arithmetic
+    quantifier: Callable[[Case, Term], tuple[bool, Proof]]
+    glance: Callable[[Case, bool], Proof | None]  # a quick try, if forced or promising, to rule a case out
+    by_bounds: Callable[[Case, Term], tuple[bool, Proof] | None]
+    enclosure: Callable[[Case, Term], tuple[Fact, ...]]  # the bounds of a term, from those of its parts
+    at_a_glance: Callable[[Case, Term], tuple[Fact, ...]]  # what its parts say of a term with no search
+    scratch: Callable[[Budget], Case]  # a case that assumes nothing
+
+
 @dataclass
 class World:
     """The named actions are all different. Loops take them out one by one, and treat the rest through one generic."""
@@ -80,11 +110,10 @@ class World:
     ring: Ring
     budget: Budget
     style: Style
-    methods: Mapping[str, Callable[[Case, Term], Outcome]]  # for each kind of term that is not arithmetic
-    quantifier: Callable[[Case, Term], tuple[bool, Proof]]
-    glance: Callable[[Case, bool], Proof | None]  # a quick try, if forced or promising, to rule a case out
-    by_bounds: Callable[[Case, Term], tuple[bool, Proof] | None]
-    learn_enclosure: Callable[[Case, Term], None]
+    methods: Methods
+    tightenings: Tightenings = field(default_factory=dict)
+    by_value: frozenset[Term] = frozenset()  # comparisons that bounds are unlikely to settle
+    places: set[Term] = field(default_factory=set)  # of payoffs in their range, each of which is an atom
     eliminated: dict[Term, Unfolding] = field(default_factory=dict)  # atoms that an assumed equation gives
     unfolding: list[Term] = field(default_factory=list)  # the terms whose values are being worked out
     specialising: list[Term] = field(default_factory=list)  # universal facts whose instances are being learnt
@@ -100,6 +129,9 @@ class World:
             yield
         finally:
             self.style = before
+
+    def leaves_whole(self, named: Term) -> bool:
+        return self.style.updates_whole or named in self.places
 
     @property
     def rest(self) -> Term:

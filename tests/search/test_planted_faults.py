@@ -19,7 +19,7 @@ from symlearn.prover.sampling import Sampler
 from symlearn.prover.strategy import Prover
 from symlearn.prover.theory import Theory
 from symlearn.rules.reading import read_rule
-from symlearn.search import bounds
+from symlearn.search import templates
 from symlearn.search.patterns import Pattern, Search
 from tests.differential.test_faults_found import FALSE, INVALID, LEARNING, NOT_TRUE, NOT_VALID, REFUTED, WITH_C
 from tests.prover.test_soundness import INNER_LOOPS, OUTER_LOOP, POLE, RIVALS, ZERO_SHARES
@@ -31,9 +31,9 @@ BY_KERNEL, BY_LEDGER = "the kernel rejected a proof", "is of another statement"
 @pytest.fixture(autouse=True)
 def search_alone(monkeypatch):
     monkeypatch.setattr(Sampler, "search", lambda *arguments: None)
-    bounds._in_general.cache_clear()
+    templates._in_general.cache_clear()
     yield
-    bounds._in_general.cache_clear()  # a planted search must leave no lemma for another test
+    templates._in_general.cache_clear()  # a planted search must leave no lemma for another test
 
 
 def claim(text, rule=None, for_actions="", for_payoffs="", given="", define=None, **keys):

@@ -1,0 +1,169 @@
+"""Rules are made of probabilities, so a part that intervals do not keep within 0 and 1 often is so. This shows it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from flint import fmpq
+
+from symlearn.core.deciding import POSITIVE
+from symlearn.kernel.laws import count, equal
+from symlearn.kernel.terms import ACTIONS, ONE, SIZE, Term, compare, instance, number
+from symlearn.search import loops, typed_signs
+from symlearn.search.case import Case, Split
+from symlearn.search.closing import GLANCE, close_briefly
+from symlearn.search.inequalities import if_possible
+from symlearn.search.loops import Apart
+from symlearn.search.parts import ARITHMETIC, has_total, is_constant, parts_of
+from symlearn.search.proofs import Proof, algebra, law, logic
+from symlearn.search.splitting import prove
+from symlearn.search.templates import LOCAL_CASES, by_template, hole
+from symlearn.search.typed_signs import unfolded
+from symlearn.search.world import Bound, Budget, Side, Stuck
+
+BoundOf = Callable[[Case, Term, Side], Bound | None]
+
+
+def tightened(case: Case, term: Term, side: Side, known: Bound | None, bound_of: BoundOf) -> Bound | None:
+    """`known` is the bound that intervals give, and `bound_of` gives those of the term's parts."""
+
+    def at(end: fmpq) -> Bound | None:
+        if known is not None and (known.end - end) * side <= 0:
+            return known
+        proof = _proof(case, term, side, end, bound_of)
+        return known if proof is None else Bound(end, proof)
+
+    if is_constant(term) or not _may_be_tighter(term):
+        return known
+    if side is Side.BELOW:
+        return at(fmpq(0))
+    if (known is None or known.end > 1) and ((low := bound_of(case, term, Side.BELOW)) is None or low.end < 0):
+        return known
+    known = at(fmpq(1))
+    if term.op == "sum" and known is not None and known.end == 1:
+        return at(fmpq(1, 2))
+    return known
+
+
+def _may_be_tighter(term: Term) -> bool:
+    """Intervals lose nothing on arithmetic whose arguments have no unknown in common."""
+    if term.op == "sum":
+        return term.args[0] is ACTIONS and term.args[1] is not ONE
+    if term.op not in ("add", "mul"):
+        return term.op in ("if", "variable")
+    if any(arg.op == "inverse" and arg.rational is None for arg in term.args):
+        return True
+    seen: set[Term] = set()
+    for arg in term.args:
+        own = {SIZE if part.op == "actions" else part for part in parts_of(arg) if _is_unknown(part)}
+        if not seen.isdisjoint(own):
+            return True
+        seen |= own
+    return False
+
+
+def _is_unknown(term: Term) -> bool:
+    return term.op in ("apply", "size", "actions") or (term.op == "variable" and not term.value.startswith("#"))
+
+
+def _proof(case: Case, term: Term, side: Side, end: fmpq, bound_of: BoundOf) -> Proof | None:
+    goal = side.formula(term, end)
+    outcomes = case.world.tightenings.setdefault(goal, [])
+    for outcome in outcomes:
+        if isinstance(outcome, Proof) and case.has_assumed(outcome):
+            return outcome
+    decisions = frozenset(formula for level in case.levels() for formula in level.decisions)
+    if decisions in outcomes and not has_total(goal):  # what a sum can be depends on the world
+        return None
+    proof = _as_share(case, term) if side is Side.ABOVE and end == 1 else None
+    if proof is None and term.op in ARITHMETIC:
+        proof = _for_any_parts(case, goal, bound_of)
+    if proof is None:
+        proof = _searched(case, term, goal)
+    outcomes.append(proof or decisions)
+    return proof
+
+
+def _as_share(case: Case, term: Term) -> Proof | None:
+    """t(k) / Σ t is at most 1, where no term of the sum is negative."""
+    if term.op != "mul" or len(term.args) != 2 or term.args[1].op != "inverse":
+        return None
+    top, (total,) = term.args[0], term.args[1].args
+    if total.op != "sum" or total.args[0] is not ACTIONS:
+        return None
+    subscripts = (k for part in parts_of(top) if part.op == "apply" for k in part.args if not k.loose)
+    action = next((k for k in subscripts if instance(total, k) is top), None)
+    if action is None or (positive := typed_signs.signs(case, total))[0] != POSITIVE:
+        return None
+    with if_possible():
+        split, reasons = loops.take_out(case, total, action)
+        signs, not_negative = typed_signs.of_sum(case, others := split.args[1])
+        if -1 not in signs:
+            why = [positive[1], not_negative, logic(equal(total, split), *reasons)]
+            return algebra(compare(term, "<=", 1), -((others + (total - split)) / total), why)
+    return None
+
+
+def _for_any_parts(case: Case, goal: Term, bound_of: BoundOf) -> Proof | None:
+    """With each part that is not arithmetic as a variable within its bounds. A sum is also bounded through n."""
+    holes: dict[Term, Term] = {}
+
+    def shape(term: Term) -> Term:
+        if term.rational is not None or term is SIZE:
+            return term
+        if term.op in (*ARITHMETIC, "sign"):
+            return Term(term.op, tuple(map(shape, term.args)), term.value)
+        return holes.setdefault(term, hole(len(holes)))
+
+    general, conditions = shape(goal), {compare(SIZE, ">=", 2): case.proved(compare(SIZE, ">=", 2))}
+    for part, variable in holes.items():
+        for side in Side:
+            if (bound := bound_of(case, part, side)) is not None:
+                conditions[side.formula(variable, bound.end)] = bound.proof
+        if part.op == "sum" and part.args[0] is ACTIONS and (found := _through_size(case, part, bound_of)):
+            conditions[compare(variable, "<=", SIZE * number(found.end))] = found.proof
+    return by_template(case, general, conditions, {variable: part for part, variable in holes.items()})
+
+
+def _through_size(case: Case, whole: Term, bound_of: BoundOf) -> Bound | None:
+    """A bound on every term of a sum over the actions, and the proof that the sum is at most n times that."""
+    named, total = [], whole  # each named action's step out of the sum, with the bound on its term
+    while (unfolding := unfolded(case, total)) is not None:
+        if (bound := bound_of(case, unfolding.term.args[0], Side.ABOVE)) is None:
+            return None
+        named.append((total, unfolding, bound))
+        total = unfolding.term.args[1]
+    empty, each = loops.is_empty(case, total.args[0]), case.term_bounds.get(total)
+    if empty is None and each is None:
+        return None
+    end = max(bound.end for bound in [*(bound for _, _, bound in named), each] if bound)
+    # The sum less n × cap is written as parts that are not positive.
+    cap, others = number(end), count(total.args[0])
+    gaps, why = [cap * (count(ACTIONS) - SIZE)], [law("total_weight", ACTIONS)]
+    for before, unfolding, bound in named:
+        (there, rest), counted = unfolding.term.args, count(before.args[0])
+        fewer, reasons = loops.take_out(case, counted, rest.args[0].args[-1])
+        gaps += [before - unfolding.term, there - number(bound.end), number(bound.end) - cap, -cap * (counted - fewer)]
+        why += [unfolding.proof, bound.proof, logic(equal(counted, fewer), *reasons)]
+    if empty is not None:
+        gaps += [total - 0, -cap * (others - 0)]
+        why += [empty, law("over_nothing", total)]
+    elif each is not None:
+        gaps += [total - Term("add", (number(each.end) * others,)), (number(each.end) - cap) * (others - 0)]
+        why += [each.proof, case.proved(compare(others, ">=", 0), plainly=True)]
+    return Bound(end, algebra(compare(whole, "<=", SIZE * cap), Term("add", tuple(gaps)), why))
+
+
+def _searched(case: Case, term: Term, goal: Term) -> Proof | None:
+    """By a short search of its own. Only a sum is worth any lemmas."""
+    world, close = case.world, close_briefly if term.op == "sum" else loops.glance_only
+    budget, allowed = world.budget, min(LOCAL_CASES, world.budget.cases)
+    world.budget = Budget(allowed, GLANCE)
+    try:
+        with world.in_style(tightens=False):
+            return prove(case.copy, goal, close)
+    except (Split, Stuck, Apart):
+        return None
+    finally:
+        budget.cases -= allowed - world.budget.cases
+        world.budget = budget
