@@ -191,15 +191,7 @@ def _check(
             left = [name for name in wanted if name not in results]
             results |= dict.fromkeys(left if stopped.timed_out else left[:1], _unknown(rule, stopped))
     ordered = {name: results[name] for name in rule.properties if name in results}
-    return Report(ordered, rule, scope_text(rule), _lasting(results))
-
-
-def _lasting(results: Mapping[str, Result]) -> Result | None:
-    """`assumptions_last`, like any property, is proved only of a rule that is proved valid."""
-    lasting = results.get("assumptions_last")
-    if lasting is not None and lasting.verdict == Verdict.PROVED and results["valid"].verdict != Verdict.PROVED:
-        return Result(Verdict.UNKNOWN, "it depends on a property above that is unknown", lasting.scope)
-    return lasting
+    return Report(ordered, rule, scope_text(rule), results.get("assumptions_last"))
 
 
 def certify(

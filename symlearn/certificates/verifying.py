@@ -106,5 +106,5 @@ def _results(verifier: Verifier, claimed: Sequence[str]) -> dict[str, Result]:
     results = {name: found[name] for name in wanted}
     if "assumptions_last" in claimed:
         valid = found["valid"]  # a premise of this, as `verdicts` has made it of the others
-        results["assumptions_last"] = assumptions_last(verifier) if valid.verdict == Verdict.PROVED else valid
+        results["assumptions_last"] = assumptions_last(verifier, valid) if valid.verdict == Verdict.PROVED else valid
     return results

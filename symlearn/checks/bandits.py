@@ -30,13 +30,18 @@ def mixed(arm: Arm, payoff: Number, chance: Number) -> Arm:
     return arm_of(*((x, weight * (1 - chance)) for x, weight in arm), (payoff, chance))
 
 
-def tilted(theory: Theory, level: Point) -> Iterator[Point]:
-    """Lemma 1: where the means are equal and an action loses ground, it still does when it is slightly the best."""
+def _loser(theory: Theory, level: Point) -> int | None:
+    """An action that loses ground."""
     first, *second = (Play(rule, level) for rule in theory.rules)
     f = [own - rival for own, rival in zip(first.f, second[0].f, strict=True)] if second else first.f
-    loser = next((action for action, change in enumerate(f, 1) if certain_sign(change) < 0), None)
-    if loser is None:
+    return next((action for action, change in enumerate(f, 1) if certain_sign(change) < 0), None)
+
+
+def tilted(theory: Theory, level: Point) -> Iterator[Point]:
+    """Lemma 1: where the means are equal and an action loses ground, it still does when it is slightly the best."""
+    if (loser := _loser(theory, level)) is None:
         return
+    first = Play(theory.rule, level)
     yield level
     low, high, mean = first.behaviour.low, first.behaviour.high, first.means[0]
 
@@ -60,15 +65,18 @@ def level_bandits(theory: Theory, point: Point, payoffs: Mapping[int, Sequence[N
     """Bandits with equal means in which each of some actions can pay the given payoffs: plain ones, then generic."""
     low, high = ends(theory, point)
     every = [x for own in payoffs.values() for x in own]
-    for mean in _distinct([*(low + (high - low) * fmpq(1, parts) for parts in (2, 3)), *every]):
-        options = [_plain_arms(low, high, mean, own) for own in payoffs.values()]
-        for arms in sorted(itertools.product(*options), key=lambda arms: sum(map(len, arms))):
-            yield with_arms(point, dict(zip(payoffs, arms, strict=True)), sure(mean))
-    chance = random.Random(0)
+    chance, generic = random.Random(0), []
     for _ in range(6):
         mean = low + (high - low) * fmpq(chance.randint(42, 58), 100)
-        generic = {action: _generic_arm(low, high, mean, _distinct(every), chance) for action in payoffs}
-        yield with_arms(point, generic, sure(mean))
+        arms = {action: _generic_arm(low, high, mean, _distinct(every), chance) for action in payoffs}
+        generic.append(with_arms(point, arms, sure(mean)))
+    if not any(_loser(theory, level) for level in generic):
+        return  # then the many plain ones are at rest too, but for a coincidence
+    for mean in _distinct([*(low + (high - low) * fmpq(1, parts) for parts in (2, 3)), *every]):
+        options = [_plain_arms(low, high, mean, own) for own in payoffs.values()]
+        for chosen in sorted(itertools.product(*options), key=lambda arms: sum(map(len, arms))):
+            yield with_arms(point, dict(zip(payoffs, chosen, strict=True)), sure(mean))
+    yield from generic
 
 
 def _distinct(values: Iterable[Number]) -> list[Number]:

@@ -49,7 +49,7 @@ def decide(prover: Prover, claim: str, argument: Argument, reason: str, shrunk: 
         if isinstance(part, Step):
             steps.append(part)
             continue
-        settled = prover.settle(part.obligation, part.routes)
+        settled = (prover.settle if part.needed else prover.glance)(part.obligation, part.routes)
         cases = part.cases(prover.theory, settled.probe) if settled.probe else ()
         if settled.probe and (found := _known(prover, claim) or _refute(prover, claim, cases, shrunk)):
             return Result(Verdict.REFUTED, part.failure, scope, evaluation=found.evaluation)

@@ -121,8 +121,8 @@ def _given(found: Result, premises: list[Result], name: str) -> Result:
     )
 
 
-def assumptions_last(prover: Prover) -> Result:
+def assumptions_last(prover: Prover, valid: Result) -> Result:
     result = decide(prover, "assumptions_last", [learning.LASTING], "each step keeps the assumptions on the state")
     if result.verdict == Verdict.PROVED:
         Net(prover.theory.rules, prover.setting).test("assumptions_last")
-    return result
+    return _given(result, [valid], "assumptions_last")

@@ -164,11 +164,7 @@ class Net:
 
     @cached_property
     def _constants(self) -> list[Number]:
-        """The short numbers that the rules mention: their assumptions end there, and their formulas have kinks."""
-        trees = [tree for rule in self.rules for tree in rule.every_formula()]
-        trees += [definition.body for rule in self.rules for definition in rule.definitions.values()]
-        numbers = {node.value for tree in trees for node in tree.walk() if node.op == "number"}
-        return [rational(value) for value in sorted(numbers) if abs(value) <= 100 and value.denominator <= 1000]
+        return constants_of(self.rules)
 
     def _completed(self, setting: Point, turn: int) -> list[Play]:
         """The rules at these parameters and this state, with a bandit; or nothing, if their claims do not go there."""
@@ -210,6 +206,14 @@ class Net:
         if environments == "sure" or (environments == "general" and self.random.random() < 0.6):
             return sure(mean)
         return lottery(low, high, mean)
+
+
+def constants_of(rules: Sequence[Rule]) -> list[Number]:
+    """The short numbers that the rules mention: their assumptions end there, and their formulas have kinks."""
+    trees = [tree for rule in rules for tree in rule.every_formula()]
+    trees += [definition.body for rule in rules for definition in rule.definitions.values()]
+    numbers = {node.value for tree in trees for node in tree.walk() if node.op == "number"}
+    return [rational(value) for value in sorted(numbers) if abs(value) <= 100 and value.denominator <= 1000]
 
 
 def _observations(play: Play) -> list[Observation]:

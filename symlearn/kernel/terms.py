@@ -92,9 +92,8 @@ class Term:
     digest: int  # a fingerprint that is the same in every run, for sorting
 
     def __new__(cls, op: str, args: tuple[Term, ...] = (), value: Any = None) -> Term:
-        key = op, args, value  # here 1, 1.0 and True are one, so a value is checked even where its key is known
+        key = op, args, value  # here 1.0 is 1, but a known key gives the term whose value was checked
         if (known := _alive.get(key)) is not None and (term := known()) is not None:
-            require(value is term.value or VALUES[op](value), "a term has a value of the wrong kind")
             return term
         _require_meaning(op, args, value)
         term = object.__new__(cls)

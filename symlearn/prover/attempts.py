@@ -25,6 +25,8 @@ from symlearn.search.world import Budget, OutOfWork, Stuck
 CASES = 600  # that one attempt may open in each world, and
 EFFORT = 3 * GLANCE  # the steps that Z3 may take on one query, for each unit of patience
 MAX_UNROLLED = 12
+WORK_PER_TRY = 20  # points are tried in proportion to the work on proofs
+MAX_TRIES = 500
 
 
 class Fails(Exception):
@@ -44,6 +46,7 @@ class Attempts:
         self.starved = False  # some attempt ran out of work, so more patience may help
         self.failed: dict[object, tuple[float, str]] = {}  # attempts that need not be made again
         self.sampled: set[Obligation] = set()
+        self.sampled_after = 0  # this much work on proofs
 
     def sizes(self, start: int = 2) -> Iterator[int]:
         """Those that the assumptions on n alone may allow."""
@@ -92,11 +95,14 @@ class Attempts:
         recorder = Recorder(self.theory, obligation, search.statement, self.detail)
 
         def doubted(dead_end: Stuck | None) -> None:
-            if target is not None and dead_end is not None:
+            """Points are tried at the first doubt, and further ones at each dead end."""
+            if target is None or (dead_end is None and target in self.sampled):
+                return
+            if dead_end is not None:
                 self._try_guesses(dead_end, target, least)
-            if target is not None and target not in self.sampled:
-                self.sampled.add(target)
-                self.refute_by_sample(target, 2, 24)
+            self.sampled.add(target)
+            tries, self.sampled_after = (self.worlds.work - self.sampled_after) // WORK_PER_TRY, self.worlds.work
+            self.refute_by_sample(target, 2, max(min(tries, MAX_TRIES), 24))
 
         search.reached, search.doubted = recorder.reached, doubted
         try:

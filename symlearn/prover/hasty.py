@@ -1,24 +1,38 @@
 """Provers for work that must not hold up other work."""
 
-import math
+import itertools
 from typing import Any
 
+from symlearn.prover.attempts import Fails
 from symlearn.prover.ledger import Routes
 from symlearn.prover.obligation import Obligation
+from symlearn.prover.sampling import Probe
 from symlearn.prover.strategy import Prover, Settled
 from symlearn.prover.theory import Theory
 
 SAMPLES = 12
+FIRST_SIZES = 7
+LARGE_SIZES = (40, 400)
 
 
 class TooHard(Exception):
     """The prover may be asked again, and remembers the attempts that it has made."""
 
 
-class HastyProver(Prover):
-    """Raises `TooHard` when more attempts have run out of work than `setbacks` allows."""
+class Sceptic(Prover):
+    """For claims that are likely to be false: it looks for a failure before it searches for a proof.
 
-    setbacks: float = math.inf
+    Raises `TooHard` when more attempts have run out of work than `setbacks` allows.
+    """
+
+    def __init__(self, theory: Theory, patience: float, setbacks: float) -> None:
+        super().__init__(theory, patience)
+        self.setbacks = setbacks
+
+    def settle(self, obligation: Obligation, routes: Routes = ()) -> Settled:
+        if obligation not in self.settled and (probe := self.sample(obligation, 2, SAMPLES)) is not None:
+            self.settled[obligation] = Settled(probe=probe)
+        return super().settle(obligation, routes)
 
     def attempt(self, *arguments: Any, **options: Any) -> bool:
         was_starved, self.starved = self.starved, False
@@ -33,14 +47,39 @@ class HastyProver(Prover):
         return proved
 
 
-class Sceptic(HastyProver):
-    """For claims that are likely to be false: it looks for a failure before it searches for a proof."""
+class Skimmer(Prover):
+    """Proves nothing. It tries points on whatever another prover has left open, and tells that one of each failure."""
 
-    def __init__(self, theory: Theory, patience: float, setbacks: float) -> None:
-        super().__init__(theory, patience)
-        self.setbacks = setbacks
+    def __init__(self, prover: Prover, tries: int) -> None:
+        super().__init__(prover.theory, prover.patience)
+        self.prover, self.tries = prover, tries
+        self.sampler, self.setting, self.counterexamples = prover.sampler, prover.setting, prover.counterexamples
 
     def settle(self, obligation: Obligation, routes: Routes = ()) -> Settled:
-        if obligation not in self.settled and (probe := self.sample(obligation, 2, SAMPLES)) is not None:
-            self.settled[obligation] = Settled(probe=probe)
-        return super().settle(obligation, routes)
+        found = self.prover.settled.get(obligation) or super().settle(obligation)
+        if found.probe:
+            self.prover.settled[obligation] = found
+        return found
+
+    glance = settle
+
+    def _search(self, obligation: Obligation, routes: Routes) -> Settled:
+        self.refute_by_sample(obligation, FIRST_SIZES, self.tries)
+        passed = max(itertools.islice(self.sizes(), FIRST_SIZES), default=0)
+        for size in LARGE_SIZES if obligation.tree is not None and not self.theory.is_local else ():
+            if size > passed and (probe := self.sample(obligation, 1, self.tries, size)) is not None:
+                raise Fails(self._smaller(obligation, probe, passed))
+            passed = max(passed, size)
+        return Settled()
+
+    def _smaller(self, obligation: Obligation, probe: Probe, passed: int) -> Probe:
+        """By halving, between an n at which no failure was found and one at which there is one."""
+        failed = probe.point.size
+        while failed - passed > 1:
+            middle = (passed + failed) // 2
+            found = self.sample(obligation, 1, self.tries, middle)
+            if found is not None and found.point.size < failed:
+                probe, failed = found, found.point.size
+            else:
+                passed = middle
+        return probe

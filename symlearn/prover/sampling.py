@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 import random
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -26,7 +27,8 @@ SCALARS = [HALF, 1, fmpq(1, 4), 2, 0, fmpq(1, 10), fmpq(3, 4), 3, -1, fmpq(9, 10
 PLACES = [HALF, 1, 0, fmpq(1, 4), fmpq(3, 4), fmpq(1, 10), fmpq(9, 10), fmpq(1, 3), fmpq(2, 3), fmpq(1, 100)]
 WEIGHTS = [1, 1, 2, 3, 9, 99]
 DISTINCT = 5
-PLAIN_ROUNDS = 6  # before any payoff is tied to a parameter
+PLAIN_ROUNDS = 6  # with short numbers only, before extremes and ties are tried
+EXTREME_WEIGHTS = [1, 1, 1, 10**3, 10**6, 10**18]
 TERMS = 200_000  # of loops over the actions, that one search may work out for each unit of patience
 
 
@@ -57,6 +59,7 @@ class Sampler:
         self.allowance = Allowance()
         self.starved = False  # the last search ran out of work
         self.settings: dict[int, list[Point]] = {}
+        self.rounds: Counter[tuple[Obligation, int]] = Counter()  # made so far at each size; a new search goes on
 
     def scope(self, point: Point) -> tuple[Scope, Exact] | None:
         """None where the assumptions do not hold."""
@@ -124,18 +127,30 @@ class Sampler:
     def _spread(self, values: list[Any], size: int) -> tuple[Any, ...]:
         return (*values, *values[-1:] * size)[:size]
 
-    def _settings(self, size: int) -> Iterator[Point]:
-        """Without end: a walk from the first setting that changes one variable at a time."""
+    def _extreme(self, name: str, each: bool, size: int) -> Any:
+        """So few different values that there are ties, and among them the rule's own constants."""
+        if name == self.theory.rule.shares:
+            weights = self._spread(self.random.choices(EXTREME_WEIGHTS, k=DISTINCT), size)
+            whole = sum(weights)
+            shares = {weight: fmpq(weight, whole) for weight in set(weights)}
+            return tuple(shares[weight] for weight in weights)
+        pool = self.random.choice([[0, 1], [0, 1, *self.theory.constants], SCALARS])
+        values = self.random.choices(pool, k=self.random.choice((1, 2)))
+        return self._spread(self.random.choices(values, k=DISTINCT), size) if each else values[0]
+
+    def _setting(self, size: int, place: int) -> Point:
+        """A step of a walk from the first setting, which changes one variable at a time."""
         known, names = self.settings[size], list(self.theory.variables.items())
-        for place in itertools.count():
-            for _ in range(4 if place >= len(known) and (names or self.theory.functions) else 0):
-                start = self.random.choice(known[-3:])
-                changed = {
-                    name: self._guess(name, each, size, 20) for name, each in self.random.sample(names, len(names) > 0)
-                }
-                if self.admit(Point(size, {**start.variables, **changed, **self._tables()})):
-                    break
-            yield from [known[place % len(known)]] * (1 if place else 3)  # the plainest, at each of the plain payoffs
+        for _ in range(4 if place >= len(known) and (names or self.theory.functions) else 0):
+            start = self.random.choice(known[-3:])
+            is_extreme = place >= PLAIN_ROUNDS and self.random.random() < 0.5
+            changed = {
+                name: self._extreme(name, each, size) if is_extreme else self._guess(name, each, size, 20)
+                for name, each in self.random.sample(names, min(len(names), 1))
+            }
+            if self.admit(Point(size, {**start.variables, **changed, **self._tables()})):
+                break
+        return known[place % len(known)]
 
     def _actions(self, obligation: Obligation, size: int) -> list[tuple[int, ...]]:
         labels, alike = self.theory.labels
@@ -159,7 +174,10 @@ class Sampler:
     def _search(self, obligation: Obligation, size: int, tries: int) -> Probe | None:
         choices, turn = self._actions(obligation, size), 0
         free = self.theory.variables or obligation.payoffs or obligation.chances or "pi" in obligation.reads
-        for round_, setting in enumerate(self._settings(size)):
+        while True:
+            round_ = self.rounds[obligation, size]
+            self.rounds[obligation, size] += 1
+            setting = self._setting(size, max(round_ - 2, 0))  # the plainest is tried at each of the plain payoffs
             point = self._with_bandit(obligation, setting, round_)
             if (prepared := self.scope(point)) is None:
                 return None
@@ -177,15 +195,14 @@ class Sampler:
                 if self.allowance.terms < 0:
                     return None
             if (turn := turn + len(choices)) >= tries or not (free or self.theory.functions):
-                break
-        return None
+                return None
 
     def _ties(self, point: Point, low: Number, high: Number) -> list[Number]:
-        """Payoffs that equal a parameter, as they are or once rescaled, since a rule may branch just there."""
+        """Payoffs that equal a constant or a parameter, as they are or once rescaled, since a rule may branch just there."""
         if self.theory.rule.environments == "binary" or not (is_rational(low) and is_rational(high)):
             return []
         entries = [value[:3] if isinstance(value, tuple) else [value] for value in point.variables.values()]
-        numbers = [value for each in entries for value in each if is_rational(value)]
+        numbers = [*self.theory.constants, *(value for each in entries for value in each if is_rational(value))]
         candidates = [*numbers, *(low + (high - low) * value for value in numbers)]
         return [x for x in candidates if low <= x <= high]
 
@@ -195,6 +212,8 @@ class Sampler:
             return [self.random.randint(0, 1) for _ in range(count)]
         if count == 1 and round_ < len(PLACES):
             return [PLACES[round_]]
+        if round_ >= PLAIN_ROUNDS and self.random.random() < 0.3:
+            return [self.random.randint(0, 1) for _ in range(count)]
         return [self.random.choice(PLACES[: 3 + round_ // 2]) for _ in range(count)]
 
     def _with_bandit(self, obligation: Obligation, point: Point, round_: int) -> Point:

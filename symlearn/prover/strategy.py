@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,7 +16,7 @@ from symlearn.prover.obligation import Obligation
 from symlearn.prover.sampling import Probe
 from symlearn.prover.theory import Theory
 from symlearn.results import Detail, Step, ranges_text
-from symlearn.search.patterns import Plan, has_high_power
+from symlearn.search.patterns import Depth, Plan, has_high_power
 from symlearn.search.world import Style
 
 SMALL_SIZES = 4
@@ -88,13 +89,24 @@ class Prover(Attempts):
 
     def settle(self, obligation: Obligation, routes: Routes = ()) -> Settled:
         if obligation not in self.settled:
-            self.obstacle = ""
-            try:
-                found = self._search(obligation, routes)
-            except Fails as failure:
-                found = Settled(probe=self.sampler.tidied(obligation, failure.probe))
-            self.settled[obligation] = found
+            self.settled[obligation] = self._settled_by(self._search, obligation, routes)
         return self.settled[obligation]
+
+    def glance(self, obligation: Obligation, routes: Routes = ()) -> Settled:
+        """With little work, for an obligation that matters only if it fails."""
+        found = self.settled.get(obligation) or self._settled_by(self._search_briefly, obligation, routes)
+        if found.proved or found.probe:
+            self.settled[obligation] = found
+        return found
+
+    def _settled_by(
+        self, search: Callable[[Obligation, Routes], Settled], obligation: Obligation, routes: Routes
+    ) -> Settled:
+        self.obstacle = ""
+        try:
+            return search(obligation, routes)
+        except Fails as failure:
+            return Settled(probe=self.sampler.tidied(obligation, failure.probe))
 
     def prove(self, *route: Obligation | Step) -> Steps | None:
         """The steps of a proof for every n in scope, with no search for a counterexample beyond a first look."""
@@ -114,6 +126,12 @@ class Prover(Attempts):
     def _outcome(self, obligation: Obligation, routes: Routes) -> Settled:
         return Settled(self.ledger.steps(obligation, routes) or (), obstacle=self.obstacle or "the solver gave up")
 
+    def _search_briefly(self, obligation: Obligation, routes: Routes) -> Settled:
+        fixed = self.theory.rule.actions
+        if not self._by_routes(obligation, routes, fixed or 2, fixed, 1 / 2, Depth.QUICK):
+            self.refute_by_sample(obligation, SMALL_SIZES, 120)
+        return self._outcome(obligation, routes)
+
     def _search(self, obligation: Obligation, routes: Routes) -> Settled:
         fixed, is_formula = self.theory.rule.actions, obligation.tree is not None
         # A point costs more with every action, and the general proof does not. Points are still tried if it fails.
@@ -123,7 +141,8 @@ class Prover(Attempts):
         # With very few actions, naming them all is exact and seldom slow, so the general proof gets a short first try.
         hurried = bool(fixed and fixed <= SMALL_SIZES and not obligation.costly)
         is_literal = bool(fixed and (fixed <= 2 or self.theory.labels[0] >= fixed) and obligation.concrete)
-        if not is_literal and self._by_routes(obligation, routes, fixed or 2, fixed, 1 / 4 if hurried else 1):
+        share, depth = (1 / 2, Depth.QUICK) if hurried else (1, Depth.THOROUGH)
+        if not is_literal and self._by_routes(obligation, routes, fixed or 2, fixed, share, depth):
             return self._outcome(obligation, routes)
         if self.theory.variables or obligation.variables:
             self.refute_by_sample(obligation, SMALL_SIZES, 120)
@@ -180,15 +199,24 @@ class Prover(Attempts):
         return Settled(sizes=tuple(proved), obstacle=obstacle + settled)
 
     def _by_routes(
-        self, obligation: Obligation, routes: Routes, least: int, most: int | None, share: float = 1
+        self,
+        obligation: Obligation,
+        routes: Routes,
+        least: int,
+        most: int | None,
+        share: float = 1,
+        depth: Depth = Depth.THOROUGH,
     ) -> bool:
         """Whether for these n the obligation itself is proved, or every part of a route to it."""
         direct = [[obligation]] if obligation.tree and not obligation.concrete else []
         general = [route for route in routes if not callable(route)]
-        for route in [*general, *direct] if obligation.costly else [*direct, *general]:
-            parts = [part for part in route if isinstance(part, Obligation)]
-            if all(self._general(part, least, most, _target(part, obligation), share) for part in parts):
-                return True
+        ordered = [*general, *direct] if obligation.costly else [*direct, *general]
+        # A route that is hard must not keep an easy one waiting.
+        for each in dict.fromkeys([Depth.QUICK, depth] if len(ordered) > 1 else [depth]):
+            for route in ordered:
+                parts = [part for part in route if isinstance(part, Obligation)]
+                if all(self._general(part, least, most, _target(part, obligation), share, each) for part in parts):
+                    return True
         return False
 
     def _at_size(self, obligation: Obligation, routes: Routes, size: int, share: float = 1) -> bool:
@@ -208,7 +236,13 @@ class Prover(Attempts):
         return max(first, second), alike and also
 
     def _general(
-        self, obligation: Obligation, least: int, most: int | None, target: Obligation | None, share: float = 1
+        self,
+        obligation: Obligation,
+        least: int,
+        most: int | None,
+        target: Obligation | None,
+        share: float = 1,
+        depth: Depth = Depth.THOROUGH,
     ) -> bool:
         if self._covered(obligation, least, most):
             return True
@@ -219,27 +253,38 @@ class Prover(Attempts):
         if self._without_labels(obligation, least, most, target, share / 2):
             return True
         if not alike and least == most and most <= SMALL_SIZES + 1:
-            return self._unrolled(obligation, least, target, share)
+            return self._unrolled(obligation, least, target, share, depth)
         if least == most and most <= labels:
-            return self._unrolled(obligation, least, target, share)
+            return self._unrolled(obligation, least, target, share, depth)
         labels = labels if labels <= MAX_LABELS else 0
-        return self._in_some_style(obligation, least, most, labels, None, target, share)
+        return self._in_some_style(obligation, least, most, labels, None, target, share, depth)
 
-    def _without_labels(self, obligation: Obligation, least: int, most: int | None, target: Obligation | None, share: float) -> bool:
+    def _without_labels(
+        self, obligation: Obligation, least: int, most: int | None, target: Obligation | None, share: float
+    ) -> bool:
         """Labels multiply the patterns of actions, and many claims hold whichever branch the labels lead to."""
         labels, alike = self._labels(obligation)
         labels = labels if alike else most or labels
         if labels * len(obligation.actions.split()) <= 4:
             return False
-        return self.attempt(obligation, least, most, Plan(bounds_are_likely=obligation.by_bounds, only_coarsely=True), target, share)
+        return self.attempt(
+            obligation, least, most, Plan(bounds_are_likely=obligation.by_bounds, depth=Depth.COARSE), target, share
+        )
 
-    def _unrolled(self, obligation: Obligation, size: int, target: Obligation | None, share: float = 1) -> bool:
+    def _unrolled(
+        self,
+        obligation: Obligation,
+        size: int,
+        target: Obligation | None,
+        share: float = 1,
+        depth: Depth = Depth.THOROUGH,
+    ) -> bool:
         labels, alike = self._labels(obligation)
         labels = min(labels, size) if alike or size > MAX_UNROLLED else size
         if obligation.tree is None or (size > MAX_UNROLLED and labels < size):
             return False
         return self._covered(obligation, size, size) or self._in_some_style(
-            obligation, size, size, labels, size, target, share
+            obligation, size, size, labels, size, target, share, depth
         )
 
     def _in_some_style(
@@ -251,11 +296,12 @@ class Prover(Attempts):
         size: int | None,
         target: Obligation | None,
         share: float,
+        depth: Depth,
     ) -> bool:
         styles = [Style(updates_whole=True)] if obligation.updates_whole else []
         if has_high_power(self.ledger.statement(obligation, least, most).goal):
             styles.append(Style(powers_by_exp=True))
-        plans = (Plan(labels, size, style, obligation.by_bounds) for style in (*styles, Style()))
+        plans = (Plan(labels, size, style, obligation.by_bounds, depth) for style in (*styles, Style()))
         return any(self.attempt(obligation, least, most, plan, target, share) for plan in plans)
 
 

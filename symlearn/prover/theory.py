@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
+from symlearn.core.net import constants_of
+from symlearn.core.reals import Number
 from symlearn.language.interpreter import Domain, Scope, Value, Vector, remembered
 from symlearn.language.syntax import LOOPS, Node
 from symlearn.rules.behaviour import Behaviour
@@ -55,6 +57,10 @@ class Theory:
         bodies = [definition.body for rule in self.rules for definition in rule.definitions.values()]
         trees = [*(tree for rule in self.rules for tree in rule.every_formula()), *bodies]
         return [node for tree in trees for node in tree.walk()]
+
+    @cached_property
+    def constants(self) -> list[Number]:
+        return constants_of(self.rules)
 
     @cached_property
     def has_kinks(self) -> bool:

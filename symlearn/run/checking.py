@@ -1,19 +1,21 @@
 """The order of work in a check: quick refutations, the verdicts, advice, and then more work on what is unknown."""
 
-import contextlib
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from symlearn.checks.properties import assumptions_last, verdicts
-from symlearn.prover.hasty import HastyProver, Sceptic, TooHard
+from symlearn.prover.hasty import Skimmer
+from symlearn.prover.strategy import Prover
 from symlearn.prover.theory import Theory
 from symlearn.results import Detail, Result, Verdict, scope_text
 from symlearn.rules.rule import Rule
+from symlearn.search.patterns import Pause
 
-GLANCE = 1 / 16  # the patience of a first look for refutations
-SETBACKS = 2  # its attempts on one property that may run out of work
+FIRST_PAUSE = 4000  # work that the proofs may do before points are tried on every property
+WORK_PER_TRY = 100
+MAX_TRIES = 500
 Answers = Iterator[tuple[str, Result]]
 
 
@@ -23,19 +25,12 @@ class Check:
     def __init__(self, rule: Rule, wanted: Sequence[str], known: Mapping[str, Result], detail: Detail) -> None:
         self.rule, self.wanted, self.known = rule, wanted, known
         self.properties = [name for name in wanted if name in rule.properties]
-        self.prover = HastyProver(Theory((rule,)), 1, detail)
+        self.prover = Prover(Theory((rule,)), 1, detail)
         self.results: dict[str, Result] = dict(known)
 
     def answers(self, advise: bool) -> Answers:
         """A result may come again, and the later one is the better."""
-        try:
-            self.prover.setbacks = 0
-            yield from self._verdicts()
-        except TooHard:
-            yield from self._quick_refutations()
-            self.prover.setbacks = math.inf
-            yield from self._verdicts()
-        self.prover.setbacks = math.inf
+        yield from self._with_pauses()
         advised: list[str] = []
         while True:
             if advise and advised != (
@@ -45,7 +40,21 @@ class Check:
                 yield from self._advice()
             if {*self._named(Verdict.UNKNOWN)} <= self.known.keys() or not self.prover.try_harder():
                 return
-            yield from self._verdicts()
+            yield from self._with_pauses()
+
+    def _with_pauses(self) -> Answers:
+        """One hard proof must not use up the time in which another condition would be refuted at once."""
+        worlds = self.prover.worlds
+        while True:
+            worlds.pause_after = max(FIRST_PAUSE, 3 * worlds.work)
+            try:
+                yield from self._verdicts()
+                return
+            except Pause:
+                pass
+            finally:
+                worlds.pause_after = math.inf
+            yield from self._quick_refutations(min(worlds.work // WORK_PER_TRY, MAX_TRIES))
 
     def _named(self, verdict: Verdict) -> list[str]:
         return [name for name, result in self.results.items() if result.verdict == verdict]
@@ -64,21 +73,14 @@ class Check:
             verdict = Verdict.NOT_APPLICABLE if self.prover.setting else Verdict.UNKNOWN
             self.results["assumptions_last"] = Result(verdict, "it needs a valid rule", scope_text(self.rule))
         elif "assumptions_last" not in settled:
-            self.results["assumptions_last"] = assumptions_last(self.prover)
+            self.results["assumptions_last"] = assumptions_last(self.prover, self.results["valid"])
         yield "assumptions_last", self.results["assumptions_last"]
 
-    def _quick_refutations(self) -> Answers:
-        """One hard property must not use up the time in which another would be refuted at once."""
-        unsettled = Result(Verdict.UNKNOWN, "", scope_text(self.rule))
-        prover = Sceptic(self.prover.theory, GLANCE, SETBACKS)
-        prover.settled = dict(self.prover.settled)
-        for name in [name for name in self.properties if name != "valid" and name not in self.results]:
-            prover.setbacks = SETBACKS
-            with contextlib.suppress(TooHard):
-                found = dict(verdicts(prover, [name], known={"valid": unsettled, **self.results}))[name]
-                if found.verdict == Verdict.REFUTED:
-                    self.results[name] = found
-                    yield name, found
+    def _quick_refutations(self, tries: int) -> Answers:
+        for name, result in verdicts(Skimmer(self.prover, tries), self.properties, known=self._settled()):
+            if result.verdict in (Verdict.REFUTED, Verdict.NOT_APPLICABLE):
+                self.results[name] = result
+                yield name, result
 
     def _advice(self) -> Answers:
         from symlearn.checks import advice

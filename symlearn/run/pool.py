@@ -29,6 +29,8 @@ START = (
     "import sys; sys.path.insert(0, sys.argv[1]); import symlearn; sys.path.append(sys.path.pop(0)); "
     "from symlearn.run.worker import main; main()"
 )
+# Each question to Z3 takes some megabytes, which glibc would otherwise hand back and ask for again every time.
+KEEP_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(2**28), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
 PACKAGE_FOLDER = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 
 
@@ -68,6 +70,7 @@ class Worker:
     def _talk(self, started: queue.SimpleQueue[subprocess.Popen[bytes] | OSError], log: IO[bytes]) -> None:
         process = subprocess.Popen(
             [sys.executable, "-P", "-c", START, PACKAGE_FOLDER],
+            env=KEEP_MEMORY | os.environ,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=None if "SYMLEARN_DEBUG" in os.environ else log,

@@ -17,6 +17,7 @@ from symlearn.run import jobs
 
 MEMORY_BYTES = 4 * 2**30
 PR_SET_PDEATHSIG = 1
+GARBAGE = 200_000  # objects that are worth a collection between two jobs
 
 
 def _listen(requests: queue.SimpleQueue[bytes]) -> None:
@@ -43,10 +44,11 @@ def _confine() -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
-def _collect_survivors() -> None:
-    """What outlived a collection during a job is garbage now, and Python would leave it for ten more collections."""
-    if gc.get_count()[1]:
+def _collect_garbage() -> None:
+    """What is left after that is in caches, and is set aside so that no later collection goes through it again."""
+    if gc.get_count()[0] > GARBAGE or gc.get_count()[1]:
         gc.collect()
+        gc.freeze()
 
 
 def main() -> None:
@@ -56,7 +58,7 @@ def main() -> None:
     sys.set_int_max_str_digits(0)
     _confine()
     gc.freeze()
-    gc.set_threshold(1_000_000)  # a search keeps most of what it makes, so collecting often only costs time
+    gc.set_threshold(3_000_000)  # a search keeps most of what it makes, so collecting often only costs time
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     while True:
@@ -75,4 +77,4 @@ def main() -> None:
             _send(channel, "exhausted", f"the engine gave up: {error}")
         except Exception:
             _send(channel, "failed", traceback.format_exc())
-        _collect_survivors()
+        _collect_garbage()

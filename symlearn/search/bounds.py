@@ -28,23 +28,22 @@ Bounds = dict[Side, Bound | None]
 def by_bounds(case: Case, formula: Term) -> tuple[bool, Proof] | None:
     """The truth of a comparison, where the signs and bounds of its parts settle it."""
     term, wanted = formula.args[0], formula.value
-    # Bounds cost more than signs, so they are sought only on the side where the comparison may fail.
-    sides = [] if formula in case.world.by_value else [side for side in Side if -side in wanted]
-    while True:
-        signs, proof = typed_signs.signs(case, term)
+    for seeking in (False,) if formula in case.world.by_value else (False, True):
+        signs, proof = typed_signs.signs(case, term, seeking)
         if (holds := signs <= wanted) or signs.isdisjoint(wanted):
             return holds, logic(formula if holds else negation(formula), proof)
-        if not sides:
-            break
-        bound(case, term, sides.pop(0), tighten=False)
-        typed_signs.forget_open_signs(case)
     if not signs >= MIXED and formula not in case.world.by_value:
         typed_signs.split_on_a_zero(case, term)
     return None
 
 
 def enclosure(case: Case, term: Term) -> tuple[Fact, ...]:
-    return _as_facts(term, {side: bound(case, term, side) for side in Side})
+    """A sum over the actions is also bounded through the count of its terms."""
+    found = _as_facts(term, {side: bound(case, term, side) for side in Side})
+    for side in Side:
+        if (each := case.term_bounds.get((term, side))) is not None:
+            found += (Fact(compare(term, side.relation, _times_count(each.end, term)), each.proof),)
+    return found
 
 
 def at_a_glance(case: Case, term: Term) -> tuple[Fact, ...]:
@@ -58,17 +57,16 @@ def _as_facts(term: Term, bounds: Bounds) -> tuple[Fact, ...]:
     return tuple(Fact(side.formula(term, each.end), each.proof) for side, each in bounds.items() if each)
 
 
-def bound(case: Case, term: Term, side: Side, tighten: bool = True) -> Bound | None:
+def bound(case: Case, term: Term, side: Side) -> Bound | None:
     case, key = case.home(term.free), (term, side)
-    is_thorough = case.world.style.tightens
-    if key not in case.enclosures or (is_thorough and key in case.loosely_enclosed):
-        case.enclosures[key] = _from_parts(case, term, side)
-        if not is_thorough:
+    tightens = case.world.style.tightens
+    if key not in case.enclosures or (tightens and key in case.loosely_enclosed):
+        case.enclosures[key] = known = _from_parts(case, term, side)
+        if tightens:
+            case.loosely_enclosed.discard(key)
+            case.enclosures[key] = tightening.tightened(case, term, side, known)
+        else:
             case.loosely_enclosed.add(key)
-            return case.enclosures[key]
-        case.loosely_enclosed.discard(key)
-        if tighten:
-            case.enclosures[key] = tightening.tightened(case, term, side, case.enclosures[key], bound)
     return case.enclosures[key]
 
 
@@ -92,7 +90,10 @@ def _through(term: Term, side: Side, middle: Term, first: Proof, second: Bound |
         return None
     end = second.end
     return Bound(
-        end, algebra(lambda: side.formula(term, end), lambda: (term - middle) + (middle - number(end)), [first, second.proof])
+        end,
+        algebra(
+            lambda: side.formula(term, end), lambda: (term - middle) + (middle - number(end)), [first, second.proof]
+        ),
     )
 
 
@@ -112,11 +113,14 @@ def _of_sum(case: Case, total: Term, side: Side) -> Bound | None:
         return None
     end = number(each.end)
     termwise = algebra(compare(body, side.relation, Term("add", (end * ONE,))), body - end, [each.proof])
-    limit = Term("add", (end * count(among),))
+    limit = _times_count(each.end, total)
     added = logic(compare(total, side.relation, limit), added_up(termwise, element, among))
-    if side is Side.ABOVE:
-        case.term_bounds[total] = Bound(each.end, added)
+    case.term_bounds[total, side] = Bound(each.end, added)
     return _through(total, side, limit, added, bound(case, limit, side))
+
+
+def _times_count(end: fmpq, total: Term) -> Term:
+    return Term("add", (number(end) * count(total.args[0]),))
 
 
 def _of_unknown(case: Case, term: Term, side: Side) -> Bound | None:
@@ -173,10 +177,15 @@ def _of_operands(case: Case, term: Term, operands: Sequence[Term], side: Side) -
     sides = [side]
     if term.op == "mul":
         sides = _sides_of_factors(case, operands, side)
-    elif term.op in ("inverse", "power", "log"):
-        sides = list(Side) if (term.op == "inverse") == (side is Side.BELOW) else [Side.BELOW]
+    elif term.op in ("power", "log"):
+        sides = list(dict.fromkeys([Side.BELOW, side]))
+    elif term.op == "inverse":
+        found = {Side.BELOW: bound(case, operands[0], Side.BELOW)}
+        with case.world.in_style(tightens=False):  # a divisor is seldom a probability
+            return [found | {Side.ABOVE: bound(case, operands[0], Side.ABOVE)} if side is Side.BELOW else found]
     return [
-        {way: bound(case, operand, way) for way in (sides if operand.rational is None else Side)} for operand in operands
+        {way: bound(case, operand, way) for way in (sides if operand.rational is None else Side)}
+        for operand in operands
     ]
 
 

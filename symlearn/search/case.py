@@ -74,8 +74,8 @@ class Case(Knowledge):
         self.values: dict[Term, Value] = {}
         self.enclosures: dict[tuple[Term, Side], Bound | None] = {}
         self.loosely_enclosed: set[tuple[Term, Side]] = set()  # those found where no tighter one was to be sought
-        self.term_bounds: dict[Term, Bound] = {}  # a sum is at most this number times the count of its terms
-        self.typed_signs: dict[Term, tuple[Signs, Proof]] = {}
+        self.term_bounds: dict[tuple[Term, Side], Bound] = {}  # a sum is within this number times its count
+        self.typed_signs: dict[tuple[Term, bool, bool], tuple[Signs, Proof]] = {}
         self.truths: dict[Term, tuple[bool, Proof]] = {}
         self.pending: list[Fact] = []  # true, but of use only after a split
         self.blocked: dict[Term, tuple[Fact, ...]] = {}  # those of them that wait for the sign of a term
@@ -200,8 +200,10 @@ class Case(Knowledge):
             return self.congruent(HOLE**term.value, base, *self.branch(base, base.args[0])[:2])
         if base.op != "root" or base.value != term.value:
             return None
-        positive, why = self.truth(compare(base.args[0], ">", 0))
-        return Unfolding(base.args[0], logic(equal(term, base.args[0]), why, law("root_of", base))) if positive else None
+        positive, why = self.on_the_side(compare(base.args[0], ">", 0))
+        return (
+            Unfolding(base.args[0], logic(equal(term, base.args[0]), why, law("root_of", base))) if positive else None
+        )
 
     def _with_low_powers_of_roots(self, term: Term, value: Value) -> Value | Unfolding:
         """√u √u as u."""
@@ -282,11 +284,22 @@ class Case(Knowledge):
             self.truths[formula] = self._truth(formula)
         return self.truths[formula]
 
-    def learnt(self, formula: Term) -> tuple[bool, Proof]:
-        """The truth of a comparison. Where bounds gave it, the polynomials are told of it too."""
-        holds, proof = self.truth(formula)
-        if self.world.style.by_bounds:
-            self.learn(formula if holds else negation(formula), proof)
+    def on_the_side(self, comparison: Term) -> tuple[bool, Proof]:
+        """The truth of a condition that a term's value rests on. It is seldom false, so bounds come before a split."""
+        home = self.home(comparison.free)
+        try:
+            return home.truth(comparison)
+        except Split:
+            if self.world.style.by_bounds or not is_intricate(comparison):
+                raise
+            with self.world.in_style(by_bounds=True):
+                return home.truth(comparison)
+
+    def learnt(self, comparison: Term) -> tuple[bool, Proof]:
+        """The same. Bounds may have given it, so the polynomials are told of it too."""
+        holds, proof = self.on_the_side(comparison)
+        if is_intricate(comparison):
+            self.learn(comparison if holds else negation(comparison), proof)
         return holds, proof
 
     def condition(self, formula: Term) -> tuple[bool, Proof]:
@@ -310,7 +323,7 @@ class Case(Knowledge):
             if obstacle is not None and has_total(part):  # a sum is best worked out once more is known
                 continue
             try:
-                holds, proof = self.truth(part)
+                holds, proof = self.truth(part) if part is formula.args[-1] else self._exception(part)
             except Split as split:
                 obstacle = obstacle or split
                 continue
@@ -324,6 +337,13 @@ class Case(Knowledge):
         if obstacle is not None:
             raise obstacle
         return False, logic(lambda: negation(formula), *proofs)
+
+    def _exception(self, part: Term) -> tuple[bool, Proof]:
+        """Of "a divisor is 0, or …", where bounds may show that it is not."""
+        if part.op != "sign" or part.value != ZERO:
+            return self.truth(part)
+        fails, proof = self.truth(negation(part))
+        return not fails, proof
 
     def _by_value(self, formula: Term) -> tuple[bool, Proof]:
         term, value = formula.args[0], self.value(formula.args[0])

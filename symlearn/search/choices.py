@@ -9,7 +9,7 @@ from symlearn.core.deciding import NOT_NEGATIVE
 from symlearn.core.deciding import ZERO as IS_ZERO
 from symlearn.kernel.algebra import Ratio
 from symlearn.kernel.laws import equal
-from symlearn.kernel.terms import FALSE, TRUE, Term, compare, either, has_sign, negation, variable
+from symlearn.kernel.terms import FALSE, ONE, TRUE, ZERO, Term, compare, either, has_sign, negation, variable
 from symlearn.search.case import Case, Split
 from symlearn.search.proofs import Proof, algebra, assumed, by_cases, cut, law, logic, substituted
 from symlearn.search.queries import atoms_in, on_polynomials
@@ -78,7 +78,9 @@ def _alike_at_a_tie(case: Case, term: Term) -> Unfolding | None:
     def at_the_tie() -> Proof:
         unusual = assumed(negation(usual))
         divisor = case.ratio_signs(Ratio(case.ring.one, difference.ratio.bottom))
-        agree = difference.shows(other - taken, IS_ZERO, times(case.unsigned(multiple), divisor, supposing(poly, IS_ZERO)))
+        agree = difference.shows(
+            other - taken, IS_ZERO, times(case.unsigned(multiple), divisor, supposing(poly, IS_ZERO))
+        )
         agree = cut(equal(other, taken), agree, vanishes, logic(vanishes, why_signs, unusual, implication))
         return algebra(goal, (term - other) + (other - taken), [case.branch(term, other, unusual).proof, agree])
 
@@ -100,12 +102,33 @@ def _larger(case: Case, term: Term) -> Unfolding:
 
 def _as_atom(case: Case, term: Term) -> Outcome:
     """It is written in one way, so that min(a, b) and min(b, a) are one atom. Its bounds come from how it was typed."""
+    if term.op == "if" and any(map(_is_payoff, term.args[1].free | term.args[2].free)):
+        return _through_its_indicator(case, term)
     unfolding = case.with_plain_arguments(term, 1 if term.op == "if" else 0) or _reordered(case, term)
     facts = () if term in case.rewritten else case.world.methods.at_a_glance(case, term)
     if unfolding is None:
         return facts
     case.rewritten.add(unfolding.term)
     return unfolding._replace(facts=facts)
+
+
+def _is_payoff(variable: Term) -> bool:
+    return bool(variable.value.startswith("payoff "))
+
+
+def _through_its_indicator(case: Case, term: Term) -> Unfolding:
+    """b + (a − b) × (1 or 0). A claim is about the form that a rule has in the payoffs, which an atom would hide."""
+    condition, then, otherwise = term.args
+    indicator = Term("if", (condition, ONE, ZERO))
+    spread = otherwise + (then - otherwise) * indicator
+
+    def given(formula: Term, value: Term, weight: Term) -> Proof:
+        why = [case.branch(*pair, assumed(formula)).proof for pair in ((term, value), (indicator, weight))]
+        return algebra(equal(term, spread), (term - value) - (then - otherwise) * (indicator - weight), why)
+
+    if_true = given(condition, then, ONE)
+    proof = by_cases(equal(term, spread), condition, if_true, lambda: given(negation(condition), otherwise, ZERO))
+    return Unfolding(spread, proof, case.world.methods.at_a_glance(case, term))
 
 
 def _reordered(case: Case, term: Term) -> Unfolding | None:

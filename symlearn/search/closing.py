@@ -117,7 +117,7 @@ def _close(case: Case, briefly: bool) -> Proof:
         if not case.pending and not _learn_more(case, list(atoms_of(facts)), briefly):
             break
     for _ in range(REFINEMENTS):
-        if reply.model is None and not briefly:
+        if reply.model is None and (case.world.style.coarse or not briefly):
             reply = _persist(case, [*undecided[:1], facts] if undecided[0] is not facts else [facts], facts)
         if reply.proof:
             return reply.proof
@@ -239,6 +239,7 @@ def _moves(case: Case, atoms: list[Term], briefly: bool) -> Iterator[list[Move]]
         for label in inequalities.labels_in_guards(case, pieces):
             yield each(_at_label, [label], tuple(pieces))
     yield each(inequalities.bound, [total for total in totals if case.sums[total]], close_briefly)
+    yield each(_learn_enclosure, [piece for piece in pieces if piece.args[0].op == "actions"])
     yield each(inequalities.bound, pieces, loops.glance_only if briefly else close_briefly)
     if not briefly:
         yield each(jensen.jensen, [piece for piece in pieces if jensen.is_curved(piece)], close_briefly)

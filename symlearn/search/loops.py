@@ -13,7 +13,7 @@ from symlearn.kernel.terms import FALSE, TRUE, ZERO, Term, compare, instance, lo
 from symlearn.search.case import Case, Split, is_subset
 from symlearn.search.proofs import Impossible, Proof, contradiction, generalised, law, logic
 from symlearn.search.splitting import Tree, explore, generic, generic_element, leaves, prove_on
-from symlearn.search.world import Outcome, Stuck, Unfolding
+from symlearn.search.world import Fact, Outcome, Stuck, Unfolding
 
 T = TypeVar("T")
 
@@ -77,10 +77,15 @@ def numeric(case: Case, looping: Term, over_rest: Callable[[Case, Term], Outcome
     """A sum or a maximum."""
     among = looping.args[0]
     if (action := next_named(case, among)) is None:
+        facts: tuple[Fact, ...] = ()
         if (empty := is_empty(case, among)) is not None:
-            return Unfolding(ZERO, logic(lambda: equal(looping, 0), empty, law("over_nothing", looping)))
+            nothing = logic(lambda: equal(looping, 0), empty, law("over_nothing", looping))
+            if looping.op != "sum" or len(among.args) == len(case.world.named) or not case.world.style.coarse:
+                return Unfolding(ZERO, nothing)
+            facts = (Fact(equal(looping, 0), nothing),)  # it is still written through the sums that it must cancel
         try:
-            return _remembered(case, looping, over_rest)
+            outcome = _remembered(case, looping, over_rest)
+            return outcome._replace(facts=outcome.facts + facts) if isinstance(outcome, Unfolding) else outcome + facts
         except Apart as apart:
             action = apart_action(case, among, apart)
     term, why = take_out(case, looping, action)

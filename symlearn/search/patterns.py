@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -49,13 +51,21 @@ MAX_WRITTEN_OUT = 4  # with more actions than this, nobody reads the cases of pl
 Chosen = Mapping[Term, Term]  # for each action of a statement, the named action that it is
 
 
+class Depth(Enum):
+    """Which ways a search tries. After any but the last, another plan follows."""
+
+    COARSE = auto()
+    QUICK = auto()  # a few cases, and then the coarse way
+    THOROUGH = auto()
+
+
 @dataclass(frozen=True)
 class Plan:
     labels: int = 0  # the actions 1 to this are named
     size: int | None = None  # if given, n is this, and every action is named
     style: Style = field(default_factory=Style)
     bounds_are_likely: bool = False  # to settle the goal, as where a probability must not be negative
-    only_coarsely: bool = False  # another plan follows if this one fails
+    depth: Depth = Depth.THOROUGH
 
 
 class Try(NamedTuple):
@@ -81,6 +91,10 @@ class FalseAt(Stuck):
         self.labels = labels
 
 
+class Pause(Exception):
+    """The searches have done the work that they were allowed. Asked again, they find most of it kept."""
+
+
 class Worlds:
     """The first cases that have been set up. Statements about one rule share them, and what they work out."""
 
@@ -88,6 +102,7 @@ class Worlds:
         self.known: dict[object, Case | Proof] = {}
         self.capacities: dict[object, int] = {}
         self.tightenings: dict[object, Tightenings] = {}
+        self.work, self.pause_after = 0, math.inf  # as the rings count it
         self.is_large = False  # a goal had too many cases and was proved coarsely, so the next is tried that way first
 
     def work_in(
@@ -113,7 +128,11 @@ class Worlds:
                 if isinstance(case := self.known[key], Proof):
                     raise Impossible(case)
                 case.world.budget, case.world.style = budget, style
-                return work(case if shared else case.copy())
+                before = case.ring.work
+                try:
+                    return work(case if shared else case.copy())
+                finally:
+                    self.work += case.ring.work - before
             except RingFull:
                 if capacity > MAX_ATOMS:
                     raise Stuck("it has too many unknowns") from None
@@ -236,7 +255,7 @@ class Search:
             except Stuck as stuck:
                 self.doubted(stuck)
                 has_model = isinstance(stuck, Open) and stuck.model is not None
-                if has_model and not (each.briefly or each.style.by_bounds or self.plan.only_coarsely):
+                if has_model and not (each.briefly or each.style.by_bounds):
                     raise  # more work in the same way would end at the same model
             else:
                 self.tries.sort(key=lambda other: other != each)
@@ -246,6 +265,8 @@ class Search:
 
     def _try(self, goal: Term, pattern: Pattern, way: Try) -> Proof:
         """The budget is for each world, and a few times that for all of them."""
+        if self.worlds.work > self.worlds.pause_after:
+            raise Pause
         style, share, briefly = way
         allowed = min(int(self.budget.cases * share), self.cases_left)
         budget, leaves = Budget(allowed, int(self.budget.effort * share)), list[Case]()
@@ -253,7 +274,7 @@ class Search:
 
         def start(case: Case) -> Case:
             case.world.tightenings = self.worlds.tightenings.setdefault((self.statement.scope, style), {})
-            case.world.by_value = _claims(goal) if style.coarse and not self.plan.bounds_are_likely else frozenset()
+            case.world.by_value = frozenset(_claims(goal) if style.coarse and not self.plan.bounds_are_likely else ())
             for payoff, low, high in _payoffs(self.statement) if style.coarse else ():
                 measure_in_range(case, payoff, low, high)
             case = case.assuming(ranges)
@@ -291,22 +312,24 @@ def _tries(plan: Plan, goal: Term) -> list[Try]:
     exact = plan.style
     by_bounds = exact._replace(by_bounds=True)
     coarse = Try(by_bounds._replace(coarse=True), 1 / 2, briefly=True)
-    if plan.only_coarsely:
+    if plan.depth is Depth.COARSE:
         return [coarse]
     if not is_intricate(goal):
         return [Try(exact, 1)]
-    halves = [Try(by_bounds, 1 / 2)] if plan.bounds_are_likely else [Try(exact, 1 / 2), Try(by_bounds, 1 / 2)]
-    return [Try(exact, SHORT_TRY, briefly=True), coarse, *halves, Try(exact, 1)]
+    quick = [Try(exact, SHORT_TRY, briefly=True), coarse]
+    if plan.depth is Depth.QUICK:
+        return quick
+    if plan.bounds_are_likely:
+        return [*quick, Try(by_bounds, 1 / 2), Try(exact, 1)]
+    return [*quick, Try(exact, 1 / 2), Try(by_bounds, 1 / 2), Try(exact, 1)]
 
 
-def _claims(goal: Term) -> frozenset[Term]:
+def _claims(goal: Term) -> Iterator[Term]:
     """What a goal asserts, as against the conditions for that to be defined, which stand before it."""
-    found = []
     for part in goal.args:
         while part.op in ("and", "or") and part.args:
             part = part.args[-1]
-        found.append(part)
-    return frozenset(found)
+        yield part
 
 
 def _payoffs(statement: Statement) -> Iterator[tuple[Term, Term, Term]]:

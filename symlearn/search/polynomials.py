@@ -81,6 +81,7 @@ def product_term(factors: list[Term]) -> Term:
 class Ring:
     def __init__(self, capacity: int) -> None:
         self.context, self.capacity = fmpq_mpoly_ctx.get(("v", capacity), "lex"), capacity
+        self.work = 0  # requests for factors, which are nearly in proportion to the time that a search takes
         self.one = self.context.constant(1)
         self.atoms: list[Term] = []
         self.roots: list[Term] = []  # those of the atoms that are
@@ -131,6 +132,7 @@ class Ring:
         """The monic factors with their powers: irreducible, unless the polynomial is huge."""
         if raw.is_constant():
             return []
+        self.work += 1
         key = str(raw)
         if key not in self.factored:
             self.factored[key] = [(self.poly(part), int(power)) for part, power in self._irreducible(raw)]

@@ -38,6 +38,7 @@ METHODS = Methods(
     quantifier=loops.quantifier,
     glance=closing.glance,
     by_bounds=bounds.by_bounds,
+    bound=bounds.bound,
     enclosure=bounds.enclosure,
     at_a_glance=bounds.at_a_glance,
     scratch=_scratch,

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from flint import fmpq
 
 from symlearn.core.deciding import POSITIVE
 from symlearn.kernel.laws import count, equal
-from symlearn.kernel.terms import ACTIONS, ONE, SIZE, Term, compare, instance, number
+from symlearn.kernel.terms import ACTIONS, SIZE, Term, compare, instance, number
 from symlearn.search import loops, typed_signs
 from symlearn.search.case import Case, Split
 from symlearn.search.closing import GLANCE, close_briefly
@@ -21,23 +19,23 @@ from symlearn.search.templates import LOCAL_CASES, by_template, hole
 from symlearn.search.typed_signs import unfolded
 from symlearn.search.world import Bound, Budget, Side, Stuck
 
-BoundOf = Callable[[Case, Term, Side], Bound | None]
 
-
-def tightened(case: Case, term: Term, side: Side, known: Bound | None, bound_of: BoundOf) -> Bound | None:
-    """`known` is the bound that intervals give, and `bound_of` gives those of the term's parts."""
+def tightened(case: Case, term: Term, side: Side, known: Bound | None) -> Bound | None:
+    """`known` is the bound that intervals give."""
 
     def at(end: fmpq) -> Bound | None:
         if known is not None and (known.end - end) * side <= 0:
             return known
-        proof = _proof(case, term, side, end, bound_of)
+        proof = _proof(case, term, side, end)
         return known if proof is None else Bound(end, proof)
 
-    if is_constant(term) or not _may_be_tighter(term):
+    if is_constant(term) or not _may_be_tighter(case, term):
         return known
     if side is Side.BELOW:
         return at(fmpq(0))
-    if (known is None or known.end > 1) and ((low := bound_of(case, term, Side.BELOW)) is None or low.end < 0):
+    if (known is None or known.end > 1) and (
+        (low := case.world.methods.bound(case, term, Side.BELOW)) is None or low.end < 0
+    ):
         return known
     known = at(fmpq(1))
     if term.op == "sum" and known is not None and known.end == 1:
@@ -45,10 +43,10 @@ def tightened(case: Case, term: Term, side: Side, known: Bound | None, bound_of:
     return known
 
 
-def _may_be_tighter(term: Term) -> bool:
+def _may_be_tighter(case: Case, term: Term) -> bool:
     """Intervals lose nothing on arithmetic whose arguments have no unknown in common."""
     if term.op == "sum":
-        return term.args[0] is ACTIONS and term.args[1] is not ONE
+        return term.args[0] is ACTIONS and _is_weighted(case, term)
     if term.op not in ("add", "mul"):
         return term.op in ("if", "variable")
     if any(arg.op == "inverse" and arg.rational is None for arg in term.args):
@@ -62,11 +60,21 @@ def _may_be_tighter(term: Term) -> bool:
     return False
 
 
+def _is_weighted(case: Case, total: Term) -> bool:
+    """Whether its terms are divided by something, or hold a vector whose own sum the assumptions speak of."""
+    assumed_sums = [part for part in parts_of(*case.levels()[0].assumed) if part.op == "sum"]
+    weights = {part.value for part in parts_of(*assumed_sums) if part.op == "apply"}
+    return any(
+        (part.op == "inverse" and part.rational is None) or (part.op == "apply" and part.value in weights)
+        for part in parts_of(total)
+    )
+
+
 def _is_unknown(term: Term) -> bool:
     return term.op in ("apply", "size", "actions") or (term.op == "variable" and not term.value.startswith("#"))
 
 
-def _proof(case: Case, term: Term, side: Side, end: fmpq, bound_of: BoundOf) -> Proof | None:
+def _proof(case: Case, term: Term, side: Side, end: fmpq) -> Proof | None:
     goal = side.formula(term, end)
     outcomes = case.world.tightenings.setdefault(goal, [])
     for outcome in outcomes:
@@ -77,7 +85,7 @@ def _proof(case: Case, term: Term, side: Side, end: fmpq, bound_of: BoundOf) -> 
         return None
     proof = _as_share(case, term) if side is Side.ABOVE and end == 1 else None
     if proof is None and term.op in ARITHMETIC:
-        proof = _for_any_parts(case, goal, bound_of)
+        proof = _for_any_parts(case, goal)
     if proof is None:
         proof = _searched(case, term, goal)
     outcomes.append(proof or decisions)
@@ -93,7 +101,7 @@ def _as_share(case: Case, term: Term) -> Proof | None:
         return None
     subscripts = (k for part in parts_of(top) if part.op == "apply" for k in part.args if not k.loose)
     action = next((k for k in subscripts if instance(total, k) is top), None)
-    if action is None or (positive := typed_signs.signs(case, total))[0] != POSITIVE:
+    if action is None or (positive := typed_signs.signs(case, total, seeking=True))[0] != POSITIVE:
         return None
     with if_possible():
         split, reasons = loops.take_out(case, total, action)
@@ -104,7 +112,7 @@ def _as_share(case: Case, term: Term) -> Proof | None:
     return None
 
 
-def _for_any_parts(case: Case, goal: Term, bound_of: BoundOf) -> Proof | None:
+def _for_any_parts(case: Case, goal: Term) -> Proof | None:
     """With each part that is not arithmetic as a variable within its bounds. A sum is also bounded through n."""
     holes: dict[Term, Term] = {}
 
@@ -118,22 +126,22 @@ def _for_any_parts(case: Case, goal: Term, bound_of: BoundOf) -> Proof | None:
     general, conditions = shape(goal), {compare(SIZE, ">=", 2): case.proved(compare(SIZE, ">=", 2))}
     for part, variable in holes.items():
         for side in Side:
-            if (bound := bound_of(case, part, side)) is not None:
+            if (bound := case.world.methods.bound(case, part, side)) is not None:
                 conditions[side.formula(variable, bound.end)] = bound.proof
-        if part.op == "sum" and part.args[0] is ACTIONS and (found := _through_size(case, part, bound_of)):
+        if part.op == "sum" and part.args[0] is ACTIONS and (found := _through_size(case, part)):
             conditions[compare(variable, "<=", SIZE * number(found.end))] = found.proof
     return by_template(case, general, conditions, {variable: part for part, variable in holes.items()})
 
 
-def _through_size(case: Case, whole: Term, bound_of: BoundOf) -> Bound | None:
+def _through_size(case: Case, whole: Term) -> Bound | None:
     """A bound on every term of a sum over the actions, and the proof that the sum is at most n times that."""
     named, total = [], whole  # each named action's step out of the sum, with the bound on its term
     while (unfolding := unfolded(case, total)) is not None:
-        if (bound := bound_of(case, unfolding.term.args[0], Side.ABOVE)) is None:
+        if (bound := case.world.methods.bound(case, unfolding.term.args[0], Side.ABOVE)) is None:
             return None
         named.append((total, unfolding, bound))
         total = unfolding.term.args[1]
-    empty, each = loops.is_empty(case, total.args[0]), case.term_bounds.get(total)
+    empty, each = loops.is_empty(case, total.args[0]), case.term_bounds.get((total, Side.ABOVE))
     if empty is None and each is None:
         return None
     end = max(bound.end for bound in [*(bound for _, _, bound in named), each] if bound)
@@ -155,8 +163,9 @@ def _through_size(case: Case, whole: Term, bound_of: BoundOf) -> Bound | None:
 
 
 def _searched(case: Case, term: Term, goal: Term) -> Proof | None:
-    """By a short search of its own. Only a sum is worth any lemmas."""
-    world, close = case.world, close_briefly if term.op == "sum" else loops.glance_only
+    """By a short search of its own. Only a sum, or a multiple of one, is worth any lemmas."""
+    factors = term.args if term.op == "mul" else (term,)
+    world, close = case.world, close_briefly if any(part.op == "sum" for part in factors) else loops.glance_only
     budget, allowed = world.budget, min(LOCAL_CASES, world.budget.cases)
     world.budget = Budget(allowed, GLANCE)
     try:

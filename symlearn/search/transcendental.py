@@ -33,7 +33,7 @@ def exp(case: Case, term: Term) -> Outcome:
     (argument,), ring = term.args, case.ring
     if argument.op == "named" and argument.args[0].op == "log" and not case.world.leaves_whole(argument):
         return case.congruent(laws.exp(HOLE), argument, *case.branch(argument, argument.args[0])[:2])
-    if argument.op == "log" and case.truth(compare(argument.args[0], ">", 0))[0]:
+    if argument.op == "log" and case.on_the_side(compare(argument.args[0], ">", 0))[0]:
         inner = argument.args[0]
         return _by_law(term, inner, case.proved(compare(inner, ">", 0)), law("exp_of_log", inner))
     top, bottom = case.without_zeros(argument)

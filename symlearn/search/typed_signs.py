@@ -20,34 +20,42 @@ from symlearn.search.world import Bound, Side, Stuck, Unfolding
 Known = tuple[Signs, Proof]
 
 
-def signs(case: Case, term: Term) -> Known:
-    """It uses the bounds that have been found, and seeks none."""
+def signs(case: Case, term: Term, seeking: bool = False) -> Known:
+    """With `seeking`, a part whose own parts have both signs is also given bounds, which cost far more."""
     case = case.home(term.free)
-    if term not in case.typed_signs:
-        known = _from_parts(case, term)
-        if len(known[0]) > 1 and term.op in ARITHMETIC and is_short(term):
-            with if_possible():
-                known = _both(term, known, case.signs_of(term))
-        for side in Side:
-            if len(known[0]) > 1 and (found := _by_bound(term, case.enclosures.get((term, side)), side)):
-                known = _both(term, known, found)
-        case.typed_signs[term] = known
-    return case.typed_signs[term]
+    key = term, seeking, seeking and case.world.style.tightens
+    if key not in case.typed_signs:
+        case.typed_signs[key] = _with_bounds(case, term) if seeking else _without_bounds(case, term)
+    return case.typed_signs[key]
 
 
-def forget_open_signs(case: Case) -> None:
-    """New bounds may settle them."""
-    for level in case.levels():
-        level.typed_signs = {term: known for term, known in level.typed_signs.items() if len(known[0]) == 1}
+def _without_bounds(case: Case, term: Term) -> Known:
+    known = _from_parts(case, term, seeking=False)
+    if len(known[0]) > 1 and term.op in ARITHMETIC and is_short(term):
+        with if_possible():
+            known = _both(term, known, case.signs_of(term))
+    return known
+
+
+def _with_bounds(case: Case, term: Term) -> Known:
+    known = signs(case, term)
+    if len(known[0]) == 1 or (term.op == "larger" and not known[0] >= MIXED):
+        return known
+    known = _both(term, known, _from_parts(case, term, seeking=True))
+    is_sum = term.op == "add" and sum(arg.rational != 0 for arg in term.args) > 1
+    for side in Side if is_sum or term.op in ("if", "log", "sum") else ():
+        if known[0] >= MIXED and (found := _by_bound(term, case.world.methods.bound(case, term, side), side)):
+            known = _both(term, known, found)
+    return known
 
 
 def split_on_a_zero(case: Case, term: Term) -> None:
     """Terms of one sign add up to 0 only if each is 0, so the first factor that may be is asked about."""
-    if len(signs(case, term)[0]) == 1:
+    if len(signs(case, term, seeking=True)[0]) == 1:
         return
     if (unfolding := unfolded(case, term)) is not None:
         split_on_a_zero(case, unfolding.term)
-    elif term.op in ("mul", "power") or (term.op == "add" and not _from_parts(case, term)[0] >= MIXED):
+    elif term.op in ("mul", "power") or (term.op == "add" and not _from_parts(case, term, seeking=True)[0] >= MIXED):
         for arg in term.args:
             split_on_a_zero(case, arg)
     elif not is_intricate(term):
@@ -72,24 +80,24 @@ def _unknown(term: Term) -> Known:
     return ANY, logic(lambda: has_sign(term, ANY))
 
 
-def _from_parts(case: Case, term: Term) -> Known:
+def _from_parts(case: Case, term: Term, seeking: bool) -> Known:
     if term.rational is not None:
         own = sign_of(term.rational)
         return own, logic(lambda: has_sign(term, own))
     if (unfolding := unfolded(case, term)) is not None:
-        return _carried_over(term, unfolding, signs(case, unfolding.term))
+        return _carried_over(term, unfolding, signs(case, unfolding.term, seeking))
     if term.op in ARITHMETIC:
-        parts = [signs(case, arg) for arg in term.args]
+        parts = [signs(case, arg, seeking) for arg in term.args]
         facts = Facts(has_sign(arg, known) for arg, (known, _) in zip(term.args, parts, strict=True))
         possible = facts.possible_signs(term)
         return possible, algebra(lambda: has_sign(term, possible), term, [proof for _, proof in parts])
     if term.op == "exp":
         return POSITIVE, algebra(has_sign(term, POSITIVE), term - 0, [law("exp_at", term.args[0])])
     if term.op in (*CHOICES, "root", "log"):
-        return _of_operation(case, term)
+        return _of_operation(case, term, seeking)
     if term.op == "sum" and not loops.is_empty(case, term.args[0]):
         with if_possible():
-            return of_sum(case, term)
+            return of_sum(case, term, seeking)
     with if_possible():
         return case.signs_of(term)
     return _unknown(term)
@@ -100,13 +108,13 @@ def _carried_over(term: Term, unfolding: Unfolding, known: Known) -> Known:
     return possible, algebra(lambda: has_sign(term, possible), lambda: (term - other) + other, [unfolding.proof, proof])
 
 
-def _of_operation(case: Case, term: Term) -> Known:
+def _of_operation(case: Case, term: Term, seeking: bool) -> Known:
     """A choice has the sign of a branch, a root that of its argument, and log t that of t − 1 if t is positive."""
     shape, values = with_holes(term)
     parts = list(shape.args[1:] if term.op == "if" else shape.args)
     if term.op == "log":
         parts.insert(0, parts[0] - 1)
-    known = [signs(case, substitute(part, values)) for part in parts]
+    known = [signs(case, substitute(part, values), seeking) for part in parts]
     possible = intervals.signs_of_operation(term, [each for each, _ in known])
     if possible == ANY:
         return _unknown(term)
@@ -115,12 +123,12 @@ def _of_operation(case: Case, term: Term) -> Known:
     return _unknown(term) if proof is None else (possible, proof)
 
 
-def of_sum(case: Case, total: Term) -> Known:
+def of_sum(case: Case, total: Term, seeking: bool = False) -> Known:
     """That of a generic term. Raises `Stuck` where it may have either."""
     among, element = total.args[0], generic_element(case)
     body = instance(total, element)
     with loops.generic_member(case, among) as inner:
-        possible, proof = signs(inner, body)
+        possible, proof = signs(inner, body, seeking)
     if possible >= MIXED or not possible:
         raise Stuck("its terms have both signs")
     added = added_up(algebra(has_sign(body - 0, possible), body, [proof]), element, among)

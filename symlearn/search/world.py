@@ -97,6 +97,7 @@ class Methods:
     quantifier: Callable[[Case, Term], tuple[bool, Proof]]
     glance: Callable[[Case, bool], Proof | None]  # a quick try, if forced or promising, to rule a case out
     by_bounds: Callable[[Case, Term], tuple[bool, Proof] | None]
+    bound: Callable[[Case, Term, Side], Bound | None]
     enclosure: Callable[[Case, Term], tuple[Fact, ...]]  # the bounds of a term, from those of its parts
     at_a_glance: Callable[[Case, Term], tuple[Fact, ...]]  # what its parts say of a term with no search
     scratch: Callable[[Budget], Case]  # a case that assumes nothing

@@ -24,6 +24,7 @@ def credulous(monkeypatch):
         return honest(prover, obligation) if obligation is NOTHING_IN_SCOPE else Settled((Step("planted"),))
 
     monkeypatch.setattr(Prover, "settle", settle)
+    monkeypatch.setattr(Prover, "glance", settle)
     monkeypatch.setattr(Sceptic, "settle", settle)
 
 

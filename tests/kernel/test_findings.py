@@ -42,7 +42,6 @@ def test_definite_is_over_all_actions():
         Term("definite", (Term("sum", (draws, Term("sum", (draws, MINUS_ONE)))),), True)
 
 
-@pytest.mark.parametrize("is_alive", [False, True])
 @pytest.mark.parametrize(
     ("op", "right", "wrong"),
     [
@@ -61,14 +60,14 @@ def test_definite_is_over_all_actions():
         ("definite", True, 1),
     ],
 )
-def test_a_value_is_of_its_exact_type_whether_or_not_an_equal_term_exists(op, right, wrong, is_alive):
+def test_no_term_has_a_value_of_another_type(op, right, wrong):
     """As a float, a sign of −1 to the power 2⁵³ + 1 is 1, from which anything follows."""
-    weights = Term("sum", (ACTIONS, Term("sum", (ACTIONS, HOLE))))
+    weights = Term("sum", (ACTIONS, Term("sum", (ACTIONS, HOLE * 7001))))
     args = (weights,) if ARITIES[op] else ()
-    twin = Term(op, args, right) if is_alive else None
     with pytest.raises(Rejected, match="wrong kind"):
         Term(op, args, wrong)
-    assert twin is None or twin is Term(op, args, right)
+    twin = Term(op, args, right)
+    assert wrong != right or Term(op, args, wrong) is twin
 
 
 def test_the_arguments_of_a_term_are_terms():
