@@ -97,6 +97,24 @@ AT_THE_MEANS = (
 )
 BY_MEANS = (TRIPLE_GAIN, NET_SYMMETRY, *AT_THE_MEANS)
 
+RATE_TIMES_SQUARE = Proof(
+    "The mean of a gap times a rate s in the third payoff, times the gap in the means, is the mean rate times a square",
+    TRIPLE,
+    "E(s(z) * (y - x) * (pi[j] - pi[i]), x=i, y=j, z=k) == a(k) * (pi[j] - pi[i])^2",
+    ("a(k)", "2 * a(k)"),
+    "i j k",
+)
+GAIN_BY_PAIRS = Proof(
+    "Three actions gain, for each pair, the net flow between the two times the gap in their means",
+    TRIPLE.plus({"flow(i, x, j, y, k, z)": "R(i, x, j, y, k, z, j) - R(j, y, i, x, k, z, i)"}),
+    "gain(x, y, z) == flow(i, x, j, y, k, z) * (pi[j] - pi[i]) + flow(j, y, k, z, i, x) * (pi[k] - pi[j])"
+    " + flow(k, z, i, x, j, y) * (pi[i] - pi[k])",
+    ("pi[i] - pi[k]", "pi[k] - pi[i]"),
+    "i j k",
+    "x y z",
+    ALL_DIFFER,
+)
+
 THREE_RATES = (
     TRIPLE_GAIN,
     NET_SYMMETRY,
@@ -125,13 +143,7 @@ THREE_RATES = (
         "x y z",
         ALL_DIFFER,
     ),
-    Proof(
-        "The mean of such a term, with a rate s, is the mean rate times a square",
-        TRIPLE,
-        "E(s(z) * (y - x) * (pi[j] - pi[i]), x=i, y=j, z=k) == a(k) * (pi[j] - pi[i])^2",
-        ("a(k)", "2 * a(k)"),
-        "i j k",
-    ),
+    RATE_TIMES_SQUARE,
     MEAN_RATE,
     *AT_THE_MEANS,
 )
@@ -205,6 +217,19 @@ CLAIMS = (
         " actions is the same for the first two",
         f"{ANY_GROUP}; every bandit",
         ONE_RATE,
+    ),
+    Claim(
+        "ours.pair_rates",
+        "Three actions do not expect to lose if the net flow between any two is their payoff gap times a rate ≥ 0 that"
+        " depends on the third payoff",
+        f"{ANY_GROUP}; every bandit",
+        (GAIN_BY_PAIRS, RATE_TIMES_SQUARE, MEAN_RATE),
+    ),
+    Claim(
+        "ours.sure_flows",
+        "With sure payoffs, three actions do not lose if the net flow between any two never goes to the worse",
+        ANY_GROUP,
+        (GAIN_BY_PAIRS,),
     ),
     Claim(
         "ours.by_means",

@@ -30,6 +30,8 @@ TRIPLES = Notation(
     {
         "net(i, x, j, y, k, z)": "1 - F(i, x, j, y, k, z, i) - F(j, y, i, x, k, z, i) - F(k, z, i, x, j, y, i)",
         "rate(i, j, k, y)": "(net(i, lo, j, y, k, y) - net(i, hi, j, y, k, y)) / (hi - lo)",
+        "flow(i, x, j, y, k, z)": "F(i, x, j, y, k, z, j) - F(j, y, i, x, k, z, i)",
+        "pair_rate(i, j, k, z)": "flow(i, lo, j, hi, k, z) / (hi - lo)",
         "own(i, j, k, x)": "rate(j, k, i, x) + rate(k, i, j, x) - rate(i, j, k, x)",
         "rest(i, x, j, y, k, z)": "net(i, x, j, y, k, z) - (own(k, i, j, z) * (y - x) + own(j, k, i, y) * (z - x)) / 2",
         "G(i, x, j, y, k, z, a, b, c)": """
@@ -175,6 +177,27 @@ ONE_RATE = citing(
     "Theorem 1: the form (1), with a rate ≥ 0, is necessary and sufficient on two actions, and sufficient on three",
 )
 BY_THEOREM_1: Route = (ONE_RATE, *THEOREM_1)
+BY_PAIR_RATES: Route = (
+    citing("ours.pair_rates", "EIP on a triple is a sum over its pairs, each of which gives a rate times a square"),
+    about_triples(
+        "the net flow between two of three actions is proportional to their payoff gap",
+        "flow(i, x, j, y, k, z) == pair_rate(i, j, k, z) * (y - x)",
+        "i j k",
+        "x y z",
+        DISTINCT,
+    ),
+    about_triples("the rate of that flow is not negative", "pair_rate(i, j, k, z) >= 0", "i j k", "z", DISTINCT),
+)
+BY_SURE_FLOWS: Route = (
+    citing("ours.sure_flows", "with sure payoffs, EIP on a triple adds up each pair's net flow times its payoff gap"),
+    about_triples(
+        "the net flow between two of three actions goes to the better",
+        "flow(i, x, j, y, k, z) * (y - x) >= 0",
+        "i j k",
+        "x y z",
+        DISTINCT,
+    ),
+)
 SURE_TRIPLE = about_triples(
     "EIP is not negative with sure payoffs", "G(i, x, j, y, k, z, x, y, z) >= 0", "i j k", "x y z", DISTINCT
 )
@@ -257,12 +280,19 @@ def _on_three_actions(binary: bool) -> Condition:
         title, claim, "i j k", "" if binary else "x y z a b c", DISTINCT, chances="s t w", costly=True, theorem=theorem
     )
     # With binary payoffs a payoff variable takes the two ends only, so it cannot stand for a mean.
-    routes: list[Route] = [BY_THEOREM_1] if binary else [BY_THEOREM_1, BY_MEANS, BY_THREE_RATES, BY_MOMENTS]
+    routes = [BY_THEOREM_1, BY_PAIR_RATES]
+    if not binary:
+        routes += [BY_MEANS, BY_THREE_RATES, BY_MOMENTS]
     return Condition(obligation, FALLS, _two_point_cases, routes)
 
 
 SURE = [
-    Condition(replace(obligation, costly=True), FALLS, _in_group(group), [BY_THEOREM_1] if group == "ijk" else [])
+    Condition(
+        replace(obligation, costly=True),
+        FALLS,
+        _in_group(group),
+        [BY_THEOREM_1, BY_SURE_FLOWS] if group == "ijk" else [],
+    )
     for group, obligation in (
         (
             "ij",

@@ -64,7 +64,8 @@ class Attempts:
     def sample(self, obligation: Obligation, count: int, tries: int, start: int = 2) -> Probe | None:
         """Looks for a failure at the first few sizes from `start` on."""
         for size in itertools.islice(self.sizes(start), count):
-            probe = self.sampler.search(obligation, size, max(min(tries, 12), tries * 2 // size), self.patience)
+            share = max(min(tries, 12), tries * 2 // size)
+            probe = self.sampler.search(obligation, size, share, self.patience)
             self.starved = self.starved or self.sampler.starved
             if probe is not None:
                 return probe

@@ -12,7 +12,7 @@ from symlearn.prover.theory import Theory
 
 SAMPLES = 12
 FIRST_SIZES = 7
-LARGE_SIZES = (40, 400)
+LARGE_SIZES = (40, 400, 4000)
 
 
 class TooHard(Exception):
@@ -66,7 +66,7 @@ class Skimmer(Prover):
     def _search(self, obligation: Obligation, routes: Routes) -> Settled:
         self.refute_by_sample(obligation, FIRST_SIZES, self.tries)
         passed = max(itertools.islice(self.sizes(), FIRST_SIZES), default=0)
-        for size in LARGE_SIZES if obligation.tree is not None and not self.theory.is_local else ():
+        for size in LARGE_SIZES if obligation in self.prover.true_when_small else ():
             if size > passed and (probe := self.sample(obligation, 1, self.tries, size)) is not None:
                 raise Fails(self._smaller(obligation, probe, passed))
             passed = max(passed, size)

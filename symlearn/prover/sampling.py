@@ -28,6 +28,7 @@ PLACES = [HALF, 1, 0, fmpq(1, 4), fmpq(3, 4), fmpq(1, 10), fmpq(9, 10), fmpq(1, 
 WEIGHTS = [1, 1, 2, 3, 9, 99]
 DISTINCT = 5
 PLAIN_ROUNDS = 6  # with short numbers only, before extremes and ties are tried
+IRRATIONAL_COST = 4  # in tries, since it takes algebra to tell that such numbers are equal
 EXTREME_WEIGHTS = [1, 1, 1, 10**3, 10**6, 10**18]
 TERMS = 200_000  # of loops over the actions, that one search may work out for each unit of patience
 
@@ -194,7 +195,8 @@ class Sampler:
                     return probe
                 if self.allowance.terms < 0:
                     return None
-            if (turn := turn + len(choices)) >= tries or not (free or self.theory.functions):
+            turn += len(choices) * (IRRATIONAL_COST if self.theory.has_irrationals and round_ > PLAIN_ROUNDS else 1)
+            if turn >= tries or not (free or self.theory.functions):
                 return None
 
     def _ties(self, point: Point, low: Number, high: Number) -> list[Number]:

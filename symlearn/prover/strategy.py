@@ -21,7 +21,7 @@ from symlearn.search.world import Style
 
 SMALL_SIZES = 4
 MAX_PATIENCE = 4**6
-MAX_LABELS = 8  # more are compared as numbers, unless every action has one
+MAX_LABELS = 8  # of more, all but the first two are compared as numbers, unless every action has one
 NOTHING_IN_SCOPE = Obligation("the assumptions cannot hold", "False")
 
 
@@ -47,6 +47,7 @@ class Prover(Attempts):
     def __init__(self, theory: Theory, patience: float, detail: Detail = Detail.STEPS) -> None:
         super().__init__(theory, patience, detail)
         self.settled: dict[Obligation, Settled] = {}
+        self.true_when_small: set[Obligation] = set()  # so that a failure is to be sought among many actions
         self.counterexamples: list[Point] = []  # that the checks have had replayed
 
     @cached_property
@@ -165,6 +166,7 @@ class Prover(Attempts):
                 return self._beyond(obligation, routes, proved, size + 1)
             proved.append(size)
         start = max(proved, default=1) + 1
+        self.true_when_small.add(obligation)
         if self._by_routes(obligation, routes, start, None):
             return self._outcome(obligation, routes)
         obstacle, last = self.obstacle, self._last_proved(obligation, routes, start)
@@ -256,7 +258,7 @@ class Prover(Attempts):
             return self._unrolled(obligation, least, target, share, depth)
         if least == most and most <= labels:
             return self._unrolled(obligation, least, target, share, depth)
-        labels = labels if labels <= MAX_LABELS else 0
+        labels = labels if labels <= MAX_LABELS else 2
         return self._in_some_style(obligation, least, most, labels, None, target, share, depth)
 
     def _without_labels(
@@ -265,7 +267,7 @@ class Prover(Attempts):
         """Labels multiply the patterns of actions, and many claims hold whichever branch the labels lead to."""
         labels, alike = self._labels(obligation)
         labels = labels if alike else most or labels
-        if labels * len(obligation.actions.split()) <= 4:
+        if not labels or (self.theory.samples < 2 and labels * len(obligation.actions.split()) <= 4):
             return False
         return self.attempt(
             obligation, least, most, Plan(bounds_are_likely=obligation.by_bounds, depth=Depth.COARSE), target, share

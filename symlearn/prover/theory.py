@@ -63,6 +63,14 @@ class Theory:
         return constants_of(self.rules)
 
     @cached_property
+    def has_irrationals(self) -> bool:
+        def is_whole(node: Node) -> bool:
+            return node.op == "number" and node.value.denominator == 1
+
+        powers = any(node.op == "pow" and not is_whole(node.args[1]) for node in self.nodes)
+        return powers or any(node.op == "call" and node.value in ("exp", "log", "sqrt", "tanh") for node in self.nodes)
+
+    @cached_property
     def has_kinks(self) -> bool:
         return any(node.op == "call" and node.value in ("abs", "max", "min") for node in self.nodes)
 

@@ -14,7 +14,7 @@ from symlearn.rules.rule import Rule
 from symlearn.search.patterns import Pause
 
 FIRST_PAUSE = 4000  # work that the proofs may do before points are tried on every property
-WORK_PER_TRY = 100
+WORK_PER_TRY = 200
 MAX_TRIES = 500
 Answers = Iterator[tuple[str, Result]]
 

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from flint import fmpq
 
 from symlearn.kernel.laws import count, exp
-from symlearn.kernel.terms import ANY, ONE, Term, compare, has_sign, instance, negation, number
+from symlearn.kernel.terms import ANY, ONE, ZERO, Term, compare, has_sign, instance, negation, number
 from symlearn.search import intervals, loops, tightening, typed_signs
 from symlearn.search.case import Case
 from symlearn.search.inequalities import if_possible
 from symlearn.search.intervals import Interval
-from symlearn.search.parts import ARITHMETIC, CHOICES
+from symlearn.search.parts import ARITHMETIC, CHOICES, FUNCTIONS
 from symlearn.search.polynomials import constant_of
 from symlearn.search.proofs import Proof, added_up, algebra, computed, logic
 from symlearn.search.signs import MIXED
@@ -20,7 +20,6 @@ from symlearn.search.splitting import generic_element
 from symlearn.search.templates import by_template, hole, with_holes
 from symlearn.search.world import Bound, Fact, Side, Unfolding
 
-FUNCTIONS = ("root", "exp", "log")
 MAX_POWER = 6
 Bounds = dict[Side, Bound | None]
 
@@ -28,11 +27,13 @@ Bounds = dict[Side, Bound | None]
 def by_bounds(case: Case, formula: Term) -> tuple[bool, Proof] | None:
     """The truth of a comparison, where the signs and bounds of its parts settle it."""
     term, wanted = formula.args[0], formula.value
-    for seeking in (False,) if formula in case.world.by_value else (False, True):
+    # That two quantities differ is the negation of a claim, where a divisor would be compared with 0.
+    is_unlikely = formula in case.world.by_value or (wanted == MIXED and term.args[-1:] != (-ZERO,))
+    for seeking in (False,) if is_unlikely else (False, True):
         signs, proof = typed_signs.signs(case, term, seeking)
         if (holds := signs <= wanted) or signs.isdisjoint(wanted):
             return holds, logic(formula if holds else negation(formula), proof)
-    if not signs >= MIXED and formula not in case.world.by_value:
+    if not signs >= MIXED and not is_unlikely:
         typed_signs.split_on_a_zero(case, term)
     return None
 
@@ -47,8 +48,10 @@ def enclosure(case: Case, term: Term) -> tuple[Fact, ...]:
 
 
 def at_a_glance(case: Case, term: Term) -> tuple[Fact, ...]:
-    """The term's sign, and those of its bounds that have been found already."""
+    """The term's sign, and those of its bounds that have been found already or take no work."""
     signs, proof = typed_signs.signs(case, term)
+    if term.op == "if" and all(branch.rational is not None for branch in term.args[1:]):
+        return enclosure(case, term)
     found = _as_facts(term, {side: case.enclosures.get((term, side)) for side in Side})
     return found if signs == ANY else (*found, Fact(has_sign(term, signs), proof))
 

@@ -8,7 +8,7 @@ from functools import partial
 from symlearn.kernel.terms import ACTIONS, TRUE, Term, instance, member
 from symlearn.search import double_sums, equations, inequalities, jensen, lemmas, loops, sums
 from symlearn.search.case import Case
-from symlearn.search.parts import CHOICES, parts_of
+from symlearn.search.parts import CHOICES, FUNCTIONS, parts_of
 from symlearn.search.proofs import Impossible, Proof, contradiction, law, logic
 from symlearn.search.queries import (
     Model,
@@ -20,6 +20,7 @@ from symlearn.search.queries import (
     clause,
     connected,
     facts_on_labels,
+    is_long,
     stated_facts,
 )
 from symlearn.search.world import Fact, OutOfWork, Stuck
@@ -82,7 +83,7 @@ def glance(case: Case, forced: bool) -> Proof | None:
         facts = stated_facts(case)
         latest = [atom for formula in case.decisions for atom in atoms_in(formula)]
         facts = connected(with_lemmas(case, connected(facts, latest))[0], latest)
-        return ask(facts, GLANCE).proof if facts else None
+        return ask(facts, GLANCE).proof if facts and not is_long(facts) else None
     except Impossible as impossible:
         return impossible.proof
 
@@ -111,13 +112,13 @@ def _close(case: Case, briefly: bool) -> Proof:
         case.world.budget.open_case()
         facts, exponents = with_lemmas(case, stated_facts(case))
         for question in _easier(case, facts):
-            if (reply := ask(question, GLANCE)).proof:
+            if (reply := Reply() if briefly and is_long(question) else ask(question, GLANCE)).proof:
                 return reply.proof
             undecided += [question] if reply.model is None else []
         if not case.pending and not _learn_more(case, list(atoms_of(facts)), briefly):
             break
     for _ in range(REFINEMENTS):
-        if reply.model is None and (case.world.style.coarse or not briefly):
+        if reply.model is None and (not briefly or (case.world.style.coarse and not is_long(facts))):
             reply = _persist(case, [*undecided[:1], facts] if undecided[0] is not facts else [facts], facts)
         if reply.proof:
             return reply.proof
@@ -136,7 +137,7 @@ def _close(case: Case, briefly: bool) -> Proof:
 def _learn_found_bounds(case: Case) -> None:
     """Those on the atoms, which cost nothing more."""
     for (term, side), bound in list(case.enclosures.items()):
-        if bound is not None and term.op in (*CHOICES, "exp", "log", "root", "max") and term in case.values:
+        if bound is not None and term.op in (*CHOICES, *FUNCTIONS, "max") and term in case.values:
             case.learn(side.formula(term, bound.end), bound.proof)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -67,10 +68,23 @@ def on_exponentials(case: Case, found: Sequence[Term]) -> Iterator[Fact]:
             yield _of_exp(u, NEAR_ZERO)
     for u, v in itertools.combinations(found[:MAX_PAIRS], 2):
         yield instance("exp_rises", u, v)
+        if len(found) <= 3 and case.world.style.coarse:
+            yield from _above_each_others_tangent(case, u, v)
         (top, bottom), (above, below) = case.value(u).ratio, case.value(v).ratio
         ratio = top.leading_coefficient() / above.leading_coefficient() if bottom == below else fmpq(0)
         if ratio and top == above * ratio and max(abs(ratio.p), ratio.q) <= 6:
             yield _powers(case, u, int(ratio.q), v, int(ratio.p))
+
+
+def _above_each_others_tangent(case: Case, u: Term, v: Term) -> Iterator[Fact]:
+    """exp(u − v) > 1 + u − v, which bounds the slope of exp between two points."""
+    for gap in (u - v, v - u):
+        known = [dict(level.exponents) for level in case.levels()]
+        with contextlib.suppress(Split, Stuck):
+            case.value(exp(gap))
+        for level, before in zip(case.levels(), known, strict=True):
+            level.exponents = before  # the gap is not to be paired with others in its turn
+        yield _of_exp(gap, ABOVE_TANGENT)
 
 
 def _powers(case: Case, u: Term, first: int, v: Term, second: int) -> Fact:

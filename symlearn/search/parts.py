@@ -7,6 +7,7 @@ from symlearn.kernel.terms import Term
 SHORT = 24  # parts
 ARITHMETIC = ("add", "mul", "power", "inverse")
 CHOICES = ("if", "larger")
+FUNCTIONS = ("root", "exp", "log")
 
 
 def parts_of(*terms: Term) -> list[Term]:
@@ -28,23 +29,30 @@ def replaced(term: Term, old: Term, new: Term) -> Term:
     return Term(term.op, tuple(replaced(arg, old, new) for arg in term.args), term.value)
 
 
-@lru_cache(maxsize=2**12)
+@lru_cache(maxsize=2**8)
 def is_intricate(term: Term) -> bool:
     """Whether it is more than a short rational function."""
-    return not is_short(term) or any(part.op in (*CHOICES, "max", "root", "exp", "log") for part in parts_of(term))
+    return not is_short(term) or any(part.op in (*CHOICES, *FUNCTIONS, "max") for part in parts_of(term))
 
 
-@lru_cache(maxsize=2**12)
+@lru_cache(maxsize=2**8)
 def is_short(term: Term) -> bool:
-    return len(parts_of(term)) <= SHORT
+    """Whether its arithmetic is, where an exponential, a logarithm or a root counts as one part."""
+    found = [term]
+    for part in found:
+        if len(found) > SHORT:
+            return False
+        if part.op not in FUNCTIONS:
+            found += [arg for arg in dict.fromkeys(part.args) if arg not in found]
+    return True
 
 
-@lru_cache(maxsize=2**12)
+@lru_cache(maxsize=2**8)
 def has_total(term: Term) -> bool:
     return any(part.op in ("sum", "max") and part.args[0].op == "actions" for part in parts_of(term))
 
 
-@lru_cache(maxsize=2**12)
+@lru_cache(maxsize=2**8)
 def is_constant(term: Term) -> bool:
     """Whether it is one number at every point."""
     if term.free or term.op in ("size", "apply", "bound", "actions", "draws"):

@@ -15,6 +15,7 @@ from symlearn.search.solutions import Solution
 from symlearn.search.world import Fact, Stuck
 
 Model = Mapping[Term, Number]
+LONG_QUESTION = 6000  # characters
 
 
 class Reply(NamedTuple):
@@ -87,6 +88,11 @@ def connected(facts: Sequence[Fact], atoms: Iterable[Term]) -> list[Fact]:
             if not reached.isdisjoint(own := atoms_in(fact.formula)):
                 reached.update(own)
     return [fact for fact in facts if reached.issuperset(atoms_in(fact.formula))]
+
+
+def is_long(facts: Sequence[Fact]) -> bool:
+    """On such a question Z3 can take seconds for a few steps, so it is left to a search that has the time."""
+    return len(solver.Query([fact.formula for fact in facts]).script) > LONG_QUESTION
 
 
 def ask(facts: Sequence[Fact], effort: int, strategy: int = 0) -> Reply:

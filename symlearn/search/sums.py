@@ -181,16 +181,19 @@ def _pieces(case: Case, value: Ratio, tests: Guard, element: Term) -> list[tuple
     def own_atoms(raw: fmpq_mpoly) -> list[Term]:
         return sorted((atom for atom in ring.poly(raw).atoms if element in atom.free), key=lambda atom: atom.digest)
 
-    inside = math.prod((f.raw**power for f, power in ring.factors(value.bottom) if element in f.free), start=ring.one)
-    outside = value.bottom / inside
-    whole, rest = (
-        (value.top, inside * 0) if inside.is_one() else ring.divided(value.top, ring.poly(inside), own_atoms(inside))
-    )
+    # Division by one factor after another writes a multiple of the divisor, however it came about, as a whole part.
+    divisors = [poly for poly, power in ring.factors(value.bottom) if element in poly.free for _ in range(power)]
+    inside = math.prod((poly.raw for poly in divisors), start=ring.one)
+    whole, outside, fractions = value.top, value.bottom / inside, list[tuple[Ratio, Term]]()
+    for divisor in sorted(divisors, key=lambda poly: poly.scaled(1 / poly.lead).digest):
+        whole, rest = ring.divided(whole, divisor, own_atoms(divisor.raw))
+        fractions += separated(ring, rest, inside, outside, element)
+        inside = inside / divisor.raw
     for test in tests:
         if test.value == IS_ZERO and not whole.is_zero():
             zero = polynomial(ring, test.args[0])
             whole = ring.divided(whole, ring.poly(zero), own_atoms(zero))[1]
-    return [*separated(ring, whole, ring.one, outside, element), *separated(ring, rest, inside, outside, element)]
+    return [*separated(ring, whole, ring.one, outside, element), *fractions]
 
 
 def polynomial(ring: Ring, term: Term) -> fmpq_mpoly:

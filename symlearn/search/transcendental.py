@@ -9,10 +9,11 @@ from symlearn.core.deciding import NEGATIVE, POSITIVE
 from symlearn.kernel import laws
 from symlearn.kernel.algebra import Ratio
 from symlearn.kernel.laws import equal
-from symlearn.kernel.terms import ZERO, Term, both, compare, number, sides, substitute, variable
+from symlearn.kernel.terms import ZERO, Term, both, compare, has_sign, number, sides, substitute, variable
 from symlearn.search.case import HOLE, Case
 from symlearn.search.polynomials import constant_of
 from symlearn.search.proofs import Proof, algebra, assumed, computed, cut, law, logic, substituted
+from symlearn.search.signs import MIXED
 from symlearn.search.world import Fact, Outcome, Unfolding
 
 MAX_POWER = 12
@@ -23,9 +24,18 @@ def _by_law(term: Term, result: Term, *why: Proof) -> Unfolding:
     return Unfolding(result, logic(lambda: equal(term, result), *why))
 
 
-def _if_a_number(case: Case, atom: Term) -> tuple[Fact, ...]:
-    """Bounds on a constant such as log 2, which spare a split on each sign that it has a part in."""
-    return () if atom.args[0].rational is None else case.world.methods.enclosure(case, atom)
+def _first_facts(case: Case, atom: Term) -> tuple[Fact, ...]:
+    """Bounds on a constant such as log 2, or the side of 1 or 0 that an atom lies on. Each spares many splits."""
+    (argument,) = atom.args
+    if argument.rational is not None:
+        return case.world.methods.enclosure(case, atom)
+    if not case.world.style.coarse or atom.op == "root":
+        return ()
+    if atom.op == "log":
+        return case.world.methods.at_a_glance(case, atom)
+    signs, why = case.signs_of(argument - 0)
+    side = has_sign(atom - laws.exp(ZERO), signs)
+    return () if signs >= MIXED else (Fact(side, logic(side, why, law("exp_rises", argument, ZERO))),)
 
 
 def exp(case: Case, term: Term) -> Outcome:
@@ -47,7 +57,7 @@ def exp(case: Case, term: Term) -> Outcome:
     case.home(plain.free).exponents[plain] = None
     if parts == [(argument, 1)]:
         positive = Fact(compare(term, ">", 0), logic(compare(term, ">", 0), law("exp_at", argument)))
-        return (positive, *_if_a_number(case, term))
+        return (positive, *_first_facts(case, term))
     spread, product = sides(laws.exp_of_sum(tuple(parts)))
     if spread is term:
         return Unfolding(product, law("exp_of_sum", tuple(parts)))
@@ -82,7 +92,7 @@ def log(case: Case, term: Term) -> Outcome:
     ]
     case.exponents[term] = None
     if parts == [(argument, 1)] or scale <= 0:
-        return _if_a_number(case, term)
+        return _first_facts(case, term)
     spread, total = sides(laws.log_of_product(tuple(parts)).args[-1])
     positive = [case.proved(compare(part, ">", 0)) for part, _ in parts]
     second = logic(equal(spread, total), *positive, law("log_of_product", tuple(parts)))
@@ -108,7 +118,7 @@ def root(case: Case, term: Term) -> Outcome:
     return (
         Fact(compare(term, ">", 0), logic(compare(term, ">", 0), why, law("root_of", term))),
         Fact(equal(bare, argument), algebra(equal(bare, argument), term**term.value - argument, [defining])),
-        *_if_a_number(case, term),
+        *_first_facts(case, term),
     )
 
 
