@@ -45,6 +45,7 @@ class Attempts:
         self.obstacle = ""  # why the last attempt failed
         self.starved = False  # some attempt ran out of work, so more patience may help
         self.failed: dict[object, tuple[float, str]] = {}  # attempts that need not be made again
+        self.large_guesses: dict[Obligation, list[Probe]] = {}
         self.sampled: set[Obligation] = set()
         self.sampled_after = 0  # this much work on proofs
 
@@ -122,11 +123,13 @@ class Attempts:
         return True
 
     def _try_guesses(self, dead_end: Stuck, target: Obligation, least: int) -> None:
-        """A model with far more actions than it names is passed over, since a smaller n may fail too."""
+        """A model with far more actions than it names is kept for later, since a smaller n may fail too."""
         guesses: list[Probe] = []
         if isinstance(dead_end, Open):
             most = max(least, len(dead_end.case.world.named) + 1, next(self.sizes(least), least))
-            guesses = [each for each in probes(self.theory, target, dead_end, self.sizes) if each.point.size <= most]
+            found = probes(self.theory, target, dead_end, self.sizes)
+            guesses = [each for each in found if each.point.size <= most]
+            self.large_guesses.setdefault(target, []).extend(each for each in found if each.point.size > most)
         elif isinstance(dead_end, FalseAt) and (point := self.sampler.first_setting(least)) is not None:
             guesses = probes_at(self.sampler, target, point, dead_end.labels)
         for probe in guesses:

@@ -6,13 +6,13 @@ from typing import Any
 from symlearn.prover.attempts import Fails
 from symlearn.prover.ledger import Routes
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.sampling import Probe
+from symlearn.prover.resizing import with_fewer_actions
 from symlearn.prover.strategy import Prover, Settled
 from symlearn.prover.theory import Theory
 
 SAMPLES = 12
 FIRST_SIZES = 7
-LARGE_SIZES = (40, 400, 4000)
+LARGE_SIZES = (40, 400)
 
 
 class TooHard(Exception):
@@ -68,18 +68,6 @@ class Skimmer(Prover):
         passed = max(itertools.islice(self.sizes(), FIRST_SIZES), default=0)
         for size in LARGE_SIZES if obligation in self.prover.true_when_small else ():
             if size > passed and (probe := self.sample(obligation, 1, self.tries, size)) is not None:
-                raise Fails(self._smaller(obligation, probe, passed))
+                raise Fails(with_fewer_actions(self.sampler, obligation, probe, passed))
             passed = max(passed, size)
         return Settled()
-
-    def _smaller(self, obligation: Obligation, probe: Probe, passed: int) -> Probe:
-        """By halving, between an n at which no failure was found and one at which there is one."""
-        failed = probe.point.size
-        while failed - passed > 1:
-            middle = (passed + failed) // 2
-            found = self.sample(obligation, 1, self.tries, middle)
-            if found is not None and found.point.size < failed:
-                probe, failed = found, found.point.size
-            else:
-                passed = middle
-        return probe

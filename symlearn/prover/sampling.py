@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 import random
 from collections import Counter
@@ -29,7 +28,7 @@ WEIGHTS = [1, 1, 2, 3, 9, 99]
 DISTINCT = 5
 PLAIN_ROUNDS = 6  # with short numbers only, before extremes and ties are tried
 IRRATIONAL_COST = 4  # in tries, since it takes algebra to tell that such numbers are equal
-EXTREME_WEIGHTS = [1, 1, 1, 10**3, 10**6, 10**18]
+EXTREME_WEIGHTS = [1, 1, 10**6, 10**18]
 TERMS = 200_000  # of loops over the actions, that one search may work out for each unit of patience
 
 
@@ -140,15 +139,16 @@ class Sampler:
         return self._spread(self.random.choices(values, k=DISTINCT), size) if each else values[0]
 
     def _setting(self, size: int, place: int) -> Point:
-        """A step of a walk from the first setting, which changes one variable at a time."""
+        """A step of a walk from the first setting, which changes one variable, or moves several to extremes."""
         known, names = self.settings[size], list(self.theory.variables.items())
         for _ in range(4 if place >= len(known) and (names or self.theory.functions) else 0):
             start = self.random.choice(known[-3:])
-            is_extreme = place >= PLAIN_ROUNDS and self.random.random() < 0.5
-            changed = {
-                name: self._extreme(name, each, size) if is_extreme else self._guess(name, each, size, 20)
-                for name, each in self.random.sample(names, min(len(names), 1))
-            }
+            if place >= PLAIN_ROUNDS and self.random.random() < 0.5:
+                chosen = self.random.sample(names, self.random.randint(min(len(names), 1), len(names)))
+                changed = {name: self._extreme(name, each, size) for name, each in chosen}
+            else:
+                chosen = self.random.sample(names, min(len(names), 1))
+                changed = {name: self._guess(name, each, size, 20) for name, each in chosen}
             if self.admit(Point(size, {**start.variables, **changed, **self._tables()})):
                 break
         return known[place % len(known)]
@@ -200,7 +200,7 @@ class Sampler:
                 return None
 
     def _ties(self, point: Point, low: Number, high: Number) -> list[Number]:
-        """Payoffs that equal a constant or a parameter, as they are or once rescaled, since a rule may branch just there."""
+        """Payoffs that equal a constant or a parameter, perhaps once rescaled: a rule may branch just there."""
         if self.theory.rule.environments == "binary" or not (is_rational(low) and is_rational(high)):
             return []
         entries = [value[:3] if isinstance(value, tuple) else [value] for value in point.variables.values()]

@@ -10,6 +10,7 @@ from functools import cached_property
 from symlearn import limits
 from symlearn.core.point import Point
 from symlearn.errors import InputError
+from symlearn.prover import resizing
 from symlearn.prover.attempts import MAX_UNROLLED, Attempts, Fails
 from symlearn.prover.ledger import Routes, Steps
 from symlearn.prover.obligation import Obligation
@@ -20,6 +21,7 @@ from symlearn.search.patterns import Depth, Plan, has_high_power
 from symlearn.search.world import Style
 
 SMALL_SIZES = 4
+MAX_GUESSES = 3
 MAX_PATIENCE = 4**6
 MAX_LABELS = 8  # of more, all but the first two are compared as numbers, unless every action has one
 NOTHING_IN_SCOPE = Obligation("the assumptions cannot hold", "False")
@@ -169,13 +171,34 @@ class Prover(Attempts):
         self.true_when_small.add(obligation)
         if self._by_routes(obligation, routes, start, None):
             return self._outcome(obligation, routes)
-        obstacle, last = self.obstacle, self._last_proved(obligation, routes, start)
+        obstacle = self.obstacle
+        self._refute_among_many(obligation, routes, start)
+        last = self._last_proved(obligation, routes, start)
         if last >= start and self._by_routes(obligation, routes, last + 1, None):
             return self._outcome(obligation, routes)
         self.obstacle = obstacle
         return self._beyond(
             obligation, routes, [*proved, *itertools.takewhile(last.__ge__, self.sizes(start))], last + 1
         )
+
+    def _refute_among_many(self, obligation: Obligation, routes: Routes, start: int) -> None:
+        """Raises `Fails` if a guess leads to a failure: at the first n, where a proof for those before it is found."""
+        probe = None
+        for _ in range(MAX_GUESSES):
+            guesses = self.large_guesses.pop(obligation, [])[-MAX_GUESSES:]
+            smaller = [guess for guess in guesses if probe is None or guess.point.size < probe.point.size]
+            found = next(filter(None, (resizing.near(self.sampler, obligation, guess) for guess in smaller)), None)
+            if found is None:
+                break
+            found = resizing.with_fewer_actions(self.sampler, obligation, found, start - 1)
+            if probe is None or found.point.size < probe.point.size:
+                probe = found
+            if probe.point.size <= start or self._by_routes(
+                obligation, routes, start, probe.point.size - 1, 1 / 2, Depth.QUICK
+            ):
+                break
+        if probe is not None:
+            raise Fails(probe)
 
     def _last_proved(self, obligation: Obligation, routes: Routes, start: int) -> int:
         """How far from `start` the general proof reaches, by doubling and then halving."""
@@ -266,8 +289,9 @@ class Prover(Attempts):
     ) -> bool:
         """Labels multiply the patterns of actions, and many claims hold whichever branch the labels lead to."""
         labels, alike = self._labels(obligation)
-        labels = labels if alike else most or labels
-        if not labels or (self.theory.samples < 2 and labels * len(obligation.actions.split()) <= 4):
+        has_few_patterns = self.theory.samples < 2 and labels * len(obligation.actions.split()) <= 4
+        is_unrolled = not alike and least == most and most <= SMALL_SIZES + 1
+        if not is_unrolled and (not labels or has_few_patterns):
             return False
         return self.attempt(
             obligation, least, most, Plan(bounds_are_likely=obligation.by_bounds, depth=Depth.COARSE), target, share

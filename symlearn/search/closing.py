@@ -155,10 +155,18 @@ def _easier(case: Case, facts: list[Fact]) -> Iterator[list[Fact]]:
         related = connected(facts, atoms_in(last))
         if len(linear) < sum(poly is not None for poly in polys):
             yield connected(linear, atoms_in(last))
+        own = {*atoms_in(last)}
+        if any(atom.op in FUNCTIONS for atom in own):  # their laws have many cases, which slow the solver down
+            yield [fact for fact in facts if _is_unconditional(fact.formula) and own.issuperset(atoms_in(fact.formula))]
         decided = (atom for formula in case.decisions for atom in atoms_in(formula))
         if len(related) < len(connected(facts, decided)):
             yield related
     yield facts
+
+
+def _is_unconditional(formula: Term) -> bool:
+    has_no_cases = formula.op == "and" or (formula.op == "or" and len(formula.args) == 1)
+    return formula.op == "sign" or (has_no_cases and all(map(_is_unconditional, formula.args)))
 
 
 def _persist(case: Case, questions: Sequence[list[Fact]], whole: list[Fact]) -> Reply:

@@ -66,10 +66,11 @@ def on_exponentials(case: Case, found: Sequence[Term]) -> Iterator[Fact]:
         yield from (instance("exp_rises", u, ZERO), _of_exp(u, ABOVE_TANGENT), _of_exp(-u, ABOVE_TANGENT))
         if len(found) <= 2:  # among many, sharper facts cost the solver more than they give
             yield _of_exp(u, NEAR_ZERO)
+    own = [u for u in found if u.free and exp(u) in case.ring.slots]
+    if len(own) == 2 and case.world.style.coarse:
+        yield from _above_each_others_tangent(case, *own)
     for u, v in itertools.combinations(found[:MAX_PAIRS], 2):
         yield instance("exp_rises", u, v)
-        if len(found) <= 3 and case.world.style.coarse:
-            yield from _above_each_others_tangent(case, u, v)
         (top, bottom), (above, below) = case.value(u).ratio, case.value(v).ratio
         ratio = top.leading_coefficient() / above.leading_coefficient() if bottom == below else fmpq(0)
         if ratio and top == above * ratio and max(abs(ratio.p), ratio.q) <= 6:

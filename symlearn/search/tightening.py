@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from flint import fmpq
 
-from symlearn.core.deciding import POSITIVE
 from symlearn.kernel.laws import count, equal
-from symlearn.kernel.terms import ACTIONS, SIZE, Term, compare, instance, number
-from symlearn.search import loops, typed_signs
+from symlearn.kernel.terms import ACTIONS, SIZE, Term, compare, number
+from symlearn.search import loops, shares
 from symlearn.search.case import Case, Split
 from symlearn.search.closing import GLANCE, close_briefly
-from symlearn.search.inequalities import if_possible
 from symlearn.search.loops import Apart
 from symlearn.search.parts import ARITHMETIC, has_total, is_constant, parts_of
 from symlearn.search.proofs import Proof, algebra, law, logic
@@ -48,7 +46,7 @@ def _may_be_tighter(case: Case, term: Term) -> bool:
     if term.op == "sum":
         return term.args[0] is ACTIONS and _is_weighted(case, term)
     if term.op not in ("add", "mul"):
-        return term.op in ("if", "variable")
+        return term.op in ("if", "variable", "apply")
     if any(arg.op == "inverse" and arg.rational is None for arg in term.args):
         return True
     seen: set[Term] = set()
@@ -62,8 +60,7 @@ def _may_be_tighter(case: Case, term: Term) -> bool:
 
 def _is_weighted(case: Case, total: Term) -> bool:
     """Whether its terms are divided by something, or hold a vector whose own sum the assumptions speak of."""
-    assumed_sums = [part for part in parts_of(*case.levels()[0].assumed) if part.op == "sum"]
-    weights = {part.value for part in parts_of(*assumed_sums) if part.op == "apply"}
+    weights = {part.value for part in parts_of(*shares.assumed_sums(case)) if part.op == "apply"}
     return any(
         (part.op == "inverse" and part.rational is None) or (part.op == "apply" and part.value in weights)
         for part in parts_of(total)
@@ -83,33 +80,15 @@ def _proof(case: Case, term: Term, side: Side, end: fmpq) -> Proof | None:
     decisions = frozenset(formula for level in case.levels() for formula in level.decisions)
     if decisions in outcomes and not has_total(goal):  # what a sum can be depends on the world
         return None
-    proof = _as_share(case, term) if side is Side.ABOVE and end == 1 else None
+    proof = None
+    if side is Side.ABOVE and end == 1:
+        proof = shares.as_share(case, term) or shares.as_average(case, term)
     if proof is None and term.op in ARITHMETIC:
         proof = _for_any_parts(case, goal)
-    if proof is None:
+    if proof is None and term.op != "apply":
         proof = _searched(case, term, goal)
     outcomes.append(proof or decisions)
     return proof
-
-
-def _as_share(case: Case, term: Term) -> Proof | None:
-    """t(k) / Σ t is at most 1, where no term of the sum is negative."""
-    if term.op != "mul" or len(term.args) != 2 or term.args[1].op != "inverse":
-        return None
-    top, (total,) = term.args[0], term.args[1].args
-    if total.op != "sum" or total.args[0] is not ACTIONS:
-        return None
-    subscripts = (k for part in parts_of(top) if part.op == "apply" for k in part.args if not k.loose)
-    action = next((k for k in subscripts if instance(total, k) is top), None)
-    if action is None or (positive := typed_signs.signs(case, total, seeking=True))[0] != POSITIVE:
-        return None
-    with if_possible():
-        split, reasons = loops.take_out(case, total, action)
-        signs, not_negative = typed_signs.of_sum(case, others := split.args[1])
-        if -1 not in signs:
-            why = [positive[1], not_negative, logic(equal(total, split), *reasons)]
-            return algebra(compare(term, "<=", 1), -((others + (total - split)) / total), why)
-    return None
 
 
 def _for_any_parts(case: Case, goal: Term) -> Proof | None:
