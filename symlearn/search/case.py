@@ -224,7 +224,7 @@ class Case(Knowledge):
         return Unfolding(plain, gap.shows(term - plain, ZERO, signed)) if signed.signs == ZERO else value
 
     def _at_its_label(self, entry: Term) -> tuple[Fact, ...]:
-        """What is known of every action holds of one that is given by its label, even where the world has not named it."""
+        """What is known of every action holds of one that is given by its label, named in this world or not."""
         facts = []
         for label in entry.args:
             if label.rational is None or label in self.world.named or ("label", label) in self.tried:

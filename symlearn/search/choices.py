@@ -1,4 +1,4 @@
-"""Choices: `if`, and the larger of two terms. Each is the branch that the case takes, or else splits it, or is an atom."""
+"""Choices: `if`, and the larger of two terms. Each is the branch that the case takes, or splits it, or is an atom."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ def choice(case: Case, term: Term) -> Outcome:
 
 
 def _relates_variables(formula: Term) -> bool:
-    """Whether it compares two payoffs, or tells two actions apart. Claims turn on those, and seldom on other branches."""
+    """Whether it compares two payoffs, or tells two actions apart. Claims seldom turn on any other branch."""
     if formula.op != "sign" or any(part.op == "power" for part in formula.args[0].args):
         return False
     atoms = atoms_in(formula)

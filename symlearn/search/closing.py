@@ -135,9 +135,11 @@ def _close(case: Case, briefly: bool) -> Proof:
 
 
 def _learn_found_bounds(case: Case) -> None:
-    """Those on the atoms, which cost nothing more."""
+    """Those on the atoms and sums, which cost nothing more."""
     for (term, side), bound in list(case.enclosures.items()):
-        if bound is not None and term.op in (*CHOICES, *FUNCTIONS, "max") and term in case.values:
+        if bound is None or term.op not in (*CHOICES, *FUNCTIONS, "max", "sum") or term not in case.values:
+            continue
+        if term.op == "sum" or len(case.values[term].ratio.top) == 1:  # a choice that the case decides is no atom
             case.learn(side.formula(term, bound.end), bound.proof)
 
 
@@ -171,8 +173,9 @@ def _is_unconditional(formula: Term) -> bool:
 
 def _persist(case: Case, questions: Sequence[list[Fact]], whole: list[Fact]) -> Reply:
     latest = [atom for formula in case.decisions[-1:] for atom in atoms_in(formula)]
-    if (reply := by_arithmetic(connected(whole, latest) or whole)).proof:
-        return reply
+    for facts in [*questions[:-1], connected(whole, latest) or whole]:
+        if (reply := by_arithmetic(facts)).proof:
+            return reply
     for multiple, strategies in ROUNDS:
         for strategy in strategies if multiple * GLANCE <= case.world.budget.effort else ():
             for question in questions:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from symlearn.core.reals import Number
 from symlearn.kernel import solver, theorems
 from symlearn.kernel.terms import FALSE, SIZE, TRUE, Term, either, has_sign, negation
+from symlearn.kernel.theorems import Theorem
 from symlearn.search.case import Case, Split
 from symlearn.search.proofs import NOTHING, Proof, logic
 from symlearn.search.solutions import Solution
@@ -109,9 +110,15 @@ def ask(facts: Sequence[Fact], effort: int, strategy: int = 0) -> Reply:
 
 def by_arithmetic(facts: Sequence[Fact]) -> Reply:
     """Where Z3 does not answer at once, bounds on the polynomials often do."""
-    from symlearn.search.arithmetic import contradiction
-
-    theorem = contradiction(tuple(fact.formula for fact in facts), thorough=False)
+    theorem = _contradiction(tuple(fact.formula for fact in facts))
     if theorem is None:
         return Reply()
     return Reply(proof=logic(FALSE, *(fact.proof for fact in facts), Proof(NOTHING, lambda: theorem)))
+
+
+@lru_cache(maxsize=256)
+def _contradiction(formulas: tuple[Term, ...]) -> Theorem | None:
+    """The worlds of one statement often come to the same question."""
+    from symlearn.search.arithmetic import contradiction
+
+    return contradiction(formulas, thorough=False)

@@ -257,7 +257,7 @@ class Knowledge:
         return Signed(signs, lambda: poly.term, tuple(proof for atom in atoms.values() for proof in atom.premises))
 
     def _by_coefficients(self, poly: Poly) -> Signed | None:
-        """As a polynomial in its other atoms, whose coefficients are polynomials in the variables: a (x − y)² + b z²."""
+        """By its terms in the other atoms, with the variables in their coefficients: a (x − y)² + b z²."""
         groups: dict[Powers, fmpq_mpoly] = {}
         for coefficient, powers in poly.monomials:
             others = tuple(pair for pair in powers if pair[0].op not in VARIABLES)
