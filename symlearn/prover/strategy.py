@@ -17,6 +17,7 @@ from symlearn.prover.obligation import Obligation
 from symlearn.prover.sampling import Probe
 from symlearn.prover.theory import Theory
 from symlearn.results import Detail, Step, ranges_text
+from symlearn.search.parts import has_total
 from symlearn.search.patterns import Depth, Plan, has_high_power
 from symlearn.search.world import Style
 
@@ -275,8 +276,10 @@ class Prover(Attempts):
         if known and known.probe and least <= known.probe.point.size <= (most or limits.ACTIONS):
             return False
         labels, alike = self._labels(obligation)
-        if self._without_labels(obligation, least, most, target, share / 2):
-            return True
+        if self._has_many_patterns(obligation, least, most):
+            without_labels = Plan(bounds_are_likely=obligation.by_bounds, depth=Depth.COARSE)
+            if self.attempt(obligation, least, most, without_labels, target, share / 2):
+                return True
         if not alike and least == most and most <= SMALL_SIZES + 1:
             return self._unrolled(obligation, least, target, share, depth)
         if least == most and most <= labels:
@@ -284,18 +287,16 @@ class Prover(Attempts):
         labels = labels if labels <= MAX_LABELS else 2
         return self._in_some_style(obligation, least, most, labels, None, target, share, depth)
 
-    def _without_labels(
-        self, obligation: Obligation, least: int, most: int | None, target: Obligation | None, share: float
-    ) -> bool:
-        """Labels multiply the patterns of actions, and many claims hold whichever branch the labels lead to."""
-        labels, alike = self._labels(obligation)
-        has_few_patterns = self.theory.samples < 2 and labels * len(obligation.actions.split()) <= 4
-        is_unrolled = not alike and least == most and most <= SMALL_SIZES + 1
-        if not is_unrolled and (not labels or has_few_patterns):
-            return False
-        return self.attempt(
-            obligation, least, most, Plan(bounds_are_likely=obligation.by_bounds, depth=Depth.COARSE), target, share
-        )
+    def _has_many_patterns(self, obligation: Obligation, least: int, most: int | None) -> bool:
+        """Labels multiply the patterns of actions, though many claims hold whichever branch a label leads to."""
+        (labels, alike), count = self._labels(obligation), len(obligation.actions.split())
+        if not alike:
+            return count > 0 and least == most and most <= SMALL_SIZES + 1
+        if self.theory.samples:
+            return labels * count > 3
+        # Where a learning rule adds over the actions, its sums must tell the labelled ones apart.
+        is_simple = obligation.by_bounds or (obligation.tree is not None and obligation.tree.value == "==")
+        return is_simple and labels * count > 4 and not has_total(self.ledger.statement(obligation, least, most).goal)
 
     def _unrolled(
         self,

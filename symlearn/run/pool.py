@@ -20,7 +20,6 @@ from typing import IO, Any
 
 # FLINT, GMP and Z3 abort or raise when they get no memory, and only their last words tell that from a bug.
 NO_MEMORY = re.compile(r"(unable to|cannot) (re)?allocate|out of memory|bad_alloc|MemoryError", re.IGNORECASE)
-JOBS_PER_WORKER = 100  # a worker can keep a few megabytes from each job, and a new one starts quickly
 TIMED_JOBS = ("recheck",)  # these are told the seconds left, for another solver's own limit; all others count work
 IDLE_WORKERS = max(4, os.cpu_count() or 1)
 # `multiprocessing` would run a script with no __main__ guard again. The worker takes symlearn from where the parent
@@ -50,7 +49,6 @@ class Worker:
     """A process, and a thread that does all the talking to it, so that no caller can block on a pipe."""
 
     def __init__(self) -> None:
-        self.jobs = 0
         self.requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self.messages: queue.SimpleQueue[tuple[str, bytes]] = queue.SimpleQueue()
         started: queue.SimpleQueue[subprocess.Popen[bytes] | OSError] = queue.SimpleQueue()
@@ -94,7 +92,6 @@ class Worker:
         self.messages.put(("failed", pickle.dumps(f"its process ended with status {status} {last_words}".strip())))
 
     def send(self, job: str, arguments: tuple[Any, ...]) -> None:
-        self.jobs += 1
         self.requests.put(pickle.dumps((job, arguments)))
 
     def receive(self, deadline: float) -> tuple[str, Any]:
@@ -146,6 +143,7 @@ def warm() -> None:
 def run(job: str, deadline: float, *arguments: Any) -> Iterator[Any]:
     """The answers of a job in `jobs`, as they come. Raises the errors meant for users as the job does, or `Stopped`."""
     thread, worker, kind = threading.current_thread(), _take(), "answer"
+    is_spent = False  # it says so when it holds too much memory
     try:
         _busy[thread] = worker
         if thread in _interrupted:
@@ -157,9 +155,10 @@ def run(job: str, deadline: float, *arguments: Any) -> Iterator[Any]:
                 yield content
         if kind == "refused":
             raise content
+        is_spent = content
     finally:
         _busy.pop(thread, None)
-        reusable = kind != "answer" and thread not in _interrupted and worker.jobs < JOBS_PER_WORKER
+        reusable = kind != "answer" and thread not in _interrupted and not is_spent
         if reusable and len(_idle) < IDLE_WORKERS:
             _idle.append(worker)
         else:

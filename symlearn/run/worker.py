@@ -17,7 +17,8 @@ from symlearn.run import jobs
 
 MEMORY_BYTES = 4 * 2**30
 PR_SET_PDEATHSIG = 1
-GARBAGE = 200_000  # objects that are worth a collection between two jobs
+COLLECT_AFTER = 4_000_000  # objects; a search keeps most of what it makes, so collecting often only costs time
+RETIRE_AFTER = 1_500_000  # objects that jobs have left behind, which take some 300 MB
 
 
 def _listen(requests: queue.SimpleQueue[bytes]) -> None:
@@ -44,11 +45,11 @@ def _confine() -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
-def _collect_garbage() -> None:
-    """What is left after that is in caches, and is set aside so that no later collection goes through it again."""
-    if gc.get_count()[0] > GARBAGE or gc.get_count()[1]:
-        gc.collect()
-        gc.freeze()
+def _set_aside() -> int:
+    """Exempts what a job has left behind from collection, and counts it. A new process costs less than collecting."""
+    left = gc.get_count()[0] + COLLECT_AFTER * gc.get_count()[1]
+    gc.freeze()
+    return left
 
 
 def main() -> None:
@@ -58,7 +59,8 @@ def main() -> None:
     sys.set_int_max_str_digits(0)
     _confine()
     gc.freeze()
-    gc.set_threshold(3_000_000)  # a search keeps most of what it makes, so collecting often only costs time
+    gc.set_threshold(COLLECT_AFTER)
+    left_behind = 0
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     while True:
@@ -66,7 +68,8 @@ def main() -> None:
             job, arguments = pickle.loads(requests.get())
             for answer in getattr(jobs, job)(*arguments):
                 _send(channel, "answer", answer)
-            _send(channel, "done")
+            left_behind += _set_aside()
+            _send(channel, "done", left_behind > RETIRE_AFTER)
         except InputError as error:
             _send(channel, "refused", error.under())
         except (InternalError, TimeLimit) as error:
@@ -77,4 +80,3 @@ def main() -> None:
             _send(channel, "exhausted", f"the engine gave up: {error}")
         except Exception:
             _send(channel, "failed", traceback.format_exc())
-        _collect_garbage()
