@@ -290,6 +290,8 @@ class Prover(Attempts):
     def _has_many_patterns(self, obligation: Obligation, least: int, most: int | None) -> bool:
         """Labels multiply the patterns of actions, though many claims hold whichever branch a label leads to."""
         (labels, alike), count = self._labels(obligation), len(obligation.actions.split())
+        if "labels" in obligation.reads:
+            return False
         if not alike:
             return count > 0 and least == most and most <= SMALL_SIZES + 1
         if self.theory.samples:

@@ -115,7 +115,7 @@ class Case(Knowledge):
         return twin
 
     def _child(self, formula: Term) -> Self:
-        self.world.budget.open_case()
+        self.world.budget.open_case(self.ring.work)
         case = self.copy()
         case.decisions.append(formula)
         case.assume(formula)

@@ -23,6 +23,7 @@ from symlearn.search.queries import (
     is_long,
     stated_facts,
 )
+from symlearn.search.signs import MIXED
 from symlearn.search.world import Fact, OutOfWork, Stuck
 
 GLANCE = 20_000  # Z3's steps, for a question whose answer only saves work
@@ -31,6 +32,7 @@ GLANCE = 20_000  # Z3's steps, for a question whose answer only saves work
 ROUNDS = ((1, (1, 3, 2)), (3, (0, 4, 5)), (12, (1, 2, 6, 7)), (48, (0, 2, 8, 9)), (192, (1, 10)), (3072, (0, 2)))
 REFINEMENTS = 10
 MAX_MEMBERS = 6
+FEW_EXPONENTIALS = 2
 Move = tuple[object, Callable[[], object]]  # a way to learn more, and a key under which it is made only once
 
 
@@ -89,11 +91,14 @@ def glance(case: Case, forced: bool) -> Proof | None:
 
 
 def _is_free(case: Case) -> bool:
-    """Whether the last decision is linear in plain unknowns, where algebra sees most clashes by itself."""
+    """Whether the last decision is one that seldom clashes unless algebra sees that by itself."""
     formula = case.decisions[-1]
     poly = case.ring.written.get(formula.args[0]) if formula.op == "sign" else None
-    is_plain = poly is not None and poly.linear and all(atom.op in ("apply", "variable") for atom in poly.atoms)
-    return poly is None or (is_plain and case.element not in poly.atoms)
+    if poly is None:
+        return True
+    if not poly.linear:  # an unknown is seldom held at a root, and the laws of many exponentials cost too much
+        return formula.value == MIXED or sum(atom.op == "exp" for atom in poly.atoms) > FEW_EXPONENTIALS
+    return all(atom.op in ("apply", "variable") for atom in poly.atoms) and case.element not in poly.atoms
 
 
 def close(case: Case, briefly: bool = False) -> Proof:
@@ -109,7 +114,7 @@ def _close(case: Case, briefly: bool) -> Proof:
         if "asked" in case.tried:
             _settle_pending(case)
         case.tried.add("asked")
-        case.world.budget.open_case()
+        case.world.budget.open_case(case.ring.work)
         facts, exponents = with_lemmas(case, stated_facts(case))
         for question in _easier(case, facts):
             if (reply := Reply() if briefly and is_long(question) else ask(question, GLANCE)).proof:

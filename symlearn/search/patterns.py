@@ -44,7 +44,7 @@ from symlearn.search.world import Budget, Stuck, Style, Tightenings
 
 T = TypeVar("T")
 WORLDS = 12  # how many may use up a whole budget
-SHORT_TRY = 1 / 50
+FEW_CASES, LITTLE_WORK = 50, 2000  # for a first try, which only plain goals pass
 SETTING_UP = 2000  # cases, to learn the assumptions
 MAX_ATOMS = 2000
 MAX_WRITTEN_OUT = 4  # with more actions than this, nobody reads the cases of plain arithmetic
@@ -74,6 +74,7 @@ class Try(NamedTuple):
     style: Style
     share: float
     briefly: bool = False  # with the cheap lemmas only
+    is_first: bool = False
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,6 @@ class Worlds:
         self.capacities: dict[object, int] = {}
         self.tightenings: dict[object, Tightenings] = {}
         self.work, self.pause_after = 0, math.inf  # as the rings count it
-        self.is_large = False  # a goal had too many cases and was proved coarsely, so the next is tried that way first
 
     def work_in(
         self,
@@ -150,7 +150,7 @@ class Search:
         totals = (part for part in parts_of(*statement.scope, *statement.ranges) if part.op in ("sum", "max", "any"))
         self.has_loops = ACTIONS in parts_of(*totals, statement.goal)
         self.cases_left = WORLDS * budget.cases
-        self.tries = sorted(_tries(plan, statement.goal), key=lambda each: not (each.style.coarse and worlds.is_large))
+        self.tries = _tries(plan, statement.goal)
 
     def theorem(self) -> Theorem:
         """Raises `Stuck` where no proof is found, and the kernel raises `Rejected` where a wrong one is."""
@@ -259,7 +259,6 @@ class Search:
                     raise  # more work in the same way would end at the same model
             else:
                 self.tries.sort(key=lambda other: other != each)
-                self.worlds.is_large = self.worlds.is_large or each.style.coarse
                 return proof
         return self._try(goal, pattern, last)
 
@@ -267,9 +266,9 @@ class Search:
         """The budget is for each world, and a few times that for all of them."""
         if self.worlds.work > self.worlds.pause_after:
             raise Pause
-        style, share, briefly = way
-        allowed = min(int(self.budget.cases * share), self.cases_left)
-        budget, leaves = Budget(allowed, int(self.budget.effort * share)), list[Case]()
+        style, share, briefly, is_first = way
+        allowed = min(int(self.budget.cases * share), FEW_CASES if is_first else math.inf, self.cases_left)
+        budget, leaves = Budget(int(allowed), int(self.budget.effort * share)), list[Case]()
         ranges = both(*self.statement.ranges)
 
         def start(case: Case) -> Case:
@@ -287,6 +286,7 @@ class Search:
 
         def work(case: Case) -> Proof:
             leaves.clear()
+            budget.last_work = case.ring.work + LITTLE_WORK if is_first else math.inf
             proof = prove(lambda: start(case), goal, closer, leaves.append)
             return cut(goal, proof, ranges, logic(ranges, *map(assumed, ranges.args)))
 
@@ -301,7 +301,7 @@ class Search:
             self.budget.gave_up = self.budget.gave_up or budget.gave_up
             raise
         finally:
-            self.cases_left -= allowed - budget.cases
+            self.cases_left -= int(allowed) - budget.cases
         for leaf in leaves:
             self.reached(leaf, pattern)
         return proof
@@ -316,12 +316,20 @@ def _tries(plan: Plan, goal: Term) -> list[Try]:
         return [coarse]
     if not is_intricate(goal):
         return [Try(exact, 1)]
-    quick = [Try(exact, SHORT_TRY, briefly=True), coarse]
+    quick = [Try(exact, 1 / 2, briefly=True, is_first=True), coarse]
+    if _counts_the_best(goal):
+        return [Try(exact, 1)] if plan.depth is Depth.QUICK else [Try(exact, 1), Try(by_bounds, 1 / 2), coarse]
     if plan.depth is Depth.QUICK:
         return quick
     if plan.bounds_are_likely:
         return [*quick, Try(by_bounds, 1 / 2), Try(exact, 1)]
     return [*quick, Try(exact, 1 / 2), Try(by_bounds, 1 / 2), Try(exact, 1)]
+
+
+def _counts_the_best(goal: Term) -> bool:
+    """Whether the terms of a loop turn on how an action compares with all the others. That must not be left whole."""
+    guards = [part.args[0] for part in parts_of(goal) if part.op == "if" and part.args[0].loose]
+    return any(part.op in ("max", "all", "any") for part in parts_of(*guards))
 
 
 def _claims(goal: Term) -> Iterator[Term]:

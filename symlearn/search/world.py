@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -33,10 +34,11 @@ class Budget:
     cases: int  # how many more may be opened
     effort: int  # the most steps that Z3 may take on one query
     gave_up: bool = False  # Z3 needed more
+    last_work: float = math.inf  # as the ring counts it; no case is opened after that
 
-    def open_case(self) -> None:
+    def open_case(self, work: int = 0) -> None:
         self.cases -= 1
-        if self.cases < 0:
+        if self.cases < 0 or work > self.last_work:
             raise OutOfWork("it has too many branches")
 
 
