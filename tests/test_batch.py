@@ -21,11 +21,13 @@ COMMAND = [sys.executable, "-m", "symlearn", "check"]
 PROVED = 'kind = "learning"\nB = "1/2"'
 REFUTED = 'kind = "imitation"\nswitch = "1 if y > x else 0"'
 BAD = 'kind = "learning"\nB = "1 +"'
-NAMES = [f"c{k}" for k in range(40)]  # each doubles the number of branches
+NAMES = [f"c{k}" for k in range(12)]
+CYCLIC_SUM = " + ".join(f"{NAMES[k - 2]} / ({NAMES[k - 1]} + {NAMES[k]})" for k in range(12))
 SLOW = f"""kind = "imitation"
 parameters = {NAMES}
-switch = "max(y - x, 0) / (1 + {" + ".join(f"({name} if {name} > 0 else 0)" for name in NAMES)})"
-"""
+assume = {[f"{name} > 0" for name in NAMES]}
+switch = "6 * y / ({CYCLIC_SUM})"
+"""  # it is valid just if Shapiro's cyclic inequality holds, which it does
 
 
 def check(*words, **options):

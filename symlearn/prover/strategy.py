@@ -23,6 +23,7 @@ from symlearn.search.world import Style
 
 SMALL_SIZES = 4
 MAX_GUESSES = 3
+LAST_TRIES = 400  # points, before an obligation is left unknown
 MAX_PATIENCE = 4**6
 MAX_LABELS = 8  # of more, all but the first two are compared as numbers, unless every action has one
 NOTHING_IN_SCOPE = Obligation("the assumptions cannot hold", "False")
@@ -214,6 +215,7 @@ class Prover(Attempts):
     def _beyond(self, obligation: Obligation, routes: Routes, proved: list[int], first: int) -> Settled:
         """Looks for a failure where the proofs stop, and at a few larger n."""
         obstacle = self.obstacle or "no proof for every n was found"
+        self.refute_by_sample(obligation, 2, int(LAST_TRIES * self.patience))
         starts = (first, first + 1, *(at for at in (2 * first, 10 * first, 50 * first) if at <= 300))
         for size in dict.fromkeys(filter(None, (next(self.sizes(at), None) for at in starts))):
             self.refute_by_sample(obligation, 1, 120, size)

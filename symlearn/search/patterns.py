@@ -105,6 +105,10 @@ class Worlds:
         self.tightenings: dict[object, Tightenings] = {}
         self.work, self.pause_after = 0, math.inf  # as the rings count it
 
+    def pause_if_due(self) -> None:
+        if self.work > self.pause_after:
+            raise Pause
+
     def work_in(
         self,
         named: tuple[Term, ...],
@@ -264,8 +268,7 @@ class Search:
 
     def _try(self, goal: Term, pattern: Pattern, way: Try) -> Proof:
         """The budget is for each world, and a few times that for all of them."""
-        if self.worlds.work > self.worlds.pause_after:
-            raise Pause
+        self.worlds.pause_if_due()
         style, share, briefly, is_first = way
         allowed = min(int(self.budget.cases * share), FEW_CASES if is_first else math.inf, self.cases_left)
         budget, leaves = Budget(int(allowed), int(self.budget.effort * share)), list[Case]()

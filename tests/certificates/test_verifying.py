@@ -131,11 +131,9 @@ def test_nothing_is_certified_while_valid_is_unknown(monkeypatch):
     """So no certificate is written that `verify` would refuse."""
     run = pool.run
 
-    def doubting(job, *arguments):
-        for name, result in run(job, *arguments):
-            if name in ("valid", "assumptions_last"):
-                yield name, sl.Result(sl.Verdict.UNKNOWN, "") if name == "valid" else result
-        raise pool.Stopped("time ran out", timed_out=True)
+    def doubting(job, deadline, rule, wanted, known, *options):
+        yield "valid", (unknown := sl.Result(sl.Verdict.UNKNOWN, ""))
+        yield from run(job, deadline, rule, wanted, {"valid": unknown}, *options)
 
     assert "assumptions_last" in certificate_of("erev-roth").proved
     monkeypatch.setattr(api.pool, "run", doubting)

@@ -62,7 +62,7 @@ def test_definite_is_over_all_actions():
 )
 def test_no_term_has_a_value_of_another_type(op, right, wrong):
     """As a float, a sign of −1 to the power 2⁵³ + 1 is 1, from which anything follows."""
-    weights = Term("sum", (ACTIONS, Term("sum", (ACTIONS, HOLE * 7001))))
+    weights = Term("sum", (ACTIONS, Term("sum", (ACTIONS, HOLE * 7002))))
     args = (weights,) if ARITIES[op] else ()
     with pytest.raises(Rejected, match="wrong kind"):
         Term(op, args, wrong)

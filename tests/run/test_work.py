@@ -16,6 +16,7 @@ from symlearn.prover.branching import Failures
 from symlearn.prover.line import EVERYTHING
 from symlearn.results import Detail
 from symlearn.run import jobs
+from symlearn.run.checking import FIRST_PAUSE
 
 
 def checked(hash_seed, *arguments):
@@ -47,6 +48,8 @@ def hard(monkeypatch):
         if self.patience >= 4:
             return real(self, *arguments, **options)
         self.starved = True
+        self.worlds.work += FIRST_PAUSE // 4
+        self.worlds.pause_if_due()
         return False
 
     monkeypatch.setattr(Attempts, "attempt", attempt)

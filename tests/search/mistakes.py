@@ -35,7 +35,7 @@ def around(patch, owner, name):
 
 def believes_of_sums(patch, beliefs):
     """Before it works a sum out, the search learns what `beliefs(case, total)` gives."""
-    method = METHODS["sum"]
+    method = METHODS.values["sum"]
 
     def with_beliefs(case, total):
         if (beliefs, total) not in case.tried:
@@ -44,7 +44,7 @@ def believes_of_sums(patch, beliefs):
                 case.learn(formula, logic(formula))
         return method(case, total)
 
-    patch.setitem(METHODS, "sum", with_beliefs)
+    patch.setitem(METHODS.values, "sum", with_beliefs)
 
 
 def is_filtered(body):
