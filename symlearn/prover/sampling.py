@@ -94,7 +94,7 @@ class Sampler:
             self.settings[size] = []
             for attempt in range(24 if self.theory.variables or self.theory.functions else 1):
                 guess = {name: self._guess(name, each, size, attempt) for name, each in self.theory.variables.items()}
-                if self.admit(Point(size, guess | self._tables())):
+                if self.admit(Point(size, guess | self._tables(size))):
                     break
         return next(iter(self.settings[size]), None)
 
@@ -105,7 +105,10 @@ class Sampler:
             known.append(point)
         return allowed
 
-    def _tables(self) -> dict[str, Table]:
+    def _tables(self, size: int) -> dict[str, Table]:
+        """An unknown function often stands for a response, so now and then each gives every action an equal chance."""
+        if self.theory.functions and self.settings[size] and self.random.random() < 0.2:
+            return {name: Table(lambda *arguments: fmpq(1, size)) for name in self.theory.functions}
         return {name: Table.arbitrary(self.random.random()) for name in self.theory.functions}
 
     def _guess(self, name: str, each: bool, size: int, attempt: int) -> Any:
@@ -149,7 +152,7 @@ class Sampler:
             else:
                 chosen = self.random.sample(names, min(len(names), 1))
                 changed = {name: self._guess(name, each, size, 20) for name, each in chosen}
-            if self.admit(Point(size, {**start.variables, **changed, **self._tables()})):
+            if self.admit(Point(size, {**start.variables, **changed, **self._tables(size)})):
                 break
         return known[place % len(known)]
 
