@@ -14,7 +14,7 @@ from pathlib import Path
 
 from benchmarks import direct
 from benchmarks.measuring import ROOT, peak_megabytes, progress
-from symlearn.output import write_whole
+from symlearn.files.output import write_whole
 from symlearn.rules.rule import Rule
 
 SOLVERS, ENCODINGS = ("z3", "cvc5"), ("sure", "two-point")

@@ -12,7 +12,7 @@ WARM_UP = "(set-logic QF_NRA)(declare-const x Real)(assert (< (* x x) 0.0))(chec
 
 def loaded(solver: str) -> Callable[[str], str]:
     if solver == "cvc5":
-        from symlearn.prover.other_solver import answer
+        from symlearn.run.cvc5_job import answer
 
         return lambda script: answer(script, seconds=10**5)
     import z3

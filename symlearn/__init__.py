@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from symlearn.api import certify, check, compare, derive, evaluate, limit, prove, region, verify
+    from symlearn.api.latex import latex, latex_document, latex_text
     from symlearn.batch.running import check_many
-    from symlearn.cases import Case, Evaluation
     from symlearn.certificates.document import Certificate
-    from symlearn.derivations import Derivation
     from symlearn.dynamics import Game, Simulation, load_game, plot, simulate
     from symlearn.errors import InputError, InternalError, InvalidCertificate, TimeLimit
-    from symlearn.export import latex, latex_document, latex_text
-    from symlearn.results import Comparison, Detail, Limit, Region, Report, Result, Verdict, Verification
+    from symlearn.records.cases import Case, Evaluation
+    from symlearn.records.derivations import Derivation
+    from symlearn.records.results import Comparison, Detail, Limit, Region, Report, Result, Verdict, Verification
     from symlearn.rules.files import catalogue, dumps, load, loads, save
     from symlearn.rules.rule import Rule
     from symlearn.second_opinion import export_smt2, recheck
@@ -23,13 +23,13 @@ if TYPE_CHECKING:
 
 _MODULES = {
     "api": "certify check compare derive evaluate limit prove region verify",
-    "cases": "Case Evaluation",
+    "records.cases": "Case Evaluation",
     "certificates.document": "Certificate",
-    "derivations": "Derivation",
+    "records.derivations": "Derivation",
     "dynamics": "Game Simulation load_game plot simulate",
     "errors": "InputError InternalError InvalidCertificate TimeLimit",
-    "export": "latex latex_document latex_text",
-    "results": "Comparison Detail Limit Region Report Result Verdict Verification",
+    "api.latex": "latex latex_document latex_text",
+    "records.results": "Comparison Detail Limit Region Report Result Verdict Verification",
     "rules.files": "catalogue dumps load loads save",
     "rules.rule": "Rule",
     "batch.running": "check_many",

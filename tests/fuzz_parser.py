@@ -12,12 +12,12 @@ from collections import Counter
 
 import symlearn as sl
 from symlearn.core.point import to_point
+from symlearn.files.tables import json_table, toml_table
 from symlearn.language.normal import normal_form
 from symlearn.language.parser import parse
 from symlearn.rules.files import CATALOGUE
 from symlearn.rules.pairs import on_common_ground
 from symlearn.rules.schema import KEYS
-from symlearn.rules.tables import json_table, toml_table
 
 FILES = [path.read_text(encoding="utf-8") for path in sorted(CATALOGUE.glob("*.toml"))]
 CASE = """{"actions": 2, "parameters": {"a": "1/2"}, "state": {"sigma": ["1/4", 0.75]}, "population": [1, 2],

@@ -16,7 +16,7 @@ from symlearn import api
 from symlearn.cli.app import app
 from symlearn.kernel import algebra, facts, solver, theorems
 from symlearn.kernel.terms import ONE, compare, variable
-from symlearn.prover.scripts import scripts_of
+from symlearn.prover.reporting.scripts import scripts_of
 from symlearn.run import pool
 from symlearn.second_opinion import Disagreement, opinions
 

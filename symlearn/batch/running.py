@@ -13,16 +13,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
 
-from symlearn import api, limits, second_opinion
+from symlearn import api, input_limits, second_opinion
 from symlearn.batch.cluster import loss_detector
 from symlearn.batch.grid import Grid, points
+from symlearn.display import printable
 from symlearn.errors import InputError, InternalError, NoTruthValue
-from symlearn.notebook import printable
-from symlearn.results import Detail, Report, exit_status
+from symlearn.records.results import Detail, Report, exit_status
+from symlearn.records.status import BAD_INPUT, DISAGREEMENT, OK, UNKNOWN, WORST_FIRST
 from symlearn.rules.files import catalogue
 from symlearn.rules.rule import Rule
 from symlearn.run import pool
-from symlearn.status import BAD_INPUT, DISAGREEMENT, OK, UNKNOWN, WORST_FIRST
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ def check_many(
     `on_result` is called in this thread as each outcome arrives, with the size of the batch.
     """
     named = api.names(properties)
-    detail, seconds = Detail.QUERIES if recheck else detail, options.get("timeout", limits.SECONDS)
+    detail, seconds = Detail.QUERIES if recheck else detail, options.get("timeout", input_limits.SECONDS)
     task = partial(check_one, properties=named, recheck=recheck, advice=advice, detail=detail, timeout=seconds)
     grid_points = _points(grid or {}, options)
     if recheck:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from symlearn.batch.running import Outcome
 from symlearn.errors import InternalError
+from symlearn.records.results import Verdict
 from symlearn.render.plain import safe
 from symlearn.render.terminal import table
 from symlearn.render.wording import label
-from symlearn.results import Verdict
 from symlearn.rules.rule import PROPERTIES
 from symlearn.second_opinion import summary as opinions
 

@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
-from symlearn import limits
+from symlearn import input_limits
 from symlearn.errors import InputError, InvalidCertificate, NoTruthValue
-from symlearn.output import FileName, Output, checked_output
-from symlearn.results import Report, Verdict
+from symlearn.files.output import FileName, Output, checked_output
+from symlearn.records.results import Report, Verdict
 from symlearn.rules.rule import Rule
 
 FORMAT, VERSION = "symlearn certificate", 1
@@ -110,11 +110,11 @@ def content_of(certificate: Certificate | Mapping[str, Any] | FileName) -> bytes
         raise TypeError(f"expected a certificate, its JSON or its file, not {type(certificate).__name__}")
     try:
         with open(certificate, "rb") as file:
-            content = file.read(limits.CERTIFICATE_BYTES + 1)
+            content = file.read(input_limits.CERTIFICATE_BYTES + 1)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot read it: {getattr(error, 'strerror', error)}") from None
-    if len(content) > limits.CERTIFICATE_BYTES:
-        raise InputError(f"a certificate may hold at most {limits.CERTIFICATE_BYTES:,} bytes")
+    if len(content) > input_limits.CERTIFICATE_BYTES:
+        raise InputError(f"a certificate may hold at most {input_limits.CERTIFICATE_BYTES:,} bytes")
     return content
 
 

@@ -8,9 +8,9 @@ from functools import cache
 from symlearn.errors import InternalError, InvalidCertificate
 from symlearn.kernel.terms import Term
 from symlearn.kernel.theorems import RULES, Theorem, by_solver
-from symlearn.prover import transcripts
-from symlearn.prover.scripts import scripts_of
-from symlearn.results import Step
+from symlearn.prover.reporting import transcripts
+from symlearn.prover.reporting.scripts import scripts_of
+from symlearn.records.results import Step
 from symlearn.search.arithmetic import contradiction
 
 

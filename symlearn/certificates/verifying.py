@@ -13,11 +13,11 @@ from symlearn.errors import InputError, InvalidCertificate
 from symlearn.kernel.theorems import Theorem
 from symlearn.prover.ledger import Entry, Ledger, Routes
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.recorder import settled_step
+from symlearn.prover.reporting.recorder import settled_step
+from symlearn.prover.reporting.transcripts import replayed
 from symlearn.prover.strategy import Prover, Settled
-from symlearn.prover.theory import Theory
-from symlearn.prover.transcripts import replayed
-from symlearn.results import Result, Verdict, Verification, scope_text
+from symlearn.prover.subject import Subject
+from symlearn.records.results import Result, Verdict, Verification, scope_text
 from symlearn.rules.reading import narrowed
 from symlearn.rules.rule import Rule
 
@@ -34,8 +34,8 @@ class Offer(NamedTuple):
 class OfferedLedger(Ledger):
     """Is offered the theorems for an obligation when it first looks for one, and judges them as it does any other."""
 
-    def __init__(self, theory: Theory, offers: Sequence[Offer]) -> None:
-        super().__init__(theory)
+    def __init__(self, subject: Subject, offers: Sequence[Offer]) -> None:
+        super().__init__(subject)
         self.offers = offers
         self.asked: set[Obligation] = set()
 
@@ -44,21 +44,23 @@ class OfferedLedger(Ledger):
             self.asked.add(obligation)
             for title, least, most, theorem in self.offers:
                 if title == obligation.title:
-                    self.record(obligation, Entry(least, most, theorem, settled_step(self.theory, obligation, theorem)))
+                    self.record(
+                        obligation, Entry(least, most, theorem, settled_step(self.subject, obligation, theorem))
+                    )
         return super().entry_at(obligation, size)
 
 
 class Verifier(Prover):
     """A prover that never looks for a proof."""
 
-    def __init__(self, theory: Theory, offers: Sequence[Offer]) -> None:
-        super().__init__(theory, 1)
-        self.ledger = OfferedLedger(theory, offers)
+    def __init__(self, subject: Subject, offers: Sequence[Offer]) -> None:
+        super().__init__(subject, 1)
+        self.ledger = OfferedLedger(subject, offers)
 
     @cached_property
     def setting(self) -> Point | None:
         """The one thing sought: a point in scope, since contradictory assumptions would prove anything."""
-        finder = Prover(self.theory, 1)
+        finder = Prover(self.subject, 1)
         while finder.setting is None and finder.try_harder():
             pass
         return finder.setting
@@ -88,7 +90,7 @@ def verified(rule: Rule, document: Mapping[str, Any]) -> Verification:
         rule = narrowed(
             rule, options.get("actions"), options.get("set"), options.get("assume", ()), options.get("environments")
         )
-        results = _results(Verifier(Theory((rule,)), list(offers)), list(claimed))
+        results = _results(Verifier(Subject((rule,)), list(offers)), list(claimed))
     except InputError as error:
         raise InvalidCertificate(f"it does not fit this rule: {error.lines()[0]}") from None
     if failed := [name for name, result in results.items() if result.verdict != Verdict.PROVED]:
@@ -101,7 +103,7 @@ def verified(rule: Rule, document: Mapping[str, Any]) -> Verification:
 def _results(verifier: Verifier, claimed: Sequence[str]) -> dict[str, Result]:
     if verifier.setting is None:
         raise InvalidCertificate("no point was found that satisfies its assumptions, so it may cover nothing")
-    wanted = [name for name in verifier.theory.rule.properties if name in claimed]
+    wanted = [name for name in verifier.subject.rule.properties if name in claimed]
     found = dict(verdicts(verifier, wanted))
     results = {name: found[name] for name in wanted}
     if "assumptions_last" in claimed:

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Mapping
 from symlearn.checks import learning
 from symlearn.checks.notation import about_learning
 from symlearn.checks.properties import verdicts
-from symlearn.checks.region import as_assumption, regions
+from symlearn.checks.regions.sweep import as_assumption, regions
 from symlearn.errors import InputError
 from symlearn.prover.hasty import Sceptic, TooHard
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
-from symlearn.prover.theory import Theory
-from symlearn.results import Bias, Result, Verdict
+from symlearn.prover.subject import Subject
+from symlearn.records.results import Bias, Result, Verdict
 from symlearn.rules.reading import narrowed
 from symlearn.rules.rule import Rule
 
@@ -35,7 +35,7 @@ def _verdicts(rule: Rule, wanted: list[str], known: Mapping[str, Result] | None 
     try:
         with contextlib.suppress(TooHard):
             for name, result in verdicts(
-                Sceptic(Theory((rule,)), PATIENCE, SETBACKS), wanted, shrunk=False, known=known
+                Sceptic(Subject((rule,)), PATIENCE, SETBACKS), wanted, shrunk=False, known=known
             ):
                 found[name] = result.verdict
     except InputError:
@@ -58,7 +58,7 @@ def proved_in(rule: Rule, results: Mapping[str, Result]) -> Iterator[tuple[str, 
 
 def bias(prover: Prover) -> Bias:
     """Of a rule that this prover has shown to be biased."""
-    hasty = Sceptic(prover.theory, PATIENCE, SETBACKS)
+    hasty = Sceptic(prover.subject, PATIENCE, SETBACKS)
     hasty.settled = dict(prover.settled)
 
     def fails(obligation: Obligation) -> bool:
@@ -71,7 +71,7 @@ def bias(prover: Prover) -> Bias:
             return hasty.prove(obligation) is not None
         return False
 
-    curved = prover.theory.rule.environments == "general" and fails(learning.AFFINE.obligation)
+    curved = prover.subject.rule.environments == "general" and fails(learning.AFFINE.obligation)
     drifts = fails(learning.NO_DRIFT.obligation)
     attitudes = [name for name, obligation in ATTITUDES.items() if curved and is_proved(obligation)]
     return Bias(curved, attitudes[0] if len(attitudes) == 1 else "", drifts)

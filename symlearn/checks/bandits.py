@@ -12,13 +12,13 @@ from symlearn.core.exact import Arm
 from symlearn.core.point import Point, arm_of, numeral
 from symlearn.core.reals import Number, approximate, quotient, sign, total
 from symlearn.core.shrink import lottery, sure
-from symlearn.prover.theory import Theory
+from symlearn.prover.subject import Subject
 
 SMALL = [fmpq(1, d) for d in (2, 4, 10, 20, 100, 1000, *(10**k for k in (4, 6, 8, 10, 12, 16, 24, 32, 48, 64, 128)))]
 
 
-def ends(theory: Theory, point: Point) -> tuple[Number, Number]:
-    behaviour = Play(theory.rule, point).behaviour
+def ends(subject: Subject, point: Point) -> tuple[Number, Number]:
+    behaviour = Play(subject.rule, point).behaviour
     return behaviour.low, behaviour.high
 
 
@@ -30,18 +30,18 @@ def mixed(arm: Arm, payoff: Number, chance: Number) -> Arm:
     return arm_of(*((x, weight * (1 - chance)) for x, weight in arm), (payoff, chance))
 
 
-def _loser(theory: Theory, level: Point) -> int | None:
+def _loser(subject: Subject, level: Point) -> int | None:
     """An action that loses ground."""
-    first, *second = (Play(rule, level) for rule in theory.rules)
+    first, *second = (Play(rule, level) for rule in subject.rules)
     f = [own - rival for own, rival in zip(first.f, second[0].f, strict=True)] if second else first.f
     return next((action for action, change in enumerate(f, 1) if certain_sign(change) < 0), None)
 
 
-def tilted(theory: Theory, level: Point) -> Iterator[Point]:
+def tilted(subject: Subject, level: Point) -> Iterator[Point]:
     """Lemma 1: where the means are equal and an action loses ground, it still does when it is slightly the best."""
-    if (loser := _loser(theory, level)) is None:
+    if (loser := _loser(subject, level)) is None:
         return
-    first = Play(theory.rule, level)
+    first = Play(subject.rule, level)
     yield level
     low, high, mean = first.behaviour.low, first.behaviour.high, first.means[0]
 
@@ -61,16 +61,16 @@ def tilted(theory: Theory, level: Point) -> Iterator[Point]:
         yield moved(towards, step, shift)
 
 
-def level_bandits(theory: Theory, point: Point, payoffs: Mapping[int, Sequence[Number]]) -> Iterator[Point]:
+def level_bandits(subject: Subject, point: Point, payoffs: Mapping[int, Sequence[Number]]) -> Iterator[Point]:
     """Bandits with equal means in which each of some actions can pay the given payoffs: plain ones, then generic."""
-    low, high = ends(theory, point)
+    low, high = ends(subject, point)
     every = [x for own in payoffs.values() for x in own]
     chance, generic = random.Random(0), []
     for _ in range(6):
         mean = low + (high - low) * fmpq(chance.randint(42, 58), 100)
         arms = {action: _generic_arm(low, high, mean, _distinct(every), chance) for action in payoffs}
         generic.append(with_arms(point, arms, sure(mean)))
-    if not any(_loser(theory, level) for level in generic):
+    if not any(_loser(subject, level) for level in generic):
         return  # then the many plain ones are at rest too, but for a coincidence
     for mean in _distinct([*(low + (high - low) * fmpq(1, parts) for parts in (2, 3)), *every]):
         options = [_plain_arms(low, high, mean, own) for own in payoffs.values()]
@@ -97,11 +97,11 @@ def _generic_arm(low: Number, high: Number, mean: Number, payoffs: list[Number],
     return arm_of(*inner, *((x, weight * rest) for x, weight in outer))
 
 
-def along(theory: Theory, point: Point, direction: Sequence[Number]) -> Iterator[Point]:
+def along(subject: Subject, point: Point, direction: Sequence[Number]) -> Iterator[Point]:
     """Sure payoffs that are an increasing affine image of a vector: rounded at first, and at last exact."""
-    low, high = ends(theory, point)
+    low, high = ends(subject, point)
     distinct = list({id(value): value for value in direction}.values())
-    domain = Play(theory.rule, point).domain
+    domain = Play(subject.rule, point).domain
     least, most = domain.function("min", *distinct), domain.function("max", *distinct)
     places = {id(value): quotient(value - least, most - least) for value in distinct}
     for parts in (1, 2, 4, 10, 100, 10**4, 10**8, None):

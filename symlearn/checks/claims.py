@@ -11,11 +11,11 @@ from symlearn.language.labels import named_labels
 from symlearn.language.names import Reader, Vocabulary, spelt
 from symlearn.language.syntax import FALSE, Definition, Node, index
 from symlearn.language.tokens import is_name
-from symlearn.prover import recorder
 from symlearn.prover.obligation import Obligation
+from symlearn.prover.reporting import recorder
 from symlearn.prover.strategy import Prover
-from symlearn.prover.theory import Theory
-from symlearn.results import Detail, Result, Verdict, scope_text
+from symlearn.prover.subject import Subject
+from symlearn.records.results import Detail, Result, Verdict, scope_text
 from symlearn.rules.reading import BUILT_IN, definition_sources, split_head
 from symlearn.rules.rule import Rule
 
@@ -30,7 +30,7 @@ class Claim:
     define: Mapping[str, str]
 
 
-def _obligation(rule: Rule, claim: Claim) -> tuple[Theory, Obligation]:
+def _obligation(rule: Rule, claim: Claim) -> tuple[Subject, Obligation]:
     unknown = {
         word: len(arguments) for word, _, arguments in (split_head(head, "functions") for head in claim.functions)
     }
@@ -67,7 +67,7 @@ def _obligation(rule: Rule, claim: Claim) -> tuple[Theory, Obligation]:
     obligation = Obligation(
         "the claim holds", tree, claim.actions, claim.payoffs, given, definitions=reader.definitions
     )
-    return Theory((rule,), unknown, _largest_label(obligation, response), zero_shares=bool(rule.samples)), obligation
+    return Subject((rule,), unknown, _largest_label(obligation, response), zero_shares=bool(rule.samples)), obligation
 
 
 def _largest_label(obligation: Obligation, response: str) -> int:
@@ -84,23 +84,23 @@ def _largest_label(obligation: Obligation, response: str) -> int:
     return named_labels(trees, definitions, obligation.actions.split())[0]
 
 
-def _statement(theory: Theory, obligation: Obligation) -> Statement:
+def _statement(subject: Subject, obligation: Obligation) -> Statement:
     assert obligation.tree is not None
     return Statement(
-        theory.rule,
+        subject.rule,
         obligation.tree,
         obligation.premise,
         obligation.definitions,
         tuple(obligation.actions.split()),
         tuple(obligation.payoffs.split()),
-        tuple(theory.functions),
+        tuple(subject.functions),
     )
 
 
 def settle(rule: Rule, claim: Claim, patience: float, detail: Detail) -> Iterator[Result]:
     """An unknown result is followed by another, for as long as more work may help."""
-    theory, obligation = _obligation(rule, claim)
-    prover = Prover(theory, patience, detail)
+    subject, obligation = _obligation(rule, claim)
+    prover = Prover(subject, patience, detail)
     while True:
         refuse_bad_input(prover)
         yield (result := _result(prover, obligation))
@@ -109,10 +109,10 @@ def settle(rule: Rule, claim: Claim, patience: float, detail: Detail) -> Iterato
 
 
 def _result(prover: Prover, obligation: Obligation) -> Result:
-    theory, rule = prover.theory, prover.theory.rule
+    subject, rule = prover.subject, prover.subject.rule
     settled, scope = prover.settle(obligation), scope_text(rule)
     stated = (recorder.stated(obligation),)
-    statement = _statement(theory, obligation)
+    statement = _statement(subject, obligation)
     if settled.probe:
         found = replay_claim(statement, settled.probe.point, settled.probe.bound)
         if found is None:
@@ -121,7 +121,7 @@ def _result(prover: Prover, obligation: Obligation) -> Result:
     if not settled.proved or prover.setting is None:
         why = settled.obstacle or "found no point that satisfies the assumptions"
         return Result(Verdict.UNKNOWN, why, scope, stated, proved_for=settled.sizes if prover.setting else ())
-    if obligation.given and Prover(theory, prover.patience / 8).prove(replace(obligation, claim=FALSE)) is not None:
+    if obligation.given and Prover(subject, prover.patience / 8).prove(replace(obligation, claim=FALSE)) is not None:
         raise InputError("can never hold, so the claim would cover nothing", "given")
     Net((rule,), prover.setting).test_statement(statement)
     return Result(Verdict.PROVED, "it holds on every branch", scope, settled.steps)

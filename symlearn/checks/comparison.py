@@ -8,20 +8,20 @@ from symlearn.checks.properties import verdicts
 from symlearn.core.net import Net
 from symlearn.errors import InputError
 from symlearn.prover.strategy import Prover
-from symlearn.prover.theory import Theory
-from symlearn.results import Detail, Result, Verdict
+from symlearn.prover.subject import Subject
+from symlearn.records.results import Detail, Result, Verdict
 from symlearn.rules.rule import Rule
 
 
 def dominance(first: Rule, second: Rule, patience: float, detail: Detail) -> Iterator[tuple[str, Result]]:
     """The rules come from `on_common_ground`. An unknown result comes again, for as long as more work may help."""
-    doubted = [Prover(Theory((rule,)), patience) for rule in (first, second)]
+    doubted = [Prover(Subject((rule,)), patience) for rule in (first, second)]
     orders = {"first_dominates": (first, second), "second_dominates": (second, first)}
-    unknown = {claim: Prover(Theory(rules), patience, detail) for claim, rules in orders.items()}
+    unknown = {claim: Prover(Subject(rules), patience, detail) for claim, rules in orders.items()}
     while True:
         doubted = [prover for prover in doubted if not _is_valid(prover)]
         for claim, prover in list(unknown.items()):
-            yield claim, (result := _dominates(prover, [each.theory.rule.name for each in doubted]))
+            yield claim, (result := _dominates(prover, [each.subject.rule.name for each in doubted]))
             if result.verdict != Verdict.UNKNOWN:
                 del unknown[claim]
         going_on = [prover for prover in (*doubted, *unknown.values()) if prover.try_harder()]
@@ -31,7 +31,7 @@ def dominance(first: Rule, second: Rule, patience: float, detail: Detail) -> Ite
 
 def _dominates(prover: Prover, doubts: list[str]) -> Result:
     """`doubts` names the rules whose validity is unknown."""
-    is_learning = prover.theory.rule.kind == "learning"
+    is_learning = prover.subject.rule.kind == "learning"
     gain = "g" if is_learning else "EIP"
     if prover.setting is None:
         doubts = [*doubts, "the two together"]
@@ -44,13 +44,13 @@ def _dominates(prover: Prover, doubts: list[str]) -> Result:
     if doubts:
         return Result(Verdict.UNKNOWN, f"could not settle the validity of {doubts[0]}", result.scope)
     if result.verdict == Verdict.PROVED:
-        Net(prover.theory.rules, prover.setting).test("dominates")
+        Net(prover.subject.rules, prover.setting).test("dominates")
     return result
 
 
 def _is_valid(prover: Prover) -> bool:
     (_, valid), *_ = verdicts(prover, ["valid"])
     if valid.verdict == Verdict.REFUTED:
-        name = prover.theory.rule.name
+        name = prover.subject.rule.name
         raise InputError(f"{name} is not a valid rule, so it cannot be compared; `symlearn check` shows why")
     return valid.verdict == Verdict.PROVED

@@ -13,10 +13,10 @@ from symlearn.core.shrink import lottery, shrink, sure
 from symlearn.language.interpreter import Undefined
 from symlearn.prover.ledger import Routes
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.sampling import Probe
+from symlearn.prover.points.sampling import Probe
 from symlearn.prover.strategy import Prover
-from symlearn.prover.theory import Theory
-from symlearn.results import Result, Step, Verdict, scope_text
+from symlearn.prover.subject import Subject
+from symlearn.records.results import Result, Step, Verdict, scope_text
 
 ADVICE = "try --actions N, --set or --assume to narrow the claim, or a longer --timeout"
 
@@ -27,7 +27,7 @@ class Condition:
 
     obligation: Obligation
     failure: str
-    cases: Callable[[Theory, Probe], Iterable[Point]]
+    cases: Callable[[Subject, Probe], Iterable[Point]]
     routes: Routes = ()  # other ways to prove it
     needed: bool = True  # False: it is tried only as a quick way to a counterexample
     necessary: bool = True  # False: its failure makes a counterexample likely, not certain
@@ -42,7 +42,7 @@ def citing(theorem: str, statement: str) -> Step:
 
 
 def decide(prover: Prover, claim: str, argument: Argument, reason: str, shrunk: bool = True) -> Result:
-    scope = scope_text(prover.theory.rule)
+    scope = scope_text(prover.subject.rule)
     steps: list[Step] = []
     obstacle, sizes = "", None
     for part in argument:
@@ -50,7 +50,7 @@ def decide(prover: Prover, claim: str, argument: Argument, reason: str, shrunk: 
             steps.append(part)
             continue
         settled = (prover.settle if part.needed else prover.glance)(part.obligation, part.routes)
-        cases = part.cases(prover.theory, settled.probe) if settled.probe else ()
+        cases = part.cases(prover.subject, settled.probe) if settled.probe else ()
         if settled.probe and (found := _known(prover, claim) or _refute(prover, claim, cases, shrunk)):
             return Result(Verdict.REFUTED, part.failure, scope, evaluation=found.evaluation)
         if part.needed and not settled.proved:
@@ -70,36 +70,36 @@ def holds(prover: Prover, argument: Argument) -> bool:
 def _known(prover: Prover, claim: str) -> Refutation | None:
     """A bandit that refuted another property of the rule may refute this one too, and one is less to read than two."""
     for point in prover.counterexamples if claim in ("monotone", "absolutely_expedient") else ():
-        if point.bandit and refutes(prover.theory.rules, claim, point) >= 1 + (claim == "absolutely_expedient"):
-            return replay(prover.theory.rules, claim, point)
+        if point.bandit and refutes(prover.subject.rules, claim, point) >= 1 + (claim == "absolutely_expedient"):
+            return replay(prover.subject.rules, claim, point)
     return None
 
 
 def _refute(prover: Prover, claim: str, cases: Iterable[Point], shrunk: bool) -> Refutation | None:
     """The first case that refutes the claim strictly, or else the first that refutes it at all."""
-    theory = prover.theory
+    subject = prover.subject
     best, patience = None, 0
     try:
         for case in cases:
-            point = _in_environment(theory, case)
-            strictness = refutes(theory.rules, claim, point)
+            point = _in_environment(subject, case)
+            strictness = refutes(subject.rules, claim, point)
             best = point if strictness == 2 or (strictness and not best) else best
             if strictness == 2 or (best and (patience := patience + 1) > 8):
                 break
     except (Undefined, Unsure):
         pass
-    for point in () if best is None else (shrink(theory.rules, claim, best), best) if shrunk else (best,):
-        if found := replay(theory.rules, claim, point):
+    for point in () if best is None else (shrink(subject.rules, claim, best), best) if shrunk else (best,):
+        if found := replay(subject.rules, claim, point):
             prover.counterexamples.append(point)
             return found
     return None
 
 
-def _in_environment(theory: Theory, point: Point) -> Point:
+def _in_environment(subject: Subject, point: Point) -> Point:
     """The bandit with the same means that the rule's environments allow."""
-    if theory.rule.environments == "general" or not point.bandit:
+    if subject.rule.environments == "general" or not point.bandit:
         return point
-    play = Play(theory.rule, point)
+    play = Play(subject.rule, point)
     low, high = play.behaviour.low, play.behaviour.high
-    binary = theory.rule.environments == "binary"
+    binary = subject.rule.environments == "binary"
     return replace(point, bandit=tuple(lottery(low, high, mean) if binary else sure(mean) for mean in play.means))

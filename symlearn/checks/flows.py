@@ -19,8 +19,8 @@ from symlearn.core.shrink import sure
 from symlearn.language.interpreter import Scope, Value
 from symlearn.prover.ledger import Routes
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.sampling import Probe, Sampler
-from symlearn.prover.theory import Theory
+from symlearn.prover.points.sampling import Probe, Sampler
+from symlearn.prover.subject import Subject
 
 
 def _between(scope: Scope, domain: Any, j: Value, i: Value) -> Value:
@@ -30,8 +30,8 @@ def _between(scope: Scope, domain: Any, j: Value, i: Value) -> Value:
     return domain.quotient(flows, 2 * (high - low))
 
 
-def _best_alone(theory: Theory, probe: Probe) -> Iterator[Point]:
-    low, high = bandits.ends(theory, probe.point)
+def _best_alone(subject: Subject, probe: Probe) -> Iterator[Point]:
+    low, high = bandits.ends(subject, probe.point)
     yield bandits.with_arms(probe.point, {probe["i"]: sure(high)}, sure(low))
 
 
@@ -42,9 +42,9 @@ OWN_POSITIVE = Condition(
 )
 
 
-def _against_the_flow(theory: Theory, probe: Probe) -> Iterator[Point]:
+def _against_the_flow(subject: Subject, probe: Probe) -> Iterator[Point]:
     """Proposition 4: i is best, j is worst, and the others are nearly as good as i."""
-    low, high = bandits.ends(theory, probe.point)
+    low, high = bandits.ends(subject, probe.point)
     for gap in (1, *(gap for gap in bandits.SMALL if gap * probe.point.size <= 2)):
         yield bandits.with_arms(
             probe.point, {probe["i"]: sure(high), probe["j"]: sure(low)}, sure(high - (high - low) * gap)
@@ -73,15 +73,15 @@ def _all_reached(scope: Scope, domain: Any) -> bool:
     return len(_reached(scope, domain)) == len(domain.actions)
 
 
-def _exact(theory: Theory, probe: Probe, function: Callable[[Scope, Any], Any]) -> Any:
-    prepared = Sampler(theory).scope(probe.point)
+def _exact(subject: Subject, probe: Probe, function: Callable[[Scope, Any], Any]) -> Any:
+    prepared = Sampler(subject).scope(probe.point)
     assert prepared is not None
     return function(*prepared)
 
 
-def _across_the_cut(theory: Theory, probe: Probe) -> Iterator[Point]:
-    low, high = bandits.ends(theory, probe.point)
-    yield bandits.with_arms(probe.point, dict.fromkeys(_exact(theory, probe, _reached), sure(high)), sure(low))
+def _across_the_cut(subject: Subject, probe: Probe) -> Iterator[Point]:
+    low, high = bandits.ends(subject, probe.point)
+    yield bandits.with_arms(probe.point, dict.fromkeys(_exact(subject, probe, _reached), sure(high)), sure(low))
 
 
 @cache
@@ -116,9 +116,9 @@ def _failing(scope: Scope, domain: Any, strict: bool, lumped: bool) -> list[Valu
 def _definite(strict: bool, lumped: bool, routes: Routes) -> Condition:
     failing = partial(_failing, strict=strict, lumped=lumped)
 
-    def cases(theory: Theory, probe: Probe) -> Iterator[Point]:
-        means = _exact(theory, probe, failing)
-        yield from bandits.along(theory, probe.point, [*means, *means[-1:] * (probe.point.size - len(means))])
+    def cases(subject: Subject, probe: Probe) -> Iterator[Point]:
+        means = _exact(subject, probe, failing)
+        yield from bandits.along(subject, probe.point, [*means, *means[-1:] * (probe.point.size - len(means))])
 
     title = networks.elimination_title(strict, lumped)
     obligation = Obligation(title, lambda scope, domain: failing(scope, domain) is None, concrete=not lumped)

@@ -14,9 +14,9 @@ from symlearn.core.point import Point, arm_of
 from symlearn.core.shrink import sure
 from symlearn.prover.ledger import Route
 from symlearn.prover.obligation import Notation, Obligation
-from symlearn.prover.sampling import Probe
+from symlearn.prover.points.sampling import Probe
 from symlearn.prover.strategy import Prover
-from symlearn.prover.theory import Theory
+from symlearn.prover.subject import Subject
 
 PAIRS = Notation(
     {
@@ -55,20 +55,20 @@ def _seen(probe: Probe, group: str) -> list[tuple[int, object]]:
     return [(probe[action], probe.bound.get(x)) for action, x in zip(group, "xyz", strict=False)]
 
 
-def _members(theory: Theory) -> str:
-    return "ijk"[: 1 + theory.samples]
+def _members(subject: Subject) -> str:
+    return "ijk"[: 1 + subject.samples]
 
 
-def _observed(theory: Theory, probe: Probe) -> Iterator[Point]:
-    yield replace(probe.point, bandit=(), observation=tuple(_seen(probe, _members(theory))))
+def _observed(subject: Subject, probe: Probe) -> Iterator[Point]:
+    yield replace(probe.point, bandit=(), observation=tuple(_seen(probe, _members(subject))))
 
 
-def _in_group(group: str) -> Callable[[Theory, Probe], Iterator[Point]]:
+def _in_group(group: str) -> Callable[[Subject, Probe], Iterator[Point]]:
     """Sure payoffs where the obligation failed; then equal means with a net flow, tilted against that flow."""
 
-    def cases(theory: Theory, probe: Probe) -> Iterator[Point]:
+    def cases(subject: Subject, probe: Probe) -> Iterator[Point]:
         point = replace(probe.point, population=tuple(sorted(probe[action] for action in group)))
-        low, high = bandits.ends(theory, point)
+        low, high = bandits.ends(subject, point)
         given = [(action, payoff) for action, payoff in _seen(probe, group) if payoff is not None]
         payoffs = {probe[a]: [x for action, x in given if action == probe[a]] for a in group}
         for fill in (low, high):
@@ -77,9 +77,9 @@ def _in_group(group: str) -> Callable[[Theory, Probe], Iterator[Point]]:
             yield from (
                 bandits.with_arms(point, {**arms, action: sure(low + high - fill)}, sure(fill)) for action in payoffs
             )
-        if theory.rule.environments != "sure":
-            for level in bandits.level_bandits(theory, point, payoffs):
-                yield from bandits.tilted(theory, level)
+        if subject.rule.environments != "sure":
+            for level in bandits.level_bandits(subject, point, payoffs):
+                yield from bandits.tilted(subject, level)
 
     return cases
 
@@ -103,8 +103,8 @@ def _validity(samples: int, sure_payoffs: bool) -> Argument:
     ]
 
 
-def validity(theory: Theory) -> Argument:
-    return _validity(theory.samples, theory.rule.environments == "sure")
+def validity(subject: Subject) -> Argument:
+    return _validity(subject.samples, subject.rule.environments == "sure")
 
 
 @cache
@@ -114,24 +114,24 @@ def _imitates(samples: int, sure_payoffs: bool) -> Obligation:
 
 
 def imitation(prover: Prover) -> Argument:
-    obligation = _imitates(prover.theory.samples, prover.theory.rule.environments == "sure")
+    obligation = _imitates(prover.subject.samples, prover.subject.rule.environments == "sure")
     return [Condition(obligation, "an action that nobody in the sample played can be adopted", _observed)]
 
 
 def improvement(prover: Prover) -> Argument:
     """For two rules, of their difference: that is dominance."""
-    theory = prover.theory
+    subject = prover.subject
     (imitates,) = imitation(prover)
     assert isinstance(imitates, Condition)
-    imitates = replace(imitates, failure=FALLS, cases=_in_group(_members(theory)))
-    if theory.rule.environments != "sure":
-        triples = [*TWO_SAMPLES, _on_three_actions(theory.rule.environments == "binary")]
-        return [BY_GROUPS, imitates, *(ONE_SAMPLE if theory.samples == 1 else triples)]
+    imitates = replace(imitates, failure=FALLS, cases=_in_group(_members(subject)))
+    if subject.rule.environments != "sure":
+        triples = [*TWO_SAMPLES, _on_three_actions(subject.rule.environments == "binary")]
+        return [BY_GROUPS, imitates, *(ONE_SAMPLE if subject.samples == 1 else triples)]
     if holds(prover, [imitates]):
         cited = citing("ours.sure_groups", "with sure payoffs, EIP on a group is its net flows times their payoff gaps")
-        return [BY_GROUPS, imitates, cited, *(SURE[:1] if theory.samples == 1 else SURE[1:])]
+        return [BY_GROUPS, imitates, cited, *(SURE[:1] if subject.samples == 1 else SURE[1:])]
     cited = citing("ours.sure_exploring", "with sure payoffs, EIP on a group is the sum of its members' gains")
-    return [BY_GROUPS, cited, SURE_EXPLORING[theory.samples - 1]]
+    return [BY_GROUPS, cited, SURE_EXPLORING[subject.samples - 1]]
 
 
 ONE_SAMPLE: Argument = [
@@ -246,9 +246,9 @@ def _two_point_gain(payoffs: Sequence[str]) -> str:
     return f"mix(s, {over_y(x)}, {over_y(a)})"
 
 
-def _two_point_cases(theory: Theory, probe: Probe) -> Iterator[Point]:
+def _two_point_cases(subject: Subject, probe: Probe) -> Iterator[Point]:
     draws = zip("ijk", "xyz", "abc", "stw", strict=True)
-    low, high = bandits.ends(theory, probe.point)
+    low, high = bandits.ends(subject, probe.point)
     paid = dict.fromkeys("xyz", high) | dict.fromkeys("abc", low) | {**probe.bound}
     arms = {probe[k]: arm_of((paid[x], probe[t]), (paid[a], 1 - probe[t])) for k, x, a, t in draws}
     yield bandits.with_arms(replace(probe.point, population=tuple(sorted(arms))), arms, sure(low))
@@ -315,8 +315,8 @@ SURE = [
 ]
 
 
-def _as_sampled(theory: Theory, probe: Probe) -> Iterator[Point]:
-    yield replace(probe.point, population=tuple(sorted(probe[action] for action in _members(theory))))
+def _as_sampled(subject: Subject, probe: Probe) -> Iterator[Point]:
+    yield replace(probe.point, population=tuple(sorted(probe[action] for action in _members(subject))))
 
 
 SURE_EXPLORING = [

@@ -9,21 +9,21 @@ from symlearn.checks.conditions import Argument, Condition, citing, holds
 from symlearn.checks.notation import about_learning
 from symlearn.core.point import Point
 from symlearn.core.shrink import lottery, sure
-from symlearn.prover.sampling import Probe
+from symlearn.prover.points.sampling import Probe
 from symlearn.prover.strategy import Prover
-from symlearn.prover.theory import Theory
-from symlearn.results import Step
+from symlearn.prover.subject import Subject
+from symlearn.records.results import Step
 
 SUMS_TO_ONE_TODAY = about_learning("today's probabilities sum to 1", "sum(sigma[k] for k in actions) == 1")
 
 
-def observed(theory: Theory, probe: Probe) -> Iterator[Point]:
+def observed(subject: Subject, probe: Probe) -> Iterator[Point]:
     yield replace(probe.point, bandit=(), observation=((probe["j"], probe["x"]),))
 
 
-def is_affine_form(theory: Theory) -> bool:
+def is_affine_form(subject: Subject) -> bool:
     return all(
-        "own" not in rule.formulas and "choose" not in rule.formulas and not rule.updates for rule in theory.rules
+        "own" not in rule.formulas and "choose" not in rule.formulas and not rule.updates for rule in subject.rules
     )
 
 
@@ -56,20 +56,20 @@ def _validity(at_ends: bool, has_updates: bool, any_state_will_do: bool, picks_b
     return argument
 
 
-def validity(theory: Theory) -> Argument:
-    rule = theory.rule
+def validity(subject: Subject) -> Argument:
+    rule = subject.rule
     trees = [rule.formulas["choose"], *(d.body for d in rule.definitions.values())] if "choose" in rule.formulas else []
     picks_best = any(node.op in ("max", "min", "all", "any") for tree in trees for node in tree.walk())
     any_state_will_do = picks_best or any(node.value == "exp" for tree in trees for node in tree.walk())
-    return _validity(is_affine_form(theory), bool(rule.updates), any_state_will_do, picks_best)
+    return _validity(is_affine_form(subject), bool(rule.updates), any_state_will_do, picks_best)
 
 
-def _equal_means(theory: Theory, probe: Probe) -> Iterator[Point]:
+def _equal_means(subject: Subject, probe: Probe) -> Iterator[Point]:
     """Step 1 of Proposition 1: every action pays x for sure, or one of them is a lottery with that mean."""
-    low, high = bandits.ends(theory, probe.point)
+    low, high = bandits.ends(subject, probe.point)
     risky = [{probe["j"]: lottery(low, high, probe["x"])}] if "j" in probe.bound else []
     for arms in (*risky, {}):
-        yield from bandits.tilted(theory, bandits.with_arms(probe.point, arms, sure(probe["x"])))
+        yield from bandits.tilted(subject, bandits.with_arms(probe.point, arms, sure(probe["x"])))
 
 
 AFFINE = Condition(
@@ -95,8 +95,8 @@ NO_DRIFT = Condition(
 NO_DRIFT_AT_ENDS = replace(NO_DRIFT, obligation=replace(NO_DRIFT.obligation, at_ends=True))
 
 
-def unbiasedness(theory: Theory) -> Argument:
-    if theory.rule.environments == "sure":
+def unbiasedness(subject: Subject) -> Argument:
+    if subject.rule.environments == "sure":
         return [
             citing("ours.unbiased_sure", "Definition 5, with sure payoffs: equal means are equal payoffs"),
             NO_DRIFT,
@@ -105,29 +105,29 @@ def unbiasedness(theory: Theory) -> Argument:
         "ours.unbiased",
         "Proposition 1: a rule is unbiased just if it is affine in the payoff and meets conditions (3) and (4)",
     )
-    if is_affine_form(theory):
+    if is_affine_form(subject):
         return [
             cited,
             citing("ours.affine_form", "the rule is written in the affine form (1), (2)"),
             AT_ENDS,
             NO_DRIFT_AT_ENDS,
         ]
-    if theory.rule.environments == "binary":
+    if subject.rule.environments == "binary":
         return [cited, citing("ours.binary", "on two payoffs every response is affine"), NO_DRIFT]
     return [cited, AFFINE, NO_DRIFT]
 
 
 def is_affine(prover: Prover) -> bool | None:
     """Whether the flows describe the rule, which with sure payoffs does not follow from its being unbiased."""
-    if prover.theory.rule.environments != "sure" or is_affine_form(prover.theory):
+    if prover.subject.rule.environments != "sure" or is_affine_form(prover.subject):
         return True
     settled = prover.settle(AFFINE.obligation)
     return True if settled.proved else False if settled.probe else None
 
 
 def _by_flows(prover: Prover, *rest: Condition | Step) -> Argument:
-    affine = [AFFINE] * (prover.theory.rule.environments == "sure" and not is_affine_form(prover.theory))
-    return [*unbiasedness(prover.theory), *affine, *rest]
+    affine = [AFFINE] * (prover.subject.rule.environments == "sure" and not is_affine_form(prover.subject))
+    return [*unbiasedness(prover.subject), *affine, *rest]
 
 
 def own_positivity(prover: Prover) -> Argument:
@@ -136,7 +136,7 @@ def own_positivity(prover: Prover) -> Argument:
 
 def cross_negativity(prover: Prover) -> Argument:
     cited = citing("ours.cross_negative", "Definition 7: no flow is negative, and some flow crosses every cut")
-    return _by_flows(prover, cited, flows.NO_NEGATIVE_FLOW, flows.connected(prover.theory.labels[0]))
+    return _by_flows(prover, cited, flows.NO_NEGATIVE_FLOW, flows.connected(prover.subject.labels[0]))
 
 
 def monotonicity(prover: Prover) -> Argument:
@@ -156,22 +156,22 @@ def absolute_expediency(prover: Prover) -> Argument:
             *cross_negativity(prover),
             citing("bms.proposition3", "Proposition 3: a cross-negative rule is absolutely expedient"),
         ]
-    return _by_flows(prover, *_definiteness(prover.theory, strict=True), replace(flows.OWN_POSITIVE, needed=False))
+    return _by_flows(prover, *_definiteness(prover.subject, strict=True), replace(flows.OWN_POSITIVE, needed=False))
 
 
 def dominance(prover: Prover) -> Argument:
     """Of the difference of two rules. If it were biased, a tilt would make it lose (Lemma 1)."""
     if not is_affine(prover):
         return _with_sure_payoffs("dominates")
-    return _by_flows(prover, *_definiteness(prover.theory, strict=False))
+    return _by_flows(prover, *_definiteness(prover.subject, strict=False))
 
 
-def _definiteness(theory: Theory, strict: bool) -> Argument:
+def _definiteness(subject: Subject, strict: bool) -> Argument:
     cited = citing(
         "ours.quadratic_form", "for an unbiased rule g = ½ Σ W(j, i) (πᵢ − πⱼ)², a quadratic form in the means"
     )
-    labels = theory.labels[0]
-    return [cited, *flows.definiteness(strict, labels if labels < (theory.rule.actions or labels + 1) else 0)]
+    labels = subject.labels[0]
+    return [cited, *flows.definiteness(strict, labels if labels < (subject.rule.actions or labels + 1) else 0)]
 
 
 @cache
@@ -200,6 +200,6 @@ def _with_sure_payoffs(claim: str) -> Argument:
         replace(NO_DRIFT, needed=False, necessary=False),
         citing("ours.sure_pairs", "each payoff is its mean, so the definition is a condition on the means"),
         Condition(
-            definition, "it fails in this bandit of sure payoffs", lambda theory, probe: [probe.point], [pairwise]
+            definition, "it fails in this bandit of sure payoffs", lambda subject, probe: [probe.point], [pairwise]
         ),
     ]

@@ -12,7 +12,7 @@ from symlearn.language.names import Reader, Vocabulary
 from symlearn.language.syntax import Definition, Node
 from symlearn.prover.ledger import Route, Routes
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.shown import Illustrated, Shown
+from symlearn.prover.reporting.shown import Illustrated, Shown
 
 MAX_LABELS = 8
 MAX_SHOWN = 8  # a reader is shown nothing of a larger network

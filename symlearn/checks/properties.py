@@ -10,7 +10,7 @@ from symlearn.core.point import numeral
 from symlearn.core.reals import total
 from symlearn.errors import InputError
 from symlearn.prover.strategy import Prover
-from symlearn.results import Result, Verdict, scope_text
+from symlearn.records.results import Result, Verdict, scope_text
 
 BY_FLOWS = ("own_positive", "cross_negative")
 SHOWN = {
@@ -20,19 +20,19 @@ SHOWN = {
 
 
 def validity(prover: Prover) -> Argument:
-    theory, rule = prover.theory, prover.theory.rule
+    subject, rule = prover.subject, prover.subject.rule
     if rule.kind == "imitation":
-        return imitation.validity(theory)
+        return imitation.validity(subject)
     given = "choose" in rule.formulas or rule.sigma
     return [
-        *[Condition(learning.SUMS_TO_ONE_TODAY, "", lambda theory, probe: ())] * bool(given),
-        *learning.validity(theory),
+        *[Condition(learning.SUMS_TO_ONE_TODAY, "", lambda subject, probe: ())] * bool(given),
+        *learning.validity(subject),
     ]
 
 
 ARGUMENTS: dict[str, tuple[Callable[[Prover], Argument], str]] = {
     "valid": (validity, "every response is a distribution"),
-    "unbiased": (lambda prover: learning.unbiasedness(prover.theory), "nothing moves when all means are equal"),
+    "unbiased": (lambda prover: learning.unbiasedness(prover.subject), "nothing moves when all means are equal"),
     "own_positive": (learning.own_positivity, "each action gains from its own payoff"),
     "cross_negative": (learning.cross_negativity, "no flow is negative, and flows connect all actions"),
     "monotone": (learning.monotonicity, "the best actions gain unless all means are equal"),
@@ -44,7 +44,7 @@ ARGUMENTS: dict[str, tuple[Callable[[Prover], Argument], str]] = {
 
 def refuse_bad_input(prover: Prover) -> None:
     """Raises for contradictory assumptions, and for a `choose` or `sigma` that does not sum to 1."""
-    rule = prover.theory.rule
+    rule = prover.subject.rule
     if prover.setting and ("choose" in rule.formulas or rule.sigma):
         probe = prover.settle(learning.SUMS_TO_ONE_TODAY).probe
         if probe and (prepared := prover.sampler.scope(probe.point)):
@@ -58,7 +58,7 @@ def verdicts(
 ) -> Iterator[tuple[str, Result]]:
     """`valid` first, then the properties wanted, with `unbiased` if it is why one of them does not apply."""
     refuse_bad_input(prover)
-    net = Net(prover.theory.rules, prover.setting)
+    net = Net(prover.subject.rules, prover.setting)
     for name, result in _decided(prover, wanted, shrunk, known):
         if result.verdict == Verdict.PROVED:
             net.test(name)
@@ -68,7 +68,7 @@ def verdicts(
 def _decided(
     prover: Prover, wanted: Sequence[str], shrunk: bool, known: Mapping[str, Result] | None
 ) -> Iterator[tuple[str, Result]]:
-    scope = scope_text(prover.theory.rule)
+    scope = scope_text(prover.subject.rule)
 
     def result(name: str) -> Result:
         if known and name in known:
@@ -124,5 +124,5 @@ def _given(found: Result, premises: list[Result], name: str) -> Result:
 def assumptions_last(prover: Prover, valid: Result) -> Result:
     result = decide(prover, "assumptions_last", [learning.LASTING], "each step keeps the assumptions on the state")
     if result.verdict == Verdict.PROVED:
-        Net(prover.theory.rules, prover.setting).test("assumptions_last")
+        Net(prover.subject.rules, prover.setting).test("assumptions_last")
     return _given(result, [valid], "assumptions_last")

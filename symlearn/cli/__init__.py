@@ -2,7 +2,7 @@
 
 import sys
 
-from symlearn.status import INTERRUPTED
+from symlearn.records.status import INTERRUPTED
 
 NO_ENGINE = ("rules", "show")
 

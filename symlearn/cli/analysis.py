@@ -8,8 +8,8 @@ from click import argument, command
 
 import symlearn as sl
 from symlearn.cli.options import option, output_option, refuse_json_beside, shared, show, steps_option
-from symlearn.output import checked_output
-from symlearn.status import OK, UNKNOWN
+from symlearn.files.output import checked_output
+from symlearn.records.status import OK, UNKNOWN
 
 latex_option = option("--latex", is_flag=True, help="Print a LaTeX fragment.")
 
@@ -80,7 +80,7 @@ def limit(rule: str, small: str, output: str | None, steps: bool, options: Any, 
 
     Exit status: as for check, of the first-order rule.
     """
-    from symlearn.results import exit_status
+    from symlearn.records.results import exit_status
     from symlearn.rules.files import locate
 
     place = None

@@ -10,7 +10,7 @@ import click
 from symlearn.cli import analysis, catalogue, check, dynamics, export, verify
 from symlearn.cli.options import complain
 from symlearn.errors import InputError, InternalError, InvalidCertificate, TimeLimit
-from symlearn.status import BAD_INPUT, CLOSED_PIPE, DISAGREEMENT, INTERRUPTED, TERMINATED, UNKNOWN
+from symlearn.records.status import BAD_INPUT, CLOSED_PIPE, DISAGREEMENT, INTERRUPTED, TERMINATED, UNKNOWN
 
 
 class _Commands(click.Group):

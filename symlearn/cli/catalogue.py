@@ -21,8 +21,8 @@ def rules(verdicts: bool, options: Any, as_json: bool) -> None:
 
 
 def _listing(as_json: bool) -> str:
+    from symlearn.files.tables import read_text, toml_table
     from symlearn.rules.files import CATALOGUE
-    from symlearn.rules.tables import read_text, toml_table
 
     tables = {name: toml_table(read_text(CATALOGUE / f"{name}.toml")) for name in sl.catalogue()}
     if as_json:

@@ -17,7 +17,7 @@ from symlearn.errors import InputError, TimeLimit
 
 if TYPE_CHECKING:
     from symlearn.batch.running import Outcome
-    from symlearn.results import Report
+    from symlearn.records.results import Report
     from symlearn.second_opinion import Opinion
 
 

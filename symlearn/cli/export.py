@@ -8,7 +8,7 @@ from click import argument, command
 import symlearn as sl
 from symlearn.cli.options import option, output_option, shared
 from symlearn.errors import InputError
-from symlearn.output import checked_output
+from symlearn.files.output import checked_output
 
 
 @command()

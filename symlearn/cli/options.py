@@ -9,9 +9,9 @@ from typing import Any
 
 import click
 
-from symlearn import limits
+from symlearn import input_limits
 from symlearn.errors import InputError
-from symlearn.output import Output
+from symlearn.files.output import Output
 
 Command = Callable[..., None]
 
@@ -37,7 +37,7 @@ SHARED = (
     option("--set", "values", multiple=True, metavar="a=1/2", help="Fix a parameter. Repeatable."),
     option("--assume", multiple=True, metavar="CONDITION", help="Add an assumption. Repeatable."),
     option("--environments", metavar="KIND", help="general, sure or binary payoffs."),
-    option("--timeout", default=limits.SECONDS, metavar="SECONDS", help="A hard limit on proving or deriving."),
+    option("--timeout", default=input_limits.SECONDS, metavar="SECONDS", help="A hard limit on proving or deriving."),
     option("--json", "as_json", is_flag=True, help="Print JSON."),
 )
 steps_option = option("--steps", is_flag=True, help="Show the steps of each proof.")

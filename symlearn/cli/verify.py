@@ -3,7 +3,7 @@
 from click import argument, command
 
 import symlearn as sl
-from symlearn import limits
+from symlearn import input_limits
 from symlearn.cli.options import option, show, steps_option
 
 
@@ -11,7 +11,7 @@ from symlearn.cli.options import option, show, steps_option
 @argument("rule")
 @argument("file")
 @steps_option
-@option("--timeout", default=limits.SECONDS, metavar="SECONDS", help="A hard limit on the replay.")
+@option("--timeout", default=input_limits.SECONDS, metavar="SECONDS", help="A hard limit on the replay.")
 @option("--json", "as_json", is_flag=True, help="Print JSON.")
 def verify(rule: str, file: str, steps: bool, timeout: float, as_json: bool) -> None:
     """Replay a certificate against a rule, with no search for proofs.

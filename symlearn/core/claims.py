@@ -9,7 +9,6 @@ from functools import cached_property
 
 from flint import fmpq
 
-from symlearn.cases import Case, Evaluation
 from symlearn.core.definitions import Play
 from symlearn.core.exact import read_number
 from symlearn.core.point import Point, as_vectors, readable, to_point
@@ -19,6 +18,7 @@ from symlearn.errors import InputError
 from symlearn.language.interpreter import Code, Interpreter, Scope, Undefined, named_action
 from symlearn.language.parser import parse
 from symlearn.language.syntax import TRUE, Definitions, Node
+from symlearn.records.cases import Case, Evaluation
 from symlearn.rules.rule import Rule
 
 Arguments = tuple[Number, ...]

@@ -13,7 +13,6 @@ from typing import Any, NoReturn
 
 from flint import fmpq
 
-from symlearn.cases import Case
 from symlearn.core.claims import Statement, Table, is_false, printed_with
 from symlearn.core.definitions import Play
 from symlearn.core.exact import Arm
@@ -23,6 +22,7 @@ from symlearn.core.replay import ABOUT_ONE_STEP, bandit_fails, printed, refuse_u
 from symlearn.core.shrink import lottery, sure
 from symlearn.errors import InternalError
 from symlearn.language.interpreter import Scope, Undefined
+from symlearn.records.cases import Case
 from symlearn.rules.behaviour import Observation
 from symlearn.rules.rule import Rule
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from symlearn.cases import Case, Evaluation, Figure, Outcome
 from symlearn.core.definitions import Play
 from symlearn.core.point import Point, numeral, to_case, to_point
 from symlearn.core.reals import Number, Unsure, approximate, ball, sign, total
 from symlearn.errors import InputError, InternalError
 from symlearn.language.interpreter import Undefined
+from symlearn.records.cases import Case, Evaluation, Figure, Outcome
 from symlearn.rules.behaviour import Observation
 from symlearn.rules.rule import Rule
 

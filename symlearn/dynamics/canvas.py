@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from symlearn.dynamics.outputs import PICTURES, picture_output
-from symlearn.output import ending
+from symlearn.files.output import ending
 from symlearn.render.plain import safe
 
 BLUE, ORANGE, GREY, INK = "#0072b2", "#d55e00", "#9aa0a6", "#202124"

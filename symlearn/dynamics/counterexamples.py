@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from symlearn.cases import Evaluation, Figure
 from symlearn.dynamics.arrays import read_number
 from symlearn.dynamics.canvas import BLUE, GREY, INK, ORANGE, Picture, canvas, literal, tidy
+from symlearn.records.cases import Evaluation, Figure
 
 LABELLED = 8  # with more actions than this, numbers would overlap
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from symlearn.derivations import Form
 from symlearn.dynamics.arrays import Array, vector
 from symlearn.dynamics.games import Game
 from symlearn.dynamics.players import Player, State, listing
@@ -13,6 +12,7 @@ from symlearn.dynamics.responses import Learnt, covered, every_observation, lear
 from symlearn.errors import InputError
 from symlearn.language.interpreter import Value
 from symlearn.language.syntax import Node
+from symlearn.records.derivations import Form
 
 
 class Move(NamedTuple):

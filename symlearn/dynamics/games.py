@@ -11,11 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from symlearn.cases import Entry, read_bandit, read_entries
 from symlearn.dynamics import limits
 from symlearn.dynamics.arrays import Array, Lotteries, read_number
 from symlearn.errors import InputError
-from symlearn.rules.tables import (
+from symlearn.files.tables import (
     below_heading,
     formula_text,
     known_keys,
@@ -26,6 +25,7 @@ from symlearn.rules.tables import (
     toml_table,
     whole_number,
 )
+from symlearn.records.cases import Entry, read_bandit, read_entries
 
 SIDE_KEYS = ("payoffs", "actions", "start", "state", "parameters")
 SETTINGS = {  # the least and the most

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 
 from symlearn.errors import InputError
-from symlearn.output import FileName, Output, checked_output, ending
+from symlearn.files.output import FileName, Output, checked_output, ending
 
 PICTURES = (".png", ".svg", ".pdf")
 

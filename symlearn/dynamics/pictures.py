@@ -10,16 +10,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from symlearn import api
-from symlearn.cases import Case, Evaluation
 from symlearn.dynamics.games import Game, GameLike, load_game
 from symlearn.dynamics.outputs import picture_output
 from symlearn.dynamics.records import Simulation
 from symlearn.dynamics.running import simulate
 from symlearn.errors import InputError, TimeLimit
-from symlearn.results import Result, Verdict
+from symlearn.files.tables import one_of
+from symlearn.records.cases import Case, Evaluation
+from symlearn.records.results import Result, Verdict
 from symlearn.rules.files import locate
 from symlearn.rules.rule import Rule
-from symlearn.rules.tables import one_of
 
 if TYPE_CHECKING:
     from symlearn.dynamics.canvas import Picture

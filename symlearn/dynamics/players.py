@@ -8,15 +8,15 @@ from functools import cached_property
 
 import numpy as np
 
-from symlearn.cases import Entry
 from symlearn.dynamics.arrays import Array, Arrays, Lotteries, read_number, vector
 from symlearn.dynamics.games import KEYS, ROUNDING, Side
 from symlearn.errors import InputError, did_you_mean
+from symlearn.files.tables import below_heading, plain_word
 from symlearn.language.interpreter import Value, Vector
 from symlearn.language.names import SPELLINGS
+from symlearn.records.cases import Entry
 from symlearn.rules.behaviour import Behaviour
 from symlearn.rules.rule import Rule
-from symlearn.rules.tables import below_heading, plain_word
 
 # "sigma" is always there: the mixed strategy, or the population's shares. The last axis runs over points or runs,
 # after an axis of actions where the variable has one entry for each.

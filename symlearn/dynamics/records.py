@@ -12,12 +12,12 @@ from typing import Any
 
 import numpy as np
 
+from symlearn.display import printable
 from symlearn.dynamics.arrays import Array
 from symlearn.dynamics.expected import Flow
 from symlearn.dynamics.games import Game
 from symlearn.dynamics.outputs import table_output
-from symlearn.notebook import printable
-from symlearn.output import ending
+from symlearn.files.output import ending
 from symlearn.render.plain import safe
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NoReturn
 
-from symlearn import limits
+from symlearn import input_limits
 from symlearn.errors import InputError, did_you_mean
 from symlearn.language.parser import parse
 from symlearn.language.size import TOO_DEEP, TOO_MANY_PARTS, Gauge, Size
@@ -129,7 +129,9 @@ class _Resolver:
     def any(self, node: Node, bound: frozenset[str]) -> Node:
         op, args = node.op, node.args
         self.parts += 1
-        if self.parts > limits.EXPANDED_SIZE:  # the middle of a < b < c stands twice, so a short text can be large
+        if (
+            self.parts > input_limits.EXPANDED_SIZE
+        ):  # the middle of a < b < c stands twice, so a short text can be large
             raise InputError(TOO_MANY_PARTS)
         if op in ("name", "index", "call"):
             return getattr(self, op)(node, bound)

@@ -5,7 +5,7 @@ import re
 from fractions import Fraction
 from typing import NoReturn
 
-from symlearn import limits
+from symlearn import input_limits
 from symlearn.errors import InputError
 from symlearn.language.syntax import FALSE, LOOPS, SIGNS, TRUE, Node
 from symlearn.language.tokens import FRACTIONS, Token, tokens
@@ -75,8 +75,8 @@ class _Parser:
 
     def deeper(self) -> None:
         self.depth += 1
-        if self.depth > limits.NESTING:
-            self.fail(f"nested more than {limits.NESTING} deep")
+        if self.depth > input_limits.NESTING:
+            self.fail(f"nested more than {input_limits.NESTING} deep")
 
     def expression(self) -> Node:
         outside = self.depth
@@ -155,8 +155,8 @@ class _Parser:
 
     def number(self, token: Token) -> Fraction:
         digits, _, exponent = token.text.lower().partition("e")
-        if len(token.text) > limits.DIGITS or len(digits) + abs(int(exponent or 0)) > limits.DIGITS:
-            self.fail(f"a number may have at most {limits.DIGITS:,} digits", token)
+        if len(token.text) > input_limits.DIGITS or len(digits) + abs(int(exponent or 0)) > input_limits.DIGITS:
+            self.fail(f"a number may have at most {input_limits.DIGITS:,} digits", token)
         return Fraction(token.text)
 
     def named(self, token: Token) -> Node:

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from fractions import Fraction
 
-from symlearn import limits
+from symlearn import input_limits
 from symlearn.language.parser import ADD, AND, COMPARE, MUL, NOT, OR, POWER, UNARY
 from symlearn.language.syntax import LOOPS, TRUE, Node
 
@@ -25,11 +25,11 @@ def _literal(value: Fraction) -> str:
 
 def _in_pieces(whole: str) -> str:
     """A whole number too long for the parser becomes a sum of pieces that it reads."""
-    if len(whole) <= limits.DIGITS:
+    if len(whole) <= input_limits.DIGITS:
         return whole
     terms = []
-    for start in range(0, len(whole), limits.DIGITS):
-        piece = whole[start : start + limits.DIGITS].rstrip("0")
+    for start in range(0, len(whole), input_limits.DIGITS):
+        piece = whole[start : start + input_limits.DIGITS].rstrip("0")
         if piece:
             terms.append(f"{piece.lstrip('0')} * 10^{len(whole) - start - len(piece)}")
     return f"({' + '.join(terms)})"

@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from symlearn import limits
+from symlearn import input_limits
 from symlearn.errors import InputError
 from symlearn.language.syntax import BINDERS, LOOPS, Definitions, Node
 
@@ -14,8 +14,8 @@ ROUGHLY: dict[str, Callable[..., float]] = {
     "div": operator.truediv, "pow": math.pow,
     "abs": abs, "max": max, "min": min, "exp": math.exp, "log": math.log, "sqrt": math.sqrt, "tanh": math.tanh,
 }  # fmt: skip
-TOO_MANY_PARTS = f"with its definitions written out, it has more than {limits.EXPANDED_SIZE:,} parts"
-TOO_DEEP = f"with its definitions written out, it is nested more than {2 * limits.NESTING} deep"
+TOO_MANY_PARTS = f"with its definitions written out, it has more than {input_limits.EXPANDED_SIZE:,} parts"
+TOO_DEEP = f"with its definitions written out, it is nested more than {2 * input_limits.NESTING} deep"
 
 
 class Size(NamedTuple):
@@ -60,7 +60,7 @@ class Gauge:
         parts, work = [], 0
         for arg in node.args:
             parts.append(self.measure(arg, local))
-            if (work := work + parts[-1].work) > limits.EXPANDED_SIZE:
+            if (work := work + parts[-1].work) > input_limits.EXPANDED_SIZE:
                 raise InputError(TOO_MANY_PARTS)
         return parts
 
@@ -92,8 +92,8 @@ def _of(node: Node, parts: list[Size]) -> Size:
         times = min(max(abs(values[1]), 1), 1e300)
         degree, digits = degrees[0] * times, lengths[0] * times
     elif op == "root":
-        if degree > limits.ROOT_DEGREE:
-            raise InputError(f"the polynomial of a root may have degree at most {limits.ROOT_DEGREE}", at=node.at)
+        if degree > input_limits.ROOT_DEGREE:
+            raise InputError(f"the polynomial of a root may have degree at most {input_limits.ROOT_DEGREE}", at=node.at)
         degree = 0
     elif op == "exp" and values[0] is not None:
         digits = abs(values[0]) / math.log(10)
@@ -115,13 +115,15 @@ def _roughly(op: str, values: list[float]) -> float | None:
 
 
 def _refuse_if_large(size: Size) -> None:
-    if size.degree > limits.EXPONENT:
-        raise InputError(f"exponents may come to at most {limits.EXPONENT:,}, with powers and products multiplied out")
-    if size.digits > limits.COMPUTED_DIGITS:
-        raise InputError(f"a power or product here has more than {limits.COMPUTED_DIGITS:,} digits")
-    if max(size.nodes, size.work) > limits.EXPANDED_SIZE:
+    if size.degree > input_limits.EXPONENT:
+        raise InputError(
+            f"exponents may come to at most {input_limits.EXPONENT:,}, with powers and products multiplied out"
+        )
+    if size.digits > input_limits.COMPUTED_DIGITS:
+        raise InputError(f"a power or product here has more than {input_limits.COMPUTED_DIGITS:,} digits")
+    if max(size.nodes, size.work) > input_limits.EXPANDED_SIZE:
         raise InputError(TOO_MANY_PARTS)
-    if size.depth > 2 * limits.NESTING:
+    if size.depth > 2 * input_limits.NESTING:
         raise InputError(TOO_DEEP)
-    if size.loops > limits.NESTED_LOOPS:
-        raise InputError(f"loops over the actions may be nested at most {limits.NESTED_LOOPS} deep")
+    if size.loops > input_limits.NESTED_LOOPS:
+        raise InputError(f"loops over the actions may be nested at most {input_limits.NESTED_LOOPS} deep")

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from symlearn import limits
+from symlearn import input_limits
 from symlearn.errors import InputError
 
 PASTED = {
@@ -72,8 +72,8 @@ def is_name(word: str) -> bool:
 
 
 def tokens(text: str) -> list[Token]:
-    if len(text) > limits.FORMULA_LENGTH:
-        raise InputError(f"a formula may have at most {limits.FORMULA_LENGTH:,} characters")
+    if len(text) > input_limits.FORMULA_LENGTH:
+        raise InputError(f"a formula may have at most {input_limits.FORMULA_LENGTH:,} characters")
     found = []
     for match in TOKEN.finditer(text):
         kind, word, at = match.lastgroup, match.group(), match.start()

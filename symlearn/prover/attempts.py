@@ -5,22 +5,22 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator
 
-from symlearn import limits
+from symlearn import input_limits
 from symlearn.core.exact import Exact
 from symlearn.core.reals import Unsure
 from symlearn.errors import InternalError
 from symlearn.kernel.terms import Rejected
 from symlearn.language.interpreter import Undefined
 from symlearn.prover.ledger import Entry, Ledger
-from symlearn.prover.models import probes, probes_at
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.recorder import Recorder
-from symlearn.prover.sampling import Probe, Sampler
-from symlearn.prover.theory import Theory
-from symlearn.results import Detail
-from symlearn.search.closing import GLANCE, Open
+from symlearn.prover.points.guesses import probes, probes_at
+from symlearn.prover.points.sampling import Probe, Sampler
+from symlearn.prover.reporting.recorder import Recorder
+from symlearn.prover.subject import Subject
+from symlearn.records.results import Detail
+from symlearn.search.cases.world import Budget, OutOfWork, Stuck
+from symlearn.search.lemmas.ruling_out import GLANCE, Open
 from symlearn.search.patterns import FalseAt, Plan, Search, Worlds
-from symlearn.search.world import Budget, OutOfWork, Stuck
 
 CASES = 600  # that one attempt may open in each world, and
 EFFORT = 3 * GLANCE  # the steps that Z3 may take on one query, for each unit of patience
@@ -39,9 +39,9 @@ class Fails(Exception):
 class Attempts:
     """`patience` scales the work that one attempt may do. At 1, that takes about a second at most."""
 
-    def __init__(self, theory: Theory, patience: float, detail: Detail = Detail.STEPS) -> None:
-        self.theory, self.patience, self.detail = theory, patience, detail
-        self.sampler, self.ledger, self.worlds = Sampler(theory), Ledger(theory), Worlds()
+    def __init__(self, subject: Subject, patience: float, detail: Detail = Detail.STEPS) -> None:
+        self.subject, self.patience, self.detail = subject, patience, detail
+        self.sampler, self.ledger, self.worlds = Sampler(subject), Ledger(subject), Worlds()
         self.obstacle = ""  # why the last attempt failed
         self.starved = False  # some attempt ran out of work, so more patience may help
         self.failed: dict[object, tuple[float, str]] = {}  # attempts that need not be made again
@@ -51,9 +51,9 @@ class Attempts:
 
     def sizes(self, start: int = 2) -> Iterator[int]:
         """Those that the assumptions on n alone may allow."""
-        fixed = self.theory.rule.actions
-        on_size = [(rule, a) for rule in self.theory.rules for a in rule.assumptions if rule.reads(a) <= {"n"}]
-        for size in range(max(start, fixed or 0), (fixed or limits.ACTIONS) + 1):
+        fixed = self.subject.rule.actions
+        on_size = [(rule, a) for rule in self.subject.rules for a in rule.assumptions if rule.reads(a) <= {"n"}]
+        for size in range(max(start, fixed or 0), (fixed or input_limits.ACTIONS) + 1):
             try:
                 if all(rule.code(assumption)({"n": size}, Exact(size)) for rule, assumption in on_size):
                     yield size
@@ -94,7 +94,7 @@ class Attempts:
             self.obstacle = self.failed[key][1]
             return False
         search = Search(self.ledger.statement(obligation, least, most), plan, self.worlds, self.budget(share))
-        recorder = Recorder(self.theory, obligation, search.statement, self.detail)
+        recorder = Recorder(self.subject, obligation, search.statement, self.detail)
 
         def doubted(dead_end: Stuck | None) -> None:
             """Points are tried at the first doubt, and further ones at each dead end."""
@@ -127,7 +127,7 @@ class Attempts:
         guesses: list[Probe] = []
         if isinstance(dead_end, Open):
             most = max(least, len(dead_end.case.world.named) + 1, next(self.sizes(least), least))
-            found = probes(self.theory, target, dead_end, self.sizes)
+            found = probes(self.subject, target, dead_end, self.sizes)
             guesses = [each for each in found if each.point.size <= most]
             self.large_guesses.setdefault(target, []).extend(each for each in found if each.point.size > most)
         elif isinstance(dead_end, FalseAt) and (point := self.sampler.first_setting(least)) is not None:

@@ -6,9 +6,9 @@ from typing import Any
 from symlearn.prover.attempts import Fails
 from symlearn.prover.ledger import Routes
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.resizing import with_fewer_actions
+from symlearn.prover.points.resizing import with_fewer_actions
 from symlearn.prover.strategy import Prover, Settled
-from symlearn.prover.theory import Theory
+from symlearn.prover.subject import Subject
 
 SAMPLES = 12
 FIRST_SIZES = 7
@@ -25,8 +25,8 @@ class Sceptic(Prover):
     Raises `TooHard` when more attempts have run out of work than `setbacks` allows.
     """
 
-    def __init__(self, theory: Theory, patience: float, setbacks: float) -> None:
-        super().__init__(theory, patience)
+    def __init__(self, subject: Subject, patience: float, setbacks: float) -> None:
+        super().__init__(subject, patience)
         self.setbacks = setbacks
 
     def settle(self, obligation: Obligation, routes: Routes = ()) -> Settled:
@@ -51,7 +51,7 @@ class Skimmer(Prover):
     """Proves nothing. It tries points on whatever another prover has left open, and tells that one of each failure."""
 
     def __init__(self, prover: Prover, tries: int) -> None:
-        super().__init__(prover.theory, prover.patience)
+        super().__init__(prover.subject, prover.patience)
         self.prover, self.tries = prover, tries
         self.sampler, self.setting, self.counterexamples = prover.sampler, prover.setting, prover.counterexamples
 

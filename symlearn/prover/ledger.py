@@ -1,4 +1,4 @@
-"""The kernel's theorems about a theory, and what they establish. Only the ledger says that an obligation is proved."""
+"""The kernel's theorems about a subject, and what they establish. Only the ledger says that an obligation is proved."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ from functools import cache
 from symlearn.kernel.statements import Claim, Language, Statement
 from symlearn.kernel.theorems import Theorem
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.theory import Theory
-from symlearn.results import Step
+from symlearn.prover.subject import Subject
+from symlearn.records.results import Step
 
 Steps = tuple[Step, ...]
 Route = Sequence[Obligation | Step]  # obligations that together imply another, with the theorems that say so
@@ -28,9 +28,9 @@ class Entry:
 
 
 class Ledger:
-    def __init__(self, theory: Theory) -> None:
-        self.theory = theory
-        self.language = Language(theory.rules, tuple(theory.functions), theory.labels[0])
+    def __init__(self, subject: Subject) -> None:
+        self.subject = subject
+        self.language = Language(subject.rules, tuple(subject.functions), subject.labels[0])
         self.statement = cache(self._statement)
         self.entries: dict[Obligation, list[Entry]] = {}
 
@@ -64,7 +64,7 @@ class Ledger:
 
     def steps(self, obligation: Obligation, routes: Routes = ()) -> Steps | None:
         """The steps of a proof, if for every n the obligation itself is proved, or all the parts of a route to it."""
-        fixed = self.theory.rule.actions
+        fixed = self.subject.rule.actions
         size: int | None = fixed or 2
         stretches: list[tuple[int, int | None, Steps]] = []
         while size is not None:

@@ -15,7 +15,7 @@ from symlearn.rules.reading import definition_sources
 
 @dataclass(frozen=True, eq=False)
 class Notation:
-    """The abbreviations that a family of obligations is written in, on top of the names of `Theory.scope`."""
+    """The abbreviations that a family of obligations is written in, on top of the names of `Subject.scope`."""
 
     abbreviations: Mapping[str, str] = field(default_factory=dict)
     functions: Mapping[str, int] = field(default_factory=dict)

@@ -7,19 +7,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from symlearn import limits
+from symlearn import input_limits
 from symlearn.core.point import Point
 from symlearn.errors import InputError
-from symlearn.prover import resizing
 from symlearn.prover.attempts import MAX_UNROLLED, Attempts, Fails
 from symlearn.prover.ledger import Routes, Steps
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.sampling import Probe
-from symlearn.prover.theory import Theory
-from symlearn.results import Detail, Step, ranges_text
+from symlearn.prover.points import resizing
+from symlearn.prover.points.sampling import Probe
+from symlearn.prover.subject import Subject
+from symlearn.records.results import Detail, Step, ranges_text
+from symlearn.search.cases.world import Style
 from symlearn.search.parts import has_total
 from symlearn.search.patterns import Depth, Plan, has_high_power
-from symlearn.search.world import Style
 
 SMALL_SIZES = 4
 MAX_GUESSES = 3
@@ -48,8 +48,8 @@ class Contradiction(InputError):
 
 
 class Prover(Attempts):
-    def __init__(self, theory: Theory, patience: float, detail: Detail = Detail.STEPS) -> None:
-        super().__init__(theory, patience, detail)
+    def __init__(self, subject: Subject, patience: float, detail: Detail = Detail.STEPS) -> None:
+        super().__init__(subject, patience, detail)
         self.settled: dict[Obligation, Settled] = {}
         self.true_when_small: set[Obligation] = set()  # so that a failure is to be sought among many actions
         self.counterexamples: list[Point] = []  # that the checks have had replayed
@@ -62,7 +62,7 @@ class Prover(Attempts):
                 return point
         found = self.settle(NOTHING_IN_SCOPE)
         if found.proved:
-            rule = self.theory.rule
+            rule = self.subject.rule
             stated = [*(f"{word} = {value}" for word, value in rule.values.items()), *map(str, rule.assumptions)]
             is_short = 0 < sum(map(len, stated)) <= 200
             shown = "; ".join(stated) if is_short else "with the payoff range and every sigma[k] > 0"
@@ -115,7 +115,7 @@ class Prover(Attempts):
 
     def prove(self, *route: Obligation | Step) -> Steps | None:
         """The steps of a proof for every n in scope, with no search for a counterexample beyond a first look."""
-        obligations, fixed = [part for part in route if isinstance(part, Obligation)], self.theory.rule.actions
+        obligations, fixed = [part for part in route if isinstance(part, Obligation)], self.subject.rule.actions
         if any(self.sample(part, 1, 8) for part in obligations):
             return None
         steps: list[Step] = []
@@ -132,24 +132,24 @@ class Prover(Attempts):
         return Settled(self.ledger.steps(obligation, routes) or (), obstacle=self.obstacle or "the solver gave up")
 
     def _search_briefly(self, obligation: Obligation, routes: Routes) -> Settled:
-        fixed = self.theory.rule.actions
+        fixed = self.subject.rule.actions
         if not self._by_routes(obligation, routes, fixed or 2, fixed, 1 / 2, Depth.QUICK):
             self.refute_by_sample(obligation, SMALL_SIZES, 120)
         return self._outcome(obligation, routes)
 
     def _search(self, obligation: Obligation, routes: Routes) -> Settled:
-        fixed, is_formula = self.theory.rule.actions, obligation.tree is not None
+        fixed, is_formula = self.subject.rule.actions, obligation.tree is not None
         # A point costs more with every action, and the general proof does not. Points are still tried if it fails.
-        proof_first = bool(fixed and fixed > max(MAX_UNROLLED, self.theory.labels[0]) and self.theory.variables)
+        proof_first = bool(fixed and fixed > max(MAX_UNROLLED, self.subject.labels[0]) and self.subject.variables)
         if (not is_formula or obligation.concrete) and not proof_first:
             self.refute_by_sample(obligation, 2, 16)
         # With very few actions, naming them all is exact and seldom slow, so the general proof gets a short first try.
         hurried = bool(fixed and fixed <= SMALL_SIZES and not obligation.costly)
-        is_literal = bool(fixed and (fixed <= 2 or self.theory.labels[0] >= fixed) and obligation.concrete)
+        is_literal = bool(fixed and (fixed <= 2 or self.subject.labels[0] >= fixed) and obligation.concrete)
         share, depth = (1 / 2, Depth.QUICK) if hurried else (1, Depth.THOROUGH)
         if not is_literal and self._by_routes(obligation, routes, fixed or 2, fixed, share, depth):
             return self._outcome(obligation, routes)
-        if self.theory.variables or obligation.variables:
+        if self.subject.variables or obligation.variables:
             self.refute_by_sample(obligation, SMALL_SIZES, 120)
         if not fixed:
             return self._size_by_size(obligation, routes)
@@ -205,8 +205,8 @@ class Prover(Attempts):
     def _last_proved(self, obligation: Obligation, routes: Routes, start: int) -> int:
         """How far from `start` the general proof reaches, by doubling and then halving."""
         good, stride, growing = start - 1, 1, True
-        while stride and good < limits.ACTIONS:
-            if self._by_routes(obligation, routes, good + 1, end := min(good + stride, limits.ACTIONS), 1 / 4):
+        while stride and good < input_limits.ACTIONS:
+            if self._by_routes(obligation, routes, good + 1, end := min(good + stride, input_limits.ACTIONS), 1 / 4):
                 good, stride = end, stride * 2 if growing else stride
             else:
                 stride, growing = stride // 2, False
@@ -260,7 +260,7 @@ class Prover(Attempts):
         return entry is not None and (entry.most is None or (most is not None and most <= entry.most))
 
     def _labels(self, obligation: Obligation) -> tuple[int, bool]:
-        (first, alike), (second, also) = self.theory.labels, obligation.labels
+        (first, alike), (second, also) = self.subject.labels, obligation.labels
         return max(first, second), alike and also
 
     def _general(
@@ -275,7 +275,7 @@ class Prover(Attempts):
         if self._covered(obligation, least, most):
             return True
         known = self.settled.get(obligation)
-        if known and known.probe and least <= known.probe.point.size <= (most or limits.ACTIONS):
+        if known and known.probe and least <= known.probe.point.size <= (most or input_limits.ACTIONS):
             return False
         labels, alike = self._labels(obligation)
         if self._has_many_patterns(obligation, least, most):
@@ -296,7 +296,7 @@ class Prover(Attempts):
             return False
         if not alike:
             return count > 0 and least == most and most <= SMALL_SIZES + 1
-        if self.theory.samples:
+        if self.subject.samples:
             return labels * count > 3
         # Where a learning rule adds over the actions, its sums must tell the labelled ones apart.
         is_simple = obligation.by_bounds or (obligation.tree is not None and obligation.tree.value == "==")

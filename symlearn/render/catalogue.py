@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from symlearn.records.results import Report, Verdict
 from symlearn.render.wording import label
-from symlearn.results import Report, Verdict
 from symlearn.rules.rule import PROPERTIES
 
 MARKS = {Verdict.PROVED: "✓", Verdict.REFUTED: "✗", Verdict.NOT_APPLICABLE: "–", Verdict.UNKNOWN: "?"}

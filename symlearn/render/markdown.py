@@ -8,7 +8,8 @@ from dataclasses import replace
 from functools import singledispatch
 from typing import Any
 
-from symlearn.derivations import Derivation
+from symlearn.records.derivations import Derivation
+from symlearn.records.results import Comparison, Limit, Region, Report, Result, scope_text
 from symlearn.render.latex.blocks import Block, Bold, Display, Group, Heading, Math, Paragraph, Span, Spans, Table
 from symlearn.render.latex.cases import write_case
 from symlearn.render.latex.derivations import write_derivation
@@ -17,7 +18,6 @@ from symlearn.render.latex.sheet import Sheet
 from symlearn.render.latex.verdicts import narrower, reason, scope, write_advice
 from symlearn.render.plain import safe
 from symlearn.render.wording import label
-from symlearn.results import Comparison, Limit, Region, Report, Result, scope_text
 from symlearn.rules.rule import Rule
 
 _MARKUP = re.compile(r"[`*_\[\]<>&|#~{}@$\\]|:(?=//)|(?<=www)\.", re.IGNORECASE)

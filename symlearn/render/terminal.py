@@ -8,13 +8,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import singledispatch
 from typing import Any
 
-from symlearn.cases import Case, Evaluation
-from symlearn.derivations import Derivation, Form
 from symlearn.language.syntax import Node
+from symlearn.records.cases import Case, Evaluation
+from symlearn.records.derivations import Derivation, Form
+from symlearn.records.results import Comparison, Limit, Region, Report, Result, Step, Verdict, Verification, scope_text
 from symlearn.render import wording
 from symlearn.render.plain import plain, safe
 from symlearn.render.wording import label, short
-from symlearn.results import Comparison, Limit, Region, Report, Result, Step, Verdict, Verification, scope_text
 from symlearn.rules.files import dumps
 from symlearn.rules.rule import Rule
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from symlearn.cases import Figure
-from symlearn.derivations import Derivation
 from symlearn.language import build
 from symlearn.language.syntax import TRUE, Node, index, name
-from symlearn.results import Bias, Limit, Result, Verdict
+from symlearn.records.cases import Figure
+from symlearn.records.derivations import Derivation
+from symlearn.records.results import Bias, Limit, Result, Verdict
 
 AVERAGE = name("#average")
 FORMS = {

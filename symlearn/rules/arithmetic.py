@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 
 from symlearn.errors import InputError
+from symlearn.files.tables import TOO_LONG
 from symlearn.language.syntax import Node
-from symlearn.rules.tables import TOO_LONG
 
 ARITHMETIC: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
     "add": operator.add, "neg": operator.sub, "mul": operator.mul, "div": operator.truediv,

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from symlearn.errors import InputError, did_you_mean
-from symlearn.output import FileName, checked_output, ending
+from symlearn.files.output import FileName, checked_output, ending
+from symlearn.files.tables import plain_word, read_text, toml_table
 from symlearn.rules.reading import read_rule
 from symlearn.rules.rule import Rule
 from symlearn.rules.schema import TABLES, TEXTS
-from symlearn.rules.tables import plain_word, read_text, toml_table
 
 CATALOGUE = Path(__file__).parent / "catalogue"
 

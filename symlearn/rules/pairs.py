@@ -37,7 +37,7 @@ def same_payoffs(first: Rule, second: Rule) -> None:
 
 
 def own_assumptions(rule: Rule) -> list[Node]:
-    """Those on a sigma that `choose` gives. It means another thing in each rule, and a theory holds both to theirs."""
+    """Those on a sigma that `choose` gives. It means another thing in each rule, and a subject holds both to theirs."""
     return [a for a in rule.assumptions if "choose" in rule.formulas and "sigma" in rule.reads(a)]
 
 

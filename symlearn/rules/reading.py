@@ -6,15 +6,15 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from symlearn import limits
+from symlearn import input_limits
 from symlearn.errors import InputError, did_you_mean
+from symlearn.files.tables import listed, whole_number
 from symlearn.language.names import Reader, Vocabulary, spelt
 from symlearn.language.syntax import FORGONE, FUNCTIONS, LOOPS, Node, number
 from symlearn.language.tokens import WORDS, identifier, is_name
 from symlearn.rules.arithmetic import rational, worked_out
 from symlearn.rules.rule import Rule
 from symlearn.rules.schema import clean_table, number_of_actions
-from symlearn.rules.tables import listed, whole_number
 
 HEAD = re.compile(r"([^\s\[\(]++)\s*+(?:\[\s*+(\w*+)\s*+\]|\(([^()]*+)\))?")
 OBSERVED = {0: "ijx", 1: "ijxy", 2: "ijkxyz"}
@@ -83,7 +83,7 @@ def narrowed(
         return rule
     table = dict(rule.table)
     if actions is not None:
-        table["actions"] = actions = whole_number(actions, "actions", 2, limits.ACTIONS)
+        table["actions"] = actions = whole_number(actions, "actions", 2, input_limits.ACTIONS)
         if rule.actions not in (None, actions):
             raise InputError(f"the rule is for {rule.actions} actions, not {actions}", "actions")
     if values:

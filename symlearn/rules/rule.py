@@ -8,10 +8,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from symlearn.display import Displayed
 from symlearn.language.interpreter import Code, Interpreter
 from symlearn.language.labels import named_labels
 from symlearn.language.syntax import Definition, Node, free_names
-from symlearn.notebook import Displayed
 from symlearn.rules.equality import essence
 
 Matrix = tuple[tuple[Node, ...], ...]

@@ -6,13 +6,9 @@ from collections.abc import Iterator, Mapping
 from datetime import date
 from typing import Any
 
-from symlearn import limits
+from symlearn import input_limits
 from symlearn.errors import InputError
-from symlearn.language.parser import PLAIN_NUMBER
-from symlearn.language.syntax import FORGONE
-from symlearn.language.tokens import NAME, identifier
-from symlearn.rules.rule import ENVIRONMENTS, PROPERTIES
-from symlearn.rules.tables import (
+from symlearn.files.tables import (
     below_heading,
     formula_text,
     known_keys,
@@ -23,6 +19,10 @@ from symlearn.rules.tables import (
     valid_text,
     whole_number,
 )
+from symlearn.language.parser import PLAIN_NUMBER
+from symlearn.language.syntax import FORGONE
+from symlearn.language.tokens import NAME, identifier
+from symlearn.rules.rule import ENVIRONMENTS, PROPERTIES
 
 TEXTS = ("name", "description", "source")
 OWN_KEYS = {
@@ -86,10 +86,12 @@ def _refuse_if_large(table: Mapping[str, Any]) -> None:
         names += len(table[key]) if key in ("parameters", "define", "update") else 0
         texts = set(_texts(table[key])) if key in ("A", "B") else _texts(table[key])  # equal entries are read once
         length += sum(len(text) for text in texts if not PLAIN_NUMBER.fullmatch(text))
-        if names > limits.NAMES:
-            raise InputError(f"a rule may have at most {limits.NAMES:,} parameters, variables and definitions", key)
-        if length > limits.TOTAL_LENGTH:
-            raise InputError(f"a rule's formulas may have at most {limits.TOTAL_LENGTH:,} characters in all", key)
+        if names > input_limits.NAMES:
+            raise InputError(
+                f"a rule may have at most {input_limits.NAMES:,} parameters, variables and definitions", key
+            )
+        if length > input_limits.TOTAL_LENGTH:
+            raise InputError(f"a rule's formulas may have at most {input_limits.TOTAL_LENGTH:,} characters in all", key)
 
 
 def _clean(key: str, value: Any) -> Any:
@@ -101,9 +103,9 @@ def _clean(key: str, value: Any) -> Any:
         case "environments":
             return one_of(value, key, ENVIRONMENTS)
         case "actions":
-            return whole_number(value, key, 2, limits.ACTIONS)
+            return whole_number(value, key, 2, input_limits.ACTIONS)
         case "samples":
-            if (count := whole_number(value, key, 1, limits.ACTIONS)) > 2:
+            if (count := whole_number(value, key, 1, input_limits.ACTIONS)) > 2:
                 raise InputError("three or more samples are out of scope: the theory covers one or two", key)
             return count
         case "parameters":
@@ -181,8 +183,8 @@ def number_of_actions(table: Mapping[str, Any]) -> int | None:
     size = table.get("actions")
     for key, count in sizes.items():
         size = size or count
-        if not 2 <= count <= limits.ACTIONS:
-            raise InputError(f"expected one entry for each of 2 to {limits.ACTIONS:,} actions, not {count}", key)
+        if not 2 <= count <= input_limits.ACTIONS:
+            raise InputError(f"expected one entry for each of 2 to {input_limits.ACTIONS:,} actions, not {count}", key)
         if count != size:
             raise InputError(f"is for {count} actions, but the rule has {size}", key)
     return size

@@ -8,8 +8,8 @@ from typing import Any
 from symlearn.checks.properties import assumptions_last, verdicts
 from symlearn.prover.hasty import Skimmer
 from symlearn.prover.strategy import Prover
-from symlearn.prover.theory import Theory
-from symlearn.results import Detail, Result, Verdict, scope_text
+from symlearn.prover.subject import Subject
+from symlearn.records.results import Detail, Result, Verdict, scope_text
 from symlearn.rules.rule import Rule
 from symlearn.search.patterns import Pause
 
@@ -25,7 +25,7 @@ class Check:
     def __init__(self, rule: Rule, wanted: Sequence[str], known: Mapping[str, Result], detail: Detail) -> None:
         self.rule, self.wanted, self.known = rule, wanted, known
         self.properties = [name for name in wanted if name in rule.properties]
-        self.prover = Prover(Theory((rule,)), 1, detail)
+        self.prover = Prover(Subject((rule,)), 1, detail)
         self.results: dict[str, Result] = dict(known)
 
     def answers(self, advise: bool) -> Answers:
@@ -92,7 +92,7 @@ class Check:
         elif unbiased is not None and unbiased.verdict == Verdict.REFUTED and unbiased.bias is None:
             yield self._amended("unbiased", bias=(bias := advice.bias(self.prover)))
             if bias.drifts:
-                from symlearn.algebra.closed_forms import drift
+                from symlearn.derivation.closed_forms import drift
 
                 yield self._amended("unbiased", bias=replace(bias, drift=drift(self.prover)))
         if unbiased is None or unbiased.verdict != Verdict.PROVED:  # else only the means matter

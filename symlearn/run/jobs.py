@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from symlearn.cases import Case, Evaluation
 from symlearn.core import replay
-from symlearn.derivations import Derivation
 from symlearn.errors import InvalidCertificate
 from symlearn.prover.strategy import Prover
-from symlearn.prover.theory import Theory
-from symlearn.results import Detail, Region, Result, Step, Verification
+from symlearn.prover.subject import Subject
+from symlearn.records.cases import Case, Evaluation
+from symlearn.records.derivations import Derivation
+from symlearn.records.results import Detail, Region, Result, Step, Verification
 from symlearn.rules.rule import Rule
 from symlearn.run.checking import Check
 
@@ -29,19 +29,19 @@ def compare(first: Rule, second: Rule, detail: Detail) -> Iterator[tuple[str, Re
 
 
 def derive(rule: Rule, population: Sequence[int], game: bool) -> Iterator[Derivation]:
-    from symlearn.algebra.closed_forms import derivations
+    from symlearn.derivation.closed_forms import derivations
 
-    return derivations(Prover(Theory((rule,)), PATIENCE), population, game)
+    return derivations(Prover(Subject((rule,)), PATIENCE), population, game)
 
 
 def region(rule: Rule, parameter: str, claim: str) -> Iterator[Region]:
-    from symlearn.checks.region import regions
+    from symlearn.checks.regions.sweep import regions
 
     return regions(rule, parameter, claim, PATIENCE)
 
 
 def limit(rule: Rule, small: str) -> Iterator[tuple[Rule, int | None, bool]]:
-    from symlearn.algebra.limit import first_order, small_enough
+    from symlearn.derivation.small_steps.first_order import first_order, small_enough
 
     table, dropped, exactly = first_order(rule, small, PATIENCE)
     return ((bounded, dropped, exactly) for bounded in small_enough(table, small, PATIENCE))
@@ -58,7 +58,7 @@ def prove(rule: Rule, claim: Mapping[str, Any], detail: Detail) -> Iterator[Resu
 
 
 def recheck(seconds: float, script: str, attempt: int) -> Iterator[str]:
-    from symlearn.prover.other_solver import answer
+    from symlearn.run.cvc5_job import answer
 
     yield answer(script, seconds, attempt)
 

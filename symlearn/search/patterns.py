@@ -32,15 +32,15 @@ from symlearn.kernel.terms import (
     variable,
 )
 from symlearn.kernel.theorems import Theorem
-from symlearn.search import loops
-from symlearn.search.case import HIGH_POWER, Case
-from symlearn.search.closing import GLANCE, Open, close
+from symlearn.search.cases.case import HIGH_POWER, Case
+from symlearn.search.cases.polynomials import RingFull
+from symlearn.search.cases.splitting import prove
+from symlearn.search.cases.world import Budget, Stuck, Style, Tightenings
+from symlearn.search.lemmas.ruling_out import GLANCE, Open, close
 from symlearn.search.parts import is_intricate, parts_of
-from symlearn.search.polynomials import RingFull
 from symlearn.search.proofs import NOTHING, Impossible, Proof, assumed, by_cases, cut, law, logic, substituted
 from symlearn.search.setting_up import first_case, is_about_size, measure_in_range
-from symlearn.search.splitting import prove
-from symlearn.search.world import Budget, Stuck, Style, Tightenings
+from symlearn.search.terms import loops
 
 T = TypeVar("T")
 WORLDS = 12  # how many may use up a whole budget

@@ -8,13 +8,15 @@ from dataclasses import replace
 from symlearn.core.deciding import ZERO as IS_ZERO
 from symlearn.kernel.laws import count, equal
 from symlearn.kernel.terms import SIZE, Term, compare, either, has_sign, member, number
-from symlearn.search import bounds, choices, closing, loops, maxima, sums, transcendental
-from symlearn.search.case import NOT_ZERO, Case
-from symlearn.search.inequalities import bound_each_term, if_possible
+from symlearn.search.bounding import bounds
+from symlearn.search.cases.case import NOT_ZERO, Case
+from symlearn.search.cases.polynomials import Ring
+from symlearn.search.cases.world import Budget, Methods, Style, Unfolding, World
+from symlearn.search.lemmas import ruling_out
+from symlearn.search.lemmas.inequalities import bound_each_term, if_possible
 from symlearn.search.parts import parts_of
-from symlearn.search.polynomials import Ring
 from symlearn.search.proofs import Proof, algebra, assumed, logic
-from symlearn.search.world import Budget, Methods, Style, Unfolding, World
+from symlearn.search.terms import choices, loops, maxima, sums, transcendental
 
 
 def _scratch(budget: Budget) -> Case:
@@ -36,7 +38,7 @@ METHODS = Methods(
         "power": transcendental.power,
     },
     quantifier=loops.quantifier,
-    glance=closing.glance,
+    glance=ruling_out.glance,
     by_bounds=bounds.by_bounds,
     bound=bounds.bound,
     enclosure=bounds.enclosure,

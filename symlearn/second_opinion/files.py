@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 
-from symlearn import limits
+from symlearn import input_limits
 from symlearn.errors import InputError, TimeLimit
-from symlearn.output import refuse_read_only, reported, require_writable_folder
+from symlearn.files.output import refuse_read_only, reported, require_writable_folder
+from symlearn.records.results import Comparison, Report, Step, Verdict
 from symlearn.render.plain import plain, safe
 from symlearn.render.wording import label
-from symlearn.results import Comparison, Report, Step, Verdict
 from symlearn.second_opinion.proofs import Answer, Proofs, proofs_in
 
 INDEX = "index.txt"
@@ -58,7 +58,7 @@ def export_smt2(answers: Answer | Iterable[Answer], folder: str | PathLike[str])
     scripts: dict[str, str] = {}
     index = [PREAMBLE]
     for prefix, answer in named:
-        proofs = proofs_in(answer, limits.SECONDS)
+        proofs = proofs_in(answer, input_limits.SECONDS)
         verdicts |= {result.verdict for result in proofs.results.values()}
         index += map(safe, _section(answer, proofs, prefix))
         for step in proofs.obligations:

@@ -9,9 +9,9 @@ from enum import StrEnum
 from importlib.util import find_spec
 from typing import Any
 
-from symlearn import api, limits
+from symlearn import api, input_limits
+from symlearn.display import printable
 from symlearn.errors import InputError, NoTruthValue
-from symlearn.notebook import printable
 from symlearn.run import pool
 from symlearn.second_opinion.proofs import Answer, proofs_in
 
@@ -106,7 +106,7 @@ def require_cvc5() -> None:
         raise InputError('cvc5 is not installed: run pip install ".[recheck]" in a clone of symlearn', "recheck")
 
 
-def recheck(answer: Answer, timeout: float = limits.SECONDS) -> Opinion:
+def recheck(answer: Answer, timeout: float = input_limits.SECONDS) -> Opinion:
     """What cvc5 makes of each obligation of each proved claim. Raises `Disagreement` if it finds one false."""
     opinion = opinion_on(answer, timeout)
     if opinion.disputed:

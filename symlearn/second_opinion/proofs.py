@@ -8,7 +8,7 @@ from functools import cached_property
 
 from symlearn import api
 from symlearn.errors import InputError, TimeLimit
-from symlearn.results import Comparison, Detail, Report, Result, Step, Verdict
+from symlearn.records.results import Comparison, Detail, Report, Result, Step, Verdict
 
 Answer = Report | Comparison | Result
 

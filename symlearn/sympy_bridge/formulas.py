@@ -7,15 +7,15 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 
-from symlearn import limits, symbols
+from symlearn import input_limits, symbols
 from symlearn.errors import InputError
+from symlearn.files.floats import as_coefficient
+from symlearn.files.tables import formula_text
 from symlearn.language import build
 from symlearn.language.inline import fresh
 from symlearn.language.parser import parse
 from symlearn.language.syntax import FALSE, TRUE, Node, index, name, number
 from symlearn.language.tokens import identifier, is_name
-from symlearn.rules.floats import as_coefficient
-from symlearn.rules.tables import formula_text
 from symlearn.sympy_bridge.binders import When
 
 OPERATIONS = {sp.And: "and", sp.Or: "or", sp.Not: "not"}
@@ -33,7 +33,7 @@ def to_text(value: Any) -> Any:
     try:
         return str(to_tree(value)) if isinstance(value, sp.Basic) else value
     except RecursionError:
-        raise InputError(f"nested more than {limits.NESTING} deep") from None
+        raise InputError(f"nested more than {input_limits.NESTING} deep") from None
 
 
 def word_for(text: str) -> str:
@@ -120,7 +120,7 @@ def _sum(total: Any) -> Node:
     """A sum between two numbers is written out. Any other must stay within the actions."""
     *inner, (variable, first, last) = total.limits
     term = sp.Sum(total.function, *inner) if inner else total.function
-    if first.is_Integer and last.is_Integer and 0 <= last - first < limits.ACTIONS:
+    if first.is_Integer and last.is_Integer and 0 <= last - first < input_limits.ACTIONS:
         terms = tuple(to_tree(term.subs(variable, value)) for value in range(first, last + 1))
         return Node("add", terms) if terms[1:] else terms[0]
     (start, after), (end, beyond) = (sp.sympify(limit).as_coeff_Add()[::-1] for limit in (first, last))
@@ -162,7 +162,7 @@ def _between_reversed_limits(term: Any, variable: Any, first: Any, last: Any) ->
         return Node("if", (build.conjunction(*between(place)), to_tree(term.subs(variable, place)), number(0)))
 
     lowest = beyond + (3 if str(end) == "n" else 2)  # the least that last + 1 can be
-    if after - lowest > limits.ACTIONS:
+    if after - lowest > input_limits.ACTIONS:
         raise InputError(f"a Sum runs over the actions, and ({variable}, {first}, {last}) is far outside them")
     if start == 0:
         return [at(sp.Integer(place)) for place in range(lowest, after)]

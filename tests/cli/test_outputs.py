@@ -10,7 +10,7 @@ from click.testing import CliRunner
 import symlearn as sl
 from symlearn.cli.app import app
 from symlearn.dynamics import pictures
-from symlearn.output import checked_output
+from symlearn.files.output import checked_output
 from symlearn.rules.files import CATALOGUE
 
 RULE = '# my notes\nkind = "learning"\nparameters = ["a"]\nassume = ["0 < a <= 1"]\nB = "a"\n'

@@ -9,16 +9,16 @@ from symlearn.kernel.terms import ACTIONS, ARITIES, MINUS_ONE, ONE, SIZE, TRUE, 
 from symlearn.kernel.theorems import assume, by_law, by_logic, by_solver
 from symlearn.prover.ledger import Entry, Ledger
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.theory import Theory
-from symlearn.results import Step
+from symlearn.prover.subject import Subject
+from symlearn.records.results import Step
 from symlearn.rules.reading import read_rule
 from tests.kernel.test_reading import Trial
 
 HOLE = variable("hole")
 
 
-def theory(**table):
-    return Theory((read_rule({"kind": "learning", **table}),))
+def subject(**table):
+    return Subject((read_rule({"kind": "learning", **table}),))
 
 
 @pytest.mark.parametrize(
@@ -81,35 +81,35 @@ def test_the_solver_is_never_given_unlimited_effort():
 
 
 def test_an_entry_of_a_matrix_may_read_its_row_and_column():
-    trial = Trial(theory(B=[["1 / (i + 2 * j)"] * 2] * 2), Random(0))
+    trial = Trial(subject(B=[["1 / (i + 2 * j)"] * 2] * 2), Random(0))
     assert trial.check("L(1, 1, 2)")
     assert trial.check("L(2, 1, 1)")
 
 
 def test_an_entry_of_a_matrix_reads_a_pinned_sigma():
-    trial = Trial(theory(sigma=["1/7", "6/7"], B=[["sigma[1]", "1/2"], ["1/2", "sigma[2]"]]), Random(0))
+    trial = Trial(subject(sigma=["1/7", "6/7"], B=[["sigma[1]", "1/2"], ["1/2", "sigma[2]"]]), Random(0))
     assert trial.check("L(1, 1, 1)")
 
 
 def test_a_value_that_is_undefined_leaves_no_point_in_scope():
-    trial = Trial(theory(B="1"), Random(0))
-    scope = Ledger(theory(parameters=["a"], B="a", set={"a": "log(0)"})).language.scope
+    trial = Trial(subject(B="1"), Random(0))
+    scope = Ledger(subject(parameters=["a"], B="a", set={"a": "log(0)"})).language.scope
     assert trial.point().holds(*trial.language.scope)
     assert not trial.point().holds(*scope)
 
 
 def test_an_undefined_update_keeps_no_assumption():
-    trial = Trial(theory(B="1", update={"t": "1 / x"}), Random(0))
+    trial = Trial(subject(B="1", update={"t": "1 / x"}), Random(0))
     assert trial.check("keeps_assumptions(1, 1) == 1")
     assert trial.check("1 / (keeps_assumptions(1, 0) == 1)") is False
 
 
 def test_a_route_needs_an_obligation_whatever_its_steps_say():
-    assert Ledger(theory(B="1")).steps(Obligation("", "n < 0"), [[Step("", checked="kernel")]]) is None
+    assert Ledger(subject(B="1")).steps(Obligation("", "n < 0"), [[Step("", checked="kernel")]]) is None
 
 
 def test_the_ledger_takes_only_the_statement_and_only_for_its_sizes():
-    ledger, obligation = Ledger(theory(B="1")), Obligation("", "n >= 3")
+    ledger, obligation = Ledger(subject(B="1")), Obligation("", "n >= 3")
     goal = ledger.statement(obligation, 3, None).goal
     theorem = by_logic(goal, (assume(compare(SIZE, ">=", 3)),))
     assert not ledger.record(obligation, Entry(2, None, theorem, Step("")))

@@ -14,7 +14,7 @@ from symlearn.errors import InputError
 from symlearn.kernel.statements import Claim, Language
 from symlearn.language.interpreter import Interpreter, Undefined
 from symlearn.language.names import Reader, Vocabulary
-from symlearn.prover.theory import Theory
+from symlearn.prover.subject import Subject
 from symlearn.rules.pairs import on_common_ground
 from symlearn.rules.reading import read_rule
 from tests.differential import formulas, rules
@@ -75,11 +75,11 @@ def exact(value):
 class Trial:
     """One random point, as the core sees it and as the kernel does."""
 
-    def __init__(self, theory, random):
-        rule, self.size = theory.rule, theory.rule.actions or random.randint(2, 4)
+    def __init__(self, subject, random):
+        rule, self.size = subject.rule, subject.rule.actions or random.randint(2, 4)
         self.values = {
             name: tuple(random.choices(PARAMETERS, k=self.size)) if each else random.choice(PARAMETERS)
-            for name, each in theory.variables.items()
+            for name, each in subject.variables.items()
         }
         if "sigma" in self.values:
             odds = random.choices((1, 2, 3), k=self.size)
@@ -89,9 +89,9 @@ class Trial:
         self.bandit = [self._arm(rule.environments, random) for _ in range(self.size)]
         self.means = tuple(sum(x * chance for x, chance in arm.items()) for arm in self.bandit)
         self.domain = Exact(self.size, [exact(tuple(arm.items())) for arm in self.bandit])
-        self.behaviours = theory.behaviours(self.domain, as_vectors({w: exact(v) for w, v in self.values.items()}))
-        self.scope = self.behaviours[0].scope | theory.scope(self.behaviours, lambda k: exact(self.means[k - 1]))
-        self.language = Language(theory.rules, ["given"])
+        self.behaviours = subject.behaviours(self.domain, as_vectors({w: exact(v) for w, v in self.values.items()}))
+        self.scope = self.behaviours[0].scope | subject.scope(self.behaviours, lambda k: exact(self.means[k - 1]))
+        self.language = Language(subject.rules, ["given"])
 
     @staticmethod
     def _arm(environments, random):
@@ -141,42 +141,42 @@ def test_a_formula_is_read_as_the_core_reads_it(template):
     for _ in range(25 if template in PARTIAL else 80):
         rule = read_rule(CROSS | {"environments": random.choice(("general", "sure", "binary"))})
         text = formulas.fill(random, template, words, 0 if template in PARTIAL else 3)
-        found.append(Trial(Theory((rule,)), random).check(text))
+        found.append(Trial(Subject((rule,)), random).check(text))
     assert found.count(None) <= len(found) / 5
     assert True in found
 
 
-def check_responses(theory, random):
+def check_responses(subject, random):
     """Out of scope too, where responses are often undefined."""
     try:
-        trial = Trial(theory, random)
+        trial = Trial(subject, random)
     except (Undefined, InputError):
         return
     try:
         trial.check_scope()
     except (Imprecise, reals.Unsure):
         return
-    words = Vocabulary(WORDS.scalars, WORDS.vectors, {**WORDS.functions, "F": 3 + 2 * theory.samples})
+    words = Vocabulary(WORDS.scalars, WORDS.vectors, {**WORDS.functions, "F": 3 + 2 * subject.samples})
     for _ in range(4):
-        actions = random.choices(range(1, trial.size + 1), k=2 + theory.samples)
-        payoffs = random.choices(("lo", "hi", "(lo + 2 * hi) / 3"), k=1 + theory.samples)
+        actions = random.choices(range(1, trial.size + 1), k=2 + subject.samples)
+        payoffs = random.choices(("lo", "hi", "(lo + 2 * hi) / 3"), k=1 + subject.samples)
         arguments = [*itertools.chain(*zip(actions, payoffs, strict=False)), actions[-1]]
-        trial.check(f"{'F' if theory.samples else 'L'}({', '.join(map(str, arguments))})", words)
+        trial.check(f"{'F' if subject.samples else 'L'}({', '.join(map(str, arguments))})", words)
 
 
 @seeded(rules.rules(), 60)
 def test_a_response_is_the_cores(table):
-    check_responses(Theory((read_rule(table),)), Random(str(table)))
+    check_responses(Subject((read_rule(table),)), Random(str(table)))
 
 
 @seeded(rules.rivals(), 15)
 def test_the_difference_of_two_responses_is_the_cores(tables):
-    check_responses(Theory(on_common_ground(*map(read_rule, tables))), Random(str(tables)))
+    check_responses(Subject(on_common_ground(*map(read_rule, tables))), Random(str(tables)))
 
 
 @pytest.mark.parametrize("name", ["lo", "u", "p", "k", "y", "labels", "switch", "definite", "formula", "names"])
 def test_a_parameter_may_have_a_name_that_claims_use(name):
     rule = read_rule({"kind": "learning", "parameters": [name], "assume": [f"{name} > 0"], "B": f"1 / (2 + {name})"})
-    trial = Trial(Theory((rule,)), Random(name))
+    trial = Trial(Subject((rule,)), Random(name))
     trial.check_scope()
     assert trial.check("L(1, 1/2, 2)")

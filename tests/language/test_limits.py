@@ -5,7 +5,7 @@ import json
 import pytest
 
 import symlearn as sl
-from symlearn import limits
+from symlearn import input_limits
 
 HEAD = 'kind = "learning"\nparameters = ["a"]\n'
 
@@ -35,9 +35,9 @@ REFUSED = {
     "a long number": (slope("9" * 5000), "1,000 digits"),
     "a long bare number": (HEAD + "B = " + "9" * 5000, "1,000 digits"),
     "a large exponent of ten": (HEAD + "B = 1e999999999", "1,000 digits"),
-    "many names": (slope("1", [f"d{k} = 1" for k in range(limits.NAMES)]), "definitions"),
+    "many names": (slope("1", [f"d{k} = 1" for k in range(input_limits.NAMES)]), "definitions"),
     "many actions": (HEAD + "B = 1\nactions = 10001", "10,000"),
-    "a large file": ("#" * (limits.FILE_BYTES + 1), "2,000,000"),
+    "a large file": ("#" * (input_limits.FILE_BYTES + 1), "2,000,000"),
     "a long list": ("B = [" + "1," * 500_000 + "]", "commas"),
     "lists within lists": ("B = " + "[" * 5000, "nested"),
     "a dotted key": ("a." * 100_000 + "a = 1", "dots"),

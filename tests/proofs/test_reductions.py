@@ -10,14 +10,14 @@ import pytest
 import symlearn as sl
 from proofs import CLAIMS
 from proofs.claims import Status
-from symlearn.algebra import closed_forms
 from symlearn.checks import imitation, learning, networks
 from symlearn.checks.conditions import Condition
 from symlearn.checks.properties import ARGUMENTS
+from symlearn.derivation import closed_forms
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover, Settled
-from symlearn.prover.theory import Theory
-from symlearn.results import Step
+from symlearn.prover.subject import Subject
+from symlearn.records.results import Step
 from symlearn.rules.reading import read_rule
 
 PACKAGE = Path(sl.__file__).parent
@@ -65,8 +65,8 @@ DERIVED = [
 class Answering(Prover):
     """An argument depends on what has been settled before it, so this gives one answer to every question."""
 
-    def __init__(self, theory, answer):
-        super().__init__(theory, 1)
+    def __init__(self, subject, answer):
+        super().__init__(subject, 1)
         self.answer = answer
 
     def settle(self, obligation, routes=()):
@@ -82,7 +82,7 @@ def every_argument():
         FORMS, ("general", "sure", "binary"), ({}, {"actions": 2}, {"actions": 20}), answers
     ):
         rule = read_rule(form | fixed | {"environments": environments})
-        prover = Answering(Theory((rule,)), answer)
+        prover = Answering(Subject((rule,)), answer)
         arguments = {name: ARGUMENTS[name][0](prover) for name in rule.properties}
         arguments["dominates"] = (imitation.improvement if rule.samples else learning.dominance)(prover)
         found |= {(name, *map(key, argument)): (name, argument) for name, argument in arguments.items()}
@@ -122,7 +122,7 @@ def cited_by_arguments():
 def every_derivation():
     """For each of `DERIVED`, all the answers, since a time limit may make any of them the last."""
     return [
-        list(closed_forms.derivations(Prover(Theory((read_rule(table),)), 1), **asked)) for table, asked, _ in DERIVED
+        list(closed_forms.derivations(Prover(Subject((read_rule(table),)), 1), **asked)) for table, asked, _ in DERIVED
     ]
 
 

@@ -5,12 +5,12 @@ import pytest
 import symlearn as sl
 from symlearn.checks.properties import verdicts
 from symlearn.prover.strategy import Prover
-from symlearn.prover.theory import Theory
+from symlearn.prover.subject import Subject
 
 
 def steps_of(name, detail):
     rule = sl.load(name)
-    results = dict(verdicts(Prover(Theory((rule,)), 1, detail), rule.properties))
+    results = dict(verdicts(Prover(Subject((rule,)), 1, detail), rule.properties))
     return [step for result in results.values() for step in result.steps]
 
 

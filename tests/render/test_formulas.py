@@ -5,7 +5,7 @@ import pytest
 
 from symlearn.language.parser import parse
 from symlearn.language.syntax import TRUE, Node, index, name, number
-from symlearn.render.latex import pieces, source
+from symlearn.render.latex import line_breaking, source
 from symlearn.render.latex.displays import Equation
 from symlearn.render.latex.formulas import Printer
 from symlearn.render.latex.sheet import Sheet, our
@@ -14,7 +14,7 @@ from symlearn.render.latex.symbols import Symbols
 
 def printed(formula, own=(), flat=False):
     node = parse(formula) if isinstance(formula, str) else formula
-    found = pieces.tex(Printer(Symbols(own), flat)(node))
+    found = line_breaking.tex(Printer(Symbols(own), flat)(node))
     for size in ("Bigg", "bigg", "Big", "big"):
         found = found.replace(rf"\{size}l", "").replace(rf"\{size}r", "").replace(rf"\{size}/", "/")
     return found.replace(r"\,", " ")
@@ -88,9 +88,9 @@ def test_a_conditional_inside_a_formula_is_named_once_whatever_its_variables_are
 
 def test_breaking_a_formula_loses_none_of_it():
     row = Printer(Symbols())(parse(" + ".join(f"a{k} * (b{k} - c{k})" for k in range(20))))
-    lines = pieces.broken(row, 20)
+    lines = line_breaking.broken(row, 20)
     assert len(lines) > 5
-    assert " ".join(line.removeprefix("{} ") for line in lines) == pieces.tex(row)
+    assert " ".join(line.removeprefix("{} ") for line in lines) == line_breaking.tex(row)
 
 
 def random_formula(chance, depth):

@@ -6,8 +6,8 @@ import pytest
 
 import symlearn as sl
 from symlearn.batch.grid import points
+from symlearn.files.tables import json_table, toml_table
 from symlearn.language.parser import parse
-from symlearn.rules.tables import json_table, toml_table
 
 
 @pytest.mark.parametrize("text", ["max(y - x - 0,1, 0)", "min(1, 2,5 * x)", "max(x,0,5)", "min(x, 1,5e-3)"])

@@ -8,7 +8,7 @@ import pytest
 
 import symlearn as sl
 from symlearn.api import prepared
-from symlearn.output import write_whole
+from symlearn.files.output import write_whole
 
 SAVED = Path(__file__).parent / "saved"
 CLEAN = """name = "Café"

@@ -8,7 +8,7 @@ import pytest
 import sympy as sp
 
 import symlearn as sl
-from symlearn.rules.tables import formula_text
+from symlearn.files.tables import formula_text
 
 ROUNDED = 1 - 0.9995
 

@@ -11,16 +11,16 @@ from symlearn.kernel.terms import ACTIONS, SIZE, TRUE, Term, compare, instance, 
 from symlearn.prover import attempts
 from symlearn.prover.ledger import Ledger
 from symlearn.prover.strategy import MAX_LABELS, SMALL_SIZES
-from symlearn.search import loops, sums
-from symlearn.search.case import Case
-from symlearn.search.inequalities import if_possible
+from symlearn.search.cases.case import Case
+from symlearn.search.cases.signs import Knowledge
+from symlearn.search.cases.splitting import generic_element
+from symlearn.search.cases.world import Unfolding
+from symlearn.search.lemmas.inequalities import if_possible
 from symlearn.search.parts import parts_of
 from symlearn.search.patterns import Search
 from symlearn.search.proofs import contradiction, law, logic
 from symlearn.search.setting_up import METHODS
-from symlearn.search.signs import Knowledge
-from symlearn.search.splitting import generic_element
-from symlearn.search.world import Unfolding
+from symlearn.search.terms import loops, sums
 
 
 def around(patch, owner, name):
@@ -226,7 +226,7 @@ def misreading(mistake):
         def _(attempt, prover, obligation, least, most, *rest):
             with pytest.MonkeyPatch.context() as while_reading:
                 mistake(while_reading)
-                misread = Ledger(prover.theory).statement(obligation, least, most)
+                misread = Ledger(prover.subject).statement(obligation, least, most)
             with pytest.MonkeyPatch.context() as while_searching:
                 while_searching.setattr(attempts, "Search", lambda statement, *rest: Search(misread, *rest))
                 return attempt(prover, obligation, least, most, *rest)

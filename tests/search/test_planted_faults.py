@@ -15,11 +15,11 @@ from symlearn.errors import InternalError
 from symlearn.kernel import theorems
 from symlearn.kernel.statements import Statement
 from symlearn.kernel.terms import TRUE
-from symlearn.prover.sampling import Sampler
+from symlearn.prover.points.sampling import Sampler
 from symlearn.prover.strategy import Prover
-from symlearn.prover.theory import Theory
+from symlearn.prover.subject import Subject
 from symlearn.rules.reading import read_rule
-from symlearn.search import templates
+from symlearn.search.bounding import templates
 from symlearn.search.patterns import Pattern, Search
 from tests.differential.test_faults_found import FALSE, INVALID, LEARNING, NOT_TRUE, NOT_VALID, REFUTED, WITH_C
 from tests.prover.test_soundness import INNER_LOOPS, OUTER_LOOP, POLE, RIVALS, ZERO_SHARES
@@ -42,8 +42,8 @@ def claim(text, rule=None, for_actions="", for_payoffs="", given="", define=None
     def is_proved():
         about = rule or read_rule(LEARNING | {"B": 0, "parameters": ["a", "c[i]", "d[i]"]} | keys)
         stated = claims.Claim(text, given, for_actions, for_payoffs, (), define or {})
-        theory, obligation = claims._obligation(about, stated)
-        return Prover(theory, 1).settle(obligation).proved
+        subject, obligation = claims._obligation(about, stated)
+        return Prover(subject, 1).settle(obligation).proved
 
     return is_proved
 
@@ -52,7 +52,7 @@ def rule_is(name, table, title="every probability is defined and not negative"):
     """The same for the condition of a property that the rule does not meet."""
 
     def is_proved():
-        prover = Prover(Theory((read_rule(table),)), 1)
+        prover = Prover(Subject((read_rule(table),)), 1)
         conditions = [part for part in ARGUMENTS[name][0](prover) if isinstance(part, Condition)]
         (false,) = [condition for condition in conditions if condition.obligation.title == title]
         return prover.settle(false.obligation, false.routes).proved
@@ -190,7 +190,7 @@ def test_the_search_has_no_part_in_reading_and_a_misreading_is_another_statement
 
 def test_the_search_has_no_part_in_routes_and_sure_payoffs_at_the_ends_are_another_statement():
     _, table = REFUTED["binary payoffs have means between the ends"]
-    prover = Prover(Theory((read_rule(table),)), 1)
+    prover = Prover(Subject((read_rule(table),)), 1)
     on_three = imitation.improvement(prover)[-1]
     assert isinstance(on_three, Condition)
     assert prover.prove(*imitation.BY_MEANS)

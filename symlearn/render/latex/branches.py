@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from symlearn.language import build
 from symlearn.language.syntax import Node, name, number
+from symlearn.records.results import Branch, Sign, Step
 from symlearn.render.latex.blocks import Spans
 from symlearn.render.latex.displays import Equation
-from symlearn.render.latex.pieces import SPACED, Row, height, listed, width, words
+from symlearn.render.latex.line_breaking import SPACED, Row, height, listed, width, words
 from symlearn.render.latex.prose import capital
 from symlearn.render.latex.rules import equal
 from symlearn.render.latex.sheet import Insert, Sheet, our, series
 from symlearn.render.latex.tables import fits, table
-from symlearn.results import Branch, Sign, Step
 
 _METHODS = {"algebra and Z3": "algebra and the solver Z3"}
 _SOURCES = {"the solver": "Z3"}

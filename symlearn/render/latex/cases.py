@@ -4,13 +4,13 @@ import itertools
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from symlearn.cases import Evaluation, Figure
 from symlearn.errors import InputError
 from symlearn.language import build
 from symlearn.language.parser import parse
 from symlearn.language.syntax import Node, name, number
+from symlearn.records.cases import Evaluation, Figure
 from symlearn.render.latex.displays import Equation
-from symlearn.render.latex.pieces import SPACED, Piece, Row, bracketed, listed
+from symlearn.render.latex.line_breaking import SPACED, Piece, Row, bracketed, listed
 from symlearn.render.latex.rules import equal, variable
 from symlearn.render.latex.sheet import Sheet, our, series
 from symlearn.render.latex.tables import Cell, table

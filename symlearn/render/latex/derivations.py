@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from symlearn.derivations import Derivation, Form, Line
 from symlearn.language.syntax import Node, name
+from symlearn.records.derivations import Derivation, Form, Line
 from symlearn.render import wording
 from symlearn.render.latex.blocks import Bold
 from symlearn.render.latex.displays import Equation

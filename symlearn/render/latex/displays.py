@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symlearn.language.syntax import Node
 from symlearn.render.latex.formulas import Printer, alternatives, cases, relation
-from symlearn.render.latex.pieces import INDENT, WIDTH, Piece, Row, broken, height, tex, tightened, width
+from symlearn.render.latex.line_breaking import INDENT, WIDTH, Piece, Row, broken, height, tex, tightened, width
 
 _LONGEST_LEFT, _TALLEST_BRACE = 9.0, 16
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from symlearn.language import build, printer
 from symlearn.language.parser import ADD, AND, MUL, POWER
 from symlearn.language.syntax import FUNCTIONS, TRUE, Node, number
-from symlearn.render.latex.pieces import (
+from symlearn.render.latex.line_breaking import (
     SCRIPT,
     SPACED,
     Piece,

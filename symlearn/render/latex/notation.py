@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from symlearn.language.syntax import Node, number
+from symlearn.records.results import Step
 from symlearn.render.latex.rules import equal
 from symlearn.render.latex.sheet import Sheet, our
-from symlearn.results import Step
 
 DRAWS = "In $E(h(x), x=i)$ the payoff $x$ is drawn from action $i$; draws are independent."
 _PAPERS = {

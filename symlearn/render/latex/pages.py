@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import singledispatch
 from typing import Any
 
-from symlearn.cases import Case, Evaluation
-from symlearn.derivations import Derivation
 from symlearn.language.parser import parse
 from symlearn.language.syntax import name
+from symlearn.records.cases import Case, Evaluation
+from symlearn.records.derivations import Derivation
+from symlearn.records.results import Comparison, Interval, Limit, Region, Report, Result
 from symlearn.render import wording
 from symlearn.render.latex.blocks import Math
 from symlearn.render.latex.cases import write_case
@@ -18,7 +19,6 @@ from symlearn.render.latex.prose import capital
 from symlearn.render.latex.rules import variable, write_about, write_comparison_scope, write_response, write_rule
 from symlearn.render.latex.sheet import Insert, Sheet, series
 from symlearn.render.latex.verdicts import write_result, write_verdicts
-from symlearn.results import Comparison, Interval, Limit, Region, Report, Result
 from symlearn.rules.rule import Rule
 
 

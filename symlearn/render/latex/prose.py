@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from symlearn.render.latex.blocks import Math, Span, Spans
-from symlearn.render.latex.pieces import tex
+from symlearn.render.latex.line_breaking import tex
 from symlearn.render.latex.sheet import Sheet
 from symlearn.render.latex.text import LETTERS, SIGNS
 

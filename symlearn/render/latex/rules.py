@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from symlearn.language import build
 from symlearn.language.syntax import Node, index, name, number
 from symlearn.render.latex.displays import Equation
-from symlearn.render.latex.pieces import width
+from symlearn.render.latex.line_breaking import width
 from symlearn.render.latex.sheet import Insert, Sheet, our, series
 from symlearn.render.latex.tables import Cell, table
 from symlearn.rules.pairs import common_assumptions, own_assumptions

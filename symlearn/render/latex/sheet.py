@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from symlearn.language.parser import parse
 from symlearn.language.syntax import Node
-from symlearn.render.latex import pieces
+from symlearn.render.latex import line_breaking
 from symlearn.render.latex.abbreviations import DOTS, MOST_TERMS, Abbreviations, shortened
 from symlearn.render.latex.blocks import Block, Display, Group, Heading, Math, Paragraph, Span, Spans
 from symlearn.render.latex.displays import Equation, aligned
@@ -48,8 +48,10 @@ class Sheet:
     def math(self, node: Node) -> Math:
         """For running text. TeX itself ends a line at an operator, but not at a comma or inside a product."""
         row = self.flat(shortened(node))
-        gap = r"\allowbreak " * (pieces.width(row) > 14)
-        return Math(pieces.tex(replace(p, tex=gap * (p.cost is not None and p.lead != "{}") + p.tex) for p in row))
+        gap = r"\allowbreak " * (line_breaking.width(row) > 14)
+        return Math(
+            line_breaking.tex(replace(p, tex=gap * (p.cost is not None and p.lead != "{}") + p.tex) for p in row)
+        )
 
     def spans(self, template: str, *inserts: Insert | list[Insert]) -> Spans:
         """The template's $…$ are formulas in our notation, and each {} takes an insert, which is never read as one."""

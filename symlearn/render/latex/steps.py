@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from symlearn.language.printer import is_chain
 from symlearn.language.syntax import Node
+from symlearn.records.results import Step, ranges_text
 from symlearn.render.latex.blocks import Bold
 from symlearn.render.latex.branches import write_argument
 from symlearn.render.latex.displays import Equation
 from symlearn.render.latex.prose import capital, prose
 from symlearn.render.latex.sheet import Insert, Sheet, our, series
 from symlearn.render.latex.symbols import ours
-from symlearn.results import Step, ranges_text
 
 
 class Steps:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from symlearn.language.syntax import BINDERS, FUNCTIONS, GREEK, Node
-from symlearn.render.latex.pieces import SCRIPT, Piece, Row, letters_width
+from symlearn.render.latex.line_breaking import SCRIPT, Piece, Row, letters_width
 from symlearn.render.latex.text import LETTERS, clusters, escaped, in_math
 from symlearn.render.wording import AVERAGE
 

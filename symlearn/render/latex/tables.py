@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from symlearn.language.syntax import Node
 from symlearn.render.latex.blocks import Math, Spans, Table
-from symlearn.render.latex.pieces import WIDTH, Row, broken, width
+from symlearn.render.latex.line_breaking import WIDTH, Row, broken, width
 from symlearn.render.latex.sheet import Sheet
 
 Cell = str | Node | Row  # our own words, a formula, or one that is already printed

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Mapping
 
-from symlearn.cases import Case
 from symlearn.errors import InputError
 from symlearn.language.parser import parse
+from symlearn.records.cases import Case
+from symlearn.records.results import Result, Verdict
 from symlearn.render import wording
 from symlearn.render.latex.blocks import Bold, Math, Spans
 from symlearn.render.latex.cases import formula, write_case
@@ -14,7 +15,6 @@ from symlearn.render.latex.notation import write_notation
 from symlearn.render.latex.prose import capital, prose
 from symlearn.render.latex.sheet import Insert, Sheet, our, series
 from symlearn.render.latex.steps import Steps
-from symlearn.results import Result, Verdict
 
 _STATEMENTS = {
     "assumptions_last": ("The assumptions last", "The assumptions on the state need not last"),

@@ -12,7 +12,7 @@ from flint import fmpq, fmpq_mpoly
 from symlearn.kernel.facts import sign_of, times
 from symlearn.kernel.terms import ANY, FALSE, ZERO, Signs, Term, has_sign, negation, number
 from symlearn.language.syntax import SIGNS
-from symlearn.search.polynomials import Ring
+from symlearn.search.cases.polynomials import Ring
 from symlearn.search.proofs import Goal, Impossible, Proof, algebra, assumed, by_cases, contradiction, logic
 
 POSITIVE, NON_NEGATIVE, NIL, NON_ZERO = SIGNS[">"], SIGNS[">="], SIGNS["=="], SIGNS["!="]

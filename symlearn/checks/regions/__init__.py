@@ -1,0 +1,1 @@
+"""`region`: the values of a parameter at which a rule has a property."""

@@ -1,0 +1,165 @@
+"""Projects conditions on polynomials onto one of their atoms."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+from flint import fmpq_mpoly, fmpq_poly
+
+from symlearn.checks.regions.intervals import Cell, Line, is_point, sample
+from symlearn.core import reals
+from symlearn.core.deciding import ZERO
+from symlearn.core.reals import Number, Real
+from symlearn.kernel import solver
+from symlearn.kernel.terms import FALSE, SIZE, TRUE, Term, both, compare, either, has_sign, negation, number
+from symlearn.search.cases.polynomials import Poly, Ring
+from symlearn.search.cases.signs import flipped
+from symlearn.search.cases.world import Budget
+from symlearn.search.lemmas.ruling_out import GLANCE
+from symlearn.search.solver.queries import atoms_in
+
+MAX_WORK = 4000  # terms times degrees, of one resultant
+MAX_POLYS = 120
+EFFORT = 16  # times what a proof may spend on one query, since a cell has no other method to fall back on
+
+
+class Projection:
+    """`hints` are further conditions, which only suggest where to cut the line."""
+
+    def __init__(
+        self, ring: Ring, atom: Term, conditions: Sequence[Term], budget: Budget, hints: Sequence[Term] = ()
+    ) -> None:
+        self.ring, self.atom, self.budget = ring, atom, budget
+        self.body, self.hints = both(*conditions), hints
+
+    def possible(self) -> Line:
+        """Every value of the atom at which the conditions have a solution, and those that the solver leaves open."""
+        is_algebraic = not any(atom.op in ("exp", "log") for atom in atoms_in(self.body))
+        cuts, _ = self._cuts(MAX_WORK if is_algebraic else 0)
+        return Line.where(cuts, lambda cell: self._can_hold(_within(self.atom, cell), self.body) is not False)
+
+    def certain(self, known: Line, tied: Sequence[Term], laws: Term) -> Line:
+        """Values, beyond the known ones, that have a solution whatever values the laws allow to the tied atoms."""
+        cuts, complete = self._cuts(0 if tied else MAX_WORK)
+
+        def test(cell: Cell) -> bool:
+            point = sample(cell)
+            if not Line.of(*cell, is_point(cell), is_point(cell)) - known:
+                return False
+            if not self._can_hold(_within(self.atom, (point, point)), laws, self.body):
+                return False
+            # Lazard's projection, where it is complete, makes the answer the same throughout a cell.
+            if not tied and (complete or is_point(cell)):
+                return True
+            return self._always_solvable(both(_within(self.atom, cell), laws), tied)
+
+        return Line.where(cuts, test)
+
+    def _can_hold(self, *formulas: Term) -> bool | None:
+        return self._solve(solver.Query(formulas).script, (0, 1, 2))
+
+    def _always_solvable(self, premise: Term, tied: Sequence[Term]) -> bool:
+        others = [atom for atom in atoms_in(self.body) if atom is not self.atom and atom not in tied]
+        if not others:
+            return self._can_hold(premise, negation(self.body)) is False
+        query = solver.Query([premise])
+        body = query.formula(self.body)
+        variables = "".join(f"({query.reals[atom]} Real)" for atom in others)
+        return self._solve(f"{query.script}(assert (forall ({variables}) (not {body})))", (-1,)) is False
+
+    def _solve(self, script: str, strategies: Sequence[int]) -> bool | None:
+        self.budget.open_case()
+        for effort, strategy in itertools.product((GLANCE, EFFORT * self.budget.effort), strategies):
+            if (possible := solver.solve(script, effort, strategy)[0]) is not None:
+                return possible
+        self.budget.gave_up = True
+        return None
+
+    def _cuts(self, effort: int) -> tuple[list[Number], bool]:
+        """The ends of the cells, and whether no work was skipped."""
+        polys = [self.ring.written[term] for term in _signed(both(self.body, *self.hints))]
+        linked = {self.atom}
+        while more := {atom for poly in polys if not linked.isdisjoint(poly.atoms) for atom in poly.atoms} - linked:
+            linked |= more
+        kept, complete = _eliminate(self.ring, [poly for poly in polys if poly.atom_set <= linked], self.atom, effort)
+        return reals.ascending(root for poly in kept for root in reals.real_roots(_univariate(poly))), complete
+
+
+def _signed(formula: Term) -> Iterator[Term]:
+    if formula.op == "sign":
+        yield formula.args[0]
+    else:
+        for part in formula.args:
+            yield from _signed(part)
+
+
+def for_large_n(ring: Ring, literal: Term) -> Term:
+    """A polynomial ends up with the sign of its first coefficient in n that is not zero."""
+    poly, signs = ring.written[literal.args[0]], literal.value
+    if SIZE not in poly.atom_set:
+        return literal
+
+    def has(raw: fmpq_mpoly, wanted: frozenset[int]) -> Term:
+        lead = reals.sign(raw.leading_coefficient())
+        if raw.is_constant():
+            return TRUE if lead in wanted else FALSE
+        return has_sign(ring.poly(raw).term, wanted if lead > 0 else flipped(wanted))
+
+    constant, *higher = ring.coefficients(poly.raw, SIZE)
+    found = has(constant, signs)
+    for coefficient in higher:
+        found = either(has(coefficient, signs - ZERO), both(has(coefficient, ZERO), found))
+    return found
+
+
+def _within(atom: Term, cell: Cell) -> Term:
+    if is_point(cell):
+        return _compared(atom, "==", cell[0])
+    return both(*(_compared(atom, way, end) for end, way in zip(cell, "><", strict=True) if end is not None))
+
+
+def _compared(atom: Term, relation: str, end: Number) -> Term:
+    """Between its neighbouring roots, the minimal polynomial of an irrational end tells on which side a number is."""
+    if not isinstance(end, Real):
+        return compare(atom, relation, number(end))
+    polynomial = end.minimal_polynomial
+    assert polynomial is not None
+    roots = [None, *reals.real_roots(polynomial), None]
+    place = next(k for k, root in enumerate(roots) if root is not None and not reals.sign(root - end))
+    low, high = reals.between(roots[place - 1], end), reals.between(end, roots[place + 1])
+    rising = polynomial * reals.sign(polynomial(high))
+    value = Term("add", tuple(atom**power * number(c) for power, c in enumerate(rising.coeffs())))
+    near = both(compare(atom, ">", number(low)), compare(atom, "<", number(high)), compare(value, relation, 0))
+    beyond = {">": compare(atom, ">=", number(high)), "<": compare(atom, "<=", number(low)), "==": FALSE}
+    return either(beyond[relation], near)
+
+
+def _eliminate(ring: Ring, given: Sequence[Poly], kept: Term, effort: int) -> tuple[list[Poly], bool]:
+    """Polynomials in one atom whose roots cut the line into cells, and whether no work was skipped."""
+
+    def basis(raws: Sequence[fmpq_mpoly]) -> list[Poly]:
+        return list(dict.fromkeys(factor for raw in raws for factor, _ in ring.factors(raw)))
+
+    polys, complete = basis([poly.raw for poly in given]), all(len(poly.raw) < MAX_POLYS for poly in given)
+    while others := [atom for poly in polys for atom in poly.atoms if atom is not kept]:
+        atom = min(dict.fromkeys(others), key=lambda atom: sum(poly.degrees.get(atom, 0) ** 2 for poly in polys))
+        inside = sorted((poly for poly in polys if atom in poly.atom_set), key=lambda poly: len(poly.raw))
+        raws, slot = list[fmpq_mpoly](), ring.slots[atom]
+        for first, second in itertools.combinations_with_replacement(inside, 2):
+            work = len(first.raw) * len(second.raw) * first.degrees[atom] * second.degrees[atom]
+            if work > effort or len(raws) > MAX_POLYS:
+                complete = False
+            elif first is not second:
+                raws.append(first.raw.resultant(second.raw, slot))
+            elif first.degrees[atom] > 1:
+                raws.append(first.raw.discriminant(slot))
+        for poly in inside:
+            coefficients = ring.coefficients(poly.raw, atom)
+            raws += [coefficients[-1], coefficients[0]]
+        polys = list(dict.fromkeys([*(poly for poly in polys if atom not in poly.atom_set), *basis(raws)]))
+    return polys, complete
+
+
+def _univariate(poly: Poly) -> fmpq_poly:
+    return sum((fmpq_poly([0] * (powers[0][1] if powers else 0) + [c]) for c, powers in poly.monomials), fmpq_poly([]))

@@ -1,0 +1,177 @@
+"""The domain whose values are the kernel's terms, and whose questions a case of the search answers. Untrusted."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from flint import fmpq
+
+from symlearn.core import reals
+from symlearn.core.deciding import Deciding, is_rational
+from symlearn.kernel import laws
+from symlearn.kernel.reading import Reader
+from symlearn.kernel.terms import FALSE, ZERO, Signs, Term, both, either, has_sign, loop, number
+from symlearn.language.interpreter import Undefined, Value, Vector
+from symlearn.language.syntax import Node
+from symlearn.search.cases.case import Case
+from symlearn.search.cases.polynomials import constant_of
+from symlearn.search.cases.splitting import generic_element, leaves
+from symlearn.search.proofs import Impossible, assumed
+from symlearn.search.terms.loops import Apart, apart_action, is_empty, over_generic
+
+Branches = list[tuple[Term, Term | None]]  # a condition on a generic member, and its value if it passes the filter
+
+
+class Symbolic:
+    """A term that does arithmetic with rationals on either side."""
+
+    def __init__(self, term: Term) -> None:
+        self.term = term
+
+    def __add__(self, other: Value) -> Value:
+        if is_rational(other) and other == 0:
+            return self
+        return Symbolic(self.term + term_of(other)) if _is_value(other) else NotImplemented
+
+    def __mul__(self, other: Value) -> Value:
+        if is_rational(other) and other in (0, 1):
+            return self if other else 0
+        return Symbolic(self.term * term_of(other)) if _is_value(other) else NotImplemented
+
+    def __neg__(self) -> Symbolic:
+        return Symbolic(-self.term)
+
+    def __sub__(self, other: Value) -> Value:
+        return self + -other
+
+    def __rsub__(self, other: Value) -> Value:
+        return -self + other
+
+    __radd__, __rmul__ = __add__, __mul__
+
+
+def _is_value(value: Value) -> bool:
+    return isinstance(value, Symbolic | int | fmpq)
+
+
+def term_of(value: Value) -> Term:
+    return value.term if isinstance(value, Symbolic) else number(value)
+
+
+class CaseDomain(Deciding):
+    """A question that the case leaves open raises `Split`. The case's named actions must be the first few labels."""
+
+    def __init__(self, case: Case, size: Value) -> None:
+        self.case, self.size = case, size
+        self.memo: dict[Any, Any] = {}
+
+    def holds(self, value: Value, signs: Signs) -> bool:
+        if is_rational(value):
+            return reals.sign(value) in signs
+        return self.case.truth(has_sign(term_of(value), signs))[0]
+
+    def leans_up(self, value: Value) -> bool:
+        signs, _ = self.case.signs_of(term_of(value))
+        return 1 in signs and super().leans_up(value)
+
+    def plain(self, value: Value) -> Value:
+        constant = constant_of(self.case.value(value.term).ratio) if isinstance(value, Symbolic) else None
+        return value if constant is None else constant
+
+    def quotient(self, top: Value, bottom: Value) -> Value:
+        return top * (1 / fmpq(bottom) if is_rational(bottom) else Symbolic(Term("inverse", (term_of(bottom),))))
+
+    def exp(self, value: Value) -> Value:
+        return Symbolic(laws.exp(term_of(value)))
+
+    def log(self, value: Value) -> Value:
+        return Symbolic(laws.log(term_of(value)))
+
+    def radical(self, value: Value, degree: int) -> Value:
+        return Symbolic(Term("root", (term_of(value),), degree))
+
+    def root(self, polynomial: Node, rank: int) -> Value:
+        return Symbolic(Reader({}, {}).read(Node("root", (polynomial,), rank)).value)
+
+    def action(self, value: Value) -> Value:
+        if not is_rational(label := self.plain(value)):
+            return value
+        if label.denominator != 1 or label < 1 or (is_rational(self.size) and label > self.size):
+            raise Undefined("it names an action that does not exist")
+        return int(label)
+
+    def mean(self, body: Vector, action: Value) -> Value:
+        among = Term("draws", (self.case.plain(term_of(action)),))
+        branches = self._branches(among, lambda x: term_of(body(x)))
+        return Symbolic(loop("sum", among, generic_element(self.case), _by_branch(branches)))
+
+    def loop(self, kind: str, body: Vector, condition: Vector | None = None) -> Value:
+        if kind == "min":
+            return -self.loop("max", lambda k: -body(k), condition)
+
+        def counted(k: Value) -> Term | None:
+            """For `all` and `any`, an action counts if it decides the loop."""
+            if condition and not condition(k):
+                return None
+            if kind in ("all", "any"):
+                return ZERO if bool(body(k)) == (kind == "any") else None
+            return term_of(body(k))
+
+        singles, among, branches = self._over_actions(counted)
+        element, values = generic_element(self.case), [Symbolic(term) for term in singles if term is not None]
+        if kind == "sum":
+            return sum(values, Symbolic(loop("sum", among, element, _by_branch(branches))) if branches else 0)
+        counts = either(*(guard for guard, term in branches if term is not None))
+        some_count = loop("any", among, element, counts)
+        if kind != "max":
+            return (bool(values) or self.case.truth(some_count)[0]) == (kind == "any")
+        if self.case.truth(some_count)[0]:
+            values.append(Symbolic(loop("max", among, element, _by_branch(branches), counts)))
+        if not values:
+            raise Undefined("no action passes the filter")
+        return self.function("max", *values)
+
+    def _over_actions(self, work: Callable[[Value], Term | None]) -> tuple[list[Term | None], Term, Branches]:
+        """The value at each action that must be taken singly, the set of the others, and the value there."""
+        among = self.case.world.rest
+        singles = [work(label) for label in range(1, len(among.args) + 1)]
+        while is_empty(self.case, among) is None:
+            try:
+                return singles, among, self._branches(among, work)
+            except Apart as apart:
+                action = apart_action(self.case, among, apart)
+            singles.append(work(Symbolic(action)))
+            among = Term("actions", (*among.args, action))
+        return singles, among, []
+
+    def _branches(self, among: Term, work: Callable[[Value], Term | None]) -> Branches:
+        outer, element = self.case, generic_element(self.case)
+
+        def run(inner: Case) -> Term | None:
+            self.case = inner
+            try:
+                # The member is a new object in each branch, so no value that is remembered for it outlives its branch.
+                term = work(Symbolic(element))
+            except Undefined:
+                raise left_out() from None
+            finally:
+                self.case = outer
+            return term and inner.plain(term)
+
+        if found := [(both(*guard), leaf.result) for guard, leaf in leaves(over_generic(outer, among, run))]:
+            return found
+        raise Undefined("the body of a loop is undefined")
+
+
+def left_out() -> Impossible:
+    """Nothing is claimed where a value is undefined, so such a branch is passed over like one that cannot occur."""
+    return Impossible(assumed(FALSE))
+
+
+def _by_branch(branches: Branches) -> Term:
+    found = branches[-1][1] or ZERO
+    for guard, term in reversed(branches[:-1]):
+        if (term or ZERO) is not found:
+            found = Term("if", (guard, term or ZERO, found))
+    return found

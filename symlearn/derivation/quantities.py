@@ -1,0 +1,161 @@
+"""The definitions that closed forms must equal. Each is one formula, which the kernel reads and any domain can run."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+
+from symlearn.language import build
+from symlearn.language.interpreter import Code, Interpreter, Scope, Value
+from symlearn.language.syntax import FUNCTIONS, Definition, Definitions, Node, index, name, number
+from symlearn.prover.obligation import Notation
+from symlearn.prover.subject import Subject
+from symlearn.rules.behaviour import Behaviour
+from symlearn.rules.rule import Rule
+
+Expectation = Callable[[Node, Node, Node], Node]  # a way to write E(body, x=action), from those three
+
+LEARNING = {
+    "change(j, i)": "E(L(j, x, i) - share(i), x=j)",
+    "f(i)": "share(i) * change(i, i) + sum(share(j) * change(j, i) for j in actions if j != i)",
+}
+ONE_SAMPLE = {
+    "net(i, j)": "E(switch(j, y, i, x) - switch(i, x, j, y), x=i, y=j)",
+    "imitated(i)": "share(i) * sum(share(j) * net(i, j) for j in actions if j != i)",
+    "moving(i, r)": "share(i) * sum(share(j) * E(explore(i, x, j, y, r), x=i, y=j) for j in actions)",
+    "chance(i, j, r)": "E(F(i, x, j, y, r), x=i, y=j)",
+}
+TWO_SAMPLES = {
+    "net(i, j, k)": "E(switch(j, y, i, x, k, z) - switch(i, x, j, y, k, z), x=i, y=j, z=k)",
+    "imitated(i)": """
+        2 * share(i) * sum(share(j) * sum(share(k) * net(i, j, k) for k in actions) for j in actions if j != i)""",
+    "tried(i, j, k, r)": "E(explore(i, x, j, y, k, z, r), x=i, y=j, z=k)",
+    "moving(i, r)": "share(i) * sum(share(j) * sum(share(k) * tried(i, j, k, r) for k in actions) for j in actions)",
+    "chance(i, j, k, r)": "E(F(i, x, j, y, k, z, r), x=i, y=j, z=k)",
+}
+EXPLORED = "sum(moving(r, i) - moving(i, r) for r in actions if r != i)"
+REPLICATOR = {
+    "advantage(i)": "pi[i] - sum(share(j) * pi[j] for j in actions)",
+    "replicator(i)": "share(i) * advantage(i)",
+    "variance": "sum(share(i) * advantage(i)^2 for i in actions)",
+}
+
+
+@dataclass(frozen=True)
+class Calculation:
+    """A function of some different actions and some payoffs, as untrusted code that runs in a subject's scope."""
+
+    code: Code
+    actions: str = ""
+    payoffs: str = ""
+
+    @property
+    def letters(self) -> list[str]:
+        return f"{self.actions} {self.payoffs}".split()
+
+
+@dataclass(frozen=True, eq=False)
+class Glossary:
+    """A notation under names that none of a rule's can hide, so that it may share a claim with a closed form."""
+
+    notation: Notation = field(default_factory=Notation)
+    shares: str = "sigma"
+    expectation: Expectation | None = None  # if given, no payoff is drawn
+    theorems: tuple[str, ...] = ()  # the ids in `proofs/` of what makes these definitions equal the papers'
+
+    @cached_property
+    def definitions(self) -> Definitions:
+        return {
+            f"our {word}": Definition(definition.arguments, self._translated(definition.body))
+            for word, definition in self.notation.definitions.items()
+        }
+
+    @cached_property
+    def interpreter(self) -> Interpreter:
+        return Interpreter(self.definitions)
+
+    def quantity(self, text: str, actions: str = "", payoffs: str = "") -> Quantity:
+        tree = self.notation.read(text, f"{actions} {payoffs}".split(), condition=False)
+        return Quantity(self._translated(tree), actions, payoffs, self)
+
+    def _translated(self, node: Node) -> Node:
+        args = tuple(map(self._translated, node.args))
+        if node.op == "mean" and self.expectation:
+            return self.expectation(args[0], name(node.value), args[1])
+        if (node.op, node.value) == ("call", "share"):
+            return index(self.shares, args[0])
+        is_ours = node.value not in FUNCTIONS if node.op == "call" else node.op == "name" and node.value in ("lo", "hi")
+        return Node(node.op, args, f"our {node.value}" if is_ours else node.value)
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A function of some different actions and some payoffs, as a formula in the rule's names and a glossary's."""
+
+    tree: Node
+    actions: str = ""
+    payoffs: str = ""
+    glossary: Glossary = Glossary()
+
+    @property
+    def calculation(self) -> Calculation:
+        return Calculation(self.glossary.interpreter.compile(self.tree), self.actions, self.payoffs)
+
+    def at(self, **labels: int) -> Quantity:
+        values = {name(letter): number(label) for letter, label in labels.items()}
+        return replace(self, tree=build.substitute(self.tree, values), actions="")
+
+
+def all_different(actions: str) -> list[Node]:
+    return [build.compare("!=", name(a), name(b)) for a, b in itertools.combinations(actions.split(), 2)]
+
+
+def with_rule_names(scope: Scope, letters: dict[str, Value]) -> Scope:
+    """A subject's scope, in which the rule's names win over ours, as they do in a claim."""
+    return scope | scope["behaviour"].scope | letters
+
+
+def in_scope_of(behaviour: Behaviour, scope: Scope, letters: Sequence[str]) -> Scope:
+    """The scope of another behaviour, with the same bandit and the same values for some letters."""
+    words = Subject((behaviour.rule,)).scope([behaviour], scope["pi"]) | {"p": scope["p"]}
+    return with_rule_names(words, {letter: scope[letter] for letter in letters})
+
+
+def at_the_mean(body: Node, payoff: Node, action: Node) -> Node:
+    return build.substitute(body, {payoff: index("pi", action)})
+
+
+def at_x(body: Node, payoff: Node, action: Node) -> Node:
+    """Every action pays x for sure."""
+    return build.substitute(body, {payoff: name("x")})
+
+
+def at_the_ends(body: Node, payoff: Node, action: Node) -> Node:
+    """A binary payoff is the top of the range with the chance that gives it its mean."""
+    low, high = name("our lo"), name("our hi")
+    chance = Node("div", (build.sub(index("pi", action), low), build.sub(high, low)))
+    weights = {low: Node("add", (build.ONE, Node("neg", (chance,)))), high: chance}
+    return Node("add", tuple(Node("mul", (w, build.substitute(body, {payoff: end}))) for end, w in weights.items()))
+
+
+def motion(rule: Rule, expectation: Expectation | None = None) -> Glossary:
+    """f, the replicator dynamic and, for imitation, the chance that the first of a group adopts action r."""
+    if expectation is None and rule.environments == "binary":
+        expectation = at_the_ends
+    theorems = ["ours.net_flows"]
+    if expectation is at_the_mean and rule.environments != "sure":  # a sure payoff is its mean, with no theorem
+        theorems.append("ours.means_only")
+    return _motion(rule.samples, "explore" in rule.formulas, expectation, tuple(theorems))
+
+
+@cache
+def _motion(samples: int, explores: bool, expectation: Expectation | None, theorems: tuple[str, ...]) -> Glossary:
+    if not samples:
+        return Glossary(Notation(LEARNING | REPLICATOR, {"share": 1, "L": 3}), "sigma", expectation, theorems)
+    group = 2 + 2 * samples
+    words = {"share": 1, "switch": group, "explore": group + 1, "F": group + 1}
+    f = {"f(i)": f"imitated(i) + {EXPLORED}" if explores else "imitated(i)"}
+    notation = Notation((ONE_SAMPLE if samples == 1 else TWO_SAMPLES) | f | REPLICATOR, words)
+    return Glossary(notation, "p", expectation, theorems)

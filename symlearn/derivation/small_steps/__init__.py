@@ -1,0 +1,1 @@
+"""`limit`: a rule to first order in a small parameter."""

@@ -1,0 +1,122 @@
+"""Writes the state of a rule through its mixed strategy, as the papers do: v[k] = sigma[k] × total."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from symlearn.derivation.confirming import confirmed, equality
+from symlearn.derivation.quantities import Calculation, Quantity, in_scope_of
+from symlearn.derivation.writing import names_in_use, written_out
+from symlearn.language import build
+from symlearn.language.inline import Formulas, fresh, symbol, tree
+from symlearn.language.interpreter import Domain, Scope, Value, remembered
+from symlearn.language.syntax import Node, index, name
+from symlearn.prover.obligation import Obligation
+from symlearn.prover.strategy import Prover
+from symlearn.prover.subject import Subject
+from symlearn.rules.behaviour import Behaviour
+from symlearn.rules.reading import read_rule
+from symlearn.rules.rule import Rule
+
+
+@dataclass(frozen=True)
+class Coordinates:
+    """A subject whose state is sigma, with the weights' total and the rest of the old state as parameters.
+
+    The weight of an action is its entry of `vector`, or exp(scale × that entry).
+    """
+
+    prover: Prover
+    rule: Rule
+    vector: str
+    total: str
+    scale: str | int | None
+
+    def variables(self, scope: Scope, domain: Domain) -> Scope:
+        """The old variables, from a scope in the new ones."""
+        known = scope["behaviour"].scope
+
+        def entry(k: Value) -> Value:
+            weight = known["sigma"](k) * known[self.total]
+            return (
+                weight
+                if self.scale is None
+                else domain.divide(domain.function("log", weight), known.get(self.scale, 1))
+            )
+
+        return known | {self.vector: remembered(entry)}
+
+    def translated(self, calculation: Calculation, adjust: Callable[[Scope], Scope] = dict) -> Calculation:
+        """A calculation about the old rule, to run in the new subject."""
+
+        def code(scope: Scope, domain: Domain) -> Value:
+            old = Behaviour(self.rule, domain, adjust(self.variables(scope, domain)))
+            return calculation.code(in_scope_of(old, scope, calculation.letters), domain)
+
+        return replace(calculation, code=code)
+
+    def in_old_terms(self, formula: Node) -> Node:
+        domain, entry = Formulas(None, names_in_use(self.prover)), symbol(self.vector, per_action=True)
+        scale = symbol(self.scale) if isinstance(self.scale, str) else 1
+        weight = entry if self.scale is None else lambda k: domain.function("exp", scale * entry(k))
+        return build.substitute(formula, {name(self.total): tree(domain.loop("sum", weight))})
+
+
+def _candidates(prover: Prover) -> Iterator[Coordinates]:
+    rule = prover.subject.rule
+    vectors = [word for word in rule.reads(rule.formulas["choose"]) if rule.state.get(word)]
+    if len(vectors) != 1:
+        return
+    total = fresh(["total"], [*names_in_use(prover), *rule.definitions])
+    kept = {**rule.parameters, **rule.state, total: False}
+    table = {key: rule.table[key] for key in ("kind", "actions", "payoffs", "environments", "set") if key in rule.table}
+    table["parameters"] = [head(word, each) for word, each in kept.items() if word != vectors[0]]
+    plain = [a for a in rule.assumptions if not rule.reads(a) & {vectors[0], "sigma"}]
+    table |= {"assume": [*map(str, plain), f"{total} > 0"], "define": definitions_for(rule, plain), "B": 0}
+    inner = Prover(Subject((read_rule(table),)), prover.patience)
+    for scale in (None, 1, *(word for word, each in rule.parameters.items() if not each)):
+        yield Coordinates(inner, rule, vectors[0], total, scale)
+
+
+def covers(prover: Prover, found: Coordinates) -> bool:
+    """Whether the coordinates range over just the states that the rule allows, no fewer and no more."""
+    positive = Node("compare", (index(found.vector, name("i")), build.ZERO), ">")
+    if found.scale is None and prover.prove(Obligation("every weight is positive", positive, "i")) is None:
+        return False
+
+    def written(assumption: Node) -> Node:
+        calculation = Calculation(lambda scope, domain: scope["behaviour"].run(assumption))
+        return written_out(found.prover, found.translated(calculation))
+
+    allowed = build.conjunction(*map(written, found.rule.state_assumptions))
+    return found.prover.prove(Obligation("the assumptions hold", allowed)) is not None
+
+
+def head(word: str, per_action: bool) -> str:
+    """As a rule file declares a variable."""
+    return f"{word}[i]" if per_action else word
+
+
+def definitions_for(rule: Rule, formulas: list[Node]) -> dict[str, str]:
+    """The part of a rule's [define] table that some formulas need."""
+    needed, stack = set[str](), [*formulas, *rule.payoffs]
+    while stack:
+        called = {node.value for node in stack.pop().walk() if node.op == "call" and node.value in rule.definitions}
+        stack += [rule.definitions[word].body for word in called - needed]
+        needed |= called
+    heads = {word: f"{word}({', '.join(d.arguments)})" if d.arguments else word for word, d in rule.definitions.items()}
+    return {heads[word]: str(definition.body) for word, definition in rule.definitions.items() if word in needed}
+
+
+def find(prover: Prover, adjust: Callable[[Scope], Scope] = dict) -> Coordinates | None:
+    """Coordinates in which `choose` is proved to be sigma, once the variables have been adjusted."""
+    if "choose" not in prover.subject.rule.formulas:
+        return None
+    sigma = Quantity(index("sigma", name("i")), "i")
+    for candidate in _candidates(prover):
+        choice = written_out(candidate.prover, candidate.translated(sigma.calculation, adjust))
+        is_wrong = candidate.prover.sample(equality(sigma, choice), 1, 60) is not None
+        if not is_wrong and confirmed(candidate.prover, sigma, [choice]):
+            return candidate
+    return None

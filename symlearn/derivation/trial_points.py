@@ -1,0 +1,106 @@
+"""A few exact points in a rule's scope, at which a formula is compared with the core."""
+
+import itertools
+import random
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from flint import fmpq
+
+from symlearn.core.definitions import Play
+from symlearn.core.exact import Arm
+from symlearn.core.point import Point, arm_of
+from symlearn.core.reals import Number, Unsure, ball
+from symlearn.core.shrink import sure
+from symlearn.errors import InputError
+from symlearn.language.interpreter import Undefined
+from symlearn.prover.points.sampling import Sampler
+from symlearn.prover.strategy import Prover
+from symlearn.rules.rule import Rule
+
+NO_VALUE = (Undefined, Unsure, InputError)  # a point where the core has no value says nothing about a formula
+SIZES, POINTS_PER_SIZE, GUESSES = 2, 2, 6
+MOST_WORK = 1600  # at one size. A point costs n² for a learning rule, n³ with one sample and n⁴ with two
+VALUES = [fmpq(*ratio) for ratio in ((1, 3), (2, 7), (3, 5), (1, 11), (1, 23), (5, 6), (3, 2), (7, 3), (-2, 5))]
+
+
+def differ(first: Number, second: Number) -> bool:
+    """Whether two numbers certainly differ: an interval that holds their difference excludes 0."""
+    return 0 not in ball(first - second, 256)
+
+
+def is_covered(rule: Rule, point: Point) -> bool:
+    try:
+        return not Play(rule, point).objection()
+    except NO_VALUE:
+        return False
+
+
+class TrialPoints:
+    """`fixed` gives values to some parameters. Chance is seeded, so a rule always meets the same points."""
+
+    def __init__(self, prover: Prover, fixed: Mapping[str, Number] | None = None) -> None:
+        self.prover, self.rule, self.fixed = prover, prover.subject.rule, dict(fixed or {})
+        self.random = random.Random(0)
+
+    def plays(self, least: int = 2) -> Iterator[Play]:
+        """The rule at each point, with a bandit. They have at least `least` actions."""
+        affordable = itertools.takewhile(self._count, self.prover.sizes(least))
+        starts = filter(None, map(self._start, itertools.islice(affordable, 2 * SIZES)))
+        for point in itertools.islice(starts, SIZES):
+            for _ in range(self._count(point.size)):
+                point = self._moved(point)
+                if is_covered(self.rule, point):
+                    yield Play(self.rule, self._with_bandit(point))
+
+    def _count(self, size: int) -> int:
+        """How many points of this size the budget allows."""
+        return min(POINTS_PER_SIZE, MOST_WORK // size ** (2 + self.rule.samples))
+
+    def _start(self, size: int) -> Point | None:
+        """A guess, or else the point that showed the assumptions to be consistent."""
+        point = Sampler(self.prover.subject).first_setting(size) or self.prover.setting
+        if point is None or point.size != size:
+            return None
+        return Point(size, {**point.variables, **self.fixed})
+
+    def _moved(self, point: Point) -> Point:
+        """Each variable in turn takes an uneven value, if the assumptions allow: plain ones hide mistakes."""
+        for word, each in self.prover.subject.variables.items():
+            for _ in range(0 if word in self.fixed else GUESSES):
+                candidate = replace(point, variables={**point.variables, word: self._guess(word, each, point.size)})
+                if is_covered(self.rule, candidate):
+                    point = candidate
+                    break
+        return point
+
+    def _guess(self, word: str, each: bool, size: int) -> Number | tuple[Number, ...]:
+        if word == self.rule.shares:
+            return self.shares(size)
+        pool = VALUES[: self.random.randint(5, len(VALUES))]
+        return tuple(self.random.choices(pool, k=size)) if each else self.random.choice(pool)
+
+    def shares(self, size: int) -> tuple[Number, ...]:
+        weights = self.random.sample(range(2, size + 9), size)
+        return tuple(fmpq(weight, sum(weights)) for weight in weights)
+
+    def payoff(self, play: Play) -> Number:
+        """Anywhere in the range, whatever the environments."""
+        low, high = play.behaviour.low, play.behaviour.high
+        return low + (high - low) * fmpq(self.random.randint(0, 13), 13)
+
+    def _with_bandit(self, point: Point) -> Point:
+        play = Play(self.rule, point)
+        if self.rule.samples:
+            point = replace(point, variables={**point.variables, "p": self.shares(point.size)})
+        return replace(point, bandit=tuple(self._arm(play) for _ in play.actions))
+
+    def _arm(self, play: Play) -> Arm:
+        if self.rule.environments == "sure":
+            return sure(self.payoff(play))
+        if self.rule.environments == "binary":
+            first, second = play.behaviour.low, play.behaviour.high
+        else:
+            first, second = self.payoff(play), self.payoff(play)
+        chance = fmpq(self.random.randint(1, 6), 7)
+        return arm_of((first, chance), (second, 1 - chance))

@@ -1,0 +1,1 @@
+"""Looks for an exact point at which an obligation fails."""

@@ -1,0 +1,134 @@
+"""The exact points that a solver's model suggests. They are guesses, and the core judges them."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections.abc import Callable, Iterator
+
+from symlearn.core import reals
+from symlearn.core.claims import Table
+from symlearn.core.point import Point
+from symlearn.core.reals import Number, Unsure
+from symlearn.core.shrink import lottery, sure
+from symlearn.kernel.reading import Meaning, Reading
+from symlearn.kernel.statements import Language
+from symlearn.kernel.terms import SIZE, Term, loop, variable
+from symlearn.prover.obligation import Obligation
+from symlearn.prover.points.sampling import Probe, Sampler
+from symlearn.prover.subject import Subject
+from symlearn.search.cases.case import Case, Split
+from symlearn.search.cases.polynomials import RingFull
+from symlearn.search.cases.world import Stuck
+from symlearn.search.lemmas.instances import at_model
+from symlearn.search.lemmas.ruling_out import Open
+from symlearn.search.proofs import Impossible
+from symlearn.search.solver.queries import Model
+
+Sizes = Callable[[int], Iterator[int]]
+NO_POINT = (KeyError, ZeroDivisionError, Unsure, Split, Stuck, Impossible, RingFull, StopIteration)
+
+
+def probes(subject: Subject, obligation: Obligation, dead_end: Open, sizes: Sizes) -> list[Probe]:
+    found: list[Probe] = []
+    if dead_end.model is not None:
+        for model in (dead_end.model, *_inverted(dead_end.case, dead_end.model)):
+            with contextlib.suppress(*NO_POINT):
+                found += _Reading(subject, dead_end, model, sizes).probes(obligation)
+    return found
+
+
+class _Reading:
+    def __init__(self, subject: Subject, dead_end: Open, model: Model, sizes: Sizes) -> None:
+        self.subject, self.case, self.model, self.chosen = subject, dead_end.case, model, dead_end.chosen
+        members = [element for element, (among, _) in self.case.members.items() if among.op == "actions"]
+        known = [*self.case.world.named, *members]
+        self.size = next(sizes(max(self._whole(SIZE), len(self.case.world.named))))
+        self.places: dict[int, Term] = {}
+        for action in known:  # an action whose label the model does not use takes the first that is left
+            if action.op not in ("variable", "witness") or action in model:
+                self.places.setdefault(self._whole(action), action)
+        for action in known:
+            if action not in self.places.values() and len(self.places) < self.size:
+                self.places[next(k for k in itertools.count(1) if k not in self.places)] = action
+
+    def value(self, term: Term) -> Number:
+        return at_model(self.case, term, self.model)
+
+    def _whole(self, term: Term) -> int:
+        return int(reals.approximate(self.value(term)).ceil())
+
+    def vector(self, entry: Meaning) -> tuple[Number, ...]:
+        """The other actions all take one value: an equal part of what is left of their sum, if that is known."""
+        known = {label: self.value(entry(action).value) for label, action in self.places.items()}
+        k, world, more = variable("#any"), self.case.world, self.size - len(known)
+        total = loop("sum", world.rest, k, entry(k).value)
+        if more > 0 and (total in world.eliminated or total in self.model):
+            members = [known[label] for label, action in self.places.items() if action not in world.named]
+            other = reals.quotient(self.value(total) - reals.total(members), more)
+        else:
+            other = next(reversed(known.values()), 1)
+        return tuple(known.get(label, other) for label in range(1, self.size + 1))
+
+    def probes(self, obligation: Obligation) -> list[Probe]:
+        subject, language = self.subject, Language(self.subject.rules)
+        low, high = self.value(language.low), self.value(language.high)
+        variables: dict[str, object] = {name: Table.arbitrary(0) for name in subject.functions}
+        for name, each in subject.variables.items():
+            meaning = language.first.today[name]
+            variables[name] = self.vector(meaning) if each else self.value(meaning().value)
+        if subject.samples and "p" in obligation.reads:
+            variables["p"] = self.vector(lambda k: Reading(Term("apply", (k,), "p")))
+        means = self.vector(language.pi) if "pi" in obligation.reads else ()
+        is_binary = subject.rule.environments == "binary"
+        point = Point(
+            self.size, variables, tuple(lottery(low, high, mean) if is_binary else sure(mean) for mean in means)
+        )
+        labels = {action: label for label, action in self.places.items()}
+        bound = {name: labels[self.chosen[variable(f"#{name}")]] for name in obligation.actions.split()}
+        bound |= {name: self.value(variable(f"chance {name}")) for name in obligation.chances.split()}
+        if obligation.at_ends or is_binary:
+            return _at_ends(obligation, Probe(point, bound), low, high)
+        return [Probe(point, bound | {x: self.value(variable(f"payoff {x}")) for x in obligation.payoffs.split()})]
+
+
+def _at_ends(obligation: Obligation, probe: Probe, low: Number, high: Number) -> list[Probe]:
+    names = obligation.payoffs.split()
+    choices = (dict(zip(names, ends, strict=True)) for ends in itertools.product((low, high), repeat=len(names)))
+    return [Probe(probe.point, {**probe.bound, **payoffs}) for payoffs in choices]
+
+
+def probes_at(sampler: Sampler, obligation: Obligation, point: Point, labels: tuple[int, ...]) -> list[Probe]:
+    """For an obligation that has no unknown but its actions."""
+    actions, prepared = obligation.actions.split(), sampler.scope(point)
+    if prepared is None or len(labels) < len(actions) or obligation.chances or "pi" in obligation.reads:
+        return []
+    return _at_ends(
+        obligation, Probe(point, dict(zip(actions, labels, strict=False))), prepared[0]["lo"], prepared[0]["hi"]
+    )
+
+
+def _inverted(case: Case, model: Model) -> list[Model]:
+    """The model with its unknowns moved to where exp and log really take the values that it gave them.
+
+    That is what a failure at log(3/2) alone needs.
+    """
+    moved: dict[Term, Number] = {}
+
+    def move(atom: Term, value: Number) -> None:
+        if atom.op not in ("exp", "log"):
+            moved[atom] = value
+            return
+        function, inverse = (reals.exp, reals.log) if atom.op == "exp" else (reals.log, reals.exp)
+        top, bottom = case.value(atom.args[0]).ratio
+        if top.is_constant() and bottom.is_one():
+            tied = (other for other in model if other.op in ("apply", "variable") and model[other] == value)
+            moved.update(dict.fromkeys(tied, function(top.leading_coefficient())))
+        elif bottom.is_one() and (poly := case.ring.poly(top)).linear and len(poly.atoms) == 1:
+            rest, slope = (part.leading_coefficient() for part in case.ring.coefficients(top, poly.atoms[0]))
+            move(poly.atoms[0], (inverse(value) - rest) * (1 / slope))
+
+    for atom in sorted((atom for atom in model if atom.op in ("exp", "log")), key=lambda atom: atom.op == "exp"):
+        with contextlib.suppress(*NO_POINT):
+            move(atom, model[atom])
+    return [{**model, **moved}] if moved else []

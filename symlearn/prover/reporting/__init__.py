@@ -1,0 +1,1 @@
+"""Turns a theorem into what a reader, a certificate or another solver is given."""

@@ -1,0 +1,141 @@
+"""What obligations are about: one rule, or the difference of two."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+
+from symlearn.core.net import constants_of
+from symlearn.core.reals import Number
+from symlearn.language.interpreter import Domain, Scope, Value, Vector, remembered
+from symlearn.language.syntax import LOOPS, Node
+from symlearn.rules.behaviour import Behaviour
+from symlearn.rules.rule import Rule
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """Two rules share their parameters, state, payoff range and number of actions."""
+
+    rules: tuple[Rule, ...]
+    functions: Mapping[str, int] = field(default_factory=dict)  # unknown functions, and how many arguments they take
+    named: int = 0  # claims name the actions up to this one, whether or not the rules do
+    zero_shares: bool = False  # claims also cover populations in which nobody plays some action
+
+    @property
+    def rule(self) -> Rule:
+        return self.rules[0]
+
+    @cached_property
+    def samples(self) -> int:
+        return max(rule.samples for rule in self.rules)
+
+    @cached_property
+    def variables(self) -> dict[str, bool]:
+        """Those that are free, and whether each has one entry per action."""
+        fixed = {*self.rule.values, *["sigma"] * bool(self.rule.sigma)}
+        return {name: each for name, each in {**self.rule.parameters, **self.rule.state}.items() if name not in fixed}
+
+    @cached_property
+    def labels(self) -> tuple[int, bool]:
+        return max(self.named, *(rule.labels[0] for rule in self.rules)), all(rule.labels[1] for rule in self.rules)
+
+    @cached_property
+    def has_constant_range(self) -> bool:
+        """A loop over the actions reads n without naming it."""
+        rule = self.rule
+        parts = [node for end in rule.payoffs for node in end.walk()]
+        if any(node.value in rule.definitions for node in parts):
+            parts += [node for definition in rule.definitions.values() for node in definition.body.walk()]
+        loops = any(node.op in LOOPS for node in parts)
+        return not loops and all(rule.reads(end) <= rule.values.keys() for end in rule.payoffs)
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        """Every part of every formula and definition."""
+        bodies = [definition.body for rule in self.rules for definition in rule.definitions.values()]
+        trees = [*(tree for rule in self.rules for tree in rule.every_formula()), *bodies]
+        return [node for tree in trees for node in tree.walk()]
+
+    @cached_property
+    def constants(self) -> list[Number]:
+        return constants_of(self.rules)
+
+    @cached_property
+    def has_irrationals(self) -> bool:
+        def is_whole(node: Node) -> bool:
+            return node.op == "number" and node.value.denominator == 1
+
+        powers = any(node.op == "pow" and not is_whole(node.args[1]) for node in self.nodes)
+        return powers or any(node.op == "call" and node.value in ("exp", "log", "sqrt", "tanh") for node in self.nodes)
+
+    @cached_property
+    def has_kinks(self) -> bool:
+        return any(node.op == "call" and node.value in ("abs", "max", "min") for node in self.nodes)
+
+    @cached_property
+    def is_local(self) -> bool:
+        """Whether a response depends on the actions observed alone, however many others there are."""
+        if not self.samples or not self.labels[1] or any("explore" in rule.formulas for rule in self.rules):
+            return False
+        return not any(node.op in LOOPS or node.value == "n" for node in self.nodes)
+
+    def behaviours(self, domain: Domain, variables: Mapping[str, Value]) -> list[Behaviour]:
+        found = [Behaviour(rule, domain, variables) for rule in self.rules]
+        for behaviour in found:
+            behaviour.scope |= {name: variables[name] for name in self.functions}
+        return found
+
+    def scope(self, behaviours: list[Behaviour], means: Vector) -> Scope:
+        """lo, hi, n, pi, labels; then sigma and L(j, x, i) for learning, or F(i, x, j, y[, k, z], r) for imitation.
+
+        For two rules, L and F describe a step that moves by the first rule's expected step less the second's.
+        """
+        first, *second = behaviours
+        domain = first.domain
+
+        def learning(j: Value, x: Value, i: Value) -> Value:
+            j, i = domain.action(j), domain.action(i)
+            own = first.respond([(j, x)], i)
+            for other in second:
+                own -= (other.respond([(j, x)], i) - other.sigma(i)) * domain.divide(other.sigma(j), first.sigma(j))
+            return own
+
+        def imitation(*args: Value) -> Value:
+            seen, r = list(zip(map(domain.action, args[:-1:2]), args[1::2], strict=True)), domain.action(args[-1])
+            own = first.respond(seen, r)
+            for other in second:
+                own += int(domain.compare("==", r, seen[0][0])) - other.respond(seen, r)
+            return own
+
+        names = {"n": domain.size, "lo": first.low, "hi": first.high, "pi": means, "behaviour": first}
+        names["labels"] = self.labels[0]
+        if self.samples:
+            names["F"] = remembered(imitation)
+            names |= {key: partial(_imitation_formula, first, key) for key in ("switch", "explore")}
+        else:
+            names["updates_defined"] = partial(_updates_defined, first)
+            names["keeps_assumptions"] = partial(_keeps, first)
+            names |= {"sigma": first.sigma, "L": remembered(learning) if second else learning}
+        return names | {f"our {word}": meaning for word, meaning in names.items()}  # no rule's name can hide these
+
+
+def _imitation_formula(behaviour: Behaviour, key: str, *arguments: Value) -> Value:
+    """`switch` of an action and a payoff for each member of the group, or `explore` of those and r."""
+    letters = [*"ixjykz"[: 2 + 2 * behaviour.rule.samples], "r"]
+    return behaviour.run(behaviour.rule.formulas[key], **dict(zip(letters, arguments, strict=False)))
+
+
+def _updates_defined(behaviour: Behaviour, j: Value, x: Value, i: Value) -> int:
+    """Raises `Undefined` where one is not."""
+    tomorrow, rule = behaviour.learn(j, x), behaviour.rule
+    for name in rule.updates:
+        if rule.state[name]:
+            tomorrow[name](i)
+    return 1
+
+
+def _keeps(behaviour: Behaviour, j: Value, x: Value) -> int:
+    tomorrow = behaviour.learn(j, x)
+    return int(all(behaviour.run(assumption, tomorrow) for assumption in behaviour.rule.state_assumptions))

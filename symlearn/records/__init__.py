@@ -1,0 +1,1 @@
+"""The frozen records that the engine answers with, and that every renderer reads."""

@@ -1,0 +1,146 @@
+"""A case: a rule's parameters and state with a bandit or an observation, as it is printed and saved."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple
+
+from symlearn import input_limits
+from symlearn.display import Displayed
+from symlearn.errors import InputError
+from symlearn.files.tables import formula_text, known_keys, listed, plain_word, subtable, whole_number
+from symlearn.language.tokens import identifier
+
+Entry = str | tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Case(Displayed):
+    """Every number is exact text in the formula language."""
+
+    actions: int
+    parameters: Mapping[str, Entry] = field(default_factory=dict)
+    state: Mapping[str, Entry] = field(default_factory=dict)
+    bandit: tuple[Mapping[str, str], ...] = ()  # per action, payoff → probability
+    population: tuple[int, ...] = ()
+    observation: tuple[tuple[int, str], ...] = ()  # (action, payoff), one's own first
+
+    def to_json(self) -> dict[str, Any]:
+        def plain(value: Any) -> Any:
+            if isinstance(value, Mapping):
+                return {key: plain(entry) for key, entry in value.items()}
+            return list(map(plain, value)) if isinstance(value, tuple) else value
+
+        found = {part.name: plain(getattr(self, part.name)) for part in fields(self)}
+        return {key: value for key, value in found.items() if value or key == "parameters"}
+
+    @staticmethod
+    def from_json(given: Mapping[str, Any]) -> Case:
+        """Reads a case, or the result that holds one under "counterexample"."""
+        keys = [part.name for part in fields(Case)]
+        if "counterexample" in subtable(given, "case"):
+            for key in given:
+                if plain_word(str(key)) in keys:
+                    raise InputError('stands beside "counterexample", where it would be ignored: move it inside', key)
+            given = subtable(given["counterexample"], "counterexample")
+        if "properties" in given or "first_dominates" in given:
+            raise InputError('this is a whole report: save just the "counterexample" of one property')
+        if "verdict" in given:
+            raise InputError("this result is not refuted, so it has no counterexample")
+        table = known_keys({k: v for k, v in given.items() if v is not None}, keys)
+        bandit = read_bandit(table.get("bandit", []))
+        if not bandit and "actions" not in table:
+            raise InputError("missing: without a bandit, a case must say how many actions there are", "actions")
+        size = whole_number(table.get("actions", len(bandit)), "actions", 2, input_limits.ACTIONS)
+        if bandit and len(bandit) != size:
+            raise InputError(f"has {len(bandit)} actions, not {size}", "bandit")
+        seen = listed(table.get("observation", []), "observation")
+        if not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in seen):
+            raise InputError("expected a list of [action, payoff] pairs", "observation")
+        state = read_entries(table.get("state", {}), "state", size)
+        if table.get("population") and "p" in state:
+            raise InputError("stands in place of the shares p: give one of them", "population")
+        return Case(
+            size,
+            read_entries(table.get("parameters", {}), "parameters", size),
+            state,
+            bandit,
+            tuple(whole_number(a, "population", 1, size) for a in listed(table.get("population", []), "population")),
+            tuple((whole_number(a, "observation", 1, size), formula_text(x, "observation")) for a, x in seen),
+        )
+
+
+def read_bandit(arms: Any, key: str = "bandit") -> tuple[Mapping[str, str], ...]:
+    """Each arm is a table of payoff → probability, or one sure payoff."""
+    return tuple(_arm(arm, key) for arm in listed(arms, key))
+
+
+def _arm(arm: Any, key: str) -> dict[str, str]:
+    if isinstance(arm, list | tuple):
+        raise InputError('an action pays one number, or has a table of payoff → probability: {"0": 0.5, "1": 0.5}', key)
+    if not isinstance(arm, Mapping):
+        return {formula_text(arm, key): "1"}
+    chances = {formula_text(payoff, key): formula_text(chance, key) for payoff, chance in arm.items()}
+    if len(chances) < len(arm):
+        raise InputError("an action lists one payoff twice", key)
+    return chances
+
+
+def read_entries(table: Any, key: str, size: int) -> dict[str, Entry]:
+    entries: dict[str, Entry] = {}
+    for given, value in subtable(table, key).items():
+        word, place = identifier(str(given).strip().removesuffix("[i]")), f"{key}.{given}"
+        if word in entries:
+            raise InputError("given twice", place)
+        if not isinstance(value, list | tuple):
+            entries[word] = formula_text(value, place)
+        elif len(value) == size:
+            entries[word] = tuple(formula_text(entry, place) for entry in value)
+        else:
+            raise InputError(f"has {len(value)} entries for {size} actions", place)
+    return entries
+
+
+class Figure(NamedTuple):
+    """An exact number, and a decimal for the eye."""
+
+    exact: str
+    decimal: float
+
+    def __str__(self) -> str:
+        return self.exact
+
+
+class Outcome(NamedTuple):
+    """One thing that can be observed in a bandit, its probability, and the rule's response."""
+
+    observation: tuple[tuple[int, str], ...]
+    chance: Figure
+    response: tuple[Figure, ...]
+
+
+@dataclass(frozen=True)
+class Evaluation(Displayed):
+    """What a rule does in one case, worked out exactly from the definitions."""
+
+    case: Case
+    kind: str
+    shares: tuple[Figure, ...] = ()  # today's mixed strategy, or the population's shares
+    means: tuple[Figure, ...] = ()
+    f: tuple[Figure, ...] = ()
+    gain: Figure | None = None  # g or EIP
+    rival_gain: Figure | None = None  # the second rule's, in a comparison
+    outcomes: tuple[Outcome, ...] = ()  # the arithmetic behind f, where it is short
+    response: tuple[Figure, ...] = ()  # to the case's observation
+    next_state: Mapping[str, tuple[Figure, ...]] = field(default_factory=dict)
+    fault: str = ""  # why that response is no distribution
+
+    @property
+    def gain_name(self) -> str:
+        return "g" if self.kind == "learning" else "EIP"
+
+    def to_json(self) -> dict[str, Any]:
+        found: dict[str, Any] = {key: list(map(str, getattr(self, key))) for key in ("means", "f", "response")}
+        found |= {self.gain_name.lower(): self.gain and self.gain.exact, "fault": self.fault}
+        return {key: value for key, value in found.items() if value}

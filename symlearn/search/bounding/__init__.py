@@ -1,0 +1,1 @@
+"""Signs and bounds of a formula as it was typed."""

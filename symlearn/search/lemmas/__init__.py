@@ -1,0 +1,1 @@
+"""Rules a case out, with more and more lemmas."""

@@ -1,0 +1,91 @@
+"""Sums of sums: their order is exchanged, and a generic pair of members is signed together."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from symlearn.kernel import laws
+from symlearn.kernel.terms import ZERO, Term, compare, instance, loop, substitute, variable
+from symlearn.search.cases.case import Case
+from symlearn.search.cases.polynomials import Poly, monomial_term, product_term
+from symlearn.search.cases.splitting import Closer, generic_element
+from symlearn.search.cases.world import Stuck
+from symlearn.search.lemmas.inequalities import if_possible, not_negative, shares
+from symlearn.search.proofs import added_up, law, logic
+from symlearn.search.terms.loops import generic_member
+
+FIRST, SECOND = variable("#first"), variable("#second")
+
+
+def as_pair(atom: Term) -> tuple[Term, Term] | None:
+    """For Σₖ a(k) Σₘ b(k, m): the inner set, and a b in FIRST and SECOND."""
+    piece = instance(atom, FIRST)
+    guard = piece.args[0] if piece.op == "if" and piece.args[2] is ZERO else None
+    piece = piece.args[1] if guard else piece
+    factors = list(piece.args) if piece.op == "mul" else [piece]
+    inner = [part for part in factors if part.op == "sum" and FIRST not in part.args[0].free]
+    if not inner:
+        return None
+    factors[factors.index(inner[0])] = instance(inner[0], SECOND)
+    term = product_term(factors)
+    return inner[0].args[0], Term("if", (guard, term, ZERO)) if guard else term
+
+
+def double(outer: Term, inner: Term, term: Term) -> Term:
+    return loop("sum", outer, FIRST, loop("sum", inner, SECOND, term))
+
+
+def learn_exchange(case: Case, total: Term) -> None:
+    case.learn(laws.exchange(total), law("exchange", total))
+
+
+def exchange(case: Case, atom: Term) -> None:
+    if (pair := as_pair(atom)) is not None:
+        learn_exchange(case, double(atom.args[0], *pair))
+
+
+def symmetrise(case: Case, poly: Poly, close: Closer) -> None:
+    """Writes a polynomial in sums as Σₖ Σₘ t(k, m), and tries to sign t(k, m) + t(m, k)."""
+    among = case.world.rest
+    if not any(_sums_in(powers, among) == 2 for _, powers in poly.monomials):
+        return
+    for share in shares(case, among):
+        with if_possible():
+            term = _as_pairs(case, poly, among, share)
+            both_ways = term + substitute(term, {FIRST: SECOND, SECOND: FIRST})
+            for way in (1, -1):
+                with if_possible():
+                    _learn_pairwise(case, among, both_ways * way, close)
+                    learn_exchange(case, double(among, among, term))
+                    return
+
+
+def _sums_in(powers: Sequence[tuple[Term, int]], among: Term) -> int:
+    sums = [(atom, power) for atom, power in powers if atom.op == "sum" and atom.args[0] is among]
+    return sum(power * (2 if (pair := as_pair(atom)) and pair[0] is among else 1) for atom, power in sums)
+
+
+def _as_pairs(case: Case, poly: Poly, among: Term, share: Term) -> Term:
+    """A monomial with fewer than two sums is spread over the pairs by the shares. One with none is left out."""
+    element, parts = generic_element(case), []
+    weight = substitute(share, {element: SECOND}) / loop("sum", among, element, share)
+    for coefficient, powers in poly.monomials:
+        sums = [atom for atom, power in powers for _ in range(power) if atom.op == "sum" and atom.args[0] is among]
+        factor = monomial_term(coefficient, tuple(pair for pair in powers if pair[0] not in sums))
+        if (depth := _sums_in(powers, among)) > 2:
+            raise Stuck("it has a sum over three actions")
+        if len(sums) == 2:
+            parts.append(factor * instance(sums[0], FIRST) * instance(sums[1], SECOND))
+        elif sums:
+            pair = as_pair(sums[0])
+            parts.append(factor * (pair[1] if pair and depth == 2 else instance(sums[0], FIRST) * weight))
+    return Term("add", tuple(parts))
+
+
+def _learn_pairwise(case: Case, among: Term, term: Term, close: Closer) -> None:
+    first = generic_element(case)
+    with generic_member(case, among) as outer:
+        pair = substitute(term, {FIRST: first, SECOND: generic_element(outer)})
+        inner = not_negative(outer, among, pair, close)
+    goal = compare(loop("sum", among, first, inner.formula.args[0].args[0]), ">=", 0)
+    case.learn(goal, logic(goal, added_up(inner.proof, first, among)))

@@ -1,0 +1,198 @@
+"""Inequalities between sums and expectations. Each is found as a sum whose generic term has a sign."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections.abc import Iterator, Sequence
+
+from symlearn.kernel.algebra import Ratio, in_lowest_terms
+from symlearn.kernel.laws import equal
+from symlearn.kernel.terms import ONE, ZERO, Term, both, compare, instance, loop, negation
+from symlearn.search.cases.case import Case, Split, is_subset
+from symlearn.search.cases.polynomials import constant_of
+from symlearn.search.cases.signs import MIXED
+from symlearn.search.cases.splitting import Closer, generic, generic_element, prove
+from symlearn.search.cases.world import Fact, OutOfWork, Stuck
+from symlearn.search.proofs import added_up, generalised, logic
+from symlearn.search.solver.queries import atoms_in
+from symlearn.search.terms import loops
+from symlearn.search.terms.loops import Apart, glance_only
+from symlearn.search.terms.sums import polynomial, separated
+
+MAX_PRODUCTS = 200
+MAX_MOMENT = 6
+
+
+@contextlib.contextmanager
+def if_possible() -> Iterator[None]:
+    """A lemma that cannot be had as the case stands is left out."""
+    try:
+        yield
+    except OutOfWork:
+        raise
+    except (Split, Stuck, Apart):
+        return
+
+
+def not_negative(case: Case, among: Term, term: Term, close: Closer) -> Fact:
+    """Σ term ≥ 0, where the term is written in the generic element. Raises `Stuck` unless each term is."""
+    element = generic_element(case)
+    proof = added_up(prove(lambda: generic(case, among), compare(term, ">=", 0), close), element, among)
+    return Fact(goal := compare(loop("sum", among, element, term), ">=", 0), logic(goal, proof))
+
+
+def learn_not_negative(case: Case, among: Term, term: Term, close: Closer = glance_only) -> bool:
+    with if_possible():
+        fact = not_negative(case, among, term, close)
+        case.learn(*fact)
+        case.sums[fact.formula.args[0].args[0]] = False
+        return True
+    return False
+
+
+def shares(case: Case, among: Term) -> list[Term]:
+    """The generic terms whose sum an assumption gives, and 1."""
+    element = generic_element(case)
+    return [ONE, *(instance(t, element) for t in case.world.eliminated if t.op == "sum" and t.args[0] is among)]
+
+
+def bound(case: Case, total: Term, close: Closer) -> None:
+    """A sum has the sign of its terms, and is bounded as they are: by 1, by the shares, or by the terms unguarded."""
+    among, term = total.args[0], instance(total, generic_element(case))
+    if (
+        term.op == "if"
+        and term.args[2] is ZERO
+        and loop("sum", among, generic_element(case), term.args[1]) in case.sums
+    ):
+        learn_not_negative(case, among, term.args[1] - term)
+    with case.world.in_style(by_bounds=total not in case.world.canonical):
+        for way in (1, -1):
+            if not learn_not_negative(case, among, term * way, close):
+                any(learn_not_negative(case, among, share + term * way, close) for share in shares(case, among)[::-1])
+
+
+class Totals:
+    """The sums over one set that are known, by their generic terms."""
+
+    def __init__(self, case: Case, inner: Case, among: Term, atoms: Sequence[Term]) -> None:
+        self.case, self.inner, self.among, self.element = case, inner, among, generic_element(case)
+        pieces = [instance(atom, self.element) for atom in atoms if atom.args[0] is among]
+        self.pieces = dict.fromkeys([*shares(case, among), *pieces])
+        if among.op == "draws":
+            degree = max(
+                piece.value if piece.op == "power" and piece.args[0] is self.element else 1 for piece in pieces
+            )
+            self.pieces |= dict.fromkeys([self.element, *(self.element**k for k in range(2, min(degree, MAX_MOMENT)))])
+        self.values: list[Ratio] = []
+        for piece in self.pieces:
+            with if_possible():
+                self.values.append(self.inner.value(piece).ratio)
+
+    def has(self, ratio: Ratio) -> bool:
+        ring = self.case.ring
+        return all(
+            piece in self.pieces for _, piece in separated(ring, ratio.top, ratio.bottom, ring.one, self.element)
+        )
+
+    def signed_terms(self) -> list[Ratio]:
+        """Generic terms that are not negative: the pieces that are, and what is known of every member."""
+        ring, found = self.case.ring, []
+        known = [Ratio(literal.poly.raw, ring.one) for literal in self.inner.literals]
+        for ratio in (*self.values, *known):
+            if constant_of(ratio) is None and not (signs := self.inner.ratio_signs(ratio).signs) >= MIXED:
+                found += [Ratio(ratio.top * way, ratio.bottom) for way in (1, -1) if -way not in signs]
+        return list({str(ratio): ratio for ratio in found}.values())
+
+    def products(self) -> None:
+        """Σ t u … ≥ 0 for such terms, wherever that needs no new sum."""
+        factors = self.signed_terms()
+        layer = [(place, factor) for place, factor in enumerate(factors)]
+        for length in range(MAX_MOMENT if self.among.op == "draws" else 3):
+            usable = [(place, product) for place, product in layer if self.has(product)]
+            for _, product in usable:
+                learn_not_negative(self.case, self.among, self.case.ring.ratio_term(product))
+            longer = layer if length == 0 else usable
+            layer = [(at, p.times(factors[at])) for place, p in longer for at in range(place, len(factors))][
+                :MAX_PRODUCTS
+            ]
+
+    def variances(self) -> None:
+        """The Cauchy–Schwarz inequality: Σ w (v − the mean of v)² ≥ 0, for weights w ≥ 0."""
+        ring = self.case.ring
+        weights = [Ratio(ring.one, ring.one), *filter(self.has, self.signed_terms())]
+        for weight, piece in itertools.product(weights, self.values):
+            quotient = in_lowest_terms(piece.top * weight.bottom, piece.bottom * weight.top)
+            for v in {str(each): each for each in (quotient, piece)}.values():
+                if constant_of(v) is None and self.has(weight.times(v)) and self.has(weight.times(v).times(v)):
+                    w, value = ring.ratio_term(weight), ring.ratio_term(v)
+                    total, moment = (loop("sum", self.among, self.element, term) for term in (w, w * value))
+                    learn_not_negative(self.case, self.among, w * (total * value - moment) ** 2)
+
+
+def between_sums(case: Case, atoms: Sequence[Term]) -> None:
+    sets = [atom.args[0] for atom in (*atoms, *case.world.eliminated) if atom.op == "sum"]
+    for among in dict.fromkeys(sets):
+        with if_possible(), loops.generic_member(case, among) as inner:
+            totals = Totals(case, inner, among, atoms)
+            totals.products()
+            totals.variances()
+
+
+def at_member(case: Case, total: Term, element: Term) -> None:
+    """A sum is its term at one member plus the sum over the others, which has the sign of its terms. May split."""
+    if total.args[0].op == "actions" and is_subset(case.members[element][0], total.args[0]):
+        split, why = loops.take_out(case, total, element)
+        with contextlib.suppress(Stuck):
+            case.value(split)
+            case.learn(equal(total, split), logic(equal(total, split), *why))
+
+
+def has_its_square(case: Case, total: Term, atoms: Sequence[Term]) -> bool:
+    """Whether another sum is of the squares of this one's terms."""
+    term = instance(total, generic_element(case))
+    square = term.args[0] ** (2 * term.value) if term.op == "power" else term**2
+    return loop("sum", total.args[0], generic_element(case), square) in atoms
+
+
+def bound_each_term(case: Case, total: Term) -> None:
+    """Where no term of a sum over actions is negative, none exceeds it."""
+    among, element = total.args[0], generic_element(case)
+    with if_possible():
+        case.value(total)
+        case.spread_bounds()
+        with loops.generic_member(case, among) as inner:
+            if among.op != "actions" or -1 in inner.signs_of(term := instance(total, element))[0]:
+                return
+            at_member(inner, total, element)
+            inner.spread_bounds()
+            atoms = inner.ring.atoms_of(inner.value(term).ratio)
+            known = both(*(each.formula for each in inner.literals if not each.poly.atom_set.isdisjoint(atoms)))
+            proof = generalised(inner.proved(known), element, among)
+        case.learn(loop("all", among, element, known), proof)
+
+
+def zero_unless_some(case: Case, atom: Term) -> None:
+    """A guarded sum is 0 unless some member passes the guard."""
+    among, element = atom.args[0], generic_element(case)
+    term = instance(atom, element)
+    if term.op == "if" and term.args[2] is ZERO and not case.truth(equal(atom, 0))[0]:
+        none = loop("all", among, element, negation(term.args[0]))
+        holds, _ = case.truth(none)
+        if holds:
+            learn_not_negative(case, among, term)
+            learn_not_negative(case, among, -term)
+
+
+def labels_in_guards(case: Case, totals: Sequence[Term]) -> list[Term]:
+    """Each t such that a guard asks for k == t."""
+    element, found = generic_element(case), []
+    for total in totals:
+        term = instance(total, element)
+        for test in term.args[0].args if total in case.world.canonical and term.op == "if" else ():
+            if test.op == "sign" and test.value == {0} and element in atoms_in(test):
+                raw = polynomial(case.ring, test.args[0])
+                rest, lead, *higher = case.ring.coefficients(raw, element)
+                if not higher and lead.is_constant() and element not in (label := case.ring.term(-rest / lead)).free:
+                    found.append(label)
+    return list(dict.fromkeys(found))

@@ -1,0 +1,196 @@
+"""Instances of the laws on exp, whole numbers and functions, which is all that the solver hears of them."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from flint import fmpq
+
+from symlearn.core import reals
+from symlearn.kernel.laws import LAWS, equal, exp
+from symlearn.kernel.terms import SIZE, ZERO, Term, both, compare, either, implies, number, sides, substitute
+from symlearn.search.cases.case import HOLE, Case, Split
+from symlearn.search.cases.polynomials import constant_of
+from symlearn.search.cases.world import Fact, Stuck
+from symlearn.search.proofs import algebra, assumed, computed, discharged, law, logic
+from symlearn.search.solver.queries import Model
+from symlearn.search.terms.transcendental import near
+
+ABOVE_TANGENT, NEAR_ZERO = 2, 3  # their places in the law `exp_at`
+MAX_PAIRS = 8
+MAX_EXPONENT = 200
+
+
+def instance(name: str, *arguments: object) -> Fact:
+    return Fact(LAWS[name](*arguments), law(name, *arguments))
+
+
+def _of_exp(u: Term, place: int) -> Fact:
+    formula, proof = instance("exp_at", u)
+    return Fact(formula.args[place], logic(formula.args[place], proof))
+
+
+def exponents(case: Case, atoms: Mapping[Term, None]) -> list[Term]:
+    """Each u such that u or exp(u) is made of the atoms, or of what those bring in."""
+    waiting = [u for level in case.levels() for u in level.exponents]
+    present, found = dict(atoms), list[Term]()
+    while True:
+        new = [u for u in waiting if u not in found and _is_about(case, u, present)]
+        if not new:
+            return found
+        found += new
+        present |= dict.fromkeys(a for u in new for t in (u, exp(u)) for a in case.ring.atoms_of(case.value(t).ratio))
+
+
+def _is_about(case: Case, u: Term, atoms: Mapping[Term, None]) -> bool:
+    try:
+        own = case.ring.atoms_of(case.value(u if u.op == "log" else exp(u)).ratio)
+        case.value(exp(u))
+    except (Split, Stuck):
+        return False
+    own = [atom for atom in own if atom.op in ("exp", "log")]
+    return bool(own) and all(atom in atoms or not atom.free for atom in own) and any(atom in atoms for atom in own)
+
+
+def on_exponentials(case: Case, found: Sequence[Term]) -> Iterator[Fact]:
+    for u in found:
+        if (point := constant_of(case.value(u).ratio)) is not None:
+            yield from tangent(u, point)
+            continue
+        if (value := constant_of(case.value(exp(u)).ratio)) is not None:
+            yield from tangent(u, reals.approximate(reals.log(value)))
+            continue
+        yield from (instance("exp_rises", u, ZERO), _of_exp(u, ABOVE_TANGENT), _of_exp(-u, ABOVE_TANGENT))
+        if len(found) <= 2:  # among many, sharper facts cost the solver more than they give
+            yield _of_exp(u, NEAR_ZERO)
+    own = [u for u in found if u.free and exp(u) in case.ring.slots]
+    if len(own) == 2 and case.world.style.coarse:
+        yield from _above_each_others_tangent(case, *own)
+    for u, v in itertools.combinations(found[:MAX_PAIRS], 2):
+        yield instance("exp_rises", u, v)
+        (top, bottom), (above, below) = case.value(u).ratio, case.value(v).ratio
+        ratio = top.leading_coefficient() / above.leading_coefficient() if bottom == below else fmpq(0)
+        if ratio and top == above * ratio and max(abs(ratio.p), ratio.q) <= 6:
+            yield _powers(case, u, int(ratio.q), v, int(ratio.p))
+
+
+def _above_each_others_tangent(case: Case, u: Term, v: Term) -> Iterator[Fact]:
+    """exp(u − v) > 1 + u − v, which bounds the slope of exp between two points."""
+    for gap in (u - v, v - u):
+        known = [dict(level.exponents) for level in case.levels()]
+        with contextlib.suppress(Split, Stuck):
+            case.value(exp(gap))
+        for level, before in zip(case.levels(), known, strict=True):
+            level.exponents = before  # the gap is not to be paired with others in its turn
+        yield _of_exp(gap, ABOVE_TANGENT)
+
+
+def _powers(case: Case, u: Term, first: int, v: Term, second: int) -> Fact:
+    """exp(u)^first = exp(v)^second, where first × u = second × v."""
+    one, other = instance("exp_of_sum", ((u, first),)), instance("exp_of_sum", ((v, second),))
+    (left, left_power), (right, right_power) = sides(one.formula), sides(other.formula)
+    link = case.congruent(exp(HOLE), left.args[0], right.args[0]).proof
+    gaps = -(left - left_power) + (left - right) + (right - right_power)
+    return Fact(goal := equal(left_power, right_power), algebra(goal, gaps, (one.proof, link, other.proof)))
+
+
+def tangent(u: Term, point: fmpq) -> Iterator[Fact]:
+    """Certified bounds on exp(u) that are tight at one point."""
+    if abs(point) <= MAX_EXPONENT:
+        arguments = u, number(point), *map(number, near(point))
+        *conditions, bounds = LAWS["exp_above_cubic"](*arguments).args
+        certified = computed(both(*(Term("sign", c.args, frozenset({-1, 0, 1}) - c.value) for c in conditions)))
+        yield Fact(bounds, logic(bounds, certified, law("exp_above_cubic", *arguments)))
+
+
+def at_model(case: Case, term: Term, model: Model) -> reals.Number:
+    """An atom that the model leaves out takes a value within its bounds."""
+
+    def of(atom: Term) -> reals.Number:
+        if atom in model:
+            return model[atom]
+        low, high = (end[0] if (end := case.bound(atom, side)) else None for side in (-1, 1))
+        return low if low is not None and (atom is SIZE or low == high) else reals.between(low, high)
+
+    top, bottom = (
+        reals.total(math.prod((of(a) for a, power in powers for _ in range(power)), start=c) for c, powers in monomials)
+        for monomials in map(case.ring.monomials, case.value(term).ratio)
+    )
+    if not reals.sign(bottom):
+        raise ZeroDivisionError
+    return reals.simplest(reals.quotient(top, bottom))
+
+
+def against_model(case: Case, found: Sequence[Term], model: Model) -> Iterator[Fact]:
+    """Lemmas that rule out a model whose exponentials are wrong, or whose whole numbers are not."""
+    for u in found:
+        try:
+            at, claimed = (reals.approximate(at_model(case, term, model)) for term in (u, exp(u)))
+            if abs(at) > MAX_EXPONENT or abs(claimed / reals.approximate(reals.exp(at)) - 1) < fmpq(1, 10**6):
+                continue
+        except (ZeroDivisionError, reals.Unsure):
+            continue
+        yield from tangent(u, next((c for c in reals.neighbours(at) if abs(c - at) * 16 <= min(abs(at), fmpq(1))), at))
+    for atom, value in model.items():
+        if (value := reals.approximate(value)).q != 1:
+            yield from _no_number_between(case, atom - int(value.floor()))
+
+
+def _no_number_between(case: Case, term: Term) -> Iterator[Fact]:
+    if (reasons := case.why_whole(term)) is not None:
+        yield Fact(gap := either(compare(term, "<=", 0), compare(term, ">=", 1)), logic(gap, *reasons))
+
+
+def on_whole_numbers(case: Case, facts: Iterable[Fact]) -> Iterator[Fact]:
+    """A whole number that is above another is so by 1 at least."""
+    for formula, _ in facts:
+        poly = case.ring.written.get(formula.args[0]) if formula.op == "sign" else None
+        if poly and poly.linear and all(case.why_whole(atom) is not None for atom in poly.atoms):
+            scale = math.lcm(*(int(c.q) for c, powers in poly.monomials if powers))
+            shift = sum((c for c, powers in poly.monomials if not powers), fmpq(0)) * scale
+            if 0 not in formula.value or shift.q != 1:
+                for bound in dict.fromkeys([shift.floor() + 1, shift.ceil()]):
+                    yield from _no_number_between(case, case.ring.term(poly.raw * scale - shift + bound))
+
+
+def arguments_of(atom: Term) -> tuple[Term, ...]:
+    """Of an entry, a function, or an expectation."""
+    if atom.op == "sum" and atom.args[0].op == "draws":
+        return atom.args[0].args
+    return {"apply": atom.args, "entry": atom.args[:1]}.get(atom.op, ())
+
+
+def _with_arguments(atom: Term, args: Sequence[Term]) -> Term:
+    if atom.op == "sum":
+        return Term("sum", (Term("draws", tuple(args)), atom.args[1]))
+    return Term(atom.op, (*args, *atom.args[len(args) :]), atom.value)
+
+
+def on_functions(case: Case, atoms: Mapping[Term, None]) -> Iterator[Fact]:
+    """A function has one value at one point. Labels that nothing else speaks of may always be taken to differ."""
+    labels = {*case.world.named, *(element for level in case.levels() for element in level.members)}
+    families: dict[Term, list[Term]] = {}
+    for atom in atoms:
+        if args := arguments_of(atom):
+            families.setdefault(_with_arguments(atom, [ZERO] * len(args)), []).append(atom)
+    for family in families.values():
+        for first, second in itertools.combinations(family, 2):
+            pairs = list(zip(arguments_of(first), arguments_of(second), strict=True))
+            if not any(a is not b and a in labels and b in labels and not {a, b} <= atoms.keys() for a, b in pairs):
+                yield _congruence(first, second)
+
+
+def _congruence(first: Term, second: Term) -> Fact:
+    args, links, gaps, conditions = list(arguments_of(first)), [], [], []
+    for place, new in enumerate(arguments_of(second)):
+        template, old = _with_arguments(first, [*args[:place], HOLE, *args[place + 1 :]]), args[place]
+        link = equal(substitute(template, {HOLE: old}), substitute(template, {HOLE: new}))
+        conditions.append(equal(old, new))
+        links.append(logic(link, assumed(equal(old, new)), law("congruence", template, HOLE, old, new)))
+        gaps.append(link.args[0])
+        args[place] = new
+    proof = discharged(algebra(equal(first, second), Term("add", tuple(gaps)), links), *conditions)
+    return Fact(implies(conditions, equal(first, second)), proof)

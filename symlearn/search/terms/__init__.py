@@ -1,0 +1,1 @@
+"""How a case works out each kind of term that is not arithmetic."""

@@ -1,0 +1,196 @@
+"""Choices: `if`, and the larger of two terms. Each is the branch that the case takes, or splits it, or is an atom."""
+
+from __future__ import annotations
+
+import contextlib
+from functools import cache
+
+from symlearn.core.deciding import NOT_NEGATIVE
+from symlearn.core.deciding import ZERO as IS_ZERO
+from symlearn.kernel.algebra import Ratio
+from symlearn.kernel.laws import equal
+from symlearn.kernel.terms import FALSE, ONE, TRUE, ZERO, Term, compare, either, has_sign, negation, variable
+from symlearn.search.cases.case import Case, Split
+from symlearn.search.cases.signs import MIXED, flipped, supposing, times
+from symlearn.search.cases.world import Outcome, Unfolding
+from symlearn.search.proofs import Proof, algebra, assumed, by_cases, cut, law, logic, substituted
+from symlearn.search.solver.queries import atoms_in, on_polynomials
+
+
+def choice(case: Case, term: Term) -> Outcome:
+    try:
+        return _conditional(case, term) if term.op == "if" else _larger(case, term)
+    except Split as split:
+        if not case.world.style.coarse or _relates_variables(split.formula):
+            raise
+    return _as_atom(case, term)
+
+
+def _relates_variables(formula: Term) -> bool:
+    """Whether it compares two payoffs, or tells two actions apart. Claims seldom turn on any other branch."""
+    if formula.op != "sign" or any(part.op == "power" for part in formula.args[0].args):
+        return False
+    atoms = atoms_in(formula)
+    if len(atoms) != 2 or not all(atom.op in ("named", "variable", "witness") for atom in atoms):
+        return False
+    names = [atom.value if atom.op == "variable" else "" for atom in atoms]
+    if any(name.startswith("'") for name in names):  # the kernel's mark on a rule's parameters and state
+        return False
+    return formula.value == MIXED or not any(name.startswith("#action") for name in names)
+
+
+def _conditional(case: Case, term: Term) -> Unfolding:
+    condition, then, otherwise = term.args
+    try:
+        holds, proof = case.condition(condition)
+    except Split as split:
+        is_about_a_tie = condition.op == split.formula.op == "sign" and split.formula.value == MIXED
+        if is_about_a_tie and (found := _alike_at_a_tie(case, term)) is not None:
+            return found
+        raise
+    return case.branch(term, then if holds else otherwise, proof)
+
+
+def _alike_at_a_tie(case: Case, term: Term) -> Unfolding | None:
+    """`y − x if y > x else 0` is y − x wherever y ≥ x, since its branches agree at the tie."""
+    condition, then, otherwise = term.args
+    gap = condition.args[0]
+    signs, why_signs = case.signs_of(gap)
+    usually_holds = signs - IS_ZERO <= condition.value
+    if not usually_holds and not condition.value.isdisjoint(signs - IS_ZERO):
+        return None
+    usual, taken, other = (condition, then, otherwise) if usually_holds else (negation(condition), otherwise, then)
+    try:
+        literal, implication = case.as_literal(has_sign(gap, IS_ZERO))
+        difference = case.value(other - taken)
+    except Split as split:
+        if _relates_variables(split.formula):
+            raise
+        return None
+    if isinstance(literal, bool):
+        return None
+    poly, _ = literal
+    multiple, rest = divmod(difference.ratio.top, poly.raw)
+    if not rest.is_zero():
+        return None
+    goal, vanishes = equal(term, taken), has_sign(poly.term, IS_ZERO)
+
+    def at_the_tie() -> Proof:
+        unusual = assumed(negation(usual))
+        divisor = case.ratio_signs(Ratio(case.ring.one, difference.ratio.bottom))
+        agree = difference.shows(
+            other - taken, IS_ZERO, times(case.unsigned(multiple), divisor, supposing(poly, IS_ZERO))
+        )
+        agree = cut(equal(other, taken), agree, vanishes, logic(vanishes, why_signs, unusual, implication))
+        return algebra(goal, (term - other) + (other - taken), [case.branch(term, other, unusual).proof, agree])
+
+    return Unfolding(taken, by_cases(goal, usual, case.branch(term, taken, assumed(usual)).proof, at_the_tie))
+
+
+def _larger(case: Case, term: Term) -> Unfolding:
+    """At a tie either argument will do, so a tie is no case of its own."""
+    first, second = term.args
+    signs, proof = case.signs_of(first - second)
+    if not signs >= MIXED:
+        return case.branch(term, second if -1 in signs else first, proof)
+    split = case.split_on(case.value(first - second).ratio, NOT_NEGATIVE)
+    if split.formula.value not in (NOT_NEGATIVE, flipped(NOT_NEGATIVE)):
+        raise split
+    poly = case.ring.written[split.formula.args[0]]
+    raise Split(has_sign(poly.term, NOT_NEGATIVE if poly.lead > 0 else flipped(NOT_NEGATIVE)))  # as for |b − a|
+
+
+def _as_atom(case: Case, term: Term) -> Outcome:
+    """It is written in one way, so that min(a, b) and min(b, a) are one atom. Its bounds come from how it was typed."""
+    if term.op == "if" and any(map(_is_payoff, term.args[1].free | term.args[2].free)):
+        return _through_its_indicator(case, term)
+    unfolding = case.with_plain_arguments(term, 1 if term.op == "if" else 0) or _reordered(case, term)
+    facts = () if term in case.rewritten else case.world.methods.at_a_glance(case, term)
+    if unfolding is None:
+        return facts
+    case.rewritten.add(unfolding.term)
+    return unfolding._replace(facts=facts)
+
+
+def _is_payoff(variable: Term) -> bool:
+    return bool(variable.value.startswith("payoff "))
+
+
+def _through_its_indicator(case: Case, term: Term) -> Unfolding:
+    """b + (a − b) × (1 or 0). A claim is about the form that a rule has in the payoffs, which an atom would hide."""
+    condition, then, otherwise = term.args
+    indicator = Term("if", (condition, ONE, ZERO))
+    spread = otherwise + (then - otherwise) * indicator
+
+    def given(formula: Term, value: Term, weight: Term) -> Proof:
+        why = [case.branch(*pair, assumed(formula)).proof for pair in ((term, value), (indicator, weight))]
+        return algebra(equal(term, spread), (term - value) - (then - otherwise) * (indicator - weight), why)
+
+    if_true = given(condition, then, ONE)
+    proof = by_cases(equal(term, spread), condition, if_true, lambda: given(negation(condition), otherwise, ZERO))
+    return Unfolding(spread, proof, case.world.methods.at_a_glance(case, term))
+
+
+def _reordered(case: Case, term: Term) -> Unfolding | None:
+    if term.op == "larger":
+        first, second = term.args
+        if first.digest <= second.digest:
+            return None
+        swapped = substituted(_larger_commutes(), {FIRST: first, SECOND: second})
+        return Unfolding(Term("larger", (second, first)), swapped)
+    condition, then, otherwise = term.args
+    if then is otherwise:
+        ways = (case.branch(term, then, assumed(formula)).proof for formula in (condition, negation(condition)))
+        return Unfolding(then, by_cases(equal(term, then), condition, next(ways), lambda: next(ways)))
+    (plain, if_true), (opposite, if_false) = (_plainly(case, each) for each in (condition, negation(condition)))
+    if plain is condition or opposite is not negation(plain):
+        return None
+    other = Term("if", (plain, then, otherwise))
+
+    def given(old: Term, implication: Proof, new: Term, value: Term) -> Proof:
+        return _both_are(term, other, value, assumed(old), logic(new, assumed(old), implication))
+
+    proof = by_cases(
+        equal(term, other),
+        condition,
+        given(condition, if_true, plain, then),
+        lambda: given(negation(condition), if_false, opposite, otherwise),
+    )
+    return Unfolding(other, proof)
+
+
+def _plainly(case: Case, condition: Term) -> tuple[Term, Proof]:
+    """A condition that it implies, without the parts that the case decides; and the proof of the implication."""
+    if condition.op not in ("and", "or"):
+        with contextlib.suppress(Split):
+            return on_polynomials(case, condition)
+        return condition, logic(either(condition, negation(condition)))
+    parts = [_plainly(case, part) for part in condition.args]
+    # A part and its negation must take the same place, so that the negation of the result is the opposite's.
+    ordered = sorted((part for part, _ in parts), key=lambda part: min(part.digest, negation(part).digest))
+    neutral, decisive = (TRUE, FALSE) if condition.op == "and" else (FALSE, TRUE)
+    kept = tuple(dict.fromkeys(part for part in ordered if part is not neutral))
+    plain = decisive if decisive in kept else kept[0] if len(kept) == 1 else Term(condition.op, kept)
+    return plain, logic(lambda: either(plain, negation(condition)), *(proof for _, proof in parts))
+
+
+FIRST, SECOND = variable("part 0"), variable("part 1")
+
+
+@cache
+def _larger_commutes() -> Proof:
+    term, swapped = Term("larger", (FIRST, SECOND)), Term("larger", (SECOND, FIRST))
+
+    def given(relation: str, converse: str, value: Term) -> Proof:
+        known = assumed(compare(FIRST, relation, SECOND))
+        turned = algebra(compare(SECOND, converse, FIRST), -(FIRST - SECOND), [known])
+        return _both_are(term, swapped, value, known, turned)
+
+    at_least = compare(FIRST, ">=", SECOND)
+    return by_cases(equal(term, swapped), at_least, given(">=", "<=", FIRST), lambda: given("<", ">", SECOND))
+
+
+def _both_are(first: Term, second: Term, value: Term, *conditions: Proof) -> Proof:
+    """Two choices are equal where each takes a branch that is this value."""
+    each = [logic(equal(term, value), *conditions, law("branches", term)) for term in (first, second)]
+    return algebra(equal(first, second), (first - value) - (second - value), each)

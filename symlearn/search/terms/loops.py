@@ -1,0 +1,166 @@
+"""Loops over a set. The named actions are taken out, and the others are handled through one generic member."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from symlearn.core.deciding import ZERO as IS_ZERO
+from symlearn.kernel import laws
+from symlearn.kernel.laws import count, equal
+from symlearn.kernel.terms import FALSE, TRUE, ZERO, Term, compare, instance, loop, member, negation
+from symlearn.search.cases.case import Case, Split, is_subset
+from symlearn.search.cases.splitting import Tree, explore, generic, generic_element, leaves, prove_on
+from symlearn.search.cases.world import Fact, Outcome, Stuck, Unfolding
+from symlearn.search.proofs import Impossible, Proof, contradiction, generalised, law, logic
+
+T = TypeVar("T")
+
+
+class Apart(Exception):
+    """A loop's body asks whether its variable is a certain action, so that action is taken out of the loop first."""
+
+    def __init__(self, element: Term, action: Term) -> None:
+        self.element, self.action = element, action
+
+
+def glance_only(case: Case) -> Proof:
+    if (proof := case.world.methods.glance(case, True)) is None:
+        raise Stuck("a step that it relies on could not be shown")
+    return proof
+
+
+def over_generic(case: Case, among: Term, work: Callable[[Case], T]) -> Tree[T]:
+    """Raises `Apart` rather than split on whether the generic member is another that is known."""
+    element = generic_element(case)
+
+    def guarded(inner: Case) -> T:
+        try:
+            return work(inner)
+        except Split as split:
+            poly = case.ring.written.get(split.formula.args[0]) if split.formula.op == "sign" else None
+            if poly and element in poly.atoms and split.formula.value == frozenset({-1, 1}):
+                others = [each for level in case.levels() for each in level.members.items()]
+                for other, (own, _) in others:
+                    gap = case.ring.variable(element) - case.ring.variable(other)
+                    if is_subset(own, case.world.rest) and case.ring.poly(gap) is poly:
+                        raise Apart(element, other) from None
+            raise
+
+    return explore(lambda: generic(case, among), guarded)
+
+
+def next_named(case: Case, among: Term) -> Term | None:
+    named = case.world.named
+    return named[len(among.args)] if among.op == "actions" and len(among.args) < len(named) else None
+
+
+def take_out(case: Case, looping: Term, action: Term) -> tuple[Term, list[Proof]]:
+    why = [case.proved(member(action, looping.args[0])), law("take_out", looping, action)]
+    return laws.taken_out(looping, action), why
+
+
+def is_empty(case: Case, among: Term) -> Proof | None:
+    signs, _ = case.signs_of(count(among))
+    return case.proved(equal(count(among), 0)) if signs == IS_ZERO else None
+
+
+def apart_action(case: Case, among: Term, apart: Apart) -> Term:
+    """Two witnesses may be one action, which is settled first."""
+    if apart.element is not generic_element(case) or not case.truth(member(apart.action, among))[0]:
+        raise Stuck("two actions that a loop leaves out may be one")
+    return apart.action
+
+
+def numeric(case: Case, looping: Term, over_rest: Callable[[Case, Term], Outcome]) -> Outcome:
+    """A sum or a maximum."""
+    among = looping.args[0]
+    if (action := next_named(case, among)) is None:
+        facts: tuple[Fact, ...] = ()
+        if (empty := is_empty(case, among)) is not None:
+            nothing = logic(lambda: equal(looping, 0), empty, law("over_nothing", looping))
+            if looping.op != "sum" or len(among.args) == len(case.world.named) or not case.world.style.coarse:
+                return Unfolding(ZERO, nothing)
+            facts = (Fact(equal(looping, 0), nothing),)  # it is still written through the sums that it must cancel
+        try:
+            outcome = _remembered(case, looping, over_rest)
+            return outcome._replace(facts=outcome.facts + facts) if isinstance(outcome, Unfolding) else outcome + facts
+        except Apart as apart:
+            action = apart_action(case, among, apart)
+    term, why = take_out(case, looping, action)
+    return Unfolding(term, logic(lambda: equal(looping, term), *why))
+
+
+def _remembered(case: Case, looping: Term, over_rest: Callable[[Case, Term], Outcome]) -> Outcome:
+    known = case.world.loops.setdefault((looping, len(case.every_universal())), [])
+    for outcome in known:
+        facts = outcome.facts if isinstance(outcome, Unfolding) else outcome
+        equations = [outcome.proof] if isinstance(outcome, Unfolding) else []
+        if all(map(case.has_assumed, [*equations, *(fact.proof for fact in facts)])):
+            return outcome
+    known.append(outcome := over_rest(case, looping))
+    return outcome
+
+
+def require_a_case(case: Case, among: Term, tree: Tree[T]) -> None:
+    """Where no member is possible and the set is not empty, the outer case cannot occur."""
+    if next(leaves(tree), None) is None:
+        element = generic_element(case)
+        nothing = generalised(prove_on(tree, FALSE, glance_only), element, among)
+        some, found = some_member(case, among)
+        raise contradiction(nothing, found, law("specialise", loop("all", among, element, FALSE), some))
+
+
+@contextmanager
+def generic_member(case: Case, among: Term) -> Iterator[Case]:
+    """The case of a generic member, for work that makes no split."""
+    try:
+        yield generic(case, among)
+    except Impossible as impossible:
+        require_a_case(case, among, impossible.proof)
+
+
+def some_member(case: Case, among: Term) -> tuple[Term, Proof]:
+    existential = Term("any", (among, TRUE))
+    found = Term("witness", (existential,))
+    why = case.proved(compare(count(among), "!=", 0)), law("witness", existential)
+    return found, logic(member(found, among), *why)
+
+
+def quantifier(case: Case, universal: Term) -> tuple[bool, Proof]:
+    among = universal.args[0]
+    if (action := next_named(case, among)) is None:
+        if (empty := is_empty(case, among)) is not None:
+            return True, logic(universal, empty, law("over_nothing", universal))
+        try:
+            return _for_the_rest(case, universal)
+        except Apart as apart:
+            action = apart_action(case, among, apart)
+    formula, why = take_out(case, universal, action)
+    holds, proof = case.truth(formula)
+    return holds, logic(universal if holds else negation(universal), proof, *why)
+
+
+def _for_the_rest(case: Case, universal: Term) -> tuple[bool, Proof]:
+    among, element = universal.args[0], generic_element(case)
+    body = instance(universal, element)
+    tree = over_generic(case, among, lambda inner: inner.truth(body)[0])
+    outcomes = {leaf.result for _, leaf in leaves(tree)}
+    if False not in outcomes:
+        return True, generalised(prove_on(tree, body, glance_only), element, among)
+    if True in outcomes or not case.truth(compare(count(among), "!=", 0))[0]:
+        raise Split(universal)
+    never = generalised(prove_on(tree, negation(body), glance_only), element, among)
+    some, found = some_member(case, among)
+    instances = (law("specialise", each, some) for each in (universal, loop("all", among, element, negation(body))))
+    return False, logic(negation(universal), never, found, *instances)
+
+
+def plain_condition(case: Case, formula: Term) -> Term:
+    """The formula of a split, written the same in every ring."""
+    if formula.op != "sign":
+        return formula
+    poly = case.ring.written[formula.args[0]]
+    signs = formula.value if poly.lead > 0 else frozenset(-sign for sign in formula.value)
+    return Term("sign", (poly.scaled(1 / poly.lead),), signs)

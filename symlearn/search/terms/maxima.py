@@ -1,0 +1,90 @@
+"""The largest term of a loop. It is an atom, with the facts that it bounds every term and is one of them."""
+
+from __future__ import annotations
+
+from symlearn.kernel import laws
+from symlearn.kernel.laws import equal
+from symlearn.kernel.terms import (
+    ANY,
+    FALSE,
+    TRUE,
+    ZERO,
+    Signs,
+    Term,
+    both,
+    either,
+    has_sign,
+    implies,
+    instance,
+    loop,
+    negation,
+    number,
+)
+from symlearn.search.cases.case import Case
+from symlearn.search.cases.splitting import Leaf, Tree, generic_element, leaves, prove_on
+from symlearn.search.cases.world import Fact, Outcome, Unfolding
+from symlearn.search.proofs import Proof, algebra, assumed, discharged, generalised, law, logic
+from symlearn.search.terms.loops import glance_only, numeric, over_generic, plain_condition
+
+LANDMARKS = (0, 1, -1)  # a maximum is compared with these as soon as it is met
+
+
+def maximum(case: Case, largest: Term) -> Outcome:
+    return numeric(case, largest, _maximum_of_the_rest)
+
+
+def _maximum_of_the_rest(case: Case, largest: Term) -> Outcome:
+    """It is written in one way, so that equal maxima are one atom."""
+    among, element = largest.args[0], generic_element(case)
+    term, counts = instance(largest, element), instance(largest, element, 2)
+    tree = over_generic(case, among, lambda inner: inner.plain(term) if inner.truth(counts)[0] else None)
+    if largest not in case.world.canonical:
+        value, condition = _as_choices(case, tree)
+        plain = loop("max", among, element, value or ZERO, condition)
+        if case.home(plain.free) is case:
+            case.world.canonical.add(plain)
+        if plain is not largest:
+            alike = negation(laws.same_maximum(largest, plain).args[0])
+            proof = generalised(prove_on(tree, instance(alike, element), glance_only), element, among)
+            return Unfolding(plain, logic(equal(largest, plain), proof, law("same_maximum", largest, plain)))
+    facts, candidates = [], [leaf.case for _, leaf in leaves(tree) if leaf.result is not None]
+    for landmark in LANDMARKS:
+        signs = frozenset().union(*(inner.signs_of(term - landmark)[0] for inner in candidates))
+        if signs and signs != ANY:
+            each = prove_on(tree, implies([counts], has_sign(term - landmark, signs)), glance_only)
+            facts.append(as_its_terms(case, largest, number(landmark), signs, each))
+    return (*facts, Fact(laws.maximum(largest), law("maximum", largest)))
+
+
+def as_its_terms(case: Case, largest: Term, end: Term, signs: Signs, each: Proof) -> Fact:
+    """Unless no member counts, the maximum lies on the side of a number that `each` shows for every term."""
+    among, element = largest.args[0], generic_element(case)
+    term, counts = instance(largest, element), instance(largest, element, 2)
+    universal = loop("all", among, element, implies([counts], has_sign(term - end, signs)))
+    none, attained = laws.maximum(largest).args[1].args
+    some, found = negation(none), Term("witness", (attained,))
+    there = instance(largest, found)
+    why = assumed(some), law("maximum", largest), law("witness", attained)
+    equation = logic(equal(largest, there), *why)
+    sided = logic(
+        has_sign(there - end, signs), *why, generalised(each, element, among), law("specialise", universal, found)
+    )
+    goal = has_sign(largest - end, signs)
+    return Fact(
+        implies([some], goal), discharged(algebra(goal, (largest - there) + (there - end), [equation, sided]), some)
+    )
+
+
+def _as_choices(case: Case, tree: Tree[Term | None]) -> tuple[Term | None, Term]:
+    """The value at a generic member, and the condition under which it has one."""
+    if isinstance(tree, Proof):
+        return None, FALSE
+    if isinstance(tree, Leaf):
+        return tree.result, FALSE if tree.result is None else TRUE
+    sides = [side for side in (tree.if_true, tree.if_false) if next(leaves(side), None)]
+    if len(sides) < 2:
+        return _as_choices(case, sides[0]) if sides else (None, FALSE)
+    (first, if_true), (second, if_false) = (_as_choices(case, side) for side in sides)
+    test = plain_condition(case, tree.formula)
+    value = Term("if", (test, first, second)) if first and second and first is not second else first or second
+    return value, if_true if if_true is if_false else either(both(test, if_true), both(negation(test), if_false))

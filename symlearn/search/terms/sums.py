@@ -1,0 +1,220 @@
+"""Sums and expectations. What does not depend on the variable is pulled out, and each piece that is left is an atom."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import math
+from collections.abc import Iterator
+
+from flint import fmpq, fmpq_mpoly
+
+from symlearn.core.deciding import ZERO as IS_ZERO
+from symlearn.kernel.algebra import Ratio, in_lowest_terms
+from symlearn.kernel.laws import count, equal
+from symlearn.kernel.terms import (
+    ACTIONS,
+    ANY,
+    ONE,
+    SIZE,
+    ZERO,
+    Signs,
+    Term,
+    both,
+    compare,
+    has_sign,
+    instance,
+    loop,
+    negation,
+)
+from symlearn.search.cases.case import HOLE, Case, Split
+from symlearn.search.cases.polynomials import Powers, Ring
+from symlearn.search.cases.signs import MIXED
+from symlearn.search.cases.splitting import Closer, Tree, generic_element, leaves, prove_on
+from symlearn.search.cases.world import Fact, Outcome, OutOfWork, Stuck, Unfolding
+from symlearn.search.proofs import added_up, algebra, law, logic
+from symlearn.search.terms import loops
+from symlearn.search.terms.loops import Apart, glance_only, over_generic, plain_condition
+
+Guard = tuple[Term, ...]
+MAX_PIECES = 400
+
+
+def total(case: Case, term: Term) -> Outcome:
+    among, body = term.args
+    if among.op == "draws" and (action := case.plain(among.args[0])) is not among.args[0]:
+        return case.congruent(Term("sum", (Term("draws", (HOLE,)), body)), among.args[0], action)
+    if body is ONE:
+        return _count(case, term)
+    if len(among.args) == (1 if among.op == "draws" else len(case.world.named)):
+        case.worked_out_with[term] = len(case.every_universal())
+        case.sums.setdefault(term, "asked" not in case.tried and term not in case.world.canonical)
+    if among.op == "draws" and body.op == "bound":
+        case.world.canonical.add(term)
+        return ()
+    return loops.numeric(case, term, _over_the_rest)
+
+
+def reconsider(case: Case, term: Term, universals: int) -> None:
+    """Works a sum out again, now that this many facts about every member are known."""
+    if case.worked_out_with.get(term, universals) < universals:
+        with contextlib.suppress(Split, Apart):
+            outcome = total(case, term)
+            if isinstance(outcome, Unfolding):
+                case.learn(equal(term, outcome.term), outcome.proof)
+            for fact in outcome.facts if isinstance(outcome, Unfolding) else outcome:
+                case.learn(*fact)
+
+
+def _count(case: Case, term: Term) -> Unfolding:
+    among = term.args[0]
+    if among is ACTIONS or among.op == "draws":
+        return Unfolding(SIZE if among is ACTIONS else ONE, law("total_weight", among))
+    element = generic_element(case)
+    positive = added_up(algebra(compare(ONE, ">=", 0), ONE, ()), element, among)
+    fact = Fact(compare(term, ">=", 0), logic(compare(term, ">=", 0), positive))
+    return put_back(case, term)._replace(facts=(fact,))
+
+
+def put_back(case: Case, term: Term) -> Unfolding:
+    """A sum that leaves an action out is the sum that has it, less its part."""
+    *others, action = term.args[0].args
+    whole = Term("sum", (Term("actions", tuple(others)), term.args[1]))
+    split, why = loops.take_out(case, whole, action)
+    known, rest = equal(whole, split), whole - split.args[0]
+    return Unfolding(rest, algebra(equal(term, rest), -known.args[0], [logic(known, *why)]))
+
+
+def _over_the_rest(case: Case, term: Term) -> Outcome:
+    among, element = term.args[0], generic_element(case)
+    body = instance(term, element)
+    tree = over_generic(case, among, lambda inner: inner.without_zeros(body))
+    loops.require_a_case(case, among, tree)
+    facts = signs_of_sum(case, term, tree)
+    if term not in case.world.canonical:
+        try:
+            unfolding = _in_pieces(case, term, tree)
+        except OutOfWork:
+            raise
+        except Stuck:
+            unfolding = None
+        if unfolding is not None:
+            return unfolding._replace(facts=facts)
+        case.world.canonical.add(term)
+    if among.op == "actions" and len(among.args) > len(case.world.named):
+        return put_back(case, term)._replace(facts=facts)
+    return facts
+
+
+def signs_of_sum(case: Case, term: Term, tree: Tree[Ratio]) -> tuple[Fact, ...]:
+    """A sum has the sign of its terms."""
+    body = instance(term, generic_element(case))
+    signs = frozenset().union(*(leaf.case.signs_of(body)[0] for _, leaf in leaves(tree)))
+    return () if signs >= MIXED else (signed_sum(case, term, signs, tree, glance_only),)
+
+
+def signed_sum(case: Case, term: Term, signs: Signs, tree: Tree[Ratio], close: Closer) -> Fact:
+    among, element = term.args[0], generic_element(case)
+    proof = added_up(prove_on(tree, has_sign(instance(term, element) - 0, signs), close), element, among)
+    if 0 not in signs and 0 not in case.signs_of(count(among))[0]:
+        return Fact(
+            strict := has_sign(term - 0, signs), logic(strict, case.proved(compare(count(among), "!=", 0)), proof)
+        )
+    return Fact(weak := has_sign(term - 0, signs | IS_ZERO), logic(weak, proof))
+
+
+def _in_pieces(case: Case, term: Term, tree: Tree[Ratio]) -> Unfolding | None:
+    """None where the sum is one piece already."""
+    among, element, ring = term.args[0], generic_element(case), case.ring
+    found = [(guard, leaf.result, leaf.case) for guard, leaf in leaves(tree)]
+    common = min(found, key=lambda part: any(test.value == IS_ZERO for test in part[0]))[1]
+    if all(
+        value.bottom == common.bottom and inner.reduced(value.top - common.top)[0].is_zero()
+        for _, value, inner in found
+    ):
+        found = [((), common, case)]
+    weights: dict[Term, Ratio] = {}
+    for guard, value, _ in found:
+        for way, tests in [] if value.top.is_zero() else _indicators(case, guard):
+            for coefficient, piece in _pieces(case, value, tests, element):
+                if tests:
+                    piece = Term("if", (both(*tests), piece, ZERO))
+                coefficient = Ratio(coefficient.top * way, coefficient.bottom)
+                weights[piece] = weights[piece].plus(coefficient) if piece in weights else coefficient
+        if len(weights) > MAX_PIECES:
+            raise Stuck("a loop over the actions has too many branches")
+    pairs = [(ring.ratio_term(weight), piece) for piece, weight in weights.items() if not weight.top.is_zero()]
+    sums = [loop("sum", among, element, piece) for _, piece in pairs]
+    if sums == [term] and pairs[0][0] is ONE:
+        return None
+    if term in sums:
+        raise Stuck("a sum is one of its own pieces")
+    case.world.canonical.update(each for each in sums if case.home(each.free) is case)
+    pointwise = equal(instance(term, element), Term("add", tuple(weight * piece for weight, piece in pairs)))
+    proof = added_up(prove_on(tree, pointwise, glance_only), element, among)
+    result = Term("add", tuple(weight * each for (weight, _), each in zip(pairs, sums, strict=True)))
+    return Unfolding(result, logic(lambda: equal(term, result), proof))
+
+
+def _indicators(case: Case, guard: Guard) -> Iterator[tuple[int, Guard]]:
+    """A guard as a signed sum of guards that use only > and ==, so that complementary counts add up."""
+    signs: dict[Term, Signs] = {}
+    options: list[list[tuple[int, Guard]]] = []
+    for test in (plain_condition(case, formula) for formula in guard):
+        if test.op == "sign":
+            signs[test.args[0]] = signs.get(test.args[0], ANY) & test.value
+        else:
+            options.append([(1, ()), (-1, (negation(test),))] if test.op in ("not", "any") else [(1, (test,))])
+    for term, allowed in signs.items():
+        way, singles = (-1, ANY - allowed) if -1 in allowed else (1, allowed)
+        ways: list[tuple[int, Guard]] = [(way, (has_sign(term, frozenset({sign})),)) for sign in sorted(singles)]
+        options.append([(1, ()), *ways] if way < 0 else ways)
+    for choice in itertools.product(*options):
+        tests = sorted((test for _, part in choice for test in part), key=lambda test: test.digest)
+        yield math.prod(way for way, _ in choice), tuple(tests)
+
+
+def _pieces(case: Case, value: Ratio, tests: Guard, element: Term) -> list[tuple[Ratio, Term]]:
+    """The value in one form for all the ways to write it that the guard's equations allow."""
+    ring = case.ring
+
+    def own_atoms(raw: fmpq_mpoly) -> list[Term]:
+        return sorted((atom for atom in ring.poly(raw).atoms if element in atom.free), key=lambda atom: atom.digest)
+
+    # Division by one factor after another writes a multiple of the divisor, however it came about, as a whole part.
+    divisors = [poly for poly, power in ring.factors(value.bottom) if element in poly.free for _ in range(power)]
+    inside = math.prod((poly.raw for poly in divisors), start=ring.one)
+    whole, outside, fractions = value.top, value.bottom / inside, list[tuple[Ratio, Term]]()
+    for divisor in sorted(divisors, key=lambda poly: poly.scaled(1 / poly.lead).digest):
+        whole, rest = ring.divided(whole, divisor, own_atoms(divisor.raw))
+        fractions += separated(ring, rest, inside, outside, element)
+        inside = inside / divisor.raw
+    for test in tests:
+        if test.value == IS_ZERO and not whole.is_zero():
+            zero = polynomial(ring, test.args[0])
+            whole = ring.divided(whole, ring.poly(zero), own_atoms(zero))[1]
+    return [*separated(ring, whole, ring.one, outside, element), *fractions]
+
+
+def polynomial(ring: Ring, term: Term) -> fmpq_mpoly:
+    """Of a term that the ring wrote."""
+    if term.rational is not None:
+        return ring.one * term.rational
+    if term.op not in ("add", "mul", "power"):
+        return ring.variable(term)
+    parts = [polynomial(ring, arg) for arg in term.args]
+    return sum(parts) if term.op == "add" else math.prod(parts) ** (term.value or 1)
+
+
+def separated(
+    ring: Ring, top: fmpq_mpoly, inside: fmpq_mpoly, outside: fmpq_mpoly, element: Term
+) -> Iterator[tuple[Ratio, Term]]:
+    """top / (inside × outside) as Σ coefficient × piece, where only the pieces depend on the element."""
+    groups: dict[Powers, fmpq_mpoly] = {}
+    for coefficient, powers in ring.monomials(top):
+        varying = tuple(pair for pair in powers if element in pair[0].free)
+        fixed = ring.monomial(tuple(pair for pair in powers if element not in pair[0].free)) * coefficient
+        groups[varying] = groups[varying] + fixed if varying in groups else fixed
+    scale = math.prod((poly.lead**power for poly, power in ring.factors(inside)), start=fmpq(1))
+    for varying, fixed in groups.items():
+        yield in_lowest_terms(fixed / scale, outside), ring.ratio_term(Ratio(ring.monomial(varying) * scale, inside))
