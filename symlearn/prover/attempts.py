@@ -13,7 +13,8 @@ from symlearn.kernel.terms import Rejected
 from symlearn.language.interpreter import Undefined
 from symlearn.prover.ledger import Entry, Ledger
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.points.guesses import probes, probes_at
+from symlearn.prover.points.descent import descend
+from symlearn.prover.points.guesses import in_the_pattern, probes, probes_at
 from symlearn.prover.points.sampling import Probe, Sampler
 from symlearn.prover.reporting.recorder import Recorder
 from symlearn.prover.subject import Subject
@@ -46,6 +47,8 @@ class Attempts:
         self.starved = False  # some attempt ran out of work, so more patience may help
         self.failed: dict[object, tuple[float, str]] = {}  # attempts that need not be made again
         self.large_guesses: dict[Obligation, list[Probe]] = {}
+        self.true_when_small: set[Obligation] = set()  # so that a failure is to be sought among many actions
+        self.descended: set[object] = set()
         self.sampled: set[Obligation] = set()
         self.sampled_after = 0  # this much work on proofs
 
@@ -135,3 +138,18 @@ class Attempts:
         for probe in guesses:
             if self.sampler.within_range(target, probe) and self.sampler.fails(target, probe):
                 raise Fails(probe)
+        if isinstance(dead_end, Open) and target.margin is not None:
+            self._descend(dead_end, target, least)
+
+    def _descend(self, dead_end: Open, target: Obligation, least: int) -> None:
+        """Once for each pattern of actions, and once more among many actions when the small n are settled."""
+        size = next(self.sizes(max(least, len(dead_end.case.world.named) + 1)), None) or next(self.sizes(least), least)
+        start, may_grow = in_the_pattern(self.sampler, target, dead_end, size), target in self.true_when_small
+        if start is None or (key := (target, tuple(start.bound.items()), may_grow)) in self.descended:
+            return
+        self.descended.add(key)
+        found = descend(self.sampler, target, start, may_grow)
+        if found is not None and found.point.size > size:
+            self.large_guesses.setdefault(target, []).append(found)
+        elif found is not None:
+            raise Fails(found)

@@ -103,6 +103,14 @@ class Obligation:
         assert callable(claim)
         return interpreter.compile(self.premise) if self.premise else None, claim
 
+    @cached_property
+    def margin(self) -> Code | None:
+        """Of a claim that one side is the greater: that side less the other."""
+        if self.tree is None or self.tree.op != "compare" or self.tree.value not in (">", ">=", "<", "<="):
+            return None
+        greater, lesser = self.tree.args if self.tree.value.startswith(">") else reversed(self.tree.args)
+        return Interpreter(self.meanings).compile(Node("add", (greater, Node("neg", (lesser,)))))
+
     def applies(self, scope: Scope, domain: Domain) -> bool:
         """Whether the premise holds. Like an assumption, one that is undefined does not."""
         premise = self.codes[0]

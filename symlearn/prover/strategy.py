@@ -51,7 +51,6 @@ class Prover(Attempts):
     def __init__(self, subject: Subject, patience: float, detail: Detail = Detail.STEPS) -> None:
         super().__init__(subject, patience, detail)
         self.settled: dict[Obligation, Settled] = {}
-        self.true_when_small: set[Obligation] = set()  # so that a failure is to be sought among many actions
         self.counterexamples: list[Point] = []  # that the checks have had replayed
 
     @cached_property

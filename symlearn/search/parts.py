@@ -63,3 +63,8 @@ def is_constant(term: Term) -> bool:
 def is_absolute(term: Term) -> bool:
     """Whether it is |t|, which the kernel reads as the larger of t and −t."""
     return term.op == "larger" and term.args[1] is -term.args[0]
+
+
+def is_about_size(term: Term) -> bool:
+    """Whether it is a polynomial in n, or the sign of one."""
+    return term.op in ("size", "number") or (term.op in ("sign", "add", "mul") and all(map(is_about_size, term.args)))

@@ -37,9 +37,9 @@ from symlearn.search.cases.polynomials import RingFull
 from symlearn.search.cases.splitting import prove
 from symlearn.search.cases.world import Budget, Stuck, Style, Tightenings
 from symlearn.search.lemmas.ruling_out import GLANCE, Open, close
-from symlearn.search.parts import is_intricate, parts_of
+from symlearn.search.parts import is_about_size, is_intricate, parts_of
 from symlearn.search.proofs import NOTHING, Impossible, Proof, assumed, by_cases, cut, law, logic, substituted
-from symlearn.search.setting_up import first_case, is_about_size, measure_in_range
+from symlearn.search.setting_up import first_case, measure_in_range
 from symlearn.search.terms import loops
 
 T = TypeVar("T")

@@ -14,7 +14,7 @@ from symlearn.search.cases.polynomials import Ring
 from symlearn.search.cases.world import Budget, Methods, Style, Unfolding, World
 from symlearn.search.lemmas import ruling_out
 from symlearn.search.lemmas.inequalities import bound_each_term, if_possible
-from symlearn.search.parts import parts_of
+from symlearn.search.parts import is_about_size, parts_of
 from symlearn.search.proofs import Proof, algebra, assumed, logic
 from symlearn.search.terms import choices, loops, maxima, sums, transcendental
 
@@ -106,10 +106,6 @@ def _conjuncts(formula: Term, proof: Proof) -> Iterator[tuple[Term, Proof]]:
         return
     for part in formula.args:
         yield from _conjuncts(part, logic(part, proof))
-
-
-def is_about_size(term: Term) -> bool:
-    return term.op in ("size", "number") or (term.op in ("sign", "add", "mul") and all(map(is_about_size, term.args)))
 
 
 def _tighten_size(case: Case) -> None:

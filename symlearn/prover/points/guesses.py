@@ -98,6 +98,20 @@ def _at_ends(obligation: Obligation, probe: Probe, low: Number, high: Number) ->
     return [Probe(probe.point, {**probe.bound, **payoffs}) for payoffs in choices]
 
 
+def in_the_pattern(sampler: Sampler, obligation: Obligation, dead_end: Open, size: int) -> Probe | None:
+    """A plain point, at which the obligation's actions coincide as they do where the search ended."""
+    named, actions = dead_end.case.world.named, obligation.actions.split()
+    point = sampler.first_setting(size)
+    if point is None or size < len(named) or obligation.chances or obligation.reads & {"pi", "p"}:
+        return None
+    if (prepared := sampler.scope(point)) is None or any(
+        variable(f"#{name}") not in dead_end.chosen for name in actions
+    ):
+        return None
+    labels = {name: named.index(dead_end.chosen[variable(f"#{name}")]) + 1 for name in actions}
+    return Probe(point, labels | dict.fromkeys(obligation.payoffs.split(), prepared[0]["hi"]))
+
+
 def probes_at(sampler: Sampler, obligation: Obligation, point: Point, labels: tuple[int, ...]) -> list[Probe]:
     """For an obligation that has no unknown but its actions."""
     actions, prepared = obligation.actions.split(), sampler.scope(point)

@@ -15,7 +15,7 @@ from symlearn.prover.points.sampling import Probe, Sampler
 def near(sampler: Sampler, obligation: Obligation, guess: Probe) -> Probe | None:
     """The guess says little of the actions that it does not name, so they are also tried at 0, at 1, and in number."""
     sizes = dict.fromkeys(min(guess.point.size * times, input_limits.ACTIONS) for times in (1, 4))
-    candidates = (_resized(sampler, obligation, guess, size, fill) for size in sizes for fill in (None, 0, 1))
+    candidates = (resized(sampler, obligation, guess, size, fill) for size in sizes for fill in (None, 0, 1))
     return next(_failing(sampler, obligation, candidates), None)
 
 
@@ -23,7 +23,7 @@ def with_fewer_actions(sampler: Sampler, obligation: Obligation, probe: Probe, p
     """By halving, between an n at which the obligation holds and that of the probe."""
     while probe.point.size - passed > 1:
         middle = (passed + probe.point.size) // 2
-        smaller = next(_failing(sampler, obligation, iter([_resized(sampler, obligation, probe, middle)])), None)
+        smaller = next(_failing(sampler, obligation, iter([resized(sampler, obligation, probe, middle)])), None)
         if smaller is None:
             passed = middle
         else:
@@ -37,9 +37,7 @@ def _failing(sampler: Sampler, obligation: Obligation, candidates: Iterator[Prob
             yield probe
 
 
-def _resized(
-    sampler: Sampler, obligation: Obligation, probe: Probe, size: int, fill: int | None = None
-) -> Probe | None:
+def resized(sampler: Sampler, obligation: Obligation, probe: Probe, size: int, fill: int | None = None) -> Probe | None:
     """The first actions stay as they are, up to the last that the probe names. The rest are all like the last."""
     subject = sampler.subject
     kept = max([subject.labels[0], *(probe[action] for action in obligation.actions.split())])

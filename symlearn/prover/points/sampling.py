@@ -15,7 +15,7 @@ from symlearn.core.claims import Table
 from symlearn.core.deciding import is_rational
 from symlearn.core.exact import Allowance, Exact
 from symlearn.core.point import Point, as_vectors
-from symlearn.core.reals import Number, Unsure, sign, total
+from symlearn.core.reals import Number, Unsure, approximate, sign, total
 from symlearn.core.shrink import length, lottery, simpler_values, sure
 from symlearn.language.interpreter import Scope, Undefined
 from symlearn.prover.obligation import Obligation
@@ -40,6 +40,12 @@ def patterns(count: int, labels: int, generics: int, start: tuple[int, ...] = ()
     first_unused = max([labels, *(place + 1 for place in start)])
     for place in range(min(first_unused + 1, labels + generics)):
         yield from patterns(count, labels, generics, (*start, place))
+
+
+def _numbers_in(point: Point) -> list[Number]:
+    """The rational values of its variables, with the first few entries of each vector."""
+    entries = [value[:3] if isinstance(value, tuple) else [value] for value in point.variables.values()]
+    return [value for each in entries for value in each if is_rational(value)]
 
 
 @dataclass(frozen=True)
@@ -72,21 +78,35 @@ class Sampler:
             pass
         return None
 
-    def fails(self, obligation: Obligation, probe: Probe, prepared: tuple[Scope, Exact] | None = None) -> bool:
-        if (prepared := prepared or self.scope(probe.point)) is None:
-            return False
+    def _at(self, obligation: Obligation, probe: Probe, prepared: tuple[Scope, Exact]) -> tuple[Scope, Exact]:
+        """The point's scope, with the names that the obligation adds."""
         scope, domain = prepared
         scope = scope | as_vectors({"p": probe.point.variables.get("p")}) if self.subject.samples else scope
         if obligation.in_rule_names:
             scope = scope | scope["behaviour"].scope
         elif "u" in obligation.reads:
             scope = scope | {"u": lambda k: k * fmpq(2, domain.size + 1) - 1}
+        return {**scope, **probe.bound}, domain
+
+    def fails(self, obligation: Obligation, probe: Probe, prepared: tuple[Scope, Exact] | None = None) -> bool:
+        if (prepared := prepared or self.scope(probe.point)) is None:
+            return False
         try:
-            return not obligation.holds({**scope, **probe.bound}, domain)
+            return not obligation.holds(*self._at(obligation, probe, prepared))
         except Undefined:
             return True
         except Unsure:
             return False
+
+    def margin(self, obligation: Obligation, probe: Probe) -> Number | None:
+        """Roughly by how much an inequality holds at the probe. None where the obligation says nothing there."""
+        if obligation.margin is None or (prepared := self.scope(probe.point)) is None:
+            return None
+        scope, domain = self._at(obligation, probe, prepared)
+        try:
+            return approximate(obligation.margin(scope, domain)) if obligation.applies(scope, domain) else None
+        except (Undefined, Unsure):
+            return None
 
     def first_setting(self, size: int) -> Point | None:
         """Parameters and a state that the assumptions allow, if a few plain guesses find any."""
@@ -133,14 +153,15 @@ class Sampler:
     def _spread(self, values: list[Any], size: int) -> tuple[Any, ...]:
         return (*values, *values[-1:] * size)[:size]
 
-    def _extreme(self, name: str, each: bool, size: int) -> Any:
-        """So few different values that there are ties, and among them the rule's own constants."""
+    def _extreme(self, name: str, each: bool, start: Point) -> Any:
+        """So few different values that there are ties, and among them the rule's constants and its other variables."""
+        size = start.size
         if name == self.subject.rule.shares:
             weights = self._spread(self.random.choices(EXTREME_WEIGHTS, k=DISTINCT), size)
             whole = sum(weights)
             shares = {weight: fmpq(weight, whole) for weight in set(weights)}
             return tuple(shares[weight] for weight in weights)
-        pool = self.random.choice([[0, 1], [0, 1, *self.subject.constants], SCALARS])
+        pool = self.random.choice([[0, 1], [0, 1, *self.subject.constants], SCALARS, _numbers_in(start) or SCALARS])
         values = self.random.choices(pool, k=self.random.choice((1, 2)))
         return self._spread(self.random.choices(values, k=DISTINCT), size) if each else values[0]
 
@@ -151,7 +172,7 @@ class Sampler:
             start = self.random.choice(known[-3:])
             if place >= PLAIN_ROUNDS and self.random.random() < 0.5:
                 chosen = self.random.sample(names, self.random.randint(min(len(names), 1), len(names)))
-                changed = {name: self._extreme(name, each, size) for name, each in chosen}
+                changed = {name: self._extreme(name, each, start) for name, each in chosen}
             else:
                 chosen = self.random.sample(names, min(len(names), 1))
                 changed = {name: self._guess(name, each, size, 20) for name, each in chosen}
@@ -209,8 +230,7 @@ class Sampler:
         """Payoffs that equal a constant or a parameter, perhaps once rescaled: a rule may branch just there."""
         if self.subject.rule.environments == "binary" or not (is_rational(low) and is_rational(high)):
             return []
-        entries = [value[:3] if isinstance(value, tuple) else [value] for value in point.variables.values()]
-        numbers = [*self.subject.constants, *(value for each in entries for value in each if is_rational(value))]
+        numbers = [*self.subject.constants, *_numbers_in(point)]
         candidates = [*numbers, *(low + (high - low) * value for value in numbers)]
         return [x for x in candidates if low <= x <= high]
 

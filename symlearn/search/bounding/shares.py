@@ -2,17 +2,32 @@
 
 from __future__ import annotations
 
+from flint import fmpq
+
 from symlearn.core.deciding import POSITIVE
-from symlearn.kernel.laws import equal
-from symlearn.kernel.terms import ACTIONS, ONE, ZERO, Term, compare, has_sign, instance, loop, substitute
+from symlearn.kernel.laws import count, equal
+from symlearn.kernel.terms import (
+    ACTIONS,
+    FORMULAS,
+    ONE,
+    SIZE,
+    ZERO,
+    Term,
+    compare,
+    has_sign,
+    instance,
+    loop,
+    number,
+    substitute,
+)
 from symlearn.search.bounding import typed_signs
 from symlearn.search.bounding.templates import by_template, hole
 from symlearn.search.cases.case import Case
 from symlearn.search.cases.splitting import generic_element
 from symlearn.search.cases.world import Side
 from symlearn.search.lemmas.inequalities import if_possible
-from symlearn.search.parts import parts_of
-from symlearn.search.proofs import Proof, added_up, algebra, logic
+from symlearn.search.parts import is_about_size, parts_of
+from symlearn.search.proofs import Proof, added_up, algebra, law, logic
 from symlearn.search.terms import loops
 
 
@@ -70,6 +85,48 @@ def as_average(case: Case, term: Term) -> Proof | None:
             below = logic(compare(total, "<=", Term("add", (ONE * weights,))), added_up(each, element, ACTIONS))
             return _at_most_one(case, term, weights, gap, [below])
     return None
+
+
+def as_mean(case: Case, total: Term, end: fmpq) -> Proof | None:
+    """Σ t(k) ≤ end, where t(k) ≤ end / n since t is made of bounded parts that are divided by a multiple of n."""
+    element, values = generic_element(case), dict[Term, Term]()
+
+    def as_hole(term: Term) -> Term:
+        return term if term.rational is not None else values.setdefault(term, hole(len(values)))
+
+    def shape(term: Term) -> Term:
+        if term.op == "if":
+            return Term("if", (as_hole(term.args[0]), *map(shape, term.args[1:])))
+        if term.op == "mul" and any(map(_divides_by_size, term.args)):
+            return Term("mul", tuple(arg if _divides_by_size(arg) else as_hole(arg) for arg in term.args))
+        if term.op == "add" or (term.op == "mul" and sum(arg.rational is None for arg in term.args) == 1):
+            return Term(term.op, tuple(map(shape, term.args)))
+        return as_hole(term)
+
+    body, each_at_most = shape(instance(total, element)), number(end) / SIZE
+    if SIZE not in parts_of(body):
+        return None
+    conditions = {compare(SIZE, ">=", 2): case.proved(compare(SIZE, ">=", 2))}
+    with if_possible(), loops.generic_member(case, ACTIONS) as inner:
+        for part, variable in values.items():
+            bound = None if part.op in FORMULAS else case.world.methods.bound(inner, part, Side.ABOVE)
+            if bound is not None:
+                conditions[Side.ABOVE.formula(variable, bound.end)] = bound.proof
+        goal = compare(body, "<=", Term("add", (each_at_most * ONE,)))
+        if (each := by_template(inner, goal, conditions, {v: part for part, v in values.items()})) is not None:
+            limit = Term("add", (each_at_most * count(ACTIONS),))
+            why = [
+                logic(compare(total, "<=", limit), added_up(each, element, ACTIONS)),
+                law("total_weight", ACTIONS),
+                case.proved(has_sign(SIZE, POSITIVE), plainly=True),
+            ]
+            gaps = (total - limit) + each_at_most * (count(ACTIONS) - SIZE)
+            return algebra(compare(total, "<=", number(end)), gaps, why)
+    return None
+
+
+def _divides_by_size(factor: Term) -> bool:
+    return factor.op == "inverse" and factor.rational is None and is_about_size(factor.args[0])
 
 
 def _as_quotient(term: Term) -> tuple[Term, Term]:

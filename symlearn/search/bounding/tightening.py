@@ -81,8 +81,8 @@ def _proof(case: Case, term: Term, side: Side, end: fmpq) -> Proof | None:
     decisions = frozenset(formula for level in case.levels() for formula in level.decisions)
     if decisions in outcomes and not has_total(goal):  # what a sum can be depends on the world
         return None
-    proof = None
-    if side is Side.ABOVE and end == 1:
+    proof = shares.as_mean(case, term, end) if side is Side.ABOVE and term.op == "sum" else None
+    if proof is None and side is Side.ABOVE and end == 1:
         proof = shares.as_share(case, term) or shares.as_average(case, term)
     if proof is None and term.op in ARITHMETIC:
         proof = _for_any_parts(case, goal)

@@ -14,6 +14,7 @@ Powers = tuple[tuple[Term, int], ...]
 Monomial = tuple[fmpq, Powers]
 SLOT = re.compile(r"v(\d+)")
 MAX_TERMS = 3000  # FLINT cannot be interrupted, so it is never given more
+TERMS_PER_UNIT = 10  # of work
 
 
 class RingFull(Exception):
@@ -81,7 +82,7 @@ def product_term(factors: list[Term]) -> Term:
 class Ring:
     def __init__(self, capacity: int) -> None:
         self.context, self.capacity = fmpq_mpoly_ctx.get(("v", capacity), "lex"), capacity
-        self.work = 0  # requests for factors, which are nearly in proportion to the time that a search takes
+        self.work = 0  # requests for factors, by size; this is nearly in proportion to the time of a search
         self.one = self.context.constant(1)
         self.atoms: list[Term] = []
         self.roots: list[Term] = []  # those of the atoms that are
@@ -132,7 +133,7 @@ class Ring:
         """The monic factors with their powers: irreducible, unless the polynomial is huge."""
         if raw.is_constant():
             return []
-        self.work += 1
+        self.work += 1 + len(raw) // TERMS_PER_UNIT
         key = str(raw)
         if key not in self.factored:
             self.factored[key] = [(self.poly(part), int(power)) for part, power in self._irreducible(raw)]

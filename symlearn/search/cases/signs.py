@@ -224,6 +224,7 @@ class Knowledge:
             yield from filter(None, (self._from_end(poly, side) for side in (-1, 1)))
         else:
             yield self._termwise(poly)
+            yield from filter(None, [self._by_its_constant(poly)])
         for other in [literal.poly for level in self.levels() for literal in (*level.literals, *level.labels)]:
             if other is not poly and len(other.atoms) > 1 and other.atom_set <= poly.atom_set:
                 yield from self._by_division(poly, other)
@@ -248,13 +249,39 @@ class Knowledge:
         return plus(constant(extreme), *parts)
 
     def _termwise(self, poly: Poly) -> Signed:
-        atoms = {atom: self._search(self.ring.poly(self.ring.variable(atom)), [1]) for atom in poly.atoms}
+        atoms = {atom: self._search(self._alone(atom), [1]) for atom in poly.atoms}
         signs = ZERO
         for coefficient, powers in poly.monomials:
             own = [facts.raised(atoms[atom].signs, power) for atom, power in powers]
             if (signs := facts.plus(signs, reduce(facts.times, own, facts.sign_of(coefficient)))) == ANY:
                 break
         return Signed(signs, lambda: poly.term, tuple(proof for atom in atoms.values() for proof in atom.premises))
+
+    def _by_its_constant(self, poly: Poly) -> Signed | None:
+        """Where the atoms are small and not negative, the constant may outweigh every term of the other sign."""
+        left, last_powers = poly.monomials[-1]
+        if last_powers or any(-1 in self.stated(self._alone(atom)).signs for atom in poly.atoms):
+            return None
+        way, parts = 1 if left > 0 else -1, []
+        for coefficient, powers in poly.monomials[:-1]:
+            atoms = [atom for atom, power in powers for _ in range(power)]
+            factors = [self.stated(self._alone(atom)) for atom in atoms]
+            if coefficient * way > 0:
+                parts.append(times(constant(coefficient), *factors))
+                continue
+            # c a b = c A B + c (a − A) b + c A (b − B), where A and B are the upper ends.
+            for place, atom in enumerate(atoms):
+                if (end := self.bound(atom, 1)) is None:
+                    return None
+                parts.append(times(constant(coefficient), self.stated(end[1]), *factors[place + 1 :]))
+                coefficient *= end[0]
+            left += coefficient
+            if left * way < 0:
+                return None
+        return plus(constant(left), *parts)
+
+    def _alone(self, atom: Term) -> Poly:
+        return self.ring.poly(self.ring.variable(atom))
 
     def _by_coefficients(self, poly: Poly) -> Signed | None:
         """By its terms in the other atoms, with the variables in their coefficients: a (x − y)² + b z²."""

@@ -109,7 +109,6 @@ def close(case: Case, briefly: bool = False) -> Proof:
 
 
 def _close(case: Case, briefly: bool) -> Proof:
-    undecided: list[list[Fact]] = []
     _learn_found_bounds(case)
     while True:
         if "asked" in case.tried:
@@ -117,6 +116,7 @@ def _close(case: Case, briefly: bool) -> Proof:
         case.tried.add("asked")
         case.world.budget.open_case(case.ring.work)
         facts, exponents = with_lemmas(case, stated_facts(case))
+        undecided: list[list[Fact]] = []
         for question in _easier(case, facts):
             if (reply := Reply() if briefly and is_long(question) else ask(question, GLANCE)).proof:
                 return reply.proof
