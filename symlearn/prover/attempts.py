@@ -148,7 +148,8 @@ class Attempts:
         if start is None or (key := (target, tuple(start.bound.items()), may_grow)) in self.descended:
             return
         self.descended.add(key)
-        found = descend(self.sampler, target, start, may_grow)
+        with self.sampler.limited(self.patience):
+            found = descend(self.sampler, target, start, may_grow)
         if found is not None and found.point.size > size:
             self.large_guesses.setdefault(target, []).append(found)
         elif found is not None:

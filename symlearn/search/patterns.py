@@ -46,6 +46,7 @@ T = TypeVar("T")
 WORLDS = 12  # how many may use up a whole budget
 FEW_CASES, LITTLE_WORK = 50, 2000  # for a first try, which only plain goals pass
 SETTING_UP = 2000  # cases, to learn the assumptions
+MAX_CORNERS = 4  # a goal has a part for each corner of the payoffs, and this many may have a share of their own
 MAX_ATOMS = 2000
 MAX_WRITTEN_OUT = 4  # with more actions than this, nobody reads the cases of plain arithmetic
 Chosen = Mapping[Term, Term]  # for each action of a statement, the named action that it is
@@ -254,6 +255,7 @@ class Search:
         """What worked in the last world goes first."""
         *tries, last = self.tries
         for each in tries:
+            before = self.cases_left
             try:
                 proof = self._try(goal, pattern, each)
             except Stuck as stuck:
@@ -263,6 +265,8 @@ class Search:
                     raise  # more work in the same way would end at the same model
             else:
                 self.tries.sort(key=lambda other: other != each)
+                if each.is_first and len(self.statement.actions) > 2 and before - self.cases_left > FEW_CASES // 2:
+                    self.tries.sort(key=lambda other: not other.style.coarse)  # many more worlds are to come
                 return proof
         return self._try(goal, pattern, last)
 
@@ -270,6 +274,7 @@ class Search:
         """The budget is for each world, and a few times that for all of them."""
         self.worlds.pause_if_due()
         style, share, briefly, is_first = way
+        share *= min(len(goal.args), MAX_CORNERS) if style.coarse else 1
         allowed = min(int(self.budget.cases * share), FEW_CASES if is_first else math.inf, self.cases_left)
         budget, leaves = Budget(int(allowed), int(self.budget.effort * share)), list[Case]()
         ranges = both(*self.statement.ranges)

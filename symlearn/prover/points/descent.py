@@ -16,45 +16,49 @@ from symlearn.prover.points.sampling import Probe, Sampler
 
 TINY = fmpq(1, 10**6)
 ENTRIES = 4  # of a vector, that are moved singly
-STEPS = 150  # points that are worked out, each counted once more for every so many actions:
-ACTIONS_PER_STEP = 100
+STEPS = 250  # points that are worked out, each counted once more for every so many actions:
+ACTIONS_PER_STEP = 300
 GROWTH = 8  # of the number of actions, in one step
 
 
 def descend(sampler: Sampler, obligation: Obligation, probe: Probe, may_grow: bool) -> Probe | None:
     """A point at which the obligation fails, with the probe's own actions; and perhaps with more actions in all."""
-    margin, steps = sampler.margin(obligation, probe), STEPS
-    while margin is not None and margin > 0 and steps > 0:
+    margin = sampler.margin(obligation, probe)
+    if margin is None:
+        return None
+    # A payoff at one end can switch the rest of the rule off, so payoffs move only when nothing else helps.
+    stages = [list(_of_the_setting(sampler, obligation, probe, may_grow)), list(_of_the_payoffs(sampler, obligation))]
+    steps, stage = STEPS, 0
+    while stage < len(stages) and margin > 0:
         before = margin
-        for move in _moves(sampler, obligation, probe, may_grow):
-            candidate = move(probe)
-            if candidate is None or steps <= 0:
+        for move in stages[stage]:
+            candidate = move(probe) if steps > 0 and margin > 0 else None
+            if candidate is None:
                 continue
             steps -= 1 + candidate.point.size // ACTIONS_PER_STEP
             found = sampler.margin(obligation, candidate)
             if found is not None and found < margin and sampler.within_range(obligation, candidate):
                 probe, margin = candidate, found
-            if margin <= 0:
-                break
-        if margin == before:
-            break
-    is_failure = margin is not None and sampler.fails(obligation, probe)
-    return probe if is_failure else None
+        stage = 0 if margin < before else stage + 1
+    return probe if sampler.fails(obligation, probe) else None
 
 
 Move = Callable[[Probe], Probe | None]
 
 
-def _moves(sampler: Sampler, obligation: Obligation, probe: Probe, may_grow: bool) -> Iterator[Move]:
+def _of_the_payoffs(sampler: Sampler, obligation: Obligation) -> Iterator[Move]:
     for name in obligation.payoffs.split():
         yield from (partial(_payoff_at, sampler, name, end) for end in ("lo", "hi"))
+
+
+def _of_the_setting(sampler: Sampler, obligation: Obligation, probe: Probe, may_grow: bool) -> Iterator[Move]:
     for name, each in sampler.subject.variables.items():
         places = range(min(probe.point.size, ENTRIES)) if each else ()
         if name == sampler.subject.rule.shares:
             yield from (partial(_share_scaled, name, place, factor) for place in places for factor in (TINY, 1 / TINY))
             continue
-        for change in CHANGES:
-            yield from (partial(_changed, name, place, change) for place in (None, *places))
+        parts = [slice(None), *(slice(place, place + 1) for place in places), slice(1, None)] if each else [slice(None)]
+        yield from (partial(_changed, name, part, change) for change in CHANGES for part in parts)
     if may_grow:
         yield partial(_with_more_actions, sampler, obligation)
 
@@ -77,12 +81,14 @@ def _payoff_at(sampler: Sampler, name: str, end: str, probe: Probe) -> Probe | N
     return prepared and Probe(probe.point, {**probe.bound, name: prepared[0][end]})
 
 
-def _changed(name: str, place: int | None, change: Callable[[Number], Number], probe: Probe) -> Probe:
-    """One entry of a vector, or with no place the whole variable."""
+def _changed(name: str, part: slice, change: Callable[[Number], Number], probe: Probe) -> Probe:
+    """Some entries of a vector, or a single number."""
     value = probe.point.variables[name]
     if not isinstance(value, tuple):
         return _with(probe, name, change(value))
-    return _with(probe, name, tuple(change(entry) if place in (None, k) else entry for k, entry in enumerate(value)))
+    entries = list(value)
+    entries[part] = map(change, entries[part])
+    return _with(probe, name, tuple(entries))
 
 
 def _share_scaled(name: str, place: int, factor: Number, probe: Probe) -> Probe:

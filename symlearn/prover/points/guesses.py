@@ -101,15 +101,16 @@ def _at_ends(obligation: Obligation, probe: Probe, low: Number, high: Number) ->
 def in_the_pattern(sampler: Sampler, obligation: Obligation, dead_end: Open, size: int) -> Probe | None:
     """A plain point, at which the obligation's actions coincide as they do where the search ended."""
     named, actions = dead_end.case.world.named, obligation.actions.split()
-    point = sampler.first_setting(size)
-    if point is None or size < len(named) or obligation.chances or obligation.reads & {"pi", "p"}:
+    chosen = [dead_end.chosen.get(variable(f"#{name}")) for name in actions]
+    if None in chosen or size < len(named) or obligation.chances or obligation.reads & {"pi", "p"}:
         return None
-    if (prepared := sampler.scope(point)) is None or any(
-        variable(f"#{name}") not in dead_end.chosen for name in actions
-    ):
+    if (point := sampler.first_setting(size)) is None or (prepared := sampler.scope(point)) is None:
         return None
-    labels = {name: named.index(dead_end.chosen[variable(f"#{name}")]) + 1 for name in actions}
-    return Probe(point, labels | dict.fromkeys(obligation.payoffs.split(), prepared[0]["hi"]))
+    bound: dict[str, Number] = {name: named.index(action) + 1 for name, action in zip(actions, chosen, strict=True)}
+    # A rule moves most where the last payoff seen is high, and any earlier one, which is the agent's own, is low.
+    for place, name in enumerate(payoffs := obligation.payoffs.split()):
+        bound[name] = prepared[0]["lo" if place == 0 and len(payoffs) > 1 else "hi"]
+    return Probe(point, bound)
 
 
 def probes_at(sampler: Sampler, obligation: Obligation, point: Point, labels: tuple[int, ...]) -> list[Probe]:

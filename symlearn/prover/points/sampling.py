@@ -6,6 +6,7 @@ import math
 import random
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -193,9 +194,15 @@ class Sampler:
         self.starved = False
         if self.first_setting(size) is None:
             return None
+        with self.limited(patience):
+            return self._search(obligation, size, tries)
+
+    @contextmanager
+    def limited(self, patience: float) -> Iterator[None]:
+        """Loops over the actions have a budget of terms meanwhile, and a point that would exceed it decides nothing."""
         self.allowance.terms = TERMS * max(patience, 1)
         try:
-            return self._search(obligation, size, tries)
+            yield
         finally:
             self.starved, self.allowance.terms = self.allowance.terms < 0, math.inf
 

@@ -48,7 +48,7 @@ from symlearn.search.cases.signs import (
 from symlearn.search.cases.values import Value
 from symlearn.search.cases.world import Bound, Fact, Outcome, OutOfWork, Side, Stuck, Unfolding, World
 from symlearn.search.parts import has_total, is_intricate, parts_of
-from symlearn.search.proofs import Impossible, Proof, assumed, contradiction, discharged, law, logic
+from symlearn.search.proofs import Impossible, Proof, algebra, assumed, contradiction, discharged, law, logic
 
 NOT_ZERO = SIGNS["!="]
 HIGH_POWER = 16
@@ -196,8 +196,10 @@ class Case(Knowledge):
     def _power_of_a_root(self, term: Term) -> Unfolding | None:
         """(√u)² as u, before any work is spent on the root."""
         base = term.args[0]
-        if base.op == "named" and base.args[0].op == "root" and not self.world.leaves_whole(base):
+        if base.op == "named" and not self.world.leaves_whole(base) and _without_first_power(base.args[0]).op == "root":
             return self.congruent(HOLE**term.value, base, *self.branch(base, base.args[0])[:2])
+        if (root := _without_first_power(base)) is not base and root.op == "root":
+            return Unfolding(root**term.value, algebra(equal(term, root**term.value), number(0), ()))
         if base.op != "root" or base.value != term.value:
             return None
         positive, why = self.on_the_side(compare(base.args[0], ">", 0))
@@ -585,6 +587,11 @@ class Case(Knowledge):
         """The term's value, simplified by the equations that are known."""
         top, bottom = self.value(term).ratio
         return in_lowest_terms(self.reduced(top)[0], bottom)
+
+
+def _without_first_power(term: Term) -> Term:
+    """The kernel reads √t as the first power of a root."""
+    return term.args[0] if term.op == "power" and term.value == 1 else term
 
 
 def _instance_of(universal: Fact, element: Term, membership: Proof) -> Fact:

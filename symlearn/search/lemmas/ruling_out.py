@@ -165,7 +165,10 @@ def _easier(case: Case, facts: list[Fact]) -> Iterator[list[Fact]]:
             yield connected(linear, atoms_in(last))
         own = {*atoms_in(last)}
         if any(atom.op in FUNCTIONS for atom in own):  # their laws have many cases, which slow the solver down
-            yield [fact for fact in facts if _is_unconditional(fact.formula) and own.issuperset(atoms_in(fact.formula))]
+            plain = [fact for fact in facts if _is_unconditional(fact.formula) and own >= {*atoms_in(fact.formula)}]
+            if len(varying := {atom for atom in own if atom.op in FUNCTIONS and atom.free}) == 2:
+                yield [fact for fact in plain if fact in linear or varying <= {*atoms_in(fact.formula)}]
+            yield plain
         decided = (atom for formula in case.decisions for atom in atoms_in(formula))
         if len(related) < len(connected(facts, decided)):
             yield related
