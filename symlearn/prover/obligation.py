@@ -103,6 +103,10 @@ class Obligation:
         assert callable(claim)
         return interpreter.compile(self.premise) if self.premise else None, claim
 
+    @property
+    def is_equation(self) -> bool:
+        return self.tree is not None and self.tree.value == "=="
+
     @cached_property
     def margin(self) -> Code | None:
         """Of a claim that one side is the greater: that side less the other."""

@@ -18,8 +18,8 @@ from symlearn.prover.points.sampling import Probe
 from symlearn.prover.subject import Subject
 from symlearn.records.results import Detail, Step, ranges_text
 from symlearn.search.cases.world import Style
-from symlearn.search.parts import has_total
-from symlearn.search.patterns import Depth, Plan, has_high_power
+from symlearn.search.parts import has_high_power, has_roots, has_total
+from symlearn.search.patterns import Depth, Plan
 
 SMALL_SIZES = 4
 MAX_GUESSES = 3
@@ -298,7 +298,7 @@ class Prover(Attempts):
         if self.subject.samples:
             return labels * count > 3
         # Where a learning rule adds over the actions, its sums must tell the labelled ones apart.
-        is_simple = obligation.by_bounds or (obligation.tree is not None and obligation.tree.value == "==")
+        is_simple = obligation.by_bounds or obligation.is_equation
         return is_simple and labels * count > 4 and not has_total(self.ledger.statement(obligation, least, most).goal)
 
     def _unrolled(
@@ -328,10 +328,14 @@ class Prover(Attempts):
         share: float,
         depth: Depth,
     ) -> bool:
+        goal = self.ledger.statement(obligation, least, most).goal
         styles = [Style(updates_whole=True)] if obligation.updates_whole else []
-        if has_high_power(self.ledger.statement(obligation, least, most).goal):
+        if has_high_power(goal):
             styles.append(Style(powers_by_exp=True))
-        plans = (Plan(labels, size, style, obligation.by_bounds, depth) for style in (*styles, Style()))
+        styles.append(Style())
+        if obligation.is_equation and depth is Depth.THOROUGH and has_roots(goal):
+            styles.append(Style(simplifies=True))
+        plans = (Plan(labels, size, style, obligation.by_bounds, depth) for style in styles)
         return any(self.attempt(obligation, least, most, plan, target, share) for plan in plans)
 
 

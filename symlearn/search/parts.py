@@ -5,6 +5,7 @@ from functools import lru_cache
 from symlearn.kernel.terms import Term
 
 SHORT = 24  # parts
+HIGH_POWER = 16
 ARITHMETIC = ("add", "mul", "power", "inverse")
 CHOICES = ("if", "larger")
 FUNCTIONS = ("root", "exp", "log")
@@ -68,3 +69,13 @@ def is_absolute(term: Term) -> bool:
 def is_about_size(term: Term) -> bool:
     """Whether it is a polynomial in n, or the sign of one."""
     return term.op in ("size", "number") or (term.op in ("sign", "add", "mul") and all(map(is_about_size, term.args)))
+
+
+def has_high_power(term: Term) -> bool:
+    return any(part.op == "power" and part.value > HIGH_POWER for part in parts_of(term))
+
+
+def has_roots(term: Term) -> bool:
+    """Whether it takes a root, perhaps as the exponential of a logarithm."""
+    ops = {part.op for part in parts_of(term)}
+    return "root" in ops or ops >= {"exp", "log"}

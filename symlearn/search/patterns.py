@@ -32,7 +32,7 @@ from symlearn.kernel.terms import (
     variable,
 )
 from symlearn.kernel.theorems import Theorem
-from symlearn.search.cases.case import HIGH_POWER, Case
+from symlearn.search.cases.case import Case
 from symlearn.search.cases.polynomials import RingFull
 from symlearn.search.cases.splitting import prove
 from symlearn.search.cases.world import Budget, Stuck, Style, Tightenings
@@ -367,7 +367,3 @@ def _first_failure(universal: Term, depth: int, size: int) -> tuple[int, ...]:
 
 def _next_action(pattern: Pattern) -> Term:
     return variable(f"#action {len(pattern.named) + 1}")
-
-
-def has_high_power(term: Term) -> bool:
-    return any(part.op == "power" and part.value > HIGH_POWER for part in parts_of(term))

@@ -16,7 +16,7 @@ from symlearn.search.lemmas import ruling_out
 from symlearn.search.lemmas.inequalities import bound_each_term, if_possible
 from symlearn.search.parts import is_about_size, parts_of
 from symlearn.search.proofs import Proof, algebra, assumed, logic
-from symlearn.search.terms import choices, loops, maxima, sums, transcendental
+from symlearn.search.terms import choices, loops, maxima, rewriting, sums, transcendental
 
 
 def _scratch(budget: Budget) -> Case:
@@ -43,6 +43,7 @@ METHODS = Methods(
     bound=bounds.bound,
     enclosure=bounds.enclosure,
     at_a_glance=bounds.at_a_glance,
+    simplified=rewriting.simplified,
     scratch=_scratch,
 )
 

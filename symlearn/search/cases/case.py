@@ -47,11 +47,10 @@ from symlearn.search.cases.signs import (
 )
 from symlearn.search.cases.values import Value
 from symlearn.search.cases.world import Bound, Fact, Outcome, OutOfWork, Side, Stuck, Unfolding, World
-from symlearn.search.parts import has_total, is_intricate, parts_of
+from symlearn.search.parts import HIGH_POWER, has_total, is_intricate, parts_of
 from symlearn.search.proofs import Impossible, Proof, algebra, assumed, contradiction, discharged, law, logic
 
 NOT_ZERO = SIGNS["!="]
-HIGH_POWER = 16
 HOLE = variable("hole")
 
 
@@ -158,6 +157,8 @@ class Case(Knowledge):
     def _outcome(self, term: Term) -> Value | Outcome:
         if term.rational is not None:
             return Value(Ratio(self.ring.one * term.rational, self.ring.one))
+        if self.world.style.simplifies and (unfolding := self.world.methods.simplified(self, term)) is not None:
+            return unfolding
         match term.op:
             case "add" | "mul":
                 parts = [self.value(arg) for arg in term.args]

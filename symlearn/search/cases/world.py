@@ -49,6 +49,7 @@ class Style(NamedTuple):
     by_bounds: bool = False  # a comparison is first tried by bounds on its parts
     tightens: bool = True  # a part whose bounds look loose is searched for better ones
     powers_by_exp: bool = False  # a high power of a positive number is an exponential
+    simplifies: bool = False  # SymPy rewrites products of roots and logarithms
     coarse: bool = False  # a choice that the case leaves open is an atom, and a payoff is its place in the range
 
 
@@ -102,6 +103,7 @@ class Methods:
     bound: Callable[[Case, Term, Side], Bound | None]
     enclosure: Callable[[Case, Term], tuple[Fact, ...]]  # the bounds of a term, from those of its parts
     at_a_glance: Callable[[Case, Term], tuple[Fact, ...]]  # what its parts say of a term with no search
+    simplified: Callable[[Case, Term], Unfolding | None]
     scratch: Callable[[Budget], Case]  # a case that assumes nothing
 
 
@@ -116,6 +118,7 @@ class World:
     methods: Methods
     tightenings: Tightenings = field(default_factory=dict)
     by_value: frozenset[Term] = frozenset()  # comparisons that bounds are unlikely to settle
+    simplest: set[Term] = field(default_factory=set)  # SymPy's own forms, which are not put to it again
     places: set[Term] = field(default_factory=set)  # of payoffs in their range, each of which is an atom
     eliminated: dict[Term, Unfolding] = field(default_factory=dict)  # atoms that an assumed equation gives
     unfolding: list[Term] = field(default_factory=list)  # the terms whose values are being worked out

@@ -79,6 +79,8 @@ def log(case: Case, term: Term) -> Outcome:
         return _by_law(term, argument.args[0], law("exp_at", argument.args[0]))
     if not case.learnt(compare(argument, ">", 0))[0]:
         return ()
+    if argument.op == "root" and case.value(argument).equation is None:
+        return _log_of_root(case, term)
     top, bottom = case.value(argument).ratio
     scale, parts = top.leading_coefficient() / bottom.leading_coefficient(), list[tuple[Term, int]]()
     for poly, power in (*ring.factors(top), *((poly, -power) for poly, power in ring.factors(bottom))):
@@ -97,6 +99,17 @@ def log(case: Case, term: Term) -> Outcome:
     positive = [case.proved(compare(part, ">", 0)) for part, _ in parts]
     second = logic(equal(spread, total), *positive, law("log_of_product", tuple(parts)))
     return _then(term, case.congruent(laws.log(HOLE), argument, spread.args[0]), total, second)
+
+
+def _log_of_root(case: Case, term: Term) -> Unfolding:
+    """It is log t / m, since m times it is the logarithm of the root's m-th power, which is t."""
+    (base,) = term.args
+    (inner,), parts = base.args, ((base, base.value),)
+    of_power, multiple = sides(laws.log_of_product(parts).args[-1])
+    spread = logic(equal(of_power, multiple), case.proved(compare(base, ">", 0)), law("log_of_product", parts))
+    link = case.congruent(laws.log(HOLE), of_power.args[0], inner)
+    result, gaps = link.term / base.value, (of_power - link.term) - (of_power - multiple)
+    return Unfolding(result, algebra(equal(term, result), gaps / base.value, [spread, link.proof]))
 
 
 def _primes(whole: fmpz) -> list[tuple[fmpz, int]]:
