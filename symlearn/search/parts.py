@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from symlearn.kernel.terms import Term
+from symlearn.kernel.terms import ZERO, Term
 
 SHORT = 24  # parts
 HIGH_POWER = 16
@@ -79,3 +79,8 @@ def has_roots(term: Term) -> bool:
     """Whether it takes a root, perhaps as the exponential of a logarithm."""
     ops = {part.op for part in parts_of(term)}
     return "root" in ops or ops >= {"exp", "log"}
+
+
+def is_against_zero(formula: Term) -> bool:
+    """Whether it compares a term with 0, as the conditions on a divisor, a root and the base of a power do."""
+    return formula.op == "sign" and formula.args[0].args[-1:] == (-ZERO,)

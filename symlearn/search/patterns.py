@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import partial
+from itertools import filterfalse
 from typing import NamedTuple, TypeVar
 
 from symlearn.kernel import theorems
@@ -37,7 +38,7 @@ from symlearn.search.cases.polynomials import RingFull
 from symlearn.search.cases.splitting import prove
 from symlearn.search.cases.world import Budget, Stuck, Style, Tightenings
 from symlearn.search.lemmas.ruling_out import GLANCE, Open, close
-from symlearn.search.parts import is_about_size, is_intricate, parts_of
+from symlearn.search.parts import is_about_size, is_against_zero, is_intricate, parts_of
 from symlearn.search.proofs import NOTHING, Impossible, Proof, assumed, by_cases, cut, law, logic, substituted
 from symlearn.search.setting_up import first_case, measure_in_range
 from symlearn.search.terms import loops
@@ -337,7 +338,7 @@ def _tries(plan: Plan, goal: Term) -> list[Try]:
 def _counts_the_best(goal: Term) -> bool:
     """Whether the terms of a loop turn on how an action compares with all the others. That must not be left whole."""
     guards = [part.args[0] for part in parts_of(goal) if part.op == "if" and part.args[0].loose]
-    return any(part.op in ("max", "all", "any") for part in parts_of(*guards))
+    return any(part.op in ("max", "all", "any") for part in parts_of(*filterfalse(is_against_zero, guards)))
 
 
 def _claims(goal: Term) -> Iterator[Term]:

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from tests.differential import attacks
 from tests.differential.arithmetic import Undefined
-from tests.differential.formulas import Words, choose, features, fill, strategy
+from tests.differential.formulas import Words, choose, features, fill
 from tests.differential.oracle import Setting, mean
 
 PARAMETERS = ("a", "c[i]")
@@ -93,7 +93,6 @@ def _any_formulas(random):
     return found + [drawn] * ("pi" in vectors)
 
 
-@strategy
 def quantities(random):
     """A few formulas in the actions i and j, the payoff x, the parameters, the state and the bandit."""
     return choose(random, _related_loops, _related_loops, _related_means, _related_functions, _any_formulas)(random)

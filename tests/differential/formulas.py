@@ -1,9 +1,7 @@
-"""Hypothesis strategies for formulas: quantities that are built to lie in [0, 1], and conditions on them."""
+"""Random formulas: quantities that are built to lie in [0, 1], and conditions on them."""
 
 import re
 from dataclasses import dataclass, replace
-
-from hypothesis import strategies as st
 
 FEATURES = ("branches", "loops", "labels", "order", "size", "poles", "roots", "transcendental")
 LOOP_VARIABLES = ("m", "l", "o")
@@ -73,11 +71,6 @@ class Words:
 
     def seeing(self, *numbers, actions=()):
         return replace(self, numbers=self.numbers + numbers, actions=self.actions + tuple(actions))
-
-
-def strategy(build):
-    """Hypothesis supplies the seed. Left to make each choice, it gives many near copies of a few small rules."""
-    return lambda: st.builds(build, st.randoms(use_true_random=True))
 
 
 def choose(random, *options):

@@ -1,11 +1,11 @@
-"""Hypothesis strategies for rules, as the tables of rule files: built to be good, and often spoilt a little."""
+"""Random rules, as the tables of rule files: built to be good, and often spoilt a little."""
 
 import itertools
 import re
 from dataclasses import replace
 from fractions import Fraction
 
-from tests.differential.formulas import Words, choose, features, fill, strategy
+from tests.differential.formulas import Words, choose, features, fill
 
 RANGES = (
     *[("0", "1")] * 6,
@@ -223,13 +223,11 @@ def _completed(random, table, words, families):
     return _with_parameters(random, table | response)
 
 
-@strategy
 def rules(random):
     table, words = _ground(random, kind := choose(random, *FAMILIES))
     return _completed(random, table, words, FAMILIES[kind])
 
 
-@strategy
 def rivals(random):
     """Two rules that can be compared."""
     table, words = _ground(random, kind := choose(random, *FAMILIES))
@@ -237,7 +235,6 @@ def rivals(random):
     return tuple(_completed(random, table, words, families) for _ in range(2))
 
 
-@strategy
 def rules_in_a_parameter(random):
     """Rules that read a, about which nothing is assumed."""
     table, words = _ground(random, kind := choose(random, *FAMILIES))

@@ -3,36 +3,23 @@
 import traceback
 from random import Random
 
-import hypothesis
-
 from tests.differential import claims, rules, trials
 
 KINDS = {
-    "rules": (rules.rules(), trials.check_rule),
-    "comparisons": (rules.rivals(), trials.compare_rules),
-    "regions": (rules.rules_in_a_parameter(), trials.find_region),
-    "claims": (claims.quantities(), trials.prove_falsehood),
+    "rules": (rules.rules, trials.check_rule),
+    "comparisons": (rules.rivals, trials.compare_rules),
+    "regions": (rules.rules_in_a_parameter, trials.find_region),
+    "claims": (claims.quantities, trials.prove_falsehood),
 }
 
 
 def examples(kind, count, seed):
-    """All different."""
-    found = {}
-
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
-        max_examples=2 * count + 10,
-        database=None,
-        deadline=None,
-        phases=[hypothesis.Phase.generate],
-        suppress_health_check=list(hypothesis.HealthCheck),
-    )
-    @hypothesis.given(KINDS[kind][0])
-    def collect(example):
+    """All different, and the same for a seed in every run."""
+    random, found = Random(f"{kind} {seed}"), {}
+    while len(found) < count:
+        example = KINDS[kind][0](random)
         found[str(example)] = example
-
-    collect()
-    return list(found.values())[:count]
+    return list(found.values())
 
 
 def examine(kind, example):

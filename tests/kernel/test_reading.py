@@ -6,6 +6,7 @@ from random import Random
 
 import hypothesis
 import pytest
+from hypothesis import strategies as st
 
 from symlearn.core import reals
 from symlearn.core.exact import Exact
@@ -164,12 +165,12 @@ def check_responses(subject, random):
         trial.check(f"{'F' if subject.samples else 'L'}({', '.join(map(str, arguments))})", words)
 
 
-@seeded(rules.rules(), 60)
+@seeded(st.builds(rules.rules, st.randoms(use_true_random=True)), 60)
 def test_a_response_is_the_cores(table):
     check_responses(Subject((read_rule(table),)), Random(str(table)))
 
 
-@seeded(rules.rivals(), 15)
+@seeded(st.builds(rules.rivals, st.randoms(use_true_random=True)), 15)
 def test_the_difference_of_two_responses_is_the_cores(tables):
     check_responses(Subject(on_common_ground(*map(read_rule, tables))), Random(str(tables)))
 

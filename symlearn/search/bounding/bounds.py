@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from flint import fmpq
 
 from symlearn.kernel.laws import count, exp
-from symlearn.kernel.terms import ANY, ONE, ZERO, Term, compare, has_sign, instance, negation, number
+from symlearn.kernel.terms import ANY, ONE, Term, compare, has_sign, instance, negation, number
 from symlearn.search.bounding import intervals, tightening, typed_signs
 from symlearn.search.bounding.intervals import Interval
 from symlearn.search.bounding.templates import by_template, hole, with_holes
@@ -17,7 +17,7 @@ from symlearn.search.cases.signs import MIXED
 from symlearn.search.cases.splitting import generic_element
 from symlearn.search.cases.world import Bound, Fact, Side, Unfolding
 from symlearn.search.lemmas.inequalities import if_possible
-from symlearn.search.parts import ARITHMETIC, CHOICES, FUNCTIONS
+from symlearn.search.parts import ARITHMETIC, CHOICES, FUNCTIONS, is_against_zero
 from symlearn.search.proofs import Proof, added_up, algebra, computed, logic
 from symlearn.search.terms import loops
 
@@ -29,7 +29,7 @@ def by_bounds(case: Case, formula: Term) -> tuple[bool, Proof] | None:
     """The truth of a comparison, where the signs and bounds of its parts settle it."""
     term, wanted = formula.args[0], formula.value
     # That two quantities differ is the negation of a claim, where a divisor would be compared with 0.
-    is_unlikely = formula in case.world.by_value or (wanted == MIXED and term.args[-1:] != (-ZERO,))
+    is_unlikely = formula in case.world.by_value or (wanted == MIXED and not is_against_zero(formula))
     for seeking in (False,) if is_unlikely else (False, True):
         signs, proof = typed_signs.signs(case, term, seeking)
         if (holds := signs <= wanted) or signs.isdisjoint(wanted):

@@ -98,7 +98,8 @@ def log(case: Case, term: Term) -> Outcome:
     spread, total = sides(laws.log_of_product(tuple(parts)).args[-1])
     positive = [case.proved(compare(part, ">", 0)) for part, _ in parts]
     second = logic(equal(spread, total), *positive, law("log_of_product", tuple(parts)))
-    return _then(term, case.congruent(laws.log(HOLE), argument, spread.args[0]), total, second)
+    unfolding = _then(term, case.congruent(laws.log(HOLE), argument, spread.args[0]), total, second)
+    return unfolding._replace(facts=_first_facts(case, term))  # the sum may hide a sign that was plain as typed
 
 
 def _log_of_root(case: Case, term: Term) -> Unfolding:

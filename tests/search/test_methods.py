@@ -1,0 +1,139 @@
+"""Each method of the search settles its kind of rule at the first level of patience, and proves no near miss."""
+
+import pytest
+
+import symlearn as sl
+from symlearn.checks import claims
+from symlearn.checks.properties import verdicts
+from symlearn.prover.strategy import Prover
+from symlearn.prover.subject import Subject
+from symlearn.records.results import Detail
+
+UNIT = "all(0 <= c[m] <= 1 for m in actions)"
+WEIGHTS = {"parameters": "c[i]", "assume": UNIT}
+
+
+def first_verdicts(rule, *wanted):
+    return dict(verdicts(Prover(Subject((rule,)), 1), wanted or rule.properties))
+
+
+def letters(rule, *wanted):
+    return "".join(result.verdict.value[0] for result in first_verdicts(rule, *wanted).values())
+
+
+def stepping(step, **keys):
+    return sl.LearningRule(own=f"sigma[i] + (1 - sigma[i]) * ({step})", other=f"sigma[i] * (1 - ({step}))", **keys)
+
+
+def scoring(up, down, step, **keys):
+    update = down.format(f"sigma[i] * (1 - {step}) + ({step} if i == j else 0)")
+    choose = f"{up.format('v[i]')} / sum({up.format('v[k]')} for k in actions)"
+    return sl.LearningRule(choose=choose, update={"v[i]": update}, **keys)
+
+
+def test_branches_that_a_proof_does_not_turn_on_are_left_whole():
+    names = [f"c{k}" for k in range(40)]
+    rate = "1 / (1 + " + " + ".join(f"({name} if {name} > 0 else 0)" for name in names) + ")"
+    assert letters(sl.ImitationRule(switch=f"max(y - x, 0) * {rate}", parameters=names)) == "ppp"
+    assert letters(sl.ImitationRule(switch=f"max(y - x, 0) * {rate} * 1.01", parameters=names), "valid") == "r"
+
+
+@pytest.mark.parametrize(("second", "expected"), [("half(j, i)", "ppp"), ("half(i, i)", "ppr")])
+def test_a_minimum_is_one_atom_in_either_order(second, expected):
+    define = {"half(g, h)": "max(abs(c[g] - c[h] / 2), 1/4) / (1 + max(c[m] for m in actions))"}
+    switch = f"min(half(i, j), {second}) * max(y - x, 0)"
+    assert letters(sl.ImitationRule(switch=switch, define=define, parameters="c[i]", assume=UNIT)) == expected
+
+
+@pytest.mark.parametrize(("at_the_tie", "expected"), [("0", "proved"), ("1/2", "refuted")])
+def test_branches_that_agree_at_a_tie_need_no_case_for_it(at_the_tie, expected):
+    result = sl.prove(f"(x^2 if x > 0 else {at_the_tie}) == x^2", for_payoffs="x")
+    assert result.verdict == expected
+    assert all(step.count == 1 for step in result.steps if expected == "proved")
+
+
+def test_two_samples_are_proved_pair_by_pair():
+    by_pairs = "min(c[i], c[j]) * max(y - x, 0) * (1 - z^3 / 10) / 2"
+    rule = sl.ImitationRule(switch=f"max(y - x, 0) / 2 if k == i or k == j else {by_pairs}", samples=2, **WEIGHTS)
+    improving = first_verdicts(rule)["improving"]
+    assert improving.verdict == "proved"
+    assert "ours.pair_rates" in [step.theorem for step in improving.steps]
+
+
+@pytest.mark.parametrize("maps", [("exp({})", "log({})"), ("({})^2", "sqrt({})")])
+@pytest.mark.parametrize("keys", [{}, {"actions": 2}, {"actions": 3}])
+def test_a_score_and_its_inverse_cancel(maps, keys):
+    assert letters(scoring(*maps, "(sqrt(2/3) * x / (1 + n))", **keys)) == "pppppp"
+
+
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [
+        ("sum(sigma[m] * (1 - exp(-sigma[m]^c[m])) for m in actions) * x", "p"),
+        ("sum(sigma[m] * (2^c[m] - 1) for m in actions) * x", "p"),
+        ("sum(sigma[m] * (2.01^c[m] - 1) for m in actions) * x", "r"),
+        ("sum(x / (c[m] + 1/1000) / 1000 / n for m in actions)", "p"),
+        ("sum(x / (c[m] + 1/1001) / 1000 / n for m in actions)", "r"),
+    ],
+)
+def test_a_weighted_average_is_bounded_as_its_terms_are(step, expected):
+    assert letters(stepping(step, **WEIGHTS), "valid") == expected
+
+
+@pytest.mark.parametrize(("damping", "expected"), [("1/10", "pp"), ("9/10", "pr")])
+def test_the_slope_of_an_exponential_is_bounded(damping, expected):
+    rule = stepping(f"x * (1 - {damping} * tanh(x)) / 4", environments="sure")
+    assert letters(rule, "monotone") == expected
+
+
+def test_a_failure_in_a_far_corner_is_found_by_descent():
+    assert (
+        letters(
+            stepping("x / 3 - tanh(1 / t) * sigma[j]^(1 / (t + 1)) / 10^6", parameters="t", assume="t >= 1"), "valid"
+        )
+        == "r"
+    )
+
+
+def test_a_failure_among_many_actions_is_found_at_the_first_n():
+    explore = "x / (c[r] + 1/1000) / 1000 / (2 * n)"
+    valid = first_verdicts(sl.ImitationRule(switch="0.501 * y", explore=explore, **WEIGHTS), "valid")["valid"]
+    assert valid.counterexample.actions == 501
+
+
+def settled(claim):
+    found = claims.settle(
+        sl.LearningRule(B=0, parameters="a"), claims.Claim(claim, "", "i", "", (), {}), 1, Detail.STEPS
+    )
+    return next(found).verdict
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        ("log(sqrt(sigma[i]))", "log(sigma[i]) / 2"),
+        ("sqrt(sigma[i])^a", "sigma[i]^(a / 2)"),
+        ("sum(sqrt(4 * sigma[k]) for k in actions)", "2 * sum(sqrt(sigma[k]) for k in actions)"),
+        ("sum(sqrt(sqrt(sigma[k])) for k in actions)", "sum(sigma[k]^(1/4) for k in actions)"),
+        ("sum(exp(log(sigma[k]) / 2)^2 for k in actions)", "1"),
+    ],
+)
+def test_roots_are_brought_to_one_form(left, right):
+    assert settled(f"{left} == {right}") == "proved"
+    assert settled(f"{left} == {right} * 1.001") == "refuted"
+
+
+def test_a_wrong_proposal_from_sympy_proves_nothing(monkeypatch):
+    from symlearn.prover.points.sampling import Sampler
+    from symlearn.search.terms import rewriting
+
+    asked = []
+    monkeypatch.setattr(Sampler, "fails", lambda *arguments: False)
+    monkeypatch.setattr(rewriting, "_proposal", lambda shape, variables: asked.append(shape) or variables[0][0])
+    assert (
+        Prover(Subject((rule := sl.LearningRule(B=0),)), 1 / 4).prove(
+            claims._obligation(rule, claims.Claim("sum(sqrt(sigma[k]) for k in actions) == 1", "", "", "", (), {}))[1]
+        )
+        is None
+    )
+    assert asked
