@@ -75,7 +75,7 @@ class Answering(Prover):
 
 @cache
 def every_argument():
-    """With the name of its property."""
+    """Each distinct argument that the checker makes, with the name of its property."""
     found = {}
     answers = Settled(steps=(Step("it holds"),)), Settled()
     for form, environments, fixed, answer in itertools.product(
@@ -98,7 +98,7 @@ def conditions(argument):
 
 
 def routes(condition):
-    """Those that exist, at sizes on each side of every limit."""
+    """The routes of a condition that exist, at sizes on each side of every limit."""
     found = []
     for route in condition.routes:
         found += map(route, SIZES) if callable(route) else [route]
@@ -131,7 +131,7 @@ def cited_by_derivations():
 
 
 def ids_in(folder):
-    """In code, comments and docstrings alike."""
+    """The ids of claims that a folder's files quote, in code, comments and docstrings alike."""
     return {
         found for file in folder.rglob("*.py") for found in re.findall(rf"[\"`]({ID})[\"`]", file.read_text("utf-8"))
     }
@@ -152,14 +152,15 @@ def test_a_comparison_cites_the_difference_of_the_rules(names):
     assert all("ours.difference" in cited(result.steps) for result in proved)
 
 
-def test_the_derivations_tried_here_reach_every_citation_of_the_algebra():
-    assert ids_in(PACKAGE / "algebra") == cited_by_derivations()
+def test_the_derivations_tried_here_reach_every_citation_of_the_closed_forms():
+    assert ids_in(PACKAGE / "derivation") == cited_by_derivations()
 
 
 def test_a_derivation_cites_just_the_reductions_that_it_rests_on():
     for (table, asked, by_means), answers in zip(DERIVED, every_derivation(), strict=True):
         assert all(NET_FLOWS in answer.theorems for answer in answers), (table, asked)
-        assert answers[-1].to_json()["theorems"] == [NET_FLOWS, MEANS_ONLY][: 1 + by_means], (table, asked)
+        expected = [NET_FLOWS, MEANS_ONLY] if by_means else [NET_FLOWS]
+        assert answers[-1].to_json()["theorems"] == expected, (table, asked)
 
 
 def test_an_argument_that_cites_nothing_is_the_definition_itself():
