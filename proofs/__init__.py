@@ -7,12 +7,11 @@ from proofs.claims import Claim
 from proofs.ours import connection, definite, difference, flows, groups, motion, quadratic, responses, sure, triples
 from proofs.schlag import dynamics, examples, matching, selection, setting, sufficiency, three_actions, two_actions
 
-SECTIONS = (
-    *(setting, examples, sufficiency, two_actions, three_actions, selection, dynamics, matching),
-    *(model, cross, unbiasedness, cross_negative, cross_positive, global_model, literature, appendix),
-    *(flows, definite, responses, quadratic, connection, sure, groups, triples, difference, motion),
-)
-CLAIMS: tuple[Claim, ...] = tuple(claim for section in SECTIONS for claim in section.CLAIMS)
+# The modules that hold claims, in the order of the table.
+SCHLAG = (setting, examples, sufficiency, two_actions, three_actions, selection, dynamics, matching)
+BMS = (model, cross, unbiasedness, cross_negative, cross_positive, global_model, literature, appendix)
+OURS = (flows, definite, responses, quadratic, connection, sure, groups, triples, difference, motion)
+CLAIMS: tuple[Claim, ...] = tuple(claim for section in SCHLAG + BMS + OURS for claim in section.CLAIMS)
 
 
 def select(pattern: str) -> list[Claim]:

@@ -40,7 +40,8 @@ def _print_table(claims: Sequence[Claim], every_step: bool) -> list[Checked]:
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = _parser()
     options = parser.parse_args(arguments)
-    if not (claims := select(options.pattern)):
+    claims = select(options.pattern)
+    if not claims:
         parser.error(f"no claim's id matches {options.pattern!r}; ids look like schlag.theorem1.if and bms.lemma1")
     if options.json:
         checks = list(check(claims))

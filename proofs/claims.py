@@ -1,7 +1,7 @@
 """A claim of a paper, the steps that check it, and how they came out."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from enum import StrEnum
 from typing import Any
 
@@ -18,8 +18,11 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class Claim:
+    """A result, as it is stated. The checker's proofs cite it by its id."""
+
     id: str
     statement: str
+    _: KW_ONLY
     covers: str  # what the steps range over
     proof: tuple[Step, ...]  # of the claim, as corrected
     argued: str = ""  # what joins the steps, and is not machine-checked
@@ -42,6 +45,8 @@ class Claim:
 
 @dataclass(frozen=True)
 class Checked:
+    """A claim whose steps have been run."""
+
     claim: Claim
     outcomes: dict[Step, Outcome]
 
@@ -52,15 +57,28 @@ class Checked:
     def to_json(self) -> dict[str, Any]:
         claim = self.claim
         steps = [
-            {"title": step.title, "against_printed": step in claim.against, "ok": bool(ok), "outcome": summary}
-            for step, (ok, summary, _) in self.outcomes.items()
+            {
+                "title": step.title,
+                "against_printed": step in claim.against,
+                "ok": bool(outcome.ok),
+                "outcome": outcome.summary,
+            }
+            for step, outcome in self.outcomes.items()
         ]
-        found = {"id": claim.id, "claim": claim.statement, "status": claim.status.value, "scope": claim.scope}
-        return found | {"method": claim.method, "ok": self.ok, "correction": claim.correction, "steps": steps}
+        return {
+            "id": claim.id,
+            "claim": claim.statement,
+            "status": claim.status.value,
+            "scope": claim.scope,
+            "method": claim.method,
+            "ok": self.ok,
+            "correction": claim.correction,
+            "steps": steps,
+        }
 
 
 def check(claims: Iterable[Claim], detail: sl.Detail = sl.Detail.STEPS) -> Iterator[Checked]:
-    """A step that several claims share is run once."""
+    """Runs the steps of each claim. A step that several claims share is run once."""
     known: dict[Step, Outcome] = {}
     for claim in claims:
         known |= {step: step.run(detail) for step in claim.steps if step not in known}

@@ -1,11 +1,12 @@
 """The checks as a LaTeX document: the table, and then each claim's derivation."""
 
 from collections.abc import Iterator, Sequence
+from itertools import count
 
 import symlearn as sl
 from proofs.claims import Checked
 from proofs.schlag.setting import ANY_RANGE
-from proofs.steps import Identity, Outcome, Proof, RuleOrName, Step
+from proofs.steps import Identity, Outcome, Proof, Step
 from proofs.table import summary
 
 SHARES = (0.33, 0.1, 0.36, 0.16)  # of the line, for each column
@@ -48,8 +49,13 @@ def _paragraph(lead: str, text: str) -> str:
 
 
 def _rule_of(step: Step) -> sl.Rule | None:
-    rule: RuleOrName | None = step.setting.rule if isinstance(step, Proof) else getattr(step, "rule", None)
-    return sl.load(rule) if isinstance(rule, str) else None if rule is ANY_RANGE else rule
+    """The particular rule that a step is about, if there is one."""
+    if isinstance(step, Identity):
+        return None
+    rule = step.setting.rule if isinstance(step, Proof) else step.rule
+    if rule is ANY_RANGE:  # it only lends its payoff range to a step about an unknown rule
+        return None
+    return sl.load(rule) if isinstance(rule, str) else rule
 
 
 def _step(label: str, step: Step, outcome: Outcome) -> Iterator[str]:
@@ -65,10 +71,11 @@ def _step(label: str, step: Step, outcome: Outcome) -> Iterator[str]:
 
 
 def _derivations(checks: Sequence[Checked]) -> Iterator[str]:
-    """A step is written out under the first claim that uses it."""
+    """Each claim with its steps. A step is written out under the first claim that uses it, and cited afterwards."""
     labels: dict[Step, str] = {}
     for number, checked in enumerate(checks, 1):
         claim = checked.claim
+        step_numbers = count(1)
         yield rf"\subsection*{{\raggedright {number}\quad {sl.latex_text(claim.id)}}}"
         yield _paragraph(f"{claim.status.capitalize()}:", f"{claim.statement}. {claim.correction}")
         yield _paragraph("Scope:", claim.scope)
@@ -77,13 +84,16 @@ def _derivations(checks: Sequence[Checked]) -> Iterator[str]:
                 yield rf"\subsubsection*{{{heading}}}"
             if earlier := [labels[step] for step in steps if step in labels]:
                 yield _paragraph("Steps from above:", f"{', '.join(earlier)}.")
-            for step in (step for step in steps if step not in labels):
-                labels[step] = f"{number}.{1 + sum(label.startswith(f'{number}.') for label in labels.values())}"
-                yield from _step(labels[step], step, checked.outcomes[step])
+            for step in steps:
+                if step not in labels:
+                    labels[step] = f"{number}.{next(step_numbers)}"
+                    yield from _step(labels[step], step, checked.outcomes[step])
 
 
 def _rules(checks: Sequence[Checked]) -> Iterator[str]:
-    rules = {rule.name: rule for checked in checks for step in checked.outcomes if (rule := _rule_of(step))}
+    """The file of each rule that a step is about."""
+    used = [_rule_of(step) for checked in checks for step in checked.outcomes]
+    rules = {rule.name: rule for rule in used if rule}
     for name, rule in rules.items():
         yield rf"\subsection*{{\raggedright {sl.latex_text(name)}}}"
         lines = (rf"\noindent\hangindent=2em {sl.latex_text(line)}\par" for line in sl.dumps(rule).splitlines() if line)
@@ -91,7 +101,9 @@ def _rules(checks: Sequence[Checked]) -> Iterator[str]:
 
 
 def written(checks: Sequence[Checked]) -> str:
+    """The whole document, ready for pdflatex."""
     rules = list(_rules(checks))
     parts = [UNNUMBERED, *_table(checks), r"\section*{Derivations}", _paragraph("", NOTATION), *_derivations(checks)]
-    parts += [r"\section*{The rules}", *rules] if rules else []
+    if rules:
+        parts += [r"\section*{The rules}", *rules]
     return sl.latex_document(parts, "The results of Schlag (1996) and of Börgers, Morales and Sarin (2001)")

@@ -1,14 +1,21 @@
-"""The kinds of step that a check is made of. Each has a falsified twin, which must come out the other way."""
+"""The kinds of step that a check is made of.
+
+A step that could not fail would show nothing. So each has a *twin*: the same step with one mistake put in, which
+`falsified` builds and which the tests require to come out the other way.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import KW_ONLY, dataclass, field, replace
 from fractions import Fraction
-from typing import Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import symlearn as sl
+
+if TYPE_CHECKING:
+    import sympy as sp
 
 SECONDS = 40  # far more than any step takes, so that a busy machine does not change an outcome
 RuleOrName = sl.Rule | str
@@ -22,9 +29,13 @@ class Outcome(NamedTuple):
     evidence: sl.Result | sl.Evaluation | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Setting:
-    """What a formula may mention: a rule, real parameters, unknown functions and abbreviations."""
+    """What a formula may mention: a rule, real parameters, unknown functions and abbreviations.
+
+    A step holds for every value of the parameters and functions that meets `assume`. A function or an abbreviation is
+    written with its head, such as "R(j, x, i)"; a parameter such as "c[i]" has one value for each action.
+    """
 
     rule: RuleOrName | None = None
     parameters: tuple[str, ...] = ()
@@ -41,37 +52,57 @@ class Setting:
         functions: Iterable[str] = (),
         assume: Iterable[str] = (),
     ) -> Setting:
-        """A definition takes the place of an earlier one, or of an unknown function, with the same head."""
+        """This setting with more in it. A definition replaces an earlier one, or an unknown, with the same head."""
         meanings = {**self.define, **(define or {})}
         unknown = tuple(head for head in (*self.functions, *functions) if head not in meanings)
-        return Setting(rule or self.rule, (*self.parameters, *parameters), unknown, meanings, (*self.assume, *assume))
+        return Setting(
+            rule=rule or self.rule,
+            parameters=(*self.parameters, *parameters),
+            functions=unknown,
+            define=meanings,
+            assume=(*self.assume, *assume),
+        )
 
     def used_by(self, formula: str) -> dict[str, str]:
         """The definitions that a formula needs. The others may mention variables that it does not have."""
-        found: dict[str, str] = {}
-        while new := {
-            head: body
-            for head, body in self.define.items()
-            if head not in found and head.partition("(")[0] in re.findall(r"\w+", " ".join([formula, *found.values()]))
-        }:
-            found |= new
-        return found
+        needed: dict[str, str] = {}
+        unread = formula
+        while unread:
+            names = set(re.findall(r"\w+", unread))
+            mentioned = [head for head in self.define if head.partition("(")[0] in names]
+            new = {head: self.define[head] for head in mentioned if head not in needed}
+            needed |= new
+            unread = " ".join(new.values())
+        return needed
+
+
+@dataclass(frozen=True)
+class Replace:
+    """The mistake that makes a proof's twin. It goes where `text` first occurs in the claim, or else in `given`."""
+
+    text: str
+    _: KW_ONLY
+    by: str
+
+    def applied_to(self, formula: str) -> str:
+        return formula.replace(self.text, self.by, 1)
 
 
 @dataclass(frozen=True, eq=False)
 class Proof:
-    """A formula that holds for all the actions and payoffs named: for every n, or for each of `sizes`."""
+    """For all the actions and payoffs named, `given` implies `claim`. The fields follow `symlearn.prove`."""
 
     method: ClassVar = "prover"
     expected: ClassVar = "proved"
     title: str
+    _: KW_ONLY
     setting: Setting
-    claim: str
-    twin: tuple[str, str]  # a piece of the claim, or else of `given`, and what the twin has in its place
-    actions: str = ""
-    payoffs: str = ""
+    for_actions: str = ""  # names, with spaces between them; two may stand for the same action
+    for_payoffs: str = ""
+    sizes: tuple[int, ...] = ()  # the numbers of actions; if there are none, every n
     given: str = ""
-    sizes: tuple[int, ...] = ()
+    claim: str
+    twin: Replace
 
     def run(self, detail: sl.Detail = sl.Detail.STEPS) -> Outcome:
         for size in self.sizes or (None,):
@@ -80,17 +111,20 @@ class Proof:
                 break
         if result.verdict == "unknown":
             return Outcome(None, result.reason)
-        found = f" at {point_text(result.counterexample)}" if result.counterexample else ""
-        found = found or f" for n = {', '.join(map(str, self.sizes))}" * bool(self.sizes)
-        return Outcome(result.verdict == self.expected, f"{result.verdict}{found}", result)
+        summary = str(result.verdict)
+        if result.counterexample:
+            summary += f" at {point_text(result.counterexample)}"
+        elif self.sizes:
+            summary += f" for n = {', '.join(map(str, self.sizes))}"
+        return Outcome(result.verdict == self.expected, summary, result)
 
     def _settle(self, size: int | None, detail: sl.Detail) -> sl.Result:
         setting = self.setting
         return sl.prove(
             self.claim,
             setting.rule,
-            for_actions=self.actions,
-            for_payoffs=self.payoffs,
+            for_actions=self.for_actions,
+            for_payoffs=self.for_payoffs,
             given=self.given,
             parameters=setting.parameters,
             functions=setting.functions,
@@ -102,27 +136,28 @@ class Proof:
         )
 
     def falsified(self) -> Proof:
-        old, new = self.twin
-        if old in self.claim:
-            return replace(self, claim=self.claim.replace(old, new, 1))
-        return replace(self, given=self.given.replace(old, new, 1))
+        if self.twin.text in self.claim:
+            return replace(self, claim=self.twin.applied_to(self.claim))
+        return replace(self, given=self.twin.applied_to(self.given))
 
     def as_printed(self, title: str) -> Refutation:
         """For a proof whose twin is what the paper prints: the counterexample to that."""
-        wrong = self.falsified()
-        return Refutation(title, **{key: value for key, value in vars(wrong).items() if key != "title"}, right=self)
+        printed = replace(self.falsified(), title=title)
+        return Refutation(**vars(printed), corrected=self)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Refutation(Proof):
     """A formula that fails at an exact point. Its twin is the corrected formula, which fails nowhere."""
 
     method: ClassVar = "exact counterexample"
     expected: ClassVar = "refuted"
-    right: Proof | None = None
+    corrected: Proof | None = None  # if there is none, `twin` makes the correction
 
     def falsified(self) -> Proof:
-        return replace(self, claim=self.right.claim, given=self.right.given) if self.right else super().falsified()
+        if self.corrected is None:
+            return super().falsified()
+        return replace(self, claim=self.corrected.claim, given=self.corrected.given)
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,20 +166,32 @@ class Value:
 
     method: ClassVar = "exact evaluation"
     title: str
+    _: KW_ONLY
     rule: RuleOrName
     case: Mapping[str, Any]
+    action: int | None = None  # counted from 1
     equals: str
-    twin: Mapping[str, Any]  # the parts of the case that the twin changes
-    action: int | None = None
+    twin_case: Mapping[str, Any]  # the parts of the case that the twin changes
 
     def run(self, detail: sl.Detail = sl.Detail.STEPS) -> Outcome:
         found = sl.evaluate(self.rule, self.case, timeout=SECONDS)
-        name, value = (f"f({self.action})", found.f[self.action - 1]) if self.action else (found.gain_name, found.gain)
+        name, value = found.gain_name, found.gain
+        if self.action:
+            name, value = f"f({self.action})", found.f[self.action - 1]
         ok = Fraction(str(value)) == Fraction(self.equals)
         return Outcome(ok, f"{name} = {value} at {point_text(found.case)}", found)
 
     def falsified(self) -> Value:
-        return replace(self, case={**self.case, **self.twin})
+        return replace(self, case={**self.case, **self.twin_case})
+
+
+class Equation(NamedTuple):
+    case: str  # which of an identity's equations this is, for the message if it fails
+    left: sp.Expr
+    right: sp.Expr
+
+
+Equations = Iterator[Equation]
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,16 +200,18 @@ class Identity:
 
     method: ClassVar = "SymPy identities"
     title: str
+    _: KW_ONLY
     latex: str  # what the equations say
-    equations: Callable[[], Iterable[tuple[str, Any, Any]]]
-    twin: Callable[[], Iterable[tuple[str, Any, Any]]]
+    equations: Callable[[], Equations]
+    twin: Callable[[], Equations]  # the same function, called with a wrong coefficient
 
     def run(self, detail: sl.Detail = sl.Detail.STEPS) -> Outcome:
         equations = list(self.equations())
         for case, left, right in equations:
             if (left - right).expand() != 0:
                 return Outcome(False, f"the two sides differ for {case}")
-        return Outcome(True if equations else None, f"both sides expand to one polynomial in {len(equations)} cases")
+        ok = True if equations else None  # with no equations, nothing has been checked
+        return Outcome(ok, f"both sides expand to one polynomial in {len(equations)} cases")
 
     def falsified(self) -> Identity:
         return replace(self, equations=self.twin)
@@ -174,9 +223,10 @@ class Verdicts:
 
     method: ClassVar = "checker (relies on the theorems)"
     title: str
+    _: KW_ONLY
     rule: RuleOrName
-    expected: Mapping[str, str]
-    twin: RuleOrName  # a rule of which this is not true
+    expected: Mapping[str, str]  # the verdict on each property
+    twin_rule: RuleOrName  # a rule of which this is not true
 
     def run(self, detail: sl.Detail = sl.Detail.STEPS) -> Outcome:
         report = sl.check(self.rule, self.expected, advice=False, timeout=SECONDS)
@@ -185,7 +235,7 @@ class Verdicts:
         return Outcome(ok, ", ".join(f"{name.replace('_', ' ')}: {verdict}" for name, verdict in found.items()))
 
     def falsified(self) -> Verdicts:
-        return replace(self, rule=self.twin)
+        return replace(self, rule=self.twin_rule)
 
 
 Step = Proof | Value | Identity | Verdicts
@@ -193,13 +243,17 @@ Step = Proof | Value | Identity | Verdicts
 
 def point_text(case: sl.Case) -> str:
     """A case on one line."""
-
-    def entry(value: Any) -> str:
-        return value if isinstance(value, str) else f"({', '.join(map(str, value))})"
-
-    def arm(chances: Mapping[str, str]) -> str:
-        return " or ".join(x if len(chances) == 1 else f"{x} (chance {chance})" for x, chance in chances.items())
-
     values: dict[str, Any] = {"n": str(case.actions), **case.parameters, **case.state}
-    values |= {"payoffs": list(map(arm, case.bandit)), "population": case.population}
-    return ", ".join(f"{name} = {entry(value)}" for name, value in values.items() if value)
+    values |= {"payoffs": list(map(_lottery_text, case.bandit)), "population": case.population}
+    return ", ".join(f"{name} = {_entry_text(value)}" for name, value in values.items() if value)
+
+
+def _entry_text(value: str | Iterable[object]) -> str:
+    return value if isinstance(value, str) else f"({', '.join(map(str, value))})"
+
+
+def _lottery_text(chances: Mapping[str, str]) -> str:
+    if len(chances) == 1:
+        (payoff,) = chances
+        return payoff
+    return " or ".join(f"{payoff} (chance {chance})" for payoff, chance in chances.items())

@@ -8,13 +8,15 @@ from textwrap import wrap
 from proofs.claims import Checked
 
 WIDTHS = (46, 10, 44, 18)
+GUTTER = 2  # of each width, left blank before the next column
+
+
+def _wrapped(cell: str, width: int) -> list[str]:
+    return [line for part in cell.splitlines() for line in wrap(part, width - GUTTER, break_on_hyphens=False)]
 
 
 def _row(*cells: str) -> Iterator[str]:
-    columns = [
-        [line for part in cell.splitlines() for line in wrap(part, width - 2, break_on_hyphens=False)]
-        for cell, width in zip(cells, WIDTHS, strict=True)
-    ]
+    columns = [_wrapped(cell, width) for cell, width in zip(cells, WIDTHS, strict=True)]
     for line in zip_longest(*columns, fillvalue=""):
         yield "".join(text.ljust(width) for text, width in zip(line, WIDTHS, strict=True)).rstrip()
 
@@ -34,12 +36,20 @@ def entry(checked: Checked, every_step: bool) -> str:
     lines = ["─" * sum(WIDTHS), *_row(f"{claim.id}\n{claim.statement}", status, claim.scope, claim.method)]
     lines += _note(claim.correction)
     for step, outcome in checked.outcomes.items():
-        if every_step or not outcome.ok or step in claim.against:
-            mark = "FAILED" if not outcome.ok else "against" if step in claim.against else "proof"
-            lines += _note(f"{mark}: {step.title}: {outcome.summary}")
+        if not outcome.ok:
+            mark = "FAILED"
+        elif step in claim.against:
+            mark = "against"
+        elif every_step:
+            mark = "proof"
+        else:
+            continue
+        lines += _note(f"{mark}: {step.title}: {outcome.summary}")
     return "\n".join(lines)
 
 
 def summary(checks: Sequence[Checked]) -> str:
-    statuses = ", ".join(f"{status}: {count}" for status, count in Counter(c.claim.status for c in checks).items())
-    return f"{sum(c.ok for c in checks)} of {len(checks)} checks came out as stated ({statuses})."
+    counts = Counter(checked.claim.status for checked in checks)
+    statuses = ", ".join(f"{status}: {count}" for status, count in counts.items())
+    passed = sum(checked.ok for checked in checks)
+    return f"{passed} of {len(checks)} checks came out as stated ({statuses})."

@@ -2,8 +2,9 @@
 
 from proofs.bms.model import AFFINE_RULE
 from proofs.claims import Claim
-from proofs.steps import Proof
+from proofs.steps import Proof, Replace
 
+# `squares` is the formula for g. `gaps` is what g has besides, where (3) and (4) fail.
 FLOWS = AFFINE_RULE.plus(
     {
         "W(j, i)": "sigma[i] * sigma[j] * B(j, i)",
@@ -16,22 +17,23 @@ FLOWS = AFFINE_RULE.plus(
 SUM_OVER_FLOWS = (
     Proof(
         "Flows are balanced: the right side is 0, by (4) and because responses add up to 1",
-        FLOWS,
-        "inflow(a) - outflow(a) == sigma[a] * (total(a, 1) - total(a, 0) - gap4(a))",
-        ("- gap4", "+ gap4"),
-        "a",
+        setting=FLOWS,
+        for_actions="a",
+        claim="inflow(a) - outflow(a) == sigma[a] * (total(a, 1) - total(a, 0) - gap4(a))",
+        twin=Replace("- gap4", by="+ gap4"),
     ),
     Proof(
         "g is the sum of squares, plus gaps that (3) and (4) make 0, plus two sums of the flows",
-        FLOWS,
-        "g == squares + gaps + sum(pi[i]^2 * inflow(i) - sum(pi[j]^2 * W(j, i) for j in actions) for i in actions) / 2",
-        ("+ gaps", "- gaps"),
+        setting=FLOWS,
+        claim="g == squares + gaps +"
+        " sum(pi[i]^2 * inflow(i) - sum(pi[j]^2 * W(j, i) for j in actions) for i in actions) / 2",
+        twin=Replace("+ gaps", by="- gaps"),
     ),
     Proof(
         "In the other order of summation, those two sums cancel by balance",
-        FLOWS,
-        "g == squares + gaps + sum(pi[i]^2 * (inflow(i) - outflow(i)) for i in actions) / 2",
-        ("squares", "2 * squares"),
+        setting=FLOWS,
+        claim="g == squares + gaps + sum(pi[i]^2 * (inflow(i) - outflow(i)) for i in actions) / 2",
+        twin=Replace("squares", by="2 * squares"),
     ),
 )
 
@@ -39,7 +41,7 @@ CLAIMS = (
     Claim(
         "ours.flows",
         "For an unbiased rule, g = ½ Σ σ(i) σ(j) B(j, i) (π(i) − π(j))²",
-        "every n and state; unknown matrices A and B",
-        SUM_OVER_FLOWS,
+        covers="every n and state; unknown matrices A and B",
+        proof=SUM_OVER_FLOWS,
     ),
 )

@@ -11,20 +11,22 @@ import sympy as sp
 
 from proofs.claims import Claim
 from proofs.ours.quadratic import NO_NEGATIVE_TERM
-from proofs.schlag.populations import SIZES, Equations, sampling, unknown
+from proofs.schlag.populations import SIZES, sampling
 from proofs.schlag.setting import ALL_DIFFER, ANY_RANGE, ANY_RULE
-from proofs.schlag.sufficiency import ADDING, ONE_ACTION
-from proofs.steps import Identity, Proof, Setting
+from proofs.schlag.sufficiency import ADDING_GROUPS, ONE_ACTION
+from proofs.steps import Equation, Equations, Identity, Proof, Replace, Setting
+from proofs.unknowns import unknown
 
 # R is the checker's F. A rule file gives `switch` and `explore`, and staying is what is left.
-WRITTEN_FOR_ONE = Setting(ANY_RANGE, functions=("switch(i, x, j, y)", "explore(i, x, j, y, r)")).plus(
+ONE_SAMPLE_FILE = Setting(rule=ANY_RANGE, functions=("switch(i, x, j, y)", "explore(i, x, j, y, r)")).plus(
     {
         "R(i, x, j, y, r)": "1 - (switch(i, x, j, y) if j != i else 0)"
         " - sum(explore(i, x, j, y, m) for m in actions if m != i) if r == i"
         " else (switch(i, x, j, y) if j == r else 0) + explore(i, x, j, y, r)",
     }
 )
-WRITTEN_FOR_TWO = Setting(ANY_RANGE, functions=("switch(i, x, j, y, k, z)", "explore(i, x, j, y, k, z, r)")).plus(
+# With two samples, `switch` is the chance of adopting the first, and `wander` is `explore` averaged over both orders.
+TWO_SAMPLE_FILE = Setting(rule=ANY_RANGE, functions=("switch(i, x, j, y, k, z)", "explore(i, x, j, y, k, z, r)")).plus(
     {
         "wander(i, x, j, y, k, z, r)": "(explore(i, x, j, y, k, z, r) + explore(i, x, k, z, j, y, r)) / 2",
         "R(i, x, j, y, k, z, r)": "1 - (switch(i, x, j, y, k, z) if j != i else 0)"
@@ -35,57 +37,68 @@ WRITTEN_FOR_TWO = Setting(ANY_RANGE, functions=("switch(i, x, j, y, k, z)", "exp
     }
 )
 STAYING = (
-    Proof("One sample", WRITTEN_FOR_ONE, "sum(R(i, x, j, y, r) for r in actions) == 1", ("== 1", "== x"), "i j", "x y"),
+    Proof(
+        "One sample",
+        setting=ONE_SAMPLE_FILE,
+        for_actions="i j",
+        for_payoffs="x y",
+        claim="sum(R(i, x, j, y, r) for r in actions) == 1",
+        twin=Replace("== 1", by="== x"),
+    ),
     Proof(
         "Two samples",
-        WRITTEN_FOR_TWO,
-        "sum(R(i, x, j, y, k, z, r) for r in actions) == 1",
-        ("== 1", "== x"),
-        "i j k",
-        "x y z",
+        setting=TWO_SAMPLE_FILE,
+        for_actions="i j k",
+        for_payoffs="x y z",
+        claim="sum(R(i, x, j, y, k, z, r) for r in actions) == 1",
+        twin=Replace("== 1", by="== x"),
     ),
 )
-SYMMETRY = Proof(
+SAMPLE_SYMMETRY = Proof(
     "The order of the two samples does not matter",
-    WRITTEN_FOR_TWO,
-    "R(i, x, j, y, k, z, r) == R(i, x, k, z, j, y, r)",
-    ("k, z, j, y", "k, y, j, z"),
-    "i j k r",
-    "x y z",
+    setting=TWO_SAMPLE_FILE,
+    for_actions="i j k r",
+    for_payoffs="x y z",
+    claim="R(i, x, j, y, k, z, r) == R(i, x, k, z, j, y, r)",
+    twin=Replace("k, z, j, y", by="k, y, j, z"),
 )
 
 
 def by_groups(weight: int = 1) -> Equations:
-    """e(c, …) is what c expects to gain from her samples, whose order does not matter."""
+    """N × EIP, summed over meetings and summed over groups. The twin passes a wrong `weight`."""
 
     def gain(own: int, *samples: int) -> sp.Symbol:
+        """What the individual `own` expects to gain from her samples, whose order does not matter."""
         return unknown("e", own, *sorted(samples))
 
     for size in (2, *SIZES):
-        for samples in range(1, min(size, 3)):
+        for samples in (1, 2):
+            if samples >= size:  # there are too few others to sample
+                continue
             meetings = permutations(range(size), 1 + samples)
             whole = sp.Add(*(sampling(*meeting) * gain(*meeting) for meeting in meetings))
             parts = (
-                weight * factorial(samples) * sampling(*group) * gain(own, *{*group} - {own})
+                weight * factorial(samples) * sampling(*group) * gain(own, *(set(group) - {own}))
                 for group in combinations(range(size), 1 + samples)
                 for own in group
             )
-            yield f"N = {size} and groups of {1 + samples}", whole, sp.Add(*parts)
+            yield Equation(f"N = {size} and groups of {1 + samples}", whole, sp.Add(*parts))
 
 
 GROUPS = (
-    SYMMETRY,
+    SAMPLE_SYMMETRY,
     Identity(
         "Under symmetric sampling, all members of a group meet it with one chance",
-        r"N\,\mathrm{EIP} = \sum_{C} (|C| - 1)!\, P(C) \sum_{c \in C} e(c, C \setminus c)",
-        by_groups,
-        partial(by_groups, weight=2),
+        latex=r"N\,\mathrm{EIP} = \sum_{C} (|C| - 1)!\, P(C) \sum_{c \in C} e(c, C \setminus c)",
+        equations=by_groups,
+        twin=partial(by_groups, weight=2),
     ),
     NO_NEGATIVE_TERM,
 )
 
 # Every imitating rule with one sample has some chance C of copying it.
-PAIR = Setting(ANY_RANGE, functions=("C(i, x, j, y)",)).plus(
+# `net`, `step` and `gain` are as in Schlag's group of three, for two who sample each other.
+PAIR = Setting(rule=ANY_RANGE, functions=("C(i, x, j, y)",)).plus(
     {
         "R(i, x, j, y, r)": "(C(i, x, j, y) if r == j else 0) + (1 - C(i, x, j, y) if r == i else 0)",
         "net(i, x, j, y)": "R(i, x, j, y, j) - R(j, y, i, x, i)",
@@ -95,21 +108,21 @@ PAIR = Setting(ANY_RANGE, functions=("C(i, x, j, y)",)).plus(
 )
 PAIR_GAIN = Proof(
     "A pair gains its net flow times the gap in means, which is nothing if it plays one action",
-    PAIR,
-    "gain(x, y) == net(i, x, j, y) * (pi[j] - pi[i])",
-    ("pi[j] - pi[i]", "pi[i] - pi[j]"),
-    "i j",
-    "x y",
+    setting=PAIR,
+    for_actions="i j",
+    for_payoffs="x y",
+    claim="gain(x, y) == net(i, x, j, y) * (pi[j] - pi[i])",
+    twin=Replace("pi[j] - pi[i]", by="pi[i] - pi[j]"),
 )
 ONE_SAMPLE = (
     PAIR_GAIN,
     Proof(
         "With a net flow in proportion to the payoff gap, the mean of that is the rate times a square",
-        Setting(ANY_RANGE, parameters=("rate",)),
-        "E(rate * (y - x) * (pi[j] - pi[i]), x=i, y=j) >= 0",
-        ("rate >= 0", "rate >= -1"),
-        "i j",
+        setting=Setting(rule=ANY_RANGE, parameters=("rate",)),
+        for_actions="i j",
         given="rate >= 0",
+        claim="E(rate * (y - x) * (pi[j] - pi[i]), x=i, y=j) >= 0",
+        twin=Replace("rate >= 0", by="rate >= -1"),
     ),
 )
 
@@ -121,52 +134,52 @@ TRIPLE = ANY_RULE.plus(
 )
 TRIPLE_GAIN = Proof(
     "Three actions gain G, in which the means weigh the net flows",
-    TRIPLE,
-    "gain(x, y, z) == G(x, y, z, pi[i], pi[j], pi[k])",
-    ("pi[j], pi[k]", "pi[k], pi[j]"),
-    "i j k",
-    "x y z",
-    ALL_DIFFER,
+    setting=TRIPLE,
+    for_actions="i j k",
+    for_payoffs="x y z",
+    given=ALL_DIFFER,
+    claim="gain(x, y, z) == G(x, y, z, pi[i], pi[j], pi[k])",
+    twin=Replace("pi[j], pi[k]", by="pi[k], pi[j]"),
 )
 SURE_GROUPS = (
     Proof(
         "With sure payoffs, a pair gains net(i, x, j, y) (y − x)",
-        PAIR,
-        "gain(x, y) == net(i, x, j, y) * (y - x)",
-        ("(y - x)", "(x - y)"),
-        "i j",
-        "x y",
-        "x == pi[i] and y == pi[j]",
+        setting=PAIR,
+        for_actions="i j",
+        for_payoffs="x y",
+        given="x == pi[i] and y == pi[j]",
+        claim="gain(x, y) == net(i, x, j, y) * (y - x)",
+        twin=Replace("(y - x)", by="(x - y)"),
     ),
     PAIR_GAIN,
     Proof(
         "A group i, j, j gains net(i, x, j, y, j, y) (y − x)",
-        ANY_RULE,
-        "gain(x, y, y) == net(i, x, j, y, j, y) * (y - x)",
-        ("(y - x)", "(x - y)"),
-        "i j k",
-        "x y",
-        "i != j and j == k and x == pi[i] and y == pi[j]",
+        setting=ANY_RULE,
+        for_actions="i j k",
+        for_payoffs="x y",
+        given="i != j and j == k and x == pi[i] and y == pi[j]",
+        claim="gain(x, y, y) == net(i, x, j, y, j, y) * (y - x)",
+        twin=Replace("(y - x)", by="(x - y)"),
     ),
     Proof(
         "Three actions gain G with their payoffs as means",
-        TRIPLE,
-        "gain(x, y, z) == G(x, y, z, x, y, z)",
-        ("z, x, y, z", "z, y, x, z"),
-        "i j k",
-        "x y z",
-        f"{ALL_DIFFER} and x == pi[i] and y == pi[j] and z == pi[k]",
+        setting=TRIPLE,
+        for_actions="i j k",
+        for_payoffs="x y z",
+        given=f"{ALL_DIFFER} and x == pi[i] and y == pi[j] and z == pi[k]",
+        claim="gain(x, y, z) == G(x, y, z, x, y, z)",
+        twin=Replace("z, x, y, z", by="z, y, x, z"),
     ),
     ONE_ACTION,
 )
 SURE_EXPLORING = (
     Proof(
         "Whatever her probabilities q, which sum to 1, an individual's payoff changes by Σ q(r) (π(r) − π(i))",
-        Setting(ANY_RANGE, functions=("q(r)",)),
-        "sum(q(r) * pi[r] for r in actions) - pi[i] == sum(q(r) * (pi[r] - pi[i]) for r in actions)",
-        ("== 1", "<= 1"),
-        "i",
+        setting=Setting(rule=ANY_RANGE, functions=("q(r)",)),
+        for_actions="i",
         given="sum(q(r) for r in actions) == 1",
+        claim="sum(q(r) * pi[r] for r in actions) - pi[i] == sum(q(r) * (pi[r] - pi[i]) for r in actions)",
+        twin=Replace("== 1", by="<= 1"),
     ),
     *STAYING,
     *GROUPS,
@@ -178,33 +191,33 @@ CLAIMS = (
     Claim(
         "ours.staying",
         "The probabilities of an imitation rule sum to 1",
-        "every n and observation; unknown `switch` and `explore`",
-        STAYING,
+        covers="every n and observation; unknown `switch` and `explore`",
+        proof=STAYING,
     ),
     Claim(
         "ours.groups",
         "If no pair or triple expects to lose, no population does",
-        f"one or two samples; any rule, imitating or not; {POPULATIONS}",
-        GROUPS,
-        argued=ADDING,
+        covers=f"one or two samples; any rule, imitating or not; {POPULATIONS}",
+        proof=GROUPS,
+        argued=ADDING_GROUPS,
     ),
     Claim(
         "ours.one_sample",
         "A pair does not expect to lose if its net flow is a rate ≥ 0 times the payoff gap",
-        f"{ANY_GROUP}; every bandit",
-        ONE_SAMPLE,
+        covers=f"{ANY_GROUP}; every bandit",
+        proof=ONE_SAMPLE,
     ),
     Claim(
         "ours.sure_groups",
         "With sure payoffs, an imitating rule's groups gain net × (y − x) on two actions, and G on three",
-        ANY_GROUP,
-        SURE_GROUPS,
+        covers=ANY_GROUP,
+        proof=SURE_GROUPS,
     ),
     Claim(
         "ours.sure_exploring",
         "With sure payoffs, any rule is improving if the gains of each group's members add up to 0 or more",
-        f"every n and payoff range; unknown `switch` and `explore`; {POPULATIONS}",
-        SURE_EXPLORING,
-        argued=ADDING,
+        covers=f"every n and payoff range; unknown `switch` and `explore`; {POPULATIONS}",
+        proof=SURE_EXPLORING,
+        argued=ADDING_GROUPS,
     ),
 )

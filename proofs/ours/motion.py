@@ -1,119 +1,133 @@
-"""The closed forms: f as net flows, and when each payoff may be replaced by its mean."""
+"""The closed forms: f as net flows, and when each payoff may be replaced by its mean.
+
+Each function that yields equations takes one coefficient, whose default is the right one; the twin passes a wrong one.
+"""
 
 from collections.abc import Callable
 from functools import partial
 from itertools import product
-from typing import Any
 
 import sympy as sp
 
 from proofs.claims import Claim
-from proofs.ours.groups import SYMMETRY, WRITTEN_FOR_ONE, WRITTEN_FOR_TWO
-from proofs.ours.responses import MEAN_RESPONSE, RESPONSE
+from proofs.ours.groups import ONE_SAMPLE_FILE, SAMPLE_SYMMETRY, TWO_SAMPLE_FILE
+from proofs.ours.responses import ANY_RESPONSE, MEAN_RESPONSE
 from proofs.ours.triples import AT_THE_MEANS
-from proofs.schlag.populations import ACTIONS, Equations, unknown
-from proofs.steps import Identity, Proof
+from proofs.schlag.populations import ACTIONS
+from proofs.steps import Equation, Equations, Identity, Proof, Replace
+from proofs.unknowns import unknown
 
 RANGE = f"n ≤ {ACTIONS[-1]}"
 Group = tuple[int, ...]  # the actions of an individual and her samples
 
 
-def share(*group: int) -> Any:
+def share(*group: int) -> sp.Expr:
+    """The chance of drawing these actions from an infinite population."""
     return sp.Mul(*(unknown("p", action) for action in group))
 
 
-def switch(*group: int) -> Any:
-    """The mean of `switch` over the group's payoffs. `explore` has one such mean for each r."""
+def switch(*group: int) -> sp.Expr:
+    """The mean of a rule file's `switch` over the group's payoffs."""
     return unknown("switch", *group)
 
 
-def explore(group: Group, r: int) -> Any:
+def explore(group: Group, r: int) -> sp.Expr:
+    """The mean of a rule file's `explore`, towards action r, over the group's payoffs."""
     return unknown("explore", *group, r)
 
 
-def response(group: Group, r: int) -> Any:
+def response(group: Group, r: int) -> sp.Expr:
     """The mean of F, as a rule file defines it."""
     own, *samples = group
     if r == own:
         return 1 - sum(response(group, other) for other in ACTIONS if other != own)
-    orders = [(own, *samples), (own, *samples[::-1])][: len(samples)]
-    return sum(switch(*order) for order in orders if order[1] == r) + sum(explore(o, r) for o in orders) / len(orders)
+    orders = [group]
+    if len(samples) == 2:
+        orders.append((own, *reversed(samples)))
+    imitated = sum(switch(*order) for order in orders if order[1] == r)  # `switch` adopts the first sample
+    explored = sum(explore(order, r) for order in orders) / len(orders)
+    return imitated + explored
 
 
-def _over_groups(samples: int, term: Callable[[Group], Any]) -> Any:
+def _over_groups(samples: int, term: Callable[[Group], sp.Expr]) -> sp.Expr:
+    """The mean of a term over the groups that an infinite population forms."""
     return sp.Add(*(share(*group) * term(group) for group in product(ACTIONS, repeat=1 + samples)))
 
 
-def definition(samples: int, i: int) -> Any:
+def definition(samples: int, i: int) -> sp.Expr:
     """f(i): those who play i tomorrow, less those who play it today. Fewer actions are the case of shares of 0."""
     return _over_groups(samples, lambda group: response(group, i) - int(group[0] == i))
 
 
 def net_flows(sign: int = -1) -> Equations:
+    """f(i) is what imitation brings to i from each other action, net, plus the same for exploration."""
     for samples, i in product((1, 2), ACTIONS):
         seen = list(product(ACTIONS, repeat=samples))
-        imitated = (share(j, *k) * (switch(j, i, *k) + sign * switch(i, j, *k)) for j, *k in seen if j != i)
+        imitated = (share(j, *rest) * (switch(j, i, *rest) + sign * switch(i, j, *rest)) for j, *rest in seen if j != i)
         explored = (
             share(*others) * (share(r) * explore((r, *others), i) - share(i) * explore((i, *others), r))
             for others, r in product(seen, ACTIONS)
             if r != i
         )
         form = samples * share(i) * sp.Add(*imitated) + sp.Add(*explored)
-        yield f"action {i} and groups of {1 + samples}", definition(samples, i), form
+        yield Equation(f"action {i} and groups of {1 + samples}", definition(samples, i), form)
 
 
 def whole_groups(extra: int = 1) -> Equations:
-    def members(group: Group, i: int) -> Any:
+    """With m samples, (m + 1) f(i) is the mean of what all members of a group do together."""
+
+    def members(group: Group, i: int) -> sp.Expr:
+        """The change in how many of the group play i, as each in turn samples the others."""
         turns = (group[place:] + group[:place] for place in range(len(group)))
         return sum(response(turn, i) - int(turn[0] == i) for turn in turns)
 
     for samples, i in product((1, 2), ACTIONS):
         whole = _over_groups(samples, partial(members, i=i))
-        yield f"action {i} and groups of {1 + samples}", (extra + samples) * definition(samples, i), whole
+        yield Equation(f"action {i} and groups of {1 + samples}", (extra + samples) * definition(samples, i), whole)
 
 
 NET_FLOWS = (
     Proof(
         "Learning: f(a) is a's own change and the others', each times its chance",
-        RESPONSE.plus({"change(j)": "E(R(j, x, a) - sigma[a], x=j)"}),
-        "f(a) == sigma[a] * change(a) + sum(sigma[j] * change(j) for j in actions if j != a)",
-        ("sigma[a] * change(a)", "change(a)"),
-        "a",
+        setting=ANY_RESPONSE.plus({"change(j)": "E(R(j, x, a) - sigma[a], x=j)"}),
+        for_actions="a",
+        claim="f(a) == sigma[a] * change(a) + sum(sigma[j] * change(j) for j in actions if j != a)",
+        twin=Replace("sigma[a] * change(a)", by="change(a)"),
     ),
     Identity(
         f"Imitation with m samples s, for {RANGE}; each switch and each exploration stands for its mean",
-        r"f(i) = m\, p_i \sum_{s : s_1 \ne i} p_s (\mathrm{switch}_{s_1 i s_2} - \mathrm{switch}_{i s})"
+        latex=r"f(i) = m\, p_i \sum_{s : s_1 \ne i} p_s (\mathrm{switch}_{s_1 i s_2} - \mathrm{switch}_{i s})"
         r" + \sum_{r \ne i} \sum_s p_s (p_r\, \mathrm{explore}^i_{r s} - p_i\, \mathrm{explore}^r_{i s})",
-        net_flows,
-        partial(net_flows, sign=1),
+        equations=net_flows,
+        twin=partial(net_flows, sign=1),
     ),
 )
 MEANS_ONLY = (
     MEAN_RESPONSE,
     Identity(
         f"Imitation: f depends only on what all members of each group do together, for {RANGE}",
-        r"(m + 1) f(i) = \sum_{C} p_C \sum_{c \in C} \left(F^i_{c,\, C \setminus c} - [c = i]\right)",
-        whole_groups,
-        partial(whole_groups, extra=2),
+        latex=r"(m + 1) f(i) = \sum_{C} p_C \sum_{c \in C} \left(F^i_{c,\, C \setminus c} - [c = i]\right)",
+        equations=whole_groups,
+        twin=partial(whole_groups, extra=2),
     ),
     Proof(
         "What a pair does is symmetric in its members, so it is affine in both payoffs if it is in the first",
-        WRITTEN_FOR_ONE.plus({"group(i, x, j, y)": "R(i, x, j, y, r) + R(j, y, i, x, r)"}),
-        "group(i, x, j, y) == group(j, y, i, x)",
-        ("j, y, i, x", "j, x, i, y"),
-        "i j r",
-        "x y",
+        setting=ONE_SAMPLE_FILE.plus({"group(i, x, j, y)": "R(i, x, j, y, r) + R(j, y, i, x, r)"}),
+        for_actions="i j r",
+        for_payoffs="x y",
+        claim="group(i, x, j, y) == group(j, y, i, x)",
+        twin=Replace("j, y, i, x", by="j, x, i, y"),
     ),
-    SYMMETRY,
+    SAMPLE_SYMMETRY,
     Proof(
         "So is what a triple does",
-        WRITTEN_FOR_TWO.plus(
+        setting=TWO_SAMPLE_FILE.plus(
             {"group(i, x, j, y, k, z)": "R(i, x, j, y, k, z, r) + R(j, y, i, x, k, z, r) + R(k, z, i, x, j, y, r)"}
         ),
-        "group(i, x, j, y, k, z) == group(j, y, i, x, k, z) == group(k, z, i, x, j, y)",
-        ("j, y, i, x", "j, x, i, y"),
-        "i j k r",
-        "x y z",
+        for_actions="i j k r",
+        for_payoffs="x y z",
+        claim="group(i, x, j, y, k, z) == group(j, y, i, x, k, z) == group(k, z, i, x, j, y)",
+        twin=Replace("j, y, i, x", by="j, x, i, y"),
     ),
     *AT_THE_MEANS,
 )
@@ -123,17 +137,18 @@ CLAIMS = (
     Claim(
         "ours.net_flows",
         "f is the sum of the net flows that the closed forms start from",
-        "every state and bandit; an unknown learning rule for every n;"
+        covers="every state and bandit; an unknown learning rule for every n;"
         f" unknown `switch` and `explore`, with one or two samples, for {RANGE}",
-        NET_FLOWS,
+        proof=NET_FLOWS,
         argued=f"that a mean does not depend on the order of independent draws; {REORDERING}",
     ),
     Claim(
         "ours.means_only",
         "If a learner's response, or the sum of a group's responses, is affine in the first payoff, then f is what it"
         " would be with each payoff replaced by its mean",
-        f"every state, payoff range and bandit; unknown rules; each group for every n, and their sum for {RANGE}",
-        MEANS_ONLY,
+        covers="every state, payoff range and bandit; unknown rules;"
+        f" each group for every n, and their sum for {RANGE}",
+        proof=MEANS_ONLY,
         argued=f"taking what a group does as the function H; {REORDERING}",
     ),
 )

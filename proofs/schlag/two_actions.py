@@ -9,16 +9,19 @@ from proofs.claims import Claim, Status
 from proofs.schlag import populations
 from proofs.schlag.setting import ADJUSTED, GROUP
 from proofs.schlag.sufficiency import TWO_ACTION_GROUP
-from proofs.steps import Proof, Refutation, Setting
+from proofs.steps import Proof, Refutation, Replace, Setting
 
-FLOW = Setting(functions=("G(x, y, z)", "s(w)")).plus(
+# I(x, t) is the expected net flow where i pays x, and j pays y with chance t and otherwise z.
+ANY_NET_FLOW = Setting(functions=("G(x, y, z)", "s(w)")).plus(
     {
         "form(x, y, z)": GROUP["form(x, y, z)"],
         "I(x, t)": "t^2 * G(x, y, y) + 2 * t * (1 - t) * G(x, y, z) + (1 - t)^2 * G(x, z, z)",
     }
 )
 # Action j pays y with chance t, and otherwise z. An improving rule makes the residual 0 for 0 < t < 1.
-RESIDUAL = FLOW.plus(
+# m(t) is j's mean. mixed(t, e) is I where i has that mean too, and pays x with chance e and otherwise 0 or 1.
+# `third` is a third difference of the residual, which gives the leading coefficient of that cubic.
+RESIDUAL = ANY_NET_FLOW.plus(
     {
         "s(w)": "G(0, w, w) - G(1, w, w)",
         "m(t)": "t * y + (1 - t) * z",
@@ -27,54 +30,55 @@ RESIDUAL = FLOW.plus(
         "third": "residual(4/5) - 3 * residual(3/5) + 3 * residual(2/5) - residual(1/5)",
     }
 )
-TILT = Proof(
+NO_FLOW_AT_EQUAL_MEANS = Proof(
     "With equal means I = 0: otherwise, moving a mass d to make one action better leaves the sign of I as it is",
-    Setting(parameters=("I", "moved", "d")),
-    "((1 - d) * I + d * moved) * I > 0",
-    ("abs(I) / 5", "abs(I)"),
+    setting=Setting(parameters=("I", "moved", "d")),
     given="abs(I) <= 2 and abs(moved) <= 2 and 0 < d <= abs(I) / 5",
+    claim="((1 - d) * I + d * moved) * I > 0",
+    twin=Replace("abs(I) / 5", by="abs(I)"),
 )
 RESIDUALS = (
     TWO_ACTION_GROUP,
-    TILT,
+    NO_FLOW_AT_EQUAL_MEANS,
     Proof(
         "Let i pay x with a small chance e, and otherwise 0 or 1, with j's mean: I = 0 there makes the residual 0",
-        RESIDUAL.plus(parameters=("t", "e")),
-        "e * residual(t) == mixed(t, e) - (1 - e) * mixed(t, 0)",
-        ("(1 - e)", "(1 + e)"),
-        payoffs="x y z",
+        setting=RESIDUAL.plus(parameters=("t", "e")),
+        for_payoffs="x y z",
+        claim="e * residual(t) == mixed(t, e) - (1 - e) * mixed(t, 0)",
+        twin=Replace("(1 - e)", by="(1 + e)"),
     ),
     Proof(
         "The residual is a cubic in t, so it is 0 at t = 0 and t = 1 too",
-        RESIDUAL.plus(parameters=("t", "h")),
-        "residual(t) == 4 * residual(t + h) - 6 * residual(t + 2 * h) + 4 * residual(t + 3 * h) - residual(t + 4 * h)",
-        ("6 *", "5 *"),
-        payoffs="x y z",
+        setting=RESIDUAL.plus(parameters=("t", "h")),
+        for_payoffs="x y z",
+        claim="residual(t) == 4 * residual(t + h) - 6 * residual(t + 2 * h)"
+        " + 4 * residual(t + 3 * h) - residual(t + 4 * h)",
+        twin=Replace("6 *", by="5 *"),
     ),
 )
 EQUATION_10 = Proof(
     "At t = 1 that is (10), with s(y) = G(0, y, y) − G(1, y, y)",
-    RESIDUAL,
-    "G(x, y, y) - s(y) * (y - x) == residual(1)",
-    ("s(y)", "s(x)"),
-    payoffs="x y z",
+    setting=RESIDUAL,
+    for_payoffs="x y z",
+    claim="G(x, y, y) - s(y) * (y - x) == residual(1)",
+    twin=Replace("s(y)", by="s(x)"),
 )
 EQUATION_11 = Proof(
     "With sure payoffs, (9) is not negative only if the net flow goes to the better action",
-    FLOW,
-    "G(x, y, y) >= 0 and G(y, x, x) <= 0",
-    ("y > x", "y >= x"),
-    payoffs="x y",
+    setting=ANY_NET_FLOW,
+    for_payoffs="x y",
     given="y > x and G(x, y, y) * (y - x) >= 0 and G(y, x, x) * (x - y) >= 0",
+    claim="G(x, y, y) >= 0 and G(y, x, x) <= 0",
+    twin=Replace("y > x", by="y >= x"),
 )
 EQUATION_14 = Proof(
     "What is left over in (14) is made of residuals, in every order of x, y and z",
-    RESIDUAL,
-    "G(x, y, z) - form(x, y, z) == 2 * residual(1/2) - (residual(0) + residual(1)) / 2"
-    " + 125 * (m(1/2) - x) * third / (12 * (y - z))",
-    ("125", "25"),
-    payoffs="x y z",
+    setting=RESIDUAL,
+    for_payoffs="x y z",
     given="y != z",
+    claim="G(x, y, z) - form(x, y, z) == 2 * residual(1/2) - (residual(0) + residual(1)) / 2"
+    " + 125 * (m(1/2) - x) * third / (12 * (y - z))",
+    twin=Replace("125", by="25"),
 )
 NECESSITY = (
     *RESIDUALS,
@@ -83,34 +87,38 @@ NECESSITY = (
     EQUATION_11,
     Proof(
         "By (10) and (11), the rate is not negative",
-        FLOW,
-        "s(y) >= 0",
-        (">= 0", "> 0"),
-        payoffs="y",
+        setting=ANY_NET_FLOW,
+        for_payoffs="y",
         given="(y == 0 or s(y) * (y - 0) >= 0) and (y == 1 or s(y) * (y - 1) <= 0)",
+        claim="s(y) >= 0",
+        twin=Replace(">= 0", by="> 0"),
     ),
 )
-CHOOSING = "choosing the bandits in which the identities are used"
+CHOOSING_BANDITS = "choosing the bandits in which the identities are used"
 
-OF_ADJUSTED = ADJUSTED.plus({"G(x, y, z)": "net(1, x, 2, y, 2, z)"})
+# The misprints are refuted on the adjusted rule, which is improving.
+ADJUSTED_NET_FLOW = ADJUSTED.plus({"G(x, y, z)": "net(1, x, 2, y, 2, z)"})
 CORRECTED_12 = "G(y, x, x) / (x - y) == G(z, x, x) / (x - z)"
 EQUATION_12 = Proof(
     "Let j pay x, and i pay y or z with mean x: then I = 0 is (12)",
-    FLOW.plus({"t": "(z - x) / (z - y)"}),
-    CORRECTED_12,
-    ("== 0", ">= 0"),
-    payoffs="x y z",
+    setting=ANY_NET_FLOW.plus({"t": "(z - x) / (z - y)"}),
+    for_payoffs="x y z",
     given="y < x < z and t * G(y, x, x) + (1 - t) * G(z, x, x) == 0",
+    claim=CORRECTED_12,
+    twin=Replace("== 0", by=">= 0"),
 )
 PRINTED_12 = replace(
     EQUATION_12,
-    setting=OF_ADJUSTED,
+    setting=ADJUSTED_NET_FLOW,
     given="y < x < z",
-    twin=(CORRECTED_12, "G(x, y, y) / (y - x) == G(x, z, z) / (z - x)"),
+    twin=Replace(CORRECTED_12, by="G(x, y, y) / (y - x) == G(x, z, z) / (z - x)"),
 ).as_printed("For the adjusted rule, G(x, y, y) / (y − x) depends on y")
 
-I_13 = "t^2 * s(y) * (y - x) + 2 * t * (1 - t) * G(x, y, z) + (1 - t)^2 * s(z) * (z - x)"
-LOTTERY = FLOW.plus(
+# The right side of (13).
+RIGHT_SIDE_13 = "t^2 * s(y) * (y - x) + 2 * t * (1 - t) * G(x, y, z) + (1 - t)^2 * s(z) * (z - x)"
+# G in terms of the rule: `copy` is the chance that i adopts her first sample, and `back` that a player of j
+# adopts i. `leave` and `come` are the mean flows each way, where one player of j is paid u.
+LOTTERY = ANY_NET_FLOW.plus(
     {
         "G(x, y, z)": "copy(x, y, z) + copy(x, z, y) - back(y, x, z) - back(z, x, y)",
         "leave(u)": "t * (copy(x, u, y) + copy(x, y, u)) + (1 - t) * (copy(x, u, z) + copy(x, z, u))",
@@ -121,21 +129,23 @@ LOTTERY = FLOW.plus(
 )
 EQUATION_13 = Proof(
     "Where i pays x, and j pays y with chance t and otherwise z",
-    LOTTERY,
-    f"t * leave(y) + (1 - t) * leave(z) - 2 * (t * come(y) + (1 - t) * come(z)) == {I_13}",
-    ("G(x, y, y) == s(y) * (y - x) and G(x, z, z) ==", "G(x, z, z) >="),
-    payoffs="x y z",
+    setting=LOTTERY,
+    for_payoffs="x y z",
     given="G(x, y, y) == s(y) * (y - x) and G(x, z, z) == s(z) * (z - x)",
+    claim=f"t * leave(y) + (1 - t) * leave(z) - 2 * (t * come(y) + (1 - t) * come(z)) == {RIGHT_SIDE_13}",
+    twin=Replace("G(x, y, y) == s(y) * (y - x) and G(x, z, z) ==", by="G(x, z, z) >="),
 )
-PAPER_14 = Proof(
+PAPERS_STEP_TO_14 = Proof(
     "The paper's own step: (13) is 0 at equal means",
-    FLOW.plus({"t": "(z - x) / (z - y)"}),
-    "G(x, y, z) == form(x, y, z)",
-    ("== 0", ">= 0"),
-    payoffs="x y z",
-    given=f"y < x < z and {I_13} == 0",
+    setting=ANY_NET_FLOW.plus({"t": "(z - x) / (z - y)"}),
+    for_payoffs="x y z",
+    given=f"y < x < z and {RIGHT_SIDE_13} == 0",
+    claim="G(x, y, z) == form(x, y, z)",
+    twin=Replace("== 0", by=">= 0"),
 )
 
+# A lottery pays y, z and w with the chances t, u and o. I is `expected` where j has the lottery and i pays x, and
+# `swapped` in the bandit that the paper describes. `printed` is the right side of (15).
 THREE_PAYOFFS = {
     "o": "1 - t - u",
     "row(v)": "t * G(x, v, y) + u * G(x, v, z) + o * G(x, v, w)",
@@ -144,22 +154,22 @@ THREE_PAYOFFS = {
     "printed": "t^2 * s(y) * (y - x) + u^2 * s(z) * (z - x) + 2 * t * u * G(x, y, z)"
     " + t * o * (s(w) * (y - x) + s(y) * (w - x)) + u * o * (s(w) * (z - x) + s(z) * (w - x)) + o^2 * s(w) * (w - x)",
 }
-CHANCES = {"parameters": ("t", "u"), "assume": ("t > 0", "u > 0", "t + u < 1")}
+POSITIVE_CHANCES = ("t > 0", "u > 0", "t + u < 1")
 EQUATION_15 = Proof(
     "Where i pays x, and j pays y, z or w; G is unknown where both samples are below x, and they differ",
-    FLOW.plus(
+    setting=ANY_NET_FLOW.plus(
         THREE_PAYOFFS | {"G(x, y, z)": "free(x, min(y, z), max(y, z)) if y != z and max(y, z) < x else form(x, y, z)"},
         functions=("free(x, y, z)",),
-        parameters=CHANCES["parameters"],
-        assume=CHANCES["assume"],
+        parameters=("t", "u"),
+        assume=POSITIVE_CHANCES,
     ),
-    "expected == printed",
-    ("expected", "swapped"),
-    payoffs="x y z w",
+    for_payoffs="x y z w",
     given="y < z < x < w",
+    claim="expected == printed",
+    twin=Replace("expected", by="swapped"),
 )
 PRINTED_15 = replace(
-    EQUATION_15, setting=OF_ADJUSTED.plus(THREE_PAYOFFS, parameters=CHANCES["parameters"], assume=CHANCES["assume"])
+    EQUATION_15, setting=ADJUSTED_NET_FLOW.plus(THREE_PAYOFFS, parameters=("t", "u"), assume=POSITIVE_CHANCES)
 ).as_printed("(15) in the printed bandit, for the adjusted rule")
 
 UNKNOWN_FLOW = "an unknown net flow; payoffs scaled to [0, 1]"
@@ -167,16 +177,16 @@ CLAIMS = (
     Claim(
         "schlag.theorem1.only_if.imitating",
         "An improving rule is imitating",
-        "every n; unknown switching probabilities q",
-        (
+        covers="every n; unknown switching probabilities q",
+        proof=(
             Proof(
                 "Where the actions played pay x, y, z or 1 and the others pay 0, any weight on another is a loss",
-                Setting(functions=("q(r)",), define={"m": "(x + y + z + 1) / 4"}),
-                "sum(q(r) * ((m if r == i or r == j or r == k else 0) - m) for r in actions) < 0",
-                ("< 0", "> 0"),
-                "i j k b",
-                "x y z",
-                "b != i and b != j and b != k and q(b) > 0 and all(q(r) >= 0 for r in actions)",
+                setting=Setting(functions=("q(r)",), define={"m": "(x + y + z + 1) / 4"}),
+                for_actions="i j k b",
+                for_payoffs="x y z",
+                given="b != i and b != j and b != k and q(b) > 0 and all(q(r) >= 0 for r in actions)",
+                claim="sum(q(r) * ((m if r == i or r == j or r == k else 0) - m) for r in actions) < 0",
+                twin=Replace("< 0", by="> 0"),
             ),
         ),
         argued="that an observation with a positive chance gives a positive switching probability",
@@ -185,58 +195,68 @@ CLAIMS = (
     Claim(
         "schlag.theorem1.only_if.two_actions",
         "On two actions, an improving rule has the form (1)",
-        f"{UNKNOWN_FLOW}, the ends included",
-        NECESSITY,
-        argued=CHOOSING,
+        covers=f"{UNKNOWN_FLOW}, the ends included",
+        proof=NECESSITY,
+        argued=CHOOSING_BANDITS,
     ),
     Claim(
         "schlag.equation9",
         "EIP where one individual plays i and the rest j",
-        f"an unknown rule; each group for every n; whole populations for {populations.RANGE}",
-        (TWO_ACTION_GROUP, populations.EQUATION_9),
+        covers=f"an unknown rule; each group for every n; whole populations for {populations.RANGE}",
+        proof=(TWO_ACTION_GROUP, populations.EQUATION_9),
     ),
     Claim(
         "schlag.equation10",
         "g(x, y, y) is a rate times y − x",
-        UNKNOWN_FLOW,
-        (*RESIDUALS, EQUATION_10),
-        argued=CHOOSING,
+        covers=UNKNOWN_FLOW,
+        proof=(*RESIDUALS, EQUATION_10),
+        argued=CHOOSING_BANDITS,
         status=Status.MISPRINT,
         correction="The rate is σ(y), not σ(x).",
         against=(
             Refutation(
                 "For the adjusted rule, no function of x alone is the rate",
-                OF_ADJUSTED,
-                "G(x, y, y) * (z - x) == G(x, z, z) * (y - x)",
-                ("y != z", "y == z"),
-                payoffs="x y z",
+                setting=ADJUSTED_NET_FLOW,
+                for_payoffs="x y z",
                 given="y != z",
+                claim="G(x, y, y) * (z - x) == G(x, z, z) * (y - x)",
+                twin=Replace("y != z", by="y == z"),
             ),
         ),
     ),
-    Claim("schlag.equation11", "The net flow goes to the higher sure payoff", UNKNOWN_FLOW, (EQUATION_11,)),
+    Claim(
+        "schlag.equation11",
+        "The net flow goes to the higher sure payoff",
+        covers=UNKNOWN_FLOW,
+        proof=(EQUATION_11,),
+    ),
     Claim(
         "schlag.equation12",
         "The net flow per unit of payoff difference is constant",
-        UNKNOWN_FLOW,
-        (TILT, EQUATION_12),
+        covers=UNKNOWN_FLOW,
+        proof=(NO_FLOW_AT_EQUAL_MEANS, EQUATION_12),
         status=Status.MISPRINT,
         correction="It should read g(y, x, x)/(x − y) = g(z, x, x)/(x − z).",
         against=(PRINTED_12,),
     ),
-    Claim("schlag.equation13", "I(λ) against a lottery on two payoffs", "an unknown rule, with (10)", (EQUATION_13,)),
+    Claim(
+        "schlag.equation13",
+        "I(λ) against a lottery on two payoffs",
+        covers="an unknown rule, with (10)",
+        proof=(EQUATION_13,),
+    ),
     Claim(
         "schlag.equation14",
         "g(x, y, z) has the form (1)",
-        f"{UNKNOWN_FLOW}; every order of x, y and z",
-        (PAPER_14, *RESIDUALS, EQUATION_14),
-        argued=CHOOSING,
+        covers=f"{UNKNOWN_FLOW}; every order of x, y and z",
+        proof=(PAPERS_STEP_TO_14, *RESIDUALS, EQUATION_14),
+        argued=CHOOSING_BANDITS,
     ),
     Claim(
         "schlag.equation15",
         "I against a lottery on three payoffs",
-        f"{UNKNOWN_FLOW}; y < z < x < z'",
-        (EQUATION_15,),
+        covers=f"{UNKNOWN_FLOW}; y < z < x < z'",
+        proof=(EQUATION_15,),
         status=Status.MISPRINT,
         correction="The bandit swaps the two actions: i must pay x for sure, and j the lottery.",
         against=(PRINTED_15,),

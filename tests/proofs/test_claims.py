@@ -6,6 +6,7 @@ from proofs import CLAIMS
 from proofs.claims import Status
 from proofs.steps import Verdicts
 
+# A step that claims share is tested once, and named for the first of them.
 FIRST_USE = {step: f"{claim.id}-{place}" for claim in reversed(CLAIMS) for place, step in enumerate(claim.steps, 1)}
 every_step = pytest.mark.parametrize("step", FIRST_USE, ids=FIRST_USE.values())
 
