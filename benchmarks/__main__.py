@@ -35,10 +35,12 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(words: list[str] | None = None) -> None:
-    options = vars((parser := _parser()).parse_args(words))
+    parser = _parser()
+    options = vars(parser.parse_args(words))  # only those given, so that `Settings` holds the defaults
     parts = options.pop("parts") or list(PARTS)
-    for part in {*parts} - {*PARTS}:
-        parser.error(f"there is no part {part}")
+    for part in parts:
+        if part not in PARTS:
+            parser.error(f"there is no part {part}")
     targets: list[Target] = []
     for part in parts:
         progress(f"== {part}")

@@ -16,19 +16,24 @@ from benchmarks.settings import Settings
 from benchmarks.tables import Section, Target, duration, table
 
 DECIDED = ("proved", "refuted")
-LARGE_SIZES, LARGE_CAP = (100, 1000), 5.0  # symlearn alone goes on to these
+LARGE_SIZES = (100, 1000)  # symlearn alone goes on to these
+LARGE_CAP = 5.0  # seconds for each of them
 
 
 @dataclass(frozen=True)
 class Ours:
+    """How symlearn did on one rule, by the number of actions."""
+
     times: dict[int, float]
     verdicts: dict[int, str]
     megabytes: float
-    largest: str
+    largest: str  # the most actions that it decided, as the table has it
 
 
 @dataclass(frozen=True)
 class Case:
+    """One rule at one number of actions: symlearn's verdict and time, and the baseline's runs."""
+
     rule: str
     size: int
     verdict: str
@@ -46,12 +51,23 @@ class Case:
 
     @property
     def disputed(self) -> bool:
-        return len({self.verdict, *(run.verdict for run in self.runs)} & {*DECIDED}) > 1
+        verdicts = {self.verdict, *(run.verdict for run in self.runs)}
+        return "proved" in verdicts and "refuted" in verdicts
+
+    @property
+    def seconds_behind(self) -> float:
+        return self.seconds - self.rival_seconds
+
+    @property
+    def is_hard(self) -> bool:
+        return self.best is None or self.best.seconds > 1
 
 
 def ours(name: str, sizes: Sequence[int], cap: float) -> Ours:
+    """Times symlearn on one rule, and finds how many actions it can go up to."""
     rule = sl.load(name)
-    claim, times, verdicts = direct.CLAIMS[rule.kind], {}, {}
+    claim = direct.CLAIMS[rule.kind]
+    times, verdicts = {}, {}
 
     def verdict(size: int | None, seconds: float = cap) -> str:
         return sl.check(rule, claim, actions=size, advice=False, timeout=seconds)[claim].verdict.value
@@ -64,27 +80,34 @@ def ours(name: str, sizes: Sequence[int], cap: float) -> Ours:
             continue
     megabytes = own_peak_megabytes()
     largest = max((size for size in verdicts if verdicts[size] in DECIDED), default=0)
-    every = not rule.actions and {*verdicts.values()} == {"proved"} and verdict(None) == "proved"
-    for size in () if every or rule.actions else LARGE_SIZES:
-        if verdict(size, min(cap, LARGE_CAP)) not in DECIDED:
-            break
-        largest = size
-    return Ours(times, verdicts, megabytes, "every n" if every else str(largest or "none"))
+    if not rule.actions:
+        if set(verdicts.values()) == {"proved"} and verdict(None) == "proved":
+            return Ours(times, verdicts, megabytes, largest="every n")
+        for size in LARGE_SIZES:
+            if verdict(size, min(cap, LARGE_CAP)) not in DECIDED:
+                break
+            largest = size
+    return Ours(times, verdicts, megabytes, largest=str(largest or "none"))
 
 
 def shortcut(rule: sl.Rule, sizes: Iterable[int], exhaustive: bool) -> Shortcut:
-    gain, claim = sl.derive(rule).forms["g" if rule.kind == "learning" else "eip"], direct.CLAIMS[rule.kind]
+    """Asks symlearn what the encoding with sure payoffs is worth to the baseline."""
+    gain = sl.derive(rule).forms["g" if rule.kind == "learning" else "eip"]
+    # A closed form keeps an expectation just where more than the mean payoffs matters.
     by_means = not any(node.op == "mean" for node in gain.walk())  # type: ignore[union-attr]
     if by_means or exhaustive:
-        return Shortcut(by_means, replaces=not exhaustive)
-    narrow = {n: sl.check(rule, claim, actions=n, environments="sure", advice=False, timeout=2) for n in sizes}
-    return Shortcut(
-        False, futile_at=tuple(size for size, report in narrow.items() if report[claim].verdict == "proved")
-    )
+        return Shortcut(proves=by_means, replaces=not exhaustive)
+    claim = direct.CLAIMS[rule.kind]
+
+    def holds_with_sure_payoffs(size: int) -> bool:
+        report = sl.check(rule, claim, actions=size, environments="sure", advice=False, timeout=2)
+        return report[claim].verdict == "proved"
+
+    return Shortcut(proves=False, futile_at=tuple(filter(holds_with_sure_payoffs, sizes)))
 
 
 def _baseline(found: dict[str, Ours], settings: Settings) -> list[Run]:
-    """Only rules that have no saved runs are measured, two at a time. The file is written after each."""
+    """The baseline's runs. Rules with no saved runs are measured, two at a time, and saved one by one."""
     saved, cap = settings.baseline, settings.cap
     runs = baseline.load(saved, cap, settings.sizes) if saved and saved.exists() else []
 
@@ -108,57 +131,73 @@ def measure(settings: Settings) -> Section:
             progress(f"symlearn on {name}")
             found[name] = isolated(ours, name, settings.sizes, settings.cap)
     runs = _baseline(found, settings)
-    cases = [
-        Case(name, size, verdict, own.times[size], [r for r in runs if (r.rule, r.size) == (name, size)], settings.cap)
-        for name, own in found.items()
-        for size, verdict in own.verdicts.items()
-    ]
+    cases = []
+    for name, own in found.items():
+        for size, verdict in own.verdicts.items():
+            rivals = [run for run in runs if run.rule == name and run.size == size]
+            cases.append(Case(name, size, verdict, own.times[size], rivals, settings.cap))
     return Section(targets(cases), [_times(cases, settings.sizes), _reach(cases, found)])
 
 
 def targets(cases: Sequence[Case]) -> list[Target]:
-    hard, easy = (
-        [case for case in cases if (not case.best or case.best.seconds > 1) == over] for over in (True, False)
-    )
-    open_, disputed = [c for c in cases if c.verdict not in DECIDED], [c for c in cases if c.disputed]
-    speed = statistics.geometric_mean(case.rival_seconds / case.seconds for case in hard) if hard else 0
-    worst = max(easy, key=lambda case: case.seconds - case.rival_seconds, default=None)
-    behind = worst.seconds - worst.rival_seconds if worst else 0
-    both = sum(bool(case.best) and case.verdict in DECIDED for case in cases)
     return [
-        Target(
-            "cases that take the best baseline over 1 s",
-            "at least 100× (geometric mean)",
-            f"{speed:,.0f}× on {len(hard)} cases" if hard else "no case",
-            speed >= 100 if hard else None,
-        ),
-        Target(
-            "cases that symlearn decides",
-            "all",
-            f"{len(cases) - len(open_)} of {len(cases)}{_named(open_, '; not ')}; "
-            f"the baseline decides {sum(bool(case.best) for case in cases)}",
-            not open_,
-        ),
-        Target(
-            "cases that the baseline does within 1 s",
-            "at most 0.1 s behind",
-            f"at worst {behind:.3f} s behind ({_named([worst])}), on {len(easy)} cases" if worst else "no case",
-            behind <= 0.1 if worst else None,
-        ),
-        Target(
-            "verdicts where both sides decide",
-            "the same",
-            f"{both - len(disputed)} of {both} agree{_named(disputed, '; not ')}",
-            not disputed,
-        ),
+        _speed_target([case for case in cases if case.is_hard]),
+        _decided_target(cases),
+        _overhead_target([case for case in cases if not case.is_hard]),
+        _agreement_target(cases),
     ]
 
 
-def _named(cases: Sequence[Case], start: str = "") -> str:
-    return start * bool(cases) + ", ".join(f"{case.rule} at {case.size}" for case in cases)
+def _speed_target(hard: Sequence[Case]) -> Target:
+    what, target = "cases that take the best baseline over 1 s", "at least 100× (geometric mean)"
+    if not hard:
+        return Target(what, target, measured="no case", met=None)
+    speed = statistics.geometric_mean(case.rival_seconds / case.seconds for case in hard)
+    return Target(what, target, measured=f"{speed:,.0f}× on {len(hard)} cases", met=speed >= 100)
+
+
+def _decided_target(cases: Sequence[Case]) -> Target:
+    undecided = [case for case in cases if case.verdict not in DECIDED]
+    by_baseline = sum(case.best is not None for case in cases)
+    by_symlearn = f"{len(cases) - len(undecided)} of {len(cases)}{_exceptions(undecided)}"
+    return Target(
+        what="cases that symlearn decides",
+        target="all",
+        measured=f"{by_symlearn}; the baseline decides {by_baseline}",
+        met=not undecided,
+    )
+
+
+def _overhead_target(easy: Sequence[Case]) -> Target:
+    what, target = "cases that the baseline does within 1 s", "at most 0.1 s behind"
+    if not easy:
+        return Target(what, target, measured="no case", met=None)
+    worst = max(easy, key=lambda case: case.seconds_behind)
+    measured = f"at worst {worst.seconds_behind:.3f} s behind ({_name(worst)}), on {len(easy)} cases"
+    return Target(what, target, measured, met=worst.seconds_behind <= 0.1)
+
+
+def _agreement_target(cases: Sequence[Case]) -> Target:
+    both = sum(case.best is not None and case.verdict in DECIDED for case in cases)
+    disputed = [case for case in cases if case.disputed]
+    return Target(
+        what="verdicts where both sides decide",
+        target="the same",
+        measured=f"{both - len(disputed)} of {both} agree{_exceptions(disputed)}",
+        met=not disputed,
+    )
+
+
+def _name(case: Case) -> str:
+    return f"{case.rule} at {case.size}"
+
+
+def _exceptions(cases: Sequence[Case]) -> str:
+    return f"; not {', '.join(map(_name, cases))}" if cases else ""
 
 
 def _times(cases: Sequence[Case], sizes: Sequence[int]) -> str:
+    """The table of both sides' times, with a row for each rule and a column for each size."""
     rows: dict[str, dict[int, str]] = {}
     for case in cases:
         rival = duration(case.rival_seconds) if case.best else f"> {case.cap:g} s"
@@ -169,14 +208,16 @@ def _times(cases: Sequence[Case], sizes: Sequence[int]) -> str:
 
 
 def _reach(cases: Sequence[Case], found: dict[str, Ours]) -> str:
+    """The table of the most actions that each side decided, and of the memory that it took."""
     rows = []
     for name, own in found.items():
         runs = [run for case in cases if case.rule == name for run in case.runs]
         winners = [case.best for case in cases if case.rule == name and case.best]
         last = max(winners, key=lambda run: run.size, default=None)
         reach = f"{last.size} ({last.solver}, {last.encoding})" if last else "none"
-        memory = f"{own.megabytes:.0f} / {max((run.megabytes for run in winners or runs), default=0):.0f}"
-        rows.append([name, ", ".join(dict.fromkeys(own.verdicts.values())), own.largest, reach, memory])
+        rival_megabytes = max((run.megabytes for run in winners or runs), default=0)
+        verdicts = ", ".join(dict.fromkeys(own.verdicts.values()))
+        rows.append([name, verdicts, own.largest, reach, f"{own.megabytes:.0f} / {rival_megabytes:.0f}"])
     return table(
         ["rule", "verdict", "largest n: symlearn", "largest n: baseline", "peak MB: symlearn / baseline"], rows
     )

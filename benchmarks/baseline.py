@@ -11,18 +11,22 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks import direct
 from benchmarks.measuring import ROOT, peak_megabytes, progress
 from symlearn.files.output import write_whole
 from symlearn.rules.rule import Rule
 
-SOLVERS, ENCODINGS = ("z3", "cvc5"), ("sure", "two-point")
+SOLVERS = ("z3", "cvc5")
+ENCODINGS = ("sure", "two-point")
 VERDICTS = {"sat": "refuted", "unsat": "proved"}
 
 
 @dataclass(frozen=True)
 class Run:
+    """One solver on one encoding of one rule, at one number of actions."""
+
     rule: str
     size: int
     encoding: str
@@ -45,15 +49,21 @@ class Shortcut:
     futile_at: tuple[int, ...] = ()  # sizes at which they prove nothing and hold no counterexample
 
 
-def solved(script: str, solver: str, cap: float) -> tuple[str, float, float]:
-    """The verdict, the seconds and the peak megabytes. Imports and writing the script are not timed."""
+class Answer(NamedTuple):
+    verdict: str
+    seconds: float
+    megabytes: float
+
+
+def solved(script: str, solver: str, cap: float) -> Answer:
+    """Runs a solver in a process that is killed at the cap. Imports and writing the script are not timed."""
     words = [sys.executable, "-m", "benchmarks.solve", solver]
     with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, cwd=ROOT) as process:
         assert process.stdin and process.stdout
         peaks = [0.0]
 
         def stop() -> None:
-            peaks.append(peak_megabytes(process.pid))
+            peaks.append(peak_megabytes(process.pid))  # which cannot be read once the process has ended
             process.kill()
 
         timer = threading.Timer(cap, stop)
@@ -67,7 +77,9 @@ def solved(script: str, solver: str, cap: float) -> tuple[str, float, float]:
         finally:
             timer.cancel()
             stop()
-    return (VERDICTS[answer], float(seconds), max(peaks)) if answer in VERDICTS else ("unknown", cap, max(peaks))
+    if answer not in VERDICTS:
+        return Answer("unknown", cap, max(peaks))
+    return Answer(VERDICTS[answer], float(seconds), max(peaks))
 
 
 def runs(name: str, rule: Rule, sizes: Iterable[int], shortcut: Shortcut, cap: float) -> Iterator[Run]:
@@ -75,20 +87,27 @@ def runs(name: str, rule: Rule, sizes: Iterable[int], shortcut: Shortcut, cap: f
 
     A solver and encoding that have reached the cap are not tried at a larger size.
     """
-    spent: set[tuple[str, str]] = set()
+    capped: set[tuple[str, str]] = set()  # of an encoding and a solver
     for size in sizes:
-        script, best = functools.cache(functools.partial(direct.script, rule, size)), cap
+        script = functools.cache(functools.partial(direct.script, rule, size))
+        best = cap
         for encoding, solver in itertools.product(ENCODINGS, SOLVERS):
             sure = encoding == "sure"
-            futile = size in shortcut.futile_at if sure else shortcut.replaces and ("sure", solver) in spent
-            if futile or (encoding, solver) in spent:
+            if (encoding, solver) in capped:
                 continue
-            found, seconds, megabytes = solved(script(sure), solver, best)
-            found = "inconclusive" if found == "proved" and sure and not shortcut.proves else found
-            run = Run(name, size, encoding, solver, found, seconds, megabytes)
-            progress(f"{name}, {size} actions, {encoding}, {solver}: {found} after {seconds:.3f} s")
-            spent |= {(encoding, solver)} if found == "unknown" and best == cap else set()
-            best = min(best, seconds) if run.decided else best
+            if sure and size in shortcut.futile_at:
+                continue
+            if not sure and shortcut.replaces and ("sure", solver) in capped:
+                continue
+            verdict, seconds, megabytes = solved(script(sure), solver, best)
+            if verdict == "proved" and sure and not shortcut.proves:
+                verdict = "inconclusive"
+            run = Run(name, size, encoding, solver, verdict, seconds, megabytes)
+            progress(f"{name}, {size} actions, {encoding}, {solver}: {verdict} after {seconds:.3f} s")
+            if verdict == "unknown" and best == cap:  # one that was stopped sooner might yet have finished
+                capped.add((encoding, solver))
+            if run.decided:
+                best = min(best, seconds)
             yield run
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -17,6 +18,8 @@ class NotAlgebraic(Exception):
 
 @dataclass(frozen=True, eq=False)
 class Term:
+    """The name of an unknown or of a defined term. Constants stay Python numbers and Booleans."""
+
     formulas: Formulas
     text: str
     sort: str = "Real"
@@ -25,7 +28,9 @@ class Term:
         return self if other == 0 else self.formulas.apply("+", self, other)
 
     def __mul__(self, other: Value) -> Value:
-        return 0 if other == 0 else self if other == 1 else self.formulas.apply("*", self, other)
+        if other == 0:
+            return 0
+        return self if other == 1 else self.formulas.apply("*", self, other)
 
     def __neg__(self) -> Value:
         return self.formulas.apply("-", self)
@@ -43,15 +48,31 @@ class Term:
 
 
 def _text(value: Value) -> str:
-    if isinstance(value, Term | bool):
-        return value.text if isinstance(value, Term) else str(value).lower()
-    size = f"{abs(value.numerator)}.0"
-    size = size if value.denominator == 1 else f"(/ {size} {value.denominator}.0)"
-    return f"(- {size})" if value < 0 else size
+    """A term or a constant in SMT-LIB, which has no negative or fractional literals."""
+    if isinstance(value, Term):
+        return value.text
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    magnitude = f"{abs(value.numerator)}.0"
+    if value.denominator != 1:
+        magnitude = f"(/ {magnitude} {value.denominator}.0)"
+    return f"(- {magnitude})" if value < 0 else magnitude
+
+
+def _sort(value: Value) -> str:
+    if isinstance(value, Term):
+        return value.sort
+    return "Bool" if isinstance(value, bool) else "Real"
+
+
+def _sign(number: Fraction) -> int:
+    if number == 0:
+        return 0
+    return 1 if number > 0 else -1
 
 
 class Formulas:
-    """Constants are worked out and equal terms are shared, as a careful user would have them."""
+    """A script in the making. Constants are worked out and equal terms shared, as a careful user would have them."""
 
     def __init__(self, size: int) -> None:
         self.size, self.actions = size, range(1, size + 1)
@@ -60,10 +81,12 @@ class Formulas:
         self.terms: dict[str, Term] = {}
 
     def unknown(self) -> Term:
-        self.lines.append(f"(declare-const {(name := f'v{len(self.lines)}')} Real)")
+        name = f"v{len(self.lines)}"
+        self.lines.append(f"(declare-const {name} Real)")
         return Term(self, name)
 
     def apply(self, operator: str, *args: Value, sort: str = "Real") -> Term:
+        """The term for an operator and its arguments, which is defined on its first use."""
         body = f"({operator} {' '.join(map(_text, args))})"
         if body not in self.terms:
             self.terms[body] = Term(self, f"t{len(self.lines)}", sort)
@@ -88,7 +111,7 @@ class Formulas:
     def power(self, base: Value, exponent: Value) -> Value:
         if isinstance(exponent, Term) or exponent.denominator != 1:
             raise NotAlgebraic("a power that is not whole")
-        product = functools.reduce(lambda so_far, _: so_far * base, range(abs(int(exponent))), 1)
+        product = math.prod([base] * abs(int(exponent)))
         return product if exponent >= 0 else self.divide(1, product)
 
     def function(self, name: str, *args: Value) -> Value:
@@ -103,9 +126,12 @@ class Formulas:
         raise NotAlgebraic("root")
 
     def compare(self, relation: str, left: Value, right: Value) -> Value:
-        if left is right or not (isinstance(left, Term) or isinstance(right, Term)):
-            return (0 if left is right else (left > right) - (left < right)) in SIGNS[relation]
-        return self.apply({"==": "=", "!=": "distinct"}.get(relation, relation), left, right, sort="Bool")
+        if left is right:
+            return 0 in SIGNS[relation]
+        if not isinstance(left, Term) and not isinstance(right, Term):
+            return _sign(left - right) in SIGNS[relation]
+        operator = {"==": "=", "!=": "distinct"}.get(relation, relation)
+        return self.apply(operator, left, right, sort="Bool")
 
     def branch(self, condition: Value, then: Thunk, otherwise: Thunk) -> Value:
         if isinstance(condition, Term):
@@ -113,14 +139,14 @@ class Formulas:
         return then() if condition else otherwise()
 
     def _either(self, condition: Value, first: Value, second: Value) -> Value:
+        """`first` if the condition holds, and otherwise `second`; as an `and` or an `or` where it is one."""
         if not isinstance(condition, Term) or first == second:
             return second if condition is False else first
         if second is False:
             return condition if first is True else self.apply("and", condition, first, sort="Bool")
         if first is True:
             return self.apply("or", condition, second, sort="Bool")
-        sort = first.sort if isinstance(first, Term) else "Bool" if isinstance(first, bool) else "Real"
-        return self.apply("ite", condition, first, second, sort=sort)
+        return self.apply("ite", condition, first, second, sort=_sort(first))
 
     def action(self, value: Value) -> int:
         if isinstance(value, Term):
@@ -135,7 +161,10 @@ class Formulas:
             return self.function(kind, *(body(k) for k, passed in passes.items() if passed))
         neutral = {"sum": 0, "all": True, "any": False}[kind]
         values = [self.branch(passed, functools.partial(body, k), lambda: neutral) for k, passed in passes.items()]
-        return sum(values) if kind == "sum" else self.apply("and" if neutral else "or", neutral, *values, sort="Bool")
+        if kind == "sum":
+            return sum(values)
+        # The neutral value is an argument too, since `and` and `or` need two.
+        return self.apply("and" if kind == "all" else "or", neutral, *values, sort="Bool")
 
     def mean(self, body: Vector, action: Value) -> Value:
         raise NotAlgebraic("an expectation")

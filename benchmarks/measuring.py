@@ -11,29 +11,37 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
 ROOT = Path(__file__).parent.parent
 SYMLEARN = (sys.executable, "-m", "symlearn")
 
 
-def timed(call: Callable[[], T], repeats: int = 1) -> tuple[float, T]:
+class Timed(NamedTuple, Generic[T]):
+    seconds: float
+    result: T
+
+
+def timed(call: Callable[[], T], repeats: int = 1) -> Timed[T]:
     """The median time, and the last result. A call that takes over a second is not repeated."""
-    times: list[float] = []
-    while not times or (len(times) < repeats and times[-1] < 1):
+    times = []
+    for _ in range(repeats):
         start = time.perf_counter()
         result = call()
         times.append(time.perf_counter() - start)
-    return statistics.median(times), result
+        if times[-1] >= 1:
+            break
+    return Timed(statistics.median(times), result)
 
 
-def timed_process(words: Sequence[Any], repeats: int = 1, folder: Path | None = None) -> tuple[float, int]:
+def timed_process(words: Sequence[str], repeats: int = 1, folder: Path | None = None) -> Timed[int]:
     """The time that a whole process takes, and its exit status."""
-    return timed(lambda: subprocess.run(list(map(str, words)), capture_output=True, cwd=folder).returncode, repeats)
+    return timed(lambda: subprocess.run(words, capture_output=True, cwd=folder).returncode, repeats)
 
 
 def _status(process: int | str, key: str) -> int:
+    """A number from the kernel's record of a process, or 0 if the process has ended."""
     with contextlib.suppress(OSError):
         if found := re.search(rf"^{key}:\s*(\d+)", Path(f"/proc/{process}/status").read_text(), re.MULTILINE):
             return int(found[1])
@@ -45,15 +53,15 @@ def peak_megabytes(process: int | str) -> float:
 
 
 def own_peak_megabytes() -> float:
-    """Of this process and its workers, added up."""
+    """The memory peaks of this process and its workers, added up."""
     workers = [entry for entry in os.listdir("/proc") if entry.isdigit() and _status(entry, "PPid") == os.getpid()]
     return sum(map(peak_megabytes, ["self", *workers]))
 
 
-def isolated(function: Callable[..., T], *arguments: Any) -> T:
+def isolated(function: Callable[..., T], *arguments: Any, **keywords: Any) -> T:
     """Calls a function in a new process, so that it has a worker and a memory peak of its own."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as executor:
-        return executor.submit(function, *arguments).result()
+        return executor.submit(function, *arguments, **keywords).result()
 
 
 def progress(text: str) -> None:

@@ -8,11 +8,15 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.measuring import SYMLEARN, progress, timed, timed_process
 from benchmarks.settings import Settings
 from benchmarks.tables import Section, Target, duration, table
 
+BAD_INPUT = 2  # symlearn's exit status
+LIGHT_COMMANDS = ("--help", "rules", "show cross")
+# The rules of the batch, with the coefficients a and b to be filled in.
 SMALL_RULES = (
     'kind = "learning"\nown = "sigma[i] + {a} * x * (1 - sigma[i])"\nother = "sigma[i] - {a} * x * sigma[i]"',
     'kind = "learning"\nown = "sigma[i] + ({a} * x + {b} * x^2) * (1 - sigma[i])"\n'
@@ -24,36 +28,68 @@ SMALL_RULES = (
 )
 
 
+class Process(NamedTuple):
+    seconds: float
+    status: int
+    command: str
+
+
+def _commands(settings: Settings) -> list[list[str]]:
+    """The arguments of each command to be timed."""
+    if settings.commands:
+        lines = settings.commands.read_text().splitlines()
+    else:
+        lines = [f"check {rule}" for rule in settings.rules]
+    commands = [shlex.split(line, comments=True) for line in lines]
+    return [words for words in commands if words]
+
+
+def _run(words: list[str]) -> Process:
+    command = shlex.join(words)
+    progress(command)
+    seconds, status = timed_process([*SYMLEARN, *words])
+    return Process(seconds, status, command)
+
+
+def _whole_process_target(runs: list[Process], yardstick: float) -> Target:
+    median = statistics.median(run.seconds for run in runs) / yardstick
+    worst = max(run.seconds for run in runs) / yardstick
+    measured = f"median {median:.1f}×, worst {worst:.1f}×, on {len(runs)} commands"
+    refused = sum(run.status == BAD_INPUT for run in runs)
+    if refused:
+        measured += f" ({refused} with bad input)"
+    return Target(
+        what=f"a whole process, against `import sympy, z3` ({duration(yardstick)})",
+        target="median at most 2×, worst at most 10×",
+        measured=measured,
+        met=median <= 2 and worst <= 10,
+    )
+
+
+def _light_commands_target(yardstick: float) -> Target:
+    times = [timed_process([*SYMLEARN, *command.split()], repeats=5).seconds for command in LIGHT_COMMANDS]
+    return Target(
+        what="`--help`, `rules`, `show`",
+        target="faster than that import",
+        measured=", ".join(map(duration, times)),
+        met=max(times) < yardstick,
+    )
+
+
 def start_up(settings: Settings) -> Section:
-    yardstick = timed_process([sys.executable, "-c", "import sympy, z3"], repeats=7)[0]
-    lines = settings.commands.read_text().splitlines() if settings.commands else [f"check {r}" for r in settings.rules]
-    runs = []
-    for words in filter(None, (shlex.split(line, comments=True) for line in lines)):
-        progress(command := shlex.join(words))
-        runs.append((*timed_process([*SYMLEARN, *words]), command))
-    runs.sort(reverse=True)
-    median, worst = statistics.median(run[0] for run in runs) / yardstick, runs[0][0] / yardstick
-    refused = sum(status == 2 for _, status, _ in runs)
-    light = {
-        text: timed_process([*SYMLEARN, *text.split()], repeats=5)[0] for text in ("--help", "rules", "show cross")
-    }
-    targets = [
-        Target(
-            f"a whole process, against `import sympy, z3` ({duration(yardstick)})",
-            "median at most 2×, worst at most 10×",
-            f"median {median:.1f}×, worst {worst:.1f}×, on {len(runs)} commands"
-            + f" ({refused} with bad input)" * bool(refused),
-            median <= 2 and worst <= 10,
-        ),
-        Target(
-            "`--help`, `rules`, `show`",
-            "faster than that import",
-            ", ".join(map(duration, light.values())),
-            max(light.values()) < yardstick,
-        ),
-    ]
-    slowest = ([f"`{command}`", duration(seconds), status] for seconds, status, command in runs[:5])
+    yardstick = timed_process([sys.executable, "-c", "import sympy, z3"], repeats=7).seconds
+    runs = sorted(map(_run, _commands(settings)), reverse=True)
+    targets = [_whole_process_target(runs, yardstick), _light_commands_target(yardstick)]
+    slowest = ([f"`{run.command}`", duration(run.seconds), run.status] for run in runs[:5])
     return Section(targets, [table(["slowest commands", "time", "exit status"], slowest)])
+
+
+def _is_decided(line: str) -> bool:
+    """Whether a line of a batch's JSON has a verdict other than unknown on every property."""
+    outcome = json.loads(line)
+    if "error" in outcome:
+        return False
+    return all(result["verdict"] != "unknown" for result in outcome["properties"].values())
 
 
 def batch_rate(settings: Settings) -> Section:
@@ -61,16 +97,18 @@ def batch_rate(settings: Settings) -> Section:
     draw = random.Random(0)
     with tempfile.TemporaryDirectory() as folder:
         for place in range(settings.batch):
-            a, b = (draw.randint(1, 500) / 1000 for _ in "ab")
+            a = draw.randint(1, 500) / 1000
+            b = draw.randint(1, 500) / 1000
             Path(folder, f"{place}.toml").write_text(SMALL_RULES[place % len(SMALL_RULES)].format(a=a, b=b))
         words = [*SYMLEARN, "check", folder, "--json"]
         seconds, run = timed(lambda: subprocess.run(words, capture_output=True, text=True))
-    outcomes = map(json.loads, run.stdout.splitlines())
-    decided = sum(
-        all(result["verdict"] != "unknown" for result in outcome["properties"].values())
-        for outcome in outcomes
-        if "error" not in outcome
-    )
+    decided = sum(map(_is_decided, run.stdout.splitlines()))
     rate = 60 * decided / seconds
     measured = f"{rate:,.0f} a minute ({decided:,} of {settings.batch:,} decided in {duration(seconds)})"
-    return Section([Target("a batch of small rules", "1,000 a minute on two cores", measured, rate >= 1000)])
+    return Section(
+        [
+            Target(
+                what="a batch of small rules", target="1,000 a minute on two cores", measured=measured, met=rate >= 1000
+            )
+        ]
+    )

@@ -9,6 +9,8 @@ import symlearn as sl
 
 @dataclass(frozen=True)
 class Settings:
+    """The options of the command line, with their defaults. `--help` says what each is."""
+
     rules: Sequence[str] = field(default_factory=sl.catalogue)
     sizes: Sequence[int] = (2, 3, 5, 10)
     cap: float = 20.0

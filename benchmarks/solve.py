@@ -11,6 +11,7 @@ WARM_UP = "(set-logic QF_NRA)(declare-const x Real)(assert (< (* x x) 0.0))(chec
 
 
 def loaded(solver: str) -> Callable[[str], str]:
+    """Imports a solver, and returns the function that gives its answer to an SMT-LIB script."""
     if solver == "cvc5":
         from symlearn.run.cvc5_job import answer
 

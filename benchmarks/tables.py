@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Target:
+    """A goal for speed or memory, beside what was measured."""
+
     what: str
     target: str
     measured: str
@@ -14,13 +16,20 @@ class Target:
 
 @dataclass(frozen=True)
 class Section:
+    """What one part of the benchmarks found."""
+
     targets: Sequence[Target] = ()
     tables: Sequence[str] = ()
 
 
 def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     lines = [heading, ["---"] * len(heading), *rows]
-    return "\n".join("| " + " | ".join(str(cell).replace("|", "\\|") for cell in line) + " |" for line in lines)
+    return "\n".join(map(_row, lines))
+
+
+def _row(cells: Sequence[object]) -> str:
+    escaped = (str(cell).replace("|", "\\|") for cell in cells)
+    return f"| {' | '.join(escaped)} |"
 
 
 def target_table(targets: Iterable[Target]) -> str:
@@ -29,4 +38,5 @@ def target_table(targets: Iterable[Target]) -> str:
 
 
 def duration(seconds: float) -> str:
+    """A time to three figures, in milliseconds unless that would round to 1000."""
     return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"

@@ -28,7 +28,9 @@ def test_the_direct_encoding_has_the_known_answer(name, size, sure, answer):
 
 def test_only_rules_with_exp_are_left_out():
     for name in sl.catalogue():
-        assert direct.is_algebraic(rule := sl.load(name)) == ("exp(" not in str([*map(str, rule.every_formula())]))
+        rule = sl.load(name)
+        has_exp = any("exp(" in str(formula) for formula in rule.every_formula())
+        assert direct.is_algebraic(rule) != has_exp
 
 
 def test_sure_payoffs_prove_only_where_the_gain_depends_on_means():
