@@ -76,7 +76,8 @@ class Try(NamedTuple):
     style: Style
     share: float
     briefly: bool = False  # with the cheap lemmas only
-    is_first: bool = False
+    most_cases: float = math.inf  # whatever the budget
+    most_work: float = math.inf
 
 
 @dataclass(frozen=True)
@@ -262,11 +263,15 @@ class Search:
             except Stuck as stuck:
                 self.doubted(stuck)
                 has_model = isinstance(stuck, Open) and stuck.model is not None
-                if has_model and not (each.briefly or each.style.by_bounds):
+                if has_model and not (each.briefly or each.style.by_bounds or each.most_cases < math.inf):
                     raise  # more work in the same way would end at the same model
             else:
                 self.tries.sort(key=lambda other: other != each)
-                if each.is_first and len(self.statement.actions) > 2 and before - self.cases_left > FEW_CASES // 2:
+                if (
+                    each.most_cases == FEW_CASES
+                    and len(self.statement.actions) > 2
+                    and before - self.cases_left > FEW_CASES // 2
+                ):
                     self.tries.sort(key=lambda other: not other.style.coarse)  # many more worlds are to come
                 return proof
         return self._try(goal, pattern, last)
@@ -274,9 +279,9 @@ class Search:
     def _try(self, goal: Term, pattern: Pattern, way: Try) -> Proof:
         """The budget is for each world, and a few times that for all of them."""
         self.worlds.pause_if_due()
-        style, share, briefly, is_first = way
+        style, share, briefly, most_cases, most_work = way
         share *= min(len(goal.args), MAX_CORNERS) if style.coarse else 1
-        allowed = min(int(self.budget.cases * share), FEW_CASES if is_first else math.inf, self.cases_left)
+        allowed = min(int(self.budget.cases * share), most_cases, self.cases_left)
         budget, leaves = Budget(int(allowed), int(self.budget.effort * share)), list[Case]()
         ranges = both(*self.statement.ranges)
 
@@ -295,7 +300,7 @@ class Search:
 
         def work(case: Case) -> Proof:
             leaves.clear()
-            budget.last_work = case.ring.work + LITTLE_WORK if is_first else math.inf
+            budget.last_work = case.ring.work + most_work
             proof = prove(lambda: start(case), goal, closer, leaves.append)
             return cut(goal, proof, ranges, logic(ranges, *map(assumed, ranges.args)))
 
@@ -325,9 +330,9 @@ def _tries(plan: Plan, goal: Term) -> list[Try]:
         return [coarse]
     if not is_intricate(goal):
         return [Try(exact, 1)]
-    quick = [Try(exact, 1 / 2, briefly=True, is_first=True), coarse]
+    quick = [Try(exact, 1 / 2, briefly=True, most_cases=FEW_CASES, most_work=LITTLE_WORK), coarse]
     if _counts_the_best(goal):
-        return [Try(exact, 1)] if plan.depth is Depth.QUICK else [Try(exact, 1), Try(by_bounds, 1 / 2), coarse]
+        quick = [Try(exact, 1, most_cases=3 * FEW_CASES), coarse]
     if plan.depth is Depth.QUICK:
         return quick
     if plan.bounds_are_likely:

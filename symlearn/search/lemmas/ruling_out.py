@@ -31,6 +31,7 @@ GLANCE = 20_000  # Z3's steps, for a question whose answer only saves work
 # In multiples of that, and with the strategies to try. A step of Z3's costs more the longer it has run, so many short
 # tries come before a long one.
 ROUNDS = ((1, (1, 3, 2)), (3, (0, 4, 5)), (12, (1, 2, 6, 7)), (48, (0, 2, 8, 9)), (192, (1, 10)), (3072, (0, 2)))
+UNRULY, SHORT_QUESTION = 2, 2500  # a strategy that can overrun its steps by seconds, unless the question is short
 REFINEMENTS = 10
 MAX_MEMBERS = 6
 FEW_EXPONENTIALS = 2
@@ -188,6 +189,8 @@ def _persist(case: Case, questions: Sequence[list[Fact]], whole: list[Fact]) -> 
     for multiple, strategies in ROUNDS:
         for strategy in strategies if multiple * GLANCE <= case.world.budget.effort else ():
             for question in questions:
+                if strategy == UNRULY and multiple == 1 and is_long(question, SHORT_QUESTION):
+                    continue
                 reply = ask(question, multiple * GLANCE, strategy)
                 if reply.proof or (reply.model is not None and question is whole):
                     return reply

@@ -91,9 +91,9 @@ def connected(facts: Sequence[Fact], atoms: Iterable[Term]) -> list[Fact]:
     return [fact for fact in facts if reached.issuperset(atoms_in(fact.formula))]
 
 
-def is_long(facts: Sequence[Fact]) -> bool:
+def is_long(facts: Sequence[Fact], characters: int = LONG_QUESTION) -> bool:
     """On such a question Z3 can take seconds for a few steps, so it is left to a search that has the time."""
-    return len(solver.Query([fact.formula for fact in facts]).script) > LONG_QUESTION
+    return len(solver.Query([fact.formula for fact in facts]).script) > characters
 
 
 def ask(facts: Sequence[Fact], effort: int, strategy: int = 0) -> Reply:
