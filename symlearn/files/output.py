@@ -12,7 +12,7 @@ from pathlib import Path
 from symlearn.errors import InputError
 
 FileName = str | os.PathLike[str]
-PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(__file__).resolve().parents[1]
 STANDARD_OUTPUT = 1
 LONGEST_CHAIN_OF_LINKS = 40
 # Endings that promise a format. Any other, such as .txt or .dat, promises none.
