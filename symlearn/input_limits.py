@@ -15,3 +15,13 @@ EXPANDED_SIZE = 100_000
 ACTIONS = 10_000
 NESTED_LOOPS = 5
 SECONDS = 30.0
+
+
+class SimulationLimits:
+    """A simulation past one of these is refused before its first step."""
+
+    ACTIONS = 100
+    PAYOFFS = 100  # different ones, for one action
+    STEPS = 10**7
+    UPDATES = 10**11  # steps × runs × individuals
+    NUMBERS = 10**7  # in one array: the record, one step of all runs, or the responses of a rule

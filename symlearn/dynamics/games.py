@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from symlearn.dynamics import limits
 from symlearn.dynamics.arrays import Array, Lotteries, read_number
 from symlearn.errors import InputError
 from symlearn.files.tables import (
@@ -25,6 +24,7 @@ from symlearn.files.tables import (
     toml_table,
     whole_number,
 )
+from symlearn.input_limits import SimulationLimits as limits
 from symlearn.records.cases import Entry, read_bandit, read_entries
 
 SIDE_KEYS = ("payoffs", "actions", "start", "state", "parameters")

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from symlearn.dynamics import limits
 from symlearn.dynamics.arrays import Array
 from symlearn.dynamics.players import Player, State, listing
 from symlearn.errors import InputError
+from symlearn.input_limits import SimulationLimits as limits
 
 SLACK = 1e-7  # how far rounding may take a response from being a distribution
 EDGE = 1e-8  # below this probability, terms such as 1 − σ have lost half their digits

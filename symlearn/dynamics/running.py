@@ -6,7 +6,6 @@ from typing import Unpack
 import numpy as np
 
 from symlearn import api
-from symlearn.dynamics import limits
 from symlearn.dynamics.arrays import Array, quietly
 from symlearn.dynamics.expected import Flow, advance
 from symlearn.dynamics.games import Game, GameLike, load_game, read_settings
@@ -15,6 +14,7 @@ from symlearn.dynamics.progress import reported
 from symlearn.dynamics.records import History, Simulation
 from symlearn.dynamics.sampled import Learners, Populations, head_counts, play_round
 from symlearn.errors import InputError
+from symlearn.input_limits import SimulationLimits as limits
 from symlearn.rules.reading import by_parameter
 from symlearn.rules.rule import Rule
 
