@@ -3,12 +3,14 @@
 import difflib
 from collections.abc import Iterable
 
+SHOWN_BEFORE, SHOWN_AFTER = 60, 40  # characters of a formula, around the place of an error
+
 
 class InputError(ValueError):
     """Bad input: what is wrong, under which key, and where in its formula."""
 
     def __init__(self, message: str, key: str = "", formula: str = "", at: int | None = None, file: str = "") -> None:
-        super().__init__(message, key, formula, at, file)
+        super().__init__(message, key, formula, at, file)  # so that it survives pickling, as from a worker
         self.message, self.key, self.formula, self.at, self.file = message, key, formula, at, file
 
     def under(self, key: str = "", formula: str = "", file: str = "") -> "InputError":
@@ -20,8 +22,9 @@ class InputError(ValueError):
         message = ": ".join(_clipped(part) for part in (self.file, self.key, self.message) if part)
         if not self.formula or self.at is None:
             return [message]
-        start = max(self.formula.rfind("\n", 0, self.at) + 1, self.at - 60)
-        line = self.formula[start : self.at + 40].split("\n")[0].replace("\t", " ").rstrip()
+        start_of_line = self.formula.rfind("\n", 0, self.at) + 1
+        start = max(start_of_line, self.at - SHOWN_BEFORE)
+        line = self.formula[start : self.at + SHOWN_AFTER].split("\n")[0].replace("\t", " ").rstrip()
         return [message, f"    {line}", f"    {' ' * (self.at - start)}^"]
 
     def __str__(self) -> str:
@@ -29,7 +32,7 @@ class InputError(ValueError):
 
 
 def _clipped(text: str) -> str:
-    """A message may quote input of any length."""
+    """The text, without its middle if it is long: a message may quote input of any length."""
     return text if len(text) <= 1000 else f"{text[:600]} … {text[-300:]}"
 
 
@@ -41,7 +44,7 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
 
 
 class NoTruthValue:
-    """For answers. Python would take every one as true, so that `if check(rule):` would pass a refuted rule."""
+    """A base for answers, which Python would all take as true: `if check(rule):` would pass a refuted rule."""
 
     def __bool__(self) -> bool:
         name = type(self).__name__

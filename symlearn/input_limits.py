@@ -6,15 +6,15 @@ ENTRIES = 200_000  # lines and commas in a file
 FORMULA_LENGTH = 200_000  # characters
 TOTAL_LENGTH = 400_000  # characters in all of a rule's formulas, plain numbers aside
 NAMES = 1_000  # parameters, variables of the state and definitions
-NESTING = 100
+NESTING = 100  # levels in a formula as it is typed
 DIGITS = 1_000  # of a number as it is typed
 COMPUTED_DIGITS = 100_000  # of a number such as 0.99^5000
 EXPONENT = 1_000  # of anything but a number
 ROOT_DEGREE = 100
-EXPANDED_SIZE = 100_000
+EXPANDED_SIZE = 100_000  # nodes in a formula, with its definitions written out
 ACTIONS = 10_000
 NESTED_LOOPS = 5
-SECONDS = 30.0
+SECONDS = 30.0  # the time limit where none is given
 
 
 class SimulationLimits:

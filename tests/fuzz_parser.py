@@ -12,7 +12,7 @@ from collections import Counter
 
 import symlearn as sl
 from symlearn.core.point import to_point
-from symlearn.files.tables import json_table, toml_table
+from symlearn.files.reading import json_table, toml_table
 from symlearn.language.normal import normal_form
 from symlearn.language.parser import parse
 from symlearn.rules.files import CATALOGUE

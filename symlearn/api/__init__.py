@@ -16,8 +16,9 @@ from typing import Any, TypedDict, Unpack
 from symlearn import input_limits
 from symlearn.certificates.document import Certificate, content_of
 from symlearn.errors import InputError, InternalError, InvalidCertificate, TimeLimit
-from symlearn.files.tables import formula_text, json_table, one_of, read_text, whole_number
-from symlearn.language.names import spelt
+from symlearn.files.reading import json_table, read_text
+from symlearn.files.tables import formula_text, one_of, whole_number
+from symlearn.language.spellings import spelt
 from symlearn.records.cases import Case, Evaluation
 from symlearn.records.derivations import Derivation
 from symlearn.records.results import (

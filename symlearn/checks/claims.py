@@ -8,7 +8,8 @@ from symlearn.core.claims import Statement, replay_claim
 from symlearn.core.net import Net
 from symlearn.errors import InputError
 from symlearn.language.labels import named_labels
-from symlearn.language.names import Reader, Vocabulary, spelt
+from symlearn.language.names import Reader, Vocabulary
+from symlearn.language.spellings import spelt
 from symlearn.language.syntax import FALSE, Definition, Node, index
 from symlearn.language.tokens import is_name
 from symlearn.prover.obligation import Obligation

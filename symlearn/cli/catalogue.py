@@ -21,7 +21,7 @@ def rules(verdicts: bool, options: Any, as_json: bool) -> None:
 
 
 def _listing(as_json: bool) -> str:
-    from symlearn.files.tables import read_text, toml_table
+    from symlearn.files.reading import read_text, toml_table
     from symlearn.rules.files import CATALOGUE
 
     tables = {name: toml_table(read_text(CATALOGUE / f"{name}.toml")) for name in sl.catalogue()}

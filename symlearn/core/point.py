@@ -13,7 +13,7 @@ from symlearn.core.exact import Arm, read_number
 from symlearn.core.numerals import formula
 from symlearn.core.reals import Number, Real, total
 from symlearn.errors import InputError, did_you_mean
-from symlearn.language.names import spelt
+from symlearn.language.spellings import spelt
 from symlearn.records.cases import Case, Entry
 from symlearn.rules.rule import Rule
 

@@ -13,17 +13,8 @@ import numpy as np
 
 from symlearn.dynamics.arrays import Array, Lotteries, read_number
 from symlearn.errors import InputError
-from symlearn.files.tables import (
-    below_heading,
-    formula_text,
-    known_keys,
-    listed,
-    plain_word,
-    read_text,
-    subtable,
-    toml_table,
-    whole_number,
-)
+from symlearn.files.reading import read_text, toml_table
+from symlearn.files.tables import below_heading, formula_text, known_keys, listed, plain_word, subtable, whole_number
 from symlearn.input_limits import SimulationLimits as limits
 from symlearn.records.cases import Entry, read_bandit, read_entries
 

@@ -13,7 +13,7 @@ from symlearn.dynamics.games import KEYS, ROUNDING, Side
 from symlearn.errors import InputError, did_you_mean
 from symlearn.files.tables import below_heading, plain_word
 from symlearn.language.interpreter import Value, Vector
-from symlearn.language.names import SPELLINGS
+from symlearn.language.spellings import SPELLINGS
 from symlearn.records.cases import Entry
 from symlearn.rules.behaviour import Behaviour
 from symlearn.rules.rule import Rule

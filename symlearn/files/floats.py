@@ -23,8 +23,9 @@ def as_value(value: float, key: str) -> str:
 def as_coefficient(value: float, key: str = "") -> str:
     """A float inside an expression, as text. SymPy has computed with it, so a long one is refused."""
     text = _as_typed(value)
-    if not math.isfinite(value) or text != repr(value) or _has_digits(value, PLAINLY_TYPED):
-        return text  # short, or within the last bits of a simple number
+    was_restored = text != repr(value)  # it lay within the last bits of a simple number
+    if was_restored or not math.isfinite(value) or _has_digits(value, PLAINLY_TYPED):
+        return text
     simple = _simple_neighbour(value)
     if simple is not None and float(simple) == value:
         return str(simple)
@@ -38,7 +39,7 @@ def as_coefficient(value: float, key: str = "") -> str:
 
 
 def _as_typed(value: float) -> str:
-    """A float of 16 or 17 digits was computed, not typed: 0.1 * 3 is 0.3 again, and 1 / 0.3 is 10/3."""
+    """The float as text. One of 16 or 17 digits was computed, not typed: 0.1 * 3 is 0.3, and 1 / 0.3 is 10/3."""
     if math.isfinite(value) and not _has_digits(value, TYPED):
         for simple in (f"{value:.12g}", str(Fraction(value).limit_denominator(10_000))):
             if math.isclose(Fraction(simple), value, rel_tol=LAST_BITS):
@@ -47,7 +48,7 @@ def _as_typed(value: float) -> str:
 
 
 def _shows_rounding(value: float) -> bool:
-    """As 1 - 0.9995 does. The test is narrow, so that hardly any random draw meets it."""
+    """Whether a float just misses a simple number, as 1 - 0.9995 does. Hardly any random draw comes so close."""
     if not math.isfinite(value) or _has_digits(value, PLAINLY_TYPED):
         return False
     if abs(value - float(f"{value:.2g}")) <= min(math.ulp(1), 1e-6 * abs(value)):
@@ -57,14 +58,16 @@ def _shows_rounding(value: float) -> bool:
 
 
 def _has_digits(value: float, count: int) -> bool:
+    """Whether so many significant digits are enough to write the float."""
     return float(f"{value:.{count}g}") == value
 
 
 def _simple_neighbour(value: float) -> Fraction | None:
+    """A short decimal or a small fraction that is very near the float, if there is one."""
     candidates = Fraction(f"{value:.8g}"), Fraction(value).limit_denominator(10_000)
     return next((simple for simple in candidates if math.isclose(simple, value, rel_tol=NEARBY)), None)
 
 
 def _is_rounding_of(value: float, simple: Fraction) -> bool:
-    """As 0.3333333333333 is of 1/3: somebody typed it so."""
+    """Whether the float is the simple number as somebody would type it, as 0.3333333333333 is 1/3."""
     return any(float(f"{float(simple):.{count}g}") == value for count in range(PLAINLY_TYPED, TYPED + 1))

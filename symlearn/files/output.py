@@ -62,7 +62,8 @@ def checked_output(path: FileName, endings: Sequence[str], inputs: Iterable[File
         raise InputError(f"{name!r} is not the name of a file", "output")
     with reported(name):
         _refuse_input(name, inputs)
-        if (descriptor := _descriptor(name)) is not None:
+        descriptor = _descriptor(name)
+        if descriptor is not None:
             os.write(descriptor, b"")  # fails unless it is open for writing
             return Output(name, descriptor)
         _refuse_other_format(name, endings)
@@ -71,6 +72,7 @@ def checked_output(path: FileName, endings: Sequence[str], inputs: Iterable[File
 
 
 def ending(path: FileName) -> str:
+    """The ending of a file's name in lower case, with its dot."""
     return Path(path).suffix.lower()
 
 
@@ -86,7 +88,7 @@ def reported(path: FileName) -> Iterator[None]:
 
 
 def refuse_read_only(path: Path) -> None:
-    """The mode is read too, since the system lets root write anything."""
+    """Raises unless the path may be written. Its mode is read too, since the system lets root write anything."""
     if not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
         raise InputError("it is read-only, so symlearn leaves it as it is", file=str(path))
 
@@ -95,7 +97,7 @@ def require_writable_folder(folder: Path) -> None:
     if folder.resolve().is_relative_to(PACKAGE):
         raise InputError("this folder is part of symlearn itself: write somewhere else", file=str(folder))
     refuse_read_only(folder)
-    tempfile.TemporaryFile(dir=folder).close()
+    tempfile.TemporaryFile(dir=folder).close()  # only trying shows that the file system will take a file
 
 
 def _refuse_input(name: str, inputs: Iterable[FileName | None]) -> None:
@@ -106,7 +108,10 @@ def _refuse_input(name: str, inputs: Iterable[FileName | None]) -> None:
 
 
 def _descriptor(name: str) -> int | None:
-    """Links are followed one at a time, since the last would lead on to the file that the stream is redirected to."""
+    """The open stream that a name such as /dev/stdout stands for, if any.
+
+    Links are followed one at a time, since the last would lead on to the file that the stream is redirected to.
+    """
     path = Path(name)
     for _ in range(LONGEST_CHAIN_OF_LINKS):
         if path.name.isdecimal() and os.path.realpath(path.parent) == os.path.realpath("/dev/fd") and path.exists():

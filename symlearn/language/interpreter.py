@@ -1,15 +1,18 @@
-"""What a formula means. This is the only interpreter; a `Domain` supplies the numbers it works on."""
+"""What a formula means. A `Domain` supplies the values that the interpreter works on."""
 
-from collections.abc import Callable
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
 from fractions import Fraction
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
-from symlearn.language.syntax import FUNCTIONS, LOOPS, TRUE, Definitions, Node, free_names
+from symlearn.language.syntax import FUNCTIONS, LOOPS, TRUE, Definitions, Node, free_names, updated_name
 
-Value = Any
+V = TypeVar("V")  # the values of one domain, among which are the ints and the Booleans
+Value = Any  # a value of a domain that the code at hand does not name
 Scope = dict[str, Any]
-Thunk = Callable[[], Value]
-Vector = Callable[[Value], Value]
+Thunk = Callable[[], V]
+Vector = Callable[[V], V]
 
 
 class Undefined(ArithmeticError):
@@ -24,147 +27,67 @@ class NoSuchAction(Undefined):
         self.refusal = refusal
 
 
-class Domain(Protocol):
-    """Values support + − × among themselves and with ints; every other operation is the domain's."""
+class Arithmetic(Protocol):
+    """All that the interpreter asks of a value itself: +, × and negation, with others of its domain and with ints."""
 
-    size: Value
-    memo: dict[Any, Any]
-
-    def number(self, value: Fraction) -> Value: ...
-    def divide(self, top: Value, bottom: Value) -> Value: ...
-    def power(self, base: Value, exponent: Value) -> Value: ...
-    def function(self, name: str, *args: Value) -> Value: ...
-    def root(self, polynomial: Node, rank: int) -> Value: ...
-    def compare(self, relation: str, left: Value, right: Value) -> Value: ...
-    def branch(self, condition: Value, then: Thunk, otherwise: Thunk) -> Value: ...
-    def action(self, value: Value) -> Value: ...
-    def loop(self, kind: str, body: Vector, condition: Vector | None = None) -> Value: ...
-    def mean(self, body: Vector, action: Value) -> Value: ...
+    def __add__(self, other: Any, /) -> Arithmetic: ...
+    def __mul__(self, other: Any, /) -> Arithmetic: ...
+    def __neg__(self) -> Arithmetic: ...
 
 
-Code = Callable[[Scope, Domain], Value]
+class Domain(Protocol[V]):
+    """Every operation on values but their own `Arithmetic`. A condition's truth is a value too."""
+
+    size: V  # n, the number of actions
+    memo: dict[Any, Any]  # where the interpreter keeps the values of loops
+
+    def number(self, value: Fraction) -> V: ...
+    def divide(self, top: V, bottom: V) -> V: ...
+    def power(self, base: V, exponent: V) -> V: ...
+    def function(self, name: str, *args: V) -> V: ...
+    def compare(self, relation: str, left: V, right: V) -> V: ...
+
+    def root(self, polynomial: Node, rank: int) -> V:
+        """A real root of a polynomial in t, counted from 1 upwards."""
+
+    def branch(self, condition: V, then: Thunk[V], otherwise: Thunk[V]) -> V:
+        """A choice. Its sides are given unevaluated, since the one that is not taken may be undefined."""
+
+    def action(self, value: V) -> V:
+        """The value as a subscript."""
+
+    def loop(self, kind: str, body: Vector[V], condition: Vector[V] | None = None) -> V:
+        """The sum, all, any, max or min of `body` over the actions that meet the condition."""
+
+    def mean(self, body: Vector[V], action: V) -> V:
+        """The expectation of a function of the action's payoff."""
 
 
-def identity(value: Value) -> Any:
-    """A key for remembering results. Whoever uses it keeps the value alive."""
+Code = Callable[[Scope, Domain[V]], V]
+# The interpreter is checked against `Arithmetic`, so it can use nothing that some domain's values lack.
+_Code = Code[Arithmetic]
+
+
+def identity(value: object) -> Hashable:
+    """A key for remembering results. Whoever uses it must keep the value alive, or its id could be used again."""
     return value if type(value) is int else (id(value),)
 
 
-def remembered(function: Callable[..., Value]) -> Callable[..., Value]:
+def remembered(function: Callable[..., V]) -> Callable[..., V]:
     """A function that computes each of its values once."""
-    known: dict[Any, tuple[Value, Any]] = {}
+    known: dict[Hashable, tuple[V, object]] = {}  # each result, with the arguments to keep them alive
 
-    def recall(*args: Value) -> Value:
+    def recall(*args: object) -> V:
         key = identity(args[0]) if len(args) == 1 else tuple(map(identity, args))
-        if (found := known.get(key)) is None:
+        found = known.get(key)
+        if found is None:
             found = known[key] = (function(*args), args)
         return found[0]
 
     return recall
 
 
-class Interpreter:
-    """Turns formulas that share definitions into Python closures.
-
-    In a scope, a vector or function is a callable, "new q" holds the updated q (a callable also for a
-    scalar), and loop variables and arguments are kept apart under names that start with a quote.
-    """
-
-    def __init__(self, definitions: Definitions) -> None:
-        self.definitions = definitions
-        self.bodies: dict[str, Code] = {}
-
-    def compile(self, node: Node, bound: frozenset[str] = frozenset()) -> Code:
-        if node.op in LOOPS:
-            return self._loop(node, bound)
-        if node.op in ("number", "true", "false", "root"):
-            return _constant(node)
-        if node.op in ("name", "index", "new", "call", "mean"):
-            return getattr(self, f"_{node.op}")(node, bound)
-        return _operation(node, [self.compile(arg, bound) for arg in node.args])
-
-    def _name(self, node: Node, bound: frozenset[str]) -> Code:
-        key = "'" * (node.value in bound) + node.value
-        return lambda scope, domain: scope[key]
-
-    def _index(self, node: Node, bound: frozenset[str], prefix: str = "") -> Code:
-        key, action = prefix + node.value, self._action(node.args[0], bound)
-        return lambda scope, domain: scope[key](action(scope, domain))
-
-    def _action(self, node: Node, bound: frozenset[str]) -> Code:
-        label = self.compile(node, bound)
-        if node.op == "number":
-            return lambda scope, domain: named_action(label(scope, domain), domain)
-        return lambda scope, domain: domain.action(label(scope, domain))
-
-    def _new(self, node: Node, bound: frozenset[str]) -> Code:
-        target = node.args[0]
-        if target.op == "index":
-            return self._index(target, bound, "new ")
-        return lambda scope, domain: scope[f"new {target.value}"]()
-
-    def _call(self, node: Node, bound: frozenset[str]) -> Code:
-        word, args = node.value, [self.compile(arg, bound) for arg in node.args]
-        if word in self.definitions:
-            definition = self.definitions[word]
-            if word not in self.bodies:
-                self.bodies[word] = self.compile(definition.body, frozenset(definition.arguments))
-            body, given = self.bodies[word], [("'" + a, arg) for a, arg in zip(definition.arguments, args, strict=True)]
-            if not given:
-                return body
-            return lambda scope, domain: body(scope | {key: arg(scope, domain) for key, arg in given}, domain)
-        if word in FUNCTIONS:
-            return lambda scope, domain: domain.function(word, *[arg(scope, domain) for arg in args])
-        return lambda scope, domain: scope[word](*[arg(scope, domain) for arg in args])
-
-    def _mean(self, node: Node, bound: frozenset[str]) -> Code:
-        key = "'" + node.value
-        body, action = self.compile(node.args[0], bound | {node.value}), self._action(node.args[1], bound)
-        return lambda scope, domain: domain.mean(
-            lambda payoff: body(scope | {key: payoff}, domain), action(scope, domain)
-        )
-
-    def may_be_undefined(self, formula: Node) -> bool:
-        """By its syntax alone, subscripts apart. Then it matters in which order `all` and `any` take the actions."""
-        for node in formula.walk():
-            last = node.args[-1] if node.args else node
-            if node.op == "call" and node.value in self.definitions:
-                if self.may_be_undefined(self.definitions[node.value].body):
-                    return True
-            elif (
-                (node.op == "call" and node.value not in ("abs", "exp", "tanh", "max", "min"))
-                or (node.op == "div" and not (last.op == "number" and last.value))
-                or (node.op == "pow" and not (last.op == "number" and last.value >= 0 and last.value % 1 == 0))
-                or (node.op in ("max", "min") and last != TRUE)
-            ):
-                return True
-        return False
-
-    def _loop(self, node: Node, bound: frozenset[str]) -> Code:
-        """A loop is computed once for each set of values that it reads, so a sum inside a sum costs no more."""
-        kind, key, inner = node.op, "'" + node.value, bound | {node.value}
-        body = self.compile(node.args[0], inner)
-        condition = None if node.args[1] == TRUE else self.compile(node.args[1], inner)
-        outer, partial = free_names(node, self.definitions), kind in ("all", "any") and self.may_be_undefined(node)
-        reads = sorted(outer | {"'" + variable for variable in outer & bound})
-
-        def run(scope: Scope, domain: Domain) -> Value:
-            inputs = [scope.get(variable) for variable in reads]
-            place = (run, *map(identity, inputs))
-            if place not in domain.memo:
-
-                def term(k: Value) -> Value:
-                    return body(scope | {key: k}, domain)
-
-                term.may_be_undefined = partial  # type: ignore[attr-defined]
-                test = None if condition is None else lambda k: condition(scope | {key: k}, domain)
-                domain.memo[place] = domain.loop(kind, term, test), inputs
-            return domain.memo[place][0]
-
-        return run
-
-
-def named_action(literal: Value, domain: Domain) -> Value:
+def named_action(literal: Value, domain: Domain[Value]) -> Value:
     """An action that a formula names by its number, and which must therefore exist."""
     try:
         return domain.action(literal)
@@ -172,7 +95,116 @@ def named_action(literal: Value, domain: Domain) -> Value:
         raise error.refusal from None
 
 
-def _constant(node: Node) -> Code:
+def _local_name(variable: str) -> str:
+    """The key in a scope of a loop variable, a drawn payoff or an argument.
+
+    A definition runs in the scope of the formula that uses it, but must not see that formula's local variables.
+    So these have keys that no formula can spell.
+    """
+    return f"'{variable}"
+
+
+class Interpreter:
+    """Turns formulas that share definitions into Python closures.
+
+    In a scope, a vector or a function is a callable. So is the updated value of a variable, even of a scalar.
+    """
+
+    def __init__(self, definitions: Definitions) -> None:
+        self.definitions = definitions
+        self.bodies: dict[str, _Code] = {}
+
+    def compile(self, node: Node, bound: frozenset[str] = frozenset()) -> Code[Any]:
+        """The formula as a function of a scope and any domain. `bound` are the local variables around it."""
+        match node.op:
+            case "number" | "true" | "false" | "root":
+                return _constant(node)
+            case "name":
+                key = _local_name(node.value) if node.value in bound else node.value
+                return lambda scope, domain: scope[key]
+            case "index":
+                return self._entry(node.value, node.args[0], bound)
+            case "new":
+                return self._updated(node.args[0], bound)
+            case "call" if node.value in self.definitions:
+                return self._defined(node, bound)
+            case "call":
+                return self._call(node, bound)
+            case "mean":
+                return self._mean(node, bound)
+        if node.op in LOOPS:
+            return self._loop(node, bound)
+        return _operation(node, [self.compile(arg, bound) for arg in node.args])
+
+    def _entry(self, vector: str, subscript: Node, bound: frozenset[str]) -> _Code:
+        action = self._action(subscript, bound)
+        return lambda scope, domain: scope[vector](action(scope, domain))
+
+    def _action(self, node: Node, bound: frozenset[str]) -> _Code:
+        label = self.compile(node, bound)
+        if node.op == "number":
+            return lambda scope, domain: named_action(label(scope, domain), domain)
+        return lambda scope, domain: domain.action(label(scope, domain))
+
+    def _updated(self, variable: Node, bound: frozenset[str]) -> _Code:
+        key = updated_name(variable.value)
+        if variable.op == "index":
+            return self._entry(key, variable.args[0], bound)
+        return lambda scope, domain: scope[key]()
+
+    def _defined(self, call: Node, bound: frozenset[str]) -> _Code:
+        """A use of a definition, whose body is compiled once for all its uses."""
+        definition = self.definitions[call.value]
+        args = [self.compile(arg, bound) for arg in call.args]
+        if call.value not in self.bodies:
+            self.bodies[call.value] = self.compile(definition.body, frozenset(definition.arguments))
+        body = self.bodies[call.value]
+        given = list(zip(map(_local_name, definition.arguments), args, strict=True))
+        if not given:
+            return body
+        return lambda scope, domain: body(scope | {key: arg(scope, domain) for key, arg in given}, domain)
+
+    def _call(self, call: Node, bound: frozenset[str]) -> _Code:
+        """A call of a built-in function, or of one that the scope supplies."""
+        function = call.value
+        args = [self.compile(arg, bound) for arg in call.args]
+        if function in FUNCTIONS:
+            return lambda scope, domain: domain.function(function, *[arg(scope, domain) for arg in args])
+        return lambda scope, domain: scope[function](*[arg(scope, domain) for arg in args])
+
+    def _mean(self, node: Node, bound: frozenset[str]) -> _Code:
+        key = _local_name(node.value)
+        body = self.compile(node.args[0], bound | {node.value})
+        action = self._action(node.args[1], bound)
+
+        def run(scope: Scope, domain: Domain[Arithmetic]) -> Arithmetic:
+            return domain.mean(lambda payoff: body(scope | {key: payoff}, domain), action(scope, domain))
+
+        return run
+
+    def _loop(self, node: Node, bound: frozenset[str]) -> _Code:
+        """A loop is computed once for each set of values that it reads, so a sum inside a sum costs no more."""
+        kind, key, inner = node.op, _local_name(node.value), bound | {node.value}
+        body = self.compile(node.args[0], inner)
+        condition = None if node.args[1] == TRUE else self.compile(node.args[1], inner)
+        # A name may be read both as a local variable and, through a definition, as the outer one that it hides.
+        free = free_names(node, self.definitions)
+        reads = sorted(free | {_local_name(variable) for variable in free & bound})
+
+        def run(scope: Scope, domain: Domain[Arithmetic]) -> Arithmetic:
+            inputs = [scope.get(variable) for variable in reads]
+            place = (run, *map(identity, inputs))
+            if place not in domain.memo:
+                test = None if condition is None else lambda k: condition(scope | {key: k}, domain)
+                value = domain.loop(kind, lambda k: body(scope | {key: k}, domain), test)
+                domain.memo[place] = value, inputs  # the inputs are kept alive, as `identity` requires
+            return domain.memo[place][0]
+
+        return run
+
+
+def _constant(node: Node) -> _Code:
+    """Whole numbers and truth values are Python's own in every domain."""
     if node.op == "root":
         return lambda scope, domain: domain.root(node.args[0], node.value)
     if node.op == "number" and node.value.denominator > 1:
@@ -181,34 +213,40 @@ def _constant(node: Node) -> Code:
     return lambda scope, domain: value
 
 
-def _operation(node: Node, parts: list[Code]) -> Code:
-    a, b, c = (*parts, parts[0], parts[0])[:3]
-    match node.op:
-        case "neg":
-            return lambda s, d: -a(s, d)
-        case "div":
-            return lambda s, d: d.divide(a(s, d), b(s, d))
-        case "pow":
-            return lambda s, d: d.power(a(s, d), b(s, d))
-        case "compare":
+def _operation(node: Node, parts: list[_Code]) -> _Code:
+    """An operator, applied to its compiled arguments."""
+    match node.op, parts:
+        case "neg", [operand]:
+            return lambda scope, domain: -operand(scope, domain)
+        case "not", [operand]:
+            return lambda scope, domain: domain.branch(operand(scope, domain), lambda: False, lambda: True)
+        case "div", [top, bottom]:
+            return lambda scope, domain: domain.divide(top(scope, domain), bottom(scope, domain))
+        case "pow", [base, exponent]:
+            return lambda scope, domain: domain.power(base(scope, domain), exponent(scope, domain))
+        case "compare", [left, right]:
             relation = node.value
-            return lambda s, d: d.compare(relation, a(s, d), b(s, d))
-        case "if":
-            return lambda s, d: d.branch(a(s, d), lambda: b(s, d), lambda: c(s, d))
-        case "not":
-            return lambda s, d: d.branch(a(s, d), lambda: False, lambda: True)
-    if len(parts) > 2:  # halves, so that a long chain stays shallow
-        a, b = (_operation(node, half) if len(half) > 1 else half[0] for half in _halves(parts))
-    match node.op:
-        case "add":
-            return lambda s, d: a(s, d) + b(s, d)
-        case "mul":
-            return lambda s, d: a(s, d) * b(s, d)
-        case "and":
-            return lambda s, d: d.branch(a(s, d), lambda: b(s, d), lambda: False)
-    return lambda s, d: d.branch(a(s, d), lambda: True, lambda: b(s, d))
+            return lambda scope, domain: domain.compare(relation, left(scope, domain), right(scope, domain))
+        case "if", [condition, then, otherwise]:
+            return lambda scope, domain: domain.branch(
+                condition(scope, domain), lambda: then(scope, domain), lambda: otherwise(scope, domain)
+            )
+    return _associative(node.op, parts)
 
 
-def _halves(parts: list[Code]) -> tuple[list[Code], list[Code]]:
+def _associative(op: str, parts: list[_Code]) -> _Code:
+    """A sum, product, conjunction or disjunction. It is split in halves, so that a long one stays shallow."""
+    if len(parts) == 1:
+        return parts[0]
     middle = (len(parts) + 1) // 2
-    return parts[:middle], parts[middle:]
+    left, right = _associative(op, parts[:middle]), _associative(op, parts[middle:])
+    match op:
+        case "add":
+            return lambda scope, domain: left(scope, domain) + right(scope, domain)
+        case "mul":
+            return lambda scope, domain: left(scope, domain) * right(scope, domain)
+        case "and":
+            return lambda scope, domain: domain.branch(left(scope, domain), lambda: right(scope, domain), lambda: False)
+        case "or":
+            return lambda scope, domain: domain.branch(left(scope, domain), lambda: True, lambda: right(scope, domain))
+    raise AssertionError(op)

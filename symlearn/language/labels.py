@@ -1,49 +1,94 @@
 """Finds how far a formula tells actions apart by their labels."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from enum import Enum, auto
 
 from symlearn.language.syntax import LOOPS, Definitions, Node
 
-ACTION = "action"
-Kind = str | int | None  # an action, a whole literal, or any other number
+
+class Kind(Enum):
+    ACTION = auto()  # a variable that ranges over the actions
+    OTHER = auto()  # anything else but a whole literal
+
+
+Role = Kind | int  # a whole literal, which may be a label, stands for itself
 
 
 def named_labels(formulas: Iterable[Node], definitions: Definitions, actions: Iterable[str]) -> tuple[int, bool]:
-    """The largest label K that the formulas name, and whether they treat all actions above K alike."""
-    largest, alike = 0, True
-    known: dict[tuple[str, tuple[Kind, ...]], Kind] = {}
-    outer: dict[str, Kind] = dict.fromkeys(actions, ACTION)
+    """The largest label K that the formulas name, and whether they treat all actions above K alike.
 
-    def note(kind: Kind, less: int = 0) -> None:
-        nonlocal largest, alike
-        if isinstance(kind, int):
-            largest = max(largest, kind - less)
-        elif kind is None:
-            alike = False
-
-    def visit(node: Node, kinds: dict[str, Kind]) -> Kind:
-        if node.op == "number":
-            return int(node.value) if node.value.denominator == 1 else None
-        if node.op == "name":
-            return kinds.get(node.value)
-        if node.op == "mean":
-            note(visit(node.args[1], kinds))
-            return visit(Node("neg", node.args[:1]), kinds | {node.value: None})
-        parts = [visit(arg, kinds | {node.value: ACTION} if node.op in LOOPS else kinds) for arg in node.args]
-        if node.op == "call" and (definition := definitions.get(node.value)):
-            key = (node.value, tuple(parts))
-            if key not in known:
-                known[key] = visit(definition.body, outer | dict(zip(definition.arguments, parts, strict=True)))
-            return known[key]
-        if node.op == "index":
-            note(parts[0])
-        elif node.op == "compare" and parts.count(ACTION) == 1:
-            below = ("<", ">=") if parts[0] == ACTION else (">", "<=")
-            note(parts[parts[0] == ACTION], less=node.value in below)
-        elif ACTION in parts and not (node.op == "compare" and node.value in ("==", "!=")):
-            note(None)
-        return None
-
+    They do if an action is only ever a subscript, tested for equality with another, or compared with a whole literal.
+    Any other use counts against it, so that "alike" is never said wrongly.
+    """
+    survey = _Survey(definitions, dict.fromkeys(actions, Kind.ACTION))
     for formula in formulas:
-        visit(Node("neg", (formula,)), outer)
-    return largest, alike
+        survey.use_as_number(survey.role(formula, survey.outer))
+    return survey.largest, survey.alike
+
+
+class _Survey:
+    """Walks formulas, and notes each use of an action or a label."""
+
+    def __init__(self, definitions: Definitions, outer: Mapping[str, Role]) -> None:
+        self.definitions = definitions
+        self.outer = outer  # the variables that a definition sees besides its arguments
+        self.known: dict[tuple[str, tuple[Role, ...]], Role] = {}
+        self.largest = 0
+        self.alike = True
+
+    def role(self, node: Node, variables: Mapping[str, Role]) -> Role:
+        """What the formula's value is, given the roles of its variables."""
+        if node.op == "number":
+            return int(node.value) if node.value.denominator == 1 else Kind.OTHER
+        if node.op == "name":
+            return variables.get(node.value, Kind.OTHER)
+        if node.op == "mean":
+            body, action = node.args
+            self.use_as_action(self.role(action, variables))
+            self.use_as_number(self.role(body, {**variables, node.value: Kind.OTHER}))
+            return Kind.OTHER
+        if node.op in LOOPS:
+            variables = {**variables, node.value: Kind.ACTION}
+        parts = [self.role(arg, variables) for arg in node.args]
+        if node.op == "call" and node.value in self.definitions:
+            return self.defined(node.value, parts)
+        if node.op == "index":
+            self.use_as_action(parts[0])
+        elif node.op == "compare":
+            self.compare(node.value, *parts)
+        else:
+            self.use_as_number(*parts)
+        return Kind.OTHER
+
+    def defined(self, name: str, arguments: list[Role]) -> Role:
+        key = (name, tuple(arguments))
+        if key not in self.known:
+            definition = self.definitions[name]
+            given = dict(zip(definition.arguments, arguments, strict=True))
+            self.known[key] = self.role(definition.body, {**self.outer, **given})
+        return self.known[key]
+
+    def use_as_number(self, *roles: Role) -> None:
+        if Kind.ACTION in roles:
+            self.alike = False
+
+    def use_as_action(self, role: Role) -> None:
+        if isinstance(role, int):
+            self.largest = max(self.largest, role)
+        elif role is Kind.OTHER:  # a computed label could be any
+            self.alike = False
+
+    def compare(self, relation: str, left: Role, right: Role) -> None:
+        if left is Kind.ACTION and right is Kind.ACTION:
+            if relation not in ("==", "!="):
+                self.alike = False
+        elif left is Kind.ACTION:
+            self.cut_at(right, just_below=relation in ("<", ">="))
+        elif right is Kind.ACTION:
+            self.cut_at(left, just_below=relation in (">", "<="))
+
+    def cut_at(self, bound: Role, just_below: bool) -> None:
+        """Notes a comparison of an action with a bound: i < 3 tells apart only the labels up to 2."""
+        if isinstance(bound, int) and just_below:
+            bound -= 1
+        self.use_as_action(bound)

@@ -2,35 +2,26 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NoReturn
 
 from symlearn import input_limits
-from symlearn.errors import InputError, did_you_mean
+from symlearn.errors import InputError
 from symlearn.language.parser import parse
 from symlearn.language.size import TOO_DEEP, TOO_MANY_PARTS, Gauge, Size
-from symlearn.language.syntax import CONDITIONS, FORGONE, FUNCTIONS, GREEK, LOOPS, Definition, Node, free_names, number
-
-SPELLINGS = GREEK | {latin: greek for greek, latin in GREEK.items()}
-FOREIGN = {
-    "ln": "write log(…)",
-    "pow": "write a^b",
-    "e": "write exp(…)",
-    "Σ": "write sum(… for k in actions)",
-    "len": "write n",
-    "true": "write True",
-    "false": "write False",
-    "sign": "write (1 if a > 0 else -1 if a < 0 else 0)",
-} | dict.fromkeys(("inf", "Infinity", "nan", "NaN"), "every number must be finite")
-SECOND_SAMPLE_OR_EXPLORED = ("k", "z", "r")
-
-
-def spelt(word: str, is_known: Callable[[str], bool]) -> str:
-    """α is alpha, and alpha is α, unless both are in use. A comparison may have had to call a parameter k `k_`."""
-    spellings = (word, f"{word}_" if word in SECOND_SAMPLE_OR_EXPLORED else SPELLINGS.get(word, word))
-    return next(filter(is_known, spellings), word)
+from symlearn.language.spellings import KnownNames, spelt
+from symlearn.language.syntax import (
+    CONDITIONS,
+    FORGONE,
+    FUNCTIONS,
+    LOOPS,
+    Definition,
+    Node,
+    free_names,
+    number,
+    updated_name,
+)
 
 
 @dataclass(frozen=True)
@@ -39,21 +30,24 @@ class Vocabulary:
 
     scalars: frozenset[str] = frozenset()
     vectors: frozenset[str] = frozenset()
-    functions: Mapping[str, int] = field(default_factory=dict)
-    updated: frozenset[str] = frozenset()
-    means: bool = False
+    functions: Mapping[str, int] = field(default_factory=dict)  # with the number of arguments of each
+    updated: frozenset[str] = frozenset()  # the variables that new(…) may read
+    means: bool = False  # whether E(…) may be used
     absent: Mapping[str, str] = field(default_factory=dict)
 
 
 class Reader:
-    """Reads formulas that share a set of definitions, given as name → (arguments, text)."""
+    """Reads formulas that share a set of definitions, given as name → (arguments, text).
+
+    A definition may use any name in `everything`. Whether the formula that uses it may too is checked at each use.
+    """
 
     def __init__(self, sources: Mapping[str, tuple[tuple[str, ...], str]], everything: Vocabulary) -> None:
         self.sources, self.everything = sources, everything
         self.definitions: dict[str, Definition] = {}
         self.gauge = Gauge(self.definitions)
         self.needs: dict[str, set[str]] = {}  # what each definition reads from the formula that uses it
-        self.open: list[str] = []
+        self.open: list[str] = []  # the definitions being read, each used by the one before
         for name in sources:
             try:
                 self.definition(name)
@@ -61,6 +55,7 @@ class Reader:
                 raise InputError(TOO_DEEP, f"define.{name}") from None
 
     def definition(self, name: str) -> Definition:
+        """The definition of that name, which is read when it is first asked for."""
         if name in self.open:
             circle = " → ".join([*self.open[self.open.index(name) :], name])
             raise InputError(f"a definition may not use itself: {circle}")
@@ -68,7 +63,7 @@ class Reader:
             arguments, source = self.sources[name]
             self.open.append(name)
             try:
-                body = _Resolver(self, self.everything).any(parse(source), frozenset(arguments))
+                body = _Resolver(self, self.everything).resolve(parse(source), frozenset(arguments))
                 self.gauge.measure(body, dict.fromkeys(arguments, Size()))
             except InputError as error:
                 raise error.under(f"define.{name}", source) from None
@@ -79,12 +74,13 @@ class Reader:
         return self.definitions[name]
 
     def read(self, source: str, key: str, vocabulary: Vocabulary, condition: bool = False) -> Node:
+        """The checked tree of a number or a condition. A refusal names `key` as the formula's place."""
         try:
             node = parse(source)
             if node.op == "number" and not condition:
                 return node
             resolver = _Resolver(self, vocabulary)
-            node = resolver.any(node, frozenset())
+            node = resolver.resolve(node, frozenset())
             if condition and not resolver.is_condition(node):
                 raise InputError("expected a condition, such as 0 < a <= 1", at=0)
             self.gauge.measure(node)
@@ -100,16 +96,30 @@ def _is_whole(node: Node) -> bool:
 
 
 def _fits_a_polynomial(node: Node) -> bool:
-    if node.op in ("pow", "div"):
-        return _is_whole(node.args[1]) and (node.op == "pow" or node.args[1].value > 0)
+    """Whether a polynomial may have this node among its parts."""
+    if node.op == "pow":
+        return _is_whole(node.args[1])
+    if node.op == "div":
+        return _is_whole(node.args[1]) and node.args[1].value > 0
     return node.op in ("number", "name", "add", "neg", "mul")
+
+
+def _cannot_be_an_action(subscript: Node) -> bool:
+    """Whether a subscript is a literal other than 1, 2, 3 and so on."""
+    if subscript.op == "neg":
+        return subscript.args[0].op == "number"
+    return subscript.op == "number" and (subscript.value < 1 or subscript.value.denominator > 1)
 
 
 @dataclass
 class _Resolver:
+    """Checks one formula against a vocabulary. In every method, `bound` are the local variables around the node."""
+
     reader: Reader
     words: Vocabulary
-    parts: int = 0
+    parts: int = 0  # visited so far
+
+    # Conditions and numbers
 
     def is_condition(self, node: Node) -> bool:
         if node.op == "call" and node.value in self.reader.definitions:
@@ -117,45 +127,70 @@ class _Resolver:
         return node.op in CONDITIONS or (node.op == "if" and self.is_condition(node.args[1]))
 
     def as_number(self, node: Node) -> Node:
+        """As in Python, a condition counts as 1 or 0."""
         return Node("if", (node, number(1), number(0)), at=node.at) if self.is_condition(node) else node
 
     def number(self, node: Node, bound: frozenset[str]) -> Node:
-        return self.as_number(self.any(node, bound))
+        """Resolves a formula that is used as a number."""
+        return self.as_number(self.resolve(node, bound))
 
     def condition(self, node: Node, bound: frozenset[str]) -> Node:
-        node = self.any(node, bound)
+        """Resolves a formula that is used as a condition. As in Python, a number is true unless it is 0."""
+        node = self.resolve(node, bound)
         return node if self.is_condition(node) else Node("compare", (node, number(0)), "!=", node.at)
 
-    def any(self, node: Node, bound: frozenset[str]) -> Node:
-        op, args = node.op, node.args
-        self.parts += 1
-        if (
-            self.parts > input_limits.EXPANDED_SIZE
-        ):  # the middle of a < b < c stands twice, so a short text can be large
+    # Operators
+
+    def resolve(self, node: Node, bound: frozenset[str]) -> Node:
+        """The formula with each name in its known spelling, and each part a number or a condition as its use needs."""
+        self.parts += 1  # the middle of a < b < c stands twice, so a short text can be a large tree
+        if self.parts > input_limits.EXPANDED_SIZE:
             raise InputError(TOO_MANY_PARTS)
-        if op in ("name", "index", "call"):
-            return getattr(self, op)(node, bound)
-        if op == "not":
-            return node.with_args([self.condition(args[0], bound)])
-        if op in ("and", "or"):
-            parts = [self.any(arg, bound) for arg in args]
-            if not all(map(self.is_condition, parts)):
-                raise InputError(f"`{op}` joins conditions; for a choice write `a if condition else b`", at=node.at)
-            return node.with_args(parts)
-        if op == "if":
-            branches = [self.any(arg, bound) for arg in args[1:]]
-            if not all(map(self.is_condition, branches)):
-                branches = list(map(self.as_number, branches))
-            return node.with_args([self.condition(args[0], bound), *branches])
-        if op in LOOPS:
-            inner = bound | {node.value}
-            body = self.condition(args[0], inner) if op in CONDITIONS else self.number(args[0], inner)
-            return node.with_args([body, self.condition(args[1], inner)])
-        if op == "mean":
-            if not self.words.means:
-                raise InputError("E(…) belongs to closed forms; a rule sees only the payoffs drawn", at=node.at)
-            return node.with_args([self.number(args[0], bound | {node.value}), self.number(args[1], bound)])
-        return node.with_args(self.number(arg, bound) for arg in args)
+        match node.op:
+            case "name":
+                return self.name(node, bound)
+            case "index":
+                return self.index(node, bound)
+            case "call":
+                return self.call(node, bound)
+            case "not":
+                return node.with_args([self.condition(node.args[0], bound)])
+            case "and" | "or":
+                return self.connective(node, bound)
+            case "if":
+                return self.choice(node, bound)
+            case "mean":
+                return self.mean(node, bound)
+        if node.op in LOOPS:
+            return self.loop(node, bound)
+        return node.with_args([self.number(arg, bound) for arg in node.args])
+
+    def connective(self, node: Node, bound: frozenset[str]) -> Node:
+        parts = [self.resolve(arg, bound) for arg in node.args]
+        if not all(map(self.is_condition, parts)):
+            raise InputError(f"`{node.op}` joins conditions; for a choice write `a if condition else b`", at=node.at)
+        return node.with_args(parts)
+
+    def choice(self, node: Node, bound: frozenset[str]) -> Node:
+        """A choice is a condition if both its branches are, and otherwise a number."""
+        branches = [self.resolve(node.args[1], bound), self.resolve(node.args[2], bound)]
+        if not all(map(self.is_condition, branches)):
+            branches = list(map(self.as_number, branches))
+        return node.with_args([self.condition(node.args[0], bound), *branches])
+
+    def loop(self, node: Node, bound: frozenset[str]) -> Node:
+        body, condition = node.args
+        inner = bound | {node.value}
+        body = self.condition(body, inner) if node.op in CONDITIONS else self.number(body, inner)
+        return node.with_args([body, self.condition(condition, inner)])
+
+    def mean(self, node: Node, bound: frozenset[str]) -> Node:
+        if not self.words.means:
+            raise InputError("E(…) belongs to closed forms; a rule sees only the payoffs drawn", at=node.at)
+        body, action = node.args
+        return node.with_args([self.number(body, bound | {node.value}), self.number(action, bound)])
+
+    # Names
 
     def spelling(self, node: Node, bound: frozenset[str]) -> str:
         return spelt(node.value, lambda word: word in bound or self.is_known(word))
@@ -169,25 +204,21 @@ class _Resolver:
         if word in bound or word in self.words.scalars:
             return Node("name", value=word, at=node.at)
         if word in self.reader.sources or word in self.words.functions:
-            return self.call(node, bound)
+            return self.call(node, bound)  # d is d()
         if word in self.words.vectors:
             raise InputError(f"{word} has one entry per action: write {word}[i]", at=node.at)
-        self.unknown(node, bound)
+        self.refuse_unknown(node, bound)
 
     def index(self, node: Node, bound: frozenset[str]) -> Node:
-        word, subscript = self.spelling(node, bound), self.number(node.args[0], bound)
+        word = self.spelling(node, bound)
+        subscript = self.number(node.args[0], bound)
         if word in bound or (self.is_known(word) and word not in self.words.vectors):
-            advice = (
-                f"write {word}(…)" if word in self.reader.sources else f'write {word}, or declare it as "{word}[i]"'
-            )
-            advice = FORGONE if word in ("x", "y", "z") else advice
-            raise InputError(f"{word} does not have one entry per action: {advice}", at=node.at)
+            self.refuse_subscript(word, node)
         if word not in self.words.vectors:
-            self.unknown(node, bound)
+            self.refuse_unknown(node, bound)
         if subscript.op == "name" and subscript.value == "x" and "x" not in bound:
             raise InputError(f"x is a payoff: a subscript is an action, as in {word}[j]", at=subscript.at)
-        constant = subscript.args[0] if subscript.op == "neg" else subscript
-        if constant.op == "number" and (constant is not subscript or constant.value < 1 or constant.value % 1):
+        if _cannot_be_an_action(subscript):
             raise InputError(f"actions are numbered 1 to n: the first is {word}[1]", at=subscript.at)
         return Node("index", (subscript,), word, node.at)
 
@@ -196,73 +227,76 @@ class _Resolver:
         if word in bound or word in self.words.scalars or word in self.words.vectors:
             advice = f"{word}[…]" if word in self.words.vectors else f"{word} * (…) for a product"
             raise InputError(f"{word} is not a function: write {advice}", at=node.at)
-        if word in ("new", "root") and word not in self.reader.sources:
-            return getattr(self, word)(node, bound)
         if word in self.reader.sources:
             count = len(self.used_definition(word, node).arguments)
-        elif word in ("sum", "all", "any") or (word in ("max", "min") and len(node.args) < 2):
+        elif word == "new":
+            return self.new(node, bound)
+        elif word == "root":
+            return self.root(node)
+        elif word in ("max", "min") and len(node.args) >= 2:
+            count = len(node.args)
+        elif word in LOOPS:
             raise InputError(f"write {word}(… for k in actions)", at=node.at)
         elif word in FUNCTIONS or word in self.words.functions:
-            count = len(node.args) if word in ("max", "min") else self.words.functions.get(word, 1)
+            count = self.words.functions.get(word, 1)
         else:
-            self.unknown(node, bound)
+            self.refuse_unknown(node, bound)
         if count != len(node.args):
-            raise InputError(f"{word} takes {count} argument{'s' * (count != 1)}, not {len(node.args)}", at=node.at)
+            arguments = "argument" if count == 1 else "arguments"
+            raise InputError(f"{word} takes {count} {arguments}, not {len(node.args)}", at=node.at)
         return Node("call", tuple(self.number(arg, bound) for arg in node.args), word, node.at)
 
     def used_definition(self, word: str, node: Node) -> Definition:
+        """The definition that a node uses, if everything that it reads has a meaning in this formula."""
         try:
             definition = self.reader.definition(word)
         except InputError as error:
-            raise error if error.key else InputError(error.message, at=node.at) from None
-        for need in sorted(self.reader.needs[word]) if self.words is not self.reader.everything else ():
-            if not (need[4:] in self.words.updated if need.startswith("new ") else self.is_known(need)):
+            if error.key:  # a fault inside the definition, which already has its place
+                raise
+            raise InputError(error.message, at=node.at) from None
+        if self.words is self.reader.everything:
+            return definition
+        updated = set(map(updated_name, self.words.updated))
+        for need in sorted(self.reader.needs[word]):
+            if need not in updated and not self.is_known(need):
                 why = self.words.absent.get(need, "it has no meaning here")
                 raise InputError(f"{word} uses {need}, but {why}", at=node.at)
         return definition
 
     def new(self, node: Node, bound: frozenset[str]) -> Node:
-        target = self.any(node.args[0], bound) if len(node.args) == 1 else node
-        if target.op not in ("name", "index") or target.value in bound or target.value not in self.words.updated:
-            raise InputError("new(…) reads a variable of [update], in an update, `own` or `other`", at=node.at)
-        return Node("new", (target,), at=node.at)
+        if len(node.args) == 1:
+            target = self.resolve(node.args[0], bound)
+            if target.op in ("name", "index") and target.value in self.words.updated - bound:
+                return Node("new", (target,), at=node.at)
+        raise InputError("new(…) reads a variable of [update], in an update, `own` or `other`", at=node.at)
 
-    def root(self, node: Node, bound: frozenset[str]) -> Node:
+    def root(self, node: Node) -> Node:
         rank = node.args[1].value if len(node.args) == 2 and _is_whole(node.args[1]) else 0
         if not rank or not all(map(_fits_a_polynomial, node.args[0].walk())):
             raise InputError("write root(t^5 - t - 1, 1) for a polynomial's first real root", at=node.at)
-        polynomial = _Resolver(Reader({}, Vocabulary()), Vocabulary()).number(node.args[0], frozenset("t"))
+        without_names = _Resolver(Reader({}, Vocabulary()), Vocabulary())
+        polynomial = without_names.number(node.args[0], frozenset({"t"}))
         return Node("root", (polynomial,), int(rank), node.at)
 
-    def unknown(self, node: Node, bound: frozenset[str]) -> NoReturn:
-        word = node.value
-        parts = re.fullmatch(r"(.+?)_?([a-z]|\d+)", word[:100]) if node.op == "name" else None
-        stem, last = (GREEK.get(parts[1], parts[1]), parts[2]) if parts else ("", "")
-        if why := self.words.absent.get("pi" if word == "π" or (stem == "pi" and last in "ijk") else word):
-            raise InputError(f"{word} cannot be used here: {why}", at=node.at)
-        scalars = {*bound, *self.words.scalars}
-        if word in FOREIGN:
-            advice = f"; {FOREIGN[word]}"
-        elif (vector := spelt(stem, self.is_known)) in self.words.vectors and (last in scalars or last.isdigit()):
-            advice = f"; write {vector}[{last}]"
-        elif stem == "x" and "_" in word and "x" in scalars:
-            advice = f"; the payoffs are called {', '.join(sorted(scalars & {'x', 'y', 'z'}))}"
-        elif parts and "_" not in word and {spelt(stem, scalars.__contains__), last} <= scalars:
-            advice = f"; for a product write {parts[1]} * {last}"
-        else:
-            advice = self.likely(node, scalars)
-        raise InputError(f"unknown name {word}{advice}", at=node.at)
+    # Refusals
 
-    def likely(self, node: Node, scalars: set[str]) -> str:
-        """What an unknown name may have been meant as, going by how it is used."""
-        word, definitions = node.value, self.reader.sources
-        if node.op == "index":
-            declare = f'; if it is a constant, add parameters = ["{word}[i]"]' * bool(self.words.scalars)
-            return did_you_mean(word, self.words.vectors) or declare
-        if node.op == "call":
-            functions = [*FUNCTIONS, *LOOPS[:3], *self.words.functions, *definitions]
-            return f"; the functions are {', '.join(functions)}{did_you_mean(word, functions)}"
-        if self.reader.open and word in ("k", "l", "m"):
-            return "; a definition does not see the loop that uses it, so make the loop variable an argument"
-        declare = f'; if it is a constant, add parameters = ["{word}"]' if self.words.scalars else "; write a number"
-        return did_you_mean(word, {*scalars, *self.words.vectors, *definitions}) or declare
+    def refuse_subscript(self, word: str, node: Node) -> NoReturn:
+        if word in ("x", "y", "z"):
+            advice = FORGONE
+        elif word in self.reader.sources:
+            advice = f"write {word}(…)"
+        else:
+            advice = f'write {word}, or declare it as "{word}[i]"'
+        raise InputError(f"{word} does not have one entry per action: {advice}", at=node.at)
+
+    def refuse_unknown(self, node: Node, bound: frozenset[str]) -> NoReturn:
+        known = KnownNames(
+            scalars=self.words.scalars,
+            local=bound,
+            vectors=self.words.vectors,
+            functions=[*self.words.functions, *self.reader.sources],
+            definitions=self.reader.sources,
+            absent=self.words.absent,
+            in_definition=bool(self.reader.open),
+        )
+        raise InputError(known.refusal(node), at=node.at)

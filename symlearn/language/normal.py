@@ -8,19 +8,44 @@ from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
 from hashlib import blake2b
+from typing import NamedTuple
 
 from symlearn.language.syntax import BINDERS, Node, number
 
-Factors = frozenset[tuple[tuple[str, bool], int]]  # (factor, whether it is below the bar) and its power
-Terms = dict[Factors, Fraction]
-CONSTANT: Factors = frozenset()
+
+class Factor(NamedTuple):
+    """Above and below the bar a factor counts as two different ones, so that x / x does not cancel."""
+
+    fingerprint: str
+    below: bool
+
+
+Monomial = frozenset[tuple[Factor, int]]  # each factor with its power
+Terms = dict[Monomial, Fraction]  # each monomial with its coefficient
+Depths = Mapping[str, int]  # a bound variable is known by how deep it is bound, and not by its name
+CONSTANT: Monomial = frozenset()
 MIRRORED = {">": "<", ">=": "<="}
-FOLDED_BITS = 10_000
+SYMMETRIC = (("compare", "=="), ("compare", "!="), ("call", "max"), ("call", "min"))
+FOLDED_BITS = 10_000  # a power whose coefficient would be longer is not multiplied out
 
 
-def normal_form(node: Node, bound: Mapping[str, int] | None = None) -> str:
-    """A fingerprint: equal for formulas that are rearrangements of each other."""
+def normal_form(node: Node, bound: Depths | None = None) -> str:
+    """A fingerprint that is equal for formulas that are rearrangements of each other."""
     return _fingerprint(_terms(node, bound or {}))
+
+
+def conjuncts(conditions: tuple[Node, ...]) -> frozenset[str]:
+    """The normal forms of assumptions, whatever their order and grouping.
+
+    Order does not matter, since a point where one is false or undefined is out of scope either way.
+    """
+    forms: set[str] = set()
+    for condition in conditions:
+        if condition.op == "and":
+            forms |= conjuncts(condition.args)
+        else:
+            forms.add(normal_form(condition))
+    return frozenset(forms)
 
 
 def _digest(*parts: object) -> str:
@@ -28,14 +53,28 @@ def _digest(*parts: object) -> str:
 
 
 def _fingerprint(terms: Terms) -> str:
-    return _digest(*sorted((sorted(f), hex(c.numerator), hex(c.denominator)) for f, c in terms.items() if c or f))
+    """A digest of the terms in any order. It uses `hex`, since Python refuses to write a long number in decimals."""
+    spelt_out = [
+        (sorted(monomial), hex(coefficient.numerator), hex(coefficient.denominator))
+        for monomial, coefficient in _without_constant_zero(terms).items()
+    ]
+    return _digest(*sorted(spelt_out))
 
 
-def _single(factor: str, below: bool = False) -> Terms:
-    return {frozenset({((factor, below), 1)}): Fraction(1)}
+def _without_constant_zero(terms: Terms) -> Terms:
+    """Any other term stays even if its coefficient is 0, since it may have a pole."""
+    return {monomial: coefficient for monomial, coefficient in terms.items() if coefficient or monomial != CONSTANT}
 
 
-def _terms(node: Node, bound: Mapping[str, int]) -> Terms:
+def _monomial(fingerprint: str, below: bool = False) -> Monomial:
+    return frozenset({(Factor(fingerprint, below), 1)})
+
+
+def _single(fingerprint: str, below: bool = False) -> Terms:
+    return {_monomial(fingerprint, below): Fraction(1)}
+
+
+def _terms(node: Node, bound: Depths) -> Terms:
     if node.op == "number":
         return {CONSTANT: node.value}
     if node.op == "call" and node.value == "sqrt" and len(node.args) == 1:
@@ -43,76 +82,85 @@ def _terms(node: Node, bound: Mapping[str, int]) -> Terms:
     if node.op not in ("add", "neg", "mul", "div", "pow"):
         return _single(_opaque(node, bound))
     parts = [_terms(arg, bound) for arg in node.args]
-    if node.op == "add":
-        return _sum(parts)
-    if node.op == "pow":
-        return _power(*parts)
-    if node.op == "div":
-        parts[1] = _reciprocal(parts[1])
-    return _product([*parts, {CONSTANT: Fraction(-1 if node.op == "neg" else 1)}])
+    match node.op:
+        case "add":
+            return _sum(parts)
+        case "pow":
+            return _power(*parts)
+        case "div":
+            return _product([parts[0], _reciprocal(parts[1])])
+        case "neg":
+            return _product([parts[0], {CONSTANT: Fraction(-1)}])
+    return _product(parts)
 
 
 def _sum(parts: list[Terms]) -> Terms:
     total: Terms = {}
     for part in parts:
-        for factors, constant in part.items():
-            total[factors] = total.get(factors, 0) + constant
-    return {factors: constant for factors, constant in total.items() if constant or factors} or {CONSTANT: Fraction(0)}
+        for monomial, coefficient in part.items():
+            total[monomial] = total.get(monomial, 0) + coefficient
+    return _without_constant_zero(total) or {CONSTANT: Fraction(0)}
 
 
-def _as_term(terms: Terms) -> tuple[Factors, Fraction]:
-    """A sum becomes one factor, scaled so that its first term has coefficient 1."""
-    if len(terms) > 1:
-        scale = next((terms[factors] for factors in sorted(terms, key=sorted) if terms[factors]), Fraction(1))
-        return next(iter(_single(_fingerprint({f: c / scale for f, c in terms.items()})))), scale
-    return next(iter(terms.items()))
+def _as_term(terms: Terms) -> tuple[Monomial, Fraction]:
+    """The terms as one. A sum becomes a single factor, scaled so that its first term has coefficient 1."""
+    if len(terms) == 1:
+        return next(iter(terms.items()))
+    coefficients = [terms[monomial] for monomial in sorted(terms, key=sorted)]
+    scale = next(filter(None, coefficients), Fraction(1))
+    scaled = {monomial: coefficient / scale for monomial, coefficient in terms.items()}
+    return _monomial(_fingerprint(scaled)), scale
 
 
 def _product(parts: list[Terms]) -> Terms:
-    constant, powers = Fraction(1), Counter[tuple[str, bool]]()
-    variable = [part for part in parts if set(part) != {CONSTANT}]
+    """Numbers are multiplied into a sum, but two sums are not multiplied out."""
+    constant = Fraction(1)
+    variable = []
     for part in parts:
-        if len(variable) > 1 or set(part) == {CONSTANT}:
-            factors, scale = _as_term(part)
-            constant *= scale
-            powers.update(dict(factors))
+        if set(part) == {CONSTANT}:
+            constant *= part[CONSTANT]
+        else:
+            variable.append(part)
     if len(variable) == 1:
-        return {factors: constant * scale for factors, scale in variable[0].items()}
+        return {monomial: constant * coefficient for monomial, coefficient in variable[0].items()}
+    powers: Counter[Factor] = Counter()
+    for monomial, coefficient in map(_as_term, variable):
+        constant *= coefficient
+        powers.update(dict(monomial))
     return {frozenset(powers.items()): constant}
 
 
 def _reciprocal(terms: Terms) -> Terms:
-    factors, constant = _as_term(terms)
-    if not constant or any(below for (_, below), _ in factors):
+    monomial, coefficient = _as_term(terms)
+    if not coefficient or any(factor.below for factor, _ in monomial):  # 1 / (1 / x) must keep its pole
         return _single(_fingerprint(terms), below=True)
-    return {frozenset(((factor, True), power) for (factor, _), power in factors): 1 / constant}
+    moved_below = frozenset((factor._replace(below=True), power) for factor, power in monomial)
+    return {moved_below: 1 / coefficient}
 
 
 def _power(base: Terms, exponent: Terms) -> Terms:
+    """A whole power other than 0 is a repeated product. Any other is a factor of its own."""
     times = exponent.get(CONSTANT, Fraction(0))
     if len(exponent) == 1 and times and times.denominator == 1:
-        factors, constant = _as_term(_reciprocal(base) if times < 0 else base)
-        if max(map(abs, constant.as_integer_ratio())).bit_length() * abs(times) <= FOLDED_BITS:
-            whole = abs(times.numerator)
-            return base if times == 1 else {frozenset((f, power * whole) for f, power in factors): constant**whole}
+        monomial, coefficient = _as_term(_reciprocal(base) if times < 0 else base)
+        repeats = abs(times.numerator)
+        bits = max(abs(coefficient.numerator), coefficient.denominator).bit_length()
+        if bits * repeats <= FOLDED_BITS:
+            if times == 1:
+                return base
+            return {frozenset((factor, power * repeats) for factor, power in monomial): coefficient**repeats}
     return _single(_digest("pow", _fingerprint(base), _fingerprint(exponent)))
 
 
-def _opaque(node: Node, bound: Mapping[str, int]) -> str:
+def _opaque(node: Node, bound: Depths) -> str:
+    """The fingerprint of a formula that is not arithmetic, made from the normal forms of its parts."""
     if node.op == "name" or (node.op == "call" and not node.args):  # d is d()
         return _digest("name", bound.get(node.value, node.value))
-    value = node.value
-    scopes = [bound] * len(node.args)
     if node.op in BINDERS:
-        value, inner = None, {**bound, node.value: 1 + max(bound.values(), default=0)}
-        scopes = [inner, bound if node.op == "mean" else inner]
-    parts = [normal_form(arg, scope) for arg, scope in zip(node.args, scopes, strict=True)]
-    if node.op == "compare" and value in MIRRORED:
-        value, parts = MIRRORED[value], parts[::-1]
-    unordered = (node.op, value) in (("compare", "=="), ("compare", "!="), ("call", "max"), ("call", "min"))
-    return _digest(node.op, value, sorted(parts) if unordered else parts)
-
-
-def conjuncts(conditions: tuple[Node, ...]) -> frozenset[str]:
-    """Assumptions in any order and grouping: a point where one is false or undefined is out of scope either way."""
-    return frozenset().union(*(conjuncts(c.args) if c.op == "and" else {normal_form(c)} for c in conditions))
+        inner = {**bound, node.value: 1 + max(bound.values(), default=0)}
+        body, last = node.args
+        return _digest(node.op, normal_form(body, inner), normal_form(last, bound if node.op == "mean" else inner))
+    parts = [normal_form(arg, bound) for arg in node.args]
+    if node.op == "compare" and node.value in MIRRORED:
+        return _digest(node.op, MIRRORED[node.value], parts[::-1])
+    return _digest(node.op, node.value, sorted(parts) if (node.op, node.value) in SYMMETRIC else parts)

@@ -19,10 +19,12 @@ TOO_DEEP = f"with its definitions written out, it is nested more than {2 * input
 
 
 class Size(NamedTuple):
+    """The measures of a formula that have limits. The defaults are those of a variable."""
+
     nodes: int = 1  # with definitions and their arguments written out
     work: int = 1  # the same, but with each argument counted once, used or not
     depth: int = 1
-    loops: int = 0
+    loops: int = 0  # nested in one another
     degree: float = 1  # in all the variables together
     digits: float = 0  # of the longest number that working it out can make
     constant: float | None = None  # roughly its value, if it has no variables
@@ -37,6 +39,7 @@ class Gauge:
         self.known: dict[tuple[str, tuple[Size, ...]], Size] = {}
 
     def fix(self, values: Mapping[str, Node]) -> None:
+        """Takes these parameters as set, in all later measuring."""
         self.fixed = {name: self.measure(value) for name, value in values.items()}
         self.known.clear()
 
@@ -47,27 +50,33 @@ class Gauge:
             return _of_number(node)
         if node.op == "name":
             return local.get(node.value) or self.fixed.get(node.value) or Size()
-        if node.op in BINDERS or node.op == "root":
-            local = {**local, "t" if node.op == "root" else node.value: Size()}
+        if node.op in BINDERS:
+            local = {**local, node.value: Size()}
+        elif node.op == "root":
+            local = {**local, "t": Size()}
         parts = self._parts(node, local)
-        size = (
-            self._use(node.value, parts) if node.op == "call" and node.value in self.definitions else _of(node, parts)
-        )
+        is_defined = node.op == "call" and node.value in self.definitions
+        size = self._of_definition(node.value, parts) if is_defined else _of_operation(node, parts)
         _refuse_if_large(size)
         return size
 
     def _parts(self, node: Node, local: Mapping[str, Size]) -> list[Size]:
+        """The sizes of a node's arguments. It gives up as soon as they are too large together."""
         parts, work = [], 0
         for arg in node.args:
             parts.append(self.measure(arg, local))
-            if (work := work + parts[-1].work) > input_limits.EXPANDED_SIZE:
+            work += parts[-1].work
+            if work > input_limits.EXPANDED_SIZE:
                 raise InputError(TOO_MANY_PARTS)
         return parts
 
-    def _use(self, name: str, arguments: list[Size]) -> Size:
-        key, definition = (name, tuple(part._replace(work=1, loops=0) for part in arguments)), self.definitions[name]
+    def _of_definition(self, name: str, arguments: list[Size]) -> Size:
+        """The size of one use. An argument is worked out once, before the body, so in there it costs as a name does."""
+        definition = self.definitions[name]
+        as_names = tuple(part._replace(work=1, loops=0) for part in arguments)
+        key = (name, as_names)
         if key not in self.known:
-            self.known[key] = self.measure(definition.body, dict(zip(definition.arguments, key[1], strict=True)))
+            self.known[key] = self.measure(definition.body, dict(zip(definition.arguments, as_names, strict=True)))
         body = self.known[key]
         return body._replace(
             work=1 + body.work + sum(part.work for part in arguments),
@@ -81,30 +90,42 @@ def _of_number(node: Node) -> Size:
     return Size(degree=0, digits=math.log10(max(abs(top), bottom)), constant=_roughly("div", [top, bottom]))
 
 
-def _of(node: Node, parts: list[Size]) -> Size:
+def _of_operation(node: Node, parts: list[Size]) -> Size:
     if not parts:
         return Size()
-    nodes, work, depth, loops, degrees, lengths, values = zip(*parts, strict=True)
+    nodes, work, depths, loops, _, _, constants = zip(*parts, strict=True)
     op = node.value if node.op == "call" else node.op
-    combined = sum if op == "mul" else max
-    degree, digits = combined(degrees), combined(lengths)
-    if op == "pow" and values[1] is not None:
-        times = min(max(abs(values[1]), 1), 1e300)
-        degree, digits = degrees[0] * times, lengths[0] * times
-    elif op == "root":
+    degree, digits = _degree_and_digits(op, parts)
+    if op == "root":
         if degree > input_limits.ROOT_DEGREE:
             raise InputError(f"the polynomial of a root may have degree at most {input_limits.ROOT_DEGREE}", at=node.at)
         degree = 0
-    elif op == "exp" and values[0] is not None:
-        digits = abs(values[0]) / math.log(10)
-    constant = _roughly(op, list(values)) if op in ROUGHLY and None not in values and node.op not in LOOPS else None
+    is_loop = node.op in LOOPS
+    is_constant = op in ROUGHLY and None not in constants and not is_loop
     return Size(
-        1 + sum(nodes), 1 + sum(work), 1 + max(depth), (node.op in LOOPS) + max(loops), degree, digits, constant
+        nodes=1 + sum(nodes),
+        work=1 + sum(work),
+        depth=1 + max(depths),
+        loops=1 + max(loops) if is_loop else max(loops),
+        degree=degree,
+        digits=digits,
+        constant=_roughly(op, list(constants)) if is_constant else None,
     )
 
 
+def _degree_and_digits(op: str, parts: list[Size]) -> tuple[float, float]:
+    first = parts[0]
+    if op == "pow" and parts[1].constant is not None:
+        times = min(max(abs(parts[1].constant), 1), 1e300)  # finite, since 0 × ∞ would pass every limit
+        return first.degree * times, first.digits * times
+    if op == "exp" and first.constant is not None:
+        return first.degree, abs(first.constant) / math.log(10)
+    combined = sum if op == "mul" else max
+    return combined([part.degree for part in parts]), combined([part.digits for part in parts])
+
+
 def _roughly(op: str, values: list[float]) -> float | None:
-    """Floats do for sizes: one that overflows is past every limit on an exponent."""
+    """The value in floats, or None if it is undefined. One that overflows is past every limit on an exponent."""
     try:
         value = ROUGHLY[op](*values)
     except OverflowError:

@@ -1,6 +1,7 @@
 """The syntax tree of formulas.
 
 op                       value      args
+true, false
 number                   Fraction
 name                     the name
 index                    the name   the subscript
@@ -18,15 +19,18 @@ root                     rank       a polynomial in t
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
+
+from symlearn.language import printer
 
 LOOPS = ("sum", "all", "any", "max", "min")
 BINDERS = (*LOOPS, "mean")
 CONDITIONS = ("compare", "and", "or", "not", "all", "any", "true", "false")
 FUNCTIONS = ("abs", "exp", "log", "sqrt", "tanh", "max", "min")
+# Each relation, as the signs of left − right for which it holds.
 SIGNS: dict[str, frozenset[int]] = {
     "<": frozenset({-1}),
     "<=": frozenset({-1, 0}),
@@ -56,19 +60,19 @@ class Node:
     value: Any = None
     at: int = field(default=0, compare=False)
 
-    def with_args(self, args: Any) -> Node:
+    def with_args(self, args: Iterable[Node]) -> Node:
         return Node(self.op, tuple(args), self.value, self.at)
 
     def walk(self) -> Iterator[Node]:
+        """The formula and all its parts, each before its own parts, from left to right."""
         stack = [self]
         while stack:
-            yield (node := stack.pop())
+            node = stack.pop()
+            yield node
             stack += reversed(node.args)
 
     def __str__(self) -> str:
-        from symlearn.language.printer import text
-
-        return text(self)
+        return printer.text(self)
 
     def __repr__(self) -> str:
         value = str(self) if self.op == "number" else self.value  # `repr` refuses a long number
@@ -99,26 +103,37 @@ def index(vector: str, action: Node) -> Node:
     return Node("index", (action,), vector)
 
 
+def updated_name(variable: str) -> str:
+    """The name of a variable's value after the update, in a scope and among free names. No formula can spell it."""
+    return f"new {variable}"
+
+
 def free_names(node: Node, definitions: Definitions | None = None) -> set[str]:
     """The names that a formula reads from outside, through definitions too; `new(q)` reads "new q"."""
     definitions = definitions or {}
-    known: dict[str, set[str]] = {}
+    read_by_definition: dict[str, set[str]] = {}
 
     def visit(node: Node, bound: frozenset[str]) -> set[str]:
-        if node.op == "root":
+        if node.op == "root":  # its only name is its own t
             return set()
         if node.op == "new":
-            return {f"new {node.args[0].value}"}.union(*(visit(arg, bound) for arg in node.args[0].args))
+            variable = node.args[0]
+            return {updated_name(variable.value)}.union(*(visit(subscript, bound) for subscript in variable.args))
         if node.op == "mean":
-            return visit(node.args[0], bound | {node.value}) | visit(node.args[1], bound)
+            body, action = node.args
+            return visit(body, bound | {node.value}) | visit(action, bound)
         inner = bound | {node.value} if node.op in LOOPS else bound
-        names = set().union(*(visit(arg, inner) for arg in node.args))
+        names: set[str] = set()
+        for arg in node.args:
+            names |= visit(arg, inner)
         if node.op not in ("name", "index", "call") or node.value in bound:
             return names
         if definition := definitions.get(node.value):
-            if node.value not in known:
-                known[node.value] = visit(definition.body, frozenset(definition.arguments))
-            return names | known[node.value]
-        return names if node.op == "call" and node.value in FUNCTIONS else names | {node.value}
+            if node.value not in read_by_definition:
+                read_by_definition[node.value] = visit(definition.body, frozenset(definition.arguments))
+            return names | read_by_definition[node.value]
+        if node.op == "call" and node.value in FUNCTIONS:
+            return names
+        return names | {node.value}
 
     return visit(node, frozenset())

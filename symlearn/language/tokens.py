@@ -7,6 +7,7 @@ from typing import NamedTuple
 from symlearn import input_limits
 from symlearn.errors import InputError
 
+# Each sign that may be pasted, and the sign or word that it stands for.
 PASTED = {
     shown: meant
     for meant, signs in {
@@ -18,6 +19,7 @@ PASTED = {
 WORDS = ("if", "else", "and", "or", "not", "for", "in", "True", "False")
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹ⁿⁱᵃᵇʲᵏᵐᵖʳᵗˣʸᶻᵅᵝᵞ"
 FRACTIONS = "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞⅑⅒"
+# Python counts superscripts and fractions as letters, and combining accents as none.
 NAME = re.compile(rf"[^\W\d{RAISED}{FRACTIONS}ˆ](?:[^\W{RAISED}{FRACTIONS}ˆ]|[\u0300-\u036f])*")
 TOKEN = re.compile(
     rf"""(?P<space>[\s\u00ad\u200b-\u200d\u2060\u2061\ufeff]+|\#[^\n]*)
@@ -28,6 +30,7 @@ TOKEN = re.compile(
     |(?P<sign>\*\*|//|<>|[<>=!]=|=[<>]|&&|\|\||.)""",
     re.VERBOSE | re.DOTALL,
 )
+# Signs that are refused, and what to write instead.
 ADVICE = {
     "=<": "write <= for ≤",
     "=>": "write >= for ≥",
@@ -55,7 +58,7 @@ POSITIVE_PART = re.compile(r"[\])]\s*(?:[⁺₊]|_\{?\+|\^\{\+\}|\^\+(?!\s*(?!(?
 
 
 class Token(NamedTuple):
-    kind: str  # number, name, raised, end, or the sign or keyword itself
+    kind: str  # number, name, raised, unreadable, end, or the sign or keyword itself
     text: str
     at: int
 
@@ -72,23 +75,35 @@ def is_name(word: str) -> bool:
 
 
 def tokens(text: str) -> list[Token]:
+    """The tokens of a formula. The last is always of the kind `end`."""
     if len(text) > input_limits.FORMULA_LENGTH:
         raise InputError(f"a formula may have at most {input_limits.FORMULA_LENGTH:,} characters")
     found = []
     for match in TOKEN.finditer(text):
         kind, word, at = match.lastgroup, match.group(), match.start()
         if kind == "name":
-            word = identifier(word)
-            found.append(Token(word if word in WORDS else kind if is_name(word) else "unreadable", word, at))
+            found.append(_word(identifier(word), at))
         elif kind == "number":
             found.append(Token(kind, word.replace("−", "-"), at))
         elif kind == "sign":
             found.append(_sign(text, word, at))
-        elif kind != "space":
-            inner = (token._replace(at=at) for token in tokens(unicodedata.normalize("NFKC", word))[:-1])
-            found += [Token("raised", word, at)] * (kind == "raised")
-            found += [Token("(", word, at), *inner, Token(")", word, at)]
+        elif kind == "raised":
+            found += [Token(kind, word, at), *_in_brackets(word, at)]
+        elif kind == "fraction":
+            found += _in_brackets(word, at)
     return [*found, Token("end", "the end", len(text.rstrip()))]
+
+
+def _word(word: str, at: int) -> Token:
+    if word in WORDS:
+        return Token(word, word, at)
+    return Token("name" if is_name(word) else "unreadable", word, at)
+
+
+def _in_brackets(word: str, at: int) -> list[Token]:
+    """A superscript or a fraction sign in ordinary tokens: ⁻¹ is (-1), and ½ is (1/2)."""
+    *inner, _end = tokens(unicodedata.normalize("NFKC", word))
+    return [Token("(", word, at), *(token._replace(at=at) for token in inner), Token(")", word, at)]
 
 
 def _sign(text: str, word: str, at: int) -> Token:
@@ -102,9 +117,13 @@ def _sign(text: str, word: str, at: int) -> Token:
 
 
 def _opening(text: str, closing: int) -> int:
+    """The place of the bracket that is closed at `closing`, or -1 if there is none."""
     depth = 0
     for place in range(closing, -1, -1):
-        depth += (text[place] in ")]") - (text[place] in "([")
+        if text[place] in ")]":
+            depth += 1
+        elif text[place] in "([":
+            depth -= 1
         if not depth:
             return place
     return -1

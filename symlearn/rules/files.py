@@ -1,20 +1,20 @@
 """Loads and saves rule files, and finds the rules of the catalogue."""
 
-import json
 import os
-import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from symlearn.errors import InputError, did_you_mean
 from symlearn.files.output import FileName, checked_output, ending
-from symlearn.files.tables import plain_word, read_text, toml_table
+from symlearn.files.reading import read_text, toml_table
+from symlearn.files.tables import plain_word
 from symlearn.rules.reading import read_rule
 from symlearn.rules.rule import Rule
 from symlearn.rules.schema import TABLES, TEXTS
 
 CATALOGUE = Path(__file__).parent / "catalogue"
+LONGEST_LIST = 100  # characters: a longer one is saved with a line for each entry
 
 
 def catalogue() -> list[str]:
@@ -34,10 +34,15 @@ def locate(rule: str | Path) -> Path:
         _refuse_edited_copy(shipped, str(rule))
         return shipped
     if not os.path.exists(rule):
-        advice = did_you_mean(name.removesuffix(".toml"), catalogue()) or "; `symlearn rules` lists the catalogue"
-        advice = f"; did you mean {rule}.toml?" if os.path.isfile(f"{rule}.toml") else advice
-        raise InputError(f"no such file or catalogue rule{advice}", file=str(rule))
+        raise InputError(f"no such file or catalogue rule{_advice_on_missing(str(rule))}", file=str(rule))
     return Path(rule)
+
+
+def _advice_on_missing(rule: str) -> str:
+    if os.path.isfile(f"{rule}.toml"):
+        return f"; did you mean {rule}.toml?"
+    name = _catalogue_spelling(rule).removesuffix(".toml")
+    return did_you_mean(name, catalogue()) or "; `symlearn rules` lists the catalogue"
 
 
 def _refuse_edited_copy(shipped: Path, given: str) -> None:
@@ -69,8 +74,9 @@ def load(rule: str | Path) -> Rule:
     path = locate(rule)
     try:
         table = toml_table(read_text(path))
-        named = any(plain_word(key) == "name" for key in table)
-        return replace(read_rule(table if named else {"name": path.stem} | table), file=path.absolute())
+        if "name" not in map(plain_word, table):
+            table = {"name": path.stem} | table
+        return replace(read_rule(table), file=path.absolute())
     except InputError as error:
         raise error.under(file=str(rule)) from None
 
@@ -82,11 +88,16 @@ def loads(text: str) -> Rule:
 
 def dumps(rule: Rule) -> str:
     """The text of a rule file that loads as the same rule."""
-    lines = [_line(key, value, key not in TEXTS) for key, value in rule.table.items() if key not in TABLES]
+    import tomlkit
+
+    document = tomlkit.document()
+    for key, value in rule.table.items():
+        if key not in TABLES:
+            document[key] = value if key in TEXTS else _laid_out(value)
     for heading in TABLES:
         if entries := rule.table.get(heading):
-            lines += ["", f"[{heading}]", *(_line(head, body) for head, body in entries.items())]
-    return "\n".join(lines) + "\n"
+            document[heading] = {head: _laid_out(body) for head, body in entries.items()}
+    return "".join(map(_escaped, document.as_string()))
 
 
 def save(rule: Rule, path: FileName) -> None:
@@ -94,15 +105,23 @@ def save(rule: Rule, path: FileName) -> None:
     checked_output(path, [".toml"], [rule.file]).write(dumps(rule))
 
 
-def _line(key: str, value: Any, formula: bool = True) -> str:
-    text = _toml(value)
-    if isinstance(value, list) and len(text) > 100:
-        text = "[\n" + "".join(f"    {_toml(entry)},\n" for entry in value) + "]"
-    elif formula and "\\n" in text and "\\" not in text.replace("\\n", "") and isinstance(value, str):
-        text = f'"""\n    {value}\n"""'
-    return f"{key if re.fullmatch('[A-Za-z0-9_]+', key) else _toml(key)} = {text}"
+def _laid_out(value: Any) -> Any:
+    """A value for TOML Kit, set over several lines if it is a long list or a formula that was typed so."""
+    import tomlkit
+
+    if isinstance(value, list):
+        array = tomlkit.array()
+        array.extend(value)
+        return array.multiline(len(array.as_string()) > LONGEST_LIST)
+    if isinstance(value, str) and "\n" in value and not _needs_escapes(value):
+        return tomlkit.value(f'"""\n    {value}\n"""')  # loading strips the space around a formula
+    return value
 
 
-def _toml(value: Any) -> str:
-    """JSON's strings, numbers and lists are TOML's too. What a terminal would obey is written as an escape."""
-    return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in json.dumps(value, ensure_ascii=False))
+def _needs_escapes(formula: str) -> bool:
+    return '"' in formula or "\\" in formula or not formula.replace("\n", "").isprintable()
+
+
+def _escaped(character: str) -> str:
+    """TOML allows characters that a terminal would obey. They occur only in quotes, where an escape means the same."""
+    return character if character.isprintable() or character == "\n" else f"\\U{ord(character):08x}"

@@ -6,8 +6,8 @@ from typing import Any
 from symlearn.errors import InputError
 from symlearn.language import build
 from symlearn.language.inline import fresh
-from symlearn.language.names import spelt
 from symlearn.language.normal import normal_form
+from symlearn.language.spellings import spelt
 from symlearn.language.syntax import BINDERS, LOOPS, Node, name
 from symlearn.rules.reading import read_rule, reserved
 from symlearn.rules.rule import Rule

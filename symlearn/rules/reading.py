@@ -9,7 +9,8 @@ from typing import Any
 from symlearn import input_limits
 from symlearn.errors import InputError, did_you_mean
 from symlearn.files.tables import listed, whole_number
-from symlearn.language.names import Reader, Vocabulary, spelt
+from symlearn.language.names import Reader, Vocabulary
+from symlearn.language.spellings import spelt
 from symlearn.language.syntax import FORGONE, FUNCTIONS, LOOPS, Node, number
 from symlearn.language.tokens import WORDS, identifier, is_name
 from symlearn.rules.arithmetic import rational, worked_out

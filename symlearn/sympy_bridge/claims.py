@@ -6,7 +6,7 @@ from typing import Any
 import sympy as sp
 
 from symlearn.errors import InputError
-from symlearn.language.names import spelt
+from symlearn.language.spellings import spelt
 from symlearn.rules.reading import reserved, split_head
 from symlearn.sympy_bridge.constructors import _free_symbols, _kind, _sign_assumption
 

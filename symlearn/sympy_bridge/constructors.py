@@ -9,8 +9,8 @@ import sympy as sp
 
 from symlearn import symbols
 from symlearn.errors import InputError
-from symlearn.language.names import spelt
 from symlearn.language.parser import parse
+from symlearn.language.spellings import spelt
 from symlearn.rules.reading import read_rule, reserved, split_head
 from symlearn.rules.rule import Rule
 from symlearn.rules.schema import SIGN_FACTS, SYMBOL_KINDS, clean_table

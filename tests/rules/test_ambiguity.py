@@ -6,7 +6,7 @@ import pytest
 
 import symlearn as sl
 from symlearn.batch.grid import points
-from symlearn.files.tables import json_table, toml_table
+from symlearn.files.reading import json_table, toml_table
 from symlearn.language.parser import parse
 
 

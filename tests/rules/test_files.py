@@ -173,3 +173,8 @@ def test_writing_follows_a_link_and_keeps_permissions(tmp_path):
     (link := tmp_path / "link").symlink_to(target)
     write_whole(link, "new")
     assert (link.is_symlink(), target.read_text(), stat.S_IMODE(target.stat().st_mode)) == (True, "new", 0o600)
+
+
+def test_a_saved_file_keeps_lists_on_one_line_and_a_formula_on_the_lines_that_were_typed():
+    text = 'kind = "imitation"\npayoffs = ["0", "1"]\nswitch = """\n    1 if y > x\n    else 0\n"""\n'
+    assert sl.dumps(sl.loads(text)) == text

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from symlearn.language import build, printer
-from symlearn.language.parser import ADD, AND, MUL, POWER
+from symlearn.language import build, precedence, printer
+from symlearn.language.precedence import ADD, AND, MUL, POWER
 from symlearn.language.syntax import FUNCTIONS, TRUE, Node, number
 from symlearn.render.latex.line_breaking import (
     SCRIPT,
@@ -76,14 +76,14 @@ class Printer:
 
     def _level(self, node: Node) -> int:
         if node.op == "number" and node.value > 0 and not self.flat and len(printer.digits(node.value)) < DIGITS:
-            return printer.ATOM if node.value.denominator == 1 else POWER
+            return precedence.ATOM if node.value.denominator == 1 else POWER
         if node.op == "div" and not self.flat and self._is_stacked(node):
             return POWER
         if node.op in ("all", "any"):
             return AND
         if node.op == "decimal":
             return ADD if "e" in f"{node.value:.6g}" else MUL if node.value < 0 else POWER
-        return MUL if node.op in _BIG else printer.level(node)
+        return MUL if node.op in _BIG else precedence.level(node)
 
     def _script(self, node: Node) -> Row:
         return replace(self, flat=True)(node)
@@ -201,7 +201,7 @@ class Printer:
         return [*above, slash, *below]
 
     def _pow(self, node: Node) -> Row:
-        base, exponent = self(node.args[0], printer.ATOM), self._script(node.args[1])
+        base, exponent = self(node.args[0], precedence.ATOM), self._script(node.args[1])
         base = bracketed(base) if base[-1].tex.startswith("^") or node.args[0].op == "mean" else base
         if width(exponent) > SMALL_FRACTION:
             return [*base, operator(r"\uparrow", 4), *bracketed(self(node.args[1]))]
@@ -213,7 +213,7 @@ class Printer:
         return [*self(node.args[0], ADD), relation(node.value), *self(node.args[1], ADD)]
 
     def _and(self, node: Node) -> Row:
-        if printer.is_chain(node):
+        if precedence.is_chain(node):
             links = (piece for link in node.args[1:] for piece in (relation(link.value), *self(link.args[1], ADD)))
             return [*self(node.args[0]), *links]
         parts = [self(part, AND + 1) for part in node.args]
@@ -262,7 +262,7 @@ class Printer:
     def _all(self, node: Node) -> Row:
         scope = [words(f" for {'all' if node.op == 'all' else 'some'} "), *self.symbols[node.value].row()]
         test = [words(" with "), *self(node.args[1], AND)] if node.args[1] != TRUE else []
-        return self(node.args[0], AND + (not printer.is_chain(node.args[0]))) + scope + test
+        return self(node.args[0], AND + (not precedence.is_chain(node.args[0]))) + scope + test
 
     _any = _all
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from symlearn.language.printer import is_chain
+from symlearn.language.precedence import is_chain
 from symlearn.language.syntax import Node
 from symlearn.records.results import Step, ranges_text
 from symlearn.render.latex.blocks import Bold
