@@ -67,8 +67,9 @@ class Attempts:
 
     def sample(self, obligation: Obligation, count: int, tries: int, start: int = 2) -> Probe | None:
         """Looks for a failure at the first few sizes from `start` on."""
-        for size in itertools.islice(self.sizes(start), count):
-            share = max(min(tries, 12), tries * 2 // size)
+        sizes = list(itertools.islice(self.sizes(start), count))
+        for size in sizes:
+            share = max(min(tries, 12), tries * 2 // size) * count // len(sizes)
             probe = self.sampler.search(obligation, size, share, self.patience)
             self.starved = self.starved or self.sampler.starved
             if probe is not None:
