@@ -6,6 +6,8 @@ Names are imported on first use, so that the command line and the workers start 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from symlearn import display
+
 if TYPE_CHECKING:
     from symlearn.api import certify, check, compare, derive, evaluate, limit, prove, region, verify
     from symlearn.api.latex import latex, latex_document, latex_text
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from symlearn.second_opinion import export_smt2, recheck
     from symlearn.sympy_bridge import ImitationRule, LearningRule
 
+# The public names, by the module that holds them. The imports above say the same to type checkers and editors.
 _MODULES = {
     "api": "certify check compare derive evaluate limit prove region verify",
     "records.cases": "Case Evaluation",
@@ -48,3 +51,30 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+class _LazyViews:
+    """What records need in order to show themselves. Each renderer is imported when it is first used."""
+
+    def text(self, record: object) -> str:
+        from symlearn.render.terminal import text
+
+        return text(record)
+
+    def markdown(self, record: object) -> str:
+        from symlearn.render.markdown import markdown
+
+        return markdown(record)
+
+    def printable(self, text: str) -> str:
+        from symlearn.render.spelling import for_standard_output
+
+        return for_standard_output(text)
+
+    def in_sympy(self, form: Any, rule: Any) -> Any:
+        from symlearn.sympy_bridge import to_sympy
+
+        return to_sympy(form, rule)
+
+
+display.supply(_LazyViews())

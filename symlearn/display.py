@@ -1,16 +1,47 @@
-"""Lets results print themselves, and show as mathematics in Jupyter, without importing a renderer until then."""
+"""Lets records show themselves: as text, as mathematics in Jupyter, and in SymPy.
 
-from importlib import import_module
+The code that does so reads the records, so the records cannot import it. They ask for it through `Views`, which the
+package's root supplies. Python runs the root before any other module, even one that is imported to unpickle a record.
+"""
+
+from typing import Any, Protocol
+
+
+class Views(Protocol):
+    def text(self, record: object) -> str:
+        """The record as a terminal shows it."""
+
+    def markdown(self, record: object) -> str:
+        """The record as Jupyter shows it."""
+
+    def printable(self, text: str) -> str:
+        """The text, with any character that standard output cannot take spelt out."""
+
+    def in_sympy(self, form: Any, rule: Any) -> Any:
+        """A formula, or a vector or matrix of them, as a SymPy expression in the symbols of the rule."""
+
+
+_views: Views
+
+
+def supply(views: Views) -> None:
+    global _views
+    _views = views
 
 
 def printable(text: str) -> str:
-    """The text, with any character that standard output cannot take spelt out."""
-    return str(import_module("symlearn.render.spelling").for_standard_output(text))
+    return _views.printable(text)
+
+
+def in_sympy(form: Any, rule: Any) -> Any:
+    return _views.in_sympy(form, rule)
 
 
 class Displayed:
+    """A record that prints itself, and shows as mathematics in Jupyter."""
+
     def __str__(self) -> str:
-        return printable(import_module("symlearn.render.terminal").text(self))
+        return printable(_views.text(self))
 
     def _repr_markdown_(self) -> str:
-        return str(import_module("symlearn.render.markdown").markdown(self))
+        return _views.markdown(self)

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from os import PathLike
 from typing import Unpack
 
-from symlearn import api, input_limits
+from symlearn import api
+from symlearn.api.options import timeout_in
 from symlearn.display import Displayed
 from symlearn.errors import TimeLimit
 from symlearn.records.results import Detail, Verdict
@@ -41,13 +42,15 @@ def latex_document(fragments: str | Iterable[str], title: str = "") -> str:
 
 
 def _worked_out(given: api.RuleLike, options: api.Options) -> Sheet:
-    """The verdicts come first, since an invalid rule has no expected motion. The derivation has the time left."""
-    start, rule = time.monotonic(), api.prepared(given, options)
-    seconds = options.get("timeout", input_limits.SECONDS)
+    """Checks and derives a rule. The verdicts come first, since an invalid rule has no expected motion."""
+    start = time.monotonic()
+    rule = api.prepared(given, options)
+    seconds = timeout_in(options)
     report = api.check(rule, detail=Detail.BRANCHES, timeout=seconds)
     if report["valid"].verdict == Verdict.REFUTED:
         return appendix(report, None)
+    seconds_left = max(start + seconds - time.monotonic(), 0.001)  # a timeout must be positive
     try:
-        return appendix(report, api.derive(rule, timeout=max(start + seconds - time.monotonic(), 0.001)))
+        return appendix(report, api.derive(rule, timeout=seconds_left))
     except TimeLimit as error:
         return appendix(report, None, f"The closed forms are missing ({error}).")

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from symlearn import api, input_limits, second_opinion
+from symlearn.api.arguments import names
 from symlearn.batch.cluster import loss_detector
 from symlearn.batch.grid import Grid, points
 from symlearn.display import printable
@@ -109,7 +110,7 @@ def check_many(
 
     `on_result` is called in this thread as each outcome arrives, with the size of the batch.
     """
-    named = api.names(properties)
+    named = names(properties)
     detail, seconds = Detail.QUERIES if recheck else detail, options.get("timeout", input_limits.SECONDS)
     task = partial(check_one, properties=named, recheck=recheck, advice=advice, detail=detail, timeout=seconds)
     grid_points = _points(grid or {}, options)

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from importlib import import_module
 from typing import Any
 
-from symlearn.display import Displayed
+from symlearn.display import Displayed, in_sympy
 from symlearn.errors import NoTruthValue
 from symlearn.language.syntax import Node
 from symlearn.rules.rule import Rule
@@ -24,7 +23,10 @@ class Line:
 
 
 def texts(form: Form) -> Any:
-    return str(form) if isinstance(form, Node) else list(map(texts, form))
+    """The text of a formula, or lists of such texts in the shape of the form."""
+    if isinstance(form, Node):
+        return str(form)
+    return [texts(part) for part in form]
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,9 +54,10 @@ class Derivation(NoTruthValue, Displayed):
     theorems: tuple[str, ...] = ()  # the ids in `proofs/` of the reductions that the forms rest on
 
     def __getattr__(self, key: str) -> Any:
-        if key not in self.__dict__.get("forms", ()):
-            raise AttributeError(f"this derivation has no {key}; it has {', '.join(self.__dict__.get('forms', ()))}")
-        return import_module("symlearn.sympy_bridge").to_sympy(self.forms[key], self.rule)
+        forms = self.__dict__.get("forms", {})  # while it is being unpickled, `self.forms` would come back here
+        if key not in forms:
+            raise AttributeError(f"this derivation has no {key}; it has {', '.join(forms)}")
+        return in_sympy(forms[key], self.rule)
 
     def to_json(self) -> dict[str, Any]:
         found: dict[str, Any] = {"rule": self.rule.name} | {key: texts(form) for key, form in self.forms.items()}

@@ -9,7 +9,8 @@ from enum import StrEnum
 from importlib.util import find_spec
 from typing import Any
 
-from symlearn import api, input_limits
+from symlearn import input_limits
+from symlearn.api.options import deadline_after
 from symlearn.display import printable
 from symlearn.errors import InputError, NoTruthValue
 from symlearn.run import pool
@@ -132,7 +133,7 @@ def opinion_on(answer: Answer, timeout: float) -> Opinion:
 
 
 def _answers(scripts: Iterable[str], timeout: float) -> dict[str, str]:
-    deadline, answers = api._deadline({"timeout": timeout}), dict.fromkeys(scripts, "out of time")
+    deadline, answers = deadline_after(timeout), dict.fromkeys(scripts, "out of time")
     for attempt, seconds in enumerate(ATTEMPTS):
         for script in [script for script, answer in answers.items() if answer not in ("sat", "unsat")]:
             if (now := time.monotonic()) < deadline:

@@ -6,7 +6,8 @@ import random
 import pytest
 
 import symlearn as sl
-from symlearn import api
+from symlearn import input_limits
+from symlearn.api import certifying
 from symlearn.certificates.verifying import outcome
 from symlearn.core.net import Net
 from symlearn.kernel import solver
@@ -78,7 +79,7 @@ def test_the_proof_with_z3_survives_when_time_runs_out(monkeypatch):
     def hurried(job, deadline, *arguments):
         return run(job, 0 if job == "without_solver" else deadline, *arguments)
 
-    monkeypatch.setattr(api.pool, "run", hurried)
+    monkeypatch.setattr(pool, "run", hurried)
     rule = rule_of(CUBIC.format(2))
     assert sl.verify(rule, sl.certify(rule, "valid"))["valid"].checked == "kernel+solver"
 
@@ -136,8 +137,8 @@ def test_nothing_is_certified_while_valid_is_unknown(monkeypatch):
         yield from run(job, deadline, rule, wanted, {"valid": unknown}, *options)
 
     assert "assumptions_last" in certificate_of("erev-roth").proved
-    monkeypatch.setattr(api.pool, "run", doubting)
-    monkeypatch.setattr(api, "_without_solver", lambda deadline, rebuilt, result: result)
+    monkeypatch.setattr(pool, "run", doubting)
+    monkeypatch.setattr(certifying, "_without_solver", lambda deadline, rebuilt, result: result)
     certificate = sl.certify("erev-roth", advice=False)
     assert certificate.report.assumptions_last.verdict == "unknown"
     assert certificate.proved == []
@@ -227,6 +228,6 @@ def test_a_step_that_takes_for_ever_is_stopped():
 
 def test_a_file_over_the_limit_is_not_read(monkeypatch, tmp_path):
     certificate_of("cross").save(tmp_path / "proof.json")
-    monkeypatch.setattr(api.limits, "CERTIFICATE_BYTES", 1000)
+    monkeypatch.setattr(input_limits, "CERTIFICATE_BYTES", 1000)
     with pytest.raises(sl.InputError, match="at most 1,000 bytes"):
         sl.verify("cross", tmp_path / "proof.json")

@@ -1,0 +1,134 @@
+"""Proves or refutes a condition that the user states, about a rule or about none."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, Unpack
+
+from symlearn.api import engine
+from symlearn.api.arguments import as_list, as_mapping, is_sympy, names, without_sympy, words
+from symlearn.api.options import Options, RuleLike, deadline_in, prepared
+from symlearn.errors import InputError
+from symlearn.files.tables import formula_text
+from symlearn.language.names import spelt
+from symlearn.records.results import Detail, Result
+from symlearn.rules.reading import read_rule
+from symlearn.rules.rule import Rule
+from symlearn.run import pool
+
+
+def prove(
+    claim: Any,
+    rule: RuleLike | None = None,
+    *,
+    for_actions: Any = (),
+    for_payoffs: Any = (),
+    given: Any = (),
+    parameters: Any = (),
+    functions: Any = (),
+    define: Mapping[Any, Any] | None = None,
+    detail: Detail = Detail.STEPS,
+    **options: Unpack[Options],
+) -> Result:
+    """Proves or refutes a condition for all the actions and payoffs named, all parameters, states and bandits, every n.
+
+    The condition may use sigma, pi, E(…), lo and hi; further `parameters` such as "a" or "c[i]"; unknown `functions`
+    such as "B(j, i)"; and a rule's names and its response, L(j, x, i) or F(i, x, j, y[, k, z], r).
+
+    Each part may be text or SymPy. Free symbols become parameters, and their assumptions become the claim's.
+    """
+    deadline = deadline_in(options)
+    base = prepared(rule, {}) if rule is not None else None
+
+    # These are read twice: for their text, and for their symbols.
+    parameters, for_actions, for_payoffs = map(_rereadable, (parameters, for_actions, for_payoffs))
+    given = as_list(given)
+    options["assume"] = as_list(options.get("assume"))
+
+    table = _rule_table(base, words(parameters))
+    actions, payoffs = words(for_actions), words(for_payoffs)
+    define = as_mapping(define, "define", '{"twice(u)": "2 * u"}')
+    premises = [_condition(premise, "given") for premise in given if premise != ""]
+
+    formulas = [claim, *given, *options["assume"]]
+    declared = [*as_list(parameters), *as_list(for_actions), *as_list(for_payoffs)]
+    if any(map(is_sympy, [*formulas, *declared, *define, *define.values()])):
+        from symlearn.sympy_bridge.claims import with_symbols
+
+        table, implied = with_symbols(table, [formulas, declared, define], actions, payoffs, _heads(define))
+        premises = [*implied, *premises]
+
+    found = prepared(read_rule(table), options)
+    if base is not None:
+        _refuse_names_in_use(base, found)
+    statement = {
+        "text": _condition(claim, "claim"),
+        "given": _conjunction(premises),
+        "actions": " ".join(actions),
+        "payoffs": " ".join(payoffs),
+        "functions": tuple(words(functions)),
+        "define": _definitions(define),
+    }
+    return _best_result(found, statement, detail, deadline)
+
+
+def _rereadable(given: Any) -> Any:
+    """A list in the place of an iterator, which can be read only once."""
+    return list(given) if isinstance(given, Iterator) else given
+
+
+def _rule_table(base: Rule | None, parameters: list[str]) -> dict[str, Any]:
+    """The rule's table with further parameters. A claim about no rule is read beside a rule that never moves."""
+    table: dict[str, Any] = dict(base.table) if base is not None else {"kind": "learning", "B": 0}
+    table["parameters"] = [*table.get("parameters", []), *parameters]
+    return table
+
+
+def _refuse_names_in_use(base: Rule, extended: Rule) -> None:
+    """Refuses a new parameter that is another spelling of a name of the rule, whose formulas would take it for that."""
+    known = {*base.parameters, *base.state, *base.definitions}
+    for word in extended.parameters:
+        if word in known:
+            continue
+        other = spelt(word, known.__contains__)
+        if other != word:
+            raise InputError(f"the name {word} is already in use, as {other}", "parameters")
+
+
+def _condition(value: Any, key: str) -> str:
+    """The text of a condition that was given as text or in SymPy."""
+    if isinstance(value, bool):
+        raise InputError("Python's == and != give True or False at once: write Eq(a, b) or Ne(a, b), or text", key)
+    try:
+        text = without_sympy(value)
+    except InputError as error:
+        raise error.under(key) from None
+    if not isinstance(text, str):
+        raise InputError(f"expected a condition as text or in SymPy, not {type(value).__name__}", key)
+    return text
+
+
+def _conjunction(conditions: list[str]) -> str:
+    if len(conditions) == 1:
+        return conditions[0]
+    return " and ".join(f"({condition})" for condition in conditions)
+
+
+def _heads(define: Mapping[Any, Any]) -> list[str]:
+    """The left side of each definition as text, such as `twice(u)`."""
+    return names(list(define))
+
+
+def _definitions(define: Mapping[Any, Any]) -> dict[str, str]:
+    heads = _heads(define)
+    bodies = [formula_text(without_sympy(body), "define") for body in define.values()]
+    return dict(zip(heads, bodies, strict=True))
+
+
+def _best_result(rule: Rule, statement: Mapping[str, Any], detail: Detail, deadline: float) -> Result:
+    results: list[Result] = []  # each is better than the one before
+    try:
+        for result in engine.answers("prove", deadline, rule, statement, detail):
+            results.append(result)
+    except pool.Stopped as stopped:
+        if not results:
+            return engine.unknown(rule, stopped)
+    return results[-1]
