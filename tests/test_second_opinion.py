@@ -18,7 +18,7 @@ from symlearn.kernel import algebra, facts, solver, theorems
 from symlearn.kernel.terms import ONE, compare, variable
 from symlearn.prover.reporting.scripts import scripts_of
 from symlearn.run import pool
-from symlearn.second_opinion import Disagreement, opinions
+from symlearn.second_opinion import Disagreement, rechecking
 
 X = variable("x")
 FALSE = "(set-logic QF_NRA)(declare-const x Real)(assert (> (* x x) 2.0))(check-sat)"
@@ -128,7 +128,7 @@ def test_the_command_exits_4_on_disagreement(monkeypatch, words):
 
 
 def test_a_time_out_is_not_rechecked(monkeypatch):
-    monkeypatch.setattr(opinions, "ATTEMPTS", (3.0,))
+    monkeypatch.setattr(rechecking, "ATTEMPTS", (3.0,))
     opinion = sl.recheck(with_script(report_of("cross"), pigeons(20)), timeout=120)
     assert (opinion.claims["valid"], opinion.claims["monotone"]) == ("not_rechecked", "confirmed")
     assert "not re-checked: the probabilities sum to 1" in str(opinion)
@@ -143,7 +143,7 @@ def test_a_crash_of_cvc5_is_not_rechecked_and_spares_the_caller(monkeypatch):
         send(worker, job, arguments)
 
     monkeypatch.setattr(pool.Worker, "send", killing)
-    monkeypatch.setattr(opinions, "ATTEMPTS", (20.0,))
+    monkeypatch.setattr(rechecking, "ATTEMPTS", (20.0,))
     opinion = sl.recheck(with_script(report_of("cross"), FALSE), timeout=120)
     assert (opinion.claims["valid"], opinion.claims["monotone"]) == ("not_rechecked", "confirmed")
     assert "the engine was killed" in str(opinion)

@@ -13,7 +13,8 @@ from symlearn.api import engine
 from symlearn.api.arguments import as_list, file_name
 from symlearn.api.checking import report_on
 from symlearn.api.options import Options, RuleLike, deadline_after, deadline_in, narrowing_in, prepared
-from symlearn.certificates.document import Certificate, content_of
+from symlearn.certificates.document import Certificate
+from symlearn.certificates.reading import content_of
 from symlearn.errors import InputError, InvalidCertificate, TimeLimit
 from symlearn.files.tables import formula_text
 from symlearn.records.results import Detail, Result, Step, Verification

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
-from os import PathLike
+from os import PathLike, fspath
 from typing import Any, Unpack
 
 from symlearn import input_limits
@@ -50,7 +50,7 @@ def _read_case(case: CaseLike) -> Case:
     if isinstance(case, Case):
         return case
     if isinstance(case, str | PathLike):
-        return Case.from_json(json_table(read_text(case)))
+        return Case.from_json(json_table(read_text(fspath(case))))
     return Case.from_json(case)
 
 

@@ -7,6 +7,8 @@ from concurrent.futures import Executor
 
 from symlearn.errors import InputError
 
+CONNECT_SECONDS = 10
+
 
 def loss_detector(executor: Executor) -> Callable[[], bool]:
     """A test of whether the executor has lost its cluster.
@@ -14,9 +16,9 @@ def loss_detector(executor: Executor) -> Callable[[], bool]:
     Dask's executor never settles a future whose result was on its way when the scheduler went.
     """
     client = getattr(executor, "_client", None)
-    if not hasattr(client, "scheduler_comm"):
+    if client is None or not hasattr(client, "scheduler_comm"):
         return lambda: False
-    connection = client.scheduler_comm  # type: ignore[union-attr]
+    connection = client.scheduler_comm
     return lambda: connection is None or bool(connection.closed())
 
 
@@ -32,11 +34,12 @@ def dask(address: str) -> Iterator[Executor]:
 
     async def knock() -> None:
         """A `Client` that fails to start hangs when it is collected, so the address is tried without one."""
-        await (await connect(address, timeout=10, **Security().get_connection_args("client"))).close()
+        connection = await connect(address, timeout=CONNECT_SECONDS, **Security().get_connection_args("client"))
+        await connection.close()
 
     try:
         asyncio.run(knock())
-        client = Client(address, timeout=10, set_as_default=False)
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, TypeError, ValueError) as error:
         raise InputError(f"cannot reach a scheduler at {address}: {error}", "--dask") from None
     for name in ("distributed.client", "tornado.application"):  # they log a traceback for each check that is lost

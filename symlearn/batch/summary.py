@@ -3,48 +3,80 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from symlearn.batch.running import Outcome
+from symlearn.batch.outcome import Outcome
 from symlearn.errors import InternalError
-from symlearn.records.results import Verdict
+from symlearn.records.results import Report, Verdict
+from symlearn.records.status import BAD_INPUT, DISAGREEMENT, OK, REFUTED, UNKNOWN
 from symlearn.render.plain import safe
-from symlearn.render.terminal import table
+from symlearn.render.table import table
 from symlearn.render.wording import label
 from symlearn.rules.rule import PROPERTIES
-from symlearn.second_opinion import summary as opinions
+from symlearn.second_opinion.summary import confirmed_share, doubts
 
-STATUSES = {0: "all proved", 1: "refuted", 3: "unknown", 2: "bad input", 4: "disputed by cvc5"}
+STATUSES = {
+    OK: "all proved",
+    REFUTED: "refuted",
+    UNKNOWN: "unknown",
+    BAD_INPUT: "bad input",
+    DISAGREEMENT: "disputed by cvc5",
+}
 BUG = "stopped by a bug in symlearn"
 
 
 def summary(outcomes: Sequence[Outcome]) -> str:
     """A table for each kind of rule, then what went wrong, then the totals."""
     parts = [*(_verdicts(outcomes, kind) for kind in PROPERTIES), _troubles(outcomes), _totals(outcomes)]
-    return "\n\n".join(filter(None, ("\n".join(safe(line).rstrip() for line in part) for part in parts)))
+    paragraphs = ["\n".join(safe(line).rstrip() for line in part) for part in parts]
+    return "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
 
 
-def _verdicts(outcomes: Sequence[Outcome], kind: str) -> Iterator[str]:
+def _verdicts(outcomes: Sequence[Outcome], kind: str) -> list[str]:
     reports = [(o.label, o.report) for o in outcomes if o.report is not None and o.report.rule.kind == kind]
+    if not reports:
+        return []
     claims = [claim for claim in PROPERTIES[kind] if any(claim in report for _, report in reports)]
-    rows = [[f"{kind} rule", *map(label, claims)]] * bool(reports)
+    rows = [[f"{kind} rule", *map(label, claims)]]
     for name, report in reports:
-        verdicts = [report[claim].verdict if claim in report else "" for claim in claims]
-        rows.append([safe(name), *("–" if verdict == Verdict.NOT_APPLICABLE else verdict for verdict in verdicts)])
+        rows.append([safe(name), *(_cell(report, claim) for claim in claims)])
     return table(rows)
 
 
+def _cell(report: Report, claim: str) -> str:
+    if claim not in report:
+        return ""
+    verdict = report[claim].verdict
+    return "–" if verdict == Verdict.NOT_APPLICABLE else verdict
+
+
 def _troubles(outcomes: Sequence[Outcome]) -> Iterator[str]:
+    """For each check, its error or why it left something unknown, and what cvc5 did not confirm."""
     for outcome in outcomes:
-        results = () if outcome.report is None else outcome.report.values()
-        reasons = [result.reason for result in results if result.verdict == Verdict.UNKNOWN]
-        if why := outcome.problem or next(iter(reasons), ""):
+        why = outcome.problem or _why_unknown(outcome)
+        if why:
             yield from f"{safe(outcome.label)}: {why}".split("\n")
-        for line in opinions.doubts(outcome.opinion) if outcome.opinion is not None else ():
-            yield f"{outcome.label}: {line.strip()}"
+        if outcome.opinion is not None:
+            for doubt in doubts(outcome.opinion.obligations):
+                yield f"{outcome.label}: {doubt}"
+
+
+def _why_unknown(outcome: Outcome) -> str:
+    """The reason for the first unknown verdict, if there is one."""
+    if outcome.report is not None:
+        for result in outcome.report.values():
+            if result.verdict == Verdict.UNKNOWN:
+                return result.reason
+    return ""
 
 
 def _totals(outcomes: Sequence[Outcome]) -> Iterator[str]:
-    counts = Counter(BUG if isinstance(o.error, InternalError) else STATUSES[o.status] for o in outcomes)
+    total = "1 check" if len(outcomes) == 1 else f"{len(outcomes):,} checks"
+    counts = Counter(map(_status_in_words, outcomes))
     tally = ", ".join(f"{counts[words]:,} {words}" for words in (*STATUSES.values(), BUG) if counts[words])
-    yield f"{len(outcomes):,} check{'s' * (len(outcomes) != 1)}" + f": {tally}" * bool(tally)
-    if heard := [outcome.opinion for outcome in outcomes if outcome.opinion is not None]:
-        yield from opinions.share([obligation for opinion in heard for obligation in opinion.obligations])
+    yield f"{total}: {tally}" if tally else total
+    opinions = [outcome.opinion for outcome in outcomes if outcome.opinion is not None]
+    if opinions:
+        yield from confirmed_share([obligation for opinion in opinions for obligation in opinion.obligations])
+
+
+def _status_in_words(outcome: Outcome) -> str:
+    return BUG if isinstance(outcome.error, InternalError) else STATUSES[outcome.status]

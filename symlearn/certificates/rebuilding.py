@@ -15,15 +15,16 @@ from symlearn.search.arithmetic import contradiction
 
 
 def rebuilt(steps: Sequence[Step]) -> Iterator[tuple[int, Step]]:
-    """Each with its place. The shortest come first, since time may run out."""
+    """Each step proved again, with its place among those given. The shortest come first, since time may run out."""
 
     @cache
     def by_arithmetic(formulas: tuple[Term, ...], effort: int, strategy: int) -> Theorem:
-        """With the conclusion of the solver's step and no hypotheses, so the later steps say what they did."""
+        """Stands in for `by_solver`. It has the same conclusion and no hypotheses, so later steps say what they did."""
         return contradiction(formulas, thorough=True) or by_solver(formulas, effort, strategy)
 
-    proofs = [(place, step, step.transcript) for place, step in enumerate(steps) if step.transcript is not None]
-    for place, step, transcript in sorted(proofs, key=lambda proof: len(proof[2].text)):
+    proofs = {place: step.transcript for place, step in enumerate(steps) if step.transcript is not None}
+    for place in sorted(proofs, key=lambda place: len(proofs[place].text)):
+        step, transcript = steps[place], proofs[place]
         terms, rows = json.loads(transcript.text)
         try:
             theorem = transcripts.replayed(terms, rows, RULES | {"by_solver": by_arithmetic})[-1]
@@ -32,4 +33,6 @@ def rebuilt(steps: Sequence[Step]) -> Iterator[tuple[int, Step]]:
         better = replace(step, transcript=replace(transcript, text=transcripts.written(theorem)))
         if step.queries:
             better = replace(better, queries=scripts_of(theorem))
-        yield place, better if theorem.by_solver else replace(better, method="algebra", checked="kernel")
+        if not theorem.by_solver:
+            better = replace(better, method="algebra", checked="kernel")
+        yield place, better

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from symlearn.certificates.document import parsed
+from symlearn.certificates.reading import parsed
 from symlearn.checks.properties import assumptions_last, verdicts
 from symlearn.core.point import Point
 from symlearn.errors import InputError, InvalidCertificate
@@ -42,11 +42,10 @@ class OfferedLedger(Ledger):
     def entry_at(self, obligation: Obligation, size: int) -> Entry | None:
         if obligation not in self.asked and obligation.tree is not None:
             self.asked.add(obligation)
-            for title, least, most, theorem in self.offers:
-                if title == obligation.title:
-                    self.record(
-                        obligation, Entry(least, most, theorem, settled_step(self.subject, obligation, theorem))
-                    )
+            for offer in self.offers:
+                if offer.title == obligation.title:
+                    step = settled_step(self.subject, obligation, offer.theorem)
+                    self.record(obligation, Entry(offer.least, offer.most, offer.theorem, step))
         return super().entry_at(obligation, size)
 
 
@@ -70,6 +69,7 @@ class Verifier(Prover):
 
 
 def outcome(rule: Rule, content: bytes) -> Verification | InvalidCertificate:
+    """The verification, or the error that says why there is none, for a worker to send as its answer."""
     try:
         return verified(rule, parsed(content))
     except InvalidCertificate as error:
@@ -77,30 +77,45 @@ def outcome(rule: Rule, content: bytes) -> Verification | InvalidCertificate:
 
 
 def verified(rule: Rule, document: Mapping[str, Any]) -> Verification:
+    """Raises `InvalidCertificate` unless the checks prove, from its theorems alone, all that the document claims.
+
+    The obligations are drawn from the rule, never from the document, so a theorem about anything else proves nothing.
+    """
     options, claimed = document["options"], document["properties"]
     if not claimed:
         raise InvalidCertificate("it holds no proof")
     known = {*rule.properties, "assumptions_last"} if rule.kind == "learning" else {*rule.properties}
     if not claimed.keys() <= known:
         raise InvalidCertificate(f"it claims a property that {rule.kind} rules do not have")
-    theorems = replayed(document["terms"], document["steps"])
-    entries = (entry for entries in claimed.values() for entry in entries)
-    offers = dict.fromkeys(Offer(e["obligation"], e["least"], e["most"], theorems[e["step"]]) for e in entries)
+    offers = _offers(document)
     try:
         rule = narrowed(
             rule, options.get("actions"), options.get("set"), options.get("assume", ()), options.get("environments")
         )
-        results = _results(Verifier(Subject((rule,)), list(offers)), list(claimed))
+        results = _results(Verifier(Subject((rule,)), offers), list(claimed))
     except InputError as error:
         raise InvalidCertificate(f"it does not fit this rule: {error.lines()[0]}") from None
-    if failed := [name for name, result in results.items() if result.verdict != Verdict.PROVED]:
+    failed = [name for name, result in results.items() if result.verdict != Verdict.PROVED]
+    if failed:
         why = "it is of another rule, or is damaged"
         raise InvalidCertificate(f"its theorems do not prove {', '.join(failed)} of this rule: {why}")
     lasting = results.pop("assumptions_last", None)
     return Verification(results, rule, scope_text(rule), lasting, options)
 
 
+def _offers(document: Mapping[str, Any]) -> list[Offer]:
+    """Replays every step in the kernel, and returns the distinct theorems that the document lists."""
+    theorems = replayed(document["terms"], document["steps"])
+    offers = [
+        Offer(entry["obligation"], entry["least"], entry["most"], theorems[entry["step"]])
+        for entries in document["properties"].values()
+        for entry in entries
+    ]
+    return list(dict.fromkeys(offers))
+
+
 def _results(verifier: Verifier, claimed: Sequence[str]) -> dict[str, Result]:
+    """The verdict of the ordinary checks on each claim, when they have only the offered theorems to go on."""
     if verifier.setting is None:
         raise InvalidCertificate("no point was found that satisfies its assumptions, so it may cover nothing")
     wanted = [name for name in verifier.subject.rule.properties if name in claimed]

@@ -1,15 +1,21 @@
 """symlearn derive, evaluate, compare, region and limit"""
 
+from __future__ import annotations
+
 import contextlib
 import sys
-from typing import Any
+from typing import TYPE_CHECKING
 
 from click import argument, command
 
 import symlearn as sl
-from symlearn.cli.options import option, output_option, refuse_json_beside, shared, show, steps_option
+from symlearn.cli.options import option, output_option, refuse_json_beside, shared, steps_option
+from symlearn.cli.printing import show
 from symlearn.files.output import checked_output
 from symlearn.records.status import OK, UNKNOWN
+
+if TYPE_CHECKING:
+    from symlearn.api import Options
 
 latex_option = option("--latex", is_flag=True, help="Print a LaTeX fragment.")
 
@@ -19,7 +25,7 @@ latex_option = option("--latex", is_flag=True, help="Print a LaTeX fragment.")
 @option("--population", default="", metavar="1,2,2", help="Also give EIP where these actions are played.")
 @option("--game", is_flag=True, help="Also give the motion in a game of two populations.")
 @shared
-def derive(rule: str, population: str, game: bool, options: Any, as_json: bool) -> None:
+def derive(rule: str, population: str, game: bool, options: Options, as_json: bool) -> None:
     """Give f and g, or f and EIP, in closed form."""
     members = population.strip("()[] ").replace(",", " ").split()
     show(sl.derive(rule, population=members, game=game, **options), as_json)
@@ -29,7 +35,7 @@ def derive(rule: str, population: str, game: bool, options: Any, as_json: bool) 
 @argument("rule")
 @argument("case", metavar="CASE.json")
 @shared
-def evaluate(rule: str, case: str, options: Any, as_json: bool) -> None:
+def evaluate(rule: str, case: str, options: Options, as_json: bool) -> None:
     """Work out f and g, or EIP, exactly, in one bandit.
 
     The case is a counterexample as `check --json` printed it.
@@ -43,13 +49,16 @@ def evaluate(rule: str, case: str, options: Any, as_json: bool) -> None:
 @steps_option
 @latex_option
 @shared
-def compare(first: str, second: str, steps: bool, latex: bool, options: Any, as_json: bool) -> None:
+def compare(first: str, second: str, steps: bool, latex: bool, options: Options, as_json: bool) -> None:
     """Decide whether one rule never gains less than the other.
 
     Exit status: 0 both directions are settled, 2 bad input, 3 one is unknown.
     """
     comparison = sl.compare(first, second, detail=sl.Detail.BRANCHES if latex else sl.Detail.STEPS, **options)
-    print(sl.latex(comparison)) if latex else show(comparison, as_json, steps)
+    if latex:
+        print(sl.latex(comparison))
+    else:
+        show(comparison, as_json, steps)
     sys.exit(UNKNOWN if any(result.verdict == "unknown" for result in comparison.values()) else OK)
 
 
@@ -59,13 +68,16 @@ def compare(first: str, second: str, steps: bool, latex: bool, options: Any, as_
 @option("--property", "claim", required=True, metavar="P", help="The property that is wanted.")
 @latex_option
 @shared
-def region(rule: str, parameter: str, claim: str, latex: bool, options: Any, as_json: bool) -> None:
+def region(rule: str, parameter: str, claim: str, latex: bool, options: Options, as_json: bool) -> None:
     """Find the values of a parameter that give a property.
 
     Exit status: 0 every value is settled, 2 bad input, 3 some are unknown.
     """
     found = sl.region(rule, parameter, claim, **options)
-    print(sl.latex(found)) if latex else show(found, as_json)
+    if latex:
+        print(sl.latex(found))
+    else:
+        show(found, as_json)
     sys.exit(UNKNOWN if found.unknown_on else OK)
 
 
@@ -75,7 +87,7 @@ def region(rule: str, parameter: str, claim: str, latex: bool, options: Any, as_
 @output_option("Save the first-order rule.")
 @steps_option
 @shared
-def limit(rule: str, small: str, output: str | None, steps: bool, options: Any, as_json: bool) -> None:
+def limit(rule: str, small: str, output: str | None, steps: bool, options: Options, as_json: bool) -> None:
     """Check a rule to first order in a small parameter.
 
     Exit status: as for check, of the first-order rule.
@@ -91,6 +103,7 @@ def limit(rule: str, small: str, output: str | None, steps: bool, options: Any, 
     found = sl.limit(rule, small, **options)
     if place:
         place.write(sl.dumps(found.rule))
-    with contextlib.redirect_stdout(sys.stderr if place and place.is_standard else sys.stdout):
+    rule_took_stdout = place is not None and place.is_standard
+    with contextlib.redirect_stdout(sys.stderr if rule_took_stdout else sys.stdout):
         show(found, as_json, steps)
     sys.exit(exit_status(found.report))

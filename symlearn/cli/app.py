@@ -8,22 +8,23 @@ import sys
 import click
 
 from symlearn.cli import analysis, catalogue, check, dynamics, export, verify
-from symlearn.cli.options import complain
+from symlearn.cli.printing import complain
 from symlearn.errors import InputError, InternalError, InvalidCertificate, TimeLimit
 from symlearn.records.status import BAD_INPUT, CLOSED_PIPE, DISAGREEMENT, INTERRUPTED, TERMINATED, UNKNOWN
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
+        """Keeps the order in which they were given, where Click would sort them."""
         return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> None:
-        """Click would end an interrupt or a closed pipe with status 1, which here means "refuted"."""
+        """Runs a command, and gives each error its status. Click would end some with 1, which here means "refuted"."""
         try:
             try:
                 super().invoke(ctx)
             finally:
-                print(end="", flush=True)
+                print(end="", flush=True)  # so that a closed pipe shows here, and not as Python exits
         except (InputError, TimeLimit) as error:
             complain(error)
             sys.exit(BAD_INPUT if isinstance(error, InputError) else UNKNOWN)

@@ -1,18 +1,26 @@
 """symlearn rules and show"""
 
+from __future__ import annotations
+
 import json
-from typing import Any
+from typing import TYPE_CHECKING
 
 from click import argument, command
 
 import symlearn as sl
 from symlearn.cli.options import option, shared
 
+if TYPE_CHECKING:
+    from symlearn.api import Options
+
+LISTED_KEYS = ("name", "kind", "description", "source")
+NAME_WIDTH = 21  # the same for every kind of rule, so that all the descriptions line up
+
 
 @command()
 @option("--verdicts", is_flag=True, help="Check every rule, and print a page of Markdown tables.")
 @shared
-def rules(verdicts: bool, options: Any, as_json: bool) -> None:
+def rules(verdicts: bool, options: Options, as_json: bool) -> None:
     """List the catalogue.
 
     It takes the options of every command, but narrows no rule by them.
@@ -22,16 +30,17 @@ def rules(verdicts: bool, options: Any, as_json: bool) -> None:
 
 def _listing(as_json: bool) -> str:
     from symlearn.files.tables import read_text, toml_table
+    from symlearn.render.table import table
     from symlearn.rules.files import CATALOGUE
 
-    tables = {name: toml_table(read_text(CATALOGUE / f"{name}.toml")) for name in sl.catalogue()}
+    files = {name: toml_table(read_text(CATALOGUE / f"{name}.toml")) for name in sl.catalogue()}
     if as_json:
-        keys = ("name", "kind", "description", "source")
-        return json.dumps({"rules": [{"id": name} | {key: t[key] for key in keys} for name, t in tables.items()]})
+        entries = [{"id": name} | {key: file[key] for key in LISTED_KEYS} for name, file in files.items()]
+        return json.dumps({"rules": entries})
     lines = []
     for kind in ("learning", "imitation"):
-        rows = [f"  {name:22}{table['description']}" for name, table in tables.items() if table["kind"] == kind]
-        lines += [f"{kind.capitalize()} rules", *rows, ""]
+        rows = [[name, file["description"]] for name, file in files.items() if file["kind"] == kind]
+        lines += [f"{kind.capitalize()} rules", *table(rows, indent="  ", gap=1, least_width=NAME_WIDTH), ""]
     return "\n".join([*lines, "`symlearn show NAME` prints one as a file to start from."])
 
 
@@ -45,15 +54,15 @@ def _verdicts(timeout: float, as_json: bool) -> str:
         name: [sl.check(file, environments=each, advice=False, timeout=timeout) for each in ENVIRONMENTS]
         for name, file in files.items()
     }
-    return (
-        json.dumps({name: [report.to_json() for report in found[name]] for name in found}) if as_json else page(found)
-    )
+    if not as_json:
+        return page(found)
+    return json.dumps({name: [report.to_json() for report in reports] for name, reports in found.items()})
 
 
 @command()
 @argument("rule")
 @shared
-def show(rule: str, options: Any, as_json: bool) -> None:
+def show(rule: str, options: Options, as_json: bool) -> None:
     """Print a rule as a file to start from."""
     from symlearn.rules.reading import narrowed
 

@@ -12,13 +12,17 @@ from typing import TYPE_CHECKING, Any
 from click import IntRange, argument, command
 
 import symlearn as sl
-from symlearn.cli.options import assignments, complain, option, shared, show, steps_option, tell
+from symlearn.cli.options import assignments, option, shared, steps_option
+from symlearn.cli.printing import complain, show, tell
 from symlearn.errors import InputError, TimeLimit
 
 if TYPE_CHECKING:
-    from symlearn.batch.running import Outcome
+    from concurrent.futures import Executor
+
+    from symlearn.api import Options
+    from symlearn.batch.outcome import Outcome
+    from symlearn.batch.running import Batch, Findings
     from symlearn.records.results import Report
-    from symlearn.second_opinion import Opinion
 
 
 @command()
@@ -42,7 +46,7 @@ def check(
     certificate: str | None,
     smt2: str | None,
     recheck: bool,
-    options: Any,
+    options: Options,
     as_json: bool,
 ) -> None:
     """Prove or refute the properties of one rule or many.
@@ -52,8 +56,8 @@ def check(
     Exit status: 0 all proved, 1 something refuted, 2 bad input, 3 nothing refuted but something unknown,
     4 a bug in symlearn, or cvc5 disagrees.
     """
-    from symlearn.batch import cluster
-    from symlearn.batch import running as batch
+    from symlearn.batch.running import Batch
+    from symlearn.batch.sources import is_folder
     from symlearn.second_opinion.files import earlier_export
 
     earlier = [] if smt2 is None else earlier_export(smt2)  # refuses a bad folder before the work
@@ -63,44 +67,54 @@ def check(
         "detail": sl.Detail.QUERIES if smt2 or recheck else sl.Detail.STEPS,
         **options,
     }
-    is_batch = len(rules) > 1 or bool(grid) or dask is not None or batch.is_folder(rules[0])
-    if is_batch and certificate is not None:
-        raise InputError("a certificate is of one rule: check each rule of a batch on its own", "--certificate")
-    if not is_batch:
-        answers = (
-            batch.check_one(rules[0], **asked) if certificate is None else _certify(rules[0], certificate, **asked)
-        )
-        outcome = batch.Outcome(rules[0], {}, *answers)
-        if smt2 and outcome.report is not None:
-            _export(outcome.report, smt2)
-        _show_one(outcome, as_json, steps)
-        found = batch.Batch((outcome,))
-    else:
-        asked |= {"grid": assignments(grid, "--grid", "a=0:1:0.05"), "advice": as_json or steps}
-        with (
-            batch.threads(jobs) if dask is None else cluster.dask(dask) as executor,
-            _watching(as_json, steps) as watch,
-        ):
+    is_batch = len(rules) > 1 or bool(grid) or dask is not None or is_folder(rules[0])
+    if is_batch:
+        if certificate is not None:
+            raise InputError("a certificate is of one rule: check each rule of a batch on its own", "--certificate")
+        asked["grid"] = assignments(grid, "--grid", "a=0:1:0.05")
+        asked["advice"] = as_json or steps  # the summary alone has no place for it
+        with _executor(jobs, dask) as executor, _watching(as_json, steps) as watch:
             found = sl.check_many(rules, executor=executor, on_result=watch, **asked)
         if not as_json:
             print(found, flush=True)
         if smt2:
-            reports = [outcome.report for outcome in found if outcome.report is not None]
-            if not reports or (earlier and len(reports) < len(found)):
-                tell([f"not every rule could be checked, so {smt2} is left as it was"])
-            else:
-                _export(reports, smt2)
-    for outcome in found:
-        if outcome.opinion is not None and outcome.opinion.disputed:
-            complain(RuntimeError(f"{outcome.label}: {outcome.opinion.dispute}"))
+            _export_batch(found, smt2, replaces_earlier=bool(earlier))
+    else:
+        outcome = _check_single(rules[0], certificate, asked)
+        if smt2 and outcome.report is not None:
+            _export(outcome.report, smt2)
+        _show_one(outcome, as_json, steps)
+        found = Batch((outcome,))
+    _complain_of_disputes(found)
     sys.exit(found.status)
 
 
-def _certify(source: str, file: str, *, recheck: bool, **asked: Any) -> tuple[Report, Opinion | None]:
+def _executor(jobs: int | None, dask: str | None) -> contextlib.AbstractContextManager[Executor]:
+    from symlearn.batch import cluster
+    from symlearn.batch.threads import threads
+
+    return threads(jobs) if dask is None else cluster.dask(dask)
+
+
+def _check_single(source: str, certificate: str | None, asked: dict[str, Any]) -> Outcome:
+    """Checks a rule that is in no batch, so that an error is raised and not recorded."""
+    from symlearn.batch.outcome import Outcome
+    from symlearn.batch.running import check_one
+
+    if certificate is None:
+        report, opinion = check_one(source, **asked)
+    else:
+        report, opinion = _certify(source, certificate, **asked)
+    return Outcome(source, report=report, opinion=opinion)
+
+
+def _certify(source: str, file: str, *, recheck: bool, **asked: Any) -> Findings:
+    """As `check_one`, but also saves the certificate."""
     from symlearn import second_opinion
     from symlearn.certificates.document import place_for
 
-    output = place_for(file, rule := sl.load(source))
+    rule = sl.load(source)
+    output = place_for(file, rule)
     if output.is_standard:
         raise InputError("the verdicts take standard output: give it a file", "--certificate")
     if recheck:
@@ -110,7 +124,24 @@ def _certify(source: str, file: str, *, recheck: bool, **asked: Any) -> tuple[Re
         tell([f"nothing was proved, so {file} is left as it was"])
     else:
         output.write(certificate.text())
-    return certificate.report, second_opinion.opinion_on(certificate.report, asked["timeout"]) if recheck else None
+    opinion = second_opinion.opinion_on(certificate.report, asked["timeout"]) if recheck else None
+    return certificate.report, opinion
+
+
+def _complain_of_disputes(batch: Batch) -> None:
+    for outcome in batch:
+        if outcome.opinion is not None and outcome.opinion.disputed:
+            complain(RuntimeError(f"{outcome.label}: {outcome.opinion.dispute}"))
+
+
+def _export_batch(batch: Batch, folder: str, replaces_earlier: bool) -> None:
+    """Exports the rules that could be checked, but never puts part of a batch in the place of an earlier export."""
+    reports = [outcome.report for outcome in batch if outcome.report is not None]
+    is_partial = len(reports) < len(batch)
+    if not reports or (replaces_earlier and is_partial):
+        tell([f"not every rule could be checked, so {folder} is left as it was"])
+    else:
+        _export(reports, folder)
 
 
 def _export(reports: Report | list[Report], folder: str) -> None:
@@ -136,7 +167,8 @@ def _watching(as_json: bool, steps: bool) -> Iterator[Callable[[Outcome, int], N
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    hidden = not sys.stderr.isatty() or ((as_json or steps) and sys.stdout.isatty())
+    prints_outcomes = as_json or steps
+    hidden = not sys.stderr.isatty() or (prints_outcomes and sys.stdout.isatty())
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False, disable=hidden) as bar:
         task = bar.add_task("checking", total=None)

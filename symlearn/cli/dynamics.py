@@ -1,13 +1,19 @@
 """symlearn simulate and plot"""
 
+from __future__ import annotations
+
 import json
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from click import argument, command
 
 import symlearn as sl
-from symlearn.cli.options import option, output_option, refuse_json_beside, shared, tell, with_options
+from symlearn.cli.options import option, output_option, refuse_json_beside, shared, with_options
+from symlearn.cli.printing import tell
 from symlearn.errors import InputError
+
+if TYPE_CHECKING:
+    from symlearn.api import Options
 
 run_options = with_options(
     option("--against", metavar="RULE", help="Another rule, for the second of two populations."),
@@ -26,7 +32,9 @@ run_options = with_options(
 @option("--summary", is_flag=True, help="Leave out the single runs, and keep their mean.")
 @run_options
 @shared
-def simulate(rule: str, game: str, output: str | None, summary: bool, options: Any, as_json: bool, **run: Any) -> None:
+def simulate(
+    rule: str, game: str, output: str | None, summary: bool, options: Options, as_json: bool, **run: Any
+) -> None:
     """Follow the expected motion in a game, and sampled runs.
 
     The game is a bandit, a symmetric game or a two-population game. Prints CSV. An option overrides the game file's
@@ -38,7 +46,7 @@ def simulate(rule: str, game: str, output: str | None, summary: bool, options: A
     output = "-" if output is None else output
     rules = [locate(given) for given in (rule, run["against"]) if given is not None]
     table_output(output, as_json, [*rules, game])  # refuses before a long run, not after it
-    found = sl.simulate(rule, game, progress=True, **_given(**run), **options)
+    found = sl.simulate(rule, game, progress=True, **_given(run), **options)
     tell(found.notes)
     found.save(output, as_json, summary)
 
@@ -59,7 +67,7 @@ def plot(
     kind: str | None,
     claim: str | None,
     case: str | None,
-    options: Any,
+    options: Options,
     as_json: bool,
     **run: Any,
 ) -> None:
@@ -69,11 +77,12 @@ def plot(
     """
     from symlearn.dynamics.outputs import picture_output
 
-    run = _given(**run)
+    run = _given(run)
     if game is not None:
         run["progress"] = True
     elif run:
-        raise InputError("it is for a simulation, which needs a game file", f"--{next(iter(run))}")
+        first_given = next(iter(run))
+        raise InputError("it is for a simulation, which needs a game file", f"--{first_given}")
     if as_json:
         refuse_json_beside(picture_output(output, []))
     picture = sl.plot(rule, game, kind=kind, property=claim, case=case, output=output, **run, **options)
@@ -82,5 +91,6 @@ def plot(
         print(json.dumps({"output": output, "notes": picture.notes}))
 
 
-def _given(**options: Any) -> dict[str, Any]:
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    """The options that were on the command line. The others are left to the game file, or to their defaults."""
     return {key: value for key, value in options.items() if value is not None}

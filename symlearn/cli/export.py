@@ -1,7 +1,9 @@
 """symlearn latex"""
 
+from __future__ import annotations
+
 import json
-from typing import Any
+from typing import TYPE_CHECKING
 
 from click import argument, command
 
@@ -9,6 +11,9 @@ import symlearn as sl
 from symlearn.cli.options import option, output_option, shared
 from symlearn.errors import InputError
 from symlearn.files.output import checked_output
+
+if TYPE_CHECKING:
+    from symlearn.api import Options
 
 
 @command()
@@ -26,7 +31,7 @@ def latex(
     claim: str | None,
     standalone: bool,
     output: str | None,
-    options: Any,
+    options: Options,
     as_json: bool,
 ) -> None:
     """Write the derivation, proofs and counterexamples as LaTeX.
@@ -43,13 +48,13 @@ def latex(
         raise InputError("a region is of one rule, not two", "--parameter")
     inputs = [locate(given) for given in (rule, second) if given is not None]
     place = checked_output("-" if output is None else output, [".tex", ".ltx"], inputs)
-    subject: Any = rule
     if second is not None:
-        subject, options = sl.compare(rule, second, detail=sl.Detail.BRANCHES, **options), {}
+        text = sl.latex(sl.compare(rule, second, detail=sl.Detail.BRANCHES, **options), standalone)
     elif claim is not None:
-        subject, options = sl.region(rule, parameter, claim, **options), {}
-    text = sl.latex(subject, standalone, **options)
-    if not (as_json and place.is_standard):  # there the JSON holds it
+        text = sl.latex(sl.region(rule, parameter, claim, **options), standalone)
+    else:
+        text = sl.latex(rule, standalone, **options)
+    if not (as_json and place.is_standard):  # if both would go to standard output, the JSON holds the text
         place.write(text)
     if as_json:
         print(json.dumps({"latex": text}))

@@ -1,10 +1,7 @@
-"""The options that commands share, and how their answers are printed."""
+"""The options that commands share."""
 
 import functools
-import json
-import os
-import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
@@ -20,6 +17,7 @@ def option(*names: str, **settings: Any) -> Callable[[Command], Command]:
     """Click's `option`, except that one which takes a single value refuses a second. Click would keep the last."""
     if settings.get("multiple") or settings.get("is_flag"):
         return click.option(*names, **settings)
+    # Click collects every value, and the callback hands on the only one.
     if "default" in settings:
         settings["default"] = [settings["default"]]
     return click.option(*names, multiple=True, callback=_only_value, **settings)
@@ -53,7 +51,14 @@ def refuse_json_beside(output: Output) -> None:
 
 
 def with_options(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    return lambda command: functools.reduce(lambda inner, add: add(inner), reversed(options), command)
+    """One decorator that adds all the options, in the order in which the help is to list them."""
+
+    def decorated(command: Command) -> Command:
+        for add_option in reversed(options):
+            command = add_option(command)
+        return command
+
+    return decorated
 
 
 def shared(command: Command) -> Command:
@@ -62,12 +67,14 @@ def shared(command: Command) -> Command:
     @functools.wraps(command)
     def collected(values: Sequence[str], **given: Any) -> None:
         options = {key: given.pop(key) for key in ("actions", "assume", "environments", "timeout")}
-        command(options=options | {"set": assignments(values, "--set", "a=1/2")}, **given)
+        options["set"] = assignments(values, "--set", "a=1/2")
+        command(options=options, **given)
 
     return with_options(*SHARED)(collected)
 
 
 def assignments(given: Sequence[str], key: str, example: str) -> dict[str, str]:
+    """The values by name, from the `name=value` words that were given to the option `key`."""
     found: dict[str, str] = {}
     for assignment in given:
         name, equals, value = (part.strip() for part in assignment.partition("="))
@@ -76,29 +83,3 @@ def assignments(given: Sequence[str], key: str, example: str) -> dict[str, str]:
         if found.setdefault(name, value) != value:
             raise InputError(f"{name} is given twice", key)
     return found
-
-
-def show(result: Any, as_json: bool, steps: bool = False) -> None:
-    if as_json:
-        print(json.dumps(result.to_json()), flush=True)
-        return
-    from symlearn.render.terminal import text
-
-    print(
-        text(result, colour=bool(sys.stdout and sys.stdout.isatty()) and "NO_COLOR" not in os.environ, steps=steps),
-        flush=True,
-    )
-
-
-def tell(notes: Iterable[str]) -> None:
-    from symlearn.render.plain import safe
-
-    for note in notes:
-        print(f"note: {safe(note)}", file=sys.stderr)
-
-
-def complain(error: Exception) -> None:
-    from symlearn.render.plain import safe
-
-    lines = error.lines() if isinstance(error, InputError) else [str(error)]
-    print("error: " + "\n".join(map(safe, lines)), file=sys.stderr)

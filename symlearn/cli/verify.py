@@ -4,7 +4,8 @@ from click import argument, command
 
 import symlearn as sl
 from symlearn import input_limits
-from symlearn.cli.options import option, show, steps_option
+from symlearn.cli.options import option, steps_option
+from symlearn.cli.printing import show
 
 
 @command()

@@ -11,13 +11,17 @@ METHODS: tuple[dict[str, str], ...] = (
 
 
 def answer(script: str, seconds: float, attempt: int = 0) -> str:
-    """sat, unsat or unknown. cvc5 often overruns its time limit, so the caller needs one of its own."""
+    """Returns sat, unsat or unknown. cvc5 often overruns its time limit, so the caller needs one of its own."""
     solver = cvc5.Solver(cvc5.TermManager())
-    for option, value in {"tlimit-per": str(max(1, int(seconds * 800))), **METHODS[attempt % len(METHODS)]}.items():
+    milliseconds = max(1, int(seconds * 800))  # four fifths of the time, to leave room for an overrun
+    solver.setOption("tlimit-per", str(milliseconds))
+    for option, value in METHODS[attempt % len(METHODS)].items():
         solver.setOption(option, value)
     parser = cvc5.InputParser(solver)
     parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script, "script")
     printed = ""
-    while not (command := parser.nextCommand()).isNull():
+    command = parser.nextCommand()
+    while not command.isNull():
         printed += command.invoke(solver, parser.getSymbolManager())
+        command = parser.nextCommand()
     return printed.strip() if printed.strip() in ("sat", "unsat") else "unknown"

@@ -1,4 +1,7 @@
-"""What a worker can be asked to do. Each job yields its answers as it finds them."""
+"""What a worker can be asked to do. Each job yields its answers as it finds them.
+
+`pool.run` names a job by its function here. Each imports what it alone needs, so that a worker starts fast.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -13,7 +16,8 @@ from symlearn.records.results import Detail, Region, Result, Step, Verification
 from symlearn.rules.rule import Rule
 from symlearn.run.checking import Check
 
-PATIENCE = 1  # with which every job starts: how much time is left never changes what is tried
+# The patience with which every job starts. How much time is left never changes what is tried.
+PATIENCE = 1
 
 
 def check(

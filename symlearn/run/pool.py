@@ -18,9 +18,12 @@ import weakref
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
+from symlearn.run.messages import Kind, Message, message
+
 # FLINT, GMP and Z3 abort or raise when they get no memory, and only their last words tell that from a bug.
 NO_MEMORY = re.compile(r"(unable to|cannot) (re)?allocate|out of memory|bad_alloc|MemoryError", re.IGNORECASE)
 TIMED_JOBS = ("recheck",)  # these are told the seconds left, for another solver's own limit; all others count work
+LAST_WORDS = 300  # bytes of standard error
 IDLE_WORKERS = max(4, os.cpu_count() or 1)
 # `multiprocessing` would run a script with no __main__ guard again. The worker takes symlearn from where the parent
 # found it, but lets nothing else in that folder, or in the current one (-P), stand in for a library.
@@ -49,16 +52,17 @@ class Worker:
     """A process, and a thread that does all the talking to it, so that no caller can block on a pipe."""
 
     def __init__(self) -> None:
-        self.requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self.messages: queue.SimpleQueue[tuple[str, bytes]] = queue.SimpleQueue()
+        self.requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()  # None ends the thread
+        self.messages: queue.SimpleQueue[Message] = queue.SimpleQueue()
         started: queue.SimpleQueue[subprocess.Popen[bytes] | OSError] = queue.SimpleQueue()
         threading.Thread(target=self._serve, args=(started,), daemon=True).start()
-        if isinstance(process := started.get(), OSError):
+        process = started.get()
+        if isinstance(process, OSError):
             raise Stopped(f"the engine could not start ({process.strerror})")
         self.process = process
 
     def _serve(self, started: queue.SimpleQueue[subprocess.Popen[bytes] | OSError]) -> None:
-        """The process is started here because Linux kills it when the thread that started it ends."""
+        """Runs in the thread. It starts the process, which Linux kills when the thread that started it ends."""
         try:
             with tempfile.TemporaryFile() as log:
                 self._talk(started, log)
@@ -75,41 +79,39 @@ class Worker:
             start_new_session=True,
         )
         started.put(process)
-        assert process.stdin and process.stdout
         with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError), process:
-            while request := self.requests.get():
-                pickle.dump(request, process.stdin)
-                process.stdin.flush()
-                while (message := pickle.load(process.stdout))[0] == "answer":
-                    self.messages.put(message)
-                self.messages.put(message)
-        status = process.wait()
-        if status < 0 and -status in (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-            self.messages.put(("exhausted", pickle.dumps("the engine was killed, perhaps for want of memory")))
-            return
-        log.seek(max(log.seek(0, os.SEEK_END) - 300, 0))
-        last_words = " ".join(log.read().decode(errors="replace").split())
-        self.messages.put(("failed", pickle.dumps(f"its process ended with status {status} {last_words}".strip())))
+            self._relay(process)
+        self.messages.put(_why_it_ended(process.wait(), log))
+
+    def _relay(self, process: subprocess.Popen[bytes]) -> None:
+        """Writes each request to the process, and passes on its messages up to the one that ends the job."""
+        assert process.stdin and process.stdout
+        while request := self.requests.get():
+            pickle.dump(request, process.stdin)
+            process.stdin.flush()
+            while True:
+                received: Message = pickle.load(process.stdout)
+                self.messages.put(received)
+                if received.kind != Kind.ANSWER:
+                    break
 
     def send(self, job: str, arguments: tuple[Any, ...]) -> None:
         self.requests.put(pickle.dumps((job, arguments)))
 
-    def receive(self, deadline: float) -> tuple[str, Any]:
-        """The next message that is an "answer", "done" or "refused". Any other is raised."""
+    def receive(self, deadline: float) -> tuple[Kind, Any]:
+        """The next message and its content, if it is ANSWER, DONE or REFUSED. Any other is raised."""
+        seconds_left = max(deadline - time.monotonic(), 0)
         try:
-            kind, packed = self.messages.get(timeout=min(max(deadline - time.monotonic(), 0), threading.TIMEOUT_MAX))
+            kind, pickled = self.messages.get(timeout=min(seconds_left, threading.TIMEOUT_MAX))
         except queue.Empty:
             raise Stopped("the time limit was reached", timed_out=True) from None
-        content = pickle.loads(packed)
-        if kind == "interrupted":
+        content = pickle.loads(pickled)
+        if kind == Kind.INTERRUPTED:
             raise KeyboardInterrupt
-        if kind == "exhausted":
+        if kind == Kind.EXHAUSTED:
             raise Stopped(content)
-        if kind == "failed":
-            last_line = content.strip().splitlines()[-1]
-            if NO_MEMORY.search(last_line):
-                raise Stopped("the engine ran out of memory")
-            raise Crashed(f"the engine crashed ({content if 'SYMLEARN_DEBUG' in os.environ else last_line})")
+        if kind == Kind.FAILED:
+            raise _failure(content)
         return kind, content
 
     def kill(self) -> None:
@@ -119,6 +121,25 @@ class Worker:
         _alive.discard(self)
 
 
+def _why_it_ended(status: int, log: IO[bytes]) -> Message:
+    """The message for a process that is gone. A negative status is the signal that ended it."""
+    if status < 0 and -status in (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        return message(Kind.EXHAUSTED, "the engine was killed, perhaps for want of memory")
+    size = log.seek(0, os.SEEK_END)
+    log.seek(max(size - LAST_WORDS, 0))
+    last_words = " ".join(log.read().decode(errors="replace").split())
+    return message(Kind.FAILED, f"its process ended with status {status} {last_words}".strip())
+
+
+def _failure(account: str) -> Stopped:
+    """The error for a job that failed with this traceback, or with these last words."""
+    last_line = account.strip().splitlines()[-1]
+    if NO_MEMORY.search(last_line):
+        return Stopped("the engine ran out of memory")
+    shown = account if "SYMLEARN_DEBUG" in os.environ else last_line
+    return Crashed(f"the engine crashed ({shown})")
+
+
 _idle: list[Worker] = []
 _alive: set[Worker] = set()
 _busy: dict[threading.Thread, Worker] = {}
@@ -126,11 +147,17 @@ _interrupted: weakref.WeakSet[threading.Thread] = weakref.WeakSet()
 
 
 def _take() -> Worker:
-    with contextlib.suppress(IndexError):
-        while (worker := _idle.pop()).process.poll() is not None:
-            worker.kill()
-        return worker
-    _alive.add(worker := Worker())
+    """An idle worker whose process still runs, or else a new one."""
+    while True:
+        try:
+            worker = _idle.pop()  # with no test first, since another thread may take the last one in between
+        except IndexError:
+            break
+        if worker.process.poll() is None:
+            return worker
+        worker.kill()
+    worker = Worker()
+    _alive.add(worker)
     return worker
 
 
@@ -142,24 +169,28 @@ def warm() -> None:
 
 def run(job: str, deadline: float, *arguments: Any) -> Iterator[Any]:
     """The answers of a job in `jobs`, as they come. Raises the errors meant for users as the job does, or `Stopped`."""
-    thread, worker, kind = threading.current_thread(), _take(), "answer"
-    is_spent = False  # it says so when it holds too much memory
+    thread = threading.current_thread()
+    worker = _take()
+    reusable = False  # until the job has ended, since a worker in the middle of one would give its answers to the next
     try:
         _busy[thread] = worker
         if thread in _interrupted:
             raise KeyboardInterrupt
-        worker.send(job, (deadline - time.monotonic(), *arguments) if job in TIMED_JOBS else arguments)
-        while kind == "answer":
+        if job in TIMED_JOBS:
+            arguments = (deadline - time.monotonic(), *arguments)
+        worker.send(job, arguments)
+        kind, content = worker.receive(deadline)
+        while kind == Kind.ANSWER:
+            yield content
             kind, content = worker.receive(deadline)
-            if kind == "answer":
-                yield content
-        if kind == "refused":
+        if kind == Kind.REFUSED:
+            reusable = True
             raise content
-        is_spent = content
+        holds_too_much_memory = content
+        reusable = not holds_too_much_memory
     finally:
         _busy.pop(thread, None)
-        reusable = kind != "answer" and thread not in _interrupted and not is_spent
-        if reusable and len(_idle) < IDLE_WORKERS:
+        if reusable and thread not in _interrupted and len(_idle) < IDLE_WORKERS:
             _idle.append(worker)
         else:
             worker.kill()
@@ -169,8 +200,9 @@ def interrupt(threads: Iterable[threading.Thread]) -> None:
     """Passes a Ctrl-C on to other threads: their jobs, now and later, raise `KeyboardInterrupt`."""
     for thread in threads:
         _interrupted.add(thread)
-        if worker := _busy.get(thread):
-            worker.messages.put(("interrupted", pickle.dumps(None)))
+        worker = _busy.get(thread)
+        if worker is not None:
+            worker.messages.put(message(Kind.INTERRUPTED))
 
 
 @atexit.register

@@ -14,6 +14,7 @@ from typing import Any, BinaryIO
 from symlearn.core.reals import Unsure
 from symlearn.errors import InputError, InternalError, TimeLimit
 from symlearn.run import jobs
+from symlearn.run.messages import Kind, message
 
 MEMORY_BYTES = 4 * 2**30
 PR_SET_PDEATHSIG = 1
@@ -22,6 +23,7 @@ RETIRE_AFTER = 1_500_000  # objects that jobs have left behind, which take some 
 
 
 def _listen(requests: queue.SimpleQueue[bytes]) -> None:
+    """Reads requests even during a job, so that the process ends as soon as its parent closes the pipe."""
     try:
         while True:
             requests.put(pickle.load(sys.stdin.buffer))
@@ -29,27 +31,30 @@ def _listen(requests: queue.SimpleQueue[bytes]) -> None:
         os._exit(0)
 
 
-def _send(channel: BinaryIO, kind: str, content: Any = None) -> None:
-    pickle.dump((kind, pickle.dumps(content)), channel)
+def _send(channel: BinaryIO, kind: Kind, content: Any = None) -> None:
+    pickle.dump(message(kind, content), channel)
     channel.flush()
 
 
 def _confine() -> None:
+    """On Linux, ties the life of the process to its parent's, limits its memory, and turns off core dumps."""
     if sys.platform == "linux":
         import resource
 
         # `_listen` cannot notice the parent's end while one long multiplication holds the interpreter's lock.
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
         soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
-        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES if soft < 0 else min(soft, MEMORY_BYTES), hard))
+        is_unlimited = soft < 0
+        allowed = MEMORY_BYTES if is_unlimited else min(soft, MEMORY_BYTES)
+        resource.setrlimit(resource.RLIMIT_DATA, (allowed, hard))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
 def _set_aside() -> int:
     """Exempts what a job has left behind from collection, and counts it. A new process costs less than collecting."""
-    left = gc.get_count()[0] + COLLECT_AFTER * gc.get_count()[1]
+    since_last_collection, collections, _ = gc.get_count()
     gc.freeze()
-    return left
+    return since_last_collection + COLLECT_AFTER * collections
 
 
 def main() -> None:
@@ -67,16 +72,16 @@ def main() -> None:
         try:
             job, arguments = pickle.loads(requests.get())
             for answer in getattr(jobs, job)(*arguments):
-                _send(channel, "answer", answer)
+                _send(channel, Kind.ANSWER, answer)
             left_behind += _set_aside()
-            _send(channel, "done", left_behind > RETIRE_AFTER)
+            _send(channel, Kind.DONE, left_behind > RETIRE_AFTER)
         except InputError as error:
-            _send(channel, "refused", error.under())
+            _send(channel, Kind.REFUSED, error.under())
         except (InternalError, TimeLimit) as error:
-            _send(channel, "refused", error)
+            _send(channel, Kind.REFUSED, error)
         except (MemoryError, RecursionError):
-            _send(channel, "exhausted", "the engine ran out of memory")
+            _send(channel, Kind.EXHAUSTED, "the engine ran out of memory")
         except Unsure as error:
-            _send(channel, "exhausted", f"the engine gave up: {error}")
+            _send(channel, Kind.EXHAUSTED, f"the engine gave up: {error}")
         except Exception:
-            _send(channel, "failed", traceback.format_exc())
+            _send(channel, Kind.FAILED, traceback.format_exc())

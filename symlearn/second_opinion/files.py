@@ -5,43 +5,20 @@ from __future__ import annotations
 import os
 import re
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 
 from symlearn import input_limits
 from symlearn.errors import InputError, TimeLimit
 from symlearn.files.output import refuse_read_only, reported, require_writable_folder
-from symlearn.records.results import Comparison, Report, Step, Verdict
-from symlearn.render.plain import plain, safe
-from symlearn.render.wording import label
+from symlearn.records.results import Verdict
+from symlearn.second_opinion.index import PREAMBLE, index_section
 from symlearn.second_opinion.proofs import Answer, Proofs, proofs_in
 
 INDEX = "index.txt"
 NAMES = re.compile(r"index\.txt|(rule\d+-)?\d+-\d+\.smt2")
 MARK = "; Written by symlearn, and replaced by its next export to this folder.\n"
-PREAMBLE = """
-How the scripts combine
-
-  A property is proved by the results that it cites and the obligations that it lists.
-  An obligation holds if every one of its scripts is unsat. Any solver for QF_NRA will do: cvc5 01-001.smt2
-
-  The scripts are drawn from the steps of the kernel's proof. Each is of one of three kinds:
-    - it denies some identities, each between a term and what the kernel took it to be, over a common denominator;
-    - it denies that some sums, products and quotients have the signs that the kernel drew from those of their parts;
-    - it is a query that the kernel put to Z3, exactly as the kernel wrote it.
-  Whatever is not arithmetic, such as a sum over the actions or an exp, is an unknown real.
-
-What the scripts take on trust
-
-  - The results marked `cites` below, which reduce a property to its obligations.
-  - The kernel's reading of the rule, its assumptions and its obligations as formulas.
-  - The kernel's other steps: logic, cases, substitution, its laws of sums, maxima, expectations, exp, log and roots,
-    and exact arithmetic on plain numbers. They give each script its premises, and put the scripts together.
-    `symlearn check --certificate` saves every step, and `symlearn verify` replays them.
-
-  A refutation has no script: its counterexample is replayed exactly, and `symlearn evaluate` does so again.
-"""
 
 
 def export_smt2(answers: Answer | Iterable[Answer], folder: str | PathLike[str]) -> list[Path]:
@@ -51,48 +28,38 @@ def export_smt2(answers: Answer | Iterable[Answer], folder: str | PathLike[str])
     earlier one, and so does one that has no proof because time ran out.
     """
     earlier = earlier_export(folder)
-    named = [("", answers)] if isinstance(answers, Answer) else [(f"rule{k}-", a) for k, a in enumerate(answers, 1)]
-    if not named:
+    by_prefix = _by_prefix(answers)
+    if not by_prefix:
         raise InputError("there is no result to export", file=str(folder))
     verdicts: set[Verdict] = set()
     scripts: dict[str, str] = {}
     index = [PREAMBLE]
-    for prefix, answer in named:
+    for prefix, answer in by_prefix.items():
         proofs = proofs_in(answer, input_limits.SECONDS)
         verdicts |= {result.verdict for result in proofs.results.values()}
-        index += map(safe, _section(answer, proofs, prefix))
-        for step in proofs.obligations:
-            heading = f"; {step.title.encode('unicode_escape').decode()}\n"
-            scripts |= {prefix + name: heading + text for name, text in proofs.scripts(step).items()}
+        index += index_section(answer, proofs, prefix)
+        scripts |= _script_files(proofs, prefix)
     if earlier and not scripts and Verdict.UNKNOWN in verdicts:
         raise TimeLimit(f"nothing was proved, so the earlier export in {folder} is kept")
     _replace_export(Path(folder), earlier, scripts | {INDEX: "\n".join(index) + "\n"})
     return [Path(folder, name) for name in scripts]
 
 
-def _section(answer: Answer, proofs: Proofs, prefix: str) -> Iterator[str]:
-    subject = answer.rule.name if isinstance(answer, Report) else "A claim"
-    subject = f"{answer.first.name} against {answer.second.name}" if isinstance(answer, Comparison) else subject
-    yield from ("", f"{subject} · {answer.scope}", "")
-    for claim, result in proofs.results.items():
-        yield f"  {label(claim)}: {label(result.verdict)}"
-        for step in result.steps if claim in proofs.proved else ():
-            use = f"obligation {proofs.obligations[step]}" if step.method else "cites"
-            notes = "".join(f" ({note})" for note in (step.sizes, step.theorem) if note)
-            yield f"    {use}: {step.title}{notes}"
-    for step, number in proofs.obligations.items():
-        yield from ("", f"  Obligation {number}: {step.title}", *(f"    {line}" for line in _statement(step)))
-        first, *others = (prefix + name for name in proofs.scripts(step))
-        yield f"    scripts: {' to '.join([first, *others[-1:]])}"
+def _by_prefix(answers: Answer | Iterable[Answer]) -> dict[str, Answer]:
+    """Each answer, under what the names of its files start with. One answer on its own needs no prefix."""
+    if isinstance(answers, Answer):
+        return {"": answers}
+    return {f"rule{number}-": answer for number, answer in enumerate(answers, 1)}
 
 
-def _statement(step: Step) -> Iterator[str]:
-    for kind, names in (("actions", step.actions), ("payoffs", step.payoffs)):
-        yield from [f"for all {kind} {', '.join(names)}"] * bool(names)
-    yield from [f"given {plain(step.given)}"] if step.given else []
-    yield from [f"claim: {plain(step.claim)}"] if step.claim else []
-    yield from (f"where {plain(head)} = {plain(body)}" for head, body in step.notation)
-    yield f"settled by {step.method}; checked: {step.checked}"
+def _script_files(proofs: Proofs, prefix: str) -> dict[str, str]:
+    """The text of each script by the name of its file, under a comment that names its obligation."""
+    files = {}
+    for step in proofs.obligations:
+        title = step.title.encode("unicode_escape").decode()  # a line break would end the comment
+        for name, script in proofs.scripts(step).items():
+            files[prefix + name] = f"; {title}\n{script}"
+    return files
 
 
 def earlier_export(folder: str | PathLike[str]) -> list[Path]:
@@ -105,7 +72,7 @@ def earlier_export(folder: str | PathLike[str]) -> list[Path]:
         if not nearest.is_dir():
             raise InputError("cannot write there: it is not a folder", file=str(nearest))
         require_writable_folder(nearest)
-        if nearest != path:
+        if nearest != path:  # the folder is still to be made
             return []
         earlier = sorted(filter(_is_ours, path.iterdir()), key=lambda file: file.name != INDEX)
         _refuse_in_the_way([path / INDEX], earlier)
@@ -121,7 +88,7 @@ def _refuse_in_the_way(paths: Iterable[Path], earlier: list[Path]) -> None:
 
 
 def _replace_export(folder: Path, earlier: list[Path], files: Mapping[str, str]) -> None:
-    """Nothing old goes until everything new is on the disk.
+    """Writes the new export in the place of the earlier one. Nothing old goes until everything new is on the disk.
 
     The old index goes first and the new one comes last, so a folder with an index holds a whole export.
     """
@@ -138,6 +105,7 @@ def _replace_export(folder: Path, earlier: list[Path], files: Mapping[str, str])
 
 
 def _is_ours(path: Path) -> bool:
+    """Whether an export wrote this file: it has such a name, and starts with the mark."""
     if not NAMES.fullmatch(path.name) or path.is_symlink() or not path.is_file():
         return False
     with path.open(encoding="utf-8-sig", errors="replace") as file:

@@ -4,17 +4,19 @@ from collections import Counter
 from collections.abc import Sequence
 
 from symlearn.render.plain import safe
-from symlearn.second_opinion.opinions import Finding, Opinion, Rechecked
+from symlearn.second_opinion.findings import Finding, Rechecked
 
 WORDS = {Finding.DISPUTED: "DISPUTED", Finding.NOT_RECHECKED: "not re-checked"}
 ON_TRUST = "It leaves to the kernel the logic, the reading of the rule, and the laws of sums, maxima and exp."
+SCRIPTS_SHOWN = 3
 
 
-def opinion_text(opinion: Opinion) -> str:
-    return "\n".join(map(safe, [*share(opinion.obligations), *doubts(opinion)]))
+def opinion_text(obligations: Sequence[Rechecked]) -> str:
+    lines = confirmed_share(obligations) + [f"  {doubt}" for doubt in doubts(obligations)]
+    return "\n".join(map(safe, lines))
 
 
-def share(obligations: Sequence[Rechecked]) -> list[str]:
+def confirmed_share(obligations: Sequence[Rechecked]) -> list[str]:
     """The lines that say how much cvc5 confirmed, and what that leaves out."""
     if not obligations:
         return ["cvc5 had nothing to re-check, since nothing was proved"]
@@ -30,12 +32,20 @@ def share(obligations: Sequence[Rechecked]) -> list[str]:
     return [counts, ON_TRUST]
 
 
-def doubts(opinion: Opinion) -> list[str]:
+def doubts(obligations: Sequence[Rechecked]) -> list[str]:
     """A line for each obligation that cvc5 did not confirm."""
-    lines = []
-    for obligation in opinion.obligations:
-        if word := WORDS.get(obligation.finding):
-            open_ = [f"{name}: {answer}" for name, answer in obligation.answers.items() if answer != "unsat"]
-            shown = sorted(open_, key=lambda text: not text.endswith(": sat"))[:3] + ["…"] * (len(open_) > 3)
-            lines.append(f"  {word}: {obligation.title} ({', '.join(shown)})")
-    return lines
+    return [
+        f"{WORDS[obligation.finding]}: {obligation.title} ({_unconfirmed_scripts(obligation)})"
+        for obligation in obligations
+        if obligation.finding != Finding.CONFIRMED
+    ]
+
+
+def _unconfirmed_scripts(obligation: Rechecked) -> str:
+    """The first few scripts that are not `unsat`, with their answers. Those that cvc5 satisfied come first."""
+    undecided = [name for name, answer in obligation.answers.items() if answer not in ("sat", "unsat")]
+    names = obligation.satisfied_scripts + undecided
+    shown = [f"{name}: {obligation.answers[name]}" for name in names[:SCRIPTS_SHOWN]]
+    if len(names) > SCRIPTS_SHOWN:
+        shown.append("…")
+    return ", ".join(shown)

@@ -1,0 +1,41 @@
+"""Prints answers to standard output, and notes and errors to standard error."""
+
+import json
+import os
+import sys
+from collections.abc import Iterable
+from typing import Any, Protocol
+
+from symlearn.errors import InputError
+
+
+class Answer(Protocol):
+    def to_json(self) -> dict[str, Any]: ...
+
+
+def show(answer: Answer, as_json: bool, steps: bool = False) -> None:
+    if as_json:
+        print(json.dumps(answer.to_json()), flush=True)
+        return
+    from symlearn.render.terminal import text
+
+    print(text(answer, colour=_wants_colour(), steps=steps), flush=True)
+
+
+def _wants_colour() -> bool:
+    is_terminal = sys.stdout is not None and sys.stdout.isatty()
+    return is_terminal and "NO_COLOR" not in os.environ
+
+
+def tell(notes: Iterable[str]) -> None:
+    from symlearn.render.plain import safe
+
+    for note in notes:
+        print(f"note: {safe(note)}", file=sys.stderr)
+
+
+def complain(error: Exception) -> None:
+    from symlearn.render.plain import safe
+
+    lines = error.lines() if isinstance(error, InputError) else [str(error)]
+    print("error: " + "\n".join(map(safe, lines)), file=sys.stderr)
