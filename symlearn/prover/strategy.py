@@ -296,7 +296,7 @@ class Prover(Attempts):
         if not alike:
             return count > 0 and least == most and most <= SMALL_SIZES + 1
         if self.subject.samples:
-            return labels * count > 3
+            return labels * count * self.subject.samples > 3
         # Where a learning rule adds over the actions, its sums must tell the labelled ones apart.
         is_simple = obligation.by_bounds or obligation.is_equation
         return is_simple and labels * count > 4 and not has_total(self.ledger.statement(obligation, least, most).goal)
