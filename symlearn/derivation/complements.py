@@ -6,8 +6,8 @@ from functools import cache
 from symlearn.kernel.terms import ONE, ZERO, Term, instance, negation, number
 from symlearn.language import build
 from symlearn.language.syntax import Node
+from symlearn.search.budget import Stuck
 from symlearn.search.cases.case import Case, Split
-from symlearn.search.cases.world import Stuck
 from symlearn.search.parts import parts_of
 
 MOST_TRIED = 4

@@ -22,8 +22,10 @@ from symlearn.prover.ledger import Entry
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
 from symlearn.records.results import Step
-from symlearn.search.cases.world import Stuck, Style
-from symlearn.search.patterns import Plan, Search
+from symlearn.search.budget import Stuck
+from symlearn.search.cases.world import Style
+from symlearn.search.patterns import Search
+from symlearn.search.tries import Plan
 
 PATIENCE = 1 / 4  # for one candidate: there is always a longer form to fall back on
 PATIENCE_TO_TIDY = 1 / 16  # for one that is hardly shorter than that

@@ -22,9 +22,10 @@ from symlearn.language.parser import parse
 from symlearn.language.syntax import Node, name, number
 from symlearn.prover.reporting.readback import Readback
 from symlearn.prover.strategy import MAX_LABELS, Prover
+from symlearn.search.budget import Budget, Stuck
 from symlearn.search.cases.case import Case
 from symlearn.search.cases.splitting import explore, generic, generic_element, leaves
-from symlearn.search.cases.world import Budget, Stuck, Style
+from symlearn.search.cases.world import Style
 from symlearn.search.proofs import Impossible
 
 Cases = list[tuple[tuple[Node, ...], Node]]  # conditions, and the value under them

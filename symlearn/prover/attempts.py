@@ -19,9 +19,11 @@ from symlearn.prover.points.sampling import Probe, Sampler
 from symlearn.prover.reporting.recorder import Recorder
 from symlearn.prover.subject import Subject
 from symlearn.records.results import Detail
-from symlearn.search.cases.world import Budget, OutOfWork, Stuck
-from symlearn.search.lemmas.ruling_out import GLANCE, Open
-from symlearn.search.patterns import FalseAt, Plan, Search, Worlds
+from symlearn.search.budget import GLANCE, Budget, OutOfWork, Stuck
+from symlearn.search.lemmas.ruling_out import Open
+from symlearn.search.patterns import FalseAt, Search
+from symlearn.search.tries import Plan
+from symlearn.search.worlds import Worlds
 
 CASES = 600  # that one attempt may open in each world, and
 EFFORT = 3 * GLANCE  # the steps that Z3 may take on one query, for each unit of patience

@@ -19,7 +19,7 @@ from symlearn.prover.subject import Subject
 from symlearn.records.results import Detail, Step, ranges_text
 from symlearn.search.cases.world import Style
 from symlearn.search.parts import has_high_power, has_roots, has_total
-from symlearn.search.patterns import Depth, Plan
+from symlearn.search.tries import Depth, Plan
 
 SMALL_SIZES = 4
 MAX_GUESSES = 3

@@ -11,7 +11,7 @@ from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.results import Detail, Result, Verdict, scope_text
 from symlearn.rules.rule import Rule
-from symlearn.search.patterns import Pause
+from symlearn.search.worlds import Pause
 
 FIRST_PAUSE = 4000  # work that the proofs may do before points are tried on every property
 WORK_PER_TRY = 200

@@ -1,18 +1,21 @@
-"""Looks inside terms."""
+"""Questions about how a term is written, which need no case: what its parts are, and what shape it has."""
 
 from functools import lru_cache
 
-from symlearn.kernel.terms import ZERO, Term
+from symlearn.core.deciding import ZERO
+from symlearn.kernel.terms import (
+    Term,
+)
 
 SHORT = 24  # parts
-HIGH_POWER = 16
+HIGH_POWER = 16  # a higher one is costly to multiply out
 ARITHMETIC = ("add", "mul", "power", "inverse")
 CHOICES = ("if", "larger")
 FUNCTIONS = ("root", "exp", "log")
 
 
 def parts_of(*terms: Term) -> list[Term]:
-    """Each once, the terms themselves included."""
+    """The terms and all that they are made of, each listed once."""
     found, seen = list(terms), set(terms)
     for term in found:
         for arg in term.args:
@@ -23,6 +26,7 @@ def parts_of(*terms: Term) -> list[Term]:
 
 
 def replaced(term: Term, old: Term, new: Term) -> Term:
+    """The term with `new` wherever it has `old`, which need not be a variable."""
     if term is old:
         return new
     if not old.free <= term.free:
@@ -38,7 +42,7 @@ def is_intricate(term: Term) -> bool:
 
 @lru_cache(maxsize=2**8)
 def is_short(term: Term) -> bool:
-    """Whether its arithmetic is, where an exponential, a logarithm or a root counts as one part."""
+    """Whether its arithmetic has few parts. An exponential, a logarithm or a root counts as one."""
     found = [term]
     for part in found:
         if len(found) > SHORT:
@@ -50,6 +54,7 @@ def is_short(term: Term) -> bool:
 
 @lru_cache(maxsize=2**8)
 def has_total(term: Term) -> bool:
+    """Whether it holds a sum or a maximum over actions."""
     return any(part.op in ("sum", "max") and part.args[0].op == "actions" for part in parts_of(term))
 
 
@@ -84,3 +89,26 @@ def has_roots(term: Term) -> bool:
 def is_against_zero(formula: Term) -> bool:
     """Whether it compares a term with 0, as the conditions on a divisor, a root and the base of a power do."""
     return formula.op == "sign" and formula.args[0].args[-1:] == (-ZERO,)
+
+
+def is_guarded(term: Term) -> bool:
+    """Whether it is `t if guard else 0`, as the term of a sum with a filter is."""
+    return term.op == "if" and term.args[2] is ZERO
+
+
+def is_sum_over(term: Term, among: Term) -> bool:
+    return term.op == "sum" and term.args[0] is among
+
+
+def is_expectation(term: Term) -> bool:
+    return term.op == "sum" and term.args[0].op == "draws"
+
+
+def left_side(comparison: Term) -> Term:
+    """The a of a comparison of a with b, which the kernel writes as the sign of a − b."""
+    return comparison.args[0].args[0]
+
+
+def is_subset(among: Term, larger: Term) -> bool:
+    """Whether one set is plainly within another. A set of actions lists those that it leaves out."""
+    return among is larger or (among.op == larger.op == "actions" and set(larger.args) <= set(among.args))

@@ -1,15 +1,15 @@
-"""Splits a statement by which of its actions coincide, and by whether there are any others."""
+"""Proves a statement by splitting it on which of its actions coincide, and on whether there are any others.
+
+A statement about actions i and j has the patterns i = j and i ≠ j. If it has a loop over the actions, the second
+splits again, into n = 2 and n > 2. Each pattern is then searched as a world, whose named actions all differ.
+"""
 
 from __future__ import annotations
 
 import contextlib
-import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
 from functools import partial
-from itertools import filterfalse
-from typing import NamedTuple, TypeVar
 
 from symlearn.kernel import theorems
 from symlearn.kernel.computing import is_true
@@ -30,58 +30,31 @@ from symlearn.kernel.terms import (
     number,
     sides,
     substitute,
-    variable,
 )
 from symlearn.kernel.theorems import Theorem
+from symlearn.search.budget import Budget, Stuck
 from symlearn.search.cases.case import Case
-from symlearn.search.cases.polynomials import RingFull
 from symlearn.search.cases.splitting import prove
-from symlearn.search.cases.world import Budget, Stuck, Style, Tightenings
-from symlearn.search.lemmas.ruling_out import GLANCE, Open, close
-from symlearn.search.parts import is_about_size, is_against_zero, is_intricate, parts_of
+from symlearn.search.cases.world import Style
+from symlearn.search.lemmas.ruling_out import Open, close
+from symlearn.search.names import named_action
+from symlearn.search.parts import is_about_size, parts_of
 from symlearn.search.proofs import NOTHING, Impossible, Proof, assumed, by_cases, cut, law, logic, substituted
-from symlearn.search.setting_up import first_case, measure_in_range
+from symlearn.search.setting_up import measure_in_range
 from symlearn.search.terms import loops
+from symlearn.search.tries import FEW_CASES, Plan, Try, tries_for
+from symlearn.search.worlds import Worlds
 
-T = TypeVar("T")
 WORLDS = 12  # how many may use up a whole budget
-FEW_CASES, LITTLE_WORK = 50, 2000  # for a first try, which only plain goals pass
-SETTING_UP = 2000  # cases, to learn the assumptions
 MAX_CORNERS = 4  # a goal has a part for each corner of the payoffs, and this many may have a share of their own
-MAX_ATOMS = 2000
 MAX_WRITTEN_OUT = 4  # with more actions than this, nobody reads the cases of plain arithmetic
 Chosen = Mapping[Term, Term]  # for each action of a statement, the named action that it is
 
 
-class Depth(Enum):
-    """Which ways a search tries. After any but the last, another plan follows."""
-
-    COARSE = auto()
-    QUICK = auto()  # a few cases, and then the coarse way
-    THOROUGH = auto()
-
-
-@dataclass(frozen=True)
-class Plan:
-    labels: int = 0  # the actions 1 to this are named
-    size: int | None = None  # if given, n is this, and every action is named
-    style: Style = field(default_factory=Style)
-    bounds_are_likely: bool = False  # to settle the goal, as where a probability must not be negative
-    depth: Depth = Depth.THOROUGH
-
-
-class Try(NamedTuple):
-    """One way to search a world, with its share of the budget."""
-
-    style: Style
-    share: float
-    briefly: bool = False  # with the cheap lemmas only
-    most_cases: float = math.inf  # whatever the budget
-    most_work: float = math.inf
-
-
 @dataclass(frozen=True)
 class Pattern:
+    """The actions that are named so far, what is assumed of n, and which named action each of the statement's is."""
+
     named: tuple[Term, ...] = ()
     conditions: tuple[Term, ...] = ()  # on n
     chosen: Chosen = field(default_factory=dict)
@@ -95,60 +68,12 @@ class FalseAt(Stuck):
         self.labels = labels
 
 
-class Pause(Exception):
-    """The searches have done the work that they were allowed. Asked again, they find most of it kept."""
-
-
-class Worlds:
-    """The first cases that have been set up. Statements about one rule share them, and what they work out."""
-
-    def __init__(self) -> None:
-        self.known: dict[object, Case | Proof] = {}
-        self.capacities: dict[object, int] = {}
-        self.tightenings: dict[object, Tightenings] = {}
-        self.work, self.pause_after = 0, math.inf  # as the rings count it
-
-    def pause_if_due(self) -> None:
-        if self.work > self.pause_after:
-            raise Pause
-
-    def work_in(
-        self,
-        named: tuple[Term, ...],
-        assumptions: tuple[Term, ...],
-        style: Style,
-        budget: Budget,
-        work: Callable[[Case], T],
-        shared: bool = False,
-    ) -> T:
-        """Raises `Impossible` where the assumptions contradict each other."""
-        plain = style._replace(by_bounds=False)
-        key = named, assumptions, plain
-        while True:
-            capacity = self.capacities.setdefault(key, 32)
-            try:
-                if key not in self.known:
-                    try:
-                        self.known[key] = first_case(named, assumptions, capacity, Budget(SETTING_UP, GLANCE), plain)
-                    except Impossible as impossible:
-                        self.known[key] = impossible.proof
-                if isinstance(case := self.known[key], Proof):
-                    raise Impossible(case)
-                case.world.budget, case.world.style = budget, style
-                before = case.ring.work
-                try:
-                    return work(case if shared else case.copy())
-                finally:
-                    self.work += case.ring.work - before
-            except RingFull:
-                if capacity > MAX_ATOMS:
-                    raise Stuck("it has too many unknowns") from None
-                self.capacities[key] = 3 * capacity
-                self.known.pop(key, None)
-
-
 class Search:
-    """`reached` sees each case in which the goal holds, and `doubted` is told when a proof is not plain sailing."""
+    """The search for a proof of one statement.
+
+    A caller may set `reached`, which sees each case in which the goal holds, and `doubted`, which is told when a
+    try fails or a case needs lemmas.
+    """
 
     def __init__(self, statement: Statement, plan: Plan, worlds: Worlds, budget: Budget) -> None:
         self.statement, self.plan, self.worlds, self.budget = statement, plan, worlds, budget
@@ -157,7 +82,7 @@ class Search:
         totals = (part for part in parts_of(*statement.scope, *statement.ranges) if part.op in ("sum", "max", "any"))
         self.has_loops = ACTIONS in parts_of(*totals, statement.goal)
         self.cases_left = WORLDS * budget.cases
-        self.tries = _tries(plan, statement.goal)
+        self.tries = tries_for(plan, statement.goal)
 
     def theorem(self) -> Theorem:
         """Raises `Stuck` where no proof is found, and the kernel raises `Rejected` where a wrong one is."""
@@ -184,10 +109,11 @@ class Search:
         return logic(goal, *why)
 
     def _with_labels(self, pattern: Pattern) -> Proof:
+        """Names the actions 1, 2, … that the plan asks for, with a split on whether each exists."""
         goal, label = self.statement.goal, number(len(pattern.named) + 1)
         if len(pattern.named) == self.plan.labels:
             return self._with_actions(goal, pattern)
-        if len(pattern.named) < 2:
+        if len(pattern.named) < 2:  # there are always two actions
             return self._with_labels(replace(pattern, named=(*pattern.named, label)))
         exists = compare(SIZE, ">=", label)
         named = replace(pattern, named=(*pattern.named, label), conditions=(exists,))
@@ -195,13 +121,14 @@ class Search:
         return by_cases(goal, exists, self._with_labels(named), lambda: self._unless_impossible(goal, without))
 
     def _in_outline(self, pattern: Pattern, work: Callable[[Case], Proof]) -> Proof:
-        """In a world that knows only the bounds on n."""
+        """Does some work in a world that knows only the bounds on n."""
         return self.worlds.work_in(pattern.named, self._on_size(pattern), Style(), self.budget, work)
 
     def _on_size(self, pattern: Pattern) -> tuple[Term, ...]:
         return (*filter(is_about_size, self.statement.scope), *pattern.conditions)
 
     def _unless_impossible(self, goal: Term, pattern: Pattern) -> Proof:
+        """Goes on to the next action, unless n is too small for the actions that are named."""
         is_bounded = any(formula.op == "sign" and 1 not in formula.value for formula in self._on_size(pattern))
         try:
             if is_bounded:
@@ -220,12 +147,14 @@ class Search:
         proof = substituted(self._unless_impossible(substitute(goal, {action: new}), apart), {new: action})
         differences = [compare(action, "!=", other) for other in pattern.named]
         membership = logic(member(action, among), *map(assumed, [member(action, ACTIONS), *differences]))
-        proof = cut(goal, proof, member(action, among), membership) if differences else proof
+        if differences:
+            proof = cut(goal, proof, member(action, among), membership)
         for other, differs in zip(pattern.named, differences, strict=True):
             proof = by_cases(goal, differs, proof, partial(self._as_named, goal, pattern, action, other))
         return proof
 
     def _as_named(self, goal: Term, pattern: Pattern, action: Term, other: Term) -> Proof:
+        """Proves the goal where an action of the statement is one that is named already."""
         proof = self._with_actions(
             substitute(goal, {action: other}), replace(pattern, chosen={**pattern.chosen, action: other})
         )
@@ -233,6 +162,7 @@ class Search:
         return logic(goal, assumed(equal(action, other)), proof, equals)
 
     def _with_others(self, goal: Term, pattern: Pattern) -> Proof:
+        """Names every action if n is fixed. Otherwise splits on whether any action is left unnamed."""
         if self.plan.size is not None and len(pattern.named) < self.plan.size:
             return self._with_one_more(goal, pattern)
         if not self.has_loops or len(pattern.named) < 2:
@@ -254,7 +184,7 @@ class Search:
         )
 
     def _in_world(self, goal: Term, pattern: Pattern) -> Proof:
-        """What worked in the last world goes first."""
+        """Proves the goal for one pattern, by the first try that succeeds."""
         *tries, last = self.tries
         for each in tries:
             before = self.cases_left
@@ -263,33 +193,38 @@ class Search:
             except Stuck as stuck:
                 self.doubted(stuck)
                 has_model = isinstance(stuck, Open) and stuck.model is not None
-                if has_model and not (each.briefly or each.style.by_bounds or each.most_cases < math.inf):
+                if has_model and each.is_exhaustive:
                     raise  # more work in the same way would end at the same model
             else:
-                self.tries.sort(key=lambda other: other != each)
-                if (
-                    each.most_cases == FEW_CASES
-                    and len(self.statement.actions) > 2
-                    and before - self.cases_left > FEW_CASES // 2
-                ):
-                    self.tries.sort(key=lambda other: not other.style.coarse)  # many more worlds are to come
+                self._reorder_tries(each, cases_used=before - self.cases_left)
                 return proof
         return self._try(goal, pattern, last)
 
+    def _reorder_tries(self, successful: Try, cases_used: int) -> None:
+        """What worked in this world goes first in the next, unless it only just did and many more are to come."""
+        self.tries.sort(key=lambda other: other != successful)
+        was_close = successful.most_cases == FEW_CASES and cases_used > FEW_CASES // 2
+        if was_close and len(self.statement.actions) > 2:
+            self.tries.sort(key=lambda other: not other.style.coarse)
+
     def _try(self, goal: Term, pattern: Pattern, way: Try) -> Proof:
-        """The budget is for each world, and a few times that for all of them."""
+        """Searches one world in one way. The budget is for each world, and a few times that for all of them."""
         self.worlds.pause_if_due()
         style, share, briefly, most_cases, most_work = way
-        share *= min(len(goal.args), MAX_CORNERS) if style.coarse else 1
+        if style.coarse:
+            share *= min(len(goal.args), MAX_CORNERS)
         allowed = min(int(self.budget.cases * share), most_cases, self.cases_left)
         budget, leaves = Budget(int(allowed), int(self.budget.effort * share)), list[Case]()
         ranges = both(*self.statement.ranges)
 
         def start(case: Case) -> Case:
             case.world.tightenings = self.worlds.tightenings.setdefault((self.statement.scope, style), {})
-            case.world.by_value = frozenset(_claims(goal) if style.coarse and not self.plan.bounds_are_likely else ())
-            for payoff, low, high in _payoffs(self.statement) if style.coarse else ():
-                measure_in_range(case, payoff, low, high)
+            case.world.by_value = frozenset()
+            if style.coarse:
+                if not self.plan.bounds_are_likely:
+                    case.world.by_value = frozenset(_claims(goal))
+                for payoff, low, high in _payoffs(self.statement):
+                    measure_in_range(case, payoff, low, high)
             case = case.assuming(ranges)
             case.decisions.clear()  # the ranges are no split
             return case
@@ -321,31 +256,6 @@ class Search:
         return proof
 
 
-def _tries(plan: Plan, goal: Term) -> list[Try]:
-    """A few cases give the proof that is easiest to read. Failing that, the search looks at less detail."""
-    exact = plan.style
-    by_bounds = exact._replace(by_bounds=True)
-    coarse = Try(by_bounds._replace(coarse=True), 1 / 2, briefly=True)
-    if plan.depth is Depth.COARSE:
-        return [coarse]
-    if not is_intricate(goal):
-        return [Try(exact, 1)]
-    quick = [Try(exact, 1 / 2, briefly=True, most_cases=FEW_CASES, most_work=LITTLE_WORK), coarse]
-    if _counts_the_best(goal):
-        quick = [Try(exact, 1, most_cases=3 * FEW_CASES), coarse]
-    if plan.depth is Depth.QUICK:
-        return quick
-    if plan.bounds_are_likely:
-        return [*quick, Try(by_bounds, 1 / 2), Try(exact, 1)]
-    return [*quick, Try(exact, 1 / 2), Try(by_bounds, 1 / 2), Try(exact, 1)]
-
-
-def _counts_the_best(goal: Term) -> bool:
-    """Whether the terms of a loop turn on how an action compares with all the others. That must not be left whole."""
-    guards = [part.args[0] for part in parts_of(goal) if part.op == "if" and part.args[0].loose]
-    return any(part.op in ("max", "all", "any") for part in parts_of(*filterfalse(is_against_zero, guards)))
-
-
 def _claims(goal: Term) -> Iterator[Term]:
     """What a goal asserts, as against the conditions for that to be defined, which stand before it."""
     for part in goal.args:
@@ -355,7 +265,7 @@ def _claims(goal: Term) -> Iterator[Term]:
 
 
 def _payoffs(statement: Statement) -> Iterator[tuple[Term, Term, Term]]:
-    """Each with the ends of its range."""
+    """The statement's payoffs, each with the ends of its range."""
     for formula in statement.ranges:
         if formula.op == "and":
             (payoff, low), (_, high) = map(sides, formula.args)
@@ -364,12 +274,15 @@ def _payoffs(statement: Statement) -> Iterator[tuple[Term, Term, Term]]:
 
 def _first_failure(universal: Term, depth: int, size: int) -> tuple[int, ...]:
     """The first actions at which nested `all`s are false, as far as that can be computed."""
+    if not depth:
+        return ()
     with contextlib.suppress(Rejected):
-        for label in range(1, size + 1 if depth else 0):
-            if not is_true(there := instance(universal, number(label)), size):
+        for label in range(1, size + 1):
+            there = instance(universal, number(label))
+            if not is_true(there, size):
                 return label, *_first_failure(there, depth - 1, size)
     return ()
 
 
 def _next_action(pattern: Pattern) -> Term:
-    return variable(f"#action {len(pattern.named) + 1}")
+    return named_action(len(pattern.named) + 1)

@@ -1,4 +1,8 @@
-"""The first case of a world, in which its assumptions have been learnt."""
+"""Makes the first case of a world, in which its assumptions have been learnt.
+
+An assumed equation, such as Σ σ = 1, is solved for one of its atoms, which is then rewritten wherever it occurs.
+This is also where a case is given its `Methods`.
+"""
 
 from __future__ import annotations
 
@@ -7,25 +11,35 @@ from dataclasses import replace
 
 from symlearn.core.deciding import ZERO as IS_ZERO
 from symlearn.kernel.laws import count, equal
-from symlearn.kernel.terms import SIZE, Term, compare, either, has_sign, member, number
+from symlearn.kernel.terms import SIZE, Term, has_sign, member, number
 from symlearn.search.bounding import bounds
-from symlearn.search.cases.case import NOT_ZERO, Case
+from symlearn.search.budget import Budget
+from symlearn.search.cases import deciding, evaluating, learning
+from symlearn.search.cases.case import Case, Methods
+from symlearn.search.cases.deciding import not_between_0_and_1, proved_by_value, why_whole
+from symlearn.search.cases.findings import Fact, Side, Unfolding
 from symlearn.search.cases.polynomials import Ring
-from symlearn.search.cases.world import Budget, Methods, Style, Unfolding, World
-from symlearn.search.lemmas import ruling_out
+from symlearn.search.cases.signs import NOT_ZERO
+from symlearn.search.cases.world import Style, World
+from symlearn.search.lemmas import questions
 from symlearn.search.lemmas.inequalities import bound_each_term, if_possible
 from symlearn.search.parts import is_about_size, parts_of
 from symlearn.search.proofs import Proof, algebra, assumed, logic
 from symlearn.search.terms import choices, loops, maxima, rewriting, sums, transcendental
 
+SCRATCH_ATOMS = 32
+
 
 def _scratch(budget: Budget) -> Case:
-    """It gives no enclosures, since it is where their steps are proved."""
+    """A case that assumes nothing. It gives no enclosures, since it is where their steps are proved."""
     methods = replace(METHODS, enclosure=lambda case, term: ())
-    return Case(World((), Ring(32), budget, Style(), methods))
+    return Case(World((), Ring(SCRATCH_ATOMS), budget, Style()), methods)
 
 
 METHODS = Methods(
+    outcome=evaluating.outcome,
+    decide=deciding.decide,
+    take_in=learning.take_in,
     values={
         "if": choices.choice,
         "larger": choices.choice,
@@ -38,7 +52,8 @@ METHODS = Methods(
         "power": transcendental.power,
     },
     quantifier=loops.quantifier,
-    glance=ruling_out.glance,
+    glance=questions.glance,
+    glance_if_promising=questions.glance_if_promising,
     by_bounds=bounds.by_bounds,
     bound=bounds.bound,
     enclosure=bounds.enclosure,
@@ -48,38 +63,37 @@ METHODS = Methods(
 )
 
 
-def memberships(named: Sequence[Term]) -> list[Term]:
-    return [member(action, Term("actions", tuple(named[:place]))) for place, action in enumerate(named)]
-
-
 def first_case(
     named: tuple[Term, ...], assumptions: Sequence[Term], capacity: int, budget: Budget, style: Style
 ) -> Case:
     """Raises `Impossible` where the assumptions plainly contradict each other."""
-    world = World(named, Ring(capacity), budget, style, METHODS)
+    world = World(named, Ring(capacity), budget, style)
     parts = [fact for formula in assumptions for fact in _conjuncts(formula, assumed(formula))]
-    on_size = [(formula, proof) for formula, proof in parts if is_about_size(formula)]
+    on_size = [fact for fact in parts if is_about_size(fact.formula)]
 
     def started() -> Case:
-        case = Case(world)
-        case.assumed.update(assumptions, members := memberships(named))
+        case = Case(world, METHODS)
+        # Each named action is one of those that the earlier ones leave.
+        sets = {action: Term("actions", named[:place]) for place, action in enumerate(named)}
+        case.assumed.update(assumptions, (member(action, among) for action, among in sets.items()))
         for fact in on_size:
             case.learn(*fact)
-        for action, membership in zip(named, members, strict=True):
+        for action, among in sets.items():
             if action.op == "variable":
-                case.learn_membership(membership, assumed(membership))
+                learning.learn_membership(case, action, among, assumed(member(action, among)))
         case.value(count(world.rest))
         _tighten_size(case)
         return case
 
     case = started()
-    if (low := case.bound(SIZE, -1)) and (high := case.bound(SIZE, 1)) and low[0] == high[0]:
-        world.eliminated[SIZE] = Unfolding(number(low[0]), case.proved(equal(SIZE, number(low[0]))))
+    low, high = case.bound(SIZE, Side.BELOW), case.bound(SIZE, Side.ABOVE)
+    if low and high and low.end == high.end:  # n is known, so start again with the number in its place
+        world.eliminated[SIZE] = Unfolding(number(low.end), case.proved(equal(SIZE, number(low.end))))
         case = started()
     for formula, proof in parts:
         if formula.op == "sign" and formula.value == IS_ZERO and not is_about_size(formula):
             _eliminate(case.copy(), formula, proof)
-    for fact in sorted(parts, key=lambda fact: len(parts_of(fact[0]))):  # a short one may help to learn a long one
+    for fact in sorted(parts, key=lambda fact: len(parts_of(fact.formula))):  # a short one may help to learn a long one
         case.learn(*fact)
     for total in [atom for atom in world.eliminated if atom.op == "sum"]:
         bound_each_term(case, total)
@@ -93,7 +107,7 @@ def measure_in_range(case: Case, payoff: Term, low: Term, high: Term) -> None:
     if payoff in case.world.eliminated or width.rational is not None:
         return
     with if_possible():
-        nonzero = case.proved(has_sign(width, NOT_ZERO), plainly=True)
+        nonzero = proved_by_value(case, has_sign(width, NOT_ZERO))
         place = Term("named", ((payoff - low) / width,))
         measured, unnamed = low + width * place, case.branch(place, place.args[0]).proof
         proof = algebra(equal(payoff, measured), -(width * (place - place.args[0])), [nonzero, unnamed])
@@ -101,9 +115,9 @@ def measure_in_range(case: Case, payoff: Term, low: Term, high: Term) -> None:
         case.world.eliminated[payoff] = Unfolding(measured, proof)
 
 
-def _conjuncts(formula: Term, proof: Proof) -> Iterator[tuple[Term, Proof]]:
+def _conjuncts(formula: Term, proof: Proof) -> Iterator[Fact]:
     if formula.op != "and":
-        yield formula, proof
+        yield Fact(formula, proof)
         return
     for part in formula.args:
         yield from _conjuncts(part, logic(part, proof))
@@ -111,11 +125,14 @@ def _conjuncts(formula: Term, proof: Proof) -> Iterator[tuple[Term, Proof]]:
 
 def _tighten_size(case: Case) -> None:
     """n is whole, so its bounds are whole and closed."""
-    for side in (-1, 1):
-        if (found := case.bound(SIZE, side)) and (found[0].q != 1 or 0 not in case.stated(found[1]).signs):
-            gap = SIZE - int(found[0].floor() if side < 0 else found[0].ceil() - 1)
-            formula = either(compare(gap, "<=", 0), compare(gap, ">=", 1))
-            case.learn(formula, logic(formula, *case.why_whole(gap) or ()))
+    for side in Side:
+        found = case.bound(SIZE, side)
+        if found is None or (found.end.q == 1 and 0 in case.stated(found.gap).signs):
+            continue
+        below = found.end.floor() if side is Side.BELOW else found.end.ceil() - 1
+        gap = SIZE - int(below)
+        formula, reasons = not_between_0_and_1(gap), why_whole(case, gap) or []
+        case.learn(formula, logic(formula, *reasons))
 
 
 def _eliminate(case: Case, equation: Term, proof: Proof) -> None:

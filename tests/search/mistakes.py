@@ -1,6 +1,7 @@
 """Mistakes that have led to false proofs. Each function plants one in the search, and leaves the kernel as it is."""
 
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -11,12 +12,15 @@ from symlearn.kernel.terms import ACTIONS, SIZE, TRUE, Term, compare, instance, 
 from symlearn.prover import attempts
 from symlearn.prover.ledger import Ledger
 from symlearn.prover.strategy import MAX_LABELS, SMALL_SIZES
+from symlearn.search import setting_up
+from symlearn.search.cases import deciding, learning
 from symlearn.search.cases.case import Case
-from symlearn.search.cases.signs import Knowledge
+from symlearn.search.cases.findings import Side, Truth, Unfolding
+from symlearn.search.cases.knowledge import Knowledge
 from symlearn.search.cases.splitting import generic_element
-from symlearn.search.cases.world import Unfolding
+from symlearn.search.lemmas import instances, moves
 from symlearn.search.lemmas.inequalities import if_possible
-from symlearn.search.parts import parts_of
+from symlearn.search.parts import is_guarded, parts_of
 from symlearn.search.patterns import Search
 from symlearn.search.proofs import contradiction, law, logic
 from symlearn.search.setting_up import METHODS
@@ -33,22 +37,27 @@ def around(patch, owner, name):
     return install
 
 
+def around_method(patch, name):
+    """The same for one of the `METHODS`, which are frozen."""
+
+    def install(function):
+        patch.setitem(vars(METHODS), name, partial(function, getattr(METHODS, name)))
+
+    return install
+
+
 def believes_of_sums(patch, beliefs):
     """Before it works a sum out, the search learns what `beliefs(case, total)` gives."""
     method = METHODS.values["sum"]
 
     def with_beliefs(case, total):
-        if (beliefs, total) not in case.tried:
-            case.tried.add((beliefs, total))
+        if (beliefs, total) not in case.lemma_notes.tried:
+            case.lemma_notes.tried.add((beliefs, total))
             for formula in beliefs(case, total):
                 case.learn(formula, logic(formula))
         return method(case, total)
 
     patch.setitem(METHODS.values, "sum", with_beliefs)
-
-
-def is_filtered(body):
-    return body.op == "if" and body.args[2] is terms.ZERO
 
 
 # Facts and values that are kept too long
@@ -96,9 +105,9 @@ def a_sum_keeps_its_first_branch(patch):
 
 
 def _a_filter_comes_after_its_term(patch):
-    @around(patch, Case, "_outcome")
+    @around_method(patch, "outcome")
     def _(outcome, case, term):
-        if is_filtered(term):
+        if is_guarded(term):
             case.value(term.args[1])
         return outcome(case, term)
 
@@ -106,9 +115,9 @@ def _a_filter_comes_after_its_term(patch):
 def a_pole_that_is_filtered_out_rules_out_the_case(patch):
     _a_filter_comes_after_its_term(patch)
 
-    @around(patch, Case, "_outcome")
+    @around_method(patch, "outcome")
     def _(outcome, case, term):
-        if term.op == "inverse" and (vanishes := case.truth(equal(term.args[0], 0)))[0]:
+        if term.op == "inverse" and (vanishes := case.truth(equal(term.args[0], 0))).holds:
             raise contradiction(vanishes[1])
         return outcome(case, term)
 
@@ -151,14 +160,14 @@ def a_closed_end_is_open_where_the_other_is_infinite(patch):
     @around(patch, Knowledge, "_termwise")
     def _(termwise, knowledge, poly):
         found = termwise(knowledge, poly)
-        is_unbounded = any(knowledge.bound(atom, 1) is None for atom in poly.atoms if atom.op == "log")
+        is_unbounded = any(knowledge.bound(atom, Side.ABOVE) is None for atom in poly.atoms if atom.op == "log")
         return found._replace(signs=POSITIVE) if found.signs == NOT_NEGATIVE and is_unbounded else found
 
 
 def a_part_of_a_sum_is_below_the_whole(patch):
     def beliefs(case, total):
         element = generic_element(case)
-        if total in case.world.canonical or not is_filtered(body := instance(total, element)):
+        if total in case.world.canonical or not is_guarded(body := instance(total, element)):
             return []
         return [compare(total, "<", loop("sum", total.args[0], element, body.args[1]))]
 
@@ -169,15 +178,16 @@ def a_part_of_a_sum_is_below_the_whole(patch):
 
 
 def any_variable_is_a_whole_number(patch):
-    patch.setattr(Case, "why_whole", lambda case, term: [law("whole_numbers", term)])
+    for user in (deciding, learning, instances, moves, setting_up):
+        patch.setattr(user, "why_whole", lambda case, term: [law("whole_numbers", term)])
 
 
 def no_action_has_a_large_label(patch):
-    @around(patch, Case, "_truth")
+    @around_method(patch, "decide")
     def _(truth, case, formula):
         labels = map(terms.number, range(MAX_LABELS + 1, 2 * MAX_LABELS))
         if formula in [equal(action, label) for label in labels for action in case.world.named]:
-            return False, logic(negation(formula))
+            return Truth(False, logic(negation(formula)))
         return truth(case, formula)
 
 

@@ -31,13 +31,16 @@ from symlearn.prover.attempts import MAX_UNROLLED
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.points.sampling import Probe, patterns
 from symlearn.prover.strategy import Prover
+from symlearn.search.budget import OutOfWork, Stuck
 from symlearn.search.cases.case import Case, Split
 from symlearn.search.cases.splitting import explore, leaves, prove
-from symlearn.search.cases.world import OutOfWork, Stuck, Style
-from symlearn.search.lemmas.ruling_out import close, with_lemmas
-from symlearn.search.patterns import Worlds, parts_of
+from symlearn.search.cases.world import Style
+from symlearn.search.lemmas.questions import with_lemmas
+from symlearn.search.lemmas.ruling_out import close
+from symlearn.search.parts import parts_of
 from symlearn.search.proofs import Impossible, Proof, assumed
 from symlearn.search.solver.queries import atoms_in, stated_facts
+from symlearn.search.worlds import Worlds
 
 VALUE = variable("the value")  # stands for a parameter that an assumed equation has eliminated
 Projector = Callable[[Case, Term, Line], Line]  # of a branch, the parameter's atom, and the values found so far

@@ -13,10 +13,9 @@ from symlearn.core.deciding import ZERO
 from symlearn.core.reals import Number, Real
 from symlearn.kernel import solver
 from symlearn.kernel.terms import FALSE, SIZE, TRUE, Term, both, compare, either, has_sign, negation, number
+from symlearn.search.budget import GLANCE, Budget
 from symlearn.search.cases.polynomials import Poly, Ring
 from symlearn.search.cases.signs import flipped
-from symlearn.search.cases.world import Budget
-from symlearn.search.lemmas.ruling_out import GLANCE
 from symlearn.search.solver.queries import atoms_in
 
 MAX_WORK = 4000  # terms times degrees, of one resultant

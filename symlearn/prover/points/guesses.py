@@ -17,9 +17,9 @@ from symlearn.kernel.terms import SIZE, Term, loop, variable
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.points.sampling import Probe, Sampler
 from symlearn.prover.subject import Subject
+from symlearn.search.budget import Stuck
 from symlearn.search.cases.case import Case, Split
 from symlearn.search.cases.polynomials import RingFull
-from symlearn.search.cases.world import Stuck
 from symlearn.search.lemmas.instances import at_model
 from symlearn.search.lemmas.ruling_out import Open
 from symlearn.search.proofs import Impossible

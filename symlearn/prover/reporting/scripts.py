@@ -18,7 +18,8 @@ from symlearn.kernel.theorems import Theorem
 from symlearn.language.syntax import SIGNS
 from symlearn.prover.reporting.readback import Readback, own_name
 from symlearn.prover.reporting.transcripts import steps_of
-from symlearn.search.cases.world import Budget, Style
+from symlearn.search.budget import Budget
+from symlearn.search.cases.world import Style
 from symlearn.search.setting_up import first_case
 
 BATCH = 40  # claims in one script

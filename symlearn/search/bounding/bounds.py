@@ -10,13 +10,15 @@ from symlearn.kernel.laws import count, exp
 from symlearn.kernel.terms import ANY, ONE, Term, compare, has_sign, instance, negation, number
 from symlearn.search.bounding import intervals, tightening, typed_signs
 from symlearn.search.bounding.intervals import Interval
-from symlearn.search.bounding.templates import by_template, hole, with_holes
+from symlearn.search.bounding.templates import by_template, with_holes
 from symlearn.search.cases.case import Case
+from symlearn.search.cases.deciding import proved_by_value
+from symlearn.search.cases.findings import Bound, Fact, Side, Truth, Unfolding
 from symlearn.search.cases.polynomials import constant_of
 from symlearn.search.cases.signs import MIXED
 from symlearn.search.cases.splitting import generic_element
-from symlearn.search.cases.world import Bound, Fact, Side, Unfolding
 from symlearn.search.lemmas.inequalities import if_possible
+from symlearn.search.names import hole
 from symlearn.search.parts import ARITHMETIC, CHOICES, FUNCTIONS, is_against_zero
 from symlearn.search.proofs import Proof, added_up, algebra, computed, logic
 from symlearn.search.terms import loops
@@ -25,7 +27,7 @@ MAX_POWER = 6
 Bounds = dict[Side, Bound | None]
 
 
-def by_bounds(case: Case, formula: Term) -> tuple[bool, Proof] | None:
+def by_bounds(case: Case, formula: Term) -> Truth | None:
     """The truth of a comparison, where the signs and bounds of its parts settle it."""
     term, wanted = formula.args[0], formula.value
     # That two quantities differ is the negation of a claim, where a divisor would be compared with 0.
@@ -33,7 +35,7 @@ def by_bounds(case: Case, formula: Term) -> tuple[bool, Proof] | None:
     for seeking in (False,) if is_unlikely else (False, True):
         signs, proof = typed_signs.signs(case, term, seeking)
         if (holds := signs <= wanted) or signs.isdisjoint(wanted):
-            return holds, logic(formula if holds else negation(formula), proof)
+            return Truth(holds, logic(formula if holds else negation(formula), proof))
     if not signs >= MIXED and not is_unlikely:
         typed_signs.split_on_a_zero(case, term)
     return None
@@ -43,7 +45,7 @@ def enclosure(case: Case, term: Term) -> tuple[Fact, ...]:
     """A sum over the actions is also bounded through the count of its terms."""
     found = _as_facts(term, {side: bound(case, term, side) for side in Side})
     for side in Side:
-        if (each := case.term_bounds.get((term, side))) is not None:
+        if (each := case.bound_notes.per_term.get((term, side))) is not None:
             found += (Fact(compare(term, side.relation, _times_count(each.end, term)), each.proof),)
     return found
 
@@ -53,7 +55,7 @@ def at_a_glance(case: Case, term: Term) -> tuple[Fact, ...]:
     signs, proof = typed_signs.signs(case, term)
     if term.op == "if" and all(branch.rational is not None for branch in term.args[1:]):
         return enclosure(case, term)
-    found = _as_facts(term, {side: case.enclosures.get((term, side)) for side in Side})
+    found = _as_facts(term, {side: case.bound_notes.found.get((term, side)) for side in Side})
     return found if signs == ANY else (*found, Fact(has_sign(term, signs), proof))
 
 
@@ -64,14 +66,14 @@ def _as_facts(term: Term, bounds: Bounds) -> tuple[Fact, ...]:
 def bound(case: Case, term: Term, side: Side) -> Bound | None:
     case, key = case.home(term.free), (term, side)
     tightens = case.world.style.tightens
-    if key not in case.enclosures or (tightens and key in case.loosely_enclosed):
-        case.enclosures[key] = known = _from_parts(case, term, side)
+    if key not in case.bound_notes.found or (tightens and key in case.bound_notes.loose):
+        case.bound_notes.found[key] = known = _from_parts(case, term, side)
         if tightens:
-            case.loosely_enclosed.discard(key)
-            case.enclosures[key] = tightening.tightened(case, term, side, known)
+            case.bound_notes.loose.discard(key)
+            case.bound_notes.found[key] = tightening.tightened(case, term, side, known)
         else:
-            case.loosely_enclosed.add(key)
-    return case.enclosures[key]
+            case.bound_notes.loose.add(key)
+    return case.bound_notes.found[key]
 
 
 def _from_parts(case: Case, term: Term, side: Side) -> Bound | None:
@@ -119,7 +121,7 @@ def _of_sum(case: Case, total: Term, side: Side) -> Bound | None:
     termwise = algebra(compare(body, side.relation, Term("add", (end * ONE,))), body - end, [each.proof])
     limit = _times_count(each.end, total)
     added = logic(compare(total, side.relation, limit), added_up(termwise, element, among))
-    case.term_bounds[total, side] = Bound(each.end, added)
+    case.bound_notes.per_term[total, side] = Bound(each.end, added)
     return _through(total, side, limit, added, bound(case, limit, side))
 
 
@@ -135,7 +137,7 @@ def _of_unknown(case: Case, term: Term, side: Side) -> Bound | None:
         if end is None and side is Side.BELOW and term.op == "sum" and term.args[1] is ONE:
             end = fmpq(0)
         if end is not None:
-            return Bound(end, case.proved(side.formula(term, end), plainly=True))
+            return Bound(end, proved_by_value(case, side.formula(term, end)))
     return None
 
 
@@ -167,7 +169,7 @@ def _of_rational_base(case: Case, term: Term, side: Side) -> Bound | None:
     exponent, base = factors[0], factors[1].args[0].rational
     if base is None or base <= 0:
         return None
-    way = side if base > 1 else Side(-side)
+    way = side if base > 1 else side.opposite
     known = bound(case, exponent, way)
     if known is None or known.end.q != 1 or abs(known.end) > MAX_POWER:
         return None
@@ -196,7 +198,7 @@ def _of_operands(case: Case, term: Term, operands: Sequence[Term], side: Side) -
 def _sides_of_factors(case: Case, factors: Sequence[Term], side: Side) -> list[Side]:
     unknown = [factor for factor in factors if factor.rational is None]
     if sum(factor.rational is not None and factor.rational < 0 for factor in factors) % 2:
-        side = Side(-side)
+        side = side.opposite
     if len(unknown) == 1:
         return [side]
     lows = (bound(case, factor, Side.BELOW) for factor in unknown)

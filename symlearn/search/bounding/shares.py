@@ -21,12 +21,14 @@ from symlearn.kernel.terms import (
     substitute,
 )
 from symlearn.search.bounding import typed_signs
-from symlearn.search.bounding.templates import by_template, hole
+from symlearn.search.bounding.templates import by_template
 from symlearn.search.cases.case import Case
+from symlearn.search.cases.deciding import proved_by_value
+from symlearn.search.cases.findings import Side
 from symlearn.search.cases.splitting import generic_element
-from symlearn.search.cases.world import Side
 from symlearn.search.lemmas.inequalities import if_possible
-from symlearn.search.parts import is_about_size, parts_of
+from symlearn.search.names import hole
+from symlearn.search.parts import is_about_size, is_guarded, is_sum_over, parts_of
 from symlearn.search.proofs import Proof, added_up, algebra, law, logic
 from symlearn.search.terms import loops
 
@@ -34,14 +36,14 @@ from symlearn.search.terms import loops
 def assumed_sums(case: Case) -> list[Term]:
     """Those over all actions that the assumptions speak of."""
     parts = parts_of(*sorted(case.levels()[0].assumed, key=lambda formula: formula.digest))
-    return [part for part in parts if part.op == "sum" and part.args[0] is ACTIONS and not part.loose]
+    return [part for part in parts if is_sum_over(part, ACTIONS) and not part.loose]
 
 
 def as_share(case: Case, term: Term) -> Proof | None:
     """t(k) / Σ t ≤ 1 where no term of the sum is negative, and so t(k) ≤ 1 where the sum is at most 1."""
     top, divisor = _as_quotient(term)
     for total in assumed_sums(case) if term.op == "apply" else [divisor]:
-        if total.op != "sum" or total.args[0] is not ACTIONS:
+        if not is_sum_over(total, ACTIONS):
             continue
         subscripts = (k for part in parts_of(top) if part.op == "apply" for k in part.args if not k.loose)
         if (action := next((k for k in subscripts if instance(total, k) is top), None)) is None:
@@ -58,11 +60,11 @@ def as_share(case: Case, term: Term) -> Proof | None:
 def as_average(case: Case, term: Term) -> Proof | None:
     """Σ a(k) w(k) / d ≤ 1, where a ≥ 0, w ≤ 1 and Σ a ≤ d. The terms may have a guard, and d may be 1."""
     total, _ = _as_quotient(term)
-    if total.op != "sum" or total.args[0] is not ACTIONS:
+    if not is_sum_over(total, ACTIONS):
         return None
     element = generic_element(case)
     body, guard = instance(total, element), None
-    if body.op == "if" and body.args[2] is ZERO:
+    if is_guarded(body):
         guard, body, _ = body.args
     if body.op != "mul" or len(body.args) != 2:
         return None
@@ -75,7 +77,7 @@ def as_average(case: Case, term: Term) -> Proof | None:
     weights = loop("sum", ACTIONS, element, substitute(guarded(hole(1)), values))
     with if_possible(), loops.generic_member(case, ACTIONS) as inner:
         signs, signed = typed_signs.signs(inner, weight)
-        bound = None if -1 in signs else case.world.methods.bound(inner, value, Side.ABOVE)
+        bound = None if -1 in signs else case.methods.bound(inner, value, Side.ABOVE)
         if bound is None or bound.end > 1:
             return None
         conditions = {has_sign(hole(1), signs): signed, Side.ABOVE.formula(hole(2), bound.end): bound.proof}
@@ -109,7 +111,7 @@ def as_mean(case: Case, total: Term, end: fmpq) -> Proof | None:
     conditions = {compare(SIZE, ">=", 2): case.proved(compare(SIZE, ">=", 2))}
     with if_possible(), loops.generic_member(case, ACTIONS) as inner:
         for part, variable in values.items():
-            bound = None if part.op in FORMULAS else case.world.methods.bound(inner, part, Side.ABOVE)
+            bound = None if part.op in FORMULAS else case.methods.bound(inner, part, Side.ABOVE)
             if bound is not None:
                 conditions[Side.ABOVE.formula(variable, bound.end)] = bound.proof
         goal = compare(body, "<=", Term("add", (each_at_most * ONE,)))
@@ -118,7 +120,7 @@ def as_mean(case: Case, total: Term, end: fmpq) -> Proof | None:
             why = [
                 logic(compare(total, "<=", limit), added_up(each, element, ACTIONS)),
                 law("total_weight", ACTIONS),
-                case.proved(has_sign(SIZE, POSITIVE), plainly=True),
+                proved_by_value(case, has_sign(SIZE, POSITIVE)),
             ]
             gaps = (total - limit) + each_at_most * (count(ACTIONS) - SIZE)
             return algebra(compare(total, "<=", number(end)), gaps, why)

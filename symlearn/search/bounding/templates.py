@@ -8,20 +8,17 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 
-from symlearn.kernel.terms import Term, substitute, variable
+from symlearn.kernel.terms import Term, substitute
+from symlearn.search.budget import GLANCE, Budget, Stuck
 from symlearn.search.cases.case import Case
 from symlearn.search.cases.polynomials import RingFull
 from symlearn.search.cases.splitting import prove
-from symlearn.search.cases.world import Budget, Stuck
-from symlearn.search.lemmas.ruling_out import GLANCE, close_briefly
+from symlearn.search.lemmas.ruling_out import close_briefly
+from symlearn.search.names import hole
 from symlearn.search.parts import is_absolute
 from symlearn.search.proofs import NOTHING, Proof, discharged, logic, substituted
 
 LOCAL_CASES = 60  # that a search for one step may open
-
-
-def hole(place: int) -> Term:
-    return variable(f"part {place}")
 
 
 def with_holes(term: Term) -> tuple[Term, dict[Term, Term]]:
@@ -35,7 +32,7 @@ def with_holes(term: Term) -> tuple[Term, dict[Term, Term]]:
 
 def by_template(case: Case, goal: Term, conditions: Mapping[Term, Proof], values: Mapping[Term, Term]) -> Proof | None:
     """Proves a goal about variables from conditions, which the proofs show of the variables' values."""
-    template = _in_general(case.world.methods.scratch, goal, tuple(conditions))
+    template = _in_general(case.methods.scratch, goal, tuple(conditions))
     if template is None:
         return None
     used = {condition: reason for condition, reason in conditions.items() if condition in template.hypotheses}

@@ -7,13 +7,16 @@ from flint import fmpq
 from symlearn.kernel.laws import count, equal
 from symlearn.kernel.terms import ACTIONS, SIZE, Term, compare, number
 from symlearn.search.bounding import shares
-from symlearn.search.bounding.templates import LOCAL_CASES, by_template, hole
+from symlearn.search.bounding.templates import LOCAL_CASES, by_template
 from symlearn.search.bounding.typed_signs import unfolded
+from symlearn.search.budget import GLANCE, Budget, Stuck
 from symlearn.search.cases.case import Case, Split
+from symlearn.search.cases.deciding import proved_by_value
+from symlearn.search.cases.findings import Bound, Side
 from symlearn.search.cases.splitting import prove
-from symlearn.search.cases.world import Bound, Budget, Side, Stuck
-from symlearn.search.lemmas.ruling_out import GLANCE, close_briefly
-from symlearn.search.parts import ARITHMETIC, has_total, is_constant, parts_of
+from symlearn.search.lemmas.ruling_out import close_briefly
+from symlearn.search.names import hole
+from symlearn.search.parts import ARITHMETIC, has_total, is_constant, is_sum_over, parts_of
 from symlearn.search.proofs import Proof, algebra, law, logic
 from symlearn.search.terms import loops
 from symlearn.search.terms.loops import Apart
@@ -33,7 +36,7 @@ def tightened(case: Case, term: Term, side: Side, known: Bound | None) -> Bound 
     if side is Side.BELOW:
         return at(fmpq(0))
     if (known is None or known.end > 1) and (
-        (low := case.world.methods.bound(case, term, Side.BELOW)) is None or low.end < 0
+        (low := case.methods.bound(case, term, Side.BELOW)) is None or low.end < 0
     ):
         return known
     known = at(fmpq(1))
@@ -106,9 +109,9 @@ def _for_any_parts(case: Case, goal: Term) -> Proof | None:
     general, conditions = shape(goal), {compare(SIZE, ">=", 2): case.proved(compare(SIZE, ">=", 2))}
     for part, variable in holes.items():
         for side in Side:
-            if (bound := case.world.methods.bound(case, part, side)) is not None:
+            if (bound := case.methods.bound(case, part, side)) is not None:
                 conditions[side.formula(variable, bound.end)] = bound.proof
-        if part.op == "sum" and part.args[0] is ACTIONS and (found := _through_size(case, part)):
+        if is_sum_over(part, ACTIONS) and (found := _through_size(case, part)):
             conditions[compare(variable, "<=", SIZE * number(found.end))] = found.proof
     return by_template(case, general, conditions, {variable: part for part, variable in holes.items()})
 
@@ -117,11 +120,11 @@ def _through_size(case: Case, whole: Term) -> Bound | None:
     """A bound on every term of a sum over the actions, and the proof that the sum is at most n times that."""
     named, total = [], whole  # each named action's step out of the sum, with the bound on its term
     while (unfolding := unfolded(case, total)) is not None:
-        if (bound := case.world.methods.bound(case, unfolding.term.args[0], Side.ABOVE)) is None:
+        if (bound := case.methods.bound(case, unfolding.term.args[0], Side.ABOVE)) is None:
             return None
         named.append((total, unfolding, bound))
         total = unfolding.term.args[1]
-    empty, each = loops.is_empty(case, total.args[0]), case.term_bounds.get((total, Side.ABOVE))
+    empty, each = loops.is_empty(case, total.args[0]), case.bound_notes.per_term.get((total, Side.ABOVE))
     if empty is None and each is None:
         return None
     end = max(bound.end for bound in [*(bound for _, _, bound in named), each] if bound)
@@ -138,7 +141,7 @@ def _through_size(case: Case, whole: Term) -> Bound | None:
         why += [empty, law("over_nothing", total)]
     elif each is not None:
         gaps += [total - Term("add", (number(each.end) * others,)), (number(each.end) - cap) * (others - 0)]
-        why += [each.proof, case.proved(compare(others, ">=", 0), plainly=True)]
+        why += [each.proof, proved_by_value(case, compare(others, ">=", 0))]
     return Bound(end, algebra(compare(whole, "<=", SIZE * cap), Term("add", tuple(gaps)), why))
 
 

@@ -6,28 +6,29 @@ from symlearn.core.deciding import NOT_NEGATIVE, POSITIVE
 from symlearn.core.deciding import ZERO as IS_ZERO
 from symlearn.kernel.facts import Facts, sign_of
 from symlearn.kernel.laws import count, equal
-from symlearn.kernel.terms import ANY, Signs, Term, has_sign, instance, number, substitute
+from symlearn.kernel.terms import ANY, Term, has_sign, instance, number, substitute
 from symlearn.search.bounding import intervals
 from symlearn.search.bounding.templates import by_template, with_holes
+from symlearn.search.budget import Stuck
 from symlearn.search.cases.case import Case
+from symlearn.search.cases.findings import Bound, KnownSigns, Side, Unfolding
 from symlearn.search.cases.signs import MIXED, flipped
 from symlearn.search.cases.splitting import generic_element
-from symlearn.search.cases.world import Bound, Side, Stuck, Unfolding
 from symlearn.search.lemmas.inequalities import if_possible
 from symlearn.search.parts import ARITHMETIC, CHOICES, is_intricate, is_short
-from symlearn.search.proofs import Proof, added_up, algebra, law, logic
+from symlearn.search.proofs import added_up, algebra, law, logic
 from symlearn.search.terms import loops
 
-Known = tuple[Signs, Proof]
+Known = KnownSigns
 
 
 def signs(case: Case, term: Term, seeking: bool = False) -> Known:
     """With `seeking`, a part whose own parts have both signs is also given bounds, which cost far more."""
     case = case.home(term.free)
     key = term, seeking, seeking and case.world.style.tightens
-    if key not in case.typed_signs:
-        case.typed_signs[key] = _with_bounds(case, term) if seeking else _without_bounds(case, term)
-    return case.typed_signs[key]
+    if key not in case.bound_notes.signs:
+        case.bound_notes.signs[key] = _with_bounds(case, term) if seeking else _without_bounds(case, term)
+    return case.bound_notes.signs[key]
 
 
 def _without_bounds(case: Case, term: Term) -> Known:
@@ -45,7 +46,7 @@ def _with_bounds(case: Case, term: Term) -> Known:
     known = _both(term, known, _from_parts(case, term, seeking=True))
     is_sum = term.op == "add" and sum(arg.rational != 0 for arg in term.args) > 1
     for side in Side if is_sum or term.op in ("if", "log", "sum") else ():
-        if known[0] >= MIXED and (found := _by_bound(term, case.world.methods.bound(case, term, side), side)):
+        if known[0] >= MIXED and (found := _by_bound(term, case.methods.bound(case, term, side), side)):
             known = _both(term, known, found)
     return known
 

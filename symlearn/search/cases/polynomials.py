@@ -1,4 +1,8 @@
-"""Polynomials in atoms, for FLINT to work on, and the terms that they stand for."""
+"""Polynomials in atoms, for FLINT to work on, and the terms that they stand for.
+
+A ring gives each atom a slot, which is one of FLINT's variables: exp(x) y + 1 may be v0 v1 + 1. FLINT's own
+polynomials are called `raw`. A `Poly` wraps a monic one, and knows its atoms and its term.
+"""
 
 from __future__ import annotations
 
@@ -14,6 +18,7 @@ Powers = tuple[tuple[Term, int], ...]
 Monomial = tuple[fmpq, Powers]
 SLOT = re.compile(r"v(\d+)")
 MAX_TERMS = 3000  # FLINT cannot be interrupted, so it is never given more
+MAX_FACTORED = MAX_TERMS // 5  # a polynomial with more terms is taken to be irreducible
 TERMS_PER_UNIT = 10  # of work
 
 
@@ -39,7 +44,7 @@ class Poly:
 
     @cached_property
     def monomials(self) -> list[Monomial]:
-        """In an order that does not depend on when the ring met each atom."""
+        """The monomials, in an order that does not depend on when the ring met each atom."""
         ordered = sorted(zip(self.slots, self.atoms, strict=True), key=lambda pair: pair[1].digest)
         found = [
             (coefficient, tuple([(atom, int(powers[slot])) for slot, atom in ordered if powers[slot]]))
@@ -58,7 +63,12 @@ class Poly:
         """Divided by this, the polynomial is written the same in every ring."""
         return self.monomials[0][0]
 
+    def standard_term(self) -> Term:
+        """The multiple of the polynomial that is written the same in every ring."""
+        return self.scaled(1 / self.lead)
+
     def scaled(self, scale: fmpq) -> Term:
+        """The term for a multiple of the polynomial."""
         parts = tuple([monomial_term(coefficient * scale, powers) for coefficient, powers in self.monomials])
         return Term("add", parts) if len(parts) > 1 else parts[0]
 
@@ -80,18 +90,21 @@ def product_term(factors: list[Term]) -> Term:
 
 
 class Ring:
+    """The polynomials of one world. FLINT fixes the number of variables in advance, which is the capacity."""
+
     def __init__(self, capacity: int) -> None:
         self.context, self.capacity = fmpq_mpoly_ctx.get(("v", capacity), "lex"), capacity
         self.work = 0  # requests for factors, by size; this is nearly in proportion to the time of a search
         self.one = self.context.constant(1)
         self.atoms: list[Term] = []
-        self.roots: list[Term] = []  # those of the atoms that are
+        self.roots: list[Term] = []  # the atoms that are roots
         self.slots: dict[Term, int] = {}
         self.polys: dict[str, Poly] = {}
-        self.written: dict[Term, Poly] = {}
+        self.written: dict[Term, Poly] = {}  # by their terms, for those that have been written out
         self.factored: dict[str, list[tuple[Poly, int]]] = {}
 
     def variable(self, atom: Term) -> fmpq_mpoly:
+        """The atom as a polynomial. A new atom takes the next slot."""
         if atom not in self.slots:
             if len(self.atoms) == self.capacity:
                 raise RingFull
@@ -100,6 +113,10 @@ class Ring:
             if atom.op == "root":
                 self.roots.append(atom)
         return self.context.gen(self.slots[atom])
+
+    def signed_by(self, formula: Term) -> Poly | None:
+        """The polynomial whose sign a formula states, if this ring wrote it."""
+        return self.written.get(formula.args[0]) if formula.op == "sign" else None
 
     def has_a_whole_root(self, raw: fmpq_mpoly) -> bool:
         """Whether a root occurs to the power of its degree."""
@@ -143,24 +160,27 @@ class Ring:
         if raw.total_degree() == 1:
             return [(raw, 1)]
         if (common := raw.term_content()).is_one():
-            return raw.factor()[1] if len(raw) <= MAX_TERMS // 5 else [(raw, 1)]
+            return raw.factor()[1] if len(raw) <= MAX_FACTORED else [(raw, 1)]
         rest = [(poly.raw, power) for poly, power in self.factors(raw / common)]
         return [*((self.variable(atom), power) for atom, power in self.poly(common).degrees.items()), *rest]
 
     def term(self, raw: fmpq_mpoly) -> Term:
-        return (
-            number(raw.leading_coefficient()) if raw.is_constant() else self.poly(raw).scaled(raw.leading_coefficient())
-        )
+        if raw.is_constant():
+            return number(raw.leading_coefficient())
+        return self.poly(raw).scaled(raw.leading_coefficient())
 
     def ratio_term(self, ratio: Ratio) -> Term:
         """The one term for a rational function. Its divisor is a product of irreducible factors."""
         top, divisors = ratio.top / ratio.bottom.leading_coefficient(), list[Term]()
-        for poly, power in sorted(self.factors(ratio.bottom), key=lambda pair: pair[0].scaled(1 / pair[0].lead).digest):
-            top, divisors = top / poly.lead**power, [*divisors, poly.scaled(1 / poly.lead) ** -power]
-        return product_term([self.term(top), *divisors] if not (divisors and top.is_one()) else divisors)
+        for poly, power in sorted(self.factors(ratio.bottom), key=lambda pair: pair[0].standard_term().digest):
+            top = top / poly.lead**power
+            divisors.append(poly.standard_term() ** -power)
+        if divisors and top.is_one():
+            return product_term(divisors)
+        return product_term([self.term(top), *divisors])
 
     def coefficients(self, raw: fmpq_mpoly, atom: Term) -> list[fmpq_mpoly]:
-        """As a polynomial in one atom, from the constant up."""
+        """The coefficients of a polynomial in one of its atoms, from the constant up."""
         slot, found = self.slots[atom], list[fmpq_mpoly]()
         while not raw.is_zero():
             found.append(raw.subs({slot: 0}))
@@ -181,4 +201,5 @@ class Ring:
 
 
 def constant_of(ratio: Ratio) -> fmpq | None:
+    """The number that a ratio is, or None if it has an atom."""
     return ratio.top.leading_coefficient() if ratio.top.is_constant() and ratio.bottom.is_one() else None

@@ -1,4 +1,9 @@
-"""Splits a case until some work can be done in each part, and puts the parts' proofs together."""
+"""Splits a case until some work can be done in each part, and puts the parts' proofs together.
+
+Work on max(x, y) raises `Split(x ≥ y)`, and is then started again in two cases, with x ≥ y and with x < y.
+`prove` does so for a goal, and `explore` for any work, whose results it keeps as a tree. A case is given as a
+function `start`, since making it may already show that it is impossible.
+"""
 
 from __future__ import annotations
 
@@ -6,8 +11,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from symlearn.kernel.terms import FALSE, Term, member, negation, variable
-from symlearn.search.cases.case import Case, Split, is_subset
+from symlearn.kernel.terms import FALSE, Term, member, negation
+from symlearn.search.cases.case import Case, GenericMember, Split
+from symlearn.search.cases.learning import introduce, specialise
+from symlearn.search.names import loop_variable
+from symlearn.search.parts import is_subset
 from symlearn.search.proofs import Impossible, Proof, assumed, by_cases, logic
 
 T = TypeVar("T")
@@ -15,12 +23,15 @@ Closer = Callable[[Case], Proof]  # proves FALSE in a case, or raises
 
 
 def owns(case: Case, split: Split) -> bool:
-    """A split on what a loop's variable has no part in belongs to a case further out."""
+    """Whether the split is this case's to make. One that does not mention its loop's variable belongs further out."""
     return case.outer is None or case.element in split.formula.free
 
 
 def prove(start: Callable[[], Case], goal: Term, close: Closer, reached: Callable[[Case], None] | None = None) -> Proof:
-    """A case in which the goal is false must be shown impossible. `reached` sees each one in which it is true."""
+    """Proves the goal in every part of a case.
+
+    `close` must rule out each part in which the goal is false. `reached` sees each one in which it is true.
+    """
     try:
         case = start()
         try:
@@ -63,6 +74,7 @@ Tree = Leaf[T] | Fork[T] | Proof  # a proof is of FALSE: that case cannot occur
 
 
 def explore(start: Callable[[], Case], work: Callable[[Case], T]) -> Tree[T]:
+    """Does the work in every part of a case that a glance does not rule out."""
     try:
         case = start()
         try:
@@ -75,7 +87,8 @@ def explore(start: Callable[[], Case], work: Callable[[Case], T]) -> Tree[T]:
         return impossible.proof
 
     def side(condition: Term) -> Case:
-        if (proof := case.world.methods.glance(inner := case.assuming(condition), False)) is not None:
+        inner = case.assuming(condition)
+        if (proof := case.methods.glance_if_promising(inner)) is not None:
             raise Impossible(proof)
         return inner
 
@@ -83,7 +96,7 @@ def explore(start: Callable[[], Case], work: Callable[[Case], T]) -> Tree[T]:
 
 
 def leaves(tree: Tree[T], guard: tuple[Term, ...] = ()) -> Iterator[tuple[tuple[Term, ...], Leaf[T]]]:
-    """Each with its conditions, less those whose other side cannot occur."""
+    """The leaves of a tree, each with the conditions that lead to it, less those whose other side cannot occur."""
     if isinstance(tree, Leaf):
         yield guard, tree
     elif isinstance(tree, Fork):
@@ -94,6 +107,7 @@ def leaves(tree: Tree[T], guard: tuple[Term, ...] = ()) -> Iterator[tuple[tuple[
 
 
 def prove_on(tree: Tree[T], goal: Term, close: Closer) -> Proof:
+    """Proves the goal in each leaf of a tree that has been explored, and so in its root."""
     if isinstance(tree, Proof):
         return logic(goal, tree)
     if isinstance(tree, Leaf):
@@ -103,8 +117,8 @@ def prove_on(tree: Tree[T], goal: Term, close: Closer) -> Proof:
 
 
 def generic_element(case: Case) -> Term:
-    """For a loop that stands in this case. Its name gives its depth, so it is fresh there."""
-    return variable(f"#loop {len(case.levels())}")
+    """The variable for a loop that stands in this case. Its name gives its depth, so it is fresh there."""
+    return loop_variable(len(case.levels()))
 
 
 def generic(case: Case, among: Term) -> Case:
@@ -115,14 +129,15 @@ def generic(case: Case, among: Term) -> Case:
         kept, known = case.generics[among]
         inner = kept.copy()
         inner.outer = case
-        for universal in (new := [fact for fact in universals if fact.formula not in known]):
+        new = [fact for fact in universals if fact.formula not in known]
+        for universal in new:
             if is_subset(among, universal.formula.args[0]):
-                inner.specialise(universal, element, assumed(membership))
+                specialise(inner, universal, element, assumed(membership))
         if not new:
             return inner
     else:
-        inner = Case(case.world, case, element)
+        inner = Case(case.world, case.methods, case, element)
         inner.assumed.add(membership)
-        inner.introduce(element, among, assumed(membership))
-    case.generics[among] = inner.copy(), frozenset(fact.formula for fact in universals)
+        introduce(inner, element, among, assumed(membership))
+    case.generics[among] = GenericMember(inner.copy(), frozenset(fact.formula for fact in universals))
     return inner

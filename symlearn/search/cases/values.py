@@ -13,7 +13,11 @@ from symlearn.search.proofs import NOTHING, Proof, checked, hypotheses_of
 
 
 class Value:
-    """`equation` rewrites the term as its one part. `divisor` shows that the term's argument is not 0."""
+    """A term's rational function, with the values of its parts.
+
+    If the term was rewritten, it has one part, and `equation` proves the two equal. If it is an inverse,
+    `divisor` proves that its argument is not 0.
+    """
 
     __slots__ = ("divisor", "equation", "hypotheses", "parts", "ratio")
 
@@ -28,7 +32,7 @@ class Value:
                 self.hypotheses = self.hypotheses | part.hypotheses
 
     def shows(self, term: Term, signs: Signs, signed: Signed) -> Proof:
-        """That the term, whose value this is, has one of the signs, since the expression has."""
+        """Proves that the term of this value has one of the signs, since `signed` is equal to it and has."""
 
         def make() -> Theorem:
             parts = self._all_parts()

@@ -1,45 +1,17 @@
-"""What the cases of one search share: the named actions, the ring of atoms, and the budget of work."""
+"""What the cases of one search share: the named actions, the ring of atoms, the style and the budget."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from enum import IntEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from flint import fmpq
-
-from symlearn.kernel.terms import Term, compare, number
+from symlearn.kernel.terms import Term
+from symlearn.search.budget import Budget
+from symlearn.search.cases.findings import Outcome, Unfolding
 from symlearn.search.cases.polynomials import Ring
 from symlearn.search.proofs import Proof
-
-if TYPE_CHECKING:
-    from symlearn.search.cases.case import Case
-
-
-class Stuck(Exception):
-    """The search cannot go on. The message is a reason that users can read."""
-
-
-class OutOfWork(Stuck):
-    pass
-
-
-@dataclass
-class Budget:
-    """Work is counted, never timed, so that a search ends the same way on every machine."""
-
-    cases: int  # how many more may be opened
-    effort: int  # the most steps that Z3 may take on one query
-    gave_up: bool = False  # Z3 needed more
-    last_work: float = math.inf  # as the ring counts it; no case is opened after that
-
-    def open_case(self, work: int = 0) -> None:
-        self.cases -= 1
-        if self.cases < 0 or work > self.last_work:
-            raise OutOfWork("it has too many branches")
 
 
 class Style(NamedTuple):
@@ -53,58 +25,9 @@ class Style(NamedTuple):
     coarse: bool = False  # a choice that the case leaves open is an atom, and a payoff is its place in the range
 
 
-class Fact(NamedTuple):
-    formula: Term
-    proof: Proof
-
-
-class Side(IntEnum):
-    BELOW = -1
-    ABOVE = 1
-
-    @property
-    def relation(self) -> str:
-        return ">=" if self is Side.BELOW else "<="
-
-    def formula(self, term: Term, end: fmpq) -> Term:
-        """That `end` bounds the term from this side."""
-        return compare(term, self.relation, number(end))
-
-
-class Bound(NamedTuple):
-    end: fmpq
-    proof: Proof
-
-
 # The outcomes of searches for a bound, which the worlds of one scope share: a proof, or the conditions of a case in
 # which none was found.
 Tightenings = dict[Term, list[Proof | frozenset[Term]]]
-
-
-class Unfolding(NamedTuple):
-    """A term equals another, which is nearer to atoms. The facts are learnt once it has a value."""
-
-    term: Term
-    proof: Proof
-    facts: tuple[Fact, ...] = ()
-
-
-Outcome = Unfolding | tuple[Fact, ...]  # or the term is an atom, with these facts about it
-
-
-@dataclass(frozen=True)
-class Methods:
-    """What a case calls on that is itself built from cases. `setting_up` supplies it."""
-
-    values: Mapping[str, Callable[[Case, Term], Outcome]]  # for each kind of term that is not arithmetic
-    quantifier: Callable[[Case, Term], tuple[bool, Proof]]
-    glance: Callable[[Case, bool], Proof | None]  # a quick try, if forced or promising, to rule a case out
-    by_bounds: Callable[[Case, Term], tuple[bool, Proof] | None]
-    bound: Callable[[Case, Term, Side], Bound | None]
-    enclosure: Callable[[Case, Term], tuple[Fact, ...]]  # the bounds of a term, from those of its parts
-    at_a_glance: Callable[[Case, Term], tuple[Fact, ...]]  # what its parts say of a term with no search
-    simplified: Callable[[Case, Term], Unfolding | None]
-    scratch: Callable[[Budget], Case]  # a case that assumes nothing
 
 
 @dataclass
@@ -115,7 +38,6 @@ class World:
     ring: Ring
     budget: Budget
     style: Style
-    methods: Methods
     tightenings: Tightenings = field(default_factory=dict)
     by_value: frozenset[Term] = frozenset()  # comparisons that bounds are unlikely to settle
     simplest: set[Term] = field(default_factory=set)  # SymPy's own forms, which are not put to it again
@@ -129,6 +51,7 @@ class World:
 
     @contextmanager
     def in_style(self, **changes: bool) -> Iterator[None]:
+        """Changes the style for the length of a `with` block."""
         before = self.style
         self.style = before._replace(**changes)
         try:
@@ -137,8 +60,10 @@ class World:
             self.style = before
 
     def leaves_whole(self, named: Term) -> bool:
+        """Whether a term that is marked as `named` is an atom here."""
         return self.style.updates_whole or named in self.places
 
     @property
     def rest(self) -> Term:
+        """The set of the actions that are not named."""
         return Term("actions", self.named)

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 
 from symlearn.kernel import laws
 from symlearn.kernel.terms import ZERO, Term, compare, instance, loop, substitute, variable
+from symlearn.search.budget import Stuck
 from symlearn.search.cases.case import Case
 from symlearn.search.cases.polynomials import Poly, monomial_term, product_term
 from symlearn.search.cases.splitting import Closer, generic_element
-from symlearn.search.cases.world import Stuck
 from symlearn.search.lemmas.inequalities import if_possible, not_negative, shares
+from symlearn.search.parts import is_guarded, is_sum_over
 from symlearn.search.proofs import added_up, law, logic
 from symlearn.search.terms.loops import generic_member
 
@@ -20,7 +21,7 @@ FIRST, SECOND = variable("#first"), variable("#second")
 def as_pair(atom: Term) -> tuple[Term, Term] | None:
     """For Σₖ a(k) Σₘ b(k, m): the inner set, and a b in FIRST and SECOND."""
     piece = instance(atom, FIRST)
-    guard = piece.args[0] if piece.op == "if" and piece.args[2] is ZERO else None
+    guard = piece.args[0] if is_guarded(piece) else None
     piece = piece.args[1] if guard else piece
     factors = list(piece.args) if piece.op == "mul" else [piece]
     inner = [part for part in factors if part.op == "sum" and FIRST not in part.args[0].free]
@@ -61,7 +62,7 @@ def symmetrise(case: Case, poly: Poly, close: Closer) -> None:
 
 
 def _sums_in(powers: Sequence[tuple[Term, int]], among: Term) -> int:
-    sums = [(atom, power) for atom, power in powers if atom.op == "sum" and atom.args[0] is among]
+    sums = [(atom, power) for atom, power in powers if is_sum_over(atom, among)]
     return sum(power * (2 if (pair := as_pair(atom)) and pair[0] is among else 1) for atom, power in sums)
 
 
@@ -70,7 +71,7 @@ def _as_pairs(case: Case, poly: Poly, among: Term, share: Term) -> Term:
     element, parts = generic_element(case), []
     weight = substitute(share, {element: SECOND}) / loop("sum", among, element, share)
     for coefficient, powers in poly.monomials:
-        sums = [atom for atom, power in powers for _ in range(power) if atom.op == "sum" and atom.args[0] is among]
+        sums = [atom for atom, power in powers for _ in range(power) if is_sum_over(atom, among)]
         factor = monomial_term(coefficient, tuple(pair for pair in powers if pair[0] not in sums))
         if (depth := _sums_in(powers, among)) > 2:
             raise Stuck("it has a sum over three actions")

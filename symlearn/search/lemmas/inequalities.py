@@ -9,11 +9,13 @@ from collections.abc import Iterator, Sequence
 from symlearn.kernel.algebra import Ratio, in_lowest_terms
 from symlearn.kernel.laws import equal
 from symlearn.kernel.terms import ONE, ZERO, Term, both, compare, instance, loop, negation
-from symlearn.search.cases.case import Case, Split, is_subset
+from symlearn.search.budget import OutOfWork, Stuck
+from symlearn.search.cases.case import Case, Split
+from symlearn.search.cases.findings import Fact
 from symlearn.search.cases.polynomials import constant_of
 from symlearn.search.cases.signs import MIXED
 from symlearn.search.cases.splitting import Closer, generic, generic_element, prove
-from symlearn.search.cases.world import Fact, OutOfWork, Stuck
+from symlearn.search.parts import is_guarded, is_subset, is_sum_over
 from symlearn.search.proofs import added_up, generalised, logic
 from symlearn.search.solver.queries import atoms_in
 from symlearn.search.terms import loops
@@ -46,7 +48,7 @@ def learn_not_negative(case: Case, among: Term, term: Term, close: Closer = glan
     with if_possible():
         fact = not_negative(case, among, term, close)
         case.learn(*fact)
-        case.sums[fact.formula.args[0].args[0]] = False
+        case.lemma_notes.sums[fact.formula.args[0].args[0]] = False
         return True
     return False
 
@@ -54,7 +56,7 @@ def learn_not_negative(case: Case, among: Term, term: Term, close: Closer = glan
 def shares(case: Case, among: Term) -> list[Term]:
     """The generic terms whose sum an assumption gives, and 1."""
     element = generic_element(case)
-    return [ONE, *(instance(t, element) for t in case.world.eliminated if t.op == "sum" and t.args[0] is among)]
+    return [ONE, *(instance(t, element) for t in case.world.eliminated if is_sum_over(t, among))]
 
 
 def bound(case: Case, total: Term, close: Closer) -> None:
@@ -63,7 +65,7 @@ def bound(case: Case, total: Term, close: Closer) -> None:
     if (
         term.op == "if"
         and term.args[2] is ZERO
-        and loop("sum", among, generic_element(case), term.args[1]) in case.sums
+        and loop("sum", among, generic_element(case), term.args[1]) in case.lemma_notes.sums
     ):
         learn_not_negative(case, among, term.args[1] - term)
     with case.world.in_style(by_bounds=total not in case.world.canonical):
@@ -162,7 +164,7 @@ def bound_each_term(case: Case, total: Term) -> None:
         case.value(total)
         case.spread_bounds()
         with loops.generic_member(case, among) as inner:
-            if among.op != "actions" or -1 in inner.signs_of(term := instance(total, element))[0]:
+            if among.op != "actions" or -1 in inner.signs_of(term := instance(total, element)).signs:
                 return
             at_member(inner, total, element)
             inner.spread_bounds()
@@ -176,7 +178,7 @@ def zero_unless_some(case: Case, atom: Term) -> None:
     """A guarded sum is 0 unless some member passes the guard."""
     among, element = atom.args[0], generic_element(case)
     term = instance(atom, element)
-    if term.op == "if" and term.args[2] is ZERO and not case.truth(equal(atom, 0))[0]:
+    if is_guarded(term) and not case.truth(equal(atom, 0)).holds:
         none = loop("all", among, element, negation(term.args[0]))
         holds, _ = case.truth(none)
         if holds:

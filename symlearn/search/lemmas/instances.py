@@ -12,9 +12,12 @@ from flint import fmpq
 from symlearn.core import reals
 from symlearn.kernel.laws import LAWS, equal, exp
 from symlearn.kernel.terms import SIZE, ZERO, Term, both, compare, either, implies, number, sides, substitute
-from symlearn.search.cases.case import HOLE, Case, Split
+from symlearn.search.budget import Stuck
+from symlearn.search.cases.case import Case, Split
+from symlearn.search.cases.deciding import why_whole
+from symlearn.search.cases.findings import Fact
 from symlearn.search.cases.polynomials import constant_of
-from symlearn.search.cases.world import Fact, Stuck
+from symlearn.search.names import HOLE
 from symlearn.search.proofs import algebra, assumed, computed, discharged, law, logic
 from symlearn.search.solver.queries import Model
 from symlearn.search.terms.transcendental import near
@@ -24,18 +27,18 @@ MAX_PAIRS = 8
 MAX_EXPONENT = 200
 
 
-def instance(name: str, *arguments: object) -> Fact:
+def law_instance(name: str, *arguments: object) -> Fact:
     return Fact(LAWS[name](*arguments), law(name, *arguments))
 
 
 def _of_exp(u: Term, place: int) -> Fact:
-    formula, proof = instance("exp_at", u)
+    formula, proof = law_instance("exp_at", u)
     return Fact(formula.args[place], logic(formula.args[place], proof))
 
 
 def exponents(case: Case, atoms: Mapping[Term, None]) -> list[Term]:
     """Each u such that u or exp(u) is made of the atoms, or of what those bring in."""
-    waiting = [u for level in case.levels() for u in level.exponents]
+    waiting = [u for level in case.levels() for u in level.lemma_notes.exponents]
     present, found = dict(atoms), list[Term]()
     while True:
         new = [u for u in waiting if u not in found and _is_about(case, u, present)]
@@ -63,14 +66,14 @@ def on_exponentials(case: Case, found: Sequence[Term]) -> Iterator[Fact]:
         if (value := constant_of(case.value(exp(u)).ratio)) is not None:
             yield from tangent(u, reals.approximate(reals.log(value)))
             continue
-        yield from (instance("exp_rises", u, ZERO), _of_exp(u, ABOVE_TANGENT), _of_exp(-u, ABOVE_TANGENT))
+        yield from (law_instance("exp_rises", u, ZERO), _of_exp(u, ABOVE_TANGENT), _of_exp(-u, ABOVE_TANGENT))
         if len(found) <= 2:  # among many, sharper facts cost the solver more than they give
             yield _of_exp(u, NEAR_ZERO)
     own = [u for u in found if u.free and exp(u) in case.ring.slots]
     if len(own) == 2 and case.world.style.coarse:
         yield from _above_each_others_tangent(case, *own)
     for u, v in itertools.combinations(found[:MAX_PAIRS], 2):
-        yield instance("exp_rises", u, v)
+        yield law_instance("exp_rises", u, v)
         (top, bottom), (above, below) = case.value(u).ratio, case.value(v).ratio
         ratio = top.leading_coefficient() / above.leading_coefficient() if bottom == below else fmpq(0)
         if ratio and top == above * ratio and max(abs(ratio.p), ratio.q) <= 6:
@@ -80,17 +83,17 @@ def on_exponentials(case: Case, found: Sequence[Term]) -> Iterator[Fact]:
 def _above_each_others_tangent(case: Case, u: Term, v: Term) -> Iterator[Fact]:
     """exp(u − v) > 1 + u − v, which bounds the slope of exp between two points."""
     for gap in (u - v, v - u):
-        known = [dict(level.exponents) for level in case.levels()]
+        known = [dict(level.lemma_notes.exponents) for level in case.levels()]
         with contextlib.suppress(Split, Stuck):
             case.value(exp(gap))
         for level, before in zip(case.levels(), known, strict=True):
-            level.exponents = before  # the gap is not to be paired with others in its turn
+            level.lemma_notes.exponents = before  # the gap is not to be paired with others in its turn
         yield _of_exp(gap, ABOVE_TANGENT)
 
 
 def _powers(case: Case, u: Term, first: int, v: Term, second: int) -> Fact:
     """exp(u)^first = exp(v)^second, where first × u = second × v."""
-    one, other = instance("exp_of_sum", ((u, first),)), instance("exp_of_sum", ((v, second),))
+    one, other = law_instance("exp_of_sum", ((u, first),)), law_instance("exp_of_sum", ((v, second),))
     (left, left_power), (right, right_power) = sides(one.formula), sides(other.formula)
     link = case.congruent(exp(HOLE), left.args[0], right.args[0]).proof
     gaps = -(left - left_power) + (left - right) + (right - right_power)
@@ -140,15 +143,15 @@ def against_model(case: Case, found: Sequence[Term], model: Model) -> Iterator[F
 
 
 def _no_number_between(case: Case, term: Term) -> Iterator[Fact]:
-    if (reasons := case.why_whole(term)) is not None:
+    if (reasons := why_whole(case, term)) is not None:
         yield Fact(gap := either(compare(term, "<=", 0), compare(term, ">=", 1)), logic(gap, *reasons))
 
 
 def on_whole_numbers(case: Case, facts: Iterable[Fact]) -> Iterator[Fact]:
     """A whole number that is above another is so by 1 at least."""
     for formula, _ in facts:
-        poly = case.ring.written.get(formula.args[0]) if formula.op == "sign" else None
-        if poly and poly.linear and all(case.why_whole(atom) is not None for atom in poly.atoms):
+        poly = case.ring.signed_by(formula)
+        if poly and poly.linear and all(why_whole(case, atom) is not None for atom in poly.atoms):
             scale = math.lcm(*(int(c.q) for c, powers in poly.monomials if powers))
             shift = sum((c for c, powers in poly.monomials if not powers), fmpq(0)) * scale
             if 0 not in formula.value or shift.q != 1:
@@ -171,7 +174,7 @@ def _with_arguments(atom: Term, args: Sequence[Term]) -> Term:
 
 def on_functions(case: Case, atoms: Mapping[Term, None]) -> Iterator[Fact]:
     """A function has one value at one point. Labels that nothing else speaks of may always be taken to differ."""
-    labels = {*case.world.named, *(element for level in case.levels() for element in level.members)}
+    labels = {*case.world.named, *(element for element, _ in case.every_member())}
     families: dict[Term, list[Term]] = {}
     for atom in atoms:
         if args := arguments_of(atom):

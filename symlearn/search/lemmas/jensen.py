@@ -1,9 +1,9 @@
 """Jensen's inequality, from a tangent."""
 
 from symlearn.kernel.terms import ONE, ZERO, Term, compare, instance, loop, substitute, variable
+from symlearn.search.budget import Stuck
 from symlearn.search.cases.case import Case
 from symlearn.search.cases.splitting import Closer, generic_element
-from symlearn.search.cases.world import Stuck
 from symlearn.search.lemmas.inequalities import if_possible, learn_not_negative, shares
 from symlearn.search.parts import parts_of, replaced
 

@@ -11,8 +11,9 @@ from symlearn.kernel.algebra import Ratio
 from symlearn.kernel.laws import equal
 from symlearn.kernel.terms import FALSE, ONE, TRUE, ZERO, Term, compare, either, has_sign, negation, variable
 from symlearn.search.cases.case import Case, Split
+from symlearn.search.cases.findings import Outcome, Unfolding
+from symlearn.search.cases.literals import as_literal, split_on
 from symlearn.search.cases.signs import MIXED, flipped, supposing, times
-from symlearn.search.cases.world import Outcome, Unfolding
 from symlearn.search.proofs import Proof, algebra, assumed, by_cases, cut, law, logic, substituted
 from symlearn.search.solver.queries import atoms_in, on_polynomials
 
@@ -61,7 +62,7 @@ def _alike_at_a_tie(case: Case, term: Term) -> Unfolding | None:
         return None
     usual, taken, other = (condition, then, otherwise) if usually_holds else (negation(condition), otherwise, then)
     try:
-        literal, implication = case.as_literal(has_sign(gap, IS_ZERO))
+        literal, implication = as_literal(case, has_sign(gap, IS_ZERO))
         difference = case.value(other - taken)
     except Split as split:
         if _relates_variables(split.formula):
@@ -93,7 +94,7 @@ def _larger(case: Case, term: Term) -> Unfolding:
     signs, proof = case.signs_of(first - second)
     if not signs >= MIXED:
         return case.branch(term, second if -1 in signs else first, proof)
-    split = case.split_on(case.value(first - second).ratio, NOT_NEGATIVE)
+    split = split_on(case, case.value(first - second).ratio, NOT_NEGATIVE)
     if split.formula.value not in (NOT_NEGATIVE, flipped(NOT_NEGATIVE)):
         raise split
     poly = case.ring.written[split.formula.args[0]]
@@ -105,7 +106,7 @@ def _as_atom(case: Case, term: Term) -> Outcome:
     if term.op == "if" and any(map(_is_payoff, term.args[1].free | term.args[2].free)):
         return _through_its_indicator(case, term)
     unfolding = case.with_plain_arguments(term, 1 if term.op == "if" else 0) or _reordered(case, term)
-    facts = () if term in case.rewritten else case.world.methods.at_a_glance(case, term)
+    facts = () if term in case.rewritten else case.methods.at_a_glance(case, term)
     if unfolding is None:
         return facts
     case.rewritten.add(unfolding.term)
@@ -128,7 +129,7 @@ def _through_its_indicator(case: Case, term: Term) -> Unfolding:
 
     if_true = given(condition, then, ONE)
     proof = by_cases(equal(term, spread), condition, if_true, lambda: given(negation(condition), otherwise, ZERO))
-    return Unfolding(spread, proof, case.world.methods.at_a_glance(case, term))
+    return Unfolding(spread, proof, case.methods.at_a_glance(case, term))
 
 
 def _reordered(case: Case, term: Term) -> Unfolding | None:

@@ -10,9 +10,11 @@ from symlearn.core.deciding import ZERO as IS_ZERO
 from symlearn.kernel import laws
 from symlearn.kernel.laws import count, equal
 from symlearn.kernel.terms import FALSE, TRUE, ZERO, Term, compare, instance, loop, member, negation
-from symlearn.search.cases.case import Case, Split, is_subset
+from symlearn.search.budget import Stuck
+from symlearn.search.cases.case import Case, Split
+from symlearn.search.cases.findings import Fact, Outcome, Truth, Unfolding
 from symlearn.search.cases.splitting import Tree, explore, generic, generic_element, leaves, prove_on
-from symlearn.search.cases.world import Fact, Outcome, Stuck, Unfolding
+from symlearn.search.parts import is_subset
 from symlearn.search.proofs import Impossible, Proof, contradiction, generalised, law, logic
 
 T = TypeVar("T")
@@ -26,7 +28,7 @@ class Apart(Exception):
 
 
 def glance_only(case: Case) -> Proof:
-    if (proof := case.world.methods.glance(case, True)) is None:
+    if (proof := case.methods.glance(case)) is None:
         raise Stuck("a step that it relies on could not be shown")
     return proof
 
@@ -39,7 +41,7 @@ def over_generic(case: Case, among: Term, work: Callable[[Case], T]) -> Tree[T]:
         try:
             return work(inner)
         except Split as split:
-            poly = case.ring.written.get(split.formula.args[0]) if split.formula.op == "sign" else None
+            poly = case.ring.signed_by(split.formula)
             if poly and element in poly.atoms and split.formula.value == frozenset({-1, 1}):
                 others = [each for level in case.levels() for each in level.members.items()]
                 for other, (own, _) in others:
@@ -68,7 +70,7 @@ def is_empty(case: Case, among: Term) -> Proof | None:
 
 def apart_action(case: Case, among: Term, apart: Apart) -> Term:
     """Two witnesses may be one action, which is settled first."""
-    if apart.element is not generic_element(case) or not case.truth(member(apart.action, among))[0]:
+    if apart.element is not generic_element(case) or not case.truth(member(apart.action, among)).holds:
         raise Stuck("two actions that a loop leaves out may be one")
     return apart.action
 
@@ -128,33 +130,33 @@ def some_member(case: Case, among: Term) -> tuple[Term, Proof]:
     return found, logic(member(found, among), *why)
 
 
-def quantifier(case: Case, universal: Term) -> tuple[bool, Proof]:
+def quantifier(case: Case, universal: Term) -> Truth:
     among = universal.args[0]
     if (action := next_named(case, among)) is None:
         if (empty := is_empty(case, among)) is not None:
-            return True, logic(universal, empty, law("over_nothing", universal))
+            return Truth(True, logic(universal, empty, law("over_nothing", universal)))
         try:
             return _for_the_rest(case, universal)
         except Apart as apart:
             action = apart_action(case, among, apart)
     formula, why = take_out(case, universal, action)
     holds, proof = case.truth(formula)
-    return holds, logic(universal if holds else negation(universal), proof, *why)
+    return Truth(holds, logic(universal if holds else negation(universal), proof, *why))
 
 
-def _for_the_rest(case: Case, universal: Term) -> tuple[bool, Proof]:
+def _for_the_rest(case: Case, universal: Term) -> Truth:
     among, element = universal.args[0], generic_element(case)
     body = instance(universal, element)
-    tree = over_generic(case, among, lambda inner: inner.truth(body)[0])
+    tree = over_generic(case, among, lambda inner: inner.truth(body).holds)
     outcomes = {leaf.result for _, leaf in leaves(tree)}
     if False not in outcomes:
-        return True, generalised(prove_on(tree, body, glance_only), element, among)
-    if True in outcomes or not case.truth(compare(count(among), "!=", 0))[0]:
+        return Truth(True, generalised(prove_on(tree, body, glance_only), element, among))
+    if True in outcomes or not case.truth(compare(count(among), "!=", 0)).holds:
         raise Split(universal)
     never = generalised(prove_on(tree, negation(body), glance_only), element, among)
     some, found = some_member(case, among)
     instances = (law("specialise", each, some) for each in (universal, loop("all", among, element, negation(body))))
-    return False, logic(negation(universal), never, found, *instances)
+    return Truth(False, logic(negation(universal), never, found, *instances))
 
 
 def plain_condition(case: Case, formula: Term) -> Term:
@@ -163,4 +165,4 @@ def plain_condition(case: Case, formula: Term) -> Term:
         return formula
     poly = case.ring.written[formula.args[0]]
     signs = formula.value if poly.lead > 0 else frozenset(-sign for sign in formula.value)
-    return Term("sign", (poly.scaled(1 / poly.lead),), signs)
+    return Term("sign", (poly.standard_term(),), signs)

@@ -21,8 +21,8 @@ from symlearn.kernel.terms import (
     number,
 )
 from symlearn.search.cases.case import Case
+from symlearn.search.cases.findings import Fact, Outcome, Unfolding
 from symlearn.search.cases.splitting import Leaf, Tree, generic_element, leaves, prove_on
-from symlearn.search.cases.world import Fact, Outcome, Unfolding
 from symlearn.search.proofs import Proof, algebra, assumed, discharged, generalised, law, logic
 from symlearn.search.terms.loops import glance_only, numeric, over_generic, plain_condition
 
@@ -37,7 +37,7 @@ def _maximum_of_the_rest(case: Case, largest: Term) -> Outcome:
     """It is written in one way, so that equal maxima are one atom."""
     among, element = largest.args[0], generic_element(case)
     term, counts = instance(largest, element), instance(largest, element, 2)
-    tree = over_generic(case, among, lambda inner: inner.plain(term) if inner.truth(counts)[0] else None)
+    tree = over_generic(case, among, lambda inner: inner.plain(term) if inner.truth(counts).holds else None)
     if largest not in case.world.canonical:
         value, condition = _as_choices(case, tree)
         plain = loop("max", among, element, value or ZERO, condition)
@@ -49,7 +49,7 @@ def _maximum_of_the_rest(case: Case, largest: Term) -> Outcome:
             return Unfolding(plain, logic(equal(largest, plain), proof, law("same_maximum", largest, plain)))
     facts, candidates = [], [leaf.case for _, leaf in leaves(tree) if leaf.result is not None]
     for landmark in LANDMARKS:
-        signs = frozenset().union(*(inner.signs_of(term - landmark)[0] for inner in candidates))
+        signs = frozenset().union(*(inner.signs_of(term - landmark).signs for inner in candidates))
         if signs and signs != ANY:
             each = prove_on(tree, implies([counts], has_sign(term - landmark, signs)), glance_only)
             facts.append(as_its_terms(case, largest, number(landmark), signs, each))

@@ -14,9 +14,10 @@ from flint import fmpq
 from symlearn.core.deciding import MAX_ROOT, NOT_NEGATIVE, POSITIVE
 from symlearn.kernel.laws import equal, exp, log
 from symlearn.kernel.terms import Signs, Term, has_sign, number, substitute
-from symlearn.search.bounding.templates import by_template, hole
+from symlearn.search.bounding.templates import by_template
 from symlearn.search.cases.case import Case
-from symlearn.search.cases.world import Unfolding
+from symlearn.search.cases.findings import Unfolding
+from symlearn.search.names import hole
 from symlearn.search.parts import FUNCTIONS, parts_of
 
 if TYPE_CHECKING:

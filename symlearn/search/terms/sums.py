@@ -27,11 +27,13 @@ from symlearn.kernel.terms import (
     loop,
     negation,
 )
-from symlearn.search.cases.case import HOLE, Case, Split
+from symlearn.search.budget import OutOfWork, Stuck
+from symlearn.search.cases.case import Case, Split
+from symlearn.search.cases.findings import Fact, Outcome, Unfolding
 from symlearn.search.cases.polynomials import Powers, Ring
 from symlearn.search.cases.signs import MIXED
 from symlearn.search.cases.splitting import Closer, Tree, generic_element, leaves, prove_on
-from symlearn.search.cases.world import Fact, Outcome, OutOfWork, Stuck, Unfolding
+from symlearn.search.names import HOLE
 from symlearn.search.proofs import added_up, algebra, law, logic
 from symlearn.search.terms import loops
 from symlearn.search.terms.loops import Apart, glance_only, over_generic, plain_condition
@@ -47,8 +49,8 @@ def total(case: Case, term: Term) -> Outcome:
     if body is ONE:
         return _count(case, term)
     if len(among.args) == (1 if among.op == "draws" else len(case.world.named)):
-        case.worked_out_with[term] = len(case.every_universal())
-        case.sums.setdefault(term, "asked" not in case.tried and term not in case.world.canonical)
+        case.lemma_notes.worked_out_with[term] = len(case.every_universal())
+        case.lemma_notes.sums.setdefault(term, not case.lemma_notes.has_asked and term not in case.world.canonical)
     if among.op == "draws" and body.op == "bound":
         case.world.canonical.add(term)
         return ()
@@ -57,7 +59,7 @@ def total(case: Case, term: Term) -> Outcome:
 
 def reconsider(case: Case, term: Term, universals: int) -> None:
     """Works a sum out again, now that this many facts about every member are known."""
-    if case.worked_out_with.get(term, universals) < universals:
+    if case.lemma_notes.worked_out_with.get(term, universals) < universals:
         with contextlib.suppress(Split, Apart):
             outcome = total(case, term)
             if isinstance(outcome, Unfolding):
@@ -109,14 +111,14 @@ def _over_the_rest(case: Case, term: Term) -> Outcome:
 def signs_of_sum(case: Case, term: Term, tree: Tree[Ratio]) -> tuple[Fact, ...]:
     """A sum has the sign of its terms."""
     body = instance(term, generic_element(case))
-    signs = frozenset().union(*(leaf.case.signs_of(body)[0] for _, leaf in leaves(tree)))
+    signs = frozenset().union(*(leaf.case.signs_of(body).signs for _, leaf in leaves(tree)))
     return () if signs >= MIXED else (signed_sum(case, term, signs, tree, glance_only),)
 
 
 def signed_sum(case: Case, term: Term, signs: Signs, tree: Tree[Ratio], close: Closer) -> Fact:
     among, element = term.args[0], generic_element(case)
     proof = added_up(prove_on(tree, has_sign(instance(term, element) - 0, signs), close), element, among)
-    if 0 not in signs and 0 not in case.signs_of(count(among))[0]:
+    if 0 not in signs and 0 not in case.signs_of(count(among)).signs:
         return Fact(
             strict := has_sign(term - 0, signs), logic(strict, case.proved(compare(count(among), "!=", 0)), proof)
         )
@@ -185,7 +187,7 @@ def _pieces(case: Case, value: Ratio, tests: Guard, element: Term) -> list[tuple
     divisors = [poly for poly, power in ring.factors(value.bottom) if element in poly.free for _ in range(power)]
     inside = math.prod((poly.raw for poly in divisors), start=ring.one)
     whole, outside, fractions = value.top, value.bottom / inside, list[tuple[Ratio, Term]]()
-    for divisor in sorted(divisors, key=lambda poly: poly.scaled(1 / poly.lead).digest):
+    for divisor in sorted(divisors, key=lambda poly: poly.standard_term().digest):
         whole, rest = ring.divided(whole, divisor, own_atoms(divisor.raw))
         fractions += separated(ring, rest, inside, outside, element)
         inside = inside / divisor.raw

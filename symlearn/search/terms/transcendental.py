@@ -10,10 +10,11 @@ from symlearn.kernel import laws
 from symlearn.kernel.algebra import Ratio
 from symlearn.kernel.laws import equal
 from symlearn.kernel.terms import ZERO, Term, both, compare, has_sign, number, sides, substitute, variable
-from symlearn.search.cases.case import HOLE, Case
+from symlearn.search.cases.case import Case
+from symlearn.search.cases.findings import Fact, Outcome, Unfolding
 from symlearn.search.cases.polynomials import constant_of
 from symlearn.search.cases.signs import MIXED
-from symlearn.search.cases.world import Fact, Outcome, Unfolding
+from symlearn.search.names import HOLE
 from symlearn.search.proofs import Proof, algebra, assumed, computed, cut, law, logic, substituted
 
 MAX_POWER = 12
@@ -28,11 +29,11 @@ def _first_facts(case: Case, atom: Term) -> tuple[Fact, ...]:
     """Bounds on a constant such as log 2, or the side of 1 or 0 that an atom lies on. Each spares many splits."""
     (argument,) = atom.args
     if argument.rational is not None:
-        return case.world.methods.enclosure(case, atom)
+        return case.methods.enclosure(case, atom)
     if not case.world.style.coarse or atom.op == "root":
         return ()
     if atom.op == "log":
-        return case.world.methods.at_a_glance(case, atom)
+        return case.methods.at_a_glance(case, atom)
     signs, why = case.signs_of(argument - 0)
     side = has_sign(atom - laws.exp(ZERO), signs)
     return () if signs >= MIXED else (Fact(side, logic(side, why, law("exp_rises", argument, ZERO))),)
@@ -43,7 +44,7 @@ def exp(case: Case, term: Term) -> Outcome:
     (argument,), ring = term.args, case.ring
     if argument.op == "named" and argument.args[0].op == "log" and not case.world.leaves_whole(argument):
         return case.congruent(laws.exp(HOLE), argument, *case.branch(argument, argument.args[0])[:2])
-    if argument.op == "log" and case.on_the_side(compare(argument.args[0], ">", 0))[0]:
+    if argument.op == "log" and case.on_the_side(compare(argument.args[0], ">", 0)).holds:
         inner = argument.args[0]
         return _by_law(term, inner, case.proved(compare(inner, ">", 0)), law("exp_of_log", inner))
     top, bottom = case.without_zeros(argument)
@@ -54,7 +55,7 @@ def exp(case: Case, term: Term) -> Outcome:
             times = int(coefficient.p) if abs(coefficient.p) <= MAX_POWER else reals.sign(coefficient)
             parts.append((ring.ratio_term(Ratio(ring.monomial(powers) * coefficient / times, divisor)), times))
     plain = ring.ratio_term(Ratio(top, bottom))
-    case.home(plain.free).exponents[plain] = None
+    case.home(plain.free).lemma_notes.exponents[plain] = None
     if parts == [(argument, 1)]:
         positive = Fact(compare(term, ">", 0), logic(compare(term, ">", 0), law("exp_at", argument)))
         return (positive, *_first_facts(case, term))
@@ -77,7 +78,7 @@ def log(case: Case, term: Term) -> Outcome:
     (argument,), ring = term.args, case.ring
     if argument.op == "exp":
         return _by_law(term, argument.args[0], law("exp_at", argument.args[0]))
-    if not case.learnt(compare(argument, ">", 0))[0]:
+    if not case.learnt(compare(argument, ">", 0)).holds:
         return ()
     if argument.op == "root" and case.value(argument).equation is None:
         return _log_of_root(case, term)
@@ -85,14 +86,14 @@ def log(case: Case, term: Term) -> Outcome:
     scale, parts = top.leading_coefficient() / bottom.leading_coefficient(), list[tuple[Term, int]]()
     for poly, power in (*ring.factors(top), *((poly, -power) for poly, power in ring.factors(bottom))):
         if (signs := case.signs(poly).signs) not in (POSITIVE, NEGATIVE):
-            case.exponents[term] = None
+            case.lemma_notes.exponents[term] = None
             return case.with_plain_arguments(term) or ()
         unit = abs(poly.lead) * min(signs)
         scale, parts = scale * unit**power, [*parts, (poly.scaled(1 / unit), power)]
     parts += [
         (number(prime), way * times) for part, way in ((scale.p, 1), (scale.q, -1)) for prime, times in _primes(part)
     ]
-    case.exponents[term] = None
+    case.lemma_notes.exponents[term] = None
     if parts == [(argument, 1)] or scale <= 0:
         return _first_facts(case, term)
     spread, total = sides(laws.log_of_product(tuple(parts)).args[-1])

@@ -1,0 +1,243 @@
+"""Finds the sign of a polynomial by algebra alone, from the signs that are known.
+
+It looks for a way to write the polynomial in which the rule of signs settles it. Given x ≥ y and y > z, it writes
+x − z as (x − y) + (y − z). That expression is the proof, which the kernel checks by multiplying out.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import reduce
+
+from flint import fmpq, fmpq_mpoly
+
+from symlearn.core.deciding import ZERO
+from symlearn.kernel import facts
+from symlearn.kernel.algebra import Ratio
+from symlearn.kernel.terms import ANY, Term
+from symlearn.search.cases.findings import ABOVE, BELOW, SIDES, Side
+from symlearn.search.cases.polynomials import Poly, Powers
+from symlearn.search.cases.sign_table import SignTable
+from symlearn.search.cases.signs import MIXED, Literal, Signed, concluded, constant, plus, raised, times
+
+ALGEBRA_STEPS = 60  # how many polynomials the search for one sign may look into
+MAX_SPREAD_ATOMS = 16  # a longer linear fact seldom bounds any one of its atoms
+MAX_ATOMS_AT_ENDS = 3  # each doubles the polynomials to be signed
+VARIABLES = ("variable", "named")
+
+
+class Knowledge(SignTable):
+    """A table of signs that works out the signs that it was not told."""
+
+    def spread_bounds(self) -> None:
+        """A linear fact bounds one atom where the others are bounded the other way: x + y ≤ 1 and y ≥ 0 give x ≤ 1."""
+        for poly, signs, _ in list(self.literals):
+            if not poly.linear or not 1 < len(poly.atoms) <= MAX_SPREAD_ATOMS or signs >= MIXED:
+                continue
+            way = 1 if 1 in signs else -1
+            for atom in poly.atoms:
+                self._spread_to(atom, poly, way)
+
+    def _spread_to(self, atom: Term, poly: Poly, way: int) -> None:
+        """Bounds the atom, given that way × poly is not negative, by putting each other atom at its end."""
+        rest, parts = poly.raw * way, [times(constant(way), self.stated(poly))]
+        for coefficient, powers in poly.monomials:
+            if not powers or powers[0][0] is atom:
+                continue
+            [(other, _)] = powers
+            end = self.bound(other, ABOVE if coefficient * way > 0 else BELOW)
+            if end is None:
+                return
+            rest -= end.gap.raw * coefficient * way
+            parts.append(times(constant(-coefficient * way), self.stated(end.gap)))
+        found = times(constant(1 / rest.leading_coefficient()), plus(*parts))
+        gap = self.ring.poly(rest)
+        if self.signs(gap).signs - found.signs:
+            self.note(Literal(gap, found.signs, concluded(gap, found)))
+
+    def factors_of(self, ratio: Ratio) -> list[tuple[Poly, int]]:
+        """The factors of a ratio, with negative powers for those below the bar. Seeks the sign of each."""
+        below = [(poly, -power) for poly, power in self.ring.factors(ratio.bottom)]
+        factors = [*self.ring.factors(ratio.top), *below]
+        for poly, _ in factors:
+            self.signs(poly)
+        return factors
+
+    def ratio_signs(self, ratio: Ratio) -> Signed:
+        """The signs of a rational function, from those of its factors."""
+        factors = [raised(self.stated(poly), power) for poly, power in self.factors_of(ratio)]
+        return times(constant(ratio.top.leading_coefficient() / ratio.bottom.leading_coefficient()), *factors)
+
+    def product_signs(self, raw: fmpq_mpoly) -> Signed:
+        """The signs of a polynomial from those of its factors, within the steps of the current search."""
+        factors = (raised(self._search(poly, self.steps), power) for poly, power in self.ring.factors(raw))
+        return times(constant(raw.leading_coefficient()), *factors)
+
+    def signs(self, poly: Poly) -> Signed:
+        """The signs that a polynomial may have, after a new search."""
+        self.steps[0] = ALGEBRA_STEPS
+        return self._search(poly, self.steps)
+
+    def _search(self, poly: Poly, steps: list[int]) -> Signed:
+        """Narrows the polynomial's signs by each way to write it, until one sign is left."""
+        home, known = self.home(poly.free), self.stated(poly)
+        if len(known.signs) == 1 or poly in home.searched or steps[0] <= 0:
+            return known
+        home.searched.add(poly)
+        home.steps, steps[0] = steps, steps[0] - 1
+        for found in home._arguments(poly):
+            if not self.stated(poly).signs <= found.signs:
+                home.narrow(poly, found.signs, concluded(poly, found))
+                if len(self.stated(poly).signs) == 1:
+                    break
+        return self.stated(poly)
+
+    def reduced(self, raw: fmpq_mpoly) -> tuple[fmpq_mpoly, list[Signed]]:
+        """The polynomial without its newest atoms, where equations give them, and the multiples of 0 taken from it."""
+        taken = []
+        for zero in reversed([zero for level in self.levels() for zero in level.zeros]):
+            if raw.is_constant() or zero.atom_set.isdisjoint(self.ring.poly(raw).atoms):
+                continue
+            quotient, rest = divmod(raw, zero.raw)
+            if not rest.is_zero():
+                inner_first = sorted(zero.atoms, key=lambda atom: len(self.home(atom.free).levels()))[::-1]
+                roots = [atom for atom in inner_first if atom.op == "root"]  # nothing is written through a root
+                quotient, rest = self.ring.divided(raw, zero, roots[:1] or inner_first)
+            if not quotient.is_zero():
+                raw = rest
+                taken.append(times(self.unsigned(quotient), self.stated(zero)))
+        return raw, taken
+
+    def unsigned(self, raw: fmpq_mpoly) -> Signed:
+        """A polynomial whose sign does not matter, since it is to be multiplied by 0."""
+        return Signed(ANY, lambda: self.ring.term(raw))
+
+    def _arguments(self, poly: Poly) -> Iterator[Signed]:
+        """Ways to write the polynomial that may show its sign."""
+        rest, taken = self.reduced(poly.raw)
+        if taken:
+            yield plus(self.product_signs(rest), *taken)
+        if poly.linear:
+            yield from filter(None, (self._from_end(poly, side) for side in SIDES))
+        else:
+            yield self._termwise(poly)
+            yield from filter(None, [self._by_its_constant(poly)])
+        for other in [literal.poly for level in self.levels() for literal in (*level.literals, *level.labels)]:
+            if other is poly or len(other.atoms) <= 1:
+                continue
+            if other.atom_set <= poly.atom_set:
+                yield from self._by_division(poly, other)
+            elif poly.linear and other.linear:
+                yield from self._by_chaining(poly, other)
+        if not poly.linear:
+            yield from filter(None, [self._by_coefficients(poly)])
+            of_first_degree = [atom for atom, degree in poly.degrees.items() if degree == 1]
+            for atom in of_first_degree[:MAX_ATOMS_AT_ENDS]:
+                yield from self._at_ends(poly, atom)
+
+    def _from_end(self, poly: Poly, side: Side) -> Signed | None:
+        """A linear polynomial as its least or greatest value, plus each atom's distance from its end."""
+        opposite = BELOW if side is ABOVE else ABOVE
+        extreme, parts = fmpq(0), []
+        for coefficient, powers in poly.monomials:
+            if not powers:
+                extreme += coefficient
+            elif end := self.bound(powers[0][0], side if coefficient > 0 else opposite):
+                extreme += coefficient * end.end
+                parts.append(times(constant(coefficient), self.stated(end.gap)))
+            else:
+                return None
+        return plus(constant(extreme), *parts)
+
+    def _termwise(self, poly: Poly) -> Signed:
+        """The rule of signs on the monomials. Each atom gets a search of one step."""
+        atoms = {atom: self._search(self._alone(atom), [1]) for atom in poly.atoms}
+        signs = ZERO
+        for coefficient, powers in poly.monomials:
+            own = [facts.raised(atoms[atom].signs, power) for atom, power in powers]
+            signs = facts.plus(signs, reduce(facts.times, own, facts.sign_of(coefficient)))
+            if signs == ANY:
+                break
+        return Signed(signs, lambda: poly.term, tuple(proof for atom in atoms.values() for proof in atom.premises))
+
+    def _by_its_constant(self, poly: Poly) -> Signed | None:
+        """Where the atoms are small and not negative, the constant may outweigh every term of the other sign."""
+        left, last_powers = poly.monomials[-1]
+        if last_powers or any(-1 in self.stated(self._alone(atom)).signs for atom in poly.atoms):
+            return None
+        way, parts = 1 if left > 0 else -1, []
+        for coefficient, powers in poly.monomials[:-1]:
+            atoms = [atom for atom, power in powers for _ in range(power)]
+            factors = [self.stated(self._alone(atom)) for atom in atoms]
+            if coefficient * way > 0:
+                parts.append(times(constant(coefficient), *factors))
+                continue
+            # c a b = c A B + c (a − A) b + c A (b − B), where A and B are the upper ends.
+            for place, atom in enumerate(atoms):
+                if (end := self.bound(atom, ABOVE)) is None:
+                    return None
+                parts.append(times(constant(coefficient), self.stated(end.gap), *factors[place + 1 :]))
+                coefficient *= end.end
+            left += coefficient
+            if left * way < 0:
+                return None
+        return plus(constant(left), *parts)
+
+    def _alone(self, atom: Term) -> Poly:
+        """The atom as a polynomial."""
+        return self.ring.poly(self.ring.variable(atom))
+
+    def _by_coefficients(self, poly: Poly) -> Signed | None:
+        """By its terms in the other atoms, with the variables in their coefficients: a (x − y)² + b z²."""
+        groups: dict[Powers, fmpq_mpoly] = {}
+        for coefficient, powers in poly.monomials:
+            others = tuple(pair for pair in powers if pair[0].op not in VARIABLES)
+            part = self.ring.monomial(tuple(pair for pair in powers if pair[0].op in VARIABLES)) * coefficient
+            groups[others] = groups[others] + part if others in groups else part
+        if not 1 < len(groups) < len(poly.monomials):
+            return None
+        parts: list[Signed] = []
+        for others, part in groups.items():
+            parts.append(times(self.product_signs(self.ring.monomial(others)), self.product_signs(part)))
+            if plus(*parts).signs >= MIXED:
+                return None
+        return plus(*parts)
+
+    def _by_division(self, poly: Poly, other: Poly) -> Iterator[Signed]:
+        """poly = quotient × other + rest, where the sign of `other` is known."""
+        quotient, rest = divmod(poly.raw, other.raw)
+        if not quotient.is_zero() and len(rest) < len(poly.raw):
+            first = times(self.product_signs(quotient), self.stated(other))
+            if not first.signs >= MIXED:
+                yield plus(first, self.product_signs(rest))
+
+    def _by_chaining(self, poly: Poly, other: Poly) -> Iterator[Signed]:
+        """x − z = (x − y) + (y − z), where the sign of each bracket is known."""
+        shared = [slot for slot in other.slots if slot in poly.slots]
+        if len(shared) != 1:
+            return
+        ratio = (poly.raw.derivative(shared[0]) / other.raw.derivative(shared[0])).leading_coefficient()
+        rest = poly.raw - other.raw * ratio
+        if rest.is_constant():
+            return
+        known = self.stated(self.ring.poly(rest))
+        if known.signs != ANY:
+            yield plus(times(constant(ratio), self.stated(other)), times(constant(rest.leading_coefficient()), known))
+
+    def _at_ends(self, poly: Poly, atom: Term) -> Iterator[Signed]:
+        """A polynomial of degree 1 in an atom lies between its values at the ends of the atom's range."""
+        slot, ends = self.ring.slots[atom], [end for side in SIDES if (end := self.bound(atom, side))]
+        if not ends:
+            return
+        first = self.product_signs(poly.raw.subs({slot: ends[0].end}))
+        if first.signs >= MIXED:
+            return
+        (start, from_start), (stop, from_stop) = ends[0], ends[-1]
+        if start == stop:
+            yield plus(first, times(self.product_signs(poly.raw.derivative(slot)), self.stated(from_start)))
+            return
+        second = self.product_signs(poly.raw.subs({slot: stop}))
+        yield plus(
+            times(first, self.stated(from_stop), constant(1 / (start - stop))),
+            times(second, self.stated(from_start), constant(1 / (stop - start))),
+        )
