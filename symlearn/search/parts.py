@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from symlearn.core.deciding import ZERO
 from symlearn.kernel.terms import (
+    ZERO,
     Term,
 )
 

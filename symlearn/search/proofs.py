@@ -1,4 +1,8 @@
-"""Proofs that have yet to be checked. The kernel sees a step only if it is used, and most are not."""
+"""Proofs that have yet to be checked. The kernel sees a step only if it is used, and most are not.
+
+Each function here stands for a rule of `kernel.theorems`, or for a few. It works out the hypotheses at once,
+since the search needs them, and puts off the rest until `Proof.theorem` is called.
+"""
 
 from __future__ import annotations
 
@@ -44,6 +48,7 @@ def hypotheses_of(proofs: Iterable[Proof]) -> Hypotheses:
 
 
 def checked(proofs: Iterable[Proof]) -> tuple[Theorem, ...]:
+    """Has the kernel check the proofs, and gives their distinct theorems."""
     return tuple(dict.fromkeys([proof.theorem() for proof in proofs]))
 
 
@@ -60,7 +65,7 @@ def law(name: str, *arguments: object) -> Proof:
 
 
 def logic(goal: Goal, *premises: Proof) -> Proof:
-    """The conditions of a law go before it."""
+    """The goal follows from the premises by logic. They are used in order, so a law's conditions go before it."""
 
     def make() -> Theorem:
         known, formula = checked(premises), written(goal)
@@ -70,22 +75,27 @@ def logic(goal: Goal, *premises: Proof) -> Proof:
 
 
 def algebra(goal: Goal, expression: Goal, premises: Sequence[Proof]) -> Proof:
-    """With no rewriting."""
+    """The goal's term is identically the expression, whose sign follows from the premises."""
     return Proof(
         hypotheses_of(premises), lambda: theorems.by_algebra(written(goal), written(expression), checked(premises), ())
     )
 
 
 def computed(formula: Term, size: int = 0) -> Proof:
+    """A formula with no unknowns is true by exact arithmetic."""
     return Proof(NOTHING, lambda: theorems.by_computing(formula, size))
 
 
 def discharged(proof: Proof, *hypotheses: Term) -> Proof:
+    """The proof that the hypotheses imply the conclusion."""
     return Proof(proof.hypotheses - {*hypotheses}, lambda: theorems.discharge(proof.theorem(), hypotheses))
 
 
 def by_cases(goal: Term, formula: Term, if_true: Proof, if_false: Callable[[], Proof]) -> Proof:
-    """A case whose proof does not use its condition serves for both, and the other is never looked at."""
+    """Proves the goal both where the formula holds and where it does not.
+
+    A case whose proof does not use its condition serves for both, and the other is never looked at.
+    """
     if formula not in if_true.hypotheses:
         return if_true
     opposite, second = negation(formula), if_false()
@@ -105,14 +115,17 @@ def substituted(proof: Proof, values: Mapping[Term, Term]) -> Proof:
 
 
 def generalised(proof: Proof, element: Term, among: Term) -> Proof:
+    """What is proved of a generic member holds of all."""
     hypotheses = proof.hypotheses - {terms.member(element, among)}
     return Proof(hypotheses, lambda: theorems.generalise(proof.theorem(), element, among))
 
 
 def added_up(proof: Proof, element: Term, among: Term) -> Proof:
+    """What is proved of a generic member's term holds of the sum."""
     hypotheses = proof.hypotheses - {terms.member(element, among)}
     return Proof(hypotheses, lambda: theorems.add_up(proof.theorem(), element, among))
 
 
 def contradiction(*premises: Proof) -> Impossible:
+    """The exception to raise where the premises contradict each other by logic."""
     return Impossible(logic(FALSE, *premises))

@@ -1,4 +1,10 @@
-"""Arithmetic without a solver: proofs, by the kernel's own rules, that conditions on polynomials cannot all hold."""
+"""Arithmetic without a solver: proofs, by the kernel's own rules, that conditions on polynomials cannot all hold.
+
+`formulas` takes `and` and `or` apart, and `conjunctions` tries the methods on each set of conditions that is
+left: a linear combination that is absurd (`linear`), Bernstein coefficients on the region that the others allow
+(`boxes`, `bernstein`), and a combination of products and squares (`products`). An unknown is known by its *slot*
+in the ring.
+"""
 
 from __future__ import annotations
 
@@ -39,15 +45,19 @@ def _quickly(space: Workspace, known: Known) -> Proof:
 
 
 def _thoroughly(space: Workspace, known: Known) -> Proof:
+    """Drops each `or` that Z3 can do without, and refutes every case of the rest."""
     if not any(formula.op == "or" for formula in known):
         return _case(space, known)
     needed = core(space, _hardest_first(space, known))
     kept = {formula: proof for formula, proof in known.items() if formula.op == "sign" or formula in needed}
-    return by_clauses(space, kept, partial(_case, space), is_first=False)
+    return by_clauses(space, kept, partial(_case, space), tries_early=False)
 
 
 def _case(space: Workspace, known: Known) -> Proof:
-    """With just the conditions that are needed, then with all on their unknowns, which may lower the degree."""
+    """Refutes one case: with just the conditions that are needed, then with all on their unknowns.
+
+    The further conditions may allow a proof of lower degree.
+    """
     known = {formula: proof for formula, proof in known.items() if formula.op == "sign"}
     if proof := space.attempt(partial(_quickly, space, known), QUICK_WORK):
         return proof
@@ -55,14 +65,16 @@ def _case(space: Workspace, known: Known) -> Proof:
     fewest = conditions_in(space, {formula: proof for formula, proof in known.items() if formula in needed})
     slots = {slot for condition in fewest for slot in condition.degrees}
     related = [condition for condition in conditions_in(space, known) if slots.issuperset(condition.degrees)]
-    if len(fewest) < len(related) and (
-        proof := space.attempt(partial(refute, space, fewest, by_products), space.work // 2)
-    ):
-        return proof
+    if len(fewest) < len(related):
+        proof = space.attempt(partial(refute, space, fewest, by_products), space.work // 2)
+        if proof is not None:
+            return proof
     return refute(space, related, by_products)
 
 
 def _hardest_first(space: Workspace, known: Known) -> list[Term]:
+    """The formulas in the order in which we would be rid of them: each `or`, then by falling degree."""
+
     def ease(formula: Term) -> tuple[int, int]:
         if formula.op != "sign":
             return 0, 0

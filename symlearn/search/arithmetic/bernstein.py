@@ -32,7 +32,7 @@ class TooDeep(NoProof):
 
 
 class End(NamedTuple):
-    """The proof compares a coordinate with the value."""
+    """One end of a coordinate's range. The proof compares the coordinate with the value."""
 
     value: fmpq
     strict: bool
@@ -40,7 +40,7 @@ class End(NamedTuple):
 
 
 class Interval(NamedTuple):
-    """If the two ends have one value, then the proof of each is an equation."""
+    """The range of a coordinate, which may have no upper end. If its ends are one, the proof of each is an equation."""
 
     coordinate: Term
     low: End
@@ -64,13 +64,15 @@ Box = Mapping[int, Interval]  # by the slot that stands for the coordinate
 
 
 class Expansion(NamedTuple):
+    """A polynomial in the Bernstein basis of a box. Coefficients that are 0 are left out."""
+
     degrees: dict[int, int]
     coefficients: dict[Exponents, fmpq]  # by the powers of the distances from the low ends
 
 
 @dataclass(frozen=True)
 class Subdivision:
-    """The equations turn the goal's term into the polynomial, which is in the coordinates of the box."""
+    """Refutes a goal on a box. The equations turn the goal's term into `poly`, which is in the box's coordinates."""
 
     space: Workspace
     goal: Condition
@@ -80,7 +82,8 @@ class Subdivision:
     def refute(self, box: Box, depth: int) -> Proof:
         """FALSE, since the goal holds nowhere in the box. That may be divided `depth` times over."""
         expansion = self._expanded(self.poly, box)
-        if positive := [powers for powers, value in expansion.coefficients.items() if value > 0]:
+        positive = [powers for powers, value in expansion.coefficients.items() if value > 0]
+        if positive:
             if depth == 0:
                 raise TooDeep
             return self._halved(box, *self._cut(box, expansion, positive), depth - 1)
@@ -130,22 +133,27 @@ class Subdivision:
         for root in self._roots_on_edge(box, slot, worst, expansion):
             if low.value < root and (high is None or root < high.value):
                 return slot, root
-        return slot, 2 * low.value + 1 if high is None else (low.value + high.value) / 2
+        if high is None:
+            return slot, 2 * low.value + 1
+        return slot, (low.value + high.value) / 2
 
     def _roots_on_edge(self, box: Box, slot: int, near: Exponents, expansion: Expansion) -> list[fmpq]:
+        """The rational zeros along one side's direction, at the corner nearest to a coefficient."""
         corner = {}
         for other, (_, low, high) in box.items():
             if other != slot:
                 is_high = 2 * near[other] > expansion.degrees.get(other, 0)
                 corner[other] = high.value if high is not None and is_high else low.value
-        factors = [factor for factor, _ in self.poly.subs(corner).factor()[1] if factor.total_degree() == 1]
+        _, factored = self.poly.subs(corner).factor()
+        factors = [factor for factor, _ in factored if factor.total_degree() == 1]
         return [-factor.subs({slot: 0}).leading_coefficient() / factor.leading_coefficient() for factor in factors]
 
     def _halved(self, box: Box, slot: int, value: fmpq, depth: int) -> Proof:
+        """Refutes the goal on both sides of a cut."""
         interval = box[slot]
         below = compare(interval.coordinate, "<=", number(value))
-        lower = interval._replace(high=End(value, False, assumed(below)))
-        upper = interval._replace(low=End(value, True, assumed(negation(below))))
+        lower = interval._replace(high=End(value, strict=False, proof=assumed(below)))
+        upper = interval._replace(low=End(value, strict=True, proof=assumed(negation(below))))
         first = self.refute({**box, slot: lower}, depth)
         return by_cases(FALSE, below, first, lambda: self.refute({**box, slot: upper}, depth))
 
@@ -158,27 +166,31 @@ class Subdivision:
 
         if not expansion.coefficients:
             raise NoProof
-        if not (ends := min(map(attained, expansion.coefficients), key=len)):
+        # A term of the expansion is negative unless one of its factors is 0, which takes an end that is attained.
+        ends = min(map(attained, expansion.coefficients), key=len)
+        if not ends:
             return self._certified(box, expansion)
         is_bounded = all(box[slot].high is not None for slot in expansion.degrees)
         if is_bounded and len(expansion.coefficients) == prod(degree + 1 for degree in expansion.degrees.values()):
+            # Every coefficient is negative, so a positive constant can be added and leave none positive.
             margin = min(-value / _binomials(box, expansion, k) for k, value in expansion.coefficients.items())
             return self._certified(box, self._expanded(self.poly + margin, box), margin)
         return self._on_and_off_face(box, *ends[0], depth)
 
     def _on_and_off_face(self, box: Box, slot: int, end: End, depth: int) -> Proof:
+        """Refutes the goal where a coordinate is at one of its ends, and where it is not."""
         interval = box[slot]
         on_face = compare(interval.coordinate, "==", number(end.value))
-        pinned = End(end.value, False, assumed(on_face))
+        pinned = End(end.value, strict=False, proof=assumed(on_face))
         narrowed = replace(self, equations=(*self.equations, pinned.proof))
         first = narrowed.refute({**box, slot: interval._replace(low=pinned, high=pinned)}, depth)
         apart = compare(interval.coordinate, ">" if end is interval.low else "<", number(end.value))
-        opened = End(end.value, True, logic(apart, end.proof, assumed(negation(on_face))))
+        opened = End(end.value, strict=True, proof=logic(apart, end.proof, assumed(negation(on_face))))
         rest = interval._replace(low=opened) if end is interval.low else interval._replace(high=opened)
         return by_cases(FALSE, on_face, first, lambda: self.refute({**box, slot: rest}, depth))
 
     def _certified(self, box: Box, expansion: Expansion, margin: fmpq | int = 0) -> Proof:
-        """The goal's term is the expansion less the margin."""
+        """FALSE, since the goal's term is the expansion less the margin, and no coefficient is positive."""
         sides = [(slot, box[slot], degree) for slot, degree in expansion.degrees.items()]
         scale = prod([side.width**degree for _, side, degree in sides if side.width is not None], start=fmpq(1))
         bounds = [end.proof for _, side, _ in sides for end in (side.low, side.high) if end is not None]

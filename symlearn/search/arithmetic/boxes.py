@@ -30,12 +30,13 @@ from symlearn.search.arithmetic.squares import hidden_squares
 from symlearn.search.proofs import Proof, algebra, assumed, by_cases, cut, discharged, logic, substituted
 
 SHALLOW, DEEP = 6, 24  # how many times over a box is divided, before and after a look for squares
+# The variables of `_share_lemma`.
 VALUE, LOW, HIGH = (variable(f"#between {name}") for name in ("value", "low", "high"))
 SHARE = (VALUE - LOW) / (HIGH - LOW)
 
 
 class Bound(NamedTuple):
-    """The condition is `slope * (unknown − limit)`, and the limit is free of that unknown."""
+    """A condition that bounds one unknown: it is on `slope * (unknown − limit)`, where the limit is free of it."""
 
     condition: Condition
     slope: fmpq
@@ -70,6 +71,7 @@ def _by_pieces(space: Workspace, goal: Condition, walls: list[Condition], roots:
 
 
 def _irredundant(space: Workspace, inequalities: Sequence[Condition]) -> list[Condition]:
+    """The inequalities without those that the others imply linearly."""
     kept = list(inequalities)
     for inequality in inequalities:
         others = [other for other in kept if other is not inequality]
@@ -80,7 +82,9 @@ def _irredundant(space: Workspace, inequalities: Sequence[Condition]) -> list[Co
 
 @dataclass(frozen=True)
 class Chart:
-    """In the polynomial, which is equal to the goal's, the slots of the box stand for its coordinates."""
+    """A change of variables that is under way. `poly` is equal to the goal's, with coordinates in the slots of the
+    box.
+    """
 
     space: Workspace
     goal: Condition
@@ -90,6 +94,7 @@ class Chart:
     equations: tuple[Proof, ...] = ()
 
     def refute(self, inequalities: list[Condition]) -> Proof:
+        """FALSE, by turning the easiest unknown into a coordinate, and so on until the region is a box."""
         box = dict(self.box)
         remaining = [slot for slot, degree in enumerate(self.poly.degrees()) if degree > 0 and slot not in box]
         if not remaining:
@@ -99,7 +104,7 @@ class Chart:
         slot = min(slots, key=lambda slot: self._difficulty(slot, inequalities, slot in remaining))
         lows, highs = self._bounds(slot, inequalities)
         others = [inequality for inequality in inequalities if slot not in inequality.degrees]
-        if slot not in remaining:
+        if slot not in remaining:  # the goal does not have it, so it only matters that there is room for it
             return self._with(others, [self._ordered(low, high) for low in lows for high in highs])
         if not lows and not highs:
             return self.space.split(self.space.unknowns[slot], NON_NEGATIVE, lambda side: self.refute([*others, side]))
@@ -111,12 +116,19 @@ class Chart:
         return self._beyond(slot, (lows or highs)[0], others)
 
     def _bounds(self, slot: int, inequalities: list[Condition]) -> tuple[list[Bound], list[Bound]]:
-        sloped = [(each, each.slope(slot)) for each in inequalities if slot in each.degrees]
-        bounds = [Bound(each, slope, self.space.unknowns[slot] - each.poly / slope) for each, slope in sloped if slope]
+        """The lower and the upper bounds that the inequalities put on an unknown."""
+        bounds = []
+        for each in inequalities:
+            slope = each.slope(slot) if slot in each.degrees else None
+            if slope:
+                bounds.append(Bound(each, slope, self.space.unknowns[slot] - each.poly / slope))
         return [bound for bound in bounds if bound.slope > 0], [bound for bound in bounds if bound.slope < 0]
 
     def _difficulty(self, slot: int, inequalities: list[Condition], is_in_goal: bool) -> tuple[int, bool, int, int]:
-        """An inequality that is no bound on the unknown is lost, and each further bound doubles the cases."""
+        """A key to choose the next unknown by.
+
+        An inequality that is no bound on the unknown is lost, and each further bound doubles the cases.
+        """
         slopes = [each.slope(slot) for each in inequalities if slot in each.degrees]
         self.space.spend(5 * len(slopes))
         lows = sum(slope is not None and slope > 0 for slope in slopes)
@@ -124,14 +136,18 @@ class Chart:
         return len(slopes) - lows - highs, is_in_goal, max(lows, 1) * max(highs, 1), -len(slopes)
 
     def _with(self, inequalities: list[Condition], new: list[Condition]) -> Proof:
-        if empty := next(filter(None, map(refuted_constant, new)), None):
-            return empty
-        if not (new := [each for each in new if each.degrees]):
+        """Goes on with some new inequalities, unless they leave the region empty."""
+        for condition in new:
+            if empty := refuted_constant(condition):
+                return empty
+        new = [each for each in new if each.degrees]
+        if not new:
             return self.refute(inequalities)
         everything = [*inequalities, *new]
         return linear_contradiction(self.space, everything) or self.refute(_irredundant(self.space, everything))
 
     def _ordered(self, low: Bound, high: Bound) -> Condition:
+        """The condition that a lower bound does not exceed an upper one."""
         signs = POSITIVE if low.condition.strict or high.condition.strict else NON_NEGATIVE
         expression = _distance(low) + _distance(high)
         return self.space.derived(high.limit - low.limit, signs, expression, [low.condition, high.condition])
@@ -149,13 +165,14 @@ class Chart:
         return self.space.split(excess, NON_NEGATIVE, case)
 
     def _between(self, slot: int, low: Bound, high: Bound, others: list[Condition]) -> Proof:
+        """With a bound on each side, the coordinate is the share of the way from one to the other."""
         atom, coordinate = self.space.ring.atoms[slot], variable(f"#coordinate {slot}")
         start, stop = self.space.term(low.limit), self.space.term(high.limit)
-        strictness = low.condition.strict, high.condition.strict
-        claims = _claims(atom, start, stop, coordinate, *strictness)
+        open_low, open_high = low.condition.strict, high.condition.strict
+        claims = _claims(atom, start, stop, coordinate, open_low, open_high)
         known = assumed(both(*claims))
         above, below, equation = (logic(claim, known) for claim in claims)
-        interval = Interval(coordinate, End(fmpq(0), strictness[0], above), End(fmpq(1), strictness[1], below))
+        interval = Interval(coordinate, End(fmpq(0), open_low, above), End(fmpq(1), open_high, below))
         value = low.limit + self.space.unknowns[slot] * (high.limit - low.limit)
         proof = self._extended(slot, interval, value, equation)._with(others, [self._ordered(low, high)])
         if both(*claims) not in proof.hypotheses:
@@ -164,12 +181,13 @@ class Chart:
         values = {VALUE: atom, LOW: start, HIGH: stop}
         instance = substituted(discharged(proof, both(*claims)), {coordinate: terms.substitute(SHARE, values)})
         gaps = _gap(atom - start, low), _gap(stop - atom, high)
-        return logic(FALSE, *gaps, substituted(_share_lemma(*strictness), values), instance)
+        return logic(FALSE, *gaps, substituted(_share_lemma(open_low, open_high), values), instance)
 
     def _beyond(self, slot: int, bound: Bound, others: list[Condition]) -> Proof:
         """With a bound on one side only, the coordinate is the distance from it."""
         atom, coordinate = self.space.ring.atoms[slot], variable(f"#coordinate {slot}")
-        limit, direction = self.space.term(bound.limit), 1 if bound.slope > 0 else -1
+        limit = self.space.term(bound.limit)
+        direction = 1 if bound.slope > 0 else -1
         above = has_sign(coordinate - 0, bound.condition.signs)
         equation = compare(atom, "==", limit + coordinate * direction)
         interval = Interval(coordinate, End(fmpq(0), bound.condition.strict, assumed(above)), None)
@@ -190,6 +208,7 @@ class Chart:
 
 
 def _distance(bound: Bound) -> Term:
+    """The distance between the unknown and the bound's limit, as a multiple of the condition's term."""
     return number(1 / abs(bound.slope)) * bound.condition.term
 
 
@@ -199,6 +218,7 @@ def _gap(term: Term, bound: Bound) -> Proof:
 
 
 def _claims(value: Term, low: Term, high: Term, share: Term, open_low: bool, open_high: bool) -> tuple[Term, ...]:
+    """That the share is within 0 and 1, and that the value lies that share of the way from low to high."""
     return (
         compare(share, ">" if open_low else ">=", 0),
         compare(share, "<" if open_high else "<=", 1),

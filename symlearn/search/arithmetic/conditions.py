@@ -34,7 +34,7 @@ def coefficients(poly: fmpq_mpoly) -> dict[Exponents, fmpq]:
 
 @dataclass(frozen=True, eq=False)
 class Condition:
-    """The proof is of `has_sign(term, signs)`, and the term is equal to the polynomial. It is > 0, ≥ 0, = 0 or ≠ 0."""
+    """That a polynomial is > 0, ≥ 0, = 0 or ≠ 0. The proof is of `has_sign(term, signs)`, for a term equal to it."""
 
     poly: fmpq_mpoly
     signs: Signs
@@ -47,7 +47,7 @@ class Condition:
 
     @cached_property
     def degrees(self) -> dict[int, int]:
-        """For each unknown that occurs, by its slot in the ring."""
+        """The degree of each unknown that occurs, by its slot in the ring."""
         return {slot: int(degree) for slot, degree in enumerate(self.poly.degrees()) if degree > 0}
 
     @cached_property
@@ -56,7 +56,7 @@ class Condition:
 
     @cached_property
     def key(self) -> str:
-        """The same for all multiples of one polynomial."""
+        """A text that is the same for all multiples of one polynomial."""
         return str(self.poly / self.poly.leading_coefficient())
 
     @property
@@ -70,6 +70,7 @@ class Condition:
 
 
 def oriented(poly: fmpq_mpoly, signs: Signs, term: Term, proof: Proof) -> Condition:
+    """The condition, with < and ≤ turned into > and ≥ by negating the polynomial."""
     if signs not in (NEGATIVE, NON_POSITIVE):
         return Condition(poly, signs, term, proof)
     opposite = times(signs, NEGATIVE)
@@ -82,7 +83,7 @@ def absurd(expression: Goal, premises: Iterable[Condition]) -> Proof:
 
 
 def connected(conditions: Sequence[Condition], slots: Iterable[int]) -> list[Condition]:
-    """Those that a chain of shared unknowns ties to the given ones."""
+    """The conditions that a chain of shared unknowns ties to the given slots."""
     reached, size = set(slots), -1
     while size < len(reached):
         size = len(reached)
@@ -93,6 +94,7 @@ def connected(conditions: Sequence[Condition], slots: Iterable[int]) -> list[Con
 
 
 def refuted_constant(condition: Condition) -> Proof | None:
+    """FALSE, if the condition is on a constant that does not meet it."""
     value = condition.poly.leading_coefficient()
     if condition.degrees or not sign_of(value).isdisjoint(condition.signs):
         return None
@@ -113,6 +115,7 @@ def merged(conditions: Iterable[Condition]) -> list[Condition]:
 
 
 def _together(first: Condition, second: Condition) -> Condition:
+    """One condition from two on multiples of one polynomial."""
     ratio = first.poly.leading_coefficient() / second.poly.leading_coefficient()
     signs = times(second.signs, sign_of(ratio))
     if first.signs <= signs:
@@ -144,7 +147,7 @@ class Workspace:
             raise Exhausted
 
     def attempt(self, method: Callable[[], Proof], work: int) -> Proof | None:
-        """Its proof, if it finds one within that much of the work that is left."""
+        """The method's proof, if it finds one within that much of the work that is left."""
         reserve = max(self.work - work, 0)
         self.work -= reserve
         try:
@@ -170,14 +173,14 @@ class Workspace:
         return self.polys[term]
 
     def replaced(self, poly: fmpq_mpoly, slot: int, value: fmpq_mpoly) -> fmpq_mpoly:
-        """With a value put for one unknown."""
+        """The polynomial with a value put for one unknown."""
         self.spend(10 + len(poly) * _size_of_power(value, max(int(poly.degrees()[slot]), 0)) // 8)
         values = list(self.unknowns)
         values[slot] = value
         return poly.compose(*values)
 
     def on_surface(self, poly: fmpq_mpoly, surface: fmpq_mpoly, slot: int) -> fmpq_mpoly:
-        """Where the surface, which has a constant slope in that unknown, is 0; and free of the unknown."""
+        """The polynomial where `surface` is 0, without an unknown in which the surface has a constant slope."""
         return self.replaced(poly, slot, self.unknowns[slot] - surface / surface.derivative(slot))
 
     def term(self, poly: fmpq_mpoly) -> Term:
@@ -188,7 +191,7 @@ class Workspace:
         return oriented(self.poly(formula.args[0]), formula.value, formula.args[0], proof)
 
     def derived(self, poly: fmpq_mpoly, signs: Signs, expression: Goal, premises: Iterable[Condition]) -> Condition:
-        """The polynomial is equal to the expression, whose sign follows from the premises."""
+        """A new condition, on a polynomial equal to the expression, whose sign follows from the premises."""
         term = self.term(poly)
         return oriented(poly, signs, term, algebra(has_sign(term, signs), expression, [p.proof for p in premises]))
 

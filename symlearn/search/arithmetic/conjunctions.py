@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 
 from flint import fmpq_mpoly
 
@@ -24,7 +25,7 @@ from symlearn.search.arithmetic.conditions import (
 from symlearn.search.arithmetic.linear import eliminated, linear_contradiction
 from symlearn.search.proofs import Impossible, Proof, logic
 
-MAX_GOALS = 4
+MAX_GOALS = 4  # conditions that are each tried against the region of the others
 MAX_FACTORED = 200  # terms
 Method = Callable[[Workspace, list[Condition]], Proof]
 
@@ -37,11 +38,12 @@ def refute(space: Workspace, conditions: Sequence[Condition], last_resort: Metho
         return impossible.proof
     if proof := linear_contradiction(space, conditions):
         return proof
-    for attempt in _on_regions(space, conditions):
-        if proof := space.attempt(attempt, 2 * space.work // 3):
+    methods = _on_regions(space, conditions)
+    if last_resort:
+        methods = chain(methods, [partial(last_resort, space, conditions)])
+    for method in methods:
+        if proof := space.attempt(method, 2 * space.work // 3):  # a third is kept for whatever comes next
             return proof
-    if last_resort and (proof := space.attempt(partial(last_resort, space, conditions), 2 * space.work // 3)):
-        return proof
 
     def refute_with(kept: list[Condition]) -> Proof:
         return refute(space, kept, last_resort)
@@ -60,13 +62,15 @@ def _without_equations(space: Workspace, conditions: list[Condition]) -> list[Co
     while True:
         equations = sorted((each for each in conditions if each.signs == NIL), key=lambda each: not each.linear)
         solvable = ((each, slot) for each in equations for slot in reversed(each.degrees) if each.slope(slot))
-        if (found := next(solvable, None)) is None:
+        found = next(solvable, None)
+        if found is None:
             return conditions
-        conditions = merged([eliminated(space, each, *found) for each in conditions if each is not found[0]])
+        equation, slot = found
+        conditions = merged([eliminated(space, each, equation, slot) for each in conditions if each is not equation])
 
 
 def _on_regions(space: Workspace, conditions: list[Condition]) -> Iterator[Callable[[], Proof]]:
-    """Each of the last conditions that are not linear, against the linear inequalities and then against all."""
+    """Attempts to refute one of the last curved conditions: within the linear inequalities, then within all."""
     inequalities = [each for each in conditions if each.signs in (POSITIVE, NON_NEGATIVE)]
     linear = [each for each in inequalities if each.linear]
     curved = [each for each in reversed(conditions) if not each.linear and each.signs != NON_ZERO]
@@ -80,6 +84,7 @@ def _on_regions(space: Workspace, conditions: list[Condition]) -> Iterator[Calla
 
 
 def _as_inequalities(condition: Condition) -> list[Condition]:
+    """An equation as its two inequalities, of which it is enough to refute either."""
     if condition.signs != NIL:
         return [condition]
     poly, term = condition.poly, condition.term
@@ -90,7 +95,7 @@ def _as_inequalities(condition: Condition) -> list[Condition]:
 
 
 def _proper_factor(space: Workspace, condition: Condition) -> tuple[fmpq_mpoly, int] | None:
-    """The simplest, with its power."""
+    """The simplest factor of a condition's polynomial, with its power; None if it does not factor."""
     if condition.linear or len(condition.poly) > MAX_FACTORED:
         return None
     space.spend(20 * len(condition.poly))
@@ -108,7 +113,7 @@ def _by_factor(
     power: int,
     refute_with: Callable[[list[Condition]], Proof],
 ) -> Proof:
-    """By the sign of a factor. Where it is not 0, the condition is one on the other factors."""
+    """FALSE, by a split on the sign of a factor. Where that is not 0, the condition is one on the other factors."""
     others, place = [each for each in conditions if each is not product], conditions.index(product)
 
     def quotient(known: Condition) -> Condition:

@@ -7,18 +7,22 @@ from collections.abc import Sequence
 from symlearn.kernel import solver
 from symlearn.kernel.terms import Term
 from symlearn.search.arithmetic.conditions import NoProof, Workspace
+from symlearn.search.solver.strategies import PREPROCESSED
 
 EFFORT = 20_000  # Z3's steps
-STRATEGY = 1  # the one that takes any nesting of `and` and `or`
 WORK_OF_A_QUERY = 6000
 
 
 def core(space: Workspace, formulas: Sequence[Term]) -> list[Term]:
-    """Z3 may leave out the formulas in the order given. Raises `NoProof` if they can all hold."""
+    """Some of the formulas that still cannot all hold. The earliest are the first to be left out.
+
+    Raises `NoProof` if they can all hold.
+    """
 
     def possible(kept: list[Term]) -> bool | None:
         space.spend(WORK_OF_A_QUERY)
-        return solver.solve(solver.Query(kept).script, EFFORT, STRATEGY)[0]
+        answer, _ = solver.solve(solver.Query(kept).script, EFFORT, PREPROCESSED)
+        return answer
 
     kept = list(formulas)
     if (answer := possible(kept)) is None:

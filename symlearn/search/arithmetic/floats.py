@@ -14,7 +14,10 @@ MAX_ITERATIONS = 5000
 def likely_support(
     vectors: Sequence[Mapping[Exponents, fmpq]], wanted: Sequence[bool], spend: Callable[[int], None]
 ) -> list[int]:
-    """Those in a combination with weights ≥ 0 that is 0, where the wanted weights add up to 1; or none."""
+    """The places of the vectors in a combination that is 0, or an empty list if HiGHS finds none.
+
+    Its weights are not negative, and those of the wanted vectors add up to 1.
+    """
     import highspy
 
     rows: dict[Exponents, int] = {}  # row 0 adds up the wanted weights

@@ -16,7 +16,7 @@ Known = dict[Term, Proof]  # formulas with their proofs
 
 
 def flattened(known: Known) -> Known:
-    """With the parts of each `and`, and of each `or` that has only one, in its place."""
+    """The formulas with each `and`, and each `or` of one part, replaced by its parts."""
     found: Known = {}
     for formula, proof in known.items():
         if formula.op == "and" or (formula.op == "or" and len(formula.args) == 1):
@@ -27,15 +27,16 @@ def flattened(known: Known) -> Known:
 
 
 def conditions_in(space: Workspace, known: Known) -> list[Condition]:
+    """The comparisons among the formulas, as conditions on polynomials."""
     space.spend(10 * len(known))
     stated = (space.stated(formula, proof) for formula, proof in known.items() if formula.op == "sign")
     return [condition for condition in stated if condition.poly.total_degree() <= MAX_DEGREE]
 
 
-def by_clauses(space: Workspace, known: Known, close: Callable[[Known], Proof], is_first: bool = True) -> Proof:
+def by_clauses(space: Workspace, known: Known, close: Callable[[Known], Proof], tries_early: bool = True) -> Proof:
     """FALSE. Each `or` is split, the one with the fewest cases first, and `close` gets the cases that remain.
 
-    Most of them are irrelevant, so `close` is also tried once before the first real split.
+    Most of them are irrelevant, so with `tries_early`, `close` is also tried once before the first real split.
     """
     known = flattened(known)
     facts = Facts(formula for formula in known if formula.op != "or")
@@ -50,13 +51,13 @@ def by_clauses(space: Workspace, known: Known, close: Callable[[Known], Proof], 
     if cases[clause] > 1:
         if proof := linear_contradiction(space, conditions_in(space, known)):
             return proof
-        if is_first and (proof := space.attempt(partial(close, known), space.work // 2)):
+        if tries_early and (proof := space.attempt(partial(close, known), space.work // 2)):
             return proof
-        is_first = False
+        tries_early = False
     rest = {formula: proof for formula, proof in known.items() if formula is not clause}
     refutations = []
     for part in clause.args:
-        proof = by_clauses(space, {**rest, part: assumed(part)}, close, is_first)
+        proof = by_clauses(space, {**rest, part: assumed(part)}, close, tries_early)
         if part not in proof.hypotheses:
             return proof
         refutations.append(logic(negation(part), discharged(proof, part)))

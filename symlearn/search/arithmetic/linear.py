@@ -1,4 +1,7 @@
-"""Linear reasoning, in which each monomial counts as an unknown of its own."""
+"""Linear reasoning, in which each monomial counts as an unknown of its own.
+
+x y − z > 0 and z − x y ≥ 0 cannot both hold, since their sum would be positive and is identically 0.
+"""
 
 from __future__ import annotations
 
@@ -22,7 +25,9 @@ from symlearn.search.proofs import Proof
 
 
 class Product(NamedTuple):
-    """Plainly not negative: a product of inequalities and squares, or any multiple of an equation."""
+    """A polynomial that is plainly not negative: a product of inequalities and squares, or a multiple of an
+    equation.
+    """
 
     coefficients: Mapping[Exponents, fmpq]
     factors: tuple[Condition, ...] = ()
@@ -31,6 +36,7 @@ class Product(NamedTuple):
 
 
 def _products(space: Workspace, conditions: Sequence[Condition]) -> list[Product]:
+    """The conditions as polynomials that are not negative, with the constant 1. An equation gives two."""
     found = [Product({(0,) * len(space.unknowns): fmpq(1)}, strict=True)]
     for condition in conditions:
         if condition.signs != NON_ZERO:
@@ -61,7 +67,7 @@ def linear_contradiction(space: Workspace, conditions: Sequence[Condition]) -> P
 
 
 def is_implied(space: Workspace, inequality: Condition, others: Sequence[Condition]) -> bool:
-    """With no proof, since it only serves to leave the inequality out."""
+    """Whether the others imply the inequality linearly. It needs no proof, since it only serves to leave it out."""
     opposite = {powers: -value for powers, value in inequality.coefficients.items()}
     products = [
         *_products(space, connected(others, inequality.degrees)),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, islice
 from typing import NamedTuple
 
 from flint import fmpq_mpoly
@@ -24,8 +24,8 @@ from symlearn.search.arithmetic.linear import Product, cancelled
 from symlearn.search.arithmetic.squares import hidden_squares
 from symlearn.search.proofs import Proof
 
-MAX_PRODUCTS = 6000
-EXTRA_DEGREES = 3
+MAX_PRODUCTS = 6000  # the columns of one programme
+EXTRA_DEGREES = 3  # beyond the highest among the conditions
 
 
 class Factor(NamedTuple):
@@ -51,7 +51,7 @@ def by_products(space: Workspace, conditions: list[Condition]) -> Proof:
     guesses = _likely_squares(space, conditions)
     for degree in range(max(least, 2), least + EXTRA_DEGREES + 1):
         for squares in ([], guesses):
-            factors = _first(_candidates(space, conditions, squares, degree))
+            factors = _unless_too_many(_candidates(space, conditions, squares, degree))
             if factors is None and not squares:
                 raise NoProof
             if factors and (proof := _solved(space, factors)):
@@ -59,17 +59,13 @@ def by_products(space: Workspace, conditions: list[Condition]) -> Proof:
     raise NoProof
 
 
-def _first(candidates: Iterator[Factor]) -> list[Factor] | None:
-    """All of them, unless they are too many."""
-    found: list[Factor] = []
-    for candidate in candidates:
-        if len(found) == MAX_PRODUCTS:
-            return None
-        found.append(candidate)
-    return found
+def _unless_too_many(candidates: Iterator[Factor]) -> list[Factor] | None:
+    found = list(islice(candidates, MAX_PRODUCTS + 1))
+    return found if len(found) <= MAX_PRODUCTS else None
 
 
 def _solved(space: Workspace, factors: list[Factor]) -> Proof | None:
+    """FALSE, if some of the factors cancel. Floats choose which, and exact arithmetic finds the weights."""
     space.spend(4 * sum(len(factor.poly) for factor in factors))
     products = [Product(coefficients(each.poly), each.conditions, each.multipliers, each.strict) for each in factors]
     support = likely_support([each.coefficients for each in products], [each.strict for each in products], space.spend)
@@ -77,6 +73,7 @@ def _solved(space: Workspace, factors: list[Factor]) -> Proof | None:
 
 
 def _candidates(space: Workspace, conditions: list[Condition], squares: list[Factor], degree: int) -> Iterator[Factor]:
+    """The polynomials up to a degree that are plainly not negative, given the conditions."""
     one = Factor(space.ring.one, strict=True)
     generators = [
         Factor(each.poly, (each,), strict=each.strict) for each in conditions if each.signs in (POSITIVE, NON_NEGATIVE)
@@ -92,7 +89,7 @@ def _candidates(space: Workspace, conditions: list[Condition], squares: list[Fac
 
 
 def _multiples(start: Factor, generators: Sequence[Factor], degree: int) -> Iterator[Factor]:
-    """Its products with any of the generators, repeated at will, up to that degree."""
+    """The products of `start` with any of the generators, repeated at will, up to that degree."""
     room = degree - start.degree
     if room >= 0:
         yield start
@@ -102,7 +99,10 @@ def _multiples(start: Factor, generators: Sequence[Factor], degree: int) -> Iter
 
 
 def _likely_squares(space: Workspace, conditions: list[Condition]) -> list[Factor]:
-    """Where an inequality is tight inside the region, its derivatives vanish; so their factors are guesses too."""
+    """Guesses the squares that a proof needs.
+
+    Where an inequality is tight inside the region, its derivatives vanish; so their factors are guesses too.
+    """
     slots = sorted({slot for each in conditions for slot, degree in each.degrees.items() if degree > 1})
     roots = [space.unknowns[slot] for slot in slots]
     roots += [first + second for first, second in combinations(roots, 2)]

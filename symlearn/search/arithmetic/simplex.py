@@ -39,7 +39,8 @@ def vanishing_combination(
     while rising := [index for index, value in objective.items() if value > 0]:
         entering = min(rising)
         changes = {index: form[entering] for index, form in basis.items() if entering in form}
-        if not (falling := [index for index, change in changes.items() if change < 0]):
+        falling = [index for index, change in changes.items() if change < 0]
+        if not falling:
             return {entering: fmpq(1), **changes}
         leaving = min(falling)
         solve_for(entering, {**basis.pop(leaving), leaving: fmpq(-1)})
@@ -47,7 +48,7 @@ def vanishing_combination(
 
 
 def equations_of(vectors: Sequence[Mapping[Key, fmpq]], spend: Callable[[int], None]) -> list[Row]:
-    """One for each coordinate, without the vectors that have an entry which no other can cancel."""
+    """An equation in the weights for each coordinate, less the vectors with an entry that no other can cancel."""
     by_key: dict[Key, Row] = {}
     for index, vector in enumerate(vectors):
         for key, value in vector.items():
@@ -65,6 +66,7 @@ def equations_of(vectors: Sequence[Mapping[Key, fmpq]], spend: Callable[[int], N
 
 
 def _put_in(row: Row, index: int, form: Row) -> None:
+    """Replaces one weight in a row by a form in the others."""
     scale = row.pop(index)
     for other, value in form.items():
         if total := row.get(other, 0) + scale * value:

@@ -33,7 +33,10 @@ def hidden_squares(space: Workspace, poly: fmpq_mpoly, walls: Sequence[fmpq_mpol
 
 
 def _restrictions(space: Workspace, poly: fmpq_mpoly, planes: list[fmpq_mpoly]) -> Iterator[fmpq_mpoly]:
-    """The list of planes may grow meanwhile. Single planes come first, since their squares are likelier to be real."""
+    """The polynomial itself, then on each plane, then where two planes meet.
+
+    The list of planes may grow meanwhile. Single planes come first, since their squares are likelier to be real.
+    """
     degrees = poly.degrees()
 
     def slots_to_remove(plane: fmpq_mpoly) -> list[int]:
@@ -55,6 +58,7 @@ def _restrictions(space: Workspace, poly: fmpq_mpoly, planes: list[fmpq_mpoly]) 
 
 
 def _repeated_factors(space: Workspace, poly: fmpq_mpoly) -> list[fmpq_mpoly]:
+    """The linear factors that divide the polynomial more than once, made monic."""
     space.spend(10 * len(poly))
     repeated = [part for part, power in poly.factor_squarefree()[1] if power > 1]
     factors = [factor for part in repeated for factor, _ in part.factor()[1] if factor.total_degree() == 1]

@@ -1,4 +1,7 @@
-"""Bounds on a formula as it was typed, part by part, before anything is multiplied out or split into cases."""
+"""Rational bounds on a term as it was typed, from the bounds of its parts.
+
+With x in [0, 1], the term 2 x + exp(−x) gets the upper bound 2 + 1. Each bound is kept in the case's notes.
+"""
 
 from __future__ import annotations
 
@@ -13,9 +16,9 @@ from symlearn.search.bounding.intervals import Interval
 from symlearn.search.bounding.templates import by_template, with_holes
 from symlearn.search.cases.case import Case
 from symlearn.search.cases.deciding import proved_by_value
-from symlearn.search.cases.findings import Bound, Fact, Side, Truth, Unfolding
+from symlearn.search.cases.findings import Bound, Fact, KnownSigns, Side, Truth, Unfolding
 from symlearn.search.cases.polynomials import constant_of
-from symlearn.search.cases.signs import MIXED
+from symlearn.search.cases.signs import MIXED, NOT_ZERO
 from symlearn.search.cases.splitting import generic_element
 from symlearn.search.lemmas.inequalities import if_possible
 from symlearn.search.names import hole
@@ -23,26 +26,37 @@ from symlearn.search.parts import ARITHMETIC, CHOICES, FUNCTIONS, is_against_zer
 from symlearn.search.proofs import Proof, added_up, algebra, computed, logic
 from symlearn.search.terms import loops
 
-MAX_POWER = 6
+MAX_POWER = 6  # of a rational base; a step with a higher one is too costly to prove
 Bounds = dict[Side, Bound | None]
 
 
 def by_bounds(case: Case, formula: Term) -> Truth | None:
     """The truth of a comparison, where the signs and bounds of its parts settle it."""
     term, wanted = formula.args[0], formula.value
+    known = typed_signs.signs(case, term)
+    if (truth := _settled(formula, known)) is not None:
+        return truth
     # That two quantities differ is the negation of a claim, where a divisor would be compared with 0.
-    is_unlikely = formula in case.world.by_value or (wanted == MIXED and not is_against_zero(formula))
-    for seeking in (False,) if is_unlikely else (False, True):
-        signs, proof = typed_signs.signs(case, term, seeking)
-        if (holds := signs <= wanted) or signs.isdisjoint(wanted):
-            return Truth(holds, logic(formula if holds else negation(formula), proof))
-    if not signs >= MIXED and not is_unlikely:
+    if formula in case.world.by_value or (wanted == NOT_ZERO and not is_against_zero(formula)):
+        return None
+    known = typed_signs.signs(case, term, with_bounds=True)
+    if (truth := _settled(formula, known)) is not None:
+        return truth
+    if not known.signs >= MIXED:
         typed_signs.split_on_a_zero(case, term)
     return None
 
 
+def _settled(comparison: Term, known: KnownSigns) -> Truth | None:
+    if known.signs <= comparison.value:
+        return Truth(True, logic(comparison, known.proof))
+    if known.signs.isdisjoint(comparison.value):
+        return Truth(False, logic(negation(comparison), known.proof))
+    return None
+
+
 def enclosure(case: Case, term: Term) -> tuple[Fact, ...]:
-    """A sum over the actions is also bounded through the count of its terms."""
+    """The term's bounds, as facts. A sum over the actions is also bounded through the count of its terms."""
     found = _as_facts(term, {side: bound(case, term, side) for side in Side})
     for side in Side:
         if (each := case.bound_notes.per_term.get((term, side))) is not None:
@@ -64,16 +78,19 @@ def _as_facts(term: Term, bounds: Bounds) -> tuple[Fact, ...]:
 
 
 def bound(case: Case, term: Term, side: Side) -> Bound | None:
-    case, key = case.home(term.free), (term, side)
+    """A bound on the term from one side, tightened if the style says so."""
+    case = case.home(term.free)
+    notes, key = case.bound_notes, (term, side)
     tightens = case.world.style.tightens
-    if key not in case.bound_notes.found or (tightens and key in case.bound_notes.loose):
-        case.bound_notes.found[key] = known = _from_parts(case, term, side)
+    if key not in notes.found or (tightens and key in notes.loose):
+        known = _from_parts(case, term, side)
+        notes.found[key] = known  # the search for a tighter one may ask for it
         if tightens:
-            case.bound_notes.loose.discard(key)
-            case.bound_notes.found[key] = tightening.tightened(case, term, side, known)
+            notes.loose.discard(key)
+            notes.found[key] = tightening.tightened(case, term, side, known)
         else:
-            case.bound_notes.loose.add(key)
-    return case.bound_notes.found[key]
+            notes.loose.add(key)
+    return notes.found[key]
 
 
 def _from_parts(case: Case, term: Term, side: Side) -> Bound | None:
@@ -91,16 +108,12 @@ def _from_parts(case: Case, term: Term, side: Side) -> Bound | None:
 
 
 def _through(term: Term, side: Side, middle: Term, first: Proof, second: Bound | None) -> Bound | None:
-    """From term ≤ middle and middle ≤ end, or the same with ≥."""
+    """Chains term ≤ middle, which `first` proves, with a bound on the middle; or the same with ≥."""
     if second is None:
         return None
-    end = second.end
-    return Bound(
-        end,
-        algebra(
-            lambda: side.formula(term, end), lambda: (term - middle) + (middle - number(end)), [first, second.proof]
-        ),
-    )
+    end, premises = second.end, [first, second.proof]
+    proof = algebra(lambda: side.formula(term, end), lambda: (term - middle) + (middle - number(end)), premises)
+    return Bound(end, proof)
 
 
 def _carried_over(case: Case, term: Term, side: Side, unfolding: Unfolding) -> Bound | None:
@@ -108,11 +121,12 @@ def _carried_over(case: Case, term: Term, side: Side, unfolding: Unfolding) -> B
 
 
 def _of_sum(case: Case, total: Term, side: Side) -> Bound | None:
-    """The count of its terms, times their bound."""
+    """Bounds a sum by the count of its terms times their bound."""
     among, element = total.args[0], generic_element(case)
     if loops.is_empty(case, among) or total.args[1] is ONE:
         return _of_unknown(case, total, side)
-    body, each = instance(total, element), None
+    body = instance(total, element)
+    each = None  # it stays so if the search below meets an obstacle
     with if_possible(), loops.generic_member(case, among) as inner:
         each = bound(inner, body, side)
     if each is None:
@@ -130,10 +144,11 @@ def _times_count(end: fmpq, total: Term) -> Term:
 
 
 def _of_unknown(case: Case, term: Term, side: Side) -> Bound | None:
+    """Bounds a term that has no parts to go by, from what the case knows of it."""
     with if_possible():
         end = constant_of(case.value(term).ratio)
         if end is None and (found := case.bound(term, side)) is not None:
-            end = found[0]
+            end = found.end
         if end is None and side is Side.BELOW and term.op == "sum" and term.args[1] is ONE:
             end = fmpq(0)
         if end is not None:
@@ -142,11 +157,12 @@ def _of_unknown(case: Case, term: Term, side: Side) -> Bound | None:
 
 
 def _of_operation(case: Case, term: Term, side: Side) -> Bound | None:
+    """Guesses a bound by interval arithmetic on the operands, and proves it with variables in their place."""
     first = 1 if term.op == "if" else 0  # its condition is no operand
     known = _of_operands(case, term, term.args[first:], side)
-    ranges = [Interval(*((each := own.get(way)) and each.end for way in Side)) for own in known]
-    low, high = intervals.of_operation(term, ranges)
-    if (end := low if side is Side.BELOW else high) is None:
+    low, high = intervals.of_operation(term, [_as_interval(own) for own in known])
+    end = low if side is Side.BELOW else high
+    if end is None:
         return None
     if term.op in FUNCTIONS and term.args[0].rational is not None:
         return Bound(end, computed(side.formula(term, end)))
@@ -159,6 +175,11 @@ def _of_operation(case: Case, term: Term, side: Side) -> Bound | None:
     }
     proof = by_template(case, side.formula(shape, end), conditions, values)
     return None if proof is None else Bound(end, proof)
+
+
+def _as_interval(bounds: Bounds) -> Interval:
+    low, high = bounds.get(Side.BELOW), bounds.get(Side.ABOVE)
+    return Interval(low.end if low else None, high.end if high else None)
 
 
 def _of_rational_base(case: Case, term: Term, side: Side) -> Bound | None:
@@ -179,7 +200,7 @@ def _of_rational_base(case: Case, term: Term, side: Side) -> Bound | None:
 
 
 def _of_operands(case: Case, term: Term, operands: Sequence[Term], side: Side) -> list[Bounds]:
-    """Only those bounds that the operation needs, since each may cost a search."""
+    """The bounds of each operand, but only those that the operation needs, since each may cost a search."""
     sides = [side]
     if term.op == "mul":
         sides = _sides_of_factors(case, operands, side)
@@ -187,8 +208,10 @@ def _of_operands(case: Case, term: Term, operands: Sequence[Term], side: Side) -
         sides = list(dict.fromkeys([Side.BELOW, side]))
     elif term.op == "inverse":
         found = {Side.BELOW: bound(case, operands[0], Side.BELOW)}
-        with case.world.in_style(tightens=False):  # a divisor is seldom a probability
-            return [found | {Side.ABOVE: bound(case, operands[0], Side.ABOVE)} if side is Side.BELOW else found]
+        if side is Side.BELOW:
+            with case.world.in_style(tightens=False):  # a divisor is seldom a probability
+                found[Side.ABOVE] = bound(case, operands[0], Side.ABOVE)
+        return [found]
     return [
         {way: bound(case, operand, way) for way in (sides if operand.rational is None else Side)}
         for operand in operands
@@ -196,6 +219,7 @@ def _of_operands(case: Case, term: Term, operands: Sequence[Term], side: Side) -
 
 
 def _sides_of_factors(case: Case, factors: Sequence[Term], side: Side) -> list[Side]:
+    """The sides from which the factors must be bounded: just one, if no signs can cross."""
     unknown = [factor for factor in factors if factor.rational is None]
     if sum(factor.rational is not None and factor.rational < 0 for factor in factors) % 2:
         side = side.opposite

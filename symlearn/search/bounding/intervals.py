@@ -1,4 +1,4 @@
-"""Interval arithmetic on the shape of a term. Its bounds are guesses until they are proved."""
+"""Interval arithmetic, for one operation at a time. Its bounds are guesses until they are proved."""
 
 from __future__ import annotations
 
@@ -10,11 +10,12 @@ from flint import fmpq
 
 from symlearn.core import reals
 from symlearn.kernel.terms import Signs, Term
+from symlearn.search.cases.findings import SIDES, Side
 from symlearn.search.parts import is_absolute
 
 End = reals.Number  # a rational, or None for an infinite end
 PLACES = 100  # irrational ends are rounded outward to hundredths
-LARGEST_EXPONENT = 20
+LARGEST_EXPONENT = 20  # beyond it, a bound on exp is too large or too small to be of use
 
 
 class Interval(NamedTuple):
@@ -25,9 +26,10 @@ class Interval(NamedTuple):
         return Interval(*(None if a is None or b is None else a + b for a, b in zip(self, other, strict=True)))
 
     def times(self, other: Interval) -> Interval:
+        """The extremes are among the products of the ends, where 0 times an infinite end is 0."""
         finite, unbounded = [], set()
-        for a, way in zip(self, (-1, 1), strict=True):
-            for b, other_way in zip(other, (-1, 1), strict=True):
+        for a, way in zip(self, SIDES, strict=True):
+            for b, other_way in zip(other, SIDES, strict=True):
                 sign = (way if a is None else reals.sign(a)) * (other_way if b is None else reals.sign(b))
                 if sign and (a is None or b is None):
                     unbounded.add(sign)
@@ -46,14 +48,21 @@ def _extreme(pick: Callable[[End, End], End], first: End, second: End) -> End:
     return None if first is None or second is None else pick(first, second)
 
 
-def _rounded(value: reals.Number, way: int) -> fmpq:
+def _rounded(value: End, side: Side) -> End:
+    """A rational on that side of the value. An irrational one gets a hundredth to spare, to make the proof easy."""
+    if value is None:
+        return None
     if not isinstance(value, reals.Real):
         return fmpq(value)
+    way = int(side)
     return fmpq(way * ((reals.approximate(value) * way * PLACES).floor() + 2), PLACES)
 
 
 def signs_of_operation(term: Term, parts: Sequence[Signs]) -> Signs:
-    """Of a choice, a root or a logarithm: from the signs of the branches, or of t; for log t, of t − 1 and t."""
+    """The signs of a choice, a root or a logarithm.
+
+    `parts` has the signs of a choice's branches, or of t for a root of t, or of t − 1 and t for log t.
+    """
     if is_absolute(term):
         return frozenset(map(abs, parts[0]))
     if term.op == "larger":
@@ -66,31 +75,39 @@ def signs_of_operation(term: Term, parts: Sequence[Signs]) -> Signs:
 
 
 def of_operation(term: Term, parts: Sequence[Interval]) -> Interval:
-    """From those of its arguments; for `if`, of its two branches."""
+    """The term's interval, from those of its arguments; for `if`, from those of its two branches."""
     low, high = parts[0]
     match term.op:
-        case "add" | "mul":
-            return reduce(Interval.plus if term.op == "add" else Interval.times, parts)
+        case "add":
+            return reduce(Interval.plus, parts)
+        case "mul":
+            return reduce(Interval.times, parts)
         case "power":
             whole = reduce(Interval.times, [parts[0]] * term.value, Interval(fmpq(1), fmpq(1)))
-            return whole._replace(low=max(whole.low or fmpq(0), fmpq(0))) if term.value % 2 == 0 else whole
-        case "inverse" if low is not None and low >= 0:
+            return _not_negative(whole) if term.value % 2 == 0 else whole
+        case "inverse" if low is not None and low >= 0:  # the kernel's 1 / 0 is 0
             return Interval(1 / high if high and low else fmpq(0), 1 / low if low else None)
         case "if":
             return parts[0].hull(parts[1])
         case "larger":
             lows = [part.low for part in parts if part.low is not None]
-            lows += [fmpq(0)] if is_absolute(term) else []
+            if is_absolute(term):
+                lows.append(fmpq(0))
             return parts[0].hull(parts[1])._replace(low=max(lows, default=None))
         case "root":
-            ends = (
-                None if end is None else reals.radical(end, term.value) if end > 0 else 0 for end in (low or 0, high)
-            )
+            return _not_negative(_image(lambda end: reals.radical(end, term.value) if end > 0 else 0, parts[0]))
         case "exp":
-            ends = (None if end is None or abs(end) > LARGEST_EXPONENT else reals.exp(end) for end in parts[0])
+            return _not_negative(_image(lambda end: None if abs(end) > LARGEST_EXPONENT else reals.exp(end), parts[0]))
         case "log" if low is not None and low > 0:
-            ends = (None if end is None else reals.log(end) for end in parts[0])
-        case _:
-            return Interval()
-    low, high = (None if end is None else _rounded(end, way) for end, way in zip(ends, (-1, 1), strict=True))
-    return Interval(low if term.op == "log" else max(low or fmpq(0), fmpq(0)), high)
+            return _image(reals.log, parts[0])
+    return Interval()
+
+
+def _image(increasing: Callable[[End], End], interval: Interval) -> Interval:
+    """The values that an increasing function takes on an interval, rounded outward."""
+    low, high = (None if end is None else increasing(end) for end in interval)
+    return Interval(_rounded(low, Side.BELOW), _rounded(high, Side.ABOVE))
+
+
+def _not_negative(interval: Interval) -> Interval:
+    return interval._replace(low=max(interval.low or fmpq(0), fmpq(0)))

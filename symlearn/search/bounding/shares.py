@@ -21,7 +21,7 @@ from symlearn.kernel.terms import (
     substitute,
 )
 from symlearn.search.bounding import typed_signs
-from symlearn.search.bounding.templates import by_template
+from symlearn.search.bounding.templates import Holes, by_template
 from symlearn.search.cases.case import Case
 from symlearn.search.cases.deciding import proved_by_value
 from symlearn.search.cases.findings import Side
@@ -34,7 +34,7 @@ from symlearn.search.terms import loops
 
 
 def assumed_sums(case: Case) -> list[Term]:
-    """Those over all actions that the assumptions speak of."""
+    """The sums over all actions that the assumptions speak of."""
     parts = parts_of(*sorted(case.levels()[0].assumed, key=lambda formula: formula.digest))
     return [part for part in parts if is_sum_over(part, ACTIONS) and not part.loose]
 
@@ -42,15 +42,18 @@ def assumed_sums(case: Case) -> list[Term]:
 def as_share(case: Case, term: Term) -> Proof | None:
     """t(k) / Σ t ≤ 1 where no term of the sum is negative, and so t(k) ≤ 1 where the sum is at most 1."""
     top, divisor = _as_quotient(term)
-    for total in assumed_sums(case) if term.op == "apply" else [divisor]:
+    totals = assumed_sums(case) if term.op == "apply" else [divisor]
+    for total in totals:
         if not is_sum_over(total, ACTIONS):
             continue
         subscripts = (k for part in parts_of(top) if part.op == "apply" for k in part.args if not k.loose)
-        if (action := next((k for k in subscripts if instance(total, k) is top), None)) is None:
+        action = next((k for k in subscripts if instance(total, k) is top), None)
+        if action is None:
             continue
         with if_possible():
             split, reasons = loops.take_out(case, total, action)
-            signs, not_negative = typed_signs.of_sum(case, others := split.args[1])
+            _, others = split.args
+            signs, not_negative = typed_signs.of_sum(case, others)
             if -1 not in signs:
                 why = [not_negative, logic(equal(total, split), *reasons)]
                 return _at_most_one(case, term, total, -(others + (total - split)), why)
@@ -77,45 +80,46 @@ def as_average(case: Case, term: Term) -> Proof | None:
     weights = loop("sum", ACTIONS, element, substitute(guarded(hole(1)), values))
     with if_possible(), loops.generic_member(case, ACTIONS) as inner:
         signs, signed = typed_signs.signs(inner, weight)
-        bound = None if -1 in signs else case.methods.bound(inner, value, Side.ABOVE)
+        if -1 in signs:
+            return None
+        bound = case.methods.bound(inner, value, Side.ABOVE)
         if bound is None or bound.end > 1:
             return None
         conditions = {has_sign(hole(1), signs): signed, Side.ABOVE.formula(hole(2), bound.end): bound.proof}
         goal = compare(guarded(hole(1) * hole(2)), "<=", Term("add", (ONE * guarded(hole(1)),)))
-        if (each := by_template(inner, goal, conditions, values)) is not None:
-            gap = total - Term("add", (ONE * weights,))
-            below = logic(compare(total, "<=", Term("add", (ONE * weights,))), added_up(each, element, ACTIONS))
-            return _at_most_one(case, term, weights, gap, [below])
+        each = by_template(inner, goal, conditions, values)
+        if each is not None:
+            limit = Term("add", (ONE * weights,))  # in the form that the rule `add_up` gives
+            below = logic(compare(total, "<=", limit), added_up(each, element, ACTIONS))
+            return _at_most_one(case, term, weights, total - limit, [below])
     return None
 
 
 def as_mean(case: Case, total: Term, end: fmpq) -> Proof | None:
     """Σ t(k) ≤ end, where t(k) ≤ end / n since t is made of bounded parts that are divided by a multiple of n."""
-    element, values = generic_element(case), dict[Term, Term]()
-
-    def as_hole(term: Term) -> Term:
-        return term if term.rational is not None else values.setdefault(term, hole(len(values)))
+    element, holes = generic_element(case), Holes()
 
     def shape(term: Term) -> Term:
         if term.op == "if":
-            return Term("if", (as_hole(term.args[0]), *map(shape, term.args[1:])))
+            return Term("if", (holes.put_for(term.args[0]), *map(shape, term.args[1:])))
         if term.op == "mul" and any(map(_divides_by_size, term.args)):
-            return Term("mul", tuple(arg if _divides_by_size(arg) else as_hole(arg) for arg in term.args))
+            return Term("mul", tuple(arg if _divides_by_size(arg) else holes.put_for(arg) for arg in term.args))
         if term.op == "add" or (term.op == "mul" and sum(arg.rational is None for arg in term.args) == 1):
             return Term(term.op, tuple(map(shape, term.args)))
-        return as_hole(term)
+        return holes.put_for(term)
 
     body, each_at_most = shape(instance(total, element)), number(end) / SIZE
     if SIZE not in parts_of(body):
         return None
     conditions = {compare(SIZE, ">=", 2): case.proved(compare(SIZE, ">=", 2))}
     with if_possible(), loops.generic_member(case, ACTIONS) as inner:
-        for part, variable in values.items():
+        for part, variable in holes.variables.items():
             bound = None if part.op in FORMULAS else case.methods.bound(inner, part, Side.ABOVE)
             if bound is not None:
                 conditions[Side.ABOVE.formula(variable, bound.end)] = bound.proof
         goal = compare(body, "<=", Term("add", (each_at_most * ONE,)))
-        if (each := by_template(inner, goal, conditions, {v: part for part, v in values.items()})) is not None:
+        each = by_template(inner, goal, conditions, holes.values())
+        if each is not None:
             limit = Term("add", (each_at_most * count(ACTIONS),))
             why = [
                 logic(compare(total, "<=", limit), added_up(each, element, ACTIONS)),
@@ -132,15 +136,19 @@ def _divides_by_size(factor: Term) -> bool:
 
 
 def _as_quotient(term: Term) -> tuple[Term, Term]:
+    """The term as a numerator and a divisor, which may be 1."""
     if term.op == "mul" and len(term.args) == 2 and term.args[1].op == "inverse":
         return term.args[0], term.args[1].args[0]
     return term, ONE
 
 
 def _at_most_one(case: Case, term: Term, cap: Term, gap: Term, why: list[Proof]) -> Proof | None:
-    """The term is top / d. `gap` is top − cap, in parts that `why` shows not to be positive; and cap ≤ d is sought."""
+    """Proves that a term top / d is at most 1, by way of top ≤ cap ≤ d.
+
+    `gap` is top − cap, in parts that `why` shows not to be positive. That cap ≤ d is sought here.
+    """
     _, divisor = _as_quotient(term)
-    signs, positive = typed_signs.signs(case, divisor, seeking=True)
+    signs, positive = typed_signs.signs(case, divisor, with_bounds=True)
     if signs != POSITIVE:
         return None
     if cap is not divisor:

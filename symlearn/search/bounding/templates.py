@@ -21,6 +21,23 @@ from symlearn.search.proofs import NOTHING, Proof, discharged, logic, substitute
 LOCAL_CASES = 60  # that a search for one step may open
 
 
+class Holes:
+    """Gives each distinct part of a term a variable to stand for it."""
+
+    def __init__(self) -> None:
+        self.variables: dict[Term, Term] = {}  # by the part
+
+    def put_for(self, part: Term) -> Term:
+        """The part's variable. A number stays as it is."""
+        if part.rational is not None:
+            return part
+        return self.variables.setdefault(part, hole(len(self.variables)))
+
+    def values(self) -> dict[Term, Term]:
+        """The substitution that puts the parts back."""
+        return {variable: part for part, variable in self.variables.items()}
+
+
 def with_holes(term: Term) -> tuple[Term, dict[Term, Term]]:
     """The term's operation on variables, and the arguments that they stand for."""
     if is_absolute(term):
@@ -42,6 +59,8 @@ def by_template(case: Case, goal: Term, conditions: Mapping[Term, Proof], values
 
 @lru_cache(maxsize=2**12)
 def _in_general(scratch: Callable[[Budget], Case], goal: Term, conditions: tuple[Term, ...]) -> Proof | None:
+    """Searches briefly for a proof from the conditions alone. It holds in any world, so all of them share it."""
+
     def start() -> Case:
         case = scratch(Budget(LOCAL_CASES, GLANCE))
         for condition in conditions:

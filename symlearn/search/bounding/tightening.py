@@ -1,4 +1,8 @@
-"""Rules are made of probabilities, so a part that intervals do not keep within 0 and 1 often is so. This shows it."""
+"""Looks for tighter bounds than intervals give.
+
+Intervals lose the link between parts: they put x + (1 − x) y, with x and y in [0, 1], between 0 and 2. But rules
+are made of probabilities, so such a part is often within 0 and 1, and those bounds are worth a short search.
+"""
 
 from __future__ import annotations
 
@@ -7,7 +11,7 @@ from flint import fmpq
 from symlearn.kernel.laws import count, equal
 from symlearn.kernel.terms import ACTIONS, SIZE, Term, compare, number
 from symlearn.search.bounding import shares
-from symlearn.search.bounding.templates import LOCAL_CASES, by_template
+from symlearn.search.bounding.templates import LOCAL_CASES, Holes, by_template
 from symlearn.search.bounding.typed_signs import unfolded
 from symlearn.search.budget import GLANCE, Budget, Stuck
 from symlearn.search.cases.case import Case, Split
@@ -15,7 +19,7 @@ from symlearn.search.cases.deciding import proved_by_value
 from symlearn.search.cases.findings import Bound, Side
 from symlearn.search.cases.splitting import prove
 from symlearn.search.lemmas.ruling_out import close_briefly
-from symlearn.search.names import hole
+from symlearn.search.names import is_member
 from symlearn.search.parts import ARITHMETIC, has_total, is_constant, is_sum_over, parts_of
 from symlearn.search.proofs import Proof, algebra, law, logic
 from symlearn.search.terms import loops
@@ -23,7 +27,10 @@ from symlearn.search.terms.loops import Apart
 
 
 def tightened(case: Case, term: Term, side: Side, known: Bound | None) -> Bound | None:
-    """`known` is the bound that intervals give."""
+    """The bound 0 from below, or 1 from above, if that can be shown and beats `known`, which intervals gave.
+
+    A sum that is at most 1 is also tried against 1/2.
+    """
 
     def at(end: fmpq) -> Bound | None:
         if known is not None and (known.end - end) * side <= 0:
@@ -35,10 +42,10 @@ def tightened(case: Case, term: Term, side: Side, known: Bound | None) -> Bound 
         return known
     if side is Side.BELOW:
         return at(fmpq(0))
-    if (known is None or known.end > 1) and (
-        (low := case.methods.bound(case, term, Side.BELOW)) is None or low.end < 0
-    ):
-        return known
+    if known is None or known.end > 1:
+        low = case.methods.bound(case, term, Side.BELOW)
+        if low is None or low.end < 0:  # then it is no probability
+            return known
     known = at(fmpq(1))
     if term.op == "sum" and known is not None and known.end == 1:
         return at(fmpq(1, 2))
@@ -72,10 +79,11 @@ def _is_weighted(case: Case, total: Term) -> bool:
 
 
 def _is_unknown(term: Term) -> bool:
-    return term.op in ("apply", "size", "actions") or (term.op == "variable" and not term.value.startswith("#"))
+    return term.op in ("apply", "size", "actions") or (term.op == "variable" and not is_member(term))
 
 
 def _proof(case: Case, term: Term, side: Side, end: fmpq) -> Proof | None:
+    """Seeks a proof of one bound, by each method in turn. Successes and failures are both remembered."""
     goal = side.formula(term, end)
     outcomes = case.world.tightenings.setdefault(goal, [])
     for outcome in outcomes:
@@ -84,7 +92,9 @@ def _proof(case: Case, term: Term, side: Side, end: fmpq) -> Proof | None:
     decisions = frozenset(formula for level in case.levels() for formula in level.decisions)
     if decisions in outcomes and not has_total(goal):  # what a sum can be depends on the world
         return None
-    proof = shares.as_mean(case, term, end) if side is Side.ABOVE and term.op == "sum" else None
+    proof = None
+    if side is Side.ABOVE and term.op == "sum":
+        proof = shares.as_mean(case, term, end)
     if proof is None and side is Side.ABOVE and end == 1:
         proof = shares.as_share(case, term) or shares.as_average(case, term)
     if proof is None and term.op in ARITHMETIC:
@@ -96,44 +106,53 @@ def _proof(case: Case, term: Term, side: Side, end: fmpq) -> Proof | None:
 
 
 def _for_any_parts(case: Case, goal: Term) -> Proof | None:
-    """With each part that is not arithmetic as a variable within its bounds. A sum is also bounded through n."""
-    holes: dict[Term, Term] = {}
+    """Proves the goal with a bounded variable for each part that is not arithmetic.
+
+    A sum is also bounded through n.
+    """
+    holes = Holes()
 
     def shape(term: Term) -> Term:
         if term.rational is not None or term is SIZE:
             return term
         if term.op in (*ARITHMETIC, "sign"):
             return Term(term.op, tuple(map(shape, term.args)), term.value)
-        return holes.setdefault(term, hole(len(holes)))
+        return holes.put_for(term)
 
     general, conditions = shape(goal), {compare(SIZE, ">=", 2): case.proved(compare(SIZE, ">=", 2))}
-    for part, variable in holes.items():
+    for part, variable in holes.variables.items():
         for side in Side:
             if (bound := case.methods.bound(case, part, side)) is not None:
                 conditions[side.formula(variable, bound.end)] = bound.proof
         if is_sum_over(part, ACTIONS) and (found := _through_size(case, part)):
             conditions[compare(variable, "<=", SIZE * number(found.end))] = found.proof
-    return by_template(case, general, conditions, {variable: part for part, variable in holes.items()})
+    return by_template(case, general, conditions, holes.values())
 
 
 def _through_size(case: Case, whole: Term) -> Bound | None:
     """A bound on every term of a sum over the actions, and the proof that the sum is at most n times that."""
     named, total = [], whole  # each named action's step out of the sum, with the bound on its term
     while (unfolding := unfolded(case, total)) is not None:
-        if (bound := case.methods.bound(case, unfolding.term.args[0], Side.ABOVE)) is None:
+        there, rest = unfolding.term.args
+        bound = case.methods.bound(case, there, Side.ABOVE)
+        if bound is None:
             return None
         named.append((total, unfolding, bound))
-        total = unfolding.term.args[1]
+        total = rest
     empty, each = loops.is_empty(case, total.args[0]), case.bound_notes.per_term.get((total, Side.ABOVE))
     if empty is None and each is None:
         return None
-    end = max(bound.end for bound in [*(bound for _, _, bound in named), each] if bound)
+    ends = [bound.end for _, _, bound in named]
+    if each is not None:
+        ends.append(each.end)
+    end = max(ends)
     # The sum less n × cap is written as parts that are not positive.
     cap, others = number(end), count(total.args[0])
     gaps, why = [cap * (count(ACTIONS) - SIZE)], [law("total_weight", ACTIONS)]
     for before, unfolding, bound in named:
         (there, rest), counted = unfolding.term.args, count(before.args[0])
-        fewer, reasons = loops.take_out(case, counted, rest.args[0].args[-1])
+        *_, action = rest.args[0].args  # the last that the rest leaves out
+        fewer, reasons = loops.take_out(case, counted, action)
         gaps += [before - unfolding.term, there - number(bound.end), number(bound.end) - cap, -cap * (counted - fewer)]
         why += [unfolding.proof, bound.proof, logic(equal(counted, fewer), *reasons)]
     if empty is not None:
@@ -146,9 +165,10 @@ def _through_size(case: Case, whole: Term) -> Bound | None:
 
 
 def _searched(case: Case, term: Term, goal: Term) -> Proof | None:
-    """By a short search of its own. Only a sum, or a multiple of one, is worth any lemmas."""
+    """Proves the goal by a short search, paid for from the budget. Only a sum, or a multiple of one, gets lemmas."""
     factors = term.args if term.op == "mul" else (term,)
-    world, close = case.world, close_briefly if any(part.op == "sum" for part in factors) else loops.glance_only
+    close = close_briefly if any(part.op == "sum" for part in factors) else loops.glance_only
+    world = case.world
     budget, allowed = world.budget, min(LOCAL_CASES, world.budget.cases)
     world.budget = Budget(allowed, GLANCE)
     try:

@@ -19,45 +19,52 @@ from symlearn.search.parts import ARITHMETIC, CHOICES, is_intricate, is_short
 from symlearn.search.proofs import added_up, algebra, law, logic
 from symlearn.search.terms import loops
 
-Known = KnownSigns
 
+def signs(case: Case, term: Term, with_bounds: bool = False) -> KnownSigns:
+    """The signs that a term may have.
 
-def signs(case: Case, term: Term, seeking: bool = False) -> Known:
-    """With `seeking`, a part whose own parts have both signs is also given bounds, which cost far more."""
+    With `with_bounds`, a part whose own parts have both signs is also given bounds, which cost far more.
+    """
     case = case.home(term.free)
-    key = term, seeking, seeking and case.world.style.tightens
+    key = term, with_bounds, with_bounds and case.world.style.tightens
     if key not in case.bound_notes.signs:
-        case.bound_notes.signs[key] = _with_bounds(case, term) if seeking else _without_bounds(case, term)
+        case.bound_notes.signs[key] = _with_bounds(case, term) if with_bounds else _without_bounds(case, term)
     return case.bound_notes.signs[key]
 
 
-def _without_bounds(case: Case, term: Term) -> Known:
-    known = _from_parts(case, term, seeking=False)
-    if len(known[0]) > 1 and term.op in ARITHMETIC and is_short(term):
+def _without_bounds(case: Case, term: Term) -> KnownSigns:
+    known = _from_parts(case, term, with_bounds=False)
+    if len(known.signs) > 1 and term.op in ARITHMETIC and is_short(term):
         with if_possible():
             known = _both(term, known, case.signs_of(term))
     return known
 
 
-def _with_bounds(case: Case, term: Term) -> Known:
+def _with_bounds(case: Case, term: Term) -> KnownSigns:
     known = signs(case, term)
-    if len(known[0]) == 1 or (term.op == "larger" and not known[0] >= MIXED):
+    if len(known.signs) == 1 or (term.op == "larger" and not known.signs >= MIXED):
         return known
-    known = _both(term, known, _from_parts(case, term, seeking=True))
+    known = _both(term, known, _from_parts(case, term, with_bounds=True))
     is_sum = term.op == "add" and sum(arg.rational != 0 for arg in term.args) > 1
-    for side in Side if is_sum or term.op in ("if", "log", "sum") else ():
-        if known[0] >= MIXED and (found := _by_bound(term, case.methods.bound(case, term, side), side)):
-            known = _both(term, known, found)
+    if not is_sum and term.op not in ("if", "log", "sum"):  # bounds would tell no more than the parts' signs did
+        return known
+    for side in Side:
+        if known.signs >= MIXED:
+            found = _by_bound(term, case.methods.bound(case, term, side), side)
+            if found is not None:
+                known = _both(term, known, found)
     return known
 
 
 def split_on_a_zero(case: Case, term: Term) -> None:
     """Terms of one sign add up to 0 only if each is 0, so the first factor that may be is asked about."""
-    if len(signs(case, term, seeking=True)[0]) == 1:
+    if len(signs(case, term, with_bounds=True).signs) == 1:
         return
     if (unfolding := unfolded(case, term)) is not None:
         split_on_a_zero(case, unfolding.term)
-    elif term.op in ("mul", "power") or (term.op == "add" and not _from_parts(case, term, seeking=True)[0] >= MIXED):
+    elif term.op in ("mul", "power") or (
+        term.op == "add" and not _from_parts(case, term, with_bounds=True).signs >= MIXED
+    ):
         for arg in term.args:
             split_on_a_zero(case, arg)
     elif not is_intricate(term):
@@ -78,59 +85,62 @@ def unfolded(case: Case, term: Term) -> Unfolding | None:
     return None
 
 
-def _unknown(term: Term) -> Known:
-    return ANY, logic(lambda: has_sign(term, ANY))
+def _unknown(term: Term) -> KnownSigns:
+    return KnownSigns(ANY, logic(lambda: has_sign(term, ANY)))
 
 
-def _from_parts(case: Case, term: Term, seeking: bool) -> Known:
+def _from_parts(case: Case, term: Term, with_bounds: bool) -> KnownSigns:
     if term.rational is not None:
         own = sign_of(term.rational)
-        return own, logic(lambda: has_sign(term, own))
+        return KnownSigns(own, logic(lambda: has_sign(term, own)))
     if (unfolding := unfolded(case, term)) is not None:
-        return _carried_over(term, unfolding, signs(case, unfolding.term, seeking))
+        return _carried_over(term, unfolding, signs(case, unfolding.term, with_bounds))
     if term.op in ARITHMETIC:
-        parts = [signs(case, arg, seeking) for arg in term.args]
+        parts = [signs(case, arg, with_bounds) for arg in term.args]
         facts = Facts(has_sign(arg, known) for arg, (known, _) in zip(term.args, parts, strict=True))
         possible = facts.possible_signs(term)
-        return possible, algebra(lambda: has_sign(term, possible), term, [proof for _, proof in parts])
+        return KnownSigns(possible, algebra(lambda: has_sign(term, possible), term, [proof for _, proof in parts]))
     if term.op == "exp":
-        return POSITIVE, algebra(has_sign(term, POSITIVE), term - 0, [law("exp_at", term.args[0])])
+        return KnownSigns(POSITIVE, algebra(has_sign(term, POSITIVE), term - 0, [law("exp_at", term.args[0])]))
     if term.op in (*CHOICES, "root", "log"):
-        return _of_operation(case, term, seeking)
+        return _of_operation(case, term, with_bounds)
     if term.op == "sum" and not loops.is_empty(case, term.args[0]):
         with if_possible():
-            return of_sum(case, term, seeking)
+            return of_sum(case, term, with_bounds)
     with if_possible():
         return case.signs_of(term)
     return _unknown(term)
 
 
-def _carried_over(term: Term, unfolding: Unfolding, known: Known) -> Known:
+def _carried_over(term: Term, unfolding: Unfolding, known: KnownSigns) -> KnownSigns:
+    """The signs of a term, from those of the term that it unfolds to."""
     other, (possible, proof) = unfolding.term, known
-    return possible, algebra(lambda: has_sign(term, possible), lambda: (term - other) + other, [unfolding.proof, proof])
+    return KnownSigns(
+        possible, algebra(lambda: has_sign(term, possible), lambda: (term - other) + other, [unfolding.proof, proof])
+    )
 
 
-def _of_operation(case: Case, term: Term, seeking: bool) -> Known:
+def _of_operation(case: Case, term: Term, with_bounds: bool) -> KnownSigns:
     """A choice has the sign of a branch, a root that of its argument, and log t that of t − 1 if t is positive."""
     shape, values = with_holes(term)
     parts = list(shape.args[1:] if term.op == "if" else shape.args)
     if term.op == "log":
         parts.insert(0, parts[0] - 1)
-    known = [signs(case, substitute(part, values), seeking) for part in parts]
+    known = [signs(case, substitute(part, values), with_bounds) for part in parts]
     possible = intervals.signs_of_operation(term, [each for each, _ in known])
     if possible == ANY:
         return _unknown(term)
     conditions = {has_sign(part, each): why for part, (each, why) in zip(parts, known, strict=True) if part.free}
     proof = by_template(case, has_sign(shape, possible), conditions, values)
-    return _unknown(term) if proof is None else (possible, proof)
+    return _unknown(term) if proof is None else KnownSigns(possible, proof)
 
 
-def of_sum(case: Case, total: Term, seeking: bool = False) -> Known:
-    """That of a generic term. Raises `Stuck` where it may have either."""
+def of_sum(case: Case, total: Term, with_bounds: bool = False) -> KnownSigns:
+    """The signs of a sum, from those of its generic term. Raises `Stuck` where that may have either."""
     among, element = total.args[0], generic_element(case)
     body = instance(total, element)
     with loops.generic_member(case, among) as inner:
-        possible, proof = signs(inner, body, seeking)
+        possible, proof = signs(inner, body, with_bounds)
     if possible >= MIXED or not possible:
         raise Stuck("its terms have both signs")
     added = added_up(algebra(has_sign(body - 0, possible), body, [proof]), element, among)
@@ -138,21 +148,25 @@ def of_sum(case: Case, total: Term, seeking: bool = False) -> Known:
     if counted != POSITIVE:
         possible |= IS_ZERO
     nonempty = algebra(has_sign(count(among) - 0, counted), count(among), [why])
-    return possible, algebra(has_sign(total, possible), total - 0, [nonempty, added])
+    return KnownSigns(possible, algebra(has_sign(total, possible), total - 0, [nonempty, added]))
 
 
-def _by_bound(term: Term, bound: Bound | None, side: Side) -> Known | None:
+def _by_bound(term: Term, bound: Bound | None, side: Side) -> KnownSigns | None:
+    """The signs that a bound leaves, if it keeps the term on one side of 0."""
     if bound is None or bound.end * side > 0:
         return None
-    possible, end = POSITIVE if bound.end else NOT_NEGATIVE, number(bound.end)
+    end = number(bound.end)
+    possible = POSITIVE if bound.end else NOT_NEGATIVE
     if side is Side.ABOVE:
         possible = flipped(possible)
-    return possible, algebra(lambda: has_sign(term, possible), lambda: (term - end) + end, [bound.proof])
+    return KnownSigns(possible, algebra(lambda: has_sign(term, possible), lambda: (term - end) + end, [bound.proof]))
 
 
-def _both(term: Term, first: Known, second: Known) -> Known:
-    if first[0] <= second[0]:
+def _both(term: Term, first: KnownSigns, second: KnownSigns) -> KnownSigns:
+    """The signs that two findings about one term both allow."""
+    if first.signs <= second.signs:
         return first
-    if second[0] <= first[0]:
+    if second.signs <= first.signs:
         return second
-    return first[0] & second[0], logic(has_sign(term, first[0] & second[0]), first[1], second[1])
+    common = first.signs & second.signs
+    return KnownSigns(common, logic(has_sign(term, common), first.proof, second.proof))

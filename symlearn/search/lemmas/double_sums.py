@@ -1,8 +1,13 @@
-"""Sums of sums: their order is exchanged, and a generic pair of members is signed together."""
+"""Lemmas on sums of sums: their order may be exchanged, and a generic pair of members may be signed together.
+
+Σₖ Σₘ xₖ (xₖ − xₘ) is not negative, though its terms may be, since the terms at (k, m) and (m, k) add up to a
+square.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from symlearn.kernel import laws
 from symlearn.kernel.terms import ZERO, Term, compare, instance, loop, substitute, variable
@@ -11,25 +16,32 @@ from symlearn.search.cases.case import Case
 from symlearn.search.cases.polynomials import Poly, monomial_term, product_term
 from symlearn.search.cases.splitting import Closer, generic_element
 from symlearn.search.lemmas.inequalities import if_possible, not_negative, shares
-from symlearn.search.parts import is_guarded, is_sum_over
+from symlearn.search.parts import is_guarded, is_sum_over, left_side
 from symlearn.search.proofs import added_up, law, logic
 from symlearn.search.terms.loops import generic_member
 
 FIRST, SECOND = variable("#first"), variable("#second")
 
 
-def as_pair(atom: Term) -> tuple[Term, Term] | None:
-    """For Σₖ a(k) Σₘ b(k, m): the inner set, and a b in FIRST and SECOND."""
-    piece = instance(atom, FIRST)
-    guard = piece.args[0] if is_guarded(piece) else None
-    piece = piece.args[1] if guard else piece
+class Pair(NamedTuple):
+    """A sum of sums, as one term in FIRST, the outer member, and SECOND, the inner."""
+
+    inner_set: Term
+    term: Term
+
+
+def as_pair(atom: Term) -> Pair | None:
+    """Reads Σₖ a(k) Σₘ b(k, m) as the double sum of a(k) b(k, m). None if the sum has no such form."""
+    piece, guard = instance(atom, FIRST), None
+    if is_guarded(piece):
+        guard, piece, _ = piece.args
     factors = list(piece.args) if piece.op == "mul" else [piece]
-    inner = [part for part in factors if part.op == "sum" and FIRST not in part.args[0].free]
-    if not inner:
+    inner = next((part for part in factors if part.op == "sum" and FIRST not in part.args[0].free), None)
+    if inner is None:
         return None
-    factors[factors.index(inner[0])] = instance(inner[0], SECOND)
+    factors[factors.index(inner)] = instance(inner, SECOND)
     term = product_term(factors)
-    return inner[0].args[0], Term("if", (guard, term, ZERO)) if guard else term
+    return Pair(inner.args[0], Term("if", (guard, term, ZERO)) if guard else term)
 
 
 def double(outer: Term, inner: Term, term: Term) -> Term:
@@ -41,6 +53,7 @@ def learn_exchange(case: Case, total: Term) -> None:
 
 
 def exchange(case: Case, atom: Term) -> None:
+    """Learns that a sum of sums is the same in the other order."""
     if (pair := as_pair(atom)) is not None:
         learn_exchange(case, double(atom.args[0], *pair))
 
@@ -62,12 +75,20 @@ def symmetrise(case: Case, poly: Poly, close: Closer) -> None:
 
 
 def _sums_in(powers: Sequence[tuple[Term, int]], among: Term) -> int:
-    sums = [(atom, power) for atom, power in powers if is_sum_over(atom, among)]
-    return sum(power * (2 if (pair := as_pair(atom)) and pair[0] is among else 1) for atom, power in sums)
+    """How many sums over the set a monomial multiplies or nests."""
+    found = 0
+    for atom, power in powers:
+        if is_sum_over(atom, among):
+            pair = as_pair(atom)
+            found += 2 * power if pair and pair.inner_set is among else power
+    return found
 
 
 def _as_pairs(case: Case, poly: Poly, among: Term, share: Term) -> Term:
-    """A monomial with fewer than two sums is spread over the pairs by the shares. One with none is left out."""
+    """The polynomial's term for a pair of members.
+
+    A monomial with one sum is spread over the pairs by the shares. One with none is left out.
+    """
     element, parts = generic_element(case), []
     weight = substitute(share, {element: SECOND}) / loop("sum", among, element, share)
     for coefficient, powers in poly.monomials:
@@ -79,14 +100,15 @@ def _as_pairs(case: Case, poly: Poly, among: Term, share: Term) -> Term:
             parts.append(factor * instance(sums[0], FIRST) * instance(sums[1], SECOND))
         elif sums:
             pair = as_pair(sums[0])
-            parts.append(factor * (pair[1] if pair and depth == 2 else instance(sums[0], FIRST) * weight))
+            parts.append(factor * (pair.term if pair and depth == 2 else instance(sums[0], FIRST) * weight))
     return Term("add", tuple(parts))
 
 
 def _learn_pairwise(case: Case, among: Term, term: Term, close: Closer) -> None:
+    """Learns that the double sum of a term in FIRST and SECOND is not negative, since no term is."""
     first = generic_element(case)
     with generic_member(case, among) as outer:
         pair = substitute(term, {FIRST: first, SECOND: generic_element(outer)})
         inner = not_negative(outer, among, pair, close)
-    goal = compare(loop("sum", among, first, inner.formula.args[0].args[0]), ">=", 0)
+    goal = compare(loop("sum", among, first, left_side(inner.formula)), ">=", 0)
     case.learn(goal, logic(goal, added_up(inner.proof, first, among)))

@@ -1,4 +1,8 @@
-"""Inequalities between sums and expectations. Each is found as a sum whose generic term has a sign."""
+"""Inequalities between sums and expectations. Each is found as a sum whose generic term has a sign.
+
+For a payoff x in [0, 1], the term x (1 − x) is not negative, so neither is its expectation. A case that learns
+this works the expectation out in pieces, and so comes to know that E(x) ≥ E(x²).
+"""
 
 from __future__ import annotations
 
@@ -8,27 +12,27 @@ from collections.abc import Iterator, Sequence
 
 from symlearn.kernel.algebra import Ratio, in_lowest_terms
 from symlearn.kernel.laws import equal
-from symlearn.kernel.terms import ONE, ZERO, Term, both, compare, instance, loop, negation
+from symlearn.kernel.terms import ONE, Term, both, compare, instance, loop, negation
 from symlearn.search.budget import OutOfWork, Stuck
 from symlearn.search.cases.case import Case, Split
 from symlearn.search.cases.findings import Fact
 from symlearn.search.cases.polynomials import constant_of
-from symlearn.search.cases.signs import MIXED
 from symlearn.search.cases.splitting import Closer, generic, generic_element, prove
-from symlearn.search.parts import is_guarded, is_subset, is_sum_over
+from symlearn.search.parts import is_guarded, is_subset, is_sum_over, left_side
 from symlearn.search.proofs import added_up, generalised, logic
 from symlearn.search.solver.queries import atoms_in
 from symlearn.search.terms import loops
 from symlearn.search.terms.loops import Apart, glance_only
 from symlearn.search.terms.sums import polynomial, separated
 
-MAX_PRODUCTS = 200
-MAX_MOMENT = 6
+MAX_PRODUCTS = 200  # of each length
+MAX_MOMENT = 6  # the most factors in a product under an expectation
+MAX_FACTORS = 3  # and in a sum over actions
 
 
 @contextlib.contextmanager
 def if_possible() -> Iterator[None]:
-    """A lemma that cannot be had as the case stands is left out."""
+    """Abandons a `with` block that meets an obstacle: a lemma that cannot be had as the case stands is left out."""
     try:
         yield
     except OutOfWork:
@@ -41,14 +45,16 @@ def not_negative(case: Case, among: Term, term: Term, close: Closer) -> Fact:
     """Σ term ≥ 0, where the term is written in the generic element. Raises `Stuck` unless each term is."""
     element = generic_element(case)
     proof = added_up(prove(lambda: generic(case, among), compare(term, ">=", 0), close), element, among)
-    return Fact(goal := compare(loop("sum", among, element, term), ">=", 0), logic(goal, proof))
+    goal = compare(loop("sum", among, element, term), ">=", 0)
+    return Fact(goal, logic(goal, proof))
 
 
 def learn_not_negative(case: Case, among: Term, term: Term, close: Closer = glance_only) -> bool:
+    """Learns that Σ term ≥ 0 if each term can be shown so, and tells whether it could."""
     with if_possible():
         fact = not_negative(case, among, term, close)
         case.learn(*fact)
-        case.lemma_notes.sums[fact.formula.args[0].args[0]] = False
+        case.lemma_notes.sums[left_side(fact.formula)] = False  # a lemma wrote it, and not the statement
         return True
     return False
 
@@ -61,17 +67,19 @@ def shares(case: Case, among: Term) -> list[Term]:
 
 def bound(case: Case, total: Term, close: Closer) -> None:
     """A sum has the sign of its terms, and is bounded as they are: by 1, by the shares, or by the terms unguarded."""
-    among, term = total.args[0], instance(total, generic_element(case))
-    if (
-        term.op == "if"
-        and term.args[2] is ZERO
-        and loop("sum", among, generic_element(case), term.args[1]) in case.lemma_notes.sums
-    ):
-        learn_not_negative(case, among, term.args[1] - term)
+    among, element = total.args[0], generic_element(case)
+    term = instance(total, element)
+    if is_guarded(term):
+        unguarded = term.args[1]
+        if loop("sum", among, element, unguarded) in case.lemma_notes.sums:
+            learn_not_negative(case, among, unguarded - term)
     with case.world.in_style(by_bounds=total not in case.world.canonical):
         for way in (1, -1):
-            if not learn_not_negative(case, among, term * way, close):
-                any(learn_not_negative(case, among, share + term * way, close) for share in shares(case, among)[::-1])
+            if learn_not_negative(case, among, term * way, close):
+                continue
+            for share in reversed(shares(case, among)):
+                if learn_not_negative(case, among, share + term * way, close):
+                    break
 
 
 class Totals:
@@ -92,6 +100,7 @@ class Totals:
                 self.values.append(self.inner.value(piece).ratio)
 
     def has(self, ratio: Ratio) -> bool:
+        """Whether the sum of this generic term can be written through sums that are known."""
         ring = self.case.ring
         return all(
             piece in self.pieces for _, piece in separated(ring, ratio.top, ratio.bottom, ring.one, self.element)
@@ -102,22 +111,24 @@ class Totals:
         ring, found = self.case.ring, []
         known = [Ratio(literal.poly.raw, ring.one) for literal in self.inner.literals]
         for ratio in (*self.values, *known):
-            if constant_of(ratio) is None and not (signs := self.inner.ratio_signs(ratio).signs) >= MIXED:
-                found += [Ratio(ratio.top * way, ratio.bottom) for way in (1, -1) if -way not in signs]
+            if constant_of(ratio) is not None:
+                continue
+            signs = self.inner.ratio_signs(ratio).signs
+            found += [Ratio(ratio.top * way, ratio.bottom) for way in (1, -1) if -way not in signs]
         return list({str(ratio): ratio for ratio in found}.values())
 
     def products(self) -> None:
-        """Σ t u … ≥ 0 for such terms, wherever that needs no new sum."""
+        """Learns Σ t u … ≥ 0 for terms that are not negative, wherever that needs no new sum."""
         factors = self.signed_terms()
-        layer = [(place, factor) for place, factor in enumerate(factors)]
-        for length in range(MAX_MOMENT if self.among.op == "draws" else 3):
+        layer = list(enumerate(factors))  # the products of one length, each with the place of its last factor
+        longest = MAX_MOMENT if self.among.op == "draws" else MAX_FACTORS
+        for length in range(1, longest + 1):
             usable = [(place, product) for place, product in layer if self.has(product)]
             for _, product in usable:
                 learn_not_negative(self.case, self.among, self.case.ring.ratio_term(product))
-            longer = layer if length == 0 else usable
-            layer = [(at, p.times(factors[at])) for place, p in longer for at in range(place, len(factors))][
-                :MAX_PRODUCTS
-            ]
+            stems = layer if length == 1 else usable  # a factor that is of no use alone may be so in a product
+            longer = ((at, stem.times(factors[at])) for place, stem in stems for at in range(place, len(factors)))
+            layer = list(itertools.islice(longer, MAX_PRODUCTS))
 
     def variances(self) -> None:
         """The Cauchy–Schwarz inequality: Σ w (v − the mean of v)² ≥ 0, for weights w ≥ 0."""
@@ -133,6 +144,7 @@ class Totals:
 
 
 def between_sums(case: Case, atoms: Sequence[Term]) -> None:
+    """Learns the inequalities that relate the sums among the atoms, for each set in turn."""
     sets = [atom.args[0] for atom in (*atoms, *case.world.eliminated) if atom.op == "sum"]
     for among in dict.fromkeys(sets):
         with if_possible(), loops.generic_member(case, among) as inner:
@@ -143,7 +155,7 @@ def between_sums(case: Case, atoms: Sequence[Term]) -> None:
 
 def at_member(case: Case, total: Term, element: Term) -> None:
     """A sum is its term at one member plus the sum over the others, which has the sign of its terms. May split."""
-    if total.args[0].op == "actions" and is_subset(case.members[element][0], total.args[0]):
+    if total.args[0].op == "actions" and is_subset(case.members[element].among, total.args[0]):
         split, why = loops.take_out(case, total, element)
         with contextlib.suppress(Stuck):
             case.value(split)
@@ -164,7 +176,8 @@ def bound_each_term(case: Case, total: Term) -> None:
         case.value(total)
         case.spread_bounds()
         with loops.generic_member(case, among) as inner:
-            if among.op != "actions" or -1 in inner.signs_of(term := instance(total, element)).signs:
+            term = instance(total, element)
+            if among.op != "actions" or -1 in inner.signs_of(term).signs:
                 return
             at_member(inner, total, element)
             inner.spread_bounds()
@@ -187,14 +200,21 @@ def zero_unless_some(case: Case, atom: Term) -> None:
 
 
 def labels_in_guards(case: Case, totals: Sequence[Term]) -> list[Term]:
-    """Each t such that a guard asks for k == t."""
+    """Each t such that the guard of one of the sums asks for k == t."""
     element, found = generic_element(case), []
     for total in totals:
         term = instance(total, element)
-        for test in term.args[0].args if total in case.world.canonical and term.op == "if" else ():
-            if test.op == "sign" and test.value == {0} and element in atoms_in(test):
-                raw = polynomial(case.ring, test.args[0])
-                rest, lead, *higher = case.ring.coefficients(raw, element)
-                if not higher and lead.is_constant() and element not in (label := case.ring.term(-rest / lead)).free:
-                    found.append(label)
-    return list(dict.fromkeys(found))
+        if total in case.world.canonical and term.op == "if":
+            found += [_label_in(case, test, element) for test in term.args[0].args]
+    return [label for label in dict.fromkeys(found) if label is not None]
+
+
+def _label_in(case: Case, test: Term, element: Term) -> Term | None:
+    """Solves a test for the element, if it is a linear equation in it."""
+    if test.op != "sign" or test.value != {0} or element not in atoms_in(test):
+        return None
+    rest, lead, *higher = case.ring.coefficients(polynomial(case.ring, test.args[0]), element)
+    if higher or not lead.is_constant():
+        return None
+    label = case.ring.term(-rest / lead)
+    return None if element in label.free else label

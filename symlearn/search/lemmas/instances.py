@@ -1,4 +1,8 @@
-"""Instances of the laws on exp, whole numbers and functions, which is all that the solver hears of them."""
+"""Instances of the laws on exp, whole numbers and functions, which is all that the solver hears of them.
+
+To the solver, exp(u) and exp(v) are two unknowns. It is told, for instance, that they are in the order of u and
+v, and that exp(u) ≥ 1 + u.
+"""
 
 from __future__ import annotations
 
@@ -7,24 +11,28 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from flint import fmpq
+from flint import fmpq, fmpq_mpoly
 
 from symlearn.core import reals
 from symlearn.kernel.laws import LAWS, equal, exp
-from symlearn.kernel.terms import SIZE, ZERO, Term, both, compare, either, implies, number, sides, substitute
+from symlearn.kernel.terms import SIZE, ZERO, Term, both, implies, negation, number, sides, substitute
 from symlearn.search.budget import Stuck
 from symlearn.search.cases.case import Case, Split
-from symlearn.search.cases.deciding import why_whole
-from symlearn.search.cases.findings import Fact
-from symlearn.search.cases.polynomials import constant_of
+from symlearn.search.cases.deciding import not_between_0_and_1, why_whole
+from symlearn.search.cases.findings import Fact, Side
+from symlearn.search.cases.polynomials import Powers, constant_of
 from symlearn.search.names import HOLE
+from symlearn.search.parts import is_expectation
 from symlearn.search.proofs import algebra, assumed, computed, discharged, law, logic
 from symlearn.search.solver.queries import Model
 from symlearn.search.terms.transcendental import near
 
 ABOVE_TANGENT, NEAR_ZERO = 2, 3  # their places in the law `exp_at`
-MAX_PAIRS = 8
-MAX_EXPONENT = 200
+MAX_PAIRED = 8  # exponents that are compared two by two
+MAX_MULTIPLE = 6  # exp(u) and exp(v) are related where p u = q v, for whole p and q up to this
+MAX_EXPONENT = 200  # beyond it, a tangent's numbers are too long
+TOLERANCE = fmpq(1, 10**6)  # a model's exp is wrong if its relative error is this large
+NEARNESS = 16  # a tangent is taken at a short rational within 1 / this of the model's point
 
 
 def law_instance(name: str, *arguments: object) -> Fact:
@@ -32,6 +40,7 @@ def law_instance(name: str, *arguments: object) -> Fact:
 
 
 def _of_exp(u: Term, place: int) -> Fact:
+    """One of the parts of the law `exp_at`."""
     formula, proof = law_instance("exp_at", u)
     return Fact(formula.args[place], logic(formula.args[place], proof))
 
@@ -45,10 +54,13 @@ def exponents(case: Case, atoms: Mapping[Term, None]) -> list[Term]:
         if not new:
             return found
         found += new
-        present |= dict.fromkeys(a for u in new for t in (u, exp(u)) for a in case.ring.atoms_of(case.value(t).ratio))
+        for u in new:
+            for term in (u, exp(u)):
+                present |= dict.fromkeys(case.ring.atoms_of(case.value(term).ratio))
 
 
 def _is_about(case: Case, u: Term, atoms: Mapping[Term, None]) -> bool:
+    """Whether the exponentials or logarithms that u gives rise to are among the atoms, constants aside."""
     try:
         own = case.ring.atoms_of(case.value(u if u.op == "log" else exp(u)).ratio)
         case.value(exp(u))
@@ -59,6 +71,7 @@ def _is_about(case: Case, u: Term, atoms: Mapping[Term, None]) -> bool:
 
 
 def on_exponentials(case: Case, found: Sequence[Term]) -> Iterator[Fact]:
+    """The laws of exp at each of the exponents, and between each two."""
     for u in found:
         if (point := constant_of(case.value(u).ratio)) is not None:
             yield from tangent(u, point)
@@ -72,11 +85,11 @@ def on_exponentials(case: Case, found: Sequence[Term]) -> Iterator[Fact]:
     own = [u for u in found if u.free and exp(u) in case.ring.slots]
     if len(own) == 2 and case.world.style.coarse:
         yield from _above_each_others_tangent(case, *own)
-    for u, v in itertools.combinations(found[:MAX_PAIRS], 2):
+    for u, v in itertools.combinations(found[:MAX_PAIRED], 2):
         yield law_instance("exp_rises", u, v)
         (top, bottom), (above, below) = case.value(u).ratio, case.value(v).ratio
         ratio = top.leading_coefficient() / above.leading_coefficient() if bottom == below else fmpq(0)
-        if ratio and top == above * ratio and max(abs(ratio.p), ratio.q) <= 6:
+        if ratio and top == above * ratio and max(abs(ratio.p), ratio.q) <= MAX_MULTIPLE:
             yield _powers(case, u, int(ratio.q), v, int(ratio.p))
 
 
@@ -97,7 +110,8 @@ def _powers(case: Case, u: Term, first: int, v: Term, second: int) -> Fact:
     (left, left_power), (right, right_power) = sides(one.formula), sides(other.formula)
     link = case.congruent(exp(HOLE), left.args[0], right.args[0]).proof
     gaps = -(left - left_power) + (left - right) + (right - right_power)
-    return Fact(goal := equal(left_power, right_power), algebra(goal, gaps, (one.proof, link, other.proof)))
+    goal = equal(left_power, right_power)
+    return Fact(goal, algebra(goal, gaps, (one.proof, link, other.proof)))
 
 
 def tangent(u: Term, point: fmpq) -> Iterator[Fact]:
@@ -105,23 +119,27 @@ def tangent(u: Term, point: fmpq) -> Iterator[Fact]:
     if abs(point) <= MAX_EXPONENT:
         arguments = u, number(point), *map(number, near(point))
         *conditions, bounds = LAWS["exp_above_cubic"](*arguments).args
-        certified = computed(both(*(Term("sign", c.args, frozenset({-1, 0, 1}) - c.value) for c in conditions)))
+        certified = computed(both(*map(negation, conditions)))
         yield Fact(bounds, logic(bounds, certified, law("exp_above_cubic", *arguments)))
 
 
 def at_model(case: Case, term: Term, model: Model) -> reals.Number:
-    """An atom that the model leaves out takes a value within its bounds."""
+    """A term's value in a model. An atom that the model leaves out takes a value within its bounds."""
 
     def of(atom: Term) -> reals.Number:
         if atom in model:
             return model[atom]
-        low, high = (end[0] if (end := case.bound(atom, side)) else None for side in (-1, 1))
+        bounds = (case.bound(atom, side) for side in Side)
+        low, high = (None if bound is None else bound.end for bound in bounds)
         return low if low is not None and (atom is SIZE or low == high) else reals.between(low, high)
 
-    top, bottom = (
-        reals.total(math.prod((of(a) for a, power in powers for _ in range(power)), start=c) for c, powers in monomials)
-        for monomials in map(case.ring.monomials, case.value(term).ratio)
-    )
+    def of_monomial(coefficient: fmpq, powers: Powers) -> reals.Number:
+        return math.prod((of(atom) for atom, power in powers for _ in range(power)), start=coefficient)
+
+    def of_polynomial(raw: fmpq_mpoly) -> reals.Number:
+        return reals.total(of_monomial(*monomial) for monomial in case.ring.monomials(raw))
+
+    top, bottom = map(of_polynomial, case.value(term).ratio)
     if not reals.sign(bottom):
         raise ZeroDivisionError
     return reals.simplest(reals.quotient(top, bottom))
@@ -132,19 +150,22 @@ def against_model(case: Case, found: Sequence[Term], model: Model) -> Iterator[F
     for u in found:
         try:
             at, claimed = (reals.approximate(at_model(case, term, model)) for term in (u, exp(u)))
-            if abs(at) > MAX_EXPONENT or abs(claimed / reals.approximate(reals.exp(at)) - 1) < fmpq(1, 10**6):
+            if abs(at) > MAX_EXPONENT or abs(claimed / reals.approximate(reals.exp(at)) - 1) < TOLERANCE:
                 continue
         except (ZeroDivisionError, reals.Unsure):
             continue
-        yield from tangent(u, next((c for c in reals.neighbours(at) if abs(c - at) * 16 <= min(abs(at), fmpq(1))), at))
+        nearby = (point for point in reals.neighbours(at) if abs(point - at) * NEARNESS <= min(abs(at), fmpq(1)))
+        yield from tangent(u, next(nearby, at))
     for atom, value in model.items():
-        if (value := reals.approximate(value)).q != 1:
+        value = reals.approximate(value)
+        if value.q != 1:
             yield from _no_number_between(case, atom - int(value.floor()))
 
 
 def _no_number_between(case: Case, term: Term) -> Iterator[Fact]:
     if (reasons := why_whole(case, term)) is not None:
-        yield Fact(gap := either(compare(term, "<=", 0), compare(term, ">=", 1)), logic(gap, *reasons))
+        gap = not_between_0_and_1(term)
+        yield Fact(gap, logic(gap, *reasons))
 
 
 def on_whole_numbers(case: Case, facts: Iterable[Fact]) -> Iterator[Fact]:
@@ -160,10 +181,12 @@ def on_whole_numbers(case: Case, facts: Iterable[Fact]) -> Iterator[Fact]:
 
 
 def arguments_of(atom: Term) -> tuple[Term, ...]:
-    """Of an entry, a function, or an expectation."""
-    if atom.op == "sum" and atom.args[0].op == "draws":
+    """The arguments of an atom that is a function's value: an entry, an application, or an expectation."""
+    if is_expectation(atom):
         return atom.args[0].args
-    return {"apply": atom.args, "entry": atom.args[:1]}.get(atom.op, ())
+    if atom.op == "entry":
+        return atom.args[:1]
+    return atom.args if atom.op == "apply" else ()
 
 
 def _with_arguments(atom: Term, args: Sequence[Term]) -> Term:
@@ -175,18 +198,25 @@ def _with_arguments(atom: Term, args: Sequence[Term]) -> Term:
 def on_functions(case: Case, atoms: Mapping[Term, None]) -> Iterator[Fact]:
     """A function has one value at one point. Labels that nothing else speaks of may always be taken to differ."""
     labels = {*case.world.named, *(element for element, _ in case.every_member())}
-    families: dict[Term, list[Term]] = {}
+
+    def may_differ(one: Term, other: Term) -> bool:
+        are_labels = one is not other and one in labels and other in labels
+        return are_labels and not (one in atoms and other in atoms)
+
+    families: dict[Term, list[Term]] = {}  # the atoms that differ only in their arguments
     for atom in atoms:
-        if args := arguments_of(atom):
+        args = arguments_of(atom)
+        if args:
             families.setdefault(_with_arguments(atom, [ZERO] * len(args)), []).append(atom)
     for family in families.values():
         for first, second in itertools.combinations(family, 2):
-            pairs = list(zip(arguments_of(first), arguments_of(second), strict=True))
-            if not any(a is not b and a in labels and b in labels and not {a, b} <= atoms.keys() for a, b in pairs):
+            pairs = zip(arguments_of(first), arguments_of(second), strict=True)
+            if not any(may_differ(*pair) for pair in pairs):
                 yield _congruence(first, second)
 
 
 def _congruence(first: Term, second: Term) -> Fact:
+    """If the arguments of two atoms are equal, so are they. The arguments are changed one at a time."""
     args, links, gaps, conditions = list(arguments_of(first)), [], [], []
     for place, new in enumerate(arguments_of(second)):
         template, old = _with_arguments(first, [*args[:place], HOLE, *args[place + 1 :]]), args[place]

@@ -1,4 +1,8 @@
-"""Jensen's inequality, from a tangent."""
+"""Jensen's inequality, from a tangent.
+
+To show E(exp(x)) ≥ exp(E(x)), it is enough that exp(x) lies above its tangent at E(x), since the tangent's
+expectation is its value there. So no notion of convexity is needed: the gap is a term whose sum has its sign.
+"""
 
 from symlearn.kernel.terms import ONE, ZERO, Term, compare, instance, loop, substitute, variable
 from symlearn.search.budget import Stuck
@@ -12,8 +16,10 @@ VARYING = variable("varying")
 
 def slope(term: Term, unknown: Term) -> Term:
     """The derivative, as a guess at a tangent."""
-    if unknown not in term.free or term is unknown:
-        return ONE if term is unknown else ZERO
+    if term is unknown:
+        return ONE
+    if unknown not in term.free:
+        return ZERO
     args, first = term.args, term.args[0]
     match term.op:
         case "add":
@@ -43,6 +49,7 @@ def slope(term: Term, unknown: Term) -> Term:
 
 
 def is_curved(total: Term) -> bool:
+    """Whether a sum's term is more than a polynomial, for which the products of `inequalities` do as well."""
     return any(part.op in ("inverse", "exp", "log", "root", "if") for part in parts_of(total.args[1]))
 
 
@@ -54,14 +61,14 @@ def jensen(case: Case, total: Term, close: Closer) -> None:
     among, element = total.args[0], generic_element(case)
     term = instance(total, element)
     entries = [part for part in parts_of(term) if part.op == "apply" and part.args == (element,)]
+    candidates = [element] if among.op == "draws" else entries
     for weight in shares(case, among):
-        for varying in [element] if among.op == "draws" else entries:
-            function = replaced(term if weight is ONE else replaced(term, weight, ONE), varying, VARYING)
-            if (
-                element in function.free
-                or VARYING not in function.free
-                or (weight is not ONE and weight not in term.args)
-            ):
+        if weight is not ONE and weight not in term.args:
+            continue
+        unweighted = term if weight is ONE else replaced(term, weight, ONE)
+        for varying in candidates:
+            function = replaced(unweighted, varying, VARYING)
+            if element in function.free or VARYING not in function.free:  # it is no function of v alone
                 continue
             mean = loop("sum", among, element, weight * varying) / loop("sum", among, element, weight)
             with if_possible():

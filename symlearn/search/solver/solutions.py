@@ -30,8 +30,8 @@ class Solution(Mapping[Term, Number]):
 
 @lru_cache(maxsize=256)
 def read_number(text: str) -> Number:
-    """Such as (/ 1.0 3.0), or (root-obj (+ (^ x 2) (- 2)) 2) for the second real root of x² − 2."""
-    stack: list[list[Any]] = [[]]
+    """Reads a number as Z3 writes it: (/ 1.0 3.0), or (root-obj (+ (^ x 2) (- 2)) 2) for the second root of x² − 2."""
+    stack: list[list[Any]] = [[]]  # for each open bracket, what has been read within it
     for token in re.findall(r"[()]|[^\s()]+", text):
         if token == "(":
             stack.append([])

@@ -9,16 +9,18 @@ from symlearn.core.deciding import NOT_NEGATIVE
 from symlearn.core.deciding import ZERO as IS_ZERO
 from symlearn.kernel.algebra import Ratio
 from symlearn.kernel.laws import equal
-from symlearn.kernel.terms import FALSE, ONE, TRUE, ZERO, Term, compare, either, has_sign, negation, variable
+from symlearn.kernel.terms import FALSE, ONE, TRUE, ZERO, Term, compare, either, has_sign, negation
 from symlearn.search.cases.case import Case, Split
 from symlearn.search.cases.findings import Outcome, Unfolding
 from symlearn.search.cases.literals import as_literal, split_on
-from symlearn.search.cases.signs import MIXED, flipped, supposing, times
+from symlearn.search.cases.signs import MIXED, NOT_ZERO, flipped, supposing, times
+from symlearn.search.names import hole, is_named_action, is_parameter_or_state, is_payoff
 from symlearn.search.proofs import Proof, algebra, assumed, by_cases, cut, law, logic, substituted
 from symlearn.search.solver.queries import atoms_in, on_polynomials
 
 
 def choice(case: Case, term: Term) -> Outcome:
+    """The branch that the case takes. If it leaves that open, a split; or in the coarse style, an atom."""
     try:
         return _conditional(case, term) if term.op == "if" else _larger(case, term)
     except Split as split:
@@ -34,10 +36,9 @@ def _relates_variables(formula: Term) -> bool:
     atoms = atoms_in(formula)
     if len(atoms) != 2 or not all(atom.op in ("named", "variable", "witness") for atom in atoms):
         return False
-    names = [atom.value if atom.op == "variable" else "" for atom in atoms]
-    if any(name.startswith("'") for name in names):  # the kernel's mark on a rule's parameters and state
+    if any(map(is_parameter_or_state, atoms)):
         return False
-    return formula.value == MIXED or not any(name.startswith("#action") for name in names)
+    return formula.value == NOT_ZERO or not any(map(is_named_action, atoms))
 
 
 def _conditional(case: Case, term: Term) -> Unfolding:
@@ -45,7 +46,7 @@ def _conditional(case: Case, term: Term) -> Unfolding:
     try:
         holds, proof = case.condition(condition)
     except Split as split:
-        is_about_a_tie = condition.op == split.formula.op == "sign" and split.formula.value == MIXED
+        is_about_a_tie = condition.op == split.formula.op == "sign" and split.formula.value == NOT_ZERO
         if is_about_a_tie and (found := _alike_at_a_tie(case, term)) is not None:
             return found
         raise
@@ -89,7 +90,7 @@ def _alike_at_a_tie(case: Case, term: Term) -> Unfolding | None:
 
 
 def _larger(case: Case, term: Term) -> Unfolding:
-    """At a tie either argument will do, so a tie is no case of its own."""
+    """The larger of two terms. At a tie either will do, so a tie is no case of its own."""
     first, second = term.args
     signs, proof = case.signs_of(first - second)
     if not signs >= MIXED:
@@ -102,10 +103,14 @@ def _larger(case: Case, term: Term) -> Unfolding:
 
 
 def _as_atom(case: Case, term: Term) -> Outcome:
-    """It is written in one way, so that min(a, b) and min(b, a) are one atom. Its bounds come from how it was typed."""
-    if term.op == "if" and any(map(_is_payoff, term.args[1].free | term.args[2].free)):
+    """Leaves a choice whole, written in one way, so that min(a, b) and min(b, a) are one atom.
+
+    Its bounds come from how it was typed.
+    """
+    if term.op == "if" and any(map(is_payoff, term.args[1].free | term.args[2].free)):
         return _through_its_indicator(case, term)
-    unfolding = case.with_plain_arguments(term, 1 if term.op == "if" else 0) or _reordered(case, term)
+    first_operand = 1 if term.op == "if" else 0
+    unfolding = case.with_plain_arguments(term, first_operand) or _reordered(case, term)
     facts = () if term in case.rewritten else case.methods.at_a_glance(case, term)
     if unfolding is None:
         return facts
@@ -113,12 +118,11 @@ def _as_atom(case: Case, term: Term) -> Outcome:
     return unfolding._replace(facts=facts)
 
 
-def _is_payoff(variable: Term) -> bool:
-    return bool(variable.value.startswith("payoff "))
-
-
 def _through_its_indicator(case: Case, term: Term) -> Unfolding:
-    """b + (a − b) × (1 or 0). A claim is about the form that a rule has in the payoffs, which an atom would hide."""
+    """Writes `a if c else b` as b + (a − b) × (1 if c else 0).
+
+    A claim is about the form that a rule has in the payoffs, which an atom would hide.
+    """
     condition, then, otherwise = term.args
     indicator = Term("if", (condition, ONE, ZERO))
     spread = otherwise + (then - otherwise) * indicator
@@ -133,6 +137,7 @@ def _through_its_indicator(case: Case, term: Term) -> Unfolding:
 
 
 def _reordered(case: Case, term: Term) -> Unfolding | None:
+    """The choice with its arguments, or the parts of its condition, in a standard order; None if they are so."""
     if term.op == "larger":
         first, second = term.args
         if first.digest <= second.digest:
@@ -141,8 +146,8 @@ def _reordered(case: Case, term: Term) -> Unfolding | None:
         return Unfolding(Term("larger", (second, first)), swapped)
     condition, then, otherwise = term.args
     if then is otherwise:
-        ways = (case.branch(term, then, assumed(formula)).proof for formula in (condition, negation(condition)))
-        return Unfolding(then, by_cases(equal(term, then), condition, next(ways), lambda: next(ways)))
+        holds, fails = (case.branch(term, then, assumed(formula)).proof for formula in (condition, negation(condition)))
+        return Unfolding(then, by_cases(equal(term, then), condition, holds, lambda: fails))
     (plain, if_true), (opposite, if_false) = (_plainly(case, each) for each in (condition, negation(condition)))
     if plain is condition or opposite is not negation(plain):
         return None
@@ -161,7 +166,7 @@ def _reordered(case: Case, term: Term) -> Unfolding | None:
 
 
 def _plainly(case: Case, condition: Term) -> tuple[Term, Proof]:
-    """A condition that it implies, without the parts that the case decides; and the proof of the implication."""
+    """A condition that this one implies, without the parts that the case decides; and the proof of that."""
     if condition.op not in ("and", "or"):
         with contextlib.suppress(Split):
             return on_polynomials(case, condition)
@@ -171,11 +176,16 @@ def _plainly(case: Case, condition: Term) -> tuple[Term, Proof]:
     ordered = sorted((part for part, _ in parts), key=lambda part: min(part.digest, negation(part).digest))
     neutral, decisive = (TRUE, FALSE) if condition.op == "and" else (FALSE, TRUE)
     kept = tuple(dict.fromkeys(part for part in ordered if part is not neutral))
-    plain = decisive if decisive in kept else kept[0] if len(kept) == 1 else Term(condition.op, kept)
+    if decisive in kept:
+        plain = decisive
+    elif len(kept) == 1:
+        plain = kept[0]
+    else:
+        plain = Term(condition.op, kept)
     return plain, logic(lambda: either(plain, negation(condition)), *(proof for _, proof in parts))
 
 
-FIRST, SECOND = variable("part 0"), variable("part 1")
+FIRST, SECOND = hole(0), hole(1)
 
 
 @cache

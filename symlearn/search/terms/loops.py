@@ -1,4 +1,8 @@
-"""Loops over a set. The named actions are taken out, and the others are handled through one generic member."""
+"""Loops over a set: what sums, maxima and `all` have in common.
+
+The named actions are taken out one by one, so with i named, Σₖ t(k) is t(i) plus a sum over the rest. That is
+worked out for one generic member, in as many cases as its term needs.
+"""
 
 from __future__ import annotations
 
@@ -12,7 +16,8 @@ from symlearn.kernel.laws import count, equal
 from symlearn.kernel.terms import FALSE, TRUE, ZERO, Term, compare, instance, loop, member, negation
 from symlearn.search.budget import Stuck
 from symlearn.search.cases.case import Case, Split
-from symlearn.search.cases.findings import Fact, Outcome, Truth, Unfolding
+from symlearn.search.cases.findings import Fact, Outcome, Truth, Unfolding, facts_of
+from symlearn.search.cases.signs import NOT_ZERO, flipped
 from symlearn.search.cases.splitting import Tree, explore, generic, generic_element, leaves, prove_on
 from symlearn.search.parts import is_subset
 from symlearn.search.proofs import Impossible, Proof, contradiction, generalised, law, logic
@@ -28,61 +33,76 @@ class Apart(Exception):
 
 
 def glance_only(case: Case) -> Proof:
+    """Closes a case by one short question to the solver, or raises `Stuck`."""
     if (proof := case.methods.glance(case)) is None:
         raise Stuck("a step that it relies on could not be shown")
     return proof
 
 
 def over_generic(case: Case, among: Term, work: Callable[[Case], T]) -> Tree[T]:
-    """Raises `Apart` rather than split on whether the generic member is another that is known."""
-    element = generic_element(case)
+    """Does the work in each case of a set's generic member.
+
+    Raises `Apart` rather than split on whether the generic member is another that is known.
+    """
 
     def guarded(inner: Case) -> T:
         try:
             return work(inner)
         except Split as split:
-            poly = case.ring.signed_by(split.formula)
-            if poly and element in poly.atoms and split.formula.value == frozenset({-1, 1}):
-                others = [each for level in case.levels() for each in level.members.items()]
-                for other, (own, _) in others:
-                    gap = case.ring.variable(element) - case.ring.variable(other)
-                    if is_subset(own, case.world.rest) and case.ring.poly(gap) is poly:
-                        raise Apart(element, other) from None
+            other = _member_compared(case, split.formula)
+            if other is not None:
+                raise Apart(generic_element(case), other) from None
             raise
 
     return explore(lambda: generic(case, among), guarded)
 
 
+def _member_compared(case: Case, formula: Term) -> Term | None:
+    """The known member m, not a named action, if the formula says that the generic member is not m."""
+    element, poly = generic_element(case), case.ring.signed_by(formula)
+    if poly is None or element not in poly.atoms or formula.value != NOT_ZERO:
+        return None
+    for other, membership in case.every_member():
+        gap = case.ring.variable(element) - case.ring.variable(other)
+        if is_subset(membership.among, case.world.rest) and case.ring.poly(gap) is poly:
+            return other
+    return None
+
+
 def next_named(case: Case, among: Term) -> Term | None:
+    """The first named action that a set still holds. They are taken out in order."""
     named = case.world.named
     return named[len(among.args)] if among.op == "actions" and len(among.args) < len(named) else None
 
 
 def take_out(case: Case, looping: Term, action: Term) -> tuple[Term, list[Proof]]:
+    """The loop as its part at one action and a loop over the others, with the reasons why the two are equal."""
     why = [case.proved(member(action, looping.args[0])), law("take_out", looping, action)]
     return laws.taken_out(looping, action), why
 
 
 def is_empty(case: Case, among: Term) -> Proof | None:
+    """A proof that the set is empty, if the case plainly says so."""
     signs, _ = case.signs_of(count(among))
     return case.proved(equal(count(among), 0)) if signs == IS_ZERO else None
 
 
 def apart_action(case: Case, among: Term, apart: Apart) -> Term:
-    """Two witnesses may be one action, which is settled first."""
+    """The action to take out of a loop. Two witnesses may be one action, which is settled first."""
     if apart.element is not generic_element(case) or not case.truth(member(apart.action, among)).holds:
         raise Stuck("two actions that a loop leaves out may be one")
     return apart.action
 
 
 def numeric(case: Case, looping: Term, over_rest: Callable[[Case, Term], Outcome]) -> Outcome:
-    """A sum or a maximum."""
+    """Works out a sum or a maximum. `over_rest` does so once no named action is left in its set."""
     among = looping.args[0]
     if (action := next_named(case, among)) is None:
         facts: tuple[Fact, ...] = ()
         if (empty := is_empty(case, among)) is not None:
             nothing = logic(lambda: equal(looping, 0), empty, law("over_nothing", looping))
-            if looping.op != "sum" or len(among.args) == len(case.world.named) or not case.world.style.coarse:
+            leaves_out_a_witness = len(among.args) != len(case.world.named)
+            if not (looping.op == "sum" and leaves_out_a_witness and case.world.style.coarse):
                 return Unfolding(ZERO, nothing)
             facts = (Fact(equal(looping, 0), nothing),)  # it is still written through the sums that it must cancel
         try:
@@ -95,13 +115,16 @@ def numeric(case: Case, looping: Term, over_rest: Callable[[Case, Term], Outcome
 
 
 def _remembered(case: Case, looping: Term, over_rest: Callable[[Case, Term], Outcome]) -> Outcome:
+    """Reuses what another case found for the loop, if this case has all the hypotheses that it rests on."""
     known = case.world.loops.setdefault((looping, len(case.every_universal())), [])
     for outcome in known:
-        facts = outcome.facts if isinstance(outcome, Unfolding) else outcome
-        equations = [outcome.proof] if isinstance(outcome, Unfolding) else []
-        if all(map(case.has_assumed, [*equations, *(fact.proof for fact in facts)])):
+        proofs = [fact.proof for fact in facts_of(outcome)]
+        if isinstance(outcome, Unfolding):
+            proofs.append(outcome.proof)
+        if all(map(case.has_assumed, proofs)):
             return outcome
-    known.append(outcome := over_rest(case, looping))
+    outcome = over_rest(case, looping)
+    known.append(outcome)
     return outcome
 
 
@@ -124,6 +147,7 @@ def generic_member(case: Case, among: Term) -> Iterator[Case]:
 
 
 def some_member(case: Case, among: Term) -> tuple[Term, Proof]:
+    """A member of a set that is not empty, with the proof that it is one."""
     existential = Term("any", (among, TRUE))
     found = Term("witness", (existential,))
     why = case.proved(compare(count(among), "!=", 0)), law("witness", existential)
@@ -131,6 +155,7 @@ def some_member(case: Case, among: Term) -> tuple[Term, Proof]:
 
 
 def quantifier(case: Case, universal: Term) -> Truth:
+    """Decides an `all`."""
     among = universal.args[0]
     if (action := next_named(case, among)) is None:
         if (empty := is_empty(case, among)) is not None:
@@ -145,6 +170,7 @@ def quantifier(case: Case, universal: Term) -> Truth:
 
 
 def _for_the_rest(case: Case, universal: Term) -> Truth:
+    """Decides an `all` by its generic member. If that may go either way, the `all` itself is split on."""
     among, element = universal.args[0], generic_element(case)
     body = instance(universal, element)
     tree = over_generic(case, among, lambda inner: inner.truth(body).holds)
@@ -164,5 +190,5 @@ def plain_condition(case: Case, formula: Term) -> Term:
     if formula.op != "sign":
         return formula
     poly = case.ring.written[formula.args[0]]
-    signs = formula.value if poly.lead > 0 else frozenset(-sign for sign in formula.value)
+    signs = formula.value if poly.lead > 0 else flipped(formula.value)
     return Term("sign", (poly.standard_term(),), signs)

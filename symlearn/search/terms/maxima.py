@@ -34,7 +34,7 @@ def maximum(case: Case, largest: Term) -> Outcome:
 
 
 def _maximum_of_the_rest(case: Case, largest: Term) -> Outcome:
-    """It is written in one way, so that equal maxima are one atom."""
+    """Rewrites a maximum in a standard way, so that equal ones are one atom; or gives that atom's facts."""
     among, element = largest.args[0], generic_element(case)
     term, counts = instance(largest, element), instance(largest, element, 2)
     tree = over_generic(case, among, lambda inner: inner.plain(term) if inner.truth(counts).holds else None)
@@ -61,7 +61,8 @@ def as_its_terms(case: Case, largest: Term, end: Term, signs: Signs, each: Proof
     among, element = largest.args[0], generic_element(case)
     term, counts = instance(largest, element), instance(largest, element, 2)
     universal = loop("all", among, element, implies([counts], has_sign(term - end, signs)))
-    none, attained = laws.maximum(largest).args[1].args
+    none_or_attained = laws.maximum(largest).args[1]  # no member counts, or the maximum is the term of one
+    none, attained = none_or_attained.args
     some, found = negation(none), Term("witness", (attained,))
     there = instance(largest, found)
     why = assumed(some), law("maximum", largest), law("witness", attained)
@@ -82,9 +83,15 @@ def _as_choices(case: Case, tree: Tree[Term | None]) -> tuple[Term | None, Term]
     if isinstance(tree, Leaf):
         return tree.result, FALSE if tree.result is None else TRUE
     sides = [side for side in (tree.if_true, tree.if_false) if next(leaves(side), None)]
-    if len(sides) < 2:
-        return _as_choices(case, sides[0]) if sides else (None, FALSE)
+    if not sides:
+        return None, FALSE
+    if len(sides) == 1:
+        return _as_choices(case, sides[0])
     (first, if_true), (second, if_false) = (_as_choices(case, side) for side in sides)
     test = plain_condition(case, tree.formula)
-    value = Term("if", (test, first, second)) if first and second and first is not second else first or second
-    return value, if_true if if_true is if_false else either(both(test, if_true), both(negation(test), if_false))
+    value = first or second
+    if first and second and first is not second:
+        value = Term("if", (test, first, second))
+    if if_true is if_false:
+        return value, if_true
+    return value, either(both(test, if_true), both(negation(test), if_false))

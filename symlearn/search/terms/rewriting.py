@@ -14,10 +14,9 @@ from flint import fmpq
 from symlearn.core.deciding import MAX_ROOT, NOT_NEGATIVE, POSITIVE
 from symlearn.kernel.laws import equal, exp, log
 from symlearn.kernel.terms import Signs, Term, has_sign, number, substitute
-from symlearn.search.bounding.templates import by_template
+from symlearn.search.bounding.templates import Holes, by_template
 from symlearn.search.cases.case import Case
 from symlearn.search.cases.findings import Unfolding
-from symlearn.search.names import hole
 from symlearn.search.parts import FUNCTIONS, parts_of
 
 if TYPE_CHECKING:
@@ -32,26 +31,29 @@ class _NoTerm(Exception):
 
 def simplified(case: Case, term: Term) -> Unfolding | None:
     """The term in SymPy's form, where that is another and the two can be shown equal."""
-    holes: dict[Term, Term] = {}
+    holes = Holes()
 
     def shape_of(part: Term) -> Term:
         if part.rational is not None:
             return part
         if part.op in PRODUCTS:
             return Term(part.op, tuple(map(shape_of, part.args)), part.value)
-        return holes.setdefault(part, hole(len(holes)))
+        return holes.put_for(part)
 
     shape = shape_of(term)
     if term in case.world.simplest or not any(part.op in ("root", "log") for part in parts_of(shape)):
         return None
-    known = {variable: case.signs_of(part) for part, variable in holes.items()}
+    known = {variable: case.signs_of(part) for part, variable in holes.variables.items()}
     proposal = _proposal(shape, tuple((variable, signs) for variable, (signs, _) in known.items()))
     if proposal is None:
         return None
     conditions = {has_sign(variable, signs): proof for variable, (signs, proof) in known.items()}
-    values = {variable: part for part, variable in holes.items()}
+    values = holes.values()
     result = substitute(proposal, values)
-    if term in parts_of(result) or (proof := by_template(case, equal(shape, proposal), conditions, values)) is None:
+    if term in parts_of(result):  # unfolding it would never end
+        return None
+    proof = by_template(case, equal(shape, proposal), conditions, values)
+    if proof is None:
         return None
     case.world.simplest.update(substitute(part, values) for part in parts_of(proposal))
     return Unfolding(result, proof)
@@ -59,11 +61,15 @@ def simplified(case: Case, term: Term) -> Unfolding | None:
 
 @lru_cache(maxsize=2**10)
 def _proposal(shape: Term, variables: tuple[tuple[Term, Signs], ...]) -> Term | None:
+    """SymPy's form of a term in variables that have these signs."""
     import sympy
 
     def symbol(variable: Term, signs: Signs) -> sympy.Symbol:
-        sign = "positive" if signs == POSITIVE else "nonnegative" if signs <= NOT_NEGATIVE else "real"
-        return sympy.Symbol(variable.value, **{sign: True})
+        if signs == POSITIVE:
+            return sympy.Symbol(variable.value, positive=True)
+        if signs <= NOT_NEGATIVE:
+            return sympy.Symbol(variable.value, nonnegative=True)
+        return sympy.Symbol(variable.value, real=True)
 
     symbols = {variable: symbol(variable, signs) for variable, signs in variables}
     expression = sympy.expand(_to_sympy(shape, symbols), mul=False, multinomial=False, power_exp=False)

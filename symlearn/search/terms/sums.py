@@ -1,4 +1,8 @@
-"""Sums and expectations. What does not depend on the variable is pulled out, and each piece that is left is an atom."""
+"""Sums and expectations. What does not depend on the variable is pulled out, and each piece that is left is an atom.
+
+So Σₖ σₖ (a xₖ + b) is a Σ σₖ xₖ + b Σ σₖ. Where the term has cases, each piece has a guard, as in Σₖ (xₖ if xₖ >
+0 else 0). Pieces are written in one way, so that equal sums cancel.
+"""
 
 from __future__ import annotations
 
@@ -6,6 +10,7 @@ import contextlib
 import itertools
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly
 
@@ -29,7 +34,7 @@ from symlearn.kernel.terms import (
 )
 from symlearn.search.budget import OutOfWork, Stuck
 from symlearn.search.cases.case import Case, Split
-from symlearn.search.cases.findings import Fact, Outcome, Unfolding
+from symlearn.search.cases.findings import Fact, Outcome, Unfolding, facts_of
 from symlearn.search.cases.polynomials import Powers, Ring
 from symlearn.search.cases.signs import MIXED
 from symlearn.search.cases.splitting import Closer, Tree, generic_element, leaves, prove_on
@@ -42,13 +47,32 @@ Guard = tuple[Term, ...]
 MAX_PIECES = 400
 
 
+class Indicator(NamedTuple):
+    """A function that is `weight`, 1 or −1, where all the tests hold, and 0 elsewhere."""
+
+    weight: int
+    tests: Guard
+
+
+class Branch(NamedTuple):
+    """One case of a sum's generic term."""
+
+    guard: Guard
+    value: Ratio
+    case: Case
+
+
+ALWAYS = Indicator(1, ())
+
+
 def total(case: Case, term: Term) -> Outcome:
+    """Works out a sum or an expectation."""
     among, body = term.args
     if among.op == "draws" and (action := case.plain(among.args[0])) is not among.args[0]:
         return case.congruent(Term("sum", (Term("draws", (HOLE,)), body)), among.args[0], action)
     if body is ONE:
         return _count(case, term)
-    if len(among.args) == (1 if among.op == "draws" else len(case.world.named)):
+    if among.op == "draws" or len(among.args) == len(case.world.named):  # lemmas are about such sums only
         case.lemma_notes.worked_out_with[term] = len(case.every_universal())
         case.lemma_notes.sums.setdefault(term, not case.lemma_notes.has_asked and term not in case.world.canonical)
     if among.op == "draws" and body.op == "bound":
@@ -64,11 +88,12 @@ def reconsider(case: Case, term: Term, universals: int) -> None:
             outcome = total(case, term)
             if isinstance(outcome, Unfolding):
                 case.learn(equal(term, outcome.term), outcome.proof)
-            for fact in outcome.facts if isinstance(outcome, Unfolding) else outcome:
+            for fact in facts_of(outcome):
                 case.learn(*fact)
 
 
 def _count(case: Case, term: Term) -> Unfolding:
+    """Works out the sum of 1: n for all actions, less 1 for each that is left out; and 1 for draws."""
     among = term.args[0]
     if among is ACTIONS or among.op == "draws":
         return Unfolding(SIZE if among is ACTIONS else ONE, law("total_weight", among))
@@ -88,6 +113,7 @@ def put_back(case: Case, term: Term) -> Unfolding:
 
 
 def _over_the_rest(case: Case, term: Term) -> Outcome:
+    """Works out a sum whose set holds no named action: as its pieces, or as an atom if it is one piece."""
     among, element = term.args[0], generic_element(case)
     body = instance(term, element)
     tree = over_generic(case, among, lambda inner: inner.without_zeros(body))
@@ -116,35 +142,20 @@ def signs_of_sum(case: Case, term: Term, tree: Tree[Ratio]) -> tuple[Fact, ...]:
 
 
 def signed_sum(case: Case, term: Term, signs: Signs, tree: Tree[Ratio], close: Closer) -> Fact:
+    """The fact that a sum has the signs that its generic term has in every leaf of the tree."""
     among, element = term.args[0], generic_element(case)
     proof = added_up(prove_on(tree, has_sign(instance(term, element) - 0, signs), close), element, among)
     if 0 not in signs and 0 not in case.signs_of(count(among)).signs:
-        return Fact(
-            strict := has_sign(term - 0, signs), logic(strict, case.proved(compare(count(among), "!=", 0)), proof)
-        )
-    return Fact(weak := has_sign(term - 0, signs | IS_ZERO), logic(weak, proof))
+        strict = has_sign(term - 0, signs)
+        return Fact(strict, logic(strict, case.proved(compare(count(among), "!=", 0)), proof))
+    weak = has_sign(term - 0, signs | IS_ZERO)  # the set may be empty
+    return Fact(weak, logic(weak, proof))
 
 
 def _in_pieces(case: Case, term: Term, tree: Tree[Ratio]) -> Unfolding | None:
-    """None where the sum is one piece already."""
+    """Unfolds a sum into multiples of its pieces. None where it is one piece already."""
     among, element, ring = term.args[0], generic_element(case), case.ring
-    found = [(guard, leaf.result, leaf.case) for guard, leaf in leaves(tree)]
-    common = min(found, key=lambda part: any(test.value == IS_ZERO for test in part[0]))[1]
-    if all(
-        value.bottom == common.bottom and inner.reduced(value.top - common.top)[0].is_zero()
-        for _, value, inner in found
-    ):
-        found = [((), common, case)]
-    weights: dict[Term, Ratio] = {}
-    for guard, value, _ in found:
-        for way, tests in [] if value.top.is_zero() else _indicators(case, guard):
-            for coefficient, piece in _pieces(case, value, tests, element):
-                if tests:
-                    piece = Term("if", (both(*tests), piece, ZERO))
-                coefficient = Ratio(coefficient.top * way, coefficient.bottom)
-                weights[piece] = weights[piece].plus(coefficient) if piece in weights else coefficient
-        if len(weights) > MAX_PIECES:
-            raise Stuck("a loop over the actions has too many branches")
+    weights = _weights(case, _branches(case, tree), element)
     pairs = [(ring.ratio_term(weight), piece) for piece, weight in weights.items() if not weight.top.is_zero()]
     sums = [loop("sum", among, element, piece) for _, piece in pairs]
     if sums == [term] and pairs[0][0] is ONE:
@@ -158,22 +169,64 @@ def _in_pieces(case: Case, term: Term, tree: Tree[Ratio]) -> Unfolding | None:
     return Unfolding(result, logic(lambda: equal(term, result), proof))
 
 
-def _indicators(case: Case, guard: Guard) -> Iterator[tuple[int, Guard]]:
-    """A guard as a signed sum of guards that use only > and ==, so that complementary counts add up."""
+def _branches(case: Case, tree: Tree[Ratio]) -> list[Branch]:
+    """The cases of the generic term; or just one, with no guard, if one value serves for them all."""
+    branches = [Branch(guard, leaf.result, leaf.case) for guard, leaf in leaves(tree)]
+    # An equation in a guard may have simplified that branch's value, so a branch with none is preferred.
+    common = min(branches, key=lambda branch: any(test.value == IS_ZERO for test in branch.guard)).value
+
+    def agrees(branch: Branch) -> bool:
+        if branch.value.bottom != common.bottom:
+            return False
+        difference, _ = branch.case.reduced(branch.value.top - common.top)
+        return difference.is_zero()
+
+    return [Branch((), common, case)] if all(map(agrees, branches)) else branches
+
+
+def _weights(case: Case, branches: list[Branch], element: Term) -> dict[Term, Ratio]:
+    """The pieces of the generic term, each with its coefficient."""
+    weights: dict[Term, Ratio] = {}
+    for guard, value, _ in branches:
+        if value.top.is_zero():
+            continue
+        for way, tests in _indicators(case, guard):
+            for coefficient, piece in _pieces(case, value, tests, element):
+                if tests:
+                    piece = Term("if", (both(*tests), piece, ZERO))
+                coefficient = Ratio(coefficient.top * way, coefficient.bottom)
+                weights[piece] = weights[piece].plus(coefficient) if piece in weights else coefficient
+        if len(weights) > MAX_PIECES:
+            raise Stuck("a loop over the actions has too many branches")
+    return weights
+
+
+def _indicators(case: Case, guard: Guard) -> Iterator[Indicator]:
+    """A guard as a signed sum of guards that use only > and ==, so that complementary counts add up.
+
+    For example, [x < 0] is 1 − [x == 0] − [x > 0].
+    """
     signs: dict[Term, Signs] = {}
-    options: list[list[tuple[int, Guard]]] = []
+    factors: list[list[Indicator]] = []  # each is a sum, and the guard is their product
     for test in (plain_condition(case, formula) for formula in guard):
         if test.op == "sign":
             signs[test.args[0]] = signs.get(test.args[0], ANY) & test.value
+        elif test.op in ("not", "any"):
+            factors.append([ALWAYS, Indicator(-1, (negation(test),))])
         else:
-            options.append([(1, ()), (-1, (negation(test),))] if test.op in ("not", "any") else [(1, (test,))])
+            factors.append([Indicator(1, (test,))])
     for term, allowed in signs.items():
-        way, singles = (-1, ANY - allowed) if -1 in allowed else (1, allowed)
-        ways: list[tuple[int, Guard]] = [(way, (has_sign(term, frozenset({sign})),)) for sign in sorted(singles)]
-        options.append([(1, ()), *ways] if way < 0 else ways)
-    for choice in itertools.product(*options):
-        tests = sorted((test for _, part in choice for test in part), key=lambda test: test.digest)
-        yield math.prod(way for way, _ in choice), tuple(tests)
+        if -1 in allowed:
+            factors.append([ALWAYS, *_for_each_sign(term, ANY - allowed, weight=-1)])
+        else:
+            factors.append(_for_each_sign(term, allowed, weight=1))
+    for choice in itertools.product(*factors):
+        tests = sorted((test for part in choice for test in part.tests), key=lambda test: test.digest)
+        yield Indicator(math.prod(part.weight for part in choice), tuple(tests))
+
+
+def _for_each_sign(term: Term, signs: Signs, weight: int) -> list[Indicator]:
+    return [Indicator(weight, (has_sign(term, frozenset({sign})),)) for sign in sorted(signs)]
 
 
 def _pieces(case: Case, value: Ratio, tests: Guard, element: Term) -> list[tuple[Ratio, Term]]:
@@ -199,13 +252,15 @@ def _pieces(case: Case, value: Ratio, tests: Guard, element: Term) -> list[tuple
 
 
 def polynomial(ring: Ring, term: Term) -> fmpq_mpoly:
-    """Of a term that the ring wrote."""
+    """Reads back, as a polynomial, a term that the ring wrote."""
     if term.rational is not None:
         return ring.one * term.rational
     if term.op not in ("add", "mul", "power"):
         return ring.variable(term)
     parts = [polynomial(ring, arg) for arg in term.args]
-    return sum(parts) if term.op == "add" else math.prod(parts) ** (term.value or 1)
+    if term.op == "add":
+        return sum(parts)
+    return math.prod(parts) ** (term.value or 1)  # a product has no value, and a power has one part
 
 
 def separated(

@@ -1,4 +1,7 @@
-"""exp, log and roots as atoms, written so that the laws of exponents and logarithms hold by algebra."""
+"""exp, log and roots as atoms, written so that the laws of exponents and logarithms hold by algebra.
+
+exp(2 x − y) becomes exp(x)² / exp(y), and log(6 x) becomes log 2 + log 3 + log x where x is positive.
+"""
 
 from __future__ import annotations
 
@@ -17,8 +20,9 @@ from symlearn.search.cases.signs import MIXED
 from symlearn.search.names import HOLE
 from symlearn.search.proofs import Proof, algebra, assumed, computed, cut, law, logic, substituted
 
-MAX_POWER = 12
-MAX_FACTORED = 10**9
+MAX_POWER = 12  # exp(m u) with a larger m is an atom of its own, to keep degrees low
+MAX_FACTORED = 10**9  # a larger number is not split into primes
+SLACK = fmpq(1, 10**9)  # the relative distance of the bounds that `near` gives
 
 
 def _by_law(term: Term, result: Term, *why: Proof) -> Unfolding:
@@ -43,7 +47,7 @@ def exp(case: Case, term: Term) -> Outcome:
     """exp(Σ mᵢ uᵢ) is a product of powers of atoms exp(uᵢ), where each uᵢ is one monomial."""
     (argument,), ring = term.args, case.ring
     if argument.op == "named" and argument.args[0].op == "log" and not case.world.leaves_whole(argument):
-        return case.congruent(laws.exp(HOLE), argument, *case.branch(argument, argument.args[0])[:2])
+        return case.unnamed_in(laws.exp(HOLE), argument)
     if argument.op == "log" and case.on_the_side(compare(argument.args[0], ">", 0)).holds:
         inner = argument.args[0]
         return _by_law(term, inner, case.proved(compare(inner, ">", 0)), law("exp_of_log", inner))
@@ -68,7 +72,7 @@ def exp(case: Case, term: Term) -> Outcome:
 
 
 def _then(term: Term, first: Unfolding, result: Term, second: Proof) -> Unfolding:
-    """Two equations in a row."""
+    """Chains two equations: the term is `first.term`, which `second` shows to be the result."""
     gaps = (term - first.term) + (first.term - result)
     return Unfolding(result, algebra(equal(term, result), gaps, (first.proof, second)))
 
@@ -85,14 +89,15 @@ def log(case: Case, term: Term) -> Outcome:
     top, bottom = case.value(argument).ratio
     scale, parts = top.leading_coefficient() / bottom.leading_coefficient(), list[tuple[Term, int]]()
     for poly, power in (*ring.factors(top), *((poly, -power) for poly, power in ring.factors(bottom))):
-        if (signs := case.signs(poly).signs) not in (POSITIVE, NEGATIVE):
+        signs = case.signs(poly).signs
+        if signs not in (POSITIVE, NEGATIVE):
             case.lemma_notes.exponents[term] = None
             return case.with_plain_arguments(term) or ()
-        unit = abs(poly.lead) * min(signs)
-        scale, parts = scale * unit**power, [*parts, (poly.scaled(1 / unit), power)]
-    parts += [
-        (number(prime), way * times) for part, way in ((scale.p, 1), (scale.q, -1)) for prime, times in _primes(part)
-    ]
+        unit = abs(poly.lead) if signs == POSITIVE else -abs(poly.lead)  # poly / unit is positive
+        scale *= unit**power
+        parts.append((poly.scaled(1 / unit), power))
+    parts += [(number(prime), times) for prime, times in _primes(scale.p)]
+    parts += [(number(prime), -times) for prime, times in _primes(scale.q)]
     case.lemma_notes.exponents[term] = None
     if parts == [(argument, 1)] or scale <= 0:
         return _first_facts(case, term)
@@ -104,7 +109,7 @@ def log(case: Case, term: Term) -> Outcome:
 
 
 def _log_of_root(case: Case, term: Term) -> Unfolding:
-    """It is log t / m, since m times it is the logarithm of the root's m-th power, which is t."""
+    """The log of an m-th root of t is (log t) / m, since m times it is the log of the root's m-th power."""
     (base,) = term.args
     (inner,), parts = base.args, ((base, base.value),)
     of_power, multiple = sides(laws.log_of_product(parts).args[-1])
@@ -119,6 +124,9 @@ def _primes(whole: fmpz) -> list[tuple[fmpz, int]]:
 
 
 def root(case: Case, term: Term) -> Outcome:
+    """A root is 0 if its argument is not positive, or a rational; or else a positive atom whose power is the
+    argument.
+    """
     if (unfolding := case.with_plain_arguments(term)) is not None:
         return unfolding
     (argument,) = term.args
@@ -126,7 +134,8 @@ def root(case: Case, term: Term) -> Outcome:
     if not positive:
         return _by_law(term, ZERO, why, law("root_of", term))
     value = constant_of(case.value(argument).ratio)
-    if value is not None and not isinstance(exact := reals.radical(value, term.value), reals.Real):
+    exact = None if value is None else reals.radical(value, term.value)
+    if exact is not None and not isinstance(exact, reals.Real):
         return Unfolding(number(exact), computed(equal(term, number(exact))))
     bare = (term ** (term.value - 1)) * term  # as a power it would be rewritten by this very fact
     defining = logic(equal(term**term.value, argument), why, law("root_of", term))
@@ -138,7 +147,7 @@ def root(case: Case, term: Term) -> Outcome:
 
 
 def algebraic(case: Case, term: Term) -> Outcome:
-    """It is a zero of its polynomial, and the only one between two rationals."""
+    """An algebraic number is an atom: a zero of its polynomial, and the only one between two rationals."""
     coefficients, rank = term.value
     roots = [None, *reals.real_roots(fmpq_poly(list(coefficients))), None]
     low, high = (number(reals.between(*roots[place : place + 2])) for place in (rank, rank + 1))
@@ -163,6 +172,6 @@ def power(case: Case, term: Term) -> Outcome:
 
 def near(value: fmpq) -> tuple[fmpq, fmpq]:
     """Short rationals just below and above exp(value)."""
-    exact, slack = reals.approximate(reals.exp(value)), fmpq(1, 10**9) if value else fmpq(0)
+    exact, slack = reals.approximate(reals.exp(value)), SLACK if value else fmpq(0)
     short = next((c for c in reals.neighbours(exact) if abs(c - exact) < exact * slack / 2), exact)
     return short * (1 - slack), short * (1 + slack)
