@@ -2,10 +2,7 @@
 
 from functools import lru_cache
 
-from symlearn.kernel.terms import (
-    ZERO,
-    Term,
-)
+from symlearn.kernel.terms import ZERO, Term
 
 SHORT = 24  # parts
 HIGH_POWER = 16  # a higher one is costly to multiply out

@@ -179,9 +179,12 @@ class Search:
         among, new = Term("actions", pattern.named), _next_action(pattern)
         found = Term("witness", (Term("any", (among, TRUE)),))
         proof = substituted(self._with_others(goal, replace(pattern, named=(*pattern.named, new))), {new: found})
-        return cut(
-            goal, proof, member(found, among), self._in_outline(pattern, lambda case: loops.some_member(case, among)[1])
-        )
+
+        def is_member(case: Case) -> Proof:
+            _, membership = loops.some_member(case, among)
+            return membership
+
+        return cut(goal, proof, member(found, among), self._in_outline(pattern, is_member))
 
     def _in_world(self, goal: Term, pattern: Pattern) -> Proof:
         """Proves the goal for one pattern, by the first try that succeeds."""

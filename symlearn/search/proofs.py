@@ -42,7 +42,8 @@ class Impossible(Exception):
 def hypotheses_of(proofs: Iterable[Proof]) -> Hypotheses:
     found = NOTHING
     for proof in proofs:
-        if not (more := proof.hypotheses) <= found:
+        more = proof.hypotheses
+        if not more <= found:
             found = found | more if found else more
     return found
 

@@ -11,9 +11,7 @@ from enum import Enum, auto
 from itertools import filterfalse
 from typing import NamedTuple
 
-from symlearn.kernel.terms import (
-    Term,
-)
+from symlearn.kernel.terms import Term
 from symlearn.search.cases.world import Style
 from symlearn.search.parts import is_against_zero, is_intricate, parts_of
 

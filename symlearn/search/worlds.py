@@ -6,9 +6,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
-from symlearn.kernel.terms import (
-    Term,
-)
+from symlearn.kernel.terms import Term
 from symlearn.search.budget import GLANCE, Budget, Stuck
 from symlearn.search.cases.case import Case
 from symlearn.search.cases.polynomials import RingFull

@@ -193,7 +193,7 @@ class Failures:
     def _laws_of(self, branch: Case, conditions: Sequence[Term]) -> Term:
         """What is true of the parameter's exponentials and logarithms, whether or not the branch is taken."""
         own = [condition for condition in conditions if atoms_in(condition) == (self.parameter,)]
-        exponents = [u for u in branch.exponents if self._is_of_parameter(u)]
+        exponents = [u for u in branch.lemma_notes.exponents if self._is_of_parameter(u)]
         facts: list[Term] = []
 
         def work(case: Case) -> Proof:

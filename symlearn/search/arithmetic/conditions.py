@@ -123,7 +123,8 @@ def _together(first: Condition, second: Condition) -> Condition:
     if signs <= first.signs:
         return second
     restated = algebra(has_sign(first.term, signs), number(ratio) * second.term, [second.proof])
-    if not (common := first.signs & signs):
+    common = first.signs & signs
+    if not common:
         raise contradiction(first.proof, restated)
     return oriented(first.poly, common, first.term, logic(has_sign(first.term, common), first.proof, restated))
 

@@ -11,15 +11,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from symlearn.kernel.terms import Term, number
-from symlearn.search.arithmetic.conditions import (
-    NIL,
-    NON_ZERO,
-    Condition,
-    Exponents,
-    Workspace,
-    absurd,
-    connected,
-)
+from symlearn.search.arithmetic.conditions import NIL, NON_ZERO, Condition, Exponents, Workspace, absurd, connected
 from symlearn.search.arithmetic.simplex import vanishing_combination
 from symlearn.search.proofs import Proof
 

@@ -13,12 +13,7 @@ from typing import NamedTuple, Self
 
 from symlearn.kernel.algebra import Ratio, in_lowest_terms
 from symlearn.kernel.laws import equal
-from symlearn.kernel.terms import (
-    ACTIONS,
-    Term,
-    negation,
-    substitute,
-)
+from symlearn.kernel.terms import ACTIONS, Term, negation, substitute
 from symlearn.search.budget import Budget, OutOfWork, Stuck
 from symlearn.search.cases.findings import Bound, Fact, KnownSigns, Outcome, Side, Truth, Unfolding, facts_of
 from symlearn.search.cases.knowledge import Knowledge

@@ -8,13 +8,7 @@ from __future__ import annotations
 from symlearn.core.deciding import ZERO
 from symlearn.kernel import facts, laws
 from symlearn.kernel.laws import equal
-from symlearn.kernel.terms import (
-    ANY,
-    Term,
-    compare,
-    either,
-    negation,
-)
+from symlearn.kernel.terms import ANY, Term, compare, either, negation
 from symlearn.search.budget import OutOfWork, Stuck
 from symlearn.search.cases.case import Case, Split
 from symlearn.search.cases.findings import Truth

@@ -15,14 +15,7 @@ from flint import fmpq_mpoly
 from symlearn.core.deciding import ZERO
 from symlearn.kernel.algebra import Ratio, in_lowest_terms
 from symlearn.kernel.laws import equal
-from symlearn.kernel.terms import (
-    ACTIONS,
-    Term,
-    compare,
-    has_sign,
-    member,
-    number,
-)
+from symlearn.kernel.terms import ACTIONS, Term, compare, has_sign, member, number
 from symlearn.search.budget import Stuck
 from symlearn.search.cases.case import Case, Split
 from symlearn.search.cases.findings import Fact, Outcome, Unfolding
@@ -85,7 +78,8 @@ def _power_of_a_root(case: Case, term: Term) -> Unfolding | None:
     base = term.args[0]
     if base.op == "named" and not case.world.leaves_whole(base) and _without_first_power(base.args[0]).op == "root":
         return case.unnamed_in(HOLE**term.value, base)
-    if (root := _without_first_power(base)) is not base and root.op == "root":
+    root = _without_first_power(base)
+    if root is not base and root.op == "root":
         return Unfolding(root**term.value, algebra(equal(term, root**term.value), number(0), ()))
     if base.op != "root" or base.value != term.value:
         return None
@@ -108,7 +102,8 @@ def _with_low_powers_of_roots(case: Case, term: Term, value: Value) -> Value | U
         monomials = case.ring.monomials(raw)
         return Term("add", tuple(Term("mul", (number(c), *starmap(lowered, powers))) for c, powers in monomials))
 
-    other = case.value(plain := written(value.ratio.top) / written(value.ratio.bottom))
+    plain = written(value.ratio.top) / written(value.ratio.bottom)
+    other = case.value(plain)
     gap = Value(value.ratio.plus(Ratio(-other.ratio.top, other.ratio.bottom)), (value, other))
     signed = case.ratio_signs(gap.ratio)
     return Unfolding(plain, gap.shows(term - plain, ZERO, signed)) if signed.signs == ZERO else value
@@ -123,8 +118,9 @@ def _at_its_label(case: Case, entry: Term) -> tuple[Fact, ...]:
         with contextlib.suppress(Split):
             exists, membership = case.truth(member(label, ACTIONS))
             case.specialised_labels.add(label)
-            universals = [fact for fact in case.universals if exists and fact.formula.args[0] is ACTIONS]
-            facts += [instance_of(universal, label, membership) for universal in universals]
+            if exists:
+                universals = [fact for fact in case.universals if fact.formula.args[0] is ACTIONS]
+                facts += [instance_of(universal, label, membership) for universal in universals]
     return tuple(facts)
 
 

@@ -42,14 +42,16 @@ class Knowledge(SignTable):
         """Bounds the atom, given that way × poly is not negative, by putting each other atom at its end."""
         rest, parts = poly.raw * way, [times(constant(way), self.stated(poly))]
         for coefficient, powers in poly.monomials:
-            if not powers or powers[0][0] is atom:
+            if not powers:
                 continue
             [(other, _)] = powers
-            end = self.bound(other, ABOVE if coefficient * way > 0 else BELOW)
-            if end is None:
+            if other is atom:
+                continue
+            bound = self.bound(other, ABOVE if coefficient * way > 0 else BELOW)
+            if bound is None:
                 return
-            rest -= end.gap.raw * coefficient * way
-            parts.append(times(constant(-coefficient * way), self.stated(end.gap)))
+            rest -= bound.gap.raw * coefficient * way
+            parts.append(times(constant(-coefficient * way), self.stated(bound.gap)))
         found = times(constant(1 / rest.leading_coefficient()), plus(*parts))
         gap = self.ring.poly(rest)
         if self.signs(gap).signs - found.signs:
@@ -142,11 +144,13 @@ class Knowledge(SignTable):
         for coefficient, powers in poly.monomials:
             if not powers:
                 extreme += coefficient
-            elif end := self.bound(powers[0][0], side if coefficient > 0 else opposite):
-                extreme += coefficient * end.end
-                parts.append(times(constant(coefficient), self.stated(end.gap)))
-            else:
+                continue
+            [(atom, _)] = powers
+            bound = self.bound(atom, side if coefficient > 0 else opposite)
+            if bound is None:
                 return None
+            extreme += coefficient * bound.end
+            parts.append(times(constant(coefficient), self.stated(bound.gap)))
         return plus(constant(extreme), *parts)
 
     def _termwise(self, poly: Poly) -> Signed:
@@ -174,10 +178,11 @@ class Knowledge(SignTable):
                 continue
             # c a b = c A B + c (a − A) b + c A (b − B), where A and B are the upper ends.
             for place, atom in enumerate(atoms):
-                if (end := self.bound(atom, ABOVE)) is None:
+                bound = self.bound(atom, ABOVE)
+                if bound is None:
                     return None
-                parts.append(times(constant(coefficient), self.stated(end.gap), *factors[place + 1 :]))
-                coefficient *= end.end
+                parts.append(times(constant(coefficient), self.stated(bound.gap), *factors[place + 1 :]))
+                coefficient *= bound.end
             left += coefficient
             if left * way < 0:
                 return None
@@ -226,7 +231,8 @@ class Knowledge(SignTable):
 
     def _at_ends(self, poly: Poly, atom: Term) -> Iterator[Signed]:
         """A polynomial of degree 1 in an atom lies between its values at the ends of the atom's range."""
-        slot, ends = self.ring.slots[atom], [end for side in SIDES if (end := self.bound(atom, side))]
+        slot = self.ring.slots[atom]
+        ends = [end for end in (self.bound(atom, BELOW), self.bound(atom, ABOVE)) if end is not None]
         if not ends:
             return
         first = self.product_signs(poly.raw.subs({slot: ends[0].end}))

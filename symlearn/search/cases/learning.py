@@ -10,14 +10,7 @@ from __future__ import annotations
 import itertools
 
 from symlearn.core.deciding import ZERO
-from symlearn.kernel.terms import (
-    Term,
-    compare,
-    has_sign,
-    instance,
-    member,
-    negation,
-)
+from symlearn.kernel.terms import Term, compare, has_sign, instance, member, negation
 from symlearn.search.cases.case import Case, Membership, Split
 from symlearn.search.cases.deciding import not_between_0_and_1, why_whole
 from symlearn.search.cases.findings import Fact, Truth

@@ -11,16 +11,7 @@ from functools import reduce
 from symlearn.core.deciding import POSITIVE, ZERO
 from symlearn.kernel import facts
 from symlearn.kernel.algebra import Ratio
-from symlearn.kernel.terms import (
-    ANY,
-    FALSE,
-    TRUE,
-    Signs,
-    Term,
-    either,
-    has_sign,
-    negation,
-)
+from symlearn.kernel.terms import ANY, FALSE, TRUE, Signs, Term, either, has_sign, negation
 from symlearn.search.budget import Stuck
 from symlearn.search.cases.case import Case, Split
 from symlearn.search.cases.polynomials import Poly
@@ -32,7 +23,8 @@ def _open_factors(case: Case, ratio: Ratio) -> tuple[Signed, list[tuple[Poly, in
     """The product of the factors whose sign is known, and the others, with negative powers below the bar."""
     known, rest = [constant(ratio.top.leading_coefficient() / ratio.bottom.leading_coefficient())], []
     for poly, power in case.factors_of(ratio):
-        if len((factor := raised(case.stated(poly), power)).signs) == 1:
+        factor = raised(case.stated(poly), power)
+        if len(factor.signs) == 1:
             known.append(factor)
         else:
             rest.append((poly, power))

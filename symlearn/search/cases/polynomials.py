@@ -61,7 +61,8 @@ class Poly:
     @cached_property
     def lead(self) -> fmpq:
         """Divided by this, the polynomial is written the same in every ring."""
-        return self.monomials[0][0]
+        coefficient, _ = self.monomials[0]
+        return coefficient
 
     def standard_term(self) -> Term:
         """The multiple of the polynomial that is written the same in every ring."""
@@ -159,8 +160,12 @@ class Ring:
     def _irreducible(self, raw: fmpq_mpoly) -> list[tuple[fmpq_mpoly, int]]:
         if raw.total_degree() == 1:
             return [(raw, 1)]
-        if (common := raw.term_content()).is_one():
-            return raw.factor()[1] if len(raw) <= MAX_FACTORED else [(raw, 1)]
+        common = raw.term_content()  # the monomial that divides every term
+        if common.is_one():
+            if len(raw) > MAX_FACTORED:
+                return [(raw, 1)]
+            _, factors = raw.factor()
+            return factors
         rest = [(poly.raw, power) for poly, power in self.factors(raw / common)]
         return [*((self.variable(atom), power) for atom, power in self.poly(common).degrees.items()), *rest]
 

@@ -36,17 +36,25 @@ class World:
 
     named: tuple[Term, ...]
     ring: Ring
+
+    # Set anew for each try.
     budget: Budget
     style: Style
     tightenings: Tightenings = field(default_factory=dict)
     by_value: frozenset[Term] = frozenset()  # comparisons that bounds are unlikely to settle
-    simplest: set[Term] = field(default_factory=set)  # SymPy's own forms, which are not put to it again
-    places: set[Term] = field(default_factory=set)  # of payoffs in their range, each of which is an atom
+
+    # Which terms are atoms. All cases must agree on that, since they share the ring.
     eliminated: dict[Term, Unfolding] = field(default_factory=dict)  # atoms that an assumed equation gives
+    places: set[Term] = field(default_factory=set)  # of payoffs in their range, each of which is an atom
+    canonical: set[Term] = field(default_factory=set)  # sums and maxima that are atoms
+    simplest: set[Term] = field(default_factory=set)  # SymPy's own forms, which are not put to it again
+
+    # Work that is under way, so that none of it calls for itself without end.
     unfolding: list[Term] = field(default_factory=list)  # the terms whose values are being worked out
     specialising: list[Term] = field(default_factory=list)  # universal facts whose instances are being learnt
-    canonical: set[Term] = field(default_factory=set)  # sums and maxima that are atoms
-    # By the loop and the number of universal facts that were known. Each serves any case that has its hypotheses.
+
+    # The outcomes of loops, by the loop and the number of universal facts that were known.
+    # Each serves any case that has its hypotheses.
     loops: dict[tuple[Term, int], list[Outcome]] = field(default_factory=dict)
 
     @contextmanager

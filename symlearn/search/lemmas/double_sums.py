@@ -94,7 +94,8 @@ def _as_pairs(case: Case, poly: Poly, among: Term, share: Term) -> Term:
     for coefficient, powers in poly.monomials:
         sums = [atom for atom, power in powers for _ in range(power) if is_sum_over(atom, among)]
         factor = monomial_term(coefficient, tuple(pair for pair in powers if pair[0] not in sums))
-        if (depth := _sums_in(powers, among)) > 2:
+        depth = _sums_in(powers, among)
+        if depth > 2:
             raise Stuck("it has a sum over three actions")
         if len(sums) == 2:
             parts.append(factor * instance(sums[0], FIRST) * instance(sums[1], SECOND))

@@ -55,7 +55,8 @@ def _is_pivot(case: Case, poly: Poly, atom: Term) -> bool:
     """Whether the equation can be solved for the atom: it is linear in it, with a coefficient that is not 0."""
     if atom.op not in ("apply", "sum") or poly.degrees[atom] != 1:
         return False
-    return 0 not in case.ratio_signs(Ratio(case.ring.coefficients(poly.raw, atom)[1], case.ring.one)).signs
+    _, slope = case.ring.coefficients(poly.raw, atom)
+    return 0 not in case.ratio_signs(Ratio(slope, case.ring.one)).signs
 
 
 def _reduced(case: Case, poly: Poly, rows: list[Row]) -> Reduction:
@@ -67,7 +68,8 @@ def _reduced(case: Case, poly: Poly, rows: list[Row]) -> Reduction:
         parts = case.ring.coefficients(rest, pivot)
         if len(parts) != 2:
             continue
-        slope, lead = parts[1], case.ring.coefficients(zero.raw, pivot)[1]
+        _, slope = parts
+        _, lead = case.ring.coefficients(zero.raw, pivot)
         rest = rest * lead - slope * zero.raw
         multiples = [*((factor * lead, each) for factor, each in multiples), (-slope, zero)]
     multiplier, _ = multiples[0]

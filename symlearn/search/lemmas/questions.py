@@ -69,7 +69,8 @@ def glance(case: Case) -> Proof | None:
     try:
         facts = stated_facts(case)
         latest = [atom for formula in case.decisions for atom in atoms_in(formula)]
-        facts = connected(with_lemmas(case, connected(facts, latest))[0], latest)
+        facts, _ = with_lemmas(case, connected(facts, latest))
+        facts = connected(facts, latest)
         return ask(facts, GLANCE).proof if facts and not is_long(facts) else None
     except Impossible as impossible:
         return impossible.proof

@@ -19,15 +19,7 @@ from symlearn.search.lemmas.moves import learn_more
 from symlearn.search.lemmas.questions import easiest_first, persist, with_lemmas
 from symlearn.search.parts import CHOICES, FUNCTIONS, is_expectation
 from symlearn.search.proofs import Proof, contradiction
-from symlearn.search.solver.queries import (
-    Model,
-    Reply,
-    ask,
-    atoms_of,
-    clauses,
-    is_long,
-    stated_facts,
-)
+from symlearn.search.solver.queries import Model, Reply, ask, atoms_of, clauses, is_long, stated_facts
 
 REFINEMENTS = 10  # how many wrong models are ruled out, one after another
 

@@ -106,7 +106,8 @@ def connected(facts: Sequence[Fact], atoms: Iterable[Term]) -> list[Fact]:
     while size < len(reached):
         size = len(reached)
         for fact in facts:
-            if not reached.isdisjoint(own := atoms_in(fact.formula)):
+            own = atoms_in(fact.formula)
+            if not reached.isdisjoint(own):
                 reached.update(own)
     return [fact for fact in facts if reached.issuperset(atoms_in(fact.formula))]
 

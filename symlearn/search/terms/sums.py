@@ -68,8 +68,11 @@ ALWAYS = Indicator(1, ())
 def total(case: Case, term: Term) -> Outcome:
     """Works out a sum or an expectation."""
     among, body = term.args
-    if among.op == "draws" and (action := case.plain(among.args[0])) is not among.args[0]:
-        return case.congruent(Term("sum", (Term("draws", (HOLE,)), body)), among.args[0], action)
+    if among.op == "draws":
+        (action,) = among.args
+        plain = case.plain(action)
+        if plain is not action:
+            return case.congruent(Term("sum", (Term("draws", (HOLE,)), body)), action, plain)
     if body is ONE:
         return _count(case, term)
     if among.op == "draws" or len(among.args) == len(case.world.named):  # lemmas are about such sums only
@@ -158,7 +161,7 @@ def _in_pieces(case: Case, term: Term, tree: Tree[Ratio]) -> Unfolding | None:
     weights = _weights(case, _branches(case, tree), element)
     pairs = [(ring.ratio_term(weight), piece) for piece, weight in weights.items() if not weight.top.is_zero()]
     sums = [loop("sum", among, element, piece) for _, piece in pairs]
-    if sums == [term] and pairs[0][0] is ONE:
+    if sums == [term] and all(weight is ONE for weight, _ in pairs):
         return None
     if term in sums:
         raise Stuck("a sum is one of its own pieces")
@@ -247,7 +250,7 @@ def _pieces(case: Case, value: Ratio, tests: Guard, element: Term) -> list[tuple
     for test in tests:
         if test.value == IS_ZERO and not whole.is_zero():
             zero = polynomial(ring, test.args[0])
-            whole = ring.divided(whole, ring.poly(zero), own_atoms(zero))[1]
+            _, whole = ring.divided(whole, ring.poly(zero), own_atoms(zero))
     return [*separated(ring, whole, ring.one, outside, element), *fractions]
 
 
