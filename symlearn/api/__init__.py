@@ -38,6 +38,7 @@ from symlearn.rules import pairs
 from symlearn.rules.files import load
 from symlearn.rules.reading import narrowed, parameter_named, read_rule
 from symlearn.rules.rule import Rule
+from symlearn.rules.schema import IDLE_LEARNER
 from symlearn.run import pool
 
 RuleLike = Rule | str | PathLike[str]  # a rule, a rule file, or the name of a catalogue rule
@@ -181,7 +182,7 @@ def _check(
 ) -> Report:
     named = {_property(rule, name) for name in names(properties)}
     wanted = [name for name in rule.properties if not named or name in {"valid", *named}]
-    wanted += ["assumptions_last"] * (rule.kind == "learning" and bool(rule.state_assumptions) and not named)
+    wanted += ["assumptions_last"] * (bool(rule.state_assumptions) and not named)
     results: dict[str, Result] = {}
     while left := [name for name in wanted if name not in results]:
         try:
@@ -335,7 +336,7 @@ def prove(
     """
     deadline = _deadline(options)
     base = prepared(rule, {}) if rule is not None else None
-    table: dict[str, Any] = dict(base.table) if base is not None else {"kind": "learning", "B": 0}
+    table: dict[str, Any] = dict(IDLE_LEARNER if base is None else base.table)
     # An iterator can be read only once, and these are read both for their text and for their symbols.
     parameters, for_actions, for_payoffs = (
         list(each) if isinstance(each, Iterator) else each for each in (parameters, for_actions, for_payoffs)

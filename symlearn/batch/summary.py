@@ -9,7 +9,7 @@ from symlearn.records.results import Verdict
 from symlearn.render.plain import safe
 from symlearn.render.terminal import table
 from symlearn.render.wording import label
-from symlearn.rules.rule import PROPERTIES
+from symlearn.rules.schema import KINDS
 from symlearn.second_opinion import summary as opinions
 
 STATUSES = {0: "all proved", 1: "refuted", 3: "unknown", 2: "bad input", 4: "disputed by cvc5"}
@@ -18,13 +18,13 @@ BUG = "stopped by a bug in symlearn"
 
 def summary(outcomes: Sequence[Outcome]) -> str:
     """A table for each kind of rule, then what went wrong, then the totals."""
-    parts = [*(_verdicts(outcomes, kind) for kind in PROPERTIES), _troubles(outcomes), _totals(outcomes)]
+    parts = [*(_verdicts(outcomes, kind) for kind in KINDS), _troubles(outcomes), _totals(outcomes)]
     return "\n\n".join(filter(None, ("\n".join(safe(line).rstrip() for line in part) for part in parts)))
 
 
 def _verdicts(outcomes: Sequence[Outcome], kind: str) -> Iterator[str]:
     reports = [(o.label, o.report) for o in outcomes if o.report is not None and o.report.rule.kind == kind]
-    claims = [claim for claim in PROPERTIES[kind] if any(claim in report for _, report in reports)]
+    claims = [claim for claim in KINDS[kind].properties if any(claim in report for _, report in reports)]
     rows = [[f"{kind} rule", *map(label, claims)]] * bool(reports)
     for name, report in reports:
         verdicts = [report[claim].verdict if claim in report else "" for claim in claims]

@@ -14,6 +14,7 @@ from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.results import Bias, Result, Verdict
+from symlearn.rules.environments import BINARY, GENERAL, SURE
 from symlearn.rules.reading import narrowed
 from symlearn.rules.rule import Rule
 
@@ -49,7 +50,9 @@ def proved_in(rule: Rule, results: Mapping[str, Result]) -> Iterator[tuple[str, 
     found: dict[str, tuple[str, ...]] = dict.fromkeys(failed, ())
     # Validity is about every payoff in the range, so its proof covers the payoffs of any narrower environment.
     known = {"valid": results["valid"]} if results["valid"].verdict == Verdict.PROVED else {}
-    for environments in ("binary", "sure") if failed and rule.environments == "general" else ():
+    if not failed or rule.model.environments != GENERAL:
+        return
+    for environments in (BINARY.name, SURE.name):
         for name, verdict in _verdicts(narrowed(rule, environments=environments), failed, known).items():
             if name in failed and verdict == Verdict.PROVED:
                 found[name] += (environments,)
@@ -71,7 +74,7 @@ def bias(prover: Prover) -> Bias:
             return hasty.prove(obligation) is not None
         return False
 
-    curved = prover.subject.rule.environments == "general" and fails(learning.AFFINE.obligation)
+    curved = not prover.subject.environments.fixed_by_means and fails(learning.AFFINE.obligation)
     drifts = fails(learning.NO_DRIFT.obligation)
     attitudes = [name for name, obligation in ATTITUDES.items() if curved and is_proved(obligation)]
     return Bias(curved, attitudes[0] if len(attitudes) == 1 else "", drifts)

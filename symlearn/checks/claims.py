@@ -34,8 +34,8 @@ def _obligation(rule: Rule, claim: Claim) -> tuple[Subject, Obligation]:
     unknown = {
         word: len(arguments) for word, _, arguments in (split_head(head, "functions") for head in claim.functions)
     }
-    variables = {**rule.parameters, **rule.state, "p" if rule.samples else "sigma": True, "pi": True}
-    own, response = f"{claim.actions} {claim.payoffs}".split(), "F" if rule.samples else "L"
+    variables = {**rule.parameters, **rule.state, rule.shares: True, "pi": True}
+    own, response = f"{claim.actions} {claim.payoffs}".split(), rule.model.holds.response
     for word in own:
         if not is_name(word) or own.count(word) > 1 or word in unknown:
             raise InputError(f"{word!r} is not a name, or is given twice", "for_actions, for_payoffs")
@@ -49,7 +49,7 @@ def _obligation(rule: Rule, claim: Claim) -> tuple[Subject, Obligation]:
     words = Vocabulary(
         frozenset({"n", *ends, *own, *(word for word, each in variables.items() if not each)}),
         frozenset(word for word, each in variables.items() if each),
-        {response: 3 + 2 * rule.samples} | unknown,
+        {response: len(rule.model.observes.letters) + 1} | unknown,
         means=True,
     )
     heads = rule.table.get("define", {})
@@ -67,7 +67,9 @@ def _obligation(rule: Rule, claim: Claim) -> tuple[Subject, Obligation]:
     obligation = Obligation(
         "the claim holds", tree, claim.actions, claim.payoffs, given, definitions=reader.definitions
     )
-    return Subject((rule,), unknown, _largest_label(obligation, response), zero_shares=bool(rule.samples)), obligation
+    return Subject(
+        (rule,), unknown, _largest_label(obligation, response), zero_shares=bool(rule.model.observes.peers)
+    ), obligation
 
 
 def _largest_label(obligation: Obligation, response: str) -> int:

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from symlearn.checks import imitation, learning
+from symlearn.checks import properties
 from symlearn.checks.conditions import citing, decide
-from symlearn.checks.properties import verdicts
 from symlearn.core.net import Net
 from symlearn.errors import InputError
 from symlearn.prover.strategy import Prover
@@ -31,11 +30,10 @@ def dominance(first: Rule, second: Rule, patience: float, detail: Detail) -> Ite
 
 def _dominates(prover: Prover, doubts: list[str]) -> Result:
     """`doubts` names the rules whose validity is unknown."""
-    is_learning = prover.subject.rule.kind == "learning"
-    gain = "g" if is_learning else "EIP"
+    gain = prover.subject.rule.model.holds.gain
     if prover.setting is None:
         doubts = [*doubts, "the two together"]
-    argument = learning.dominance(prover) if is_learning else imitation.improvement(prover)
+    argument = properties.dominance(prover)
     difference = citing("ours.difference", f"the difference of the two rules has the difference of their {gain}")
     result = decide(prover, "dominates", [difference, *argument], f"its {gain} is never below the other's")
     if result.verdict == Verdict.REFUTED:
@@ -49,7 +47,7 @@ def _dominates(prover: Prover, doubts: list[str]) -> Result:
 
 
 def _is_valid(prover: Prover) -> bool:
-    (_, valid), *_ = verdicts(prover, ["valid"])
+    (_, valid), *_ = properties.verdicts(prover, ["valid"])
     if valid.verdict == Verdict.REFUTED:
         name = prover.subject.rule.name
         raise InputError(f"{name} is not a valid rule, so it cannot be compared; `symlearn check` shows why")

@@ -97,9 +97,11 @@ def _refute(prover: Prover, claim: str, cases: Iterable[Point], shrunk: bool) ->
 
 def _in_environment(subject: Subject, point: Point) -> Point:
     """The bandit with the same means that the rule's environments allow."""
-    if subject.rule.environments == "general" or not point.bandit:
+    environments = subject.rule.model.environments
+    if not environments.fixed_by_means or not point.bandit:
         return point
     play = Play(subject.rule, point)
     low, high = play.behaviour.low, play.behaviour.high
-    binary = subject.rule.environments == "binary"
-    return replace(point, bandit=tuple(lottery(low, high, mean) if binary else sure(mean) for mean in play.means))
+    return replace(
+        point, bandit=tuple(lottery(low, high, mean) if environments.ends_only else sure(mean) for mean in play.means)
+    )

@@ -17,6 +17,7 @@ from symlearn.prover.obligation import Notation, Obligation
 from symlearn.prover.points.sampling import Probe
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
+from symlearn.rules.model import Source
 
 PAIRS = Notation(
     {
@@ -56,7 +57,7 @@ def _seen(probe: Probe, group: str) -> list[tuple[int, object]]:
 
 
 def _members(subject: Subject) -> str:
-    return "ijk"[: 1 + subject.samples]
+    return subject.observes.actions
 
 
 def _observed(subject: Subject, probe: Probe) -> Iterator[Point]:
@@ -77,25 +78,24 @@ def _in_group(group: str) -> Callable[[Subject, Probe], Iterator[Point]]:
             yield from (
                 bandits.with_arms(point, {**arms, action: sure(low + high - fill)}, sure(fill)) for action in payoffs
             )
-        if subject.rule.environments != "sure":
+        if not subject.environments.riskless:
             for level in bandits.level_bandits(subject, point, payoffs):
                 yield from bandits.tilted(subject, level)
 
     return cases
 
 
-def _about_responses(samples: int, sure_payoffs: bool, title: str, relation: str, given: list[str]) -> Obligation:
-    group, payoffs = "ijk"[: 1 + samples], "xyz"[: 1 + samples]
-    seen = list(zip(group, payoffs, strict=True))
+def _about_responses(source: Source, sure_payoffs: bool, title: str, relation: str, given: list[str]) -> Obligation:
+    group, payoffs, seen = source.actions, source.payoffs, source.draws
     same = [f"({a} != {b} or {x} == {y})" for a, x in seen for b, y in seen if a < b and sure_payoffs]
     claim = f"F({', '.join(f'{action}, {x}' for action, x in seen)}, r) {relation} 0"
-    about = about_pairs if samples == 1 else about_triples
+    about = about_pairs if source.peers == 1 else about_triples
     return about(title, claim, " ".join([*group, "r"]), " ".join(payoffs), " and ".join(given + same), by_bounds=True)
 
 
 @cache
-def _validity(samples: int, sure_payoffs: bool) -> Argument:
-    obligation = _about_responses(samples, sure_payoffs, "every probability is defined and not negative", ">=", [])
+def _validity(source: Source, sure_payoffs: bool) -> Argument:
+    obligation = _about_responses(source, sure_payoffs, "every probability is defined and not negative", ">=", [])
     condition = Condition(obligation, "a response is not a probability distribution", _observed)
     return [
         citing("ours.staying", "the probability of staying is what is left, so the probabilities sum to 1"),
@@ -104,17 +104,17 @@ def _validity(samples: int, sure_payoffs: bool) -> Argument:
 
 
 def validity(subject: Subject) -> Argument:
-    return _validity(subject.samples, subject.rule.environments == "sure")
+    return _validity(subject.observes, subject.environments.riskless)
 
 
 @cache
-def _imitates(samples: int, sure_payoffs: bool) -> Obligation:
-    unobserved = [f"r != {action}" for action in "ijk"[: 1 + samples]]
-    return _about_responses(samples, sure_payoffs, "no action is adopted unobserved", "==", unobserved)
+def _imitates(source: Source, sure_payoffs: bool) -> Obligation:
+    unobserved = [f"r != {action}" for action in source.actions]
+    return _about_responses(source, sure_payoffs, "no action is adopted unobserved", "==", unobserved)
 
 
 def imitation(prover: Prover) -> Argument:
-    obligation = _imitates(prover.subject.samples, prover.subject.rule.environments == "sure")
+    obligation = _imitates(prover.subject.observes, prover.subject.environments.riskless)
     return [Condition(obligation, "an action that nobody in the sample played can be adopted", _observed)]
 
 
@@ -124,14 +124,14 @@ def improvement(prover: Prover) -> Argument:
     (imitates,) = imitation(prover)
     assert isinstance(imitates, Condition)
     imitates = replace(imitates, failure=FALLS, cases=_in_group(_members(subject)))
-    if subject.rule.environments != "sure":
-        triples = [*TWO_SAMPLES, _on_three_actions(subject.rule.environments == "binary")]
-        return [BY_GROUPS, imitates, *(ONE_SAMPLE if subject.samples == 1 else triples)]
+    if not subject.environments.riskless:
+        triples = [*TWO_SAMPLES, _on_three_actions(subject.environments.ends_only)]
+        return [BY_GROUPS, imitates, *(ONE_SAMPLE if subject.observes.peers == 1 else triples)]
     if holds(prover, [imitates]):
         cited = citing("ours.sure_groups", "with sure payoffs, EIP on a group is its net flows times their payoff gaps")
-        return [BY_GROUPS, imitates, cited, *(SURE[:1] if subject.samples == 1 else SURE[1:])]
+        return [BY_GROUPS, imitates, cited, *(SURE[:1] if subject.observes.peers == 1 else SURE[1:])]
     cited = citing("ours.sure_exploring", "with sure payoffs, EIP on a group is the sum of its members' gains")
-    return [BY_GROUPS, cited, SURE_EXPLORING[subject.samples - 1]]
+    return [BY_GROUPS, cited, SURE_EXPLORING[subject.observes.peers - 1]]
 
 
 ONE_SAMPLE: Argument = [

@@ -22,9 +22,7 @@ def observed(subject: Subject, probe: Probe) -> Iterator[Point]:
 
 
 def is_affine_form(subject: Subject) -> bool:
-    return all(
-        "own" not in rule.formulas and "choose" not in rule.formulas and not rule.updates for rule in subject.rules
-    )
+    return all(rule.model.response.affine for rule in subject.rules)
 
 
 LASTING = Condition(
@@ -58,10 +56,14 @@ def _validity(at_ends: bool, has_updates: bool, any_state_will_do: bool, picks_b
 
 def validity(subject: Subject) -> Argument:
     rule = subject.rule
-    trees = [rule.formulas["choose"], *(d.body for d in rule.definitions.values())] if "choose" in rule.formulas else []
+    chosen = rule.model.holds.chosen
+    trees = [chosen, *(d.body for d in rule.definitions.values())] if chosen else []
     picks_best = any(node.op in ("max", "min", "all", "any") for tree in trees for node in tree.walk())
     any_state_will_do = picks_best or any(node.value == "exp" for tree in trees for node in tree.walk())
-    return _validity(is_affine_form(subject), bool(rule.updates), any_state_will_do, picks_best)
+    argument = _validity(is_affine_form(subject), bool(rule.updates), any_state_will_do, picks_best)
+    if rule.model.holds.is_given:
+        return [Condition(SUMS_TO_ONE_TODAY, "", lambda subject, probe: ()), *argument]
+    return argument
 
 
 def _equal_means(subject: Subject, probe: Probe) -> Iterator[Point]:
@@ -96,7 +98,7 @@ NO_DRIFT_AT_ENDS = replace(NO_DRIFT, obligation=replace(NO_DRIFT.obligation, at_
 
 
 def unbiasedness(subject: Subject) -> Argument:
-    if subject.rule.environments == "sure":
+    if subject.environments.riskless:
         return [
             citing("ours.unbiased_sure", "Definition 5, with sure payoffs: equal means are equal payoffs"),
             NO_DRIFT,
@@ -112,22 +114,24 @@ def unbiasedness(subject: Subject) -> Argument:
             AT_ENDS,
             NO_DRIFT_AT_ENDS,
         ]
-    if subject.rule.environments == "binary":
+    if subject.environments.ends_only:
         return [cited, citing("ours.binary", "on two payoffs every response is affine"), NO_DRIFT]
     return [cited, AFFINE, NO_DRIFT]
 
 
 def is_affine(prover: Prover) -> bool | None:
     """Whether the flows describe the rule, which with sure payoffs does not follow from its being unbiased."""
-    if prover.subject.rule.environments != "sure" or is_affine_form(prover.subject):
+    if not prover.subject.environments.riskless or is_affine_form(prover.subject):
         return True
     settled = prover.settle(AFFINE.obligation)
     return True if settled.proved else False if settled.probe else None
 
 
 def _by_flows(prover: Prover, *rest: Condition | Step) -> Argument:
-    affine = [AFFINE] * (prover.subject.rule.environments == "sure" and not is_affine_form(prover.subject))
-    return [*unbiasedness(prover.subject), *affine, *rest]
+    argument = list(unbiasedness(prover.subject))
+    if prover.subject.environments.riskless and not is_affine_form(prover.subject):
+        argument.append(AFFINE)
+    return [*argument, *rest]
 
 
 def own_positivity(prover: Prover) -> Argument:

@@ -1,10 +1,10 @@
 """The verdict on each property of a rule, in the order in which they depend on each other."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from symlearn.checks import imitation, learning
-from symlearn.checks.conditions import ADVICE, Argument, Condition, decide
+from symlearn.checks.conditions import ADVICE, Argument, decide
 from symlearn.core.net import Net
 from symlearn.core.point import numeral
 from symlearn.core.reals import total
@@ -12,45 +12,61 @@ from symlearn.errors import InputError
 from symlearn.prover.strategy import Prover
 from symlearn.records.results import Result, Verdict, scope_text
 
-BY_FLOWS = ("own_positive", "cross_negative")
-SHOWN = {
-    "monotone": "the best actions do not gain in this bandit",
-    "absolutely_expedient": "expected payoff {} in this bandit",
-}
+
+@dataclass(frozen=True)
+class Property:
+    """How a property is proved and reported. `core/properties.py` defines it, and judges every counterexample."""
+
+    argument: Callable[[Prover], Argument]  # the reductions that prove it, or lead to a counterexample
+    reason: str  # what a proof shows
+    refuted: str = ""  # what a counterexample shows, if not the condition that failed; {} is what the gain does
+    by_flows: bool = False  # it is defined only for an unbiased rule that is affine in the payoff
 
 
 def validity(prover: Prover) -> Argument:
-    subject, rule = prover.subject, prover.subject.rule
-    if rule.kind == "imitation":
-        return imitation.validity(subject)
-    given = "choose" in rule.formulas or rule.sigma
-    return [
-        *[Condition(learning.SUMS_TO_ONE_TODAY, "", lambda subject, probe: ())] * bool(given),
-        *learning.validity(subject),
-    ]
+    theory = learning if prover.subject.rule.model.holds.mixes else imitation
+    return theory.validity(prover.subject)
 
 
-ARGUMENTS: dict[str, tuple[Callable[[Prover], Argument], str]] = {
-    "valid": (validity, "every response is a distribution"),
-    "unbiased": (lambda prover: learning.unbiasedness(prover.subject), "nothing moves when all means are equal"),
-    "own_positive": (learning.own_positivity, "each action gains from its own payoff"),
-    "cross_negative": (learning.cross_negativity, "no flow is negative, and flows connect all actions"),
-    "monotone": (learning.monotonicity, "the best actions gain unless all means are equal"),
-    "absolutely_expedient": (learning.absolute_expediency, "expected payoff rises unless all means are equal"),
-    "imitating": (imitation.imitation, "only observed actions are adopted"),
-    "improving": (imitation.improvement, "EIP ≥ 0 on every group that can meet"),
+def dominance(prover: Prover) -> Argument:
+    """The reductions for a subject that is the difference of two rules."""
+    return learning.dominance(prover) if prover.subject.rule.model.holds.mixes else imitation.improvement(prover)
+
+
+PROPERTIES = {
+    "valid": Property(validity, "every response is a distribution"),
+    "unbiased": Property(
+        lambda prover: learning.unbiasedness(prover.subject), "nothing moves when all means are equal"
+    ),
+    "own_positive": Property(learning.own_positivity, "each action gains from its own payoff", by_flows=True),
+    "cross_negative": Property(
+        learning.cross_negativity, "no flow is negative, and flows connect all actions", by_flows=True
+    ),
+    "monotone": Property(
+        learning.monotonicity,
+        "the best actions gain unless all means are equal",
+        refuted="the best actions do not gain in this bandit",
+    ),
+    "absolutely_expedient": Property(
+        learning.absolute_expediency,
+        "expected payoff rises unless all means are equal",
+        refuted="expected payoff {} in this bandit",
+    ),
+    "imitating": Property(imitation.imitation, "only observed actions are adopted"),
+    "improving": Property(imitation.improvement, "EIP ≥ 0 on every group that can meet"),
+    "assumptions_last": Property(lambda prover: [learning.LASTING], "each step keeps the assumptions on the state"),
 }
 
 
 def refuse_bad_input(prover: Prover) -> None:
     """Raises for contradictory assumptions, and for a `choose` or `sigma` that does not sum to 1."""
-    rule = prover.subject.rule
-    if prover.setting and ("choose" in rule.formulas or rule.sigma):
+    holds = prover.subject.rule.model.holds
+    if prover.setting and holds.is_given:
         probe = prover.settle(learning.SUMS_TO_ONE_TODAY).probe
         if probe and (prepared := prover.sampler.scope(probe.point)):
             found = numeral(total(map(prepared[0]["sigma"], prepared[1].actions)))
             message = f"the probabilities must sum to 1, but with {probe.point.size} actions they can sum to {found}"
-            raise InputError(message, "sigma" if rule.sigma else "choose")
+            raise InputError(message, holds.given_by)
 
 
 def verdicts(
@@ -73,11 +89,11 @@ def _decided(
     def result(name: str) -> Result:
         if known and name in known:
             return known[name]
-        argument, reason = ARGUMENTS[name]
-        found = decide(prover, name, argument(prover), reason, shrunk)
-        if found.evaluation and name in SHOWN:
+        claim = PROPERTIES[name]
+        found = decide(prover, name, claim.argument(prover), claim.reason, shrunk)
+        if found.evaluation and claim.refuted:
             falls = found.evaluation.gain and found.evaluation.gain.exact != "0"
-            return replace(found, reason=SHOWN[name].format("falls" if falls else "does not rise"))
+            return replace(found, reason=claim.refuted.format("falls" if falls else "does not rise"))
         return found
 
     if prover.setting is None:
@@ -92,22 +108,23 @@ def _decided(
         if valid.verdict == Verdict.REFUTED:
             yield name, Result(Verdict.NOT_APPLICABLE, "the rule is not valid for some of the cases in scope", scope)
             continue
-        if name in BY_FLOWS and unbiased is None and (unbiased := result("unbiased")).verdict == Verdict.REFUTED:
+        by_flows = PROPERTIES[name].by_flows
+        if by_flows and unbiased is None and (unbiased := result("unbiased")).verdict == Verdict.REFUTED:
             yield "unbiased", unbiased
-        if name in BY_FLOWS and unbiased is not None and unbiased.verdict == Verdict.REFUTED:
+        if by_flows and unbiased is not None and unbiased.verdict == Verdict.REFUTED:
             yield name, Result(Verdict.NOT_APPLICABLE, "defined for unbiased rules only", scope)
-        elif name in BY_FLOWS and learning.is_affine(prover) is False:
+        elif by_flows and learning.is_affine(prover) is False:
             yield name, Result(Verdict.NOT_APPLICABLE, "defined for rules that are affine in the payoff", scope)
         else:
             found = result(name)
             unbiased = found if name == "unbiased" else unbiased
-            yield name, _given(found, [valid, *([unbiased] if name in BY_FLOWS and unbiased is not None else [])], name)
+            yield name, _given(found, [valid, *([unbiased] if by_flows and unbiased is not None else [])], name)
 
 
 def _given(found: Result, premises: list[Result], name: str) -> Result:
     """A property is proved only as far as the rule is known to be valid, and refuted only where it is defined."""
     open_ = [premise for premise in premises if premise.verdict == Verdict.UNKNOWN]
-    if not open_ or (found.verdict == Verdict.REFUTED and (name not in BY_FLOWS or open_ == premises[:1])):
+    if not open_ or (found.verdict == Verdict.REFUTED and (not PROPERTIES[name].by_flows or open_ == premises[:1])):
         return found
     sizes = [set(result.proved_for) for result in (*open_, found) if result.verdict != Verdict.PROVED]
     reason = found.reason if found.verdict == Verdict.UNKNOWN else "it depends on a property above that is unknown"
@@ -122,7 +139,8 @@ def _given(found: Result, premises: list[Result], name: str) -> Result:
 
 
 def assumptions_last(prover: Prover, valid: Result) -> Result:
-    result = decide(prover, "assumptions_last", [learning.LASTING], "each step keeps the assumptions on the state")
+    claim = PROPERTIES["assumptions_last"]
+    result = decide(prover, "assumptions_last", claim.argument(prover), claim.reason)
     if result.verdict == Verdict.PROVED:
         Net(prover.subject.rules, prover.setting).test("assumptions_last")
     return _given(result, [valid], "assumptions_last")

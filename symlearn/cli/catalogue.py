@@ -23,13 +23,14 @@ def rules(verdicts: bool, options: Any, as_json: bool) -> None:
 def _listing(as_json: bool) -> str:
     from symlearn.files.tables import read_text, toml_table
     from symlearn.rules.files import CATALOGUE
+    from symlearn.rules.schema import KINDS
 
     tables = {name: toml_table(read_text(CATALOGUE / f"{name}.toml")) for name in sl.catalogue()}
     if as_json:
         keys = ("name", "kind", "description", "source")
         return json.dumps({"rules": [{"id": name} | {key: t[key] for key in keys} for name, t in tables.items()]})
     lines = []
-    for kind in ("learning", "imitation"):
+    for kind in KINDS:
         rows = [f"  {name:22}{table['description']}" for name, table in tables.items() if table["kind"] == kind]
         lines += [f"{kind.capitalize()} rules", *rows, ""]
     return "\n".join([*lines, "`symlearn show NAME` prints one as a file to start from."])
@@ -37,8 +38,8 @@ def _listing(as_json: bool) -> str:
 
 def _verdicts(timeout: float, as_json: bool) -> str:
     from symlearn.render.catalogue import page
+    from symlearn.rules.environments import ENVIRONMENTS
     from symlearn.rules.files import CATALOGUE
-    from symlearn.rules.rule import ENVIRONMENTS
 
     files = {name: CATALOGUE / f"{name}.toml" for name in sl.catalogue()}
     found = {

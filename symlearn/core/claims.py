@@ -68,7 +68,7 @@ class Statement:
     @cached_property
     def named_actions(self) -> list[Number]:
         """Those that it hands to the rule's response as literals."""
-        response = "F" if self.rule.samples else "L"
+        response = self.rule.model.holds.response
         trees = [self.claim, self.premise or TRUE, *(definition.body for definition in self.definitions.values())]
         calls = [node for tree in trees for node in tree.walk() if node.op == "call" and node.value == response]
         return [rational(action.value) for call in calls for action in call.args[::2] if action.op == "number"]
@@ -100,10 +100,8 @@ def _scope(statement: Statement, play: Play) -> Scope:
         return behaviour.respond(seen, action(arguments[-1]))
 
     scope = {"lo": behaviour.low, "hi": behaviour.high, "pi": lambda k: play.means[k - 1]}
-    if play.rule.samples:
-        scope |= {"F": response} | as_vectors({"p": play.point.variables.get("p")})
-    else:
-        scope |= {"L": response}
+    scope[play.model.holds.response] = response
+    scope |= as_vectors({word: play.point.variables.get(word) for word in play.model.observes.variables})
     return scope | behaviour.scope
 
 

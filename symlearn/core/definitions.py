@@ -24,6 +24,7 @@ class Play:
         self.rule, self.point, self.domain = rule, point, Exact(point.size, point.bandit)
         self.behaviour = Behaviour(rule, self.domain, as_vectors(point.variables))
         self.actions = self.domain.actions
+        self.model = rule.model
 
     @cached_property
     def means(self) -> list[Number]:
@@ -34,7 +35,7 @@ class Play:
     @cached_property
     def shares(self) -> list[Number]:
         """How likely each action is to be played today."""
-        if self.rule.kind == "learning":
+        if self.model.holds.mixes:
             return list(map(self.behaviour.sigma, self.actions))
         if population := self.point.population:
             counts = Counter(population)
@@ -43,7 +44,7 @@ class Play:
 
     def groups(self) -> Iterator[tuple[tuple[int, ...], Number]]:
         """Who meets whom under random sampling, oneself first, and how likely that is."""
-        size, population = 1 + self.rule.samples, self.point.population
+        size, population = self.model.observes.size, self.point.population
         played = [action for action in self.actions if self.shares[action - 1] and sign(self.shares[action - 1])]
         counts = Counter(population)
         for group in itertools.product(played, repeat=size):
@@ -54,6 +55,12 @@ class Play:
                 chance = math.prod(self.shares[action - 1] for action in group)
             if not population or chance:
                 yield group, chance
+
+    def distinct_groups(self) -> list[tuple[int, ...]]:
+        """The groups that can meet. For an agent who is alone, one action stands for each class of `alike`."""
+        if self.model.observes.peers:
+            return [group for group, _ in self.groups()]
+        return [(members[0],) for members in self.alike]
 
     def observations(self, group: tuple[int, ...]) -> Iterator[tuple[Observation, Number]]:
         for draws in itertools.product(*(self.point.bandit[action - 1] for action in group)):
@@ -70,7 +77,7 @@ class Play:
             for name in self.rule.updates:
                 if self.rule.state[name]:
                     list(map(tomorrow[name], self.actions))
-        if self.rule.samples and "explore" not in self.rule.formulas:  # only an action that is seen can be adopted
+        if self.model.response.only_observed:
             chances = {r: self.behaviour.respond(seen, r) for r, _ in seen}
             return [chances.get(r, 0) for r in self.actions]
         return [self.behaviour.respond(seen, r) for r in self.actions]
@@ -90,7 +97,7 @@ class Play:
     @cached_property
     def f(self) -> list[Number]:
         """The expected change in each action's probability, or in its share of the population."""
-        if self.rule.kind == "imitation":
+        if self.model.observes.peers:
             responses = [(chance, self.response(seen)) for seen, chance in self.outcomes()]
             tomorrow = (total(chance * q[r] for chance, q in responses if q[r]) for r in range(self.point.size))
             return [after - before for after, before in zip(tomorrow, self.shares, strict=True)]
@@ -113,7 +120,7 @@ class Play:
     @cached_property
     def gain(self) -> Number:
         """g, or EIP."""
-        classes = [[k] for k in self.actions] if self.rule.samples else self.alike
+        classes = [[k] for k in self.actions] if self.model.observes.peers else self.alike
         changes = ((self.f[members[0] - 1], members) for members in classes)
         return total(len(members) * self.means[members[0] - 1] * change for change, members in changes if change)
 
@@ -134,11 +141,12 @@ class Play:
         if rule.actions not in (None, point.size):
             return f"the rule is for {rule.actions} actions"
         given = as_vectors(point.variables)
-        for name in (*rule.values, *["sigma"] * bool(rule.sigma)):
+        for name in rule.fixed:
             if name in given and any(map(sign, self._differences(given[name], behaviour.scope[name]))):
                 return f"the rule fixes {name} at another value"
-        if self._shares_given() and not _is_distribution(self.shares, interior=rule.kind == "learning"):
-            return "today's shares are not a probability distribution" + " with no zero" * (rule.kind == "learning")
+        interior = self.model.holds.mixes
+        if self.has_shares and (interior or not point.population) and not _is_distribution(self.shares, interior):
+            return f"today's shares are not a probability distribution{' with no zero' if interior else ''}"
         try:
             if not behaviour.in_scope():
                 broken = next((a for a in rule.assumptions_in_order if not behaviour.run(a)), "low < high")
@@ -150,33 +158,35 @@ class Play:
     def _differences(self, given: Any, fixed: Any) -> list[Number]:
         return [given(k) - fixed(k) for k in self.actions] if callable(fixed) else [given - fixed]
 
-    def _shares_given(self) -> bool:
-        return self.rule.kind == "learning" or ("p" in self.point.variables and not self.point.population)
+    @property
+    def has_shares(self) -> bool:
+        """Whether the point says how likely each action is to be played today."""
+        return self.model.holds.mixes or bool(self.point.population) or "p" in self.point.variables
 
     def bad_payoff(self, payoff: Number) -> str:
         """Why no action can pay this, or nothing."""
         place = sign(payoff - self.behaviour.low) * sign(self.behaviour.high - payoff)
         if place < 0:
             return "a payoff is outside the rule's range"
-        return "the rule is for binary payoffs only" if place and self.rule.environments == "binary" else ""
+        return "the rule is for binary payoffs only" if place and self.model.environments.ends_only else ""
 
     def _bad_payoffs(self) -> str:
-        narrow = self.rule.environments
+        riskless = self.model.environments.riskless
         arms = {id(arm): arm for arm in self.point.bandit}.values()
         if not all(_is_distribution([chance for _, chance in arm]) for arm in arms):
             return "an action's probabilities are not a distribution"
-        if narrow == "sure" and any(len(arm) > 1 for arm in arms):
+        if riskless and any(len(arm) > 1 for arm in arms):
             return "the rule is for sure payoffs only"
         for payoff in [x for arm in arms for x, _ in arm] + [x for _, x in self.point.observation]:
             if objection := self.bad_payoff(payoff):
                 return objection
         seen = self.point.observation
-        if narrow == "sure" and any(a == b and sign(x - y) for (a, x), (b, y) in itertools.combinations(seen, 2)):
+        if riskless and any(a == b and sign(x - y) for (a, x), (b, y) in itertools.combinations(seen, 2)):
             return "with sure payoffs, one action pays one amount"
         return ""
 
     def _bad_company(self) -> str:
-        needed = 1 + self.rule.samples
+        needed = self.model.observes.size
         if self.point.observation and len(self.point.observation) != needed:
             return f"an observation of this rule has {needed} (action, payoff) pair{'s' * (needed > 1)}"
         if self.point.population and not 1 < needed <= len(self.point.population):

@@ -17,8 +17,9 @@ from symlearn.core.claims import Statement, Table, is_false, printed_with
 from symlearn.core.definitions import Play
 from symlearn.core.exact import Arm
 from symlearn.core.point import Point
+from symlearn.core.properties import ABOUT_A_BANDIT, ABOUT_ONE_STEP, refuse_unknown
 from symlearn.core.reals import Number, Real, Unsure, rational
-from symlearn.core.replay import ABOUT_ONE_STEP, bandit_fails, printed, refuse_unknown, step_fails
+from symlearn.core.replay import printed
 from symlearn.core.shrink import lottery, sure
 from symlearn.errors import InternalError
 from symlearn.language.interpreter import Scope, Undefined
@@ -54,7 +55,7 @@ class Net:
             try:
                 if claim in ABOUT_ONE_STEP:
                     self._test_steps(plays[0], claim)
-                elif bandit_fails(plays, claim):
+                elif ABOUT_A_BANDIT[claim](*plays):
                     _disagree(claim, printed(self.rule, plays[0].point))
                 irrational += _is_irrational(plays[0])
             except (Undefined, Unsure):  # an undefined response is for `valid` to find
@@ -64,14 +65,14 @@ class Net:
 
     def _test_steps(self, play: Play, claim: str) -> None:
         for seen in _observations(play):
-            if step_fails(play, claim, seen):
+            if ABOUT_ONE_STEP[claim](play, seen):
                 point = replace(play.point, bandit=(), population=(), observation=tuple(seen))
                 _disagree(claim, printed(self.rule, point))
 
     def test_statement(self, statement: Statement) -> None:
         """The same for a user's own claim."""
         for (play,) in self._plays:
-            if self.rule.samples:
+            if self.rule.model.observes.peers:
                 shares = self._shares(play.point.size, (0, 0, *WEIGHTS))
                 variables = {**play.point.variables, "p": shares}
                 play = Play(self.rule, replace(play.point, variables=variables, population=()))
@@ -124,8 +125,7 @@ class Net:
     def _free(self) -> dict[str, bool]:
         """The variables that the rule does not fix, and whether each has one entry per action."""
         variables = {**self.rule.parameters, **self.rule.state}
-        fixed = {*self.rule.values, "sigma"} if self.rule.sigma else {*self.rule.values}
-        return {word: each for word, each in variables.items() if word not in fixed}
+        return {word: each for word, each in variables.items() if word not in self.rule.fixed}
 
     def _first_guess(self, size: int) -> dict[str, Any]:
         known = self.start.variables if self.start else {}
@@ -171,8 +171,8 @@ class Net:
         bare = [Play(rule, setting) for rule in self.rules]
         if any(play.objection() for play in bare):
             return []
-        group = 1 + max(rule.samples for rule in self.rules)
-        population = self._population(setting.size, group) if self.rule.samples else ()
+        group = max(rule.model.observes.size for rule in self.rules)
+        population = self._population(setting.size, group) if self.rule.model.observes.peers else ()
         point = replace(setting, bandit=self._bandit(bare[0], turn), population=population)
         return [Play(rule, point) for rule in self.rules]
 
@@ -192,7 +192,8 @@ class Net:
         """In turn: any means; equal means; and equal means but for one action's."""
         low, high = play.behaviour.low, play.behaviour.high
         payoffs, size = self._payoffs(play), play.point.size
-        levels = [low + (high - low) * place for place in PLACES] if self.rule.environments == "binary" else payoffs
+        ends_only = self.rule.model.environments.ends_only
+        levels = [low + (high - low) * place for place in PLACES] if ends_only else payoffs
         means = self.random.choices(levels, k=size)
         if turn % 3 == 1:
             means = [self.random.choice(levels[2:])] * size
@@ -202,8 +203,8 @@ class Net:
         return tuple(self._arm(mean, low, high) for mean in means)
 
     def _arm(self, mean: Number, low: Number, high: Number) -> Arm:
-        environments = self.rule.environments
-        if environments == "sure" or (environments == "general" and self.random.random() < 0.6):
+        environments = self.rule.model.environments
+        if environments.riskless or (not environments.ends_only and self.random.random() < 0.6):
             return sure(mean)
         return lottery(low, high, mean)
 

@@ -64,7 +64,7 @@ def to_case(rule: Rule, point: Point) -> Case:
     return Case(
         point.size,
         entries(rule.parameters),
-        entries([*rule.state, *["p"] * (rule.kind == "imitation" and not point.population)]),
+        entries(rule.state if point.population else [*rule.state, *rule.model.observes.variables]),
         tuple({readable(payoff): readable(chance) for payoff, chance in arm_of(*arm)} for arm in point.bandit),
         point.population,
         tuple((action, readable(payoff)) for action, payoff in point.observation),
@@ -77,8 +77,8 @@ def to_point(rule: Rule, case: Case) -> Point:
     variables = _variables(rule.parameters, case.parameters, "parameters", {*rule.values}, case.actions)
     if rule.shares in case.parameters:
         raise InputError(f"{rule.shares} is no parameter of the rule: move it to state", "parameters")
-    shapes = {**rule.state, "p": True} if rule.kind == "imitation" else rule.state
-    optional = {"p", *["sigma"] * bool(rule.sigma)}
+    shapes = {**rule.state, **rule.model.observes.variables}
+    optional = {"p", *rule.fixed}
     variables |= _variables(shapes, case.state, "state", optional, case.actions)
     return Point(
         case.actions,

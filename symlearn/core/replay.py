@@ -7,15 +7,14 @@ from typing import Any
 
 from symlearn.core.definitions import Play
 from symlearn.core.point import Point, numeral, to_case, to_point
-from symlearn.core.reals import Number, Unsure, approximate, ball, sign, total
-from symlearn.errors import InputError, InternalError
+from symlearn.core.properties import ABOUT_A_BANDIT, ABOUT_ONE_STEP, Failure, broken_assumption, refuse_unknown
+from symlearn.core.reals import Number, Unsure, approximate, ball
+from symlearn.errors import InputError
 from symlearn.language.interpreter import Undefined
 from symlearn.records.cases import Case, Evaluation, Figure, Outcome
-from symlearn.rules.behaviour import Observation
 from symlearn.rules.rule import Rule
 
 SHOWN_OUTCOMES = 24
-ABOUT_ONE_STEP = ("valid", "imitating", "assumptions_last")
 
 
 @dataclass(frozen=True)
@@ -26,8 +25,8 @@ class Refutation:
     evaluation: Evaluation
 
 
-def refutes(rules: Sequence[Rule], claim: str, point: Point) -> int:
-    """0 if the point does not refute the claim; 2 if it does strictly; 1 if only because a gain is exactly zero.
+def refutes(rules: Sequence[Rule], claim: str, point: Point) -> Failure:
+    """Whether the point refutes the claim, and how strictly.
 
     The claim "dominates" says that the first rule never gains less than the second.
     """
@@ -35,73 +34,18 @@ def refutes(rules: Sequence[Rule], claim: str, point: Point) -> int:
     try:
         plays = [Play(rule, point) for rule in rules]
         if any(play.objection() for play in plays):
-            return 0
+            return Failure.NONE
         if claim in ABOUT_ONE_STEP:
-            return 2 if step_fails(plays[0], claim, point.observation) else 0
-        return bandit_fails(plays, claim)
+            return Failure.STRICT if ABOUT_ONE_STEP[claim](plays[0], point.observation) else Failure.NONE
+        return ABOUT_A_BANDIT[claim](*plays)
     except (Undefined, Unsure):
-        return 0
-
-
-def refuse_unknown(rules: Sequence[Rule], claim: str) -> None:
-    known = ("dominates",) if len(rules) == 2 else (*rules[0].properties, "assumptions_last")
-    if claim not in known:
-        raise InternalError(f"the core was asked to judge {claim!r}, but here it knows only {', '.join(known)}")
-
-
-def step_fails(play: Play, claim: str, seen: Observation) -> bool:
-    """Whether the response to an observation refutes a claim of `ABOUT_ONE_STEP`."""
-    match claim:
-        case "valid":
-            return bool(play.fault(seen))
-        case "imitating":
-            observed = dict(seen)
-            return any(sign(q) > 0 for r, q in enumerate(play.response(seen), 1) if r not in observed)
-        case "assumptions_last":
-            return bool(broken_assumption(play, seen))
-    raise InternalError(f"the core has no definition of {claim!r}")
-
-
-def bandit_fails(plays: Sequence[Play], claim: str) -> int:
-    """How strictly the plays' bandit refutes any other claim, counted as by `refutes`."""
-    play = plays[0]
-    if claim == "dominates":
-        return 2 if sign(play.gain - plays[1].gain) < 0 else 0
-    if claim == "improving":
-        return 2 if sign(play.gain) < 0 else 0
-    top = play.domain.function("max", *play.means)
-    best = [k for k, mean in enumerate(play.means) if sign(top - mean) == 0]
-    rest = [mean for mean in play.means if sign(top - mean)]
-    match claim:
-        case "unbiased":
-            return 2 if not rest and any(map(sign, play.f)) else 0
-        case "absolutely_expedient":
-            return 1 - sign(play.gain) if rest else 0
-        case "monotone" | "cross_negative":  # they are the same for an unbiased rule (Proposition 4)
-            return 1 - sign(total(play.f[k] for k in best)) if rest else 0
-        case "own_positive":  # where one action is best and the rest are equal, its f has the sign of its own effect
-            singled_out = len(best) == 1 and not any(sign(mean - rest[0]) for mean in rest)
-            return 1 - sign(play.f[best[0]]) if singled_out else 0
-    raise InternalError(f"the core has no definition of {claim!r}")
-
-
-def broken_assumption(play: Play, seen: Observation) -> str:
-    """The first assumption on the state that does not hold after an observation, or nothing."""
-    tomorrow = play.behaviour.learn(*seen[0])
-    for assumption in play.rule.state_assumptions:
-        try:
-            if play.behaviour.run(assumption, tomorrow):
-                continue
-        except Undefined:
-            pass
-        return str(assumption)
-    return ""
+        return Failure.NONE
 
 
 def printed(rule: Rule, point: Point) -> Case:
     """The point as a case, with the values that the rule fixes written in."""
     play = Play(rule, point)
-    fixed = {name: play.behaviour.scope[name] for name in (*rule.values, *["sigma"] * bool(rule.sigma))}
+    fixed = {name: play.behaviour.scope[name] for name in rule.fixed}
     values = {name: tuple(map(value, play.actions)) if callable(value) else value for name, value in fixed.items()}
     bandit = tuple(
         tuple(sorted(arm, key=lambda draw: approximate(draw[0]))) if arm[1:] else arm for arm in point.bandit
@@ -125,7 +69,7 @@ def evaluate(rule: Rule, case: Case) -> Evaluation:
     point = to_point(rule, case)
     if not point.bandit and not point.observation:
         raise InputError("missing: a case needs a bandit or an observation", "bandit")
-    if rule.kind == "imitation" and point.bandit and not point.population and "p" not in point.variables:
+    if rule.model.observes.peers and point.bandit and not point.population and "p" not in point.variables:
         raise InputError('missing: give who plays what, or shares as "state": {"p": […]}', "population")
     try:
         play = Play(rule, point)
@@ -151,7 +95,7 @@ def _evaluation(plays: list[Play], case: Case, claim: str) -> Evaluation:
     if seen := play.point.observation:
         fault = broken_assumption(play, seen) if claim == "assumptions_last" else play.fault(seen)
         found = _step(play) | {"fault": fault}
-    if play.rule.kind == "learning" or case.bandit:
+    if play.model.holds.mixes or case.bandit:
         found["shares"] = figures(play.shares)
     if case.bandit:
         for each in plays:
@@ -176,8 +120,7 @@ def _step(play: Play) -> dict[str, Any]:
 
 
 def _refuse_invalid(play: Play) -> None:
-    learning = play.rule.kind == "learning"
-    for group in [(members[0],) for members in play.alike] if learning else [group for group, _ in play.groups()]:
+    for group in play.distinct_groups():
         for seen, _ in play.observations(group):
             if fault := play.fault(seen):
                 shown = ", ".join(f"action {action} paying {numeral(payoff)}" for action, payoff in seen)

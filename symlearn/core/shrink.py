@@ -63,7 +63,7 @@ def _simpler(rule: Rule, point: Point) -> Iterator[Point]:
         yield from (_without(rule, point, k) for k in range(point.size, max(point.size - 4, 0), -1) if k not in used)
     free = {name: value for name, value in point.variables.items() if name not in rule.values}
     for name, value in free.items():
-        if not (name == "sigma" and rule.sigma):
+        if not (name == "sigma" and rule.model.holds.pinned):
             for simpler in simpler_values(value, name == rule.shares):
                 yield replace(point, variables={**point.variables, name: simpler})
     behaviour = Play(rule, point).behaviour

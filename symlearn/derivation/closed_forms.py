@@ -30,6 +30,7 @@ from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.derivations import Derivation, Form, Line
 from symlearn.records.results import Verdict
+from symlearn.rules.environments import GENERAL
 from symlearn.rules.reading import read_rule
 
 FLOWS = Glossary(NOTATION)
@@ -44,7 +45,7 @@ def derivations(prover: Prover, population: Sequence[int] = (), game: bool = Fal
 
 
 def _unchecked(prover: Prover, population: Sequence[int], game: bool) -> Iterator[Derivation]:
-    gain = "eip" if prover.subject.samples else "g"
+    gain = prover.subject.rule.model.holds.gain.lower()
     plain = _Forms(prover, by_means=False)
     valid = None
     if prover.subject.labels[0] < LARGE:
@@ -81,30 +82,31 @@ def _validity(prover: Prover) -> Verdict:
 
 def _in_any_bandit(prover: Prover, found: Derivation) -> Derivation:
     """In a game the other's action draws the payoff, so a form for narrower environments does not serve."""
-    if found.rule.environments == "general":
+    if found.rule.model.environments == GENERAL:
         return found
-    general = Prover(Subject((read_rule({**found.rule.table, "environments": "general"}),)), prover.patience)
+    general = Prover(Subject((read_rule({**found.rule.table, "environments": GENERAL.name}),)), prover.patience)
     forms = _Forms(general, _needs_only_means(general))
     return forms.citing({"f": forms.f_and_more()[0]})
 
 
 def _needs_only_means(prover: Prover) -> bool:
     """Whether what a group adds to f is affine in each member's payoff, the premise of `ours.means_only`."""
-    rule = prover.subject.rule
-    if rule.environments != "general":
-        return rule.environments == "sure"
-    if not rule.samples:
+    environments, source = prover.subject.environments, prover.subject.observes
+    if environments.fixed_by_means:
+        return environments.riskless
+    if not source.peers:
         return learning.is_affine_form(prover.subject) or prover.prove(learning.AFFINE.obligation) is not None
 
     def group(x: str) -> str:
-        if rule.samples == 1:
-            return f"(F(i, {x}, j, y, r) + F(j, y, i, {x}, r))"
-        return f"(F(i, {x}, j, y, k, z, r) + F(j, y, i, {x}, k, z, r) + F(k, z, i, {x}, j, y, r))"
+        """The sum of the members' responses, when the first is paid x."""
+        draws = [f"i, {x}", *map(", ".join, source.draws[1:])]
+        views = ([own, *(peer for peer in draws if peer != own)] for own in draws)
+        responses = (f"F({', '.join(view)}, r)" for view in views)
+        return f"({' + '.join(responses)})"
 
     claim = f"(hi - lo) * {group('x')} == (hi - x) * {group('lo')} + (x - lo) * {group('hi')}"
-    about, actions, payoffs = (
-        (about_pairs, "i j r", "x y") if rule.samples == 1 else (about_triples, "i j k r", "x y z")
-    )
+    about = about_pairs if source.peers == 1 else about_triples
+    actions, payoffs = " ".join(source.actions + source.target), " ".join(source.payoffs)
     affine = about("a group's net flows are affine in each payoff", claim, actions, payoffs)
     return prover.sample(affine, 2, 60) is None and prover.prove(affine) is not None
 
@@ -196,7 +198,7 @@ class _Forms:
 
             f = self.each(rescaled, self.words.quantity("replicator(i)", "i"))
             return f, speed, [build.mul(speed, self.written(self.words.quantity("variance")))]
-        by_flows = not self.rule.samples and self.by_means and self.rule.environments != "sure"
+        by_flows = self.by_means and not prover.subject.observes.peers and not prover.subject.environments.riskless
         by_flows = by_flows and holds(prover, learning.unbiasedness(prover.subject))
         flow_f, flow_g = self.from_flows() if by_flows else ([], [])
         if not (simplifies or flow_f):
@@ -245,7 +247,7 @@ class _Forms:
         """For each formula of f. A line that repeats an earlier one is left out."""
         stages = [(drawn.definition, "the definition, with the rule put in")]
         if self.by_means:
-            why = "each payoff is sure" if self.rule.environments == "sure" else "this is affine in each payoff"
+            why = "each payoff is sure" if self.rule.model.environments.riskless else "this is affine in each payoff"
             stages.append((self.definition, f"{why}, so only the means matter"))
         stages.append((f, "by algebra"))
         chains: dict[str, dict[Node, Line]] = {}

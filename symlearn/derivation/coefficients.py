@@ -25,22 +25,23 @@ RESPONSES, PAIRS, TRIPLES = map(Glossary, (NOTATION, imitation.PAIRS, imitation.
 
 
 def of(prover: Prover, by_means: bool) -> dict[str, Form]:
-    rule = prover.subject.rule
-    if rule.samples:
+    environments = prover.subject.environments
+    if not prover.subject.rule.model.holds.mixes:
         return {"switching": _switching(prover), **_rate(prover)}
-    affine = rule.environments == "binary" or (by_means and rule.environments == "general")
+    affine = environments.ends_only or (by_means and not environments.riskless)
     return {matrix: _matrix(prover, matrix) for matrix in "AB"} if affine else {}
 
 
 def _matrix(prover: Prover, matrix: str) -> Form:
     """Equations (1) and (2) of Proposition 1, solved for A or B. A matrix that the rule gives is quoted."""
     rule, slope = prover.subject.rule, "(L({0}, hi, i) - L({0}, lo, i)) / (hi - lo)"
-    if matrix in rule.matrices and not rule.values:
-        return rule.matrices[matrix]
+    given = rule.model.response.coefficients.get(matrix)
+    if given and given.rows and not rule.values:
+        return given.rows
     top = slope if matrix == "B" else f"(L({{0}}, lo, i) - sigma[i] - lo * {slope})"
     own = RESPONSES.quantity(f"{top.format('i')} / (1 - sigma[i])", "i")
     other = RESPONSES.quantity(f"-{top.format('j')} / sigma[i]", "j i")
-    if rule.formulas.get(matrix) == build.ZERO:
+    if given and given.formula == build.ZERO:
         return build.ZERO
     if not is_literal(prover):
         return build.choice(build.compare("==", name("i"), name("j")), closed(prover, own), closed(prover, other))
@@ -50,12 +51,12 @@ def _matrix(prover: Prover, matrix: str) -> Form:
 
 def _switching(prover: Prover) -> Node:
     rule = prover.subject.rule
-    group, words = "ijk"[: 1 + rule.samples], motion(rule, at_the_mean if rule.environments == "sure" else None)
+    group, words = rule.model.observes.actions, motion(rule, at_the_mean if rule.model.environments.riskless else None)
     return stated(prover, words.quantity(f"chance({', '.join(group)}, j)", " ".join(group)))
 
 
 def _rate(prover: Prover) -> dict[str, Form]:
-    one = prover.subject.samples == 1
+    one = prover.subject.observes.peers == 1
     form = (imitation.ONE_SAMPLE if one else imitation.TWO_SAMPLES)[1]
     assert isinstance(form, Condition)
     if prover.prove(form.obligation) is None:
@@ -74,14 +75,15 @@ def _rate(prover: Prover) -> dict[str, Form]:
 def population_eip(prover: Prover, population: Sequence[int], by_means: bool) -> Node:
     """Under random sampling."""
     rule, counts = prover.subject.rule, Counter(population)
-    if not rule.samples or len(population) <= rule.samples:
-        raise InputError(
-            f"needs at least {rule.samples + 1} individuals" if rule.samples else "is for imitation rules", "population"
-        )
+    source = rule.model.observes
+    if not source.peers:
+        raise InputError("is for imitation rules", "population")
+    if len(population) < source.size:
+        raise InputError(f"needs at least {source.size} individuals", "population")
     if max(population) > (rule.actions or max(population)):
         raise InputError(f"the rule has only {rule.actions} actions", "population")
     words, terms = motion(rule, at_the_mean if by_means else None), []
-    for group in itertools.product(sorted(counts), repeat=1 + rule.samples):
+    for group in itertools.product(sorted(counts), repeat=source.size):
         ways = math.prod(math.perm(counts[action], times) for action, times in Counter(group).items())
         weight = number(Fraction(ways, math.perm(len(population), len(group))))
         if ways:
@@ -97,7 +99,7 @@ def _gains(rule: Rule, group: tuple[int, ...]) -> list[str]:
     def gain(r: int | str) -> str:
         return f"chance({', '.join(map(str, group))}, {r}) * (pi[{r}] - pi[{group[0]}])"
 
-    if "explore" in rule.formulas:
+    if not rule.model.response.only_observed:
         return [f"sum({gain('r')} for r in actions)"]
     moves = [gain(r) for r in sorted({*group}) if r != group[0]]
     return [" + ".join(moves)] if moves else []

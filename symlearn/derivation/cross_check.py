@@ -182,7 +182,7 @@ def _switching(what: str, form: Form, play: Play) -> Iterator[Trial]:
     def by_core(group: tuple[int, ...]) -> Number:
         return total(chance * play.response(seen)[group[1] - 1] for seen, chance in play.observations(group))
 
-    for group in itertools.permutations(_few(play), 1 + play.rule.samples):
+    for group in itertools.permutations(_few(play), play.model.observes.size):
         yield what, partial(by_core, group), _value(form, play, **dict(zip("ijk", group, strict=False)))
 
 
@@ -200,6 +200,6 @@ def _rate(what: str, form: Form, play: Play) -> Iterator[Trial]:
     def by_core(group: tuple[int, ...]) -> Number:
         return quotient(outflow(group, low) - outflow(group, high), high - low)
 
-    for group in itertools.product(_few(play), repeat=1 + play.rule.samples):
+    for group in itertools.product(_few(play), repeat=play.model.observes.size):
         if group[0] not in group[1:]:
             yield what, partial(by_core, group), _value(form, play, y=y, **dict(zip("ijk", group, strict=False)))

@@ -9,11 +9,13 @@ from symlearn.language.syntax import BINDERS, TRUE, Node, index, name
 from symlearn.prover.strategy import Prover
 from symlearn.records.derivations import Form
 
+OPPONENTS_SHARES = {"p": "q", "sigma": "tau"}
+
 
 def names(prover: Prover) -> tuple[str, ...]:
     """For the second population's shares, and for the payoffs u(own action, other's action) of each population."""
     taken = names_in_use(prover)
-    return fresh(["q" if prover.subject.samples else "tau"], taken), fresh(["u_1"], taken), fresh(["u_2"], taken)
+    return fresh([OPPONENTS_SHARES[prover.subject.rule.shares]], taken), fresh(["u_1"], taken), fresh(["u_2"], taken)
 
 
 def second_state(prover: Prover) -> dict[str, str]:

@@ -74,7 +74,7 @@ class _Working:
         """For every n that leaves some action unlabelled, unless n is fixed."""
         prover, rule, labels = self.prover, self.prover.subject.rule, labels_named(self.prover)
         language, letters = prover.ledger.language, self.calculation.actions.split()
-        claim = Claim(READS_THE_SHARES if rule.samples else READS_THE_BANDIT)
+        claim = Claim(READS_THE_SHARES if rule.model.observes.peers else READS_THE_BANDIT)
         scope = language.statement(claim, rule.actions or max(2, labels + 1), rule.actions).scope
 
         def start(case: Case) -> Case:

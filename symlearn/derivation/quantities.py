@@ -17,25 +17,6 @@ from symlearn.rules.rule import Rule
 
 Expectation = Callable[[Node, Node, Node], Node]  # a way to write E(body, x=action), from those three
 
-LEARNING = {
-    "change(j, i)": "E(L(j, x, i) - share(i), x=j)",
-    "f(i)": "share(i) * change(i, i) + sum(share(j) * change(j, i) for j in actions if j != i)",
-}
-ONE_SAMPLE = {
-    "net(i, j)": "E(switch(j, y, i, x) - switch(i, x, j, y), x=i, y=j)",
-    "imitated(i)": "share(i) * sum(share(j) * net(i, j) for j in actions if j != i)",
-    "moving(i, r)": "share(i) * sum(share(j) * E(explore(i, x, j, y, r), x=i, y=j) for j in actions)",
-    "chance(i, j, r)": "E(F(i, x, j, y, r), x=i, y=j)",
-}
-TWO_SAMPLES = {
-    "net(i, j, k)": "E(switch(j, y, i, x, k, z) - switch(i, x, j, y, k, z), x=i, y=j, z=k)",
-    "imitated(i)": """
-        2 * share(i) * sum(share(j) * sum(share(k) * net(i, j, k) for k in actions) for j in actions if j != i)""",
-    "tried(i, j, k, r)": "E(explore(i, x, j, y, k, z, r), x=i, y=j, z=k)",
-    "moving(i, r)": "share(i) * sum(share(j) * sum(share(k) * tried(i, j, k, r) for k in actions) for j in actions)",
-    "chance(i, j, k, r)": "E(F(i, x, j, y, k, z, r), x=i, y=j, z=k)",
-}
-EXPLORED = "sum(moving(r, i) - moving(i, r) for r in actions if r != i)"
 REPLICATOR = {
     "advantage(i)": "pi[i] - sum(share(j) * pi[j] for j in actions)",
     "replicator(i)": "share(i) * advantage(i)",
@@ -142,20 +123,23 @@ def at_the_ends(body: Node, payoff: Node, action: Node) -> Node:
 
 def motion(rule: Rule, expectation: Expectation | None = None) -> Glossary:
     """f, the replicator dynamic and, for imitation, the chance that the first of a group adopts action r."""
-    if expectation is None and rule.environments == "binary":
+    model = rule.model
+    if expectation is None and model.environments.ends_only:
         expectation = at_the_ends
     theorems = ["ours.net_flows"]
-    if expectation is at_the_mean and rule.environments != "sure":  # a sure payoff is its mean, with no theorem
+    if expectation is at_the_mean and not model.environments.riskless:  # a sure payoff is its mean, with no theorem
         theorems.append("ours.means_only")
-    return _motion(rule.samples, "explore" in rule.formulas, expectation, tuple(theorems))
+    words = {"share": 1, model.holds.response: len(model.observes.letters) + 1, **model.response.words}
+    definitions = {**model.response.motion, **REPLICATOR}
+    return _glossary(tuple(definitions.items()), tuple(words.items()), rule.shares, expectation, tuple(theorems))
 
 
 @cache
-def _motion(samples: int, explores: bool, expectation: Expectation | None, theorems: tuple[str, ...]) -> Glossary:
-    if not samples:
-        return Glossary(Notation(LEARNING | REPLICATOR, {"share": 1, "L": 3}), "sigma", expectation, theorems)
-    group = 2 + 2 * samples
-    words = {"share": 1, "switch": group, "explore": group + 1, "F": group + 1}
-    f = {"f(i)": f"imitated(i) + {EXPLORED}" if explores else "imitated(i)"}
-    notation = Notation((ONE_SAMPLE if samples == 1 else TWO_SAMPLES) | f | REPLICATOR, words)
-    return Glossary(notation, "p", expectation, theorems)
+def _glossary(
+    definitions: tuple[tuple[str, str], ...],
+    words: tuple[tuple[str, int], ...],
+    shares: str,
+    expectation: Expectation | None,
+    theorems: tuple[str, ...],
+) -> Glossary:
+    return Glossary(Notation(dict(definitions), dict(words)), shares, expectation, theorems)

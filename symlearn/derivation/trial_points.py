@@ -55,7 +55,7 @@ class TrialPoints:
 
     def _count(self, size: int) -> int:
         """How many points of this size the budget allows."""
-        return min(POINTS_PER_SIZE, MOST_WORK // size ** (2 + self.rule.samples))
+        return min(POINTS_PER_SIZE, MOST_WORK // size ** (1 + self.rule.model.observes.size))
 
     def _start(self, size: int) -> Point | None:
         """A guess, or else the point that showed the assumptions to be consistent."""
@@ -91,14 +91,14 @@ class TrialPoints:
 
     def _with_bandit(self, point: Point) -> Point:
         play = Play(self.rule, point)
-        if self.rule.samples:
+        if self.rule.model.observes.peers:
             point = replace(point, variables={**point.variables, "p": self.shares(point.size)})
         return replace(point, bandit=tuple(self._arm(play) for _ in play.actions))
 
     def _arm(self, play: Play) -> Arm:
-        if self.rule.environments == "sure":
+        if self.rule.model.environments.riskless:
             return sure(self.payoff(play))
-        if self.rule.environments == "binary":
+        if self.rule.model.environments.ends_only:
             first, second = play.behaviour.low, play.behaviour.high
         else:
             first, second = self.payoff(play), self.payoff(play)

@@ -46,7 +46,7 @@ def verbatim(prover: Prover, quantity: Quantity) -> Node:
         return Node("div", (build.ONE, build.ZERO))
     taken = (*names_in_use(prover), *quantity.calculation.letters)
     writer = _Writer(
-        {}, taken, prover.ledger.language.first.today.get("sigma") if prover.subject.rule.kind == "learning" else None
+        {}, taken, prover.ledger.language.first.today.get("sigma") if prover.subject.rule.model.holds.mixes else None
     )
     for letter in quantity.actions.split():
         writer = writer.with_action(variable(f"#{letter}"), letter)

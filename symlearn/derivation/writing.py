@@ -26,7 +26,7 @@ def written_out(prover: Prover, calculation: Calculation) -> Node:
     domain = kind(rule.actions, [*names_in_use(prover), *letters], all_different(calculation.actions))
     variables = {word: symbol(word, each) for word, each in {**rule.parameters, **rule.state}.items()}
     behaviours = prover.subject.behaviours(domain, variables)
-    if "choose" in rule.formulas:
+    if rule.model.holds.chosen:
         behaviours[0].scope["sigma"] = symbol("sigma", per_action=True)
     scope = prover.subject.scope(behaviours, symbol("pi", per_action=True)) | {"p": symbol("p", per_action=True)}
     return tree(calculation.code(with_rule_names(scope, {letter: symbol(letter) for letter in letters}), domain))

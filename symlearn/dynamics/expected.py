@@ -30,7 +30,7 @@ class Flow:
 
     def step(self, state: State, opponent: Array) -> Move:
         player = self.player
-        if player.rule.kind == "imitation":
+        if not player.rule.model.holds.mixes:
             return Move({"sigma": self._moved(state, opponent, np.True_)}, 0)
         tomorrow, skipped = self._mean_update(state, opponent)
         if self.f is None:
@@ -48,7 +48,9 @@ class Flow:
         """Today's shares plus f."""
         player, shares, f = self.player, state["sigma"], self.f
         behaviour = player.behaviour(state, player.side.facing(opponent))
-        names = {"pi": vector(player.side.means @ opponent)} | ({"p": vector(shares)} if player.rule.samples else {})
+        names = {"pi": vector(player.side.means @ opponent)} | {
+            word: vector(shares) for word in player.rule.model.observes.variables
+        }
 
         def change(i: int) -> Value:
             form = f[i - 1] if isinstance(f, tuple) else f

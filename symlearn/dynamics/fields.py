@@ -42,7 +42,7 @@ def field(simulation: Simulation) -> Picture:
     axes = picture.subplots()
     axes.set_aspect("equal")
     plane.frame(axes, simulation.game)
-    if any(flow.player.rule.updates or flow.player.rule.sigma for flow in simulation.flows):
+    if any(flow.player.rule.updates or flow.player.rule.model.holds.pinned for flow in simulation.flows):
         picture.notes = ("there are no arrows, since this rule's motion is not a function of the shares alone",)
     else:
         _arrows(axes, *map(plane.place, vectors(simulation, plane.points)))

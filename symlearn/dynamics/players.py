@@ -35,7 +35,10 @@ class Player:
     @cached_property
     def unpinned(self) -> Rule:
         """The rule, reading sigma from the state even where its file fixes it."""
-        return replace(self.rule, sigma=None) if self.rule.sigma else self.rule
+        model = self.rule.model
+        if not model.holds.pinned:
+            return self.rule
+        return replace(self.rule, model=replace(model, holds=replace(model.holds, pinned=None, given_by="")))
 
     def behaviour(self, state: State, lotteries: Lotteries | None = None) -> Behaviour:
         shapes, given = {**self.rule.parameters, **self.rule.state}, self.parameters | state
@@ -137,12 +140,13 @@ def _memory(rule: Rule, side: Side) -> State:
 def _first_shares(player: Player, state: State, notes: list[str]) -> Array:
     rule, side = player.rule, player.side
     asked = (np.full(side.size, 1 / side.size) if side.start is None else side.start)[:, None]
-    if not (rule.sigma or "choose" in rule.formulas):
+    pinned = rule.model.holds.pinned
+    if not rule.model.holds.is_given:
         return asked
     behaviour = player.behaviour(state)
-    shares = player.tabulated(lambda k: behaviour.run(rule.sigma[k - 1]) if rule.sigma else behaviour.sigma(k), (1,))
+    shares = player.tabulated(lambda k: behaviour.run(pinned[k - 1]) if pinned else behaviour.sigma(k), (1,))
     if side.start is not None and not np.allclose(shares, asked):
-        why = "its file fixes sigma" if rule.sigma else f"its strategy comes from [{side.key}state]"
+        why = "its file fixes sigma" if pinned else f"its strategy comes from [{side.key}state]"
         notes.append(f"{rule.name} does not use `{side.key}start`: {why}")
     return shares
 
@@ -157,15 +161,15 @@ def _check_assumptions(player: Player, behaviour: Behaviour) -> None:
             raise InputError(f"{rule.name} assumes {assumption}, but the game has {player.side.size} actions")
         if assumption not in rule.state_assumptions:
             raise InputError(f"these values break the assumption {assumption}", "set")
-        if reads & {*rule.updates} or "choose" in rule.formulas:
+        if reads & {*rule.updates} or rule.model.holds.chosen:
             raise InputError(f"the first state breaks the assumption {assumption}; the default is 1", key + "state")
         raise InputError(f"with these values, the start breaks the assumption {assumption}", key + "start")
 
 
 def _check_shares(player: Player, shares: Array) -> None:
-    rule = player.rule
-    if rule.kind == "learning" and not ((shares > 0).all() and abs(shares.sum() - 1) <= ROUNDING):
-        key = "sigma" if rule.sigma else player.side.key + ("state" if "choose" in rule.formulas else "start")
+    holds = player.rule.model.holds
+    if holds.mixes and not ((shares > 0).all() and abs(shares.sum() - 1) <= ROUNDING):
+        key = "sigma" if holds.pinned else player.side.key + ("state" if holds.chosen else "start")
         raise InputError(f"a learner starts with positive probabilities that sum to 1, not {listing(shares)}", key)
 
 
@@ -175,13 +179,13 @@ def _check_payoffs(player: Player, low: float, high: float) -> None:
         raise InputError(f"these values leave no payoff range: it would be [{low:g}, {high:g}]", "set")
     allowed = compare("<=", low, side.payoffs) & compare("<=", side.payoffs, high)
     covered = f"payoffs in [{low:g}, {high:g}]"
-    if rule.environments == "binary":
+    if rule.model.environments.ends_only:
         allowed = compare("==", low, side.payoffs) | compare("==", side.payoffs, high)
         covered = f"the payoffs {low:g} and {high:g} only"
     for a, outcome in np.argwhere(~allowed):
         paid = f"{side.labels[a]} can pay {side.payoffs[a, outcome]:.10g}"
         raise InputError(f"{paid}, but {rule.name} is for {covered}", side.key and side.key + "payoffs")
-    if rule.environments == "sure" and side.payoffs.shape[1] > 1:
+    if rule.model.environments.riskless and side.payoffs.shape[1] > 1:
         raise InputError(f"{rule.name} is for sure payoffs only, but an action of this game can pay several amounts")
 
 

@@ -52,7 +52,7 @@ def _tomorrow(player: Player, state: State, played: Array, paid: Array, shape: t
             for name in state
         }
 
-    if not player.rule.matrices:
+    if not player.rule.model.response.is_literal:
         return after(played)
     tomorrow = after(1)  # a literal matrix is looked up for one action at a time
     for action in range(2, player.side.size + 1):
@@ -68,7 +68,7 @@ def every_observation(player: Player) -> tuple[Array, Array]:
 
 def imitation_table(player: Player) -> Array:
     """The response by (new action, own observation, each sample's). It does not depend on the population."""
-    (played, paid), group = every_observation(player), 1 + player.rule.samples
+    (played, paid), group = every_observation(player), player.rule.model.observes.size
     if (count := player.side.size * len(played) ** group) > limits.NUMBERS:
         raise InputError(
             f"the rule's responses in this game take {count:,} numbers, and the limit is {limits.NUMBERS:,}: "

@@ -47,7 +47,7 @@ def simulate(
     settings = _settings(players, game, asked, notes)
     crowds = [_crowd(player, settings, notes) for player in players]
     timeout: api.Options = {"timeout": options["timeout"]} if "timeout" in options else {}
-    forms = {r: api.derive(r, **timeout).forms["f"] for r in dict.fromkeys(rules) if "choose" not in r.formulas}
+    forms = {r: api.derive(r, **timeout).forms["f"] for r in dict.fromkeys(rules) if not r.model.holds.chosen}
     flows = tuple(Flow(player, forms.get(player.rule)) for player in players)
     last = settings["steps"]
     recorded = np.append(np.arange(0, last, settings["every"]), last)
@@ -84,13 +84,13 @@ def _rules(
 
 def _settings(players: list[Player], game: Game, asked: Mapping[str, int], notes: list[str]) -> dict[str, int]:
     settings = DEFAULTS | {**game.settings, **asked}
-    for rule in (player.rule for player in players if player.rule.sigma):
+    for rule in (player.rule for player in players if player.rule.model.holds.pinned):
         why = f"{rule.name} is defined at one state only, so it takes one step"
         if asked.get("steps", 1) > 1:
             raise InputError(why, "steps")
         settings["steps"] = 1
         notes += [why] * ("steps" not in asked)
-    samples = max(player.rule.samples for player in players)
+    samples = max(player.rule.model.observes.peers for player in players)
     if not samples:
         if "individuals" in asked:
             raise InputError("a run of a learning rule is one learner; for more of them, raise runs", "individuals")
@@ -115,7 +115,7 @@ def _check_sizes(game: Game, settings: Mapping[str, int]) -> None:
 
 
 def _crowd(player: Player, settings: Mapping[str, int], notes: list[str]) -> Learners | Populations:
-    if player.rule.kind == "learning":
+    if player.rule.model.holds.mixes:
         return Learners(player, settings["runs"])
     shares, individuals = player.start["sigma"][:, 0], settings["individuals"]
     counts = head_counts(shares, individuals)

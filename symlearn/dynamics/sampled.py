@@ -61,7 +61,7 @@ class Populations:
     def update(self, played: Array, outcome: Array, random: Generator) -> None:
         seen, count = played * self.player.side.payoffs.shape[1] + outcome, len(played)
         gaps = [random.integers(1, count, played.shape)]  # how far along a ring each sample stands
-        if self.player.rule.samples == 2:
+        if self.player.rule.model.observes.peers == 2:
             second = random.integers(1, count - 1, played.shape)
             gaps.append(second + (second >= gaps[0]))
         samples = [np.take_along_axis(seen, (np.arange(count)[:, None] + gap) % count, axis=0) for gap in gaps]

@@ -296,7 +296,7 @@ class Prover(Attempts):
             return False
         if not alike:
             return count > 0 and least == most and most <= SMALL_SIZES + 1
-        if self.subject.samples:
+        if self.subject.observes.peers:
             return labels * count > 3
         # Where a learning rule adds over the actions, its sums must tell the labelled ones apart.
         is_simple = obligation.by_bounds or (obligation.tree is not None and obligation.tree.value == "==")

@@ -11,6 +11,8 @@ from symlearn.core.reals import Number
 from symlearn.language.interpreter import Domain, Scope, Value, Vector, remembered
 from symlearn.language.syntax import LOOPS, Node
 from symlearn.rules.behaviour import Behaviour
+from symlearn.rules.environments import Environments
+from symlearn.rules.model import Source
 from symlearn.rules.rule import Rule
 
 
@@ -28,13 +30,18 @@ class Subject:
         return self.rules[0]
 
     @cached_property
-    def samples(self) -> int:
-        return max(rule.samples for rule in self.rules)
+    def observes(self) -> Source:
+        """The larger of the rules' sources, which covers the other."""
+        return max((rule.model.observes for rule in self.rules), key=lambda source: source.size)
+
+    @property
+    def environments(self) -> Environments:
+        return self.rule.model.environments
 
     @cached_property
     def variables(self) -> dict[str, bool]:
         """Those that are free, and whether each has one entry per action."""
-        fixed = {*self.rule.values, *["sigma"] * bool(self.rule.sigma)}
+        fixed = self.rule.fixed
         return {name: each for name, each in {**self.rule.parameters, **self.rule.state}.items() if name not in fixed}
 
     @cached_property
@@ -77,7 +84,7 @@ class Subject:
     @cached_property
     def is_local(self) -> bool:
         """Whether a response depends on the actions observed alone, however many others there are."""
-        if not self.samples or not self.labels[1] or any("explore" in rule.formulas for rule in self.rules):
+        if not self.labels[1] or not all(rule.model.response.only_observed for rule in self.rules):
             return False
         return not any(node.op in LOOPS or node.value == "n" for node in self.nodes)
 
@@ -111,20 +118,13 @@ class Subject:
 
         names = {"n": domain.size, "lo": first.low, "hi": first.high, "pi": means, "behaviour": first}
         names["labels"] = self.labels[0]
-        if self.samples:
-            names["F"] = remembered(imitation)
-            names |= {key: partial(_imitation_formula, first, key) for key in ("switch", "explore")}
-        else:
+        if first.model.holds.mixes:
             names["updates_defined"] = partial(_updates_defined, first)
             names["keeps_assumptions"] = partial(_keeps, first)
             names |= {"sigma": first.sigma, "L": remembered(learning) if second else learning}
+        else:
+            names |= {"F": remembered(imitation), **first.parts}
         return names | {f"our {word}": meaning for word, meaning in names.items()}  # no rule's name can hide these
-
-
-def _imitation_formula(behaviour: Behaviour, key: str, *arguments: Value) -> Value:
-    """`switch` of an action and a payoff for each member of the group, or `explore` of those and r."""
-    letters = [*"ixjykz"[: 2 + 2 * behaviour.rule.samples], "r"]
-    return behaviour.run(behaviour.rule.formulas[key], **dict(zip(letters, arguments, strict=False)))
 
 
 def _updates_defined(behaviour: Behaviour, j: Value, x: Value, i: Value) -> int:

@@ -11,6 +11,8 @@ from symlearn.display import Displayed
 from symlearn.errors import InputError
 from symlearn.files.tables import formula_text, known_keys, listed, plain_word, subtable, whole_number
 from symlearn.language.tokens import identifier
+from symlearn.rules.model import Holding
+from symlearn.rules.schema import KINDS, LEARNING
 
 Entry = str | tuple[str, ...]
 
@@ -125,7 +127,7 @@ class Evaluation(Displayed):
     """What a rule does in one case, worked out exactly from the definitions."""
 
     case: Case
-    kind: str
+    kind: str = LEARNING.kind
     shares: tuple[Figure, ...] = ()  # today's mixed strategy, or the population's shares
     means: tuple[Figure, ...] = ()
     f: tuple[Figure, ...] = ()
@@ -137,8 +139,12 @@ class Evaluation(Displayed):
     fault: str = ""  # why that response is no distribution
 
     @property
+    def holds(self) -> Holding:
+        return KINDS[self.kind]
+
+    @property
     def gain_name(self) -> str:
-        return "g" if self.kind == "learning" else "EIP"
+        return self.holds.gain
 
     def to_json(self) -> dict[str, Any]:
         found: dict[str, Any] = {key: list(map(str, getattr(self, key))) for key in ("means", "f", "response")}

@@ -285,7 +285,7 @@ def comparison_scope_text(first: Rule, second: Rule) -> str:
     parts = _scope_parts(first, common_assumptions(first))
     for place, rule in (("first", first), ("second", second)):
         parts += [f"{assumption} in the {place} rule" for assumption in own_assumptions(rule)]
-    if "choose" in first.formulas:
+    if first.model.holds.chosen:
         parts.append("both rules give every action a positive probability")
     return _joined(parts)
 
@@ -300,10 +300,9 @@ def _scope_parts(rule: Rule, assumptions: Sequence[Node]) -> list[str]:
         else "every n ≥ 2"
     )
     low, high = rule.payoffs
-    payoffs = {"general": "payoffs in [{}, {}]", "sure": "sure payoffs in [{}, {}]", "binary": "payoffs {} or {}"}
-    parts = [size, payoffs[rule.environments].format(low, high)]
-    parts += [f"sigma = ({', '.join(map(str, rule.sigma))})"] if rule.sigma and len(rule.sigma) <= 6 else []
-    parts += ["one pinned state"] if rule.sigma and len(rule.sigma) > 6 else []
+    parts = [size, rule.model.environments.phrase.format(low, high)]
+    if pinned := rule.model.holds.pinned:
+        parts.append(f"sigma = ({', '.join(map(str, pinned))})" if len(pinned) <= 6 else "one pinned state")
     parts += [f"{name} = {value}" for name, value in rule.values.items()]
     others = [str(assumption) for assumption in assumptions if rule.reads(assumption) != {"n"}]
     shown = [text for place, text in enumerate(others) if sum(map(len, others[: place + 1])) <= 100]

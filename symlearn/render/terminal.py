@@ -133,7 +133,7 @@ def _counterexample(result: Result) -> Iterable[str]:
 
 @_lines.register
 def _(case: Case, steps: bool) -> Iterable[str]:
-    return _lines(Evaluation(case, "learning"), steps)
+    return _lines(Evaluation(case), steps)
 
 
 @_lines.register
@@ -147,7 +147,7 @@ def _(found: Evaluation, steps: bool) -> Iterable[str]:
         seen = " and ".join(f"action {other} paying {y}" for other, y in samples)
         yield f"plays action {action} and gets {payoff}" + f"; sees {seen}" * bool(samples)
     columns: dict[str, Sequence[str]] = {word: value for word, value in given.items() if not isinstance(value, str)}
-    columns |= {"sigma": list(map(short, found.shares))} if found.shares and found.kind == "learning" else {}
+    columns |= {"sigma": list(map(short, found.shares))} if found.shares and found.holds.mixes else {}
     columns |= {"pays": list(map(_arm, case.bandit))} if case.bandit else {}
     updated = {f"new {word}": values for word, values in found.next_state.items() if len(values) > 1}
     for heading, figures in {"mean": found.means, "f": found.f, **updated, "tomorrow": found.response}.items():
@@ -230,7 +230,8 @@ def _(region: Region, steps: bool) -> Iterable[str]:
 
 @_lines.register
 def _(limit: Limit, steps: bool) -> Iterable[str]:
-    formulas = {**limit.rule.formulas, **{f"new {word}": formula for word, formula in limit.rule.updates.items()}}
+    updates = {f"new {word}": formula for word, formula in limit.rule.updates.items()}
+    formulas = limit.rule.model.response.formulas_by_key | updates
     heading, blank, *verdicts = _lines(limit.report, steps)
     yield from (heading, blank, *table([[key, f"= {plain(formula)}"] for key, formula in formulas.items()], "  "))
     yield from [f"  {limit.rule.table['description']}"] if "description" in limit.rule.table else []

@@ -1,16 +1,26 @@
 """Works out the plain numbers of a rule as it is read, so that a slip in one is reported under its own key."""
 
-import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from typing import cast
 
 from symlearn.errors import InputError
 from symlearn.files.tables import TOO_LONG
-from symlearn.language.syntax import Node
+from symlearn.language.interpreter import Domain, Interpreter
+from symlearn.language.syntax import Node, number
 
-ARITHMETIC: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
-    "add": operator.add, "neg": operator.sub, "mul": operator.mul, "div": operator.truediv,
-}  # fmt: skip
+ARITHMETIC = ("add", "neg", "mul", "div")
+MOST_BITS = 200_000  # in the operands of one operation, which bounds its time
+
+
+class _Fractions:
+    """As much of a domain as the interpreter needs for `ARITHMETIC`."""
+
+    def number(self, value: Fraction) -> Fraction:
+        return value
+
+    def divide(self, top: Fraction, bottom: Fraction) -> Fraction:
+        return Fraction(top) / bottom
 
 
 def rational(node: Node, key: str, values: Mapping[str, Node] | None = None) -> Fraction | None:
@@ -27,13 +37,15 @@ def rational(node: Node, key: str, values: Mapping[str, Node] | None = None) -> 
         raise InputError(f"{node} divides by zero", key) from None
 
 
-def worked_out(op: str, values: list[Fraction | None]) -> Fraction | None:
-    """None where a value is not known, or the numbers get long."""
-    result, *rest = [Fraction(0), *values] if op == "neg" else values
-    for value in rest:
-        if result is None or value is None:
-            return None
-        result = ARITHMETIC[op](result, value)
-        if max(abs(result.numerator), result.denominator) >= TOO_LONG:
-            return None
-    return result
+def worked_out(op: str, operands: Sequence[Fraction | None]) -> Fraction | None:
+    """The result of one operation, or None where an operand is not known or the numbers get long."""
+    known = [operand for operand in operands if operand is not None]
+    if len(known) < len(operands) or sum(_height(operand).bit_length() for operand in known) > MOST_BITS:
+        return None
+    code = Interpreter({}).compile(Node(op, tuple(map(number, known))))
+    result = Fraction(code({}, cast(Domain, _Fractions())))
+    return result if _height(result) < TOO_LONG else None
+
+
+def _height(value: Fraction) -> int:
+    return max(abs(value.numerator), value.denominator)

@@ -22,10 +22,12 @@ def essence(rule: Rule) -> Hashable:
         (word, len(d.arguments), normal_form(d.body, {argument: place for place, argument in enumerate(d.arguments)}))
         for word, d in rule.definitions.items()
     }
-    matrices = {(key, tuple(normal_form(e) for row in rows for e in row)) for key, rows in rule.matrices.items()}
+    model, tables = rule.model, rule.model.response.tables_by_key
+    formulas = model.response.formulas_by_key
+    matrices = {(key, tuple(normal_form(e) for row in rows for e in row)) for key, rows in tables.items()}
     return (
-        (rule.kind, rule.actions, rule.samples, rule.environments),
+        (rule.kind, rule.actions, model.observes, model.environments),
         (frozenset(rule.parameters.items()), frozenset(rule.state.items()), conjuncts(rule.assumptions)),
-        (tuple(map(normal_form, rule.payoffs)), tuple(map(normal_form, rule.sigma or ()))),
-        (forms(rule.values), forms(rule.formulas), forms(rule.updates), frozenset(definitions), frozenset(matrices)),
+        (tuple(map(normal_form, rule.payoffs)), tuple(map(normal_form, model.holds.pinned or ()))),
+        (forms(rule.values), forms(formulas), forms(rule.updates), frozenset(definitions), frozenset(matrices)),
     )

@@ -9,6 +9,7 @@ from symlearn.language.inline import fresh
 from symlearn.language.names import spelt
 from symlearn.language.normal import normal_form
 from symlearn.language.syntax import BINDERS, LOOPS, Node, name
+from symlearn.rules.environments import GENERAL
 from symlearn.rules.reading import read_rule, reserved
 from symlearn.rules.rule import Rule
 
@@ -38,7 +39,7 @@ def same_payoffs(first: Rule, second: Rule) -> None:
 
 def own_assumptions(rule: Rule) -> list[Node]:
     """Those on a sigma that `choose` gives. It means another thing in each rule, and a subject holds both to theirs."""
-    return [a for a in rule.assumptions if "choose" in rule.formulas and "sigma" in rule.reads(a)]
+    return [a for a in rule.assumptions if rule.model.holds.chosen and "sigma" in rule.reads(a)]
 
 
 def common_assumptions(rule: Rule) -> list[Node]:
@@ -57,19 +58,20 @@ def _shared(first: Rule, second: Rule) -> dict[str, Any]:
             raise InputError(f"{word} is one number in one rule and one per action in the other", "parameters")
     for word in first.values.keys() & second.values.keys():
         _agreed(f"set.{word}", (normal_form(rule.values[word]) for rule in (first, second)))
-    _agreed("sigma", (rule.sigma and list(map(normal_form, _pinned(rule))) for rule in (first, second)))
+    _agreed("sigma", (rule.model.holds.pinned and list(map(normal_form, _pinned(rule))) for rule in (first, second)))
+    narrower = {rule.model.environments.name for rule in (first, second) if rule.model.environments != GENERAL}
     shared = {
         "parameters": _heads({**first.parameters, **second.parameters}),
         "set": {word: str(value) for word, value in {**first.values, **second.values}.items()},
         "actions": _agreed("actions", (first.actions, second.actions)),
         "sigma": list(map(str, _pinned(first) or _pinned(second))),
-        "environments": _agreed("environments", {first.environments, second.environments} - {"general"}),
+        "environments": _agreed("environments", narrower),
     }
     return {key: value for key, value in shared.items() if value}
 
 
 def _pinned(rule: Rule) -> list[Node]:
-    return [_written_out(share, rule) for share in rule.sigma or ()]
+    return [_written_out(share, rule) for share in rule.model.holds.pinned or ()]
 
 
 def _agreed(key: str, values: Iterable[Any]) -> Any:
@@ -127,12 +129,12 @@ def _renamed(rule: Rule, names: Mapping[str, str]) -> Rule:
         "parameters": _heads({new(word): each for word, each in rule.parameters.items()}),
         "payoffs": texts(rule.payoffs),
         "assume": texts(rule.assumptions),
-        "sigma": texts(rule.sigma or ()),
+        "sigma": texts(rule.model.holds.pinned or ()),
         "set": {new(word): str(value) for word, value in rule.values.items()},
         "define": dict(zip(heads, texts(d.body for d in defined.values()), strict=True)),
         "update": {new(word) + "[i]" * rule.state[word]: str(visit(body)) for word, body in rule.updates.items()},
-        **{key: str(visit(formula)) for key, formula in rule.formulas.items()},
-        **{key: list(map(texts, rows)) for key, rows in rule.matrices.items()},
+        **{key: str(visit(formula)) for key, formula in rule.model.response.formulas_by_key.items()},
+        **{key: list(map(texts, rows)) for key, rows in rule.model.response.tables_by_key.items()},
     }
     return read_rule({key: table.get(key, value) for key, value in rule.table.items()})
 

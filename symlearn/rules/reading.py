@@ -10,14 +10,15 @@ from symlearn import input_limits
 from symlearn.errors import InputError, did_you_mean
 from symlearn.files.tables import listed, whole_number
 from symlearn.language.names import Reader, Vocabulary, spelt
-from symlearn.language.syntax import FORGONE, FUNCTIONS, LOOPS, Node, number
+from symlearn.language.syntax import FORGONE, FUNCTIONS, LOOPS, Node
 from symlearn.language.tokens import WORDS, identifier, is_name
 from symlearn.rules.arithmetic import rational, worked_out
+from symlearn.rules.lowering import Form
+from symlearn.rules.model import Matrix
 from symlearn.rules.rule import Rule
 from symlearn.rules.schema import clean_table, number_of_actions
 
 HEAD = re.compile(r"([^\s\[\(]++)\s*+(?:\[\s*+(\w*+)\s*+\]|\(([^()]*+)\))?")
-OBSERVED = {0: "ijx", 1: "ijxy", 2: "ijkxyz"}
 BUILT_IN = {*FUNCTIONS, *LOOPS, *WORDS, "n", "actions"}
 ABSENT = {
     "pi": f"mean payoffs are unknown to the rule: {FORGONE}",
@@ -26,46 +27,35 @@ ABSENT = {
     "i": "there is no one action to speak of; for all of them write all(… for k in actions)",
     "actions": "it is only for loops, as in sum(… for k in actions); their number is n",
 }
-ABSENT_IN_IMITATION = {
-    "sigma": "an imitation rule has no mixed strategy",
-    "p": "an individual sees only her samples, not the population's shares",
-    "r": "it is the action explored, so it belongs to `explore`",
-    "z": "it is the second sample's payoff, which needs samples = 2",
-    "k": "it is the second sample's action, which needs samples = 2",
-}
 
 
 def reserved(table: Mapping[str, Any]) -> dict[str, str]:
     """The names that a rule of this kind cannot declare, and who uses each."""
-    samples = table.get("samples", 1) if table["kind"] == "imitation" else 0
-    own = [*OBSERVED[samples], *(["p", *["r"] * ("explore" in table)] if samples else ["sigma"])]
+    form = Form(table)
+    own = [*form.letters, form.holds.shares]
     return dict.fromkeys([*BUILT_IN, "pi", "π"], "the rule language") | dict.fromkeys(own, "this kind of rule")
 
 
 def read_rule(given: Mapping[str, Any]) -> Rule:
     table = clean_table(given)
-    samples = table.get("samples", 1) if table["kind"] == "imitation" else 0
+    form = Form(table)
     taken = reserved(table)
     parameters = _variables(table.get("parameters", []), "parameters", taken)
     memory = _variables(table.get("update", {}), "update", taken)
-    state = ({} if samples or "choose" in table else {"sigma": True}) | memory
-    reading = _Reading(table, samples, parameters, memory, definition_sources(table.get("define", {}), taken))
+    reading = _Reading(form, parameters, memory, definition_sources(table.get("define", {}), taken))
+    actions, payoffs = number_of_actions(table), reading.payoffs()
+    assumptions = tuple(reading.read(text, "assume", "", condition=True) for text in table.get("assume", []))
     rule = Rule(
         table=table,
-        kind=table["kind"],
-        actions=number_of_actions(table),
-        samples=samples,
-        environments=table.get("environments", "general"),
-        payoffs=reading.payoffs(),
+        model=form.lowered(reading.formulas(), reading.matrices(), reading.sigma() if "sigma" in table else None),
+        actions=actions,
+        payoffs=payoffs,
         parameters=parameters,
         values=reading.values,
-        assumptions=tuple(reading.read(text, "assume", "", condition=True) for text in table.get("assume", [])),
+        assumptions=assumptions,
         definitions=reading.reader.definitions,
-        formulas=reading.formulas(),
-        matrices=reading.matrices(),
-        sigma=reading.sigma() if "sigma" in table else None,
         updates=reading.updates(),
-        state=state,
+        state=form.strategy | memory,
     )
     _refuse_circular_updates(rule)
     return rule
@@ -157,22 +147,22 @@ class _Reading:
 
     def __init__(
         self,
-        table: Mapping[str, Any],
-        samples: int,
+        form: Form,
         parameters: dict[str, bool],
         memory: dict[str, bool],
         sources: Mapping[str, tuple[tuple[str, ...], str]],
     ) -> None:
-        self.table, self.parameters, self.memory = table, parameters, memory
-        self.observed = OBSERVED[samples]
-        variables = {"n": False} | parameters | memory | ({} if samples else {"sigma": True})
+        self.form, self.table, self.parameters, self.memory = form, form.table, parameters, memory
+        variables = {"n": False} | parameters | memory
+        if form.holds.mixes:
+            variables["sigma"] = True
         self.base = Vocabulary(
             scalars=frozenset(word for word, each in variables.items() if not each),
             vectors=frozenset(word for word, each in variables.items() if each),
-            absent=ABSENT | (ABSENT_IN_IMITATION if samples else {}),
+            absent=ABSENT | form.absent,
         )
-        self.reader = Reader(sources, self.words(self.observed + "r" * ("explore" in table), updated=True))
-        given = by_parameter(parameters, table.get("set", {}))
+        self.reader = Reader(sources, self.words(form.letters, updated=True))
+        given = by_parameter(parameters, self.table.get("set", {}))
         self.values = {word: self.value(text, f"set.{word}") for word, text in given.items()}
         self.reader.gauge.fix(self.values)
 
@@ -217,26 +207,19 @@ class _Reading:
         return pinned
 
     def formulas(self) -> dict[str, Node]:
-        letters = {"own": "ijx", "other": "ijx", "A": "ij", "B": "ij", "switch": self.observed}
-        letters["explore"] = self.observed + "r"
-        formulas = {
-            key: self.read(self.table[key], key, letters[key], updated=key in ("own", "other"))
-            for key in letters
-            if isinstance(self.table.get(key), str)
-        }
-        if "B" in self.table and "A" not in self.table:
-            formulas["A"] = number(0)
-        if "choose" in self.table:
-            words = self.words("i")
-            absent = {**words.absent, "sigma": "`choose` is what gives sigma"}
-            words = replace(words, vectors=words.vectors - {"sigma"}, absent=absent)
-            formulas["choose"] = self.reader.read(self.table["choose"], "choose", words)
-        return formulas
+        formulas = {}
+        for key, slot in self.form.slots.items():
+            if isinstance(text := self.table[key], str):
+                words = self.words(slot.letters, slot.updated)
+                words = replace(words, vectors=words.vectors - set(slot.absent), absent={**words.absent, **slot.absent})
+                formulas[key] = self.reader.read(text, key, words)
+        return formulas | self.form.defaults
 
-    def matrices(self) -> dict[str, tuple[tuple[Node, ...], ...]]:
-        words, matrices = self.words("ij"), {}
-        for key in ("A", "B"):
-            if isinstance(rows := self.table.get(key), list):
+    def matrices(self) -> dict[str, Matrix]:
+        matrices = {}
+        for key, slot in self.form.slots.items():
+            if isinstance(rows := self.table[key], list):
+                words = self.words(slot.letters)
                 texts = dict.fromkeys(text for row in rows for text in row)
                 entries = {text: self.reader.read(text, key, words) for text in texts}
                 matrices[key] = tuple(tuple(entries[text] for text in row) for row in rows)

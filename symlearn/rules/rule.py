@@ -13,13 +13,7 @@ from symlearn.language.interpreter import Code, Interpreter
 from symlearn.language.labels import named_labels
 from symlearn.language.syntax import Definition, Node, free_names
 from symlearn.rules.equality import essence
-
-Matrix = tuple[tuple[Node, ...], ...]
-ENVIRONMENTS = ("general", "sure", "binary")
-PROPERTIES = {
-    "learning": ("valid", "unbiased", "own_positive", "cross_negative", "monotone", "absolutely_expedient"),
-    "imitation": ("valid", "imitating", "improving"),
-}
+from symlearn.rules.model import Matrix, Model
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -27,21 +21,44 @@ class Rule(Displayed):
     """Made by `load`, `loads`, `LearningRule` or `ImitationRule`. Names and the order of terms do not count in `==`."""
 
     table: Mapping[str, Any]  # the rule file's keys, with every formula as text
-    kind: str
+    model: Model  # what the rule means, whatever its form
     actions: int | None
-    samples: int  # 0 for a learning rule
-    environments: str
     payoffs: tuple[Node, Node]
     parameters: Mapping[str, bool]  # name → whether it has one entry per action
     values: Mapping[str, Node]  # the parameters that are set
     assumptions: tuple[Node, ...]
     definitions: Mapping[str, Definition]
-    formulas: Mapping[str, Node]  # own, other, A, B, choose, switch, explore
-    matrices: Mapping[str, Matrix]  # A and B, where they are literal
-    sigma: tuple[Node, ...] | None
     updates: Mapping[str, Node]
     state: Mapping[str, bool]  # name → whether it has one entry per action; sigma is here unless `choose` gives it
     file: Path | None = None  # where it was loaded from, which no output may replace
+
+    # The rule in its author's terms: for users, for its display, and for the kernel, which does its own lowering.
+
+    @property
+    def kind(self) -> str:
+        return self.model.holds.kind
+
+    @property
+    def samples(self) -> int:
+        return self.model.observes.peers
+
+    @property
+    def environments(self) -> str:
+        return self.model.environments.name
+
+    @property
+    def sigma(self) -> tuple[Node, ...] | None:
+        return self.model.holds.pinned
+
+    @cached_property
+    def formulas(self) -> Mapping[str, Node]:
+        return self.model.response.formulas_by_key
+
+    @cached_property
+    def matrices(self) -> Mapping[str, Matrix]:
+        return self.model.response.tables_by_key
+
+    # What is the same for every form
 
     @property
     def name(self) -> str:
@@ -50,23 +67,36 @@ class Rule(Displayed):
     @property
     def shares(self) -> str:
         """The name of today's distribution over the actions."""
-        return "p" if self.samples else "sigma"
+        return self.model.holds.shares
 
     @property
     def properties(self) -> tuple[str, ...]:
-        return PROPERTIES[self.kind]
+        return self.model.holds.properties
+
+    @property
+    def fixed(self) -> tuple[str, ...]:
+        """The parameters and the variables of the state whose values the rule itself gives."""
+        return (*self.values, "sigma") if self.model.holds.pinned else tuple(self.values)
 
     def every_formula(self) -> Iterator[Node]:
-        yield from (*self.payoffs, *self.assumptions, *self.formulas.values(), *self.updates.values())
-        yield from (*(self.sigma or ()), *self.values.values())
-        for matrix in self.matrices.values():
+        yield from (
+            *self.payoffs,
+            *self.assumptions,
+            *self.model.response.formulas_by_key.values(),
+            *self.updates.values(),
+        )
+        yield from (*(self.model.holds.pinned or ()), *self.values.values())
+        for matrix in self.model.response.tables_by_key.values():
             yield from (entry for row in matrix for entry in row if entry.op != "number")
 
     def key_of(self, formula: Node) -> str:
         """Where in the rule file one of its formulas stands."""
-        keys = {**self.formulas, **{f"update.{word}": update for word, update in self.updates.items()}}
+        keys = {
+            **self.model.response.formulas_by_key,
+            **{f"update.{word}": update for word, update in self.updates.items()},
+        }
         found = [key for key, other in keys.items() if other is formula]
-        found += [key for key, rows in self.matrices.items() if any(formula in row for row in rows)]
+        found += [key for key, rows in self.model.response.tables_by_key.items() if any(formula in row for row in rows)]
         return next(iter(found), "assume")
 
     def reads(self, formula: Node) -> set[str]:
@@ -84,9 +114,9 @@ class Rule(Displayed):
     @cached_property
     def labels(self) -> tuple[int, bool]:
         """The largest action that the rule names, and whether it treats all later ones alike."""
-        if self.actions and (self.sigma or self.matrices):
+        if self.actions and (self.model.holds.pinned or self.model.response.is_literal):
             return self.actions, True
-        actions = {0: "ij", 1: "ijr", 2: "ijkr"}[self.samples]
+        actions = self.model.observes.actions + self.model.observes.target
         return named_labels(self.every_formula(), self.definitions, set(actions) - set(self.parameters))
 
     @cached_property

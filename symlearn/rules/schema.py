@@ -22,7 +22,22 @@ from symlearn.files.tables import (
 from symlearn.language.parser import PLAIN_NUMBER
 from symlearn.language.syntax import FORGONE
 from symlearn.language.tokens import NAME, identifier
-from symlearn.rules.rule import ENVIRONMENTS, PROPERTIES
+from symlearn.rules.environments import ENVIRONMENTS
+from symlearn.rules.model import Holding
+
+LEARNING = Holding(
+    "learning",
+    mixes=True,
+    shares="sigma",
+    response="L",
+    gain="g",
+    properties=("valid", "unbiased", "own_positive", "cross_negative", "monotone", "absolutely_expedient"),
+)
+IMITATION = Holding(
+    "imitation", mixes=False, shares="p", response="F", gain="EIP", properties=("valid", "imitating", "improving")
+)
+KINDS = {holding.kind: holding for holding in (LEARNING, IMITATION)}
+IDLE_LEARNER = {"kind": "learning", "B": 0}  # the table of a rule that never moves
 
 TEXTS = ("name", "description", "source")
 OWN_KEYS = {
@@ -99,9 +114,9 @@ def _clean(key: str, value: Any) -> Any:
         case "name" | "description" | "source":
             return valid_text(value) if isinstance(value, str) else _as_text(value, key)
         case "kind":
-            return one_of(value, key, tuple(PROPERTIES))
+            return one_of(value, key, tuple(KINDS))
         case "environments":
-            return one_of(value, key, ENVIRONMENTS)
+            return one_of(value, key, tuple(ENVIRONMENTS))
         case "actions":
             return whole_number(value, key, 2, input_limits.ACTIONS)
         case "samples":

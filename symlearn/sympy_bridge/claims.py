@@ -8,6 +8,7 @@ import sympy as sp
 from symlearn.errors import InputError
 from symlearn.language.names import spelt
 from symlearn.rules.reading import reserved, split_head
+from symlearn.rules.schema import KINDS
 from symlearn.sympy_bridge.constructors import _free_symbols, _kind, _sign_assumption
 
 
@@ -21,7 +22,7 @@ def with_symbols(
     parameters, assume, premises = list(table["parameters"]), list(table.get("assume", [])), []
     declared = {split_head(head, "parameters")[0] for head in parameters}
     others = {split_head(head, "define")[0] for head in (*heads, *table.get("define", ()), *table.get("update", ()))}
-    others |= {*payoffs, "lo", "hi", "pi", "p" if table["kind"] == "imitation" else "sigma"}
+    others |= {*payoffs, "lo", "hi", "pi", KINDS[table["kind"]].shares}
     whole = {*actions, "n"}
     for written, symbol in sorted(_free_symbols({"claim": parts}).items()):
         word = spelt(written, {*declared, *others, *whole}.__contains__)

@@ -156,12 +156,12 @@ def check_responses(subject, random):
         trial.check_scope()
     except (Imprecise, reals.Unsure):
         return
-    words = Vocabulary(WORDS.scalars, WORDS.vectors, {**WORDS.functions, "F": 3 + 2 * subject.samples})
+    words = Vocabulary(WORDS.scalars, WORDS.vectors, {**WORDS.functions, "F": 3 + 2 * subject.observes.peers})
     for _ in range(4):
-        actions = random.choices(range(1, trial.size + 1), k=2 + subject.samples)
-        payoffs = random.choices(("lo", "hi", "(lo + 2 * hi) / 3"), k=1 + subject.samples)
+        actions = random.choices(range(1, trial.size + 1), k=2 + subject.observes.peers)
+        payoffs = random.choices(("lo", "hi", "(lo + 2 * hi) / 3"), k=1 + subject.observes.peers)
         arguments = [*itertools.chain(*zip(actions, payoffs, strict=False)), actions[-1]]
-        trial.check(f"{'F' if subject.samples else 'L'}({', '.join(map(str, arguments))})", words)
+        trial.check(f"{'F' if subject.observes.peers else 'L'}({', '.join(map(str, arguments))})", words)
 
 
 @seeded(rules.rules(), 60)

@@ -12,7 +12,7 @@ from proofs import CLAIMS
 from proofs.claims import Status
 from symlearn.checks import imitation, learning, networks
 from symlearn.checks.conditions import Condition
-from symlearn.checks.properties import ARGUMENTS
+from symlearn.checks.properties import PROPERTIES
 from symlearn.derivation import closed_forms
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover, Settled
@@ -83,7 +83,7 @@ def every_argument():
     ):
         rule = read_rule(form | fixed | {"environments": environments})
         prover = Answering(Subject((rule,)), answer)
-        arguments = {name: ARGUMENTS[name][0](prover) for name in rule.properties}
+        arguments = {name: PROPERTIES[name].argument(prover) for name in rule.properties}
         arguments["dominates"] = (imitation.improvement if rule.samples else learning.dominance)(prover)
         found |= {(name, *map(key, argument)): (name, argument) for name, argument in arguments.items()}
     return list(found.values())

@@ -10,7 +10,7 @@ import pytest
 import symlearn as sl
 from symlearn.checks import claims, imitation
 from symlearn.checks.conditions import Condition
-from symlearn.checks.properties import ARGUMENTS
+from symlearn.checks.properties import PROPERTIES
 from symlearn.errors import InternalError
 from symlearn.kernel import theorems
 from symlearn.kernel.statements import Statement
@@ -53,7 +53,7 @@ def rule_is(name, table, title="every probability is defined and not negative"):
 
     def is_proved():
         prover = Prover(Subject((read_rule(table),)), 1)
-        conditions = [part for part in ARGUMENTS[name][0](prover) if isinstance(part, Condition)]
+        conditions = [part for part in PROPERTIES[name].argument(prover) if isinstance(part, Condition)]
         (false,) = [condition for condition in conditions if condition.obligation.title == title]
         return prover.settle(false.obligation, false.routes).proved
 

@@ -218,7 +218,7 @@ class Failures:
             is_about_each = loops == [assumption] and assumption.op == "all" and self.subject.labels == (0, True)
             if loops and not (is_about_each and rule.shares not in rule.reads(assumption)):
                 return False
-        return "choose" not in rule.formulas
+        return not rule.model.holds.chosen
 
 
 def _facts_with_lemmas(case: Case) -> list[Term]:

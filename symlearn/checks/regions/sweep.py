@@ -8,7 +8,7 @@ import contextlib
 from collections.abc import Iterator, Mapping
 
 from symlearn.checks.conditions import Condition
-from symlearn.checks.properties import ARGUMENTS, validity, verdicts
+from symlearn.checks.properties import PROPERTIES, validity, verdicts
 from symlearn.checks.regions.failures import Failures
 from symlearn.checks.regions.intervals import Line
 from symlearn.core.exact import read_number
@@ -123,14 +123,14 @@ class _Search:
         is_invalid = results["valid"].verdict == Verdict.REFUTED
         out = Line()
         with contextlib.suppress(TooHard):
-            for part in validity(prover) if is_invalid else ARGUMENTS[self.claim][0](prover):
+            for part in validity(prover) if is_invalid else PROPERTIES[self.claim].argument(prover):
                 if isinstance(part, Condition) and part.necessary:
                     settled = prover.settled.get(part.obligation)
                     if settled and settled.probe:
                         is_for_one_size = part.obligation.tree is None and any(map(callable, part.routes))
                         for obligation in _as_formulas(part, settled.probe.point.size):
                             out |= self._where(obligation, settled.probe, line - out, is_for_one_size)
-        if self.rule.environments == "sure":  # which conditions are necessary was decided on this interval alone
+        if self.rule.model.environments.riskless:  # which conditions are necessary was decided on this interval alone
             return out & line
         return out
 

@@ -18,6 +18,7 @@ from symlearn.prover.subject import Subject
 from symlearn.rules.behaviour import Behaviour
 from symlearn.rules.reading import read_rule
 from symlearn.rules.rule import Rule
+from symlearn.rules.schema import IDLE_LEARNER
 
 
 @dataclass(frozen=True)
@@ -63,17 +64,17 @@ class Coordinates:
         return build.substitute(formula, {name(self.total): tree(domain.loop("sum", weight))})
 
 
-def _candidates(prover: Prover) -> Iterator[Coordinates]:
+def _candidates(prover: Prover, chosen: Node) -> Iterator[Coordinates]:
     rule = prover.subject.rule
-    vectors = [word for word in rule.reads(rule.formulas["choose"]) if rule.state.get(word)]
+    vectors = [word for word in rule.reads(chosen) if rule.state.get(word)]
     if len(vectors) != 1:
         return
     total = fresh(["total"], [*names_in_use(prover), *rule.definitions])
     kept = {**rule.parameters, **rule.state, total: False}
-    table = {key: rule.table[key] for key in ("kind", "actions", "payoffs", "environments", "set") if key in rule.table}
+    table = {key: rule.table[key] for key in ("actions", "payoffs", "environments", "set") if key in rule.table}
     table["parameters"] = [head(word, each) for word, each in kept.items() if word != vectors[0]]
     plain = [a for a in rule.assumptions if not rule.reads(a) & {vectors[0], "sigma"}]
-    table |= {"assume": [*map(str, plain), f"{total} > 0"], "define": definitions_for(rule, plain), "B": 0}
+    table |= {"assume": [*map(str, plain), f"{total} > 0"], "define": definitions_for(rule, plain), **IDLE_LEARNER}
     inner = Prover(Subject((read_rule(table),)), prover.patience)
     for scale in (None, 1, *(word for word, each in rule.parameters.items() if not each)):
         yield Coordinates(inner, rule, vectors[0], total, scale)
@@ -111,10 +112,11 @@ def definitions_for(rule: Rule, formulas: list[Node]) -> dict[str, str]:
 
 def find(prover: Prover, adjust: Callable[[Scope], Scope] = dict) -> Coordinates | None:
     """Coordinates in which `choose` is proved to be sigma, once the variables have been adjusted."""
-    if "choose" not in prover.subject.rule.formulas:
+    chosen = prover.subject.rule.model.holds.chosen
+    if chosen is None:
         return None
     sigma = Quantity(index("sigma", name("i")), "i")
-    for candidate in _candidates(prover):
+    for candidate in _candidates(prover, chosen):
         choice = written_out(candidate.prover, candidate.translated(sigma.calculation, adjust))
         is_wrong = candidate.prover.sample(equality(sigma, choice), 1, 60) is not None
         if not is_wrong and confirmed(candidate.prover, sigma, [choice]):

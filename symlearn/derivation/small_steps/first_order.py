@@ -106,7 +106,7 @@ def _parts(rule: Rule) -> Parts:
             "own": words.quantity("L(i, x, i) - sigma[i]", "i", "x"),
             "other": words.quantity("L(j, x, i) - sigma[i]", "j i", "x"),
         }
-    group, payoffs, parts = "ijk"[: 1 + rule.samples], "xyz"[: 1 + rule.samples], Parts()
+    group, payoffs, parts = rule.model.observes.actions, rule.model.observes.payoffs, Parts()
     for key in (key for key in ("switch", "explore") if key in rule.formulas):
         letters = [*group, "r"] if key == "explore" else [*group]
         for same in _coincidences([a for a in letters if a in rule.reads(rule.formulas[key])]):

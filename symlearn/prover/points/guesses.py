@@ -77,10 +77,10 @@ class _Reading:
         for name, each in subject.variables.items():
             meaning = language.first.today[name]
             variables[name] = self.vector(meaning) if each else self.value(meaning().value)
-        if subject.samples and "p" in obligation.reads:
+        if subject.observes.peers and "p" in obligation.reads:
             variables["p"] = self.vector(lambda k: Reading(Term("apply", (k,), "p")))
         means = self.vector(language.pi) if "pi" in obligation.reads else ()
-        is_binary = subject.rule.environments == "binary"
+        is_binary = subject.environments.ends_only
         point = Point(
             self.size, variables, tuple(lottery(low, high, mean) if is_binary else sure(mean) for mean in means)
         )

@@ -76,7 +76,7 @@ class Sampler:
         if (prepared := prepared or self.scope(probe.point)) is None:
             return False
         scope, domain = prepared
-        scope = scope | as_vectors({"p": probe.point.variables.get("p")}) if self.subject.samples else scope
+        scope = scope | as_vectors({"p": probe.point.variables.get("p")}) if self.subject.observes.peers else scope
         if obligation.in_rule_names:
             scope = scope | scope["behaviour"].scope
         elif "u" in obligation.reads:
@@ -207,7 +207,7 @@ class Sampler:
 
     def _ties(self, point: Point, low: Number, high: Number) -> list[Number]:
         """Payoffs that equal a constant or a parameter, perhaps once rescaled: a rule may branch just there."""
-        if self.subject.rule.environments == "binary" or not (is_rational(low) and is_rational(high)):
+        if self.subject.environments.ends_only or not (is_rational(low) and is_rational(high)):
             return []
         entries = [value[:3] if isinstance(value, tuple) else [value] for value in point.variables.values()]
         numbers = [*self.subject.constants, *(value for each in entries for value in each if is_rational(value))]
@@ -216,7 +216,7 @@ class Sampler:
 
     def _places(self, count: int, round_: int) -> list[Number]:
         """Places in the payoff range, from 0 to 1."""
-        if self.subject.rule.environments == "binary":
+        if self.subject.environments.ends_only:
             return [self.random.randint(0, 1) for _ in range(count)]
         if count == 1 and round_ < len(PLACES):
             return [PLACES[round_]]
@@ -225,13 +225,13 @@ class Sampler:
         return [self.random.choice(PLACES[: 3 + round_ // 2]) for _ in range(count)]
 
     def _with_bandit(self, obligation: Obligation, point: Point, round_: int) -> Point:
-        if "p" in obligation.reads and self.subject.samples:
+        if "p" in obligation.reads and self.subject.observes.peers:
             point = replace(point, variables={**point.variables, "p": self._guess("p", True, point.size, round_ + 3)})
         if "pi" not in obligation.reads or (prepared := self.scope(point)) is None:
             return point
-        low, high, narrow = prepared[0]["lo"], prepared[0]["hi"], self.subject.rule.environments
+        low, high, narrow = prepared[0]["lo"], prepared[0]["hi"], self.subject.environments
         means = [low + (high - low) * self.random.choice(PLACES[: 3 + round_ // 2]) for _ in range(DISTINCT)]
-        risky = [narrow == "binary" or (narrow == "general" and self.random.random() < 0.5) for _ in means]
+        risky = [narrow.ends_only or (not narrow.riskless and self.random.random() < 0.5) for _ in means]
         arms = [lottery(low, high, mean) if risk else sure(mean) for mean, risk in zip(means, risky, strict=True)]
         return replace(point, bandit=self._spread(arms, point.size))
 
@@ -262,7 +262,7 @@ class Sampler:
         if (prepared := self.scope(probe.point)) is None:
             return False
         low, high = prepared[0]["lo"], prepared[0]["hi"]
-        allowed = (0,) if self.subject.rule.environments == "binary" else (0, 1)
+        allowed = (0,) if self.subject.environments.ends_only else (0, 1)
         payoffs = [probe[name] for name in obligation.payoffs.split()] + [
             x for arm in {*probe.point.bandit} for x, _ in arm
         ]

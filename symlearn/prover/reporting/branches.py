@@ -20,6 +20,7 @@ from symlearn.prover.reporting.readback import Factor, Readback
 from symlearn.prover.reporting.shown import Illustrated
 from symlearn.prover.subject import Subject
 from symlearn.records.results import Branch, Sign
+from symlearn.rules.environments import ENVIRONMENTS
 from symlearn.search.cases.case import Case, Split
 from symlearn.search.cases.polynomials import RingFull
 from symlearn.search.cases.world import Budget, Stuck
@@ -52,7 +53,7 @@ class Quantities(Language):
         claim, payoffs = obligation.tree, obligation.payoffs.split()
         assert claim is not None
         choices: list[dict[str, Term]] = [{}]
-        if obligation.at_ends or self.environments == "binary":
+        if obligation.at_ends or ENVIRONMENTS[self.environments].ends_only:
             corners = itertools.product((self.low, self.high), repeat=len(payoffs))
             choices = [dict(zip(payoffs, corner, strict=True)) for corner in corners]
         for ends in choices:

@@ -72,7 +72,7 @@ def _columns(sheet: Sheet, found: Evaluation) -> list[tuple[Cell, Sequence[Cell]
     columns: list[tuple[Cell, Sequence[Cell]]] = [
         (variable(word, True), list(map(formula, entry))) for word, entry in given.items() if not isinstance(entry, str)
     ]
-    shares = "sigma" if found.kind == "learning" else "p"
+    shares = found.holds.shares
     before = [(variable(shares, True), found.shares)] * (shares not in given)
     after: list[tuple[Cell, Sequence[Figure]]] = [(our("pi[i]"), found.means), (our("f(i)"), found.f)]
     after += [(Node("new", (variable(word, True),)), new) for word, new in found.next_state.items() if len(new) > 1]
@@ -113,7 +113,7 @@ def _by_action(sheet: Sheet, columns: Sequence[tuple[Cell, Sequence[Cell]]]) -> 
 def _outcomes(sheet: Sheet, found: Evaluation) -> None:
     sheet.go_on(
         "These are the observations, as (action, payoff){}, with the response to each:",
-        " with one's own first" * (found.kind != "learning"),
+        "" if found.holds.mixes else " with one's own first",
     )
     rows: list[list[Cell]] = [
         [

@@ -56,7 +56,7 @@ def _by_action(f: Form) -> dict[str, Node]:
 
 
 def _notation(sheet: Sheet, derivation: Derivation, formulas: Sequence[Node]) -> None:
-    shares = ", and $p[i]$ for its share in an infinite population" * (derivation.rule.kind == "imitation")
+    shares = ", and $p[i]$ for its share in an infinite population" if derivation.rule.model.observes.peers else ""
     sheet.say(f"Write $pi[i]$ for the mean payoff of action $i${shares}.")
     if average := next(filter(None, (wording.with_average(formula)[1] for formula in formulas)), None):
         sheet.go_on("The average payoff is {}.", equal(wording.AVERAGE, average))
@@ -86,14 +86,14 @@ def _chains(sheet: Sheet, chains: dict[Node, Sequence[Line]]) -> None:
 
 def _coefficients(sheet: Sheet, derivation: Derivation) -> None:
     rule, forms = derivation.rule, derivation.forms
-    if "B" in forms and ("own" in rule.formulas or "choose" in rule.formulas):
+    if "B" in forms and not rule.model.response.coefficients:
         sheet.say("In the affine form of Proposition 1 of Börgers, Morales and Sarin, the rule has these coefficients.")
         if written := [Equation(our(f"{key}_ji"), form) for key in "AB" if isinstance(form := forms[key], Node)]:
             sheet.display(written)
         for key in "AB":
             if not isinstance(matrix := forms[key], Node):
                 write_matrix(sheet, key, [list(_entries(row)) for row in matrix])
-    rate = Node("call", (name("y"),) * (rule.samples == 2), "#switching_rate")
+    rate = Node("call", (name("y"),) if rule.model.observes.peers == 2 else (), "#switching_rate")
     members = ", ".join(map(str, derivation.population))
     for key, left, sentence in (
         (

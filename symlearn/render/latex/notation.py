@@ -60,15 +60,17 @@ def _response(sheet: Sheet, nodes: list[Node]) -> None:
 
 def _difference(sheet: Sheet) -> None:
     sheet.go_on("A proof that one rule dominates is about the step that moves by its expected step less the other's.")
-    if samples := max(rule.samples for rule in sheet.rules):
-        seen = "i, x, j, y" + ", k, z" * (samples == 2)
+    sources = [rule.model.observes for rule in sheet.rules]
+    largest = max(sources, key=lambda source: source.size)
+    if largest.peers:
+        seen = ", ".join(largest.letters)
         sheet.go_on(
             f"So $F({seen}, r)$ is its probability of playing $r$ next, less the other rule's, plus 1 if $r == i$."
         )
-        if any(rule.samples < samples for rule in sheet.rules):
+        if any(source != largest for source in sources):
             sheet.go_on("The rule that takes one sample follows one of the two at random.")
     else:
         sheet.go_on("So $L(j, x, i)$ is its response, less the change that the other rule makes in $sigma[i]$.")
         sheet.go_on("Likewise $g$ is the difference of their gains.")
-        if any("choose" in rule.formulas for rule in sheet.rules):
+        if any(rule.model.holds.chosen for rule in sheet.rules):
             sheet.go_on("The change is weighted by the other rule's probability of $j$ over this rule's.")

@@ -88,7 +88,7 @@ def _(found: Evaluation) -> Sheet:
 
 @page.register
 def _(case: Case) -> Sheet:
-    return page(Evaluation(case, "learning"))
+    return page(Evaluation(case))
 
 
 @page.register

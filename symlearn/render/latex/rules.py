@@ -12,11 +12,6 @@ from symlearn.rules.pairs import common_assumptions, own_assumptions
 from symlearn.rules.rule import Rule
 
 _LARGEST_MATRIX, _CORNER = 20, 6
-_PAYOFFS = {
-    "general": "and payoffs lie between {} and {}.",
-    "sure": "and each pays one amount for sure, between {} and {}.",
-    "binary": "and each payoff is {} or {}.",
-}
 
 
 def variable(word: str, per_action: bool) -> Node:
@@ -64,7 +59,7 @@ def _scope(sheet: Sheet, rule: Rule, assumed: Sequence[Node], positivity: str) -
     bounds = [a for a in assumed if a.value == ">=" and a.args[0] == name("n") and a.args[1].op == "number"]
     size = next((bound for bound in bounds if bound.args[1].value > 2 and not rule.actions), size)
     assumptions = [assumption for assumption in assumed if assumption != size]
-    sheet.say("There are {} actions, " + _PAYOFFS[rule.environments], size, *rule.payoffs)
+    sheet.say(f"There are {{}} actions, and {rule.model.environments.sentence}.", size, *rule.payoffs)
     if free := [variable(word, each) for word, each in rule.parameters.items() if word not in rule.values]:
         sheet.go_on(f"The parameter{'s are' if free[1:] else ' is'} {{}}.", series(free))
     if rule.values:

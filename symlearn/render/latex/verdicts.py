@@ -49,7 +49,7 @@ def _varying(sheet: Sheet) -> list[Spans]:
         found.append(sheet.spans("some values of the parameters"))
     if not any(rule.actions for rule in sheet.rules):
         found.append(sheet.spans("some $n$"))
-    if any(word != "sigma" or not rule.sigma for rule in sheet.rules for word in rule.state):
+    if any(word not in rule.fixed for rule in sheet.rules for word in rule.state):
         found.append(sheet.spans("some state"))
     return found
 

@@ -1,0 +1,98 @@
+"""The definition of each property, as the test of whether one point refutes it."""
+
+from collections.abc import Callable, Sequence
+from enum import IntEnum
+
+from symlearn.core.definitions import Play
+from symlearn.core.reals import Number, sign, total
+from symlearn.errors import InternalError
+from symlearn.language.interpreter import Undefined
+from symlearn.rules.behaviour import Observation
+from symlearn.rules.rule import Rule
+
+
+class Failure(IntEnum):
+    NONE = 0
+    BY_A_TIE = 1  # what must be positive is exactly zero
+    STRICT = 2
+
+
+def broken_assumption(play: Play, seen: Observation) -> str:
+    """The first assumption on the state that does not hold after an observation, or nothing."""
+    tomorrow = play.behaviour.learn(*seen[0])
+    for assumption in play.rule.state_assumptions:
+        try:
+            if play.behaviour.run(assumption, tomorrow):
+                continue
+        except Undefined:
+            pass
+        return str(assumption)
+    return ""
+
+
+def _adopts_unobserved(play: Play, seen: Observation) -> bool:
+    observed = dict(seen)
+    return any(sign(q) > 0 for r, q in enumerate(play.response(seen), 1) if r not in observed)
+
+
+def _unless_positive(value: Number) -> Failure:
+    return Failure(1 - sign(value))
+
+
+def _if_negative(value: Number) -> Failure:
+    return Failure.STRICT if sign(value) < 0 else Failure.NONE
+
+
+def _ranked(play: Play) -> tuple[list[int], list[Number]]:
+    """The places of the best actions, and the means of the rest."""
+    top = play.domain.function("max", *play.means)
+    best = [k for k, mean in enumerate(play.means) if sign(top - mean) == 0]
+    return best, [mean for mean in play.means if sign(top - mean)]
+
+
+def _unbiased(play: Play) -> Failure:
+    _, rest = _ranked(play)
+    return Failure.STRICT if not rest and any(map(sign, play.f)) else Failure.NONE
+
+
+def _absolutely_expedient(play: Play) -> Failure:
+    _, rest = _ranked(play)
+    return _unless_positive(play.gain) if rest else Failure.NONE
+
+
+def _monotone(play: Play) -> Failure:
+    best, rest = _ranked(play)
+    return _unless_positive(total(play.f[k] for k in best)) if rest else Failure.NONE
+
+
+def _own_positive(play: Play) -> Failure:
+    """Where one action is best and the rest are equal, its f has the sign of its own effect."""
+    best, rest = _ranked(play)
+    singled_out = len(best) == 1 and not any(sign(mean - rest[0]) for mean in rest)
+    return _unless_positive(play.f[best[0]]) if singled_out else Failure.NONE
+
+
+# Each of these is true if the response to an observation refutes the property.
+ABOUT_ONE_STEP: dict[str, Callable[[Play, Observation], object]] = {
+    "valid": lambda play, seen: play.fault(seen),
+    "imitating": _adopts_unobserved,
+    "assumptions_last": broken_assumption,
+}
+# Each of these takes one play for each rule that the property is about.
+ABOUT_A_BANDIT: dict[str, Callable[..., Failure]] = {
+    "unbiased": _unbiased,
+    "own_positive": _own_positive,
+    "cross_negative": _monotone,  # they are the same for an unbiased rule (Proposition 4)
+    "monotone": _monotone,
+    "absolutely_expedient": _absolutely_expedient,
+    "improving": lambda play: _if_negative(play.gain),
+    "dominates": lambda play, rival: _if_negative(play.gain - rival.gain),
+}
+
+
+def refuse_unknown(rules: Sequence[Rule], claim: str) -> None:
+    known = ("dominates",) if len(rules) == 2 else (*rules[0].properties, "assumptions_last")
+    if claim not in known:
+        raise InternalError(f"the core was asked to judge {claim!r}, but here it knows only {', '.join(known)}")
+    if claim not in ABOUT_ONE_STEP and claim not in ABOUT_A_BANDIT:
+        raise InternalError(f"the core has no definition of {claim!r}")

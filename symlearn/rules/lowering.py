@@ -1,0 +1,166 @@
+"""What each form of rule file means: the names that its formulas may use, and the `Model` that they make."""
+
+import itertools
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+from typing import Any, NamedTuple
+
+from symlearn.language.parser import parse
+from symlearn.language.syntax import Definition, Node, number
+from symlearn.rules.environments import ENVIRONMENTS, GENERAL
+from symlearn.rules.model import Holding, Matrix, Model, Part, Response, Source
+from symlearn.rules.schema import KINDS
+
+ABSENT_IN_IMITATION = {
+    "sigma": "an imitation rule has no mixed strategy",
+    "p": "an individual sees only her samples, not the population's shares",
+    "r": "it is the action explored, so it belongs to `explore`",
+    "z": "it is the second sample's payoff, which needs samples = 2",
+    "k": "it is the second sample's action, which needs samples = 2",
+}
+LEARNERS_MOTION = {
+    "change(j, i)": "E(L(j, x, i) - share(i), x=j)",
+    "f(i)": "share(i) * change(i, i) + sum(share(j) * change(j, i) for j in actions if j != i)",
+}
+_parsed = cache(parse)
+
+
+class Slot(NamedTuple):
+    """What the formula under one key may read, beside the parameters and the state."""
+
+    letters: str
+    updated: bool = False  # new(…)
+    absent: Mapping[str, str] = {}  # the vectors that it may not read, and why
+
+
+class Form:
+    """The form in which a rule is written, from a table that the schema has accepted."""
+
+    def __init__(self, table: Mapping[str, Any]) -> None:
+        self.table = table
+        self.holds: Holding = KINDS[table["kind"]]
+        self.observes = Source(0 if self.holds.mixes else table.get("samples", 1))
+
+    @property
+    def letters(self) -> str:
+        """Every letter that some formula of the rule may read."""
+        if self.holds.mixes or "explore" in self.table:
+            return self.observes.letters + self.observes.target
+        return self.observes.letters
+
+    @property
+    def absent(self) -> dict[str, str]:
+        """Why the rule cannot use some names that its author may expect."""
+        return {} if self.holds.mixes else ABSENT_IN_IMITATION
+
+    @property
+    def strategy(self) -> dict[str, bool]:
+        """The mixed strategy as a variable of the state, unless the rest of the state gives it."""
+        return {"sigma": True} if self.holds.mixes and "choose" not in self.table else {}
+
+    @property
+    def slots(self) -> dict[str, Slot]:
+        """The keys under which the author wrote the response."""
+        slots = {
+            "own": Slot("ijx", updated=True),
+            "other": Slot("ijx", updated=True),
+            "A": Slot("ij"),
+            "B": Slot("ij"),
+            "switch": Slot(self.observes.letters),
+            "explore": Slot(self.letters),
+            "choose": Slot("i", absent={"sigma": "`choose` is what gives sigma"}),
+        }
+        return {key: slot for key, slot in slots.items() if key in self.table}
+
+    @property
+    def defaults(self) -> dict[str, Node]:
+        """The formulas that the author may leave out, and did."""
+        return {"A": number(0)} if "B" in self.table and "A" not in self.table else {}
+
+    def lowered(
+        self, formulas: Mapping[str, Node], matrices: Mapping[str, Matrix], pinned: tuple[Node, ...] | None
+    ) -> Model:
+        holds = self.holds
+        if pinned:
+            holds = replace(holds, pinned=pinned, given_by="sigma")
+        if "switch" in formulas:
+            response = _imitating(self.observes, formulas)
+        elif "choose" in formulas:
+            holds = replace(holds, chosen=formulas["choose"], given_by="choose")
+            response = _learning("choose(i)", {"choose": Part("i", formulas["choose"], after_update=True)})
+        elif "own" in formulas:
+            parts = {key: Part("i", formula) for key, formula in formulas.items()}
+            response = _learning("own(i) if i == j else other(i)", parts)
+        else:
+            response = self._affine(formulas, matrices)
+        return Model(holds, self.observes, response, ENVIRONMENTS[self.table.get("environments", GENERAL.name)])
+
+    def _affine(self, formulas: Mapping[str, Node], matrices: Mapping[str, Matrix]) -> Response:
+        """Equations (1) and (2) of Proposition 1."""
+        parts = {key: Part("ji", formula) for key, formula in formulas.items()}
+        parts |= {key: Part("ji", rows=rows) for key, rows in matrices.items()}
+        step = "A(j, i) + B(j, i) * x" if "A" in self.table else "B(j, i) * x"
+        moved = Definition(("old", "step"), _parsed("old + (1 - old) * step if i == j else old - old * step"))
+        return replace(
+            _learning(f"moved(today(i), {step})", parts),
+            definitions={"moved": moved},
+            coefficients=parts,
+            affine=not self.table.get("update"),
+        )
+
+
+def _learning(formula: str, parts: Mapping[str, Part]) -> Response:
+    return Response(_parsed(formula), parts, motion=LEARNERS_MOTION)
+
+
+def _imitating(source: Source, formulas: Mapping[str, Node]) -> Response:
+    """`switch` applies to each sample in turn, `explore` is averaged over their orders, and staying is what is left."""
+    own, *peers = source.draws
+    orders = [[own, *order] for order in itertools.permutations(peers)]
+    parts = {"switch": Part(source.letters, formulas["switch"])}
+    leaves = [f"({_call('switch', order)} if i != {order[1][0]} else 0)" for order in orders]
+    arrives = [f"({_call('switch', order)} if {order[1][0]} == r else 0)" for order in orders]
+    explores = "explore" in formulas
+    if explores:
+        parts["explore"] = Part(source.letters + "r", formulas["explore"])
+        explored = f"({' + '.join(_call('explore', order, 'r') for order in orders)}) / {len(orders)}"
+        leaves.append(f"sum({explored} for r in actions if i != r)")
+        arrives.append(explored)
+    return Response(
+        _parsed(f"1 - ({' + '.join(leaves)}) if r == i else {' + '.join(arrives)}"),
+        parts,
+        motion=_imitators_motion(source, explores),
+        words={key: len(part.arguments) for key, part in parts.items()},
+        only_observed=not explores,
+    )
+
+
+def _imitators_motion(source: Source, explores: bool) -> dict[str, str]:
+    """The mean of that response over the groups that meet. Peers are drawn alike, so one order stands for them all."""
+    own, first, *rest = draws = source.draws
+    group = ", ".join(source.actions)
+
+    def mean(body: str) -> str:
+        return f"E({body}, {', '.join(f'{payoff}={action}' for action, payoff in draws)})"
+
+    def over(actions: str, body: str) -> str:
+        for action in reversed(actions):
+            body = f"sum(share({action}) * {body} for {action} in actions)"
+        return body
+
+    imitated = f"share(i) * sum(share(j) * {over(source.actions[2:], f'net({group})')} for j in actions if j != i)"
+    motion = {
+        f"net({group})": mean(f"{_call('switch', [first, own, *rest])} - {_call('switch', draws)}"),
+        "imitated(i)": f"{source.peers} * {imitated}" if rest else imitated,
+        f"chance({group}, r)": mean(_call("F", draws, "r")),
+        "f(i)": "imitated(i)",
+    }
+    if explores:
+        motion["moving(i, r)"] = f"share(i) * {over(source.actions[1:], mean(_call('explore', draws, 'r')))}"
+        motion["f(i)"] = "imitated(i) + sum(moving(r, i) - moving(i, r) for r in actions if r != i)"
+    return motion
+
+
+def _call(function: str, draws: list[tuple[str, str]], *more: str) -> str:
+    return f"{function}({', '.join([*itertools.chain(*draws), *more])})"
