@@ -80,7 +80,7 @@ def verified(rule: Rule, document: Mapping[str, Any]) -> Verification:
     options, claimed = document["options"], document["properties"]
     if not claimed:
         raise InvalidCertificate("it holds no proof")
-    known = {*rule.properties, "assumptions_last"} if rule.model.holds.mixes else {*rule.properties}
+    known = {*rule.properties, "assumptions_last"} if rule.state else {*rule.properties}
     if not claimed.keys() <= known:
         raise InvalidCertificate(f"it claims a property that {rule.kind} rules do not have")
     theorems = replayed(document["terms"], document["steps"])

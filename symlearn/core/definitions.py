@@ -145,7 +145,8 @@ class Play:
             if name in given and any(map(sign, self._differences(given[name], behaviour.scope[name]))):
                 return f"the rule fixes {name} at another value"
         interior = self.model.holds.mixes
-        if self.has_shares and (interior or not point.population) and not _is_distribution(self.shares, interior):
+        shares_given = interior or ("p" in point.variables and not point.population)
+        if shares_given and not _is_distribution(self.shares, interior):
             return f"today's shares are not a probability distribution{' with no zero' if interior else ''}"
         try:
             if not behaviour.in_scope():
@@ -157,11 +158,6 @@ class Play:
 
     def _differences(self, given: Any, fixed: Any) -> list[Number]:
         return [given(k) - fixed(k) for k in self.actions] if callable(fixed) else [given - fixed]
-
-    @property
-    def has_shares(self) -> bool:
-        """Whether the point says how likely each action is to be played today."""
-        return self.model.holds.mixes or bool(self.point.population) or "p" in self.point.variables
 
     def bad_payoff(self, payoff: Number) -> str:
         """Why no action can pay this, or nothing."""

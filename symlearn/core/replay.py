@@ -95,7 +95,7 @@ def _evaluation(plays: list[Play], case: Case, claim: str) -> Evaluation:
     if seen := play.point.observation:
         fault = broken_assumption(play, seen) if claim == "assumptions_last" else play.fault(seen)
         found = _step(play) | {"fault": fault}
-    if play.model.holds.mixes or case.bandit:
+    if play.rule.state or case.bandit:  # the shares follow from her state, or are the population's
         found["shares"] = figures(play.shares)
     if case.bandit:
         for each in plays:

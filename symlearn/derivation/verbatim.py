@@ -45,9 +45,7 @@ def verbatim(prover: Prover, quantity: Quantity) -> Node:
     if (term := as_read(prover, quantity)) is None:
         return Node("div", (build.ONE, build.ZERO))
     taken = (*names_in_use(prover), *quantity.calculation.letters)
-    writer = _Writer(
-        {}, taken, prover.ledger.language.first.today.get("sigma") if prover.subject.rule.model.holds.mixes else None
-    )
+    writer = _Writer({}, taken, prover.ledger.language.first.today.get(prover.subject.rule.shares))
     for letter in quantity.actions.split():
         writer = writer.with_action(variable(f"#{letter}"), letter)
     return writer.node(term)

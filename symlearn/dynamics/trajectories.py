@@ -20,7 +20,7 @@ def over_time(simulation: Simulation) -> Picture:
     for place, (history, flow) in enumerate(zip(simulation.populations, simulation.flows, strict=True)):
         above, below = map(tidy, grid[:, place])
         _shares(above, simulation.steps, history)
-        above.set(ylabel="probability" if flow.player.rule.model.holds.mixes else "share", ylim=(-0.02, 1.02))
+        above.set(ylabel=flow.player.rule.model.holds.share_noun, ylim=(-0.02, 1.02))
         above.set_title(f"population {place + 1}" * (count > 1), fontsize=10)
         _paths(below, simulation.steps, history.path_payoff, history.sampled_payoff, INK)
         below.set(xlabel="step", ylabel="expected payoff")

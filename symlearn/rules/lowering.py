@@ -56,8 +56,13 @@ class Form:
 
     @property
     def strategy(self) -> dict[str, bool]:
+        """The mixed strategy, as a vector that formulas may read, if she holds one."""
+        return {"sigma": True} if self.holds.mixes else {}
+
+    @property
+    def state(self) -> dict[str, bool]:
         """The mixed strategy as a variable of the state, unless the rest of the state gives it."""
-        return {"sigma": True} if self.holds.mixes and "choose" not in self.table else {}
+        return {} if "choose" in self.table else self.strategy
 
     @property
     def slots(self) -> dict[str, Slot]:

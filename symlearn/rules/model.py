@@ -20,6 +20,7 @@ class Holding:
     kind: str  # as a rule file and a heading say it
     mixes: bool  # she holds a mixed strategy, in which no action has probability 0
     shares: str  # the name of today's distribution over the actions
+    share_noun: str  # what one entry of that distribution is called
     response: str  # the name of her response in a claim
     gain: str  # the name of the expected change in the average payoff
     properties: tuple[str, ...]  # those that the theory defines for her, in the order of a report

@@ -1,5 +1,6 @@
 """Turns the table of a rule file into a `Rule`, or says what is wrong with it."""
 
+import copyreg
 import graphlib
 import re
 from collections.abc import Iterable, Mapping
@@ -47,7 +48,9 @@ def read_rule(given: Mapping[str, Any]) -> Rule:
     assumptions = tuple(reading.read(text, "assume", "", condition=True) for text in table.get("assume", []))
     rule = Rule(
         table=table,
-        model=form.lowered(reading.formulas(), reading.matrices(), reading.sigma() if "sigma" in table else None),
+        model=form.lowered(
+            reading.response_formulas(), reading.response_tables(), reading.sigma() if "sigma" in table else None
+        ),
         actions=actions,
         payoffs=payoffs,
         parameters=parameters,
@@ -55,10 +58,14 @@ def read_rule(given: Mapping[str, Any]) -> Rule:
         assumptions=assumptions,
         definitions=reading.reader.definitions,
         updates=reading.updates(),
-        state=form.strategy | memory,
+        state=form.state | memory,
     )
     _refuse_circular_updates(rule)
     return rule
+
+
+# A rule holds compiled formulas, which cannot be pickled, so it travels as its table and is read again.
+copyreg.pickle(Rule, lambda rule: (read_rule, (dict(rule.table),)))
 
 
 def narrowed(
@@ -153,9 +160,7 @@ class _Reading:
         sources: Mapping[str, tuple[tuple[str, ...], str]],
     ) -> None:
         self.form, self.table, self.parameters, self.memory = form, form.table, parameters, memory
-        variables = {"n": False} | parameters | memory
-        if form.holds.mixes:
-            variables["sigma"] = True
+        variables = {"n": False} | parameters | memory | form.strategy
         self.base = Vocabulary(
             scalars=frozenset(word for word, each in variables.items() if not each),
             vectors=frozenset(word for word, each in variables.items() if each),
@@ -206,7 +211,7 @@ class _Reading:
             raise InputError(f"the probabilities must sum to 1, but they sum to {total}{advice}", "sigma")
         return pinned
 
-    def formulas(self) -> dict[str, Node]:
+    def response_formulas(self) -> dict[str, Node]:
         formulas = {}
         for key, slot in self.form.slots.items():
             if isinstance(text := self.table[key], str):
@@ -215,7 +220,7 @@ class _Reading:
                 formulas[key] = self.reader.read(text, key, words)
         return formulas | self.form.defaults
 
-    def matrices(self) -> dict[str, Matrix]:
+    def response_tables(self) -> dict[str, Matrix]:
         matrices = {}
         for key, slot in self.form.slots.items():
             if isinstance(rows := self.table[key], list):

@@ -11,8 +11,8 @@ from typing import Any
 from symlearn.display import Displayed
 from symlearn.language.interpreter import Code, Interpreter
 from symlearn.language.labels import named_labels
+from symlearn.language.normal import conjuncts, normal_form
 from symlearn.language.syntax import Definition, Node, free_names
-from symlearn.rules.equality import essence
 from symlearn.rules.model import Matrix, Model
 
 
@@ -130,14 +130,9 @@ class Rule(Displayed):
             known[id(formula)] = interpreter.compile(formula), formula
         return known[id(formula)][0]
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        from symlearn.rules.reading import read_rule
-
-        return read_rule, (dict(self.table),)
-
     @cached_property
     def _essence(self) -> Hashable:
-        return essence(self)
+        return _essence_of(self)
 
     def __eq__(self, other: object) -> bool:
         return self._essence == other._essence if isinstance(other, Rule) else NotImplemented
@@ -147,3 +142,24 @@ class Rule(Displayed):
 
     def __repr__(self) -> str:
         return f"<{self.kind} rule {self.name!r}>"
+
+
+def _essence_of(rule: Rule) -> Hashable:
+    """All but a rule's name, description and source, with formulas up to the rearrangements that SymPy makes."""
+
+    def forms(table: Mapping[str, Node]) -> Hashable:
+        return frozenset((key, normal_form(formula)) for key, formula in table.items())
+
+    definitions = {
+        (word, len(d.arguments), normal_form(d.body, {argument: place for place, argument in enumerate(d.arguments)}))
+        for word, d in rule.definitions.items()
+    }
+    model, tables = rule.model, rule.model.response.tables_by_key
+    formulas = model.response.formulas_by_key
+    matrices = {(key, tuple(normal_form(e) for row in rows for e in row)) for key, rows in tables.items()}
+    return (
+        (rule.kind, rule.actions, model.observes, model.environments),
+        (frozenset(rule.parameters.items()), frozenset(rule.state.items()), conjuncts(rule.assumptions)),
+        (tuple(map(normal_form, rule.payoffs)), tuple(map(normal_form, model.holds.pinned or ()))),
+        (forms(rule.values), forms(formulas), forms(rule.updates), frozenset(definitions), frozenset(matrices)),
+    )

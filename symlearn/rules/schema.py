@@ -29,12 +29,19 @@ LEARNING = Holding(
     "learning",
     mixes=True,
     shares="sigma",
+    share_noun="probability",
     response="L",
     gain="g",
     properties=("valid", "unbiased", "own_positive", "cross_negative", "monotone", "absolutely_expedient"),
 )
 IMITATION = Holding(
-    "imitation", mixes=False, shares="p", response="F", gain="EIP", properties=("valid", "imitating", "improving")
+    "imitation",
+    mixes=False,
+    shares="p",
+    share_noun="share",
+    response="F",
+    gain="EIP",
+    properties=("valid", "imitating", "improving"),
 )
 KINDS = {holding.kind: holding for holding in (LEARNING, IMITATION)}
 IDLE_LEARNER = {"kind": "learning", "B": 0}  # the table of a rule that never moves

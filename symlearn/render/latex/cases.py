@@ -113,7 +113,7 @@ def _by_action(sheet: Sheet, columns: Sequence[tuple[Cell, Sequence[Cell]]]) -> 
 def _outcomes(sheet: Sheet, found: Evaluation) -> None:
     sheet.go_on(
         "These are the observations, as (action, payoff){}, with the response to each:",
-        "" if found.holds.mixes else " with one's own first",
+        " with one's own first" if len(found.outcomes[0].observation) > 1 else "",
     )
     rows: list[list[Cell]] = [
         [
