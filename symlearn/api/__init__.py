@@ -182,7 +182,8 @@ def _check(
 ) -> Report:
     named = {_property(rule, name) for name in names(properties)}
     wanted = [name for name in rule.properties if not named or name in {"valid", *named}]
-    wanted += ["assumptions_last"] * (bool(rule.state_assumptions) and not named)
+    if rule.state and rule.state_assumptions and not named:
+        wanted.append("assumptions_last")
     results: dict[str, Result] = {}
     while left := [name for name in wanted if name not in results]:
         try:
