@@ -21,7 +21,7 @@ def rules(verdicts: bool, options: Any, as_json: bool) -> None:
 
 
 def _listing(as_json: bool) -> str:
-    from symlearn.files.tables import read_text, toml_table
+    from symlearn.files.reading import read_text, toml_table
     from symlearn.rules.files import CATALOGUE
     from symlearn.rules.schema import KINDS
 

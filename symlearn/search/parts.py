@@ -2,9 +2,10 @@
 
 from functools import lru_cache
 
-from symlearn.kernel.terms import Term
+from symlearn.kernel.terms import ZERO, Term
 
 SHORT = 24  # parts
+HIGH_POWER = 16
 ARITHMETIC = ("add", "mul", "power", "inverse")
 CHOICES = ("if", "larger")
 FUNCTIONS = ("root", "exp", "log")
@@ -63,3 +64,23 @@ def is_constant(term: Term) -> bool:
 def is_absolute(term: Term) -> bool:
     """Whether it is |t|, which the kernel reads as the larger of t and −t."""
     return term.op == "larger" and term.args[1] is -term.args[0]
+
+
+def is_about_size(term: Term) -> bool:
+    """Whether it is a polynomial in n, or the sign of one."""
+    return term.op in ("size", "number") or (term.op in ("sign", "add", "mul") and all(map(is_about_size, term.args)))
+
+
+def has_high_power(term: Term) -> bool:
+    return any(part.op == "power" and part.value > HIGH_POWER for part in parts_of(term))
+
+
+def has_roots(term: Term) -> bool:
+    """Whether it takes a root, perhaps as the exponential of a logarithm."""
+    ops = {part.op for part in parts_of(term)}
+    return "root" in ops or ops >= {"exp", "log"}
+
+
+def is_against_zero(formula: Term) -> bool:
+    """Whether it compares a term with 0, as the conditions on a divisor, a root and the base of a power do."""
+    return formula.op == "sign" and formula.args[0].args[-1:] == (-ZERO,)

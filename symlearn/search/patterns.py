@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import partial
+from itertools import filterfalse
 from typing import NamedTuple, TypeVar
 
 from symlearn.kernel import theorems
@@ -32,20 +33,21 @@ from symlearn.kernel.terms import (
     variable,
 )
 from symlearn.kernel.theorems import Theorem
-from symlearn.search.cases.case import HIGH_POWER, Case
+from symlearn.search.cases.case import Case
 from symlearn.search.cases.polynomials import RingFull
 from symlearn.search.cases.splitting import prove
 from symlearn.search.cases.world import Budget, Stuck, Style, Tightenings
 from symlearn.search.lemmas.ruling_out import GLANCE, Open, close
-from symlearn.search.parts import is_intricate, parts_of
+from symlearn.search.parts import is_about_size, is_against_zero, is_intricate, parts_of
 from symlearn.search.proofs import NOTHING, Impossible, Proof, assumed, by_cases, cut, law, logic, substituted
-from symlearn.search.setting_up import first_case, is_about_size, measure_in_range
+from symlearn.search.setting_up import first_case, measure_in_range
 from symlearn.search.terms import loops
 
 T = TypeVar("T")
 WORLDS = 12  # how many may use up a whole budget
 FEW_CASES, LITTLE_WORK = 50, 2000  # for a first try, which only plain goals pass
 SETTING_UP = 2000  # cases, to learn the assumptions
+MAX_CORNERS = 4  # a goal has a part for each corner of the payoffs, and this many may have a share of their own
 MAX_ATOMS = 2000
 MAX_WRITTEN_OUT = 4  # with more actions than this, nobody reads the cases of plain arithmetic
 Chosen = Mapping[Term, Term]  # for each action of a statement, the named action that it is
@@ -74,7 +76,8 @@ class Try(NamedTuple):
     style: Style
     share: float
     briefly: bool = False  # with the cheap lemmas only
-    is_first: bool = False
+    most_cases: float = math.inf  # whatever the budget
+    most_work: float = math.inf
 
 
 @dataclass(frozen=True)
@@ -254,23 +257,31 @@ class Search:
         """What worked in the last world goes first."""
         *tries, last = self.tries
         for each in tries:
+            before = self.cases_left
             try:
                 proof = self._try(goal, pattern, each)
             except Stuck as stuck:
                 self.doubted(stuck)
                 has_model = isinstance(stuck, Open) and stuck.model is not None
-                if has_model and not (each.briefly or each.style.by_bounds):
+                if has_model and not (each.briefly or each.style.by_bounds or each.most_cases < math.inf):
                     raise  # more work in the same way would end at the same model
             else:
                 self.tries.sort(key=lambda other: other != each)
+                if (
+                    each.most_cases == FEW_CASES
+                    and len(self.statement.actions) > 2
+                    and before - self.cases_left > FEW_CASES // 2
+                ):
+                    self.tries.sort(key=lambda other: not other.style.coarse)  # many more worlds are to come
                 return proof
         return self._try(goal, pattern, last)
 
     def _try(self, goal: Term, pattern: Pattern, way: Try) -> Proof:
         """The budget is for each world, and a few times that for all of them."""
         self.worlds.pause_if_due()
-        style, share, briefly, is_first = way
-        allowed = min(int(self.budget.cases * share), FEW_CASES if is_first else math.inf, self.cases_left)
+        style, share, briefly, most_cases, most_work = way
+        share *= min(len(goal.args), MAX_CORNERS) if style.coarse else 1
+        allowed = min(int(self.budget.cases * share), most_cases, self.cases_left)
         budget, leaves = Budget(int(allowed), int(self.budget.effort * share)), list[Case]()
         ranges = both(*self.statement.ranges)
 
@@ -289,7 +300,7 @@ class Search:
 
         def work(case: Case) -> Proof:
             leaves.clear()
-            budget.last_work = case.ring.work + LITTLE_WORK if is_first else math.inf
+            budget.last_work = case.ring.work + most_work
             proof = prove(lambda: start(case), goal, closer, leaves.append)
             return cut(goal, proof, ranges, logic(ranges, *map(assumed, ranges.args)))
 
@@ -319,9 +330,9 @@ def _tries(plan: Plan, goal: Term) -> list[Try]:
         return [coarse]
     if not is_intricate(goal):
         return [Try(exact, 1)]
-    quick = [Try(exact, 1 / 2, briefly=True, is_first=True), coarse]
+    quick = [Try(exact, 1 / 2, briefly=True, most_cases=FEW_CASES, most_work=LITTLE_WORK), coarse]
     if _counts_the_best(goal):
-        return [Try(exact, 1)] if plan.depth is Depth.QUICK else [Try(exact, 1), Try(by_bounds, 1 / 2), coarse]
+        quick = [Try(exact, 1, most_cases=3 * FEW_CASES), coarse]
     if plan.depth is Depth.QUICK:
         return quick
     if plan.bounds_are_likely:
@@ -332,7 +343,7 @@ def _tries(plan: Plan, goal: Term) -> list[Try]:
 def _counts_the_best(goal: Term) -> bool:
     """Whether the terms of a loop turn on how an action compares with all the others. That must not be left whole."""
     guards = [part.args[0] for part in parts_of(goal) if part.op == "if" and part.args[0].loose]
-    return any(part.op in ("max", "all", "any") for part in parts_of(*guards))
+    return any(part.op in ("max", "all", "any") for part in parts_of(*filterfalse(is_against_zero, guards)))
 
 
 def _claims(goal: Term) -> Iterator[Term]:
@@ -362,7 +373,3 @@ def _first_failure(universal: Term, depth: int, size: int) -> tuple[int, ...]:
 
 def _next_action(pattern: Pattern) -> Term:
     return variable(f"#action {len(pattern.named) + 1}")
-
-
-def has_high_power(term: Term) -> bool:
-    return any(part.op == "power" and part.value > HIGH_POWER for part in parts_of(term))

@@ -31,6 +31,7 @@ GLANCE = 20_000  # Z3's steps, for a question whose answer only saves work
 # In multiples of that, and with the strategies to try. A step of Z3's costs more the longer it has run, so many short
 # tries come before a long one.
 ROUNDS = ((1, (1, 3, 2)), (3, (0, 4, 5)), (12, (1, 2, 6, 7)), (48, (0, 2, 8, 9)), (192, (1, 10)), (3072, (0, 2)))
+UNRULY, SHORT_QUESTION = 2, 2500  # a strategy that can overrun its steps by seconds, unless the question is short
 REFINEMENTS = 10
 MAX_MEMBERS = 6
 FEW_EXPONENTIALS = 2
@@ -109,7 +110,6 @@ def close(case: Case, briefly: bool = False) -> Proof:
 
 
 def _close(case: Case, briefly: bool) -> Proof:
-    undecided: list[list[Fact]] = []
     _learn_found_bounds(case)
     while True:
         if "asked" in case.tried:
@@ -117,6 +117,7 @@ def _close(case: Case, briefly: bool) -> Proof:
         case.tried.add("asked")
         case.world.budget.open_case(case.ring.work)
         facts, exponents = with_lemmas(case, stated_facts(case))
+        undecided: list[list[Fact]] = []
         for question in _easier(case, facts):
             if (reply := Reply() if briefly and is_long(question) else ask(question, GLANCE)).proof:
                 return reply.proof
@@ -165,7 +166,10 @@ def _easier(case: Case, facts: list[Fact]) -> Iterator[list[Fact]]:
             yield connected(linear, atoms_in(last))
         own = {*atoms_in(last)}
         if any(atom.op in FUNCTIONS for atom in own):  # their laws have many cases, which slow the solver down
-            yield [fact for fact in facts if _is_unconditional(fact.formula) and own.issuperset(atoms_in(fact.formula))]
+            plain = [fact for fact in facts if _is_unconditional(fact.formula) and own >= {*atoms_in(fact.formula)}]
+            if len(varying := {atom for atom in own if atom.op in FUNCTIONS and atom.free}) == 2:
+                yield [fact for fact in plain if fact in linear or varying <= {*atoms_in(fact.formula)}]
+            yield plain
         decided = (atom for formula in case.decisions for atom in atoms_in(formula))
         if len(related) < len(connected(facts, decided)):
             yield related
@@ -185,6 +189,8 @@ def _persist(case: Case, questions: Sequence[list[Fact]], whole: list[Fact]) -> 
     for multiple, strategies in ROUNDS:
         for strategy in strategies if multiple * GLANCE <= case.world.budget.effort else ():
             for question in questions:
+                if strategy == UNRULY and multiple == 1 and is_long(question, SHORT_QUESTION):
+                    continue
                 reply = ask(question, multiple * GLANCE, strategy)
                 if reply.proof or (reply.model is not None and question is whole):
                     return reply
