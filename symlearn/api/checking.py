@@ -72,7 +72,8 @@ def _wanted_claims(rule: Rule, properties: Iterable[str] | str) -> list[str]:
     """What a check has to settle. `valid` is always among it, since every other property presupposes it."""
     named = {_property_named(rule, name) for name in names(properties)}
     wanted = [name for name in rule.properties if not named or name in {"valid", *named}]
-    wanted += ["assumptions_last"] * (rule.kind == "learning" and bool(rule.state_assumptions) and not named)
+    if rule.state and rule.state_assumptions and not named:
+        wanted.append("assumptions_last")
     return wanted
 
 

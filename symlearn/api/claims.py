@@ -12,6 +12,7 @@ from symlearn.language.names import spelt
 from symlearn.records.results import Detail, Result
 from symlearn.rules.reading import read_rule
 from symlearn.rules.rule import Rule
+from symlearn.rules.schema import IDLE_LEARNER
 from symlearn.run import pool
 
 
@@ -77,7 +78,7 @@ def _rereadable(given: Any) -> Any:
 
 def _rule_table(base: Rule | None, parameters: list[str]) -> dict[str, Any]:
     """The rule's table with further parameters. A claim about no rule is read beside a rule that never moves."""
-    table: dict[str, Any] = dict(base.table) if base is not None else {"kind": "learning", "B": 0}
+    table: dict[str, Any] = dict(IDLE_LEARNER if base is None else base.table)
     table["parameters"] = [*table.get("parameters", []), *parameters]
     return table
 

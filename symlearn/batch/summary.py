@@ -10,7 +10,7 @@ from symlearn.records.status import BAD_INPUT, DISAGREEMENT, OK, REFUTED, UNKNOW
 from symlearn.render.plain import safe
 from symlearn.render.table import table
 from symlearn.render.wording import label
-from symlearn.rules.rule import PROPERTIES
+from symlearn.rules.schema import KINDS
 from symlearn.second_opinion.summary import confirmed_share, doubts
 
 STATUSES = {
@@ -25,7 +25,7 @@ BUG = "stopped by a bug in symlearn"
 
 def summary(outcomes: Sequence[Outcome]) -> str:
     """A table for each kind of rule, then what went wrong, then the totals."""
-    parts = [*(_verdicts(outcomes, kind) for kind in PROPERTIES), _troubles(outcomes), _totals(outcomes)]
+    parts = [*(_verdicts(outcomes, kind) for kind in KINDS), _troubles(outcomes), _totals(outcomes)]
     paragraphs = ["\n".join(safe(line).rstrip() for line in part) for part in parts]
     return "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
 
@@ -34,7 +34,7 @@ def _verdicts(outcomes: Sequence[Outcome], kind: str) -> list[str]:
     reports = [(o.label, o.report) for o in outcomes if o.report is not None and o.report.rule.kind == kind]
     if not reports:
         return []
-    claims = [claim for claim in PROPERTIES[kind] if any(claim in report for _, report in reports)]
+    claims = [claim for claim in KINDS[kind].properties if any(claim in report for _, report in reports)]
     rows = [[f"{kind} rule", *map(label, claims)]]
     for name, report in reports:
         rows.append([safe(name), *(_cell(report, claim) for claim in claims)])

@@ -32,13 +32,14 @@ def _listing(as_json: bool) -> str:
     from symlearn.files.reading import read_text, toml_table
     from symlearn.render.table import table
     from symlearn.rules.files import CATALOGUE
+    from symlearn.rules.schema import KINDS
 
     files = {name: toml_table(read_text(CATALOGUE / f"{name}.toml")) for name in sl.catalogue()}
     if as_json:
         entries = [{"id": name} | {key: file[key] for key in LISTED_KEYS} for name, file in files.items()]
         return json.dumps({"rules": entries})
     lines = []
-    for kind in ("learning", "imitation"):
+    for kind in KINDS:
         rows = [[name, file["description"]] for name, file in files.items() if file["kind"] == kind]
         lines += [f"{kind.capitalize()} rules", *table(rows, indent="  ", gap=1, least_width=NAME_WIDTH), ""]
     return "\n".join([*lines, "`symlearn show NAME` prints one as a file to start from."])
@@ -46,8 +47,8 @@ def _listing(as_json: bool) -> str:
 
 def _verdicts(timeout: float, as_json: bool) -> str:
     from symlearn.render.catalogue import page
+    from symlearn.rules.environments import ENVIRONMENTS
     from symlearn.rules.files import CATALOGUE
-    from symlearn.rules.rule import ENVIRONMENTS
 
     files = {name: CATALOGUE / f"{name}.toml" for name in sl.catalogue()}
     found = {

@@ -11,15 +11,9 @@ from typing import Any
 from symlearn.display import Displayed
 from symlearn.language.interpreter import Code, Interpreter
 from symlearn.language.labels import named_labels
+from symlearn.language.normal import conjuncts, normal_form
 from symlearn.language.syntax import Definition, Node, free_names
-from symlearn.rules.equality import essence
-
-Matrix = tuple[tuple[Node, ...], ...]
-ENVIRONMENTS = ("general", "sure", "binary")
-PROPERTIES = {
-    "learning": ("valid", "unbiased", "own_positive", "cross_negative", "monotone", "absolutely_expedient"),
-    "imitation": ("valid", "imitating", "improving"),
-}
+from symlearn.rules.model import Matrix, Model
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -27,21 +21,44 @@ class Rule(Displayed):
     """Made by `load`, `loads`, `LearningRule` or `ImitationRule`. Names and the order of terms do not count in `==`."""
 
     table: Mapping[str, Any]  # the rule file's keys, with every formula as text
-    kind: str
+    model: Model  # what the rule means, whatever its form
     actions: int | None
-    samples: int  # 0 for a learning rule
-    environments: str
     payoffs: tuple[Node, Node]
     parameters: Mapping[str, bool]  # name → whether it has one entry per action
     values: Mapping[str, Node]  # the parameters that are set
     assumptions: tuple[Node, ...]
     definitions: Mapping[str, Definition]
-    formulas: Mapping[str, Node]  # own, other, A, B, choose, switch, explore
-    matrices: Mapping[str, Matrix]  # A and B, where they are literal
-    sigma: tuple[Node, ...] | None
     updates: Mapping[str, Node]
     state: Mapping[str, bool]  # name → whether it has one entry per action; sigma is here unless `choose` gives it
     file: Path | None = None  # where it was loaded from, which no output may replace
+
+    # The rule in its author's terms: for users, for its display, and for the kernel, which does its own lowering.
+
+    @property
+    def kind(self) -> str:
+        return self.model.holds.kind
+
+    @property
+    def samples(self) -> int:
+        return self.model.observes.peers
+
+    @property
+    def environments(self) -> str:
+        return self.model.environments.name
+
+    @property
+    def sigma(self) -> tuple[Node, ...] | None:
+        return self.model.holds.pinned
+
+    @cached_property
+    def formulas(self) -> Mapping[str, Node]:
+        return self.model.response.formulas_by_key
+
+    @cached_property
+    def matrices(self) -> Mapping[str, Matrix]:
+        return self.model.response.tables_by_key
+
+    # What is the same for every form
 
     @property
     def name(self) -> str:
@@ -50,23 +67,36 @@ class Rule(Displayed):
     @property
     def shares(self) -> str:
         """The name of today's distribution over the actions."""
-        return "p" if self.samples else "sigma"
+        return self.model.holds.shares
 
     @property
     def properties(self) -> tuple[str, ...]:
-        return PROPERTIES[self.kind]
+        return self.model.holds.properties
+
+    @property
+    def fixed(self) -> tuple[str, ...]:
+        """The parameters and the variables of the state whose values the rule itself gives."""
+        return (*self.values, "sigma") if self.model.holds.pinned else tuple(self.values)
 
     def every_formula(self) -> Iterator[Node]:
-        yield from (*self.payoffs, *self.assumptions, *self.formulas.values(), *self.updates.values())
-        yield from (*(self.sigma or ()), *self.values.values())
-        for matrix in self.matrices.values():
+        yield from (
+            *self.payoffs,
+            *self.assumptions,
+            *self.model.response.formulas_by_key.values(),
+            *self.updates.values(),
+        )
+        yield from (*(self.model.holds.pinned or ()), *self.values.values())
+        for matrix in self.model.response.tables_by_key.values():
             yield from (entry for row in matrix for entry in row if entry.op != "number")
 
     def key_of(self, formula: Node) -> str:
         """Where in the rule file one of its formulas stands."""
-        keys = {**self.formulas, **{f"update.{word}": update for word, update in self.updates.items()}}
+        keys = {
+            **self.model.response.formulas_by_key,
+            **{f"update.{word}": update for word, update in self.updates.items()},
+        }
         found = [key for key, other in keys.items() if other is formula]
-        found += [key for key, rows in self.matrices.items() if any(formula in row for row in rows)]
+        found += [key for key, rows in self.model.response.tables_by_key.items() if any(formula in row for row in rows)]
         return next(iter(found), "assume")
 
     def reads(self, formula: Node) -> set[str]:
@@ -84,9 +114,9 @@ class Rule(Displayed):
     @cached_property
     def labels(self) -> tuple[int, bool]:
         """The largest action that the rule names, and whether it treats all later ones alike."""
-        if self.actions and (self.sigma or self.matrices):
+        if self.actions and (self.model.holds.pinned or self.model.response.is_literal):
             return self.actions, True
-        actions = {0: "ij", 1: "ijr", 2: "ijkr"}[self.samples]
+        actions = self.model.observes.actions + self.model.observes.target
         return named_labels(self.every_formula(), self.definitions, set(actions) - set(self.parameters))
 
     @cached_property
@@ -100,14 +130,9 @@ class Rule(Displayed):
             known[id(formula)] = interpreter.compile(formula), formula
         return known[id(formula)][0]
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        from symlearn.rules.reading import read_rule
-
-        return read_rule, (dict(self.table),)
-
     @cached_property
     def _essence(self) -> Hashable:
-        return essence(self)
+        return _essence_of(self)
 
     def __eq__(self, other: object) -> bool:
         return self._essence == other._essence if isinstance(other, Rule) else NotImplemented
@@ -117,3 +142,24 @@ class Rule(Displayed):
 
     def __repr__(self) -> str:
         return f"<{self.kind} rule {self.name!r}>"
+
+
+def _essence_of(rule: Rule) -> Hashable:
+    """All but a rule's name, description and source, with formulas up to the rearrangements that SymPy makes."""
+
+    def forms(table: Mapping[str, Node]) -> Hashable:
+        return frozenset((key, normal_form(formula)) for key, formula in table.items())
+
+    definitions = {
+        (word, len(d.arguments), normal_form(d.body, {argument: place for place, argument in enumerate(d.arguments)}))
+        for word, d in rule.definitions.items()
+    }
+    model, tables = rule.model, rule.model.response.tables_by_key
+    formulas = model.response.formulas_by_key
+    matrices = {(key, tuple(normal_form(e) for row in rows for e in row)) for key, rows in tables.items()}
+    return (
+        (rule.kind, rule.actions, model.observes, model.environments),
+        (frozenset(rule.parameters.items()), frozenset(rule.state.items()), conjuncts(rule.assumptions)),
+        (tuple(map(normal_form, rule.payoffs)), tuple(map(normal_form, model.holds.pinned or ()))),
+        (forms(rule.values), forms(formulas), forms(rule.updates), frozenset(definitions), frozenset(matrices)),
+    )
