@@ -20,8 +20,8 @@ from symlearn.prover.reporting.readback import Factor, Readback
 from symlearn.prover.reporting.shown import Illustrated
 from symlearn.prover.subject import Subject
 from symlearn.records.results import Branch, Sign
-from symlearn.search.budget import Budget, Stuck
 from symlearn.rules.environments import ENVIRONMENTS
+from symlearn.search.budget import Budget, Stuck
 from symlearn.search.cases.case import Case, Split
 from symlearn.search.cases.polynomials import RingFull
 from symlearn.search.patterns import Pattern
