@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from symlearn.certificates.reading import parsed
-from symlearn.checks.properties import assumptions_last, verdicts
+from symlearn.checks.verdicts import assumptions_last, verdicts
 from symlearn.core.point import Point
 from symlearn.errors import InputError, InvalidCertificate
 from symlearn.kernel.theorems import Theorem

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 
 from symlearn.checks import learning
 from symlearn.checks.notation import about_learning
-from symlearn.checks.properties import verdicts
 from symlearn.checks.regions.sweep import as_assumption, regions
+from symlearn.checks.verdicts import verdicts
 from symlearn.errors import InputError
 from symlearn.prover.hasty import Sceptic, TooHard
 from symlearn.prover.obligation import Obligation
@@ -24,6 +24,8 @@ INTERVALS = 8  # that are tried for the region of a lone parameter
 REPAIRS = 100  # sets of assumptions that may be tried
 OPEN_REPAIR = 25  # one that is neither proved nor refuted counts as this many
 LABELS_PER_REPAIR = 10  # and any other counts once more for each this many actions that the rule names
+BOUNDS = ("{} >= 0", "{} > 0", "0 <= {} <= 1", "{} >= 1")
+COMMON_BOUNDS = ("{} >= 0", "0 <= {} <= 1")  # for three variables or more
 ATTITUDES = {
     attitude: about_learning(attitude, f"2 * L(i, (x + y) / 2, i) {relation} L(i, x, i) + L(i, y, i)", "i", "x y")
     for attitude, relation in (("averse to risk", ">="), ("seeking risk", "<="))
@@ -31,13 +33,12 @@ ATTITUDES = {
 
 
 def _verdicts(rule: Rule, wanted: list[str], known: Mapping[str, Result] | None = None) -> dict[str, Verdict]:
-    """Unknown where it is too hard, and not applicable where the rule's assumptions cannot hold."""
+    """Quick verdicts: unknown where it is too hard, and not applicable where the assumptions cannot hold."""
     found = dict.fromkeys(wanted, Verdict.UNKNOWN)
     try:
         with contextlib.suppress(TooHard):
-            for name, result in verdicts(
-                Sceptic(Subject((rule,)), PATIENCE, SETBACKS), wanted, shrunk=False, known=known
-            ):
+            sceptic = Sceptic(Subject((rule,)), PATIENCE, SETBACKS)
+            for name, result in verdicts(sceptic, wanted, shrunk=False, known=known):
                 found[name] = result.verdict
     except InputError:
         return dict.fromkeys(wanted, Verdict.NOT_APPLICABLE)
@@ -60,7 +61,7 @@ def proved_in(rule: Rule, results: Mapping[str, Result]) -> Iterator[tuple[str, 
 
 
 def bias(prover: Prover) -> Bias:
-    """Of a rule that this prover has shown to be biased."""
+    """Why a rule is biased, once this prover has shown that it is: it is curved in the payoff, or it drifts."""
     hasty = Sceptic(prover.subject, PATIENCE, SETBACKS)
     hasty.settled = dict(prover.settled)
 
@@ -87,32 +88,45 @@ def repair(rule: Rule, refuted: Result) -> tuple[str, ...]:
         verdict = _verdicts(narrowed(rule, assume=assumptions), ["valid"])["valid"]
         if verdict == Verdict.PROVED:
             return assumptions
-        work -= OPEN_REPAIR if verdict == Verdict.UNKNOWN else 1 + rule.labels[0] // LABELS_PER_REPAIR
+        if verdict == Verdict.UNKNOWN:
+            work -= OPEN_REPAIR
+        else:
+            work -= 1 + rule.labels[0] // LABELS_PER_REPAIR
         if work <= 0:
             break
     return ()
 
 
 def _repairs(rule: Rule, refuted: Result) -> Iterator[tuple[str, ...]]:
-    ends = set().union(*map(rule.reads, rule.payoffs))
-    free = [name for name in rule.parameters if name not in rule.values and name not in ends]
-
-    def bounded(name: str, form: str) -> str:
-        each = {**rule.parameters, **rule.state}[name]
-        variable = next(letter for letter in ("k", "m", "k1") if letter not in rule.parameters)
-        return f"all({form.format(f'{name}[{variable}]')} for {variable} in actions)" if each else form.format(name)
-
+    """Sets of assumptions that may make the rule valid, the most informative first."""
+    in_range = set().union(*map(rule.reads, rule.payoffs))
+    free = [name for name in rule.parameters if name not in rule.values and name not in in_range]
     if len(free) == 1 and not rule.parameters[free[0]]:
-        found = list(itertools.islice(regions(rule, free[0], "valid", PATIENCE, persist=False), INTERVALS))
-        for part in reversed(found[-1].holds_on if found else ()):
-            if part.low is None or part.low != part.high:
-                yield (as_assumption(free[0], part.low, part.high, part.low_closed, part.high_closed),)
+        yield from _valid_intervals(rule, free[0])
     if rule.actions is None and refuted.counterexample and refuted.counterexample.actions > 2:
         yield (f"n <= {refuted.counterexample.actions - 1}",)
     names = [*free, *(name for name in rule.state if name != "sigma")]
     for count in range(1, len(names) + 1):
+        bounds = BOUNDS if count < 3 else COMMON_BOUNDS
         for chosen in itertools.combinations(names, count):
-            for forms in itertools.product(
-                ("{} >= 0", "{} > 0", "0 <= {} <= 1", "{} >= 1")[:: 1 if count < 3 else 2], repeat=count
-            ):
-                yield tuple(map(bounded, chosen, forms))
+            for forms in itertools.product(bounds, repeat=count):
+                yield tuple(_bounded(rule, name, form) for name, form in zip(chosen, forms, strict=True))
+
+
+def _valid_intervals(rule: Rule, parameter: str) -> Iterator[tuple[str]]:
+    """The intervals of the parameter on which the rule is found valid, the highest first, and no lone point."""
+    found = list(itertools.islice(regions(rule, parameter, "valid", PATIENCE, persist=False), INTERVALS))
+    if not found:
+        return
+    for part in reversed(found[-1].holds_on):
+        if part.low is None or part.low != part.high:
+            yield (as_assumption(parameter, part.low, part.high, part.low_closed, part.high_closed),)
+
+
+def _bounded(rule: Rule, name: str, form: str) -> str:
+    """The assumption that a variable, or each of its entries, meets a bound."""
+    is_vector = {**rule.parameters, **rule.state}[name]
+    if not is_vector:
+        return form.format(name)
+    letter = next(letter for letter in ("k", "m", "k1") if letter not in rule.parameters)
+    return f"all({form.format(f'{name}[{letter}]')} for {letter} in actions)"

@@ -9,37 +9,42 @@ from flint import fmpq
 
 from symlearn.core.definitions import Play, certain_sign
 from symlearn.core.exact import Arm
-from symlearn.core.point import Point, arm_of, numeral
+from symlearn.core.point import Point, arm_of, lottery, numeral, sure
 from symlearn.core.reals import Number, approximate, quotient, sign, total
-from symlearn.core.shrink import lottery, sure
 from symlearn.prover.subject import Subject
 
 SMALL = [fmpq(1, d) for d in (2, 4, 10, 20, 100, 1000, *(10**k for k in (4, 6, 8, 10, 12, 16, 24, 32, 48, 64, 128)))]
 
 
 def ends(subject: Subject, point: Point) -> tuple[Number, Number]:
+    """The lowest and the highest payoff that the rule allows at the point."""
     behaviour = Play(subject.rule, point).behaviour
     return behaviour.low, behaviour.high
 
 
 def with_arms(point: Point, arms: Mapping[int, Arm], others: Arm) -> Point:
+    """The point with a bandit in which some actions have the given arms, and all others have one more."""
     return replace(point, bandit=tuple(arms.get(action, others) for action in range(1, point.size + 1)))
 
 
 def mixed(arm: Arm, payoff: Number, chance: Number) -> Arm:
+    """The arm that pays this payoff with this chance, and otherwise pays as before."""
     return arm_of(*((x, weight * (1 - chance)) for x, weight in arm), (payoff, chance))
 
 
 def _loser(subject: Subject, level: Point) -> int | None:
     """An action that loses ground."""
-    first, *second = (Play(rule, level) for rule in subject.rules)
-    f = [own - rival for own, rival in zip(first.f, second[0].f, strict=True)] if second else first.f
+    plays = [Play(rule, level) for rule in subject.rules]
+    f = plays[0].f
+    if len(plays) > 1:
+        f = [own - rival for own, rival in zip(f, plays[1].f, strict=True)]
     return next((action for action, change in enumerate(f, 1) if certain_sign(change) < 0), None)
 
 
 def tilted(subject: Subject, level: Point) -> Iterator[Point]:
     """Lemma 1: where the means are equal and an action loses ground, it still does when it is slightly the best."""
-    if (loser := _loser(subject, level)) is None:
+    loser = _loser(subject, level)
+    if loser is None:
         return
     first = Play(subject.rule, level)
     yield level
@@ -51,10 +56,10 @@ def tilted(subject: Subject, level: Point) -> Iterator[Point]:
             key: sure(mean + (towards - mean) * step) if shift and len(arm) == 1 else mixed(arm, towards, step)
             for key, arm in arms.items()
         }
-        chosen = [(action == loser) == (towards is high) for action in first.actions]
-        return replace(
-            level, bandit=tuple(new[id(arm)] if move else arm for arm, move in zip(level.bandit, chosen, strict=True))
-        )
+        # Either the loser moves up, or all the others move down.
+        moving = {loser} if towards is high else set(first.actions) - {loser}
+        bandit = tuple(new[id(arm)] if action in moving else arm for action, arm in enumerate(level.bandit, 1))
+        return replace(level, bandit=bandit)
 
     ways = [end for end in (high, low) if sign(end - mean)]
     for step, shift, towards in itertools.product(SMALL, (True, False), ways):
@@ -84,8 +89,12 @@ def _distinct(values: Iterable[Number]) -> list[Number]:
 
 
 def _plain_arms(low: Number, high: Number, mean: Number, payoffs: Sequence[Number]) -> list[Arm]:
+    """The arms with this mean that are sure, or pay one end and either the other or one of the payoffs."""
     arms = [sure(mean), lottery(low, high, mean)]
-    arms += [lottery(x, low if side > 0 else high, mean) for x in payoffs if (side := sign(x - mean))]
+    for x in payoffs:
+        if side := sign(x - mean):
+            far_end = low if side > 0 else high
+            arms.append(lottery(x, far_end, mean))
     return list({repr(sorted(map(str, arm))): arm for arm in arms}.values())
 
 
@@ -105,8 +114,12 @@ def along(subject: Subject, point: Point, direction: Sequence[Number]) -> Iterat
     least, most = domain.function("min", *distinct), domain.function("max", *distinct)
     places = {id(value): quotient(value - least, most - least) for value in distinct}
     for parts in (1, 2, 4, 10, 100, 10**4, 10**8, None):
-        arms = {
-            key: sure(low + (high - low) * (fmpq((approximate(u) * parts + fmpq(1, 2)).floor(), parts) if parts else u))
-            for key, u in places.items()
-        }
+        arms = {key: sure(low + (high - low) * _rounded(place, parts)) for key, place in places.items()}
         yield replace(point, bandit=tuple(arms[id(value)] for value in direction))
+
+
+def _rounded(value: Number, parts: int | None) -> Number:
+    """The nearest multiple of 1/parts, or for None the value itself."""
+    if parts is None:
+        return value
+    return fmpq((approximate(value) * parts + fmpq(1, 2)).floor(), parts)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from symlearn.checks.properties import refuse_bad_input
+from symlearn.checks.verdicts import refuse_bad_input
 from symlearn.core.claims import Statement, replay_claim
 from symlearn.core.net import Net
 from symlearn.errors import InputError
@@ -23,6 +23,8 @@ from symlearn.rules.rule import Rule
 
 @dataclass(frozen=True)
 class Claim:
+    """The arguments of `prove`, as text."""
+
     text: str
     given: str
     actions: str
@@ -32,11 +34,29 @@ class Claim:
 
 
 def _obligation(rule: Rule, claim: Claim) -> tuple[Subject, Obligation]:
-    unknown = {
-        word: len(arguments) for word, _, arguments in (split_head(head, "functions") for head in claim.functions)
-    }
+    """Reads the claim, with the rule's names and its own."""
+    heads = [split_head(head, "functions") for head in claim.functions]
+    unknown = {word: len(arguments) for word, _, arguments in heads}
     variables = {**rule.parameters, **rule.state, rule.shares: True, "pi": True}
-    own, response = f"{claim.actions} {claim.payoffs}".split(), rule.model.holds.response
+    own = f"{claim.actions} {claim.payoffs}".split()
+    words = _vocabulary(rule, claim, variables, own, unknown)
+    taken = dict.fromkeys([*variables, *own, *unknown], "the claim")
+    reader = Reader(definition_sources({**_usable_definitions(rule, words), **claim.define}, taken), words)
+    tree = reader.read(claim.text, "claim", words, condition=True)
+    given = reader.read(claim.given, "given", words, condition=True) if claim.given else ""
+    obligation = Obligation(
+        "the claim holds", tree, claim.actions, claim.payoffs, given, definitions=reader.definitions
+    )
+    labels = _largest_label(obligation, rule.model.holds.response)
+    # The shares of a population, unlike a mixed strategy, may leave an action out.
+    zero_shares = rule.shares in rule.model.observes.variables
+    return Subject((rule,), unknown, labels, zero_shares=zero_shares), obligation
+
+
+def _vocabulary(
+    rule: Rule, claim: Claim, variables: Mapping[str, bool], own: list[str], unknown: dict[str, int]
+) -> Vocabulary:
+    """The names that the claim may use. Raises if one of its own variables or unknown functions clashes."""
     for word in own:
         if not is_name(word) or own.count(word) > 1 or word in unknown:
             raise InputError(f"{word!r} is not a name, or is given twice", "for_actions, for_payoffs")
@@ -47,30 +67,22 @@ def _obligation(rule: Rule, claim: Claim) -> tuple[Subject, Obligation]:
         if spelt(word, taken.__contains__) in taken:
             raise InputError(f"the name {word} is already in use", "claim")
     ends = {"lo", "hi"} - {*taken, *unknown, *defined}
-    words = Vocabulary(
+    return Vocabulary(
         frozenset({"n", *ends, *own, *(word for word, each in variables.items() if not each)}),
         frozenset(word for word, each in variables.items() if each),
-        {response: len(rule.model.observes.letters) + 1} | unknown,
+        {rule.model.holds.response: len(rule.model.observes.letters) + 1} | unknown,
         means=True,
     )
-    heads = rule.table.get("define", {})
-    usable = {
-        h: b
-        for h, b in heads.items()
-        if rule.reads(rule.definitions[split_head(h, "define")[0]].body)
-        <= {*words.scalars, *words.vectors, *split_head(h, "define")[2]}
-    }
-    reader = Reader(
-        definition_sources({**usable, **claim.define}, dict.fromkeys([*variables, *own, *unknown], "the claim")), words
-    )
-    tree = reader.read(claim.text, "claim", words, condition=True)
-    given = reader.read(claim.given, "given", words, condition=True) if claim.given else ""
-    obligation = Obligation(
-        "the claim holds", tree, claim.actions, claim.payoffs, given, definitions=reader.definitions
-    )
-    return Subject(
-        (rule,), unknown, _largest_label(obligation, response), zero_shares=bool(rule.model.observes.peers)
-    ), obligation
+
+
+def _usable_definitions(rule: Rule, words: Vocabulary) -> dict[str, str]:
+    """The rule's definitions that read only their arguments and names that the claim has too."""
+    usable = {}
+    for head, body in rule.table.get("define", {}).items():
+        word, _, arguments = split_head(head, "define")
+        if rule.reads(rule.definitions[word].body) <= {*words.scalars, *words.vectors, *arguments}:
+            usable[head] = body
+    return usable
 
 
 def _largest_label(obligation: Obligation, response: str) -> int:
@@ -88,6 +100,7 @@ def _largest_label(obligation: Obligation, response: str) -> int:
 
 
 def _statement(subject: Subject, obligation: Obligation) -> Statement:
+    """The obligation as the core takes it."""
     assert obligation.tree is not None
     return Statement(
         subject.rule,
@@ -101,12 +114,13 @@ def _statement(subject: Subject, obligation: Obligation) -> Statement:
 
 
 def settle(rule: Rule, claim: Claim, patience: float, detail: Detail) -> Iterator[Result]:
-    """An unknown result is followed by another, for as long as more work may help."""
+    """The verdict on the claim. An unknown one is followed by another, for as long as more work may help."""
     subject, obligation = _obligation(rule, claim)
     prover = Prover(subject, patience, detail)
     while True:
         refuse_bad_input(prover)
-        yield (result := _result(prover, obligation))
+        result = _result(prover, obligation)
+        yield result
         if result.verdict != Verdict.UNKNOWN or not prover.try_harder():
             return
 
@@ -121,6 +135,7 @@ def _result(prover: Prover, obligation: Obligation) -> Result:
         if found is None:
             return Result(Verdict.UNKNOWN, "it seems to fail, but no counterexample could be certified", scope, stated)
         return Result(Verdict.REFUTED, "it is false or undefined at this point", scope, stated, found.evaluation)
+    # With no point known to be in scope, a proof might hold only because it covers nothing.
     if not settled.proved or prover.setting is None:
         why = settled.obstacle or "found no point that satisfies the assumptions"
         return Result(Verdict.UNKNOWN, why, scope, stated, proved_for=settled.sizes if prover.setting else ())

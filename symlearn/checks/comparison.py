@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from symlearn.checks import properties
 from symlearn.checks.conditions import citing, decide
+from symlearn.checks.verdicts import verdicts
 from symlearn.core.net import Net
 from symlearn.errors import InputError
 from symlearn.prover.strategy import Prover
@@ -13,14 +14,18 @@ from symlearn.rules.rule import Rule
 
 
 def dominance(first: Rule, second: Rule, patience: float, detail: Detail) -> Iterator[tuple[str, Result]]:
-    """The rules come from `on_common_ground`. An unknown result comes again, for as long as more work may help."""
+    """Whether each of two rules from `on_common_ground` dominates the other.
+
+    An unknown result comes again, for as long as more work may help.
+    """
     doubted = [Prover(Subject((rule,)), patience) for rule in (first, second)]
     orders = {"first_dominates": (first, second), "second_dominates": (second, first)}
     unknown = {claim: Prover(Subject(rules), patience, detail) for claim, rules in orders.items()}
     while True:
         doubted = [prover for prover in doubted if not _is_valid(prover)]
         for claim, prover in list(unknown.items()):
-            yield claim, (result := _dominates(prover, [each.subject.rule.name for each in doubted]))
+            result = _dominates(prover, [each.subject.rule.name for each in doubted])
+            yield claim, result
             if result.verdict != Verdict.UNKNOWN:
                 del unknown[claim]
         going_on = [prover for prover in (*doubted, *unknown.values()) if prover.try_harder()]
@@ -29,7 +34,7 @@ def dominance(first: Rule, second: Rule, patience: float, detail: Detail) -> Ite
 
 
 def _dominates(prover: Prover, doubts: list[str]) -> Result:
-    """`doubts` names the rules whose validity is unknown."""
+    """The verdict in one direction. `doubts` names the rules whose validity is unknown."""
     gain = prover.subject.rule.model.holds.gain
     if prover.setting is None:
         doubts = [*doubts, "the two together"]
@@ -39,6 +44,7 @@ def _dominates(prover: Prover, doubts: list[str]) -> Result:
     if result.verdict == Verdict.REFUTED:
         reason = f"its {gain} is below the other's in this bandit"
         return Result(result.verdict, reason, result.scope, evaluation=result.evaluation)
+    # The reductions take both rules to be valid, and some point to be in scope.
     if doubts:
         return Result(Verdict.UNKNOWN, f"could not settle the validity of {doubts[0]}", result.scope)
     if result.verdict == Verdict.PROVED:
@@ -47,7 +53,8 @@ def _dominates(prover: Prover, doubts: list[str]) -> Result:
 
 
 def _is_valid(prover: Prover) -> bool:
-    (_, valid), *_ = properties.verdicts(prover, ["valid"])
+    """Whether the rule is proved valid. Raises `InputError` if that is refuted."""
+    (_, valid), *_ = verdicts(prover, ["valid"])
     if valid.verdict == Verdict.REFUTED:
         name = prover.subject.rule.name
         raise InputError(f"{name} is not a valid rule, so it cannot be compared; `symlearn check` shows why")

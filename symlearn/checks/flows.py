@@ -10,12 +10,11 @@ from typing import Any
 
 from symlearn.checks import bandits, networks
 from symlearn.checks.conditions import Condition, citing
-from symlearn.checks.definite import BLOCK, Squares, failing_means
+from symlearn.checks.definite import BLOCK, failing_means
 from symlearn.checks.notation import about_learning
 from symlearn.core.deciding import POSITIVE
 from symlearn.core.exact import Exact
-from symlearn.core.point import Point
-from symlearn.core.shrink import sure
+from symlearn.core.point import Point, sure
 from symlearn.language.interpreter import Scope, Value
 from symlearn.prover.ledger import Routes
 from symlearn.prover.obligation import Obligation
@@ -31,6 +30,7 @@ def _between(scope: Scope, domain: Any, j: Value, i: Value) -> Value:
 
 
 def _best_alone(subject: Subject, probe: Probe) -> Iterator[Point]:
+    """The bandit in which action i pays the most, and every other the least."""
     low, high = bandits.ends(subject, probe.point)
     yield bandits.with_arms(probe.point, {probe["i"]: sure(high)}, sure(low))
 
@@ -45,7 +45,8 @@ OWN_POSITIVE = Condition(
 def _against_the_flow(subject: Subject, probe: Probe) -> Iterator[Point]:
     """Proposition 4: i is best, j is worst, and the others are nearly as good as i."""
     low, high = bandits.ends(subject, probe.point)
-    for gap in (1, *(gap for gap in bandits.SMALL if gap * probe.point.size <= 2)):
+    small_gaps = [gap for gap in bandits.SMALL if gap * probe.point.size <= 2]
+    for gap in (1, *small_gaps):
         yield bandits.with_arms(
             probe.point, {probe["i"]: sure(high), probe["j"]: sure(low)}, sure(high - (high - low) * gap)
         )
@@ -61,6 +62,7 @@ NO_NEGATIVE_FLOW = Condition(
 def _reached(scope: Scope, domain: Any) -> list[Value]:
     """The named actions that flows connect with the first of them."""
     reached, left = list(domain.actions[:1]), list(domain.actions[1:])
+    # A breadth-first search: the list grows as it is read.
     for action in reached:
         weights = [_between(scope, domain, action, other) for other in left]
         joined = [domain.holds(weight, POSITIVE) for weight in weights]
@@ -70,16 +72,19 @@ def _reached(scope: Scope, domain: Any) -> list[Value]:
 
 
 def _all_reached(scope: Scope, domain: Any) -> bool:
+    """Whether positive flows connect all the named actions."""
     return len(_reached(scope, domain)) == len(domain.actions)
 
 
 def _exact(subject: Subject, probe: Probe, function: Callable[[Scope, Any], Any]) -> Any:
+    """The value of a function of a scope and a domain, at the probe's point."""
     prepared = Sampler(subject).scope(probe.point)
     assert prepared is not None
     return function(*prepared)
 
 
 def _across_the_cut(subject: Subject, probe: Probe) -> Iterator[Point]:
+    """The bandit in which the actions on one side of a cut with no flow pay the most, and the rest the least."""
     low, high = bandits.ends(subject, probe.point)
     yield bandits.with_arms(probe.point, dict.fromkeys(_exact(subject, probe, _reached), sure(high)), sure(low))
 
@@ -94,12 +99,12 @@ def connected(labels: int) -> Condition:
     )
 
 
-def _failing(scope: Scope, domain: Any, strict: bool, lumped: bool) -> list[Value] | None:
-    """Means that make g fail: any, or with `lumped` those that are equal on all the actions that have no label."""
+def _failing(scope: Scope, domain: Any, strict: bool, pooled: bool) -> list[Value] | None:
+    """Means that make g fail: any, or with `pooled` those that are equal on all the actions that have no label."""
     labels = min(scope["labels"], domain.size) if isinstance(domain.size, int) else scope["labels"]
-    if isinstance(domain, Exact) and not lumped and domain.size > labels + BLOCK:
-        labels, lumped = labels + BLOCK // 2, True  # here only a failure means anything, so most actions may be pooled
-    named = [domain.action(k + 1) for k in range(labels)] if lumped else list(domain.actions)
+    if isinstance(domain, Exact) and not pooled and domain.size > labels + BLOCK:
+        labels, pooled = labels + BLOCK // 2, True  # here only a failure means anything, so most actions may be pooled
+    named = [domain.action(k + 1) for k in range(labels)] if pooled else list(domain.actions)
 
     def unlabelled(k: Value) -> bool:
         return domain.compare(">", k, labels)
@@ -109,19 +114,23 @@ def _failing(scope: Scope, domain: Any, strict: bool, lumped: bool) -> list[Valu
             return _between(scope, domain, named[a], named[b])
         return domain.loop("sum", partial(_between, scope, domain, named[a]), unlabelled)
 
-    size = len(named) + (lumped and domain.size != labels)
-    return failing_means(weight, size, domain, strict, Squares())
+    size = len(named)
+    if pooled and domain.size != labels:
+        size += 1  # for the pool
+    return failing_means(weight, size, domain, strict)
 
 
-def _definite(strict: bool, lumped: bool, routes: Routes) -> Condition:
-    failing = partial(_failing, strict=strict, lumped=lumped)
+def _definite(strict: bool, pooled: bool, routes: Routes) -> Condition:
+    """The condition that elimination finds no means at which g fails."""
+    failing = partial(_failing, strict=strict, pooled=pooled)
 
     def cases(subject: Subject, probe: Probe) -> Iterator[Point]:
         means = _exact(subject, probe, failing)
-        yield from bandits.along(subject, probe.point, [*means, *means[-1:] * (probe.point.size - len(means))])
+        rest = [means[-1]] * (probe.point.size - len(means))  # the last mean is that of the whole pool
+        yield from bandits.along(subject, probe.point, [*means, *rest])
 
-    title = networks.elimination_title(strict, lumped)
-    obligation = Obligation(title, lambda scope, domain: failing(scope, domain) is None, concrete=not lumped)
+    title = networks.elimination_title(strict, pooled)
+    obligation = Obligation(title, lambda scope, domain: failing(scope, domain) is None, concrete=not pooled)
     return Condition(obligation, "expected payoff does not rise in this bandit", cases, routes)
 
 
@@ -129,7 +138,7 @@ def _definite(strict: bool, lumped: bool, routes: Routes) -> Condition:
 def definiteness(strict: bool, labels: int) -> list[Condition]:
     """g > 0 unless all means are equal, or g ≥ 0: the Laplacian of S is positive definite, or semidefinite."""
     above = ">" if strict else ">="
-    pooled = networks.pooled_pivots(strict, min(labels, networks.MAX_LABELS))
+    pivots = networks.pooled_pivots(strict, min(labels, networks.MAX_LABELS))
     termwise = (
         citing("ours.termwise", "a sum of squares with no negative weight is not negative"),
         about_learning("no pair of actions has a negative weight in g", "S(j, i) >= 0", "i j", given="i != j"),
@@ -145,7 +154,7 @@ def definiteness(strict: bool, labels: int) -> list[Condition]:
             "ours.pooling",
             "so g is its value with the other actions pooled at their mean payoff, plus a term for each pair of them",
         ),
-        pooled,
+        pivots,
         about_learning(
             "each such term is a square with a " + ("positive weight" if strict else "weight that is not negative"),
             f"S(j, k) + sigma[j] * sum(S(a, k) for a in actions if a <= labels) / rest {above} 0",
@@ -164,8 +173,9 @@ def definiteness(strict: bool, labels: int) -> list[Condition]:
             given="u[i] != 0",
         ),
     )
-    routes: Routes = [*([] if strict else [termwise]), centred, partial(networks.route_to_definite, strict)]
+    first: Routes = [] if strict else [termwise]
+    last: Routes = [centred, partial(networks.route_to_definite, strict)]
     if not 0 < labels <= networks.MAX_LABELS:
-        return [_definite(strict, False, routes)]
-    quick_failure = replace(_definite(strict, True, [[pooled]]), needed=False)
-    return [quick_failure, _definite(strict, False, [*routes[:-2], by_classes, *routes[-2:]])]
+        return [_definite(strict, pooled=False, routes=[*first, *last])]
+    quick_failure = replace(_definite(strict, pooled=True, routes=[[pivots]]), needed=False)
+    return [quick_failure, _definite(strict, pooled=False, routes=[*first, by_classes, *last])]

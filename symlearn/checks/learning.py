@@ -7,8 +7,8 @@ from functools import cache, partial
 from symlearn.checks import bandits, flows
 from symlearn.checks.conditions import Argument, Condition, citing, holds
 from symlearn.checks.notation import about_learning
-from symlearn.core.point import Point
-from symlearn.core.shrink import lottery, sure
+from symlearn.core.point import Point, lottery, sure
+from symlearn.prover.ledger import Routes
 from symlearn.prover.points.sampling import Probe
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
@@ -18,10 +18,12 @@ SUMS_TO_ONE_TODAY = about_learning("today's probabilities sum to 1", "sum(sigma[
 
 
 def observed(subject: Subject, probe: Probe) -> Iterator[Point]:
+    """The one observation at which the obligation failed."""
     yield replace(probe.point, bandit=(), observation=((probe["j"], probe["x"]),))
 
 
 def is_affine_form(subject: Subject) -> bool:
+    """Whether every rule of the subject is affine in the payoff by the way it is written."""
     return all(rule.model.response.affine for rule in subject.rules)
 
 
@@ -47,21 +49,26 @@ def _validity(at_ends: bool, has_updates: bool, any_state_will_do: bool, picks_b
         about("every probability is defined and not negative", "L(j, x, i) >= 0", "i j", by_bounds=True),
         about("the probabilities sum to 1", "sum(L(j, x, k) for k in actions) == 1", "j"),
     ):
-        within = replace(obligation, given="keeps_assumptions(j, x) == 1")
-        argument.append(
-            Condition(obligation, failure, observed, [(LASTING.obligation, KEPT, within)] if picks_best else [])
-        )
+        routes: Routes = []
+        if picks_best:
+            within = replace(obligation, given="keeps_assumptions(j, x) == 1")
+            routes = [(LASTING.obligation, KEPT, within)]
+        argument.append(Condition(obligation, failure, observed, routes))
     return argument
 
 
 def validity(subject: Subject) -> Argument:
     rule = subject.rule
     chosen = rule.model.holds.chosen
-    trees = [chosen, *(d.body for d in rule.definitions.values())] if chosen else []
-    picks_best = any(node.op in ("max", "min", "all", "any") for tree in trees for node in tree.walk())
-    any_state_will_do = picks_best or any(node.value == "exp" for tree in trees for node in tree.walk())
+    nodes = []
+    if chosen:
+        trees = [chosen, *(definition.body for definition in rule.definitions.values())]
+        nodes = [node for tree in trees for node in tree.walk()]
+    picks_best = any(node.op in ("max", "min", "all", "any") for node in nodes)
+    any_state_will_do = picks_best or any(node.value == "exp" for node in nodes)
     argument = _validity(is_affine_form(subject), bool(rule.updates), any_state_will_do, picks_best)
     if rule.model.holds.is_given:
+        # A failure here is an error of input, which `refuse_bad_input` reports, so it has no counterexample.
         return [Condition(SUMS_TO_ONE_TODAY, "", lambda subject, probe: ()), *argument]
     return argument
 
@@ -120,14 +127,20 @@ def unbiasedness(subject: Subject) -> Argument:
 
 
 def is_affine(prover: Prover) -> bool | None:
-    """Whether the flows describe the rule, which with sure payoffs does not follow from its being unbiased."""
+    """Whether the flows describe the rule, or None if that is not settled.
+
+    Every argument by flows shows that the rule is unbiased, which makes it affine unless payoffs are sure.
+    """
     if not prover.subject.environments.riskless or is_affine_form(prover.subject):
         return True
     settled = prover.settle(AFFINE.obligation)
-    return True if settled.proved else False if settled.probe else None
+    if settled.proved:
+        return True
+    return False if settled.probe else None
 
 
 def _by_flows(prover: Prover, *rest: Condition | Step) -> Argument:
+    """The conditions under which the flows describe the rule, and then the rest."""
     argument = list(unbiasedness(prover.subject))
     if prover.subject.environments.riskless and not is_affine_form(prover.subject):
         argument.append(AFFINE)
@@ -175,7 +188,9 @@ def _definiteness(subject: Subject, strict: bool) -> Argument:
         "ours.quadratic_form", "for an unbiased rule g = ½ Σ W(j, i) (πᵢ − πⱼ)², a quadratic form in the means"
     )
     labels = subject.labels[0]
-    return [cited, *flows.definiteness(strict, labels if labels < (subject.rule.actions or labels + 1) else 0)]
+    if subject.rule.actions and labels >= subject.rule.actions:  # every action has a label, so there is none to pool
+        labels = 0
+    return [cited, *flows.definiteness(strict, labels)]
 
 
 @cache

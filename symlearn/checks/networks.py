@@ -54,10 +54,12 @@ class _Generated:
         )
 
     def show(self, name: str, quantity: str, when: str, is_signed: bool = True) -> None:
+        """Has a reader shown a quantity wherever a condition holds."""
         self.shown.append(Shown(name, self.read(quantity), self.read(when, condition=True), is_signed))
 
 
 def _show_links(generated: _Generated, pairs: list[tuple[str, str]]) -> None:
+    """Has a reader shown the flows between those of the pairs that are linked."""
     for a, b in pairs:
         when = f"{b} <= n and {a} != {b} and S({a}, {b}) > 0"
         generated.show("half the flows between two actions", _half_flows(a, b), when)
@@ -89,6 +91,7 @@ CONNECTED = "positive flows connect any two actions"
 
 @cache
 def routes_to_connected(labels: int) -> Routes:
+    """Two routes for every n, by paths through the labels or along a chain, and two for one n at a time."""
     if 0 < labels <= MAX_LABELS:
         generated = _Generated("i j")
         claim = _linked(generated, _labels(labels), [("i", "j")])
@@ -103,6 +106,7 @@ def routes_to_connected(labels: int) -> Routes:
 
 @cache
 def _connected_at(size: int) -> Route:
+    """Writes out that action 1 is linked with every other, if the network is small enough."""
     if size > MAX_WRITTEN_OUT:
         return ()
     generated = _Generated()
@@ -114,11 +118,11 @@ def _connected_at(size: int) -> Route:
 
 @cache
 def _connected_whole(size: int) -> Route:
+    """For a large network: it is connected just if the Laplacian of its links is positive definite."""
+    if size <= MAX_WRITTEN_OUT:
+        return ()
     claim = "definite(sum(sum(S(a, b) > 0 for b in actions) for a in actions), 1) == 1"
-    obligation = about_learning(
-        CONNECTED, NOTATION.read(claim, ()), theorem="ours.connected_definite", in_notation=True
-    )
-    return [obligation] if size > MAX_WRITTEN_OUT else ()
+    return [about_learning(CONNECTED, NOTATION.read(claim, ()), theorem="ours.connected_definite", in_notation=True)]
 
 
 def elimination_title(strict: bool, pooled: bool) -> str:
@@ -141,6 +145,7 @@ def _pivots(
     conditions = []
     for a in range(1, size):
         pivot, later = matrix[a, a], range(a + 1, size)
+        # A semidefinite form may have a zero pivot, but only if the rest of its row is zero too.
         zero_row = " and ".join(f"{matrix[a, b]} == 0" for b in range(a, size))
         conditions.append(f"{pivot} > 0" if strict else f"({pivot} > 0 or ({zero_row}))")
         if size <= MAX_SHOWN:
@@ -164,6 +169,7 @@ def _means(count: int) -> list[str]:
 
 @cache
 def route_to_definite(strict: bool, size: int) -> Route:
+    """The route for one number of actions: elimination, written out or left to the kernel."""
     title = elimination_title(strict, pooled=False)
     if size > MAX_WRITTEN_OUT:
         claim = f"definite(sum(sum(S(a, b) for b in actions) for a in actions), {int(strict)}) == 1"
@@ -174,7 +180,7 @@ def route_to_definite(strict: bool, size: int) -> Route:
 
 @cache
 def pooled_pivots(strict: bool, labels: int) -> Obligation:
-    """The actions that have no label count as one, if there are any."""
+    """That g is definite when the actions that have no label, if there are any, count as one."""
 
     def weight(a: int, b: int) -> str:
         return _half_flows(a, b) if b <= labels else f"sum(S({a}, k) for k in actions if k > labels) / 2"

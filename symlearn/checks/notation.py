@@ -1,4 +1,8 @@
-"""The abbreviations in which obligations about a learning rule are written."""
+"""The abbreviations in which obligations about a learning rule are written.
+
+W(j, i) is the flow from j to i, and S the flows both ways. d is any deviation of the means from their average, `top` is
+the best mean, and `rest` is the probability of the actions that have no label. f takes each payoff to be its mean.
+"""
 
 from functools import partial
 

@@ -34,6 +34,7 @@ class Table:
 
     @staticmethod
     def arbitrary(seed: float) -> Table:
+        """A function with short values, chosen at random."""
         choice = random.Random(seed).choice
         return Table(lambda *arguments: choice(SHORT_VALUES))
 
@@ -62,12 +63,13 @@ class Statement:
 
     @cached_property
     def codes(self) -> tuple[Code, Code]:
+        """The premise and the claim, ready to run."""
         interpreter = Interpreter(self.definitions)
         return interpreter.compile(self.premise or TRUE), interpreter.compile(self.claim)
 
     @cached_property
     def named_actions(self) -> list[Number]:
-        """Those that it hands to the rule's response as literals."""
+        """The actions that the statement hands to the rule's response as literals."""
         response = self.rule.model.holds.response
         trees = [self.claim, self.premise or TRUE, *(definition.body for definition in self.definitions.values())]
         calls = [node for tree in trees for node in tree.walk() if node.op == "call" and node.value == response]
@@ -90,14 +92,16 @@ def is_false(statement: Statement, play: Play, bound: Scope) -> bool:
 
 
 def _scope(statement: Statement, play: Play) -> Scope:
+    """The names that a claim may read at a point, but for its own variables."""
     behaviour = play.behaviour
 
     def action(label: Number) -> int:
         return named_action(label, play.domain) if label in statement.named_actions else play.domain.action(label)
 
     def response(*arguments: Number) -> Number:
-        seen = list(zip(map(action, arguments[:-1:2]), arguments[1::2], strict=True))
-        return behaviour.respond(seen, action(arguments[-1]))
+        *draws, target = arguments  # each member's action and payoff in turn
+        seen = list(zip(map(action, draws[::2]), draws[1::2], strict=True))
+        return behaviour.respond(seen, action(target))
 
     scope = {"lo": behaviour.low, "hi": behaviour.high, "pi": lambda k: play.means[k - 1]}
     scope[play.model.holds.response] = response
@@ -124,6 +128,7 @@ def replay_claim(statement: Statement, point: Point, bound: Mapping[str, Number]
 
 
 def _refutes(statement: Statement, point: Point, bound: Scope) -> bool:
+    """Whether the point and the statement's own variables are in scope, and the statement is false there."""
     play = Play(statement.rule, point)
     if play.objection() or any(play.bad_payoff(bound[word]) for word in statement.payoffs):
         return False
@@ -142,6 +147,7 @@ def printed_with(statement: Statement, point: Point, bound: Scope) -> Case:
 
 
 def _read_back(statement: Statement, case: Case) -> tuple[Point, Scope]:
+    """Undoes `printed_with`. An unknown function then has only the values that the case lists."""
     rule = statement.rule
     parameters = {word: entry for word, entry in case.parameters.items() if word in rule.parameters}
     own = {word: read_number(str(text), word) for word, text in case.parameters.items() if word not in parameters}

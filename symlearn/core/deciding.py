@@ -20,6 +20,8 @@ def is_rational(value: Value) -> bool:
 
 
 class Deciding(ABC):
+    """A domain that can tell signs. A subclass gives that, and four operations on arguments known to be allowed."""
+
     size: Value
     memo: dict[Any, Any]
 
@@ -51,7 +53,7 @@ class Deciding(ABC):
 
     def compare(self, relation: str, left: Value, right: Value) -> bool:
         if type(left) is int and type(right) is int:
-            return (left > right) - (left < right) in SIGNS[relation]
+            return (left > right) - (left < right) in SIGNS[relation]  # the sign, with no call: this is hot
         return self.holds(left - right, SIGNS[relation])
 
     def branch(self, condition: bool, then: Thunk, otherwise: Thunk) -> Value:
@@ -67,7 +69,8 @@ class Deciding(ABC):
         match name:
             case "max" | "min":
                 for other in args[1:]:
-                    value = value if self.leans_up(value - other) == (name == "max") else other
+                    if self.leans_up(value - other) != (name == "max"):
+                        value = other
                 return value
             case "abs":
                 return value if self.leans_up(value) else -value
@@ -80,6 +83,7 @@ class Deciding(ABC):
         return self.exp(value) if name == "exp" else self.log(value)
 
     def power(self, base: Value, exponent: Value) -> Value:
+        """A negative base has only whole powers, and 0^0 is 1."""
         exponent = self.plain(exponent)
         if is_rational(exponent) and exponent.denominator == 1:
             return self._whole_power(base, int(exponent))
@@ -90,19 +94,23 @@ class Deciding(ABC):
         if self.holds(base, ZERO):
             if self.holds(exponent, NEGATIVE):
                 raise Undefined("it divides by zero")
-            return int(self.holds(exponent, ZERO))
+            return 1 if self.holds(exponent, ZERO) else 0
         if is_rational(exponent) and exponent.denominator <= MAX_ROOT:
-            whole, part = divmod(int(exponent.numerator), degree := int(exponent.denominator))
+            degree = int(exponent.denominator)
+            whole, part = divmod(int(exponent.numerator), degree)
             return self._whole_power(base, whole) * self._whole_power(self.radical(base, degree), part)
         return self.exp(exponent * self.log(base))
 
     def _whole_power(self, base: Value, exponent: int) -> Value:
         if exponent < 0:
             return self.divide(1, self._whole_power(base, -exponent))
-        if exponent * (fmpq(base).height_bits() if is_rational(base) else 64) > MAX_BITS:
+        bits = fmpq(base).height_bits() if is_rational(base) else 64
+        if exponent * bits > MAX_BITS:
             raise reals.Unsure("a power is too large to work out")
-        if exponent < 2 or is_rational(base):
-            return base**exponent if is_rational(base) else base if exponent else 1
+        if is_rational(base):
+            return base**exponent
+        if exponent < 2:
+            return base if exponent else 1
         half = self._whole_power(base, exponent // 2)
         return half * half * base if exponent % 2 else half * half
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from flint import fmpq
 
+from symlearn.core.deciding import NOT_NEGATIVE, POSITIVE
 from symlearn.core.exact import Exact
 from symlearn.core.point import Point, as_vectors, numeral
 from symlearn.core.reals import Number, Real, Unsure, sign, total
@@ -28,6 +29,7 @@ class Play:
 
     @cached_property
     def means(self) -> list[Number]:
+        """Each action's mean payoff. Actions that share an arm share the number, so it is worked out once."""
         arms = {id(arm): arm for arm in self.point.bandit}
         means = {key: total(payoff * chance for payoff, chance in arm) for key, arm in arms.items()}
         return [means[id(arm)] for arm in self.point.bandit]
@@ -40,7 +42,7 @@ class Play:
         if population := self.point.population:
             counts = Counter(population)
             return [fmpq(counts[action], len(population)) if action in counts else 0 for action in self.actions]
-        return list(self.point.variables["p"])
+        return list(self.point.variables[self.rule.shares])
 
     def groups(self) -> Iterator[tuple[tuple[int, ...], Number]]:
         """Who meets whom under random sampling, oneself first, and how likely that is."""
@@ -48,13 +50,13 @@ class Play:
         played = [action for action in self.actions if self.shares[action - 1] and sign(self.shares[action - 1])]
         counts = Counter(population)
         for group in itertools.product(played, repeat=size):
-            if population:
-                ways = math.prod(math.perm(counts[action], times) for action, times in Counter(group).items())
-                chance = fmpq(ways, math.perm(len(population), size))
-            else:
-                chance = math.prod(self.shares[action - 1] for action in group)
-            if not population or chance:
-                yield group, chance
+            if not population:
+                yield group, math.prod(self.shares[action - 1] for action in group)
+                continue
+            # A finite population is sampled without replacement.
+            ways = math.prod(math.perm(counts[action], times) for action, times in Counter(group).items())
+            if ways:
+                yield group, fmpq(ways, math.perm(len(population), size))
 
     def distinct_groups(self) -> list[tuple[int, ...]]:
         """The groups that can meet. For an agent who is alone, one action stands for each class of `alike`."""
@@ -63,24 +65,32 @@ class Play:
         return [(members[0],) for members in self.alike]
 
     def observations(self, group: tuple[int, ...]) -> Iterator[tuple[Observation, Number]]:
+        """What one group can observe, and how likely that is. Each member's payoff is drawn independently."""
         for draws in itertools.product(*(self.point.bandit[action - 1] for action in group)):
             seen = [(action, payoff) for action, (payoff, _) in zip(group, draws, strict=True)]
             yield seen, math.prod(chance for _, chance in draws)
 
     def outcomes(self) -> Iterator[tuple[Observation, Number]]:
+        """Everything that an agent can observe, and how likely that is."""
         for group, meeting in self.groups():
             yield from ((seen, meeting * chance) for seen, chance in self.observations(group))
 
     def response(self, seen: Observation) -> list[Number]:
-        if self.rule.updates:  # an update that nothing reads must still be defined
-            tomorrow = self.behaviour.learn(*seen[0])
-            for name in self.rule.updates:
-                if self.rule.state[name]:
-                    list(map(tomorrow[name], self.actions))
+        """The probability of each action tomorrow, after an observation."""
+        if self.rule.updates:
+            self._run_updates(seen)
         if self.model.response.only_observed:
             chances = {r: self.behaviour.respond(seen, r) for r, _ in seen}
             return [chances.get(r, 0) for r in self.actions]
         return [self.behaviour.respond(seen, r) for r in self.actions]
+
+    def _run_updates(self, seen: Observation) -> None:
+        """Raises `Undefined` where an update is, even one that the response does not read."""
+        tomorrow = self.behaviour.learn(*seen[0])
+        for name in self.rule.updates:
+            if self.rule.state[name]:  # a vector's entries are worked out only when asked for
+                for action in self.actions:
+                    tomorrow[name](action)
 
     @cached_property
     def alike(self) -> list[list[int]]:
@@ -89,18 +99,31 @@ class Play:
         vectors = [value for value in self.point.variables.values() if isinstance(value, tuple)]
         classes: dict[Any, list[int]] = {}
         for k in self.actions:
+            if k <= named or not symmetric:
+                classes[k] = [k]
+                continue
+            # Equal numbers may get different keys, which costs only time. Different numbers never get the same key.
             numbers = [*(vector[k - 1] for vector in vectors), *itertools.chain(*self.point.bandit[k - 1])]
             key = tuple(x if isinstance(x, Real) else numeral(x) for x in numbers)
-            classes.setdefault(key if symmetric and k > named else k, []).append(k)
+            classes.setdefault(key, []).append(k)
         return list(classes.values())
 
     @cached_property
     def f(self) -> list[Number]:
         """The expected change in each action's probability, or in its share of the population."""
-        if self.model.observes.peers:
-            responses = [(chance, self.response(seen)) for seen, chance in self.outcomes()]
-            tomorrow = (total(chance * q[r] for chance, q in responses if q[r]) for r in range(self.point.size))
-            return [after - before for after, before in zip(tomorrow, self.shares, strict=True)]
+        return self._f_over_groups() if self.model.observes.peers else self._f_over_classes()
+
+    def _f_over_groups(self) -> list[Number]:
+        """Sums the response over everything that can be observed."""
+        responses = [(chance, self.response(seen)) for seen, chance in self.outcomes()]
+        tomorrow = (total(chance * q[r] for chance, q in responses if q[r]) for r in range(self.point.size))
+        return [after - before for after, before in zip(tomorrow, self.shares, strict=True)]
+
+    def _f_over_classes(self) -> list[Number]:
+        """The same sum for an agent who is alone, in which one action stands for each class of `alike`.
+
+        So a thousand actions of three kinds cost little.
+        """
 
         @cache
         def draws(j: int, count: int) -> list[tuple[Number, Vector]]:
@@ -110,16 +133,18 @@ class Play:
         change: dict[int, Number] = {}
         for members in self.alike:
             i = members[0]
-            # One action stands for each class, so that a thousand actions of three kinds cost little.
-            played = [(group[0], len(group)) for group in self.alike if group is not members]
-            played += [(i, 1), *((j, len(members) - 1) for j in members[1:2])]
+            # Playing i itself differs from playing another of its class, so that class has two terms.
+            played = [(others[0], len(others)) for others in self.alike if others is not members]
+            played.append((i, 1))
+            if len(members) > 1:
+                played.append((members[1], len(members) - 1))
             after = total(weight * response(i) for j, count in played for weight, response in draws(j, count))
             change |= dict.fromkeys(members, after - self.shares[i - 1])
         return [change[i] for i in self.actions]
 
     @cached_property
     def gain(self) -> Number:
-        """g, or EIP."""
+        """The expected change in the average payoff: g, or EIP."""
         classes = [[k] for k in self.actions] if self.model.observes.peers else self.alike
         changes = ((self.f[members[0] - 1], members) for members in classes)
         return total(len(members) * self.means[members[0] - 1] * change for change, members in changes if change)
@@ -137,30 +162,48 @@ class Play:
 
     def objection(self) -> str:
         """Why claims about the rule do not cover this point, or nothing."""
-        rule, point, behaviour = self.rule, self.point, self.behaviour
-        if rule.actions not in (None, point.size):
-            return f"the rule is for {rule.actions} actions"
-        given = as_vectors(point.variables)
-        for name in rule.fixed:
-            if name in given and any(map(sign, self._differences(given[name], behaviour.scope[name]))):
+        if self.rule.actions not in (None, self.point.size):
+            return f"the rule is for {self.rule.actions} actions"
+        return (
+            self._bad_fixed_value()
+            or self._bad_shares()
+            or self._bad_scope()
+            or self._bad_payoffs()
+            or self._bad_company()
+        )
+
+    def _bad_fixed_value(self) -> str:
+        given = as_vectors(self.point.variables)
+        for name in self.rule.fixed:
+            if name in given and any(map(sign, self._differences(given[name], self.behaviour.scope[name]))):
                 return f"the rule fixes {name} at another value"
-        interior = self.model.holds.mixes
-        shares_given = interior or ("p" in point.variables and not point.population)
-        if shares_given and not _is_distribution(self.shares, interior):
-            return f"today's shares are not a probability distribution{' with no zero' if interior else ''}"
+        return ""
+
+    def _bad_shares(self) -> str:
+        if self.model.holds.mixes:
+            if not _is_distribution(self.shares, interior=True):
+                return "today's shares are not a probability distribution with no zero"
+        elif (
+            self.rule.shares in self.point.variables and not self.point.population and not _is_distribution(self.shares)
+        ):
+            return "today's shares are not a probability distribution"
+        return ""
+
+    def _bad_scope(self) -> str:
         try:
-            if not behaviour.in_scope():
-                broken = next((a for a in rule.assumptions_in_order if not behaviour.run(a)), "low < high")
-                return f"it breaks the assumption {broken}"
+            if self.behaviour.in_scope():
+                return ""
+            broken = next((a for a in self.rule.assumptions_in_order if not self.behaviour.run(a)), "low < high")
         except Undefined as error:
             return f"an assumption is undefined there: {error}"
-        return self._bad_payoffs() or self._bad_company()
+        return f"it breaks the assumption {broken}"
 
     def _differences(self, given: Any, fixed: Any) -> list[Number]:
         return [given(k) - fixed(k) for k in self.actions] if callable(fixed) else [given - fixed]
 
     def bad_payoff(self, payoff: Number) -> str:
         """Why no action can pay this, or nothing."""
+        # It is 1 inside the range, 0 at an end and −1 outside.
         place = sign(payoff - self.behaviour.low) * sign(self.behaviour.high - payoff)
         if place < 0:
             return "a payoff is outside the rule's range"
@@ -182,11 +225,17 @@ class Play:
         return ""
 
     def _bad_company(self) -> str:
+        """Why the observation or the population is of the wrong size, or nothing."""
         needed = self.model.observes.size
         if self.point.observation and len(self.point.observation) != needed:
-            return f"an observation of this rule has {needed} (action, payoff) pair{'s' * (needed > 1)}"
-        if self.point.population and not 1 < needed <= len(self.point.population):
-            return f"a population needs {needed} individuals" if needed > 1 else "a learning rule has no population"
+            pairs = "pair" if needed == 1 else "pairs"
+            return f"an observation of this rule has {needed} (action, payoff) {pairs}"
+        if not self.point.population:
+            return ""
+        if needed == 1:
+            return "a learning rule has no population"
+        if len(self.point.population) < needed:
+            return f"a population needs {needed} individuals"
         return ""
 
 
@@ -199,4 +248,6 @@ def certain_sign(value: Number) -> int:
 
 
 def _is_distribution(chances: list[Number], interior: bool = False) -> bool:
-    return all(sign(chance) >= interior for chance in chances) and not certain_sign(total(chances) - 1)
+    """Whether no chance is negative, or with `interior` zero, and their sum cannot be told from 1."""
+    allowed = POSITIVE if interior else NOT_NEGATIVE
+    return all(sign(chance) in allowed for chance in chances) and not certain_sign(total(chances) - 1)

@@ -44,11 +44,16 @@ class Exact(Deciding):
 
     def power(self, base: Value, exponent: Value) -> Value:
         """A power of a power of a positive number is taken in one step, so that (7^(10/19))^1.9 is seen to be 7."""
-        if is_rational(base) or not is_rational(exponent := self.plain(exponent)):
+        if is_rational(base):
+            return super().power(base, exponent)
+        exponent = self.plain(exponent)
+        if not is_rational(exponent):
             return super().power(base, exponent)
         is_whole = exponent.denominator == 1
-        if (base.op == "exp" or not is_whole) and (found := reals.as_power(base)) is not None:
-            inner, times = reals.with_least_root(found[0], found[1] * exponent)
+        as_power = reals.as_power(base) if base.op == "exp" or not is_whole else None
+        if as_power is not None:
+            inner, times = as_power
+            inner, times = reals.with_least_root(inner, times * exponent)
             # A whole power stays a product, which cancels against the same product written out, unless it is rational.
             if times.denominator <= (1 if is_whole else MAX_ROOT):
                 return super().power(inner, times)
@@ -60,7 +65,7 @@ class Exact(Deciding):
         if type(value) is int and 1 <= value <= self.size:
             return value
         value = reals.simplest(value)
-        if not is_rational(value):  # its sign against the nearest whole number shows that it is not one
+        if not is_rational(value):  # this raises `Unsure` unless it can be told from the nearest whole number
             reals.sign(value - int(reals.approximate(value).round()))
         if not (is_rational(value) and value.denominator == 1 and 1 <= value <= self.size):
             raise no_such_action(formula(value), self.size)
@@ -71,9 +76,14 @@ class Exact(Deciding):
         if self.allowance.terms < 0:
             raise reals.Unsure("it has too many terms to work out")
         values = (body(k) for k in self.actions if condition is None or condition(k))
-        if kind in ("sum", "all", "any"):
-            return reals.total(values) if kind == "sum" else all(values) if kind == "all" else any(values)
-        if not (found := list(values)):
+        if kind == "sum":
+            return reals.total(values)
+        if kind == "all":
+            return all(values)
+        if kind == "any":
+            return any(values)
+        found = list(values)
+        if not found:
             raise Undefined(f"it takes the {kind} of nothing")
         return self.function(kind, *found)
 
@@ -82,6 +92,7 @@ class Exact(Deciding):
 
 
 def read_number(text: str, key: str) -> Number:
+    """The value of a formula with no variables. An error is reported under the key."""
     node = Reader({}, Vocabulary()).read(text, key, Vocabulary())
     try:
         if any(part.op in ("sum", "all", "any", "max", "min") for part in node.walk()):

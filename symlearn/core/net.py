@@ -3,61 +3,48 @@
 It shares no reasoning with the prover. Its points are fixed by the rule, and its work by counts and not by the clock.
 """
 
-import itertools
 import json
-import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
-from typing import Any, NoReturn
+from typing import NoReturn
 
-from flint import fmpq
-
-from symlearn.core.claims import Statement, Table, is_false, printed_with
+from symlearn.core.claims import Statement, is_false, printed_with
 from symlearn.core.definitions import Play
-from symlearn.core.exact import Arm
+from symlearn.core.net_points import NetPoints
 from symlearn.core.point import Point
 from symlearn.core.properties import ABOUT_A_BANDIT, ABOUT_ONE_STEP, refuse_unknown
-from symlearn.core.reals import Number, Real, Unsure, rational
+from symlearn.core.reals import Real, Unsure
 from symlearn.core.replay import printed
-from symlearn.core.shrink import lottery, sure
 from symlearn.errors import InternalError
-from symlearn.language.interpreter import Scope, Undefined
+from symlearn.language.interpreter import Undefined
 from symlearn.records.cases import Case
 from symlearn.rules.behaviour import Observation
 from symlearn.rules.rule import Rule
 
-POINTS = {2: 8, 3: 6, 4: 3}  # how many are tried at each number of actions
-POINTS_AT_OTHER_SIZES = 3
-MOST_ACTIONS = 12
-GUESSES = 4  # for each point, since the assumptions turn some away
 OBSERVATIONS = 8  # at each point
 BINDINGS = 4  # of a statement's own variables, at each point
 IRRATIONAL_POINTS = 4  # they are far dearer, since each zero takes algebra
-HALF = fmpq(1, 2)
-CORNERS = (0, 1, 0, 1, HALF, -1, 2, fmpq(1, 10))
-PLACES = (0, 1, HALF, fmpq(1, 4), fmpq(2, 3))
-WEIGHTS = (1, 1, 2, 20)
 
 
 class Net:
     """`start` is any point that may satisfy the assumptions: it is checked like the others."""
 
     def __init__(self, rules: Sequence[Rule], start: Point | None) -> None:
-        self.rules, self.rule, self.start = rules, rules[0], start
-        self.random = random.Random(0)
+        self.rules, self.rule = rules, rules[0]
+        self.points = NetPoints(rules, start)
 
     def test(self, claim: str) -> None:
         """Raises `InternalError` if a point refutes the property."""
         refuse_unknown(self.rules, claim)
         irrational = 0
-        for plays in self._plays:
+        for plays in self.points.plays:
             try:
                 if claim in ABOUT_ONE_STEP:
                     self._test_steps(plays[0], claim)
                 elif ABOUT_A_BANDIT[claim](*plays):
                     _disagree(claim, printed(self.rule, plays[0].point))
-                irrational += _is_irrational(plays[0])
+                if _is_irrational(plays[0]):
+                    irrational += 1
             except (Undefined, Unsure):  # an undefined response is for `valid` to find
                 irrational += 1
             if irrational >= IRRATIONAL_POINTS:
@@ -70,160 +57,27 @@ class Net:
                 _disagree(claim, printed(self.rule, point))
 
     def test_statement(self, statement: Statement) -> None:
-        """The same for a user's own claim."""
-        for (play,) in self._plays:
-            if self.rule.model.observes.peers:
-                shares = self._shares(play.point.size, (0, 0, *WEIGHTS))
-                variables = {**play.point.variables, "p": shares}
-                play = Play(self.rule, replace(play.point, variables=variables, population=()))
-            has_variables = statement.actions or statement.payoffs or statement.functions
+        """Raises `InternalError` if a point refutes a user's own claim."""
+        has_variables = statement.actions or statement.payoffs or statement.functions
+        for (with_population,) in self.points.plays:
+            play = self.points.with_any_shares(with_population)
             for _ in range(BINDINGS if has_variables else 1):
                 try:
-                    bound = self._bound(statement, play)
+                    bound = self.points.bindings(statement, play)
                     if is_false(statement, play, bound):
                         _disagree("the claim", printed_with(statement, play.point, bound))
                 except Unsure:
                     break
 
-    def _bound(self, statement: Statement, play: Play) -> Scope:
-        payoffs = self._payoffs(play)
-        bound: Scope = {word: self.random.choice(play.actions) for word in statement.actions}
-        bound |= {word: self.random.choice(payoffs) for word in statement.payoffs}
-        return bound | {word: Table.arbitrary(self.random.random()) for word in statement.functions}
-
-    # The points
-
-    @cached_property
-    def _plays(self) -> list[list[Play]]:
-        """Each rule at each point. The sizes take turns, and a play keeps what it has worked out for the next claim."""
-        turns = itertools.zip_longest(*(self._plays_of_size(size) for size in self._sizes()))
-        return [plays for turn in turns for plays in turn if plays is not None]
-
-    def _sizes(self) -> list[int]:
-        open_sizes = sorted({*POINTS, self.start.size if self.start else 2})
-        sizes = [self.rule.actions] if self.rule.actions else open_sizes
-        return [size for size in sizes if size <= MOST_ACTIONS]
-
-    def _plays_of_size(self, size: int) -> Iterator[list[Play]]:
-        """A walk that moves some of the variables to corners, and steps back if the assumptions object."""
-        wanted = POINTS.get(size, POINTS_AT_OTHER_SIZES) * (2 if self.rule.actions in POINTS else 1)
-        allowed, found = self._first_guess(size), 0
-        for guess in range(wanted * GUESSES):
-            # Every few guesses nothing moves, so that assumptions that allow no corner still get their bandits.
-            variables = allowed if guess % GUESSES == GUESSES - 1 else self._moved(allowed, size)
-            try:
-                plays = self._completed(Point(size, variables), found)
-            except (Undefined, Unsure):
-                continue
-            if plays:
-                yield plays
-                allowed, found = variables, found + 1
-            if found == wanted:
-                return
-
-    @cached_property
-    def _free(self) -> dict[str, bool]:
-        """The variables that the rule does not fix, and whether each has one entry per action."""
-        variables = {**self.rule.parameters, **self.rule.state}
-        return {word: each for word, each in variables.items() if word not in self.rule.fixed}
-
-    def _first_guess(self, size: int) -> dict[str, Any]:
-        known = self.start.variables if self.start else {}
-        guess: dict[str, Any] = {}
-        for word, each in self._free.items():
-            if not each:
-                guess[word] = known.get(word, HALF)
-            elif word == self.rule.shares and len(known.get(word, ())) != size:
-                guess[word] = (fmpq(1, size),) * size
-            else:
-                guess[word] = tuple(itertools.islice(itertools.cycle(known.get(word, (HALF,))), size))
-        return guess
-
-    def _moved(self, variables: dict[str, Any], size: int) -> dict[str, Any]:
-        moved = dict(variables)
-        count = self.random.choice((1, 2, len(self._free)))
-        for word in self.random.sample(list(self._free), min(count, len(self._free))):
-            if word == self.rule.shares:
-                moved[word] = self._shares(size, WEIGHTS)
-            elif self._free[word]:
-                pair = self.random.choices(self._corners, k=2)  # so few values that there are ties
-                moved[word] = tuple(self.random.choices(pair, k=size))
-            else:
-                moved[word] = self.random.choice(self._corners)
-        return moved
-
-    def _shares(self, size: int, weights: Sequence[int]) -> tuple[Number, ...]:
-        chosen = self.random.choices(weights, k=size)
-        if not any(chosen):
-            chosen[0] = 1
-        return tuple(fmpq(weight, sum(chosen)) for weight in chosen)
-
-    @cached_property
-    def _corners(self) -> list[Number]:
-        return [*CORNERS, *self._constants]
-
-    @cached_property
-    def _constants(self) -> list[Number]:
-        return constants_of(self.rules)
-
-    def _completed(self, setting: Point, turn: int) -> list[Play]:
-        """The rules at these parameters and this state, with a bandit; or nothing, if their claims do not go there."""
-        bare = [Play(rule, setting) for rule in self.rules]
-        if any(play.objection() for play in bare):
-            return []
-        group = max(rule.model.observes.size for rule in self.rules)
-        population = self._population(setting.size, group) if self.rule.model.observes.peers else ()
-        point = replace(setting, bandit=self._bandit(bare[0], turn), population=population)
-        return [Play(rule, point) for rule in self.rules]
-
-    def _population(self, size: int, group: int) -> tuple[int, ...]:
-        """Just one group, in which at least two actions are played."""
-        actions = range(1, size + 1)
-        return tuple(sorted([*self.random.sample(actions, 2), *self.random.choices(actions, k=group - 2)]))
-
-    def _payoffs(self, play: Play) -> list[Number]:
-        """The ends of the range, a few places between, and the constants and parameters that a payoff can tie with."""
-        low, high = play.behaviour.low, play.behaviour.high
-        scalars = [play.behaviour.scope[word] for word, each in self.rule.parameters.items() if not each]
-        candidates = [*(low + (high - low) * place for place in PLACES), *self._constants, *scalars]
-        return [payoff for payoff in candidates if not play.bad_payoff(payoff)]
-
-    def _bandit(self, play: Play, turn: int) -> tuple[Arm, ...]:
-        """In turn: any means; equal means; and equal means but for one action's."""
-        low, high = play.behaviour.low, play.behaviour.high
-        payoffs, size = self._payoffs(play), play.point.size
-        ends_only = self.rule.model.environments.ends_only
-        levels = [low + (high - low) * place for place in PLACES] if ends_only else payoffs
-        means = self.random.choices(levels, k=size)
-        if turn % 3 == 1:
-            means = [self.random.choice(levels[2:])] * size
-        elif turn % 3 == 2:
-            means = [self.random.choice((low, levels[2]))] * size
-            means[self.random.randrange(size)] = self.random.choice((high, levels[4]))
-        return tuple(self._arm(mean, low, high) for mean in means)
-
-    def _arm(self, mean: Number, low: Number, high: Number) -> Arm:
-        environments = self.rule.model.environments
-        if environments.riskless or (not environments.ends_only and self.random.random() < 0.6):
-            return sure(mean)
-        return lottery(low, high, mean)
-
-
-def constants_of(rules: Sequence[Rule]) -> list[Number]:
-    """The short numbers that the rules mention: their assumptions end there, and their formulas have kinks."""
-    trees = [tree for rule in rules for tree in rule.every_formula()]
-    trees += [definition.body for rule in rules for definition in rule.definitions.values()]
-    numbers = {node.value for tree in trees for node in tree.walk() if node.op == "number"}
-    return [rational(value) for value in sorted(numbers) if abs(value) <= 100 and value.denominator <= 1000]
-
 
 def _observations(play: Play) -> list[Observation]:
-    """Some of those that can occur at the point, evenly spread."""
+    """Some of the observations that can occur at the point, evenly spread."""
     possible = [seen for seen, _ in play.outcomes()]
     return possible[:: 1 + (len(possible) - 1) // OBSERVATIONS]
 
 
 def _is_irrational(play: Play) -> bool:
+    """Whether the response to the first possible observation has an irrational entry."""
     seen, _ = next(play.outcomes())
     return any(isinstance(chance, Real) for chance in play.response(seen))
 

@@ -14,19 +14,23 @@ def formula(value: Number) -> Node:
     value = simplest(value)
     if not isinstance(value, Real):
         return number(fraction(value))
-    if (polynomial := value.minimal_polynomial) is not None:
-        degree = polynomial.degree()
-        centre = -polynomial[degree - 1] / polynomial[degree] / degree
-        if not any(polynomial(fmpq_poly([centre, 1])).coeffs()[1::2]):
-            shifted = value - centre
-            return build.add(formula(centre), build.mul(number(sign(shifted)), _square_root(shifted * shifted)))
-        if any(leaf.op == "root" for leaf in value.leaves):
-            rank = [sign(value - root) for root in real_roots(polynomial)].index(0) + 1
-            return Node("root", (build.polynomial([int(c) for c in polynomial.numer().coeffs()], "t"),), rank)
+    polynomial = value.minimal_polynomial
+    if polynomial is None:
+        return _written_out(value)
+    degree = polynomial.degree()
+    centre = -polynomial[degree - 1] / polynomial[degree] / degree  # the mean of its roots
+    odd_coefficients = polynomial(fmpq_poly([centre, 1])).coeffs()[1::2]
+    if not any(odd_coefficients):  # then the square of the distance from the centre has half the degree
+        shifted = value - centre
+        return build.add(formula(centre), build.mul(number(sign(shifted)), _square_root(shifted * shifted)))
+    if any(leaf.op == "root" for leaf in value.leaves):
+        rank = [sign(value - root) for root in real_roots(polynomial)].index(0) + 1
+        return Node("root", (build.polynomial([int(c) for c in polynomial.numer().coeffs()], "t"),), rank)
     return _written_out(value)
 
 
 def _square_root(square: Number) -> Node:
+    """A rational's root is written as a multiple of that of a whole number, with small squares taken out."""
     square = simplest(square)
     if isinstance(square, Real):
         return build.call("sqrt", formula(square))
@@ -37,6 +41,7 @@ def _square_root(square: Number) -> Node:
 
 
 def _written_out(value: Real) -> Node:
+    """The number as the operations that made it."""
     parts = [formula(a) if not isinstance(a, Real) or a.op == "root" else _written_out(a) for a in value.args]
     match value.op:
         case "add" | "mul":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from functools import cache
 from typing import Any
@@ -11,7 +11,7 @@ from flint import fmpq
 
 from symlearn.core.exact import Arm, read_number
 from symlearn.core.numerals import formula
-from symlearn.core.reals import Number, Real, total
+from symlearn.core.reals import Number, Real, quotient, total
 from symlearn.errors import InputError, did_you_mean
 from symlearn.language.spellings import spelt
 from symlearn.records.cases import Case, Entry
@@ -30,14 +30,14 @@ class Point:
 
 
 def as_vectors(variables: Mapping[str, Any]) -> dict[str, Any]:
-    """Variables as a scope wants them."""
+    """The variables as a scope wants them: a tuple becomes a function of the action, which counts from 1."""
     return {
         name: (None, *value).__getitem__ if isinstance(value, tuple) else value for name, value in variables.items()
     }
 
 
 def numeral(value: Number) -> str:
-    """FLINT writes a rational of any length, while Python refuses an int of over 4,300 digits."""
+    """The number as text. FLINT writes a rational of any length, while Python refuses an int of over 4,300 digits."""
     return str(formula(value) if isinstance(value, Real) else fmpq(value))
 
 
@@ -56,15 +56,30 @@ def arm_of(*outcomes: tuple[Number, Number]) -> Arm:
     return tuple((payoff, chance) for payoff, chance in merged if numeral(chance) != "0")
 
 
+def sure(payoff: Number) -> Arm:
+    """The distribution that always gives this payoff."""
+    return ((payoff, 1),)
+
+
+def lottery(low: Number, high: Number, mean: Number) -> Arm:
+    """The distribution on two different payoffs that has this mean."""
+    chance = quotient(mean - low, high - low)
+    return arm_of((low, 1 - chance), (high, chance))
+
+
 def to_case(rule: Rule, point: Point) -> Case:
-    def entries(names: Any) -> dict[str, Entry]:
+    """The point as text, which `to_point` reads back."""
+
+    def entries(names: Iterable[str]) -> dict[str, Entry]:
         given = {name: point.variables[name] for name in names if name in point.variables}
         return {name: tuple(map(readable, v)) if isinstance(v, tuple) else readable(v) for name, v in given.items()}
 
+    # A population determines its own shares, so they are not written beside it.
+    state = rule.state if point.population else [*rule.state, *rule.model.observes.variables]
     return Case(
         point.size,
         entries(rule.parameters),
-        entries(rule.state if point.population else [*rule.state, *rule.model.observes.variables]),
+        entries(state),
         tuple({readable(payoff): readable(chance) for payoff, chance in arm_of(*arm)} for arm in point.bandit),
         point.population,
         tuple((action, readable(payoff)) for action, payoff in point.observation),
@@ -72,13 +87,13 @@ def to_case(rule: Rule, point: Point) -> Case:
 
 
 def to_point(rule: Rule, case: Case) -> Point:
-    """What the rule file fixes may be left out of the case."""
+    """Reads a case. What the rule file fixes may be left out of it."""
     number = cache(read_number)
     variables = _variables(rule.parameters, case.parameters, "parameters", {*rule.values}, case.actions)
     if rule.shares in case.parameters:
         raise InputError(f"{rule.shares} is no parameter of the rule: move it to state", "parameters")
     shapes = {**rule.state, **rule.model.observes.variables}
-    optional = {"p", *rule.fixed}
+    optional = {*rule.model.observes.variables, *rule.fixed}
     variables |= _variables(shapes, case.state, "state", optional, case.actions)
     return Point(
         case.actions,
@@ -91,14 +106,19 @@ def to_point(rule: Rule, case: Case) -> Point:
 
 def _declared(word: str, shapes: Mapping[str, bool], given: Mapping[str, Entry]) -> str:
     """The rule's name for a word of the case, which may spell it in Greek, in capitals or as `compare` had to."""
-    unclaimed = [name for name in shapes if name not in given] if word not in shapes else []
-    alike = [name for name in unclaimed if spelt(name, given.__contains__) == word]
-    return next(iter(alike or [name for name in unclaimed if name == word.lower()]), word)
+    if word in shapes:
+        return word
+    unclaimed = [name for name in shapes if name not in given]
+    for name in unclaimed:
+        if spelt(name, given.__contains__) == word:
+            return name
+    return word.lower() if word.lower() in unclaimed else word
 
 
 def _variables(
     shapes: Mapping[str, bool], given: Mapping[str, Entry], key: str, optional: set[str], size: int
 ) -> dict[str, Any]:
+    """Reads the parameters or the state. `shapes` says whether each variable has one entry per action."""
     found: dict[str, Any] = {}
     for word, entry in given.items():
         name = _declared(word, shapes, given)
@@ -110,14 +130,19 @@ def _variables(
             raise InputError(f"the rule has no {word}{did_you_mean(word, shapes)}", key)
         if name in found:
             raise InputError("given twice", f"{key}.{name}")
-        if isinstance(entry, tuple) and not shapes[name]:
-            raise InputError("expected one number, not a list", f"{key}.{word}")
-        numbers = {
-            text: read_number(text, f"{key}.{word}") for text in ((entry,) if isinstance(entry, str) else {*entry})
-        }
-        texts = (entry,) * size if isinstance(entry, str) else entry
-        found[name] = tuple(numbers[text] for text in texts) if shapes[name] else numbers[texts[0]]
+        found[name] = _value(entry, shapes[name], size, f"{key}.{word}")
     for name in shapes:
         if name not in found and name not in optional:
             raise InputError(f"no value for {name}", key)
     return found
+
+
+def _value(entry: Entry, is_vector: bool, size: int, key: str) -> Number | tuple[Number, ...]:
+    """The number or the vector that an entry gives. One number for a vector is that of every action."""
+    if isinstance(entry, str):
+        number = read_number(entry, key)
+        return (number,) * size if is_vector else number
+    if not is_vector:
+        raise InputError("expected one number, not a list", key)
+    numbers = {text: read_number(text, key) for text in dict.fromkeys(entry)}
+    return tuple(numbers[text] for text in entry)

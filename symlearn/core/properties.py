@@ -12,6 +12,8 @@ from symlearn.rules.rule import Rule
 
 
 class Failure(IntEnum):
+    """How badly a claim fails at a point. A worse failure is greater, and makes a better counterexample."""
+
     NONE = 0
     BY_A_TIE = 1  # what must be positive is exactly zero
     STRICT = 2
@@ -22,11 +24,11 @@ def broken_assumption(play: Play, seen: Observation) -> str:
     tomorrow = play.behaviour.learn(*seen[0])
     for assumption in play.rule.state_assumptions:
         try:
-            if play.behaviour.run(assumption, tomorrow):
-                continue
+            holds = play.behaviour.run(assumption, tomorrow)
         except Undefined:
-            pass
-        return str(assumption)
+            holds = False
+        if not holds:
+            return str(assumption)
     return ""
 
 
@@ -36,7 +38,7 @@ def _adopts_unobserved(play: Play, seen: Observation) -> bool:
 
 
 def _unless_positive(value: Number) -> Failure:
-    return Failure(1 - sign(value))
+    return {1: Failure.NONE, 0: Failure.BY_A_TIE, -1: Failure.STRICT}[sign(value)]
 
 
 def _if_negative(value: Number) -> Failure:
@@ -51,16 +53,19 @@ def _ranked(play: Play) -> tuple[list[int], list[Number]]:
 
 
 def _unbiased(play: Play) -> Failure:
+    """When all means are equal, no action's probability is expected to change."""
     _, rest = _ranked(play)
     return Failure.STRICT if not rest and any(map(sign, play.f)) else Failure.NONE
 
 
 def _absolutely_expedient(play: Play) -> Failure:
+    """Unless all means are equal, expected payoff rises."""
     _, rest = _ranked(play)
     return _unless_positive(play.gain) if rest else Failure.NONE
 
 
 def _monotone(play: Play) -> Failure:
+    """Unless all means are equal, the total probability of the best actions is expected to rise."""
     best, rest = _ranked(play)
     return _unless_positive(total(play.f[k] for k in best)) if rest else Failure.NONE
 
@@ -91,6 +96,7 @@ ABOUT_A_BANDIT: dict[str, Callable[..., Failure]] = {
 
 
 def refuse_unknown(rules: Sequence[Rule], claim: str) -> None:
+    """Raises for a claim that is not defined for these rules, so that none passes by going untested."""
     known = ("dominates",) if len(rules) == 2 else (*rules[0].properties, "assumptions_last")
     if claim not in known:
         raise InternalError(f"the core was asked to judge {claim!r}, but here it knows only {', '.join(known)}")

@@ -13,12 +13,14 @@ from functools import cached_property
 from typing import Any
 from weakref import WeakValueDictionary
 
-from flint import arb, ctx, fmpq, fmpq_mpoly_ctx, fmpq_poly, fmpz_poly
+from flint import arb, ctx, fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly, fmpz_poly
 
 Number = Any  # an int, an fmpq or a Real
+Ratio = tuple[fmpq_mpoly, fmpq_mpoly]  # a numerator and a denominator
 PRECISIONS = (64, 256, 1024, 4096)
 MAX_DEGREE = 64
 MAX_LEAVES = 40
+MAX_POWER = 500  # of the one variable that stands for all exponentials of rationals
 
 
 class Unsure(Exception):
@@ -26,7 +28,10 @@ class Unsure(Exception):
 
 
 class Real:
-    """op is add, mul, inverse, exp, log, radical (detail: its degree) or root (detail: polynomial, rank)."""
+    """A number that may be irrational, as the operation that made it.
+
+    op is add, mul, inverse, exp, log, radical (detail: its degree) or root (detail: polynomial, rank).
+    """
 
     def __init__(self, op: str, args: tuple[Number, ...], detail: Any = None) -> None:
         self.op, self.args, self.detail = op, args, detail
@@ -62,29 +67,42 @@ class Real:
 
     @cached_property
     def minimal_polynomial(self) -> fmpq_poly | None:
-        """None where the number is not known to be algebraic, or its degree is too high."""
+        """Its minimal polynomial, or None where it is not known to be algebraic or the degree is too high."""
         if self.op == "root":
             return fmpq_poly(self.detail[0])
         if any(leaf.op in ("exp", "log") for leaf in self.leaves) or len(self.args) > MAX_LEAVES:
             return None
         args = (self.args[0], total(self.args[1:])) if len(self.args) > 2 else self.args
         parts = [minimal_polynomial(arg) for arg in args]
-        if None in parts or math.prod(part.degree() for part in parts if part) * (self.detail or 1) > MAX_DEGREE:
+        known = [part for part in parts if part is not None]
+        degree = math.prod(part.degree() for part in known) * (self.detail or 1)
+        if len(known) < len(parts) or degree > MAX_DEGREE:
             return None
-        t, a, b = fmpq_mpoly_ctx.get(("t", "a", "b"), "lex").gens()
-        relation = {"add": t - a - b, "mul": t - a * b, "inverse": t * a - 1}.get(self.op) or t**self.detail - a
-        for variable, part in zip((a, b), parts, strict=False):
-            assert part is not None
-            own = sum(c * variable**power for power, c in enumerate(part.coeffs()))
-            relation = relation.resultant(own, str(variable))
-        found = relation.to_dict()
-        factors = fmpq_poly([found.get((power, 0, 0), 0) for power in range(relation.total_degree() + 1)]).factor()[1]
+        polynomial = self._vanishing_polynomial(known)
+        # The number is a root of just one irreducible factor, so it is the last that intervals cannot rule out.
+        factors = [factor for factor, _ in polynomial.factor()[1]]
         for precision in PRECISIONS:
             with ctx.workprec(precision):
-                left = [f for f, _ in factors if 0 in f.numer()(ball(self, precision))]
+                left = [factor for factor in factors if 0 in factor.numer()(ball(self, precision))]
             if len(left) == 1:
                 return left[0]
         return None
+
+    def _vanishing_polynomial(self, parts: list[fmpq_poly]) -> fmpq_poly:
+        """A polynomial that has this number t as a root, from the minimal polynomials of its operands a and b.
+
+        A resultant vanishes wherever two polynomials have a common root, so each one eliminates an operand.
+        """
+        t, a, b = fmpq_mpoly_ctx.get(("t", "a", "b"), "lex").gens()
+        if self.op == "radical":
+            relation = t**self.detail - a
+        else:
+            relation = {"add": t - a - b, "mul": t - a * b, "inverse": t * a - 1}[self.op]
+        for variable, part in zip((a, b), parts, strict=False):
+            own = sum(c * variable**power for power, c in enumerate(part.coeffs()))
+            relation = relation.resultant(own, str(variable))
+        found = relation.to_dict()
+        return fmpq_poly([found.get((power, 0, 0), 0) for power in range(relation.total_degree() + 1)])
 
 
 _alive: WeakValueDictionary[Any, Real] = WeakValueDictionary()
@@ -106,6 +124,7 @@ def fraction(value: Number) -> Fraction:
 
 
 def total(values: Iterable[Number]) -> Number:
+    """The sum, as one flat term in which the rationals are added up and repeated terms are counted."""
     constant = 0
     repeats: dict[Real, int] = {}
     for value in values:
@@ -114,13 +133,15 @@ def total(values: Iterable[Number]) -> Number:
         else:
             constant += value
     rest = [value * count for value, count in repeats.items()]
-    if not rest or (len(rest) == 1 and not constant):
-        return rest[0] if rest else constant
-    return _made("add", (*rest, constant) if constant else tuple(rest))
+    if not rest:
+        return constant
+    if constant:
+        return _made("add", (*rest, constant))
+    return rest[0] if len(rest) == 1 else _made("add", tuple(rest))
 
 
 def quotient(top: Number, bottom: Number) -> Number:
-    """The caller knows that `bottom` is not zero."""
+    """The quotient, where the caller knows that `bottom` is not zero."""
     return top * (_made("inverse", (bottom,)) if isinstance(bottom, Real) else 1 / fmpq(bottom))
 
 
@@ -154,7 +175,8 @@ def as_power(value: Real) -> tuple[fmpq, fmpq] | None:
             return None
         times = simplest(quotient(exponent, leaves[0]))  # `log` never makes log 1, so the divisor is not 0
         return None if isinstance(times, Real) else (fmpq(leaves[0].args[0]), fmpq(times))
-    if (polynomial := value.minimal_polynomial) is None:
+    polynomial = value.minimal_polynomial
+    if polynomial is None:
         return None
     constant, *middle, lead = polynomial.coeffs()
     if any(middle) or sign(value) <= 0:
@@ -165,7 +187,10 @@ def as_power(value: Real) -> tuple[fmpq, fmpq] | None:
 def with_least_root(base: fmpq, exponent: fmpq) -> tuple[fmpq, fmpq]:
     """The same power of a positive rational, after the roots that are rational have been taken."""
     for degree in range(2, MAX_DEGREE + 1):
-        while exponent.q % degree == 0 and not isinstance(root := radical(base, degree), Real):
+        while exponent.q % degree == 0:
+            root = radical(base, degree)
+            if isinstance(root, Real):
+                break
             base, exponent = root, exponent * degree
     return base, exponent
 
@@ -183,6 +208,7 @@ def real_roots(polynomial: fmpq_poly) -> list[Number]:
 
 
 def ascending(values: Iterable[Number]) -> list[Number]:
+    """The distinct numbers among these, in ascending order."""
     ordered: list[Number] = []
     for value in values:
         signs = [sign(value - other) for other in ordered]
@@ -192,6 +218,7 @@ def ascending(values: Iterable[Number]) -> list[Number]:
 
 
 def _root_balls(polynomial: fmpz_poly, precision: int) -> list[arb]:
+    """An interval for each real root, in ascending order. FLINT gives those an imaginary part of exactly 0."""
     with ctx.workprec(precision):
         return [root.real for root, _ in polynomial.complex_roots() if root.imag.is_zero()]
 
@@ -225,14 +252,21 @@ def _ball(value: Number, precision: int) -> arb:
 
 
 def sign(value: Number) -> int:
+    """The certain sign of the number: 1, 0 or −1. Raises `Unsure` where it cannot be told."""
     if not isinstance(value, Real):
-        return 1 if value > 0 else -1 if value < 0 else 0
+        if value > 0:
+            return 1
+        return -1 if value < 0 else 0
     for precision in PRECISIONS:
         interval = ball(value, precision)
-        if interval > 0 or interval < 0:
-            return 1 if interval > 0 else -1
-        if precision == PRECISIONS[0] and not isinstance(plain := simplest(value), Real):
-            return sign(plain)
+        if interval > 0:  # a comparison of intervals is true only if it holds at every point of them
+            return 1
+        if interval < 0:
+            return -1
+        if precision == PRECISIONS[0]:  # it may be exactly zero, which only algebra can show
+            plain = simplest(value)
+            if not isinstance(plain, Real):
+                return sign(plain)
     raise Unsure("a number is too close to zero to tell its sign")
 
 
@@ -244,43 +278,54 @@ def simplest(value: Number) -> Number:
     """The number as a rational, if it can be shown to be one."""
     if not isinstance(value, Real):
         return value
-    if len(value.leaves) <= MAX_LEAVES and (plain := _cancelled(value)) is not None:
-        return plain
+    if len(value.leaves) <= MAX_LEAVES:
+        plain = _cancelled(value)
+        if plain is not None:
+            return plain
     polynomial = value.minimal_polynomial
-    return -polynomial[0] / polynomial[1] if polynomial is not None and polynomial.degree() == 1 else value
+    if polynomial is not None and polynomial.degree() == 1:
+        return -polynomial[0] / polynomial[1]
+    return value
 
 
 def _cancelled(value: Real) -> Number | None:
-    """Treats each leaf as a variable, and exp(p/q) as a power of one exp(1/Q)."""
-    leaves = list(value.leaves)
-    unit, *variables = fmpq_mpoly_ctx.get(("v", len(leaves) + 1), "lex").gens()
-    one = unit**0
-    known = {leaf: (variable, one) for leaf, variable in zip(leaves, variables, strict=True)}
-    powers = {leaf: fmpq(leaf.args[0]) for leaf in leaves if leaf.op == "exp" and not isinstance(leaf.args[0], Real)}
-    scale = math.lcm(*(int(power.q) for power in powers.values()))
-    if all(abs(power * scale) <= 500 for power in powers.values()):
-        for key, power in powers.items():
-            known[key] = (unit ** abs(int(power * scale)), one)[:: sign(power)]
-    visited: dict[int, Any] = {}
+    """The number as a rational, if it is constant as a rational function of its leaves.
 
-    def visit(number: Number) -> Any:
+    What is constant for all values of the leaves is so for their true values, at which no divisor is zero.
+    """
+    one, ratios = _leaves_as_ratios(list(value.leaves))
+
+    def visit(number: Number) -> Ratio:
         if not isinstance(number, Real):
             return one * number, one
-        if number.op not in ("add", "mul", "inverse"):
-            return known[number]
-        if id(number) not in visited:
+        if number not in ratios:
             (top, bottom), *rest = map(visit, number.args)
-            for a, b in rest:
-                top, bottom = (top * b + a * bottom if number.op == "add" else top * a), bottom * b
+            for other_top, other_bottom in rest:
+                top = top * other_bottom + other_top * bottom if number.op == "add" else top * other_top
+                bottom = bottom * other_bottom
                 common = top.gcd(bottom)
                 top, bottom = top / common, bottom / common
-            visited[id(number)] = (bottom, top) if number.op == "inverse" else (top, bottom)
-        return visited[id(number)]
+            ratios[number] = (bottom, top) if number.op == "inverse" else (top, bottom)
+        return ratios[number]
 
     top, bottom = visit(value)
     if not (top.is_constant() and bottom.is_constant()):
         return None
     return top.leading_coefficient() / bottom.leading_coefficient()
+
+
+def _leaves_as_ratios(leaves: list[Real]) -> tuple[fmpq_mpoly, dict[Real, Ratio]]:
+    """The polynomial 1, and each leaf as a variable; but each exp(p/q) as a power of one variable, exp(1/Q)."""
+    unit, *variables = fmpq_mpoly_ctx.get(("v", len(leaves) + 1), "lex").gens()
+    one = unit**0
+    ratios = {leaf: (variable, one) for leaf, variable in zip(leaves, variables, strict=True)}
+    powers = {leaf: fmpq(leaf.args[0]) for leaf in leaves if leaf.op == "exp" and not isinstance(leaf.args[0], Real)}
+    scale = math.lcm(*(int(power.q) for power in powers.values()))
+    if all(abs(power * scale) <= MAX_POWER for power in powers.values()):
+        for leaf, power in powers.items():
+            monomial = unit ** abs(int(power * scale))
+            ratios[leaf] = (monomial, one) if power > 0 else (one, monomial)
+    return one, ratios
 
 
 def approximate(value: Number, precision: int = 64) -> fmpq:
@@ -308,9 +353,10 @@ def neighbours(value: Number) -> Iterator[fmpq]:
 
 def between(low: Number | None, high: Number | None) -> fmpq:
     """A simple rational strictly between two numbers; None is infinite."""
-    if low is None or high is None:
-        end = approximate(low if high is None and low is not None else high or 0)
-        return fmpq(0 if low is high else end.floor() + 2 if high is None else end.ceil() - 2)
+    if low is None:
+        return fmpq(0) if high is None else fmpq(approximate(high).ceil() - 2)
+    if high is None:
+        return fmpq(approximate(low).floor() + 2)
     middle = quotient(low + high, 2)
     candidates = (*neighbours(middle), approximate(middle, PRECISIONS[-1]))
     return next(c for c in candidates if sign(c - low) > 0 and sign(high - c) > 0)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from symlearn.core.definitions import Play
+from symlearn.core.exact import Arm
 from symlearn.core.point import Point, numeral, to_case, to_point
 from symlearn.core.properties import ABOUT_A_BANDIT, ABOUT_ONE_STEP, Failure, broken_assumption, refuse_unknown
 from symlearn.core.reals import Number, Unsure, approximate, ball
@@ -15,6 +16,7 @@ from symlearn.records.cases import Case, Evaluation, Figure, Outcome
 from symlearn.rules.rule import Rule
 
 SHOWN_OUTCOMES = 24
+SHOWN_ACTIONS = 6
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ def refutes(rules: Sequence[Rule], claim: str, point: Point) -> Failure:
         if claim in ABOUT_ONE_STEP:
             return Failure.STRICT if ABOUT_ONE_STEP[claim](plays[0], point.observation) else Failure.NONE
         return ABOUT_A_BANDIT[claim](*plays)
-    except (Undefined, Unsure):
+    except (Undefined, Unsure):  # only what is certain refutes
         return Failure.NONE
 
 
@@ -47,14 +49,18 @@ def printed(rule: Rule, point: Point) -> Case:
     play = Play(rule, point)
     fixed = {name: play.behaviour.scope[name] for name in rule.fixed}
     values = {name: tuple(map(value, play.actions)) if callable(value) else value for name, value in fixed.items()}
-    bandit = tuple(
-        tuple(sorted(arm, key=lambda draw: approximate(draw[0]))) if arm[1:] else arm for arm in point.bandit
-    )
+    bandit = tuple(map(_by_payoff, point.bandit))
     return to_case(rule, replace(point, variables={**values, **point.variables}, bandit=bandit))
 
 
+def _by_payoff(arm: Arm) -> Arm:
+    if len(arm) < 2:
+        return arm
+    return tuple(sorted(arm, key=lambda draw: approximate(draw[0])))
+
+
 def replay(rules: Sequence[Rule], claim: str, point: Point) -> Refutation | None:
-    """Prints the point, reads it back, and judges what was read."""
+    """Prints the point, reads it back, and judges what was read, so the case that a user sees is the one judged."""
     case = printed(rules[0], point)
     try:
         point = to_point(rules[0], case)
@@ -66,10 +72,12 @@ def replay(rules: Sequence[Rule], claim: str, point: Point) -> Refutation | None
 
 
 def evaluate(rule: Rule, case: Case) -> Evaluation:
+    """What the rule does in a user's case. Raises `InputError` if its claims do not cover that case."""
     point = to_point(rule, case)
     if not point.bandit and not point.observation:
         raise InputError("missing: a case needs a bandit or an observation", "bandit")
-    if rule.model.observes.peers and point.bandit and not point.population and "p" not in point.variables:
+    lacks_shares = any(word not in point.variables for word in rule.model.observes.variables)
+    if point.bandit and not point.population and lacks_shares:
         raise InputError('missing: give who plays what, or shares as "state": {"p": […]}', "population")
     try:
         play = Play(rule, point)
@@ -85,12 +93,14 @@ def figure(value: Number) -> Figure:
 
 
 def figures(values: Sequence[Number]) -> tuple[Figure, ...]:
+    """A figure for each number. One that is repeated is written once."""
     distinct = {id(value): value for value in values}
     known = {key: figure(value) for key, value in distinct.items()}
     return tuple(known[id(value)] for value in values)
 
 
 def _evaluation(plays: list[Play], case: Case, claim: str) -> Evaluation:
+    """The figures that a reader needs to check the case by hand."""
     play, found = plays[0], dict[str, Any]()
     if seen := play.point.observation:
         fault = broken_assumption(play, seen) if claim == "assumptions_last" else play.fault(seen)
@@ -101,11 +111,15 @@ def _evaluation(plays: list[Play], case: Case, claim: str) -> Evaluation:
         for each in plays:
             _refuse_invalid(each)
         found |= {"means": figures(play.means), "f": figures(play.f), "gain": figure(play.gain)}
-        found |= {"rival_gain": figure(plays[1].gain)} if plays[1:] else {"outcomes": _outcomes(play)}
+        if len(plays) > 1:
+            found["rival_gain"] = figure(plays[1].gain)
+        else:
+            found["outcomes"] = _outcomes(play)
     return Evaluation(case, play.rule.kind, **found)
 
 
 def _step(play: Play) -> dict[str, Any]:
+    """The response to the point's observation and tomorrow's state, if they are defined."""
     try:
         found: dict[str, Any] = {"response": figures(play.response(play.point.observation))}
     except Undefined:
@@ -120,6 +134,7 @@ def _step(play: Play) -> dict[str, Any]:
 
 
 def _refuse_invalid(play: Play) -> None:
+    """Raises if some response in the bandit is no distribution, since f and the gain then mean nothing."""
     for group in play.distinct_groups():
         for seen, _ in play.observations(group):
             if fault := play.fault(seen):
@@ -128,8 +143,9 @@ def _refuse_invalid(play: Play) -> None:
 
 
 def _outcomes(play: Play) -> tuple[Outcome, ...]:
+    """Every observation with its chance and its response, or none if they are too many to show."""
     outcomes = list(itertools.islice(play.outcomes(), SHOWN_OUTCOMES + 1))
-    if len(outcomes) > SHOWN_OUTCOMES or play.point.size > 6:
+    if len(outcomes) > SHOWN_OUTCOMES or play.point.size > SHOWN_ACTIONS:
         return ()
     return tuple(
         Outcome(tuple((action, numeral(x)) for action, x in seen), figure(chance), figures(play.response(seen)))

@@ -1,6 +1,7 @@
 """Makes a counterexample small enough to check by hand: few actions, sure payoffs, short numbers."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -9,7 +10,7 @@ from flint import fmpq
 
 from symlearn.core.definitions import Play
 from symlearn.core.exact import Arm
-from symlearn.core.point import Point, arm_of, numeral
+from symlearn.core.point import Point, arm_of, lottery, numeral, sure
 from symlearn.core.reals import Number, Real, neighbours, quotient, total
 from symlearn.core.replay import refutes
 from symlearn.errors import InputError
@@ -19,26 +20,34 @@ EFFORT = 240  # replays, times the number of actions
 
 
 def shrink(rules: Sequence[Rule], claim: str, point: Point) -> Point:
-    """A point that refutes the claim at least as strictly."""
+    """A point that refutes the claim at least as strictly. Nothing here is trusted, since the result is replayed."""
     kinds = len(Play(rules[0], point).alike) if point.bandit else 1
     budget = EFFORT // max(point.size, kinds**2 // 4)
-    strictness = refutes(rules, claim, point) if budget else 0
+    if not budget:
+        return point
+    failure = refutes(rules, claim, point)
     tried: set[str] = set()
-    while budget > 0:
-        length = complexity(point)
-        for candidate in _simpler(rules[0], point):
-            if budget <= 0 or complexity(candidate) >= length or (key := repr(candidate)) in tried:
+
+    def improved(current: Point) -> Point | None:
+        """The first simpler point that fails as badly, if one is found within the budget."""
+        limit = complexity(current)
+        for candidate in _simpler(rules[0], current):
+            if len(tried) >= budget or complexity(candidate) >= limit:
                 continue
-            budget -= 1
+            key = repr(candidate)
+            if key in tried:
+                continue
             tried.add(key)
-            try:
-                if refutes(rules, claim, candidate) >= strictness:
-                    point = candidate
-                    break
-            except InputError:  # the rule names an action that was dropped
-                continue
-        else:
+            with suppress(InputError):  # the rule names an action that was dropped
+                if refutes(rules, claim, candidate) >= failure:
+                    return candidate
+        return None
+
+    while len(tried) < budget:
+        simpler = improved(point)
+        if simpler is None:
             break
+        point = simpler
     return point
 
 
@@ -48,24 +57,27 @@ def length(value: Any) -> int:
         return sum(map(length, value))
     if isinstance(value, Real):
         return 200
-    return int(value.numerator.bit_length() + 2 * value.denominator.bit_length()) + (value < 0)
+    bits = int(value.numerator.bit_length() + 2 * value.denominator.bit_length())
+    return bits + 1 if value < 0 else bits
 
 
 def complexity(point: Point) -> int:
+    """What shrinking lowers: above all the number of actions, then that of outcomes, then the numbers' length."""
     lotteries = sum(len(arm) - 1 for arm in point.bandit)
     numbers = (*point.variables.values(), point.bandit, tuple(payoff for _, payoff in point.observation))
     return 1000 * point.size + 30 * lotteries + length(numbers)
 
 
 def _simpler(rule: Rule, point: Point) -> Iterator[Point]:
+    """Points that differ in one way: an action fewer, or a shorter variable, observed payoff or arm."""
     if rule.actions is None and point.size > 2:
         used = {*point.population, *dict(point.observation)}
-        yield from (_without(rule, point, k) for k in range(point.size, max(point.size - 4, 0), -1) if k not in used)
-    free = {name: value for name, value in point.variables.items() if name not in rule.values}
+        last_few = range(point.size, 0, -1)[:4]
+        yield from (_without(rule, point, k) for k in last_few if k not in used)
+    free = {name: value for name, value in point.variables.items() if name not in rule.fixed}
     for name, value in free.items():
-        if not (name == "sigma" and rule.model.holds.pinned):
-            for simpler in simpler_values(value, name == rule.shares):
-                yield replace(point, variables={**point.variables, name: simpler})
+        for simpler in simpler_values(value, name == rule.shares):
+            yield replace(point, variables={**point.variables, name: simpler})
     behaviour = Play(rule, point).behaviour
     ends = behaviour.low, behaviour.high
     for place, (action, payoff) in enumerate(point.observation):
@@ -82,6 +94,7 @@ def _put(values: tuple[Any, ...], place: int, value: Any) -> tuple[Any, ...]:
 
 
 def _rounded(value: Number) -> Iterator[Number]:
+    """Shorter numbers to try in place of this one."""
     plain = (1, fmpq(1, 2), 0, 2, -1)
     return (near for near in (*plain, *islice(neighbours(value), 30)) if length(near) < length(value))
 
@@ -92,8 +105,12 @@ def simpler_values(value: Any, shares: bool) -> Iterator[Any]:
         yield from _rounded(value)
         return
     size, texts = len(value), list(map(numeral, value))
-    yield from ([(fmpq(1, size),) * size] if shares else [(0,) * size, (1,) * size])
-    for text, entry in list(dict(zip(texts, value, strict=True)).items())[:6]:
+    if shares:
+        yield (fmpq(1, size),) * size
+    else:
+        yield from ((0,) * size, (1,) * size)
+    distinct = dict(zip(texts, value, strict=True))
+    for text, entry in islice(distinct.items(), 6):
         places = {k for k, other in enumerate(texts) if other == text}
         for near in _rounded(entry):
             changed = [near if k in places else old for k, old in enumerate(value)]
@@ -111,8 +128,13 @@ def _normalised(shares: Sequence[Number], kept: set[int]) -> tuple[Number, ...]:
 
 
 def _without(rule: Rule, point: Point, action: int) -> Point:
+    """The point with one action dropped, and the later ones renumbered."""
+
     def dropped(values: tuple[Any, ...]) -> tuple[Any, ...]:
         return values[: action - 1] + values[action:]
+
+    def renumbered(k: int) -> int:
+        return k - 1 if k > action else k
 
     variables = {name: dropped(v) if isinstance(v, tuple) else v for name, v in point.variables.items()}
     if rule.shares in variables:
@@ -121,22 +143,13 @@ def _without(rule: Rule, point: Point, action: int) -> Point:
         point.size - 1,
         variables,
         dropped(point.bandit),
-        tuple(k - (k > action) for k in point.population),
-        tuple((k - (k > action), payoff) for k, payoff in point.observation),
+        tuple(map(renumbered, point.population)),
+        tuple((renumbered(k), payoff) for k, payoff in point.observation),
     )
 
 
-def sure(payoff: Number) -> Arm:
-    return ((payoff, 1),)
-
-
-def lottery(low: Number, high: Number, mean: Number) -> Arm:
-    """The distribution on two different payoffs that has this mean."""
-    chance = quotient(mean - low, high - low)
-    return arm_of((low, 1 - chance), (high, chance))
-
-
 def _simpler_arms(arm: Arm, low: Number, high: Number) -> Iterator[Arm]:
+    """Sure payoffs; the lottery on the two ends; and the arm with one payoff or one chance rounded."""
     mean = total(payoff * chance for payoff, chance in arm)
     yield from map(sure, (low, high, mean, *(payoff for payoff, _ in arm), *_rounded(mean)))
     if len(arm) == 1:

@@ -8,9 +8,9 @@ from functools import cache, cached_property, partial
 
 from symlearn.checks import learning
 from symlearn.checks.conditions import holds
-from symlearn.checks.imitation import about_pairs, about_triples
+from symlearn.checks.imitation.notation import about_pairs, about_triples
 from symlearn.checks.notation import NOTATION
-from symlearn.checks.properties import refuse_bad_input, verdicts
+from symlearn.checks.verdicts import refuse_bad_input, verdicts
 from symlearn.core import reals
 from symlearn.core.definitions import Play
 from symlearn.derivation import coefficients, games

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
-from symlearn.checks import imitation
-from symlearn.checks.conditions import Condition
+from symlearn.checks.imitation import notation as imitation
+from symlearn.checks.imitation import one_sample, two_samples
 from symlearn.checks.notation import NOTATION
 from symlearn.derivation.confirming import closed, stated
 from symlearn.derivation.quantities import Glossary, Quantity, at_the_mean, motion
@@ -57,8 +57,7 @@ def _switching(prover: Prover) -> Node:
 
 def _rate(prover: Prover) -> dict[str, Form]:
     one = prover.subject.observes.peers == 1
-    form = (imitation.ONE_SAMPLE if one else imitation.TWO_SAMPLES)[1]
-    assert isinstance(form, Condition)
+    form = one_sample.PROPORTIONAL if one else two_samples.HAS_THE_FORM
     if prover.prove(form.obligation) is None:
         return {}
     if one:
@@ -66,7 +65,7 @@ def _rate(prover: Prover) -> dict[str, Form]:
     on_two = closed(prover, TRIPLES.quantity("rate(i, j, j, y)", "i j", "y"))
     if prover.subject.rule.actions == 2:
         return {"rate": on_two}
-    if prover.prove(*imitation.THEOREM_1[:2]) is None:
+    if prover.prove(*two_samples.THEOREM_1[:2]) is None:
         return {}
     on_three = closed(prover, TRIPLES.quantity("rate(i, j, k, y)", "i j k", "y"))
     return {"rate": build.choice(build.compare("==", name("j"), name("k")), on_two, on_three)}

@@ -7,9 +7,8 @@ from dataclasses import replace
 from functools import partial
 
 from symlearn.core.definitions import Play
-from symlearn.core.point import arm_of, as_vectors, to_case
+from symlearn.core.point import arm_of, as_vectors, sure, to_case
 from symlearn.core.reals import Number, quotient, total
-from symlearn.core.shrink import sure
 from symlearn.derivation.trial_points import NO_VALUE, TrialPoints, differ
 from symlearn.errors import InternalError
 from symlearn.language.interpreter import Interpreter, Scope, Undefined

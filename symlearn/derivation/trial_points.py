@@ -9,9 +9,8 @@ from flint import fmpq
 
 from symlearn.core.definitions import Play
 from symlearn.core.exact import Arm
-from symlearn.core.point import Point, arm_of
+from symlearn.core.point import Point, arm_of, sure
 from symlearn.core.reals import Number, Unsure, ball
-from symlearn.core.shrink import sure
 from symlearn.errors import InputError
 from symlearn.language.interpreter import Undefined
 from symlearn.prover.points.sampling import Sampler

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
-from symlearn.core.net import constants_of
+from symlearn.core.net_points import constants_of
 from symlearn.core.reals import Number
 from symlearn.language.interpreter import Domain, Scope, Value, Vector, remembered
 from symlearn.language.syntax import LOOPS, Node

@@ -49,7 +49,8 @@ class Behaviour:
         if self.model.holds.mixes:
             return self.learn(*seen[0])["sigma"](r)
         if len(seen) > source.size:  # Schlag §3: a one-sample rule picks one of two samples at random
-            return self.domain.divide(self.respond(seen[:2], r) + self.respond(seen[::2], r), 2)
+            own, first, second = seen
+            return self.domain.divide(self.respond((own, first), r) + self.respond((own, second), r), 2)
         names = dict(zip(source.letters, chain(*seen), strict=True))
         return self.model.response.code({**self.parts, **names, source.target: r}, self.domain)
 
@@ -59,6 +60,7 @@ class Behaviour:
         return {key: self._function(part, self.scope) for key, part in self.model.response.parts.items()}
 
     def _function(self, part: Part, scope: Scope) -> Callable[..., Value]:
+        """One part of the response, as a function of its arguments in this scope."""
         formula, rows, letters, run = part.formula, part.rows, part.arguments, self.run
         if formula:
             return lambda *arguments: run(formula, scope, **dict(zip(letters, arguments, strict=True)))
@@ -74,6 +76,7 @@ class Behaviour:
     def _learn(self, j: Value, x: Value) -> Scope:
         """Tomorrow's scope, after action j paid x. Its "sigma" is the response L(j, x)."""
         seen, tomorrow = self.scope | {"j": j, "x": x}, dict(self.scope)
+        # Updates may read one another, so each is worked out when it is first asked for.
         for name, formula in self.rule.updates.items():
             if self.rule.state[name]:
                 seen[f"new {name}"] = remembered(lambda k, formula=formula: self.run(formula, seen, i=k))
@@ -98,5 +101,5 @@ class Behaviour:
         return conditions
 
     def in_scope(self) -> bool:
-        """Needs a domain that decides, and may raise `Undefined`."""
+        """Whether claims cover this point. It needs a domain that decides, and may raise `Undefined`."""
         return all(condition() for condition in self.conditions())

@@ -86,6 +86,7 @@ class Form:
     def lowered(
         self, formulas: Mapping[str, Node], matrices: Mapping[str, Matrix], pinned: tuple[Node, ...] | None
     ) -> Model:
+        """The model of the rule, from its formulas and tables as they have been read."""
         holds = self.holds
         if pinned:
             holds = replace(holds, pinned=pinned, given_by="sigma")
@@ -124,8 +125,11 @@ def _imitating(source: Source, formulas: Mapping[str, Node]) -> Response:
     own, *peers = source.draws
     orders = [[own, *order] for order in itertools.permutations(peers)]
     parts = {"switch": Part(source.letters, formulas["switch"])}
-    leaves = [f"({_call('switch', order)} if i != {order[1][0]} else 0)" for order in orders]
-    arrives = [f"({_call('switch', order)} if {order[1][0]} == r else 0)" for order in orders]
+    leaves, arrives = [], []
+    for order in orders:
+        sampled, _ = order[1]  # `switch` is about the first sample
+        leaves.append(f"({_call('switch', order)} if i != {sampled} else 0)")
+        arrives.append(f"({_call('switch', order)} if {sampled} == r else 0)")
     explores = "explore" in formulas
     if explores:
         parts["explore"] = Part(source.letters + "r", formulas["explore"])
@@ -168,4 +172,5 @@ def _imitators_motion(source: Source, explores: bool) -> dict[str, str]:
 
 
 def _call(function: str, draws: list[tuple[str, str]], *more: str) -> str:
+    """The text of a call, with each draw's action and payoff as its first arguments."""
     return f"{function}({', '.join([*itertools.chain(*draws), *more])})"

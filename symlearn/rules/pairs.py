@@ -30,35 +30,51 @@ def on_common_ground(first: Rule, second: Rule) -> tuple[Rule, Rule]:
 def same_payoffs(first: Rule, second: Rule) -> None:
     """Raises unless the two ranges are the same once the parameters that are set have been put in."""
     values = {name(word): value for word, value in first.values.items()}
-    one, other = ([build.substitute(_written_out(end, r), values) for end in r.payoffs] for r in (first, second))
+
+    def ends(rule: Rule) -> list[Node]:
+        return [build.substitute(_written_out(end, rule), values) for end in rule.payoffs]
+
+    one, other = ends(first), ends(second)
     if list(map(normal_form, one)) != list(map(normal_form, other)):
         ranges = " and ".join(f"[{low}, {high}]" for low, high in (one, other))
-        free = any(part.op == "name" for end in (*one, *other) for part in end.walk())
-        raise InputError(f"the rules have different ranges, {ranges}" + "; --set can make them agree" * free, "payoffs")
+        message = f"the rules have different ranges, {ranges}"
+        if any(part.op == "name" for end in (*one, *other) for part in end.walk()):
+            message += "; --set can make them agree"
+        raise InputError(message, "payoffs")
 
 
 def own_assumptions(rule: Rule) -> list[Node]:
-    """Those on a sigma that `choose` gives. It means another thing in each rule, and a subject holds both to theirs."""
+    """The assumptions on a sigma that `choose` gives.
+
+    It means another thing in each rule, and a subject holds both to theirs.
+    """
     return [a for a in rule.assumptions if rule.model.holds.chosen and "sigma" in rule.reads(a)]
 
 
 def common_assumptions(rule: Rule) -> list[Node]:
-    """Those that mean the same in both rules. On common ground, each rule has all of them."""
+    """The assumptions that mean the same in both rules. On common ground, each rule has all of them."""
     own = own_assumptions(rule)
     return [assumption for assumption in rule.assumptions if assumption not in own]
 
 
+def _head(word: str, is_vector: bool) -> str:
+    """A variable as a rule file declares it."""
+    return f"{word}[i]" if is_vector else word
+
+
 def _heads(variables: Mapping[str, bool]) -> list[str]:
-    return [word + "[i]" * each for word, each in variables.items()]
+    return [_head(word, is_vector) for word, is_vector in variables.items()]
 
 
 def _shared(first: Rule, second: Rule) -> dict[str, Any]:
+    """The keys that both rule files will have. Raises where the two rules contradict each other."""
     for word in first.parameters.keys() & second.parameters.keys():
         if first.parameters[word] != second.parameters[word]:
             raise InputError(f"{word} is one number in one rule and one per action in the other", "parameters")
     for word in first.values.keys() & second.values.keys():
         _agreed(f"set.{word}", (normal_form(rule.values[word]) for rule in (first, second)))
-    _agreed("sigma", (rule.model.holds.pinned and list(map(normal_form, _pinned(rule))) for rule in (first, second)))
+    pinned = [_pinned(rule) for rule in (first, second) if rule.model.holds.pinned]
+    _agreed("sigma", (list(map(normal_form, shares)) for shares in pinned))
     narrower = {rule.model.environments.name for rule in (first, second) if rule.model.environments != GENERAL}
     shared = {
         "parameters": _heads({**first.parameters, **second.parameters}),
@@ -75,6 +91,7 @@ def _pinned(rule: Rule) -> list[Node]:
 
 
 def _agreed(key: str, values: Iterable[Any]) -> Any:
+    """The one value that the rules give for a key, or None if neither gives any."""
     given = [value for value in values if value is not None]
     if given and given[0] != given[-1]:
         raise InputError("the two rules fix it differently", key)
@@ -82,6 +99,7 @@ def _agreed(key: str, values: Iterable[Any]) -> Any:
 
 
 def _with(rule: Rule, other: Rule, shared: dict[str, Any]) -> Rule:
+    """The rule with the shared keys, and with those of the other's assumptions that it lacks."""
     own = {normal_form(_written_out(assumption, rule)) for assumption in rule.assumptions}
     borrowed = (_written_out(assumption, other) for assumption in common_assumptions(other))
     assume = [*map(str, rule.assumptions), *(str(new) for new in borrowed if normal_form(new) not in own)]
@@ -101,15 +119,19 @@ def _fitted(rule: Rule, other: Rule) -> Rule:
     mine, theirs = {**rule.parameters, **rule.updates}, {**other.parameters, **other.updates}
     spellings = {word: spelt(word, theirs.__contains__) for word in mine}
     names = {word: spelling for word, spelling in spellings.items() if spelling not in mine}
-    clashes = {*names.values()} & _names(rule)
-    clashes |= rule.definitions.keys() & theirs.keys() | (mine.keys() - names.keys()) & reserved(other.table).keys()
+    clashes = set(names.values()) & _names(rule)  # a new spelling is already the name of something else here
+    clashes |= rule.definitions.keys() & theirs.keys()  # a definition has the name of one of their variables
+    clashes |= (mine.keys() - names.keys()) & reserved(other.table).keys()  # their form of rule needs the name
     for word in sorted(clashes):
         names[word] = fresh([f"{word}_"], {*_names(rule), *_names(other), *names.values()})
     return _renamed(rule, names)
 
 
 def _renamed(rule: Rule, names: Mapping[str, str]) -> Rule:
-    """Formulas are printed from their trees, so that a name means the same beside the other rule's parameters."""
+    """The rule under new names.
+
+    Formulas are printed from their trees, so that a name means the same beside the other rule's parameters.
+    """
 
     def new(word: str) -> str:
         return names.get(word, word)
@@ -132,7 +154,7 @@ def _renamed(rule: Rule, names: Mapping[str, str]) -> Rule:
         "sigma": texts(rule.model.holds.pinned or ()),
         "set": {new(word): str(value) for word, value in rule.values.items()},
         "define": dict(zip(heads, texts(d.body for d in defined.values()), strict=True)),
-        "update": {new(word) + "[i]" * rule.state[word]: str(visit(body)) for word, body in rule.updates.items()},
+        "update": {_head(new(word), rule.state[word]): str(visit(body)) for word, body in rule.updates.items()},
         **{key: str(visit(formula)) for key, formula in rule.model.response.formulas_by_key.items()},
         **{key: list(map(texts, rows)) for key, rows in rule.model.response.tables_by_key.items()},
     }

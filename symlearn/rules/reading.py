@@ -18,7 +18,7 @@ from symlearn.rules.arithmetic import rational, worked_out
 from symlearn.rules.lowering import Form
 from symlearn.rules.model import Matrix
 from symlearn.rules.rule import Rule
-from symlearn.rules.schema import clean_table, number_of_actions
+from symlearn.rules.schema import DEFAULT_PAYOFFS, clean_table, number_of_actions
 
 HEAD = re.compile(r"([^\s\[\(]++)\s*+(?:\[\s*+(\w*+)\s*+\]|\(([^()]*+)\))?")
 BUILT_IN = {*FUNCTIONS, *LOOPS, *WORDS, "n", "actions"}
@@ -39,6 +39,7 @@ def reserved(table: Mapping[str, Any]) -> dict[str, str]:
 
 
 def read_rule(given: Mapping[str, Any]) -> Rule:
+    """The rule that a table describes. Raises `InputError`, under the key at fault, if there is none."""
     table = clean_table(given)
     form = Form(table)
     taken = reserved(table)
@@ -97,15 +98,18 @@ def by_parameter(parameters: Iterable[str], values: Mapping[str, Any]) -> dict[s
     """The values under the names that the rule declares."""
     named = {}
     for given, value in values.items():
-        if (word := parameter_named(parameters, given, "set")) in named:
+        word = parameter_named(parameters, given, "set")
+        if word in named:
             raise InputError("given twice", f"set.{word}")
         named[word] = value
     return named
 
 
 def parameter_named(parameters: Iterable[str], given: str, key: str) -> str:
+    """The parameter that a user means, in any spelling. An error is reported under the key."""
     known = dict.fromkeys(parameters)
-    if (word := spelt(identifier(given.strip().removesuffix("[i]")), known.__contains__)) in known:
+    word = spelt(identifier(given.strip().removesuffix("[i]")), known.__contains__)
+    if word in known:
         return word
     advice = did_you_mean(word, known) or f"; it has {', '.join(known) or 'none'}"
     raise InputError(f"the rule has no parameter {given}{advice}", key)
@@ -114,21 +118,26 @@ def parameter_named(parameters: Iterable[str], given: str, key: str) -> str:
 def split_head(head: str, key: str) -> tuple[str, str | None, tuple[str, ...]]:
     """The name, subscript and arguments of a head such as `t`, `v[i]` or `rate(a, b)`."""
     match = HEAD.fullmatch(head.strip())
-    arguments = tuple(identifier(a.strip()) for a in (match[3] or "").split(",") if a.strip()) if match else ()
-    if not match or not all(map(is_name, (identifier(match[1]), *arguments))):
+    if not match:
+        raise InputError(f"{head!r} is not a name", key)
+    word, subscript, in_brackets = identifier(match[1]), match[2], match[3] or ""
+    arguments = tuple(identifier(part.strip()) for part in in_brackets.split(",") if part.strip())
+    if not all(map(is_name, (word, *arguments))):
         raise InputError(f"{head!r} is not a name", key)
     if len(set(arguments)) < len(arguments):
         raise InputError(f"{head!r} has two arguments of one name", key)
-    return identifier(match[1]), match[2], arguments
+    return word, subscript, arguments
 
 
 def _claim(word: str, key: str, taken: dict[str, str]) -> None:
+    """Marks a name as taken by this key, or raises if it is already taken."""
     if word in taken:
         raise InputError(f"the name {word} is already used by {taken[word]}: choose another", key)
     taken[word] = f"`{key}`"
 
 
 def _variables(heads: Iterable[str], key: str, taken: dict[str, str]) -> dict[str, bool]:
+    """The names that these heads declare, and whether each has one entry per action."""
     variables = {}
     for head in heads:
         word, subscript, arguments = split_head(head, key)
@@ -140,6 +149,7 @@ def _variables(heads: Iterable[str], key: str, taken: dict[str, str]) -> dict[st
 
 
 def definition_sources(table: Mapping[str, str], taken: dict[str, str]) -> dict[str, tuple[tuple[str, ...], str]]:
+    """The arguments and the unread body of each definition, by its name."""
     sources = {}
     for head, body in table.items():
         word, subscript, arguments = split_head(head, "define")
@@ -173,6 +183,7 @@ class _Reading:
         self.reader.gauge.fix(self.values)
 
     def words(self, letters: str, updated: bool = False) -> Vocabulary:
+        """The rule's names and these letters; with `updated`, new(…) too."""
         return replace(
             self.base, scalars=self.base.scalars | set(letters), updated=frozenset(self.memory if updated else ())
         )
@@ -185,7 +196,7 @@ class _Reading:
         node = Reader({}, Vocabulary()).read(text, key, Vocabulary())
         if any(part.op in LOOPS for part in node.walk()):
             raise InputError("expected a number, which cannot depend on the actions", key)
-        rational(node, key)
+        rational(node, key)  # reports a division by zero
         return node
 
     def constants(self, texts: Iterable[str], key: str) -> tuple[Node, ...]:
@@ -194,28 +205,32 @@ class _Reading:
         return tuple(self.reader.read(text, key, words) for text in texts)
 
     def payoffs(self) -> tuple[Node, Node]:
-        ends = self.constants(self.table.get("payoffs", "01"), "payoffs")
+        ends = self.constants(self.table.get("payoffs", DEFAULT_PAYOFFS), "payoffs")
         low, high = (rational(end, "payoffs", self.values) for end in ends)
         if low is not None and high is not None and low >= high:
             raise InputError("the low end must be below the high end", "payoffs")
         return ends[0], ends[1]
 
     def sigma(self) -> tuple[Node, ...]:
-        """The prover judges a state that is not plain arithmetic."""
+        """The pinned strategy. Plain arithmetic is checked here, and the prover judges anything else."""
         pinned = self.constants(self.table["sigma"], "sigma")
         shares = [rational(share, "sigma", self.values) for share in pinned]
         for action, share in enumerate(shares, 1):
             if share is not None and share <= 0:
                 raise InputError(f"every action needs a positive probability, but action {action} has {share}", "sigma")
-        if (total := worked_out("add", shares)) not in (None, 1):
-            advice = '; numbers are exact, so write "1/3" and not 0.33' * ("." in "".join(self.table["sigma"]))
-            raise InputError(f"the probabilities must sum to 1, but they sum to {total}{advice}", "sigma")
+        total = worked_out("add", shares)
+        if total not in (None, 1):
+            message = f"the probabilities must sum to 1, but they sum to {total}"
+            if any("." in text for text in self.table["sigma"]):
+                message += '; numbers are exact, so write "1/3" and not 0.33'
+            raise InputError(message, "sigma")
         return pinned
 
     def response_formulas(self) -> dict[str, Node]:
         formulas = {}
         for key, slot in self.form.slots.items():
-            if isinstance(text := self.table[key], str):
+            text = self.table[key]
+            if isinstance(text, str):
                 words = self.words(slot.letters, slot.updated)
                 words = replace(words, vectors=words.vectors - set(slot.absent), absent={**words.absent, **slot.absent})
                 formulas[key] = self.reader.read(text, key, words)
@@ -224,7 +239,8 @@ class _Reading:
     def response_tables(self) -> dict[str, Matrix]:
         matrices = {}
         for key, slot in self.form.slots.items():
-            if isinstance(rows := self.table[key], list):
+            rows = self.table[key]
+            if isinstance(rows, list):
                 words = self.words(slot.letters)
                 texts = dict.fromkeys(text for row in rows for text in row)
                 entries = {text: self.reader.read(text, key, words) for text in texts}

@@ -79,36 +79,41 @@ class Rule(Displayed):
         return (*self.values, "sigma") if self.model.holds.pinned else tuple(self.values)
 
     def every_formula(self) -> Iterator[Node]:
-        yield from (
-            *self.payoffs,
-            *self.assumptions,
-            *self.model.response.formulas_by_key.values(),
-            *self.updates.values(),
-        )
-        yield from (*(self.model.holds.pinned or ()), *self.values.values())
+        """All the formulas of the rule, but for its definitions and the plain numbers in its tables."""
+        yield from self.payoffs
+        yield from self.assumptions
+        yield from self.model.response.formulas_by_key.values()
+        yield from self.updates.values()
+        yield from self.model.holds.pinned or ()
+        yield from self.values.values()
         for matrix in self.model.response.tables_by_key.values():
             yield from (entry for row in matrix for entry in row if entry.op != "number")
 
     def key_of(self, formula: Node) -> str:
         """Where in the rule file one of its formulas stands."""
-        keys = {
-            **self.model.response.formulas_by_key,
-            **{f"update.{word}": update for word, update in self.updates.items()},
-        }
-        found = [key for key, other in keys.items() if other is formula]
-        found += [key for key, rows in self.model.response.tables_by_key.items() if any(formula in row for row in rows)]
-        return next(iter(found), "assume")
+        for key, other in self.model.response.formulas_by_key.items():
+            if other is formula:
+                return key
+        for word, update in self.updates.items():
+            if update is formula:
+                return f"update.{word}"
+        for key, rows in self.model.response.tables_by_key.items():
+            if any(formula in row for row in rows):
+                return key
+        return "assume"
 
     def reads(self, formula: Node) -> set[str]:
+        """The names that a formula reads, directly or through the rule's definitions."""
         return free_names(formula, self.definitions)
 
     @cached_property
     def assumptions_in_order(self) -> list[Node]:
-        """Those on n alone come first, since the others may name actions that exist only then."""
+        """The assumptions, with those on n alone first, since the others may name actions that exist only then."""
         return sorted(self.assumptions, key=lambda assumption: not self.reads(assumption) <= {"n"})
 
     @cached_property
     def state_assumptions(self) -> list[Node]:
+        """The assumptions that read the state, which a step can therefore break."""
         return [assumption for assumption in self.assumptions if self.reads(assumption) & {"sigma", *self.state}]
 
     @cached_property
@@ -127,6 +132,7 @@ class Rule(Displayed):
         """One of the rule's formulas, ready to run."""
         interpreter, known = self._compiled
         if id(formula) not in known:
+            # The formula is kept too, so that no other object can get its id.
             known[id(formula)] = interpreter.compile(formula), formula
         return known[id(formula)][0]
 

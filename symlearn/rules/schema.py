@@ -51,7 +51,10 @@ OWN_KEYS = {
     "learning": ("sigma", "own", "other", "A", "B", "choose", "update"),
     "imitation": ("samples", "switch", "explore"),
 }
-TABLES = ("set", "define", "update", "symbols")
+DEFAULT_PAYOFFS = ("0", "1")
+FORMS = (("own", "other"), ("B", "A"), ("choose",), ("switch",))  # the keys of each way to write a response
+FORMULA_TABLES = ("set", "define", "update")
+TABLES = (*FORMULA_TABLES, "symbols")
 SHARED_KEYS = ("kind", "actions", "environments", "parameters", "payoffs", "assume", "set", "define")
 KEYS = (*TEXTS, *SHARED_KEYS, *OWN_KEYS["learning"], *OWN_KEYS["imitation"], "symbols")
 MISTAKEN_KEYS = {
@@ -95,6 +98,7 @@ def clean_table(given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _texts(value: Any) -> Iterator[str]:
+    """Every string in a value, however deep."""
     if isinstance(value, dict | list):
         for entry in value.values() if isinstance(value, dict) else value:
             yield from _texts(entry)
@@ -105,7 +109,8 @@ def _texts(value: Any) -> Iterator[str]:
 def _refuse_if_large(table: Mapping[str, Any]) -> None:
     names = length = 0
     for key in (key for key in table if key not in TEXTS):
-        names += len(table[key]) if key in ("parameters", "define", "update") else 0
+        if key in ("parameters", "define", "update"):
+            names += len(table[key])
         texts = set(_texts(table[key])) if key in ("A", "B") else _texts(table[key])  # equal entries are read once
         length += sum(len(text) for text in texts if not PLAIN_NUMBER.fullmatch(text))
         if names > input_limits.NAMES:
@@ -117,6 +122,7 @@ def _refuse_if_large(table: Mapping[str, Any]) -> None:
 
 
 def _clean(key: str, value: Any) -> Any:
+    """The value of one key in its usual type, or an `InputError`."""
     match key:
         case "name" | "description" | "source":
             return valid_text(value) if isinstance(value, str) else _as_text(value, key)
@@ -127,7 +133,8 @@ def _clean(key: str, value: Any) -> Any:
         case "actions":
             return whole_number(value, key, 2, input_limits.ACTIONS)
         case "samples":
-            if (count := whole_number(value, key, 1, input_limits.ACTIONS)) > 2:
+            count = whole_number(value, key, 1, input_limits.ACTIONS)
+            if count > 2:
                 raise InputError("three or more samples are out of scope: the theory covers one or two", key)
             return count
         case "parameters":
@@ -157,8 +164,11 @@ def _as_text(value: Any, key: str) -> str:
 
 
 def _refuse_swallowed(table: Mapping[str, Any], wanted: tuple[str, ...]) -> None:
-    for heading in TABLES[:-1]:
-        for key in table[heading] if isinstance(table.get(heading), Mapping) else ():
+    """Raises if one of these keys stands below a heading, where TOML makes it a part of that table."""
+    for heading in FORMULA_TABLES:
+        if not isinstance(table.get(heading), Mapping):
+            continue
+        for key in table[heading]:
             if key in wanted:
                 raise below_heading(key, heading)
 
@@ -179,28 +189,32 @@ def _refuse_idle_keys(table: Mapping[str, Any]) -> None:
 
 
 def _check_form(table: Mapping[str, Any]) -> None:
+    """Raises unless the response is written in just one form, with all the keys that it needs."""
     _refuse_swallowed(table, ("kind", "assume", "parameters", "payoffs", "actions", "samples", "environments"))
-    _refuse_swallowed(table, ("explore",) if table["kind"] == "imitation" and "explore" not in table else ())
-    forms = [pair for pair in (("own", "other"), ("B", "A"), ("choose",), ("switch",)) if set(pair) & set(table)]
+    if table["kind"] == "imitation" and "explore" not in table:
+        _refuse_swallowed(table, ("explore",))
+    forms = [keys for keys in FORMS if any(key in table for key in keys)]
     if not forms:
         _refuse_swallowed(table, ("own", "other", "B", "choose", "switch"))
         if table["kind"] == "imitation":
             raise InputError("missing: the probability of adopting a sampled action", "switch")
         raise InputError("missing: a learning rule needs `own` and `other`, or `B`, or `choose` and [update]", "own")
     if len(forms) > 1:
-        first, second = (next(key for key in pair if key in table) for pair in forms[:2])
+        first, second = (next(key for key in keys if key in table) for keys in forms[:2])
         raise InputError(f"cannot stand beside `{first}`: a rule is written in one form", second)
     for present, needed in (("own", "other"), ("other", "own"), ("A", "B"), ("choose", "update")):
-        if present in table and not table.get(needed) and table.get(needed) != "":
+        is_given = table.get(needed) or table.get(needed) == ""  # the parser reports an empty formula
+        if present in table and not is_given:
             _refuse_swallowed(table, (needed,))
             raise InputError(f"missing: it goes with `{present}`", needed)
     if "choose" in table and "sigma" in table:
         raise InputError("cannot be pinned where `choose` gives it; restrict the state with `assume`", "sigma")
-    if len(table.get("payoffs", "01")) != 2:
+    if len(table.get("payoffs", DEFAULT_PAYOFFS)) != 2:
         raise InputError("expected [low, high]", "payoffs")
 
 
 def number_of_actions(table: Mapping[str, Any]) -> int | None:
+    """The number that `actions`, a pinned sigma or a matrix fixes, if any does. They must agree."""
     sizes = {key: len(table[key]) for key in ("sigma", "A", "B") if isinstance(table.get(key), list)}
     size = table.get("actions")
     for key, count in sizes.items():

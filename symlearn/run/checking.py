@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from symlearn.checks.properties import assumptions_last, verdicts
+from symlearn.checks.verdicts import assumptions_last, verdicts
 from symlearn.prover.hasty import Skimmer
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject

@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import symlearn as sl
 from symlearn.core.point import to_case, to_point
+from symlearn.core.properties import Failure
 from symlearn.core.replay import evaluate, refutes, replay
 from symlearn.core.shrink import complexity, shrink
 
@@ -49,6 +50,6 @@ def test_shrinking_drops_actions_and_digits():
     case = {"state": {"v": ["0.021", "0.053", "0.0001"]}, "bandit": [{"0.1": "1/2", "0.9": "1/2"}, "0.41", "0.41"]}
     small = shrink([rule], "absolutely_expedient", point(rule, case))
     printed = to_case(rule, small)
-    assert refutes([rule], "absolutely_expedient", small) == 2
+    assert refutes([rule], "absolutely_expedient", small) is Failure.STRICT
     assert printed.actions == 2
     assert complexity(small) < complexity(point(rule, PAPER))

@@ -10,9 +10,9 @@ import pytest
 import symlearn as sl
 from proofs import CLAIMS
 from proofs.claims import Status
-from symlearn.checks import imitation, learning, networks
+from symlearn.checks import networks
 from symlearn.checks.conditions import Condition
-from symlearn.checks.properties import PROPERTIES
+from symlearn.checks.properties import PROPERTIES, dominance
 from symlearn.derivation import closed_forms
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover, Settled
@@ -84,7 +84,7 @@ def every_argument():
         rule = read_rule(form | fixed | {"environments": environments})
         prover = Answering(Subject((rule,)), answer)
         arguments = {name: PROPERTIES[name].argument(prover) for name in rule.properties}
-        arguments["dominates"] = (imitation.improvement if rule.samples else learning.dominance)(prover)
+        arguments["dominates"] = dominance(prover)
         found |= {(name, *map(key, argument)): (name, argument) for name, argument in arguments.items()}
     return list(found.values())
 

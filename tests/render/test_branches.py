@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 import symlearn as sl
-from symlearn.checks.properties import verdicts
+from symlearn.checks.verdicts import verdicts
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 

@@ -4,7 +4,7 @@ import pytest
 
 import symlearn as sl
 from symlearn.checks import claims
-from symlearn.checks.properties import verdicts
+from symlearn.checks.verdicts import verdicts
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.results import Detail

@@ -8,8 +8,10 @@ from functools import partial
 import pytest
 
 import symlearn as sl
-from symlearn.checks import claims, imitation
+from symlearn.checks import claims
 from symlearn.checks.conditions import Condition
+from symlearn.checks.imitation import two_samples
+from symlearn.checks.imitation.improvement import improvement
 from symlearn.checks.properties import PROPERTIES
 from symlearn.errors import InternalError
 from symlearn.kernel import theorems
@@ -191,11 +193,11 @@ def test_the_search_has_no_part_in_reading_and_a_misreading_is_another_statement
 def test_the_search_has_no_part_in_routes_and_sure_payoffs_at_the_ends_are_another_statement():
     _, table = REFUTED["binary payoffs have means between the ends"]
     prover = Prover(Subject((read_rule(table),)), 1)
-    on_three = imitation.improvement(prover)[-1]
+    on_three = improvement(prover)[-1]
     assert isinstance(on_three, Condition)
-    assert prover.prove(*imitation.BY_MEANS)
+    assert prover.prove(*two_samples.BY_MEANS)
     assert prover.ledger.steps(on_three.obligation, on_three.routes) is None
-    assert not prover.ledger.record(on_three.obligation, prover.ledger.entry_at(imitation.SURE_TRIPLE, 3))
+    assert not prover.ledger.record(on_three.obligation, prover.ledger.entry_at(two_samples.SURE_TRIPLE, 3))
 
 
 def test_a_size_that_the_strategy_skips_leaves_a_gap_in_the_ledger(monkeypatch):

@@ -44,7 +44,7 @@ Projector = Callable[[Case, Term, Line], Line]  # of a branch, the parameter's a
 
 
 class Failures:
-    """Each question gets the work of one attempt, and is answered as far as that goes."""
+    """Finds where obligations fail. Each question gets the work of one attempt, and is answered as far as that goes."""
 
     def __init__(self, prover: Prover, parameter: str) -> None:
         self.prover, self.subject, self.name = prover, prover.subject, parameter
@@ -55,6 +55,7 @@ class Failures:
 
     @contextlib.contextmanager
     def _one_attempt(self) -> Iterator[None]:
+        """Gives the block a fresh budget, and leaves it quietly if the search gets stuck."""
         self.budget = self.prover.budget()
         try:
             yield
@@ -74,10 +75,14 @@ class Failures:
         """Values at which some point with this many actions fails or, for None, one point does for all large n."""
         labels, count = max(self.subject.labels[0], obligation.labels[0]), len(obligation.actions.split())
         names_all = size is not None and size <= max(MAX_UNROLLED, labels + count)
-        named = size if size and names_all else max(labels + count, 2)
-        if not names_all and not self._others_can_be_filled_in():
+        if size and names_all:
+            named = size
+        elif self._others_can_be_filled_in():
+            named = max(labels + count, 2)
+        else:
             return Line()
-        labels = min(labels, named) if self.subject.labels[1] and obligation.labels[1] else named
+        is_symmetric = self.subject.labels[1] and obligation.labels[1]  # in the actions that have no label
+        labels = min(labels, named) if is_symmetric else named
         statement, found = self.prover.ledger.statement(obligation, size or named + 1, size), Line()
         with self._one_attempt():
             for pattern in patterns(count, labels, min(count, named - labels)):
@@ -87,14 +92,14 @@ class Failures:
         return found
 
     def at_probe(self, obligation: Obligation, probe: Probe) -> Line:
-        """With everything else held where it failed, only the parameter is unknown. This also serves exp and log."""
+        """Values at which the probe still fails, with all else held. So this also serves exp and log."""
         size, found = probe.point.size, Line()
-        entries = [x for value in probe.point.variables.values() for x in (value if type(value) is tuple else [value])]
-        is_plain = all(map(is_rational, [*probe.bound.values(), *entries])) and "pi" not in obligation.reads
+        is_plain = _is_all_rational(probe) and "pi" not in obligation.reads
         if not is_plain or size > max(MAX_UNROLLED, self.subject.labels[0]):
             return found
         failure, given = self._held(self.prover.ledger.statement(obligation, size, size), obligation, probe)
         with self._one_attempt():
+            # Where the failure cannot be avoided it is certain, so too large a set here only rules out less.
             found = EVERYTHING - self._may_hold(negation(failure), size, given)
         here = probe.point.variables[self.name]
         if here not in found:  # the search sharpens its facts about exp and log, which projection does not
@@ -119,11 +124,12 @@ class Failures:
         return substitute(both(*statement.scope, *statement.ranges, negation(statement.goal)), values), tuple(given)
 
     def _in_world(self, named: int, assumptions: Sequence[Term], work: Callable[[Case], Proof]) -> Proof:
+        """Does some work under these assumptions, with the first `named` actions named."""
         labels = tuple(map(number, range(1, named + 1)))
         return self.worlds.work_in(labels, tuple(assumptions), Style(), self.budget, work)
 
     def _prove(self, goal: Term, named: int, assumptions: Sequence[Term]) -> None:
-        """Raises `Stuck` where there is no proof."""
+        """Proves the goal, or raises `Stuck`."""
         try:
             self._in_world(named, assumptions, lambda case: prove(lambda: case, goal, close)).theorem()
         except Impossible:
@@ -180,6 +186,7 @@ class Failures:
             conditions = [for_large_n(case.ring, condition) for condition in conditions]
         atoms = atoms_in(both(*conditions))
         tied = [other for other in atoms if other.op in ("exp", "log") and self._is_of_parameter(other)]
+        # The branch is exact only if nothing but its literals constrains its atoms.
         if not _has_only_signs(case) or not all(other in tied or _is_plain(other) for other in atoms):
             return Line()
         if not tied:
@@ -219,6 +226,13 @@ class Failures:
             if loops and not (is_about_each and rule.shares not in rule.reads(assumption)):
                 return False
         return not rule.model.holds.chosen
+
+
+def _is_all_rational(probe: Probe) -> bool:
+    numbers = list(probe.bound.values())
+    for value in probe.point.variables.values():
+        numbers += value if isinstance(value, tuple) else [value]
+    return all(map(is_rational, numbers))
 
 
 def _facts_with_lemmas(case: Case) -> list[Term]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from flint import fmpq_mpoly, fmpq_poly
 
-from symlearn.checks.regions.intervals import Cell, Line, is_point, sample
+from symlearn.checks.regions.intervals import Cell, Line
 from symlearn.core import reals
 from symlearn.core.deciding import ZERO
 from symlearn.core.reals import Number, Real
@@ -25,7 +25,7 @@ EFFORT = 16  # times what a proof may spend on one query, since a cell has no ot
 
 
 class Projection:
-    """`hints` are further conditions, which only suggest where to cut the line."""
+    """The values of one atom at which some conditions have a solution. `hints` only suggest where to cut the line."""
 
     def __init__(
         self, ring: Ring, atom: Term, conditions: Sequence[Term], budget: Budget, hints: Sequence[Term] = ()
@@ -44,22 +44,24 @@ class Projection:
         cuts, complete = self._cuts(0 if tied else MAX_WORK)
 
         def test(cell: Cell) -> bool:
-            point = sample(cell)
-            if not Line.of(*cell, is_point(cell), is_point(cell)) - known:
+            point = cell.sample()
+            if not Line.of(*cell, cell.is_point, cell.is_point) - known:
                 return False
-            if not self._can_hold(_within(self.atom, (point, point)), laws, self.body):
+            if not self._can_hold(_within(self.atom, Cell(point, point)), laws, self.body):
                 return False
             # Lazard's projection, where it is complete, makes the answer the same throughout a cell.
-            if not tied and (complete or is_point(cell)):
+            if not tied and (complete or cell.is_point):
                 return True
             return self._always_solvable(both(_within(self.atom, cell), laws), tied)
 
         return Line.where(cuts, test)
 
     def _can_hold(self, *formulas: Term) -> bool | None:
+        """Whether the formulas have a common solution, or None if the solver cannot tell."""
         return self._solve(solver.Query(formulas).script, (0, 1, 2))
 
     def _always_solvable(self, premise: Term, tied: Sequence[Term]) -> bool:
+        """Whether the conditions surely have a solution wherever the atom and the tied ones meet the premise."""
         others = [atom for atom in atoms_in(self.body) if atom is not self.atom and atom not in tied]
         if not others:
             return self._can_hold(premise, negation(self.body)) is False
@@ -69,9 +71,11 @@ class Projection:
         return self._solve(f"{query.script}(assert (forall ({variables}) (not {body})))", (-1,)) is False
 
     def _solve(self, script: str, strategies: Sequence[int]) -> bool | None:
+        """Whether a script is satisfiable, or None: each strategy gets a glance, and then the full effort."""
         self.budget.open_case()
         for effort, strategy in itertools.product((GLANCE, EFFORT * self.budget.effort), strategies):
-            if (possible := solver.solve(script, effort, strategy)[0]) is not None:
+            possible = solver.solve(script, effort, strategy)[0]
+            if possible is not None:
                 return possible
         self.budget.gave_up = True
         return None
@@ -79,14 +83,24 @@ class Projection:
     def _cuts(self, effort: int) -> tuple[list[Number], bool]:
         """The ends of the cells, and whether no work was skipped."""
         polys = [self.ring.written[term] for term in _signed(both(self.body, *self.hints))]
-        linked = {self.atom}
-        while more := {atom for poly in polys if not linked.isdisjoint(poly.atoms) for atom in poly.atoms} - linked:
-            linked |= more
+        linked = _linked_atoms(self.atom, polys)
         kept, complete = _eliminate(self.ring, [poly for poly in polys if poly.atom_set <= linked], self.atom, effort)
         return reals.ascending(root for poly in kept for root in reals.real_roots(_univariate(poly))), complete
 
 
+def _linked_atoms(atom: Term, polys: Sequence[Poly]) -> set[Term]:
+    """The atoms that a chain of polynomials joins to this one. No other can bear on its values."""
+    linked = {atom}
+    while True:
+        touching = [poly for poly in polys if not linked.isdisjoint(poly.atoms)]
+        more = {other for poly in touching for other in poly.atoms} - linked
+        if not more:
+            return linked
+        linked |= more
+
+
 def _signed(formula: Term) -> Iterator[Term]:
+    """The polynomials whose signs the formula asks for."""
     if formula.op == "sign":
         yield formula.args[0]
     else:
@@ -95,7 +109,7 @@ def _signed(formula: Term) -> Iterator[Term]:
 
 
 def for_large_n(ring: Ring, literal: Term) -> Term:
-    """A polynomial ends up with the sign of its first coefficient in n that is not zero."""
+    """The literal as it is for all large n: a polynomial ends up with the sign of its leading coefficient in n."""
     poly, signs = ring.written[literal.args[0]], literal.value
     if SIZE not in poly.atom_set:
         return literal
@@ -114,13 +128,17 @@ def for_large_n(ring: Ring, literal: Term) -> Term:
 
 
 def _within(atom: Term, cell: Cell) -> Term:
-    if is_point(cell):
-        return _compared(atom, "==", cell[0])
+    """That the atom lies in the cell."""
+    if cell.is_point:
+        return _compared(atom, "==", cell.low)
     return both(*(_compared(atom, way, end) for end, way in zip(cell, "><", strict=True) if end is not None))
 
 
 def _compared(atom: Term, relation: str, end: Number) -> Term:
-    """Between its neighbouring roots, the minimal polynomial of an irrational end tells on which side a number is."""
+    """That the atom stands in a relation to a number, in rational terms.
+
+    Between its neighbouring roots, the minimal polynomial of an irrational end tells on which side a number is.
+    """
     if not isinstance(end, Real):
         return compare(atom, relation, number(end))
     polynomial = end.minimal_polynomial
@@ -146,6 +164,7 @@ def _eliminate(ring: Ring, given: Sequence[Poly], kept: Term, effort: int) -> tu
         atom = min(dict.fromkeys(others), key=lambda atom: sum(poly.degrees.get(atom, 0) ** 2 for poly in polys))
         inside = sorted((poly for poly in polys if atom in poly.atom_set), key=lambda poly: len(poly.raw))
         raws, slot = list[fmpq_mpoly](), ring.slots[atom]
+        # Lazard's projection: resultants, discriminants, and the leading and trailing coefficients.
         for first, second in itertools.combinations_with_replacement(inside, 2):
             work = len(first.raw) * len(second.raw) * first.degrees[atom] * second.degrees[atom]
             if work > effort or len(raws) > MAX_POLYS:
@@ -162,4 +181,9 @@ def _eliminate(ring: Ring, given: Sequence[Poly], kept: Term, effort: int) -> tu
 
 
 def _univariate(poly: Poly) -> fmpq_poly:
-    return sum((fmpq_poly([0] * (powers[0][1] if powers else 0) + [c]) for c, powers in poly.monomials), fmpq_poly([]))
+    """A polynomial in at most one atom, as FLINT's type for one variable."""
+    found = fmpq_poly([])
+    for coefficient, powers in poly.monomials:
+        degree = powers[0][1] if powers else 0
+        found += fmpq_poly([0] * degree + [coefficient])
+    return found

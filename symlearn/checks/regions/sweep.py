@@ -8,9 +8,10 @@ import contextlib
 from collections.abc import Iterator, Mapping
 
 from symlearn.checks.conditions import Condition
-from symlearn.checks.properties import PROPERTIES, validity, verdicts
+from symlearn.checks.properties import PROPERTIES, validity
 from symlearn.checks.regions.failures import Failures
-from symlearn.checks.regions.intervals import Line
+from symlearn.checks.regions.intervals import Line, Piece
+from symlearn.checks.verdicts import verdicts
 from symlearn.core.exact import read_number
 from symlearn.core.numerals import formula
 from symlearn.core.reals import Number, Unsure, between
@@ -31,7 +32,7 @@ MAX_RETREATS = 16
 RETREATS = 3  # between two halvings
 SETBACKS = 4  # attempts on one interval that may run out of work, for each unit of patience
 MAX_PATIENCE = 4**6
-Piece = tuple[Number | None, Number | None, bool, bool]
+
 Verdicts = Mapping[str, Result]
 
 
@@ -58,6 +59,7 @@ class _Search:
         self.starved = False  # an interval was left open for want of work
 
     def try_harder(self) -> bool:
+        """Allows more work, and says whether that may settle more."""
         if self.whole.setting is None:
             return self.whole.try_harder()
         if not (self.open and (self.starved or self.failures.starved)) or self.whole.patience >= MAX_PATIENCE:
@@ -68,25 +70,33 @@ class _Search:
         return True
 
     def rounds(self) -> Iterator[Region]:
+        """Tries the open intervals in turn, and gives what is known after each."""
         queue, retreats, halvings = [self.open], 0, 0
         for _ in range(MAX_ROUNDS):
-            queue = [Line.of(*piece) for line in queue for piece in (line & self.open).pieces()]
+            queue = [piece.line for line in queue for piece in (line & self.open).pieces()]
             if not queue or retreats > MAX_RETREATS:
                 return
             (piece,) = queue.pop(0).pieces()
-            holds, settled = self._try(piece)
-            self.inside, self.open = self.inside | holds, self.open - settled
+            proved, settled = self._try(piece)
+            self.inside, self.open = self.inside | proved, self.open - settled
+            retreated = bool(settled) and not proved
+            if retreated:
+                retreats += 1
             # An end that keeps retreating may never arrive, so now and then the plainest number is tried as the end.
-            if settled and (holds or (retreats := retreats + 1) % RETREATS):
-                queue.append(Line.of(*piece))
-            elif not _is_point(piece) and (halvings := halvings + 1) <= MAX_HALVINGS:
-                middle = between(*piece[:2])
-                queue += [Line.of(piece[0], middle, piece[2], True), Line.of(middle, piece[1], False, piece[3])]
+            is_stuck = not settled or (retreated and retreats % RETREATS == 0)
+            if not is_stuck:
+                queue.append(piece.line)
+            elif not piece.is_point and halvings < MAX_HALVINGS:
+                halvings += 1
+                queue += _halves(piece)
             known = _intervals(self.inside), _intervals(self.open)
             yield Region(self.rule, self.parameter, self.claim, scope_text(self.rule), *known)
 
     def _check(self, piece: Piece) -> tuple[Prover, Verdicts]:
-        """No verdicts if it is too hard for now. Raises `Contradiction` if the assumptions allow no value in it."""
+        """The verdicts on an interval, or none if it is too hard for now.
+
+        Raises `Contradiction` if the assumptions allow no value in it.
+        """
         subject, patience = Subject((_restricted(self.rule, self.parameter, piece),)), self.whole.patience
         prover = Sceptic(subject, patience, SETBACKS * patience)
         results: Verdicts = {}
@@ -101,19 +111,19 @@ class _Search:
 
     def _try(self, piece: Piece) -> tuple[Line, Line]:
         """The values of an interval that were shown to be in, and those that were settled either way."""
-        line = Line.of(*piece)
+        line = piece.line
         try:
             prover, results = self._check(piece)
         except Contradiction:
             return Line(), line
         if self._is_proved(results):
             assert prover.setting is not None
-            if not _is_point(piece):  # the proof says nothing of values that the assumptions do not allow
+            if not piece.is_point:  # the proof says nothing of values that the assumptions do not allow
                 line &= self._where(NOTHING_IN_SCOPE, Probe(prover.setting, {}), line)
             return line, line
         if not _is_refuted(results):
             return Line(), Line()
-        if _is_point(piece):
+        if piece.is_point:
             return Line(), line
         out = self._confirmed(self._failing(prover, results, line), results)
         return Line(), out if out & line else Line()
@@ -123,13 +133,16 @@ class _Search:
         is_invalid = results["valid"].verdict == Verdict.REFUTED
         out = Line()
         with contextlib.suppress(TooHard):
-            for part in validity(prover) if is_invalid else PROPERTIES[self.claim].argument(prover):
-                if isinstance(part, Condition) and part.necessary:
-                    settled = prover.settled.get(part.obligation)
-                    if settled and settled.probe:
-                        is_for_one_size = part.obligation.tree is None and any(map(callable, part.routes))
-                        for obligation in _as_formulas(part, settled.probe.point.size):
-                            out |= self._where(obligation, settled.probe, line - out, is_for_one_size)
+            argument = validity(prover) if is_invalid else PROPERTIES[self.claim].argument(prover)
+            for part in argument:
+                if not isinstance(part, Condition) or not part.necessary:
+                    continue  # only the failure of a necessary condition rules a value out
+                settled = prover.settled.get(part.obligation)
+                if not settled or not settled.probe:
+                    continue
+                is_for_one_size = part.obligation.tree is None and any(map(callable, part.routes))
+                for obligation in _as_formulas(part, settled.probe.point.size):
+                    out |= self._where(obligation, settled.probe, line - out, is_for_one_size)
         if self.rule.model.environments.riskless:  # which conditions are necessary was decided on this interval alone
             return out & line
         return out
@@ -158,22 +171,24 @@ class _Search:
         replayed = [read_number(str(case.parameters[self.parameter]), self.parameter) for case in cases]
         confirmed = Line()
         for piece in (out & self.open).pieces():
-            if not any(value in Line.of(*piece) for value in replayed):
-                value = piece[0] if _is_point(piece) else between(*piece[:2])
+            if not any(value in piece.line for value in replayed):
+                value = piece.interior.sample()
                 try:
-                    _, there = self._check((value, value, True, True))
+                    _, there = self._check(Piece(value, value, with_low=True, with_high=True))
                 except Contradiction:
                     return Line()
                 if self._is_proved(there):
                     return Line()
                 if not _is_refuted(there):
                     continue
-            confirmed |= Line.of(*piece)
+            confirmed |= piece.line
         return confirmed
 
 
-def _is_point(piece: Piece) -> bool:
-    return piece[0] is piece[1] is not None
+def _halves(piece: Piece) -> list[Line]:
+    """The piece, cut at a plain number."""
+    middle = between(piece.low, piece.high)
+    return [piece._replace(high=middle, with_high=True).line, piece._replace(low=middle, with_low=False).line]
 
 
 def _is_refuted(results: Verdicts) -> bool:
@@ -199,19 +214,23 @@ def _intervals(line: Line) -> tuple[Interval, ...]:
 
 
 def as_assumption(parameter: str, low: Node | None, high: Node | None, with_low: bool, with_high: bool) -> str:
-    if low is not None and low == high:
+    """That the parameter lies in an interval, in the formula language. None is an infinite end."""
+    if low is None and high is None:
+        return "True"
+    if low == high:
         return f"{parameter} == {low}"
     if high is None:
-        return "True" if low is None else f"{parameter} {'>=' if with_low else '>'} {low}"
-    return (
-        "" if low is None else f"{low} {'<=' if with_low else '<'} "
-    ) + f"{parameter} {'<=' if with_high else '<'} {high}"
+        return f"{parameter} {'>=' if with_low else '>'} {low}"
+    below_high = f"{parameter} {'<=' if with_high else '<'} {high}"
+    if low is None:
+        return below_high
+    return f"{low} {'<=' if with_low else '<'} {below_high}"
 
 
 def _restricted(rule: Rule, parameter: str, piece: Piece) -> Rule:
-    low, high = map(_written, piece[:2])
+    """The rule with the parameter assumed to lie in the piece, or set if that is a point."""
+    low, high = _written(piece.low), _written(piece.high)
     if low is not None and low == high:
         return narrowed(rule, values={parameter: str(low)})
-    return read_rule(
-        {**rule.table, "assume": [as_assumption(parameter, low, high, *piece[2:]), *rule.table.get("assume", [])]}
-    )
+    within = as_assumption(parameter, low, high, piece.with_low, piece.with_high)
+    return read_rule({**rule.table, "assume": [within, *rule.table.get("assume", [])]})

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from symlearn.checks.properties import refuse_bad_input, verdicts
+from symlearn.checks.verdicts import refuse_bad_input, verdicts
 from symlearn.core.reals import Unsure
 from symlearn.derivation.confirming import confirmed, equality
 from symlearn.derivation.proposing import proposals

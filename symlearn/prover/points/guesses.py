@@ -8,9 +8,8 @@ from collections.abc import Callable, Iterator
 
 from symlearn.core import reals
 from symlearn.core.claims import Table
-from symlearn.core.point import Point
+from symlearn.core.point import Point, lottery, sure
 from symlearn.core.reals import Number, Unsure
-from symlearn.core.shrink import lottery, sure
 from symlearn.kernel.reading import Meaning, Reading
 from symlearn.kernel.statements import Language
 from symlearn.kernel.terms import SIZE, Term, loop, variable

@@ -15,9 +15,9 @@ from flint import fmpq
 from symlearn.core.claims import Table
 from symlearn.core.deciding import is_rational
 from symlearn.core.exact import Allowance, Exact
-from symlearn.core.point import Point, as_vectors
+from symlearn.core.point import Point, as_vectors, lottery, sure
 from symlearn.core.reals import Number, Unsure, approximate, sign, total
-from symlearn.core.shrink import length, lottery, simpler_values, sure
+from symlearn.core.shrink import length, simpler_values
 from symlearn.language.interpreter import Scope, Undefined
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.subject import Subject

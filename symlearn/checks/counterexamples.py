@@ -1,0 +1,78 @@
+"""Picks a counterexample from the candidates that a failed condition gives, and has the core replay it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+
+from symlearn.core.definitions import Play
+from symlearn.core.point import Point, lottery, sure
+from symlearn.core.properties import Failure
+from symlearn.core.reals import Unsure
+from symlearn.core.replay import Refutation, refutes, replay
+from symlearn.core.shrink import shrink
+from symlearn.language.interpreter import Undefined
+from symlearn.prover.strategy import Prover
+from symlearn.prover.subject import Subject
+
+CASES_AFTER_A_TIE = 8  # that are tried in the hope of a strict failure
+# The claims for which an earlier counterexample is used again, and how badly they must fail there.
+REUSED_IF = {"monotone": Failure.BY_A_TIE, "absolutely_expedient": Failure.STRICT}
+
+
+def counterexample(prover: Prover, claim: str, cases: Iterable[Point], shrunk: bool) -> Refutation | None:
+    """A refutation of the claim, from an earlier counterexample or from one of these cases."""
+    if known := _known(prover, claim):
+        return known
+    rules = prover.subject.rules
+    best = _best_case(prover.subject, claim, cases)
+    if best is None:
+        return None
+    # If the small point does not survive being printed and read back, the one that it came from still may.
+    candidates = [shrink(rules, claim, best), best] if shrunk else [best]
+    for point in candidates:
+        if found := replay(rules, claim, point):
+            prover.counterexamples.append(point)
+            return found
+    return None
+
+
+def _known(prover: Prover, claim: str) -> Refutation | None:
+    """A bandit that refuted another property of the rule may refute this one too, and one is less to read than two."""
+    if claim not in REUSED_IF:
+        return None
+    for point in prover.counterexamples:
+        if point.bandit and refutes(prover.subject.rules, claim, point) >= REUSED_IF[claim]:
+            return replay(prover.subject.rules, claim, point)
+    return None
+
+
+def _best_case(subject: Subject, claim: str, cases: Iterable[Point]) -> Point | None:
+    """The first case that refutes the claim strictly, or else the first that refutes it by a tie."""
+    tie, since_tie = None, 0
+    with suppress(Undefined, Unsure):  # the cases end at one that cannot be built
+        for case in cases:
+            point = _in_environment(subject, case)
+            failure = refutes(subject.rules, claim, point)
+            if failure is Failure.STRICT:
+                return point
+            if tie is not None:
+                since_tie += 1
+            elif failure is Failure.BY_A_TIE:
+                tie = point
+            if since_tie == CASES_AFTER_A_TIE:
+                break
+    return tie
+
+
+def _in_environment(subject: Subject, point: Point) -> Point:
+    """The bandit with the same means that the rule's environments allow."""
+    environments = subject.rule.model.environments
+    if not environments.fixed_by_means or not point.bandit:
+        return point
+    play = Play(subject.rule, point)
+    if environments.ends_only:
+        low, high = play.behaviour.low, play.behaviour.high
+        return replace(point, bandit=tuple(lottery(low, high, mean) for mean in play.means))
+    return replace(point, bandit=tuple(map(sure, play.means)))

@@ -1,0 +1,54 @@
+"""From a point where an obligation about a group fails to the cases that may refute the property."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from symlearn.checks import bandits
+from symlearn.core.point import Point, sure
+from symlearn.core.reals import Number
+from symlearn.prover.points.sampling import Probe
+from symlearn.prover.subject import Subject
+
+
+def _seen(probe: Probe, group: str) -> list[tuple[int, Number | None]]:
+    """Each member's action, and her payoff if the obligation has a variable for it."""
+    return [(probe[action], probe.bound.get(x)) for action, x in zip(group, "xyz", strict=False)]
+
+
+def _as_population(probe: Probe, group: str) -> Point:
+    """The probe's point, with the group as the whole population."""
+    return replace(probe.point, population=tuple(sorted(probe[action] for action in group)))
+
+
+def observed(subject: Subject, probe: Probe) -> Iterator[Point]:
+    """The one observation at which the obligation failed."""
+    yield replace(probe.point, bandit=(), observation=tuple(_seen(probe, subject.observes.actions)))
+
+
+def as_sampled(subject: Subject, probe: Probe) -> Iterator[Point]:
+    """The group at which the obligation failed, in the probe's own bandit."""
+    yield _as_population(probe, subject.observes.actions)
+
+
+def in_group(group: str) -> Callable[[Subject, Probe], Iterator[Point]]:
+    """Sure payoffs where the obligation failed; then equal means with a net flow, tilted against that flow.
+
+    `group` has the letter of each member's action, so in "ijj" two members play alike.
+    """
+
+    def cases(subject: Subject, probe: Probe) -> Iterator[Point]:
+        point = _as_population(probe, group)
+        low, high = bandits.ends(subject, point)
+        given = [(action, payoff) for action, payoff in _seen(probe, group) if payoff is not None]
+        payoffs = {probe[a]: [x for action, x in given if action == probe[a]] for a in group}
+        arms = {action: sure(x) for action, x in given}
+        for end in (low, high):
+            yield bandits.with_arms(point, arms, sure(end))
+            opposite = sure(low + high - end)
+            for action in payoffs:
+                yield bandits.with_arms(point, {**arms, action: opposite}, sure(end))
+        if not subject.environments.riskless:
+            for level in bandits.level_bandits(subject, point, payoffs):
+                yield from bandits.tilted(subject, level)
+
+    return cases

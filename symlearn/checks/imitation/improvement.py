@@ -1,0 +1,34 @@
+"""Whether an imitation rule is improving: chooses the conditions for its samples and its environments.
+
+EIP is a non-negative combination of the EIPs of the groups that meet, and one group is itself a population. So a
+rule is improving just if EIP ≥ 0 on every pair, or every triple, whatever n, N and the sampling scheme.
+"""
+
+from dataclasses import replace
+
+from symlearn.checks.conditions import Argument, citing, holds
+from symlearn.checks.imitation import one_sample, sure_payoffs, two_samples
+from symlearn.checks.imitation.cases import in_group
+from symlearn.checks.imitation.notation import FALLS
+from symlearn.checks.imitation.responses import imitates
+from symlearn.prover.strategy import Prover
+
+BY_GROUPS = citing(
+    "ours.groups",
+    "EIP is a non-negative combination of the EIPs of the groups that meet, so each group must have EIP ≥ 0",
+)
+
+
+def improvement(prover: Prover) -> Argument:
+    """The conditions for EIP ≥ 0. For a subject of two rules they are about the difference, and so give dominance."""
+    subject = prover.subject
+    peers = subject.observes.peers
+    imitating = replace(imitates(subject), failure=FALLS, cases=in_group(subject.observes.actions))
+    if subject.environments.riskless:
+        # Here an improving rule need not imitate, so that is a condition only once it has been proved.
+        if holds(prover, [imitating]):
+            return [BY_GROUPS, imitating, *sure_payoffs.IF_IMITATING[peers]]
+        return [BY_GROUPS, *sure_payoffs.IF_EXPLORING[peers]]
+    if peers == 1:
+        return [BY_GROUPS, imitating, *one_sample.ON_A_PAIR]
+    return [BY_GROUPS, imitating, *two_samples.argument(subject.environments.ends_only)]
