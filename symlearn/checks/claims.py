@@ -114,7 +114,7 @@ def settle(rule: Rule, claim: Claim, patience: float, detail: Detail) -> Iterato
 def _result(prover: Prover, obligation: Obligation) -> Result:
     subject, rule = prover.subject, prover.subject.rule
     settled, scope = prover.settle(obligation), scope_text(rule)
-    stated = (recorder.stated(obligation),)
+    stated = (recorder.unproved_step(obligation),)
     statement = _statement(subject, obligation)
     if settled.probe:
         found = replay_claim(statement, settled.probe.point, settled.probe.bound)

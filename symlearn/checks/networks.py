@@ -12,7 +12,7 @@ from symlearn.language.names import Reader, Vocabulary
 from symlearn.language.syntax import Definition, Node
 from symlearn.prover.ledger import Route, Routes
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.reporting.shown import Illustrated, Shown
+from symlearn.prover.reporting.illustrations import Illustrated, Illustration
 
 MAX_LABELS = 8
 MAX_SHOWN = 8  # a reader is shown nothing of a larger network
@@ -27,7 +27,7 @@ class _Generated:
         self.actions = actions
         self.definitions: dict[str, Definition] = {}
         self.functions = {"S": 2}
-        self.shown: list[Shown] = []
+        self.shown: list[Illustration] = []
 
     def read(self, text: str, condition: bool = False) -> Node:
         words = Vocabulary(frozenset({"n", "labels", *self.actions.split()}), NOTATION.words.vectors, self.functions)
@@ -50,11 +50,11 @@ class _Generated:
             definitions=self.definitions,
             theorem=theorem,
             in_notation=True,
-            shown=tuple(self.shown),
+            illustrations=tuple(self.shown),
         )
 
     def show(self, name: str, quantity: str, when: str, is_signed: bool = True) -> None:
-        self.shown.append(Shown(name, self.read(quantity), self.read(when, condition=True), is_signed))
+        self.shown.append(Illustration(name, self.read(quantity), self.read(when, condition=True), is_signed))
 
 
 def _show_links(generated: _Generated, pairs: list[tuple[str, str]]) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
@@ -20,7 +20,12 @@ from symlearn.search.cases.splitting import generic_element, leaves
 from symlearn.search.proofs import Impossible, assumed
 from symlearn.search.terms.loops import Apart, apart_action, is_empty, over_generic
 
-Branches = list[tuple[Term, Term | None]]  # a condition on a generic member, and its value if it passes the filter
+
+class Branch(NamedTuple):
+    """One case of the generic member of a loop."""
+
+    guard: Term
+    value: Term | None  # None where the member does not pass the loop's filter
 
 
 class Symbolic:
@@ -60,7 +65,10 @@ def term_of(value: Value) -> Term:
 
 
 class CaseDomain(Deciding):
-    """A question that the case leaves open raises `Split`. The case's named actions must be the first few labels."""
+    """Decides signs as one case does, and raises `Split` where the case leaves one open.
+
+    The case's named actions must be the first few labels.
+    """
 
     def __init__(self, case: Case, size: Value) -> None:
         self.case, self.size = case, size
@@ -80,7 +88,9 @@ class CaseDomain(Deciding):
         return value if constant is None else constant
 
     def quotient(self, top: Value, bottom: Value) -> Value:
-        return top * (1 / fmpq(bottom) if is_rational(bottom) else Symbolic(Term("inverse", (term_of(bottom),))))
+        if is_rational(bottom):
+            return top * (1 / fmpq(bottom))
+        return top * Symbolic(Term("inverse", (term_of(bottom),)))
 
     def exp(self, value: Value) -> Value:
         return Symbolic(laws.exp(term_of(value)))
@@ -95,7 +105,8 @@ class CaseDomain(Deciding):
         return Symbolic(Reader({}, {}).read(Node("root", (polynomial,), rank)).value)
 
     def action(self, value: Value) -> Value:
-        if not is_rational(label := self.plain(value)):
+        label = self.plain(value)
+        if not is_rational(label):
             return value
         if label.denominator != 1 or label < 1 or (is_rational(self.size) and label > self.size):
             raise Undefined("it names an action that does not exist")
@@ -111,7 +122,7 @@ class CaseDomain(Deciding):
             return -self.loop("max", lambda k: -body(k), condition)
 
         def counted(k: Value) -> Term | None:
-            """For `all` and `any`, an action counts if it decides the loop."""
+            """The term of an action that counts, or else None. For `all` and `any`, one counts if it decides."""
             if condition and not condition(k):
                 return None
             if kind in ("all", "any"):
@@ -119,20 +130,23 @@ class CaseDomain(Deciding):
             return term_of(body(k))
 
         singles, among, branches = self._over_actions(counted)
-        element, values = generic_element(self.case), [Symbolic(term) for term in singles if term is not None]
+        element = generic_element(self.case)
+        values = [Symbolic(term) for term in singles if term is not None]
         if kind == "sum":
-            return sum(values, Symbolic(loop("sum", among, element, _by_branch(branches))) if branches else 0)
-        counts = either(*(guard for guard, term in branches if term is not None))
-        some_count = loop("any", among, element, counts)
-        if kind != "max":
-            return (bool(values) or self.case.truth(some_count)[0]) == (kind == "any")
-        if self.case.truth(some_count)[0]:
+            rest = Symbolic(loop("sum", among, element, _by_branch(branches))) if branches else 0
+            return sum(values, rest)
+        counts = either(*(branch.guard for branch in branches if branch.value is not None))
+        another_counts = loop("any", among, element, counts)
+        if kind in ("all", "any"):
+            is_decided = bool(values) or self.case.truth(another_counts)[0]
+            return is_decided if kind == "any" else not is_decided
+        if self.case.truth(another_counts)[0]:
             values.append(Symbolic(loop("max", among, element, _by_branch(branches), counts)))
         if not values:
             raise Undefined("no action passes the filter")
         return self.function("max", *values)
 
-    def _over_actions(self, work: Callable[[Value], Term | None]) -> tuple[list[Term | None], Term, Branches]:
+    def _over_actions(self, work: Callable[[Value], Term | None]) -> tuple[list[Term | None], Term, list[Branch]]:
         """The value at each action that must be taken singly, the set of the others, and the value there."""
         among = self.case.world.rest
         singles = [work(label) for label in range(1, len(among.args) + 1)]
@@ -145,7 +159,8 @@ class CaseDomain(Deciding):
             among = Term("actions", (*among.args, action))
         return singles, among, []
 
-    def _branches(self, among: Term, work: Callable[[Value], Term | None]) -> Branches:
+    def _branches(self, among: Term, work: Callable[[Value], Term | None]) -> list[Branch]:
+        """Does the work for a generic member of a set, in as many cases as that takes."""
         outer, element = self.case, generic_element(self.case)
 
         def run(inner: Case) -> Term | None:
@@ -157,11 +172,12 @@ class CaseDomain(Deciding):
                 raise left_out() from None
             finally:
                 self.case = outer
-            return term and inner.plain(term)
+            return None if term is None else inner.plain(term)
 
-        if found := [(both(*guard), leaf.result) for guard, leaf in leaves(over_generic(outer, among, run))]:
-            return found
-        raise Undefined("the body of a loop is undefined")
+        found = [Branch(both(*guard), leaf.result) for guard, leaf in leaves(over_generic(outer, among, run))]
+        if not found:
+            raise Undefined("the body of a loop is undefined")
+        return found
 
 
 def left_out() -> Impossible:
@@ -169,8 +185,9 @@ def left_out() -> Impossible:
     return Impossible(assumed(FALSE))
 
 
-def _by_branch(branches: Branches) -> Term:
-    found = branches[-1][1] or ZERO
+def _by_branch(branches: list[Branch]) -> Term:
+    """One term that chooses among the branches. It is 0 for a member that does not pass the filter."""
+    found = branches[-1].value or ZERO
     for guard, term in reversed(branches[:-1]):
         if (term or ZERO) is not found:
             found = Term("if", (guard, term or ZERO, found))

@@ -3,15 +3,15 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from symlearn.checks import imitation
 from symlearn.checks.conditions import Condition
 from symlearn.checks.notation import NOTATION
-from symlearn.derivation.confirming import closed, stated
-from symlearn.derivation.quantities import Glossary, Quantity, at_the_mean, motion
-from symlearn.derivation.writing import is_literal
+from symlearn.derivation.inlining import every_label, labels_every_action
+from symlearn.derivation.quantities import Glossary, Quantity, at_the_mean, motion_glossary
+from symlearn.derivation.shortening import definition_form, shortest_form
 from symlearn.errors import InputError
 from symlearn.language import build
 from symlearn.language.syntax import Node, name, number
@@ -24,82 +24,123 @@ from symlearn.rules.rule import Rule
 RESPONSES, PAIRS, TRIPLES = map(Glossary, (NOTATION, imitation.PAIRS, imitation.TRIPLES))
 
 
-def of(prover: Prover, by_means: bool) -> dict[str, Form]:
+def coefficients(prover: Prover, by_means: bool, population: Sequence[int]) -> dict[str, Form]:
+    """The forms that the theory defines for this sort of agent, by their keys in a `Derivation`."""
+    if prover.subject.rule.model.holds.mixes:
+        if population:
+            raise InputError("is for imitation rules", "population")
+        return _matrices(prover, by_means)
+    forms: dict[str, Form] = {"switching": _switching(prover)}
+    rate = _rate(prover)
+    if rate is not None:
+        forms["rate"] = rate
+    if population:
+        forms["population_eip"] = _population_eip(prover, population, by_means)
+    return forms
+
+
+def _matrices(prover: Prover, by_means: bool) -> dict[str, Form]:
+    """A and B, for a rule that is affine in the payoff. Where only two payoffs occur, every rule is."""
     environments = prover.subject.environments
-    if not prover.subject.rule.model.holds.mixes:
-        return {"switching": _switching(prover), **_rate(prover)}
-    affine = environments.ends_only or (by_means and not environments.riskless)
-    return {matrix: _matrix(prover, matrix) for matrix in "AB"} if affine else {}
+    is_affine = environments.ends_only or (by_means and not environments.riskless)
+    if not is_affine:
+        return {}
+    return {matrix: _matrix(prover, matrix) for matrix in "AB"}
 
 
 def _matrix(prover: Prover, matrix: str) -> Form:
     """Equations (1) and (2) of Proposition 1, solved for A or B. A matrix that the rule gives is quoted."""
-    rule, slope = prover.subject.rule, "(L({0}, hi, i) - L({0}, lo, i)) / (hi - lo)"
+    rule = prover.subject.rule
     given = rule.model.response.coefficients.get(matrix)
     if given and given.rows and not rule.values:
         return given.rows
-    top = slope if matrix == "B" else f"(L({{0}}, lo, i) - sigma[i] - lo * {slope})"
-    own = RESPONSES.quantity(f"{top.format('i')} / (1 - sigma[i])", "i")
-    other = RESPONSES.quantity(f"-{top.format('j')} / sigma[i]", "j i")
     if given and given.formula == build.ZERO:
         return build.ZERO
-    if not is_literal(prover):
-        return build.choice(build.compare("==", name("i"), name("j")), closed(prover, own), closed(prover, other))
-    actions, find = range(1, (rule.actions or 0) + 1), closed if prover.subject.variables else stated
-    return tuple(tuple(find(prover, (own if i == j else other).at(i=i, j=j)) for i in actions) for j in actions)
+    own = RESPONSES.quantity(f"{_step_coefficient(matrix, played='i')} / (1 - sigma[i])", "i")
+    other = RESPONSES.quantity(f"-{_step_coefficient(matrix, played='j')} / sigma[i]", "j i")
+    if not labels_every_action(prover):
+        is_own = build.compare("==", name("i"), name("j"))
+        return build.choice(is_own, shortest_form(prover, own), shortest_form(prover, other))
+
+    def entry(j: int, i: int) -> Node:
+        quantity = (own if i == j else other).at(i=i, j=j)
+        if prover.subject.variables:
+            return shortest_form(prover, quantity)
+        return definition_form(prover, quantity)  # with no variables, that is a number already
+
+    actions = every_label(prover)
+    return tuple(tuple(entry(j, i) for i in actions) for j in actions)
+
+
+def _step_coefficient(matrix: str, played: str) -> str:
+    """The step of action i is a line in the payoff. B is made from its slope, and A from its value at 0."""
+    slope = f"(L({played}, hi, i) - L({played}, lo, i)) / (hi - lo)"
+    if matrix == "B":
+        return slope
+    return f"(L({played}, lo, i) - sigma[i] - lo * {slope})"
 
 
 def _switching(prover: Prover) -> Node:
+    """The probability of adopting j, when the actions of the group all differ."""
     rule = prover.subject.rule
-    group, words = rule.model.observes.actions, motion(rule, at_the_mean if rule.model.environments.riskless else None)
-    return stated(prover, words.quantity(f"chance({', '.join(group)}, j)", " ".join(group)))
+    group = rule.model.observes.actions
+    glossary = motion_glossary(rule, at_the_mean if rule.model.environments.riskless else None)
+    return definition_form(prover, glossary.quantity(f"chance({', '.join(group)}, j)", " ".join(group)))
 
 
-def _rate(prover: Prover) -> dict[str, Form]:
-    one = prover.subject.observes.peers == 1
-    form = (imitation.ONE_SAMPLE if one else imitation.TWO_SAMPLES)[1]
-    assert isinstance(form, Condition)
-    if prover.prove(form.obligation) is None:
-        return {}
-    if one:
-        return {"rate": closed(prover, PAIRS.quantity("rate(i, j)", "i j"))}
-    on_two = closed(prover, TRIPLES.quantity("rate(i, j, j, y)", "i j", "y"))
+def _rate(prover: Prover) -> Node | None:
+    """The rate σ of Theorem 1, where the net flow is proved to have that theorem's form."""
+    is_pair = prover.subject.observes.size == 2
+    has_the_form = (imitation.ONE_SAMPLE if is_pair else imitation.TWO_SAMPLES)[1]
+    assert isinstance(has_the_form, Condition)
+    if prover.prove(has_the_form.obligation) is None:
+        return None
+    if is_pair:
+        return shortest_form(prover, PAIRS.quantity("rate(i, j)", "i j"))
+    on_two_actions = shortest_form(prover, TRIPLES.quantity("rate(i, j, j, y)", "i j", "y"))
     if prover.subject.rule.actions == 2:
-        return {"rate": on_two}
+        return on_two_actions
     if prover.prove(*imitation.THEOREM_1[:2]) is None:
-        return {}
-    on_three = closed(prover, TRIPLES.quantity("rate(i, j, k, y)", "i j k", "y"))
-    return {"rate": build.choice(build.compare("==", name("j"), name("k")), on_two, on_three)}
+        return None
+    on_three_actions = shortest_form(prover, TRIPLES.quantity("rate(i, j, k, y)", "i j k", "y"))
+    return build.choice(build.compare("==", name("j"), name("k")), on_two_actions, on_three_actions)
 
 
-def population_eip(prover: Prover, population: Sequence[int], by_means: bool) -> Node:
-    """Under random sampling."""
-    rule, counts = prover.subject.rule, Counter(population)
-    source = rule.model.observes
-    if not source.peers:
-        raise InputError("is for imitation rules", "population")
-    if len(population) < source.size:
-        raise InputError(f"needs at least {source.size} individuals", "population")
-    if max(population) > (rule.actions or max(population)):
+def _population_eip(prover: Prover, population: Sequence[int], by_means: bool) -> Node:
+    """The expected improvement in a finite population, from which each group is drawn without replacement."""
+    rule = prover.subject.rule
+    group_size, last_action = rule.model.observes.size, max(population)
+    if len(population) < group_size:
+        raise InputError(f"needs at least {group_size} individuals", "population")
+    if rule.actions and last_action > rule.actions:
         raise InputError(f"the rule has only {rule.actions} actions", "population")
-    words, terms = motion(rule, at_the_mean if by_means else None), []
-    for group in itertools.product(sorted(counts), repeat=source.size):
-        ways = math.prod(math.perm(counts[action], times) for action, times in Counter(group).items())
-        weight = number(Fraction(ways, math.perm(len(population), len(group))))
-        if ways:
-            terms += [Node("mul", (words.quantity(gain).tree, weight)) for gain in _gains(rule, group)]
+    glossary = motion_glossary(rule, at_the_mean if by_means else None)
+    terms = []
+    for group, chance in _groups(population, group_size):
+        gain = _gain_of_the_first(rule, group)
+        if gain is not None:
+            terms.append(Node("mul", (glossary.quantity(gain).tree, number(chance))))
     total = Node("add", tuple(terms)) if len(terms) > 1 else next(iter(terms), build.ZERO)
-    named = narrowed(rule, assume=[f"n >= {max(population)}"])
-    return closed(Prover(Subject((named,), named=max(population)), prover.patience), Quantity(total, glossary=words))
+    with_those_actions = Subject((narrowed(rule, assume=[f"n >= {last_action}"]),), named=last_action)
+    return shortest_form(Prover(with_those_actions, prover.patience), Quantity(total, glossary=glossary))
 
 
-def _gains(rule: Rule, group: tuple[int, ...]) -> list[str]:
-    """What the first of a group expects to gain, from each action that she may move to."""
+def _groups(population: Sequence[int], size: int) -> Iterator[tuple[tuple[int, ...], Fraction]]:
+    """The actions of each ordered group that can be drawn, with its probability."""
+    counts = Counter(population)
+    for group in itertools.product(sorted(counts), repeat=size):
+        ways = math.prod(math.perm(counts[action], times) for action, times in Counter(group).items())
+        if ways:
+            yield group, Fraction(ways, math.perm(len(population), size))
+
+
+def _gain_of_the_first(rule: Rule, group: tuple[int, ...]) -> str | None:
+    """What the first of a group expects to gain, or None if she has no other action to move to."""
 
     def gain(r: int | str) -> str:
         return f"chance({', '.join(map(str, group))}, {r}) * (pi[{r}] - pi[{group[0]}])"
 
     if not rule.model.response.only_observed:
-        return [f"sum({gain('r')} for r in actions)"]
+        return f"sum({gain('r')} for r in actions)"
     moves = [gain(r) for r in sorted({*group}) if r != group[0]]
-    return [" + ".join(moves)] if moves else []
+    return " + ".join(moves) if moves else None

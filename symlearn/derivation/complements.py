@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
 
 from symlearn.kernel.terms import ONE, ZERO, Term, instance, negation, number
 from symlearn.language import build
@@ -13,21 +14,31 @@ from symlearn.search.parts import parts_of
 MOST_TRIED = 4
 
 
-def shortest(case: Case, term: Term, write: Callable[[Term], Node]) -> Node:
-    """Tries the complement of each kind of expectation in the term, in turn."""
+class Complement(NamedTuple):
+    """E(body) = constant + slope × E(other)."""
+
+    body: Term
+    other: Term
+    constant: Term
+    slope: Term
+
+
+def shortest_by_complements(case: Case, term: Term, write: Callable[[Term], Node]) -> Node:
+    """Writes a term, with each kind of expectation exchanged for its complement where that makes it shorter."""
     best = write(term)
-    means = {part.args[1]: None for part in parts_of(term) if _is_mean(part) and part.args[1].loose == 1}
-    complements = [(body, found) for body in means if (found := _complement(body))]
+    bodies = dict.fromkeys(part.args[1] for part in parts_of(term) if _is_mean(part) and part.args[1].loose == 1)
+    complements = list(filter(None, map(_complement, bodies)))
     exchanged: dict[str, Term] = {}
-    for place, (body, (other, constant, slope)) in enumerate(complements[:MOST_TRIED]):
+    for place, complement in enumerate(complements[:MOST_TRIED]):
         word = f"complement {place}"  # the search leaves an unknown function as it is
         try:
-            trial = case.plain(_exchanged(term, body, word, constant, slope))
+            trial = case.plain(_exchanged(term, complement, word))
         except (Split, Stuck):
             continue
-        formula = write(_restored(trial, exchanged | {word: other}))
+        formula = write(_restored(trial, exchanged | {word: complement.other}))
         if build.size(formula) < build.size(best):
-            best, term, exchanged[word] = formula, trial, other
+            best, term = formula, trial
+            exchanged[word] = complement.other
     return best
 
 
@@ -35,36 +46,43 @@ def _is_mean(term: Term) -> bool:
     return term.op == "sum" and term.args[0].op == "draws"
 
 
-def _complement(body: Term) -> tuple[Term, Term, Term] | None:
-    """Another body, and a and b, such that E(body) = a + b E(other)."""
+def _complement(body: Term) -> Complement | None:
+    """An indicator's complement is that of the opposite event. That of 1 / (a + b x) is x / (a + b x)."""
     if body.op == "if" and body.args[1:] == (ONE, ZERO):
-        return Term("if", (negation(body.args[0]), ONE, ZERO)), ONE, -ONE
+        return Complement(body, Term("if", (negation(body.args[0]), ONE, ZERO)), ONE, -ONE)
     inverse = body.args[0] if body.op == "power" and body.value == 1 else body
     payoff = Term("bound", (), 0)
-    if inverse.op != "inverse" or (divisor := inverse.args[0]).op != "add":
+    if inverse.op != "inverse" or inverse.args[0].op != "add":
         return None
+    divisor = inverse.args[0]
     varying = [part for part in divisor.args if part.loose]
     if not all(_is_multiple(part, payoff) for part in varying):
         return None
+    # The divisor is put under a binder, so that its values at 0 and 1 can be taken: they are a and a + b.
     line = Term("sum", (Term("draws", (ONE,)), divisor))
     start, end = (instance(line, number(x)) for x in (0, 1))
-    return payoff * inverse, ONE / start, (start - end) / start
+    return Complement(body, payoff * inverse, ONE / start, (start - end) / start)
 
 
 def _is_multiple(term: Term, payoff: Term) -> bool:
-    return [part for part in (term.args if term.op == "mul" else [term]) if part.loose] == [payoff]
+    factors = term.args if term.op == "mul" else (term,)
+    return [factor for factor in factors if factor.loose] == [payoff]
 
 
-def _exchanged(term: Term, body: Term, word: str, constant: Term, slope: Term) -> Term:
+def _exchanged(term: Term, complement: Complement, word: str) -> Term:
+    """Writes each expectation of the body through the unknown function `word`, which stands for the other's."""
+
     def change(part: Term) -> Term:
-        if _is_mean(part) and part.args[1] is body:
-            return constant + slope * Term("apply", part.args[0].args, word)
+        if _is_mean(part) and part.args[1] is complement.body:
+            return complement.constant + complement.slope * Term("apply", part.args[0].args, word)
         return part
 
     return _rewritten(term, change)
 
 
 def _restored(term: Term, bodies: dict[str, Term]) -> Term:
+    """Puts back the expectation that each unknown function stands for."""
+
     def change(part: Term) -> Term:
         if part.op == "apply" and part.value in bodies:
             return Term("sum", (Term("draws", part.args), bodies[part.value]))

@@ -1,8 +1,9 @@
 """Motion in a game of two populations (Schlag §6): each faces a bandit that the other's shares make."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
-from symlearn.derivation.writing import names_in_use
+from symlearn.derivation.inlining import names_in_use
 from symlearn.language import build
 from symlearn.language.inline import ACTION_LETTERS, fresh
 from symlearn.language.syntax import BINDERS, TRUE, Node, index, name
@@ -12,48 +13,62 @@ from symlearn.records.derivations import Form
 OPPONENTS_SHARES = {"p": "q", "sigma": "tau"}
 
 
-def names(prover: Prover) -> tuple[str, ...]:
-    """For the second population's shares, and for the payoffs u(own action, other's action) of each population."""
+def new_names(prover: Prover) -> tuple[str, ...]:
+    """Names for the second population's shares, and for each population's payoff u(own action, other's action)."""
     taken = names_in_use(prover)
-    return fresh([OPPONENTS_SHARES[prover.subject.rule.shares]], taken), fresh(["u_1"], taken), fresh(["u_2"], taken)
+    wanted = (OPPONENTS_SHARES[prover.subject.rule.shares], "u_1", "u_2")
+    return tuple(fresh([word], taken) for word in wanted)
 
 
 def second_state(prover: Prover) -> dict[str, str]:
-    """The populations share the rule's parameters, but each has its own state."""
-    taken, found = [*names_in_use(prover), *names(prover)], dict[str, str]()
+    """The second population's name for each variable of the state. The parameters are common to both."""
+    taken = [*names_in_use(prover), *new_names(prover)]
+    renamed: dict[str, str] = {}
     for word in prover.subject.rule.state:
         if word != "sigma":
-            found[word] = fresh([f"{word}_2"], [*taken, *found.values()])
-    return found
+            renamed[word] = fresh([f"{word}_2"], [*taken, *renamed.values()])
+    return renamed
 
 
-def motions(prover: Prover, f: Form, words: tuple[str, ...], state: Mapping[str, str]) -> Form:
-    """`f` must hold in every bandit."""
-    first, (second, first_payoff, second_payoff) = prover.subject.rule.shares, words
-    taken = [*names_in_use(prover), *words, *state.values()]
-    return (
-        _in_game(f, {}, second, first_payoff, taken),
-        _in_game(f, {first: second, **state}, first, second_payoff, taken),
-    )
+def motions(prover: Prover, f: Form, names: tuple[str, ...], state: Mapping[str, str]) -> Form:
+    """f for each population, in the `new_names` and the `second_state`. The given f must hold in every bandit."""
+    first_shares = prover.subject.rule.shares
+    second_shares, first_payoff, second_payoff = names
+    taken = [*names_in_use(prover), *names, *state.values()]
+    first = _Population({}, second_shares, first_payoff)
+    second = _Population({first_shares: second_shares, **state}, first_shares, second_payoff)
+    return first.motion(f, taken), second.motion(f, taken)
 
 
-def _in_game(f: Form, renamed: Mapping[str, str], other: str, payoff: str, taken: list[str]) -> Form:
-    if not isinstance(f, Node):
-        return tuple(_in_game(part, renamed, other, payoff, taken) for part in f)
+@dataclass(frozen=True)
+class _Population:
+    """The names in which one population's motion is written."""
 
-    def visit(node: Node, used: list[str]) -> Node:
-        drawn = node.op == "mean" or (node.op == "index" and node.value == "pi")
-        if not drawn:
-            if node.op in ("name", "index") and node.value in renamed:
-                node = Node(node.op, node.args, renamed[node.value])
-            return node.with_args(visit(arg, used) for arg in node.args) if node.op != "root" else node
-        met = fresh(ACTION_LETTERS, used)
-        earned = Node("call", (node.args[-1], name(met)), payoff)
-        body = (
-            build.substitute(visit(node.args[0], [*used, met]), {name(node.value): earned})
-            if node.op == "mean"
-            else earned
-        )
-        return Node("sum", (build.mul(index(other, name(met)), body), TRUE), met)
+    renamed: Mapping[str, str]  # its own names for the rule's shares and state
+    opponents_shares: str
+    payoff: str
 
-    return visit(f, [*taken, *(node.value for node in f.walk() if node.op in BINDERS)])
+    def motion(self, f: Form, taken: list[str]) -> Form:
+        if not isinstance(f, Node):
+            return tuple(self.motion(entry, taken) for entry in f)
+        bound = [node.value for node in f.walk() if node.op in BINDERS]
+        return self._rewritten(f, [*taken, *bound])
+
+    def _rewritten(self, node: Node, taken: list[str]) -> Node:
+        if node.op == "mean" or (node.op == "index" and node.value == "pi"):
+            return self._over_opponents(node, taken)
+        if node.op == "root":  # its argument is a polynomial in a variable of its own
+            return node
+        if node.op in ("name", "index") and node.value in self.renamed:
+            node = Node(node.op, node.args, self.renamed[node.value])
+        return node.with_args(self._rewritten(arg, taken) for arg in node.args)
+
+    def _over_opponents(self, expectation: Node, taken: list[str]) -> Node:
+        """An expectation over an action's payoff, as a sum over the action that the opponent plays."""
+        met = fresh(ACTION_LETTERS, taken)
+        own_action = expectation.args[-1]
+        body = earned = Node("call", (own_action, name(met)), self.payoff)
+        if expectation.op == "mean":
+            of_payoff = self._rewritten(expectation.args[0], [*taken, met])
+            body = build.substitute(of_payoff, {name(expectation.value): earned})
+        return Node("sum", (build.mul(index(self.opponents_shares, name(met)), body), TRUE), met)

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 
 from symlearn.core.reals import Unsure
 from symlearn.derivation.case_domain import CaseDomain, Symbolic, left_out, term_of
-from symlearn.derivation.complements import shortest
+from symlearn.derivation.complements import shortest_by_complements
+from symlearn.derivation.inlining import labels_every_action, names_in_use
 from symlearn.derivation.quantities import Calculation, with_rule_names
-from symlearn.derivation.writing import is_literal, names_in_use
 from symlearn.errors import InputError
 from symlearn.kernel import terms
 from symlearn.kernel.statements import Claim
@@ -21,18 +22,27 @@ from symlearn.language.interpreter import Undefined, Value
 from symlearn.language.parser import parse
 from symlearn.language.syntax import Node, name, number
 from symlearn.prover.reporting.readback import Readback
+from symlearn.prover.reporting.term_kinds import payoff_variable
 from symlearn.prover.strategy import MAX_LABELS, Prover
 from symlearn.search.cases.case import Case
 from symlearn.search.cases.splitting import explore, generic, generic_element, leaves
 from symlearn.search.cases.world import Budget, Stuck, Style
 from symlearn.search.proofs import Impossible
 
-Cases = list[tuple[tuple[Node, ...], Node]]  # conditions, and the value under them
+
+class Piece(NamedTuple):
+    """A value, and the conditions under which the calculation comes to it."""
+
+    conditions: tuple[Node, ...]
+    value: Node
+
+
 Chosen = dict[str, Term]  # the action that each letter stands for
 MAX_CASES = 64
 MOST_GUESSES = 4  # values of branches that are offered for all, where every branch has a tie
 MAX_TERMS = 60
 SPLITS = 300  # cases that may be opened, those inside loops too
+# Claims that are stated only for their scope, which then says what is known of the payoffs and of the peers' shares.
 READS_THE_BANDIT = parse("E(x, x=1) == pi[1]")
 READS_THE_SHARES = parse("E(x, x=1) == pi[1] * p[1]")
 
@@ -40,91 +50,112 @@ READS_THE_SHARES = parse("E(x, x=1) == pi[1] * p[1]")
 def proposals(
     prover: Prover, calculation: Calculation, most_terms: int = MAX_TERMS, splits: int = SPLITS
 ) -> list[Node]:
-    """The value of one branch, in case it serves for all; and last, a choice among the branches."""
+    """Formulas that may equal the calculation: values of single pieces, and last a choice among all the pieces."""
     try:
-        cases = _Working(prover, calculation, most_terms).cases(splits)
+        pieces = _Working(prover, calculation, most_terms).pieces(splits)
     except (Stuck, Impossible, Unsure, InputError):  # with no proposal, the definition is shown
         return []
-    if not (cases := _joined(cases)):
+    if not pieces:
         return []
-    formula = cases[-1][1]
-    for conditions, value in reversed(cases[:-1]):
-        formula = build.choice(build.conjunction(*conditions), value, formula)
-    ties = [sum(part.value == "==" for part in conditions) for conditions, _ in cases]
-    least_tied = list(dict.fromkeys(value for count, (_, value) in zip(ties, cases, strict=True) if count == min(ties)))
-    if len(least_tied) > (1 if min(ties) == 0 else MOST_GUESSES) or formula in least_tied:
-        return [formula]
-    return [*least_tied, formula]
+    pieces = _joined(pieces)
+    by_cases = choice_among([(build.conjunction(*piece.conditions), piece.value) for piece in pieces])
+    guesses = _guesses(pieces)
+    return [by_cases] if by_cases in guesses else [*guesses, by_cases]
+
+
+def choice_among(cases: Sequence[tuple[Node, Node]]) -> Node:
+    """The value of the first case whose condition holds. The last case takes whatever is left."""
+    _, formula = cases[-1]
+    for condition, value in reversed(cases[:-1]):
+        formula = build.choice(condition, value, formula)
+    return formula
+
+
+def _guesses(pieces: list[Piece]) -> list[Node]:
+    """Values that may serve for every piece. A tie often makes a special case of the value found without it."""
+    ties = [sum(condition.value == "==" for condition in piece.conditions) for piece in pieces]
+    fewest = min(ties)
+    values = list(dict.fromkeys(piece.value for piece, count in zip(pieces, ties, strict=True) if count == fewest))
+    most = 1 if fewest == 0 else MOST_GUESSES
+    return values if len(values) <= most else []
 
 
 def labels_named(prover: Prover) -> int:
     """How many actions are taken one by one."""
     labels = prover.subject.labels[0]
-    return min(labels, prover.subject.rule.actions or labels) if labels <= MAX_LABELS or is_literal(prover) else 0
+    if labels > MAX_LABELS and not labels_every_action(prover):
+        return 0
+    return min(labels, prover.subject.rule.actions or labels)
 
 
 @dataclass(frozen=True)
 class _Working:
+    """The working of one calculation, case by case."""
+
     prover: Prover
     calculation: Calculation
     most_terms: int
     written: dict[tuple[Term, ...], Node] = field(default_factory=dict)  # a value is written one way in every branch
 
-    def cases(self, splits: int) -> Cases:
-        """For every n that leaves some action unlabelled, unless n is fixed."""
+    def pieces(self, splits: int) -> list[Piece]:
+        """The pieces for the rule's own n, or else for every n that leaves some action unlabelled."""
         prover, rule, labels = self.prover, self.prover.subject.rule, labels_named(self.prover)
         language, letters = prover.ledger.language, self.calculation.actions.split()
-        claim = Claim(READS_THE_SHARES if rule.model.observes.peers else READS_THE_BANDIT)
+        claim = Claim(READS_THE_SHARES if "p" in rule.model.observes.variables else READS_THE_BANDIT)
         scope = language.statement(claim, rule.actions or max(2, labels + 1), rule.actions).scope
 
         def start(case: Case) -> Case:
-            for payoff in map(_payoff, self.calculation.payoffs.split()):
+            for payoff in map(payoff_variable, self.calculation.payoffs.split()):
                 case.assume(terms.compare(payoff, ">=", language.low))
                 case.assume(terms.compare(payoff, "<=", language.high))
             return case
 
-        def work(case: Case) -> Cases:
+        def work(case: Case) -> list[Piece]:
             return self._explored(partial(start, case), {}, letters)
 
         named, budget = tuple(map(terms.number, range(1, labels + 1))), Budget(splits, prover.budget().effort)
         return prover.worlds.work_in(named, scope, Style(), budget, work)
 
-    def _explored(self, start: Callable[[], Case], chosen: Chosen, letters: list[str]) -> Cases:
-        def work(case: Case) -> Cases:
-            if not (cases := self._over(case, chosen, letters)):
-                raise left_out()
-            return cases
+    def _explored(self, start: Callable[[], Case], chosen: Chosen, letters: list[str]) -> list[Piece]:
+        """Splits the starting case as far as the calculation needs, and gathers the pieces of every leaf."""
 
-        found: Cases = []
+        def work(case: Case) -> list[Piece]:
+            pieces = self._over(case, chosen, letters)
+            if not pieces:
+                raise left_out()
+            return pieces
+
+        found: list[Piece] = []
         for guard, leaf in leaves(explore(start, work)):
             conditions = tuple(map(self._reader(leaf.case, chosen).condition, guard))
-            found += [((*conditions, *rest), value) for rest, value in leaf.result]
+            found += _under(conditions, leaf.result)
         if len(found) > MAX_CASES:
             raise Stuck("it has too many branches")
         return found
 
-    def _over(self, case: Case, chosen: Chosen, letters: list[str]) -> Cases:
-        """The next letter is each label in turn, and then a generic action."""
+    def _over(self, case: Case, chosen: Chosen, letters: list[str]) -> list[Piece]:
+        """The pieces for every choice of the letters left: the next is each label in turn, then a generic action."""
         if not letters:
             return self._value(case, chosen)
         (letter, *later), labels = letters, case.world.named
-        found: Cases = []
+        found: list[Piece] = []
         for place, label in enumerate(labels, 1):
             if label not in chosen.values():
                 test = build.compare("==", name(letter), number(place))
-                found += [((test, *rest), value) for rest, value in self._over(case, chosen | {letter: label}, later)]
+                found += _under([test], self._over(case, chosen | {letter: label}, later))
         among = Term("actions", (*labels, *(action for action in chosen.values() if action not in labels)))
         if len(among.args) != self.prover.subject.rule.actions:
             unlabelled = [build.compare(">", name(letter), number(len(labels)))] if labels else []
             inner = self._explored(partial(generic, case, among), chosen | {letter: generic_element(case)}, later)
-            found += [((*unlabelled, *rest), value) for rest, value in inner]
+            found += _under(unlabelled, inner)
         return found
 
-    def _value(self, case: Case, chosen: Chosen) -> Cases:
+    def _value(self, case: Case, chosen: Chosen) -> list[Piece]:
+        """The one piece of a case in which every letter is chosen, or none if the value is undefined there."""
         subject, language = self.prover.subject, self.prover.ledger.language
         domain = CaseDomain(case, subject.rule.actions or Symbolic(terms.SIZE))
         given = {letter: domain.action(Symbolic(action)) for letter, action in chosen.items()}
-        given |= {letter: Symbolic(_payoff(letter)) for letter in self.calculation.payoffs.split()}
+        given |= {letter: Symbolic(payoff_variable(letter)) for letter in self.calculation.payoffs.split()}
 
         def unknown(word: str, *actions: Value) -> Symbolic:
             return Symbolic(language.first.today[word](*map(term_of, actions)).value)
@@ -143,28 +174,30 @@ class _Working:
         if sum(map(len, ratio)) > self.most_terms + len(case.world.named) ** 2:
             raise Stuck("it is too long to be of use")
         term = case.ring.ratio_term(ratio)
-        if (key := (term, *chosen.values())) not in self.written:
-            self.written[key] = shortest(case, term, self._reader(case, chosen).formula)
-        return [((), self.written[key])]
+        key = (term, *chosen.values())
+        if key not in self.written:
+            self.written[key] = shortest_by_complements(case, term, self._reader(case, chosen).formula)
+        return [Piece((), self.written[key])]
 
     def _reader(self, case: Case, chosen: Chosen) -> Readback:
         names = {action: name(letter) for letter, action in chosen.items() if action.rational is None}
         return Readback(case, names, [*names_in_use(self.prover), *self.calculation.letters])
 
 
-def _payoff(letter: str) -> Term:
-    return terms.variable(f"payoff {letter}")
+def _under(conditions: Sequence[Node], pieces: list[Piece]) -> list[Piece]:
+    return [Piece((*conditions, *piece.conditions), piece.value) for piece in pieces]
 
 
-def _joined(cases: Cases) -> Cases:
-    """Joins cases that have one value and differ only in the two sides of one condition."""
-    for (a, (first, value)), (b, (second, other)) in itertools.combinations(enumerate(cases), 2):
-        only_first, only_second = [c for c in first if c not in second], [c for c in second if c not in first]
-        if (
-            value == other
-            and len(only_first) == len(only_second) == 1
-            and build.negation(only_first[0]) == only_second[0]
-        ):
-            joined = (tuple(c for c in first if c in second), value)
-            return _joined([*cases[:a], joined, *cases[a + 1 : b], *cases[b + 1 :]])
-    return cases
+def _joined(pieces: list[Piece]) -> list[Piece]:
+    """Joins pieces that have one value and differ only in the two sides of one condition."""
+    for (a, first), (b, second) in itertools.combinations(enumerate(pieces), 2):
+        if first.value == second.value and _are_two_sides(first, second):
+            common = tuple(condition for condition in first.conditions if condition in second.conditions)
+            return _joined([*pieces[:a], Piece(common, first.value), *pieces[a + 1 : b], *pieces[b + 1 :]])
+    return pieces
+
+
+def _are_two_sides(first: Piece, second: Piece) -> bool:
+    only_first = [condition for condition in first.conditions if condition not in second.conditions]
+    only_second = [condition for condition in second.conditions if condition not in first.conditions]
+    return len(only_first) == len(only_second) == 1 and build.negation(only_first[0]) == only_second[0]

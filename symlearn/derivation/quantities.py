@@ -58,17 +58,22 @@ class Glossary:
         return Interpreter(self.definitions)
 
     def quantity(self, text: str, actions: str = "", payoffs: str = "") -> Quantity:
+        """Reads a formula of the notation, in these letters for actions and payoffs."""
         tree = self.notation.read(text, f"{actions} {payoffs}".split(), condition=False)
         return Quantity(self._translated(tree), actions, payoffs, self)
 
     def _translated(self, node: Node) -> Node:
+        """Puts "our" before each word of the notation. No name in a rule has a space, so none can hide it."""
         args = tuple(map(self._translated, node.args))
         if node.op == "mean" and self.expectation:
             return self.expectation(args[0], name(node.value), args[1])
         if (node.op, node.value) == ("call", "share"):
             return index(self.shares, args[0])
-        is_ours = node.value not in FUNCTIONS if node.op == "call" else node.op == "name" and node.value in ("lo", "hi")
-        return Node(node.op, args, f"our {node.value}" if is_ours else node.value)
+        is_our_function = node.op == "call" and node.value not in FUNCTIONS
+        is_end_of_range = node.op == "name" and node.value in ("lo", "hi")
+        if is_our_function or is_end_of_range:
+            return Node(node.op, args, f"our {node.value}")
+        return Node(node.op, args, node.value)
 
 
 @dataclass(frozen=True)
@@ -85,6 +90,7 @@ class Quantity:
         return Calculation(self.glossary.interpreter.compile(self.tree), self.actions, self.payoffs)
 
     def at(self, **labels: int) -> Quantity:
+        """The quantity with a number in place of the letter of each of its actions."""
         values = {name(letter): number(label) for letter, label in labels.items()}
         return replace(self, tree=build.substitute(self.tree, values), actions="")
 
@@ -105,6 +111,7 @@ def in_scope_of(behaviour: Behaviour, scope: Scope, letters: Sequence[str]) -> S
 
 
 def at_the_mean(body: Node, payoff: Node, action: Node) -> Node:
+    """The payoff is replaced by its mean, which is exact where `means_only.needs_only_means` says so."""
     return build.substitute(body, {payoff: index("pi", action)})
 
 
@@ -121,8 +128,8 @@ def at_the_ends(body: Node, payoff: Node, action: Node) -> Node:
     return Node("add", tuple(Node("mul", (w, build.substitute(body, {payoff: end}))) for end, w in weights.items()))
 
 
-def motion(rule: Rule, expectation: Expectation | None = None) -> Glossary:
-    """f, the replicator dynamic and, for imitation, the chance that the first of a group adopts action r."""
+def motion_glossary(rule: Rule, expectation: Expectation | None = None) -> Glossary:
+    """Defines f, the replicator dynamic and, for imitation, the chance that the first of a group adopts action r."""
     model = rule.model
     if expectation is None and model.environments.ends_only:
         expectation = at_the_ends
@@ -142,4 +149,5 @@ def _glossary(
     expectation: Expectation | None,
     theorems: tuple[str, ...],
 ) -> Glossary:
+    """Equal arguments give one object, since a glossary is compared by identity in the keys of other caches."""
     return Glossary(Notation(dict(definitions), dict(words)), shares, expectation, theorems)

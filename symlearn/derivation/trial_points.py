@@ -10,7 +10,7 @@ from flint import fmpq
 from symlearn.core.definitions import Play
 from symlearn.core.exact import Arm
 from symlearn.core.point import Point, arm_of
-from symlearn.core.reals import Number, Unsure, ball
+from symlearn.core.reals import Number, Unsure, ball, total
 from symlearn.core.shrink import sure
 from symlearn.errors import InputError
 from symlearn.language.interpreter import Undefined
@@ -19,7 +19,9 @@ from symlearn.prover.strategy import Prover
 from symlearn.rules.rule import Rule
 
 NO_VALUE = (Undefined, Unsure, InputError)  # a point where the core has no value says nothing about a formula
-SIZES, POINTS_PER_SIZE, GUESSES = 2, 2, 6
+SIZES = 2  # how many numbers of actions are tried
+POINTS_PER_SIZE = 2
+GUESSES = 6  # at a value of one variable that the assumptions allow
 MOST_WORK = 1600  # at one size. A point costs n² for a learning rule, n³ with one sample and n⁴ with two
 VALUES = [fmpq(*ratio) for ratio in ((1, 3), (2, 7), (3, 5), (1, 11), (1, 23), (5, 6), (3, 2), (7, 3), (-2, 5))]
 
@@ -29,7 +31,15 @@ def differ(first: Number, second: Number) -> bool:
     return 0 not in ball(first - second, 256)
 
 
+def replicator_steps(play: Play) -> list[Number]:
+    """The replicator dynamic at a point: per_action action's share, times the excess of its mean over the average."""
+    actions = list(zip(play.shares, play.means, strict=True))
+    average = total(share * mean for share, mean in actions)
+    return [share * (mean - average) for share, mean in actions]
+
+
 def is_covered(rule: Rule, point: Point) -> bool:
+    """Whether a point is certainly in the rule's scope."""
     try:
         return not Play(rule, point).objection()
     except NO_VALUE:
@@ -37,7 +47,7 @@ def is_covered(rule: Rule, point: Point) -> bool:
 
 
 class TrialPoints:
-    """`fixed` gives values to some parameters. Chance is seeded, so a rule always meets the same points."""
+    """Draws points from a fixed seed, so a rule always meets the same ones. `fixed` gives some parameters values."""
 
     def __init__(self, prover: Prover, fixed: Mapping[str, Number] | None = None) -> None:
         self.prover, self.rule, self.fixed = prover, prover.subject.rule, dict(fixed or {})
@@ -45,15 +55,15 @@ class TrialPoints:
 
     def plays(self, least: int = 2) -> Iterator[Play]:
         """The rule at each point, with a bandit. They have at least `least` actions."""
-        affordable = itertools.takewhile(self._count, self.prover.sizes(least))
+        affordable = itertools.takewhile(self._points_at, self.prover.sizes(least))
         starts = filter(None, map(self._start, itertools.islice(affordable, 2 * SIZES)))
         for point in itertools.islice(starts, SIZES):
-            for _ in range(self._count(point.size)):
-                point = self._moved(point)
+            for _ in range(self._points_at(point.size)):
+                point = self._uneven(point)
                 if is_covered(self.rule, point):
                     yield Play(self.rule, self._with_bandit(point))
 
-    def _count(self, size: int) -> int:
+    def _points_at(self, size: int) -> int:
         """How many points of this size the budget allows."""
         return min(POINTS_PER_SIZE, MOST_WORK // size ** (1 + self.rule.model.observes.size))
 
@@ -64,35 +74,40 @@ class TrialPoints:
             return None
         return Point(size, {**point.variables, **self.fixed})
 
-    def _moved(self, point: Point) -> Point:
+    def _uneven(self, point: Point) -> Point:
         """Each variable in turn takes an uneven value, if the assumptions allow: plain ones hide mistakes."""
-        for word, each in self.prover.subject.variables.items():
-            for _ in range(0 if word in self.fixed else GUESSES):
-                candidate = replace(point, variables={**point.variables, word: self._guess(word, each, point.size)})
+        for word, per_action in self.prover.subject.variables.items():
+            if word in self.fixed:
+                continue
+            for _ in range(GUESSES):
+                candidate = replace(
+                    point, variables={**point.variables, word: self._guess(word, per_action, point.size)}
+                )
                 if is_covered(self.rule, candidate):
                     point = candidate
                     break
         return point
 
-    def _guess(self, word: str, each: bool, size: int) -> Number | tuple[Number, ...]:
+    def _guess(self, word: str, per_action: bool, size: int) -> Number | tuple[Number, ...]:
         if word == self.rule.shares:
             return self.shares(size)
         pool = VALUES[: self.random.randint(5, len(VALUES))]
-        return tuple(self.random.choices(pool, k=size)) if each else self.random.choice(pool)
+        return tuple(self.random.choices(pool, k=size)) if per_action else self.random.choice(pool)
 
     def shares(self, size: int) -> tuple[Number, ...]:
+        """A distribution in which no two actions have the same share."""
         weights = self.random.sample(range(2, size + 9), size)
         return tuple(fmpq(weight, sum(weights)) for weight in weights)
 
     def payoff(self, play: Play) -> Number:
-        """Anywhere in the range, whatever the environments."""
+        """A payoff anywhere in the range, whatever the environments."""
         low, high = play.behaviour.low, play.behaviour.high
         return low + (high - low) * fmpq(self.random.randint(0, 13), 13)
 
     def _with_bandit(self, point: Point) -> Point:
         play = Play(self.rule, point)
-        if self.rule.model.observes.peers:
-            point = replace(point, variables={**point.variables, "p": self.shares(point.size)})
+        for peers_shares in self.rule.model.observes.variables:
+            point = replace(point, variables={**point.variables, peers_shares: self.shares(point.size)})
         return replace(point, bandit=tuple(self._arm(play) for _ in play.actions))
 
     def _arm(self, play: Play) -> Arm:

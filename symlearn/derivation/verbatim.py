@@ -7,17 +7,17 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from symlearn.core import reals
-from symlearn.derivation.marks import NAMED
+from symlearn.derivation.inlining import names_in_use
+from symlearn.derivation.opaque_parts import OPAQUE
 from symlearn.derivation.quantities import Quantity
-from symlearn.derivation.writing import names_in_use
 from symlearn.kernel import reading
 from symlearn.kernel.reading import Meaning
 from symlearn.kernel.statements import Claim
-from symlearn.kernel.terms import MINUS_ONE, ZERO, Term, instance, sides, variable
+from symlearn.kernel.terms import MINUS_ONE, ZERO, Term, instance, sides
 from symlearn.language import build
 from symlearn.language.inline import ACTION_LETTERS, PAYOFF_LETTERS, fresh
 from symlearn.language.syntax import FALSE, RELATIONS, TRUE, Node, index, name, number
-from symlearn.prover.reporting.readback import own_name
+from symlearn.prover.reporting.term_kinds import action_variable, own_name
 from symlearn.prover.strategy import Prover
 
 
@@ -27,6 +27,7 @@ def conjuncts(formula: Term) -> tuple[Term, ...]:
 
 def as_read(prover: Prover, quantity: Quantity) -> Term | None:
     """The kernel's term for a quantity, unless that is plainly undefined everywhere."""
+    # The kernel reads only claims. So it is given "quantity < unknown", and the left side is taken from its statement.
     unknown = "'bound"
     claim = Claim(
         Node("compare", (quantity.tree, name(unknown)), "<"),
@@ -41,13 +42,14 @@ def as_read(prover: Prover, quantity: Quantity) -> Term | None:
 
 
 def verbatim(prover: Prover, quantity: Quantity) -> Node:
-    """It keeps the marks and the sums of one term that the kernel's term has. `unmarked` takes them out."""
-    if (term := as_read(prover, quantity)) is None:
+    """The kernel's term as a formula. It keeps marks and sums of one term, which `without_marks` takes out."""
+    term = as_read(prover, quantity)
+    if term is None:
         return Node("div", (build.ONE, build.ZERO))
     taken = (*names_in_use(prover), *quantity.calculation.letters)
     writer = _Writer({}, taken, prover.ledger.language.first.today.get(prover.subject.rule.shares))
     for letter in quantity.actions.split():
-        writer = writer.with_action(variable(f"#{letter}"), letter)
+        writer = writer.with_action(action_variable(letter), letter)
     return writer.node(term)
 
 
@@ -57,12 +59,15 @@ class _Writer:
 
     known: Mapping[Term, Node]  # the loops' variables, and the probabilities of the actions among them
     taken: tuple[str, ...]
-    sigma: Meaning | None
+    sigma: Meaning | None  # how the kernel reads today's probability of an action
 
     def with_action(self, action: Term, letter: str) -> _Writer:
+        """A writer that calls this action by the letter, and its probability sigma[letter]."""
         known = {**self.known, action: name(letter)}
-        if self.sigma and action in (share := self.sigma(action).value).free:
-            known.setdefault(share, index("sigma", name(letter)))
+        if self.sigma:
+            share = self.sigma(action).value
+            if action in share.free:
+                known.setdefault(share, index("sigma", name(letter)))
         return replace(self, known=known, taken=(*self.taken, letter))
 
     def node(self, term: Term) -> Node:
@@ -100,18 +105,21 @@ class _Writer:
         args = tuple(map(self.node, term.args))
         if term.op == "apply":
             return index(own_name(term), args[0])
-        calls = {"exp": "exp", "log": "log", "larger": "max", "named": NAMED}
+        calls = {"exp": "exp", "log": "log", "larger": "max", "named": OPAQUE}
         return Node("call", args, calls[term.op]) if term.op in calls else Node(term.op, args)
 
     def _power(self, base: Term, exponent: Fraction) -> Node:
-        if base.op in ("inverse", "root"):
-            return self._power(base.args[0], -exponent if base.op == "inverse" else exponent / base.value)
+        if base.op == "inverse":
+            return self._power(base.args[0], -exponent)
+        if base.op == "root":
+            return self._power(base.args[0], exponent / base.value)
         return Node("pow", (self.node(base), number(exponent)))
 
     def _loop(self, looping: Term) -> Node:
         among = looping.args[0]
         letter = fresh(PAYOFF_LETTERS if among.op == "draws" else ACTION_LETTERS, self.taken)
-        body = instance(looping, element := variable(f"#written {letter}"))
+        element = action_variable(f"written {letter}")
+        body = instance(looping, element)
         if among.op == "draws":
             inner = replace(self, known={**self.known, element: name(letter)}, taken=(*self.taken, letter))
             action = self.node(among.args[0])
@@ -124,7 +132,7 @@ class _Writer:
 
 
 def _arguments_of_min(term: Term) -> tuple[Term, ...] | None:
-    """Where the term is the kernel's reading of min(a, b), which is −max(−a, −b)."""
+    """a and b, if the term is the kernel's reading of min(a, b), which is −max(−a, −b)."""
     larger = term.args[-1]
     if larger.op != "larger" or not all(side.args for side in larger.args):
         return None
@@ -133,7 +141,7 @@ def _arguments_of_min(term: Term) -> tuple[Term, ...] | None:
 
 
 def _base_and_exponent(term: Term) -> tuple[Term, Term] | None:
-    """Where the term is the kernel's reading of a power through exp and log."""
+    """The base and exponent, if the term is the kernel's reading of a power through exp and log."""
     positive = term.args[1] if term.op == "if" else term
     product = positive.args[0] if positive.op == "exp" else ZERO
     if product.op != "mul" or len(product.args) != 2 or product.args[1].op != "log":

@@ -45,7 +45,8 @@ def region(rule: Rule, parameter: str, claim: str) -> Iterator[Region]:
 
 
 def limit(rule: Rule, small: str) -> Iterator[tuple[Rule, int | None, bool]]:
-    from symlearn.derivation.small_steps.first_order import first_order, small_enough
+    from symlearn.derivation.small_steps.bounds import small_enough
+    from symlearn.derivation.small_steps.first_order import first_order
 
     table, dropped, exactly = first_order(rule, small, PATIENCE)
     return ((bounded, dropped, exactly) for bounded in small_enough(table, small, PATIENCE))

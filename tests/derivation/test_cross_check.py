@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 
 import symlearn as sl
-from symlearn.derivation import closed_forms
+from symlearn.derivation import closed_forms, motion_forms
 from symlearn.derivation.cross_check import CrossCheck
 from symlearn.derivation.small_steps import first_order
+from symlearn.derivation.small_steps.expansion import Expansion
 from symlearn.derivation.trial_points import TrialPoints
 from symlearn.errors import InternalError
 from symlearn.language import build
@@ -63,22 +64,20 @@ def test_a_wrong_line_of_the_steps_is_caught(name):
 
 
 def test_the_first_answer_is_checked_too(monkeypatch):
-    monkeypatch.setattr(closed_forms, "stated", lambda prover, quantity: parse("sigma[i] * pi[i]"))
+    monkeypatch.setattr(motion_forms, "definition_form", lambda prover, quantity: parse("sigma[i] * pi[i]"))
     with pytest.raises(InternalError):
         next(closed_forms.derivations(prover_of("cross")))
 
 
 def test_a_wrong_drift_is_caught(monkeypatch):
-    monkeypatch.setattr(closed_forms, "closed", lambda *arguments: parse("x / n"))
+    monkeypatch.setattr(closed_forms, "shortest_form", lambda *arguments: parse("x / n"))
     with pytest.raises(InternalError, match="the drift"):
         closed_forms.drift(prover_of("reward-penalty"))
 
 
 @pytest.mark.parametrize(("name", "small"), [("exp3", "gamma"), ("fermi", "beta"), ("reward-inaction", "a")])
 def test_a_wrong_first_order_rule_is_caught(monkeypatch, name, small):
-    line = first_order.Expansion.line
-    monkeypatch.setattr(
-        first_order.Expansion, "line", lambda self, constant, slope: line(self, constant, spoilt(slope))
-    )
+    line = Expansion.line
+    monkeypatch.setattr(Expansion, "line", lambda self, constant, slope: line(self, constant, spoilt(slope)))
     with pytest.raises(InternalError, match="first-order rule disagrees"):
         first_order.first_order(sl.load(name), small, patience=2)

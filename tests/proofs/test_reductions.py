@@ -14,6 +14,7 @@ from symlearn.checks import imitation, learning, networks
 from symlearn.checks.conditions import Condition
 from symlearn.checks.properties import PROPERTIES
 from symlearn.derivation import closed_forms
+from symlearn.derivation.motion_forms import LARGE
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover, Settled
 from symlearn.prover.subject import Subject
@@ -47,7 +48,7 @@ DEFINITIONS = {
 
 NET_FLOWS, MEANS_ONLY = "ours.net_flows", "ours.means_only"
 SQUARED = {"kind": "learning", "own": "sigma[i] + x^2 * (1 - sigma[i])", "other": "sigma[i] * (1 - x^2)"}
-MANY_LABELS = {"kind": "learning", "actions": closed_forms.LARGE, "B": [[1] * closed_forms.LARGE] * closed_forms.LARGE}
+MANY_LABELS = {"kind": "learning", "actions": LARGE, "B": [[1] * LARGE] * LARGE}
 # A rule, what `derive` is asked for, and whether its last answer has means in the place of random payoffs.
 DERIVED = [
     (FORMS[0], {}, True),

@@ -55,7 +55,7 @@ def test_six_files_know_a_rules_kind_or_form():
         "kernel/statements.py",  # reads the forms for itself, as a check on the lowering
         "render/latex/rules.py",  # shows the rule as its author wrote it
         "sympy_bridge/constructors.py",  # takes the keys of a rule file as arguments
-        "derivation/small_steps/first_order.py",  # writes a rule file in the form of the given one
+        "derivation/small_steps/rule_file.py",  # writes a rule file in the form of the given one
     }
 
 

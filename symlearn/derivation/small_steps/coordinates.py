@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from symlearn.derivation.confirming import confirmed, equality
+from symlearn.derivation.confirming import equality, first_confirmed
+from symlearn.derivation.inlining import names_in_use, written_out
 from symlearn.derivation.quantities import Calculation, Quantity, in_scope_of
-from symlearn.derivation.writing import names_in_use, written_out
 from symlearn.language import build
 from symlearn.language.inline import Formulas, fresh, symbol, tree
 from symlearn.language.interpreter import Domain, Scope, Value, remembered
@@ -28,11 +28,11 @@ class Coordinates:
     The weight of an action is its entry of `vector`, or exp(scale × that entry).
     """
 
-    prover: Prover
-    rule: Rule
+    prover: Prover  # about the new subject
+    rule: Rule  # the old one
     vector: str
     total: str
-    scale: str | int | None
+    scale: str | int | None  # a parameter or 1; None where the entries are the weights themselves
 
     def variables(self, scope: Scope, domain: Domain) -> Scope:
         """The old variables, from a scope in the new ones."""
@@ -40,16 +40,15 @@ class Coordinates:
 
         def entry(k: Value) -> Value:
             weight = known["sigma"](k) * known[self.total]
-            return (
-                weight
-                if self.scale is None
-                else domain.divide(domain.function("log", weight), known.get(self.scale, 1))
-            )
+            if self.scale is None:
+                return weight
+            scale = known[self.scale] if isinstance(self.scale, str) else self.scale
+            return domain.divide(domain.function("log", weight), scale)
 
         return known | {self.vector: remembered(entry)}
 
     def translated(self, calculation: Calculation, adjust: Callable[[Scope], Scope] = dict) -> Calculation:
-        """A calculation about the old rule, to run in the new subject."""
+        """A calculation about the old rule, to run in the new subject. `adjust` may change the old variables."""
 
         def code(scope: Scope, domain: Domain) -> Value:
             old = Behaviour(self.rule, domain, adjust(self.variables(scope, domain)))
@@ -58,6 +57,7 @@ class Coordinates:
         return replace(calculation, code=code)
 
     def in_old_terms(self, formula: Node) -> Node:
+        """The formula with the total written out as a sum over the old state."""
         domain, entry = Formulas(None, names_in_use(self.prover)), symbol(self.vector, per_action=True)
         scale = symbol(self.scale) if isinstance(self.scale, str) else 1
         weight = entry if self.scale is None else lambda k: domain.function("exp", scale * entry(k))
@@ -65,19 +65,28 @@ class Coordinates:
 
 
 def _candidates(prover: Prover, chosen: Node) -> Iterator[Coordinates]:
+    """Each way to read weights off the state, if today's strategy reads just one of its vectors."""
     rule = prover.subject.rule
     vectors = [word for word in rule.reads(chosen) if rule.state.get(word)]
     if len(vectors) != 1:
         return
+    (vector,) = vectors
     total = fresh(["total"], [*names_in_use(prover), *rule.definitions])
-    kept = {**rule.parameters, **rule.state, total: False}
+    inner = Prover(Subject((_in_sigma(rule, vector, total),)), prover.patience)
+    numbers = [word for word, per_action in rule.parameters.items() if not per_action]
+    for scale in (None, 1, *numbers):
+        yield Coordinates(inner, rule, vector, total, scale)
+
+
+def _in_sigma(rule: Rule, vector: str, total: str) -> Rule:
+    """A rule that never moves, and only declares the new variables and the assumptions that carry over to them."""
+    variables = {**rule.parameters, **rule.state, total: False}
+    assumptions = [assumption for assumption in rule.assumptions if not rule.reads(assumption) & {vector, "sigma"}]
     table = {key: rule.table[key] for key in ("actions", "payoffs", "environments", "set") if key in rule.table}
-    table["parameters"] = [head(word, each) for word, each in kept.items() if word != vectors[0]]
-    plain = [a for a in rule.assumptions if not rule.reads(a) & {vectors[0], "sigma"}]
-    table |= {"assume": [*map(str, plain), f"{total} > 0"], "define": definitions_for(rule, plain), **IDLE_LEARNER}
-    inner = Prover(Subject((read_rule(table),)), prover.patience)
-    for scale in (None, 1, *(word for word, each in rule.parameters.items() if not each)):
-        yield Coordinates(inner, rule, vectors[0], total, scale)
+    table["parameters"] = [head(word, per_action) for word, per_action in variables.items() if word != vector]
+    table["assume"] = [*map(str, assumptions), f"{total} > 0"]
+    table["define"] = definitions_for(rule, assumptions)
+    return read_rule({**table, **IDLE_LEARNER})
 
 
 def covers(prover: Prover, found: Coordinates) -> bool:
@@ -95,7 +104,7 @@ def covers(prover: Prover, found: Coordinates) -> bool:
 
 
 def head(word: str, per_action: bool) -> str:
-    """As a rule file declares a variable."""
+    """A variable as a rule file declares it."""
     return f"{word}[i]" if per_action else word
 
 
@@ -106,8 +115,12 @@ def definitions_for(rule: Rule, formulas: list[Node]) -> dict[str, str]:
         called = {node.value for node in stack.pop().walk() if node.op == "call" and node.value in rule.definitions}
         stack += [rule.definitions[word].body for word in called - needed]
         needed |= called
-    heads = {word: f"{word}({', '.join(d.arguments)})" if d.arguments else word for word, d in rule.definitions.items()}
-    return {heads[word]: str(definition.body) for word, definition in rule.definitions.items() if word in needed}
+    table = {}
+    for word, definition in rule.definitions.items():
+        if word in needed:
+            key = f"{word}({', '.join(definition.arguments)})" if definition.arguments else word
+            table[key] = str(definition.body)
+    return table
 
 
 def find(prover: Prover, adjust: Callable[[Scope], Scope] = dict) -> Coordinates | None:
@@ -119,6 +132,6 @@ def find(prover: Prover, adjust: Callable[[Scope], Scope] = dict) -> Coordinates
     for candidate in _candidates(prover, chosen):
         choice = written_out(candidate.prover, candidate.translated(sigma.calculation, adjust))
         is_wrong = candidate.prover.sample(equality(sigma, choice), 1, 60) is not None
-        if not is_wrong and confirmed(candidate.prover, sigma, [choice]):
+        if not is_wrong and first_confirmed(candidate.prover, sigma, [choice]):
             return candidate
     return None

@@ -23,7 +23,10 @@ PRECISION = 512  # bits: enough to see the square of TINY
 
 
 def check_first_order(prover: Prover, small: str, first_order: Rule, weights: Coordinates | None, exact: bool) -> None:
-    """`weights` are the coordinates that the first-order rule is written in, if not the rule's own."""
+    """Raises `InternalError` if the rules differ at first order or, with `exact`, at all.
+
+    `weights` are the coordinates that the first-order rule is written in, if not the rule's own.
+    """
     plays = list(TrialPoints(prover, {small: TINY}).plays())
     _check_movements(plays, small, first_order, weights, exact)
     if weights:
@@ -70,14 +73,17 @@ def _translated(first_order: Rule, weights: Coordinates | None, play: Play) -> P
 
 
 def _case(play: Play, small: str) -> dict[str, Any]:
+    """The point as a case for a message, with 0 for the tiny parameter."""
     return to_case(play.rule, replace(play.point, variables={**play.point.variables, small: 0})).to_json()
 
 
 def _movements(play: Play) -> Iterator[Number]:
     """f, and the step after each observation of the first action and the last."""
     yield from play.f
-    ends = (1, play.point.size)
-    for group in (group for group, _ in play.groups() if set(group) <= set(ends)):
+    ends = {1, play.point.size}
+    for group, _ in play.groups():
+        if not set(group) <= ends:
+            continue
         for seen, _ in play.observations(group):
             yield from (after - before for after, before in zip(play.response(seen), play.shares, strict=True))
 
@@ -85,4 +91,5 @@ def _movements(play: Play) -> Iterator[Number]:
 def _is_too_large(error: Number, halved: Number, exact: bool) -> bool:
     """Halving the parameter quarters an error of second order, but only halves one of first order."""
     whole, part = abs(ball(error, PRECISION)), abs(ball(halved, PRECISION))
-    return bool(whole > 0 and (exact or 5 * part > 2 * whole))
+    falls_too_slowly = 5 * part > 2 * whole  # 2/5 lies between a quarter and a half
+    return bool(whole > 0 and (exact or falls_too_slowly))

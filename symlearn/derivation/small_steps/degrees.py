@@ -10,7 +10,7 @@ from symlearn.prover.strategy import Prover
 
 
 def degree_at_most(prover: Prover, quantity: Quantity, parameter: str) -> float:
-    """Of the kernel's term. It is infinite where the parameter is in a condition, a divisor or a function."""
+    """A bound read off the kernel's term. It is infinite if the parameter is in a condition, divisor or function."""
     unknown = prover.ledger.language.first.today[parameter]().value
 
     @cache

@@ -19,15 +19,18 @@ class Series:
     def __init__(self, coefficients: Sequence[Value], degree: float = math.inf) -> None:
         self.coefficients, self.degree = list(coefficients), degree
 
-    def like(self, value: Value) -> list[Value]:
-        return value.coefficients if isinstance(value, Series) else [value, *[0] * (len(self.coefficients) - 1)]
+    def coefficients_of(self, value: Value) -> list[Value]:
+        """Those of any value. A constant is padded with zeros to the length of this series."""
+        if isinstance(value, Series):
+            return value.coefficients
+        return [value] + [0] * (len(self.coefficients) - 1)
 
     def __add__(self, other: Value) -> Series:
-        pairs = zip(self.coefficients, self.like(other), strict=False)
+        pairs = zip(self.coefficients, self.coefficients_of(other), strict=False)
         return Series([a + b for a, b in pairs], max(self.degree, _degree(other)))
 
     def __mul__(self, other: Value) -> Series:
-        a, b = self.coefficients, self.like(other)
+        a, b = self.coefficients, self.coefficients_of(other)
         found = [sum(a[k] * b[power - k] for k in range(power + 1)) for power in range(min(len(a), len(b)))]
         return Series(found, self.degree + _degree(other))
 
@@ -47,7 +50,7 @@ def _degree(value: Value) -> float:
     return value.degree if isinstance(value, Series) else 0
 
 
-class Expansions(Deciding):
+class SeriesDomain(Deciding):
     """A comparison is decided as it is for all small enough positive values of the parameter."""
 
     def __init__(self, base: Any, terms: int) -> None:
@@ -56,29 +59,33 @@ class Expansions(Deciding):
         self.memo: dict[Any, Any] = {}
 
     def coefficient(self, value: Value, power: int) -> Value:
-        if power >= len(coefficients := self.small.like(value)):
+        coefficients = self.small.coefficients_of(value)
+        if power >= len(coefficients):
             raise Unsure("too many orders cancel")
         return self.base.plain(coefficients[power])
 
-    def _is_nothing(self, value: Value) -> bool:
-        return is_rational(plain := self.base.plain(value)) and plain == 0
+    def _is_identically_zero(self, value: Value) -> bool:
+        plain = self.base.plain(value)
+        return is_rational(plain) and plain == 0
 
     def plain(self, value: Value) -> Value:
         return value if isinstance(value, Series) else self.base.plain(value)
 
     def compare(self, relation: str, left: Value, right: Value) -> bool:
         if isinstance(left, Series) or isinstance(right, Series):
-            return super().compare(relation, -(self.small * 0 - left), right)
+            left_as_series = -(self.small * 0 - left)
+            return super().compare(relation, left_as_series, right)
         return self.base.compare(relation, left, right)
 
     def _leading(self, value: Value) -> Value:
         """The first coefficient that is not zero, if any is."""
-        *leading, last = [c for c in self.small.like(value) if not self._is_nothing(c)] or [0]
+        *leading, last = [c for c in self.small.coefficients_of(value) if not self._is_identically_zero(c)] or [0]
         return next((c for c in leading if not self.base.holds(c, ZERO)), last)
 
     def holds(self, value: Value, signs: frozenset[int]) -> bool:
         leading = self._leading(value)
-        if _degree(value) >= len(self.small.like(value)) and self.base.holds(leading, ZERO):
+        may_go_on = _degree(value) >= len(self.small.coefficients_of(value))  # then an unknown term could break a tie
+        if may_go_on and self.base.holds(leading, ZERO):
             raise Unsure("a comparison is tied to every order that was worked out")
         return self.base.holds(leading, signs)
 
@@ -87,13 +94,17 @@ class Expansions(Deciding):
 
     def function(self, name: str, *args: Value) -> Value:
         """At a tie, `max` and `min` may take either side, but the later terms may be those of the other."""
-        value, series = super().function(name, *args), [arg for arg in args if isinstance(arg, Series)]
-        return value + 0 * sum(series) if series and name in ("max", "min") else value
+        value = super().function(name, *args)
+        series = [arg for arg in args if isinstance(arg, Series)]
+        if series and name in ("max", "min"):
+            return value + 0 * sum(series)  # it takes on the fewest terms and the highest degree of any side
+        return value
 
     def quotient(self, top: Value, bottom: Value) -> Value:
+        """Long division, once any power of the parameter that divides both has been cancelled."""
         if not isinstance(top, Series) and not isinstance(bottom, Series):
             return self.base.quotient(top, bottom)
-        above, below = self.small.like(top), self.small.like(bottom)
+        above, below = self.small.coefficients_of(top), self.small.coefficients_of(bottom)
         while above and below and self.base.holds(below[0], ZERO):
             if not self.base.holds(above[0], ZERO):
                 raise Unsure("the rule grows without bound as the parameter goes to 0")
@@ -138,6 +149,7 @@ class Expansions(Deciding):
         return self._composed(value, taylor)
 
     def _away_from_zero(self, value: Series) -> Value:
+        """The constant term, about which a root or logarithm is expanded."""
         if self.base.holds(value.coefficients[0], ZERO):
             raise Unsure("a root or logarithm has no power series where the parameter is 0")
         return value.coefficients[0]
@@ -146,29 +158,32 @@ class Expansions(Deciding):
         return self.base.root(polynomial, rank)
 
     def action(self, value: Value) -> Value:
-        return self.base.action(self._steady(value))
+        return self.base.action(self._constant(value))
 
-    def _steady(self, value: Value) -> Value:
-        first, *rest = self.small.like(value)
-        if not all(map(self._is_nothing, rest)):
+    def _constant(self, value: Value) -> Value:
+        """A value that must not depend on the parameter, as one of the base domain."""
+        first, *rest = self.small.coefficients_of(value)
+        if not all(map(self._is_identically_zero, rest)):
             raise Unsure("a best action depends on the small parameter, so the rule has no first-order term")
         return first
 
     def loop(self, kind: str, body: Vector, condition: Vector | None = None) -> Value:
         if kind in ("all", "any"):
             return self.base.loop(kind, body, condition)
-        degrees = [0.0]
+        degrees = [0.0]  # of every term that the loop has met
 
         def term(k: Value) -> Value:
-            degrees.append(_degree(value := body(k)))
+            value = body(k)
+            degrees.append(_degree(value))
             return value
 
         def result(found: list[Value]) -> Value:
-            steady = max(degrees) < len(found) and all(map(self._is_nothing, found[1:]))
-            return found[0] if steady else Series(found, max(degrees))
+            is_constant = max(degrees) < len(found) and all(map(self._is_identically_zero, found[1:]))
+            return found[0] if is_constant else Series(found, max(degrees))
 
         if kind != "sum":
-            return result(self.small.like(self.base.loop(kind, lambda k: self._steady(term(k)), condition)))
+            extreme = self.base.loop(kind, lambda k: self._constant(term(k)), condition)
+            return result(self.small.coefficients_of(extreme))
         found = []
         for power in range(len(self.small.coefficients)):
             try:
@@ -176,7 +191,7 @@ class Expansions(Deciding):
             except Unsure:
                 if not found:
                     raise
-                return Series(found)
+                return Series(found)  # the lower orders may be all that is needed
         return result(found)
 
     def mean(self, body: Vector, action: Value) -> Value:

@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 import copy
-import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
-from symlearn.kernel.reading import Reader, Reading, joined
-from symlearn.kernel.statements import Claim, Language
-from symlearn.kernel.terms import ANY, TRUE, Signs, Term, member, negation, substitute, variable
+from symlearn.kernel.algebra import Ratio
+from symlearn.kernel.terms import Term, member, negation, substitute
 from symlearn.kernel.theorems import Theorem
 from symlearn.language import build
 from symlearn.language.inline import fresh
-from symlearn.language.syntax import RELATIONS, SIGNS, Node, name, number
+from symlearn.language.syntax import RELATIONS, Node, name, number
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.reporting.readback import Factor, Readback
-from symlearn.prover.reporting.shown import Illustrated
+from symlearn.prover.reporting.exhibits import Exhibit, ExhibitReader
+from symlearn.prover.reporting.factoring import Factor
+from symlearn.prover.reporting.readback import Readback
+from symlearn.prover.reporting.term_kinds import (
+    action_variable,
+    payoff_variable,
+)
 from symlearn.prover.subject import Subject
 from symlearn.records.results import Branch, Sign
-from symlearn.rules.environments import ENVIRONMENTS
 from symlearn.search.cases.case import Case, Split
 from symlearn.search.cases.polynomials import RingFull
 from symlearn.search.cases.world import Budget, Stuck
@@ -32,67 +34,19 @@ MAX_BRANCHES = 24
 SPARE_CASES = 200  # that the description of one case may open, inside its sums
 
 
-class Quantity(NamedTuple):
-    """What is shown of each case in which `when` holds."""
-
-    name: str
-    term: Term
-    signs: Signs | None  # those that the claim gives it; None where its sign is of no interest
-    when: Term
-    ends: Mapping[str, Term]  # the payoffs that are at an end of their range
-
-
-class Quantities(Language):
-    """Reads parts of an obligation in the words, and with the variables, of its statement."""
-
-    def __init__(self, subject: Subject) -> None:
-        super().__init__(subject.rules, tuple(subject.functions), subject.labels[0])
-
-    def of(self, obligation: Obligation) -> Iterator[Quantity]:
-        """The two sides' difference, or what a generated claim has to show."""
-        claim, payoffs = obligation.tree, obligation.payoffs.split()
-        assert claim is not None
-        choices: list[dict[str, Term]] = [{}]
-        if obligation.at_ends or ENVIRONMENTS[self.environments].ends_only:
-            corners = itertools.product((self.low, self.high), repeat=len(payoffs))
-            choices = [dict(zip(payoffs, corner, strict=True)) for corner in corners]
-        for ends in choices:
-            read = self._reader(obligation, ends).read
-            applies = _holds(read(obligation.premise)) if obligation.premise else TRUE
-            if isinstance(obligation, Illustrated):
-                for shown in obligation.shown:
-                    when, signs = joined("and", applies, _holds(read(shown.when))), ANY if shown.is_signed else None
-                    yield Quantity(shown.name, read(shown.quantity).value, signs, when, ends)
-            elif claim.op == "compare" and obligation.shows_claim:
-                left, right = (read(side).value for side in claim.args)
-                yield Quantity("", left - right, SIGNS[claim.value], applies, ends)
-
-    def _reader(self, obligation: Obligation, ends: Mapping[str, Term]) -> Reader:
-        assert obligation.tree is not None
-        words = self._words(Claim(obligation.tree, in_rule_names=obligation.in_rule_names), set())
-        if isinstance(obligation, Illustrated):  # its means are only shown, so they need no draws
-            words["pi"] = lambda action: Reading(Term("apply", (action,), "pi"))
-        kinds = {"#": obligation.actions, "payoff ": obligation.payoffs, "chance ": obligation.chances}
-        values = {letter: variable(kind + letter) for kind, letters in kinds.items() for letter in letters.split()}
-        for letter, value in {**values, **ends}.items():
-            words[letter] = lambda value=value: Reading(value)
-        return Reader(obligation.meanings, words, words["E()"])
-
-
-def _holds(reading: Reading) -> Term:
-    return joined("and", reading.defined, reading.value)
-
-
 def described(
     subject: Subject, obligation: Obligation, theorem: Theorem, cases: Sequence[tuple[Case, Pattern]]
 ) -> tuple[Branch, ...]:
-    """All the branches or none, since a reader would take some of them for all."""
-    quantities, found = list(Quantities(subject).of(obligation)), dict[Branch, None]()
-    for case, pattern in cases if quantities else ():
+    """The branches of a proof: all of them or none, since a reader would take some of them for all."""
+    exhibits = list(ExhibitReader(subject).exhibits(obligation))
+    if not exhibits:
+        return ()
+    found: dict[Branch, None] = {}
+    for case, pattern in cases:
         siblings = [other.decisions for other, its_pattern in cases if its_pattern == pattern]
         try:
-            description = Description(subject, obligation, theorem, _apart(case), pattern, _choices(case, siblings))
-            found |= dict.fromkeys(description.branches(quantities))
+            description = Description(subject, obligation, theorem, _isolated(case), pattern, _choices(case, siblings))
+            found |= dict.fromkeys(description.branches(exhibits))
         except (Split, Stuck, Impossible, RingFull):
             return ()
         if len(found) > MAX_BRANCHES:
@@ -109,7 +63,7 @@ def _choices(case: Case, siblings: Sequence[list[Term]]) -> list[Term]:
     ]
 
 
-def _apart(case: Case) -> Case:
+def _isolated(case: Case) -> Case:
     """A copy with a world of its own. Later proofs share the real one, and must not depend on what was described."""
     twin = case.copy()
     twin.ring = _with_own_tables(case.ring)
@@ -120,13 +74,14 @@ def _apart(case: Case) -> Case:
 
 
 def _with_own_tables(original: T) -> T:
+    """A shallow copy whose lists, dicts and sets can be changed without changing the original's."""
     twin = copy.copy(original)
     vars(twin).update({key: value.copy() for key, value in vars(original).items() if type(value) in (list, dict, set)})
     return twin
 
 
 class Description:
-    """Of one case. Only the conditions that its proof used are shown, since the search skips the cases of the rest."""
+    """Describes one case, by only the conditions that its proof used: the search skips the cases of the rest."""
 
     def __init__(
         self,
@@ -138,33 +93,36 @@ class Description:
         choices: list[Term],
     ) -> None:
         self.subject, self.obligation, self.case, self.pattern = subject, obligation, case, pattern
-        self.choices, self.facts_by = choices, "the solver" if theorem.by_solver else "algebra"
-        self.actions = {letter: pattern.chosen[variable(f"#{letter}")] for letter in obligation.actions.split()}
+        self.choices = choices
+        self.facts_by = "the solver" if theorem.by_solver else "algebra"
+        self.actions = {letter: pattern.chosen[action_variable(letter)] for letter in obligation.actions.split()}
         self.used: Hypotheses = case.truth(substitute(theorem.conclusion, pattern.chosen))[1].hypotheses
 
-    def branches(self, quantities: Sequence[Quantity]) -> list[Branch]:
-        values = [(each, self.case.value(self._here(each.term))) for each in quantities if self._applies(each)]
+    def branches(self, exhibits: Sequence[Exhibit]) -> list[Branch]:
+        """One branch for each exhibit that applies in this case."""
+        values = [(each, self.case.value(self._here(each.term))) for each in exhibits if self._applies(each)]
         self.used = self.used.union(*(value.hypotheses for _, value in values))
         read = self._readback()
         decisions = [read.condition(formula) for formula in self.choices if formula in self.used]
-        branches = []
-        for quantity, value in values:
-            at_ends = [build.compare("==", self._letter(x), read.formula(end)) for x, end in quantity.ends.items()]
-            conditions = (*self._coincidences(read), *at_ends, *decisions)
-            branch = Branch(conditions, read.formula(value.ratio), "", name=quantity.name, size=self._size())
-            if quantity.signs is not None:
-                signs = self.case.ratio_signs(value.ratio).signs & quantity.signs
-                factors = [self._sign(factor) for factor in read.factors(value.ratio)[1] if factor.signs in RELATIONS]
-                branch = replace(branch, relation=RELATIONS.get(signs, ""), factors=tuple(factors))
-            branches.append(branch)
-        return branches
+        return [self._branch(read, exhibit, value.ratio, decisions) for exhibit, value in values]
+
+    def _branch(self, read: Readback, exhibit: Exhibit, value: Ratio, decisions: list[Node]) -> Branch:
+        at_ends = [build.compare("==", self._letter(x), read.formula(end)) for x, end in exhibit.ends.items()]
+        conditions = (*self._coincidences(read), *at_ends, *decisions)
+        branch = Branch(conditions, read.formula(value), "", name=exhibit.name, size=self._size())
+        if exhibit.signs is None:
+            return branch
+        signs = self.case.ratio_signs(value).signs & exhibit.signs
+        factors = [self._sign(factor) for factor in read.factoring.factors(value) if factor.signs in RELATIONS]
+        return replace(branch, relation=RELATIONS.get(signs, ""), factors=tuple(factors))
 
     def _here(self, term: Term) -> Term:
+        """The term with the claim's actions replaced by those that they are in this pattern."""
         return substitute(term, self.pattern.chosen)
 
-    def _applies(self, quantity: Quantity) -> bool:
+    def _applies(self, exhibit: Exhibit) -> bool:
         try:
-            return self.case.truth(self._here(quantity.when))[0]
+            return self.case.truth(self._here(exhibit.when))[0]
         except Split:  # the proof did not need to know
             return False
 
@@ -174,8 +132,9 @@ class Description:
         return name(f"#{letter}" if letter in rule.parameters or letter in rule.state else letter)
 
     def _readback(self) -> Readback:
+        """A writer that calls each action by the claim's first letter for it, or else by a new one."""
         taken = {*self.obligation.variables, *self.subject.rule.parameters, *self.subject.rule.state, "n", "p"}
-        names = {variable(f"payoff {x}"): self._letter(x) for x in self.obligation.payoffs.split()}
+        names = {payoff_variable(x): self._letter(x) for x in self.obligation.payoffs.split()}
         for letter, action in self.actions.items():
             if action.op == "variable":
                 names.setdefault(action, self._letter(letter))
@@ -193,21 +152,32 @@ class Description:
             if same != written:
                 yield build.compare("==", written, same)
                 continue
-            if member(action, Term("actions", named[: named.index(action)])) in self.used:
+            is_none_of_the_earlier = member(action, Term("actions", named[: named.index(action)]))
+            if is_none_of_the_earlier in self.used:
                 if labels:
                     yield build.compare(">", written, number(labels))
                 yield from (build.compare("!=", earlier, written) for earlier in own)
             own.append(written)
 
     def _size(self) -> int | None:
-        """Where the case is that of no actions but the named ones."""
+        """n, where the case is that of no actions but the named ones."""
         upper_bounds = (condition for condition in self.pattern.conditions if 1 not in condition.value)
         return len(self.pattern.named) if self.used.intersection(upper_bounds) else None
 
     def _sign(self, factor: Factor) -> Sign:
-        by, own = "algebra", factor.poly.scaled(1 / factor.poly.lead)
-        for formula in self.case.decisions:
-            poly = self.case.ring.written.get(formula.args[0]) if formula.op == "sign" else None
-            if poly is not None and poly.scaled(1 / poly.lead) is own and by != "assumption":
-                by = "assumption" if formula in self.choices else self.facts_by
+        """A factor's sign, with its source: a condition of the branch, a fact that was shown, or algebra alone."""
+        decisions = [formula for formula in self.case.decisions if self._is_about(formula, factor)]
+        if any(formula in self.choices for formula in decisions):
+            by = "assumption"
+        elif decisions:
+            by = self.facts_by
+        else:
+            by = "algebra"
         return Sign(factor.node, RELATIONS[factor.signs], by)
+
+    def _is_about(self, decision: Term, factor: Factor) -> bool:
+        """Whether a decision gives the sign of a constant multiple of the factor."""
+        if decision.op != "sign":
+            return False
+        poly = self.case.ring.written.get(decision.args[0])
+        return poly is not None and poly.scaled(1 / poly.lead) is factor.poly.scaled(1 / factor.poly.lead)

@@ -18,8 +18,8 @@ from symlearn.search.patterns import Pattern
 MAX_CASES = 200  # many cases come to one branch, but more than this are not described
 
 
-def stated(obligation: Obligation) -> Step:
-    """The obligation, with no proof."""
+def unproved_step(obligation: Obligation) -> Step:
+    """The step that states an obligation, with no proof."""
     actions, payoffs = tuple(obligation.actions.split()), tuple(obligation.payoffs.split())
     step = Step(obligation.title, theorem=obligation.theorem)
     if not obligation.shows_claim:
@@ -29,12 +29,19 @@ def stated(obligation: Obligation) -> Step:
 
 
 def settled_step(subject: Subject, obligation: Obligation, theorem: Theorem) -> Step:
-    has_unknowns = subject.variables or (obligation.payoffs and not obligation.at_ends)
-    method = "algebra and Z3" if theorem.by_solver else "algebra" if has_unknowns else "arithmetic"
-    return replace(stated(obligation), method=method)
+    """The step that states an obligation, and says by what means its theorem was proved."""
+    if theorem.by_solver:
+        method = "algebra and Z3"
+    elif subject.variables or (obligation.payoffs and not obligation.at_ends):
+        method = "algebra"
+    else:
+        method = "arithmetic"
+    return replace(unproved_step(obligation), method=method)
 
 
 class Recorder:
+    """Follows one search for a proof, and keeps as much of it as `detail` asks for."""
+
     def __init__(self, subject: Subject, obligation: Obligation, statement: Statement, detail: Detail) -> None:
         self.subject, self.obligation, self.statement, self.detail = subject, obligation, statement, detail
         self.count = 0
@@ -42,7 +49,7 @@ class Recorder:
         self.cases: list[tuple[Case, Pattern]] = []
 
     def reached(self, case: Case, pattern: Pattern) -> None:
-        """A case in which the claim holds."""
+        """Notes a case in which the claim holds."""
         self.count += 1
         if self.keeps_branches and self.count <= MAX_CASES:
             self.cases.append((case.copy(), pattern))
@@ -58,11 +65,18 @@ class Recorder:
         return step
 
     def _sizes(self) -> tuple[int, int | None]:
-        """The statement's scope begins with its own bounds on n, and goes on with the rule's assumptions."""
-        own = Language(self.subject.rules).scope
-        lower, upper = self.statement.scope[:2]
-        return _bound(lower), None if upper in own else _bound(upper)
+        """The least and the greatest n that the statement covers.
+
+        Its scope begins with its own bounds on n, and goes on with the rule's assumptions.
+        """
+        assumptions = Language(self.subject.rules).scope
+        first, second = self.statement.scope[:2]
+        most = None if second in assumptions else _bound(second)
+        return _bound(first), most
 
 
 def _bound(comparison: Term) -> int:
-    return int(sides(comparison)[1].value[0])
+    """The whole number with which n is compared."""
+    _, bound = sides(comparison)
+    numerator, _ = bound.value
+    return int(numerator)

@@ -16,25 +16,26 @@ from symlearn.kernel.solver import RELATIONS, Query
 from symlearn.kernel.terms import ANY, Signs, Term, sides
 from symlearn.kernel.theorems import Theorem
 from symlearn.language.syntax import SIGNS
-from symlearn.prover.reporting.readback import Readback, own_name
+from symlearn.prover.reporting.readback import Readback
+from symlearn.prover.reporting.term_kinds import is_arithmetic, own_name
 from symlearn.prover.reporting.transcripts import steps_of
 from symlearn.search.cases.world import Budget, Style
 from symlearn.search.setting_up import first_case
 
 BATCH = 40  # claims in one script
 ONE = "1.0"
-ARITHMETIC = ("add", "mul", "power", "inverse")
 MOST_PARTS = 60  # a larger unknown is not written out in a comment
 
 
 def scripts_of(theorem: Theorem) -> tuple[str, ...]:
     steps = steps_of(theorem)
-    algebra = [step for step in steps if step.rule == "by_algebra"]
-    signs: dict[SignClaim, None] = {}
-    scripts = [*_identity_scripts(algebra, signs), *_sign_scripts(list(signs))]
+    scripts = _algebra_scripts(step for step in steps if step.rule == "by_algebra")
     scripts += [_solver_script(step.arguments[0]) for step in steps if step.rule == "by_solver"]
-    nothing = _denial("Logic and exact arithmetic on plain numbers settle this, and leave a solver nothing.", [], [])
-    return tuple(dict.fromkeys(scripts)) or (nothing,)
+    if not scripts:
+        return (
+            _denial("Logic and exact arithmetic on plain numbers settle this, and leave a solver nothing.", [], []),
+        )
+    return tuple(dict.fromkeys(scripts))
 
 
 def _script(purpose: str, lines: Iterable[str]) -> str:
@@ -42,6 +43,7 @@ def _script(purpose: str, lines: Iterable[str]) -> str:
 
 
 def _denial(purpose: str, lines: Iterable[str], claims: Iterable[str]) -> str:
+    """A script that is unsatisfiable just if all the claims hold."""
     listed = "".join(f"\n  {claim}" for claim in claims)
     return _script(purpose, [*lines, f"(assert (not (and true{listed or ' true'})))"])
 
@@ -54,7 +56,7 @@ def _solver_script(formulas: Sequence[Term]) -> str:
 
 @lru_cache(maxsize=1024)
 def _meaning(unknown: Term) -> str:
-    """As one line of ASCII, so that a user's names stay in the comment."""
+    """What an unknown stands for, as one line of ASCII, so that a user's names stay in the comment."""
     parts = [unknown]
     for part in parts:
         parts += part.args
@@ -70,6 +72,7 @@ def _numeral(term: Term) -> str:
 
 
 def _applied(operator: str, parts: Sequence[str], empty: str) -> str:
+    """An operator applied to any number of parts. `empty` is its value for none."""
     if len(parts) > 1:
         return f"({operator} {' '.join(parts)})"
     return parts[0] if parts else empty
@@ -87,7 +90,7 @@ class SignClaim(NamedTuple):
 
 
 def _sign_claim(expression: Term, signs: Signs, facts: Facts) -> SignClaim | None:
-    """None where the expression is one part, whose sign is a premise."""
+    """The claim that an expression has one of these signs, or None where that is trivial or is a premise."""
     unknowns: dict[Term, str] = {}
     premises: dict[str, None] = {}
 
@@ -95,9 +98,10 @@ def _sign_claim(expression: Term, signs: Signs, facts: Facts) -> SignClaim | Non
         if term.rational is not None:
             return _numeral(term)
         stated = facts.signs.get(term, ANY)
-        if term.op not in ARITHMETIC or facts.possible_signs(term) == stated:  # looking inside would add nothing
+        if not is_arithmetic(term) or facts.possible_signs(term) == stated:  # looking inside would add nothing
             text = unknowns.setdefault(term, f"p{len(unknowns)}")
         elif term.op == "inverse":
+            # The kernel takes the inverse of 0 to be 0.
             text = "(ite (= {0} 0.0) 0.0 (/ 1.0 {0}))".format(written(term.args[0]))
         elif term.op == "power":
             text = _applied("*", [written(term.args[0])] * term.value, ONE)
@@ -137,18 +141,20 @@ class Identities:
         self.claims: dict[str, None] = {}
 
     def add(self, left: Term, right: Term, facts: Facts, equations: Mapping[Term, Term]) -> list[Term]:
-        """Answers with the divisors that it took not to be 0."""
+        """Adds the claim that left, with the equations put in, is right. Returns the divisors taken not to be 0."""
         divisors: list[Term] = []
-        first, second = (self._side(*side, facts, divisors) for side in ((left, equations), (right, {})))
-        one, other = self._over_common([first, second])[0]
+        first = self._side(left, equations, facts, divisors)
+        second = self._side(right, {}, facts, divisors)
+        (one, other), _ = self._over_common([first, second])
         if one != other:
             self.claims[f"(= {one} {other})"] = None
         return divisors
 
     def _side(self, whole: Term, equations: Mapping[Term, Term], facts: Facts, divisors: list[Term]) -> Quotient:
+        """One side of an identity. Each divisor that it goes through is added to `divisors`."""
         done: dict[Term, Quotient] = {}
 
-        def of(term: Term) -> Quotient:
+        def quotient(term: Term) -> Quotient:
             if term not in done:
                 done[term] = worked_out(term)
             return done[term]
@@ -157,28 +163,31 @@ class Identities:
             if term.rational is not None:
                 return Quotient(Counter([_numeral(term)]), Counter())
             if term in equations:
-                return of(equations[term])
+                return quotient(equations[term])
             if term.op == "add":
-                tops, bottom = self._over_common(list(map(of, term.args)))
+                tops, bottom = self._over_common(list(map(quotient, term.args)))
                 return Quotient(Counter([self._named("+", tops)]), bottom)
             if term.op in ("mul", "power"):
-                factors = list(map(of, term.args if term.op == "mul" else term.args * term.value))
-                return Quotient(*(sum((factor[place] for factor in factors), Counter[str]()) for place in (0, 1)))
+                factors = list(map(quotient, term.args if term.op == "mul" else term.args * term.value))
+                top = sum((factor.top for factor in factors), Counter[str]())
+                return Quotient(top, sum((factor.bottom for factor in factors), Counter[str]()))
             if term.op == "inverse" and 0 not in facts.possible_signs(term.args[0]):
                 divisors.append(term.args[0])
-                top, bottom = of(term.args[0])
+                top, bottom = quotient(term.args[0])
                 return Quotient(bottom, top)
             return Quotient(Counter([self.unknowns.setdefault(term, f"v{len(self.unknowns)}")]), Counter())
 
-        return of(whole)
+        return quotient(whole)
 
     def _over_common(self, parts: Sequence[Quotient]) -> tuple[list[str], Counter[str]]:
+        """The numerators of some quotients over their common denominator, and that denominator."""
         common: Counter[str] = Counter()
         for part in parts:
             common |= part.bottom
         return [self._named("*", list((top + (common - bottom)).elements())) for top, bottom in parts], common
 
     def _named(self, operator: str, parts: Sequence[str]) -> str:
+        """A short name for a sum or product, so that a script writes it out only once."""
         text = _applied(operator, parts, ONE)
         return self.definitions.setdefault(text, f"t{len(self.definitions)}") if len(parts) > 1 else text
 
@@ -188,17 +197,23 @@ class Identities:
         return _denial("Each term is identically what the kernel took it to be.", lines, self.claims)
 
 
-def _identity_scripts(steps: Iterable[Theorem], signs: dict[SignClaim, None]) -> Iterator[str]:
-    """Fills in the claims about signs that the identities leave."""
+def _algebra_scripts(steps: Iterable[Theorem]) -> list[str]:
+    """The scripts for some steps `by_algebra`: first the identities, and then the signs that those leave to show."""
+    scripts = []
     batch = Identities()
+    sign_claims: dict[SignClaim, None] = {}
     for step in steps:
         goal, expression, premises, equations = step.arguments
         facts = Facts(premise.conclusion for premise in premises)
         divisors = batch.add(goal.args[0], expression, facts, dict(sides(each.conclusion) for each in equations))
         wanted = [(expression, goal.value), *((divisor, SIGNS["!="]) for divisor in divisors)]
-        signs.update(dict.fromkeys(filter(None, (_sign_claim(*pair, facts) for pair in wanted))))
+        for term, signs in wanted:
+            claim = _sign_claim(term, signs, facts)
+            if claim is not None:
+                sign_claims[claim] = None
         if len(batch.claims) == BATCH:
-            yield batch.script()
+            scripts.append(batch.script())
             batch = Identities()
     if batch.claims:
-        yield batch.script()
+        scripts.append(batch.script())
+    return [*scripts, *_sign_scripts(list(sign_claims))]

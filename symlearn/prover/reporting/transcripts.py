@@ -21,17 +21,18 @@ Rules = Mapping[str, Callable[..., Theorem]]
 
 
 def _number_parts_first(root: T, parts: Callable[[T], Iterable[T]], places: dict[T, int]) -> None:
-    """Without recursion, since a proof may be thousands of steps deep."""
+    """Numbers the root and all that it is made of, parts first. A proof may be too deep for recursion."""
     waiting = [root]
     while waiting:
-        if missing := [part for part in parts(waiting[-1]) if part not in places]:
+        missing = [part for part in parts(waiting[-1]) if part not in places]
+        if missing:
             waiting += reversed(missing)
         else:
             places.setdefault(waiting.pop(), len(places))
 
 
 def steps_of(theorem: Theorem) -> list[Theorem]:
-    """Each once, and after its premises."""
+    """The steps of a theorem's proof. Each is listed once, and after its premises."""
     places: dict[Theorem, int] = {}
     _number_parts_first(theorem, lambda step: step.premises, places)
     return list(places)
@@ -57,7 +58,7 @@ def written(theorem: Theorem) -> str:
 
 
 def _plain_value(term: Term) -> list[Any]:
-    """Numbers that may be long are text, which every reader of JSON keeps exact."""
+    """The end of a term's row: its value, if it has one. Long numbers are text, which JSON's readers keep exact."""
     match term.op:
         case "number":
             return ["/".join(str(fmpz(part)) for part in term.value)]
@@ -69,6 +70,7 @@ def _plain_value(term: Term) -> list[Any]:
 
 
 def _value(op: str, plain: Any) -> Any:
+    """The inverse of `_plain_value`."""
     match op, plain:
         case "number", str():
             return tuple(int(fmpz(part)) for part in plain.split("/"))
@@ -113,6 +115,7 @@ def replayed(term_rows: Iterable[Any], step_rows: Iterable[Any], rules: Rules = 
 
 
 def _made(make: Callable[..., T], row: Any, where: str) -> T:
+    """Makes a term or a theorem of an untrusted row. Whatever goes wrong is the certificate's fault."""
     try:
         return make(*row)
     except Rejected as error:

@@ -7,7 +7,7 @@ from symlearn.prover.obligation import Obligation
 
 
 @dataclass(frozen=True)
-class Shown:
+class Illustration:
     """A quantity in the obligation's notation, for the cases in which `when` holds. It has no part in the proof."""
 
     name: str
@@ -18,4 +18,6 @@ class Shown:
 
 @dataclass(frozen=True, eq=False)
 class Illustrated(Obligation):
-    shown: tuple[Shown, ...] = ()
+    """An obligation whose cases are described by other quantities than its claim."""
+
+    illustrations: tuple[Illustration, ...] = ()

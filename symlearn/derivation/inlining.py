@@ -5,34 +5,49 @@ from functools import partial
 from symlearn.derivation.quantities import Calculation, all_different, with_rule_names
 from symlearn.language import build
 from symlearn.language.inline import Formulas, Written, symbol, tree
-from symlearn.language.interpreter import Value, Vector
+from symlearn.language.interpreter import Scope, Value, Vector
 from symlearn.language.syntax import Node
 from symlearn.prover.strategy import Prover
+from symlearn.rules.rule import Rule
 
 
 def names_in_use(prover: Prover) -> list[str]:
+    """The names that a new loop variable or parameter must avoid."""
     rule = prover.subject.rule
     return [*rule.parameters, *rule.state, "n", "p", "pi", "sigma", "i"]
 
 
-def is_literal(prover: Prover) -> bool:
+def labels_every_action(prover: Prover) -> bool:
     """Whether every action has a label of its own, so that formulas are given action by action."""
-    return prover.subject.labels[0] >= (prover.subject.rule.actions or prover.subject.labels[0] + 1)
+    actions = prover.subject.rule.actions
+    return actions is not None and prover.subject.labels[0] >= actions
+
+
+def every_label(prover: Prover) -> range:
+    """The actions 1 to n of a rule that fixes n."""
+    return range(1, (prover.subject.rule.actions or 0) + 1)
+
+
+def symbols_of(rule: Rule) -> Scope:
+    """A scope in which each parameter and each variable of the state stands for itself."""
+    return {word: symbol(word, per_action) for word, per_action in {**rule.parameters, **rule.state}.items()}
 
 
 def written_out(prover: Prover, calculation: Calculation) -> Node:
+    """The calculation as one formula, with no definition or part of the rule left to look up."""
     rule, letters = prover.subject.rule, calculation.letters
-    kind = _Unrolled if is_literal(prover) else Formulas
-    domain = kind(rule.actions, [*names_in_use(prover), *letters], all_different(calculation.actions))
-    variables = {word: symbol(word, each) for word, each in {**rule.parameters, **rule.state}.items()}
-    behaviours = prover.subject.behaviours(domain, variables)
-    if rule.model.holds.chosen:
+    domain_type = _Unrolled if labels_every_action(prover) else Formulas
+    domain = domain_type(rule.actions, [*names_in_use(prover), *letters], all_different(calculation.actions))
+    behaviours = prover.subject.behaviours(domain, symbols_of(rule))
+    if rule.model.holds.chosen:  # today's strategy keeps its name, and is not written out in the state
         behaviours[0].scope["sigma"] = symbol("sigma", per_action=True)
     scope = prover.subject.scope(behaviours, symbol("pi", per_action=True)) | {"p": symbol("p", per_action=True)}
     return tree(calculation.code(with_rule_names(scope, {letter: symbol(letter) for letter in letters}), domain))
 
 
 class _Unrolled(Formulas):
+    """Writes a sum over the actions term by term."""
+
     def loop(self, kind: str, body: Vector, condition: Vector | None = None) -> Value:
         if kind != "sum":
             return super().loop(kind, body, condition)

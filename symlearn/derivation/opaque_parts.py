@@ -1,0 +1,72 @@
+"""Marks parts of a formula as opaque. A search may leave those whole, so tidying around them is cheap to prove."""
+
+from functools import partial
+
+from symlearn.language.syntax import BINDERS, TRUE, Node
+
+OPAQUE = "our named"  # the kernel reads named(t) as t
+
+
+def opaque(node: Node) -> Node:
+    return Node("call", (node,), OPAQUE)
+
+
+def is_opaque(node: Node) -> bool:
+    return node.op == "call" and node.value == OPAQUE
+
+
+def without_marks(node: Node) -> Node:
+    """The formula with no marks, and no sums or products of one term.
+
+    This is trusted, since it runs after the proof. It keeps the value: a marked term is that term, and so is a sum,
+    product, conjunction or disjunction of one term.
+    """
+    is_singleton = node.op in ("add", "mul", "and", "or") and len(node.args) == 1
+    if is_opaque(node) or is_singleton:
+        return without_marks(node.args[0])
+    return node.with_args(map(without_marks, node.args))
+
+
+def with_opaque_factors(node: Node) -> Node:
+    """Marks each factor of a product or quotient, unless it is a number or a variable."""
+    if node.op in ("mul", "div", "neg"):
+        return node.with_args(map(with_opaque_factors, node.args))
+    return node if node.op in ("number", "name", "index") else opaque(node)
+
+
+def with_opaque_branches(node: Node, finely: bool) -> Node:
+    """Marks each part that would split a case, except a choice on whether two actions are one.
+
+    With `finely`, a choice whose condition holds such a choice is left open too, so that it can be tidied.
+    """
+    within = partial(with_opaque_branches, finely=finely)
+    match node.op:
+        case "if":
+            condition = node.args[0]
+            stays_open = compares_two_names(condition) or (finely and _tells_actions_apart(condition))
+            return node.with_args(map(within, node.args)) if stays_open else opaque(node)
+        case "max" | "min":
+            return opaque(node)
+        case "call" if node.value in ("max", "min", "abs"):
+            return opaque(node)
+        case "sum" if node.args[1] != TRUE and not compares_two_names(node.args[1]):  # its filter would split a case
+            return opaque(node)
+        case "sum" | "mean":
+            body, filter_or_action = node.args
+            return node.with_args([within(body), filter_or_action])
+        case "root":  # its argument is a polynomial, not a value
+            return node
+    return node.with_args(map(within, node.args))
+
+
+def _tells_actions_apart(node: Node) -> bool:
+    """Whether a formula has, outside its loops, a choice on whether two actions are one."""
+    if node.op == "if" and compares_two_names(node.args[0]):
+        return True
+    return node.op not in BINDERS and any(map(_tells_actions_apart, node.args))
+
+
+def compares_two_names(condition: Node) -> bool:
+    """Whether a condition is like i == j or i != j."""
+    is_equation = condition.op == "compare" and condition.value in ("==", "!=")
+    return is_equation and all(side.op == "name" for side in condition.args)

@@ -1,0 +1,70 @@
+"""Recognises a motion as the replicator dynamic, run at some speed."""
+
+import itertools
+from collections.abc import Callable
+from contextlib import suppress
+
+from symlearn.core.definitions import Play
+from symlearn.derivation.confirming import equality, first_confirmed
+from symlearn.derivation.proposing import labels_named
+from symlearn.derivation.quantities import Glossary, Quantity
+from symlearn.derivation.trial_points import NO_VALUE, TrialPoints, differ, replicator_steps
+from symlearn.language import build
+from symlearn.language.syntax import Node, free_names
+from symlearn.prover.obligation import Obligation
+from symlearn.prover.strategy import Prover
+
+
+def find_speed(prover: Prover, glossary: Glossary, propose: Callable[[Quantity], list[Node]]) -> Node | None:
+    """The factor by which the kernel shows f to be the replicator dynamic, if there is one."""
+    if _is_ruled_out(prover, glossary):
+        return None
+    f = glossary.quantity("f(i)", "i")
+    replicator = glossary.quantity("replicator(i)", "i").tree
+    ratio = glossary.quantity("f(i) / replicator(i)", "i")
+    if labels_named(prover):
+        ratio = ratio.at(i=1)
+    for speed in propose(ratio):
+        if _may_be_a_speed(speed) and first_confirmed(prover, f, [Node("mul", (speed, replicator))]):
+            return speed
+    return None
+
+
+def kind_of_dynamic(prover: Prover, speed: Node) -> str:
+    """Samuelson and Zhang (1992): a dynamic is aggregate monotone just if it is the replicator at a positive speed."""
+    if prover.prove(Obligation("the speed is positive", build.compare(">", speed, build.ZERO))) is None:
+        return "rescaled replicator"
+    rule = prover.subject.rule
+    moving = {rule.shares, *rule.state}  # any variable of the state may stand for a share
+    if free_names(speed) & moving or _reads_payoffs(speed):
+        return "aggregate monotone"
+    return "replicator"
+
+
+def _is_ruled_out(prover: Prover, glossary: Glossary) -> bool:
+    """Whether some point shows that f is no multiple of the replicator dynamic. That is cheaper than any algebra."""
+    plays = TrialPoints(prover).plays(least=3)  # with two actions, any motion is such a multiple
+    if any(map(_is_off_the_replicator, itertools.islice(plays, 2))):
+        return True
+    cross_product = glossary.quantity("f(i) * replicator(j) - f(j) * replicator(i)", "i j")
+    return bool(prover.sample(equality(cross_product, build.ZERO), 2, 16))
+
+
+def _is_off_the_replicator(play: Play) -> bool:
+    """Whether f is certainly no multiple of the replicator dynamic at this point."""
+    with suppress(*NO_VALUE):
+        steps = replicator_steps(play)
+        return any(differ(f * steps[0], play.f[0] * step) for f, step in zip(play.f, steps, strict=True))
+    return False
+
+
+def _may_be_a_speed(formula: Node) -> bool:
+    """A speed is not 0, is the same for every action, and does not divide by payoffs."""
+    if formula == build.ZERO or "i" in free_names(formula):
+        return False
+    _, _, divisors = build.factors(formula)
+    return not any(map(_reads_payoffs, divisors))
+
+
+def _reads_payoffs(formula: Node) -> bool:
+    return "pi" in free_names(formula) or any(node.op == "mean" for node in formula.walk())

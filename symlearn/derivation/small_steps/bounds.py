@@ -1,0 +1,105 @@
+"""Says how small "small enough" is: the assumption on the parameter under which a first-order rule is offered."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from symlearn.checks.properties import verdicts
+from symlearn.derivation.inlining import symbols_of
+from symlearn.errors import InputError
+from symlearn.language.inline import Formulas, fresh, tree
+from symlearn.language.interpreter import Value
+from symlearn.language.parser import parse
+from symlearn.language.syntax import Node
+from symlearn.prover.obligation import Obligation
+from symlearn.prover.strategy import Prover
+from symlearn.prover.subject import Subject
+from symlearn.records.results import Verdict
+from symlearn.rules.behaviour import Behaviour
+from symlearn.rules.reading import read_rule
+from symlearn.rules.rule import Rule
+
+LADDER = ("1", "1/2", "1/4", "1/10", "1/100", "1/10000")
+
+
+def small_enough(table: dict[str, Any], small: str, patience: float) -> Iterator[Rule]:
+    """Yields the rule with the ladder's smallest bound on the parameter, and then with a better one if that is found.
+
+    The better one is the largest that leaves the verdicts as they are, or else one that depends on other variables.
+    """
+
+    def at_most(bound: str) -> str:
+        return f"0 < {small} <= {bound}"
+
+    def hurried(rule: Rule) -> Prover:
+        return Prover(Subject((rule,)), patience / 4)
+
+    def outcome(rule: Rule) -> dict[str, Verdict]:
+        return {word: result.verdict for word, result in verdicts(hurried(rule), rule.properties, shrunk=False)}
+
+    smallest = _assuming(table, at_most(LADDER[-1]))
+    yield smallest
+    try:
+        wanted = outcome(smallest)
+    except InputError:
+        raise InputError(f"the assumptions do not let {small} be small and positive", "small") from None
+    if wanted["valid"] == Verdict.PROVED:
+        largest = next(bound for bound in map(at_most, LADDER) if outcome(_assuming(table, bound)) == wanted)
+        unbounded = _assuming(table)
+        is_implied = hurried(unbounded).prove(Obligation("it is already assumed", parse(largest)))
+        yield unbounded if is_implied else _assuming(table, largest)
+        return
+    pointwise = _small_for_the_state(table, smallest, small)
+    if pointwise and outcome(pointwise)["valid"] == Verdict.PROVED:
+        yield pointwise
+
+
+def _assuming(table: dict[str, Any], *assumptions: str) -> Rule:
+    return read_rule(table | {"assume": [*assumptions, *table["assume"]]})
+
+
+def _small_for_the_state(table: dict[str, Any], rule: Rule, small: str) -> Rule | None:
+    """Where no one bound serves, how small is small enough depends on the other parameters, or on the state."""
+    for bound in _relative_bounds(rule, small):
+        candidate = _assuming(table, f"{small} > 0", bound)
+        with suppress(InputError):  # the bound may leave nothing in scope
+            _, validity = next(verdicts(Prover(Subject((candidate,)), 0.3), ["valid"], shrunk=False))
+            if validity.verdict == Verdict.PROVED:
+                return candidate
+    if rule.model.observes.size > 1 or rule.model.holds.chosen:
+        return None
+    return _assuming(table, f"{small} > 0", *map(str, _no_negative_response(rule)))
+
+
+def _no_negative_response(rule: Rule) -> list[Node]:
+    """Conditions that no probability is negative after the agent's own draw, one for each end of the payoff range."""
+    domain = Formulas(rule.actions, [*rule.parameters, *rule.state, *rule.definitions, "n"])
+    behaviour = Behaviour(rule, domain, symbols_of(rule))
+
+    def none_is_negative(x: Value, j: Value) -> Value:
+        def is_not_negative(i: Value) -> Value:
+            return domain.compare(">=", behaviour.respond([(j, x)], i), 0)
+
+        own = is_not_negative(j)
+        others = domain.loop("all", is_not_negative, lambda i: domain.compare("!=", i, j))
+        return domain.branch(own, lambda: others, lambda: False)
+
+    return [tree(domain.loop("all", partial(none_is_negative, x))) for x in (behaviour.low, behaviour.high)]
+
+
+def _relative_bounds(rule: Rule, small: str) -> Iterator[str]:
+    """Bounds on the parameter by another parameter, or by a variable of today's state."""
+    others = [word for word, each in rule.parameters.items() if not each and word != small and word not in rule.values]
+    yield from (f"{small} * abs({word}) <= 1" for word in others)
+    yield from (f"{small} / abs({word}) <= 1" for word in others)
+    k = fresh("klm", [*rule.parameters, *rule.state, *rule.definitions])
+    for word, update in rule.updates.items():
+        if update.op not in ("name", "index"):  # this variable carries the step
+            continue
+        if rule.state[word]:
+            yield f"all(10 * n * {small} <= abs({word}[{k}]) for {k} in actions)"
+        else:
+            yield f"10 * n * {small} <= abs({word})"

@@ -1,0 +1,97 @@
+"""Finds the coefficients of a rule's power series in a small parameter, as formulas."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from symlearn.core.reals import Unsure
+from symlearn.derivation.confirming import equality, first_confirmed
+from symlearn.derivation.proposing import proposals
+from symlearn.derivation.quantities import Calculation, Quantity, in_scope_of
+from symlearn.derivation.small_steps import coordinates
+from symlearn.derivation.small_steps.series import SeriesDomain
+from symlearn.errors import TimeLimit
+from symlearn.language import build
+from symlearn.language.interpreter import Domain, Scope, Value
+from symlearn.language.syntax import Node, index, name
+from symlearn.prover.strategy import Prover
+from symlearn.rules.behaviour import Behaviour
+from symlearn.rules.rule import Rule
+
+TERMS = 4  # the powers of the parameter below this one are looked at
+LONGEST = 600  # terms of a coefficient that is only compared with 0
+TODAY = Quantity(index("sigma", name("i")), "i")
+
+
+class Coefficients(NamedTuple):
+    """A quantity to first order is constant + small × slope."""
+
+    constant: Node
+    slope: Node
+
+
+def choice_reads(rule: Rule, small: str) -> bool:
+    """Whether today's mixed strategy itself depends on the parameter."""
+    chosen = rule.model.holds.chosen
+    return chosen is not None and small in rule.reads(chosen)
+
+
+@dataclass
+class Expansion:
+    """Power series of the parts of a rule.
+
+    The kernel has no series. The first-order rule is compared with the core, and its verdicts are proved as any rule's.
+    """
+
+    rule: Rule
+    small: str
+    prover: Prover  # about the rule in the coordinates `weights`, if there are some
+    weights: coordinates.Coordinates | None
+    trouble: str = "no formula for its first-order term could be found"  # why the last attempt failed
+    known: dict[Quantity, Coefficients] = field(default_factory=dict)
+
+    def calculation(self, part: Quantity, power: int) -> Calculation:
+        """The coefficient of one power of the parameter, as code that runs in the prover's subject."""
+        whole = part.calculation
+
+        def code(scope: Scope, domain: Domain) -> Value:
+            variables = self.weights.variables(scope, domain) if self.weights else scope["behaviour"].scope
+            for terms in (power + 2, power + TERMS + 2):  # a second try has more terms, in case some cancel
+                series = SeriesDomain(domain, terms)
+                try:
+                    behaviour = Behaviour(self.rule, series, variables | {self.small: series.small})
+                    return series.coefficient(whole.code(in_scope_of(behaviour, scope, whole.letters), series), power)
+                except Unsure as error:
+                    self.trouble = str(error)
+            raise Unsure(self.trouble)
+
+        return replace(whole, code=code)
+
+    def coefficient(self, part: Quantity, power: int, also: Sequence[Node] = ()) -> Node:
+        """A coefficient as a formula by cases, or as a shorter one that the kernel shows to equal that."""
+        found = proposals(self.prover, self.calculation(part, power))
+        if not found:
+            raise TimeLimit(f"no answer: cannot expand the rule in {self.small}: {self.trouble}")
+        *shorter, by_cases = found
+        return first_confirmed(self.prover, replace(part, tree=by_cases), [*also, *shorter]) or by_cases
+
+    def coefficients(self, part: Quantity) -> Coefficients:
+        """The constant term, and that of first order."""
+        if part not in self.known:
+            self.known[part] = Coefficients(self.coefficient(part, 0), self.coefficient(part, 1))
+        return self.known[part]
+
+    def line(self, constant: Node, slope: Node) -> Node:
+        return build.add(constant, build.mul(name(self.small), slope))
+
+    def equals(self, part: Quantity, power: int, formula: Node = build.ZERO) -> bool | None:
+        """Whether a coefficient is this formula, or None if that is not known."""
+        found = proposals(self.prover, self.calculation(part, power), LONGEST)
+        if not found:
+            return None
+        coefficient = replace(part, tree=found[-1])
+        if self.prover.sample(equality(coefficient, formula), 2, 24):
+            return False
+        return True if first_confirmed(self.prover, coefficient, [formula]) else None

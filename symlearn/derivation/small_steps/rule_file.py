@@ -1,0 +1,190 @@
+"""The first-order rule keeps the form of the given one: which parts of a file are expanded, and the file they make."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from symlearn.derivation.inlining import names_in_use, symbols_of
+from symlearn.derivation.quantities import Quantity, motion_glossary
+from symlearn.derivation.small_steps import coordinates
+from symlearn.derivation.small_steps.expansion import TODAY, Coefficients, Expansion, choice_reads
+from symlearn.language import build
+from symlearn.language.inline import Formulas, fresh, symbol, tree
+from symlearn.language.interpreter import Interpreter, Scope
+from symlearn.language.syntax import Node, free_names, index, name
+from symlearn.rules.behaviour import Behaviour
+from symlearn.rules.rule import Rule
+
+NOT_COPIED = ("A", "B", "description", "define", "assume")  # keys that the first-order rule drops or writes afresh
+
+
+class Part(NamedTuple):
+    """One formula of a rule file, in one case of which of its actions are the same."""
+
+    key: str
+    same: tuple[tuple[str, str], ...] = ()  # each action's letter, with the first letter that it equals
+
+    def condition(self) -> Node:
+        """Says that the actions coincide in just this way."""
+        tests = [
+            build.compare("==" if first_of_a == first_of_b else "!=", name(a), name(b))
+            for (a, first_of_a), (b, first_of_b) in itertools.combinations(self.same, 2)
+        ]
+        return build.conjunction(*tests)
+
+
+OWN, OTHER = Part("own"), Part("other")
+
+
+def parts_to_expand(rule: Rule) -> dict[Part, Quantity]:
+    """A learner's step at the action played and at another, or an imitator's chances to switch and to explore."""
+    glossary = motion_glossary(rule)
+    if not rule.samples:
+        return {
+            OWN: glossary.quantity("L(i, x, i) - sigma[i]", "i", "x"),
+            OTHER: glossary.quantity("L(j, x, i) - sigma[i]", "j i", "x"),
+        }
+    parts: dict[Part, Quantity] = {}
+    if "switch" in rule.formulas:
+        parts |= _cases_of_a_chance(rule, "switch", target="j")
+    if "explore" in rule.formulas:
+        parts |= _cases_of_a_chance(rule, "explore", target="r")
+    return parts
+
+
+def _cases_of_a_chance(rule: Rule, key: str, target: str) -> dict[Part, Quantity]:
+    """The chance of moving to the action `target`, for each way in which the actions that it reads can coincide."""
+    source = rule.model.observes
+    arguments = source.letters if target in source.letters else source.letters + target
+    actions = [letter for letter in arguments if letter not in source.payoffs]
+    read = rule.reads(rule.formulas[key])
+    parts = {}
+    for same in _coincidences([letter for letter in actions if letter in read]):
+        if same.get(target) == "i":  # to adopt her own action is no move
+            continue
+        values = {letter: same.get(letter, "1") for letter in actions}  # one that the formula does not read may be any
+        call = f"{key}({', '.join(values.get(letter, letter) for letter in arguments)})"
+        different = " ".join(dict.fromkeys(same.values()))
+        quantity = motion_glossary(rule).quantity(call, different, " ".join(source.payoffs))
+        parts[Part(key, tuple(same.items()))] = quantity
+    return parts
+
+
+def _coincidences(letters: list[str]) -> list[dict[str, str]]:
+    """Each way for some actions to be equal, as action → the first that it equals. All different comes last."""
+    ways: list[dict[str, str]] = [{}]
+    for letter in letters:
+        ways = [way | {letter: first} for way in ways for first in (*dict.fromkeys(way.values()), letter)]
+    return ways
+
+
+def first_order_table(expansion: Expansion, coefficients: Mapping[Part, Coefficients]) -> dict[str, Any]:
+    """The rule file in which each part is its constant plus its term of first order."""
+    rule, weights = expansion.rule, expansion.weights
+    base = weights.prover.subject.rule if weights else rule
+    lines = {part: expansion.line(*pair) for part, pair in coefficients.items()}
+    assumptions = list(base.assumptions)
+    table = {key: value for key, value in base.table.items() if key not in NOT_COPIED}
+    table["name"] = f"{rule.name}, to first order in {expansion.small}"
+    if "source" in rule.table:
+        table["source"] = rule.table["source"]
+
+    if rule.samples:
+        table |= _chances_by_cases(lines)
+    elif "choose" in base.formulas:
+        keys, shift_is_zero = _with_shift(expansion, coefficients)
+        table |= keys
+        assumptions.append(shift_is_zero)
+    else:
+        table |= {part.key: str(build.add(TODAY.tree, line)) for part, line in lines.items()}
+
+    quoted: list[Node] = []  # the author's own formulas, whose definitions are kept
+    if weights:
+        read = set().union(*map(free_names, lines.values()))
+        table["parameters"], assumptions = _without_unread_state(weights, read, table["parameters"], assumptions)
+        if weights.total in read:
+            table["description"] = f"{weights.total} stands for {weights.in_old_terms(name(weights.total))}."
+    else:
+        quoted += rule.updates.values()
+        if "choose" in rule.formulas:
+            quoted.append(rule.formulas["choose"])
+    table["assume"] = list(map(str, assumptions))
+    table["define"] = coordinates.definitions_for(base, [*assumptions, *quoted])
+    return table
+
+
+def _without_unread_state(
+    weights: coordinates.Coordinates, read: set[str], parameters: list[str], assumptions: list[Node]
+) -> tuple[list[str], list[Node]]:
+    """The parameters and assumptions, less the parts of the old state that the first-order rule does not read."""
+    reads = weights.prover.subject.rule.reads
+    unread = {weights.total, *weights.rule.state} - read
+
+    def is_about_unread_alone(assumption: Node) -> bool:
+        names = reads(assumption) - {"n"}
+        return bool(names) and names <= unread
+
+    kept = [assumption for assumption in assumptions if not is_about_unread_alone(assumption)]
+    dropped = unread - set().union(*map(reads, kept))
+    return [head for head in parameters if head.removesuffix("[i]") not in dropped], kept
+
+
+def _chances_by_cases(lines: Mapping[Part, Node]) -> dict[str, str]:
+    """One formula for each key, which chooses among that key's parts. The last part takes whatever is left."""
+    formulas: dict[str, Node] = {}
+    for part, line in reversed(list(lines.items())):
+        formulas[part.key] = build.choice(part.condition(), line, formulas.get(part.key, line))
+    return {key: str(formula) for key, formula in formulas.items()}
+
+
+def _with_shift(expansion: Expansion, coefficients: Mapping[Part, Coefficients]) -> tuple[dict[str, Any], Node]:
+    """Where sigma does not determine the step, the state stays, and a new variable carries the step.
+
+    Returns the keys that say so, and the assumption that the new variable is 0 today.
+    """
+    rule, taken = expansion.rule, names_in_use(expansion.prover)
+    shift, k = fresh(["shift"], [*taken, *rule.definitions]), fresh("klm", taken)
+    today, steps = _today_and_steps(expansion, coefficients)
+    heads = [coordinates.head(word, per_action) for word, per_action in rule.state.items()]
+    updates = {head: head for head in heads}
+    updates[f"{shift}[i]"] = str(build.choice(build.compare("==", name("i"), name("j")), steps[OWN], steps[OTHER]))
+    is_zero = Node("all", (build.compare("==", index(shift, name(k)), build.ZERO), build.conjunction()), k)
+    return {"choose": str(build.add(today, index(shift, name("i")))), "update": updates}, is_zero
+
+
+def _today_and_steps(expansion: Expansion, steps: Mapping[Part, Coefficients]) -> tuple[Node, dict[Part, Node]]:
+    """Today's mixed strategy and the steps, such that their product, the motion, is cut off at first order too."""
+    lines = {part: expansion.line(*step) for part, step in steps.items()}
+    if not choice_reads(expansion.rule, expansion.small):
+        return _written_choice(expansion, {}), lines
+    if all(step.constant == build.ZERO for step in steps.values()):
+        return _choice_at_zero(expansion), lines  # its first-order term times a step is of second order
+    constant, slope = expansion.coefficients(TODAY)
+    today = expansion.line(constant, slope)
+    # The ratio is 1 to first order. Without it, the product of the two slopes would add a term to the motion that
+    # the rule need not have, and that term could decide a verdict.
+    ratio = build.div(constant, today)
+    ratios = {OWN: ratio, OTHER: _of_the_action_played(ratio, names_in_use(expansion.prover))}
+    scaled = {part: expansion.line(step.constant, build.mul(step.slope, ratios[part])) for part, step in steps.items()}
+    return today, scaled
+
+
+def _written_choice(expansion: Expansion, given: Scope) -> Node:
+    """Today's probability of action i as a formula, with some variables given values."""
+    rule = expansion.rule
+    domain = Formulas(rule.actions, names_in_use(expansion.prover))
+    return tree(Behaviour(rule, domain, symbols_of(rule) | given).sigma(symbol("i")))
+
+
+def _choice_at_zero(expansion: Expansion) -> Node:
+    """The limit of today's strategy as the parameter goes to 0, which is not its value at 0 if it jumps there."""
+    return expansion.coefficient(TODAY, 0, [_written_choice(expansion, {expansion.small: 0})])
+
+
+def _of_the_action_played(formula: Node, taken: list[str]) -> Node:
+    """A formula in i, at j. It is written out afresh, so that no loop's variable is j."""
+    variables = [node for node in formula.walk() if node.op in ("name", "index")]
+    scope = {node.value: symbol(node.value, per_action=node.op == "index") for node in variables}
+    return tree(Interpreter({}).compile(formula)(scope | {"i": symbol("j")}, Formulas(None, [*taken, "j"])))
