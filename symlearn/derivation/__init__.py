@@ -5,8 +5,12 @@ and proposes short formulas. `confirming` keeps one only if the kernel proves it
 `shortening` falls back on the definition with the rule put in. `cross_check` then compares the form with the core at a
 few exact points, and `closed_forms` hands it to the user in a `Derivation`.
 
-Beside the kernel, these are trusted: the definitions (`quantities`, and those in `coefficients` and `gain`), the claim
-put to the kernel (`confirming.equality`), the premise for replacing payoffs by their means (`means_only`), and the two
-rewritings made after a proof (`opaque_parts.without_marks` and `games`). The cross-check is a net under them. A mistake
-in the code that proposes or tidies a formula can only leave a longer one.
+Beside the kernel, these are trusted, with the cross-check as a net under them:
+
+- the definitions, in `quantities`, `coefficients` and `gain`, and the premise for using means alone, in `means_only`;
+- the claim that is put to the kernel, `confirming.equality`;
+- the joining of proved equalities into one form, in `shortening`, `motion_forms` and `coefficients`;
+- the two rewritings made after a proof, `opaque_parts.without_marks` and `games`.
+
+The code that proposes, inlines or tidies a formula is not trusted, since the kernel refuses a wrong one.
 """

@@ -12,7 +12,7 @@ from symlearn.core.reals import Unsure
 from symlearn.derivation.case_domain import CaseDomain, Symbolic, left_out, term_of
 from symlearn.derivation.complements import shortest_by_complements
 from symlearn.derivation.inlining import labels_every_action, names_in_use
-from symlearn.derivation.quantities import Calculation, with_rule_names
+from symlearn.derivation.quantities import Calculation, choice_among, with_rule_names
 from symlearn.errors import InputError
 from symlearn.kernel import terms
 from symlearn.kernel.statements import Claim
@@ -61,14 +61,6 @@ def proposals(
     by_cases = choice_among([(build.conjunction(*piece.conditions), piece.value) for piece in pieces])
     guesses = _guesses(pieces)
     return [by_cases] if by_cases in guesses else [*guesses, by_cases]
-
-
-def choice_among(cases: Sequence[tuple[Node, Node]]) -> Node:
-    """The value of the first case whose condition holds. The last case takes whatever is left."""
-    _, formula = cases[-1]
-    for condition, value in reversed(cases[:-1]):
-        formula = build.choice(condition, value, formula)
-    return formula
 
 
 def _guesses(pieces: list[Piece]) -> list[Node]:

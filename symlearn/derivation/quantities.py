@@ -99,6 +99,14 @@ def all_different(actions: str) -> list[Node]:
     return [build.compare("!=", name(a), name(b)) for a, b in itertools.combinations(actions.split(), 2)]
 
 
+def choice_among(cases: Sequence[tuple[Node, Node]]) -> Node:
+    """The value of the first case whose condition holds. The last case takes whatever is left."""
+    _, formula = cases[-1]
+    for condition, value in reversed(cases[:-1]):
+        formula = build.choice(condition, value, formula)
+    return formula
+
+
 def with_rule_names(scope: Scope, letters: dict[str, Value]) -> Scope:
     """A subject's scope, in which the rule's names win over ours, as they do in a claim."""
     return scope | scope["behaviour"].scope | letters

@@ -9,8 +9,8 @@ from functools import cache, cached_property
 from symlearn.derivation.confirming import equality, first_confirmed, is_proved_by_syntax, is_regrouping
 from symlearn.derivation.inlining import every_label, labels_every_action, written_out
 from symlearn.derivation.opaque_parts import with_opaque_branches, without_marks
-from symlearn.derivation.proposing import SPLITS, choice_among, proposals
-from symlearn.derivation.quantities import Quantity, all_different
+from symlearn.derivation.proposing import SPLITS, proposals
+from symlearn.derivation.quantities import Quantity, all_different, choice_among
 from symlearn.derivation.tidying import tidied
 from symlearn.derivation.verbatim import verbatim
 from symlearn.errors import TimeLimit

@@ -36,7 +36,7 @@ def is_loop(atom: Term) -> bool:
 
 
 def is_payoff(term: Term) -> bool:
-    """Whether a term reads a payoff, a mean or an expectation. For layout, a parameter named payoff… counts too."""
+    """Whether a term reads a payoff, a mean or an expectation."""
     if term.op == "variable":
         return bool(term.value.startswith("payoff"))
     return term.op == "draws" or (term.op, term.value) == ("apply", "pi") or any(map(is_payoff, term.args))
