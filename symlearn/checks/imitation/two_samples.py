@@ -34,9 +34,12 @@ def _affine(function: str) -> Obligation:
     return about_triples(f"`{function}` is affine in each payoff", claim, "i j k", "x y z", DISTINCT)
 
 
-THEOREM_1 = (
+ONE_RATE_ON_THREE = (
     about_triples("on three actions the net flow has the form (1)", _form("k"), "i j k", "x y z", DISTINCT),
     about_triples("the rate is the same for all three", "rate(i, j, k, y) == rate(j, i, k, y)", "i j k", "y", DISTINCT),
+)
+THEOREM_1 = (
+    *ONE_RATE_ON_THREE,
     about_triples("that rate is not negative", "rate(i, j, k, y) >= 0", "i j k", "y", DISTINCT),
 )
 
