@@ -1,6 +1,7 @@
 """Simulation and pictures: a rule's expected motion, and sampled runs of the rule itself, in floating point."""
 
-from symlearn.dynamics.games import Game, load_game
+from symlearn.dynamics.game_files import load_game
+from symlearn.dynamics.games import Game
 from symlearn.dynamics.pictures import plot
 from symlearn.dynamics.records import Simulation
 from symlearn.dynamics.running import simulate

@@ -8,17 +8,17 @@ import operator
 from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce, wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
 
 from symlearn.errors import InputError
-from symlearn.language.interpreter import Interpreter, Thunk, Value, Vector
+from symlearn.language.interpreter import Interpreter, Thunk, Vector
 from symlearn.language.names import Reader, Vocabulary
 from symlearn.language.syntax import LOOPS, Node
 
 Array = np.ndarray[Any, Any]
-Lotteries = tuple[Array, Array]  # payoffs by (action, outcome), and their chances by (action, outcome, point)
+Numbers = Array | float  # a value of the domain: one number or truth value for each point, or the same for all
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -31,9 +31,19 @@ RELATIONS = {
     ">=": operator.ge,
     ">": operator.gt,
 }
+EMPTY_LOOP = {"sum": 0, "all": True, "any": False, "max": -np.inf, "min": np.inf}  # its value over no actions
+
+
+class Lotteries(NamedTuple):
+    """A bandit at each point."""
+
+    payoffs: Array  # by (action, outcome)
+    chances: Array  # by (action, outcome, point)
 
 
 def quietly(function: Callable[P, T]) -> Callable[P, T]:
+    """Runs a function without NumPy's warnings. A number that no float can hold is an error of the input."""
+
     @wraps(function)
     def quiet(*args: P.args, **keywords: P.kwargs) -> T:
         try:
@@ -45,41 +55,49 @@ def quietly(function: Callable[P, T]) -> Callable[P, T]:
     return quiet
 
 
-def _spoilt(value: Value, undefined: Value) -> Value:
+def _spoilt(value: Numbers, undefined: Array | np.bool_) -> Numbers:
+    """The value, with NaN wherever it is undefined."""
     return np.where(undefined, np.nan, value) if undefined.any() else value
 
 
-def _floats(value: Value) -> Array:
+def _floats(value: Numbers) -> Array:
     return np.asarray(value, dtype=float)
 
 
-def _is_whole(value: Value) -> bool:
+def _is_whole(value: Numbers) -> bool:
     return type(value) is int or (isinstance(value, np.ndarray) and value.dtype.kind == "i")
 
 
 class Arrays:
+    """A `Domain` of `Numbers`. It can take a mean over payoffs only if it has `lotteries`."""
+
     def __init__(self, size: int, lotteries: Lotteries | None = None) -> None:
-        self.size, self.lotteries = size, lotteries
+        self.size = size
+        self.lotteries = lotteries
         self.actions = range(1, size + 1)
         self.memo: dict[Any, Any] = {}
-        self.draws = 0  # how many expectations are open
+        self.open_means = 0  # how many expectations enclose the formula at hand
 
     def number(self, value: Fraction) -> float:
         return float(value)
 
-    def divide(self, top: Value, bottom: Value) -> Value:
+    def divide(self, top: Numbers, bottom: Numbers) -> Numbers:
         bottom = _floats(bottom)
         return _spoilt(top / bottom, bottom == 0)
 
-    def power(self, base: Value, exponent: Value) -> Value:
+    def power(self, base: Numbers, exponent: Numbers) -> Numbers:
         base, exponent = _floats(base), _floats(exponent)
-        return _spoilt(base**exponent, np.isnan(base) | np.isnan(exponent) | ((base == 0) & (exponent < 0)))
+        # NumPy takes NaN to the power 0, and 1 to the power NaN, to be 1.
+        undefined = np.isnan(base) | np.isnan(exponent) | ((base == 0) & (exponent < 0))
+        return _spoilt(base**exponent, undefined)
 
-    def function(self, name: str, *args: Value) -> Value:
+    def function(self, name: str, *args: Numbers) -> Numbers:
         if name in ("max", "min"):
             return reduce(np.maximum if name == "max" else np.minimum, map(_floats, args))
         value = _floats(args[0])
-        return _spoilt(np.log(value), value == 0) if name == "log" else getattr(np, name)(value)
+        if name == "log":
+            return _spoilt(np.log(value), value == 0)
+        return getattr(np, name)(value)
 
     def root(self, polynomial: Node, rank: int) -> float:
         from symlearn.core.deciding import algebraic_number
@@ -87,78 +105,95 @@ class Arrays:
 
         return float(ball(algebraic_number(polynomial, rank), 256))
 
-    def compare(self, relation: str, left: Value, right: Value) -> Value:
+    def compare(self, relation: str, left: Numbers, right: Numbers) -> Numbers:
         if _is_whole(left) and _is_whole(right):
             return RELATIONS[relation](left, right)
         left, right = _floats(left), _floats(right)
         gap = left - right
         apart = abs(gap) > TIE * (1 + np.minimum(abs(left), abs(right)))
-        return _spoilt(RELATIONS[relation](gap * apart, 0), np.isnan(gap))
+        gap_unless_tied = gap * apart  # a product, since it is faster than `np.where`
+        return _spoilt(RELATIONS[relation](gap_unless_tied, 0), np.isnan(gap))
 
-    def branch(self, condition: Value, then: Thunk, otherwise: Thunk) -> Value:
+    def branch(self, condition: Numbers, then: Thunk[Numbers], otherwise: Thunk[Numbers]) -> Numbers:
+        """A side is worked out, at every point, only if some point takes it."""
         if type(condition) is bool:
             return then() if condition else otherwise()
         condition = np.asarray(condition)
-        if condition.dtype != bool:
+        if condition.dtype != bool:  # it is 1, 0, or NaN where it is undefined
             return _spoilt(self.branch(condition == 1, then, otherwise), np.isnan(condition))
         if condition.all():
             return then()
-        return np.where(condition, then(), otherwise()) if condition.any() else otherwise()
+        if not condition.any():
+            return otherwise()
+        return np.where(condition, then(), otherwise())
 
-    def action(self, value: Value) -> Value:
+    def action(self, value: Numbers) -> Numbers:
         if type(value) is int:
             return value if 1 <= value <= self.size else np.nan
         value = np.asarray(value)
         return _spoilt(value, (value < 1) | (value > self.size) | (value != np.floor(value)))
 
-    def loop(self, kind: str, body: Vector, condition: Vector | None = None) -> Value:
-        empty = {"sum": 0, "all": True, "any": False, "max": -np.inf, "min": np.inf}[kind]
+    def loop(self, kind: str, body: Vector[Numbers], condition: Vector[Numbers] | None = None) -> Numbers:
+        empty = EMPTY_LOOP[kind]
 
-        def term(k: int) -> Value:
-            return self.branch(True if condition is None else condition(k), lambda: body(k), lambda: empty)
+        def term(k: int) -> Numbers:
+            if condition is None:
+                return body(k)
+            return self.branch(condition(k), lambda: body(k), lambda: empty)
 
-        def extended(so_far: Value, k: int) -> Value:
-            if kind == "all":
-                return self.branch(so_far, lambda: term(k), lambda: False)
+        # Once `all` or `any` is decided at a point, a later term that is undefined does not spoil it.
+        def and_term(so_far: Numbers, k: int) -> Numbers:
+            return self.branch(so_far, lambda: term(k), lambda: False)
+
+        def or_term(so_far: Numbers, k: int) -> Numbers:
             return self.branch(so_far, lambda: True, lambda: term(k))
 
         if kind == "sum":
             return sum(map(term, self.actions))
-        if kind in ("all", "any"):
-            return reduce(extended, self.actions, empty)
+        if kind == "all":
+            return reduce(and_term, self.actions, empty)
+        if kind == "any":
+            return reduce(or_term, self.actions, empty)
         extreme = self.function(kind, *map(term, self.actions))
-        return _spoilt(extreme, extreme == empty)
+        return _spoilt(extreme, np.equal(extreme, empty))  # no action met the condition
 
-    def mean(self, body: Vector, action: int) -> Value:
+    def mean(self, body: Vector[Numbers], action: int) -> Numbers:
         """Each open expectation has an axis of its own, so that the body runs once for all the payoffs."""
         assert self.lotteries
-        payoffs, chances = (part[action - 1] for part in self.lotteries)
-        shape = (len(payoffs), *[1] * self.draws, -1)
-        self.draws += 1
+        payoffs = self.lotteries.payoffs[action - 1]
+        chances = self.lotteries.chances[action - 1]
+        shape = (len(payoffs), *[1] * self.open_means, -1)  # (this mean's outcome, each enclosing mean's, point)
+        self.open_means += 1
         found = body(payoffs.reshape(shape))
-        self.draws -= 1
+        self.open_means -= 1
         return (chances.reshape(shape) * found).sum(axis=0)
 
 
-def vector(table: Array) -> Vector:
+def vector(table: Array) -> Vector[Numbers]:
     """A table by (action, point) as a scope wants it. The action may differ from point to point."""
     rows, points = list(table), np.arange(table.shape[1])
 
-    def entry(action: Value) -> Value:
+    def entry(action: Numbers) -> Numbers:
         if type(action) is int:
             return rows[action - 1]
         missing = np.isnan(action)
-        return _spoilt(table[np.where(missing, 1, action).astype(int) - 1, points], missing)
+        row = np.where(missing, 1, action).astype(int) - 1  # any row will do where the action is undefined
+        return _spoilt(table[row, points], missing)
 
     return entry
+
+
+def listing(values: Array) -> str:
+    """The numbers as a message shows them, such as (0.25, 0.75)."""
+    return f"({', '.join(f'{value:.6g}' for value in np.ravel(values))})"
 
 
 @quietly
 def read_number(text: str, key: str) -> float:
     """A number in the formula language, such as 1/3 or sqrt(2)/2."""
     node = Reader({}, Vocabulary()).read(text, key, Vocabulary())
-    loops = any(part.op in LOOPS for part in node.walk())
-    value = np.nan if loops else float(Interpreter({}).compile(node)({}, Arrays(0)))
+    has_loop = any(part.op in LOOPS for part in node.walk())  # which has no actions to run over here
+    value = np.nan if has_loop else float(Interpreter({}).compile(node)({}, Arrays(0)))
     if not np.isfinite(value):
         raise InputError(f"{text} is not a finite number", key)
     return value

@@ -8,6 +8,7 @@ from pathlib import Path
 from matplotlib import colormaps, rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.typing import ColorType
 
 from symlearn.dynamics.outputs import PICTURES, picture_output
 from symlearn.files.output import ending
@@ -15,7 +16,6 @@ from symlearn.render.plain import safe
 
 BLUE, ORANGE, GREY, INK = "#0072b2", "#d55e00", "#9aa0a6", "#202124"
 PALETTE = (BLUE, ORANGE, "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # Okabe and Ito's, for colour-blind readers
-SHOWN_RUNS = 20
 
 
 class Picture(Figure):
@@ -25,7 +25,7 @@ class Picture(Figure):
     inputs: tuple[Path, ...] = ()  # the files that it was made from
 
     def encoded(self, form: str) -> bytes:
-        """The same picture gives the same bytes: no date goes in."""
+        """The picture as "png", "svg" or "pdf". No date goes in, so the same picture gives the same bytes."""
         undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(form)
         with io.BytesIO() as buffer, rc_context({"svg.hashsalt": "symlearn", "pdf.fonttype": 42}):
             self.savefig(buffer, format=form, dpi=130, metadata=undated)
@@ -40,6 +40,7 @@ class Picture(Figure):
 
 
 def canvas(title: str, width: float, height: float) -> Picture:
+    """An empty picture with a title. Its size is in inches."""
     picture = Picture(figsize=(width, height), layout="constrained")
     picture.suptitle(literal(title, int(width * 10), lines=3), fontsize=11)
     return picture
@@ -48,13 +49,20 @@ def canvas(title: str, width: float, height: float) -> Picture:
 def literal(text: str, width: int = 24, lines: int = 1) -> str:
     """A user's text, cut to fit. Matplotlib would read what stands between dollar signs as a formula."""
     wrapped = textwrap.wrap(safe(text), width)
-    return ("\n".join(wrapped[:lines]) + "…" * (len(wrapped) > lines)).replace("$", r"\$")
+    shown = "\n".join(wrapped[:lines])
+    if len(wrapped) > lines:
+        shown += "…"
+    return shown.replace("$", r"\$")
 
 
-def colours(count: int) -> list:
-    return [*PALETTE[:count]] if count <= len(PALETTE) else [colormaps["turbo"](k / (count - 1)) for k in range(count)]
+def colours(count: int) -> list[ColorType]:
+    """A colour for each action: from the palette if it has enough, or else spread over a rainbow."""
+    if count <= len(PALETTE):
+        return list(PALETTE[:count])
+    return [colormaps["turbo"](k / (count - 1)) for k in range(count)]
 
 
 def tidy(axes: Axes) -> Axes:
+    """The same axes, without the top and right of their frame."""
     axes.spines[["top", "right"]].set_visible(False)
     return axes

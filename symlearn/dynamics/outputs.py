@@ -10,13 +10,14 @@ PICTURES = (".png", ".svg", ".pdf")
 
 
 def table_output(path: FileName, as_json: bool, inputs: Iterable[FileName | None]) -> Output:
+    """Where CSV or JSON is to go. The name must suit the format, and be none of the `inputs`."""
     if as_json and ending(path) == ".csv":
         raise InputError("JSON was asked for, but this name promises CSV: end it in .json", file=os.fspath(path))
     return checked_output(path, [".json"] if as_json else [".csv", ".json"], inputs)
 
 
 def picture_output(path: FileName, inputs: Iterable[FileName | None]) -> Output:
-    """A file's ending chooses the format. A stream has none, and gets PNG."""
+    """Where a picture is to go. A file's ending chooses the format. A stream has none, and gets PNG."""
     output = checked_output(path, PICTURES, inputs)
     if output.descriptor is None and ending(path) not in PICTURES:
         raise InputError(f"a picture's name ends in {', '.join(PICTURES[:-1])} or {PICTURES[-1]}", file=output.name)

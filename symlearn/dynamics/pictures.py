@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from symlearn import api
-from symlearn.dynamics.games import Game, GameLike, load_game
+from symlearn.dynamics.game_files import GameLike, load_game
+from symlearn.dynamics.games import Game
 from symlearn.dynamics.outputs import picture_output
 from symlearn.dynamics.records import Simulation
 from symlearn.dynamics.running import simulate
@@ -44,10 +45,14 @@ def plot(
     """
     if find_spec("matplotlib") is None:
         raise InputError('pictures need Matplotlib: in your clone of symlearn, run pip install ".[plot]"')
-    kind = kind if kind is None else one_of(kind, "kind", KINDS)
-    ready = isinstance(subject, Simulation | Result | Evaluation)
-    if sum(given is not None for given in (game, property, case)) != (not ready) or (ready and options):
-        raise InputError("give a rule with one of a game, a property and a case" + "; or a result alone" * ready)
+    if kind is not None:
+        kind = one_of(kind, "kind", KINDS)
+    questions = [given for given in (game, property, case) if given is not None]
+    if isinstance(subject, Simulation | Result | Evaluation):
+        if questions or options:
+            raise InputError("give a rule with one of a game, a property and a case; or a result alone")
+    elif len(questions) != 1:
+        raise InputError("give a rule with one of a game, a property and a case")
     if kind and game is None and not isinstance(subject, Simulation):
         raise InputError("it is for a game; a counterexample has one kind of picture", "kind")
     inputs = _files([subject, options.get("against")], [game, case])
@@ -98,16 +103,25 @@ def _of_simulation(simulation: Simulation, kind: str | None) -> Picture:
 
 
 def _of_rule(given: api.RuleLike, claim: str | None, case: Any, options: Any) -> Picture:
+    """The saved case, or else a counterexample to the claim."""
     rule = api.prepared(given, options)
     timeout = {key: value for key, value in options.items() if key == "timeout"}
     if claim is None:
         return _of_counterexample(api.evaluate(rule, case, **timeout), rule.name)
-    *_, (name, result) = (report := api.check(rule, claim, advice=False, **timeout)).items()
-    if result.verdict == Verdict.NOT_APPLICABLE:  # what stands in its way has a counterexample
-        name, result = next(((n, r) for n, r in report.items() if r.verdict == Verdict.REFUTED), (name, result))
+    name, result = _result_to_draw(api.check(rule, claim, advice=False, **timeout))
     if result.verdict == Verdict.UNKNOWN:
         raise TimeLimit(f"no counterexample to draw: {name} is unknown ({result.reason})")
     return _of_counterexample(result, f"{rule.name} is not {name.replace('_', ' ')}")
+
+
+def _result_to_draw(report: Mapping[str, Result]) -> tuple[str, Result]:
+    """The property that was asked for, which comes last. If it does not apply, the refuted one that is in its way."""
+    asked = list(report)[-1]
+    if report[asked].verdict == Verdict.NOT_APPLICABLE:
+        for name, result in report.items():
+            if result.verdict == Verdict.REFUTED:
+                return name, result
+    return asked, report[asked]
 
 
 def _of_counterexample(found: Result | Evaluation, title: str) -> Picture:

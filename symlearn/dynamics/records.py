@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,18 @@ from symlearn.dynamics.games import Game
 from symlearn.dynamics.outputs import table_output
 from symlearn.files.output import ending
 from symlearn.render.plain import safe
+from symlearn.render.table import table
+
+
+class Series(NamedTuple):
+    """One path through the recorded steps."""
+
+    name: str  # as the column `run` of the CSV gives it
+    shares: Array  # by (recorded step, action)
+    payoff: Array  # by recorded step
+
+    def to_json(self) -> dict[str, Any]:
+        return {"shares": self.shares.tolist(), "payoff": self.payoff.tolist()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,17 +57,30 @@ class History:
     def expected_payoff(self) -> Array | None:
         return self.path_payoff if self.along_f else None
 
-    def series(self, summary: bool = False) -> Iterator[tuple[str, Array, Array]]:
-        """The name, shares and payoff of the path with no noise, of the mean of the runs, and of each run."""
-        yield self.path_name, self.path, self.path_payoff
+    def series(self, summary: bool = False) -> Iterator[Series]:
+        """The path with no noise, the mean of the runs if there are any, and, unless in a `summary`, each run."""
+        yield Series(self.path_name, self.path, self.path_payoff)
         if len(self.sampled):
-            yield "mean", self.sampled.mean(axis=0), self.sampled_payoff.mean(axis=0)
-        for run in range(0 if summary else len(self.sampled)):
-            yield str(run + 1), self.sampled[run], self.sampled_payoff[run]
+            yield Series("mean", self.sampled.mean(axis=0), self.sampled_payoff.mean(axis=0))
+        if not summary:
+            yield from self._runs()
+
+    def _runs(self) -> Iterator[Series]:
+        for number, (shares, payoff) in enumerate(zip(self.sampled, self.sampled_payoff, strict=True), 1):
+            yield Series(str(number), shares, payoff)
+
+    def to_json(self, summary: bool = False) -> dict[str, Any]:
+        found: dict[str, Any] = {"rule": self.rule, "actions": list(self.actions)}
+        for series in self.series(summary=True):
+            found[series.name] = series.to_json()
+        found["runs"] = [] if summary else [run.to_json() for run in self._runs()]
+        return found
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Simulation:
+    """The paths of every population in a game, and the settings that gave them."""
+
     game: Game
     flows: tuple[Flow, ...]
     settings: Mapping[str, int]  # steps, runs, every and seed; individuals too, for an imitation rule
@@ -86,7 +111,8 @@ class Simulation:
 
     @property
     def title(self) -> str:
-        return f"{' against '.join(dict.fromkeys(history.rule for history in self.populations))} · {self.game.name}"
+        rules = dict.fromkeys(history.rule for history in self.populations)
+        return f"{' against '.join(rules)} · {self.game.name}"
 
     @property
     def path_label(self) -> str:
@@ -95,28 +121,26 @@ class Simulation:
         return " / ".join(dict.fromkeys(labels))
 
     def to_csv(self, summary: bool = False) -> str:
-        """With `summary`, the single runs are left out."""
+        """A line for each population, path and recorded step. With `summary`, the single runs are left out."""
         width = max(len(history.actions) for history in self.populations)
         lines = [",".join(["population", "run", "step", "payoff", *(f"share_{a + 1}" for a in range(width))])]
         for number, history in enumerate(self.populations, 1):
             size = len(history.actions)
-            for run, shares, payoff in history.series(summary):
-                row = f"{number},{run},%d" + ",%.10g" * (1 + size) + "," * (width - size)
-                lines += [row % tuple(values) for values in np.column_stack([self.steps, payoff, shares]).tolist()]
+            # The step, the payoff and the shares, then empty cells if the other population has more actions.
+            cells = "%d" + ",%.10g" * (1 + size) + "," * (width - size)
+            for series in history.series(summary):
+                template = f"{number},{series.name},{cells}"
+                rows = np.column_stack([self.steps, series.payoff, series.shares]).tolist()
+                lines += [template % tuple(row) for row in rows]
         return "\n".join(lines) + "\n"
 
     def to_json(self, summary: bool = False) -> dict[str, Any]:
-        def population(history: History) -> dict[str, Any]:
-            paths = [{"shares": s.tolist(), "payoff": payoff.tolist()} for _, s, payoff in history.series(summary)]
-            found = {"rule": history.rule, "actions": list(history.actions)}
-            return found | dict(zip((history.path_name, "mean"), paths, strict=False)) | {"runs": paths[2:]}
-
         return {
             "game": self.game.name,
             "kind": self.game.kind,
             "settings": dict(self.settings),
             "steps": self.steps.tolist(),
-            "populations": list(map(population, self.populations)),
+            "populations": [history.to_json(summary) for history in self.populations],
             "notes": list(self.notes),
         }
 
@@ -132,19 +156,21 @@ class Simulation:
         return f"{self.title} · {', '.join(shown)}"
 
     def _tables(self) -> Iterator[list[list[str]]]:
+        """For each population, the rows of a table of where it starts and ends. The first row is the head."""
         for number, history in enumerate(self.populations, 1):
-            ends = [("start", history.path[0], history.path_payoff[0])]
-            for run, shares, payoff in history.series(summary=True):
-                ends.append((f"end, {'mean of runs' if run == 'mean' else run}", shares[-1], payoff[-1]))
-            head = [f"population {number}" * (len(self.populations) > 1), *history.actions, "payoff"]
-            yield [head, *([name, *(f"{x:.4f}" for x in (*shares, payoff))] for name, shares, payoff in ends)]
+            corner = f"population {number}" if len(self.populations) > 1 else ""
+            rows = [[corner, *history.actions, "payoff"], _row("start", history.path[0], history.path_payoff[0])]
+            for series in history.series(summary=True):
+                name = "mean of runs" if series.name == "mean" else series.name
+                rows.append(_row(f"end, {name}", series.shares[-1], series.payoff[-1]))
+            yield rows
 
     def __str__(self) -> str:
         lines = [self._heading()]
-        for table in self._tables():
-            widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-            lines += ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
-        return printable("\n".join(map(safe, [*lines, *(f"note: {note}" for note in self.notes)])))
+        for rows in self._tables():
+            lines += table(rows, indent="  ", gap=2)
+        lines += [f"note: {note}" for note in self.notes]
+        return printable("\n".join(map(safe, lines)))
 
     def __repr__(self) -> str:
         return f"<Simulation of {safe(self._heading())}>"
@@ -153,9 +179,15 @@ class Simulation:
         def tag(name: str, text: str) -> str:
             return f"<{name}>{html.escape(safe(text))}</{name}>"
 
+        def table_row(cell_tag: str, cells: list[str]) -> str:
+            return f"<tr>{''.join(tag(cell_tag, cell) for cell in cells)}</tr>"
+
         parts = [tag("p", self._heading())]
         for head, *rows in self._tables():
-            cells = [[tag("th", text) for text in head], *([tag("td", text) for text in row] for row in rows)]
-            parts += ["<table>", *(f"<tr>{''.join(row)}</tr>" for row in cells), "</table>"]
+            parts += ["<table>", table_row("th", head), *(table_row("td", row) for row in rows), "</table>"]
         parts += [tag("p", f"Note: {note}") for note in self.notes]
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'  # so that a $ in a name is text
+
+
+def _row(name: str, shares: Array, payoff: float) -> list[str]:
+    return [name, *(f"{value:.4f}" for value in (*shares, payoff))]

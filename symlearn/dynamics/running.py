@@ -1,24 +1,26 @@
 """`simulate`: seats the rules, and takes the expected motion and the sampled runs forward side by side."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from typing import Unpack
 
 import numpy as np
 
 from symlearn import api
+from symlearn.dynamics.agents import agents_of
 from symlearn.dynamics.arrays import Array, quietly
-from symlearn.dynamics.expected import Flow, advance
-from symlearn.dynamics.games import Game, GameLike, load_game, read_settings
-from symlearn.dynamics.players import Player, listing, seated
+from symlearn.dynamics.expected import Flow, Move, advance
+from symlearn.dynamics.game_files import GameLike, load_game, read_settings
+from symlearn.dynamics.games import Game
+from symlearn.dynamics.players import Player
 from symlearn.dynamics.progress import reported
 from symlearn.dynamics.records import History, Simulation
-from symlearn.dynamics.sampled import Learners, Populations, head_counts, play_round
+from symlearn.dynamics.sampled import Crowd, play_round
+from symlearn.dynamics.seating import seated
+from symlearn.dynamics.settings import settled
 from symlearn.errors import InputError
-from symlearn.input_limits import SimulationLimits as limits
+from symlearn.records.derivations import Form
 from symlearn.rules.reading import by_parameter
 from symlearn.rules.rule import Rule
-
-DEFAULTS = {"steps": 100, "runs": 20, "individuals": 100, "every": 1, "seed": 0}
 
 
 @quietly
@@ -40,26 +42,24 @@ def simulate(
     A run is one learner, or a population of `individuals` who imitate. The second of two populations follows the rule
     `against`, if there is one. Every `every`-th step is recorded. `timeout` limits the derivation of f.
     """
-    game, notes = load_game(game), list[str]()
+    game = load_game(game)
+    notes: list[str] = []
     rules, overridden = _rules(game, rule, against, options)
     players = [seated(found, side, overridden, notes) for found, side in zip(rules, game.sides, strict=True)]
     asked = read_settings({"steps": steps, "runs": runs, "individuals": individuals, "every": every, "seed": seed})
-    settings = _settings(players, game, asked, notes)
-    crowds = [_crowd(player, settings, notes) for player in players]
-    timeout: api.Options = {"timeout": options["timeout"]} if "timeout" in options else {}
-    forms = {r: api.derive(r, **timeout).forms["f"] for r in dict.fromkeys(rules) if not r.model.holds.chosen}
-    flows = tuple(Flow(player, forms.get(player.rule)) for player in players)
+    settings = settled(players, game, asked, notes)
+    crowds = [agents_of(player).start_runs(player, settings, notes) for player in players]
+    flows = _flows(players, options)
+
     last = settings["steps"]
     recorded = np.append(np.arange(0, last, settings["every"]), last)
+    tracks = [_Track(flow, crowd, len(recorded)) for flow, crowd in zip(flows, crowds, strict=True)]
     counted = reported(last) if progress else range(1, last + 1)
-    paths, along_f = _run(game, flows, crowds, recorded, counted, settings["seed"], notes)
-    histories = _histories(game, players, paths, along_f)
-    for history in histories:
-        if not history.along_f:
-            notes.append(
-                f"{history.rule} has no expected path here: `mean_state` is its strategy at the mean update of its "
-                "state, which need not move as f does; `mean` is the mean of the runs"
-            )
+    _run(game, tracks, counted, recorded, settings["runs"], settings["seed"])
+
+    opponents = game.opponents([track.as_points() for track in tracks])
+    histories = tuple(track.history(opponent) for track, opponent in zip(tracks, opponents, strict=True))
+    notes += _caveats(tracks)
     return Simulation(game, flows, settings, recorded, histories, tuple(dict.fromkeys(notes)))
 
 
@@ -71,108 +71,102 @@ def _rules(
         raise InputError(f"a second rule needs a two-population game, and this is a {game.kind}", "against")
     loaded = [api.prepared(rule, {}) for rule in (first, first if second is None else second)]
     known = {**loaded[0].parameters, **loaded[1].parameters}
-    values = by_parameter(known, {str(name): value for name, value in (options.get("set") or {}).items()})
+    given = {str(name): value for name, value in (options.get("set") or {}).items()}
+    values = by_parameter(known, given)
     rules = []
     for rule, side in zip(loaded, game.sides, strict=False):
-        for size, whose in ((options.get("actions"), "--actions asks for"), (rule.actions, f"{rule.name} is for")):
-            if size not in (None, side.size):
-                raise InputError(f"{whose} {size} actions, but the game has {side.size}", "actions")
+        _require_size(options.get("actions"), side.size, "--actions asks for")
+        _require_size(rule.actions, side.size, f"{rule.name} is for")
         own = {name: value for name, value in values.items() if name in rule.parameters}
         rules.append(api.prepared(rule, options | {"actions": side.size, "set": own}))
     return rules, set(values)
 
 
-def _settings(players: list[Player], game: Game, asked: Mapping[str, int], notes: list[str]) -> dict[str, int]:
-    settings = DEFAULTS | {**game.settings, **asked}
-    for rule in (player.rule for player in players if player.rule.model.holds.pinned):
-        why = f"{rule.name} is defined at one state only, so it takes one step"
-        if asked.get("steps", 1) > 1:
-            raise InputError(why, "steps")
-        settings["steps"] = 1
-        notes += [why] * ("steps" not in asked)
-    samples = max(player.rule.model.observes.peers for player in players)
-    if not samples:
-        if "individuals" in asked:
-            raise InputError("a run of a learning rule is one learner; for more of them, raise runs", "individuals")
-        del settings["individuals"]
-    elif settings["individuals"] <= samples:
-        raise InputError(f"a rule with {samples} samples needs at least {samples + 1}", "individuals")
-    _check_sizes(game, settings)
-    return settings
+def _require_size(wanted: object, in_game: int, who_wants: str) -> None:
+    if wanted not in (None, in_game):
+        raise InputError(f"{who_wants} {wanted} actions, but the game has {in_game}", "actions")
 
 
-def _check_sizes(game: Game, settings: Mapping[str, int]) -> None:
-    everyone = settings["runs"] * settings.get("individuals", 1)
-    in_one_step = everyone * max(max(side.payoffs.shape) for side in game.sides)
-    kept = (settings["steps"] // settings["every"] + 1) * (settings["runs"] + 1) * sum(side.size for side in game.sides)
-    for count, limit, what, advice in (
-        (in_one_step, limits.NUMBERS, "numbers in one step", "use fewer runs or individuals"),
-        (kept, limits.NUMBERS, "numbers to record", "record fewer steps with --every, or use fewer runs"),
-        (everyone * settings["steps"], limits.UPDATES, "updates", "use fewer steps, runs or individuals"),
-    ):
-        if count > limit:
-            raise InputError(f"this needs {count:,} {what}, and the limit is {limit:,}: {advice}")
+def _flows(players: Sequence[Player], options: api.Options) -> tuple[Flow, ...]:
+    """How each player moves with no noise. f is derived once for each rule that has a use for it."""
+    timeout: api.Options = {"timeout": options["timeout"]} if "timeout" in options else {}
+    forms: dict[Rule, Form] = {}
+    for rule in (player.rule for player in players):
+        if rule not in forms and not rule.model.holds.chosen:
+            forms[rule] = api.derive(rule, **timeout).forms["f"]
+    return tuple(Flow(player, forms.get(player.rule), agents_of(player).expected_step) for player in players)
 
 
-def _crowd(player: Player, settings: Mapping[str, int], notes: list[str]) -> Learners | Populations:
-    if player.rule.model.holds.mixes:
-        return Learners(player, settings["runs"])
-    shares, individuals = player.start["sigma"][:, 0], settings["individuals"]
-    counts = head_counts(shares, individuals)
-    unnoticed = 0.01 if player.side.start is None else 1e-9  # nobody asked for the default's exact thirds
-    if settings["runs"] and abs(counts / individuals - shares).max() > unnoticed:
-        notes.append(f"the runs start with {listing(counts)} individuals, the nearest to the shares {listing(shares)}")
-    return Populations(player, settings["runs"], individuals)
+class _Track:
+    """One side of the game as the simulation goes on: where it stands, and what has been recorded of it."""
+
+    def __init__(self, flow: Flow, crowd: Crowd, rows: int) -> None:
+        self.flow = flow
+        self.crowd = crowd
+        self.state = flow.player.start  # on the path with no noise
+        self.along_f = True  # whether that path has changed by f at every step
+        self.skipped = 0  # observations that it has left out
+        # By (recorded step, action, path). Path 0 has no noise, and the rest are the runs.
+        self.shares = np.repeat(self._current_shares()[None], rows, axis=0)
+
+    def _current_shares(self) -> Array:
+        return np.hstack([self.state["sigma"], self.crowd.shares()])
+
+    def follow(self, move: Move) -> None:
+        self.state = move.state
+        self.along_f = self.along_f and move.along_f
+        self.skipped += move.skipped
+
+    def record(self, row: int) -> None:
+        self.shares[row] = self._current_shares()
+
+    def as_points(self) -> Array:
+        """The recorded shares by (action, point), where a point is a recorded step of one path."""
+        return self.shares.swapaxes(0, 1).reshape(self.flow.player.side.size, -1)
+
+    def history(self, opponent: Array) -> History:
+        """The record, with the expected payoffs against the opponent's shares, which are laid out as `as_points`."""
+        rule, side = self.flow.player.rule, self.flow.player.side
+        payoff_at_points = (self.as_points() * (side.means @ opponent)).sum(axis=0)
+        payoff = payoff_at_points.reshape(len(self.shares), -1).T  # by (path, recorded step)
+        shares = self.shares.transpose(2, 0, 1)  # by (path, recorded step, action)
+        return History(rule.name, side.labels, shares[0], shares[1:], payoff[0], payoff[1:], self.along_f)
 
 
-def _run(
-    game: Game,
-    flows: tuple[Flow, ...],
-    crowds: list[Learners | Populations],
-    recorded: Array,
-    steps: Iterable[int],
-    seed: int,
-    notes: list[str],
-) -> tuple[list[Array], list[bool]]:
-    """Each population's shares by (recorded step, action, path), and whether its path 0 changed by f at every step.
-
-    Path 0 has no noise; the rest are runs.
-    """
-    along_f = [True for _ in flows]
-    random, states, skipped = np.random.default_rng(seed), [flow.player.start for flow in flows], 0
-
-    def now() -> list[Array]:
-        return [np.hstack([state["sigma"], crowd.shares()]) for state, crowd in zip(states, crowds, strict=True)]
-
-    paths, row = [np.repeat(first[None], len(recorded), axis=0) for first in now()], 1
+def _run(game: Game, tracks: Sequence[_Track], steps: Iterable[int], recorded: Array, runs: int, seed: int) -> None:
+    """Takes the tracks through the steps, and has them record those that are to be `recorded`."""
+    random = np.random.default_rng(seed)
+    flows = [track.flow for track in tracks]
+    crowds = [track.crowd for track in tracks]
+    row = 1  # row 0 holds the start
     for step in steps:
         try:
-            moved = advance(game, flows, states)
-            if paths[0].shape[-1] > 1:
+            moves = advance(game, flows, [track.state for track in tracks])
+            if runs:
                 play_round(game, crowds, random)
         except InputError as error:
             raise error.under(f"step {step}") from None
-        states, skipped = [learnt.state for learnt in moved], skipped + sum(learnt.skipped for learnt in moved)
-        along_f = [so_far and move.along_f for so_far, move in zip(along_f, moved, strict=True)]
+        for track, move in zip(tracks, moves, strict=True):
+            track.follow(move)
         if step == recorded[row]:
-            for path, shares in zip(paths, now(), strict=True):
-                path[row] = shares
+            for track in tracks:
+                track.record(row)
             row += 1
+
+
+def _caveats(tracks: Sequence[_Track]) -> list[str]:
+    """Notes on whatever makes the paths less than they seem."""
+    notes = []
     why = "the rule gave no distribution, at the edge of the simplex or outside its assumptions"
-    if skipped:
+    if any(track.skipped for track in tracks):
         notes.append(f"the expected motion skipped observations for which {why}")
-    if skipped := sum(crowd.skipped for crowd in crowds):
-        notes.append(f"the runs skipped {skipped:,} updates in which {why}")
-    return paths, along_f
-
-
-def _histories(game: Game, players: list[Player], paths: list[Array], along_f: list[bool]) -> tuple[History, ...]:
-    flat = [path.swapaxes(0, 1).reshape(path.shape[1], -1) for path in paths]
-    histories = []
-    for player, path, own, opponent, follows in zip(players, paths, flat, game.opponents(flat), along_f, strict=True):
-        payoff = (own * (player.side.means @ opponent)).sum(axis=0).reshape(len(path), -1).T
-        shares = path.transpose(2, 0, 1)
-        histories.append(
-            History(player.rule.name, player.side.labels, shares[0], shares[1:], payoff[0], payoff[1:], follows)
-        )
-    return tuple(histories)
+    skipped_in_runs = sum(track.crowd.skipped for track in tracks)
+    if skipped_in_runs:
+        notes.append(f"the runs skipped {skipped_in_runs:,} updates in which {why}")
+    for track in tracks:
+        if not track.along_f:
+            notes.append(
+                f"{track.flow.player.rule.name} has no expected path here: `mean_state` is its strategy at the mean "
+                "update of its state, which need not move as f does; `mean` is the mean of the runs"
+            )
+    return notes

@@ -1,19 +1,20 @@
 """Shares and payoff over time."""
 
-from typing import Any
-
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
+from matplotlib.typing import ColorType
 
 from symlearn.dynamics.arrays import Array
-from symlearn.dynamics.canvas import GREY, INK, SHOWN_RUNS, Picture, canvas, colours, literal, tidy
+from symlearn.dynamics.canvas import GREY, INK, Picture, canvas, colours, literal, tidy
 from symlearn.dynamics.records import History, Simulation
 
-NAMED_ACTIONS = 12
+NAMED_ACTIONS = 12  # the most that a legend lists
+SHOWN_RUNS = 20
 
 
 def over_time(simulation: Simulation) -> Picture:
+    """A column for each population, with its shares above and its expected payoff below."""
     count, runs = len(simulation.populations), simulation.settings["runs"]
     picture = canvas(simulation.title, 2 + 5 * count, 5)
     grid = picture.subplots(2, count, sharex=True, squeeze=False, height_ratios=(2, 1))
@@ -21,14 +22,15 @@ def over_time(simulation: Simulation) -> Picture:
         above, below = map(tidy, grid[:, place])
         _shares(above, simulation.steps, history)
         above.set(ylabel=flow.player.rule.model.holds.share_noun, ylim=(-0.02, 1.02))
-        above.set_title(f"population {place + 1}" * (count > 1), fontsize=10)
+        above.set_title(f"population {place + 1}" if count > 1 else "", fontsize=10)
         _paths(below, simulation.steps, history.path_payoff, history.sampled_payoff, INK)
         below.set(xlabel="step", ylabel="expected payoff")
         below.ticklabel_format(useOffset=False)
         below.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     key = [Line2D([], [], color=INK, linewidth=2, label=simulation.path_label)]
     if runs:
-        key.append(Line2D([], [], color=INK, linestyle="--", label=f"mean of {runs:,} run{'s' * (runs > 1)}"))
+        label = "mean of 1 run" if runs == 1 else f"mean of {runs:,} runs"
+        key.append(Line2D([], [], color=INK, linestyle="--", label=label))
         key.append(Line2D([], [], color=GREY, linewidth=0.6, label="single runs"))
     picture.legend(handles=key, loc="outside lower center", ncols=3, frameon=False)
     return picture
@@ -43,7 +45,8 @@ def _shares(axes: Axes, steps: Array, history: History) -> None:
         axes.legend(lines, list(map(literal, history.actions)), loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
 
 
-def _paths(axes: Axes, steps: Array, path: Array, sampled: Array, colour: Any) -> Line2D:
+def _paths(axes: Axes, steps: Array, path: Array, sampled: Array, colour: ColorType) -> Line2D:
+    """Draws the runs, which are by (run, step), their mean, and the path with no noise, whose line is returned."""
     if len(sampled):
         axes.plot(steps, sampled[:SHOWN_RUNS].T, color=colour, linewidth=0.6, alpha=0.15)
         axes.plot(steps, sampled.mean(axis=0), color=colour, linestyle="--", linewidth=1.3, zorder=3)

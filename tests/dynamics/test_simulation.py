@@ -7,6 +7,7 @@ import pytest
 
 import symlearn as sl
 from symlearn.dynamics import progress
+from symlearn.dynamics.imitators import sample_peers
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -205,6 +206,15 @@ def test_csv_and_json_hold_the_same_numbers(tmp_path):
 def test_names_stay_text_in_a_notebook():
     shown = sl.simulate("cross", {"name": "<b>", "bandit": [0, 1], "actions": ["<i>", "x"]}, steps=1)._repr_html_()
     assert "&lt;b&gt;" in shown and "<th>&lt;i&gt;</th>" in shown
+
+
+@pytest.mark.parametrize(("count", "orders"), [(1, 4), (2, 12), (3, 24), (4, 24)])
+def test_peers_are_different_others_and_every_choice_of_them_is_as_likely(count, orders):
+    peers = np.array(sample_peers(count, (5, 12_000), np.random.default_rng(0)))
+    for individual in range(5):
+        choices, times = np.unique(peers[:, individual].T, axis=0, return_counts=True)
+        assert all(len({individual, *choice}) == count + 1 for choice in choices)
+        assert times == pytest.approx([12_000 / orders] * orders, rel=0.2)
 
 
 def test_progress_goes_to_standard_error(monkeypatch, capsys):

@@ -69,9 +69,7 @@ def test_few_files_ask_what_an_agent_holds():
         "prover/subject.py",
         "checks/properties.py",
         "derivation/coefficients.py",
-        "dynamics/expected.py",
-        "dynamics/players.py",
-        "dynamics/running.py",
+        "dynamics/agents.py",
         "render/terminal.py",
     }
 

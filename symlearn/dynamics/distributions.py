@@ -1,0 +1,25 @@
+"""Probability distributions in floating point. The first axis of an array runs over what can be drawn."""
+
+import numpy as np
+from numpy.random import Generator
+
+from symlearn.dynamics.arrays import Array
+
+SLACK = 1e-7  # how far rounding may take a response from being a distribution
+
+
+def is_distribution(chances: Array) -> Array:
+    """Whether the chances are a distribution but for rounding, at each place along the other axes. NaN is not."""
+    return (chances.min(axis=0) >= -SLACK) & (abs(chances.sum(axis=0) - 1) <= SLACK)
+
+
+def rounded_off(shares: Array) -> Array:
+    """A distribution without the rounding error, which would otherwise grow from step to step."""
+    shares = np.maximum(shares, 0)
+    return shares / shares.sum(axis=0)
+
+
+def draw(cumulative: Array, random: Generator) -> Array:
+    """A random index along the first axis of these cumulative chances, for each place along the others."""
+    # The last entry is left out: it should be 1, and if it is rounded down, a draw could pass the end.
+    return (random.random(cumulative.shape[1:]) >= cumulative[:-1]).sum(axis=0)

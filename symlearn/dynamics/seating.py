@@ -1,0 +1,159 @@
+"""Seats a rule on one side of a game: reads its parameters and first state, and checks that it belongs there."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from symlearn.dynamics.agents import agents_of
+from symlearn.dynamics.arrays import Array, Arrays, listing, read_number
+from symlearn.dynamics.game_files import KEYS
+from symlearn.dynamics.games import Side
+from symlearn.dynamics.players import Player, State
+from symlearn.errors import InputError, did_you_mean
+from symlearn.files.tables import below_heading, plain_word
+from symlearn.language.spellings import SPELLINGS
+from symlearn.records.cases import Entry
+from symlearn.rules.behaviour import Behaviour
+from symlearn.rules.rule import Rule
+
+
+def seated(rule: Rule, side: Side, overridden: Collection[str], notes: list[str]) -> Player:
+    """The rule as a player on this side. A start that the rule's claims do not cover is refused.
+
+    `overridden` are the parameters that `--set` gave, which take precedence over the game file.
+    """
+    unstarted = Player(rule, side, _parameters(rule, side, overridden, notes), start={})
+    memory = _first_memory(rule, side)
+    player = replace(unstarted, start=memory | {"sigma": _first_shares(unstarted, memory, notes)})
+    behaviour = player.behaviour(player.start)
+    _check_assumptions(player, behaviour)
+    agents_of(player).check_start(player)
+    _check_payoffs(player, np.asarray(behaviour.low).item(), np.asarray(behaviour.high).item())
+    return player
+
+
+def _spelled(entries: Mapping[str, Entry], names: Mapping[str, bool], heading: str) -> dict[str, Entry]:
+    """The entries below a heading, under the rule's names for them."""
+    spelled = {}
+    for word, entry in entries.items():
+        name = SPELLINGS[word] if word not in names and SPELLINGS.get(word) in names else word
+        if name in spelled:
+            raise InputError("given twice", f"{heading}.{name}")
+        if name not in names and plain_word(word) in KEYS:
+            raise below_heading(word, heading)
+        spelled[name] = entry
+    return spelled
+
+
+def _numbers(entry: Entry, per_action: bool, size: int, key: str) -> Array:
+    """A variable of a `State` at a single point. One number may stand for every action's."""
+    if isinstance(entry, str):
+        shape = (size, 1) if per_action else (1,)
+        return np.full(shape, read_number(entry, key))
+    if not per_action:
+        raise InputError("expected one number, not a list", key)
+    return np.array([[read_number(text, key)] for text in entry])
+
+
+def _parameters(rule: Rule, side: Side, overridden: Collection[str], notes: list[str]) -> State:
+    """The game file's values for the parameters that the rule leaves free."""
+    key = side.key + "parameters"
+    given = _spelled(side.parameters, rule.parameters, key)
+    set_by_rule = [name for name in rule.values if name not in overridden]
+    for word, entry in given.items():
+        if word in set_by_rule:
+            _require_agreement(rule, side, word, entry)
+        elif word in rule.state:
+            place = "`start`" if word == "sigma" else f"[{side.key}state]"
+            raise InputError(f"{word} is no parameter of {rule.name}: its first value goes under {place}", key)
+        elif word not in rule.parameters:
+            advice = did_you_mean(word, set(set_by_rule) - set(given))
+            if advice:
+                raise InputError(f"{rule.name} has no parameter {word}{advice}", key)
+            # A game file may serve several rules, so it may hold parameters that this one lacks.
+            notes.append(f"{rule.name} has no parameter {word}, so it does not use `{key}.{word}`")
+    free = {name: per_action for name, per_action in rule.parameters.items() if name not in rule.values}
+    missing = [name for name in free if name not in given]
+    if missing:
+        advice = " ".join(f"--set {name}=…" for name in missing)
+        raise InputError(f"{rule.name} needs a value for {', '.join(missing)}: add {advice}", "set")
+    return {name: _numbers(given[name], free[name], side.size, f"{key}.{name}") for name in free}
+
+
+def _require_agreement(rule: Rule, side: Side, name: str, entry: Entry) -> None:
+    """Refuses a parameter to which the game file and the rule file give different values."""
+    key, value = f"{side.key}parameters.{name}", str(rule.values[name])
+    in_game = _numbers(entry, rule.parameters[name], side.size, key)
+    if not np.allclose(in_game, read_number(value, f"set.{name}"), rtol=1e-13, atol=0):
+        raise InputError(
+            f"the game gives {listing(in_game).strip('()')}, but [set] of {rule.name} gives {value}: "
+            f"remove one of them, or choose with --set {name}=…",
+            key,
+        )
+
+
+def _first_memory(rule: Rule, side: Side) -> State:
+    """The first value of each variable that the rule updates. It is 1 unless the game file gives another."""
+    key = side.key + "state"
+    given = _spelled(side.state, rule.state, key)
+    for word in given:
+        if word not in rule.updates:
+            advice = "; shares go under `start`" if word in ("sigma", "p") else did_you_mean(word, rule.updates)
+            raise InputError(f"{rule.name} has no variable {word} to set{advice}", key)
+    return {name: _numbers(given.get(name, "1"), rule.state[name], side.size, f"{key}.{name}") for name in rule.updates}
+
+
+def _first_shares(player: Player, memory: State, notes: list[str]) -> Array:
+    """The first shares, by (action, one point): the rule's own if it has any, or else the game's, or else equal."""
+    rule, side = player.rule, player.side
+    asked = np.full((side.size, 1), 1 / side.size) if side.start is None else side.start[:, None]
+    if not rule.model.holds.is_given:
+        return asked
+    behaviour, pinned = player.behaviour(memory), rule.model.holds.pinned
+    if pinned:  # the player's behaviour has let go of it, so as to read sigma from the state
+        shares = player.tabulated(lambda k: behaviour.run(pinned[k - 1]), (1,))
+    else:
+        shares = player.tabulated(behaviour.sigma, (1,))
+    if side.start is not None and not np.allclose(shares, asked):
+        why = "its file fixes sigma" if pinned else f"its strategy comes from [{side.key}state]"
+        notes.append(f"{rule.name} does not use `{side.key}start`: {why}")
+    return shares
+
+
+def _check_assumptions(player: Player, behaviour: Behaviour) -> None:
+    """Refuses the first assumption that fails at the start, under the key that the user would have to change."""
+    rule, key = player.rule, player.side.key
+    for assumption in rule.assumptions_in_order:
+        if np.all(behaviour.run(assumption) == 1):
+            continue
+        reads = rule.reads(assumption)
+        if reads <= {"n"}:
+            raise InputError(f"{rule.name} assumes {assumption}, but the game has {player.side.size} actions")
+        if assumption not in rule.state_assumptions:
+            raise InputError(f"these values break the assumption {assumption}", "set")
+        if reads & {*rule.updates} or rule.model.holds.chosen:
+            raise InputError(f"the first state breaks the assumption {assumption}; the default is 1", key + "state")
+        raise InputError(f"with these values, the start breaks the assumption {assumption}", key + "start")
+
+
+def _check_payoffs(player: Player, low: float, high: float) -> None:
+    """Refuses a game that can pay what the rule's environments cannot."""
+    rule, side = player.rule, player.side
+    environments = rule.model.environments
+    if not low < high:
+        raise InputError(f"these values leave no payoff range: it would be [{low:g}, {high:g}]", "set")
+    compare = Arrays(0).compare  # which forgives rounding
+    if environments.ends_only:
+        allowed = np.logical_or(compare("==", low, side.payoffs), compare("==", side.payoffs, high))
+        covered = f"the payoffs {low:g} and {high:g} only"
+    else:
+        allowed = np.logical_and(compare("<=", low, side.payoffs), compare("<=", side.payoffs, high))
+        covered = f"payoffs in [{low:g}, {high:g}]"
+    if not allowed.all():
+        action, outcome = np.argwhere(~allowed)[0]
+        paid = f"{side.labels[action]} can pay {side.payoffs[action, outcome]:.10g}"
+        key = side.key + "payoffs" if side.key else ""  # the first side's may be under `bandit` or `payoffs`
+        raise InputError(f"{paid}, but {rule.name} is for {covered}", key)
+    if environments.riskless and side.most_outcomes > 1:
+        raise InputError(f"{rule.name} is for sure payoffs only, but an action of this game can pay several amounts")
