@@ -2,7 +2,10 @@
 
 from sympy import Function, IndexedBase, Symbol
 
-i, j, k, r, n = (Symbol(letter, integer=True) for letter in "ijkrn")
-x, y, z = (Symbol(letter, real=True) for letter in "xyz")
-sigma, pi, p = (IndexedBase(word) for word in ("sigma", "pi", "p"))
-new = Function("new")
+i, j, k, r = (Symbol(letter, integer=True) for letter in "ijkr")  # actions
+n = Symbol("n", integer=True)  # the number of actions
+x, y, z = (Symbol(letter, real=True) for letter in "xyz")  # payoffs: one's own, then those of the samples
+sigma = IndexedBase("sigma")  # a learner's mixed strategy
+p = IndexedBase("p")  # a population's shares
+pi = IndexedBase("pi")  # each action's mean payoff
+new = Function("new")  # new(q) is q after the update

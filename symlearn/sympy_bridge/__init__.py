@@ -1,6 +1,7 @@
 """Between SymPy expressions and formulas. Rules made here are read from text, exactly as a rule file is."""
 
-from symlearn.sympy_bridge.binders import E, Largest, When, in_bandit
+from symlearn.sympy_bridge.bandits import in_bandit
+from symlearn.sympy_bridge.binders import E, Largest, When
 from symlearn.sympy_bridge.constructors import ImitationRule, LearningRule
 from symlearn.sympy_bridge.expressions import to_sympy
 from symlearn.sympy_bridge.formulas import to_text, to_tree

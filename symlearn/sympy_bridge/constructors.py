@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import sympy as sp
@@ -13,11 +13,14 @@ from symlearn.language.parser import parse
 from symlearn.language.spellings import spelt
 from symlearn.rules.reading import read_rule, reserved, split_head
 from symlearn.rules.rule import Rule
-from symlearn.rules.schema import SIGN_FACTS, SYMBOL_KINDS, clean_table
-from symlearn.sympy_bridge.expressions import facts_of, to_sympy, usual_kind
-from symlearn.sympy_bridge.formulas import to_text, word_for
+from symlearn.rules.schema import clean_table
+from symlearn.sympy_bridge.assumptions import PAYOFF_LETTERS, sign_assumption, usual_kind
+from symlearn.sympy_bridge.expressions import to_sympy
+from symlearn.sympy_bridge.formulas import to_text
+from symlearn.sympy_bridge.free_symbols import free_symbols
 
-POSITIVE_ANYWAY = ("plain", "real", "positive", "nonnegative", "nonzero")
+TRUE_OF_POSITIVES = ("plain", "real", "positive", "nonnegative", "nonzero")  # the kinds that any positive number is of
+# Where one of these is out of place, it is left undeclared, and the reader of rules explains what it needs.
 NEVER_PARAMETERS = (symbols.k, symbols.r, symbols.y, symbols.z, symbols.sigma, symbols.p)
 
 
@@ -43,33 +46,35 @@ def ImitationRule(*, switch: Any, explore: Any = None, samples: int | None = Non
 
 
 def _rule(given: dict[str, Any]) -> Rule:
-    table = clean_table({key: _texts(key, value) for key, value in given.items() if value is not None})
-    built_in, kinds = reserved(table), {}
+    """The rule whose file has these keys as text, and declares and assumes what their symbols imply."""
+    table = clean_table({key: _as_text(key, value) for key, value in given.items() if value is not None})
+    built_in = reserved(table)
     declared = {split_head(head, key)[0] for key in ("parameters", "update", "define") for head in table.get(key, ())}
-    parameters, assume = table.get("parameters", []), table.get("assume", [])
-    for word, symbol in sorted(_free_symbols(given).items()):
-        word, each, kind = spelt(word, declared.__contains__), isinstance(symbol, sp.IndexedBase), _kind(symbol)
+    parameters = list(table.get("parameters", []))
+    assume = list(table.get("assume", []))
+    unusual_kinds = {}  # kept so that closed forms come back in the author's own symbols
+    for free in free_symbols(list(given.values())):
+        word, kind = spelt(free.word, declared.__contains__), free.kind
         if word in built_in:
-            assume += _within_range(word, kind, table)
-        elif word in declared or symbol not in NEVER_PARAMETERS:  # the reader explains what the others need
-            parameters += [word + "[i]" * each] * (word not in declared)
-            assume += _sign_assumption(word, each, kind)
-        if kind != usual_kind(word, word not in built_in):
-            kinds[word] = kind
-    added = {"parameters": parameters, "assume": list(dict.fromkeys(assume)), "symbols": kinds}
+            assume += _built_in_assumption(word, kind, table)
+        elif word in declared:
+            assume += sign_assumption(word, free.per_action, kind)
+        elif free.symbol not in NEVER_PARAMETERS:
+            parameters.append(f"{word}[i]" if free.per_action else word)
+            assume += sign_assumption(word, free.per_action, kind)
+        if kind != usual_kind(word, declared=word not in built_in):
+            unusual_kinds[word] = kind
+    added = {"parameters": parameters, "assume": list(dict.fromkeys(assume)), "symbols": unusual_kinds}
     return read_rule(table | {key: value for key, value in added.items() if value})
 
 
-def _texts(key: str, value: Any) -> Any:
+def _as_text(key: str, value: Any) -> Any:
+    """An argument as a rule file would have it under this key."""
     try:
         if key in ("assume", "parameters"):
-            entries = sorted(value, key=str) if isinstance(value, set) else value
-            entries = entries if isinstance(entries, list | tuple) else [entries]
-            if any(isinstance(entry, bool) for entry in entries):
-                raise InputError("Python's == and != give True or False at once: write Eq(a, b) or Ne(a, b)")
-            return [to_text(entry) for entry in entries if entry is not sp.true]
+            return _list_of_texts(value)
         if key == "sigma" and isinstance(value, sp.MatrixBase):
-            return to_text(list(value))
+            return to_text(list(value))  # a row or a column, as a flat list
         if isinstance(value, Mapping):
             return {to_text(head): to_text(body) for head, body in value.items()}
         return to_text(value)
@@ -77,65 +82,44 @@ def _texts(key: str, value: Any) -> Any:
         raise error.under(key) from None
 
 
-def _symbols_in(value: Any) -> Iterator[Any]:
-    """The free symbols and indexed bases of whatever stands under a key."""
-    if isinstance(value, Mapping):
-        for head, body in value.items():
-            arguments = split_head(to_text(head), "define")[2]
-            yield from (symbol for symbol in _symbols_in([head, body]) if word_for(symbol.name) not in arguments)
-    elif isinstance(value, list | tuple | set):
-        for entry in value:
-            yield from _symbols_in(entry)
-    elif hasattr(value, "tolist"):
-        yield from _symbols_in(value.tolist())
-    elif isinstance(value, sp.Basic):
-        bases = {base.label: base for base in value.atoms(sp.IndexedBase)}
-        yield from bases.values()
-        yield from (symbol for symbol in value.free_symbols - bases.keys() if isinstance(symbol, sp.Symbol | sp.Idx))
+def _list_of_texts(value: object) -> list[Any]:
+    """One expression or several, as a list. A condition that SymPy has already found true is dropped."""
+    if isinstance(value, set):
+        entries = sorted(value, key=str)
+    elif isinstance(value, list | tuple):
+        entries = list(value)
+    else:
+        entries = [value]
+    if any(isinstance(entry, bool) for entry in entries):
+        raise InputError("Python's == and != give True or False at once: write Eq(a, b) or Ne(a, b)")
+    return [to_text(entry) for entry in entries if entry is not sp.true]
 
 
-def _free_symbols(given: Mapping[str, Any]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for symbol in _symbols_in(list(given.values())):
-        first = found.setdefault(word_for(symbol.name), symbol)
-        if _kind(first) != _kind(symbol) and {_kind(first), _kind(symbol)} - {"plain", "real", "integer"}:
-            kinds = " and ".join(sorted(map(_kind, (first, symbol))))
-            raise InputError(f"two different symbols are both called {symbol.name}: {kinds}")
-    return found
-
-
-def _kind(symbol: Any) -> str:
-    """SymPy has already simplified with a symbol's assumptions, so each must become the rule's or be refused."""
-    if isinstance(symbol, sp.Idx):
-        return "integer"
-    facts = sp.Symbol("s", **symbol.assumptions0).assumptions0
-    for kind in SYMBOL_KINDS:
-        if facts == sp.Symbol("s", **facts_of(kind)).assumptions0:
-            return kind
-    raise InputError(f"the symbol {symbol.name} may be real, {', '.join(SIGN_FACTS)}, but nothing else", "parameters")
-
-
-def _sign_assumption(word: str, each: bool, kind: str) -> list[str]:
-    if "integer" in kind:
-        raise InputError(f"parameters are real numbers, so {word} cannot be an integer symbol", "parameters")
-    if kind not in SIGN_FACTS:
-        return []
-    k = "l" if word == "k" else "k"
-    return [f"all({word}[{k}] {SIGN_FACTS[kind]} for {k} in actions)" if each else f"{word} {SIGN_FACTS[kind]}"]
-
-
-def _within_range(word: str, kind: str, table: Mapping[str, Any]) -> list[str]:
+def _built_in_assumption(word: str, kind: str, table: Mapping[str, Any]) -> list[str]:
     """What must be assumed for the symbol's assumptions to hold wherever one of the language's variables ranges."""
-    if word not in ("x", "y", "z"):
-        if kind not in POSITIVE_ANYWAY and ("integer" not in kind or word == "sigma"):
-            raise InputError(f"{word} cannot be a {kind} symbol: use the one in symlearn.symbols")
+    if word in PAYOFF_LETTERS:
+        return _payoff_assumption(word, kind, table)
+    # The others that a rule may read are sigma, the actions and n. All are positive, and all but sigma are whole.
+    if kind in TRUE_OF_POSITIVES or ("integer" in kind and word != "sigma"):
         return []
+    raise InputError(f"{word} cannot be a {kind} symbol: use the one in symlearn.symbols")
+
+
+def _payoff_assumption(word: str, kind: str, table: Mapping[str, Any]) -> list[str]:
+    """The condition on the ends of the payoff range under which every payoff is of this kind, if one is needed."""
     if kind in ("plain", "real"):
         return []
-    low, high = table.get("payoffs", "01")
-    conditions = {"nonzero": f"({low}) * ({high}) > 0", "positive": f"{low} > 0", "nonnegative": f"{low} >= 0"}
-    conditions |= {"negative": f"{high} < 0", "nonpositive": f"{high} <= 0"}
-    if (holds := to_sympy(parse(conditions.get(kind, "False")))) is sp.false:
+    low, high = table.get("payoffs", ("0", "1"))
+    conditions = {
+        "nonzero": f"({low}) * ({high}) > 0",
+        "positive": f"{low} > 0",
+        "nonnegative": f"{low} >= 0",
+        "negative": f"{high} < 0",
+        "nonpositive": f"{high} <= 0",
+    }
+    condition = conditions.get(kind, "False")  # no range is all zero, or all integers
+    holds = to_sympy(parse(condition))
+    if holds is sp.false:
         message = f"{word} is a {kind} symbol, but ranges over [{low}, {high}]: use the one in symlearn.symbols"
         raise InputError(message, "payoffs")
-    return [] if holds is sp.true else [conditions[kind]]
+    return [] if holds is sp.true else [condition]

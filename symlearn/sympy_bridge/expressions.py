@@ -1,17 +1,20 @@
 """From formulas to SymPy expressions."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import sympy as sp
 
 from symlearn import symbols
-from symlearn.language.syntax import BINDERS, Node, free_names
+from symlearn.language.syntax import LOOPS, Node, free_names
 from symlearn.rules.rule import Rule
+from symlearn.sympy_bridge.assumptions import facts_of, usual_kind
 from symlearn.sympy_bridge.binders import E, Largest, Sum, When
 from symlearn.sympy_bridge.formulas import FUNCTIONS, OPERATIONS
 
-BUILDERS = {op: kind for kind, op in OPERATIONS.items()} | {
+Bound = Mapping[str, sp.Basic]  # the symbols of the variables that enclosing loops and means bind
+
+BUILDERS = {op: function for function, op in OPERATIONS.items()} | {
     "add": sp.Add,
     "mul": sp.Mul,
     "neg": lambda value: -value,
@@ -24,17 +27,7 @@ BUILDERS = {op: kind for kind, op in OPERATIONS.items()} | {
 CALLS = {word: function for function, word in FUNCTIONS.items()} | {"sqrt": sp.sqrt}
 
 
-def facts_of(kind: str) -> dict[str, bool]:
-    """SymPy's assumptions for an entry of a rule's [symbols] table."""
-    return {fact: True for fact in kind.split() if fact != "plain"}
-
-
-def usual_kind(word: str, declared: bool) -> str:
-    """Parameters and vectors are plain symbols, and the language's own letters are those of `symlearn.symbols`."""
-    return "plain" if declared else "integer" if word in tuple("ijkrn") else "real" if word in tuple("xyz") else "plain"
-
-
-def to_sympy(form: Any, rule: Rule | None = None, bound: Mapping[str, Any] | None = None) -> Any:
+def to_sympy(form: Any, rule: Rule | None = None, bound: Bound | None = None) -> Any:
     """A formula, a list of them or a matrix, in the symbols that the rule was made from.
 
     Without a rule, or for one from a file, a parameter `a` is Symbol("a"), with no assumptions.
@@ -46,55 +39,85 @@ def to_sympy(form: Any, rule: Rule | None = None, bound: Mapping[str, Any] | Non
 
 
 class _Converter:
+    """Converts formulas with the symbols of one rule."""
+
     def __init__(self, rule: Rule | None) -> None:
         self.kinds = rule.table.get("symbols", {}) if rule else {}
         self.declared = {*rule.parameters, *rule.state} if rule else set()
         self.size = sp.Integer(rule.actions) if rule and rule.actions else self.symbol("n")
 
-    def symbol(self, word: str, make: Any = sp.Symbol) -> Any:
-        return make(word, **facts_of(self.kinds.get(word) or usual_kind(word, word in self.declared)))
+    def symbol(self, word: str, make: Callable[..., sp.Expr] = sp.Symbol) -> sp.Expr:
+        kind = self.kinds.get(word) or usual_kind(word, word in self.declared)
+        return make(word, **facts_of(kind))
 
-    def convert(self, form: Node, bound: Mapping[str, Any]) -> Any:
-        op, word = form.op, form.value
-        if op in BINDERS:
-            return self.binder(form, bound)
-        if op == "root":
-            t = sp.Symbol("t")
-            return sp.Poly(self.convert(form.args[0], {"t": t}), t).sqf_part().real_roots()[word - 1]
+    def convert(self, form: Node, bound: Bound) -> sp.Basic:
+        if form.op == "mean":
+            return self.mean(form, bound)
+        if form.op in LOOPS:
+            return self.loop(form, bound)
+        if form.op == "root":
+            return self.root(form)
         parts = [self.convert(arg, bound) for arg in form.args]
-        match op:
+        match form.op:
             case "number":
-                return sp.Rational(word)
+                return sp.Rational(form.value)
             case "name":
-                return bound[word] if word in bound else self.size if word == "n" else self.symbol(word)
+                return self.variable(form.value, bound)
             case "index":
-                return self.symbol(word, sp.IndexedBase)[parts[0]]
+                return self.symbol(form.value, sp.IndexedBase)[parts[0]]
             case "compare":
-                return sp.Rel(*parts, word)
+                return sp.Rel(*parts, form.value)
             case "if":
-                return _choice(parts, free_names(form.args[0]).isdisjoint(bound))
+                condition, then, otherwise = parts
+                reads_bound = not free_names(form.args[0]).isdisjoint(bound)
+                return _choice(condition, then, otherwise, reads_bound)
             case "call":
-                return (CALLS.get(word) or sp.Function(word))(*parts)
-        return BUILDERS[op](*parts)
+                function = CALLS.get(form.value) or sp.Function(form.value)
+                return function(*parts)
+        return BUILDERS[form.op](*parts)
 
-    def binder(self, form: Node, bound: Mapping[str, Any]) -> Any:
-        op, variable = form.op, sp.Symbol(form.value, **facts_of("real" if form.op == "mean" else "integer"))
-        inner = {**bound, form.value: variable}
-        body, second = self.convert(form.args[0], inner), self.convert(form.args[1], bound if op == "mean" else inner)
-        if op == "mean":
-            return E(body, variable, second)
-        if op in ("max", "min"):
-            way = 1 if op == "max" else -1
-            return way * Largest(way * body, variable, When(second, 1, 0), self.size)
-        if op == "sum":
-            return Sum(When(second, body, 0), (variable, 1, self.size))
-        counted = sp.And(second, body if op == "any" else sp.Not(body))
-        count = Sum(When(counted, 1, 0), (variable, 1, self.size))
-        return sp.Rel(count, 0, ">" if op == "any" else "==", evaluate=False)
+    def variable(self, word: str, bound: Bound) -> sp.Expr:
+        if word in bound:
+            return bound[word]
+        return self.size if word == "n" else self.symbol(word)
+
+    def root(self, form: Node) -> sp.Expr:
+        """The language ranks the distinct real roots from 1, so repeated factors are taken out."""
+        t = sp.Symbol("t")
+        polynomial = sp.Poly(self.convert(form.args[0], {"t": t}), t)
+        return polynomial.sqf_part().real_roots()[form.value - 1]
+
+    def mean(self, form: Node, bound: Bound) -> sp.Expr:
+        body, action = form.args
+        payoff = sp.Symbol(form.value, real=True)
+        return E(self.convert(body, {**bound, form.value: payoff}), payoff, self.convert(action, bound))
+
+    def loop(self, form: Node, bound: Bound) -> sp.Basic:
+        action = sp.Symbol(form.value, integer=True)
+        body, included = (self.convert(arg, {**bound, form.value: action}) for arg in form.args)
+
+        def total(term: sp.Expr, condition: sp.Basic) -> sp.Expr:
+            return Sum(When(condition, term, 0), (action, 1, self.size))
+
+        match form.op:
+            case "sum":
+                return total(body, included)
+            case "max":
+                return Largest(body, action, When(included, 1, 0), self.size)
+            case "min":
+                return -Largest(-1 * body, action, When(included, 1, 0), self.size)
+            # SymPy has no quantifiers, so `any` counts the examples, and `all` the exceptions.
+            case "any":
+                return sp.Rel(total(1, sp.And(included, body)), 0, ">", evaluate=False)
+            case "all":
+                return sp.Rel(total(1, sp.And(included, sp.Not(body))), 0, "==", evaluate=False)
+        raise AssertionError(form.op)
 
 
-def _choice(parts: list[Any], unbound: bool) -> Any:
-    condition, then, otherwise = parts
+def _choice(condition: sp.Basic, then: sp.Basic, otherwise: sp.Basic, reads_bound: bool) -> sp.Basic:
+    """A choice between two conditions or two numbers. `When` says why one on a bound variable is no Piecewise."""
     if not isinstance(then, sp.Expr):
-        return sp.ITE(*parts)
-    return sp.Piecewise((then, condition), (otherwise, True), evaluate=False) if unbound else When(*parts)
+        return sp.ITE(condition, then, otherwise)
+    if reads_bound:
+        return When(condition, then, otherwise)
+    return sp.Piecewise((then, condition), (otherwise, True), evaluate=False)

@@ -1,7 +1,9 @@
 """From SymPy expressions to formulas."""
 
+import sys
+from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
@@ -16,7 +18,7 @@ from symlearn.language.inline import fresh
 from symlearn.language.parser import parse
 from symlearn.language.syntax import FALSE, TRUE, Node, index, name, number
 from symlearn.language.tokens import identifier, is_name
-from symlearn.sympy_bridge.binders import When
+from symlearn.sympy_bridge.binders import When, outermost_sum
 
 OPERATIONS = {sp.And: "and", sp.Or: "or", sp.Not: "not"}
 FUNCTIONS = {sp.Max: "max", sp.Min: "min", sp.Abs: "abs", sp.exp: "exp", sp.log: "log", sp.tanh: "tanh"}
@@ -25,7 +27,8 @@ CONSTANTS = {sp.true: TRUE, sp.false: FALSE, sp.E: Node("call", (number(1),), "e
 
 def to_text(value: Any) -> Any:
     """Text for an expression, and the same for each entry of a list, matrix or array. Text is left as it is."""
-    value = value.tolist() if hasattr(value, "tolist") else value
+    if hasattr(value, "tolist"):
+        value = value.tolist()
     if isinstance(value, list | tuple | sp.Tuple):
         return list(map(to_text, value))
     if isinstance(value, sp.IndexedBase):
@@ -37,24 +40,27 @@ def to_text(value: Any) -> Any:
 
 
 def word_for(text: str) -> str:
-    if not is_name(word := identifier(text)):
+    """The name of a symbol as a formula spells it."""
+    word = identifier(text)
+    if not is_name(word):
         raise InputError(f"{text!r} is not a name: use letters, digits and _, as in Symbol('alpha_1')")
     return word
 
 
-def to_tree(expression: Any) -> Node:
+def to_tree(expression: sp.Basic) -> Node:
+    """The formula that means what the expression does."""
     match expression:
         case sp.Float():
-            from_python = expression._prec <= 53 and sp.Float(float(expression)) == expression
-            return parse(as_coefficient(float(expression)) if from_python else str(expression))
+            return _float(expression)
         case sp.Rational():
-            return number(Fraction(formula_text(Fraction(int(expression.p), int(expression.q)), "")))
+            text = formula_text(Fraction(int(expression.p), int(expression.q)), "")  # refuses one that is too long
+            return number(Fraction(text))
         case sp.Symbol() | sp.Idx():
             return name(word_for(expression.name))
         case sp.Indexed() if expression.rank == 1:
             return index(word_for(expression.base.name), to_tree(expression.indices[0]))
         case sp.Add():
-            terms = sorted(map(to_tree, expression.args), key=build.is_negative)
+            terms = sorted(map(to_tree, expression.args), key=build.is_negative)  # 1 - x, and not -x + 1
             return Node("add", tuple(terms))
         case sp.Mul() | sp.Pow():
             return _product(expression)
@@ -62,114 +68,200 @@ def to_tree(expression: Any) -> Node:
             return _sum(expression)
         case sp.Piecewise():
             return _piecewise(expression.args)
-        case sp.Heaviside() | sp.sign():
-            value, at_zero = (*expression.args, sp.S.Zero)[:2]
-            return _piecewise([(sp.S.One, value > 0), (expression.func(-1), value < 0), (at_zero, sp.true)])
+        case sp.Heaviside():
+            value, at_zero = expression.args
+            return _by_sign(value, sp.S.Zero, at_zero)
+        case sp.sign():
+            return _by_sign(expression.args[0], sp.S.NegativeOne, sp.S.Zero)
     return CONSTANTS.get(expression) or _applied(expression)
 
 
-def _applied(expression: Any) -> Node:
-    kind = type(expression)
-    if kind in OPERATIONS:
-        op, value = OPERATIONS[kind], None
-    elif kind in FUNCTIONS or isinstance(expression, AppliedUndef):
-        op, value = "call", FUNCTIONS.get(kind) or word_for(kind.__name__)
-    elif isinstance(expression, Relational | sp.KroneckerDelta):
-        op, value = "compare", getattr(expression, "rel_op", "==")
-    elif kind in (sp.Implies, sp.ITE, When):
-        return Node("if", (*map(to_tree, expression.args), TRUE)[:3])
-    elif kind is sp.UnevaluatedExpr:
+def _float(value: sp.Float) -> Node:
+    """One that came from a Python float is read as that float would be. Any other stands for its digits."""
+    from_python = value._prec <= sys.float_info.mant_dig and sp.Float(float(value)) == value
+    return parse(as_coefficient(float(value)) if from_python else str(value))
+
+
+def _applied(expression: sp.Basic) -> Node:
+    """A function, a relation or a connective, with its arguments."""
+    head = type(expression)
+
+    def arguments() -> tuple[Node, ...]:
+        return tuple(map(to_tree, expression.args))
+
+    if head in OPERATIONS:
+        return Node(OPERATIONS[head], arguments())
+    if head in FUNCTIONS:
+        return Node("call", arguments(), FUNCTIONS[head])
+    if isinstance(expression, AppliedUndef):
+        function = word_for(head.__name__)
+        return Node("call", arguments(), function)
+    if isinstance(expression, Relational):
+        return Node("compare", arguments(), expression.rel_op)
+    if isinstance(expression, sp.KroneckerDelta):
+        left, right = expression.args[:2]  # a third is the range of the indices
+        return _comparison(left, "==", right)
+    if head is sp.Implies:
+        return Node("if", (*arguments(), TRUE))
+    if head in (sp.ITE, When):
+        return Node("if", arguments())
+    if head is sp.UnevaluatedExpr:
         return to_tree(expression.args[0])
-    else:
-        raise InputError(f"{expression} has no counterpart in the formula language")
-    return Node(op, tuple(map(to_tree, expression.args[: 2 if op == "compare" else None])), value)
+    raise InputError(f"{expression} has no counterpart in the formula language")
 
 
-def _product(expression: Any) -> Node:
-    """With one fraction bar, and nothing cancelled: an unevaluated x / x keeps its pole."""
-    sign, above, below = 1, list[Node](), list[Node]()
+def _comparison(left: sp.Expr, relation: str, right: sp.Expr) -> Node:
+    return Node("compare", (to_tree(left), to_tree(right)), relation)
+
+
+def _product(expression: sp.Expr) -> Node:
+    """A product or a power, with one fraction bar and nothing cancelled: an unevaluated x / x keeps its pole."""
+    negative = False
+    above: list[Node] = []
+    below: list[Node] = []
     for factor in sp.Mul.make_args(expression):
         if factor.is_Number and factor.is_negative:
-            sign, factor = -sign, -factor
+            negative, factor = not negative, -factor
         if factor.is_Rational:
-            above += [to_tree(sp.Integer(factor.p))] * (factor.p != 1)
-            below += [to_tree(sp.Integer(factor.q))] * (factor.q != 1)
-        elif isinstance(factor, sp.Pow) and factor.exp.is_Number and factor.exp.is_negative:
+            if factor.p != 1:
+                above.append(to_tree(sp.Integer(factor.p)))
+            if factor.q != 1:
+                below.append(to_tree(sp.Integer(factor.q)))
+        elif not isinstance(factor, sp.Pow):
+            above.append(to_tree(factor))
+        elif factor.exp.is_Number and factor.exp.is_negative:
             below.append(_power(factor.base, -factor.exp))
         else:
-            above.append(_power(*factor.args) if isinstance(factor, sp.Pow) else to_tree(factor))
-    top, bottom = (Node("mul", tuple(side)) if side[1:] else (*side, number(1))[0] for side in (above, below))
-    node = Node("div", (top, bottom)) if below else top
-    return Node("neg", (node,)) if sign < 0 else node
+            above.append(_power(factor.base, factor.exp))
+    node = _joined("mul", above) if above else number(1)
+    if below:
+        node = Node("div", (node, _joined("mul", below)))
+    return Node("neg", (node,)) if negative else node
 
 
-def _power(base: Any, exponent: Any) -> Node:
+def _joined(op: str, parts: Sequence[Node]) -> Node:
+    """The sum or product of one or more formulas, with nothing simplified."""
+    return parts[0] if len(parts) == 1 else Node(op, tuple(parts))
+
+
+def _power(base: sp.Expr, exponent: sp.Expr) -> Node:
     if exponent == sp.S.Half:
         return Node("call", (to_tree(base),), "sqrt")
-    return to_tree(base) if exponent == 1 else Node("pow", (to_tree(base), to_tree(exponent)))
+    if exponent == 1:
+        return to_tree(base)
+    return Node("pow", (to_tree(base), to_tree(exponent)))
 
 
-def _piecewise(pieces: Any) -> Node:
+def _by_sign(value: sp.Expr, if_negative: sp.Expr, at_zero: sp.Expr) -> Node:
+    """A step function that is 1 where the value is positive."""
+    return _piecewise([(sp.S.One, value > 0), (if_negative, value < 0), (at_zero, sp.true)])
+
+
+def _piecewise(pieces: Sequence[tuple[sp.Expr, sp.Basic]]) -> Node:
     node = Node("div", (number(1), number(0)))  # SymPy's too is undefined where no condition holds
     for value, condition in reversed(pieces):
         node = to_tree(value) if condition is sp.true else Node("if", (to_tree(condition), to_tree(value), node))
     return node
 
 
-def _sum(total: Any) -> Node:
+class _Limit(NamedTuple):
+    """An end of a Sum, such as n - 1, in its two parts."""
+
+    offset: sp.Expr  # a number
+    anchor: sp.Expr  # the rest: n, an action, or 0 if the limit is a number
+
+    @classmethod
+    def of(cls, limit: sp.Expr) -> "_Limit":
+        return cls(*limit.as_coeff_Add())
+
+    @property
+    def is_number(self) -> bool:
+        return self.anchor == 0
+
+    @property
+    def is_from_n(self) -> bool:
+        return str(self.anchor) == "n"
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it is a whole number, or that far from n or an action. A parameter cannot be an integer symbol."""
+        if not self.offset.is_Integer:
+            return False
+        if isinstance(self.anchor, sp.Symbol | sp.Idx):
+            return self.anchor.name in ("n", "i", "j") or bool(self.anchor.is_integer)
+        return self.is_number
+
+
+def _sum(total: sp.Sum) -> Node:
     """A sum between two numbers is written out. Any other must stay within the actions."""
-    *inner, (variable, first, last) = total.limits
-    term = sp.Sum(total.function, *inner) if inner else total.function
+    term, variable, first, last = outermost_sum(total)
     if first.is_Integer and last.is_Integer and 0 <= last - first < input_limits.ACTIONS:
-        terms = tuple(to_tree(term.subs(variable, value)) for value in range(first, last + 1))
-        return Node("add", terms) if terms[1:] else terms[0]
-    (start, after), (end, beyond) = (sp.sympify(limit).as_coeff_Add()[::-1] for limit in (first, last))
-    named = [part for part in (start, end) if part != 0]
-    whole = after.is_Integer and beyond.is_Integer and all(_is_action(part) for part in named)
-    if not (whole and end != 0 and after >= int(start == 0) and beyond <= 0):
+        return _joined("add", [to_tree(term.subs(variable, value)) for value in range(first, last + 1)])
+    lower, upper = _Limit.of(first), _Limit.of(last)
+    if not _stays_within_actions(lower, upper):
         raise InputError(f"a Sum runs over the actions, within ({variable}, 1, n), not ({variable}, {first}, {last})")
-    others = {str(symbol) for symbol in term.atoms(sp.Symbol, sp.Idx) if symbol not in (variable, *variable.args)}
-    if variable.name in (others := {text.lstrip("_") for text in others} | set(map(str, named))):
-        apart = sp.Symbol(fresh([variable.name], others), integer=True)
-        term, variable = term.subs(variable, apart), apart
-    k, body = to_tree(variable), to_tree(term)
+
+    # SymPy tells symbols of one name apart by their assumptions. A formula cannot, so the loop would capture them.
+    taken = _other_names(term, variable) | {str(limit.anchor) for limit in (lower, upper) if not limit.is_number}
+    if variable.name in taken:
+        renamed = sp.Symbol(fresh([variable.name], taken), integer=True)
+        term, variable = term.subs(variable, renamed), renamed
+
     tests = []
     if first != 1:
-        tests.append(Node("compare", (k, to_tree(first)), ">="))
+        tests.append(_comparison(variable, ">=", first))
     if str(last) != "n":
-        tests.append(Node("compare", (k, to_tree(last)), "<="))
-    forwards = _filtered_sum(k, body, tests)
+        tests.append(_comparison(variable, "<=", last))
+    forwards = _filtered_sum(term, variable, tests)
     backwards = [Node("neg", (part,)) for part in _between_reversed_limits(term, variable, first, last)]
-    return Node("add", (forwards, *backwards)) if backwards else forwards
+    return _joined("add", [forwards, *backwards])
 
 
-def _filtered_sum(k: Node, body: Node, tests: list[Node]) -> Node:
-    if body.op == "if" and body.args[2] == number(0):
-        tests, body = [*tests, body.args[0]], body.args[1]
-    return Node("sum", (body, build.conjunction(*tests)), k.value)
+def _stays_within_actions(lower: _Limit, upper: _Limit) -> bool:
+    """Whether both limits are whole, with lower ≥ 1 and upper ≤ n, whatever n and the actions are."""
+    if not (lower.is_whole and upper.is_whole):
+        return False
+    from_one_on = lower.offset >= (1 if lower.is_number else 0)
+    up_to_n = not upper.is_number and upper.offset <= 0
+    return bool(from_one_on and up_to_n)
 
 
-def _between_reversed_limits(term: Any, variable: Any, first: Any, last: Any) -> list[Node]:
+def _other_names(term: sp.Expr, variable: sp.Expr) -> set[str]:
+    """The names of the term's symbols, but for the variable and, if it is an Idx, its label."""
+    others = term.atoms(sp.Symbol, sp.Idx) - {variable, *variable.args}
+    return {str(symbol).lstrip("_") for symbol in others}  # a Dummy prints with _ before its name
+
+
+def _filtered_sum(term: sp.Expr, variable: sp.Expr, tests: list[Node]) -> Node:
+    """The sum over the actions that pass the tests. A term that is 0 unless a condition holds adds that test."""
+    loop_variable, body = to_tree(variable).value, to_tree(term)
+    if body.op == "if":
+        condition, then, otherwise = body.args
+        if otherwise == number(0):
+            tests, body = [*tests, condition], then
+    return Node("sum", (body, build.conjunction(*tests)), loop_variable)
+
+
+def _between_reversed_limits(term: sp.Expr, variable: sp.Expr, first: sp.Expr, last: sp.Expr) -> list[Node]:
     """The terms at last < k < first. Where there are any, SymPy's Sum is minus their total (Karr's convention)."""
-    (after, start), (beyond, end) = first.as_coeff_Add(), last.as_coeff_Add()
-    if (start == end or (start != 0 and str(end) == "n")) and after - beyond <= 1:
-        return []  # no action is above n, so first ≤ last + 1
+    lower, upper = _Limit.of(first), _Limit.of(last)
+    anchors_in_order = lower.anchor == upper.anchor or (not lower.is_number and upper.is_from_n)  # no action is above n
+    if anchors_in_order and lower.offset - upper.offset <= 1:
+        return []  # first ≤ last + 1
 
-    def between(place: Any) -> list[Node]:
-        return [Node("compare", (to_tree(place), to_tree(limit)), sign) for limit, sign in ((last, ">"), (first, "<"))]
+    def between(place: sp.Expr) -> list[Node]:
+        return [_comparison(place, ">", last), _comparison(place, "<", first)]
 
-    def at(place: Any) -> Node:
+    def term_if_between(place: sp.Expr) -> Node:
         return Node("if", (build.conjunction(*between(place)), to_tree(term.subs(variable, place)), number(0)))
 
-    lowest = beyond + (3 if str(end) == "n" else 2)  # the least that last + 1 can be
-    if after - lowest > input_limits.ACTIONS:
+    least_anchor = 2 if upper.is_from_n else 1  # there are at least two actions, and they count from 1
+    lowest = least_anchor + upper.offset + 1  # the least that last + 1 can be
+    if lower.offset - lowest > input_limits.ACTIONS:
         raise InputError(f"a Sum runs over the actions, and ({variable}, {first}, {last}) is far outside them")
-    if start == 0:
-        return [at(sp.Integer(place)) for place in range(lowest, after)]
-    outside = [*map(sp.Integer, range(lowest, 1)), *(symbols.n + past for past in range(1, after))]
-    return [_filtered_sum(to_tree(variable), to_tree(term), between(variable)), *map(at, outside)]
-
-
-def _is_action(limit: Any) -> bool:
-    """Whether it is n or the label of an action. A parameter cannot be an integer symbol."""
-    return isinstance(limit, sp.Symbol | sp.Idx) and (limit.name in ("n", "i", "j") or bool(limit.is_integer))
+    if lower.is_number:
+        return [term_if_between(sp.Integer(place)) for place in range(lowest, lower.offset)]
+    # A loop reaches only the actions, so the places on either side of them are written out.
+    below_one = [sp.Integer(place) for place in range(lowest, 1)]
+    above_n = [symbols.n + excess for excess in range(1, lower.offset)]
+    return [_filtered_sum(term, variable, between(variable)), *map(term_if_between, [*below_one, *above_n])]

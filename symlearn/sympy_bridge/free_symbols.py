@@ -1,0 +1,55 @@
+"""Finds the free symbols in the arguments of a rule or a claim."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import sympy as sp
+
+from symlearn.errors import InputError
+from symlearn.rules.reading import split_head
+from symlearn.sympy_bridge.assumptions import kind_of
+from symlearn.sympy_bridge.formulas import to_text, word_for
+
+UNSIGNED = {"plain", "real", "integer"}  # symbols of these kinds may share a name, and then stand for one variable
+
+
+class FreeSymbol(NamedTuple):
+    word: str  # its name in a formula
+    symbol: sp.Basic  # a Symbol, an Idx or an IndexedBase
+
+    @property
+    def per_action(self) -> bool:
+        return isinstance(self.symbol, sp.IndexedBase)
+
+    @property
+    def kind(self) -> str:
+        return kind_of(self.symbol)
+
+
+def free_symbols(given: object) -> list[FreeSymbol]:
+    """A symbol for each name, in alphabetical order. Two of one name that differ in sign are refused."""
+    found: dict[str, sp.Basic] = {}
+    for symbol in _symbols_in(given):
+        first = found.setdefault(word_for(symbol.name), symbol)
+        kinds = {kind_of(first), kind_of(symbol)}
+        if len(kinds) > 1 and not kinds <= UNSIGNED:
+            raise InputError(f"two different symbols are both called {symbol.name}: {' and '.join(sorted(kinds))}")
+    return [FreeSymbol(word, found[word]) for word in sorted(found)]
+
+
+def _symbols_in(value: object) -> Iterator[sp.Basic]:
+    """The free symbols and indexed bases of an expression, or of a list, matrix or table of them."""
+    if isinstance(value, Mapping):
+        for head, body in value.items():
+            _, _, arguments = split_head(to_text(head), "define")  # a definition binds its arguments
+            yield from (symbol for symbol in _symbols_in([head, body]) if word_for(symbol.name) not in arguments)
+    elif isinstance(value, list | tuple | set):
+        for entry in value:
+            yield from _symbols_in(entry)
+    elif hasattr(value, "tolist"):
+        yield from _symbols_in(value.tolist())
+    elif isinstance(value, sp.Basic):
+        # SymPy counts the label of an indexed base as a free symbol too, but it is no variable of its own.
+        bases = {base.label: base for base in value.atoms(sp.IndexedBase)}
+        yield from bases.values()
+        yield from (symbol for symbol in value.free_symbols - bases.keys() if isinstance(symbol, sp.Symbol | sp.Idx))
