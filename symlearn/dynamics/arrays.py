@@ -31,7 +31,8 @@ RELATIONS = {
     ">=": operator.ge,
     ">": operator.gt,
 }
-EMPTY_LOOP = {"sum": 0, "all": True, "any": False, "max": -np.inf, "min": np.inf}  # its value over no actions
+# The value of each kind of loop over no actions.
+EMPTY_LOOP: dict[str, Numbers] = {"sum": 0, "all": True, "any": False, "max": -np.inf, "min": np.inf}
 
 
 class Lotteries(NamedTuple):

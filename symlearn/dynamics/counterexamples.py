@@ -43,7 +43,7 @@ def _colour_of(change: float) -> str:
 def _setting(found: Evaluation) -> str:
     """The caption: the case's parameters, state, population and observation."""
     case = found.case
-    given = {**case.parameters, **case.state}
+    given: dict[str, Sequence[object]] = {**case.parameters, **case.state}
     if case.population:
         given["population"] = case.population
     parts = []
