@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from symlearn.errors import InputError, InternalError, InvalidCertificate, TimeLimit
     from symlearn.records.cases import Case, Evaluation
     from symlearn.records.derivations import Derivation
-    from symlearn.records.results import Comparison, Detail, Limit, Region, Report, Result, Verdict, Verification
+    from symlearn.records.regions import Region
+    from symlearn.records.results import Comparison, Limit, Report, Result, Verdict, Verification
+    from symlearn.records.steps import Detail
     from symlearn.rules.files import catalogue, dumps, load, loads, save
     from symlearn.rules.rule import Rule
     from symlearn.second_opinion import export_smt2, recheck
@@ -32,7 +34,9 @@ _MODULES = {
     "dynamics": "Game Simulation load_game plot simulate",
     "errors": "InputError InternalError InvalidCertificate TimeLimit",
     "api.latex": "latex latex_document latex_text",
-    "records.results": "Comparison Detail Limit Region Report Result Verdict Verification",
+    "records.regions": "Region",
+    "records.results": "Comparison Limit Report Result Verdict Verification",
+    "records.steps": "Detail",
     "rules.files": "catalogue dumps load loads save",
     "rules.rule": "Rule",
     "batch.running": "check_many",

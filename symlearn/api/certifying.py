@@ -17,7 +17,8 @@ from symlearn.certificates.document import Certificate
 from symlearn.certificates.reading import content_of
 from symlearn.errors import InputError, InvalidCertificate, TimeLimit
 from symlearn.files.tables import formula_text
-from symlearn.records.results import Detail, Result, Step, Verification
+from symlearn.records.results import Result, Verification
+from symlearn.records.steps import Detail, Step
 from symlearn.rules.rule import Rule
 from symlearn.run import pool
 

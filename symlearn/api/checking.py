@@ -9,16 +9,10 @@ from symlearn.api.arguments import names, only_name, words
 from symlearn.api.options import Options, RuleLike, deadline_in, prepared
 from symlearn.errors import TimeLimit
 from symlearn.files.tables import one_of
-from symlearn.records.results import (
-    Comparison,
-    Detail,
-    Interval,
-    Region,
-    Report,
-    Result,
-    comparison_scope_text,
-    scope_text,
-)
+from symlearn.records.regions import Interval, Region
+from symlearn.records.results import Comparison, Report, Result
+from symlearn.records.scopes import comparison_scope_text, scope_text
+from symlearn.records.steps import Detail
 from symlearn.rules import pairs
 from symlearn.rules.reading import parameter_named
 from symlearn.rules.rule import Rule

@@ -9,7 +9,8 @@ from symlearn.api.options import Options, RuleLike, deadline_in, prepared
 from symlearn.errors import InputError
 from symlearn.files.tables import formula_text
 from symlearn.language.names import spelt
-from symlearn.records.results import Detail, Result
+from symlearn.records.results import Result
+from symlearn.records.steps import Detail
 from symlearn.rules.reading import read_rule
 from symlearn.rules.rule import Rule
 from symlearn.rules.schema import IDLE_LEARNER

@@ -15,7 +15,8 @@ from symlearn.files.reading import json_table, read_text
 from symlearn.files.tables import whole_number
 from symlearn.records.cases import Case, Evaluation
 from symlearn.records.derivations import Derivation
-from symlearn.records.results import Detail, Limit
+from symlearn.records.results import Limit
+from symlearn.records.steps import Detail
 from symlearn.rules.reading import parameter_named
 
 CaseLike = Case | Mapping[str, Any] | str | PathLike[str]  # a counterexample, its JSON, or a file that holds that

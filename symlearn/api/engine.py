@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from symlearn.errors import InternalError, TimeLimit
-from symlearn.records.results import Result, Verdict, scope_text
+from symlearn.records.results import Result, Verdict
+from symlearn.records.scopes import scope_text
 from symlearn.rules.rule import Rule
 from symlearn.run import pool
 

@@ -11,7 +11,8 @@ from symlearn import api
 from symlearn.api.options import timeout_in
 from symlearn.display import Displayed
 from symlearn.errors import TimeLimit
-from symlearn.records.results import Detail, Verdict
+from symlearn.records.results import Verdict
+from symlearn.records.steps import Detail
 from symlearn.render.latex import source
 from symlearn.render.latex.pages import appendix, page
 from symlearn.render.latex.sheet import Sheet

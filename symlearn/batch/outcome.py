@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from symlearn.errors import InputError, InternalError, NoTruthValue
+from symlearn.records.json_values import without_empty
 from symlearn.records.results import Report, exit_status
 from symlearn.records.status import BAD_INPUT, DISAGREEMENT, UNKNOWN
 from symlearn.second_opinion import Opinion
@@ -48,14 +49,11 @@ class Outcome(NoTruthValue):
         return exit_status(self.report)
 
     def to_json(self) -> dict[str, Any]:
-        found: dict[str, Any] = {"source": self.source}
-        if self.values:
-            found["set"] = dict(self.values)
-        found["status"] = self.status
-        if self.report is None:
-            found["error"] = self.problem
-        else:
-            found |= self.report.to_json()
-        if self.opinion is not None:
-            found["recheck"] = self.opinion.to_json()
-        return found
+        answer = {"error": self.problem} if self.report is None else self.report.to_json()
+        return {
+            "source": self.source,
+            **without_empty({"set": self.values}),
+            "status": self.status,
+            **answer,
+            **without_empty({"recheck": self.opinion}),
+        }

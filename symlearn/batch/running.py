@@ -20,8 +20,9 @@ from symlearn.batch.sources import load_all
 from symlearn.batch.threads import threads
 from symlearn.display import printable
 from symlearn.errors import InputError, NoTruthValue
-from symlearn.records.results import Detail, Report
+from symlearn.records.results import Report
 from symlearn.records.status import OK, WORST_FIRST
+from symlearn.records.steps import Detail
 from symlearn.rules.rule import Rule
 
 Findings = tuple[Report, second_opinion.Opinion | None]  # a report, and cvc5's opinion of it if that was asked for

@@ -10,7 +10,7 @@ from symlearn.kernel.terms import Term
 from symlearn.kernel.theorems import RULES, Theorem, by_solver
 from symlearn.prover.reporting import transcripts
 from symlearn.prover.reporting.scripts import scripts_of
-from symlearn.records.results import Step
+from symlearn.records.steps import Step
 from symlearn.search.arithmetic import contradiction
 
 

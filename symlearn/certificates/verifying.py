@@ -17,7 +17,8 @@ from symlearn.prover.reporting.recorder import settled_step
 from symlearn.prover.reporting.transcripts import replayed
 from symlearn.prover.strategy import Prover, Settled
 from symlearn.prover.subject import Subject
-from symlearn.records.results import Result, Verdict, Verification, scope_text
+from symlearn.records.results import Result, Verdict, Verification
+from symlearn.records.scopes import scope_text
 from symlearn.rules.reading import narrowed
 from symlearn.rules.rule import Rule
 

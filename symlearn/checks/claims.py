@@ -16,7 +16,9 @@ from symlearn.prover.obligation import Obligation
 from symlearn.prover.reporting import recorder
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
-from symlearn.records.results import Detail, Result, Verdict, scope_text
+from symlearn.records.results import Result, Verdict
+from symlearn.records.scopes import scope_text
+from symlearn.records.steps import Detail
 from symlearn.rules.reading import BUILT_IN, definition_sources, split_head
 from symlearn.rules.rule import Rule
 

@@ -8,7 +8,8 @@ from symlearn.core.net import Net
 from symlearn.errors import InputError
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
-from symlearn.records.results import Detail, Result, Verdict
+from symlearn.records.results import Result, Verdict
+from symlearn.records.steps import Detail
 from symlearn.rules.rule import Rule
 
 

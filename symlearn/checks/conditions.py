@@ -16,7 +16,9 @@ from symlearn.prover.obligation import Obligation
 from symlearn.prover.points.sampling import Probe
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
-from symlearn.records.results import Result, Step, Verdict, scope_text
+from symlearn.records.results import Result, Verdict
+from symlearn.records.scopes import scope_text
+from symlearn.records.steps import Step
 
 ADVICE = "try --actions N, --set or --assume to narrow the claim, or a longer --timeout"
 

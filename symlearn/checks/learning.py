@@ -12,7 +12,7 @@ from symlearn.core.shrink import lottery, sure
 from symlearn.prover.points.sampling import Probe
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
-from symlearn.records.results import Step
+from symlearn.records.steps import Step
 
 SUMS_TO_ONE_TODAY = about_learning("today's probabilities sum to 1", "sum(sigma[k] for k in actions) == 1")
 

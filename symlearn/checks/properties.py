@@ -10,7 +10,8 @@ from symlearn.core.point import numeral
 from symlearn.core.reals import total
 from symlearn.errors import InputError
 from symlearn.prover.strategy import Prover
-from symlearn.records.results import Result, Verdict, scope_text
+from symlearn.records.results import Result, Verdict
+from symlearn.records.scopes import scope_text
 
 
 @dataclass(frozen=True)

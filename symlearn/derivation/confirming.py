@@ -21,7 +21,7 @@ from symlearn.language.syntax import Node, name, number
 from symlearn.prover.ledger import Entry
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
-from symlearn.records.results import Step
+from symlearn.records.steps import Step
 from symlearn.search.cases.world import Stuck, Style
 from symlearn.search.patterns import Plan, Search
 

@@ -18,7 +18,7 @@ from symlearn.prover.points.guesses import in_the_pattern, probes, probes_at
 from symlearn.prover.points.sampling import Probe, Sampler
 from symlearn.prover.reporting.recorder import Recorder
 from symlearn.prover.subject import Subject
-from symlearn.records.results import Detail
+from symlearn.records.steps import Detail
 from symlearn.search.cases.world import Budget, OutOfWork, Stuck
 from symlearn.search.lemmas.ruling_out import GLANCE, Open
 from symlearn.search.patterns import FalseAt, Plan, Search, Worlds

@@ -10,7 +10,7 @@ from symlearn.kernel.statements import Claim, Language, Statement
 from symlearn.kernel.theorems import Theorem
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.subject import Subject
-from symlearn.records.results import Step
+from symlearn.records.steps import Step
 
 Steps = tuple[Step, ...]
 Route = Sequence[Obligation | Step]  # obligations that together imply another, with the theorems that say so

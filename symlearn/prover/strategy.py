@@ -16,7 +16,8 @@ from symlearn.prover.obligation import Obligation
 from symlearn.prover.points import resizing
 from symlearn.prover.points.sampling import Probe
 from symlearn.prover.subject import Subject
-from symlearn.records.results import Detail, Step, ranges_text
+from symlearn.records.scopes import ranges_text
+from symlearn.records.steps import Detail, Step
 from symlearn.search.cases.world import Style
 from symlearn.search.parts import has_high_power, has_roots, has_total
 from symlearn.search.patterns import Depth, Plan

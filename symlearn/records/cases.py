@@ -11,6 +11,7 @@ from symlearn.display import Displayed
 from symlearn.errors import InputError
 from symlearn.files.tables import formula_text, known_keys, listed, plain_word, subtable, whole_number
 from symlearn.language.tokens import identifier
+from symlearn.records.json_values import as_json, without_empty
 from symlearn.rules.model import Holding
 from symlearn.rules.schema import KINDS, LEARNING
 
@@ -29,48 +30,59 @@ class Case(Displayed):
     observation: tuple[tuple[int, str], ...] = ()  # (action, payoff), one's own first
 
     def to_json(self) -> dict[str, Any]:
-        def plain(value: Any) -> Any:
-            if isinstance(value, Mapping):
-                return {key: plain(entry) for key, entry in value.items()}
-            return list(map(plain, value)) if isinstance(value, tuple) else value
-
-        found = {part.name: plain(getattr(self, part.name)) for part in fields(self)}
-        return {key: value for key, value in found.items() if value or key == "parameters"}
+        always = {"actions": self.actions, "parameters": self.parameters}
+        optional = {
+            "state": self.state,
+            "bandit": self.bandit,
+            "population": self.population,
+            "observation": self.observation,
+        }
+        return as_json(always) | without_empty(optional)
 
     @staticmethod
     def from_json(given: Mapping[str, Any]) -> Case:
         """Reads a case, or the result that holds one under "counterexample"."""
-        keys = [part.name for part in fields(Case)]
-        if "counterexample" in subtable(given, "case"):
-            for key in given:
-                if plain_word(str(key)) in keys:
-                    raise InputError('stands beside "counterexample", where it would be ignored: move it inside', key)
-            given = subtable(given["counterexample"], "counterexample")
-        if "properties" in given or "first_dominates" in given:
-            raise InputError('this is a whole report: save just the "counterexample" of one property')
-        if "verdict" in given:
-            raise InputError("this result is not refuted, so it has no counterexample")
-        table = known_keys({k: v for k, v in given.items() if v is not None}, keys)
+        table = _case_table(given)
         bandit = read_bandit(table.get("bandit", []))
-        if not bandit and "actions" not in table:
-            raise InputError("missing: without a bandit, a case must say how many actions there are", "actions")
-        size = whole_number(table.get("actions", len(bandit)), "actions", 2, input_limits.ACTIONS)
-        if bandit and len(bandit) != size:
-            raise InputError(f"has {len(bandit)} actions, not {size}", "bandit")
+        size = _number_of_actions(table, bandit)
         seen = listed(table.get("observation", []), "observation")
         if not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in seen):
             raise InputError("expected a list of [action, payoff] pairs", "observation")
         state = read_entries(table.get("state", {}), "state", size)
         if table.get("population") and "p" in state:
             raise InputError("stands in place of the shares p: give one of them", "population")
-        return Case(
-            size,
-            read_entries(table.get("parameters", {}), "parameters", size),
-            state,
-            bandit,
-            tuple(whole_number(a, "population", 1, size) for a in listed(table.get("population", []), "population")),
-            tuple((whole_number(a, "observation", 1, size), formula_text(x, "observation")) for a, x in seen),
+        parameters = read_entries(table.get("parameters", {}), "parameters", size)
+        members = listed(table.get("population", []), "population")
+        population = tuple(whole_number(action, "population", 1, size) for action in members)
+        observation = tuple(
+            (whole_number(action, "observation", 1, size), formula_text(payoff, "observation"))
+            for action, payoff in seen
         )
+        return Case(size, parameters, state, bandit, population, observation)
+
+
+def _case_table(given: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Finds the case in what a user saved, and checks its keys. A null counts as missing."""
+    keys = [part.name for part in fields(Case)]
+    if "counterexample" in subtable(given, "case"):
+        for key in given:
+            if plain_word(str(key)) in keys:
+                raise InputError('stands beside "counterexample", where it would be ignored: move it inside', key)
+        given = subtable(given["counterexample"], "counterexample")
+    if "properties" in given or "first_dominates" in given:
+        raise InputError('this is a whole report: save just the "counterexample" of one property')
+    if "verdict" in given:
+        raise InputError("this result is not refuted, so it has no counterexample")
+    return known_keys({key: value for key, value in given.items() if value is not None}, keys)
+
+
+def _number_of_actions(table: Mapping[str, Any], bandit: tuple[Mapping[str, str], ...]) -> int:
+    if not bandit and "actions" not in table:
+        raise InputError("missing: without a bandit, a case must say how many actions there are", "actions")
+    size = whole_number(table.get("actions", len(bandit)), "actions", 2, input_limits.ACTIONS)
+    if bandit and len(bandit) != size:
+        raise InputError(f"has {len(bandit)} actions, not {size}", "bandit")
+    return size
 
 
 def read_bandit(arms: Any, key: str = "bandit") -> tuple[Mapping[str, str], ...]:
@@ -90,9 +102,11 @@ def _arm(arm: Any, key: str) -> dict[str, str]:
 
 
 def read_entries(table: Any, key: str, size: int) -> dict[str, Entry]:
+    """Reads the values of parameters or state variables: one formula each, or one for each of `size` actions."""
     entries: dict[str, Entry] = {}
     for given, value in subtable(table, key).items():
-        word, place = identifier(str(given).strip().removesuffix("[i]")), f"{key}.{given}"
+        word = identifier(str(given).strip().removesuffix("[i]"))
+        place = f"{key}.{given}"
         if word in entries:
             raise InputError("given twice", place)
         if not isinstance(value, list | tuple):
@@ -112,6 +126,17 @@ class Figure(NamedTuple):
 
     def __str__(self) -> str:
         return self.exact
+
+    def to_json(self) -> str:
+        return self.exact
+
+    def fits(self, room: int) -> bool:
+        """Whether a renderer with room for so many characters shows the exact number, rather than the decimal."""
+        return len(self.exact) <= room
+
+    def shortened(self, room: int, digits: int) -> str:
+        """The exact number if it fits, or else ≈ and so many significant digits."""
+        return self.exact if self.fits(room) else f"≈ {self.decimal:.{digits}g}"
 
 
 class Outcome(NamedTuple):
@@ -147,6 +172,12 @@ class Evaluation(Displayed):
         return self.holds.gain
 
     def to_json(self) -> dict[str, Any]:
-        found: dict[str, Any] = {key: list(map(str, getattr(self, key))) for key in ("means", "f", "response")}
-        found |= {self.gain_name.lower(): self.gain and self.gain.exact, "fault": self.fault}
-        return {key: value for key, value in found.items() if value}
+        return without_empty(
+            {
+                "means": self.means,
+                "f": self.f,
+                "response": self.response,
+                self.gain_name.lower(): self.gain,
+                "fault": self.fault,
+            }
+        )

@@ -9,6 +9,7 @@ from typing import Any
 from symlearn.display import Displayed, in_sympy
 from symlearn.errors import NoTruthValue
 from symlearn.language.syntax import Node
+from symlearn.records.json_values import as_json, without_empty
 from symlearn.rules.rule import Rule
 
 Form = Node | tuple["Form", ...]  # one formula, one for each action, or a matrix
@@ -20,13 +21,6 @@ class Line:
 
     formula: Node
     why: str
-
-
-def texts(form: Form) -> Any:
-    """The text of a formula, or lists of such texts in the shape of the form."""
-    if isinstance(form, Node):
-        return str(form)
-    return [texts(part) for part in form]
 
 
 @dataclass(frozen=True, repr=False)
@@ -60,12 +54,11 @@ class Derivation(NoTruthValue, Displayed):
         return in_sympy(forms[key], self.rule)
 
     def to_json(self) -> dict[str, Any]:
-        found: dict[str, Any] = {"rule": self.rule.name} | {key: texts(form) for key, form in self.forms.items()}
-        if self.dynamic:
-            found["dynamic"] = self.dynamic
-        if self.game_state:
-            found["game_state"] = dict(self.game_state)
-        return found | {"valid": str(self.valid), "theorems": list(self.theorems)}
+        return (
+            as_json({"rule": self.rule.name, **self.forms})
+            | without_empty({"dynamic": self.dynamic, "game_state": self.game_state})
+            | as_json({"valid": self.valid, "theorems": self.theorems})
+        )
 
     def __repr__(self) -> str:
         warning = "" if self.valid == "proved" else f", valid: {self.valid}"

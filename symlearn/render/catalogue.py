@@ -17,19 +17,27 @@ Each cell has three marks, for general, sure and binary environments: ✓ proved
 
 
 def page(reports: Mapping[str, Sequence[Report]]) -> str:
-    """From each rule's reports in general, sure and binary environments."""
-    return "\n".join([INTRODUCTION, *(line for kind in KINDS for line in _section(kind, reports))])
+    """Writes the page from each rule's reports in general, sure and binary environments."""
+    lines = [INTRODUCTION]
+    for kind in KINDS:
+        lines += _section(kind, reports)
+    return "\n".join(lines)
 
 
 def _section(kind: str, reports: Mapping[str, Sequence[Report]]) -> Iterator[str]:
-    headings = ["rule", *map(label, KINDS[kind].properties), "source"]
-    yield from ("", f"## {kind.capitalize()} rules", "", _row(headings), _row(["---"] * len(headings)))
+    claims = KINDS[kind].properties
+    headings = ["rule", *map(label, claims), "source"]
+    yield from ("", f"## {kind.capitalize()} rules", "")
+    yield _row(headings)
+    yield _row(["---"] * len(headings))
     for name, found in reports.items():
-        if found[0].rule.kind == kind:
-            cells = (
-                "\u00a0".join(MARKS[report[claim].verdict] for report in found) for claim in KINDS[kind].properties
-            )
-            yield _row([f"`{name}`", *cells, found[0].rule.table["source"]])
+        rule = found[0].rule
+        if rule.kind == kind:
+            yield _row([f"`{name}`", *(_marks(found, claim) for claim in claims), rule.table["source"]])
+
+
+def _marks(reports: Sequence[Report], claim: str) -> str:
+    return "\N{NO-BREAK SPACE}".join(MARKS[report[claim].verdict] for report in reports)
 
 
 def _row(cells: Sequence[str]) -> str:

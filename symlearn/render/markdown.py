@@ -5,31 +5,35 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import singledispatch
-from typing import Any
 
 from symlearn.records.derivations import Derivation
-from symlearn.records.results import Comparison, Limit, Region, Report, Result, scope_text
+from symlearn.records.regions import Region
+from symlearn.records.results import Comparison, Limit, Report, Result
+from symlearn.records.scopes import scope_text
 from symlearn.render.latex.blocks import Block, Bold, Display, Group, Heading, Math, Paragraph, Span, Spans, Table
 from symlearn.render.latex.cases import write_case
 from symlearn.render.latex.derivations import write_derivation
-from symlearn.render.latex.pages import page, verdicts_of, write_first_order, write_region
+from symlearn.render.latex.pages import page, write_first_order, write_region
 from symlearn.render.latex.sheet import Sheet
 from symlearn.render.latex.verdicts import narrower, reason, scope, write_advice
 from symlearn.render.plain import safe
-from symlearn.render.wording import label
+from symlearn.render.wording import claims_by_counterexample, label
 from symlearn.rules.rule import Rule
 
 _MARKUP = re.compile(r"[`*_\[\]<>&|#~{}@$\\]|:(?=//)|(?<=www)\.", re.IGNORECASE)
 _OPENS_BLOCK = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)])")
 
 
-def markdown(result: Any) -> str:
+def markdown(result: object) -> str:
     return "\n\n".join(filter(None, _blocks(_sheet(result).blocks)))
 
 
 def escaped(text: str) -> str:
-    """MathJax reads the page after Markdown has, but looks for no formula across the end of an element."""
+    """Text that neither Markdown nor MathJax reads as markup.
+
+    MathJax reads the page after Markdown has, so an entity does not hide a $ from it. But it looks for no formula
+    across the end of an element, so $ and \\ each get a <span>.
+    """
 
     def entity(found: re.Match[str]) -> str:
         return f"<span>&#{ord(found[0])};</span>" if found[0] in "$\\" else f"&#{ord(found[0])};"
@@ -72,57 +76,43 @@ def _headed(title: str, covered: str, *rules: Rule) -> Sheet:
 
 
 def _why(sheet: Sheet, result: Result) -> Spans:
-    return (*reason(sheet, result), *[f"; it holds {narrower(result)}"] * bool(result.proved_in))
+    if result.proved_in:
+        return (*reason(sheet, result), f"; it holds {narrower(result)}")
+    return reason(sheet, result)
 
 
-def _summary(sheet: Sheet, results: Mapping[str, Result]) -> Sheet:
-    """All the verdicts first, then each counterexample once."""
-    rows = (((label(claim),), (Bold(label(r.verdict)),), _why(sheet, r)) for claim, r in results.items())
+def _write_summary(sheet: Sheet, results: Mapping[str, Result]) -> None:
+    """Writes a table of the verdicts, then each different counterexample, then the advice."""
+    rows = [((label(claim),), (Bold(label(result.verdict)),), _why(sheet, result)) for claim, result in results.items()]
     sheet.blocks.append(Table((("property",), ("verdict",), ("why",)), tuple(rows)))
-    shown = []
-    for result in results.values():
-        if result.evaluation and result.counterexample not in shown:
-            shown.append(result.counterexample)
-            same = [label(claim) for claim, other in results.items() if other.counterexample == shown[-1]]
-            sheet.say("{}", Bold(f"Counterexample to {', '.join(same)}."))
-            write_case(sheet, result.evaluation, arithmetic=False)
+    for claims, evaluation in claims_by_counterexample(results):
+        sheet.say("{}", Bold(f"Counterexample to {claims}."))
+        write_case(sheet, evaluation, arithmetic=False)
     for claim, result in results.items():
+        # The table has already said in which environments the property is proved.
         write_advice(sheet, replace(result, proved_in=()), f"Remark on {label(claim)}.")
+
+
+def _sheet(result: object) -> Sheet:
+    """A short page for the results whose full page would be too long for a notebook, and the full page for the rest."""
+    match result:
+        case Report():
+            sheet = _headed(result.rule.name, result.scope, result.rule)
+            _write_summary(sheet, result.claims)
+        case Comparison():
+            title = f"First: {result.first.name}. Second: {result.second.name}"
+            sheet = _headed(title, result.scope, result.first, result.second)
+            _write_summary(sheet, result)
+        case Derivation():
+            sheet = _headed(result.rule.name, scope_text(result.rule), result.rule)
+            write_derivation(sheet, result, steps=False)
+        case Region():
+            sheet = _headed(result.rule.name, result.scope, result.rule)
+            write_region(sheet, result)
+        case Limit():
+            sheet = _headed(result.original.name, result.report.scope, result.rule)
+            write_first_order(sheet, result)
+            _write_summary(sheet, result.report.claims)
+        case _:
+            sheet = page(result)
     return sheet
-
-
-@singledispatch
-def _sheet(result: Any) -> Sheet:
-    return page(result)
-
-
-@_sheet.register
-def _(report: Report) -> Sheet:
-    return _summary(_headed(report.rule.name, report.scope, report.rule), verdicts_of(report))
-
-
-@_sheet.register
-def _(comparison: Comparison) -> Sheet:
-    first, second = comparison.first, comparison.second
-    return _summary(_headed(f"First: {first.name}. Second: {second.name}", comparison.scope, first, second), comparison)
-
-
-@_sheet.register
-def _(derivation: Derivation) -> Sheet:
-    sheet = _headed(derivation.rule.name, scope_text(derivation.rule), derivation.rule)
-    write_derivation(sheet, derivation, steps=False)
-    return sheet
-
-
-@_sheet.register
-def _(region: Region) -> Sheet:
-    sheet = _headed(region.rule.name, region.scope, region.rule)
-    write_region(sheet, region)
-    return sheet
-
-
-@_sheet.register
-def _(limit: Limit) -> Sheet:
-    sheet = _headed(limit.original.name, limit.report.scope, limit.rule)
-    write_first_order(sheet, limit)
-    return _summary(sheet, verdicts_of(limit.report))

@@ -13,6 +13,7 @@ SCRIPTS = {"_": {low: c for c, low in LOWERED.items()}, "^": {high: c for c, hig
 
 
 def _spelt(text: str, place: int) -> str:
+    """Spells the character at `place`. A run of subscripts or superscripts gets just one _ or ^."""
     character = text[place]
     for mark, script in SCRIPTS.items():
         if character in script:

@@ -1,117 +1,135 @@
 """Results as text for a terminal."""
 
-from __future__ import annotations
-
-import itertools
-import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import singledispatch
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from typing import cast
 
 from symlearn.language.syntax import Node
 from symlearn.records.cases import Case, Evaluation
 from symlearn.records.derivations import Derivation, Form
-from symlearn.records.results import Comparison, Limit, Region, Report, Result, Step, Verdict, Verification, scope_text
+from symlearn.records.regions import Interval, Region
+from symlearn.records.results import Comparison, Limit, Report, Result, Verdict, Verification
+from symlearn.records.scopes import scope_text
+from symlearn.records.steps import Step
 from symlearn.render import wording
 from symlearn.render.plain import plain, safe
-from symlearn.render.wording import label, short
+from symlearn.render.table import table
+from symlearn.render.terminal_cases import evaluation_lines
+from symlearn.render.wording import label
 from symlearn.rules.files import dumps
+from symlearn.rules.model import Matrix
 from symlearn.rules.rule import Rule
 
 COLOURS = {Verdict.PROVED: "32", Verdict.REFUTED: "31", Verdict.UNKNOWN: "33", Verdict.NOT_APPLICABLE: "2"}
 INDENT = " " * 6
+_VERDICT_COLUMN = 25
+_LONGEST_DRIFT = 120  # characters
+_TOO_LONG_A_CLAIM = 200
 
 
-def text(result: Any, colour: bool = False, steps: bool = False) -> str:
+def text(result: object, colour: bool = False, steps: bool = False) -> str:
     """Every line passes through `safe` before colour is added, so a user's text stays text."""
     lines = [safe(line).rstrip() for line in _lines(result, steps)]
     return "\n".join(map(_coloured, lines) if colour else lines).strip("\n")
 
 
-def _coloured(line: str) -> str:
-    for verdict, code in COLOURS.items():
-        if line[:3].strip() and line[25:].startswith(word := label(verdict)):
-            return f"{line[:25]}\x1b[{code}m{word}\x1b[0m{line[25 + len(word) :]}"
-    return line
-
-
-def _width(cell: str) -> int:
-    return sum(not unicodedata.combining(c) for c in cell)
-
-
-def table(rows: Sequence[Sequence[str]], indent: str = "") -> Iterator[str]:
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        yield indent + "   ".join(cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True))
+def _lines(result: object, steps: bool) -> Iterable[str]:
+    match result:
+        case Rule():
+            return dumps(result).split("\n")
+        case Verification():  # before Report, of which it is one
+            return _verification(result, steps)
+        case Report():
+            return [*_heading(result.rule, result.scope), *_verdicts(result.claims, steps)]
+        case Comparison():
+            heading = f"first: {result.first.name} · second: {result.second.name} · {result.scope}"
+            return [heading, "", *_verdicts(result, steps)]
+        case Result():
+            return _result(result)
+        case Case():
+            return evaluation_lines(Evaluation(result))
+        case Evaluation():
+            return evaluation_lines(result)
+        case Derivation():
+            return _derivation(result)
+        case Region():
+            return _region(result)
+        case Limit():
+            return _limit(result, steps)
+    return [repr(result)]
 
 
 def _heading(rule: Rule, scope: str) -> list[str]:
     return [f"{rule.name} · {rule.kind} rule · {scope}", ""]
 
 
-@singledispatch
-def _lines(result: Any, steps: bool) -> Iterable[str]:
-    return [repr(result)]
+# Verdicts
 
 
-@_lines.register
-def _(rule: Rule, steps: bool) -> Iterable[str]:
-    return dumps(rule).split("\n")
+def _verdict_line(claim: str, verdict: str, reason: str) -> str:
+    return f"  {label(claim)}".ljust(_VERDICT_COLUMN) + f"{verdict:16}{reason}"
 
 
-@_lines.register
-def _(report: Report, steps: bool) -> Iterable[str]:
-    return [*_heading(report.rule, report.scope), *_verdicts(report.claims, steps)]
-
-
-@_lines.register
-def _(verification: Verification, steps: bool) -> Iterable[str]:
-    yield from _heading(verification.rule, verification.scope)
-    shown: set[Step] = set()
-    for claim, result in verification.claims.items():
-        yield f"  {label(claim):23}{'verified':16}{wording.CHECKED[result.checked]}"
-        yield from _details(result, steps, shown)
-    if verification.options:
-        yield from ("", f"  {wording.narrowing(verification.options)}")
-    if others := [label(name) for name in verification.rule.properties if name not in verification]:
-        yield from ("", f"  The certificate says nothing of: {', '.join(others)}.")
-
-
-@_lines.register
-def _(result: Result, steps: bool) -> Iterable[str]:
-    return [f"{label(result.verdict)}: {result.reason}", *_details(result, True, set()), *_counterexample(result)]
-
-
-@_lines.register
-def _(comparison: Comparison, steps: bool) -> Iterable[str]:
-    heading = [f"first: {comparison.first.name} · second: {comparison.second.name} · {comparison.scope}", ""]
-    return [*heading, *_verdicts(comparison, steps)]
+def _coloured(line: str) -> str:
+    """Colours the verdict in a line that `_verdict_line` wrote. Details are indented further, and stay as they are."""
+    if not line[:3].strip():
+        return line
+    claim, rest = line[:_VERDICT_COLUMN], line[_VERDICT_COLUMN:]
+    for verdict, code in COLOURS.items():
+        word = label(verdict)
+        if rest.startswith(word):
+            return f"{claim}\x1b[{code}m{word}\x1b[0m{rest.removeprefix(word)}"
+    return line
 
 
 def _verdicts(results: Mapping[str, Result], steps: bool) -> Iterator[str]:
-    """All the verdicts first, then each counterexample once."""
+    """Lists all the verdicts, and then each different counterexample."""
     shown: set[Step] = set()
     for claim, result in results.items():
-        yield f"  {label(claim):23}{label(result.verdict):16}{result.reason}"
+        yield _verdict_line(claim, label(result.verdict), result.reason)
         yield from _details(result, steps, shown)
-    refuted = [(claim, result) for claim, result in results.items() if result.evaluation]
-    for case in {repr(result.counterexample): result.counterexample for _, result in refuted}.values():
-        same = [(claim, result) for claim, result in refuted if result.counterexample == case]
-        yield from ("", f"  Counterexample to {', '.join(label(claim) for claim, _ in same)}:")
-        yield from _counterexample(same[0][1])
+    for claims, evaluation in wording.claims_by_counterexample(results):
+        yield ""
+        yield f"  Counterexample to {claims}:"
+        yield from _counterexample(evaluation)
+
+
+def _verification(verification: Verification, steps: bool) -> Iterator[str]:
+    yield from _heading(verification.rule, verification.scope)
+    shown: set[Step] = set()
+    for claim, result in verification.claims.items():
+        yield _verdict_line(claim, "verified", wording.CHECKED[result.checked])
+        yield from _details(result, steps, shown)
+    if verification.options:
+        yield ""
+        yield f"  {wording.narrowing(verification.options)}"
+    if others := [label(name) for name in verification.rule.properties if name not in verification]:
+        yield ""
+        yield f"  The certificate says nothing of: {', '.join(others)}."
+
+
+def _result(result: Result) -> Iterator[str]:
+    yield f"{label(result.verdict)}: {result.reason}"
+    yield from _details(result, steps=True, shown=set())
+    if result.evaluation:
+        yield from _counterexample(result.evaluation)
 
 
 def _details(result: Result, steps: bool, shown: set[Step]) -> Iterator[str]:
-    sentences = [*(wording.bias_sentences(result.bias) if result.bias else ()), *wording.advice_sentences(result)]
-    for sentence in sentences:
-        if sentence.endswith(":") and result.bias and result.bias.drift:
-            drift = plain(result.bias.drift)
-            sentence += f" f(i) = {drift}" if len(drift) <= 120 or steps else " --steps shows its long formula"
+    """The advice on a result and, with `steps`, those of its steps that are not yet in `shown`, which they join."""
+    for sentence, drift in wording.bias_sentences(result.bias):
+        if drift is None:
+            yield f"{INDENT}↳ {sentence}"
+        elif steps or len(plain(drift)) <= _LONGEST_DRIFT:
+            yield f"{INDENT}↳ {sentence} f(i) = {plain(drift)}"
+        else:
+            yield f"{INDENT}↳ {sentence} --steps shows its long formula"
+    for sentence in wording.advice_sentences(result):
         yield f"{INDENT}↳ {sentence}"
-    for step in result.steps if steps else ():
-        if step not in shown:
-            shown.add(step)
-            yield from _step(step)
+    if steps:
+        for step in result.steps:
+            if step not in shown:
+                shown.add(step)
+                yield from _step(step)
 
 
 def _step(step: Step) -> Iterator[str]:
@@ -123,84 +141,55 @@ def _step(step: Step) -> Iterator[str]:
     if step.theorem:
         notes.append(f"theorem {step.theorem}")
     yield f"{INDENT}· {step.title}  [{', '.join(notes)}]" if notes else f"{INDENT}· {step.title}"
-    if step.claim and len(str(step.claim)) < 200:
-        yield f"{INDENT}    {plain(step.claim)}" + (f"   where {plain(step.given)}" if step.given else "")
+    if step.claim and len(str(step.claim)) < _TOO_LONG_A_CLAIM:
+        condition = f"   where {plain(step.given)}" if step.given else ""
+        yield f"{INDENT}    {plain(step.claim)}{condition}"
 
 
-def _counterexample(result: Result) -> Iterable[str]:
-    return ["", *(INDENT + line for line in _lines(result.evaluation, False))] if result.evaluation else []
+def _counterexample(evaluation: Evaluation) -> list[str]:
+    return ["", *(INDENT + line for line in evaluation_lines(evaluation))]
 
 
-@_lines.register
-def _(case: Case, steps: bool) -> Iterable[str]:
-    return _lines(Evaluation(case), steps)
+# Closed forms
 
 
-@_lines.register
-def _(found: Evaluation, steps: bool) -> Iterable[str]:
-    case, given = found.case, {**found.case.parameters, **found.case.state}
-    facts = [f"{word} = {value}" for word, value in given.items() if isinstance(value, str)]
-    facts += [f"population ({', '.join(map(str, case.population))})"] * bool(case.population)
-    yield from [", ".join(facts)] * bool(facts)
-    if case.observation:
-        (action, payoff), *samples = case.observation
-        seen = " and ".join(f"action {other} paying {y}" for other, y in samples)
-        yield f"plays action {action} and gets {payoff}" + f"; sees {seen}" * bool(samples)
-    columns: dict[str, Sequence[str]] = {word: value for word, value in given.items() if not isinstance(value, str)}
-    columns |= {"sigma": list(map(short, found.shares))} if found.shares and found.holds.mixes else {}
-    columns |= {"pays": list(map(_arm, case.bandit))} if case.bandit else {}
-    updated = {f"new {word}": values for word, values in found.next_state.items() if len(values) > 1}
-    for heading, figures in {"mean": found.means, "f": found.f, **updated, "tomorrow": found.response}.items():
-        columns |= {heading: list(map(short, figures))} if figures else {}
-    yield from table([["action", *columns], *_rows(list(zip(*columns.values(), strict=True)))]) if columns else ()
-    yield from (f"new {word} = {short(values[0])}" for word, values in found.next_state.items() if len(values) == 1)
-    if found.gain:
-        rival = f", and the other rule's is {short(found.rival_gain, 60)}" if found.rival_gain else ""
-        yield f"{found.gain_name} = {short(found.gain, 60)}{rival}".replace("= ≈", "≈")
-    yield from [found.fault] * bool(found.fault)
-
-
-def _rows(cells: list[tuple[str, ...]]) -> Iterator[list[str]]:
-    """A long run of actions that are alike takes one row."""
-    for row, run in itertools.groupby(enumerate(cells, 1), lambda pair: pair[1]):
-        actions = [action for action, _ in run]
-        yield from [[f"{actions[0]}–{actions[-1]}", *row]] if len(actions) > 3 else ([str(k), *row] for k in actions)
-
-
-def _arm(arm: Mapping[str, str]) -> str:
-    if len(arm) == 1:
-        return f"{next(iter(arm))} for sure"
-    if len({*arm.values()}) == 1:
-        return f"{' or '.join(arm)}, equally likely"
-    return ", ".join(f"{payoff} with chance {chance}" for payoff, chance in arm.items())
-
-
-@_lines.register
-def _(derivation: Derivation, steps: bool) -> Iterable[str]:
+def _derivation(derivation: Derivation) -> Iterator[str]:
     rows: list[list[str]] = []
-    averages: dict[Node | None, None] = {}
-
-    def add(title: str, form: Form) -> None:
+    average: Node | None = None
+    for title, form in _titled_forms(derivation):
         if isinstance(form, Node):
-            formula, average = wording.with_average(form)
-            averages[average] = None
+            formula, its_average = wording.with_average(form)
+            average = average or its_average
             rows.append([title, f"= {plain(formula)}"])
-        elif isinstance(form[0], Node):
-            for action, part in enumerate(form, 1):
-                add(title.replace("(i)", f"({action})"), part)
         else:
-            lines = table([[plain(entry) for entry in row] for row in form])  # type: ignore[arg-type,union-attr]
-            rows.extend(
-                [title * (not place), f"{'= ' if not place else '  '}{line}"] for place, line in enumerate(lines)
-            )
+            first, *rest = table([[plain(entry) for entry in row] for row in form])
+            rows.append([title, f"= {first}"])
+            rows += [["", f"  {line}"] for line in rest]
+    yield from _heading(derivation.rule, scope_text(derivation.rule))
+    yield from table(rows, "  ")
+    yield ""
+    if average:
+        yield f"  π̄ = {plain(average)}"
+    yield from _remarks(derivation)
 
-    for key, title in wording.FORMS.items():
-        if key in derivation.forms:
-            add(title, derivation.forms[key])
-    for place, form in enumerate(derivation.forms.get("game", ()), 1):  # type: ignore[arg-type]
-        add(f"f(i) in population {place}", form)
-    yield from (*_heading(derivation.rule, scope_text(derivation.rule)), *table(rows, "  "), "")
-    yield from [f"  π̄ = {plain(average)}" for average in averages if average][:1]
+
+def _titled_forms(derivation: Derivation) -> Iterator[tuple[str, Node | Matrix]]:
+    """Each formula or matrix, in the order in which they are shown. A vector gives a formula for each action."""
+    forms = {title: derivation.forms[key] for key, title in wording.FORMS.items() if key in derivation.forms}
+    motions = cast(tuple[Form, ...], derivation.forms.get("game", ()))
+    for population, motion in enumerate(motions, 1):
+        forms[f"f(i) in population {population}"] = motion
+    for title, form in forms.items():
+        if isinstance(form, Node):
+            yield title, form
+        elif isinstance(form[0], Node):
+            for action, formula in enumerate(form, 1):
+                yield title.replace("(i)", f"({action})"), cast(Node, formula)
+        else:
+            yield title, cast(Matrix, form)
+
+
+def _remarks(derivation: Derivation) -> Iterator[str]:
     if derivation.game_names:
         shares, *payoffs = derivation.game_names
         yield f"  In the game, {shares} are population 2's shares; {', '.join(payoffs)} take (own action, other's)."
@@ -212,27 +201,36 @@ def _(derivation: Derivation, steps: bool) -> Iterable[str]:
         yield f"  {warning} See `symlearn check`."
 
 
-@_lines.register
-def _(region: Region, steps: bool) -> Iterable[str]:
+# Regions and limits
+
+
+def _region(region: Region) -> Iterator[str]:
     yield from _heading(region.rule, region.scope)
     claim = "valid" if region.property == "valid" else f"valid and {label(region.property)}"
     if region.holds_on:
-        spans = " ∪ ".join(map(str, region.holds_on))
-        yield f"  {claim} {'at least ' if region.unknown_on else ''}for {region.parameter} in {spans}"
+        hedge = "at least " if region.unknown_on else ""
+        yield f"  {claim} {hedge}for {region.parameter} in {_union(region.holds_on)}"
     else:
-        yield f"  {claim} for no {region.parameter}{' that could be settled' if region.unknown_on else ''}"
+        hedge = " that could be settled" if region.unknown_on else ""
+        yield f"  {claim} for no {region.parameter}{hedge}"
     if region.others:
         others = f"for all values of the other parameters ({', '.join(region.others)}) that the assumptions then allow"
         yield f"  a value of {region.parameter} counts only if this holds {others}"
     if region.unknown_on:
-        yield f"  unknown on {' ∪ '.join(map(str, region.unknown_on))}; try --actions N, --set or a longer --timeout"
+        yield f"  unknown on {_union(region.unknown_on)}; try --actions N, --set or a longer --timeout"
 
 
-@_lines.register
-def _(limit: Limit, steps: bool) -> Iterable[str]:
+def _union(intervals: Iterable[Interval]) -> str:
+    return " ∪ ".join(map(str, intervals))
+
+
+def _limit(limit: Limit, steps: bool) -> Iterator[str]:
     updates = {f"new {word}": formula for word, formula in limit.rule.updates.items()}
     formulas = limit.rule.model.response.formulas_by_key | updates
-    heading, blank, *verdicts = _lines(limit.report, steps)
-    yield from (heading, blank, *table([[key, f"= {plain(formula)}"] for key, formula in formulas.items()], "  "))
-    yield from [f"  {limit.rule.table['description']}"] if "description" in limit.rule.table else []
-    yield from (f"  {wording.dropped(limit)}", blank, *verdicts)
+    yield from _heading(limit.report.rule, limit.report.scope)
+    yield from table([[key, f"= {plain(formula)}"] for key, formula in formulas.items()], "  ")
+    if "description" in limit.rule.table:
+        yield f"  {limit.rule.table['description']}"
+    yield f"  {wording.dropped(limit)}"
+    yield ""
+    yield from _verdicts(limit.report.claims, steps)

@@ -1,15 +1,19 @@
 """What every renderer says in the same words."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+import itertools
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple, TypeVar
 
 from symlearn.language import build
 from symlearn.language.syntax import TRUE, Node, index, name
-from symlearn.records.cases import Figure
+from symlearn.records.cases import Evaluation
 from symlearn.records.derivations import Derivation
 from symlearn.records.results import Bias, Limit, Result, Verdict
 
+Cells = TypeVar("Cells")
+
 AVERAGE = name("#average")
+CHECKED = {"kernel": "by the kernel alone", "kernel+solver": "by the kernel, with some arithmetic on Z3's word"}
 FORMS = {
     "f": "f(i)",
     "g": "g",
@@ -29,36 +33,64 @@ DYNAMICS = {
 
 
 def label(claim: str) -> str:
+    """The name of a claim or a verdict, as it is written in a sentence."""
     return {"own_positive": "own-positive", "cross_negative": "cross-negative"}.get(claim, claim.replace("_", " "))
 
 
 def with_average(formula: Node) -> tuple[Node, Node | None]:
     """The formula with `AVERAGE` for the average payoff, and the sum that it stands for, if it occurs."""
-    found = {}
-    for node in formula.walk():
-        if node.op == "sum" and node.args[1] == TRUE:
-            k = name(node.value)
-            if any(node.args[0] == build.mul(index(shares, k), index("pi", k)) for shares in ("sigma", "p")):
-                found[node] = AVERAGE
-    if len({node.args[0].args[0].value for node in found}) != 1:
+    averages = [node for node in formula.walk() if _is_average_payoff(node)]
+    weights = {average.args[0].args[0].value for average in averages}
+    if len(weights) != 1:  # one symbol cannot stand for the averages by both sigma and p
         return formula, None
-    return build.substitute(formula, found), next(iter(found))
+    return build.substitute(formula, dict.fromkeys(averages, AVERAGE)), averages[0]
 
 
-def short(figure: Figure, width: int = 24) -> str:
-    """The exact number if it is short, with a decimal if that helps; otherwise the decimal alone."""
-    if len(figure.exact) <= 6 and "(" not in figure.exact:
-        return figure.exact
-    return f"{figure.exact} ≈ {figure.decimal:.3g}" if len(figure.exact) <= width else f"≈ {figure.decimal:.4g}"
+def _is_average_payoff(node: Node) -> bool:
+    if node.op != "sum" or node.args[1] != TRUE:
+        return False
+    k = name(node.value)
+    return any(node.args[0] == build.mul(index(shares, k), index("pi", k)) for shares in ("sigma", "p"))
 
 
-def bias_sentences(bias: Bias) -> Iterator[str]:
-    """A sentence that ends in a colon is followed by the drift's formula."""
+def rows_by_action(rows: Iterable[Cells]) -> Iterator[tuple[str, Cells]]:
+    """Labels each action's row with its number. More than three alike in a run share a row, such as 2–9."""
+    for cells, run in itertools.groupby(enumerate(rows, 1), lambda numbered: numbered[1]):
+        actions = [action for action, _ in run]
+        if len(actions) > 3:
+            yield f"{actions[0]}–{actions[-1]}", cells
+        else:
+            yield from ((str(action), cells) for action in actions)
+
+
+def claims_by_counterexample(results: Mapping[str, Result]) -> list[tuple[str, Evaluation]]:
+    """Each different counterexample, after the labels of all the claims that it refutes."""
+    evaluations: list[Evaluation] = []
+    for result in results.values():
+        if result.evaluation and all(result.counterexample != earlier.case for earlier in evaluations):
+            evaluations.append(result.evaluation)
+    found = []
+    for evaluation in evaluations:
+        claims = [label(claim) for claim, result in results.items() if result.counterexample == evaluation.case]
+        found.append((", ".join(claims), evaluation))
+    return found
+
+
+class BiasSentence(NamedTuple):
+    words: str
+    drift: Node | None = None  # the formula for f(i) that follows the words
+
+
+def bias_sentences(bias: Bias | None) -> Iterator[BiasSentence]:
+    """Says in which ways a rule is biased."""
+    if bias is None:
+        return
     if bias.curvature:
         attitude = f", so the rule is {bias.attitude}" if bias.attitude else ""
-        yield f"in some cases the response is curved in the payoff{attitude}"
+        yield BiasSentence(f"in some cases the response is curved in the payoff{attitude}")
     if bias.drifts:
-        yield f"in some cases probabilities drift when every action pays x for sure{'' if bias.drift is None else ':'}"
+        colon = ":" if bias.drift else ""
+        yield BiasSentence(f"in some cases probabilities drift when every action pays x for sure{colon}", bias.drift)
 
 
 def advice_sentences(result: Result) -> Iterator[str]:
@@ -70,7 +102,7 @@ def advice_sentences(result: Result) -> Iterator[str]:
 
 
 def validity_warning(derivation: Derivation) -> str:
-    """Nothing, for a rule that is proved valid."""
+    """Warns that the closed forms may describe no motion. It is empty for a rule that is proved valid."""
     if derivation.valid == Verdict.PROVED:
         return ""
     if derivation.valid == Verdict.REFUTED:
@@ -81,16 +113,15 @@ def validity_warning(derivation: Derivation) -> str:
 
 
 def dropped(limit: Limit) -> str:
+    """Says which terms the first-order rule leaves out."""
     if limit.dropped is None:
         return f"nothing was dropped: the rule is affine in {limit.small}"
-    return f"dropped: terms of order {limit.small}^{limit.dropped}" + " or higher" * (not limit.dropped_exactly)
-
-
-CHECKED = {"kernel": "by the kernel alone", "kernel+solver": "by the kernel, with some arithmetic on Z3's word"}
+    terms = f"dropped: terms of order {limit.small}^{limit.dropped}"
+    return terms if limit.dropped_exactly else f"{terms} or higher"
 
 
 def narrowing(options: Mapping[str, Any]) -> str:
-    """In full, since the line of the scope leaves long assumptions out."""
+    """Names a certificate's options in full, since the line of the scope leaves long assumptions out."""
     words = [f"--{key} {options[key]}" for key in ("actions", "environments") if key in options]
     words += [f'--set "{word}={value}"' for word, value in options.get("set", {}).items()]
     words += [f'--assume "{assumption}"' for assumption in options.get("assume", ())]

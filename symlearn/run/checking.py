@@ -9,7 +9,9 @@ from symlearn.checks.properties import assumptions_last, verdicts
 from symlearn.prover.hasty import Skimmer
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
-from symlearn.records.results import Detail, Result, Verdict, scope_text
+from symlearn.records.results import Result, Verdict
+from symlearn.records.scopes import scope_text
+from symlearn.records.steps import Detail
 from symlearn.rules.rule import Rule
 from symlearn.search.patterns import Pause
 

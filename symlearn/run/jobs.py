@@ -12,7 +12,9 @@ from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.cases import Case, Evaluation
 from symlearn.records.derivations import Derivation
-from symlearn.records.results import Detail, Region, Result, Step, Verification
+from symlearn.records.regions import Region
+from symlearn.records.results import Result, Verification
+from symlearn.records.steps import Detail, Step
 from symlearn.rules.rule import Rule
 from symlearn.run.checking import Check
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from symlearn.records.json_values import as_json
+
 
 class Finding(StrEnum):
     """What cvc5's answers come to, from worst to best."""
@@ -38,4 +40,4 @@ class Rechecked:
         return [name for name, answer in self.answers.items() if answer == "sat"]
 
     def to_json(self) -> dict[str, Any]:
-        return {"title": self.title, "finding": self.finding.value, "scripts": dict(self.answers)}
+        return as_json({"title": self.title, "finding": self.finding, "scripts": self.answers})

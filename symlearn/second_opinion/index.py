@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from symlearn.records.results import Comparison, Report, Step
+from symlearn.records.results import Comparison, Report
+from symlearn.records.steps import Step
 from symlearn.render.plain import plain, safe
 from symlearn.render.wording import label
 from symlearn.second_opinion.proofs import Answer, Proofs

@@ -5,6 +5,7 @@ from typing import Any
 
 from symlearn.display import printable
 from symlearn.errors import NoTruthValue
+from symlearn.records.json_values import as_json
 from symlearn.second_opinion.findings import Finding, Rechecked, worst
 
 
@@ -41,11 +42,8 @@ class Opinion(NoTruthValue):
         )
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            **{finding.value: len(self.found(finding)) for finding in Finding},
-            "properties": {claim: finding.value for claim, finding in self.claims.items()},
-            "obligations": [obligation.to_json() for obligation in self.obligations],
-        }
+        counts = {finding.value: len(self.found(finding)) for finding in Finding}
+        return counts | as_json({"properties": self.claims, "obligations": self.obligations})
 
     def __str__(self) -> str:
         from symlearn.second_opinion.summary import opinion_text

@@ -8,7 +8,8 @@ from functools import cached_property
 
 from symlearn import api
 from symlearn.errors import InputError, TimeLimit
-from symlearn.records.results import Comparison, Detail, Report, Result, Step, Verdict
+from symlearn.records.results import Comparison, Report, Result, Verdict
+from symlearn.records.steps import Detail, Step
 
 Answer = Report | Comparison | Result
 

@@ -8,7 +8,7 @@ from symlearn.core.point import Point
 from symlearn.core.replay import refutes
 from symlearn.prover.hasty import Sceptic
 from symlearn.prover.strategy import NOTHING_IN_SCOPE, Prover, Settled
-from symlearn.records.results import Detail, Step
+from symlearn.records.steps import Detail, Step
 from symlearn.rules import pairs
 from symlearn.run import jobs
 

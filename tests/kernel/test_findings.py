@@ -10,7 +10,7 @@ from symlearn.kernel.theorems import assume, by_law, by_logic, by_solver
 from symlearn.prover.ledger import Entry, Ledger
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.subject import Subject
-from symlearn.records.results import Step
+from symlearn.records.steps import Step
 from symlearn.rules.reading import read_rule
 from tests.kernel.test_reading import Trial
 

@@ -17,7 +17,7 @@ from symlearn.derivation import closed_forms
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover, Settled
 from symlearn.prover.subject import Subject
-from symlearn.records.results import Step
+from symlearn.records.steps import Step
 from symlearn.rules.reading import read_rule
 
 PACKAGE = Path(sl.__file__).parent

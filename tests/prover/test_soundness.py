@@ -4,7 +4,7 @@ import pytest
 
 import symlearn as sl
 from symlearn.core.net import Net
-from symlearn.records.results import Detail
+from symlearn.records.steps import Detail
 from symlearn.run import jobs
 
 RIVALS = {

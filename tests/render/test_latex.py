@@ -7,7 +7,7 @@ import pytest
 
 import symlearn as sl
 from symlearn.language.parser import parse
-from symlearn.records.results import Branch, Sign, Step
+from symlearn.records.steps import Branch, Sign, Step
 
 CROSS = {"own": "sigma[i] + x * (1 - sigma[i])", "other": "sigma[i] - x * sigma[i]"}
 AWKWARD = r"50% & $5_a \input{x} #1 ~^ <a|b> -- Börgers αβΓ"

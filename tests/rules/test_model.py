@@ -72,7 +72,7 @@ def test_few_files_ask_what_an_agent_holds():
         "dynamics/expected.py",
         "dynamics/players.py",
         "dynamics/running.py",
-        "render/terminal.py",
+        "render/terminal_cases.py",
     }
 
 

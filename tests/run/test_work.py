@@ -15,7 +15,7 @@ from symlearn.checks.regions.intervals import EVERYTHING
 from symlearn.core.exact import Allowance, Exact
 from symlearn.core.reals import Unsure
 from symlearn.prover.attempts import Attempts
-from symlearn.records.results import Detail
+from symlearn.records.steps import Detail
 from symlearn.run import jobs
 from symlearn.run.checking import FIRST_PAUSE
 

@@ -7,7 +7,7 @@ from symlearn.checks import claims
 from symlearn.checks.properties import verdicts
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
-from symlearn.records.results import Detail
+from symlearn.records.steps import Detail
 
 UNIT = "all(0 <= c[m] <= 1 for m in actions)"
 WEIGHTS = {"parameters": "c[i]", "assume": UNIT}

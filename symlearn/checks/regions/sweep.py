@@ -21,7 +21,9 @@ from symlearn.prover.obligation import Obligation
 from symlearn.prover.points.sampling import Probe
 from symlearn.prover.strategy import NOTHING_IN_SCOPE, Contradiction, Prover
 from symlearn.prover.subject import Subject
-from symlearn.records.results import Interval, Region, Result, Verdict, scope_text
+from symlearn.records.regions import Interval, Region
+from symlearn.records.results import Result, Verdict
+from symlearn.records.scopes import scope_text
 from symlearn.rules.reading import narrowed, read_rule
 from symlearn.rules.rule import Rule
 

@@ -19,7 +19,7 @@ from symlearn.prover.obligation import Obligation
 from symlearn.prover.reporting.readback import Factor, Readback
 from symlearn.prover.reporting.shown import Illustrated
 from symlearn.prover.subject import Subject
-from symlearn.records.results import Branch, Sign
+from symlearn.records.steps import Branch, Sign
 from symlearn.rules.environments import ENVIRONMENTS
 from symlearn.search.cases.case import Case, Split
 from symlearn.search.cases.polynomials import RingFull

@@ -11,7 +11,7 @@ from symlearn.prover.obligation import Obligation
 from symlearn.prover.reporting import branches, transcripts
 from symlearn.prover.reporting.scripts import scripts_of
 from symlearn.prover.subject import Subject
-from symlearn.records.results import Detail, Step, Transcript
+from symlearn.records.steps import Detail, Step, Transcript
 from symlearn.search.cases.case import Case
 from symlearn.search.patterns import Pattern
 

@@ -15,6 +15,7 @@ _REPEATED = 22  # a part of this many nodes gets a name if it occurs twice
 
 
 def shortened(node: Node) -> Node:
+    """The formula with each very long sum cut to its first terms, dots and its last term."""
     if node.op == "add" and len(node.args) > MOST_TERMS:
         node = node.with_args([*node.args[:6], DOTS, node.args[-1]])
     return node.with_args(map(shortened, node.args))
@@ -25,50 +26,67 @@ def _size(node: Node) -> int:
 
 
 def _is_coefficient(node: Node) -> bool:
+    """Whether the formula is free of mean payoffs, which a reader wants to see, and is not cut short."""
     return not any(part.op == "mean" or part.value in ("pi", AVERAGE.value, DOTS.value) for part in node.walk())
 
 
+def _repeated_sums(formulas: Sequence[Node]) -> set[Node]:
+    """The long coefficients that occur more than once inside the formulas."""
+    counts = Counter(part for formula in formulas for part in formula.walk() if part.op == "add")
+    repeated = {part for part, count in counts.items() if count > 1 and _size(part) >= _REPEATED}
+    return set(filter(_is_coefficient, repeated)) - set(formulas)
+
+
 class Abbreviations:
-    """Each is a function of the variables in it that are not `constants`, and keeps its name from then on."""
+    """The names T₁, T₂, … of a page. Each is a function of the variables in its part that are not `constants`."""
 
     def __init__(self, constants: Collection[str]) -> None:
         self.constants = {*constants, "n", "#lo", "#hi", "#labels", AVERAGE.value, DOTS.value}
         self.known: dict[Node, str] = {}  # by the part with its variables numbered
-        self.unexplained: list[Equation] = []
+        self.unexplained: list[Equation] = []  # the definitions that the page has yet to show
 
     def put_in(self, formulas: Sequence[Node], repeats: bool = True) -> list[Node]:
-        """A conditional inside a formula always gets a name, so that it can be set out as cases."""
-        counts = Counter(part for formula in formulas for part in formula.walk() if part.op == "add" and repeats)
-        repeated = {part for part, count in counts.items() if count > 1 and _size(part) >= _REPEATED}
-        repeated = set(filter(_is_coefficient, repeated)) - {*formulas}
+        """The formulas with names for their parts. With `repeats`, a long sum that recurs gets a new name.
+
+        A conditional inside a formula always gets one, so that it can be set out as cases.
+        """
+        repeated = _repeated_sums(formulas) if repeats else set()
         return [self._named(formula) or self._inside(formula, repeated) for formula in formulas]
 
     def _inside(self, node: Node, repeated: set[Node]) -> Node:
-        if node.op == "if":
-            *earlier, (found, _) = alternatives(node)
-            parts = [(self._part(test, repeated), self._part(value, repeated)) for value, test in earlier if test]
-            found = self._part(found, repeated)
-            for part in reversed(parts):
-                found = node.with_args([*part, found])
-            return found
-        return node.with_args(self._part(arg, repeated) for arg in node.args)
+        """Abbreviates the node's parts but not the node. A chain of conditionals counts as one node."""
+        if node.op != "if":
+            return node.with_args(self._part(arg, repeated) for arg in node.args)
+        *earlier, (otherwise, _) = alternatives(node)
+        cases = [(self._part(test, repeated), self._part(value, repeated)) for value, test in earlier if test]
+        chain = self._part(otherwise, repeated)
+        for test, value in reversed(cases):
+            chain = node.with_args([test, value, chain])
+        return chain
 
     def _part(self, node: Node, repeated: set[Node]) -> Node:
         if node.op not in ("if", "add"):
             return self._inside(node, repeated)
-        if not self._named(node) and (node in repeated or (node.op == "if" and not _is_condition(node))):
-            self.known[self._pattern(node)[0]] = f"#T_{len(self.known) + 1}"
-            place = len(self.unexplained)  # before those that it uses
+        deserves_name = node in repeated or (node.op == "if" and not _is_condition(node))
+        if deserves_name and not self._named(node):
+            pattern, _ = self._pattern(node)
+            self.known[pattern] = f"#T_{len(self.known) + 1}"
+            place = len(self.unexplained)  # before the abbreviations that its own definition brings in
             self.unexplained.insert(place, Equation(self._named(node), self._inside(node, repeated)))
         return self._named(node) or self._inside(node, repeated)
 
     def _pattern(self, node: Node) -> tuple[Node, tuple[Node, ...]]:
+        """The node with its variables numbered, and those variables. So T(i) and T(j) share a pattern."""
         free = free_names(node) - self.constants
         variables = tuple(dict.fromkeys(part for part in node.walk() if part.op == "name" and part.value in free))
-        return build.substitute(node, {part: name(f"#{k}") for k, part in enumerate(variables)}), variables
+        numbered = {variable: name(f"#{k}") for k, variable in enumerate(variables)}
+        return build.substitute(node, numbered), variables
 
     def _named(self, node: Node) -> Node | None:
-        pattern, variables = self._pattern(node) if self.known else (node, ())
+        """The call of the abbreviation that stands for the node, if there is one."""
+        if not self.known:
+            return None
+        pattern, variables = self._pattern(node)
         return Node("call", variables, self.known[pattern]) if pattern in self.known else None
 
 

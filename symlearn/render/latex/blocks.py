@@ -1,6 +1,7 @@
 """The parts of a page. A string is plain text, which whoever writes the page must escape."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,7 @@ class Bold:
 
 Span = str | Math | Bold
 Spans = tuple[Span, ...]
+GroupKind = Literal["proposition", "proof", "item"]
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Group:
-    kind: str  # proposition, proof or item
+    kind: GroupKind
     blocks: tuple["Block", ...]
 
 

@@ -6,77 +6,105 @@ from dataclasses import replace
 
 from symlearn.language import build
 from symlearn.language.syntax import Node, name, number
-from symlearn.records.results import Branch, Sign, Step
+from symlearn.records.steps import Branch, Sign, Step
 from symlearn.render.latex.blocks import Spans
 from symlearn.render.latex.displays import Equation
 from symlearn.render.latex.line_breaking import SPACED, Row, height, listed, width, words
 from symlearn.render.latex.prose import capital
 from symlearn.render.latex.rules import equal
-from symlearn.render.latex.sheet import Insert, Sheet, our, series
+from symlearn.render.latex.sheet import Insert, Sheet, our, separated, series
 from symlearn.render.latex.tables import fits, table
 
 _METHODS = {"algebra and Z3": "algebra and the solver Z3"}
 _SOURCES = {"the solver": "Z3"}
-_MOST_ITEMS, _NARROW = 4, 16.0
+_MOST_ITEMS = 4  # more cases than this go into a table, if one fits
+_WIDEST_INLINE = 16.0  # ems
 
 
 def write_argument(sheet: Sheet, step: Step) -> None:
-    branches, method = _distinct(sheet, step), _METHODS.get(step.method, step.method)
-    checked = f"by {method}" + f", in each of {step.count} cases" * (step.count > 1)
-    side = "the left side" + " less the right" * bool(step.claim and step.claim.args[1:] != (build.ZERO,))
+    """Says why the step holds, in the shortest way that its branches allow."""
+    branches = _distinct(sheet, step)
+    method = _METHODS.get(step.method, step.method)
+    checked = f"by {method}, in each of {step.count} cases" if step.count > 1 else f"by {method}"
+    all_zero = all(branch.value == build.ZERO for branch in branches)
     if not branches:
         sheet.go_on(f"This was checked {checked}.")
-    elif cases := _squares(branches):
-        for conditions, pairs in cases.items():
-            sheet.go_on(f"By {method}" + ", if {}" * bool(conditions) + ",", series(conditions))
-            _sum_of_squares(sheet, our("g_pooled" if "pooled" in step.title else "g"), pairs)
-    elif all(branch.value == build.ZERO and not branch.name for branch in branches):
+    elif eliminations := _eliminations(branches):
+        gain = our("g_pooled" if "pooled" in step.title else "g")
+        for conditions, parts in eliminations.items():
+            sheet.go_on(f"By {method}, if {{}}," if conditions else f"By {method},", series(conditions))
+            _sum_of_squares(sheet, gain, parts)
+    elif all_zero and not any(branch.name for branch in branches):
         sheet.go_on(f"The two sides are equal, {checked}.")
     elif len(branches) == 1 and not branches[0].conditions:
-        sheet.go_on(f"By {method}, {{}} is", branches[0].name or side)
+        sheet.go_on(f"By {method}, {{}} is", branches[0].name or _side(step))
         _value(sheet, branches[0])
     else:
-        sheet.go_on(f"By {method}" + f", {side} is as follows" * bool(step.claim) + ":")
-        (_many if len(branches) > _MOST_ITEMS else _items)(sheet, branches)
-    if len({branch.size is None for branch in branches}) > 1 and any(b.value != build.ZERO for b in branches):
+        sheet.go_on(f"By {method}, {_side(step)} is as follows:" if step.claim else f"By {method}:")
+        if len(branches) > _MOST_ITEMS:
+            _many(sheet, branches)
+        else:
+            _items(sheet, branches)
+    sizes = {branch.size for branch in branches}
+    if None in sizes and len(sizes) > 1 and not all_zero:
         sheet.explain("(A case that names $n$ takes the place of the general one.)")
 
 
+def _side(step: Step) -> str:
+    """What a branch's value is the value of."""
+    if step.claim and step.claim.args[1:] != (build.ZERO,):
+        return "the left side less the right"
+    return "the left side"
+
+
 def _distinct(sheet: Sheet, step: Step) -> list[Branch]:
-    """With n among the conditions where it makes a difference, and without those that the claim has stated."""
+    """The branches to show. Their conditions gain n where it makes a difference, and lose what the claim has stated."""
     if step.claim and step.claim.op != "compare":  # a branch records one comparison, which is then not the whole claim
         return []
     is_fixed = any(rule.actions for rule in sheet.rules) or step.sizes.startswith("n =")
-    links = (step.given.args if step.given.op == "and" else (step.given,)) if step.given else ()
-    given = {*links, *(link.with_args(link.args[::-1]) for link in links if link.value in ("==", "!="))}
+    stated = _stated_conditions(step)
     found = []
     for branch in step.branches:
-        is_general = not branch.name.startswith(("pivot", "form")) and replace(branch, size=None) in step.branches
+        # An elimination is shown whole, even where one of its parts is the same as for every n.
+        in_elimination = branch.name.startswith(("pivot", "form"))
+        is_general = not in_elimination and replace(branch, size=None) in step.branches
         size = None if is_fixed or is_general else branch.size
-        sized = [equal(name("n"), number(size))] if size else []
-        found.append(replace(branch, size=size, conditions=(*sized, *(c for c in branch.conditions if c not in given))))
+        conditions = [condition for condition in branch.conditions if condition not in stated]
+        if size:
+            conditions.insert(0, equal(name("n"), number(size)))
+        found.append(replace(branch, size=size, conditions=tuple(conditions)))
     return sorted(dict.fromkeys(found), key=lambda branch: branch.size is not None)
 
 
-def _squares(branches: Sequence[Branch]) -> dict[tuple[Node, ...], list[Branch]]:
-    """By case, if the branches are the pivots and forms of an elimination, in turn."""
+def _stated_conditions(step: Step) -> set[Node]:
+    """What the step is given, with each = and ≠ written both ways round."""
+    if not step.given:
+        return set()
+    links = step.given.args if step.given.op == "and" else (step.given,)
+    mirrored = [link.with_args(link.args[::-1]) for link in links if link.value in ("==", "!=")]
+    return {*links, *mirrored}
+
+
+def _eliminations(branches: Sequence[Branch]) -> dict[tuple[Node, ...], list[Branch]]:
+    """The branches by their conditions, if in each case they are pivot 1, form 1, pivot 2, and so on. Else nothing."""
     cases: dict[tuple[Node, ...], list[Branch]] = {}
     for branch in branches:
         cases.setdefault(branch.conditions, []).append(branch)
     for parts in cases.values():
-        if [b.name for b in parts] != [f"{w} {k + 1}" for k in range(len(parts) // 2) for w in ("pivot", "form")]:
+        expected = [f"{role} {k + 1}" for k in range(len(parts) // 2) for role in ("pivot", "form")]
+        if [part.name for part in parts] != expected:
             return {}
     return cases
 
 
 def _sum_of_squares(sheet: Sheet, gain: Node, parts: Sequence[Branch]) -> None:
+    """Writes the gain as Σ pivot × form², and then the sign of each pivot."""
     pivots = {our(f"c_{k}"): pivot for k, pivot in enumerate(parts[::2], 1)}
-    squares = [
-        Node("mul", (c, Node("pow", (form.value, number(2))))) for c, form in zip(pivots, parts[1::2], strict=True)
-    ]
-    sheet.display([Equation(gain, Node("add", tuple(squares)))])
-    for c, pivot in pivots.items():
-        sheet.go_on("The pivot {} is", c)
+    squares = [Node("pow", (form.value, number(2))) for form in parts[1::2]]
+    terms = [Node("mul", pair) for pair in zip(pivots, squares, strict=True)]
+    sheet.display([Equation(gain, Node("add", tuple(terms)))])
+    for symbol, pivot in pivots.items():
+        sheet.go_on("The pivot {} is", symbol)
         _value(sheet, pivot)
 
 
@@ -85,7 +113,7 @@ def _signed(quantity: Node, relation: str) -> Node:
 
 
 def _factors(branch: Branch) -> tuple[Sign, ...]:
-    """In the order in which they are printed, unless the value is a multiple of its one factor."""
+    """The signs of the factors, in the order of printing. None is needed if the value is a multiple of one factor."""
     _, above, below = build.factors(branch.value)
     if [sign.quantity for sign in branch.factors] == above and len(above) == 1 and not below:
         return ()
@@ -94,6 +122,7 @@ def _factors(branch: Branch) -> tuple[Sign, ...]:
 
 
 def _by_source(sheet: Sheet, signs: Iterable[tuple[Node, str]]) -> list[Insert]:
+    """Lists the signs by what gave them: "a > 0 and b > 0 by algebra, and c < 0 by Z3"."""
     sources: dict[str, list[Insert]] = {}
     for sign, by in signs:
         sources.setdefault(_SOURCES.get(by, by), []).append(sign)
@@ -102,27 +131,32 @@ def _by_source(sheet: Sheet, signs: Iterable[tuple[Node, str]]) -> list[Insert]:
 
 
 def _items(sheet: Sheet, branches: Sequence[Branch]) -> None:
-    """Cases that come to the same share an item."""
+    """Writes a list of the cases. Those that come to the same share an item."""
     cases: dict[Branch, list[Spans]] = {}
     for branch in branches:
-        key = replace(branch, conditions=(), size=None) if branch.conditions else replace(branch, size=0)
-        cases.setdefault(key, []).extend([sheet.spans("{}", series(branch.conditions))] * bool(branch.conditions))
-    for branch, conditions in cases.items():
+        if branch.conditions:
+            outcome = replace(branch, conditions=(), size=None)
+            cases.setdefault(outcome, []).append(sheet.spans("{}", series(branch.conditions)))
+        else:
+            # No real size is 0, so the general case keeps an item of its own.
+            cases.setdefault(replace(branch, size=0), [])
+    for outcome, conditions in cases.items():
         with sheet.group("item"):
             if conditions:
-                alternatives = [part for each in conditions for part in (", or if ", each)][1:]
-                sheet.say("If {}, {} is", list[Insert](alternatives), branch.name or "it")
+                sheet.say("If {}, {} is", separated(conditions, ", or if "), outcome.name or "it")
             else:
-                sheet.say("{} is", capital(branch.name or "in general it"))
-            _value(sheet, branch)
+                sheet.say("{} is", capital(outcome.name or "in general it"))
+            _value(sheet, outcome)
 
 
 def _value(sheet: Sheet, branch: Branch) -> None:
+    """Ends a sentence with the branch's value and its sign, and the signs of the factors that give it."""
     factors = _factors(branch)
     claims = [_signed(branch.value, branch.relation), *(_signed(sign.quantity, sign.relation) for sign in factors)]
     signed, *reasons = sheet.abbreviations.put_in(claims)
-    row, stop = sheet.printer(signed), "," if factors else "."
-    if width(row) > _NARROW or height(row) > 1 or sheet.abbreviations.unexplained:
+    row = sheet.printer(signed)
+    stop = "," if factors else "."
+    if width(row) > _WIDEST_INLINE or height(row) > 1 or sheet.abbreviations.unexplained:
         sheet.display([Equation(None, signed, "")], stop, repeats=False)
     else:
         sheet.go_on("{}" + stop, signed)
@@ -140,25 +174,34 @@ def _common(branches: Sequence[Branch]) -> list[Sign]:
 
     signs = {sign.quantity: sign for branch in branches for sign in _factors(branch)}
     counts = Counter(sign.quantity for branch in branches for sign in branch.factors)
-    return [s for s in signs.values() if counts[s.quantity] > 1 and all(agrees(s, branch) for branch in branches)]
+    recurring = [sign for sign in signs.values() if counts[sign.quantity] > 1]
+    return [sign for sign in recurring if all(agrees(sign, branch) for branch in branches)]
 
 
 def _row(sheet: Sheet, branch: Branch) -> list[Row]:
-    case = listed([*map(sheet.flat, branch.conditions), *[[words(branch.name)]] * bool(branch.name)], SPACED)
-    signs = listed((sheet.flat(_signed(sign.quantity, sign.relation)) for sign in _factors(branch)), SPACED)
+    case = [sheet.flat(condition) for condition in branch.conditions]
+    if branch.name:
+        case.append([words(branch.name)])
     value = sheet.flat(_signed(branch.value, branch.relation))
-    return [case or [words("in general")], value + ([words(" with "), *signs] if signs else [])]
+    if signs := [sheet.flat(_signed(sign.quantity, sign.relation)) for sign in _factors(branch)]:
+        value = [*value, words(" with "), *listed(signs, SPACED)]
+    return [listed(case, SPACED) or [words("in general")], value]
 
 
 def _many(sheet: Sheet, branches: Sequence[Branch]) -> None:
-    """A table if one fits, and the signs that all cases share just once."""
+    """Writes the cases as a table if one fits, and the signs that they all share just once."""
     common = _common(branches)
     known = {sign.quantity for sign in common}
-    branches = [replace(b, factors=tuple(sign for sign in b.factors if sign.quantity not in known)) for b in branches]
-    if fits(rows := [_row(sheet, branch) for branch in branches]):
+    branches = [_without_factors(branch, known) for branch in branches]
+    rows = [_row(sheet, branch) for branch in branches]
+    if fits(rows):
         table(sheet, ["case", "value"], rows)
     else:
         _items(sheet, branches)
     if common:
         signs = ((_signed(sign.quantity, sign.relation), sign.by) for sign in common)
         sheet.go_on("In each case where it is a factor, {}.", _by_source(sheet, signs))
+
+
+def _without_factors(branch: Branch, quantities: set[Node]) -> Branch:
+    return replace(branch, factors=tuple(sign for sign in branch.factors if sign.quantity not in quantities))

@@ -8,155 +8,170 @@ from symlearn.errors import InputError
 from symlearn.language import build
 from symlearn.language.parser import parse
 from symlearn.language.syntax import Node, name, number
-from symlearn.records.cases import Evaluation, Figure
+from symlearn.records.cases import Case, Evaluation, Figure
 from symlearn.render.latex.displays import Equation
 from symlearn.render.latex.line_breaking import SPACED, Piece, Row, bracketed, listed
 from symlearn.render.latex.rules import equal, variable
 from symlearn.render.latex.sheet import Sheet, our, series
 from symlearn.render.latex.tables import Cell, table
+from symlearn.render.wording import rows_by_action
 
-_LONGEST, _MOST_TERMS = 28, 12
+Column = tuple[Cell, Sequence[Cell]]  # a heading, and a cell for each action
+
+_ROOM = 28  # characters of an exact number
+_MOST_TERMS = 12  # of the gain that are written out
 _NOISE = 1e-40  # the decimal of a number that is exactly 0 need not be
 
 
 def formula(text: str) -> Node:
-    """A case that a user made may hold anything."""
+    """Parses an entry of a case. One that a user made may hold anything, so the error names the case."""
     try:
         return parse(text)
     except InputError as error:
         raise error.under("case") from None
 
 
-def value(figure: Figure) -> Node:
+def _value(figure: Figure) -> Node:
     """The exact number, or a decimal if that is long."""
-    return formula(figure.exact) if _is_short(figure) else Node("decimal", value=figure.decimal)
-
-
-def _is_short(figure: Figure) -> bool:
-    return len(figure.exact) <= _LONGEST
+    return formula(figure.exact) if figure.fits(_ROOM) else Node("decimal", value=figure.decimal)
 
 
 def _sign(*figures: Figure) -> str:
-    return "==" if all(map(_is_short, figures)) else "~"
+    """The sign of an equation that shows these numbers: it is approximate if any is shown as a decimal."""
+    return "==" if all(figure.fits(_ROOM) for figure in figures) else "~"
 
 
 def _cell(sheet: Sheet, figure: Figure) -> Row:
-    return [Piece(r"\approx ", 1.1)] * (not _is_short(figure)) + sheet.flat(value(figure))
+    row = sheet.flat(_value(figure))
+    return row if figure.fits(_ROOM) else [Piece(r"\approx ", 1.1), *row]
 
 
 def write_case(sheet: Sheet, found: Evaluation, arithmetic: bool = True) -> None:
-    """Goes on with the paragraph that is open."""
-    case, given = found.case, {**found.case.parameters, **found.case.state}
-    facts = [equal(formula(word), formula(entry)) for word, entry in given.items() if isinstance(entry, str)]
-    sheet.go_on("Take {}.", series([equal(name("n"), number(case.actions)), *facts]))
-    if counts := sorted(Counter(case.population).items()):
-        members = (f"{count} {'plays' if count == 1 else 'play'} action {action}" for action, count in counts)
-        sheet.go_on(f"Of {len(case.population)} individuals who sample at random, {{}}.", series(members))
-    if case.observation:
-        own, *samples = (sheet.spans(f"action {action} pays {{}}", formula(x)) for action, x in case.observation)
-        sheet.go_on("One's own {}" + "; in the sample, {}" * bool(samples) + ".", own, series(samples))
+    """Adds the case to the paragraph that is open. With `arithmetic`, it shows how f is worked out."""
+    _setting(sheet, found.case)
     if scalars := {word: figures[0] for word, figures in found.next_state.items() if len(figures) == 1}:
-        news = (equal(Node("new", (name(word),)), value(new), _sign(new)) for word, new in scalars.items())
+        news = (equal(Node("new", (name(word),)), _value(new), _sign(new)) for word, new in scalars.items())
         sheet.go_on("Then {}.", series(news))
     _by_action(sheet, _columns(sheet, found))
     if found.outcomes and arithmetic:
         _outcomes(sheet, found)
+        _expected_changes(sheet, found)
     if found.gain:
         _gain(sheet, found, found.gain)
     if found.fault:
         _fault(sheet, found.fault)
 
 
-def _columns(sheet: Sheet, found: Evaluation) -> list[tuple[Cell, Sequence[Cell]]]:
-    case, given = found.case, {**found.case.parameters, **found.case.state}
-    columns: list[tuple[Cell, Sequence[Cell]]] = [
-        (variable(word, True), list(map(formula, entry))) for word, entry in given.items() if not isinstance(entry, str)
-    ]
-    shares = found.holds.shares
-    before = [(variable(shares, True), found.shares)] * (shares not in given)
-    after: list[tuple[Cell, Sequence[Figure]]] = [(our("pi[i]"), found.means), (our("f(i)"), found.f)]
-    after += [(Node("new", (variable(word, True),)), new) for word, new in found.next_state.items() if len(new) > 1]
-    after += [("response", found.response)]
-
-    def printed(some: Iterable[tuple[Cell, Sequence[Figure]]]) -> list[tuple[Cell, Sequence[Cell]]]:
-        return [(head, [_cell(sheet, figure) for figure in figures]) for head, figures in some if figures]
-
-    is_sure = all(list(arm.values()) == ["1"] for arm in case.bandit)
-    pays = [
-        (
-            "sure payoff" if is_sure else "payoff (probability)",
-            [_arm(sheet, arm, is_sure) for arm in case.bandit],
-        )
-    ]
-    return [*columns, *printed(before), *pays * bool(case.bandit), *printed(after)]
+def _setting(sheet: Sheet, case: Case) -> None:
+    """Writes the parts of the case that do not have an entry for each action."""
+    given = {**case.parameters, **case.state}
+    facts = [equal(formula(word), formula(entry)) for word, entry in given.items() if isinstance(entry, str)]
+    sheet.go_on("Take {}.", series([equal(name("n"), number(case.actions)), *facts]))
+    if case.population:
+        counts = sorted(Counter(case.population).items())
+        members = (f"{count} {'plays' if count == 1 else 'play'} action {action}" for action, count in counts)
+        sheet.go_on(f"Of {len(case.population)} individuals who sample at random, {{}}.", series(members))
+    if case.observation:
+        own, *samples = (sheet.spans(f"action {action} pays {{}}", formula(x)) for action, x in case.observation)
+        if samples:
+            sheet.go_on("One's own {}; in the sample, {}.", own, series(samples))
+        else:
+            sheet.go_on("One's own {}.", own)
 
 
-def _arm(sheet: Sheet, arm: Mapping[str, str], is_sure: bool) -> Row:
-    if is_sure:
-        return sheet.flat(formula(next(iter(arm))))
-    parts = ((sheet.flat(formula(x)), sheet.flat(formula(chance))) for x, chance in arm.items())
-    return listed(([*x, Piece(r"\;", 0.35), *bracketed(chance)] for x, chance in parts), SPACED)
+def _columns(sheet: Sheet, found: Evaluation) -> list[Column]:
+    """Everything that has an entry for each action: what the case gives, and then what follows from it."""
+    case = found.case
+    given = {**case.parameters, **case.state}
+    columns: list[Column] = []
+
+    def add(heading: Cell, figures: Sequence[Figure]) -> None:
+        if figures:
+            columns.append((heading, [_cell(sheet, figure) for figure in figures]))
+
+    for word, entry in given.items():
+        if not isinstance(entry, str):
+            columns.append((variable(word, per_action=True), list(map(formula, entry))))
+    if found.holds.shares not in given:
+        add(variable(found.holds.shares, per_action=True), found.shares)
+    if case.bandit:
+        columns.append(_payoffs(sheet, case.bandit))
+    add(our("pi[i]"), found.means)
+    add(our("f(i)"), found.f)
+    for word, new in found.next_state.items():
+        if len(new) > 1:
+            add(Node("new", (variable(word, per_action=True),)), new)
+    add("response", found.response)
+    return columns
 
 
-def _by_action(sheet: Sheet, columns: Sequence[tuple[Cell, Sequence[Cell]]]) -> None:
-    """A long run of actions that are alike takes one row."""
-    rows: list[list[Cell]] = []
-    for row, run in itertools.groupby(
-        enumerate(zip(*(cells for _, cells in columns), strict=True), 1), lambda pair: pair[1]
-    ):
-        actions = [str(action) for action, _ in run]
-        rows += [[label, *row] for label in ([f"{actions[0]}–{actions[-1]}"] if len(actions) > 3 else actions)]
+def _payoffs(sheet: Sheet, bandit: Sequence[Mapping[str, str]]) -> Column:
+    if all(list(arm.values()) == ["1"] for arm in bandit):
+        return "sure payoff", [sheet.flat(formula(payoff)) for (payoff,) in bandit]
+    return "payoff (probability)", [_lottery(sheet, arm) for arm in bandit]
+
+
+def _lottery(sheet: Sheet, arm: Mapping[str, str]) -> Row:
+    parts = ((sheet.flat(formula(payoff)), sheet.flat(formula(chance))) for payoff, chance in arm.items())
+    return listed(([*payoff, Piece(r"\;", 0.35), *bracketed(chance)] for payoff, chance in parts), SPACED)
+
+
+def _by_action(sheet: Sheet, columns: Sequence[Column]) -> None:
+    by_action = zip(*(cells for _, cells in columns), strict=True)
+    rows = [[action, *cells] for action, cells in rows_by_action(by_action)]
     if rows:
-        table(sheet, ["action", *(head for head, _ in columns)], rows)
+        table(sheet, ["action", *(heading for heading, _ in columns)], rows)
 
 
 def _outcomes(sheet: Sheet, found: Evaluation) -> None:
-    sheet.go_on(
-        "These are the observations, as (action, payoff){}, with the response to each:",
-        " with one's own first" if len(found.outcomes[0].observation) > 1 else "",
-    )
-    rows: list[list[Cell]] = [
-        [
-            listed(bracketed(listed([sheet.flat(number(action)), sheet.flat(formula(x))])) for action, x in seen),
-            *(_cell(sheet, figure) for figure in (chance, *response)),
-        ]
-        for seen, chance, response in found.outcomes
-    ]
+    order = " with one's own first" if len(found.outcomes[0].observation) > 1 else ""
+    sheet.go_on("These are the observations, as (action, payoff){}, with the response to each:", order)
+    rows: list[list[Cell]] = []
+    for observation, chance, response in found.outcomes:
+        pairs = [bracketed(listed([sheet.flat(number(action)), sheet.flat(formula(x))])) for action, x in observation]
+        rows.append([listed(pairs), *(_cell(sheet, figure) for figure in (chance, *response))])
     table(sheet, ["observation", "probability", *(f"action {k + 1}" for k in range(len(found.f)))], rows)
+
+
+def _expected_changes(sheet: Sheet, found: Evaluation) -> None:
+    """Writes each f(i) as Σ chance × response − today's share, without the terms that are 0."""
     sheet.go_on("Weighting the responses by their probabilities,")
     equations = []
     for k, (share, change) in enumerate(zip(found.shares, found.f, strict=True)):
-        pairs = [
-            (outcome.chance, outcome.response[k]) for outcome in found.outcomes if outcome.response[k].exact != "0"
-        ]
-        terms = (*_products(pairs), Node("neg", (value(share),)))
-        worked = equal(Node("add", terms), value(change), _sign(change, *itertools.chain(*pairs), share))
-        equations.append(Equation(our(f"f({k + 1})"), worked, _sign(*itertools.chain(*pairs), share)))
+        pairs = [(chance, response[k]) for _, chance, response in found.outcomes if response[k].exact != "0"]
+        inputs = [*itertools.chain(*pairs), share]
+        total = Node("add", (*_products(pairs), Node("neg", (_value(share),))))
+        worked = equal(total, _value(change), _sign(change, *inputs))
+        equations.append(Equation(our(f"f({k + 1})"), worked, _sign(*inputs)))
     sheet.display(equations, repeats=False)
 
 
 def _products(pairs: Iterable[tuple[Figure, Figure]]) -> list[Node]:
-    return [Node("mul", (value(a), value(b))) for a, b in pairs]
+    return [Node("mul", (_value(a), _value(b))) for a, b in pairs]
 
 
 def _gain(sheet: Sheet, found: Evaluation, gain: Figure) -> None:
-    steps = [("==", our("sum(f(i) * pi[i] for i in actions)"))]
+    """Writes the chain gain = Σ f(i) πᵢ = its terms = its value > 0, or as much of it as helps."""
+    links = [equal(our(found.gain_name), our("sum(f(i) * pi[i] for i in actions)"))]
+
+    def link(sign: str, right: Node) -> None:
+        links.append(equal(links[-1].args[1], right, sign))
+
     sign = _sign(*found.f, *found.means)
-    if len(found.f) <= _MOST_TERMS and (sign == "==" or not _is_short(gain)):
-        steps.append((sign, Node("add", tuple(_products(zip(found.f, found.means, strict=True))))))
-    steps.append((_sign(gain), value(gain)))
+    # Rounded terms must not be said to equal an exact gain.
+    if len(found.f) <= _MOST_TERMS and (sign == "==" or not gain.fits(_ROOM)):
+        link(sign, Node("add", tuple(_products(zip(found.f, found.means, strict=True)))))
+    link(_sign(gain), _value(gain))
     if abs(gain.decimal) > _NOISE and not found.rival_gain:
-        steps.append(("<" if gain.decimal < 0 else ">", build.ZERO))
-    sides = [our(found.gain_name), *(side for _, side in steps)]
-    links = tuple(equal(left, right, sign) for left, (sign, right) in zip(sides, steps, strict=False))
+        link("<" if gain.decimal < 0 else ">", build.ZERO)
     sheet.go_on("The expected change in payoff is")
-    sheet.display([Equation(None, Node("and", links), "")], repeats=False)
+    sheet.display([Equation(None, Node("and", tuple(links)), "")], repeats=False)
     if rival := found.rival_gain:
-        sheet.go_on("The other rule has {} in this case.", equal(our(found.gain_name), value(rival), _sign(rival)))
+        sheet.go_on("The other rule has {} in this case.", equal(our(found.gain_name), _value(rival), _sign(rival)))
 
 
 def _fault(sheet: Sheet, fault: str) -> None:
-    """A sentence about the response, or the assumption that the step breaks."""
+    """A fault is either the formula of an assumption that the step breaks, or a sentence about the response."""
     try:
         sheet.go_on("The new state breaks the assumption {}.", parse(fault))
     except InputError:

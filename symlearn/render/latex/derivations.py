@@ -1,6 +1,7 @@
 """Closed forms, and the steps that lead to them from the definitions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import cast
 
 from symlearn.language.syntax import Node, name
 from symlearn.records.derivations import Derivation, Form, Line
@@ -11,16 +12,19 @@ from symlearn.render.latex.notation import DRAWS
 from symlearn.render.latex.prose import capital, prose
 from symlearn.render.latex.rules import equal, write_matrix
 from symlearn.render.latex.sheet import Sheet, our
+from symlearn.rules.model import Matrix
 
 _MOST_ACTIONS = 8
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 
 
 def _formulas(form: Form) -> Iterator[Node]:
+    """The formulas in a form, as far as the first few actions."""
     if isinstance(form, Node):
         yield form
     else:
-        yield from (formula for part in form[:_MOST_ACTIONS] for formula in _formulas(part))
+        for part in form[:_MOST_ACTIONS]:
+            yield from _formulas(part)
 
 
 def _averaged(formula: Node) -> Node:
@@ -28,56 +32,71 @@ def _averaged(formula: Node) -> Node:
 
 
 def write_derivation(sheet: Sheet, derivation: Derivation, steps: bool = True) -> None:
-    forms, lines = derivation.forms, derivation.steps if steps else {}
-    gain = "g" if "g" in forms else "eip"
+    """Writes the closed forms. With `steps`, f and the gain are each led up to from their definitions."""
+    lines = derivation.steps if steps else {}
     if warning := wording.validity_warning(derivation):
         sheet.say("{}", Bold(warning))
-    _notation(
-        sheet,
-        derivation,
-        [*_formulas(tuple(forms.values())), *(line.formula for each in lines.values() for line in each)],
-    )
-    moved = "probability" if gain == "g" else "share"
-    sheet.say(f"The expected change in the {moved} of action $i$ is")
-    chains = {label: lines.get(label) or [Line(f, "")] for label, f in _by_action(forms["f"]).items()}
-    _chains(sheet, {our(label): chain for label, chain in chains.items()})
-    if not isinstance(forms["f"], Node) and len(forms["f"]) > _MOST_ACTIONS:
-        sheet.go_on(f"The other {len(forms['f']) - _MOST_ACTIONS} actions are left out here.")
-    sheet.say(f"The expected change in payoff, ${wording.FORMS[gain]} == sum(f(i) * pi[i] for i in actions)$, is")
-    _chains(sheet, {our(wording.FORMS[gain]): lines.get(gain) or [Line(next(_formulas(forms[gain])), "")]})
+    worked = [line.formula for chain in lines.values() for line in chain]
+    _notation(sheet, derivation, [*_formulas(tuple(derivation.forms.values())), *worked])
+    _motion(sheet, derivation, lines)
+    _gain(sheet, derivation, lines)
     if derivation.dynamic:
         sheet.go_on(f"The motion is {wording.DYNAMICS[derivation.dynamic]}.")
     _coefficients(sheet, derivation)
+    _switching(sheet, derivation)
     _game(sheet, derivation)
 
 
 def _by_action(f: Form) -> dict[str, Node]:
-    return {"f(i)": f} if isinstance(f, Node) else {f"f({k})": part for k, part in enumerate(_formulas(f), 1)}
+    if isinstance(f, Node):
+        return {"f(i)": f}
+    return {f"f({k})": part for k, part in enumerate(_formulas(f), 1)}
 
 
 def _notation(sheet: Sheet, derivation: Derivation, formulas: Sequence[Node]) -> None:
-    shares = ", and $p[i]$ for its share in an infinite population" if derivation.rule.model.observes.peers else ""
+    has_population = "p" in derivation.rule.model.observes.variables
+    shares = ", and $p[i]$ for its share in an infinite population" if has_population else ""
     sheet.say(f"Write $pi[i]$ for the mean payoff of action $i${shares}.")
-    if average := next(filter(None, (wording.with_average(formula)[1] for formula in formulas)), None):
-        sheet.go_on("The average payoff is {}.", equal(wording.AVERAGE, average))
+    for formula in formulas:
+        _, average = wording.with_average(formula)
+        if average:
+            sheet.go_on("The average payoff is {}.", equal(wording.AVERAGE, average))
+            break
     if any(node.op == "mean" for formula in formulas for node in formula.walk()):
         sheet.explain(DRAWS)
 
 
-def _chains(sheet: Sheet, chains: dict[Node, Sequence[Line]]) -> None:
-    """Chains with the same reasons share a display."""
+def _motion(sheet: Sheet, derivation: Derivation, lines: Mapping[str, Sequence[Line]]) -> None:
+    f = derivation.forms["f"]
+    sheet.say(f"The expected change in the {derivation.rule.model.holds.share_noun} of action $i$ is")
+    _chains(sheet, {our(label): lines.get(label) or [Line(formula, "")] for label, formula in _by_action(f).items()})
+    if not isinstance(f, Node) and len(f) > _MOST_ACTIONS:
+        sheet.go_on(f"The other {len(f) - _MOST_ACTIONS} actions are left out here.")
+
+
+def _gain(sheet: Sheet, derivation: Derivation, lines: Mapping[str, Sequence[Line]]) -> None:
+    symbol = derivation.rule.model.holds.gain
+    key = symbol.lower()
+    formula = next(_formulas(derivation.forms[key]))
+    sheet.say(f"The expected change in payoff, ${symbol} == sum(f(i) * pi[i] for i in actions)$, is")
+    _chains(sheet, {our(symbol): lines.get(key) or [Line(formula, "")]})
+
+
+def _chains(sheet: Sheet, chains: Mapping[Node, Sequence[Line]]) -> None:
+    """Writes chains of equalities, given by their left sides. Chains with the same reasons share a display."""
     longest = tuple(line.why for line in max(chains.values(), key=len))
-    groups: dict[tuple[str, ...], list[Equation]] = {}
+    displays: dict[tuple[str, ...], list[Equation]] = {}
     for left, lines in chains.items():
-        own = tuple(line.why for line in lines)
-        groups.setdefault(longest if longest[: len(own)] == own else own, []).extend(
-            Equation(None if place else left, _averaged(line.formula)) for place, line in enumerate(lines)
-        )
-    for count, (reasons, equations) in enumerate(groups.items()):
-        if count:
+        reasons = tuple(line.why for line in lines)
+        if longest[: len(reasons)] == reasons:  # the chain only stops early
+            reasons = longest
+        first, *rest = (_averaged(line.formula) for line in lines)
+        displays.setdefault(reasons, []).extend([Equation(left, first), *(Equation(None, right) for right in rest)])
+    for place, (reasons, equations) in enumerate(displays.items()):
+        if place > 0:
             sheet.go_on("Likewise,")
         sheet.display(equations)
-        if reasons[1:]:
+        if len(reasons) > 1:
             for ordinal, why in zip(_ORDINALS, reasons, strict=False):
                 sheet.go_on(f"{capital(ordinal)} equality: {{}}.", prose(sheet, why))
         elif reasons[0]:
@@ -85,32 +104,36 @@ def _chains(sheet: Sheet, chains: dict[Node, Sequence[Line]]) -> None:
 
 
 def _coefficients(sheet: Sheet, derivation: Derivation) -> None:
-    rule, forms = derivation.rule, derivation.forms
-    if "B" in forms and not rule.model.response.coefficients:
-        sheet.say("In the affine form of Proposition 1 of Börgers, Morales and Sarin, the rule has these coefficients.")
-        if written := [Equation(our(f"{key}_ji"), form) for key in "AB" if isinstance(form := forms[key], Node)]:
-            sheet.display(written)
-        for key in "AB":
-            if not isinstance(matrix := forms[key], Node):
-                write_matrix(sheet, key, [list(_entries(row)) for row in matrix])
-    rate = Node("call", (name("y"),) if rule.model.observes.peers == 2 else (), "#switching_rate")
-    members = ", ".join(map(str, derivation.population))
-    for key, left, sentence in (
-        (
-            "switching",
-            None,
-            "When her own action and those sampled all differ, she adopts $j$ with expected probability",
-        ),
-        ("rate", rate, "The net flow has the form that Schlag gives for improving rules, with the switching rate"),
-        ("population_eip", our("EIP"), f"In the finite population that plays {members}, under random sampling,"),
-    ):
-        if isinstance(found := forms.get(key), Node):
+    """Writes A and B, unless the rule itself is given by them."""
+    if "B" not in derivation.forms or derivation.rule.model.response.coefficients:
+        return
+    sheet.say("In the affine form of Proposition 1 of Börgers, Morales and Sarin, the rule has these coefficients.")
+    forms = {key: derivation.forms[key] for key in "AB"}
+    if written := [Equation(our(f"{key}_ji"), form) for key, form in forms.items() if isinstance(form, Node)]:
+        sheet.display(written)
+    for key, form in forms.items():
+        if not isinstance(form, Node):
+            write_matrix(sheet, key, cast(Matrix, form))
+
+
+def _switching(sheet: Sheet, derivation: Derivation) -> None:
+    """Writes whichever of the forms about copying others the derivation has."""
+
+    def write(key: str, left: Node | None, sentence: str) -> None:
+        formula = derivation.forms.get(key)
+        if isinstance(formula, Node):
             sheet.say(sentence)
-            sheet.display([Equation(left, _averaged(found), "==" if left else "")])
+            sheet.display([Equation(left, _averaged(formula), "==" if left else "")])
 
-
-def _entries(row: Form) -> Iterator[Node]:
-    return (entry for part in ((row,) if isinstance(row, Node) else row) for entry in _formulas(part))
+    # With two samples the rate is a function of a payoff; with one it is a number.
+    arguments = (name("y"),) if derivation.rule.model.observes.peers == 2 else ()
+    rate = Node("call", arguments, "#switching_rate")
+    members = ", ".join(map(str, derivation.population))
+    write(
+        "switching", None, "When her own action and those sampled all differ, she adopts $j$ with expected probability"
+    )
+    write("rate", rate, "The net flow has the form that Schlag gives for improving rules, with the switching rate")
+    write("population_eip", our("EIP"), f"In the finite population that plays {members}, under random sampling,")
 
 
 def _game(sheet: Sheet, derivation: Derivation) -> None:

@@ -1,14 +1,16 @@
 """Sets equations out as aligned lines that fit the page."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from symlearn.language.precedence import OR
 from symlearn.language.syntax import Node
 from symlearn.render.latex.formulas import Printer, alternatives, cases, relation
 from symlearn.render.latex.line_breaking import INDENT, WIDTH, Piece, Row, broken, height, tex, tightened, width
 
-_LONGEST_LEFT, _TALLEST_BRACE = 9.0, 16
+_LONGEST_LEFT = 9.0  # ems; with a wider left side, the equations are not aligned at their signs
+_TALLEST_BRACE = 16  # lines
 
 
 class Equation(NamedTuple):
@@ -20,40 +22,66 @@ class Equation(NamedTuple):
 
 
 def aligned(equations: Sequence[Equation], show: Printer, stop: str) -> list[str]:
-    """Each line has one &. `stop` is the punctuation at the end."""
+    """The lines of a display, each with one &. `stop` is the punctuation at the end."""
     lefts = [show(equation.left) if equation.left else [] for equation in equations]
     margin = max(map(width, lefts))
+    ends = [*map(_punctuation_before, equations[1:]), stop]
     lines = []
-    for place, (left, (_, right, sign)) in enumerate(zip(lefts, equations, strict=True), 1):
-        end = stop if place == len(equations) else "," * bool(equations[place].left or not equations[place].sign)
-        start = [relation(sign)] if sign else []
-        before, start = (left, start) if margin <= _LONGEST_LEFT else ([], left + start)
-        room = WIDTH - margin * (margin <= _LONGEST_LEFT)
-        first, *rest = _lines(start, right, show, room, [Piece(end, 0.3)])
-        lines += [f"{tex(before)} &{first}".strip(), *(rf"&\qquad {line}" for line in rest)]
+    for left, equation, end in zip(lefts, equations, ends, strict=True):
+        sign = [relation(equation.sign)] if equation.sign else []
+        if margin <= _LONGEST_LEFT:
+            before, start, room = left, sign, WIDTH - margin
+        else:
+            before, start, room = [], left + sign, WIDTH
+        first, *rest = _lines(start, equation.right, show, room, _mark(end))
+        lines.append(f"{tex(before)} &{first}".strip())
+        lines += [rf"&\qquad {line}" for line in rest]
     return lines
 
 
-def _lines(start: Row, right: Node, show: Printer, room: float, end: Row) -> list[str]:
-    show = replace(show, widest=min(show.widest, room - (9 if right.op == "if" else 4.5)))
-    if right.op != "if":
-        return broken([*start, *show(right), *end], room)
-    parts = [(show(value, 1), show.condition(test)) for value, test in alternatives(right)]
-    parts = [
-        (value, test + (end if place == len(parts) else [Piece(",", 0.3)]))
-        for place, (value, test) in enumerate(parts, 1)
-    ]
-    *opening, last = broken(start, room) if width(start) < 3 else [*broken(start[:-1], room), tex(start[-1:])]
-    inner, tall = room - 3.5 - INDENT * bool(opening), any(height(value) > 1 for value, _ in parts)
-    if sum(max(map(width, column)) for column in zip(*parts, strict=True)) + 1 <= inner:
-        rows = [f"{tex(value)} & {tex(test)}" for value, test in parts]
+def _punctuation_before(equation: Equation) -> str:
+    continues = equation.sign and not equation.left
+    return "" if continues else ","
+
+
+def _mark(punctuation: str) -> Piece:
+    return Piece(punctuation, 0.3)
+
+
+def _lines(start: Row, right: Node, show: Printer, room: float, end: Piece) -> list[str]:
+    """Breaks one equation into lines. A fraction cannot be broken, so it must leave room for what stands beside it."""
+    beside = 9 if right.op == "if" else 4.5
+    show = replace(show, widest=min(show.widest, room - beside))
+    if right.op == "if":
+        return _case_lines(start, right, show, room, end)
+    return broken([*start, *show(right), end], room)
+
+
+def _case_lines(start: Row, conditional: Node, show: Printer, room: float, end: Piece) -> list[str]:
+    """Sets a conditional out as cases behind a brace."""
+    options = alternatives(conditional)
+    values = [show(value, OR) for value, _ in options]
+    tests = [[*show.condition(test), _mark(",")] for _, test in options]
+    tests[-1][-1] = end
+    if width(start) < 3:
+        *opening, last = broken(start, room)
+    else:  # a long left side takes lines of its own, and the brace follows the sign
+        opening, last = broken(start[:-1], room), tex(start[-1:])
+    inner = room - 3.5  # less the sign and the brace
+    if opening:
+        inner -= INDENT
+    pairs = zip(values, tests, strict=True)
+    if max(map(width, values)) + max(map(width, tests)) + 1 <= inner:
+        rows = [f"{tex(value)} & {tex(test)}" for value, test in pairs]
     else:
-        rows = [line for value, test in parts for line in _stacked(value, test, inner - 1)]
+        rows = [line for value, test in pairs for line in _stacked(value, test, inner - 1)]
     if len(rows) > _TALLEST_BRACE:  # a brace cannot be broken across pages
         return [*opening, last, *(row.replace(" & ", r" \quad ") for row in rows)]
-    return [*opening, f"{last} {cases(rows, tall)}"]
+    is_tall = any(height(value) > 1 for value in values)
+    return [*opening, f"{last} {cases(rows, is_tall)}"]
 
 
-def _stacked(value: Row, test: Row, room: float) -> Iterator[str]:
+def _stacked(value: Row, test: Row, room: float) -> list[str]:
+    """One case over several lines, broken before its condition if possible."""
     first, *rest = broken([*tightened(value), Piece(r" \quad ", 1, cost=-3), *tightened(test)], room)
-    yield from (first, *(rf"\qquad {line}" for line in rest))
+    return [first, *(rf"\qquad {line}" for line in rest)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from symlearn.language import build, precedence, printer
-from symlearn.language.precedence import ADD, AND, MUL, POWER
+from symlearn.language.precedence import ADD, AND, MUL, OR, POWER
 from symlearn.language.syntax import FUNCTIONS, TRUE, Node, number
 from symlearn.render.latex.line_breaking import (
     SCRIPT,
@@ -25,7 +25,8 @@ from symlearn.render.latex.line_breaking import (
 from symlearn.render.latex.symbols import Symbols
 
 RELATIONS = {"==": "=", "!=": r"\ne", "<=": r"\le", ">=": r"\ge", "~": r"\approx"}
-SMALL_FRACTION, LIMITS, DIGITS = 9.0, 9.0, 18
+_WIDEST_UNBROKEN = 9.0  # ems of a subscript, an exponent or what is under a root, none of which can be broken
+_DIGITS = 18  # a number may be broken after so many
 _TIMES = Piece(r"\,", 0.17, cost=3, lead=r"{} \times")
 _BIG = ("sum", "max", "min")
 
@@ -35,28 +36,57 @@ def relation(sign: str) -> Piece:
 
 
 def alternatives(node: Node) -> list[tuple[Node, Node | None]]:
-    """A conditional's values, each with its condition. The first that applies is meant."""
+    """A conditional's values, each with its condition. The first that applies is meant, and the last has none."""
     found: list[tuple[Node, Node | None]] = []
     while node.op == "if":
         test, value, node = node.args
-        found += [(value, test)] * all(test != earlier for _, earlier in found)
+        if all(test != earlier for _, earlier in found):  # otherwise this value is never reached
+            found.append((value, test))
     return [*found, (node, None)]
 
 
 def cases(rows: list[str], tall: bool) -> str:
-    between = (r" \\[1.5ex]" if tall else r" \\") + "\n    "
-    lines = between.join(r"\displaystyle " * tall + row for row in rows)
+    """The rows behind a brace. Tall ones are set in display style, with more room between them."""
+    row_end = r" \\"
+    if tall:
+        rows = [rf"\displaystyle {row}" for row in rows]
+        row_end += "[1.5ex]"
+    lines = f"{row_end}\n    ".join(rows)
     return f"\\begin{{cases}}\n    {lines}\n  \\end{{cases}}"
 
 
 def _negated(node: Node) -> Node | None:
     """What follows the minus sign, if the formula starts with one. −1 · x is −x."""
+    if node.op == "neg":
+        return node.args[0]
     if node.op in ("number", "decimal"):
         return replace(node, value=-node.value) if node.value < 0 else None
-    if node.op in ("mul", "div") and (first := _negated(node.args[0])):
-        parts = [*[first] * (first != build.ONE or node.op == "div"), *node.args[1:]]
-        return node.with_args(parts) if parts[1:] else parts[0]
-    return node.args[0] if node.op == "neg" else None
+    if node.op not in ("mul", "div"):
+        return None
+    first = _negated(node.args[0])
+    if first is None:
+        return None
+    parts = list(node.args[1:])
+    if first != build.ONE or node.op == "div":
+        parts.insert(0, first)
+    return node.with_args(parts) if len(parts) > 1 else parts[0]
+
+
+def _guarded(row: Row) -> Row:
+    """The row in brackets if it starts with a minus sign, for a place after another sign or a factor."""
+    return bracketed(row) if row[0].tex.startswith("-") else row
+
+
+def _times(factor: Row) -> Piece:
+    """What goes before a factor: a dot if it starts with a number, since 2 ½ would be a mixed number."""
+    start = factor[0].tex
+    if start[0].isdigit() or start.startswith((r"\frac", r"\tfrac")):
+        return Piece(r" \cdot ", 0.75, cost=3, lead="{}")
+    return _TIMES
+
+
+def _has_tall_part(node: Node) -> bool:
+    return any(part.op in ("sum", "mean", "div") for part in node.walk())
 
 
 def _reaches_right(node: Node) -> bool:
@@ -66,23 +96,29 @@ def _reaches_right(node: Node) -> bool:
 
 @dataclass(frozen=True)
 class Printer:
+    """Prints a formula as a row. A node with the operation `op` is printed by the method `_op`."""
+
     symbols: Symbols
     flat: bool = False  # for running text, tables and scripts: a/b, and limits at the side
-    widest: float = 22.0  # fraction
+    widest: float = 22.0  # the widest numerator or denominator that is stacked
 
     def __call__(self, node: Node, outside: int = 0) -> Row:
-        method = getattr(self, f"_{node.op}")
-        return bracketed(method(node)) if self._level(node) < outside else method(node)
+        """The node's row, in brackets if it binds less tightly than the level `outside`."""
+        row: Row = getattr(self, f"_{node.op}")(node)
+        return bracketed(row) if self._level(node) < outside else row
 
     def _level(self, node: Node) -> int:
-        if node.op == "number" and node.value > 0 and not self.flat and len(printer.digits(node.value)) < DIGITS:
+        """How tightly the node binds as it is printed here. A stacked fraction needs no brackets in a product."""
+        if node.op == "number" and node.value > 0 and not self.flat and len(printer.digits(node.value)) < _DIGITS:
             return precedence.ATOM if node.value.denominator == 1 else POWER
         if node.op == "div" and not self.flat and self._is_stacked(node):
             return POWER
         if node.op in ("all", "any"):
             return AND
         if node.op == "decimal":
-            return ADD if "e" in f"{node.value:.6g}" else MUL if node.value < 0 else POWER
+            if "e" in f"{node.value:.6g}":  # it is printed with × 10ⁿ
+                return ADD
+            return MUL if node.value < 0 else POWER
         return MUL if node.op in _BIG else precedence.level(node)
 
     def _script(self, node: Node) -> Row:
@@ -96,11 +132,11 @@ class Printer:
             return [Piece("-", 0.8), *self(number(-value))]
         if value.denominator > 1:
             top, bottom = (self(number(part)) for part in value.as_integer_ratio())
-            if self.flat or len(printer.digits(value)) >= DIGITS:
+            if self.flat or len(printer.digits(value)) >= _DIGITS:
                 return [*top, Piece("/", 0.5, cost=8), *bottom]
             return [Piece(rf"\tfrac{{{tex(top)}}}{{{tex(bottom)}}}", SCRIPT * max(width(top), width(bottom)) + 0.3, 1)]
         digits = printer.digits(value)
-        runs = [digits[at : at + DIGITS] for at in range(0, len(digits), DIGITS)]
+        runs = [digits[at : at + _DIGITS] for at in range(0, len(digits), _DIGITS)]
         return [Piece(run, len(run) / 2, cost=20 if place else None) for place, run in enumerate(runs)]
 
     def _decimal(self, node: Node) -> Row:
@@ -113,7 +149,7 @@ class Printer:
 
     def _index(self, node: Node) -> Row:
         action, symbol = self._script(node.args[0]), self.symbols[node.value]
-        if width(action) > LIMITS:
+        if width(action) > _WIDEST_UNBROKEN:
             return symbol.row() + bracketed(self(node.args[0]), "[", "]")
         return symbol.row(tex(action), width(action))
 
@@ -131,39 +167,45 @@ class Printer:
     def _call(self, node: Node) -> Row:
         word, args = node.value, node.args
         if word == "max" and len(args) == 2 and build.ZERO in args:
-            return [*bracketed(self(args[args[0] == build.ZERO]), "[", "]"), Piece("_{+}", 0.7)]
-        if word == "#L" and len(args) == 3:
+            other = args[1] if args[0] == build.ZERO else args[0]
+            return [*bracketed(self(other), "[", "]"), Piece("_{+}", 0.7)]
+        if word == "#L" and len(args) == 3:  # L(j, x)(i), as BMS write it
             return self(node.with_args(args[:2])) + bracketed(self(args[2]))
-        if word == "#F" and len(args) in (5, 7):
+        if word == "#F" and len(args) in (5, 7):  # F(i, x, j, y)ᵣ, as Schlag writes it
             adopted = self._script(args[-1])
             return [*self(node.with_args(args[:-1])), Piece(f"_{{{tex(adopted)}}}", width(adopted))]
         inside = listed(map(self, args))
         if word == "abs":
             return bracketed(inside, r"\lvert ", r"\rvert ")
+        if word == "sqrt" and width(inside) < _WIDEST_UNBROKEN:
+            return [Piece(rf"\sqrt{{{tex(inside)}}}", width(inside) + 1.1, height(inside) or 1)]
         if word == "sqrt":
-            narrow = [Piece(rf"\sqrt{{{tex(inside)}}}", width(inside) + 1.1, height(inside) or 1)]
-            return narrow if width(inside) < SMALL_FRACTION else [*bracketed(inside), Piece("^{1/2}", 1.3)]
+            return [*bracketed(inside), Piece("^{1/2}", 1.3)]
         if word in FUNCTIONS:
-            brackets = (r"\{", r"\}") if word in ("max", "min") else "()"
-            return [Piece(rf"\{word}", 2.2), *bracketed(inside, *brackets)]
-        return self.symbols[word].row() + (bracketed(inside) if args else [])
+            left, right = (r"\{", r"\}") if word in ("max", "min") else ("(", ")")
+            return [Piece(rf"\{word}", 2.2), *bracketed(inside, left, right)]
+        symbol = self.symbols[word].row()
+        return symbol + bracketed(inside) if args else symbol
 
     # Arithmetic
 
     def _neg(self, node: Node) -> Row:
-        body = self(node.args[0], MUL)
-        return [Piece("-", 0.8), *(bracketed(body) if body[0].tex.startswith("-") else body)]
+        return [Piece("-", 0.8), *_guarded(self(node.args[0], MUL))]
 
     def _add(self, node: Node) -> Row:
-        row: Row = []
-        for term, following in zip(node.args, [*node.args[1:], None], strict=True):
-            negative = _negated(term) if row else None
-            size = negative or term
-            body = self(size, MUL if row else ADD)
-            # Σ v + x could be read as Σ (v + x).
-            is_unclear = size.op in _BIG and following and all(part.op not in _BIG for part in following.walk())
-            body = bracketed(body) if is_unclear or (row and body[0].tex.startswith("-")) else body
-            row += [operator("-" if negative else "+", 1), *body] if row else body
+        followers = [*node.args[1:], None]
+        row = self._term(node.args[0], followers[0], ADD)
+        for term, following in zip(node.args[1:], followers[1:], strict=True):
+            subtracted = _negated(term)
+            row.append(operator("-" if subtracted else "+", 1))
+            row += _guarded(self._term(subtracted or term, following, MUL))
+        return row
+
+    def _term(self, term: Node, following: Node | None, level: int) -> Row:
+        """A term of a sum. Σ v + x could be read as Σ (v + x), so Σ v is bracketed unless another Σ follows."""
+        row = self(term, level)
+        if term.op in _BIG and following and all(part.op not in _BIG for part in following.walk()):
+            return bracketed(row)
         return row
 
     def _mul(self, node: Node) -> Row:
@@ -171,39 +213,50 @@ class Printer:
             return self._neg(Node("neg", (size,)))
         row: Row = []
         for place, factor in enumerate(node.args, 1):
-            is_open = place == len(node.args) if _reaches_right(factor) else factor.op == "mul"
-            part = self(factor, MUL if is_open else POWER)
-            part = bracketed(part) if row and part[0].tex.startswith("-") else part
-            if row and (part[0].tex[0].isdigit() or "frac" in part[0].tex[:6]):  # 2 ½ would be a mixed number
-                row.append(Piece(r" \cdot ", 0.75, cost=3, lead="{}"))
-            elif row:
-                row.append(_TIMES)
+            is_last = place == len(node.args)
+            needs_no_brackets = is_last if _reaches_right(factor) else factor.op == "mul"
+            part = self(factor, MUL if needs_no_brackets else POWER)
+            if row:
+                part = _guarded(part)
+                row.append(_times(part))
             row += part
         return row
 
     def _is_stacked(self, node: Node) -> bool:
-        """Sums and fractions stay out of a numerator, unless the denominator has one too."""
-        top, bottom = ({part.op for part in side.walk()} & {"sum", "mean", "div"} for side in node.args)
-        return (not top or bool(bottom)) and max(width(self._script(side)) for side in node.args) <= self.widest
+        """Whether a quotient gets a bar. Sums and fractions stay out of a numerator, unless the denominator has one."""
+        top, bottom = node.args
+        if _has_tall_part(top) and not _has_tall_part(bottom):
+            return False
+        return max(width(self._script(top)), width(self._script(bottom))) <= self.widest
 
     def _div(self, node: Node) -> Row:
+        """A stacked fraction if possible, or else 1/b times the numerator, or else a/b."""
         top, bottom = node.args
-        if not self.flat and self._is_stacked(node):
+        if self.flat:
+            return self._slashed(top, bottom)
+        if self._is_stacked(node):
             above, below = self._script(top), self._script(bottom)
             return [Piece(rf"\frac{{{tex(above)}}}{{{tex(below)}}}", max(width(above), width(below)) + 0.45, 3)]
-        reciprocal = (
-            number(1 / bottom.value) if bottom.op == "number" and bottom.value else Node("div", (build.ONE, bottom))
-        )
-        if not self.flat and (reciprocal.op == "number" or self._is_stacked(reciprocal)):
+        if bottom.op == "number" and bottom.value != 0:
+            return self._mul(Node("mul", (number(1 / bottom.value), top)))
+        reciprocal = Node("div", (build.ONE, bottom))
+        if self._is_stacked(reciprocal):
             return self._mul(Node("mul", (reciprocal, top)))
-        above, below = self(top, POWER if _reaches_right(top) else MUL), self(bottom, POWER)
+        return self._slashed(top, bottom)
+
+    def _slashed(self, top: Node, bottom: Node) -> Row:
+        above = self(top, POWER if _reaches_right(top) else MUL)
+        below = self(bottom, POWER)
         slash = Piece(r"\big/", 0.6, cost=2) if height(above + below) else Piece("/", 0.5, cost=4)
         return [*above, slash, *below]
 
     def _pow(self, node: Node) -> Row:
-        base, exponent = self(node.args[0], precedence.ATOM), self._script(node.args[1])
-        base = bracketed(base) if base[-1].tex.startswith("^") or node.args[0].op == "mean" else base
-        if width(exponent) > SMALL_FRACTION:
+        base = self(node.args[0], precedence.ATOM)
+        # TeX refuses two superscripts, and E[x]² could be read as E[x²].
+        if base[-1].tex.startswith("^") or node.args[0].op == "mean":
+            base = bracketed(base)
+        exponent = self._script(node.args[1])
+        if width(exponent) > _WIDEST_UNBROKEN:
             return [*base, operator(r"\uparrow", 4), *bracketed(self(node.args[1]))]
         return [*base, Piece(f"^{{{tex(exponent)}}}", SCRIPT * width(exponent) + 0.05)]
 
@@ -213,11 +266,15 @@ class Printer:
         return [*self(node.args[0], ADD), relation(node.value), *self(node.args[1], ADD)]
 
     def _and(self, node: Node) -> Row:
-        if precedence.is_chain(node):
-            links = (piece for link in node.args[1:] for piece in (relation(link.value), *self(link.args[1], ADD)))
-            return [*self(node.args[0]), *links]
+        if precedence.is_chain(node):  # a < b < c
+            row = self(node.args[0])
+            for link in node.args[1:]:
+                row += [relation(link.value), *self(link.args[1], ADD)]
+            return row
         parts = [self(part, AND + 1) for part in node.args]
-        return joined([listed(parts[:-1], SPACED), parts[-1]] if node.op == "and" else parts, words(f" {node.op} ", -1))
+        if node.op == "and":  # a, b and c
+            parts = [listed(parts[:-1], SPACED), parts[-1]]
+        return joined(parts, words(f" {node.op} ", -1))
 
     _or = _and
 
@@ -225,10 +282,10 @@ class Printer:
         return [words("not ", None), *bracketed(self(node.args[0]))]
 
     def condition(self, test: Node | None) -> Row:
-        return [words("if ", None), *self(test, 1)] if test else [words("otherwise", None)]
+        return [words("if ", None), *self(test, OR)] if test else [words("otherwise", None)]
 
     def _if(self, node: Node) -> Row:
-        parts = ([*self(value, 1), Piece(r"\;", 0.4), *self.condition(test)] for value, test in alternatives(node))
+        parts = ([*self(value, OR), Piece(r"\;", 0.4), *self.condition(test)] for value, test in alternatives(node))
         return listed(parts)
 
     # Loops
@@ -236,37 +293,53 @@ class Printer:
     def _range(self, node: Node) -> tuple[Row, Row]:
         """What goes under the operator, and the condition if it is too long for that."""
         variable, test = self.symbols[node.value].row(), node.args[1]
+        if test == TRUE:
+            return variable, []
         links = test.args if test.op == "and" else (test,)
         below = listed(map(self._script, links))
-        if test == TRUE or width(below) > LIMITS:
-            return variable, [] if test == TRUE else self(test)
+        if width(below) > _WIDEST_UNBROKEN:
+            return variable, self(test)
         if all(link.op == "compare" and link.args[0] == Node("name", value=node.value) for link in links):
-            return below, []
+            return below, []  # k ≠ i names the variable already
         return [*variable, Piece(r":\,", 0.5), *below], []
 
+    def _big_operator(self, op: str, below: Row) -> Piece:
+        """Σ, max or min. Its range is at the side in running text, and underneath in a display."""
+        source = rf"\{op}_{{{tex(below)}}} "
+        own, tall = (1.5, 3) if op == "sum" else (1.9, 2)
+        under = SCRIPT * width(below)
+        if self.flat:
+            return Piece(source, own + under + 0.35, 1)
+        return Piece(source, max(own, under) + 0.35, tall)
+
     def _sum(self, node: Node) -> Row:
-        below, test = self._range(node)
-        own, under = 1.5 if node.op == "sum" else 1.9, SCRIPT * width(below)
-        room = (own + under if self.flat else max(own, under)) + 0.35
-        sign = Piece(rf"\{node.op}_{{{tex(below)}}} ", room, 1 if self.flat else 3 if node.op == "sum" else 2)
-        if test and node.op == "sum":
-            indicator = [Piece(r"\mathbf{1}", 0.6), *bracketed(test, r"\{", r"\}")]
-            return [sign, *indicator, *([_TIMES, *self(node.args[0], POWER)] if node.args[0] != build.ONE else [])]
-        if test:
-            return [sign, *bracketed([*self(node.args[0], 1), operator(":", 0), *test], r"\{", r"\}")]
-        body = self(node.args[0], MUL if node.op == "sum" else POWER)
-        return [sign, *(bracketed(body) if body[0].tex.startswith("-") else body)]
+        body = node.args[0]
+        below, long_test = self._range(node)
+        sign = self._big_operator(node.op, below)
+        if not long_test:
+            return [sign, *_guarded(self(body, MUL if node.op == "sum" else POWER))]
+        if node.op != "sum":  # max {body : test}
+            return [sign, *bracketed([*self(body, OR), operator(":", 0), *long_test], r"\{", r"\}")]
+        indicator = [Piece(r"\mathbf{1}", 0.6), *bracketed(long_test, r"\{", r"\}")]
+        if body == build.ONE:
+            return [sign, *indicator]
+        return [sign, *indicator, _TIMES, *self(body, POWER)]
 
     _max = _min = _sum
 
     def _all(self, node: Node) -> Row:
-        scope = [words(f" for {'all' if node.op == 'all' else 'some'} "), *self.symbols[node.value].row()]
-        test = [words(" with "), *self(node.args[1], AND)] if node.args[1] != TRUE else []
-        return self(node.args[0], AND + (not precedence.is_chain(node.args[0]))) + scope + test
+        body, test = node.args
+        quantifier = " for all " if node.op == "all" else " for some "
+        level = AND if precedence.is_chain(body) else AND + 1
+        row = [*self(body, level), words(quantifier), *self.symbols[node.value].row()]
+        if test != TRUE:
+            row += [words(" with "), *self(test, AND)]
+        return row
 
     _any = _all
 
     def _mean(self, node: Node) -> Row:
+        """Nested expectations share one E, up to three of them."""
         draws: list[Row] = []
         while node.op == "mean" and len(draws) < 3:
             draws.append([*self.symbols[node.value].row(), Piece(r" \sim ", 0.8), *self._script(node.args[1])])

@@ -11,8 +11,11 @@ from dataclasses import dataclass, replace
 SPACED = r",\;"  # between conditions
 WIDTH = 32.0  # the article class has lines of 34.5 ems at 10pt, and of 33 at 11pt and 12pt
 INDENT = 2.0
-SCRIPT = 0.82
-_BRACKETS = (("", 0.4), ("big", 0.5), ("Big", 0.62), ("bigg", 0.76), ("Bigg", 0.82))
+SCRIPT = 0.82  # the width of a subscript, relative to ordinary type
+_BRACKETS = (("", 0.4), ("big", 0.5), ("Big", 0.62), ("bigg", 0.76), ("Bigg", 0.82))  # size and width, by height
+_LEAD = 1.3  # the width of what starts a continued line
+_LINE_COST = 5
+_MOST_BREAKS_IN_A_LINE = 80  # bounds the search
 
 
 @dataclass(frozen=True)
@@ -36,12 +39,20 @@ def height(row: Iterable[Piece]) -> int:
 
 
 def tex(row: Iterable[Piece]) -> str:
-    """Without the spaces that end a command's name where something else does."""
+    """The source of a row. The space that ends a command's name is dropped where the next character does that."""
     return re.sub(r"(?<=[a-z]) (?=[ _^},)/]|\\,)(?!\})", "", "".join(piece.tex for piece in row)).strip()
 
 
 def letters_width(text: str) -> float:
-    return sum(1.1 if c in "MW" else 0.9 if c.isupper() or c in "mw" else 0.5 if c.isdigit() else 0.6 for c in text)
+    return sum(map(_letter_width, text))
+
+
+def _letter_width(letter: str) -> float:
+    if letter in "MW":
+        return 1.1
+    if letter.isupper() or letter in "mw":
+        return 0.9
+    return 0.5 if letter.isdigit() else 0.6
 
 
 def operator(sign: str, cost: float) -> Piece:
@@ -53,47 +64,74 @@ def words(text: str, cost: float | None = 0) -> Piece:
 
 
 def joined(rows: Iterable[Row], between: Piece) -> Row:
-    return [piece for place, row in enumerate(rows) for piece in [between] * bool(place) + row]
+    found: Row = []
+    for place, row in enumerate(rows):
+        if place > 0:
+            found.append(between)
+        found += row
+    return found
 
 
 def tightened(row: Row) -> Row:
-    """Less likely to be broken."""
+    """The row with a higher cost for each break, so that a line rather ends outside it."""
     return [piece if piece.cost is None else replace(piece, cost=piece.cost + 3) for piece in row]
 
 
 def listed(rows: Iterable[Row], gap: str = ", ") -> Row:
-    """With commas, after which a line may end."""
+    """Joins the rows with commas, after which a line may end."""
+    comma = Piece(gap, 0.45 if gap == ", " else 0.8)
     found: Row = []
     for row in rows:
         first, *rest = tightened(row)
-        found += [Piece(gap, 0.45 + 0.35 * (gap != ", ")), replace(first, cost=1), *rest] if found else [first, *rest]
+        if found:
+            found += [comma, replace(first, cost=1), *rest]
+        else:
+            found = [first, *rest]
     return found
 
 
 def bracketed(row: Row, left: str = "(", right: str = ")") -> Row:
+    """The row between brackets that are as tall as it is."""
     tall = min(height(row), len(_BRACKETS) - 1)
     size, room = _BRACKETS[tall]
-    opening, closing = (rf"\{size}l{left}", rf"\{size}r{right}") if size else (left, right)
-    return [Piece(opening, room, max(tall, width(row) > 5)), *tightened(row), Piece(closing, room)]
+    if size:
+        left, right = rf"\{size}l{left}", rf"\{size}r{right}"
+    elif width(row) > 5:
+        tall = 1  # so that brackets around these ones are larger, and can be told apart
+    return [Piece(left, room, tall), *tightened(row), Piece(right, room)]
 
 
 def broken(row: Sequence[Piece], room: float) -> list[str]:
-    """Few lines, which end at the outermost operators. All but the first leave room for an indent and a lead."""
+    """Breaks the row into few lines, which end at the outermost operators."""
     if width(row) <= room:
         return [tex(row)]
-    starts = [0, *(place for place, piece in enumerate(row) if place and piece.cost is not None), len(row)]
-    best: dict[int, tuple[float, int]] = {0: (0, 0)}
-    for count, end in enumerate(starts[1:], 1):
-        options: list[tuple[float, int]] = []
-        for start in reversed(starts[max(0, count - 80) : count]):
-            spare = room - width(row[start:end]) - (INDENT + 1.3) * bool(start)
-            if spare < 0 and options:
-                break
-            options.append((best[start][0] + 5 + (row[start].cost or 0) + (spare / room) ** 2, start))
-        best[end] = min(options)
-    lines, end = [], len(row)
-    while end:
-        start = best[end][1]
-        lines.append(row[start].lead * bool(start) + " " * bool(start) + tex(row[start:end]))
+    line_starts = _cheapest_starts(row, room)
+    lines = []
+    end = len(row)
+    while end > 0:
+        start = line_starts[end]
+        lead = row[start].lead if start > 0 else ""
+        lines.append(f"{lead} {tex(row[start:end])}".strip())
         end = start
-    return [line.strip() for line in reversed(lines)]
+    return lines[::-1]
+
+
+def _cheapest_starts(row: Sequence[Piece], room: float) -> dict[int, int]:
+    """For each place where a line may end, where that line starts in the cheapest layout up to there.
+
+    As in Knuth and Plass's method, a layout pays for each line, each break, and the square of the room left over.
+    """
+    breaks = [0, *(place for place, piece in enumerate(row) if place > 0 and piece.cost is not None), len(row)]
+    costs = {0: 0.0}
+    starts: dict[int, int] = {}
+    for count, end in enumerate(breaks[1:], 1):
+        options: list[tuple[float, int]] = []
+        for start in reversed(breaks[max(0, count - _MOST_BREAKS_IN_A_LINE) : count]):
+            spare = room - width(row[start:end])
+            if start > 0:
+                spare -= INDENT + _LEAD
+            if spare < 0 and options:  # a line may be too long only where it cannot be broken
+                break
+            options.append((costs[start] + _LINE_COST + (row[start].cost or 0) + (spare / room) ** 2, start))
+        costs[end], starts[end] = min(options)
+    return starts

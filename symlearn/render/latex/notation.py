@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from symlearn.language.syntax import Node, number
-from symlearn.records.results import Step
+from symlearn.records.steps import Step
 from symlearn.render.latex.rules import equal
 from symlearn.render.latex.sheet import Sheet, our
 
@@ -15,25 +15,25 @@ _PAPERS = {
 
 
 def claims_of(steps: Iterable[Step]) -> list[Node]:
-    formulas = (part for step in steps for part in (step.claim, step.given, *(body for _, body in step.notation)))
-    return [node for formula in formulas if formula for node in formula.walk()]
+    """Every node in what the steps claim, are given and define."""
+    nodes: list[Node] = []
+    for step in steps:
+        for formula in (step.claim, step.given, *(body for _, body in step.notation)):
+            if formula:
+                nodes += formula.walk()
+    return nodes
 
 
 def write_notation(sheet: Sheet, steps: list[Step]) -> None:
-    nodes, titles = claims_of(steps), " ".join(step.title for step in steps)
+    nodes = claims_of(steps)
+    titles = " ".join(step.title for step in steps)
     used = {node.value for node in nodes if node.op in ("name", "index", "call")}
     sheet.say("")
     _response(sheet, nodes)
     if used & {"lo", "hi"} or "W(j, i)" in titles:
-        ends = zip((our("lo"), our("hi")), sheet.rules[0].payoffs, strict=True) if sheet.rules else ()
-        sheet.go_on(
-            "The payoff range has the ends {} and {}.", *([equal(*end) for end in ends] or map(our, ("lo", "hi")))
-        )
+        _payoff_range(sheet)
     if "labels" in used:
-        last = (
-            equal(our("labels"), number(max(rule.labels[0] for rule in sheet.rules))) if sheet.rules else our("labels")
-        )
-        sheet.go_on("The labelled actions are those up to {}, which the rule names.", last)
+        _labels(sheet)
     if "u" in used and "deviation" in titles:
         sheet.go_on("The numbers $u[k]$ are any that sum to 0.")
     if "W(j, i)" in titles and "W" not in used:
@@ -45,17 +45,37 @@ def write_notation(sheet: Sheet, steps: list[Step]) -> None:
             sheet.go_on(f"{sentence} Numbered equations are those of that paper.")
 
 
+def _payoff_range(sheet: Sheet) -> None:
+    ends = [our("lo"), our("hi")]
+    if sheet.rules:
+        ends = [equal(end, value) for end, value in zip(ends, sheet.rules[0].payoffs, strict=True)]
+    sheet.go_on("The payoff range has the ends {} and {}.", *ends)
+
+
+def _labels(sheet: Sheet) -> None:
+    last = our("labels")
+    if sheet.rules:
+        last = equal(last, number(max(rule.labels[0] for rule in sheet.rules)))
+    sheet.go_on("The labelled actions are those up to {}, which the rule names.", last)
+
+
 def _response(sheet: Sheet, nodes: list[Node]) -> None:
+    """Explains L or F, unless the statement of the rule has done so."""
     calls = {(node.value, len(node.args)) for node in nodes if node.op == "call"}
-    if sheet.rules[1:] and calls:
+    if sheet.is_comparison and calls:
         _difference(sheet)
     elif ("L", 3) in calls and not sheet.rules:
         sheet.go_on("Write $L(j, x, i)$ for the probability of action $i$ after action $j$ has paid $x$.")
-    elif seen := next((seen for seen in ("i, x, j, y", "i, x, j, y, k, z") if ("F", seen.count(",") + 2) in calls), ""):
-        samples = "$j$ earn $y$" + " and $k$ earn $z$" * ("k" in seen)
-        sheet.go_on(
-            f"Write $F({seen}, r)$ for the probability that one who played $i$ for $x$, and saw {samples}, plays $r$."
-        )
+    elif ("F", 5) in calls:
+        _response_to_samples(sheet, "i, x, j, y", "$j$ earn $y$")
+    elif ("F", 7) in calls:
+        _response_to_samples(sheet, "i, x, j, y, k, z", "$j$ earn $y$ and $k$ earn $z$")
+
+
+def _response_to_samples(sheet: Sheet, seen: str, samples: str) -> None:
+    sheet.go_on(
+        f"Write $F({seen}, r)$ for the probability that one who played $i$ for $x$, and saw {samples}, plays $r$."
+    )
 
 
 def _difference(sheet: Sheet) -> None:

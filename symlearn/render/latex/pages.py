@@ -1,15 +1,15 @@
 """The page for each kind of result."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import singledispatch
-from typing import Any
 
 from symlearn.language.parser import parse
 from symlearn.language.syntax import name
 from symlearn.records.cases import Case, Evaluation
 from symlearn.records.derivations import Derivation
-from symlearn.records.results import Comparison, Interval, Limit, Region, Report, Result
+from symlearn.records.regions import Interval, Region
+from symlearn.records.results import Comparison, Limit, Report, Result
 from symlearn.render import wording
 from symlearn.render.latex.blocks import Math
 from symlearn.render.latex.cases import write_case
@@ -23,18 +23,15 @@ from symlearn.rules.rule import Rule
 
 
 def opened(rule: Rule) -> Sheet:
+    """A page that starts with the statement of the rule."""
     sheet = Sheet([rule])
     sheet.heading(rule.name, 1)
     write_rule(sheet, rule)
     return sheet
 
 
-def verdicts_of(report: Report) -> Mapping[str, Result]:
-    return {**report, **({} if report.assumptions_last is None else {"assumptions_last": report.assumptions_last})}
-
-
 def appendix(report: Report, derivation: Derivation | None, note: str = "") -> Sheet:
-    """`note` says why there is no derivation."""
+    """The page of a rule, its motion and its verdicts. `note` says why there is no derivation."""
     sheet = opened(report.rule)
     if derivation is not None:
         sheet.heading("Expected motion")
@@ -43,12 +40,12 @@ def appendix(report: Report, derivation: Derivation | None, note: str = "") -> S
         sheet.heading("Expected motion")
         sheet.say("{}", note)
     sheet.heading("Properties")
-    write_verdicts(sheet, verdicts_of(report))
+    write_verdicts(sheet, report.claims)
     return sheet
 
 
 @singledispatch
-def page(result: Any) -> Sheet:
+def page(result: object) -> Sheet:
     raise TypeError(f"expected a rule or a result, not {type(result).__name__}")
 
 
@@ -70,7 +67,7 @@ def _(derivation: Derivation) -> Sheet:
 
 @page.register
 def _(result: Result) -> Sheet:
-    """Without the rule, its names are those that its branches use as numbers and the claims as functions."""
+    """A result does not know its rule's names. One that a branch uses as a number, and a claim calls, must be one."""
     values = (node for step in result.steps for branch in step.branches for node in branch.value.walk())
     numbers = {node.value for node in values if node.op in ("name", "index")}
     sheet = Sheet(names=sorted(numbers & {node.value for node in claims_of(result.steps) if node.op == "call"}))
@@ -106,18 +103,21 @@ def _(comparison: Comparison) -> Sheet:
 
 
 def _union(sheet: Sheet, intervals: Sequence[Interval]) -> list[Insert]:
-    def written(span: Interval) -> Math:
-        low, high = (sheet.math(end).tex if end else r"\infty" for end in (span.low, span.high))
-        if span.low and span.low == span.high:
-            return Math(rf"\{{{low}\}}")
-        return Math(rf"{'(['[span.low_closed]}{'-' * (not span.low)}{low}, {high}{')]'[span.high_closed]}")
+    return series((_interval(sheet, interval) for interval in intervals), " or ")
 
-    return series(map(written, intervals), " or ")
+
+def _interval(sheet: Sheet, interval: Interval) -> Math:
+    low = sheet.math(interval.low).tex if interval.low else r"-\infty"
+    high = sheet.math(interval.high).tex if interval.high else r"\infty"
+    if interval.low and interval.low == interval.high:
+        return Math(rf"\{{{low}\}}")
+    opening, closing = interval.brackets
+    return Math(f"{opening}{low}, {high}{closing}")
 
 
 def write_region(sheet: Sheet, region: Region) -> None:
     rule, parameter = region.rule, name(region.parameter)
-    claim = " and ".join(dict.fromkeys(["valid", wording.label(region.property)]))
+    claim = "valid" if region.property == "valid" else f"valid and {wording.label(region.property)}"
     values = f"values of {{}} that the assumptions allow and that make the rule {claim}"
     if region.holds_on:
         verb = "include" if region.unknown_on else "are just"
@@ -148,7 +148,7 @@ def write_first_order(sheet: Sheet, limit: Limit) -> None:
     sheet.heading(f"To first order in {limit.small}")
     power = f"{limit.small}^{limit.dropped}"
     before, found, after = capital(wording.dropped(limit)).partition(power)
-    sheet.say("{}{}{}.", before, found and parse(power), after)
+    sheet.say("{}{}{}.", before, parse(power) if found else "", after)
     write_rule(sheet, limit.rule)
 
 
@@ -159,5 +159,5 @@ def _(limit: Limit) -> Sheet:
     write_rule(sheet, limit.original)
     write_first_order(sheet, limit)
     sheet.heading("Properties of the first-order rule")
-    write_verdicts(sheet, verdicts_of(limit.report))
+    write_verdicts(sheet, limit.report.claims)
     return sheet

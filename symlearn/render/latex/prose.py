@@ -8,6 +8,7 @@ from symlearn.render.latex.line_breaking import tex
 from symlearn.render.latex.sheet import Sheet
 from symlearn.render.latex.text import LETTERS, SIGNS
 
+# A letter by itself is a symbol, except A, I and a, which are words. A term is such as Bᵢᵢ, W(j, i) or (x − y)².
 _LETTER = r"(?<![\w'’-])(?:EIP|[B-HJ-Zb-zα-ωΣ½])[ᵢⱼₖ]*(?![\w'’-])"
 _TERM = rf"(?:{_LETTER}(?:\({_LETTER}(?:, {_LETTER})*\))?|\({_LETTER} − {_LETTER}\)²?)"
 _FORMULA = re.compile(rf"`\w+`|[≤≥] \d+|{_TERM}(?: {_TERM}| [=<>≤≥] (?:{_TERM}|\d+))*")
@@ -15,8 +16,8 @@ _CITATION = re.compile(r"^(Proposition|Definition|Theorem) \d+")
 
 
 def prose(sheet: Sheet, sentence: str) -> Spans:
-    """A numbered result is one of a paper, and says so, since the page numbers propositions of its own."""
-    sentence = _CITATION.sub(lambda cited: f"{cited[0]} of {'Schlag' if cited[1] == 'Theorem' else 'BMS'}", sentence)
+    """The sentence as words and mathematics."""
+    sentence = _CITATION.sub(_with_paper, sentence)
     spans: list[Span] = []
     start = 0
     for found in _FORMULA.finditer(sentence):
@@ -26,7 +27,14 @@ def prose(sheet: Sheet, sentence: str) -> Spans:
     return (*spans, sentence[start:])
 
 
+def _with_paper(citation: re.Match[str]) -> str:
+    """Names the paper of a numbered result, since the page numbers propositions of its own."""
+    paper = "Schlag" if citation[1] == "Theorem" else "BMS"
+    return f"{citation[0]} of {paper}"
+
+
 def capital(sentence: str) -> str:
+    """The sentence with a capital first letter, unless it starts with a formula."""
     return sentence if _FORMULA.match(sentence) else sentence[:1].upper() + sentence[1:]
 
 

@@ -11,7 +11,9 @@ from symlearn.render.latex.tables import Cell, table
 from symlearn.rules.pairs import common_assumptions, own_assumptions
 from symlearn.rules.rule import Rule
 
-_LARGEST_MATRIX, _CORNER = 20, 6
+_LARGEST_MATRIX = 20  # rows that are shown in full
+_CORNER = 6  # rows that are shown of a larger one
+_WIDEST_INLINE = 20  # ems of an assumption in running text
 
 
 def variable(word: str, per_action: bool) -> Node:
@@ -29,17 +31,28 @@ def write_rule(sheet: Sheet, rule: Rule) -> None:
 
 
 def write_about(sheet: Sheet, rule: Rule) -> None:
-    texts = {lead: str(rule.table.get(key, "")).strip() for key, lead in (("description", ""), ("source", "Source: "))}
-    if about := [lead + text + "." * (text[-1] not in ".?!") for lead, text in texts.items() if text]:
-        sheet.say("{}", " ".join(about))
+    """Writes the rule's description and source, if it has them."""
+    sentences = []
+    for key, lead in (("description", ""), ("source", "Source: ")):
+        if text := str(rule.table.get(key, "")).strip():
+            stop = "" if text[-1] in ".?!" else "."
+            sentences.append(lead + text + stop)
+    if sentences:
+        sheet.say("{}", " ".join(sentences))
 
 
 def write_response(sheet: Sheet, rule: Rule) -> None:
-    (_learning if rule.kind == "learning" else _imitation)(sheet, rule)
+    if rule.kind == "learning":
+        _learning(sheet, rule)
+    else:
+        _imitation(sheet, rule)
     if rule.definitions:
         sheet.go_on("Here")
-        heads = {Node("call", tuple(map(name, d.arguments)), word): d.body for word, d in rule.definitions.items()}
-        sheet.display([Equation(head, body) for head, body in heads.items()], repeats=False)
+        equations = [
+            Equation(Node("call", tuple(map(name, definition.arguments)), word), definition.body)
+            for word, definition in rule.definitions.items()
+        ]
+        sheet.display(equations, repeats=False)
 
 
 def write_scope(sheet: Sheet, rule: Rule) -> None:
@@ -47,7 +60,7 @@ def write_scope(sheet: Sheet, rule: Rule) -> None:
 
 
 def write_comparison_scope(sheet: Sheet, first: Rule, second: Rule) -> None:
-    """The rules are on common ground."""
+    """Writes the scope of two rules that have been put on common ground."""
     in_both = " in both rules" if "choose" in first.formulas else ""
     _scope(sheet, first, common_assumptions(first), f"Every $sigma[i]$ is positive{in_both}.")
     for place, rule in (("first", first), ("second", second)):
@@ -55,13 +68,11 @@ def write_comparison_scope(sheet: Sheet, first: Rule, second: Rule) -> None:
 
 
 def _scope(sheet: Sheet, rule: Rule, assumed: Sequence[Node], positivity: str) -> None:
-    size = equal(name("n"), number(rule.actions or 2), "==" if rule.actions else ">=")
-    bounds = [a for a in assumed if a.value == ">=" and a.args[0] == name("n") and a.args[1].op == "number"]
-    size = next((bound for bound in bounds if bound.args[1].value > 2 and not rule.actions), size)
-    assumptions = [assumption for assumption in assumed if assumption != size]
+    size = _number_of_actions(rule, assumed)
     sheet.say(f"There are {{}} actions, and {rule.model.environments.sentence}.", size, *rule.payoffs)
-    if free := [variable(word, each) for word, each in rule.parameters.items() if word not in rule.values]:
-        sheet.go_on(f"The parameter{'s are' if free[1:] else ' is'} {{}}.", series(free))
+    free = [variable(word, per_action) for word, per_action in rule.parameters.items() if word not in rule.values]
+    if free:
+        sheet.go_on("The parameters are {}." if len(free) > 1 else "The parameter is {}.", series(free))
     if rule.values:
         fixed = (equal(variable(word, rule.parameters[word]), value) for word, value in rule.values.items())
         sheet.go_on("We set {}.", series(fixed))
@@ -69,11 +80,24 @@ def _scope(sheet: Sheet, rule: Rule, assumed: Sequence[Node], positivity: str) -
         _pinned(sheet, rule.sigma)
     elif rule.kind == "learning":
         sheet.go_on(positivity)
-    _assumed(sheet, "We assume", assumptions)
+    _assumed(sheet, "We assume", [assumption for assumption in assumed if assumption != size])
+
+
+def _number_of_actions(rule: Rule, assumed: Sequence[Node]) -> Node:
+    """The formula n = 3 if the rule fixes n, or else an assumption such as n ≥ 3, or else n ≥ 2."""
+    n = name("n")
+    if rule.actions:
+        return equal(n, number(rule.actions))
+    for assumption in assumed:
+        if assumption.value == ">=":
+            left, right = assumption.args
+            if left == n and right.op == "number" and right.value > 2:
+                return assumption
+    return equal(n, number(2), ">=")
 
 
 def _assumed(sheet: Sheet, lead: str, assumptions: Sequence[Node]) -> None:
-    if any(width(sheet.flat(assumption)) > 20 for assumption in assumptions):
+    if any(width(sheet.flat(assumption)) > _WIDEST_INLINE for assumption in assumptions):
         sheet.go_on(lead)
         sheet.display([Equation(None, assumption, "") for assumption in assumptions], repeats=False)
     elif assumptions:
@@ -87,7 +111,8 @@ def _pinned(sheet: Sheet, sigma: Sequence[Node]) -> None:
     entries: list[Insert] = [
         equal(index("sigma", number(k)), value) for k, value in enumerate(sigma[:_LARGEST_MATRIX], 1)
     ]
-    entries += ["so on, as in the rule file"] * (len(sigma) > _LARGEST_MATRIX)
+    if len(sigma) > _LARGEST_MATRIX:
+        entries.append("so on, as in the rule file")
     sheet.go_on("The state is fixed at {}.", series(entries))
 
 
@@ -104,10 +129,17 @@ def _learning(sheet: Sheet, rule: Rule) -> None:
         sheet.display([Equation(new, value) for new, value in news.items()], repeats=False)
     if "choose" in formulas:
         sheet.go_on("The response $L(j, x, i)$ is the probability of $i$ in the new state.")
-        return
-    sheet.go_on(
-        "{} probability of $i$ is", "The new" if rule.updates else sheet.spans("After action $j$ has paid $x$, the")
-    )
+    else:
+        _new_probability(sheet, rule)
+
+
+def _new_probability(sheet: Sheet, rule: Rule) -> None:
+    """Writes L(j, x)(i) from `own` and `other`, or from the coefficients A and B."""
+    formulas = rule.formulas
+    if rule.updates:
+        sheet.go_on("The new probability of $i$ is")
+    else:
+        sheet.go_on("After action $j$ has paid $x$, the probability of $i$ is")
     step = "(A_ji + B_ji * x)"
     own, other = our(f"sigma[i] + (1 - sigma[i]) * {step}"), our(f"sigma[i] - sigma[i] * {step}")
     response = build.choice(our("i == j"), formulas.get("own", own), formulas.get("other", other))
@@ -128,21 +160,15 @@ def write_matrix(sheet: Sheet, key: str, matrix: Sequence[Sequence[Node]]) -> No
 
 
 def _imitation(sheet: Sheet, rule: Rule) -> None:
-    two = rule.samples == 2
-    sheet.say(
-        "An individual who played action $i$ for payoff $x$ samples one who played $j$ for $y$"
-        + ", and another who played $k$ for $z$" * two
-        + "."
-    )
+    has_two = rule.samples == 2
+    second = ", and another who played $k$ for $z$" if has_two else ""
+    sheet.say(f"An individual who played action $i$ for payoff $x$ samples one who played $j$ for $y${second}.")
     sheet.go_on("Where $j != i$, she adopts $j$ with probability")
     sheet.display([Equation(None, rule.formulas["switch"], "")], repeats=False)
-    if two:
+    if has_two:
         sheet.go_on("The same holds with the two samples exchanged, and the two probabilities add up if $j == k$.")
     if "explore" in rule.formulas:
-        sheet.go_on(
-            "She also moves to each $r != i$ with this probability"
-            + ", averaged over the two orders of the samples" * two
-            + ":"
-        )
+        averaged = ", averaged over the two orders of the samples" if has_two else ""
+        sheet.go_on(f"She also moves to each $r != i$ with this probability{averaged}:")
         sheet.display([Equation(None, rule.formulas["explore"], "")], repeats=False)
     sheet.go_on("Otherwise she keeps $i$.")

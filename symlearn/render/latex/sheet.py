@@ -11,13 +11,16 @@ from symlearn.language.parser import parse
 from symlearn.language.syntax import Node
 from symlearn.render.latex import line_breaking
 from symlearn.render.latex.abbreviations import DOTS, MOST_TERMS, Abbreviations, shortened
-from symlearn.render.latex.blocks import Block, Display, Group, Heading, Math, Paragraph, Span, Spans
+from symlearn.render.latex.blocks import Block, Display, Group, GroupKind, Heading, Math, Paragraph, Span, Spans
 from symlearn.render.latex.displays import Equation, aligned
 from symlearn.render.latex.formulas import Printer, alternatives
+from symlearn.render.latex.line_breaking import Piece
 from symlearn.render.latex.symbols import Symbols, ours
 from symlearn.rules.rule import Rule
 
 Insert = Span | Spans | Node
+
+_WIDEST_UNBROKEN = 14  # ems of a formula in running text
 
 
 def our(text: str) -> Node:
@@ -25,49 +28,89 @@ def our(text: str) -> Node:
     return ours(parse(text))
 
 
+def separated(parts: Iterable[Insert], gap: str) -> list[Insert]:
+    """The parts with `gap` between each two."""
+    found: list[Insert] = []
+    for part in parts:
+        if found:
+            found.append(gap)
+        found.append(part)
+    return found
+
+
 def series(parts: Iterable[Insert], last: str = " and ") -> list[Insert]:
-    """a, b and c."""
-    parts = list(parts)
-    gaps = ["", *[", "] * (len(parts) - 2), last]
-    return [piece for gap, part in zip(gaps, parts, strict=False) for piece in (gap, part)]
+    """Lists the parts as a sentence does: a, b and c."""
+    found = separated(parts, ", ")
+    if len(found) > 1:
+        found[-2] = last
+    return found
 
 
-def names_of(rule: Rule) -> list[str]:
+def _names_of(rule: Rule) -> list[str]:
     return [rule.shares, *rule.parameters, *rule.state, *rule.definitions]
+
+
+def _breakable(piece: Piece) -> Piece:
+    """Lets a line end before the piece. TeX itself allows that at an operator, but not at a comma or in a product."""
+    is_operator = piece.lead == "{}"
+    if piece.cost is None or is_operator:
+        return piece
+    return replace(piece, tex=rf"\allowbreak {piece.tex}")
 
 
 class Sheet:
     def __init__(self, rules: Sequence[Rule] = (), names: Iterable[str] = ()) -> None:
-        own = [*names, *(word for rule in rules for word in names_of(rule))]
-        self.rules, self.blocks = rules, list[Block]()
+        """The rules' names, and any other `names` of the user's, get their symbols before ours do."""
+        own = [*names, *(word for rule in rules for word in _names_of(rule))]
+        self.rules = rules
+        self.blocks: list[Block] = []
         self.printer = Printer(Symbols(own))
         self.flat = replace(self.printer, flat=True)
         self.abbreviations = Abbreviations(own)
         self.explained: set[str] = set()
 
+    @property
+    def is_comparison(self) -> bool:
+        return len(self.rules) > 1
+
     def math(self, node: Node) -> Math:
-        """For running text. TeX itself ends a line at an operator, but not at a comma or inside a product."""
+        """The formula as it is printed in running text."""
         row = self.flat(shortened(node))
-        gap = r"\allowbreak " * (line_breaking.width(row) > 14)
-        return Math(
-            line_breaking.tex(replace(p, tex=gap * (p.cost is not None and p.lead != "{}") + p.tex) for p in row)
-        )
+        if line_breaking.width(row) > _WIDEST_UNBROKEN:
+            row = [_breakable(piece) for piece in row]
+        return Math(line_breaking.tex(row))
 
     def spans(self, template: str, *inserts: Insert | list[Insert]) -> Spans:
-        """The template's $…$ are formulas in our notation, and each {} takes an insert, which is never read as one."""
-        left, found = iter(inserts), list[Span]()
+        """Fills in a template. Each $…$ is a formula in our notation, and each {} takes the next insert.
+
+        An insert is never read as a template, so a user's text must come as one.
+        """
+        remaining = iter(inserts)
+        found: list[Span] = []
         for part in re.split(r"(\{\}|\$[^$]*\$)", template):
-            given = next(left) if part == "{}" else our(part[1:-1]) if part.startswith("$") else part
-            for item in given if isinstance(given, list) else [given]:
-                found += item if isinstance(item, tuple) else [self.math(item) if isinstance(item, Node) else item]
+            if part == "{}":
+                found += self._inserted(next(remaining))
+            elif part.startswith("$"):
+                found.append(self.math(our(part[1:-1])))
+            else:
+                found.append(part)
         return tuple(span for span in found if span)
 
+    def _inserted(self, insert: Insert | list[Insert]) -> Spans:
+        if isinstance(insert, list):
+            return tuple(span for item in insert for span in self._inserted(item))
+        if isinstance(insert, Node):
+            return (self.math(insert),)
+        return insert if isinstance(insert, tuple) else (insert,)
+
     def say(self, template: str, *inserts: Insert | list[Insert]) -> None:
+        """Starts a paragraph."""
         self.blocks.append(Paragraph(self.spans(template, *inserts)))
 
     def go_on(self, template: str, *inserts: Insert | list[Insert]) -> None:
-        """Adds to the paragraph."""
-        spans, last = self.spans(template, *inserts), self.blocks[-1] if self.blocks else None
+        """Adds to the paragraph, or takes it up again after a display or a table."""
+        spans = self.spans(template, *inserts)
+        last = self.blocks[-1] if self.blocks else None
         if isinstance(last, Paragraph):
             self.blocks[-1] = replace(last, spans=(*last.spans, " ", *spans))
         else:
@@ -85,20 +128,24 @@ class Sheet:
         if new:
             self.go_on("where")
             self.blocks.append(Display(tuple(aligned(new, self.printer, stop))))
-        shown = [equation.right for equation in (*equations, *new) if stop == "."]
+        if stop == ".":  # a remark cannot stand in the middle of a sentence
+            self._explain_layout([equation.right for equation in (*equations, *new)])
+
+    def _explain_layout(self, shown: Sequence[Node]) -> None:
         if any(DOTS in right.walk() for right in shown):
             self.explain(f"(A sum of more than {MOST_TERMS} terms is cut short.)")
-        if any(alternatives(right)[2:] for right in shown):
+        if any(len(alternatives(right)) > 2 for right in shown):
             self.explain("(In a list of cases, the first that applies is meant.)")
 
     def explain(self, template: str) -> None:
-        """Says it once."""
+        """Adds a sentence to the paragraph, unless the page has had it before."""
         if template not in self.explained:
             self.explained.add(template)
             self.go_on(template)
 
     @contextmanager
-    def group(self, kind: str) -> Iterator[None]:
+    def group(self, kind: GroupKind) -> Iterator[None]:
+        """Gathers what is written inside the `with` into one proposition, proof or item."""
         outside, self.blocks = self.blocks, []
         yield
         self.blocks = [*outside, Group(kind, tuple(self.blocks))]

@@ -4,11 +4,12 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from symlearn.render.latex.blocks import Block, Bold, Display, Group, Heading, Math, Paragraph, Spans, Table
+from symlearn.render.latex.blocks import Block, Bold, Display, Group, Heading, Math, Paragraph, Span, Spans, Table
 from symlearn.render.latex.text import escaped
 
 PACKAGES = r"\usepackage{amsmath,amssymb,amsthm,booktabs}"
 _LOOSE = r"\setlength{\emergencystretch}{15em}"  # a loose line rather than one that is too long
+_RUN_IN = r"\smallskip\noindent"  # before a paragraph that starts with a bold title
 _OPENING = rf"""% Written by symlearn. Needs {PACKAGES}
 \ifcsname proposition\endcsname\else\newtheorem{{proposition}}{{Proposition}}\fi
 \begingroup\allowdisplaybreaks{_LOOSE}
@@ -20,9 +21,11 @@ def fragment(blocks: Sequence[Block]) -> str:
 
 
 def document(fragments: Iterable[str], title: str = "") -> str:
-    preamble = [r"\documentclass[11pt,a4paper]{article}", PACKAGES, r"\usepackage[margin=3.2cm]{geometry}", _LOOSE]
-    heading = [rf"\begin{{center}}\LARGE {escaped(title)}\end{{center}}"] * bool(title)
-    return "\n".join([*preamble, r"\begin{document}", *heading, "", *fragments, r"\end{document}", ""])
+    lines = [r"\documentclass[11pt,a4paper]{article}", PACKAGES, r"\usepackage[margin=3.2cm]{geometry}", _LOOSE]
+    lines.append(r"\begin{document}")
+    if title:
+        lines.append(rf"\begin{{center}}\LARGE {escaped(title)}\end{{center}}")
+    return "\n".join([*lines, "", *fragments, r"\end{document}", ""])
 
 
 def _body(blocks: Sequence[Block]) -> str:
@@ -41,32 +44,43 @@ def _block(block: Block) -> str:
         case Heading(text, level):
             return f"\n\\{'sub' * (level - 1)}section*{{\\raggedright {escaped(text)}}}"
         case Paragraph(spans, continues):
-            opening = r"\smallskip\noindent" * (isinstance(spans[0], Bold))
-            return "\n" * (not continues) + opening + _text(spans).strip()
+            text = _text(spans).strip()
+            if isinstance(spans[0], Bold):
+                text = _RUN_IN + text
+            return text if continues else f"\n{text}"
         case Display(lines):
             return "\\begin{align*}\n  " + " \\\\\n  ".join(lines) + "\n\\end{align*}"
-        case Table(head, rows):
-            top, *others = (" & ".join(map(_text, row)) + r" \\" for row in (head, *rows))
-            inside = "\n  ".join([r"\toprule", top, r"\midrule", *others, r"\bottomrule"])
-            tabular = f"\\begin{{tabular}}{{{'l' * len(head)}}}\n  {inside}\n\\end{{tabular}}"
-            return f"\\begin{{center}}\n{tabular}\n\\end{{center}}"
-        case Group("item", blocks):
-            return rf"\item {_body(blocks)}"
-    body = _body(block.blocks).removeprefix(r"\smallskip\noindent")
-    body = (
-        re.sub(r"\n\\end\{(align\*|itemize)\}\Z", lambda end: rf" \qedhere{end[0]}", body)
-        if block.kind == "proof"
-        else body
-    )
-    return f"\n\\begin{{{block.kind}}}\n{body}\n\\end{{{block.kind}}}"
+        case Table():
+            return _table(block)
+        case Group():
+            return _group(block)
+
+
+def _table(table: Table) -> str:
+    top, *others = (" & ".join(map(_text, row)) + r" \\" for row in (table.head, *table.rows))
+    inside = "\n  ".join([r"\toprule", top, r"\midrule", *others, r"\bottomrule"])
+    tabular = f"\\begin{{tabular}}{{{'l' * len(table.head)}}}\n  {inside}\n\\end{{tabular}}"
+    return f"\\begin{{center}}\n{tabular}\n\\end{{center}}"
+
+
+def _group(group: Group) -> str:
+    body = _body(group.blocks)
+    if group.kind == "item":
+        return rf"\item {body}"
+    body = body.removeprefix(_RUN_IN)
+    if group.kind == "proof":
+        # After a display or a list, the box that ends the proof would take a line of its own.
+        body = re.sub(r"\n\\end\{(align\*|itemize)\}\Z", lambda end: rf" \qedhere{end[0]}", body)
+    return f"\n\\begin{{{group.kind}}}\n{body}\n\\end{{{group.kind}}}"
 
 
 def _text(spans: Spans) -> str:
-    return "".join(
-        f"${span.tex.strip()}$"
-        if isinstance(span, Math)
-        else rf"\textbf{{{escaped(span.text)}}}"
-        if isinstance(span, Bold)
-        else escaped(span)
-        for span in spans
-    )
+    return "".join(map(_span, spans))
+
+
+def _span(span: Span) -> str:
+    if isinstance(span, Math):
+        return f"${span.tex.strip()}$"
+    if isinstance(span, Bold):
+        return rf"\textbf{{{escaped(span.text)}}}"
+    return escaped(span)

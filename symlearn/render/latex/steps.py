@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from symlearn.language.precedence import is_chain
 from symlearn.language.syntax import Node
-from symlearn.records.results import Step, ranges_text
+from symlearn.records.scopes import ranges_text
+from symlearn.records.steps import Step
 from symlearn.render.latex.blocks import Bold
 from symlearn.render.latex.branches import write_argument
 from symlearn.render.latex.displays import Equation
 from symlearn.render.latex.prose import capital, prose
-from symlearn.render.latex.sheet import Insert, Sheet, our, series
+from symlearn.render.latex.sheet import Insert, Sheet, our, separated, series
 from symlearn.render.latex.symbols import ours
 
 
@@ -17,40 +18,48 @@ class Steps:
     """Numbers the steps, and shows each step and each abbreviation once."""
 
     def __init__(self, sheet: Sheet) -> None:
-        self.sheet, self.count = sheet, 0
-        self.numbers: dict[Step, int] = {}
+        self.sheet = sheet
+        self.count = 0
+        self.numbers: dict[Step, int] = {}  # of the steps that a later proof may refer to
         self.defined: dict[Node, Node] = {}
 
     def write(self, steps: Sequence[Step], stated: bool = False) -> None:
-        """With `stated`, the steps' one claim is the proposition itself."""
-        sheet, steps = self.sheet, list(dict.fromkeys(steps))
-        if earlier := [self.numbers[step] for step in steps if step in self.numbers]:
-            applies = "Steps {} above still apply." if earlier[1:] else "Step {} above still applies."
-            sheet.say(
-                applies, series(ranges_text(tuple(sorted(earlier))).split(", ") if earlier[2:] else map(str, earlier))
-            )
+        """Writes a proof. With `stated`, the steps' one claim is the proposition itself, and is not repeated."""
+        steps = list(dict.fromkeys(steps))
+        self._recall([self.numbers[step] for step in steps if step in self.numbers])
         for step in steps:
             if stated:
-                sheet.say("{}", prose(sheet, f"Let {step.sizes}.") if step.sizes else "")
-            elif step not in self.numbers:
-                self.count = self.numbers[step] = self.count + 1
-                title = capital(step.title) + f", for {step.sizes}" * bool(step.sizes)
-                sheet.say("{} {}.", Bold(f"Step {self.count}."), prose(sheet, title))
-                self.state(step)
-            else:
+                self.sheet.say("{}", prose(self.sheet, f"Let {step.sizes}.") if step.sizes else "")
+            elif step in self.numbers:
                 continue
+            else:
+                self._introduce(step)
             if step.method:
-                write_argument(sheet, step)
+                write_argument(self.sheet, step)
+
+    def _recall(self, numbers: list[int]) -> None:
+        """Refers to the steps that an earlier proof has shown."""
+        if len(numbers) == 1:
+            self.sheet.say("Step {} above still applies.", str(numbers[0]))
+        elif numbers:
+            runs = ranges_text(tuple(sorted(numbers))).split(", ") if len(numbers) > 2 else map(str, numbers)
+            self.sheet.say("Steps {} above still apply.", series(runs))
+
+    def _introduce(self, step: Step) -> None:
+        self.count += 1
+        self.numbers[step] = self.count
+        title = capital(step.title)
+        if step.sizes:
+            title += f", for {step.sizes}"
+        self.sheet.say("{} {}.", Bold(f"Step {self.count}."), prose(self.sheet, title))
+        self.state(step)
 
     def state(self, step: Step) -> None:
+        """Writes the step's claim, and what the abbreviations that are new in it stand for."""
         if not step.claim:
             return
-        sheet, ranges = self.sheet, list[Insert]()
-        for kind, letters in (("actions", step.actions), ("payoffs", step.payoffs)):
-            ranges += [sheet.spans(f"all {kind} {{}}", series(map(our, letters), ", "))] if letters else []
-        scope = sheet.spans("For {}", series(ranges)) if ranges else ()
-        given = sheet.spans("{} {}", " with" if ranges else "Given", ours(step.given)) if step.given else ()
-        sheet.go_on("{}{}" + ("," if scope or given else "We have"), scope, given)
+        sheet = self.sheet
+        self._quantify(step)
         new = {head: body for head, body in step.notation if self.defined.get(head) != body}
         is_list = step.claim.op == "and" and not is_chain(step.claim)
         parts = step.claim.args if is_list else [step.claim]
@@ -58,5 +67,22 @@ class Steps:
         sheet.display([Equation(None, ours(part), "") for part in parts], "," if new else ".", repeats=False)
         if new:
             self.defined |= new
-            sheet.go_on("and" if sheet.blocks[before + 1 :] else "where")
+            has_said_where = len(sheet.blocks) > before + 1  # the display had abbreviations of its own
+            sheet.go_on("and" if has_said_where else "where")
             sheet.display([Equation(ours(head), ours(body)) for head, body in new.items()], repeats=False)
+
+    def _quantify(self, step: Step) -> None:
+        """Opens the sentence of a claim, as in "For all actions i, j with i ≠ j,"."""
+        sheet = self.sheet
+        ranges: list[Insert] = []
+        for kind, letters in (("actions", step.actions), ("payoffs", step.payoffs)):
+            if letters:
+                ranges.append(sheet.spans(f"all {kind} {{}}", separated(map(our, letters), ", ")))
+        if ranges and step.given:
+            sheet.go_on("For {} with {},", series(ranges), ours(step.given))
+        elif ranges:
+            sheet.go_on("For {},", series(ranges))
+        elif step.given:
+            sheet.go_on("Given {},", ours(step.given))
+        else:
+            sheet.go_on("We have")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from symlearn.language.syntax import BINDERS, FUNCTIONS, GREEK, Node
 from symlearn.render.latex.line_breaking import SCRIPT, Piece, Row, letters_width
@@ -11,26 +12,40 @@ from symlearn.render.wording import AVERAGE
 
 SHARED = ("n", "sigma", "pi", "p")  # these mean the same in a rule and in a claim
 _SPELLED = {word: letter for letter, word in GREEK.items()} | {"Sigma": "Σ"}
-_LONGEST = 16
+_LONGEST = 16  # letters of a name between two places where it may be broken
+
+
+class Letters(NamedTuple):
+    tex: str
+    width: float
 
 
 @dataclass(frozen=True)
 class Symbol:
-    letters: tuple[tuple[str, float], ...]  # one, unless the name is so long that it may have to be broken
+    runs: tuple[Letters, ...]  # one, unless the name is so long that it may have to be broken
     subscript: str = ""
 
-    def row(self, index: str = "", room: float = 0) -> Row:
-        row = [Piece(tex, size, cost=20 if place else None) for place, (tex, size) in enumerate(self.letters)]
+    def row(self, index: str = "", index_width: float = 0) -> Row:
+        """The symbol, with the index after its own subscript."""
+        row = [Piece(run.tex, run.width, cost=20 if place else None) for place, run in enumerate(self.runs)]
         below = ",".join(filter(None, (self.subscript, index)))
-        room += letters_width(self.subscript) + 0.3 * bool(self.subscript and index)
-        return [*row, Piece(f"_{{{below}}}", SCRIPT * room + 0.05)] if below else row
+        if not below:
+            return row
+        comma = 0.3 if self.subscript and index else 0
+        room = index_width + (letters_width(self.subscript) + comma)
+        return [*row, Piece(f"_{{{below}}}", SCRIPT * room + 0.05)]
+
+    def with_tilde(self) -> "Symbol":
+        first, *rest = self.runs
+        accent = "widetilde" if first.width > 1 else "tilde"
+        return replace(self, runs=(Letters(rf"\{accent}{{{first.tex}}}", first.width), *rest))
 
 
 _FIXED = {
-    AVERAGE.value: Symbol(((r"\bar{\pi}", 0.6),)),
-    "#lo": Symbol(((r"\underline{x}", 0.6),)),
-    "#hi": Symbol(((r"\overline{x}", 0.6),)),
-    "#dots": Symbol(((r"\cdots ", 1.4),)),
+    AVERAGE.value: Symbol((Letters(r"\bar{\pi}", 0.6),)),
+    "#lo": Symbol((Letters(r"\underline{x}", 0.6),)),
+    "#hi": Symbol((Letters(r"\overline{x}", 0.6),)),
+    "#dots": Symbol((Letters(r"\cdots ", 1.4),)),
 }
 _RENAMED = {"#labels": "n_0", "#switching_rate": "sigma"}
 
@@ -53,33 +68,46 @@ class Symbols:
         return self.own.get(word) or _FIXED.get(word) or self._unused(word)
 
     def _unused(self, word: str) -> Symbol:
+        """The word's symbol, with as many tildes as it takes to differ from those of the rule."""
         symbol = _spelled(_RENAMED.get(word, word).lstrip("#"))
-        # Beside a rule's T or B, our T₁ or Bⱼᵢ would look like an entry of it.
-        while symbol in self.own.values() or (word[0] == "#" and replace(symbol, subscript="") in self.own.values()):
-            (tex, size), *rest = symbol.letters
-            symbol = replace(symbol, letters=((rf"\{'wide' * (size > 1)}tilde{{{tex}}}", size), *rest))
+        while self._clashes(symbol, is_ours=word.startswith("#")):
+            symbol = symbol.with_tilde()
         return symbol
+
+    def _clashes(self, symbol: Symbol, is_ours: bool) -> bool:
+        taken = self.own.values()
+        # Beside a rule's T or B, our T₁ or Bⱼᵢ would look like an entry of it.
+        return symbol in taken or (is_ours and replace(symbol, subscript="") in taken)
 
 
 def _spelled(word: str) -> Symbol:
-    """alpha is α, and both a1 and a_1 have a subscript."""
+    """The symbol that a word spells: alpha is α, and both a1 and a_1 have a subscript."""
     parts = re.fullmatch(r"([^_]*[^_0-9])(?:([0-9]{1,4})|_([A-Za-z0-9]{1,6}))", word)
     stem, below = (parts[1], parts[2] or parts[3]) if parts else (word, "")
-    below = LETTERS[_SPELLED[below]] if below in _SPELLED else below
-    below = rf"\mathrm{{{below}}}" if below.isalpha() and len(below) > 2 else below
+    if below in _SPELLED:
+        below = LETTERS[_SPELLED[below]]
+    if below.isalpha() and len(below) > 2:
+        below = rf"\mathrm{{{below}}}"
     letters = clusters(_SPELLED.get(stem, stem))
-    step = _LONGEST if stem.isascii() or len(letters) < 4 else 2
-    return Symbol(tuple(_run(letters[at : at + step]) for at in range(0, len(letters), step)), below)
+    # A letter beyond ASCII may be printed as its code, which is wide.
+    length = _LONGEST if stem.isascii() or len(letters) < 4 else 2
+    return Symbol(tuple(_run(letters[at : at + length]) for at in range(0, len(letters), length)), below)
 
 
-def _run(letters: list[str]) -> tuple[str, float]:
+def _run(letters: list[str]) -> Letters:
     text = "".join(letters)
-    size = letters_width(text) + 4.5 * escaped(text).count("U+")
-    if len(letters) == 1 and (single := in_math(text)):
-        return single + " " * single.startswith("\\"), max(size, 0.7 * (not text.isascii()))
+    width = letters_width(text) + 4.5 * escaped(text).count("U+")
+    single = in_math(text) if len(letters) == 1 else None
+    if single:
+        if single.startswith("\\"):
+            single += " "  # ends the command's name
+        return Letters(single, width if text.isascii() else max(width, 0.7))
     if text.isascii():
-        return rf"\math{'rm' if text.isupper() else 'it'}{{{text}}}".replace("_", r"\_"), size
-    known = (r"\_" if c == "_" else in_math(c) for c in letters)
-    return "".join(
-        f"{tex} " if tex else rf"\textit{{{escaped(c)}}}" for c, tex in zip(letters, known, strict=True)
-    ), size
+        font = "mathrm" if text.isupper() else "mathit"
+        return Letters(rf"\{font}{{{text}}}".replace("_", r"\_"), width)
+    return Letters("".join(map(_letter, letters)), width)
+
+
+def _letter(letter: str) -> str:
+    tex = r"\_" if letter == "_" else in_math(letter)
+    return f"{tex} " if tex else rf"\textit{{{escaped(letter)}}}"

@@ -10,24 +10,32 @@ from symlearn.render.latex.sheet import Sheet
 
 Cell = str | Node | Row  # our own words, a formula, or one that is already printed
 MOST_ROWS = 120
-_GAP, _FIRST, _OTHER, _LINES = 1.2, 15.0, 14.0, 30
+_GAP = 1.2  # ems between columns
+_FIRST_COLUMN = 15.0  # ems at which cells are broken, in a table that does not fit
+_OTHER_COLUMNS = 14.0
+_MOST_LINES = 30  # in one part, since a table cannot be broken across pages
 
 
 def table(sheet: Sheet, head: Sequence[Cell], rows: Sequence[Sequence[Cell]]) -> None:
-    """The first column is repeated in each part."""
-    printed = [[sheet.flat(c) if isinstance(c, Node) else c for c in row] for row in (head, *rows[:MOST_ROWS])]
-    rooms = [WIDTH] * len(head) if fits(printed) else [_FIRST, *[_OTHER] * (len(head) - 1)]
-    widths = [min(_widest(column), room) + _GAP for column, room in zip(zip(*printed, strict=True), rooms, strict=True)]
-    for columns in _runs(widths[1:], WIDTH - widths[0]):
-        chosen = [0, *(k + 1 for k in columns)]
-        top, *body = (
-            line
-            for row in printed
-            for line in itertools.zip_longest(*(_lines(row[k], rooms[k]) for k in chosen), fillvalue=())
-        )
-        sheet.blocks += [Table(top, tuple(body[at : at + _LINES])) for at in range(0, len(body), _LINES)]
+    """Writes the table, in as many parts as it needs. Each repeats the head and the first column."""
+    printed = [_printed(sheet, row) for row in (head, *rows[:MOST_ROWS])]
+    rooms = [WIDTH] * len(head) if fits(printed) else [_FIRST_COLUMN, *[_OTHER_COLUMNS] * (len(head) - 1)]
+    columns = zip(*printed, strict=True)
+    widths = [min(_widest(column), room) + _GAP for column, room in zip(columns, rooms, strict=True)]
+    for chosen in _parts(widths):
+        lines: list[tuple[Spans, ...]] = []
+        for row in printed:
+            cells = [_lines(row[column], rooms[column]) for column in chosen]
+            lines += itertools.zip_longest(*cells, fillvalue=())
+        top, *body = lines
+        for start in range(0, len(body), _MOST_LINES):
+            sheet.blocks.append(Table(top, tuple(body[start : start + _MOST_LINES])))
     if len(rows) > MOST_ROWS:
         sheet.go_on(f"({len(rows) - MOST_ROWS} more rows are left out; the JSON output has them all.)")
+
+
+def _printed(sheet: Sheet, row: Sequence[Cell]) -> list[str | Row]:
+    return [sheet.flat(cell) if isinstance(cell, Node) else cell for cell in row]
 
 
 def fits(rows: Sequence[Sequence[str | Row]]) -> bool:
@@ -39,17 +47,20 @@ def _widest(column: Sequence[str | Row]) -> float:
     return max(len(cell) / 2 if isinstance(cell, str) else width(cell) for cell in column)
 
 
-def _runs(sizes: Sequence[float], room: float) -> Iterator[list[int]]:
+def _parts(widths: Sequence[float]) -> Iterator[list[int]]:
+    """The columns of each part: the first, and as many of the next ones as fit beside it."""
+    room = WIDTH - widths[0]
     run: list[int] = []
-    for place, size in enumerate(sizes):
-        if run and size + sum(sizes[k] for k in run) > room:
-            yield run
+    for column in range(1, len(widths)):
+        if run and widths[column] + sum(widths[earlier] for earlier in run) > room:
+            yield [0, *run]
             run = []
-        run.append(place)
-    yield run
+        run.append(column)
+    yield [0, *run]
 
 
 def _lines(cell: str | Row, room: float) -> list[Spans]:
     if isinstance(cell, str):
         return [(cell,)]
-    return [(Math(r"\quad " * bool(place) + line),) for place, line in enumerate(broken(cell, room))]
+    first, *rest = broken(cell, room)
+    return [(Math(first),), *((Math(rf"\quad {line}"),) for line in rest)]

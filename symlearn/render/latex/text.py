@@ -30,25 +30,34 @@ _TEXT |= {c: rf"\texttt{{\char{ord(c)}}}" for c in '_^~"'}  # the default roman 
 _TEXT |= {"$": r"\textup{\char36}", "`": r"\`{}", "⁄": "/"}
 _T1 = _pairs("ðÐþÞđĐŋŊ«»", "dh DH th TH dj DJ ng NG guillemotleft guillemotright")
 _TEXT |= {c: rf"{{\fontencoding{{T1}}\selectfont\{word}}}" for c, word in _T1.items()}
+# Combining marks. These ones, which stand above a letter, have a command in mathematics as well as in text.
 _ABOVE = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030c"
 _ACCENTS = _pairs(_ABOVE + "\u030a\u030b\u0323\u0327\u0331\u0328", "` ' ^ ~ = u . \" v r H d c b k")
 _MATH_ACCENTS = _pairs(_ABOVE, "grave acute hat tilde bar breve dot ddot check")
+_OGONEK = "\u0328"  # the one accent that needs the T1 encoding
+_ABOVE_CLASS = 230  # Unicode's combining class of the marks above a letter; those below have less
+_SCRIPTS = {"<sub>": "textsubscript", "<super>": "textsuperscript"}
 _LONGEST_WORD = 24
 
 
 def clusters(text: str) -> list[str]:
-    """Each character with its accents."""
-    return re.findall("(?s).[\u0300-\u036f]{0,3}", unicodedata.normalize("NFD", text).replace("=\u0338", "≠"))
+    """Splits text into characters, each with its accents."""
+    decomposed = unicodedata.normalize("NFD", text).replace("=\u0338", "≠")
+    return re.findall("(?s).[\u0300-\u036f]{0,3}", decomposed)
 
 
 def escaped(text: str) -> str:
-    """A character that the standard fonts lack is printed as its code, such as [U+4E2D]."""
-    words = []
-    for word in re.split(r"\s+", text):
-        letters = list(map(_character, clusters(word)))
-        long = len("".join(letters)) > _LONGEST_WORD and (len(letters) > _LONGEST_WORD or "U+" in "".join(letters))
-        words.append((r"\allowbreak{}" if long else "").join(letters))
-    return re.sub(r"([-',])(?=\1)", r"\1{}", " ".join(words))  # no ligature
+    """LaTeX that prints the text. A character that the standard fonts lack is printed as its code: [U+4E2D]."""
+    source = " ".join(map(_word, re.split(r"\s+", text)))
+    return re.sub(r"([-',])(?=\1)", r"\1{}", source)  # no ligature
+
+
+def _word(word: str) -> str:
+    """A word that prints long may be broken anywhere."""
+    letters = [_character(cluster) for cluster in clusters(word)]
+    source = "".join(letters)
+    is_long = len(source) > _LONGEST_WORD and (len(letters) > _LONGEST_WORD or "U+" in source)
+    return r"\allowbreak{}".join(letters) if is_long else source
 
 
 def in_math(cluster: str) -> str | None:
@@ -63,24 +72,27 @@ def in_math(cluster: str) -> str | None:
 
 
 def _character(cluster: str) -> str:
-    base, marks = cluster[0], cluster[1:]
+    base = cluster[0]
     if not base.isascii() and (tex := in_math(cluster)):
         return rf"\ensuremath{{{tex}}}"
-    if marks and marks[-1] in _ACCENTS:
-        below = unicodedata.combining(marks[-1]) < 230
-        inner = rf"\{base}" if cluster[:-1] in ("i", "j") and not below else _character(cluster[:-1])
-        accented = rf"\{_ACCENTS[marks[-1]]}{{{inner}}}"
-        return rf"{{\fontencoding{{T1}}\selectfont{accented}}}" if marks[-1] == "\u0328" else accented
-    if marks:
-        return _character(cluster[:-1]) + _code(marks[-1])
+    if len(cluster) > 1:
+        return _accented(cluster[:-1], cluster[-1])
     if base in _TEXT or " " <= base <= "~":
         return _TEXT.get(base, base)
-    if (plain := unicodedata.normalize("NFKD", base)) != base:
-        script = {"<sub>": "textsubscript", "<super>": "textsuperscript"}.get(
-            unicodedata.decomposition(base).split()[0]
-        )
-        return rf"\{script}{{{escaped(plain)}}}" if script else escaped(plain)
-    return _code(base)
+    plain = unicodedata.normalize("NFKD", base)  # such as 2 for ², or fi for the ligature
+    if plain == base:
+        return _code(base)
+    script = _SCRIPTS.get(unicodedata.decomposition(base).split()[0])
+    return rf"\{script}{{{escaped(plain)}}}" if script else escaped(plain)
+
+
+def _accented(letter: str, mark: str) -> str:
+    if mark not in _ACCENTS:
+        return _character(letter) + _code(mark)
+    loses_dot = letter in ("i", "j") and unicodedata.combining(mark) >= _ABOVE_CLASS
+    inner = rf"\{letter}" if loses_dot else _character(letter)
+    accented = rf"\{_ACCENTS[mark]}{{{inner}}}"
+    return rf"{{\fontencoding{{T1}}\selectfont{accented}}}" if mark == _OGONEK else accented
 
 
 def _code(character: str) -> str:

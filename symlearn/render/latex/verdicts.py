@@ -7,13 +7,14 @@ from symlearn.errors import InputError
 from symlearn.language.parser import parse
 from symlearn.records.cases import Case
 from symlearn.records.results import Result, Verdict
+from symlearn.records.scopes import SEPARATOR
 from symlearn.render import wording
 from symlearn.render.latex.blocks import Bold, Math, Spans
 from symlearn.render.latex.cases import formula, write_case
 from symlearn.render.latex.displays import Equation
 from symlearn.render.latex.notation import write_notation
 from symlearn.render.latex.prose import capital, prose
-from symlearn.render.latex.sheet import Insert, Sheet, our, series
+from symlearn.render.latex.sheet import Insert, Sheet, our, separated, series
 from symlearn.render.latex.steps import Steps
 
 _STATEMENTS = {
@@ -32,7 +33,10 @@ _SHOWN = {
 
 
 def _statement(sheet: Sheet, claim: str, holds: bool) -> Spans:
-    """A counterexample refutes a claim at its own parameters, n and state, and the rule may do better at others."""
+    """States the claim or its failure.
+
+    A counterexample refutes a claim only at its own parameters, n and state, so the statement says "for some".
+    """
     default = f"The rule is {wording.label(claim)}", f"The rule is not {wording.label(claim)}"
     proved, refuted = _STATEMENTS.get(claim, default)
     if holds:
@@ -55,34 +59,39 @@ def _varying(sheet: Sheet) -> list[Spans]:
 
 
 def reason(sheet: Sheet, result: Result) -> Spans:
-    """Why a verdict is unknown may quote a user's text, in which nothing is to be read as mathematics."""
+    """The reason for a verdict. That for an unknown one may quote a user's text, so it is not read as mathematics."""
     return (result.reason,) if result.verdict == Verdict.UNKNOWN else prose(sheet, result.reason)
 
 
 def write_verdicts(sheet: Sheet, results: Mapping[str, Result]) -> None:
     write_notation(sheet, [step for result in results.values() for step in result.steps])
-    steps, cases = Steps(sheet), list[Case]()
+    steps = Steps(sheet)
+    counterexamples: list[Case] = []
     for claim, result in results.items():
-        if sheet.rules[1:]:
+        if sheet.is_comparison:
             steps.numbers.clear()  # each direction of a comparison is about another difference
-        if result.verdict not in (Verdict.PROVED, Verdict.REFUTED):
-            sheet.say(
-                "{} {}.",
-                Bold(f"{capital(wording.label(claim))}: {wording.label(result.verdict)}."),
-                capital(result.reason),
-            )
-            continue
-        holds = result.verdict == Verdict.PROVED
-        with sheet.group("proposition"):
-            sheet.say("{}{}.", _statement(sheet, claim, holds), (": ", *reason(sheet, result)) if holds else ())
-        with sheet.group("proof"):
-            steps.write(result.steps) if holds else _refutation(sheet, claim, result, cases)
-        write_advice(sheet, result)
+        if result.verdict == Verdict.PROVED:
+            with sheet.group("proposition"):
+                sheet.say("{}: {}.", _statement(sheet, claim, holds=True), reason(sheet, result))
+            with sheet.group("proof"):
+                steps.write(result.steps)
+            write_advice(sheet, result)
+        elif result.verdict == Verdict.REFUTED:
+            with sheet.group("proposition"):
+                sheet.say("{}.", _statement(sheet, claim, holds=False))
+            with sheet.group("proof"):
+                _refutation(sheet, claim, result, counterexamples)
+            write_advice(sheet, result)
+        else:
+            title = f"{capital(wording.label(claim))}: {wording.label(result.verdict)}."
+            sheet.say("{} {}.", Bold(title), capital(result.reason))
 
 
 def _refutation(sheet: Sheet, claim: str, result: Result, shown: list[Case]) -> None:
+    """Writes the counterexample and adds it to `shown`, or refers to it if it is there already."""
     sheet.go_on("{}.", prose(sheet, capital(result.reason)))
-    if not (found := result.evaluation):
+    found = result.evaluation
+    if found is None:
         return
     if found.case in shown and not found.rival_gain:
         sheet.go_on(f"Counterexample {shown.index(found.case) + 1} above serves again.")
@@ -97,10 +106,10 @@ def _refutation(sheet: Sheet, claim: str, result: Result, shown: list[Case]) -> 
 def write_advice(sheet: Sheet, result: Result, title: str = "Remark.") -> None:
     if result.bias or result.suggestion or result.proved_in:
         sheet.say("{}", Bold(title))
-    for sentence in wording.bias_sentences(result.bias) if result.bias else ():
-        sheet.go_on("{}" + "." * (not sentence.endswith(":")), prose(sheet, capital(sentence)))
-        if sentence.endswith(":") and result.bias and result.bias.drift:
-            sheet.display([Equation(our("f(i)"), result.bias.drift)])
+    for sentence, drift in wording.bias_sentences(result.bias):
+        sheet.go_on("{}" if drift else "{}.", prose(sheet, capital(sentence)))
+        if drift:
+            sheet.display([Equation(our("f(i)"), drift)])
     if result.suggestion:
         sheet.go_on("The rule is proved valid if we assume {}.", series(map(formula, result.suggestion)))
     if result.proved_in:
@@ -112,31 +121,36 @@ def narrower(result: Result) -> str:
 
 
 def scope(sheet: Sheet, text: str) -> list[Insert]:
-    """Each part of a verdict's scope is a formula, or words."""
+    """The line of a verdict's scope, with its formulas as mathematics."""
+    return separated((_scope_part(sheet, part) for part in text.split(SEPARATOR)), ", ")
 
-    def part(words: str) -> Insert:
-        try:
-            if span := re.fullmatch(r"(.*payoffs in) \[(.*)\]", words):
-                ends = (sheet.math(end).tex for end in parse(f"ends({span[2]})").args)
-                return f"{span[1]} ", Math(f"[{', '.join(ends)}]")
-            if span := re.fullmatch(r"(.*)( in the (?:first|second) rule)", words):
-                return sheet.spans("{}{}", parse(span[1]), span[2])
-            return parse(words.replace(" = ", " == "))
-        except InputError:
-            return prose(sheet, words)
 
-    return series(map(part, text.split(" · ")), ", ")
+def _scope_part(sheet: Sheet, text: str) -> Insert:
+    """Reads back one part that `records.scopes` wrote. Whatever does not parse as a formula is words."""
+    try:
+        if payoffs := re.fullmatch(r"(.*payoffs in) \[(.*)\]", text):
+            ends = (sheet.math(end).tex for end in parse(f"ends({payoffs[2]})").args)
+            return f"{payoffs[1]} ", Math(f"[{', '.join(ends)}]")
+        if assumption := re.fullmatch(r"(.*)( in the (?:first|second) rule)", text):
+            return sheet.spans("{}{}", parse(assumption[1]), assumption[2])
+        return parse(text.replace(" = ", " == "))
+    except InputError:
+        return prose(sheet, text)
 
 
 def write_result(sheet: Sheet, result: Result) -> None:
     """A result by itself does not know its property. If all its steps make one claim, that is the proposition."""
     write_notation(sheet, list(result.steps))
-    steps, claims = Steps(sheet), {step.claim for step in result.steps}
+    steps = Steps(sheet)
+    claims = {step.claim for step in result.steps}
     stated = len(claims) == 1 and None not in claims
     covered = sheet.spans("Scope: {}.", scope(sheet, result.scope)) if result.scope else ()
     if result.verdict == Verdict.PROVED:
         with sheet.group("proposition"):
-            steps.state(result.steps[0]) if stated else sheet.say("{}.", prose(sheet, capital(result.reason)))
+            if stated:
+                steps.state(result.steps[0])
+            else:
+                sheet.say("{}.", prose(sheet, capital(result.reason)))
             sheet.go_on("{}", covered)
         with sheet.group("proof"):
             steps.write(result.steps, stated)

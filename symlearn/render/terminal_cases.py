@@ -1,0 +1,76 @@
+"""A case, and what a rule does in it, as lines for a terminal."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from symlearn.records.cases import Case, Evaluation, Figure
+from symlearn.render.table import table
+from symlearn.render.wording import rows_by_action
+
+_ROOM_IN_A_CELL = 24  # characters of an exact number
+_ROOM_FOR_THE_GAIN = 60
+
+
+def evaluation_lines(found: Evaluation) -> Iterator[str]:
+    yield from _setting(found.case)
+    if columns := _columns(found):
+        rows = rows_by_action(zip(*columns.values(), strict=True))
+        yield from table([["action", *columns], *([action, *cells] for action, cells in rows)])
+    for word, values in found.next_state.items():
+        if len(values) == 1:
+            yield f"new {word} = {_number(values[0])}"
+    if found.gain:
+        line = f"{found.gain_name} = {_number(found.gain, _ROOM_FOR_THE_GAIN)}"
+        if found.rival_gain:
+            line += f", and the other rule's is {_number(found.rival_gain, _ROOM_FOR_THE_GAIN)}"
+        yield line.replace("= ≈", "≈")
+    if found.fault:
+        yield found.fault
+
+
+def _setting(case: Case) -> Iterator[str]:
+    """The parts of the case that do not have an entry for each action."""
+    given = {**case.parameters, **case.state}
+    facts = [f"{word} = {value}" for word, value in given.items() if isinstance(value, str)]
+    if case.population:
+        facts.append(f"population ({', '.join(map(str, case.population))})")
+    if facts:
+        yield ", ".join(facts)
+    if case.observation:
+        (action, payoff), *samples = case.observation
+        line = f"plays action {action} and gets {payoff}"
+        if samples:
+            line += "; sees " + " and ".join(f"action {other} paying {y}" for other, y in samples)
+        yield line
+
+
+def _columns(found: Evaluation) -> dict[str, Sequence[str]]:
+    """Everything that has an entry for each action, by its heading."""
+    case = found.case
+    given = {**case.parameters, **case.state}
+    columns: dict[str, Sequence[str]] = {word: value for word, value in given.items() if not isinstance(value, str)}
+    if found.shares and found.holds.mixes:  # a population's shares are already in the case
+        columns[found.holds.shares] = [_number(share) for share in found.shares]
+    if case.bandit:
+        columns["pays"] = [_arm(arm) for arm in case.bandit]
+    updated = {f"new {word}": values for word, values in found.next_state.items() if len(values) > 1}
+    for heading, figures in {"mean": found.means, "f": found.f, **updated, "tomorrow": found.response}.items():
+        if figures:
+            columns[heading] = [_number(figure) for figure in figures]
+    return columns
+
+
+def _number(figure: Figure, room: int = _ROOM_IN_A_CELL) -> str:
+    """The shortened number, with a decimal beside an exact one whose size is hard to see."""
+    text = figure.shortened(room, digits=4)
+    is_simple = figure.fits(6) and "(" not in figure.exact
+    if figure.fits(room) and not is_simple:
+        return f"{text} ≈ {figure.decimal:.3g}"
+    return text
+
+
+def _arm(arm: Mapping[str, str]) -> str:
+    if len(arm) == 1:
+        return f"{next(iter(arm))} for sure"
+    if len(set(arm.values())) == 1:
+        return f"{' or '.join(arm)}, equally likely"
+    return ", ".join(f"{payoff} with chance {chance}" for payoff, chance in arm.items())
