@@ -32,8 +32,7 @@ def counterexample(found: Evaluation, title: str) -> Picture:
 
 
 def _short(figure: Figure) -> str:
-    text = figure.exact if len(figure.exact) <= LONGEST_EXACT else f"≈ {figure.decimal:.3g}"
-    return text.replace("-", "−")
+    return figure.shortened(LONGEST_EXACT, digits=3).replace("-", "−")
 
 
 def _colour_of(change: float) -> str:

@@ -18,7 +18,7 @@ from symlearn.prover.points.guesses import in_the_pattern, probes, probes_at
 from symlearn.prover.points.sampling import Probe, Sampler
 from symlearn.prover.reporting.recorder import Recorder
 from symlearn.prover.subject import Subject
-from symlearn.records.results import Detail
+from symlearn.records.steps import Detail
 from symlearn.search.budget import GLANCE, Budget, OutOfWork, Stuck
 from symlearn.search.lemmas.ruling_out import Open
 from symlearn.search.patterns import FalseAt, Search

@@ -18,7 +18,7 @@ from symlearn.derivation.motion_forms import LARGE
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover, Settled
 from symlearn.prover.subject import Subject
-from symlearn.records.results import Step
+from symlearn.records.steps import Step
 from symlearn.rules.reading import read_rule
 
 PACKAGE = Path(sl.__file__).parent

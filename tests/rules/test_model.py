@@ -70,7 +70,7 @@ def test_few_files_ask_what_an_agent_holds():
         "checks/properties.py",
         "derivation/coefficients.py",
         "dynamics/agents.py",
-        "render/terminal.py",
+        "render/terminal_cases.py",
     }
 
 

@@ -22,7 +22,8 @@ from symlearn.prover.reporting.term_kinds import (
     payoff_variable,
 )
 from symlearn.prover.subject import Subject
-from symlearn.records.results import Branch, Sign
+from symlearn.records.steps import Branch, Sign
+from symlearn.search.budget import Budget, Stuck
 from symlearn.search.cases.case import Case, Split
 from symlearn.search.cases.polynomials import RingFull
 from symlearn.search.patterns import Pattern
