@@ -91,7 +91,7 @@ def repair(rule: Rule, refuted: Result) -> tuple[str, ...]:
         if verdict == Verdict.UNKNOWN:
             work -= OPEN_REPAIR
         else:
-            work -= 1 + rule.labels[0] // LABELS_PER_REPAIR
+            work -= 1 + rule.labels.largest // LABELS_PER_REPAIR
         if work <= 0:
             break
     return ()

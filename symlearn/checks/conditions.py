@@ -9,7 +9,7 @@ from symlearn.checks.counterexamples import counterexample
 from symlearn.core.point import Point
 from symlearn.prover.ledger import Routes
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.points.sampling import Probe
+from symlearn.prover.points.probes import Probe
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.results import Result, Verdict

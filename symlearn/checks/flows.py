@@ -18,7 +18,8 @@ from symlearn.core.point import Point, sure
 from symlearn.language.interpreter import Scope, Value
 from symlearn.prover.ledger import Routes
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.points.sampling import Probe, Sampler
+from symlearn.prover.points.probes import Probe
+from symlearn.prover.points.sampling import Sampler
 from symlearn.prover.subject import Subject
 
 

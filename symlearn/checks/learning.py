@@ -9,7 +9,7 @@ from symlearn.checks.conditions import Argument, Condition, citing, holds
 from symlearn.checks.notation import about_learning
 from symlearn.core.point import Point, lottery, sure
 from symlearn.prover.ledger import Routes
-from symlearn.prover.points.sampling import Probe
+from symlearn.prover.points.probes import Probe
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.steps import Step
@@ -153,7 +153,7 @@ def own_positivity(prover: Prover) -> Argument:
 
 def cross_negativity(prover: Prover) -> Argument:
     cited = citing("ours.cross_negative", "Definition 7: no flow is negative, and some flow crosses every cut")
-    return _by_flows(prover, cited, flows.NO_NEGATIVE_FLOW, flows.connected(prover.subject.labels[0]))
+    return _by_flows(prover, cited, flows.NO_NEGATIVE_FLOW, flows.connected(prover.subject.labels.largest))
 
 
 def monotonicity(prover: Prover) -> Argument:
@@ -187,7 +187,7 @@ def _definiteness(subject: Subject, strict: bool) -> Argument:
     cited = citing(
         "ours.quadratic_form", "for an unbiased rule g = ½ Σ W(j, i) (πᵢ − πⱼ)², a quadratic form in the means"
     )
-    labels = subject.labels[0]
+    labels = subject.labels.largest
     if subject.rule.actions and labels >= subject.rule.actions:  # every action has a label, so there is none to pool
         labels = 0
     return [cited, *flows.definiteness(strict, labels)]

@@ -39,7 +39,7 @@ def drift(prover: Prover) -> Node:
 def _unchecked_derivations(prover: Prover, population: Sequence[int], game: bool) -> Iterator[Derivation]:
     with_draws = MotionForms(prover, by_means=False)
     valid = None
-    if prover.subject.labels[0] < LARGE:
+    if prover.subject.labels.largest < LARGE:
         as_defined = with_draws.as_defined()
         yield as_defined
         valid = _validity(prover)

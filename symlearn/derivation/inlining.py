@@ -20,7 +20,7 @@ def names_in_use(prover: Prover) -> list[str]:
 def labels_every_action(prover: Prover) -> bool:
     """Whether every action has a label of its own, so that formulas are given action by action."""
     actions = prover.subject.rule.actions
-    return actions is not None and prover.subject.labels[0] >= actions
+    return actions is not None and prover.subject.labels.largest >= actions
 
 
 def every_label(prover: Prover) -> range:

@@ -45,7 +45,7 @@ class MotionForms:
         self.glossary = motion_glossary(self.rule, at_the_mean if by_means else None)
         self.f = self.glossary.quantity("f(i)", "i")
         self.gain_key = self.rule.model.holds.gain.lower()
-        self.is_large = labels_every_action(prover) and prover.subject.labels[0] >= LARGE
+        self.is_large = labels_every_action(prover) and prover.subject.labels.largest >= LARGE
         self._definition_form = cache(partial(definition_form, prover))
 
     @cached_property

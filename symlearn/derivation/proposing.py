@@ -21,9 +21,10 @@ from symlearn.language import build
 from symlearn.language.interpreter import Undefined, Value
 from symlearn.language.parser import parse
 from symlearn.language.syntax import Node, name, number
+from symlearn.prover.plans import MAX_LABELS
 from symlearn.prover.reporting.readback import Readback
 from symlearn.prover.reporting.term_kinds import payoff_variable
-from symlearn.prover.strategy import MAX_LABELS, Prover
+from symlearn.prover.strategy import Prover
 from symlearn.search.budget import Budget, Stuck
 from symlearn.search.cases.case import Case
 from symlearn.search.cases.splitting import explore, generic, generic_element, leaves
@@ -75,7 +76,7 @@ def _guesses(pieces: list[Piece]) -> list[Node]:
 
 def labels_named(prover: Prover) -> int:
     """How many actions are taken one by one."""
-    labels = prover.subject.labels[0]
+    labels = prover.subject.labels.largest
     if labels > MAX_LABELS and not labels_every_action(prover):
         return 0
     return min(labels, prover.subject.rule.actions or labels)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from enum import Enum, auto
+from typing import NamedTuple
 
 from symlearn.language.syntax import LOOPS, Definitions, Node
 
@@ -14,7 +15,18 @@ class Kind(Enum):
 Role = Kind | int  # a whole literal, which may be a label, stands for itself
 
 
-def named_labels(formulas: Iterable[Node], definitions: Definitions, actions: Iterable[str]) -> tuple[int, bool]:
+class Labels(NamedTuple):
+    """How far some formulas tell the actions apart."""
+
+    largest: int = 0  # of the actions that they name by number
+    rest_alike: bool = True  # they treat all the actions above that one alike
+
+    def joined(self, other: "Labels") -> "Labels":
+        """The same for these formulas and some others, together."""
+        return Labels(max(self.largest, other.largest), self.rest_alike and other.rest_alike)
+
+
+def named_labels(formulas: Iterable[Node], definitions: Definitions, actions: Iterable[str]) -> Labels:
     """The largest label K that the formulas name, and whether they treat all actions above K alike.
 
     They do if an action is only ever a subscript, tested for equality with another, or compared with a whole literal.
@@ -23,7 +35,7 @@ def named_labels(formulas: Iterable[Node], definitions: Definitions, actions: It
     survey = _Survey(definitions, dict.fromkeys(actions, Kind.ACTION))
     for formula in formulas:
         survey.use_as_number(survey.role(formula, survey.outer))
-    return survey.largest, survey.alike
+    return Labels(survey.largest, survey.alike)
 
 
 class _Survey:

@@ -30,16 +30,20 @@ class Sceptic(Prover):
         self.setbacks = setbacks
 
     def settle(self, obligation: Obligation, routes: Routes = ()) -> Settled:
-        if obligation not in self.settled and (probe := self.sample(obligation, 2, SAMPLES)) is not None:
-            self.settled[obligation] = Settled(probe=probe)
+        if obligation not in self.settled:
+            probe = self.sample(obligation, size_count=2, tries=SAMPLES)
+            if probe is not None:
+                self.settled[obligation] = Settled(probe=probe)
         return super().settle(obligation, routes)
 
     def attempt(self, *arguments: Any, **options: Any) -> bool:
+        """Counts a setback if this attempt runs out of work, whatever the earlier ones did."""
         was_starved, self.starved = self.starved, False
         try:
             proved = super().attempt(*arguments, **options)
         finally:
-            ran_out, self.starved = self.starved, self.starved or was_starved
+            ran_out = self.starved
+            self.starved = ran_out or was_starved
         if ran_out and not proved:
             self.setbacks -= 1
             if self.setbacks < 0:
@@ -65,9 +69,16 @@ class Skimmer(Prover):
 
     def _search(self, obligation: Obligation, routes: Routes) -> Settled:
         self.refute_by_sample(obligation, FIRST_SIZES, self.tries)
-        passed = max(itertools.islice(self.sizes(), FIRST_SIZES), default=0)
-        for size in LARGE_SIZES if obligation in self.prover.true_when_small else ():
-            if size > passed and (probe := self.sample(obligation, 1, self.tries, size)) is not None:
-                raise Fails(with_fewer_actions(self.sampler, obligation, probe, passed))
-            passed = max(passed, size)
+        if obligation in self.prover.true_when_small:
+            self._refute_at_large_sizes(obligation)
         return Settled()
+
+    def _refute_at_large_sizes(self, obligation: Obligation) -> None:
+        passed = max(itertools.islice(self.sizes(), FIRST_SIZES), default=0)  # the largest n with no failure
+        for size in LARGE_SIZES:
+            if size <= passed:
+                continue
+            probe = self.sample(obligation, size_count=1, tries=self.tries, start=size)
+            if probe is not None:
+                raise Fails(with_fewer_actions(self.sampler, obligation, probe, passed))
+            passed = size

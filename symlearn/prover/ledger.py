@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -27,10 +28,25 @@ class Entry:
     step: Step  # the same, for a reader
 
 
+@dataclass(frozen=True)
+class Stretch:
+    """The steps of a proof for every n from `least` to `most`."""
+
+    least: int
+    most: int | None
+    steps: Steps
+
+    @property
+    def text(self) -> str:
+        if self.most is None:
+            return f"n ≥ {self.least}"
+        return f"n = {self.least}" if self.least == self.most else f"n = {self.least} to {self.most}"
+
+
 class Ledger:
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
-        self.language = Language(subject.rules, tuple(subject.functions), subject.labels[0])
+        self.language = Language(subject.rules, tuple(subject.functions), subject.labels.largest)
         self.statement = cache(self._statement)
         self.entries: dict[Obligation, list[Entry]] = {}
 
@@ -57,43 +73,63 @@ class Ledger:
         return accepted
 
     def entry_at(self, obligation: Obligation, size: int) -> Entry | None:
-        """Of those that cover this n, the one that reaches furthest."""
-        entries = self.entries.get(obligation, ())
-        covering = (each for each in entries if each.least <= size and (each.most is None or size <= each.most))
-        return max(covering, key=lambda each: each.most or float("inf"), default=None)
+        """Of the entries that cover this n, the one that reaches furthest."""
+        covering = (entry for entry in self.entries.get(obligation, ()) if entry.least <= size <= _end(entry.most))
+        return max(covering, key=lambda entry: _end(entry.most), default=None)
+
+    def covers(self, obligation: Obligation, least: int, most: int | None) -> bool:
+        """Whether one theorem proves the obligation itself for all these n."""
+        entry = self.entry_at(obligation, least)
+        return entry is not None and _end(most) <= _end(entry.most)
 
     def steps(self, obligation: Obligation, routes: Routes = ()) -> Steps | None:
         """The steps of a proof, if for every n the obligation itself is proved, or all the parts of a route to it."""
-        fixed = self.subject.rule.actions
-        size: int | None = fixed or 2
-        stretches: list[tuple[int, int | None, Steps]] = []
-        while size is not None:
-            found = filter(None, (self._along(route, size) for route in ([obligation], *routes)))
-            if (best := max(found, key=lambda pair: pair[0] or float("inf"), default=None)) is None:
-                return None
-            stretches.append((size, *best))
-            size = None if fixed or best[0] is None else best[0] + 1
+        stretches = self._stretches(obligation, routes)
+        if not stretches or _end(stretches[-1].most) < _end(self.subject.rule.actions):
+            return None
         if len(stretches) == 1:
-            return stretches[0][2]
-        return tuple(replace(step, sizes=_sizes(least, most)) for least, most, steps in stretches for step in steps)
+            return stretches[0].steps
+        return tuple(replace(step, sizes=stretch.text) for stretch in stretches for step in stretch.steps)
 
-    def _along(self, route: Route | Callable[[int], Route], size: int) -> tuple[int | None, Steps] | None:
-        """How far from this n a route reaches, and its steps."""
-        ends, steps = [size] if callable(route) else [], []
-        for part in (parts := route(size) if callable(route) else route):
-            if isinstance(part, Step):
-                steps.append(part)
-            elif (entry := self.entry_at(part, size)) is None:
-                return None
-            else:
-                steps.append(entry.step)
-                ends += [] if entry.most is None else [entry.most]
+    def reach(self, obligation: Obligation, routes: Routes = ()) -> float:
+        """The n up to which it is proved with no gap, or 0."""
+        stretches = self._stretches(obligation, routes)
+        return _end(stretches[-1].most) if stretches else 0
+
+    def _stretches(self, obligation: Obligation, routes: Routes) -> list[Stretch]:
+        """Proofs for the first n and on, each starting where the last one ends, for as long as there is no gap."""
+        fixed = self.subject.rule.actions
+        stretches: list[Stretch] = []
+        size = fixed or 2
+        while True:
+            found = filter(None, (self._along(route, size) for route in ([obligation], *routes)))
+            longest = max(found, key=lambda stretch: _end(stretch.most), default=None)
+            if longest is None:
+                return stretches
+            stretches.append(longest)
+            if fixed or longest.most is None:
+                return stretches
+            size = longest.most + 1
+
+    def _along(self, route: Route | Callable[[int], Route], size: int) -> Stretch | None:
+        """What a route proves from this n on: it reaches only as far as each of its parts does."""
+        parts = route(size) if callable(route) else route
         if all(isinstance(part, Step) for part in parts):  # a route that is empty at this n proves nothing
             return None
-        return min(ends, default=None), tuple(steps)
+        most = size if callable(route) else None
+        steps = []
+        for part in parts:
+            if isinstance(part, Step):
+                steps.append(part)
+                continue
+            entry = self.entry_at(part, size)
+            if entry is None:
+                return None
+            steps.append(entry.step)
+            most = min(most, entry.most, key=_end)
+        return Stretch(size, most, tuple(steps))
 
 
-def _sizes(least: int, most: int | None) -> str:
-    if most is None:
-        return f"n ≥ {least}"
-    return f"n = {least}" if least == most else f"n = {least} to {most}"
+def _end(most: int | None) -> float:
+    """The end of a range of n, as a number that can be compared."""
+    return math.inf if most is None else most

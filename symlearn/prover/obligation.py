@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from symlearn.language.interpreter import Code, Domain, Interpreter, Scope, Undefined
-from symlearn.language.labels import named_labels
+from symlearn.language.labels import Labels, named_labels
 from symlearn.language.names import Reader, Vocabulary
 from symlearn.language.syntax import LOOPS, Definitions, Node, free_names, name
 from symlearn.rules.reading import definition_sources
@@ -22,7 +22,7 @@ class Notation:
 
     @cached_property
     def words(self) -> Vocabulary:
-        """u is any vector whose entries sum to 0."""
+        """The names that an obligation may read. u is any vector whose entries sum to 0."""
         scalars, vectors = frozenset({"n", "lo", "hi", "labels"}), frozenset({"sigma", "pi", "u"})
         return Vocabulary(scalars, vectors, self.functions, means=True)
 
@@ -32,13 +32,13 @@ class Notation:
 
     @cached_property
     def definitions(self) -> Definitions:
-        """All of them: the reader reads each when it is first used."""
+        """Every abbreviation, as a syntax tree."""
         return {word: self.reader.definition(word) for word in self.reader.sources}
 
     def read(self, text: str, variables: Iterable[str], condition: bool = True) -> Node:
-        return self.reader.read(
-            text, "claim", replace(self.words, scalars=self.words.scalars | {*variables}), condition
-        )
+        """The tree of a condition or a quantity, which may also read these variables."""
+        words = replace(self.words, scalars=self.words.scalars | {*variables})
+        return self.reader.read(text, "claim", words, condition)
 
     def code(self, text: str, variables: Iterable[str]) -> Code:
         """A quantity, ready to run."""
@@ -47,13 +47,17 @@ class Notation:
 
 @dataclass(frozen=True, eq=False)
 class Obligation:
-    """A claim is a formula in `notation`, a tree in the rule's own names, or a function of a scope and a domain."""
+    """A claim is a formula in `notation`, a tree in the rule's own names, or a function of a scope and a domain.
+
+    A function can only be tried at points, so it is proved by its routes. `costly`, `updates_whole` and `by_bounds`
+    are hints for the search, and do not change what is claimed.
+    """
 
     title: str
     claim: str | Node | Callable[[Scope, Domain], bool]
     actions: str = ""  # names, separated by spaces
-    payoffs: str = ""
-    given: str | Node = ""
+    payoffs: str = ""  # likewise; each ranges from lo to hi
+    given: str | Node = ""  # the premise
     notation: Notation = Notation()
     chances: str = ""  # further variables in [0, 1]
     spare: int = 0  # for a function of the named actions: name this many besides the rule's labels
@@ -73,7 +77,7 @@ class Obligation:
 
     @property
     def shows_claim(self) -> bool:
-        """A tree that was generated is too long to read."""
+        """Whether a reader is shown the claim. A tree that was generated is too long to read."""
         return not self.in_notation
 
     @cached_property
@@ -94,10 +98,12 @@ class Obligation:
 
     @cached_property
     def meanings(self) -> Definitions:
+        """The definitions that the claim and the premise may call."""
         return self.definitions if self.in_rule_names else {**self.notation.definitions, **self.definitions}
 
     @cached_property
     def codes(self) -> tuple[Code | None, Code]:
+        """The premise and the claim, ready to run."""
         interpreter = Interpreter(self.meanings)
         claim = interpreter.compile(self.tree) if self.tree else self.claim
         assert callable(claim)
@@ -117,14 +123,15 @@ class Obligation:
 
     def applies(self, scope: Scope, domain: Domain) -> bool:
         """Whether the premise holds. Like an assumption, one that is undefined does not."""
-        premise = self.codes[0]
+        premise, _ = self.codes
         try:
             return premise is None or bool(premise(scope, domain))
         except Undefined:
             return False
 
     def holds(self, scope: Scope, domain: Domain) -> bool:
-        return not self.applies(scope, domain) or bool(self.codes[1](scope, domain))
+        _, claim = self.codes
+        return not self.applies(scope, domain) or bool(claim(scope, domain))
 
     @cached_property
     def used(self) -> list[Node]:
@@ -134,26 +141,31 @@ class Obligation:
 
     @cached_property
     def abbreviations(self) -> tuple[tuple[Node, Node], ...]:
+        """The head and the body of each abbreviation that is used, directly or through another."""
         found: dict[Node, Node] = {}
         stack = [tree for tree in (self.premise, self.tree) if tree]
         while stack:
             for node in stack.pop().walk():
                 if node.op == "call" and (definition := self.meanings.get(node.value)):
                     head = Node("call", tuple(map(name, definition.arguments)), node.value)
-                    stack += [] if head in found else [definition.body]
+                    if head not in found:
+                        stack.append(definition.body)
                     found[head] = definition.body
         return tuple(found.items())
 
     @cached_property
     def reads(self) -> set[str]:
-        """Also "actions" if it loops over them, and "pi" if it takes a mean."""
+        """The free names, with "actions" if it loops over them, and "pi" if it takes a mean."""
         ops = {node.op for tree in self.used for node in tree.walk()}
         names = set().union(*(free_names(tree, self.meanings) for tree in (self.tree, self.premise) if tree))
-        loops = {"actions"} if ops & {*LOOPS} or self.spare or self.concrete else set()
-        return names | loops | {*self.uses.split()} | ({"pi"} if "mean" in ops else set())
+        if ops & {*LOOPS} or self.spare or self.concrete:
+            names.add("actions")
+        if "mean" in ops:
+            names.add("pi")
+        return names | {*self.uses.split()}
 
     @cached_property
-    def labels(self) -> tuple[int, bool]:
+    def labels(self) -> Labels:
         if not self.in_rule_names:
-            return 0, True
+            return Labels()
         return named_labels(filter(None, [self.tree, self.premise]), self.definitions, self.actions.split())

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
 
 from symlearn.core.net_points import constants_of
 from symlearn.core.reals import Number
 from symlearn.language.interpreter import Domain, Scope, Value, Vector, remembered
+from symlearn.language.labels import Labels
 from symlearn.language.syntax import LOOPS, Node
 from symlearn.rules.behaviour import Behaviour
 from symlearn.rules.environments import Environments
@@ -40,17 +41,17 @@ class Subject:
 
     @cached_property
     def variables(self) -> dict[str, bool]:
-        """Those that are free, and whether each has one entry per action."""
+        """The parameters and state that are free, and whether each has one entry per action."""
         fixed = self.rule.fixed
         return {name: each for name, each in {**self.rule.parameters, **self.rule.state}.items() if name not in fixed}
 
     @cached_property
-    def labels(self) -> tuple[int, bool]:
-        return max(self.named, *(rule.labels[0] for rule in self.rules)), all(rule.labels[1] for rule in self.rules)
+    def labels(self) -> Labels:
+        return reduce(Labels.joined, (rule.labels for rule in self.rules), Labels(self.named))
 
     @cached_property
     def has_constant_range(self) -> bool:
-        """A loop over the actions reads n without naming it."""
+        """Whether the payoff range reads only constants. A loop over the actions reads n without naming it."""
         rule = self.rule
         parts = [node for end in rule.payoffs for node in end.walk()]
         if any(node.value in rule.definitions for node in parts):
@@ -84,11 +85,12 @@ class Subject:
     @cached_property
     def is_local(self) -> bool:
         """Whether a response depends on the actions observed alone, however many others there are."""
-        if not self.labels[1] or not all(rule.model.response.only_observed for rule in self.rules):
+        if not self.labels.rest_alike or not all(rule.model.response.only_observed for rule in self.rules):
             return False
         return not any(node.op in LOOPS or node.value == "n" for node in self.nodes)
 
     def behaviours(self, domain: Domain, variables: Mapping[str, Value]) -> list[Behaviour]:
+        """Each rule, ready to run in a domain, where it can also read the unknown functions."""
         found = [Behaviour(rule, domain, variables) for rule in self.rules]
         for behaviour in found:
             behaviour.scope |= {name: variables[name] for name in self.functions}
@@ -99,36 +101,43 @@ class Subject:
 
         For two rules, L and F describe a step that moves by the first rule's expected step less the second's.
         """
-        first, *second = behaviours
-        domain = first.domain
-
-        def learning(j: Value, x: Value, i: Value) -> Value:
-            j, i = domain.action(j), domain.action(i)
-            own = first.respond([(j, x)], i)
-            for other in second:
-                own -= (other.respond([(j, x)], i) - other.sigma(i)) * domain.divide(other.sigma(j), first.sigma(j))
-            return own
-
-        def imitation(*args: Value) -> Value:
-            seen, r = list(zip(map(domain.action, args[:-1:2]), args[1::2], strict=True)), domain.action(args[-1])
-            own = first.respond(seen, r)
-            for other in second:
-                own += int(domain.compare("==", r, seen[0][0])) - other.respond(seen, r)
-            return own
-
-        names = {"n": domain.size, "lo": first.low, "hi": first.high, "pi": means, "behaviour": first}
-        names["labels"] = self.labels[0]
+        first, *rivals = behaviours
+        names = {"n": first.domain.size, "lo": first.low, "hi": first.high, "pi": means, "behaviour": first}
+        names["labels"] = self.labels.largest
         if first.model.holds.mixes:
+            learning = partial(_learning, first, rivals)
             names["updates_defined"] = partial(_updates_defined, first)
-            names["keeps_assumptions"] = partial(_keeps, first)
-            names |= {"sigma": first.sigma, "L": remembered(learning) if second else learning}
+            names["keeps_assumptions"] = partial(_keeps_assumptions, first)
+            names |= {"sigma": first.sigma, "L": remembered(learning) if rivals else learning}
         else:
-            names |= {"F": remembered(imitation), **first.parts}
+            names |= {"F": remembered(partial(_imitation, first, rivals)), **first.parts}
         return names | {f"our {word}": meaning for word, meaning in names.items()}  # no rule's name can hide these
 
 
+def _learning(first: Behaviour, rivals: list[Behaviour], j: Value, x: Value, i: Value) -> Value:
+    """L(j, x, i). A rival's step is weighted by how much more often the rival plays j, so that its mean is right."""
+    domain = first.domain
+    j, i = domain.action(j), domain.action(i)
+    chance = first.respond([(j, x)], i)
+    for rival in rivals:
+        chance -= (rival.respond([(j, x)], i) - rival.sigma(i)) * domain.divide(rival.sigma(j), first.sigma(j))
+    return chance
+
+
+def _imitation(first: Behaviour, rivals: list[Behaviour], *arguments: Value) -> Value:
+    """F(i, x, j, y, …, r). A rival's step is its chance of r, less 1 if r is the action that she plays today."""
+    domain = first.domain
+    *draws, target = arguments
+    seen = list(zip(map(domain.action, draws[::2]), draws[1::2], strict=True))
+    r, (own, _) = domain.action(target), seen[0]
+    chance = first.respond(seen, r)
+    for rival in rivals:
+        chance += int(domain.compare("==", r, own)) - rival.respond(seen, r)
+    return chance
+
+
 def _updates_defined(behaviour: Behaviour, j: Value, x: Value, i: Value) -> int:
-    """Raises `Undefined` where one is not."""
+    """1, unless some update of the state raises `Undefined` at action i."""
     tomorrow, rule = behaviour.learn(j, x), behaviour.rule
     for name in rule.updates:
         if rule.state[name]:
@@ -136,6 +145,7 @@ def _updates_defined(behaviour: Behaviour, j: Value, x: Value, i: Value) -> int:
     return 1
 
 
-def _keeps(behaviour: Behaviour, j: Value, x: Value) -> int:
+def _keeps_assumptions(behaviour: Behaviour, j: Value, x: Value) -> int:
+    """1 if tomorrow's state satisfies the assumptions on the state, and otherwise 0."""
     tomorrow = behaviour.learn(j, x)
     return int(all(behaviour.run(assumption, tomorrow) for assumption in behaviour.rule.state_assumptions))

@@ -10,7 +10,7 @@ from typing import Any
 
 from symlearn.display import Displayed
 from symlearn.language.interpreter import Code, Interpreter
-from symlearn.language.labels import named_labels
+from symlearn.language.labels import Labels, named_labels
 from symlearn.language.normal import conjuncts, normal_form
 from symlearn.language.syntax import Definition, Node, free_names
 from symlearn.rules.model import Matrix, Model
@@ -117,10 +117,10 @@ class Rule(Displayed):
         return [assumption for assumption in self.assumptions if self.reads(assumption) & {"sigma", *self.state}]
 
     @cached_property
-    def labels(self) -> tuple[int, bool]:
+    def labels(self) -> Labels:
         """The largest action that the rule names, and whether it treats all later ones alike."""
         if self.actions and (self.model.holds.pinned or self.model.response.is_literal):
-            return self.actions, True
+            return Labels(self.actions)
         actions = self.model.observes.actions + self.model.observes.target
         return named_labels(self.every_formula(), self.definitions, set(actions) - set(self.parameters))
 

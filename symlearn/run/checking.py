@@ -31,21 +31,24 @@ class Check:
         self.results: dict[str, Result] = dict(known)
 
     def answers(self, advise: bool) -> Answers:
-        """A result may come again, and the later one is the better."""
-        yield from self._with_pauses()
-        advised: list[str] = []
+        """Yields each result as it is found. One may come again, and the later one is the better."""
+        advised: list[str] = []  # the refuted properties for which advice has been given
         while True:
-            if advise and advised != (
-                refuted := [n for n in self._named(Verdict.REFUTED) if n in self.rule.properties]
-            ):
+            yield from self._with_pauses()
+            refuted = [name for name in self._named(Verdict.REFUTED) if name in self.rule.properties]
+            if advise and refuted != advised:
                 advised = refuted
                 yield from self._advice()
-            if {*self._named(Verdict.UNKNOWN)} <= self.known.keys() or not self.prover.try_harder():
+            still_open = [name for name in self._named(Verdict.UNKNOWN) if name not in self.known]
+            if not still_open or not self.prover.try_harder():
                 return
-            yield from self._with_pauses()
 
     def _with_pauses(self) -> Answers:
-        """One hard proof must not use up the time in which another condition would be refuted at once."""
+        """Works on the verdicts, and now and then pauses to try points on all that is open.
+
+        So one hard proof cannot use up the time in which another condition would be refuted at once. The prover
+        remembers its work, so it goes on where it paused.
+        """
         worlds = self.prover.worlds
         while True:
             worlds.pause_after = max(FIRST_PAUSE, 3 * worlds.work)
@@ -85,6 +88,7 @@ class Check:
                 yield name, result
 
     def _advice(self) -> Answers:
+        """Adds to the refuted results a repair, the kind of bias, and the environments in which they do hold."""
         from symlearn.checks import advice
 
         results = {name: result for name, result in self.results.items() if name in self.rule.properties}
@@ -92,7 +96,8 @@ class Check:
         if results["valid"].verdict == Verdict.REFUTED:
             yield self._amended("valid", suggestion=advice.repair(self.rule, results["valid"]))
         elif unbiased is not None and unbiased.verdict == Verdict.REFUTED and unbiased.bias is None:
-            yield self._amended("unbiased", bias=(bias := advice.bias(self.prover)))
+            bias = advice.bias(self.prover)
+            yield self._amended("unbiased", bias=bias)
             if bias.drifts:
                 from symlearn.derivation.closed_forms import drift
 

@@ -11,7 +11,7 @@ from symlearn.kernel.laws import equal
 from symlearn.kernel.terms import ACTIONS, SIZE, TRUE, Term, compare, instance, loop, negation, variable
 from symlearn.prover import attempts
 from symlearn.prover.ledger import Ledger
-from symlearn.prover.strategy import MAX_LABELS, SMALL_SIZES
+from symlearn.prover.plans import MAX_LABELS, SMALL_SIZES
 from symlearn.search import setting_up
 from symlearn.search.cases import deciding, learning
 from symlearn.search.cases.case import Case

@@ -6,7 +6,7 @@ from dataclasses import replace
 from symlearn.checks import bandits
 from symlearn.core.point import Point, sure
 from symlearn.core.reals import Number
-from symlearn.prover.points.sampling import Probe
+from symlearn.prover.points.probes import Probe
 from symlearn.prover.subject import Subject
 
 

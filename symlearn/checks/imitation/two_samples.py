@@ -14,7 +14,7 @@ from symlearn.checks.imitation.notation import DISTINCT, FALLS, about_triples
 from symlearn.core.point import Point, arm_of, sure
 from symlearn.prover.ledger import Route
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.points.sampling import Probe
+from symlearn.prover.points.probes import Probe
 from symlearn.prover.subject import Subject
 
 

@@ -26,10 +26,12 @@ from symlearn.kernel.terms import (
     substitute,
     variable,
 )
+from symlearn.language.labels import Labels
 from symlearn.language.syntax import LOOPS
-from symlearn.prover.attempts import MAX_UNROLLED
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.points.sampling import Probe, patterns
+from symlearn.prover.plans import MAX_UNROLLED
+from symlearn.prover.points.probes import Probe
+from symlearn.prover.points.sampling import patterns
 from symlearn.prover.strategy import Prover
 from symlearn.search.budget import OutOfWork, Stuck
 from symlearn.search.cases.case import Case, Split
@@ -76,7 +78,7 @@ class Failures:
 
     def anywhere(self, obligation: Obligation, size: int | None) -> Line:
         """Values at which some point with this many actions fails or, for None, one point does for all large n."""
-        labels, count = max(self.subject.labels[0], obligation.labels[0]), len(obligation.actions.split())
+        labels, count = max(self.subject.labels.largest, obligation.labels.largest), len(obligation.actions.split())
         names_all = size is not None and size <= max(MAX_UNROLLED, labels + count)
         if size and names_all:
             named = size
@@ -84,7 +86,9 @@ class Failures:
             named = max(labels + count, 2)
         else:
             return Line()
-        is_symmetric = self.subject.labels[1] and obligation.labels[1]  # in the actions that have no label
+        is_symmetric = (
+            self.subject.labels.rest_alike and obligation.labels.rest_alike
+        )  # in the actions that have no label
         labels = min(labels, named) if is_symmetric else named
         statement, found = self.prover.ledger.statement(obligation, size or named + 1, size), Line()
         with self._one_attempt():
@@ -98,7 +102,7 @@ class Failures:
         """Values at which the probe still fails, with all else held. So this also serves exp and log."""
         size, found = probe.point.size, Line()
         is_plain = _is_all_rational(probe) and "pi" not in obligation.reads
-        if not is_plain or size > max(MAX_UNROLLED, self.subject.labels[0]):
+        if not is_plain or size > max(MAX_UNROLLED, self.subject.labels.largest):
             return found
         failure, given = self._held(self.prover.ledger.statement(obligation, size, size), obligation, probe)
         with self._one_attempt():
@@ -225,7 +229,7 @@ class Failures:
         rule = self.subject.rule
         for assumption in rule.assumptions:
             loops = [node for node in assumption.walk() if node.op in LOOPS or node.value in rule.definitions]
-            is_about_each = loops == [assumption] and assumption.op == "all" and self.subject.labels == (0, True)
+            is_about_each = loops == [assumption] and assumption.op == "all" and self.subject.labels == Labels()
             if loops and not (is_about_each and rule.shares not in rule.reads(assumption)):
                 return False
         return not rule.model.holds.chosen

@@ -19,7 +19,7 @@ from symlearn.errors import InputError
 from symlearn.language.syntax import Node
 from symlearn.prover.hasty import Sceptic, TooHard
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.points.sampling import Probe
+from symlearn.prover.points.probes import Probe
 from symlearn.prover.strategy import NOTHING_IN_SCOPE, Contradiction, Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.regions import Interval, Region

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 
 from flint import fmpq
@@ -11,10 +10,12 @@ from flint import fmpq
 from symlearn import input_limits
 from symlearn.core.reals import Number, quotient, total
 from symlearn.prover.obligation import Obligation
+from symlearn.prover.points.draws import TINY
+from symlearn.prover.points.probes import Probe
 from symlearn.prover.points.resizing import resized
-from symlearn.prover.points.sampling import Probe, Sampler
+from symlearn.prover.points.sampling import Sampler
 
-TINY = fmpq(1, 10**6)
+PROGRESS = fmpq(99, 100)  # a pass over the moves counts if it shrinks the margin to this part
 ENTRIES = 4  # of a vector, that are moved singly
 STEPS = 250  # points that are worked out, each counted once more for every so many actions:
 ACTIONS_PER_STEP = 300
@@ -32,14 +33,16 @@ def descend(sampler: Sampler, obligation: Obligation, probe: Probe, may_grow: bo
     while stage < len(stages) and margin > 0:
         before = margin
         for move in stages[stage]:
-            candidate = move(probe) if steps > 0 and margin > 0 else None
+            if steps <= 0 or margin <= 0:
+                break
+            candidate = move(probe)
             if candidate is None:
                 continue
             steps -= 1 + candidate.point.size // ACTIONS_PER_STEP
             found = sampler.margin(obligation, candidate)
             if found is not None and found < margin and sampler.within_range(obligation, candidate):
                 probe, margin = candidate, found
-        stage = 0 if margin < before else stage + 1
+        stage = 0 if margin < PROGRESS * before else stage + 1
     return probe if sampler.fails(obligation, probe) else None
 
 
@@ -57,7 +60,9 @@ def _of_the_setting(sampler: Sampler, obligation: Obligation, probe: Probe, may_
         if name == sampler.subject.rule.shares:
             yield from (partial(_share_scaled, name, place, factor) for place in places for factor in (TINY, 1 / TINY))
             continue
-        parts = [slice(None), *(slice(place, place + 1) for place in places), slice(1, None)] if each else [slice(None)]
+        parts = [slice(None)]  # the whole of it; and of a vector, single entries, and all but the first
+        if each:
+            parts += [*(slice(place, place + 1) for place in places), slice(1, None)]
         yield from (partial(_changed, name, part, change) for change in CHANGES for part in parts)
     if may_grow:
         yield partial(_with_more_actions, sampler, obligation)
@@ -72,29 +77,25 @@ CHANGES: tuple[Callable[[Number], Number], ...] = (
 )
 
 
-def _with(probe: Probe, name: str, value: object) -> Probe:
-    return Probe(replace(probe.point, variables={**probe.point.variables, name: value}), probe.bound)
-
-
 def _payoff_at(sampler: Sampler, name: str, end: str, probe: Probe) -> Probe | None:
     prepared = sampler.scope(probe.point)
-    return prepared and Probe(probe.point, {**probe.bound, name: prepared[0][end]})
+    return None if prepared is None else probe.with_bound({name: prepared.scope[end]})
 
 
 def _changed(name: str, part: slice, change: Callable[[Number], Number], probe: Probe) -> Probe:
-    """Some entries of a vector, or a single number."""
+    """The probe with a change to some entries of a vector, or to a single number."""
     value = probe.point.variables[name]
     if not isinstance(value, tuple):
-        return _with(probe, name, change(value))
+        return probe.with_value(name, change(value))
     entries = list(value)
     entries[part] = map(change, entries[part])
-    return _with(probe, name, tuple(entries))
+    return probe.with_value(name, tuple(entries))
 
 
 def _share_scaled(name: str, place: int, factor: Number, probe: Probe) -> Probe:
     weights = [share * factor if k == place else share for k, share in enumerate(probe.point.variables[name])]
     whole = total(weights)
-    return _with(probe, name, tuple(quotient(weight, whole) for weight in weights))
+    return probe.with_value(name, tuple(quotient(weight, whole) for weight in weights))
 
 
 def _with_more_actions(sampler: Sampler, obligation: Obligation, probe: Probe) -> Probe | None:

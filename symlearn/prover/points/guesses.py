@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import itertools
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from symlearn.core import reals
 from symlearn.core.claims import Table
@@ -14,7 +15,8 @@ from symlearn.kernel.reading import Meaning, Reading
 from symlearn.kernel.statements import Language
 from symlearn.kernel.terms import SIZE, Term, loop, variable
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.points.sampling import Probe, Sampler
+from symlearn.prover.points.probes import Probe
+from symlearn.prover.points.sampling import Sampler
 from symlearn.prover.subject import Subject
 from symlearn.search.budget import Stuck
 from symlearn.search.cases.case import Case, Split
@@ -29,15 +31,18 @@ NO_POINT = (KeyError, ZeroDivisionError, Unsure, Split, Stuck, Impossible, RingF
 
 
 def probes(subject: Subject, obligation: Obligation, dead_end: Open, sizes: Sizes) -> list[Probe]:
+    """The points that the solver's model suggests, where a search could not rule out a case."""
     found: list[Probe] = []
     if dead_end.model is not None:
         for model in (dead_end.model, *_inverted(dead_end.case, dead_end.model)):
             with contextlib.suppress(*NO_POINT):
-                found += _Reading(subject, dead_end, model, sizes).probes(obligation)
+                found += _ModelReader(subject, dead_end, model, sizes).probes(obligation)
     return found
 
 
-class _Reading:
+class _ModelReader:
+    """Reads a point off a model. `places` says which of the search's actions is which of 1 to n."""
+
     def __init__(self, subject: Subject, dead_end: Open, model: Model, sizes: Sizes) -> None:
         self.subject, self.case, self.model, self.chosen = subject, dead_end.case, model, dead_end.chosen
         members = [element for element, (among, _) in self.case.members.items() if among.op == "actions"]
@@ -58,7 +63,7 @@ class _Reading:
         return int(reals.approximate(self.value(term)).ceil())
 
     def vector(self, entry: Meaning) -> tuple[Number, ...]:
-        """The other actions all take one value: an equal part of what is left of their sum, if that is known."""
+        """A value for each action. Those with no place share what is left of their sum, if the model gives that."""
         known = {label: self.value(entry(action).value) for label, action in self.places.items()}
         k, world, more = variable("#any"), self.case.world, self.size - len(known)
         total = loop("sum", world.rest, k, entry(k).value)
@@ -76,8 +81,8 @@ class _Reading:
         for name, each in subject.variables.items():
             meaning = language.first.today[name]
             variables[name] = self.vector(meaning) if each else self.value(meaning().value)
-        if subject.observes.peers and "p" in obligation.reads:
-            variables["p"] = self.vector(lambda k: Reading(Term("apply", (k,), "p")))
+        for name in subject.observes.variables.keys() & obligation.reads:
+            variables[name] = self.vector(partial(_entry, name))
         means = self.vector(language.pi) if "pi" in obligation.reads else ()
         is_binary = subject.environments.ends_only
         point = Point(
@@ -91,10 +96,15 @@ class _Reading:
         return [Probe(point, bound | {x: self.value(variable(f"payoff {x}")) for x in obligation.payoffs.split()})]
 
 
+def _entry(vector: str, action: Term) -> Reading:
+    return Reading(Term("apply", (action,), vector))
+
+
 def _at_ends(obligation: Obligation, probe: Probe, low: Number, high: Number) -> list[Probe]:
+    """The probe with each payoff at either end of the range, in every combination."""
     names = obligation.payoffs.split()
     choices = (dict(zip(names, ends, strict=True)) for ends in itertools.product((low, high), repeat=len(names)))
-    return [Probe(probe.point, {**probe.bound, **payoffs}) for payoffs in choices]
+    return [probe.with_bound(payoffs) for payoffs in choices]
 
 
 def in_the_pattern(sampler: Sampler, obligation: Obligation, dead_end: Open, size: int) -> Probe | None:
@@ -107,19 +117,18 @@ def in_the_pattern(sampler: Sampler, obligation: Obligation, dead_end: Open, siz
         return None
     bound: dict[str, Number] = {name: named.index(action) + 1 for name, action in zip(actions, chosen, strict=True)}
     # A rule moves most where the last payoff seen is high, and any earlier one, which is the agent's own, is low.
-    for place, name in enumerate(payoffs := obligation.payoffs.split()):
-        bound[name] = prepared[0]["lo" if place == 0 and len(payoffs) > 1 else "hi"]
+    payoffs = obligation.payoffs.split()
+    for place, name in enumerate(payoffs):
+        bound[name] = prepared.low if place == 0 and len(payoffs) > 1 else prepared.high
     return Probe(point, bound)
 
 
 def probes_at(sampler: Sampler, obligation: Obligation, point: Point, labels: tuple[int, ...]) -> list[Probe]:
-    """For an obligation that has no unknown but its actions."""
+    """The probes at a point with these actions, for an obligation that has no other unknown."""
     actions, prepared = obligation.actions.split(), sampler.scope(point)
     if prepared is None or len(labels) < len(actions) or obligation.chances or "pi" in obligation.reads:
         return []
-    return _at_ends(
-        obligation, Probe(point, dict(zip(actions, labels, strict=False))), prepared[0]["lo"], prepared[0]["hi"]
-    )
+    return _at_ends(obligation, Probe(point, dict(zip(actions, labels, strict=False))), prepared.low, prepared.high)
 
 
 def _inverted(case: Case, model: Model) -> list[Model]:
@@ -130,12 +139,13 @@ def _inverted(case: Case, model: Model) -> list[Model]:
     moved: dict[Term, Number] = {}
 
     def move(atom: Term, value: Number) -> None:
+        """Gives an atom this value, by solving for the one unknown inside it."""
         if atom.op not in ("exp", "log"):
             moved[atom] = value
             return
         function, inverse = (reals.exp, reals.log) if atom.op == "exp" else (reals.log, reals.exp)
         top, bottom = case.value(atom.args[0]).ratio
-        if top.is_constant() and bottom.is_one():
+        if top.is_constant() and bottom.is_one():  # the atom is a constant, and unknowns that equal it must follow
             tied = (other for other in model if other.op in ("apply", "variable") and model[other] == value)
             moved.update(dict.fromkeys(tied, function(top.leading_coefficient())))
         elif bottom.is_one() and (poly := case.ring.poly(top)).linear and len(poly.atoms) == 1:

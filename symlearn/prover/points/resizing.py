@@ -3,44 +3,48 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
 from dataclasses import replace
 
 from symlearn import input_limits
 from symlearn.core.reals import Number, quotient, total
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.points.sampling import Probe, Sampler
+from symlearn.prover.points.probes import Probe
+from symlearn.prover.points.sampling import Sampler
 
 
 def near(sampler: Sampler, obligation: Obligation, guess: Probe) -> Probe | None:
-    """The guess says little of the actions that it does not name, so they are also tried at 0, at 1, and in number."""
+    """A failure at a guess, or near it.
+
+    The guess says little of the actions that it does not name, so they are also tried at 0, at 1, and in number.
+    """
     sizes = dict.fromkeys(min(guess.point.size * times, input_limits.ACTIONS) for times in (1, 4))
-    candidates = (resized(sampler, obligation, guess, size, fill) for size in sizes for fill in (None, 0, 1))
-    return next(_failing(sampler, obligation, candidates), None)
+    for size, fill in itertools.product(sizes, (None, 0, 1)):
+        probe = resized(sampler, obligation, guess, size, fill)
+        if probe is not None and sampler.is_failure(obligation, probe):
+            return probe
+    return None
 
 
 def with_fewer_actions(sampler: Sampler, obligation: Obligation, probe: Probe, passed: int) -> Probe:
-    """By halving, between an n at which the obligation holds and that of the probe."""
+    """The failure with fewer actions, by halving between the probe's n and one that has `passed`."""
     while probe.point.size - passed > 1:
         middle = (passed + probe.point.size) // 2
-        smaller = next(_failing(sampler, obligation, iter([resized(sampler, obligation, probe, middle)])), None)
-        if smaller is None:
-            passed = middle
-        else:
+        smaller = resized(sampler, obligation, probe, middle)
+        if smaller is not None and sampler.is_failure(obligation, smaller):
             probe = smaller
+        else:
+            passed = middle
     return probe
 
 
-def _failing(sampler: Sampler, obligation: Obligation, candidates: Iterator[Probe | None]) -> Iterator[Probe]:
-    for probe in filter(None, candidates):
-        if sampler.within_range(obligation, probe) and sampler.fails(obligation, probe):
-            yield probe
-
-
 def resized(sampler: Sampler, obligation: Obligation, probe: Probe, size: int, fill: int | None = None) -> Probe | None:
-    """The first actions stay as they are, up to the last that the probe names. The rest are all like the last."""
+    """The probe with another number of actions.
+
+    The first actions stay as they are, up to the last that is named. The rest are all like the last, or have the
+    value `fill` in each vector but the shares.
+    """
     subject = sampler.subject
-    kept = max([subject.labels[0], *(probe[action] for action in obligation.actions.split())])
+    kept = max([subject.labels.largest, *(probe[action] for action in obligation.actions.split())])
     if size <= kept or probe.point.size <= kept:
         return None
 

@@ -35,7 +35,7 @@ class ExhibitReader(Language):
     """Reads parts of an obligation in the words, and with the variables, of its statement."""
 
     def __init__(self, subject: Subject) -> None:
-        super().__init__(subject.rules, tuple(subject.functions), subject.labels[0])
+        super().__init__(subject.rules, tuple(subject.functions), subject.labels.largest)
 
     def exhibits(self, obligation: Obligation) -> Iterator[Exhibit]:
         claim = obligation.tree

@@ -55,7 +55,7 @@ def _payoff_range(sheet: Sheet) -> None:
 def _labels(sheet: Sheet) -> None:
     last = our("labels")
     if sheet.rules:
-        last = equal(last, number(max(rule.labels[0] for rule in sheet.rules)))
+        last = equal(last, number(max(rule.labels.largest for rule in sheet.rules)))
     sheet.go_on("The labelled actions are those up to {}, which the rule names.", last)
 
 

@@ -1,0 +1,164 @@
+"""Probes: exact points with values for an obligation's own variables, and whether the obligation fails at one."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from flint import fmpq
+
+from symlearn.core.claims import Table
+from symlearn.core.exact import Allowance, Exact
+from symlearn.core.point import Point, as_vectors
+from symlearn.core.reals import Number, Unsure, approximate, sign, total
+from symlearn.core.shrink import length, simpler_values
+from symlearn.language.interpreter import Scope, Undefined
+from symlearn.prover.obligation import Obligation
+from symlearn.prover.subject import Subject
+
+TERMS = 200_000  # of loops over the actions, that one search may work out for each unit of patience
+SHORT = 8  # the `length` up to which a number is left as it is
+
+
+@dataclass(frozen=True)
+class Probe:
+    """A point with values for an obligation's own variables. The point's bandit gives pi."""
+
+    point: Point
+    bound: Mapping[str, Number]
+
+    def __getitem__(self, name: str) -> Number:
+        return self.bound[name]
+
+    def with_value(self, name: str, value: object) -> Probe:
+        """The probe with another value for a parameter, or for a variable of the state."""
+        return Probe(replace(self.point, variables={**self.point.variables, name: value}), self.bound)
+
+    def with_bound(self, values: Mapping[str, Number]) -> Probe:
+        """The probe with other values for some of the obligation's variables."""
+        return Probe(self.point, {**self.bound, **values})
+
+
+class Prepared(NamedTuple):
+    """What is needed to run an obligation at a point."""
+
+    scope: Scope
+    domain: Exact
+
+    @property
+    def low(self) -> Number:
+        return self.scope["lo"]
+
+    @property
+    def high(self) -> Number:
+        return self.scope["hi"]
+
+
+class Tester:
+    """Works out obligations about one subject at probes, in exact arithmetic."""
+
+    def __init__(self, subject: Subject) -> None:
+        self.subject = subject
+        self.allowance = Allowance()
+        self.starved = False  # the last search ran out of work
+
+    def scope(self, point: Point) -> Prepared | None:
+        """The names that obligations use, at a point. None where the assumptions do not hold."""
+        domain = Exact(point.size, point.bandit, self.allowance)
+        try:
+            behaviours = self.subject.behaviours(domain, as_vectors(point.variables))
+            if all(behaviour.in_scope() for behaviour in behaviours):
+                return Prepared(self.subject.scope(behaviours, lambda k: domain.mean(lambda x: x, k)), domain)
+        except (Undefined, Unsure):
+            pass
+        return None
+
+    def fails(self, obligation: Obligation, probe: Probe, prepared: Prepared | None = None) -> bool:
+        """Whether the assumptions hold at the probe, and the obligation is surely false or undefined there."""
+        prepared = prepared or self.scope(probe.point)
+        if prepared is None:
+            return False
+        try:
+            return not obligation.holds(*self._at(obligation, probe, prepared))
+        except Undefined:
+            return True
+        except Unsure:
+            return False
+
+    def is_failure(self, obligation: Obligation, probe: Probe) -> bool:
+        """The same for a guess, whose payoffs and shares may be out of range."""
+        return self.within_range(obligation, probe) and self.fails(obligation, probe)
+
+    def within_range(self, obligation: Obligation, probe: Probe) -> bool:
+        """Whether the assumptions hold, and each payoff, chance and share is one that the claims are about."""
+        prepared = self.scope(probe.point)
+        if prepared is None:
+            return False
+        payoffs = [probe[name] for name in obligation.payoffs.split()]
+        payoffs += [payoff for arm in set(probe.point.bandit) for payoff, _ in arm]
+        # (x − lo)(hi − x) is zero at an end of the range, and positive inside it.
+        allowed = (0,) if self.subject.environments.ends_only else (0, 1)
+        if not all(sign((x - prepared.low) * (prepared.high - x)) in allowed for x in payoffs):
+            return False
+        if not all(sign(probe[name] * (1 - probe[name])) >= 0 for name in obligation.chances.split()):
+            return False
+        shares = probe.point.variables.get(self.subject.rule.shares)
+        lowest_sign = 0 if self.subject.zero_shares else 1
+        return shares is None or (sign(total(shares) - 1) == 0 and all(sign(s) >= lowest_sign for s in shares))
+
+    def margin(self, obligation: Obligation, probe: Probe) -> Number | None:
+        """Roughly by how much an inequality holds at the probe. None where the obligation says nothing there."""
+        if obligation.margin is None or (prepared := self.scope(probe.point)) is None:
+            return None
+        scope, domain = self._at(obligation, probe, prepared)
+        try:
+            return approximate(obligation.margin(scope, domain)) if obligation.applies(scope, domain) else None
+        except (Undefined, Unsure):
+            return None
+
+    @contextmanager
+    def limited(self, patience: float) -> Iterator[None]:
+        """Loops over the actions have a budget of terms meanwhile, and a point that would exceed it decides nothing."""
+        self.allowance.terms = TERMS * max(patience, 1)
+        try:
+            yield
+        finally:
+            self.starved = self.allowance.terms < 0
+            self.allowance.terms = math.inf
+
+    def tidied(self, obligation: Obligation, probe: Probe) -> Probe:
+        """The probe with shorter numbers, where it still fails."""
+        size = probe.point.size
+        tries = max(240 // size, 12) if size <= 1000 else 0
+        names = [*probe.point.variables, *obligation.payoffs.split(), *obligation.chances.split()]
+        for name in [*names, *names]:  # one shorter number may let an earlier one be shortened too
+            for candidate in self._with_shorter(name, probe):
+                tries -= 1
+                if tries < 0:
+                    return probe
+                if self.is_failure(obligation, candidate):
+                    probe = candidate
+                    break
+        return probe
+
+    def _with_shorter(self, name: str, probe: Probe) -> Iterator[Probe]:
+        is_bound = name in probe.bound
+        value = probe[name] if is_bound else probe.point.variables[name]
+        entries = len(value) if isinstance(value, tuple) else 1
+        if isinstance(value, Table) or length(value) <= SHORT * entries:
+            return
+        for simpler in simpler_values(value, name == self.subject.rule.shares):
+            yield probe.with_bound({name: simpler}) if is_bound else probe.with_value(name, simpler)
+
+    def _at(self, obligation: Obligation, probe: Probe, prepared: Prepared) -> Prepared:
+        """The point's scope, with the names that the obligation adds."""
+        scope, domain = prepared
+        scope = scope | as_vectors({name: probe.point.variables.get(name) for name in self.subject.observes.variables})
+        if obligation.in_rule_names:
+            scope |= scope["behaviour"].scope
+        elif "u" in obligation.reads:
+            scope["u"] = lambda k: k * fmpq(2, domain.size + 1) - 1  # evenly spaced entries that sum to 0
+        return Prepared({**scope, **probe.bound}, domain)
