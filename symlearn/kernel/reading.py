@@ -60,10 +60,9 @@ def choice(condition: Term, then: Reading, otherwise: Reading) -> Reading:
         ways = joined("or", negation(condition), first), joined("or", condition, second)
         return first if first is second else joined("and", *ways)
 
-    is_formula = then.value.op in terms.FORMULAS and otherwise.value.op in terms.FORMULAS
-    value = (
-        by_branch(then.value, otherwise.value) if is_formula else Term("if", (condition, then.value, otherwise.value))
-    )
+    values = then.value, otherwise.value
+    is_formula = all(value.op in terms.FORMULAS for value in values)
+    value = by_branch(*values) if is_formula else Term("if", (condition, *values))
     return Reading(value, by_branch(then.defined, otherwise.defined))
 
 
@@ -90,9 +89,8 @@ def power(base: Term, exponent: Term) -> Reading:
     at_zero = Reading(Term("if", (equal(exponent, 0), ONE, ZERO)), compare(exponent, ">=", 0))
     sign = Term("if", (Term("whole", (exponent / 2,)), ONE, -ONE))
     below_zero = Reading(sign * exp(exponent * log(-base)), Term("whole", (exponent,)))
-    return choice(
-        compare(base, ">", 0), Reading(exp(exponent * log(base))), choice(equal(base, 0), at_zero, below_zero)
-    )
+    above_zero = Reading(exp(exponent * log(base)))
+    return choice(compare(base, ">", 0), above_zero, choice(equal(base, 0), at_zero, below_zero))
 
 
 def _function(name: str, first: Term, *others: Term) -> Reading | Term:

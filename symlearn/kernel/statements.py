@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 
-from symlearn.kernel import reading
+from symlearn.kernel import reading, terms
 from symlearn.kernel.laws import equal
 from symlearn.kernel.reading import Meaning, Reader, Reading, choice, is_action, joined, new_variable, strictly
 from symlearn.kernel.terms import ACTIONS, ONE, SIZE, TRUE, ZERO, Term, compare, implies, loop, member, number, variable
@@ -261,7 +261,10 @@ class Language:
         return words | {name: _unknown(f"'{name}") for name in self.functions}
 
     def statement(self, claim: Claim, least: int, most: int | None) -> Statement:
-        """The claim, for every n from `least` to `most`."""
+        """The claim, for every n from `least` to `most`. No variable is named like another, or like a loop's (#7)."""
+        own = [*claim.actions, *claim.payoffs, *claim.chances]
+        terms.require(len({*own}) == len(own) and all(name[0] not in "#0123456789" for name in own), "a name is taken")
+        terms.require(type(least) is int and (most is None or type(most) is int), "n ranges between whole numbers")
         used: set[str] = set()
         words = self._words(claim, used)
         bound = {name: variable(f"#{name}") for name in claim.actions}

@@ -131,7 +131,7 @@ class Term:
 
 
 def _require_meaning(op: str, args: tuple[Term, ...], value: Any) -> None:
-    require(ARITIES.get(op, -1) in (None, len(args)), "no such term")
+    require(type(args) is tuple and ARITIES.get(op, -1) in (None, len(args)), "no such term")
     require(VALUES[op](value) if op in VALUES else value is None, "a term has a value of the wrong kind")
     # These read the syntax of an argument, so no variable may stand for it.
     if op in LOOPS:

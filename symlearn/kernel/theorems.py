@@ -156,7 +156,7 @@ def _reads_size(term: Term) -> bool:
 
 @_rule
 def by_solver(formulas: tuple[Term, ...], effort: int, strategy: int) -> Sequent:
-    """Z3 finds that the formulas cannot all hold. Every theorem that follows from this one is marked."""
-    require(0 < effort < 2**32, "Z3 would take this effort for no limit")
+    """Z3 finds that the formulas cannot all hold. The effort must be one that Z3 takes for a limit."""
+    require(0 < effort < 2**32 and type(strategy) is int and -1 <= strategy < 2**31, "no such effort or strategy")
     require(solver.solve(solver.Query(formulas).script, effort, strategy)[0] is False, "Z3 does not confirm it")
     return frozenset(), either(*map(negation, formulas))

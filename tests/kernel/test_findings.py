@@ -1,12 +1,15 @@
 """Ways in which the kernel or the ledger once said too much, or too little."""
 
+from fractions import Fraction
 from random import Random
 
 import pytest
 
 from symlearn.kernel import solver
+from symlearn.kernel.statements import Claim, Language
 from symlearn.kernel.terms import ACTIONS, ARITIES, MINUS_ONE, ONE, SIZE, TRUE, Rejected, Term, compare, variable
 from symlearn.kernel.theorems import assume, by_law, by_logic, by_solver
+from symlearn.language.parser import parse
 from symlearn.prover.ledger import Entry, Ledger
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.subject import Subject
@@ -129,3 +132,26 @@ def test_a_model_leaves_out_the_functions_that_z3_adds():
     possible, model = solver.solve(script, 5000, 1)
     assert possible
     assert model.keys() == {"v0", "v1", "v2"}
+
+
+def test_the_arguments_of_a_term_cannot_change():
+    with pytest.raises(Rejected):
+        Term("add", {0: variable("x")}.values())
+
+
+@pytest.mark.parametrize(("least", "most"), [(2, Fraction(5, 2)), (Fraction(7, 2), None), (2.0, None)])
+def test_a_range_of_n_has_whole_ends(least, most):
+    with pytest.raises(Rejected):
+        Language(subject(B="1").rules).statement(Claim(parse("n != 3")), least, most)
+
+
+@pytest.mark.parametrize("names", [{"actions": ["3"]}, {"payoffs": ["#3"]}, {"actions": ["a"], "chances": ["a"]}])
+def test_a_variable_of_a_claim_has_a_name_of_its_own(names):
+    with pytest.raises(Rejected):
+        Language(subject(B="1").rules).statement(Claim(parse("n > 1"), **names), 2, None)
+
+
+@pytest.mark.parametrize("strategy", ["abc", -2, 2**40, ()])
+def test_the_solver_is_given_only_a_strategy_that_it_has(strategy):
+    with pytest.raises(Rejected):
+        by_solver((compare(HOLE**2, "<", 0),), 1000, strategy)
