@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
 from symlearn.checks.regions.intervals import EVERYTHING, Line
 from symlearn.checks.regions.projection import Projection, for_large_n
@@ -40,10 +41,11 @@ from symlearn.search.cases.world import Style
 from symlearn.search.lemmas.questions import with_lemmas
 from symlearn.search.lemmas.ruling_out import close
 from symlearn.search.parts import parts_of
-from symlearn.search.proofs import Impossible, Proof, assumed
+from symlearn.search.proofs import Impossible
 from symlearn.search.solver.queries import atoms_in, stated_facts
 from symlearn.search.worlds import Worlds
 
+T = TypeVar("T")
 VALUE = variable("the value")  # stands for a parameter that an assumed equation has eliminated
 Projector = Callable[[Case, Term, Line], Line]  # of a branch, the parameter's atom, and the values found so far
 
@@ -78,24 +80,26 @@ class Failures:
 
     def anywhere(self, obligation: Obligation, size: int | None) -> Line:
         """Values at which some point with this many actions fails or, for None, one point does for all large n."""
-        labels, count = max(self.subject.labels.largest, obligation.labels.largest), len(obligation.actions.split())
-        names_all = size is not None and size <= max(MAX_UNROLLED, labels + count)
-        if size and names_all:
+        labels = max(self.subject.labels.largest, obligation.labels.largest)
+        action_variables = len(obligation.actions.split())
+        # The search gives some actions a name and a number of their own, and speaks of the rest only through sums.
+        if size and size <= max(MAX_UNROLLED, labels + action_variables):
             named = size
         elif self._others_can_be_filled_in():
-            named = max(labels + count, 2)
+            named = max(labels + action_variables, 2)
         else:
             return Line()
-        is_symmetric = (
-            self.subject.labels.rest_alike and obligation.labels.rest_alike
-        )  # in the actions that have no label
-        labels = min(labels, named) if is_symmetric else named
-        statement, found = self.prover.ledger.statement(obligation, size or named + 1, size), Line()
+        unlabelled_are_alike = self.subject.labels.rest_alike and obligation.labels.rest_alike
+        told_apart = min(labels, named) if unlabelled_are_alike else named
+        statement = self.prover.ledger.statement(obligation, size or named + 1, size)
+        assumptions = (*statement.scope, *statement.ranges)
+        found = Line()
         with self._one_attempt():
-            for pattern in patterns(count, labels, min(count, named - labels)):
+            # Each pattern is one way to place the obligation's action variables among the named actions.
+            for pattern in patterns(action_variables, told_apart, min(action_variables, named - told_apart)):
                 chosen = {action: number(place + 1) for action, place in zip(statement.actions, pattern, strict=True)}
                 failure = negation(substitute(statement.goal, chosen))
-                found = self._over_branches(failure, named, (*statement.scope, *statement.ranges), self._certain, found)
+                found = self._over_branches(failure, named, assumptions, self._certain, found)
         return found
 
     def at_probe(self, obligation: Obligation, probe: Probe) -> Line:
@@ -110,7 +114,9 @@ class Failures:
             found = EVERYTHING - self._may_hold(negation(failure), size, given)
         here = probe.point.variables[self.name]
         if here not in found:  # the search sharpens its facts about exp and log, which projection does not
-            for relation, side in ((">=", Line.of(here, None, True, False)), ("<=", Line.of(None, here, False, True))):
+            upwards = Line.of(here, None, with_low=True, with_high=False)
+            downwards = Line.of(None, here, with_low=False, with_high=True)
+            for relation, side in ((">=", upwards), ("<=", downwards)):
                 with self._one_attempt():
                     self._prove(failure, size, (*given, compare(self.parameter, relation, number(here))))
                     found |= side
@@ -118,19 +124,21 @@ class Failures:
 
     def _held(self, statement: Statement, obligation: Obligation, probe: Probe) -> tuple[Term, tuple[Term, ...]]:
         """That the probe is in scope and fails; and the equations for n and for the entries of its vectors."""
+        # These are the names that the kernel's statement gives to the obligation's own variables.
         values = {variable(f"#{name}"): number(probe[name]) for name in obligation.actions.split()}
         values |= {variable(f"payoff {name}"): number(probe[name]) for name in obligation.payoffs.split()}
         values |= {variable(f"chance {name}"): number(probe[name]) for name in obligation.chances.split()}
         given = [compare(SIZE, ">=", probe.point.size), compare(SIZE, "<=", probe.point.size)]
-        for name, each in self.subject.variables.items():
+        for name, is_vector in self.subject.variables.items():
             meaning, value = self.response.today[name], probe.point.variables[name]
-            if each:
+            if is_vector:
                 given += [equal(meaning(number(k)).value, number(entry)) for k, entry in enumerate(value, 1)]
-            elif name != self.name:
+            elif name != self.name:  # the parameter alone stays free
                 values[meaning().value] = number(value)
-        return substitute(both(*statement.scope, *statement.ranges, negation(statement.goal)), values), tuple(given)
+        fails_in_scope = both(*statement.scope, *statement.ranges, negation(statement.goal))
+        return substitute(fails_in_scope, values), tuple(given)
 
-    def _in_world(self, named: int, assumptions: Sequence[Term], work: Callable[[Case], Proof]) -> Proof:
+    def _in_world(self, named: int, assumptions: Sequence[Term], work: Callable[[Case], T]) -> T:
         """Does some work under these assumptions, with the first `named` actions named."""
         labels = tuple(map(number, range(1, named + 1)))
         return self.worlds.work_in(labels, tuple(assumptions), Style(), self.budget, work)
@@ -149,15 +157,15 @@ class Failures:
         found = known
 
         def holds(case: Case, conditions: Term) -> bool:
-            if not case.truth(conditions)[0]:
+            if not _is_true(case, conditions):
                 return False
             while case.pending:  # after this, the literals say all that the assumptions do
-                if not case.truth(case.pending[0].formula)[0]:
+                if not _is_true(case, case.pending[0].formula):
                     return False
                 del case.pending[0]
             return True
 
-        def work(first: Case) -> Proof:
+        def work(first: Case) -> None:
             nonlocal found
             atom = VALUE if self.parameter in first.world.eliminated else self.parameter
             conditions = both(equal(atom, self.parameter), formula)
@@ -166,7 +174,6 @@ class Failures:
                 if leaf.result:
                     with contextlib.suppress(Impossible):  # a branch that cannot occur gives no value
                         found |= project(leaf.case, atom, found)
-            return assumed(formula)
 
         with contextlib.suppress(Impossible):
             self._in_world(named, assumptions, work)
@@ -183,15 +190,12 @@ class Failures:
     def _certain(self, case: Case, atom: Term, known: Line) -> Line:
         """Values, beyond those that are known, at which some real point takes this branch."""
         conditions = [literal.formula for literal in case.literals]
-        totals = [total for total in case.world.eliminated if total.op == "sum"]
-        try:  # the actions that have no name share what is left of each sum
-            if any(total.args[0] is case.world.rest and not case.truth(compare(total, ">", 0))[0] for total in totals):
-                return Line()
-        except Split:
+        if not _leaves_room_for_unnamed(case):
             return Line()
         if SIZE not in case.world.eliminated:
             conditions = [for_large_n(case.ring, condition) for condition in conditions]
         atoms = atoms_in(both(*conditions))
+        # An exponential or a logarithm of the parameter is tied to it: the solver must not choose its value freely.
         tied = [other for other in atoms if other.op in ("exp", "log") and self._is_of_parameter(other)]
         # The branch is exact only if nothing but its literals constrains its atoms.
         if not _has_only_signs(case) or not all(other in tied or _is_plain(other) for other in atoms):
@@ -205,18 +209,17 @@ class Failures:
         """What is true of the parameter's exponentials and logarithms, whether or not the branch is taken."""
         own = [condition for condition in conditions if atoms_in(condition) == (self.parameter,)]
         exponents = [u for u in branch.lemma_notes.exponents if self._is_of_parameter(u)]
-        facts: list[Term] = []
 
-        def work(case: Case) -> Proof:
+        def facts_in(case: Case) -> list[Term]:
             for u in exponents:
-                with contextlib.suppress(Split):
+                with contextlib.suppress(Split):  # working these out is what gives the case its lemmas about them
                     case.value(u)
                     case.value(exp(u))
-            facts[:] = _facts_with_lemmas(case)
-            return assumed(both(*own))
+            return _facts_with_lemmas(case)
 
+        facts: list[Term] = []
         with contextlib.suppress(Impossible):
-            self._in_world(0, own, work)
+            facts = self._in_world(0, own, facts_in)
         return implies(own, both(*facts))
 
     def _is_of_parameter(self, term: Term) -> bool:
@@ -240,6 +243,21 @@ def _is_all_rational(probe: Probe) -> bool:
     for value in probe.point.variables.values():
         numbers += value if isinstance(value, tuple) else [value]
     return all(map(is_rational, numbers))
+
+
+def _is_true(case: Case, formula: Term) -> bool:
+    """Whether the formula holds in the case. Raises `Split` where the case does not decide it."""
+    holds, _proof = case.truth(formula)
+    return holds
+
+
+def _leaves_room_for_unnamed(case: Case) -> bool:
+    """Whether what is left of each sum, which the actions that have no name share, is known to be positive."""
+    sums = [term for term in case.world.eliminated if term.op == "sum"]
+    try:
+        return all(_is_true(case, compare(total, ">", 0)) for total in sums if total.args[0] is case.world.rest)
+    except Split:
+        return False
 
 
 def _facts_with_lemmas(case: Case) -> list[Term]:

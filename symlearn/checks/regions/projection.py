@@ -1,4 +1,8 @@
-"""Projects conditions on polynomials onto one of their atoms."""
+"""Finds the values of one atom at which some conditions on polynomials have a solution.
+
+An atom is a term that the polynomials treat as a variable. As in a cylindrical algebraic decomposition, the other atoms
+are eliminated one by one, and the roots of what is left cut the line into cells. Z3 is then asked about each cell.
+"""
 
 from __future__ import annotations
 
@@ -21,6 +25,8 @@ from symlearn.search.solver.queries import atoms_in
 MAX_WORK = 4000  # terms times degrees, of one resultant
 MAX_POLYS = 120
 EFFORT = 16  # times what a proof may spend on one query, since a cell has no other method to fall back on
+PLAIN_STRATEGIES = (0, 1, 2)  # of `solver.solve`
+QUANTIFIED_STRATEGIES = (-1,)
 
 
 class Projection:
@@ -44,7 +50,8 @@ class Projection:
 
         def test(cell: Cell) -> bool:
             point = cell.sample()
-            if not Line.of(*cell, cell.is_point, cell.is_point) - known:
+            not_yet_known = Line.of(cell.low, cell.high, with_low=cell.is_point, with_high=cell.is_point) - known
+            if not not_yet_known:
                 return False
             if not self._can_hold(_within(self.atom, Cell(point, point)), laws, self.body):
                 return False
@@ -57,7 +64,7 @@ class Projection:
 
     def _can_hold(self, *formulas: Term) -> bool | None:
         """Whether the formulas have a common solution, or None if the solver cannot tell."""
-        return self._solve(solver.Query(formulas).script, (0, 1, 2))
+        return self._solve(solver.Query(formulas).script, PLAIN_STRATEGIES)
 
     def _always_solvable(self, premise: Term, tied: Sequence[Term]) -> bool:
         """Whether the conditions surely have a solution wherever the atom and the tied ones meet the premise."""
@@ -67,7 +74,9 @@ class Projection:
         query = solver.Query([premise])
         body = query.formula(self.body)
         variables = "".join(f"({query.reals[atom]} Real)" for atom in others)
-        return self._solve(f"{query.script}(assert (forall ({variables}) (not {body})))", (-1,)) is False
+        return (
+            self._solve(f"{query.script}(assert (forall ({variables}) (not {body})))", QUANTIFIED_STRATEGIES) is False
+        )
 
     def _solve(self, script: str, strategies: Sequence[int]) -> bool | None:
         """Whether a script is satisfiable, or None: each strategy gets a glance, and then the full effort."""
@@ -122,6 +131,7 @@ def for_large_n(ring: Ring, literal: Term) -> Term:
     constant, *higher = ring.coefficients(poly.raw, SIZE)
     found = has(constant, signs)
     for coefficient in higher:
+        # This coefficient decides the sign unless it is zero, in which case the lower ones do.
         found = either(has(coefficient, signs - ZERO), both(has(coefficient, ZERO), found))
     return found
 
@@ -130,7 +140,12 @@ def _within(atom: Term, cell: Cell) -> Term:
     """That the atom lies in the cell."""
     if cell.is_point:
         return _compared(atom, "==", cell.low)
-    return both(*(_compared(atom, way, end) for end, way in zip(cell, "><", strict=True) if end is not None))
+    bounds = []
+    if cell.low is not None:
+        bounds.append(_compared(atom, ">", cell.low))
+    if cell.high is not None:
+        bounds.append(_compared(atom, "<", cell.high))
+    return both(*bounds)
 
 
 def _compared(atom: Term, relation: str, end: Number) -> Term:
@@ -145,6 +160,7 @@ def _compared(atom: Term, relation: str, end: Number) -> Term:
     roots = [None, *reals.real_roots(polynomial), None]
     place = next(k for k, root in enumerate(roots) if root is not None and not reals.sign(root - end))
     low, high = reals.between(roots[place - 1], end), reals.between(end, roots[place + 1])
+    # From `low` to `high` the end is the only root, so there `rising` has the sign of atom − end.
     rising = polynomial * reals.sign(polynomial(high))
     value = Term("add", tuple(atom**power * number(c) for power, c in enumerate(rising.coeffs())))
     near = both(compare(atom, ">", number(low)), compare(atom, "<", number(high)), compare(value, relation, 0))
@@ -154,29 +170,42 @@ def _compared(atom: Term, relation: str, end: Number) -> Term:
 
 def _eliminate(ring: Ring, given: Sequence[Poly], kept: Term, effort: int) -> tuple[list[Poly], bool]:
     """Polynomials in one atom whose roots cut the line into cells, and whether no work was skipped."""
-
-    def basis(raws: Sequence[fmpq_mpoly]) -> list[Poly]:
-        return list(dict.fromkeys(factor for raw in raws for factor, _ in ring.factors(raw)))
-
-    polys, complete = basis([poly.raw for poly in given]), all(len(poly.raw) < MAX_POLYS for poly in given)
+    polys = _distinct_factors(ring, [poly.raw for poly in given])
+    complete = all(len(poly.raw) < MAX_POLYS for poly in given)
     while others := [atom for poly in polys for atom in poly.atoms if atom is not kept]:
+        # The atom of the lowest degrees goes first, since its resultants are the smallest.
         atom = min(dict.fromkeys(others), key=lambda atom: sum(poly.degrees.get(atom, 0) ** 2 for poly in polys))
-        inside = sorted((poly for poly in polys if atom in poly.atom_set), key=lambda poly: len(poly.raw))
-        raws, slot = list[fmpq_mpoly](), ring.slots[atom]
-        # Lazard's projection: resultants, discriminants, and the leading and trailing coefficients.
-        for first, second in itertools.combinations_with_replacement(inside, 2):
-            work = len(first.raw) * len(second.raw) * first.degrees[atom] * second.degrees[atom]
-            if work > effort or len(raws) > MAX_POLYS:
-                complete = False
-            elif first is not second:
-                raws.append(first.raw.resultant(second.raw, slot))
-            elif first.degrees[atom] > 1:
-                raws.append(first.raw.discriminant(slot))
-        for poly in inside:
-            coefficients = ring.coefficients(poly.raw, atom)
-            raws += [coefficients[-1], coefficients[0]]
-        polys = list(dict.fromkeys([*(poly for poly in polys if atom not in poly.atom_set), *basis(raws)]))
+        with_atom = [poly for poly in polys if atom in poly.atom_set]
+        without_atom = [poly for poly in polys if atom not in poly.atom_set]
+        projected, skipped_work = _lazard_projection(ring, with_atom, atom, effort)
+        if skipped_work:
+            complete = False
+        polys = list(dict.fromkeys([*without_atom, *_distinct_factors(ring, projected)]))
     return polys, complete
+
+
+def _distinct_factors(ring: Ring, raws: Sequence[fmpq_mpoly]) -> list[Poly]:
+    return list(dict.fromkeys(factor for raw in raws for factor, _ in ring.factors(raw)))
+
+
+def _lazard_projection(ring: Ring, polys: Sequence[Poly], atom: Term, effort: int) -> tuple[list[fmpq_mpoly], bool]:
+    """The resultants, discriminants, and leading and trailing coefficients in an atom; and whether any was skipped."""
+    shortest_first = sorted(polys, key=lambda poly: len(poly.raw))
+    slot = ring.slots[atom]
+    projected: list[fmpq_mpoly] = []
+    skipped_work = False
+    for first, second in itertools.combinations_with_replacement(shortest_first, 2):
+        work = len(first.raw) * len(second.raw) * first.degrees[atom] * second.degrees[atom]
+        if work > effort or len(projected) > MAX_POLYS:
+            skipped_work = True
+        elif first is not second:
+            projected.append(first.raw.resultant(second.raw, slot))
+        elif first.degrees[atom] > 1:
+            projected.append(first.raw.discriminant(slot))
+    for poly in shortest_first:
+        coefficients = ring.coefficients(poly.raw, atom)
+        projected += [coefficients[-1], coefficients[0]]
+    return projected, skipped_work
 
 
 def _univariate(poly: Poly) -> fmpq_poly:

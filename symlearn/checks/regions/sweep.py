@@ -6,6 +6,7 @@ which that obligation fails is out, and what is left of the interval is tried ag
 
 import contextlib
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from symlearn.checks.conditions import Condition
 from symlearn.checks.properties import PROPERTIES, validity
@@ -30,12 +31,19 @@ from symlearn.rules.rule import Rule
 
 MAX_ROUNDS = 32
 MAX_HALVINGS = 8
-MAX_RETREATS = 16
+MAX_RETREATS = 16  # a retreat is a round that rules some values out and proves none
 RETREATS = 3  # between two halvings
 SETBACKS = 4  # attempts on one interval that may run out of work, for each unit of patience
 MAX_PATIENCE = 4**6
 
 Verdicts = Mapping[str, Result]
+
+
+class _Progress(NamedTuple):
+    """What came of trying one interval."""
+
+    proved: Line = Line()  # the values that were shown to be in
+    settled: Line = Line()  # those that were shown to be in or out
 
 
 def regions(rule: Rule, parameter: str, claim: str, patience: float, persist: bool = True) -> Iterator[Region]:
@@ -57,14 +65,16 @@ class _Search:
         self.whole, self.rule, self.parameter, self.claim = whole, whole.subject.rule, parameter, claim
         self.failures = Failures(whole, parameter)
         self.inside, self.open = Line(), self.failures.allowed()
-        self.fruitless: set[Obligation] = set()  # with over two actions, all points ruled out no more than one did
+        # Obligations for which looking at all points of over two actions ruled out no more than one probe did.
+        self.fruitless: set[Obligation] = set()
         self.starved = False  # an interval was left open for want of work
 
     def try_harder(self) -> bool:
         """Allows more work, and says whether that may settle more."""
         if self.whole.setting is None:
             return self.whole.try_harder()
-        if not (self.open and (self.starved or self.failures.starved)) or self.whole.patience >= MAX_PATIENCE:
+        ran_out_of_work = self.starved or self.failures.starved
+        if not self.open or not ran_out_of_work or self.whole.patience >= MAX_PATIENCE:
             return False
         self.whole.patience *= 4
         self.starved = self.failures.starved = False
@@ -75,6 +85,7 @@ class _Search:
         """Tries the open intervals in turn, and gives what is known after each."""
         queue, retreats, halvings = [self.open], 0, 0
         for _ in range(MAX_ROUNDS):
+            # Each entry is cut down to what is still open, and split into single intervals.
             queue = [piece.line for line in queue for piece in (line & self.open).pieces()]
             if not queue or retreats > MAX_RETREATS:
                 return
@@ -111,24 +122,24 @@ class _Search:
     def _is_proved(self, results: Verdicts) -> bool:
         return self.claim in results and results[self.claim].verdict == Verdict.PROVED
 
-    def _try(self, piece: Piece) -> tuple[Line, Line]:
-        """The values of an interval that were shown to be in, and those that were settled either way."""
+    def _try(self, piece: Piece) -> _Progress:
+        """Puts one interval to the checker."""
         line = piece.line
         try:
             prover, results = self._check(piece)
         except Contradiction:
-            return Line(), line
+            return _Progress(settled=line)
         if self._is_proved(results):
             assert prover.setting is not None
             if not piece.is_point:  # the proof says nothing of values that the assumptions do not allow
                 line &= self._where(NOTHING_IN_SCOPE, Probe(prover.setting, {}), line)
-            return line, line
+            return _Progress(proved=line, settled=line)
         if not _is_refuted(results):
-            return Line(), Line()
+            return _Progress()
         if piece.is_point:
-            return Line(), line
+            return _Progress(settled=line)
         out = self._confirmed(self._failing(prover, results, line), results)
-        return Line(), out if out & line else Line()
+        return _Progress(settled=out) if out & line else _Progress()
 
     def _failing(self, prover: Prover, results: Verdicts, line: Line) -> Line:
         """The values at which the conditions fail that have failed somewhere on the line."""
@@ -157,7 +168,7 @@ class _Search:
                 found |= self.failures.at_probe(obligation, probe)
             if wanted - found and obligation not in self.fruitless:
                 more = self.failures.anywhere(obligation, size)
-                if size > 2 and not (more & wanted) - found:
+                if size > 2 and not ((more & wanted) - found):
                     self.fruitless.add(obligation)
                 found |= more
             # Where each n rules out a little more, no one of them is enough.
@@ -201,9 +212,10 @@ def _as_formulas(condition: Condition, size: int) -> list[Obligation]:
     """A condition that is code is written out by its routes for just this n or, if it has only one route, by that."""
     if condition.obligation.tree is not None:
         return [condition.obligation]
-    routes = [route(size) if callable(route) else route for route in condition.routes]
-    if len(routes) > 1:
+    if len(condition.routes) > 1:
         routes = [route(size) for route in condition.routes if callable(route)]
+    else:
+        routes = [route(size) if callable(route) else route for route in condition.routes]
     return [part for route in routes for part in route if isinstance(part, Obligation)]
 
 
