@@ -13,7 +13,9 @@ from symlearn.core.point import Point, arm_of, lottery, numeral, sure
 from symlearn.core.reals import Number, approximate, quotient, sign, total
 from symlearn.prover.subject import Subject
 
+# Ever smaller steps, for an argument that needs one to be "small enough".
 SMALL = [fmpq(1, d) for d in (2, 4, 10, 20, 100, 1000, *(10**k for k in (4, 6, 8, 10, 12, 16, 24, 32, 48, 64, 128)))]
+GENERIC_BANDITS = 6  # drawn at random, to see whether anything moves when the means are equal
 
 
 def ends(subject: Subject, point: Point) -> tuple[Number, Number]:
@@ -50,36 +52,42 @@ def tilted(subject: Subject, level: Point) -> Iterator[Point]:
     yield level
     low, high, mean = first.behaviour.low, first.behaviour.high, first.means[0]
 
-    def moved(towards: Number, step: Number, shift: bool) -> Point:
-        arms = {id(arm): arm for arm in level.bandit}
-        new = {
-            key: sure(mean + (towards - mean) * step) if shift and len(arm) == 1 else mixed(arm, towards, step)
-            for key, arm in arms.items()
-        }
-        # Either the loser moves up, or all the others move down.
-        moving = {loser} if towards is high else set(first.actions) - {loser}
+    def moved_arm(arm: Arm, end: Number, step: Number, stay_sure: bool) -> Arm:
+        """The arm with its mean moved that share of the way to an end of the range."""
+        if stay_sure and len(arm) == 1:
+            return sure(mean + (end - mean) * step)
+        return mixed(arm, end, step)
+
+    def moved(end: Number, step: Number, stay_sure: bool) -> Point:
+        """Either the loser moves up, or all the others move down."""
+        distinct = {id(arm): arm for arm in level.bandit}  # actions that share an arm go on sharing one
+        new = {key: moved_arm(arm, end, step, stay_sure) for key, arm in distinct.items()}
+        moving = {loser} if end is high else set(first.actions) - {loser}
         bandit = tuple(new[id(arm)] if action in moving else arm for action, arm in enumerate(level.bandit, 1))
         return replace(level, bandit=bandit)
 
-    ways = [end for end in (high, low) if sign(end - mean)]
-    for step, shift, towards in itertools.product(SMALL, (True, False), ways):
-        yield moved(towards, step, shift)
+    ends_with_room = [end for end in (high, low) if sign(end - mean)]
+    for step, stay_sure, end in itertools.product(SMALL, (True, False), ends_with_room):
+        yield moved(end, step, stay_sure)
 
 
 def level_bandits(subject: Subject, point: Point, payoffs: Mapping[int, Sequence[Number]]) -> Iterator[Point]:
     """Bandits with equal means in which each of some actions can pay the given payoffs: plain ones, then generic."""
     low, high = ends(subject, point)
     every = [x for own in payoffs.values() for x in own]
-    chance, generic = random.Random(0), []
-    for _ in range(6):
-        mean = low + (high - low) * fmpq(chance.randint(42, 58), 100)
-        arms = {action: _generic_arm(low, high, mean, _distinct(every), chance) for action in payoffs}
+    dice = random.Random(0)
+    generic = []
+    for _ in range(GENERIC_BANDITS):
+        mean = low + (high - low) * fmpq(dice.randint(42, 58), 100)
+        arms = {action: _generic_arm(low, high, mean, _distinct(every), dice) for action in payoffs}
         generic.append(with_arms(point, arms, sure(mean)))
     if not any(_loser(subject, level) for level in generic):
         return  # then the many plain ones are at rest too, but for a coincidence
-    for mean in _distinct([*(low + (high - low) * fmpq(1, parts) for parts in (2, 3)), *every]):
+    halfway, a_third_up = (low + (high - low) * fmpq(1, parts) for parts in (2, 3))
+    for mean in _distinct([halfway, a_third_up, *every]):
         options = [_plain_arms(low, high, mean, own) for own in payoffs.values()]
-        for chosen in sorted(itertools.product(*options), key=lambda arms: sum(map(len, arms))):
+        fewest_outcomes_first = sorted(itertools.product(*options), key=lambda arms: sum(map(len, arms)))
+        for chosen in fewest_outcomes_first:
             yield with_arms(point, dict(zip(payoffs, chosen, strict=True)), sure(mean))
     yield from generic
 
@@ -98,9 +106,10 @@ def _plain_arms(low: Number, high: Number, mean: Number, payoffs: Sequence[Numbe
     return list({repr(sorted(map(str, arm))): arm for arm in arms}.values())
 
 
-def _generic_arm(low: Number, high: Number, mean: Number, payoffs: list[Number], chance: random.Random) -> Arm:
+def _generic_arm(low: Number, high: Number, mean: Number, payoffs: list[Number], dice: random.Random) -> Arm:
     """Some weight on each payoff, and the rest on the two ends to give a mean near the middle of the range."""
-    inner = [(x, fmpq(chance.randint(1, 5), 12 * len(payoffs))) for x in payoffs]
+    # These weights come to at most 5/12, which leaves the ends enough for any mean from 42% to 58% of the way up.
+    inner = [(x, fmpq(dice.randint(1, 5), 12 * len(payoffs))) for x in payoffs]
     rest = 1 - total(weight for _, weight in inner)
     outer = lottery(low, high, quotient(mean - total(x * weight for x, weight in inner), rest))
     return arm_of(*inner, *((x, weight * rest) for x, weight in outer))

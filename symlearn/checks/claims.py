@@ -88,7 +88,11 @@ def _usable_definitions(rule: Rule, words: Vocabulary) -> dict[str, str]:
 
 
 def _largest_label(obligation: Obligation, response: str) -> int:
-    """Every other argument of L or F is an action, and names a label just as a subscript does."""
+    """The largest action that the claim names by its number.
+
+    The first, third and so on of the arguments of L or F are actions. Each is wrapped in a subscript here, so that
+    `named_labels` sees it as one.
+    """
 
     def marked(node: Node) -> Node:
         args = list(map(marked, node.args))
@@ -98,7 +102,7 @@ def _largest_label(obligation: Obligation, response: str) -> int:
 
     definitions = {word: Definition(d.arguments, marked(d.body)) for word, d in obligation.definitions.items()}
     trees = [marked(tree) for tree in (obligation.tree, obligation.premise) if tree]
-    return named_labels(trees, definitions, obligation.actions.split())[0]
+    return named_labels(trees, definitions, obligation.actions.split()).largest
 
 
 def _statement(subject: Subject, obligation: Obligation) -> Statement:
@@ -141,6 +145,7 @@ def _result(prover: Prover, obligation: Obligation) -> Result:
     if not settled.proved or prover.setting is None:
         why = settled.obstacle or "found no point that satisfies the assumptions"
         return Result(Verdict.UNKNOWN, why, scope, stated, proved_for=settled.sizes if prover.setting else ())
+    # A premise from which False follows never holds.
     if obligation.given and Prover(subject, prover.patience / 8).prove(replace(obligation, claim=FALSE)) is not None:
         raise InputError("can never hold, so the claim would cover nothing", "given")
     Net((rule,), prover.setting).test_statement(statement)

@@ -40,7 +40,8 @@ def _failing_direction(matrix: Matrix, domain: Deciding, strict: bool) -> list[V
                 solved, matrix = _eliminate_block(matrix, count)
                 back.append(solved)
                 continue
-        (pivot, *row), rest = matrix[0], [line[1:] for line in matrix[1:]]
+        pivot, *row = matrix[0]
+        rest = [line[1:] for line in matrix[1:]]
         if domain.holds(pivot, POSITIVE):
             ratios = [domain.quotient(entry, pivot) for entry in row]
             back.append([ratios])
@@ -77,12 +78,20 @@ def _at_bad_pivot(matrix: Matrix, domain: Deciding, strict: bool) -> list[Value]
 
 def _positive_minors(matrix: Sequence[Sequence[Value]]) -> int:
     """How many of the leading minors are positive before the first that is not."""
-    order, _, _, upper = fmpq_mat(matrix).numer_denom()[0].fflu()
-    return next((k for k in range(len(matrix)) if order[k, k] != 1 or upper[k, k] <= 0), len(matrix))
+    whole_numbers, _denominator = fmpq_mat(matrix).numer_denom()
+    # In a fraction-free LU decomposition, the diagonal of U holds the leading minors until rows have to be swapped.
+    permutation, _, _, upper = whole_numbers.fflu()
+    for k in range(len(matrix)):
+        if permutation[k, k] != 1 or upper[k, k] <= 0:
+            return k
+    return len(matrix)
 
 
 def _eliminate_block(matrix: Matrix, count: int) -> tuple[Matrix, Matrix]:
     """Eliminates the first variables at once: how they depend on the rest, and the Schur complement."""
-    corner, side = (fmpq_mat([row[part] for row in matrix[:count]]) for part in (slice(count), slice(count, None)))
+    corner = fmpq_mat([row[:count] for row in matrix[:count]])
+    side = fmpq_mat([row[count:] for row in matrix[:count]])
+    rest = fmpq_mat([row[count:] for row in matrix[count:]])
     solved = corner.solve(side)
-    return solved.tolist(), (fmpq_mat([row[count:] for row in matrix[count:]]) - side.transpose() * solved).tolist()
+    complement = rest - side.transpose() * solved
+    return solved.tolist(), complement.tolist()

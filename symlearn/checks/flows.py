@@ -16,7 +16,7 @@ from symlearn.core.deciding import POSITIVE
 from symlearn.core.exact import Exact
 from symlearn.core.point import Point, sure
 from symlearn.language.interpreter import Scope, Value
-from symlearn.prover.ledger import Routes
+from symlearn.prover.ledger import Route, Routes
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.points.probes import Probe
 from symlearn.prover.points.sampling import Sampler
@@ -102,15 +102,21 @@ def connected(labels: int) -> Condition:
 
 def _failing(scope: Scope, domain: Any, strict: bool, pooled: bool) -> list[Value] | None:
     """Means that make g fail: any, or with `pooled` those that are equal on all the actions that have no label."""
-    labels = min(scope["labels"], domain.size) if isinstance(domain.size, int) else scope["labels"]
+    labels = scope["labels"]
+    if isinstance(domain.size, int):
+        labels = min(labels, domain.size)
+    # At an exact point only a failure means anything, and means that fail for a pool fail for the actions in it.
+    # So where there are many actions, all but the first few are pooled.
     if isinstance(domain, Exact) and not pooled and domain.size > labels + BLOCK:
-        labels, pooled = labels + BLOCK // 2, True  # here only a failure means anything, so most actions may be pooled
+        labels += BLOCK // 2
+        pooled = True
     named = [domain.action(k + 1) for k in range(labels)] if pooled else list(domain.actions)
 
     def unlabelled(k: Value) -> bool:
         return domain.compare(">", k, labels)
 
     def weight(a: int, b: int) -> Value:
+        """The weight between two places a < b. The place after those of the named actions is the pool's."""
         if b < len(named):
             return _between(scope, domain, named[a], named[b])
         return domain.loop("sum", partial(_between, scope, domain, named[a]), unlabelled)
@@ -135,16 +141,17 @@ def _definite(strict: bool, pooled: bool, routes: Routes) -> Condition:
     return Condition(obligation, "expected payoff does not rise in this bandit", cases, routes)
 
 
-@cache
-def definiteness(strict: bool, labels: int) -> list[Condition]:
-    """g > 0 unless all means are equal, or g ≥ 0: the Laplacian of S is positive definite, or semidefinite."""
+TERMWISE: Route = (
+    citing("ours.termwise", "a sum of squares with no negative weight is not negative"),
+    about_learning("no pair of actions has a negative weight in g", "S(j, i) >= 0", "i j", given="i != j"),
+)
+
+
+def _by_pooling(strict: bool, pivots: Obligation) -> Route:
+    """The route that treats all the actions with no label as one, which leaves a form of a fixed size for every n."""
     above = ">" if strict else ">="
-    pivots = networks.pooled_pivots(strict, min(labels, networks.MAX_LABELS))
-    termwise = (
-        citing("ours.termwise", "a sum of squares with no negative weight is not negative"),
-        about_learning("no pair of actions has a negative weight in g", "S(j, i) >= 0", "i j", given="i != j"),
-    )
-    by_classes = (
+    weight = "positive weight" if strict else "weight that is not negative"
+    return (
         about_learning(
             "a labelled action trades with the others in proportion to their probabilities",
             "S(i, j) / sigma[j] == S(i, k) / sigma[k]",
@@ -157,26 +164,37 @@ def definiteness(strict: bool, labels: int) -> list[Condition]:
         ),
         pivots,
         about_learning(
-            "each such term is a square with a " + ("positive weight" if strict else "weight that is not negative"),
+            f"each such term is a square with a {weight}",
             f"S(j, k) + sigma[j] * sum(S(a, k) for a in actions if a <= labels) / rest {above} 0",
             "j k",
             given="j != k and j > labels and k > labels",
         ),
     )
-    centred = (
+
+
+def _by_centring(strict: bool) -> Route:
+    """The route that writes g in the deviations of the means from their average."""
+    above = ">" if strict else ">="
+    return (
         citing(
             "ours.centring", "g depends on the means only through their deviations d from the average, and Σ σ d = 0"
         ),
         about_learning(
-            "g is " + ("positive where some deviation is not zero" if strict else "never negative"),
+            "g is positive where some deviation is not zero" if strict else "g is never negative",
             f"sum(d(k) * sum(W(j, k) * (d(k) - d(j)) for j in actions if j != k) for k in actions) {above} 0",
             "i",
             given="u[i] != 0",
         ),
     )
-    first: Routes = [] if strict else [termwise]
-    last: Routes = [centred, partial(networks.route_to_definite, strict)]
+
+
+@cache
+def definiteness(strict: bool, labels: int) -> list[Condition]:
+    """g > 0 unless all means are equal, or g ≥ 0: the Laplacian of S is positive definite, or semidefinite."""
+    first: Routes = [] if strict else [TERMWISE]
+    last: Routes = [_by_centring(strict), partial(networks.route_to_definite, strict)]
     if not 0 < labels <= networks.MAX_LABELS:
         return [_definite(strict, pooled=False, routes=[*first, *last])]
+    pivots = networks.pooled_pivots(strict, labels)
     quick_failure = replace(_definite(strict, pooled=True, routes=[[pivots]]), needed=False)
-    return [quick_failure, _definite(strict, pooled=False, routes=[*first, by_classes, *last])]
+    return [quick_failure, _definite(strict, pooled=False, routes=[*first, _by_pooling(strict, pivots), *last])]

@@ -39,7 +39,7 @@ KEPT = citing("ours.kept", "so tomorrow's state may be taken to meet the assumpt
 
 @cache
 def _validity(at_ends: bool, has_updates: bool, any_state_will_do: bool, picks_best: bool) -> Argument:
-    """A `choose` that is a softmax, or picks a best action, is far cheaper to show right in any state at all."""
+    """The conditions for every response to be a distribution. `validity` reads these flags off the rule."""
     failure = "a response is not a probability distribution"
     about = partial(about_learning, payoffs="x", at_ends=at_ends, updates_whole=any_state_will_do, costly=picks_best)
     argument: list[Condition | Step] = [AT_ENDS] if at_ends else []
@@ -65,6 +65,7 @@ def validity(subject: Subject) -> Argument:
         trees = [chosen, *(definition.body for definition in rule.definitions.values())]
         nodes = [node for tree in trees for node in tree.walk()]
     picks_best = any(node.op in ("max", "min", "all", "any") for node in nodes)
+    # A `choose` that is a softmax, or picks a best action, is far cheaper to show right in any state at all.
     any_state_will_do = picks_best or any(node.value == "exp" for node in nodes)
     argument = _validity(is_affine_form(subject), bool(rule.updates), any_state_will_do, picks_best)
     if rule.model.holds.is_given:

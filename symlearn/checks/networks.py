@@ -1,6 +1,7 @@
 """Obligations about the whole network of flows: that it is connected, and that its quadratic form is definite.
 
-Their formulas grow with the number of actions that they name, so they are generated.
+Their formulas grow with the number of actions that they name, so they are generated. The functions here run an
+algorithm on the text of formulas: each intermediate number becomes a definition, and its name stands for it.
 """
 
 import itertools
@@ -17,7 +18,6 @@ from symlearn.prover.reporting.illustrations import Illustrated, Illustration
 MAX_LABELS = 8
 MAX_SHOWN = 8  # a reader is shown nothing of a larger network
 MAX_WRITTEN_OUT = 12  # a larger network is given to the kernel whole, which takes only plain numbers
-MAX_SIZE = 40  # where it has unknowns
 
 
 class _Generated:
@@ -65,7 +65,10 @@ def _show_links(generated: _Generated, pairs: list[tuple[str, str]]) -> None:
 
 
 def _linked(generated: _Generated, middles: list[str], pairs: list[tuple[str, str]]) -> str:
-    """That each pair of actions is joined by positive flows, directly or through those of the middles that exist."""
+    """That each pair of actions is joined by positive flows, directly or through those of the middles that exist.
+
+    This is Warshall's algorithm, which allows paths through one more middle at each step.
+    """
 
     @cache
     def joined(a: str, b: str, count: int) -> str:
@@ -138,6 +141,7 @@ def _pivots(
     """
     size = len(means)
     weights = {pair: generated.define(weight(*pair)) for pair in itertools.combinations(range(1, size + 1), 2)}
+    # The upper triangle of the Laplacian, with rows and columns counted from 1. The last row is never read.
     matrix = {pair: f"(-{entry})" for pair, entry in weights.items()}
     for a in range(1, size):
         matrix[a, a] = generated.define(" + ".join(entry for pair, entry in weights.items() if a in pair))
@@ -148,10 +152,11 @@ def _pivots(
         zero_row = " and ".join(f"{matrix[a, b]} == 0" for b in range(a, size))
         conditions.append(f"{pivot} > 0" if strict else f"({pivot} > 0 or ({zero_row}))")
         if size <= MAX_SHOWN:
-            ratios = ["1", *(f"({matrix[a, b]} / {pivot} if {pivot} != 0 else 0)" for b in later)]
-            terms = (f"{ratio} * ({means[b]} - {means[-1]})" for b, ratio in enumerate(ratios, a - 1))
+            ratios = {a: "1"} | {b: f"({matrix[a, b]} / {pivot} if {pivot} != 0 else 0)" for b in later}
+            terms = [f"{ratio} * ({means[b - 1]} - {means[-1]})" for b, ratio in ratios.items()]
             generated.show(f"pivot {a}", pivot, when)
             generated.show(f"form {a}", " + ".join(terms), when, is_signed=False)
+        # What is left of the form once this square is completed.
         for b, c in itertools.combinations_with_replacement(later, 2):
             step = f"{matrix[a, b]} * {matrix[a, c]} / {pivot}"
             matrix[b, c] = generated.define(f"{matrix[b, c]} - ({step} if {pivot} != 0 else 0)")
@@ -186,6 +191,7 @@ def pooled_pivots(strict: bool, labels: int) -> Obligation:
 
     generated = _Generated()
     pool = "sum(sigma[k] * pi[k] for k in actions if k > labels) / sum(sigma[k] for k in actions if k > labels)"
+    # A form in a single mean has no pivots, and so no condition.
     with_pool = _pivots(generated, [*_means(labels), pool], weight, strict, "n > labels") or "True"
     without = _pivots(generated, _means(labels), weight, strict, "n <= labels") or "True"
     claim = f"({with_pool}) if n > labels else ({without})"

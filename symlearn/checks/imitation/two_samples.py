@@ -115,10 +115,11 @@ def _two_point_gain(payoffs: Sequence[str]) -> str:
 
 def _two_point_cases(subject: Subject, probe: Probe) -> Iterator[Point]:
     """The bandit that the probe describes. With binary payoffs it has only the chances."""
-    draws = zip("ijk", "xyz", "abc", "stw", strict=True)
     low, high = bandits.ends(subject, probe.point)
     paid = dict.fromkeys("xyz", high) | dict.fromkeys("abc", low) | {**probe.bound}
-    arms = {probe[k]: arm_of((paid[x], probe[t]), (paid[a], 1 - probe[t])) for k, x, a, t in draws}
+    arms = {}
+    for action, payoff, otherwise, chance in (("i", "x", "a", "s"), ("j", "y", "b", "t"), ("k", "z", "c", "w")):
+        arms[probe[action]] = arm_of((paid[payoff], probe[chance]), (paid[otherwise], 1 - probe[chance]))
     yield bandits.with_arms(replace(probe.point, population=tuple(sorted(arms))), arms, sure(low))
 
 
