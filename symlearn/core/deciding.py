@@ -69,8 +69,8 @@ class Deciding(ABC):
         match name:
             case "max" | "min":
                 for other in args[1:]:
-                    if self.leans_up(value - other) != (name == "max"):
-                        value = other
+                    larger, smaller = (value, other) if self.leans_up(value - other) else (other, value)
+                    value = larger if name == "max" else smaller
                 return value
             case "abs":
                 return value if self.leans_up(value) else -value

@@ -19,13 +19,15 @@ from symlearn.rules.rule import Rule
 
 
 class Play:
-    """A rule at a point. Making one raises `Undefined` where the payoff range is."""
+    """A rule at a point. Making one raises `Undefined` if the ends of the payoff range are undefined there."""
 
     def __init__(self, rule: Rule, point: Point) -> None:
         self.rule, self.point, self.domain = rule, point, Exact(point.size, point.bandit)
         self.behaviour = Behaviour(rule, self.domain, as_vectors(point.variables))
         self.actions = self.domain.actions
         self.model = rule.model
+
+    # What can be observed, and how likely it is
 
     @cached_property
     def means(self) -> list[Number]:
@@ -75,6 +77,8 @@ class Play:
         for group, meeting in self.groups():
             yield from ((seen, meeting * chance) for seen, chance in self.observations(group))
 
+    # The response, and its expectations f, g and EIP
+
     def response(self, seen: Observation) -> list[Number]:
         """The probability of each action tomorrow, after an observation."""
         if self.rule.updates:
@@ -116,8 +120,11 @@ class Play:
     def _f_over_groups(self) -> list[Number]:
         """Sums the response over everything that can be observed."""
         responses = [(chance, self.response(seen)) for seen, chance in self.outcomes()]
-        tomorrow = (total(chance * q[r] for chance, q in responses if q[r]) for r in range(self.point.size))
-        return [after - before for after, before in zip(tomorrow, self.shares, strict=True)]
+        changes = []
+        for place, today in enumerate(self.shares):
+            tomorrow = total(chance * response[place] for chance, response in responses if response[place])
+            changes.append(tomorrow - today)
+        return changes
 
     def _f_over_classes(self) -> list[Number]:
         """The same sum for an agent who is alone, in which one action stands for each class of `alike`.
@@ -127,6 +134,7 @@ class Play:
 
         @cache
         def draws(j: int, count: int) -> list[tuple[Number, Vector]]:
+            """For each payoff of action j: the chance that one of `count` such actions pays it, and the response."""
             arm, learn = self.point.bandit[j - 1], self.behaviour.learn
             return [(count * self.shares[j - 1] * chance, learn(j, x)["sigma"]) for x, chance in arm]
 
@@ -134,6 +142,7 @@ class Play:
         for members in self.alike:
             i = members[0]
             # Playing i itself differs from playing another of its class, so that class has two terms.
+            # Each entry is an action that may be played, and the number of actions that it stands for.
             played = [(others[0], len(others)) for others in self.alike if others is not members]
             played.append((i, 1))
             if len(members) > 1:
@@ -146,8 +155,12 @@ class Play:
     def gain(self) -> Number:
         """The expected change in the average payoff: g, or EIP."""
         classes = [[k] for k in self.actions] if self.model.observes.peers else self.alike
-        changes = ((self.f[members[0] - 1], members) for members in classes)
-        return total(len(members) * self.means[members[0] - 1] * change for change, members in changes if change)
+        terms = []
+        for members in classes:
+            place = members[0] - 1
+            if change := self.f[place]:
+                terms.append(len(members) * self.means[place] * change)
+        return total(terms)
 
     def fault(self, seen: Observation) -> str:
         """Why the response to an observation is certainly no distribution, or nothing."""
@@ -159,6 +172,8 @@ class Play:
             if certain_sign(probability) < 0:
                 return f"action {action} gets a negative probability"
         return "the probabilities do not sum to 1" if certain_sign(total(response) - 1) else ""
+
+    # Whether claims about the rule cover the point
 
     def objection(self) -> str:
         """Why claims about the rule do not cover this point, or nothing."""
@@ -183,9 +198,9 @@ class Play:
         if self.model.holds.mixes:
             if not _is_distribution(self.shares, interior=True):
                 return "today's shares are not a probability distribution with no zero"
-        elif (
-            self.rule.shares in self.point.variables and not self.point.population and not _is_distribution(self.shares)
-        ):
+            return ""
+        has_shares = self.rule.shares in self.point.variables and not self.point.population
+        if has_shares and not _is_distribution(self.shares):
             return "today's shares are not a probability distribution"
         return ""
 

@@ -27,7 +27,7 @@ IRRATIONAL_POINTS = 4  # they are far dearer, since each zero takes algebra
 
 
 class Net:
-    """`start` is any point that may satisfy the assumptions: it is checked like the others."""
+    """Tests the proved claims of some rules. `start` is a first guess at a point that meets their assumptions."""
 
     def __init__(self, rules: Sequence[Rule], start: Point | None) -> None:
         self.rules, self.rule = rules, rules[0]

@@ -21,25 +21,19 @@ from symlearn.language.interpreter import Scope, Undefined
 from symlearn.rules.rule import Rule
 
 POINTS = {2: 8, 3: 6, 4: 3}  # how many are tried at each number of actions
-
 POINTS_AT_OTHER_SIZES = 3
-
 MOST_ACTIONS = 12
-
 GUESSES = 4  # for each point, since the assumptions turn some away
 
 HALF = fmpq(1, 2)
-
-CORNERS = (0, 1, 0, 1, HALF, -1, 2, fmpq(1, 10))
-
+CORNERS = (0, 1, 0, 1, HALF, -1, 2, fmpq(1, 10))  # values of a variable; one that is listed twice is drawn more often
 PLACES = (0, 1, HALF, fmpq(1, 4), fmpq(2, 3))  # in the payoff range
-
 WEIGHTS = (1, 1, 2, 20)  # of the shares
 SURE_ARMS = 0.6  # the chance that an arm is sure, where it may be either
 
 
 class NetPoints:
-    """`start` is any point that may satisfy the assumptions: it is checked like the others."""
+    """Draws the points for some rules. `start` may satisfy their assumptions, and is checked like any other point."""
 
     def __init__(self, rules: Sequence[Rule], start: Point | None) -> None:
         self.rules, self.rule, self.start = rules, rules[0], start
@@ -170,11 +164,13 @@ class NetPoints:
         ends_only = self.rule.model.environments.ends_only
         levels = [low + (high - low) * place for place in PLACES] if ends_only else payoffs
         means = self.random.choices(levels, k=size)
-        if turn % 3 == 1:  # the first two levels are the ends of the range, where no lottery is possible
-            means = [self.random.choice(levels[2:])] * size
+        inner_levels = levels[2:]  # the first two are the ends of the range, where no lottery is possible
+        if turn % 3 == 1:
+            means = [self.random.choice(inner_levels)] * size
         elif turn % 3 == 2:
-            means = [self.random.choice((low, levels[2]))] * size
-            means[self.random.randrange(size)] = self.random.choice((high, levels[4]))
+            lower, higher = inner_levels[0], inner_levels[2]
+            means = [self.random.choice((low, lower))] * size
+            means[self.random.randrange(size)] = self.random.choice((high, higher))
         return tuple(self._arm(mean, low, high) for mean in means)
 
     def _arm(self, mean: Number, low: Number, high: Number) -> Arm:

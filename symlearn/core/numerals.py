@@ -34,9 +34,12 @@ def _square_root(square: Number) -> Node:
     square = simplest(square)
     if isinstance(square, Real):
         return build.call("sqrt", formula(square))
-    inside, outside = fmpq(square).p * fmpq(square).q, 1 / fmpq(fmpq(square).q)
+    top, bottom = fmpq(square).p, fmpq(square).q
+    outside, inside = 1 / fmpq(bottom), top * bottom  # √(p/q) = (1/q) √(pq)
     for prime, count in inside.factor_smooth(15):
-        inside, outside = inside // prime ** (count // 2 * 2), outside * prime ** (count // 2)
+        taken_out = prime ** (count // 2)
+        outside *= taken_out
+        inside //= taken_out**2
     return build.mul(number(fraction(outside)), build.call("sqrt", number(int(inside))))
 
 
@@ -44,8 +47,10 @@ def _written_out(value: Real) -> Node:
     """The number as the operations that made it."""
     parts = [formula(a) if not isinstance(a, Real) or a.op == "root" else _written_out(a) for a in value.args]
     match value.op:
-        case "add" | "mul":
-            return getattr(build, value.op)(*parts)
+        case "add":
+            return build.add(*parts)
+        case "mul":
+            return build.mul(*parts)
         case "inverse":
             return build.div(number(1), parts[0])
         case "radical":

@@ -31,6 +31,7 @@ class Point:
 
 def as_vectors(variables: Mapping[str, Any]) -> dict[str, Any]:
     """The variables as a scope wants them: a tuple becomes a function of the action, which counts from 1."""
+    # The None takes place 0. A tuple's own method is much quicker to call than a lambda that subtracts 1.
     return {
         name: (None, *value).__getitem__ if isinstance(value, tuple) else value for name, value in variables.items()
     }
@@ -95,13 +96,12 @@ def to_point(rule: Rule, case: Case) -> Point:
     shapes = {**rule.state, **rule.model.observes.variables}
     optional = {*rule.model.observes.variables, *rule.fixed}
     variables |= _variables(shapes, case.state, "state", optional, case.actions)
-    return Point(
-        case.actions,
-        variables,
-        tuple(tuple((number(x, "bandit"), number(chance, "bandit")) for x, chance in a.items()) for a in case.bandit),
-        case.population,
-        tuple((action, number(payoff, "observation")) for action, payoff in case.observation),
+    bandit = tuple(
+        tuple((number(payoff, "bandit"), number(chance, "bandit")) for payoff, chance in arm.items())
+        for arm in case.bandit
     )
+    observation = tuple((action, number(payoff, "observation")) for action, payoff in case.observation)
+    return Point(case.actions, variables, bandit, case.population, observation)
 
 
 def _declared(word: str, shapes: Mapping[str, bool], given: Mapping[str, Entry]) -> str:

@@ -10,7 +10,7 @@ import math
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from flint import arb, ctx, fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly, fmpz_poly
@@ -27,10 +27,17 @@ class Unsure(Exception):
     """A sign that neither intervals nor algebra could settle."""
 
 
+class RealRoot(NamedTuple):
+    """Which number a `Real` with the op `root` is."""
+
+    polynomial: fmpz_poly  # irreducible
+    rank: int  # among its real roots, from 0 upwards
+
+
 class Real:
     """A number that may be irrational, as the operation that made it.
 
-    op is add, mul, inverse, exp, log, radical (detail: its degree) or root (detail: polynomial, rank).
+    op is add, mul, inverse, exp, log, radical (detail: its degree) or root (detail: a `RealRoot`).
     """
 
     def __init__(self, op: str, args: tuple[Number, ...], detail: Any = None) -> None:
@@ -69,13 +76,16 @@ class Real:
     def minimal_polynomial(self) -> fmpq_poly | None:
         """Its minimal polynomial, or None where it is not known to be algebraic or the degree is too high."""
         if self.op == "root":
-            return fmpq_poly(self.detail[0])
+            return fmpq_poly(self.detail.polynomial)
         if any(leaf.op in ("exp", "log") for leaf in self.leaves) or len(self.args) > MAX_LEAVES:
             return None
+        # A long sum is taken as its first term plus the rest, so that there are at most two operands.
         args = (self.args[0], total(self.args[1:])) if len(self.args) > 2 else self.args
         parts = [minimal_polynomial(arg) for arg in args]
         known = [part for part in parts if part is not None]
-        degree = math.prod(part.degree() for part in known) * (self.detail or 1)
+        degree = math.prod(part.degree() for part in known)
+        if self.op == "radical":
+            degree *= self.detail
         if len(known) < len(parts) or degree > MAX_DEGREE:
             return None
         polynomial = self._vanishing_polynomial(known)
@@ -112,6 +122,9 @@ def _made(op: str, args: tuple[Number, ...], detail: Any = None) -> Real:
     """Numbers that are made in the same way are one object, so a thousand equal terms are worked out once."""
     key = op, str(detail), *(arg if isinstance(arg, Real) else str(fmpq(arg)) for arg in args)
     return _alive.get(key) or _alive.setdefault(key, Real(op, args, detail))
+
+
+# Making numbers
 
 
 def rational(value: Fraction) -> Number:
@@ -203,7 +216,7 @@ def real_roots(polynomial: fmpq_poly) -> list[Number]:
             roots.append(-factor[0] / factor[1])
         else:
             whole = factor.numer()
-            roots += [_made("root", (), (whole, rank)) for rank in range(len(_root_balls(whole, 64)))]
+            roots += [_made("root", (), RealRoot(whole, rank)) for rank in range(len(_root_balls(whole, 64)))]
     return ascending(roots)
 
 
@@ -213,7 +226,7 @@ def ascending(values: Iterable[Number]) -> list[Number]:
     for value in values:
         signs = [sign(value - other) for other in ordered]
         if 0 not in signs:
-            ordered.insert(signs.count(1), value)
+            ordered.insert(signs.count(1), value)  # after all those that it exceeds
     return ordered
 
 
@@ -221,6 +234,9 @@ def _root_balls(polynomial: fmpz_poly, precision: int) -> list[arb]:
     """An interval for each real root, in ascending order. FLINT gives those an imaginary part of exactly 0."""
     with ctx.workprec(precision):
         return [root.real for root, _ in polynomial.complex_roots() if root.imag.is_zero()]
+
+
+# Intervals and signs
 
 
 def ball(value: Number, precision: int = 64) -> arb:
@@ -244,9 +260,11 @@ def _ball(value: Number, precision: int) -> arb:
             case "radical":
                 found = (parts[0].log() / value.detail).exp()
             case "root":
-                found = _root_balls(value.detail[0], precision)[value.detail[1]]
-            case _:
-                found = getattr(parts[0], value.op)()
+                found = _root_balls(value.detail.polynomial, precision)[value.detail.rank]
+            case "exp":
+                found = parts[0].exp()
+            case "log":
+                found = parts[0].log()
         value.balls[precision] = found
     return value.balls[precision]
 
@@ -268,6 +286,9 @@ def sign(value: Number) -> int:
             if not isinstance(plain, Real):
                 return sign(plain)
     raise Unsure("a number is too close to zero to tell its sign")
+
+
+# Showing that a number is rational
 
 
 def minimal_polynomial(value: Number) -> fmpq_poly | None:
@@ -301,7 +322,7 @@ def _cancelled(value: Real) -> Number | None:
         if number not in ratios:
             (top, bottom), *rest = map(visit, number.args)
             for other_top, other_bottom in rest:
-                top = top * other_bottom + other_top * bottom if number.op == "add" else top * other_top
+                top = (top * other_bottom + other_top * bottom) if number.op == "add" else (top * other_top)
                 bottom = bottom * other_bottom
                 common = top.gcd(bottom)
                 top, bottom = top / common, bottom / common
@@ -326,6 +347,9 @@ def _leaves_as_ratios(leaves: list[Real]) -> tuple[fmpq_mpoly, dict[Real, Ratio]
             monomial = unit ** abs(int(power * scale))
             ratios[leaf] = (monomial, one) if power > 0 else (one, monomial)
     return one, ratios
+
+
+# Rationals near a number
 
 
 def approximate(value: Number, precision: int = 64) -> fmpq:

@@ -22,6 +22,7 @@ EFFORT = 240  # replays, times the number of actions
 def shrink(rules: Sequence[Rule], claim: str, point: Point) -> Point:
     """A point that refutes the claim at least as strictly. Nothing here is trusted, since the result is replayed."""
     kinds = len(Play(rules[0], point).alike) if point.bandit else 1
+    # A replay costs about the number of actions, or the square of the number of kinds of action if that is more.
     budget = EFFORT // max(point.size, kinds**2 // 4)
     if not budget:
         return point
@@ -116,7 +117,7 @@ def simpler_values(value: Any, shares: bool) -> Iterator[Any]:
             changed = [near if k in places else old for k, old in enumerate(value)]
             if not shares:
                 yield tuple(changed)
-            elif 0 < near * len(places) < 1 and len(places) < size:
+            elif 0 < near * len(places) < 1 and len(places) < size:  # some share is left, and some action to take it
                 yield _normalised(changed, places)
 
 
@@ -160,5 +161,5 @@ def _simpler_arms(arm: Arm, low: Number, high: Number) -> Iterator[Arm]:
             yield arm_of(*_put(arm, place, (near, chance)))
         for near in (0, *_rounded(chance)):
             if 0 <= near < 1:
-                chances = _normalised(list(_put(tuple(c for _, c in arm), place, near)), {place})
-                yield arm_of(*zip((x for x, _ in arm), chances, strict=True))
+                payoffs, chances = zip(*_put(arm, place, (payoff, near)), strict=True)
+                yield arm_of(*zip(payoffs, _normalised(chances, {place}), strict=True))
