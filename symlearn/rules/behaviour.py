@@ -6,7 +6,7 @@ from itertools import chain
 
 from symlearn.errors import InputError
 from symlearn.language.interpreter import Domain, Scope, Thunk, Value, Vector, remembered
-from symlearn.language.syntax import Node
+from symlearn.language.syntax import Node, updated_name
 from symlearn.rules.model import Part
 from symlearn.rules.rule import Rule
 
@@ -75,15 +75,17 @@ class Behaviour:
 
     def _learn(self, j: Value, x: Value) -> Scope:
         """Tomorrow's scope, after action j paid x. Its "sigma" is the response L(j, x)."""
-        seen, tomorrow = self.scope | {"j": j, "x": x}, dict(self.scope)
+        seen = self.scope | {"j": j, "x": x}  # today's scope, with the observation and the values of new(…)
         # Updates may read one another, so each is worked out when it is first asked for.
         for name, formula in self.rule.updates.items():
-            if self.rule.state[name]:
-                seen[f"new {name}"] = remembered(lambda k, formula=formula: self.run(formula, seen, i=k))
+            if self.rule.state[name]:  # it has one entry per action
+                seen[updated_name(name)] = remembered(lambda k, formula=formula: self.run(formula, seen, i=k))
             else:
-                seen[f"new {name}"] = remembered(partial(self.run, formula, seen))
+                seen[updated_name(name)] = remembered(partial(self.run, formula, seen))
+        tomorrow = dict(self.scope)
         for name in self.rule.updates:
-            tomorrow[name] = seen[f"new {name}"] if self.rule.state[name] else seen[f"new {name}"]()
+            updated = seen[updated_name(name)]
+            tomorrow[name] = updated if self.rule.state[name] else updated()
         names: Scope = {"j": j, "x": x, "today": self.sigma}
         for key, part in self.model.response.parts.items():
             names[key] = self._function(part, tomorrow if part.after_update else seen)

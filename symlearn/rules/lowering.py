@@ -121,7 +121,12 @@ def _learning(formula: str, parts: Mapping[str, Part]) -> Response:
 
 
 def _imitating(source: Source, formulas: Mapping[str, Node]) -> Response:
-    """`switch` applies to each sample in turn, `explore` is averaged over their orders, and staying is what is left."""
+    """`switch` applies to each sample in turn, `explore` is averaged over their orders, and staying is what is left.
+
+    With one sample and no `explore`, the formula is
+
+        1 - (switch(i, x, j, y) if i != j else 0) if r == i else (switch(i, x, j, y) if j == r else 0)
+    """
     own, *peers = source.draws
     orders = [[own, *order] for order in itertools.permutations(peers)]
     parts = {"switch": Part(source.letters, formulas["switch"])}
@@ -136,8 +141,10 @@ def _imitating(source: Source, formulas: Mapping[str, Node]) -> Response:
         explored = f"({' + '.join(_call('explore', order, 'r') for order in orders)}) / {len(orders)}"
         leaves.append(f"sum({explored} for r in actions if i != r)")
         arrives.append(explored)
+    staying = f"1 - ({' + '.join(leaves)})"
+    moving = " + ".join(arrives)
     return Response(
-        _parsed(f"1 - ({' + '.join(leaves)}) if r == i else {' + '.join(arrives)}"),
+        _parsed(f"{staying} if r == i else {moving}"),
         parts,
         motion=_imitators_motion(source, explores),
         words={key: len(part.arguments) for key, part in parts.items()},
@@ -146,27 +153,43 @@ def _imitating(source: Source, formulas: Mapping[str, Node]) -> Response:
 
 
 def _imitators_motion(source: Source, explores: bool) -> dict[str, str]:
-    """The mean of that response over the groups that meet. Peers are drawn alike, so one order stands for them all."""
-    own, first, *rest = draws = source.draws
+    """The mean of that response over the groups that meet. Peers are drawn alike, so one order stands for them all.
+
+    With one sample and no `explore`, f(i) is `imitated(i)`, where
+
+        net(i, j) = E(switch(j, y, i, x) - switch(i, x, j, y), x=i, y=j)
+        imitated(i) = share(i) * sum(share(j) * net(i, j) for j in actions if j != i)
+    """
+    draws = source.draws
+    own, first_peer, *later_peers = draws
+    peers_actions, later_peers_actions = source.actions[1:], source.actions[2:]
     group = ", ".join(source.actions)
 
     def mean(body: str) -> str:
-        return f"E({body}, {', '.join(f'{payoff}={action}' for action, payoff in draws)})"
+        """The expectation over every member's payoff."""
+        payoffs = ", ".join(f"{payoff}={action}" for action, payoff in draws)
+        return f"E({body}, {payoffs})"
 
     def over(actions: str, body: str) -> str:
+        """The expectation over these actions, each drawn from the shares."""
         for action in reversed(actions):
             body = f"sum(share({action}) * {body} for {action} in actions)"
         return body
 
-    imitated = f"share(i) * sum(share(j) * {over(source.actions[2:], f'net({group})')} for j in actions if j != i)"
+    inflow, outflow = _call("switch", [first_peer, own, *later_peers]), _call("switch", draws)
+    net_from_j = over(later_peers_actions, f"net({group})")
+    imitated = f"share(i) * sum(share(j) * {net_from_j} for j in actions if j != i)"
+    if later_peers:  # any one of the peers may be the one who is copied
+        imitated = f"{source.peers} * {imitated}"
     motion = {
-        f"net({group})": mean(f"{_call('switch', [first, own, *rest])} - {_call('switch', draws)}"),
-        "imitated(i)": f"{source.peers} * {imitated}" if rest else imitated,
+        f"net({group})": mean(f"{inflow} - {outflow}"),
+        "imitated(i)": imitated,
         f"chance({group}, r)": mean(_call("F", draws, "r")),
         "f(i)": "imitated(i)",
     }
     if explores:
-        motion["moving(i, r)"] = f"share(i) * {over(source.actions[1:], mean(_call('explore', draws, 'r')))}"
+        explored = over(peers_actions, mean(_call("explore", draws, "r")))
+        motion["moving(i, r)"] = f"share(i) * {explored}"
         motion["f(i)"] = "imitated(i) + sum(moving(r, i) - moving(i, r) for r in actions if r != i)"
     return motion
 

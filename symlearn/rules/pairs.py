@@ -46,9 +46,11 @@ def same_payoffs(first: Rule, second: Rule) -> None:
 def own_assumptions(rule: Rule) -> list[Node]:
     """The assumptions on a sigma that `choose` gives.
 
-    It means another thing in each rule, and a subject holds both to theirs.
+    Each rule then has a sigma of its own, so these are not shared. A comparison holds each rule to its own.
     """
-    return [a for a in rule.assumptions if rule.model.holds.chosen and "sigma" in rule.reads(a)]
+    if not rule.model.holds.chosen:
+        return []
+    return [assumption for assumption in rule.assumptions if "sigma" in rule.reads(assumption)]
 
 
 def common_assumptions(rule: Rule) -> list[Node]:
@@ -145,15 +147,16 @@ def _renamed(rule: Rule, names: Mapping[str, str]) -> Rule:
     def texts(nodes: Iterable[Node]) -> list[str]:
         return [str(visit(node)) for node in nodes]
 
-    defined = rule.definitions
-    heads = [f"{new(word)}({', '.join(map(new, d.arguments))})".removesuffix("()") for word, d in defined.items()]
+    def head(word: str, arguments: tuple[str, ...]) -> str:
+        return f"{new(word)}({', '.join(map(new, arguments))})" if arguments else new(word)
+
     table = {
         "parameters": _heads({new(word): each for word, each in rule.parameters.items()}),
         "payoffs": texts(rule.payoffs),
         "assume": texts(rule.assumptions),
         "sigma": texts(rule.model.holds.pinned or ()),
         "set": {new(word): str(value) for word, value in rule.values.items()},
-        "define": dict(zip(heads, texts(d.body for d in defined.values()), strict=True)),
+        "define": {head(word, d.arguments): str(visit(d.body)) for word, d in rule.definitions.items()},
         "update": {_head(new(word), rule.state[word]): str(visit(body)) for word, body in rule.updates.items()},
         **{key: str(visit(formula)) for key, formula in rule.model.response.formulas_by_key.items()},
         **{key: list(map(texts, rows)) for key, rows in rule.model.response.tables_by_key.items()},

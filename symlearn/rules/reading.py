@@ -12,7 +12,7 @@ from symlearn.errors import InputError, did_you_mean
 from symlearn.files.tables import listed, whole_number
 from symlearn.language.names import Reader, Vocabulary
 from symlearn.language.spellings import spelt
-from symlearn.language.syntax import FORGONE, FUNCTIONS, LOOPS, Node
+from symlearn.language.syntax import FORGONE, FUNCTIONS, LOOPS, Node, updated_name
 from symlearn.language.tokens import WORDS, identifier, is_name
 from symlearn.rules.arithmetic import rational, worked_out
 from symlearn.rules.lowering import Form
@@ -256,8 +256,9 @@ class _Reading:
 
 
 def _refuse_circular_updates(rule: Rule) -> None:
+    variables = {updated_name(word): word for word in rule.updates}
     needs = {
-        word: {read.removeprefix("new ") for read in rule.reads(formula) if read.startswith("new ")}
+        word: {variables[read] for read in rule.reads(formula) if read in variables}
         for word, formula in rule.updates.items()
     }
     try:

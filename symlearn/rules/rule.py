@@ -156,16 +156,27 @@ def _essence_of(rule: Rule) -> Hashable:
     def forms(table: Mapping[str, Node]) -> Hashable:
         return frozenset((key, normal_form(formula)) for key, formula in table.items())
 
-    definitions = {
-        (word, len(d.arguments), normal_form(d.body, {argument: place for place, argument in enumerate(d.arguments)}))
-        for word, d in rule.definitions.items()
-    }
-    model, tables = rule.model, rule.model.response.tables_by_key
-    formulas = model.response.formulas_by_key
-    matrices = {(key, tuple(normal_form(e) for row in rows for e in row)) for key, rows in tables.items()}
+    def definition_form(definition: Definition) -> Hashable:
+        places = {argument: place for place, argument in enumerate(definition.arguments)}  # their names do not count
+        return len(places), normal_form(definition.body, places)
+
+    def matrix_form(rows: Matrix) -> Hashable:
+        return tuple(normal_form(entry) for row in rows for entry in row)
+
+    model = rule.model
     return (
-        (rule.kind, rule.actions, model.observes, model.environments),
-        (frozenset(rule.parameters.items()), frozenset(rule.state.items()), conjuncts(rule.assumptions)),
-        (tuple(map(normal_form, rule.payoffs)), tuple(map(normal_form, model.holds.pinned or ()))),
-        (forms(rule.values), forms(formulas), forms(rule.updates), frozenset(definitions), frozenset(matrices)),
+        rule.kind,
+        rule.actions,
+        model.observes,
+        model.environments,
+        frozenset(rule.parameters.items()),
+        frozenset(rule.state.items()),
+        conjuncts(rule.assumptions),
+        tuple(map(normal_form, rule.payoffs)),
+        tuple(map(normal_form, model.holds.pinned or ())),
+        forms(rule.values),
+        forms(model.response.formulas_by_key),
+        forms(rule.updates),
+        frozenset((word, definition_form(definition)) for word, definition in rule.definitions.items()),
+        frozenset((key, matrix_form(rows)) for key, rows in model.response.tables_by_key.items()),
     )
