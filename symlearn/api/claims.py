@@ -8,7 +8,7 @@ from symlearn.api.arguments import as_list, as_mapping, is_sympy, names, without
 from symlearn.api.options import Options, RuleLike, deadline_in, prepared
 from symlearn.errors import InputError
 from symlearn.files.tables import formula_text
-from symlearn.language.names import spelt
+from symlearn.language.spellings import spelt
 from symlearn.records.results import Result
 from symlearn.records.steps import Detail
 from symlearn.rules.reading import read_rule

@@ -113,6 +113,7 @@ class _Parser:
         if self.next.kind == "not" and level > NOT:
             self.fail("put `not` and its condition in round brackets")
         left = self.operand()
+        # A token that is no operator counts as the loosest level, which ends the loop.
         while (binding := BINDING.get(self.next.kind, CHOICE)) >= level:
             left = self.comparison(left) if binding == COMPARE else self.continued(left, binding)
         self.depth = outside

@@ -22,7 +22,7 @@ Answers = Iterator[tuple[str, Result]]
 
 
 class Check:
-    """`known` holds what an earlier worker found, or died of, and is not looked at again."""
+    """One check of one rule. `known` holds what an earlier worker found, or died of, and is not looked at again."""
 
     def __init__(self, rule: Rule, wanted: Sequence[str], known: Mapping[str, Result], detail: Detail) -> None:
         self.rule, self.wanted, self.known = rule, wanted, known
