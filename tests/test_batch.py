@@ -28,6 +28,14 @@ parameters = {NAMES}
 assume = {[f"{name} > 0" for name in NAMES]}
 switch = "6 * y / ({CYCLIC_SUM})"
 """  # it is valid just if Shapiro's cyclic inequality holds, which it does
+ENDLESS = """kind = "imitation"
+parameters = ["a"]
+assume = ["n != 3", "0 < a < 2"]
+samples = 2
+switch = "(rate(z) * max(y - x, 0) / 2) * (1 - (1/10^6) * (rate(z) * max(y - x, 0) / 2))"
+[define]
+"rate(s)" = "(a + s^2) / 2"
+"""  # Z3 works on its validity for minutes
 
 
 def check(*words, **options):
@@ -153,7 +161,7 @@ def test_a_terminal_gets_a_progress_bar_beside_the_json():
 
 @pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
 def test_lines_come_as_checks_end_and_an_interrupt_leaves_no_process(tmp_path, sent, status):
-    folder_of(tmp_path, a=SLOW, b=PROVED, c=SLOW, d=SLOW)
+    folder_of(tmp_path, a=ENDLESS, b=PROVED, c=ENDLESS, d=ENDLESS)
     words = [*COMMAND, tmp_path, "--json", "--jobs", "2", "--timeout", "600"]
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         try:
