@@ -9,7 +9,7 @@ from symlearn.language import build
 from symlearn.language.syntax import Node
 from symlearn.search.budget import Stuck
 from symlearn.search.cases.case import Case, Split
-from symlearn.search.parts import parts_of
+from symlearn.search.parts import is_expectation, parts_of
 
 MOST_TRIED = 4
 
@@ -26,7 +26,7 @@ class Complement(NamedTuple):
 def shortest_by_complements(case: Case, term: Term, write: Callable[[Term], Node]) -> Node:
     """Writes a term, with each kind of expectation exchanged for its complement where that makes it shorter."""
     best = write(term)
-    bodies = dict.fromkeys(part.args[1] for part in parts_of(term) if _is_mean(part) and part.args[1].loose == 1)
+    bodies = dict.fromkeys(part.args[1] for part in parts_of(term) if is_expectation(part) and part.args[1].loose == 1)
     complements = list(filter(None, map(_complement, bodies)))
     exchanged: dict[str, Term] = {}
     for place, complement in enumerate(complements[:MOST_TRIED]):
@@ -40,10 +40,6 @@ def shortest_by_complements(case: Case, term: Term, write: Callable[[Term], Node
             best, term = formula, trial
             exchanged[word] = complement.other
     return best
-
-
-def _is_mean(term: Term) -> bool:
-    return term.op == "sum" and term.args[0].op == "draws"
 
 
 def _complement(body: Term) -> Complement | None:
@@ -73,7 +69,7 @@ def _exchanged(term: Term, complement: Complement, word: str) -> Term:
     """Writes each expectation of the body through the unknown function `word`, which stands for the other's."""
 
     def change(part: Term) -> Term:
-        if _is_mean(part) and part.args[1] is complement.body:
+        if is_expectation(part) and part.args[1] is complement.body:
             return complement.constant + complement.slope * Term("apply", part.args[0].args, word)
         return part
 

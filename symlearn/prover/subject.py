@@ -10,7 +10,7 @@ from symlearn.core.net_points import constants_of
 from symlearn.core.reals import Number
 from symlearn.language.interpreter import Domain, Scope, Value, Vector, remembered
 from symlearn.language.labels import Labels
-from symlearn.language.syntax import LOOPS, Node
+from symlearn.language.syntax import Node
 from symlearn.rules.behaviour import Behaviour
 from symlearn.rules.environments import Environments
 from symlearn.rules.model import Source
@@ -50,16 +50,6 @@ class Subject:
         return reduce(Labels.joined, (rule.labels for rule in self.rules), Labels(self.named))
 
     @cached_property
-    def has_constant_range(self) -> bool:
-        """Whether the payoff range reads only constants. A loop over the actions reads n without naming it."""
-        rule = self.rule
-        parts = [node for end in rule.payoffs for node in end.walk()]
-        if any(node.value in rule.definitions for node in parts):
-            parts += [node for definition in rule.definitions.values() for node in definition.body.walk()]
-        loops = any(node.op in LOOPS for node in parts)
-        return not loops and all(rule.reads(end) <= rule.values.keys() for end in rule.payoffs)
-
-    @cached_property
     def nodes(self) -> list[Node]:
         """Every part of every formula and definition."""
         bodies = [definition.body for rule in self.rules for definition in rule.definitions.values()]
@@ -77,17 +67,6 @@ class Subject:
 
         powers = any(node.op == "pow" and not is_whole(node.args[1]) for node in self.nodes)
         return powers or any(node.op == "call" and node.value in ("exp", "log", "sqrt", "tanh") for node in self.nodes)
-
-    @cached_property
-    def has_kinks(self) -> bool:
-        return any(node.op == "call" and node.value in ("abs", "max", "min") for node in self.nodes)
-
-    @cached_property
-    def is_local(self) -> bool:
-        """Whether a response depends on the actions observed alone, however many others there are."""
-        if not self.labels.rest_alike or not all(rule.model.response.only_observed for rule in self.rules):
-            return False
-        return not any(node.op in LOOPS or node.value == "n" for node in self.nodes)
 
     def behaviours(self, domain: Domain, variables: Mapping[str, Value]) -> list[Behaviour]:
         """Each rule, ready to run in a domain, where it can also read the unknown functions."""
