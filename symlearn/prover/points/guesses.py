@@ -13,7 +13,7 @@ from symlearn.core.point import Point, lottery, sure
 from symlearn.core.reals import Number, Unsure
 from symlearn.kernel.reading import Meaning, Reading
 from symlearn.kernel.statements import Language
-from symlearn.kernel.terms import SIZE, Term, loop, variable
+from symlearn.kernel.terms import SIZE, Term, loop
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.points.probes import Probe
 from symlearn.prover.points.sampling import Sampler
@@ -23,6 +23,7 @@ from symlearn.search.cases.case import Case, Split
 from symlearn.search.cases.polynomials import RingFull
 from symlearn.search.lemmas.instances import at_model
 from symlearn.search.lemmas.ruling_out import Open
+from symlearn.search.names import action_variable, chance_variable, payoff_variable
 from symlearn.search.proofs import Impossible
 from symlearn.search.solver.queries import Model
 
@@ -65,7 +66,7 @@ class _ModelReader:
     def vector(self, entry: Meaning) -> tuple[Number, ...]:
         """A value for each action. Those with no place share what is left of their sum, if the model gives that."""
         known = {label: self.value(entry(action).value) for label, action in self.places.items()}
-        k, world, more = variable("#any"), self.case.world, self.size - len(known)
+        k, world, more = action_variable("any"), self.case.world, self.size - len(known)
         total = loop("sum", world.rest, k, entry(k).value)
         if more > 0 and (total in world.eliminated or total in self.model):
             members = [known[label] for label, action in self.places.items() if action not in world.named]
@@ -89,11 +90,11 @@ class _ModelReader:
             self.size, variables, tuple(lottery(low, high, mean) if is_binary else sure(mean) for mean in means)
         )
         labels = {action: label for label, action in self.places.items()}
-        bound = {name: labels[self.chosen[variable(f"#{name}")]] for name in obligation.actions.split()}
-        bound |= {name: self.value(variable(f"chance {name}")) for name in obligation.chances.split()}
+        bound = {name: labels[self.chosen[action_variable(name)]] for name in obligation.actions.split()}
+        bound |= {name: self.value(chance_variable(name)) for name in obligation.chances.split()}
         if obligation.at_ends or is_binary:
             return _at_ends(obligation, Probe(point, bound), low, high)
-        return [Probe(point, bound | {x: self.value(variable(f"payoff {x}")) for x in obligation.payoffs.split()})]
+        return [Probe(point, bound | {x: self.value(payoff_variable(x)) for x in obligation.payoffs.split()})]
 
 
 def _entry(vector: str, action: Term) -> Reading:
@@ -110,7 +111,7 @@ def _at_ends(obligation: Obligation, probe: Probe, low: Number, high: Number) ->
 def in_the_pattern(sampler: Sampler, obligation: Obligation, dead_end: Open, size: int) -> Probe | None:
     """A plain point, at which the obligation's actions coincide as they do where the search ended."""
     named, actions = dead_end.case.world.named, obligation.actions.split()
-    chosen = [dead_end.chosen.get(variable(f"#{name}")) for name in actions]
+    chosen = [dead_end.chosen.get(action_variable(name)) for name in actions]
     if None in chosen or size < len(named) or obligation.chances or obligation.reads & {"pi", "p"}:
         return None
     if (point := sampler.first_setting(size)) is None or (prepared := sampler.scope(point)) is None:

@@ -17,15 +17,12 @@ from symlearn.prover.obligation import Obligation
 from symlearn.prover.reporting.exhibits import Exhibit, ExhibitReader
 from symlearn.prover.reporting.factoring import Factor
 from symlearn.prover.reporting.readback import Readback
-from symlearn.prover.reporting.term_kinds import (
-    action_variable,
-    payoff_variable,
-)
 from symlearn.prover.subject import Subject
 from symlearn.records.steps import Branch, Sign
 from symlearn.search.budget import Budget, Stuck
 from symlearn.search.cases.case import Case, Split
 from symlearn.search.cases.polynomials import RingFull
+from symlearn.search.names import action_variable, payoff_variable
 from symlearn.search.patterns import Pattern
 from symlearn.search.proofs import Hypotheses, Impossible
 

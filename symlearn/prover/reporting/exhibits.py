@@ -12,13 +12,9 @@ from symlearn.kernel.terms import ANY, TRUE, Signs, Term
 from symlearn.language.syntax import SIGNS
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.reporting.illustrations import Illustrated
-from symlearn.prover.reporting.term_kinds import (
-    action_variable,
-    chance_variable,
-    payoff_variable,
-)
 from symlearn.prover.subject import Subject
 from symlearn.rules.environments import ENVIRONMENTS
+from symlearn.search.names import action_variable, chance_variable, payoff_variable
 
 
 class Exhibit(NamedTuple):

@@ -10,13 +10,9 @@ from symlearn.language import build
 from symlearn.language.inline import ACTION_LETTERS, PAYOFF_LETTERS, fresh
 from symlearn.language.syntax import RELATIONS, TRUE, Node, index, name, number
 from symlearn.prover.reporting.factoring import Factoring, Rational
-from symlearn.prover.reporting.term_kinds import (
-    action_variable,
-    own_name,
-    payoff_variable,
-)
 from symlearn.search.cases.case import Case
 from symlearn.search.cases.signs import MIXED, flipped
+from symlearn.search.names import action_variable, own_name, payoff_variable
 
 
 class Readback:

@@ -17,10 +17,11 @@ from symlearn.kernel.terms import ANY, Signs, Term, sides
 from symlearn.kernel.theorems import Theorem
 from symlearn.language.syntax import SIGNS
 from symlearn.prover.reporting.readback import Readback
-from symlearn.prover.reporting.term_kinds import is_arithmetic, own_name
+from symlearn.prover.reporting.term_kinds import is_arithmetic
 from symlearn.prover.reporting.transcripts import steps_of
 from symlearn.search.budget import Budget
 from symlearn.search.cases.world import Style
+from symlearn.search.names import own_name
 from symlearn.search.setting_up import first_case
 
 BATCH = 40  # claims in one script

@@ -1,33 +1,17 @@
-"""Tells what a term of the kernel stands for. A claim's variables carry their kind as a mark before their name."""
+"""Tells what a term of the kernel stands for, which decides where it is written in a formula."""
 
-from symlearn.kernel.terms import Term, variable
-
-ACTION_MARK, PAYOFF_MARK, CHANCE_MARK = "#", "payoff ", "chance "
-
-
-def action_variable(letter: str) -> Term:
-    return variable(ACTION_MARK + letter)
-
-
-def payoff_variable(letter: str) -> Term:
-    return variable(PAYOFF_MARK + letter)
-
-
-def chance_variable(letter: str) -> Term:
-    return variable(CHANCE_MARK + letter)
-
-
-def own_name(term: Term) -> str:
-    """The name of a variable or a function, without the mark of its kind."""
-    return str(term.value).removeprefix(PAYOFF_MARK).removeprefix(CHANCE_MARK).lstrip("'#").replace(" ", "_")
+from symlearn.kernel.terms import Term
+from symlearn.search import names
+from symlearn.search.names import action_variable, own_name, payoff_variable  # noqa: F401 (for `derivation`)
+from symlearn.search.parts import ARITHMETIC
 
 
 def is_arithmetic(term: Term) -> bool:
-    return term.op in ("add", "mul", "power", "inverse")
+    return term.op in ARITHMETIC
 
 
 def is_action(atom: Term) -> bool:
-    return atom.op == "witness" or (atom.op == "variable" and atom.value.startswith(ACTION_MARK))
+    return atom.op == "witness" or names.is_member(atom)
 
 
 def is_loop(atom: Term) -> bool:
@@ -38,5 +22,5 @@ def is_loop(atom: Term) -> bool:
 def is_payoff(term: Term) -> bool:
     """Whether a term reads a payoff, a mean or an expectation."""
     if term.op == "variable":
-        return bool(term.value.startswith("payoff"))
+        return names.is_payoff(term)
     return term.op == "draws" or (term.op, term.value) == ("apply", "pi") or any(map(is_payoff, term.args))
