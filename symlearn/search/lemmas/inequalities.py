@@ -83,39 +83,48 @@ def bound(case: Case, total: Term, close: Closer) -> None:
 
 
 class Totals:
-    """The sums over one set that are known, by their generic terms."""
+    """The sums over one set that are known, by their generic terms, which are called pieces.
+
+    `inner` is the case of the set's generic member. A lemma is drawn only if it brings in no new sum.
+    """
 
     def __init__(self, case: Case, inner: Case, among: Term, atoms: Sequence[Term]) -> None:
-        self.case, self.inner, self.among, self.element = case, inner, among, generic_element(case)
+        self.case, self.inner, self.among = case, inner, among
+        self.element = generic_element(case)
         pieces = [instance(atom, self.element) for atom in atoms if atom.args[0] is among]
         self.pieces = dict.fromkeys([*shares(case, among), *pieces])
         if among.op == "draws":
-            degree = max(
-                piece.value if piece.op == "power" and piece.args[0] is self.element else 1 for piece in pieces
-            )
-            self.pieces |= dict.fromkeys([self.element, *(self.element**k for k in range(2, min(degree, MAX_MOMENT)))])
-        self.values: list[Ratio] = []
+            self.pieces |= dict.fromkeys(self._lower_powers(pieces))
+        self.values: list[Ratio] = []  # of the pieces that need no split
         for piece in self.pieces:
             with if_possible():
                 self.values.append(self.inner.value(piece).ratio)
 
+    def _lower_powers(self, pieces: Sequence[Term]) -> list[Term]:
+        """x, x² and so on, below the highest power of the payoff. Bounds on E(x³) go through E(x) and E(x²)."""
+        payoff = self.element
+        highest = max(piece.value if piece.op == "power" and piece.args[0] is payoff else 1 for piece in pieces)
+        return [payoff, *(payoff**power for power in range(2, min(highest, MAX_MOMENT)))]
+
     def has(self, ratio: Ratio) -> bool:
         """Whether the sum of this generic term can be written through sums that are known."""
         ring = self.case.ring
-        return all(
-            piece in self.pieces for _, piece in separated(ring, ratio.top, ratio.bottom, ring.one, self.element)
-        )
+        parts = separated(ring, ratio.top, ratio.bottom, ring.one, self.element)
+        return all(piece in self.pieces for _, piece in parts)
 
     def signed_terms(self) -> list[Ratio]:
         """Generic terms that are not negative: the pieces that are, and what is known of every member."""
-        ring, found = self.case.ring, []
-        known = [Ratio(literal.poly.raw, ring.one) for literal in self.inner.literals]
+        known = [Ratio(literal.poly.raw, self.case.ring.one) for literal in self.inner.literals]
+        found = []
         for ratio in (*self.values, *known):
             if constant_of(ratio) is not None:
                 continue
             signs = self.inner.ratio_signs(ratio).signs
-            found += [Ratio(ratio.top * way, ratio.bottom) for way in (1, -1) if -way not in signs]
-        return list({str(ratio): ratio for ratio in found}.values())
+            if -1 not in signs:
+                found.append(ratio)
+            if 1 not in signs:
+                found.append(Ratio(-ratio.top, ratio.bottom))
+        return _distinct(found)
 
     def products(self) -> None:
         """Learns Σ t u … ≥ 0 for terms that are not negative, wherever that needs no new sum."""
@@ -123,24 +132,44 @@ class Totals:
         layer = list(enumerate(factors))  # the products of one length, each with the place of its last factor
         longest = MAX_MOMENT if self.among.op == "draws" else MAX_FACTORS
         for length in range(1, longest + 1):
-            usable = [(place, product) for place, product in layer if self.has(product)]
+            usable = [(last, product) for last, product in layer if self.has(product)]
             for _, product in usable:
                 learn_not_negative(self.case, self.among, self.case.ring.ratio_term(product))
             stems = layer if length == 1 else usable  # a factor that is of no use alone may be so in a product
-            longer = ((at, stem.times(factors[at])) for place, stem in stems for at in range(place, len(factors)))
-            layer = list(itertools.islice(longer, MAX_PRODUCTS))
+            layer = list(itertools.islice(_with_one_more(stems, factors), MAX_PRODUCTS))
 
     def variances(self) -> None:
         """The Cauchy–Schwarz inequality: Σ w (v − the mean of v)² ≥ 0, for weights w ≥ 0."""
-        ring = self.case.ring
-        weights = [Ratio(ring.one, ring.one), *filter(self.has, self.signed_terms())]
+        one = self.case.ring.one
+        weights = [Ratio(one, one), *filter(self.has, self.signed_terms())]
         for weight, piece in itertools.product(weights, self.values):
+            # The piece may be w v, or v itself.
             quotient = in_lowest_terms(piece.top * weight.bottom, piece.bottom * weight.top)
-            for v in {str(each): each for each in (quotient, piece)}.values():
-                if constant_of(v) is None and self.has(weight.times(v)) and self.has(weight.times(v).times(v)):
-                    w, value = ring.ratio_term(weight), ring.ratio_term(v)
-                    total, moment = (loop("sum", self.among, self.element, term) for term in (w, w * value))
-                    learn_not_negative(self.case, self.among, w * (total * value - moment) ** 2)
+            for value in _distinct([quotient, piece]):
+                if constant_of(value) is None:
+                    self._variance(weight, value)
+
+    def _variance(self, weight: Ratio, value: Ratio) -> None:
+        """Learns Σ w (v Σ w − Σ w v)² ≥ 0, if Σ w v and Σ w v² are known. In this form it has no divisor."""
+        weighted = weight.times(value)
+        if not self.has(weighted) or not self.has(weighted.times(value)):
+            return
+        w, v = self.case.ring.ratio_term(weight), self.case.ring.ratio_term(value)
+        total = loop("sum", self.among, self.element, w)
+        moment = loop("sum", self.among, self.element, w * v)
+        learn_not_negative(self.case, self.among, w * (total * v - moment) ** 2)
+
+
+def _with_one_more(stems: list[tuple[int, Ratio]], factors: list[Ratio]) -> Iterator[tuple[int, Ratio]]:
+    """Each product times each factor from its last one on, so that no product is made in two orders."""
+    for last, stem in stems:
+        for place in range(last, len(factors)):
+            yield place, stem.times(factors[place])
+
+
+def _distinct(ratios: list[Ratio]) -> list[Ratio]:
+    """The ratios without repeats. FLINT's polynomials cannot be hashed, so their texts are compared."""
+    return list({str(ratio): ratio for ratio in ratios}.values())
 
 
 def between_sums(case: Case, atoms: Sequence[Term]) -> None:

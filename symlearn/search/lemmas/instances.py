@@ -67,7 +67,7 @@ def _is_about(case: Case, u: Term, atoms: Mapping[Term, None]) -> bool:
     except (Split, Stuck):
         return False
     own = [atom for atom in own if atom.op in ("exp", "log")]
-    return bool(own) and all(atom in atoms or not atom.free for atom in own) and any(atom in atoms for atom in own)
+    return any(atom in atoms for atom in own) and all(atom in atoms for atom in own if atom.free)
 
 
 def on_exponentials(case: Case, found: Sequence[Term]) -> Iterator[Fact]:
@@ -87,10 +87,20 @@ def on_exponentials(case: Case, found: Sequence[Term]) -> Iterator[Fact]:
         yield from _above_each_others_tangent(case, *own)
     for u, v in itertools.combinations(found[:MAX_PAIRED], 2):
         yield law_instance("exp_rises", u, v)
-        (top, bottom), (above, below) = case.value(u).ratio, case.value(v).ratio
-        ratio = top.leading_coefficient() / above.leading_coefficient() if bottom == below else fmpq(0)
-        if ratio and top == above * ratio and max(abs(ratio.p), ratio.q) <= MAX_MULTIPLE:
+        ratio = _small_ratio(case, u, v)
+        if ratio is not None:
             yield _powers(case, u, int(ratio.q), v, int(ratio.p))
+
+
+def _small_ratio(case: Case, u: Term, v: Term) -> fmpq | None:
+    """u / v, if that is a rational other than 0 with a small numerator and denominator."""
+    first, second = case.value(u).ratio, case.value(v).ratio
+    if first.bottom != second.bottom:
+        return None
+    ratio = first.top.leading_coefficient() / second.top.leading_coefficient()
+    if not ratio or first.top != second.top * ratio:
+        return None
+    return ratio if max(abs(ratio.p), ratio.q) <= MAX_MULTIPLE else None
 
 
 def _above_each_others_tangent(case: Case, u: Term, v: Term) -> Iterator[Fact]:
@@ -172,12 +182,18 @@ def on_whole_numbers(case: Case, facts: Iterable[Fact]) -> Iterator[Fact]:
     """A whole number that is above another is so by 1 at least."""
     for formula, _ in facts:
         poly = case.ring.signed_by(formula)
-        if poly and poly.linear and all(why_whole(case, atom) is not None for atom in poly.atoms):
-            scale = math.lcm(*(int(c.q) for c, powers in poly.monomials if powers))
-            shift = sum((c for c, powers in poly.monomials if not powers), fmpq(0)) * scale
-            if 0 not in formula.value or shift.q != 1:
-                for bound in dict.fromkeys([shift.floor() + 1, shift.ceil()]):
-                    yield from _no_number_between(case, case.ring.term(poly.raw * scale - shift + bound))
+        if poly is None or not poly.linear or any(why_whole(case, atom) is None for atom in poly.atoms):
+            continue
+        # Scaled to have whole coefficients, the polynomial is a whole number plus a constant.
+        scale = math.lcm(*(int(coefficient.q) for coefficient, powers in poly.monomials if powers))
+        constant = scale * sum((coefficient for coefficient, powers in poly.monomials if not powers), fmpq(0))
+        is_strict = 0 not in formula.value
+        if not is_strict and constant.q == 1:  # rounding would add nothing
+            continue
+        whole_part = poly.raw * scale - constant
+        # A whole constant has a gap on either side of it. Any other lies within one gap, and these two are the same.
+        for shift in dict.fromkeys([constant.floor() + 1, constant.ceil()]):
+            yield from _no_number_between(case, case.ring.term(whole_part + shift))
 
 
 def arguments_of(atom: Term) -> tuple[Term, ...]:

@@ -106,7 +106,7 @@ def _selections(case: Case, facts: list[Fact], last: Term) -> Iterator[list[Fact
     if any(atom.op in FUNCTIONS for atom in own):  # their laws have many cases, which slow the solver down
         plain = [fact for fact in facts if _is_unconditional(fact.formula) and own.issuperset(atoms_in(fact.formula))]
         varying = {atom for atom in own if atom.op in FUNCTIONS and atom.free}
-        if len(varying) == 2:
+        if len(varying) == 2:  # first, of the facts that are not linear, only those that relate the two
             yield [fact for fact in plain if fact in linear or varying.issubset(atoms_in(fact.formula))]
         yield plain
 
@@ -117,8 +117,9 @@ def _selections(case: Case, facts: list[Fact], last: Term) -> Iterator[list[Fact
 
 def _is_unconditional(formula: Term) -> bool:
     """Whether a formula is made of comparisons with no real `or` among them."""
-    has_no_cases = formula.op == "and" or (formula.op == "or" and len(formula.args) == 1)
-    return formula.op == "sign" or (has_no_cases and all(map(_is_unconditional, formula.args)))
+    if formula.op == "and" or (formula.op == "or" and len(formula.args) == 1):
+        return all(map(_is_unconditional, formula.args))
+    return formula.op == "sign"
 
 
 def persist(case: Case, whole: list[Fact], easier: list[Fact] | None) -> Reply:
@@ -138,11 +139,11 @@ def persist(case: Case, whole: list[Fact], easier: list[Fact] | None) -> Reply:
         for strategy in strategies:
             for question in questions:
                 if strategy == SMT and effort == GLANCE and is_long(question, SHORT_QUESTION):
-                    continue
+                    continue  # it could overrun its steps by seconds
                 reply = ask(question, effort, strategy)
                 if reply.proof or (reply.model is not None and question is whole):
                     return reply
-                if reply.model is not None:
+                if reply.model is not None:  # the easier selection can hold, so it is not asked about again
                     questions = [whole]
     case.world.budget.gave_up = True
     return Reply()
