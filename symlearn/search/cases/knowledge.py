@@ -86,7 +86,8 @@ class Knowledge(SignTable):
         if len(known.signs) == 1 or poly in home.searched or steps[0] <= 0:
             return known
         home.searched.add(poly)
-        home.steps, steps[0] = steps, steps[0] - 1
+        home.steps = steps  # the searches that this one starts draw on the same count
+        steps[0] -= 1
         for found in home._arguments(poly):
             if not self.stated(poly).signs <= found.signs:
                 home.narrow(poly, found.signs, concluded(poly, found))
@@ -102,13 +103,21 @@ class Knowledge(SignTable):
                 continue
             quotient, rest = divmod(raw, zero.raw)
             if not rest.is_zero():
-                inner_first = sorted(zero.atoms, key=lambda atom: len(self.home(atom.free).levels()))[::-1]
-                roots = [atom for atom in inner_first if atom.op == "root"]  # nothing is written through a root
-                quotient, rest = self.ring.divided(raw, zero, roots[:1] or inner_first)
+                quotient, rest = self.ring.divided(raw, zero, self._atoms_to_remove(zero))
             if not quotient.is_zero():
                 raw = rest
                 taken.append(times(self.unsigned(quotient), self.stated(zero)))
         return raw, taken
+
+    def _atoms_to_remove(self, zero: Poly) -> list[Term]:
+        """The atoms that an equation may be solved for: those of inner loops first, and among them the newest.
+
+        Nothing is written through a root, so an equation that has one is solved for that or not at all.
+        """
+        by_depth = sorted(zero.atoms, key=lambda atom: len(self.home(atom.free).levels()))
+        inner_first = by_depth[::-1]
+        roots = [atom for atom in inner_first if atom.op == "root"]
+        return roots[:1] or inner_first
 
     def unsigned(self, raw: fmpq_mpoly) -> Signed:
         """A polynomial whose sign does not matter, since it is to be multiplied by 0."""
@@ -123,8 +132,10 @@ class Knowledge(SignTable):
             yield from filter(None, (self._from_end(poly, side) for side in SIDES))
         else:
             yield self._termwise(poly)
-            yield from filter(None, [self._by_its_constant(poly)])
-        for other in [literal.poly for level in self.levels() for literal in (*level.literals, *level.labels)]:
+            if found := self._by_its_constant(poly):
+                yield found
+        known = [literal.poly for level in self.levels() for literal in (*level.literals, *level.labels)]
+        for other in known:
             if other is poly or len(other.atoms) <= 1:
                 continue
             if other.atom_set <= poly.atom_set:
@@ -132,7 +143,8 @@ class Knowledge(SignTable):
             elif poly.linear and other.linear:
                 yield from self._by_chaining(poly, other)
         if not poly.linear:
-            yield from filter(None, [self._by_coefficients(poly)])
+            if found := self._by_coefficients(poly):
+                yield found
             of_first_degree = [atom for atom, degree in poly.degrees.items() if degree == 1]
             for atom in of_first_degree[:MAX_ATOMS_AT_ENDS]:
                 yield from self._at_ends(poly, atom)
@@ -165,15 +177,19 @@ class Knowledge(SignTable):
         return Signed(signs, lambda: poly.term, tuple(proof for atom in atoms.values() for proof in atom.premises))
 
     def _by_its_constant(self, poly: Poly) -> Signed | None:
-        """Where the atoms are small and not negative, the constant may outweigh every term of the other sign."""
-        left, last_powers = poly.monomials[-1]
+        """Where the atoms are small and not negative, the constant may outweigh every term of the other sign.
+
+        With a and b in [0, 1], 2 − a b is written as 1 − (a − 1) b − (b − 1).
+        """
+        *varying, (margin, last_powers) = poly.monomials  # the constant comes last, if there is one
         if last_powers or any(-1 in self.stated(self._alone(atom)).signs for atom in poly.atoms):
             return None
-        way, parts = 1 if left > 0 else -1, []
-        for coefficient, powers in poly.monomials[:-1]:
+        way = 1 if margin > 0 else -1
+        parts = []
+        for coefficient, powers in varying:
             atoms = [atom for atom, power in powers for _ in range(power)]
             factors = [self.stated(self._alone(atom)) for atom in atoms]
-            if coefficient * way > 0:
+            if coefficient * way > 0:  # it is on the constant's side
                 parts.append(times(constant(coefficient), *factors))
                 continue
             # c a b = c A B + c (a − A) b + c A (b − B), where A and B are the upper ends.
@@ -183,10 +199,10 @@ class Knowledge(SignTable):
                     return None
                 parts.append(times(constant(coefficient), self.stated(bound.gap), *factors[place + 1 :]))
                 coefficient *= bound.end
-            left += coefficient
-            if left * way < 0:
+            margin += coefficient  # which by now is c A B
+            if margin * way < 0:
                 return None
-        return plus(constant(left), *parts)
+        return plus(constant(margin), *parts)
 
     def _alone(self, atom: Term) -> Poly:
         """The atom as a polynomial."""
@@ -239,10 +255,11 @@ class Knowledge(SignTable):
         if first.signs >= MIXED:
             return
         (start, from_start), (stop, from_stop) = ends[0], ends[-1]
-        if start == stop:
+        if start == stop:  # there is only one end, so p(t) = p(start) + slope × (t − start)
             yield plus(first, times(self.product_signs(poly.raw.derivative(slot)), self.stated(from_start)))
             return
         second = self.product_signs(poly.raw.subs({slot: stop}))
+        # p(t) = p(start) (t − stop) / (start − stop) + p(stop) (t − start) / (stop − start)
         yield plus(
             times(first, self.stated(from_stop), constant(1 / (start - stop))),
             times(second, self.stated(from_start), constant(1 / (stop - start))),

@@ -39,13 +39,13 @@ def split_on(case: Case, ratio: Ratio, wanted: Signs) -> Split:
     known, rest = _open_factors(case, ratio)
     rest.sort(key=lambda pair: (len(case.home(pair[0].free).levels()), len(pair[0].raw)))
     first, _ = rest[0]
-    if wanted in (ZERO, NOT_ZERO):
+    if wanted in (ZERO, NOT_ZERO):  # it matters only whether some factor is 0
         poly = next((poly for poly, _ in rest if 0 in case.stated(poly).signs), first)
         return Split(has_sign(poly.term, NOT_ZERO))
     mixed = [poly for poly, power in rest if power % 2 and case.stated(poly).signs >= MIXED]
-    if not mixed:
+    if not mixed:  # each factor keeps to one side of 0, and all that is open is whether it reaches 0
         return Split(has_sign(first.term, NOT_ZERO))
-    if len(mixed) > 1:
+    if len(mixed) > 1:  # no one split can settle it, so the factors are taken in turn
         return Split(has_sign(mixed[0].term, POSITIVE))
     # One factor decides the sign, so it is asked for just the signs that make the ratio's a wanted one.
     others = (raised(case.stated(poly), power).signs - ZERO for poly, power in rest if poly is not mixed[0])
@@ -71,6 +71,7 @@ def as_literal(case: Case, formula: Term) -> tuple[tuple[Poly, Signs] | bool, Pr
     if len(known.signs) > 1:
         raise Stuck("a divisor may be 0")
     allowed = _allowed(known.signs, power, wanted)
+    # The implication is proved by its contrapositive: with any other sign of the polynomial, the comparison fails.
     opposite = has_sign(poly.term, ANY - allowed)
     otherwise = times(known, raised(supposing(poly, ANY - allowed), power))
     return (poly, allowed), discharged(value.shows(term, ANY - wanted, otherwise), opposite)

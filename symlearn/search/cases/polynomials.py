@@ -187,7 +187,7 @@ class Ring:
     def coefficients(self, raw: fmpq_mpoly, atom: Term) -> list[fmpq_mpoly]:
         """The coefficients of a polynomial in one of its atoms, from the constant up."""
         slot, found = self.slots[atom], list[fmpq_mpoly]()
-        while not raw.is_zero():
+        while not raw.is_zero():  # by Taylor, the k-th coefficient is the k-th derivative at 0, over k!
             found.append(raw.subs({slot: 0}))
             raw = raw.derivative(slot) / len(found)
         return found
@@ -197,11 +197,15 @@ class Ring:
         quotient = raw * 0
         for atom in atoms:
             *lower, lead = self.coefficients(divisor.raw, atom)
-            if lead.is_constant():
-                while len(parts := self.coefficients(raw, atom)) > len(lower):
-                    step = parts[-1] * self.variable(atom) ** (len(parts) - len(lower) - 1) / lead
-                    quotient, raw = quotient + step, raw - step * divisor.raw
-                break
+            if not lead.is_constant():
+                continue
+            # Long division: each step cancels the highest power of the atom that is left.
+            divisor_degree = len(lower)
+            while len(parts := self.coefficients(raw, atom)) > divisor_degree:
+                degree = len(parts) - 1
+                step = parts[degree] * self.variable(atom) ** (degree - divisor_degree) / lead
+                quotient, raw = quotient + step, raw - step * divisor.raw
+            break
         return quotient, raw
 
 
