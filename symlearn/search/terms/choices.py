@@ -58,10 +58,14 @@ def _alike_at_a_tie(case: Case, term: Term) -> Unfolding | None:
     condition, then, otherwise = term.args
     gap = condition.args[0]
     signs, why_signs = case.signs_of(gap)
-    usually_holds = signs - IS_ZERO <= condition.value
-    if not usually_holds and not condition.value.isdisjoint(signs - IS_ZERO):
+    # The usual branch is the one that is taken wherever there is no tie.
+    off_the_tie = signs - IS_ZERO
+    if off_the_tie <= condition.value:
+        usual, taken, other = condition, then, otherwise
+    elif off_the_tie.isdisjoint(condition.value):
+        usual, taken, other = negation(condition), otherwise, then
+    else:
         return None
-    usual, taken, other = (condition, then, otherwise) if usually_holds else (negation(condition), otherwise, then)
     try:
         literal, implication = as_literal(case, has_sign(gap, IS_ZERO))
         difference = case.value(other - taken)
@@ -71,6 +75,7 @@ def _alike_at_a_tie(case: Case, term: Term) -> Unfolding | None:
         return None
     if isinstance(literal, bool):
         return None
+    # The branches agree at the tie if their difference is a multiple of the polynomial that is 0 there.
     poly, _ = literal
     multiple, rest = divmod(difference.ratio.top, poly.raw)
     if not rest.is_zero():
@@ -99,7 +104,9 @@ def _larger(case: Case, term: Term) -> Unfolding:
     if split.formula.value not in (NOT_NEGATIVE, flipped(NOT_NEGATIVE)):
         raise split
     poly = case.ring.written[split.formula.args[0]]
-    raise Split(has_sign(poly.term, NOT_NEGATIVE if poly.lead > 0 else flipped(NOT_NEGATIVE)))  # as for |b − a|
+    # The tie goes to the same side however the difference was written, so |a − b| and |b − a| make one split.
+    side = NOT_NEGATIVE if poly.lead > 0 else flipped(NOT_NEGATIVE)
+    raise Split(has_sign(poly.term, side))
 
 
 def _as_atom(case: Case, term: Term) -> Outcome:
@@ -144,11 +151,19 @@ def _reordered(case: Case, term: Term) -> Unfolding | None:
             return None
         swapped = substituted(_larger_commutes(), {FIRST: first, SECOND: second})
         return Unfolding(Term("larger", (second, first)), swapped)
+    return _with_plain_condition(case, term)
+
+
+def _with_plain_condition(case: Case, term: Term) -> Unfolding | None:
+    """An `if` with its condition written in one way, or its branch where both are the same; None if it is so."""
     condition, then, otherwise = term.args
     if then is otherwise:
-        holds, fails = (case.branch(term, then, assumed(formula)).proof for formula in (condition, negation(condition)))
+        holds = case.branch(term, then, assumed(condition)).proof
+        fails = case.branch(term, then, assumed(negation(condition))).proof
         return Unfolding(then, by_cases(equal(term, then), condition, holds, lambda: fails))
-    (plain, if_true), (opposite, if_false) = (_plainly(case, each) for each in (condition, negation(condition)))
+    # Each of these is only implied. The two conditions are equivalent if the results are each other's negation.
+    plain, if_true = _plainly(case, condition)
+    opposite, if_false = _plainly(case, negation(condition))
     if plain is condition or opposite is not negation(plain):
         return None
     other = Term("if", (plain, then, otherwise))

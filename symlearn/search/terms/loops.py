@@ -97,19 +97,27 @@ def apart_action(case: Case, among: Term, apart: Apart) -> Term:
 def numeric(case: Case, looping: Term, over_rest: Callable[[Case, Term], Outcome]) -> Outcome:
     """Works out a sum or a maximum. `over_rest` does so once no named action is left in its set."""
     among = looping.args[0]
-    if (action := next_named(case, among)) is None:
-        facts: tuple[Fact, ...] = ()
-        if (empty := is_empty(case, among)) is not None:
-            nothing = logic(lambda: equal(looping, 0), empty, law("over_nothing", looping))
-            leaves_out_a_witness = len(among.args) != len(case.world.named)
-            if not (looping.op == "sum" and leaves_out_a_witness and case.world.style.coarse):
-                return Unfolding(ZERO, nothing)
-            facts = (Fact(equal(looping, 0), nothing),)  # it is still written through the sums that it must cancel
-        try:
-            outcome = _remembered(case, looping, over_rest)
-            return outcome._replace(facts=outcome.facts + facts) if isinstance(outcome, Unfolding) else outcome + facts
-        except Apart as apart:
-            action = apart_action(case, among, apart)
+    action = next_named(case, among)
+    if action is not None:
+        return _taken_apart(case, looping, action)
+    facts: tuple[Fact, ...] = ()
+    if (empty := is_empty(case, among)) is not None:
+        is_zero = logic(lambda: equal(looping, 0), empty, law("over_nothing", looping))
+        leaves_out_a_witness = len(among.args) != len(case.world.named)
+        must_cancel = looping.op == "sum" and leaves_out_a_witness and case.world.style.coarse
+        if not must_cancel:
+            return Unfolding(ZERO, is_zero)
+        facts = (Fact(equal(looping, 0), is_zero),)  # it is still written through the sums that it must cancel
+    try:
+        outcome = _remembered(case, looping, over_rest)
+    except Apart as apart:
+        return _taken_apart(case, looping, apart_action(case, among, apart))
+    if isinstance(outcome, Unfolding):
+        return outcome._replace(facts=outcome.facts + facts)
+    return outcome + facts
+
+
+def _taken_apart(case: Case, looping: Term, action: Term) -> Unfolding:
     term, why = take_out(case, looping, action)
     return Unfolding(term, logic(lambda: equal(looping, term), *why))
 

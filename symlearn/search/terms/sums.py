@@ -77,8 +77,10 @@ def total(case: Case, term: Term) -> Outcome:
         return _count(case, term)
     if among.op == "draws" or len(among.args) == len(case.world.named):  # lemmas are about such sums only
         case.lemma_notes.worked_out_with[term] = len(case.every_universal())
-        case.lemma_notes.sums.setdefault(term, not case.lemma_notes.has_asked and term not in case.world.canonical)
-    if among.op == "draws" and body.op == "bound":
+        # A sum that is first met after the solver was asked comes from a lemma, and a canonical one is a piece.
+        is_in_statement = not case.lemma_notes.has_asked and term not in case.world.canonical
+        case.lemma_notes.sums.setdefault(term, is_in_statement)
+    if among.op == "draws" and body.op == "bound":  # the mean E(x) is an atom as it stands
         case.world.canonical.add(term)
         return ()
     return loops.numeric(case, term, _over_the_rest)
@@ -242,11 +244,14 @@ def _pieces(case: Case, value: Ratio, tests: Guard, element: Term) -> list[tuple
     # Division by one factor after another writes a multiple of the divisor, however it came about, as a whole part.
     divisors = [poly for poly, power in ring.factors(value.bottom) if element in poly.free for _ in range(power)]
     inside = math.prod((poly.raw for poly in divisors), start=ring.one)
-    whole, outside, fractions = value.top, value.bottom / inside, list[tuple[Ratio, Term]]()
+    outside = value.bottom / inside  # the part of the divisor that can be pulled out of the sum
+    whole = value.top
+    fractions: list[tuple[Ratio, Term]] = []
     for divisor in sorted(divisors, key=lambda poly: poly.standard_term().digest):
         whole, rest = ring.divided(whole, divisor, own_atoms(divisor.raw))
         fractions += separated(ring, rest, inside, outside, element)
         inside = inside / divisor.raw
+    # Where the guard says that a polynomial is 0, its multiples are dropped.
     for test in tests:
         if test.value == IS_ZERO and not whole.is_zero():
             zero = polynomial(ring, test.args[0])
@@ -263,7 +268,9 @@ def polynomial(ring: Ring, term: Term) -> fmpq_mpoly:
     parts = [polynomial(ring, arg) for arg in term.args]
     if term.op == "add":
         return sum(parts)
-    return math.prod(parts) ** (term.value or 1)  # a product has no value, and a power has one part
+    if term.op == "mul":
+        return math.prod(parts)
+    return parts[0] ** term.value
 
 
 def separated(
@@ -275,6 +282,7 @@ def separated(
         varying = tuple(pair for pair in powers if element in pair[0].free)
         fixed = ring.monomial(tuple(pair for pair in powers if element not in pair[0].free)) * coefficient
         groups[varying] = groups[varying] + fixed if varying in groups else fixed
+    # The divisor is scaled to its standard form, so that a piece is the same term in every ring.
     scale = math.prod((poly.lead**power for poly, power in ring.factors(inside)), start=fmpq(1))
     for varying, fixed in groups.items():
         yield in_lowest_terms(fixed / scale, outside), ring.ratio_term(Ratio(ring.monomial(varying) * scale, inside))

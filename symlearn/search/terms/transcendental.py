@@ -5,7 +5,7 @@ exp(2 x − y) becomes exp(x)² / exp(y), and log(6 x) becomes log 2 + log 3 + l
 
 from __future__ import annotations
 
-from flint import fmpq, fmpq_poly, fmpz
+from flint import fmpq, fmpq_mpoly, fmpq_poly, fmpz
 
 from symlearn.core import reals
 from symlearn.core.deciding import NEGATIVE, POSITIVE
@@ -15,7 +15,7 @@ from symlearn.kernel.laws import equal
 from symlearn.kernel.terms import ZERO, Term, both, compare, has_sign, number, sides, substitute, variable
 from symlearn.search.cases.case import Case
 from symlearn.search.cases.findings import Fact, Outcome, Unfolding
-from symlearn.search.cases.polynomials import constant_of
+from symlearn.search.cases.polynomials import Ring, constant_of
 from symlearn.search.cases.signs import MIXED
 from symlearn.search.names import HOLE
 from symlearn.search.proofs import Proof, algebra, assumed, computed, cut, law, logic, substituted
@@ -52,23 +52,30 @@ def exp(case: Case, term: Term) -> Outcome:
         inner = argument.args[0]
         return _by_law(term, inner, case.proved(compare(inner, ">", 0)), law("exp_of_log", inner))
     top, bottom = case.without_zeros(argument)
-    whole, rest = divmod(top, bottom)
-    parts = []
-    for numerator, divisor in ((whole, ring.one), (rest, bottom)):
-        for coefficient, powers in ring.monomials(numerator):
-            times = int(coefficient.p) if abs(coefficient.p) <= MAX_POWER else reals.sign(coefficient)
-            parts.append((ring.ratio_term(Ratio(ring.monomial(powers) * coefficient / times, divisor)), times))
+    parts = _multiples(ring, top, bottom)
     plain = ring.ratio_term(Ratio(top, bottom))
     case.home(plain.free).lemma_notes.exponents[plain] = None
     if parts == [(argument, 1)]:
         positive = Fact(compare(term, ">", 0), logic(compare(term, ">", 0), law("exp_at", argument)))
         return (positive, *_first_facts(case, term))
     spread, product = sides(laws.exp_of_sum(tuple(parts)))
+    by_law = law("exp_of_sum", tuple(parts))
     if spread is term:
-        return Unfolding(product, law("exp_of_sum", tuple(parts)))
-    return _then(
-        term, case.congruent(laws.exp(HOLE), argument, spread.args[0]), product, law("exp_of_sum", tuple(parts))
-    )
+        return Unfolding(product, by_law)
+    as_a_sum = case.congruent(laws.exp(HOLE), argument, spread.args[0])
+    return _then(term, as_a_sum, product, by_law)
+
+
+def _multiples(ring: Ring, top: fmpq_mpoly, bottom: fmpq_mpoly) -> list[tuple[Term, int]]:
+    """Writes top / bottom as Σ m u with small whole m, and gives the pairs (u, m). So 3 x / 2 is 3 times x / 2."""
+    whole, rest = divmod(top, bottom)
+    parts = []
+    for numerator, divisor in ((whole, ring.one), (rest, bottom)):
+        for coefficient, powers in ring.monomials(numerator):
+            times = int(coefficient.p) if abs(coefficient.p) <= MAX_POWER else reals.sign(coefficient)
+            unit = Ratio(ring.monomial(powers) * coefficient / times, divisor)
+            parts.append((ring.ratio_term(unit), times))
+    return parts
 
 
 def _then(term: Term, first: Unfolding, result: Term, second: Proof) -> Unfolding:
@@ -79,26 +86,20 @@ def _then(term: Term, first: Unfolding, result: Term, second: Proof) -> Unfoldin
 
 def log(case: Case, term: Term) -> Outcome:
     """The logarithm of a product is a sum, as far as the signs of the factors are known."""
-    (argument,), ring = term.args, case.ring
+    (argument,) = term.args
     if argument.op == "exp":
         return _by_law(term, argument.args[0], law("exp_at", argument.args[0]))
     if not case.learnt(compare(argument, ">", 0)).holds:
         return ()
     if argument.op == "root" and case.value(argument).equation is None:
         return _log_of_root(case, term)
-    top, bottom = case.value(argument).ratio
-    scale, parts = top.leading_coefficient() / bottom.leading_coefficient(), list[tuple[Term, int]]()
-    for poly, power in (*ring.factors(top), *((poly, -power) for poly, power in ring.factors(bottom))):
-        signs = case.signs(poly).signs
-        if signs not in (POSITIVE, NEGATIVE):
-            case.lemma_notes.exponents[term] = None
-            return case.with_plain_arguments(term) or ()
-        unit = abs(poly.lead) if signs == POSITIVE else -abs(poly.lead)  # poly / unit is positive
-        scale *= unit**power
-        parts.append((poly.scaled(1 / unit), power))
+    factored = _positive_factors(case, case.value(argument).ratio)
+    case.lemma_notes.exponents[term] = None
+    if factored is None:
+        return case.with_plain_arguments(term) or ()
+    scale, parts = factored
     parts += [(number(prime), times) for prime, times in _primes(scale.p)]
     parts += [(number(prime), -times) for prime, times in _primes(scale.q)]
-    case.lemma_notes.exponents[term] = None
     if parts == [(argument, 1)] or scale <= 0:
         return _first_facts(case, term)
     spread, total = sides(laws.log_of_product(tuple(parts)).args[-1])
@@ -106,6 +107,22 @@ def log(case: Case, term: Term) -> Outcome:
     second = logic(equal(spread, total), *positive, law("log_of_product", tuple(parts)))
     unfolding = _then(term, case.congruent(laws.log(HOLE), argument, spread.args[0]), total, second)
     return unfolding._replace(facts=_first_facts(case, term))  # the sum may hide a sign that was plain as typed
+
+
+def _positive_factors(case: Case, ratio: Ratio) -> tuple[fmpq, list[tuple[Term, int]]] | None:
+    """The ratio as a number times powers of positive factors. None if some factor's sign is not known."""
+    above = case.ring.factors(ratio.top)
+    below = [(poly, -power) for poly, power in case.ring.factors(ratio.bottom)]
+    scale = ratio.top.leading_coefficient() / ratio.bottom.leading_coefficient()
+    parts = []
+    for poly, power in (*above, *below):
+        signs = case.signs(poly).signs
+        if signs not in (POSITIVE, NEGATIVE):
+            return None
+        unit = abs(poly.lead) if signs == POSITIVE else -abs(poly.lead)  # poly / unit is positive
+        scale *= unit**power
+        parts.append((poly.scaled(1 / unit), power))
+    return scale, parts
 
 
 def _log_of_root(case: Case, term: Term) -> Unfolding:
@@ -124,9 +141,7 @@ def _primes(whole: fmpz) -> list[tuple[fmpz, int]]:
 
 
 def root(case: Case, term: Term) -> Outcome:
-    """A root is 0 if its argument is not positive, or a rational; or else a positive atom whose power is the
-    argument.
-    """
+    """Works out a root. Unless it is 0 or rational, it is a positive atom whose power is the argument."""
     if (unfolding := case.with_plain_arguments(term)) is not None:
         return unfolding
     (argument,) = term.args
@@ -149,8 +164,9 @@ def root(case: Case, term: Term) -> Outcome:
 def algebraic(case: Case, term: Term) -> Outcome:
     """An algebraic number is an atom: a zero of its polynomial, and the only one between two rationals."""
     coefficients, rank = term.value
-    roots = [None, *reals.real_roots(fmpq_poly(list(coefficients))), None]
-    low, high = (number(reals.between(*roots[place : place + 2])) for place in (rank, rank + 1))
+    roots = [None, *reals.real_roots(fmpq_poly(list(coefficients))), None]  # None is an infinite end
+    previous, own, following = roots[rank : rank + 3]
+    low, high = number(reals.between(previous, own)), number(reals.between(own, following))
     value = Term("add", tuple(term**power * c for power, c in enumerate(coefficients)))
     known = both(compare(term, ">", low), compare(term, "<", high), equal(value, 0))
     return (Fact(known, computed(known)),)
@@ -162,6 +178,7 @@ def power(case: Case, term: Term) -> Outcome:
     spread, product = sides(laws.exp_of_sum(((laws.log(t), times),)))
     positive, back = compare(t, ">", 0), laws.exp(laws.log(t))
     inverse = logic(equal(back, t), assumed(positive), law("exp_of_log", t))
+    # bᵐ − tᵐ = (b − t) Σ bᵏ tᵐ⁻¹⁻ᵏ, where b is exp(log t), so that b − t is 0.
     powers = Term("add", tuple(back**k * t ** (times - 1 - k) for k in range(times)))
     gaps = -((spread - product) + (back - t) * powers)
     general = algebra(equal(t**times, spread), gaps, (law("exp_of_sum", ((laws.log(t), times),)), inverse))
