@@ -149,7 +149,8 @@ def _of_unknown(case: Case, term: Term, side: Side) -> Bound | None:
         end = constant_of(case.value(term).ratio)
         if end is None and (found := case.bound(term, side)) is not None:
             end = found.end
-        if end is None and side is Side.BELOW and term.op == "sum" and term.args[1] is ONE:
+        is_a_count = term.op == "sum" and term.args[1] is ONE
+        if end is None and side is Side.BELOW and is_a_count:
             end = fmpq(0)
         if end is not None:
             return Bound(end, proved_by_value(case, side.formula(term, end)))
@@ -167,12 +168,11 @@ def _of_operation(case: Case, term: Term, side: Side) -> Bound | None:
     if term.op in FUNCTIONS and term.args[0].rational is not None:
         return Bound(end, computed(side.formula(term, end)))
     shape, values = with_holes(term)
-    conditions = {
-        formula: proof
-        for part, own in zip(shape.args[first:], known, strict=True)
-        for formula, proof in _as_facts(part, own)
-        if part.free
-    }
+    conditions: dict[Term, Proof] = {}
+    for part, own in zip(shape.args[first:], known, strict=True):
+        facts = _as_facts(part, own)
+        if part.free:  # a number stays in the shape, and needs no condition
+            conditions.update(facts)
     proof = by_template(case, side.formula(shape, end), conditions, values)
     return None if proof is None else Bound(end, proof)
 
@@ -212,16 +212,18 @@ def _of_operands(case: Case, term: Term, operands: Sequence[Term], side: Side) -
             with case.world.in_style(tightens=False):  # a divisor is seldom a probability
                 found[Side.ABOVE] = bound(case, operands[0], Side.ABOVE)
         return [found]
-    return [
-        {way: bound(case, operand, way) for way in (sides if operand.rational is None else Side)}
-        for operand in operands
-    ]
+    known = []
+    for operand in operands:
+        wanted = sides if operand.rational is None else Side  # a number's bounds cost nothing
+        known.append({way: bound(case, operand, way) for way in wanted})
+    return known
 
 
 def _sides_of_factors(case: Case, factors: Sequence[Term], side: Side) -> list[Side]:
     """The sides from which the factors must be bounded: just one, if no signs can cross."""
     unknown = [factor for factor in factors if factor.rational is None]
-    if sum(factor.rational is not None and factor.rational < 0 for factor in factors) % 2:
+    negative = [factor for factor in factors if factor.rational is not None and factor.rational < 0]
+    if len(negative) % 2 == 1:
         side = side.opposite
     if len(unknown) == 1:
         return [side]

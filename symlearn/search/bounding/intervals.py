@@ -27,18 +27,21 @@ class Interval(NamedTuple):
 
     def times(self, other: Interval) -> Interval:
         """The extremes are among the products of the ends, where 0 times an infinite end is 0."""
-        finite, unbounded = [], set()
-        for a, way in zip(self, SIDES, strict=True):
-            for b, other_way in zip(other, SIDES, strict=True):
-                sign = (way if a is None else reals.sign(a)) * (other_way if b is None else reals.sign(b))
-                if sign and (a is None or b is None):
-                    unbounded.add(sign)
+        finite, infinite_signs = [], set()
+        for a, side in zip(self, SIDES, strict=True):
+            sign_of_a = side if a is None else reals.sign(a)  # as a number, a side is the sign of its infinity
+            for b, other_side in zip(other, SIDES, strict=True):
+                sign_of_b = other_side if b is None else reals.sign(b)
+                sign = sign_of_a * sign_of_b
+                if sign == 0:
+                    finite.append(fmpq(0))
+                elif a is None or b is None:
+                    infinite_signs.add(sign)
                 else:
-                    finite.append(a * b if sign else fmpq(0))
-        return Interval(
-            None if -1 in unbounded else min(finite, default=None),
-            None if 1 in unbounded else max(finite, default=None),
-        )
+                    finite.append(a * b)
+        low = None if -1 in infinite_signs else min(finite, default=None)
+        high = None if 1 in infinite_signs else max(finite, default=None)
+        return Interval(low, high)
 
     def hull(self, other: Interval) -> Interval:
         return Interval(_extreme(min, self.low, other.low), _extreme(max, self.high, other.high))
@@ -54,8 +57,9 @@ def _rounded(value: End, side: Side) -> End:
         return None
     if not isinstance(value, reals.Real):
         return fmpq(value)
-    way = int(side)
-    return fmpq(way * ((reals.approximate(value) * way * PLACES).floor() + 2), PLACES)
+    outward = int(side)
+    hundredths = (reals.approximate(value) * outward * PLACES).floor() + 2  # 1 to round outward, and 1 to spare
+    return fmpq(outward * hundredths, PLACES)
 
 
 def signs_of_operation(term: Term, parts: Sequence[Signs]) -> Signs:
@@ -86,7 +90,9 @@ def of_operation(term: Term, parts: Sequence[Interval]) -> Interval:
             whole = reduce(Interval.times, [parts[0]] * term.value, Interval(fmpq(1), fmpq(1)))
             return _not_negative(whole) if term.value % 2 == 0 else whole
         case "inverse" if low is not None and low >= 0:  # the kernel's 1 / 0 is 0
-            return Interval(1 / high if high and low else fmpq(0), 1 / low if low else None)
+            if low == 0:
+                return Interval(fmpq(0), None)
+            return Interval(1 / high if high else fmpq(0), 1 / low)
         case "if":
             return parts[0].hull(parts[1])
         case "larger":

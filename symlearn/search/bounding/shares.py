@@ -32,6 +32,8 @@ from symlearn.search.parts import is_about_size, is_guarded, is_sum_over, parts_
 from symlearn.search.proofs import Proof, added_up, algebra, law, logic
 from symlearn.search.terms import loops
 
+GUARD, WEIGHT, VALUE = hole(0), hole(1), hole(2)  # the parts of one term of an average
+
 
 def assumed_sums(case: Case) -> list[Term]:
     """The sums over all actions that the assumptions speak of."""
@@ -56,7 +58,8 @@ def as_share(case: Case, term: Term) -> Proof | None:
             signs, not_negative = typed_signs.of_sum(case, others)
             if -1 not in signs:
                 why = [not_negative, logic(equal(total, split), *reasons)]
-                return _at_most_one(case, term, total, -(others + (total - split)), why)
+                gap = -(others + (total - split))  # t(k) − Σ t, since `split` is t(k) plus the others
+                return _at_most_one(case, term, total, gap, why)
     return None
 
 
@@ -74,10 +77,10 @@ def as_average(case: Case, term: Term) -> Proof | None:
     weight, value = body.args
 
     def guarded(part: Term) -> Term:
-        return part if guard is None else Term("if", (hole(0), part, ZERO))
+        return part if guard is None else Term("if", (GUARD, part, ZERO))
 
-    values = {hole(0): guard or ONE, hole(1): weight, hole(2): value}
-    weights = loop("sum", ACTIONS, element, substitute(guarded(hole(1)), values))
+    values = {GUARD: guard or ONE, WEIGHT: weight, VALUE: value}
+    weights = loop("sum", ACTIONS, element, substitute(guarded(WEIGHT), values))
     with if_possible(), loops.generic_member(case, ACTIONS) as inner:
         signs, signed = typed_signs.signs(inner, weight)
         if -1 in signs:
@@ -85,8 +88,8 @@ def as_average(case: Case, term: Term) -> Proof | None:
         bound = case.methods.bound(inner, value, Side.ABOVE)
         if bound is None or bound.end > 1:
             return None
-        conditions = {has_sign(hole(1), signs): signed, Side.ABOVE.formula(hole(2), bound.end): bound.proof}
-        goal = compare(guarded(hole(1) * hole(2)), "<=", Term("add", (ONE * guarded(hole(1)),)))
+        conditions = {has_sign(WEIGHT, signs): signed, Side.ABOVE.formula(VALUE, bound.end): bound.proof}
+        goal = compare(guarded(WEIGHT * VALUE), "<=", Term("add", (ONE * guarded(WEIGHT),)))
         each = by_template(inner, goal, conditions, values)
         if each is not None:
             limit = Term("add", (ONE * weights,))  # in the form that the rule `add_up` gives
@@ -100,6 +103,7 @@ def as_mean(case: Case, total: Term, end: fmpq) -> Proof | None:
     element, holes = generic_element(case), Holes()
 
     def shape(term: Term) -> Term:
+        """Keeps the choices, the sums, the constant multiples and the divisions by n. All else becomes a variable."""
         if term.op == "if":
             return Term("if", (holes.put_for(term.args[0]), *map(shape, term.args[1:])))
         if term.op == "mul" and any(map(_divides_by_size, term.args)):

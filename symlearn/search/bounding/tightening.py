@@ -6,6 +6,8 @@ are made of probabilities, so such a part is often within 0 and 1, and those bou
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from flint import fmpq
 
 from symlearn.kernel.laws import count, equal
@@ -16,7 +18,7 @@ from symlearn.search.bounding.typed_signs import unfolded
 from symlearn.search.budget import GLANCE, Budget, Stuck
 from symlearn.search.cases.case import Case, Split
 from symlearn.search.cases.deciding import proved_by_value
-from symlearn.search.cases.findings import Bound, Side
+from symlearn.search.cases.findings import Bound, Side, Unfolding
 from symlearn.search.cases.splitting import prove
 from symlearn.search.lemmas.ruling_out import close_briefly
 from symlearn.search.names import is_member
@@ -33,6 +35,7 @@ def tightened(case: Case, term: Term, side: Side, known: Bound | None) -> Bound 
     """
 
     def at(end: fmpq) -> Bound | None:
+        """The bound `end`, if it is tighter than the known one and can be proved."""
         if known is not None and (known.end - end) * side <= 0:
             return known
         proof = _proof(case, term, side, end)
@@ -86,6 +89,7 @@ def _proof(case: Case, term: Term, side: Side, end: fmpq) -> Proof | None:
     """Seeks a proof of one bound, by each method in turn. Successes and failures are both remembered."""
     goal = side.formula(term, end)
     outcomes = case.world.tightenings.setdefault(goal, [])
+    # An outcome is a proof, or else the decisions of a case in which none was found.
     for outcome in outcomes:
         if isinstance(outcome, Proof) and case.has_assumed(outcome):
             return outcome
@@ -119,7 +123,8 @@ def _for_any_parts(case: Case, goal: Term) -> Proof | None:
             return Term(term.op, tuple(map(shape, term.args)), term.value)
         return holes.put_for(term)
 
-    general, conditions = shape(goal), {compare(SIZE, ">=", 2): case.proved(compare(SIZE, ">=", 2))}
+    general = shape(goal)
+    conditions = {compare(SIZE, ">=", 2): case.proved(compare(SIZE, ">=", 2))}
     for part, variable in holes.variables.items():
         for side in Side:
             if (bound := case.methods.bound(case, part, side)) is not None:
@@ -129,39 +134,64 @@ def _for_any_parts(case: Case, goal: Term) -> Proof | None:
     return by_template(case, general, conditions, holes.values())
 
 
+class NamedTerm(NamedTuple):
+    """One step in taking the named actions out of a sum."""
+
+    total: Term  # the sum before the step
+    unfolding: Unfolding  # to the term at that action, plus the sum over the rest
+    bound: Bound  # on that term, from above
+
+
 def _through_size(case: Case, whole: Term) -> Bound | None:
     """A bound on every term of a sum over the actions, and the proof that the sum is at most n times that."""
-    named, total = [], whole  # each named action's step out of the sum, with the bound on its term
-    while (unfolding := unfolded(case, total)) is not None:
-        there, rest = unfolding.term.args
+    named: list[NamedTerm] = []
+    rest = whole
+    while (unfolding := unfolded(case, rest)) is not None:
+        there, others = unfolding.term.args
         bound = case.methods.bound(case, there, Side.ABOVE)
         if bound is None:
             return None
-        named.append((total, unfolding, bound))
-        total = rest
-    empty, each = loops.is_empty(case, total.args[0]), case.bound_notes.per_term.get((total, Side.ABOVE))
+        named.append(NamedTerm(rest, unfolding, bound))
+        rest = others
+    empty = loops.is_empty(case, rest.args[0])
+    each = case.bound_notes.per_term.get((rest, Side.ABOVE))
     if empty is None and each is None:
         return None
-    ends = [bound.end for _, _, bound in named]
+    ends = [step.bound.end for step in named]
     if each is not None:
         ends.append(each.end)
     end = max(ends)
-    # The sum less n × cap is written as parts that are not positive.
-    cap, others = number(end), count(total.args[0])
+
+    # The sum less n × cap is written as gaps, each of which `why` shows to be 0 or less.
+    cap, unnamed = number(end), count(rest.args[0])
     gaps, why = [cap * (count(ACTIONS) - SIZE)], [law("total_weight", ACTIONS)]
-    for before, unfolding, bound in named:
-        (there, rest), counted = unfolding.term.args, count(before.args[0])
-        *_, action = rest.args[0].args  # the last that the rest leaves out
-        fewer, reasons = loops.take_out(case, counted, action)
-        gaps += [before - unfolding.term, there - number(bound.end), number(bound.end) - cap, -cap * (counted - fewer)]
-        why += [unfolding.proof, bound.proof, logic(equal(counted, fewer), *reasons)]
+    for step in named:
+        own_gaps, reasons = _gaps_at_named(case, step, cap)
+        gaps += own_gaps
+        why += reasons
     if empty is not None:
-        gaps += [total - 0, -cap * (others - 0)]
-        why += [empty, law("over_nothing", total)]
+        gaps += [rest - 0, -cap * (unnamed - 0)]
+        why += [empty, law("over_nothing", rest)]
     elif each is not None:
-        gaps += [total - Term("add", (number(each.end) * others,)), (number(each.end) - cap) * (others - 0)]
-        why += [each.proof, proved_by_value(case, compare(others, ">=", 0))]
+        own_cap = number(each.end)
+        gaps += [rest - Term("add", (own_cap * unnamed,)), (own_cap - cap) * (unnamed - 0)]
+        why += [each.proof, proved_by_value(case, compare(unnamed, ">=", 0))]
     return Bound(end, algebra(compare(whole, "<=", SIZE * cap), Term("add", tuple(gaps)), why))
+
+
+def _gaps_at_named(case: Case, step: NamedTerm, cap: Term) -> tuple[list[Term], list[Proof]]:
+    """What one step takes from "sum less count × cap", in parts that are not positive, with the reasons."""
+    there, rest = step.unfolding.term.args
+    *_, action = rest.args[0].args  # the last that the rest leaves out
+    counted, own_cap = count(step.total.args[0]), number(step.bound.end)
+    one_and_the_rest, reasons = loops.take_out(case, counted, action)
+    gaps = [
+        step.total - step.unfolding.term,  # the sum is its term here plus the rest,
+        there - own_cap,  # that term is within its own bound,
+        own_cap - cap,  # which is within the common one,
+        -cap * (counted - one_and_the_rest),  # and the count falls by 1
+    ]
+    return gaps, [step.unfolding.proof, step.bound.proof, logic(equal(counted, one_and_the_rest), *reasons)]
 
 
 def _searched(case: Case, term: Term, goal: Term) -> Proof | None:

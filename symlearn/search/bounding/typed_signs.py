@@ -26,7 +26,8 @@ def signs(case: Case, term: Term, with_bounds: bool = False) -> KnownSigns:
     With `with_bounds`, a part whose own parts have both signs is also given bounds, which cost far more.
     """
     case = case.home(term.free)
-    key = term, with_bounds, with_bounds and case.world.style.tightens
+    is_tightened = with_bounds and case.world.style.tightens
+    key = term, with_bounds, is_tightened
     if key not in case.bound_notes.signs:
         case.bound_notes.signs[key] = _with_bounds(case, term) if with_bounds else _without_bounds(case, term)
     return case.bound_notes.signs[key]
@@ -62,13 +63,18 @@ def split_on_a_zero(case: Case, term: Term) -> None:
         return
     if (unfolding := unfolded(case, term)) is not None:
         split_on_a_zero(case, unfolding.term)
-    elif term.op in ("mul", "power") or (
-        term.op == "add" and not _from_parts(case, term, with_bounds=True).signs >= MIXED
-    ):
+    elif _is_zero_only_through_a_part(case, term):
         for arg in term.args:
             split_on_a_zero(case, arg)
     elif not is_intricate(term):
         case.truth(has_sign(term, IS_ZERO))
+
+
+def _is_zero_only_through_a_part(case: Case, term: Term) -> bool:
+    """Whether it is a product, or a sum whose terms cannot cancel."""
+    if term.op == "add":
+        return not _from_parts(case, term, with_bounds=True).signs >= MIXED
+    return term.op in ("mul", "power")
 
 
 def unfolded(case: Case, term: Term) -> Unfolding | None:
