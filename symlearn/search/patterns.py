@@ -96,7 +96,7 @@ class Search:
         goal, actions = self.statement.goal, self.statement.actions
         if not goal.free <= {*actions} or any(part.op in ("apply", "draws") for part in parts_of(goal)):
             return None
-        chain = [goal]
+        chain = [goal]  # the goal under ever more `all`s, of which the last has no variable left
         for action in reversed(actions):
             chain.append(loop("all", ACTIONS, action, chain[-1]))
         try:
@@ -104,6 +104,7 @@ class Search:
         except Rejected as error:
             raise FalseAt(str(error), _first_failure(chain[-1], len(actions), size)) from None
         why = [self._in_outline(Pattern(), lambda case: case.proved(equal(SIZE, size))), Proof(NOTHING, lambda: known)]
+        # The `all`s are taken off again, from the outside in.
         for action, universal in zip(actions, reversed(chain), strict=False):
             why += [assumed(member(action, ACTIONS)), law("specialise", universal, action)]
         return logic(goal, *why)
@@ -129,10 +130,10 @@ class Search:
 
     def _unless_impossible(self, goal: Term, pattern: Pattern) -> Proof:
         """Goes on to the next action, unless n is too small for the actions that are named."""
-        is_bounded = any(formula.op == "sign" and 1 not in formula.value for formula in self._on_size(pattern))
+        has_upper_bound = any(formula.op == "sign" and 1 not in formula.value for formula in self._on_size(pattern))
         try:
-            if is_bounded:
-                self._in_outline(pattern, lambda case: logic(TRUE))
+            if has_upper_bound:
+                self._in_outline(pattern, lambda case: logic(TRUE))  # to set the world up is enough to find a clash
         except Impossible as impossible:
             return logic(goal, impossible.proof)
         return self._with_actions(goal, pattern)
@@ -143,12 +144,14 @@ class Search:
             return self._with_others(goal, pattern)
         action = self.statement.actions[len(pattern.chosen)]
         among, new = Term("actions", pattern.named), _next_action(pattern)
+        # The proof for a new named action serves for this one, wherever it differs from all the others.
         apart = replace(pattern, named=(*pattern.named, new), chosen={**pattern.chosen, action: new})
         proof = substituted(self._unless_impossible(substitute(goal, {action: new}), apart), {new: action})
         differences = [compare(action, "!=", other) for other in pattern.named]
         membership = logic(member(action, among), *map(assumed, [member(action, ACTIONS), *differences]))
         if differences:
             proof = cut(goal, proof, member(action, among), membership)
+        # Each of those differences is then split on, with a proof of its own for where the two are equal.
         for other, differs in zip(pattern.named, differences, strict=True):
             proof = by_cases(goal, differs, proof, partial(self._as_named, goal, pattern, action, other))
         return proof
@@ -213,32 +216,25 @@ class Search:
     def _try(self, goal: Term, pattern: Pattern, way: Try) -> Proof:
         """Searches one world in one way. The budget is for each world, and a few times that for all of them."""
         self.worlds.pause_if_due()
-        style, share, briefly, most_cases, most_work = way
-        if style.coarse:
-            share *= min(len(goal.args), MAX_CORNERS)
-        allowed = min(int(self.budget.cases * share), most_cases, self.cases_left)
-        budget, leaves = Budget(int(allowed), int(self.budget.effort * share)), list[Case]()
+        style = way.style
+        budget = self._budget_for(way, goal)
+        allowed = budget.cases
         ranges = both(*self.statement.ranges)
+        leaves: list[Case] = []  # the cases in which the goal holds
 
         def start(case: Case) -> Case:
-            case.world.tightenings = self.worlds.tightenings.setdefault((self.statement.scope, style), {})
-            case.world.by_value = frozenset()
-            if style.coarse:
-                if not self.plan.bounds_are_likely:
-                    case.world.by_value = frozenset(_claims(goal))
-                for payoff, low, high in _payoffs(self.statement):
-                    measure_in_range(case, payoff, low, high)
+            self._prepare_world(case, goal, style)
             case = case.assuming(ranges)
             case.decisions.clear()  # the ranges are no split
             return case
 
         def closer(case: Case) -> Proof:
             self.doubted(None)
-            return close(case, briefly or style.updates_whole)
+            return close(case, way.briefly or style.updates_whole)
 
         def work(case: Case) -> Proof:
-            leaves.clear()
-            budget.last_work = case.ring.work + most_work
+            leaves.clear()  # the work starts again if the ring fills up
+            budget.last_work = case.ring.work + way.most_work
             proof = prove(lambda: start(case), goal, closer, leaves.append)
             return cut(goal, proof, ranges, logic(ranges, *map(assumed, ranges.args)))
 
@@ -253,10 +249,28 @@ class Search:
             self.budget.gave_up = self.budget.gave_up or budget.gave_up
             raise
         finally:
-            self.cases_left -= int(allowed) - budget.cases
+            self.cases_left -= allowed - budget.cases
         for leaf in leaves:
             self.reached(leaf, pattern)
         return proof
+
+    def _budget_for(self, way: Try, goal: Term) -> Budget:
+        share = way.share
+        if way.style.coarse:
+            share *= min(len(goal.args), MAX_CORNERS)
+        cases = min(int(self.budget.cases * share), way.most_cases, self.cases_left)
+        return Budget(int(cases), int(self.budget.effort * share))
+
+    def _prepare_world(self, case: Case, goal: Term, style: Style) -> None:
+        """Sets what depends on this statement, in a world that other statements share."""
+        case.world.tightenings = self.worlds.tightenings.setdefault((self.statement.scope, style), {})
+        case.world.by_value = frozenset()
+        if not style.coarse:
+            return
+        if not self.plan.bounds_are_likely:
+            case.world.by_value = frozenset(_claims(goal))
+        for payoff, low, high in _payoffs(self.statement):
+            measure_in_range(case, payoff, low, high)
 
 
 def _claims(goal: Term) -> Iterator[Term]:

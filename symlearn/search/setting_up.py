@@ -127,8 +127,12 @@ def _tighten_size(case: Case) -> None:
     """n is whole, so its bounds are whole and closed."""
     for side in Side:
         found = case.bound(SIZE, side)
-        if found is None or (found.end.q == 1 and 0 in case.stated(found.gap).signs):
+        if found is None:
             continue
+        is_closed = 0 in case.stated(found.gap).signs
+        if is_closed and found.end.q == 1:
+            continue
+        # n is not between `below` and the next whole number, which moves the bound to one of the two.
         below = found.end.floor() if side is Side.BELOW else found.end.ceil() - 1
         gap = SIZE - int(below)
         formula, reasons = not_between_0_and_1(gap), why_whole(case, gap) or []
@@ -141,10 +145,12 @@ def _eliminate(case: Case, equation: Term, proof: Proof) -> None:
         top, _ = case.value(equation.args[0]).ratio
         case.learn(equation, proof)
         atoms = [] if top.is_constant() else case.ring.poly(top).atoms
-        for atom in sorted(atoms, key=lambda atom: atom.op == "sum")[::-1]:
+        sums_last = sorted(atoms, key=lambda atom: atom.op == "sum")
+        for atom in reversed(sums_last):
             rest, lead, *higher = case.ring.coefficients(top, atom)
-            is_plain = atom.op in ("sum", "apply", "variable") and atom not in case.world.named
-            if is_plain and not higher and lead.is_constant() and (atom.op == "sum" or atom is atoms[-1]):
+            is_linear = not higher and lead.is_constant()
+            is_newest_unknown = atom is atoms[-1] and atom.op in ("apply", "variable")
+            if is_linear and (atom.op == "sum" or is_newest_unknown) and atom not in case.world.named:
                 value = case.ring.term(-rest / lead)
                 case.world.eliminated[atom] = Unfolding(value, case.proved(equal(atom, value)))
                 return

@@ -92,8 +92,10 @@ class Subdivision:
         return self._strictly(box, expansion, depth)
 
     def _expanded(self, poly: fmpq_mpoly, box: Box) -> Expansion:
+        """The polynomial's coefficients on the box."""
+        # Each side is scaled to run from 0 to 1, or from 0 up.
         unknowns = self.space.unknowns
-        scaled, shifted = list(unknowns), list(unknowns)
+        scaled = list(unknowns)
         for slot, interval in box.items():
             scaled[slot] = interval.low.value + unknowns[slot] * (1 if interval.width is None else interval.width)
         spread = [int(poly.degrees()[slot]) + 1 for slot, side in box.items() if side.high or side.low.value]
@@ -109,6 +111,7 @@ class Subdivision:
             }
 
         # If p(t) = Σ bₖ tᵏ (1 − t)ᵈ⁻ᵏ, then (1 + r)ᵈ p(1 / (1 + r)) = Σ bₖ rᵈ⁻ᵏ.
+        shifted = list(unknowns)
         for slot in bounded:
             shifted[slot] = unknowns[slot] + 1
         mirrored = self.space.ring.context.from_dict(reversed_in_bounded(poly)).compose(*shifted)
@@ -127,7 +130,12 @@ class Subdivision:
         if not all(map(inner, positive)):  # a coefficient at a corner is the value there
             raise NoProof
         worst = max(positive, key=lambda powers: expansion.coefficients[powers] / _binomials(box, expansion, powers))
-        slot = max(inner(worst), key=lambda slot: box[slot].width or 1 / (box[slot].low.value + 1))
+
+        def width(slot: int) -> fmpq:
+            """A side with no upper end counts as narrower the further out it starts."""
+            return box[slot].width or 1 / (box[slot].low.value + 1)
+
+        slot = max(inner(worst), key=width)
         low, high = box[slot].low, box[slot].high
         # Halving never ends near a zero inside the box, unless a cut goes through it.
         for root in self._roots_on_edge(box, slot, worst, expansion):
@@ -161,8 +169,11 @@ class Subdivision:
         """The polynomial is not positive, and it remains to show that it is never 0."""
 
         def attained(powers: Exponents) -> list[tuple[int, End]]:
-            factors = ((slot, box[slot].factors(powers[slot], degree)) for slot, degree in expansion.degrees.items())
-            return [(slot, end) for slot, pairs in factors for end, _ in pairs if not end.strict]
+            """The ends that belong to the box, and at which this term of the expansion is 0."""
+            found = []
+            for slot, degree in expansion.degrees.items():
+                found += [(slot, end) for end, _ in box[slot].factors(powers[slot], degree) if not end.strict]
+            return found
 
         if not expansion.coefficients:
             raise NoProof

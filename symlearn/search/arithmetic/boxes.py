@@ -106,7 +106,7 @@ class Chart:
         others = [inequality for inequality in inequalities if slot not in inequality.degrees]
         if slot not in remaining:  # the goal does not have it, so it only matters that there is room for it
             return self._with(others, [self._ordered(low, high) for low in lows for high in highs])
-        if not lows and not highs:
+        if not lows and not highs:  # a split at 0 gives it a bound
             return self.space.split(self.space.unknowns[slot], NON_NEGATIVE, lambda side: self.refute([*others, side]))
         if len(lows) > 1 or len(highs) > 1:
             rivals = lows if len(lows) > 1 else highs
@@ -133,7 +133,9 @@ class Chart:
         self.space.spend(5 * len(slopes))
         lows = sum(slope is not None and slope > 0 for slope in slopes)
         highs = sum(slope is not None and slope < 0 for slope in slopes)
-        return len(slopes) - lows - highs, is_in_goal, max(lows, 1) * max(highs, 1), -len(slopes)
+        lost = len(slopes) - lows - highs
+        cases = max(lows, 1) * max(highs, 1)
+        return lost, is_in_goal, cases, -len(slopes)
 
     def _with(self, inequalities: list[Condition], new: list[Condition]) -> Proof:
         """Goes on with some new inequalities, unless they leave the region empty."""
@@ -195,6 +197,7 @@ class Chart:
         proof = self._extended(slot, interval, value, assumed(equation)).refute(others)
         if proof.hypotheses.isdisjoint((above, equation)):
             return proof
+        # The proof holds for every value of the coordinate, so also for the distance itself.
         values = {coordinate: (atom - limit) * direction}
         reasons = (
             _gap(terms.substitute(above.args[0], values), bound),
@@ -247,6 +250,6 @@ def _share_lemma(open_low: bool, open_high: bool) -> Proof:
 
     wide = has_sign(width, POSITIVE)
     with_width = shown((SHARE, -fall / width, ZERO), [*given, assumed(wide)])
-    if open_low or open_high:
+    if open_low or open_high:  # then the ends cannot be one
         return discharged(cut(both(*claims), with_width, wide, algebra(wide, rise + fall, given)), *conditions)
     return discharged(by_cases(both(*claims), wide, with_width, without_width), *conditions)
