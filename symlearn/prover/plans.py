@@ -16,6 +16,8 @@ SMALL_SIZES = 4  # the first numbers of actions, which are tried one by one wher
 FEW_ACTIONS = SMALL_SIZES + 1  # up to here, it is cheap to name every action
 MAX_UNROLLED = 12  # beyond this, every action is named only if the rule itself names them all
 MAX_LABELS = 8  # of more, all but the first two are compared as numbers, unless every action has one
+# Labels times an obligation's actions, and times the peers if there are any. Up to here, every label is named at once.
+FEW_PATTERNS, FEW_PATTERNS_WITH_PEERS = 4, 3
 
 
 class Effort(NamedTuple):
@@ -81,8 +83,8 @@ class Task:
         if not labels.rest_alike:
             return actions > 0 and self._has_few_actions()
         if peers:
-            return labels.largest * actions * peers > 3
-        if not (obligation.by_bounds or obligation.is_equation) or labels.largest * actions <= 4:
+            return labels.largest * actions * peers > FEW_PATTERNS_WITH_PEERS
+        if not (obligation.by_bounds or obligation.is_equation) or labels.largest * actions <= FEW_PATTERNS:
             return False
         # Where a learning rule adds over the actions, its sums must tell the labelled ones apart.
         return not has_total(self.attempts.ledger.statement(obligation, self.least, self.most).goal)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 
 from flint import fmpq
 
@@ -42,7 +43,8 @@ def descend(sampler: Sampler, obligation: Obligation, probe: Probe, may_grow: bo
             found = sampler.margin(obligation, candidate)
             if found is not None and found < margin and sampler.within_range(obligation, candidate):
                 probe, margin = candidate, found
-        stage = 0 if margin < PROGRESS * before else stage + 1
+        has_progressed = margin < PROGRESS * before
+        stage = 0 if has_progressed else stage + 1
     return probe if sampler.fails(obligation, probe) else None
 
 
@@ -58,12 +60,15 @@ def _of_the_setting(sampler: Sampler, obligation: Obligation, probe: Probe, may_
     for name, each in sampler.subject.variables.items():
         places = range(min(probe.point.size, ENTRIES)) if each else ()
         if name == sampler.subject.rule.shares:
-            yield from (partial(_share_scaled, name, place, factor) for place in places for factor in (TINY, 1 / TINY))
+            for place, factor in product(places, (TINY, 1 / TINY)):
+                yield partial(_share_scaled, name, place, factor)
             continue
-        parts = [slice(None)]  # the whole of it; and of a vector, single entries, and all but the first
+        parts = [slice(None)]  # the whole of it
         if each:
-            parts += [*(slice(place, place + 1) for place in places), slice(1, None)]
-        yield from (partial(_changed, name, part, change) for change in CHANGES for part in parts)
+            parts += [slice(place, place + 1) for place in places]  # single entries
+            parts.append(slice(1, None))  # all but the first
+        for change, part in product(CHANGES, parts):
+            yield partial(_changed, name, part, change)
     if may_grow:
         yield partial(_with_more_actions, sampler, obligation)
 

@@ -63,9 +63,18 @@ class Draws:
         """So few different values that there are ties, and among them the rule's constants and its other variables."""
         if name == self.subject.rule.shares:
             return _shares(_spread(self.random.choices(EXTREME_WEIGHTS, k=DISTINCT), start.size))
-        pools = [[0, 1], [0, 1, *self.subject.constants], SCALARS, _numbers_in(start) or SCALARS, [TINY, 1 - TINY, 1]]
-        values = self.random.choices(self.random.choice(pools), k=self.random.choice((1, 2)))
-        return _spread(self.random.choices(values, k=DISTINCT), start.size) if each else values[0]
+        pools = [
+            [0, 1],
+            [0, 1, *self.subject.constants],
+            SCALARS,
+            _numbers_in(start) or SCALARS,
+            [TINY, 1 - TINY, 1],
+        ]
+        pool = self.random.choice(pools)
+        values = self.random.choices(pool, k=self.random.choice((1, 2)))
+        if not each:
+            return values[0]
+        return _spread(self.random.choices(values, k=DISTINCT), start.size)
 
     def tables(self, size: int, some_even: bool) -> dict[str, Table]:
         """Values for the unknown functions. One often stands for a response, so an even one gives 1/n throughout."""

@@ -46,16 +46,23 @@ class _ModelReader:
 
     def __init__(self, subject: Subject, dead_end: Open, model: Model, sizes: Sizes) -> None:
         self.subject, self.case, self.model, self.chosen = subject, dead_end.case, model, dead_end.chosen
+        self.size = next(sizes(max(self._whole(SIZE), len(self.case.world.named))))
+        self.places = self._placed_actions()
+
+    def _placed_actions(self) -> dict[int, Term]:
+        """The named actions and the witnesses, by their labels."""
         members = [element for element, (among, _) in self.case.members.items() if among.op == "actions"]
         known = [*self.case.world.named, *members]
-        self.size = next(sizes(max(self._whole(SIZE), len(self.case.world.named))))
-        self.places: dict[int, Term] = {}
-        for action in known:  # an action whose label the model does not use takes the first that is left
-            if action.op not in ("variable", "witness") or action in model:
-                self.places.setdefault(self._whole(action), action)
+        places: dict[int, Term] = {}
         for action in known:
-            if action not in self.places.values() and len(self.places) < self.size:
-                self.places[next(k for k in itertools.count(1) if k not in self.places)] = action
+            has_a_label = action.op not in ("variable", "witness") or action in self.model
+            if has_a_label:
+                places.setdefault(self._whole(action), action)
+        for action in known:  # an action whose label the model does not use takes the first that is left
+            if action not in places.values() and len(places) < self.size:
+                unused = next(label for label in itertools.count(1) if label not in places)
+                places[unused] = action
+        return places
 
     def value(self, term: Term) -> Number:
         return at_model(self.case, term, self.model)
@@ -66,18 +73,31 @@ class _ModelReader:
     def vector(self, entry: Meaning) -> tuple[Number, ...]:
         """A value for each action. Those with no place share what is left of their sum, if the model gives that."""
         known = {label: self.value(entry(action).value) for label, action in self.places.items()}
-        k, world, more = action_variable("any"), self.case.world, self.size - len(known)
-        total = loop("sum", world.rest, k, entry(k).value)
-        if more > 0 and (total in world.eliminated or total in self.model):
-            members = [known[label] for label, action in self.places.items() if action not in world.named]
-            other = reals.quotient(self.value(total) - reals.total(members), more)
+        world, unplaced = self.case.world, self.size - len(known)
+        k = action_variable("any")
+        total = loop("sum", world.rest, k, entry(k).value)  # over the witnesses and the actions with no place
+        if unplaced > 0 and (total in world.eliminated or total in self.model):
+            witnesses = [known[label] for label, action in self.places.items() if action not in world.named]
+            other = reals.quotient(self.value(total) - reals.total(witnesses), unplaced)
         else:
-            other = next(reversed(known.values()), 1)
+            other = next(reversed(known.values()), 1)  # they are like the last that has a place
         return tuple(known.get(label, other) for label in range(1, self.size + 1))
 
     def probes(self, obligation: Obligation) -> list[Probe]:
-        subject, language = self.subject, Language(self.subject.rules)
+        language = Language(self.subject.rules)
         low, high = self.value(language.low), self.value(language.high)
+        point = self._point(obligation, language, low, high)
+        labels = {action: label for label, action in self.places.items()}
+        bound = {name: labels[self.chosen[action_variable(name)]] for name in obligation.actions.split()}
+        bound |= {name: self.value(chance_variable(name)) for name in obligation.chances.split()}
+        if obligation.at_ends or self.subject.environments.ends_only:
+            return _at_ends(obligation, Probe(point, bound), low, high)
+        bound |= {name: self.value(payoff_variable(name)) for name in obligation.payoffs.split()}
+        return [Probe(point, bound)]
+
+    def _point(self, obligation: Obligation, language: Language, low: Number, high: Number) -> Point:
+        """The parameters and the state; and the peers' shares and the bandit, if the obligation reads them."""
+        subject = self.subject
         variables: dict[str, object] = {name: Table.arbitrary(0) for name in subject.functions}
         for name, each in subject.variables.items():
             meaning = language.first.today[name]
@@ -86,15 +106,8 @@ class _ModelReader:
             variables[name] = self.vector(partial(_entry, name))
         means = self.vector(language.pi) if "pi" in obligation.reads else ()
         is_binary = subject.environments.ends_only
-        point = Point(
-            self.size, variables, tuple(lottery(low, high, mean) if is_binary else sure(mean) for mean in means)
-        )
-        labels = {action: label for label, action in self.places.items()}
-        bound = {name: labels[self.chosen[action_variable(name)]] for name in obligation.actions.split()}
-        bound |= {name: self.value(chance_variable(name)) for name in obligation.chances.split()}
-        if obligation.at_ends or is_binary:
-            return _at_ends(obligation, Probe(point, bound), low, high)
-        return [Probe(point, bound | {x: self.value(payoff_variable(x)) for x in obligation.payoffs.split()})]
+        bandit = tuple(lottery(low, high, mean) if is_binary else sure(mean) for mean in means)
+        return Point(self.size, variables, bandit)
 
 
 def _entry(vector: str, action: Term) -> Reading:
@@ -146,14 +159,21 @@ def _inverted(case: Case, model: Model) -> list[Model]:
             return
         function, inverse = (reals.exp, reals.log) if atom.op == "exp" else (reals.log, reals.exp)
         top, bottom = case.value(atom.args[0]).ratio
-        if top.is_constant() and bottom.is_one():  # the atom is a constant, and unknowns that equal it must follow
+        if not bottom.is_one():
+            return
+        if top.is_constant():  # the atom is a constant, and unknowns that equal it must follow
             tied = (other for other in model if other.op in ("apply", "variable") and model[other] == value)
             moved.update(dict.fromkeys(tied, function(top.leading_coefficient())))
-        elif bottom.is_one() and (poly := case.ring.poly(top)).linear and len(poly.atoms) == 1:
-            rest, slope = (part.leading_coefficient() for part in case.ring.coefficients(top, poly.atoms[0]))
-            move(poly.atoms[0], (inverse(value) - rest) * (1 / slope))
+            return
+        poly = case.ring.poly(top)
+        if poly.linear and len(poly.atoms) == 1:  # the argument is rest + slope × inner
+            (inner,) = poly.atoms
+            rest, slope = (part.leading_coefficient() for part in case.ring.coefficients(top, inner))
+            move(inner, (inverse(value) - rest) * (1 / slope))
 
-    for atom in sorted((atom for atom in model if atom.op in ("exp", "log")), key=lambda atom: atom.op == "exp"):
+    logarithms = [atom for atom in model if atom.op == "log"]
+    exponentials = [atom for atom in model if atom.op == "exp"]
+    for atom in (*logarithms, *exponentials):
         with contextlib.suppress(*NO_POINT):
             move(atom, model[atom])
     return [{**model, **moved}] if moved else []

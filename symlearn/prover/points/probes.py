@@ -21,6 +21,9 @@ from symlearn.prover.subject import Subject
 
 TERMS = 200_000  # of loops over the actions, that one search may work out for each unit of patience
 SHORT = 8  # the `length` up to which a number is left as it is
+TIDYING_WORK = 240  # tries times actions, to shorten the numbers of one probe
+MIN_TIDYING_TRIES = 12
+LARGEST_TIDIED = 1000  # actions
 
 
 @dataclass(frozen=True)
@@ -132,7 +135,7 @@ class Tester:
     def tidied(self, obligation: Obligation, probe: Probe) -> Probe:
         """The probe with shorter numbers, where it still fails."""
         size = probe.point.size
-        tries = max(240 // size, 12) if size <= 1000 else 0
+        tries = max(TIDYING_WORK // size, MIN_TIDYING_TRIES) if size <= LARGEST_TIDIED else 0
         names = [*probe.point.variables, *obligation.payoffs.split(), *obligation.chances.split()]
         for name in [*names, *names]:  # one shorter number may let an earlier one be shortened too
             for candidate in self._with_shorter(name, probe):

@@ -25,7 +25,11 @@ Pattern = tuple[int, ...]
 
 
 def patterns(count: int, labels: int, generics: int, start: Pattern = ()) -> Iterator[Pattern]:
-    """The ways for some actions to be labels or generic ones, from 0, with the generic ones in order of appearance."""
+    """The ways for `count` actions to fall among some labelled actions and some generic ones, numbered from 0.
+
+    The generic ones are all alike, so they are used in order. With one label and two generic ones, two actions
+    give (0, 0), (0, 1), (1, 0), (1, 1) and (1, 2).
+    """
     if len(start) == count:
         yield start
         return
@@ -81,7 +85,8 @@ class Sampler(Tester):
             if prepared is None:
                 return None
             ties = self.draws.ties(point, prepared.low, prepared.high) if round_ >= PLAIN_ROUNDS else []
-            for pattern in choices if len(choices) <= tries else self.draws.random.sample(choices, tries):
+            chosen = choices if len(choices) <= tries else self.draws.random.sample(choices, tries)
+            for pattern in chosen:
                 probe = Probe(point, self._bound(obligation, pattern, prepared, ties, round_))
                 if self.fails(obligation, probe, prepared):
                     return probe
