@@ -122,7 +122,10 @@ def generic_element(case: Case) -> Term:
 
 
 def generic(case: Case, among: Term) -> Case:
-    """A new case, for a member of a set of which nothing else is assumed."""
+    """A new case, for a member of a set of which nothing else is assumed.
+
+    To set one up is costly. So a copy is kept, and the next loop over the set only adds the universals learnt since.
+    """
     element, universals = generic_element(case), case.every_universal()
     membership = member(element, among)
     if among in case.generics:

@@ -97,11 +97,14 @@ def _as_pairs(case: Case, poly: Poly, among: Term, share: Term) -> Term:
         depth = _sums_in(powers, among)
         if depth > 2:
             raise Stuck("it has a sum over three actions")
-        if len(sums) == 2:
+        if len(sums) == 2:  # a product of two sums
             parts.append(factor * instance(sums[0], FIRST) * instance(sums[1], SECOND))
         elif sums:
             pair = as_pair(sums[0])
-            parts.append(factor * (pair.term if pair and depth == 2 else instance(sums[0], FIRST) * weight))
+            if pair and depth == 2:  # one sum within another
+                parts.append(factor * pair.term)
+            else:  # the weights add up to 1 over the second member
+                parts.append(factor * (instance(sums[0], FIRST) * weight))
     return Term("add", tuple(parts))
 
 

@@ -46,7 +46,7 @@ def eliminate(case: Case, known: int) -> None:
         if 0 in signs:
             continue
         reduction = _reduced(case, poly, rows)
-        if reduction.rest.is_zero():
+        if reduction.rest.is_zero():  # so poly = −(the multiples of zeros) / multiplier, which is 0
             inverse = case.ratio_signs(Ratio(-case.ring.one, reduction.multiplier))
             case.note(Literal(poly, ZERO, concluded(poly, times(plus(*reduction.zeros), inverse))))
 
@@ -61,12 +61,13 @@ def _is_pivot(case: Case, poly: Poly, atom: Term) -> bool:
 
 def _reduced(case: Case, poly: Poly, rows: list[Row]) -> Reduction:
     """Removes each row's pivot from a polynomial that is linear in it."""
-    rest, multiples = poly.raw, [(case.ring.one, poly)]
+    rest = poly.raw
+    multiples = [(case.ring.one, poly)]  # rest is always the sum of these products
     for pivot, zero in rows:
         if len(rest) >= MAX_TERMS:
             break
         parts = case.ring.coefficients(rest, pivot)
-        if len(parts) != 2:
+        if len(parts) != 2:  # it is not of degree 1 in the pivot
             continue
         _, slope = parts
         _, lead = case.ring.coefficients(zero.raw, pivot)

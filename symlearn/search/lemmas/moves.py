@@ -13,6 +13,7 @@ from symlearn.search.cases.case import Case
 from symlearn.search.cases.deciding import why_whole
 from symlearn.search.cases.findings import Fact
 from symlearn.search.cases.learning import introduce
+from symlearn.search.cases.polynomials import Poly
 from symlearn.search.cases.splitting import Closer
 from symlearn.search.lemmas import double_sums, equations, inequalities, instances, jensen
 from symlearn.search.parts import parts_of
@@ -20,6 +21,7 @@ from symlearn.search.proofs import law, logic
 from symlearn.search.terms import loops, sums
 
 MAX_MEMBERS = 6  # each further one multiplies the facts, and may bring in another
+INNERMOST = Term("bound", (), 0)  # the variable of the nearest loop
 
 
 class Move(NamedTuple):
@@ -89,8 +91,7 @@ def _batches(case: Case, atoms: list[Term], close_briefly: Closer, briefly: bool
         batch += _each(inequalities.between_sums, [tuple(pieces)])
     yield batch
     if not briefly:
-        decided = (case.ring.written.get(formula.args[0]) for formula in case.decisions[-2:] if formula.args)
-        yield _each(double_sums.symmetrise, filter(None, decided), close_briefly)
+        yield _each(double_sums.symmetrise, _last_decided(case), close_briefly)
         for label in inequalities.labels_in_guards(case, pieces):
             yield _each(_at_label, [label], tuple(pieces))
 
@@ -104,6 +105,12 @@ def _batches(case: Case, atoms: list[Term], close_briefly: Closer, briefly: bool
     # Moves that may split the case, one at a time.
     yield from ([move] for move in at_members(totals))
     yield from while_members_are_few(_each(inequalities.zero_unless_some, pieces))
+
+
+def _last_decided(case: Case) -> list[Poly]:
+    """The polynomials whose signs the last two splits decided. The goal is likely to be among them."""
+    polys = [case.ring.written.get(formula.args[0]) for formula in case.decisions[-2:] if formula.args]
+    return [poly for poly in polys if poly is not None]
 
 
 def _learn_enclosure(case: Case, atom: Term) -> None:
@@ -125,10 +132,13 @@ def _extremes(case: Case) -> list[Term]:
     """Where every action is beaten by another in some entry, the best and the worst in that entry are worth a look."""
     found = []
     for universal, _ in case.universals:
-        if universal.args[0].op == "actions":
-            inner = [part for part in parts_of(universal.args[1]) if part.op == "any" and part.loose]
-            entries = [part for part in parts_of(*inner) if part.op == "apply" and part.args == (Term("bound", (), 0),)]
-            found += [Term("max", (ACTIONS, way, TRUE)) for entry in entries for way in (entry, -entry)]
+        among, body = universal.args
+        if among.op != "actions":
+            continue
+        comparisons = [part for part in parts_of(body) if part.op == "any" and part.loose]  # with the outer action
+        for part in parts_of(*comparisons):
+            if part.op == "apply" and part.args == (INNERMOST,):
+                found += [Term("max", (ACTIONS, part, TRUE)), Term("max", (ACTIONS, -part, TRUE))]
     return found
 
 

@@ -85,7 +85,7 @@ def _refine(case: Case, inquiry: Inquiry, briefly: bool) -> Proof:
     """Presses the solver for an answer, and rules out each model that is wrong about exp or whole numbers."""
     facts, exponents, reply, easier = inquiry
     for _ in range(REFINEMENTS):
-        if reply.model is None and (not briefly or (case.world.style.coarse and not is_long(facts))):
+        if reply.model is None and _is_worth_pressing(case, facts, briefly):
             reply = persist(case, facts, easier)
         if reply.proof:
             return reply.proof
@@ -99,6 +99,13 @@ def _refine(case: Case, inquiry: Inquiry, briefly: bool) -> Proof:
     if reply.proof:
         return reply.proof
     raise Open(case, reply.model or model, atoms_of(facts))
+
+
+def _is_worth_pressing(case: Case, facts: list[Fact], briefly: bool) -> bool:
+    """A brief search presses the solver only in the coarse style, and then only with a short question."""
+    if not briefly:
+        return True
+    return case.world.style.coarse and not is_long(facts)
 
 
 def _learn_found_bounds(case: Case) -> None:
@@ -123,7 +130,7 @@ def _settle_pending(case: Case) -> None:
             holds, why = case.truth(formula)
         except OutOfWork:
             raise
-        except Stuck:
+        except Stuck:  # it cannot be worked out, so it is dropped like one that holds
             holds = True
         if not holds:
             raise contradiction(why, proof)

@@ -33,21 +33,37 @@ def maximum(case: Case, largest: Term) -> Outcome:
     return numeric(case, largest, _maximum_of_the_rest)
 
 
+def _candidate(largest: Term, element: Term) -> tuple[Term, Term]:
+    """The maximum's term at a member, and the condition under which that member counts."""
+    return instance(largest, element), instance(largest, element, 2)
+
+
 def _maximum_of_the_rest(case: Case, largest: Term) -> Outcome:
     """Rewrites a maximum in a standard way, so that equal ones are one atom; or gives that atom's facts."""
     among, element = largest.args[0], generic_element(case)
-    term, counts = instance(largest, element), instance(largest, element, 2)
-    tree = over_generic(case, among, lambda inner: inner.plain(term) if inner.truth(counts).holds else None)
+    term, counts = _candidate(largest, element)
+
+    def value_if_it_counts(inner: Case) -> Term | None:
+        return inner.plain(term) if inner.truth(counts).holds else None
+
+    tree = over_generic(case, among, value_if_it_counts)
     if largest not in case.world.canonical:
         value, condition = _as_choices(case, tree)
         plain = loop("max", among, element, value or ZERO, condition)
         if case.home(plain.free) is case:
             case.world.canonical.add(plain)
         if plain is not largest:
-            alike = negation(laws.same_maximum(largest, plain).args[0])
+            alike = negation(laws.same_maximum(largest, plain).args[0])  # the law's condition, on every member
             proof = generalised(prove_on(tree, instance(alike, element), glance_only), element, among)
             return Unfolding(plain, logic(equal(largest, plain), proof, law("same_maximum", largest, plain)))
-    facts, candidates = [], [leaf.case for _, leaf in leaves(tree) if leaf.result is not None]
+    return _facts_of_the_atom(case, largest, tree)
+
+
+def _facts_of_the_atom(case: Case, largest: Term, tree: Tree[Term | None]) -> tuple[Fact, ...]:
+    """The law of the maximum, and the side of each landmark that all its terms keep to."""
+    term, counts = _candidate(largest, generic_element(case))
+    candidates = [leaf.case for _, leaf in leaves(tree) if leaf.result is not None]
+    facts = []
     for landmark in LANDMARKS:
         signs = frozenset().union(*(inner.signs_of(term - landmark).signs for inner in candidates))
         if signs and signs != ANY:
@@ -59,7 +75,7 @@ def _maximum_of_the_rest(case: Case, largest: Term) -> Outcome:
 def as_its_terms(case: Case, largest: Term, end: Term, signs: Signs, each: Proof) -> Fact:
     """Unless no member counts, the maximum lies on the side of a number that `each` shows for every term."""
     among, element = largest.args[0], generic_element(case)
-    term, counts = instance(largest, element), instance(largest, element, 2)
+    term, counts = _candidate(largest, element)
     universal = loop("all", among, element, implies([counts], has_sign(term - end, signs)))
     none_or_attained = laws.maximum(largest).args[1]  # no member counts, or the maximum is the term of one
     none, attained = none_or_attained.args
@@ -67,13 +83,11 @@ def as_its_terms(case: Case, largest: Term, end: Term, signs: Signs, each: Proof
     there = instance(largest, found)
     why = assumed(some), law("maximum", largest), law("witness", attained)
     equation = logic(equal(largest, there), *why)
-    sided = logic(
-        has_sign(there - end, signs), *why, generalised(each, element, among), law("specialise", universal, found)
-    )
+    for_all = generalised(each, element, among)
+    sided = logic(has_sign(there - end, signs), *why, for_all, law("specialise", universal, found))
     goal = has_sign(largest - end, signs)
-    return Fact(
-        implies([some], goal), discharged(algebra(goal, (largest - there) + (there - end), [equation, sided]), some)
-    )
+    proof = algebra(goal, (largest - there) + (there - end), [equation, sided])
+    return Fact(implies([some], goal), discharged(proof, some))
 
 
 def _as_choices(case: Case, tree: Tree[Term | None]) -> tuple[Term | None, Term]:
