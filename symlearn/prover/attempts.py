@@ -83,8 +83,10 @@ class Attempts:
         sizes = list(itertools.islice(self.sizes(start), size_count))
         for size in sizes:
             # Larger points cost more, so they get fewer tries. If few sizes are in scope, they get the others' too.
-            own_tries = max(min(tries, MIN_TRIES_AT_A_SIZE), tries * 2 // size)
-            probe = self.sampler.search(obligation, size, own_tries * size_count // len(sizes), self.patience)
+            fewest = min(tries, MIN_TRIES_AT_A_SIZE)
+            own_tries = max(tries * 2 // size, fewest)
+            all_tries = own_tries * size_count // len(sizes)
+            probe = self.sampler.search(obligation, size, all_tries, self.patience)
             self.starved = self.starved or self.sampler.starved
             if probe is not None:
                 return probe

@@ -53,11 +53,12 @@ def described(
 
 def _choices(case: Case, siblings: Sequence[list[Term]]) -> list[Term]:
     """The decisions that could have gone the other way. Any other is a fact, whose opposite was shown impossible."""
-    return [
-        formula
-        for place, formula in enumerate(case.decisions)
-        if any(other[: place + 1] == [*case.decisions[:place], negation(formula)] for other in siblings)
-    ]
+    found = []
+    for place, formula in enumerate(case.decisions):
+        other_way = [*case.decisions[:place], negation(formula)]
+        if any(sibling[: place + 1] == other_way for sibling in siblings):
+            found.append(formula)
+    return found
 
 
 def _isolated(case: Case) -> Case:
@@ -93,7 +94,7 @@ class Description:
         self.choices = choices
         self.facts_by = "the solver" if theorem.by_solver else "algebra"
         self.actions = {letter: pattern.chosen[action_variable(letter)] for letter in obligation.actions.split()}
-        self.used: Hypotheses = case.truth(substitute(theorem.conclusion, pattern.chosen))[1].hypotheses
+        self.used: Hypotheses = case.truth(substitute(theorem.conclusion, pattern.chosen)).proof.hypotheses
 
     def branches(self, exhibits: Sequence[Exhibit]) -> list[Branch]:
         """One branch for each exhibit that applies in this case."""
@@ -119,7 +120,7 @@ class Description:
 
     def _applies(self, exhibit: Exhibit) -> bool:
         try:
-            return self.case.truth(self._here(exhibit.when))[0]
+            return self.case.truth(self._here(exhibit.when)).holds
         except Split:  # the proof did not need to know
             return False
 
@@ -142,7 +143,8 @@ class Description:
 
     def _coincidences(self, read: Readback) -> Iterator[Node]:
         """Which of the claim's actions are labels or are one, and which differ."""
-        named, own = self.pattern.named, list[Node]()
+        named = self.pattern.named
+        own: list[Node] = []  # the letters so far that stand for actions of their own
         labels = sum(action.op == "number" for action in named)
         for letter, action in self.actions.items():
             written, same = self._letter(letter), read.formula(action)
@@ -177,4 +179,4 @@ class Description:
         if decision.op != "sign":
             return False
         poly = self.case.ring.written.get(decision.args[0])
-        return poly is not None and poly.scaled(1 / poly.lead) is factor.poly.scaled(1 / factor.poly.lead)
+        return poly is not None and poly.standard_term() is factor.poly.standard_term()

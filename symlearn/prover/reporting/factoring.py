@@ -63,7 +63,7 @@ class Factoring:
             for coefficient, powers in monomials
             if not any(is_payoff(atom) for atom, _ in powers)
         ]
-        if not 1 < len(payoff_free) < len(monomials) - 1:
+        if not 1 < len(payoff_free) < len(monomials) - 1:  # each part must have at least two terms
             return whole
         tops = (ratio.top - sum(payoff_free), sum(payoff_free))
         in_two_parts = build.add(*(self._product(ring, in_lowest_terms(top, ratio.bottom)) for top in tops))
@@ -77,14 +77,15 @@ class Factoring:
     def up_to_sign(self, value: Rational) -> tuple[Node, int]:
         """The value without its constant, and the sign of that constant."""
         constant, above, below = build.factors(self._product(*self._expanded(value)))
-        return build.div(build.mul(*above), build.mul(*below)), (constant > 0) - (constant < 0)
+        sign = reals.sign(fmpq(constant.numerator, constant.denominator))
+        return build.div(build.mul(*above), build.mul(*below)), sign
 
     def _expanded(self, value: Rational) -> tuple[Ring, Ratio]:
         """The value multiplied out, in a ring of its own, so that the search's ring does not fill up."""
         if isinstance(value, Ratio):
             value = self.case.ring.term(value.top) / self.case.ring.term(value.bottom)
         term = value.scaled(fmpq(1)) if isinstance(value, Poly) else value
-        ring = Ring(8 * (len(_atoms(term)) // 8 + 1))
+        ring = Ring(8 * (len(_atoms(term)) // 8 + 1))  # rounded up, so that rings share a few of FLINT's contexts
 
         @cache
         def ratio(part: Term) -> Ratio:
@@ -96,7 +97,9 @@ class Factoring:
             if part.op == "power":
                 return Ratio(first.top**part.value, first.bottom**part.value)
             if part.op == "inverse":
-                return first if first.top.is_zero() else in_lowest_terms(first.bottom, first.top)
+                if first.top.is_zero():  # the kernel's 1 / 0 is 0
+                    return first
+                return in_lowest_terms(first.bottom, first.top)
             return reduce(Ratio.plus if part.op == "add" else Ratio.times, rest, first)
 
         return ring, ratio(term)

@@ -74,13 +74,15 @@ def _on_regions(space: Workspace, conditions: list[Condition]) -> Iterator[Calla
     inequalities = [each for each in conditions if each.signs in (POSITIVE, NON_NEGATIVE)]
     linear = [each for each in inequalities if each.linear]
     curved = [each for each in reversed(conditions) if not each.linear and each.signs != NON_ZERO]
-    goals = [(each, goal) for each in curved[:MAX_GOALS] for goal in _as_inequalities(each)]
+    goals = [(condition, goal) for condition in curved[:MAX_GOALS] for goal in _as_inequalities(condition)]
     for _, goal in goals:
         yield partial(refute_on_region, space, goal, linear)
+    # A curved inequality can be a wall too, if it bounds some unknown by the others.
     bounds = [each for each in inequalities if any(map(each.slope, each.degrees))]
     for condition, goal in goals:
-        if any(not each.linear and each is not condition for each in bounds):
-            yield partial(refute_on_region, space, goal, [each for each in bounds if each is not condition])
+        walls = [each for each in bounds if each is not condition]
+        if not all(wall.linear for wall in walls):
+            yield partial(refute_on_region, space, goal, walls)
 
 
 def _as_inequalities(condition: Condition) -> list[Condition]:
@@ -124,7 +126,7 @@ def _by_factor(
         return refute_with([known, *others[:place], quotient(known), *others[place:]])
 
     def case(known: Condition) -> Proof:
-        if known.signs == NIL:
+        if known.signs == NIL:  # then the product is 0, which its condition either rules out or allows
             rest = product.poly / factor
             vanishes = space.derived(product.poly, NIL, lambda: known.term * space.ring.term(rest), [known])
             try:
@@ -132,7 +134,7 @@ def _by_factor(
             except Impossible as impossible:
                 return impossible.proof
             return refute_with([*others, known])
-        if power % 2 == 0 or product.signs in (NIL, NON_ZERO):
+        if power % 2 == 0 or product.signs in (NIL, NON_ZERO):  # it does not matter which sign the factor has
             return signed(known)
         return space.split(factor, POSITIVE, lambda side: signed(merged([known, side])[0]))
 

@@ -21,6 +21,7 @@ def likely_support(
     import highspy
 
     rows: dict[Exponents, int] = {}  # row 0 adds up the wanted weights
+    # The matrix has a column for each vector, in compressed form: where each column starts, and each entry's row.
     starts, places, entries = [0], [], []
     for vector, is_wanted in zip(vectors, wanted, strict=True):
         largest = max(map(abs, vector.values()))

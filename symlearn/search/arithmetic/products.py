@@ -52,7 +52,7 @@ def by_products(space: Workspace, conditions: list[Condition]) -> Proof:
     for degree in range(max(least, 2), least + EXTRA_DEGREES + 1):
         for squares in ([], guesses):
             factors = _unless_too_many(_candidates(space, conditions, squares, degree))
-            if factors is None and not squares:
+            if factors is None and not squares:  # with squares, or at a higher degree, there would be still more
                 raise NoProof
             if factors and (proof := _solved(space, factors)):
                 return proof

@@ -58,6 +58,7 @@ def equations_of(vectors: Sequence[Mapping[Key, fmpq]], spend: Callable[[int], N
     while unchecked:
         _, row = unchecked.popitem()
         if row and not min(row.values()) < 0 < max(row.values()):
+            # Its entries have one sign, so each of their weights is 0. That may leave other rows with one sign.
             for index in list(row):
                 for key in vectors[index]:
                     del by_key[key][index]

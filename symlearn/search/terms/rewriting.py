@@ -107,13 +107,18 @@ def _from_sympy(expression: sympy.Expr, variables: dict[sympy.Symbol, Term]) -> 
     if expression.is_Rational:
         return number(fmpq(expression.p, expression.q))
     parts = tuple(_from_sympy(arg, variables) for arg in expression.args)
-    if expression.is_Add or expression.is_Mul:
-        return Term("add" if expression.is_Add else "mul", parts)
-    if isinstance(expression, (sympy.exp, sympy.log)):
-        return exp(parts[0]) if isinstance(expression, sympy.exp) else log(parts[0])
+    if expression.is_Add:
+        return Term("add", parts)
+    if expression.is_Mul:
+        return Term("mul", parts)
+    if isinstance(expression, sympy.exp):
+        return exp(parts[0])
+    if isinstance(expression, sympy.log):
+        return log(parts[0])
     if not expression.is_Pow:
         raise _NoTerm
     base, times = parts[0], parts[1].rational
     if times is None or times.q > MAX_ROOT:
         return exp(parts[1] * log(base))
-    return (base if times.q == 1 else Term("root", (base,), int(times.q))) ** int(times.p)
+    root = base if times.q == 1 else Term("root", (base,), int(times.q))
+    return root ** int(times.p)
