@@ -120,31 +120,44 @@ class CaseDomain(Deciding):
     def loop(self, kind: str, body: Vector, condition: Vector | None = None) -> Value:
         if kind == "min":
             return -self.loop("max", lambda k: -body(k), condition)
+        if kind == "all":
+            return not self.loop("any", lambda k: not body(k), condition)
 
         def counted(k: Value) -> Term | None:
-            """The term of an action that counts, or else None. For `all` and `any`, one counts if it decides."""
+            """The term of an action that counts, or else None. For `any`, only an example counts."""
             if condition and not condition(k):
                 return None
-            if kind in ("all", "any"):
-                return ZERO if bool(body(k)) == (kind == "any") else None
+            if kind == "any":
+                return ZERO if body(k) else None
             return term_of(body(k))
 
         singles, among, branches = self._over_actions(counted)
-        element = generic_element(self.case)
         values = [Symbolic(term) for term in singles if term is not None]
         if kind == "sum":
-            rest = Symbolic(loop("sum", among, element, _by_branch(branches))) if branches else 0
-            return sum(values, rest)
-        counts = either(*(branch.guard for branch in branches if branch.value is not None))
-        another_counts = loop("any", among, element, counts)
-        if kind in ("all", "any"):
-            is_decided = bool(values) or self.case.truth(another_counts)[0]
-            return is_decided if kind == "any" else not is_decided
-        if self.case.truth(another_counts)[0]:
-            values.append(Symbolic(loop("max", among, element, _by_branch(branches), counts)))
+            return self._sum(values, among, branches)
+        if kind == "any":
+            return bool(values) or self._some_member_counts(among, branches)
+        return self._largest(values, among, branches)
+
+    def _sum(self, values: list[Symbolic], among: Term, branches: list[Branch]) -> Value:
+        """The values of the single actions, plus the sum over the set of the others."""
+        if not branches:
+            return sum(values)
+        rest = Symbolic(loop("sum", among, generic_element(self.case), _by_branch(branches)))
+        return sum(values, rest)
+
+    def _largest(self, values: list[Symbolic], among: Term, branches: list[Branch]) -> Value:
+        """The largest of the values of the single actions, and of those in the set of the others that count."""
+        if self._some_member_counts(among, branches):
+            rest = loop("max", among, generic_element(self.case), _by_branch(branches), _counts(branches))
+            values = [*values, Symbolic(rest)]
         if not values:
             raise Undefined("no action passes the filter")
         return self.function("max", *values)
+
+    def _some_member_counts(self, among: Term, branches: list[Branch]) -> bool:
+        answer, _reason = self.case.truth(loop("any", among, generic_element(self.case), _counts(branches)))
+        return answer
 
     def _over_actions(self, work: Callable[[Value], Term | None]) -> tuple[list[Term | None], Term, list[Branch]]:
         """The value at each action that must be taken singly, the set of the others, and the value there."""
@@ -183,6 +196,11 @@ class CaseDomain(Deciding):
 def left_out() -> Impossible:
     """Nothing is claimed where a value is undefined, so such a branch is passed over like one that cannot occur."""
     return Impossible(assumed(FALSE))
+
+
+def _counts(branches: list[Branch]) -> Term:
+    """The condition under which the generic member passes the loop's filter."""
+    return either(*(branch.guard for branch in branches if branch.value is not None))
 
 
 def _by_branch(branches: list[Branch]) -> Term:

@@ -26,7 +26,8 @@ class Complement(NamedTuple):
 def shortest_by_complements(case: Case, term: Term, write: Callable[[Term], Node]) -> Node:
     """Writes a term, with each kind of expectation exchanged for its complement where that makes it shorter."""
     best = write(term)
-    bodies = dict.fromkeys(part.args[1] for part in parts_of(term) if _is_mean(part) and part.args[1].loose == 1)
+    all_bodies = (part.args[1] for part in parts_of(term) if _is_mean(part))
+    bodies = dict.fromkeys(body for body in all_bodies if body.loose == 1)  # no bound variable but their own payoff
     complements = list(filter(None, map(_complement, bodies)))
     exchanged: dict[str, Term] = {}
     for place, complement in enumerate(complements[:MOST_TRIED]):
@@ -47,9 +48,15 @@ def _is_mean(term: Term) -> bool:
 
 
 def _complement(body: Term) -> Complement | None:
-    """An indicator's complement is that of the opposite event. That of 1 / (a + b x) is x / (a + b x)."""
-    if body.op == "if" and body.args[1:] == (ONE, ZERO):
-        return Complement(body, Term("if", (negation(body.args[0]), ONE, ZERO)), ONE, -ONE)
+    is_indicator = body.op == "if" and body.args[1:] == (ONE, ZERO)
+    if is_indicator:
+        opposite_event = Term("if", (negation(body.args[0]), ONE, ZERO))
+        return Complement(body, opposite_event, constant=ONE, slope=-ONE)
+    return _complement_of_reciprocal(body)
+
+
+def _complement_of_reciprocal(body: Term) -> Complement | None:
+    """For a body 1 / (a + b x), the complement is x / (a + b x): a times the one plus b times the other is 1."""
     inverse = body.args[0] if body.op == "power" and body.value == 1 else body
     payoff = Term("bound", (), 0)
     if inverse.op != "inverse" or inverse.args[0].op != "add":
@@ -61,7 +68,7 @@ def _complement(body: Term) -> Complement | None:
     # The divisor is put under a binder, so that its values at 0 and 1 can be taken: they are a and a + b.
     line = Term("sum", (Term("draws", (ONE,)), divisor))
     start, end = (instance(line, number(x)) for x in (0, 1))
-    return Complement(body, payoff * inverse, ONE / start, (start - end) / start)
+    return Complement(body, payoff * inverse, constant=ONE / start, slope=(start - end) / start)
 
 
 def _is_multiple(term: Term, payoff: Term) -> bool:

@@ -18,7 +18,7 @@ from symlearn.kernel import terms
 from symlearn.kernel.statements import Claim
 from symlearn.kernel.terms import Term
 from symlearn.language import build
-from symlearn.language.interpreter import Undefined, Value
+from symlearn.language.interpreter import Scope, Undefined, Value
 from symlearn.language.parser import parse
 from symlearn.language.syntax import Node, name, number
 from symlearn.prover.plans import MAX_LABELS
@@ -42,7 +42,7 @@ class Piece(NamedTuple):
 Chosen = dict[str, Term]  # the action that each letter stands for
 MAX_CASES = 64
 MOST_GUESSES = 4  # values of branches that are offered for all, where every branch has a tie
-MAX_TERMS = 60
+MAX_TERMS = 60  # of a value, as a ratio of polynomials
 SPLITS = 300  # cases that may be opened, those inside loops too
 # Claims that are stated only for their scope, which then says what is known of the payoffs and of the peers' shares.
 READS_THE_BANDIT = parse("E(x, x=1) == pi[1]")
@@ -107,7 +107,8 @@ class _Working:
         def work(case: Case) -> list[Piece]:
             return self._explored(partial(start, case), {}, letters)
 
-        named, budget = tuple(map(terms.number, range(1, labels + 1))), Budget(splits, prover.budget().effort)
+        named = tuple(terms.number(label) for label in range(1, labels + 1))
+        budget = Budget(splits, prover.budget().effort)
         return prover.worlds.work_in(named, scope, Style(), budget, work)
 
     def _explored(self, start: Callable[[], Case], chosen: Chosen, letters: list[str]) -> list[Piece]:
@@ -131,14 +132,16 @@ class _Working:
         """The pieces for every choice of the letters left: the next is each label in turn, then a generic action."""
         if not letters:
             return self._value(case, chosen)
-        (letter, *later), labels = letters, case.world.named
+        letter, *later = letters
+        labels = case.world.named
         found: list[Piece] = []
         for place, label in enumerate(labels, 1):
             if label not in chosen.values():
                 test = build.compare("==", name(letter), number(place))
                 found += _under([test], self._over(case, chosen | {letter: label}, later))
-        among = Term("actions", (*labels, *(action for action in chosen.values() if action not in labels)))
-        if len(among.args) != self.prover.subject.rule.actions:
+        taken = (*labels, *(action for action in chosen.values() if action not in labels))
+        if len(taken) != self.prover.subject.rule.actions:
+            among = Term("actions", taken)  # every action but those
             unlabelled = [build.compare(">", name(letter), number(len(labels)))] if labels else []
             inner = self._explored(partial(generic, case, among), chosen | {letter: generic_element(case)}, later)
             found += _under(unlabelled, inner)
@@ -146,26 +149,17 @@ class _Working:
 
     def _value(self, case: Case, chosen: Chosen) -> list[Piece]:
         """The one piece of a case in which every letter is chosen, or none if the value is undefined there."""
-        subject, language = self.prover.subject, self.prover.ledger.language
-        domain = CaseDomain(case, subject.rule.actions or Symbolic(terms.SIZE))
-        given = {letter: domain.action(Symbolic(action)) for letter, action in chosen.items()}
-        given |= {letter: Symbolic(payoff_variable(letter)) for letter in self.calculation.payoffs.split()}
-
-        def unknown(word: str, *actions: Value) -> Symbolic:
-            return Symbolic(language.first.today[word](*map(term_of, actions)).value)
-
-        variables = {
-            word: partial(unknown, word) if each else unknown(word) for word, each in subject.variables.items()
-        }
+        domain = CaseDomain(case, self.prover.subject.rule.actions or Symbolic(terms.SIZE))
+        letters = {letter: domain.action(Symbolic(action)) for letter, action in chosen.items()}
+        letters |= {letter: Symbolic(payoff_variable(letter)) for letter in self.calculation.payoffs.split()}
         try:
-            scope = subject.scope(
-                subject.behaviours(domain, variables), lambda k: Symbolic(language.pi(term_of(k)).value)
-            )
-            scope["p"] = lambda k: Symbolic(Term("apply", (term_of(k),), "p"))
-            ratio = case.value(term_of(self.calculation.code(with_rule_names(scope, given), domain))).ratio
+            scope = with_rule_names(_scope_of_unknowns(self.prover, domain), letters)
+            value = self.calculation.code(scope, domain)
+            ratio = case.value(term_of(value)).ratio
         except Undefined:  # nothing is claimed in this branch
             return []
-        if sum(map(len, ratio)) > self.most_terms + len(case.world.named) ** 2:
+        length = sum(map(len, ratio))  # the terms above the bar and below it
+        if length > self.most_terms + len(case.world.named) ** 2:
             raise Stuck("it is too long to be of use")
         term = case.ring.ratio_term(ratio)
         key = (term, *chosen.values())
@@ -178,7 +172,27 @@ class _Working:
         return Readback(case, names, [*names_in_use(self.prover), *self.calculation.letters])
 
 
+def _scope_of_unknowns(prover: Prover, domain: CaseDomain) -> Scope:
+    """The subject's scope, in which each variable, mean payoff and share is the kernel's term for it."""
+    subject, language = prover.subject, prover.ledger.language
+
+    def unknown(word: str, *actions: Value) -> Symbolic:
+        return Symbolic(language.first.today[word](*map(term_of, actions)).value)
+
+    def mean_payoff(action: Value) -> Symbolic:
+        return Symbolic(language.pi(term_of(action)).value)
+
+    def share(action: Value) -> Symbolic:
+        return Symbolic(Term("apply", (term_of(action),), "p"))
+
+    variables = {
+        word: partial(unknown, word) if per_action else unknown(word) for word, per_action in subject.variables.items()
+    }
+    return subject.scope(subject.behaviours(domain, variables), mean_payoff) | {"p": share}
+
+
 def _under(conditions: Sequence[Node], pieces: list[Piece]) -> list[Piece]:
+    """The pieces with these conditions before their own."""
     return [Piece((*conditions, *piece.conditions), piece.value) for piece in pieces]
 
 
@@ -187,7 +201,10 @@ def _joined(pieces: list[Piece]) -> list[Piece]:
     for (a, first), (b, second) in itertools.combinations(enumerate(pieces), 2):
         if first.value == second.value and _are_two_sides(first, second):
             common = tuple(condition for condition in first.conditions if condition in second.conditions)
-            return _joined([*pieces[:a], Piece(common, first.value), *pieces[a + 1 : b], *pieces[b + 1 :]])
+            fewer = list(pieces)
+            fewer[a] = Piece(common, first.value)
+            del fewer[b]
+            return _joined(fewer)
     return pieces
 
 

@@ -31,7 +31,7 @@ def differ(first: Number, second: Number) -> bool:
 
 
 def replicator_steps(play: Play) -> list[Number]:
-    """The replicator dynamic at a point: per_action action's share, times the excess of its mean over the average."""
+    """The replicator dynamic at a point: each action's share, times the excess of its mean over the average."""
     actions = list(zip(play.shares, play.means, strict=True))
     average = total(share * mean for share, mean in actions)
     return [share * (mean - average) for share, mean in actions]
@@ -55,7 +55,8 @@ class TrialPoints:
     def plays(self, least: int = 2) -> Iterator[Play]:
         """The rule at each point, with a bandit. They have at least `least` actions."""
         affordable = itertools.takewhile(self._points_at, self.prover.sizes(least))
-        starts = filter(None, map(self._start, itertools.islice(affordable, 2 * SIZES)))
+        sizes = itertools.islice(affordable, 2 * SIZES)  # with some to spare, since not every size has a start
+        starts = filter(None, map(self._start, sizes))
         for point in itertools.islice(starts, SIZES):
             for _ in range(self._points_at(point.size)):
                 point = self._uneven(point)
@@ -79,9 +80,8 @@ class TrialPoints:
             if word in self.fixed:
                 continue
             for _ in range(GUESSES):
-                candidate = replace(
-                    point, variables={**point.variables, word: self._guess(word, per_action, point.size)}
-                )
+                guess = self._guess(word, per_action, point.size)
+                candidate = replace(point, variables={**point.variables, word: guess})
                 if is_covered(self.rule, candidate):
                     point = candidate
                     break
@@ -90,7 +90,7 @@ class TrialPoints:
     def _guess(self, word: str, per_action: bool, size: int) -> Number | tuple[Number, ...]:
         if word == self.rule.shares:
             return self.shares(size)
-        pool = VALUES[: self.random.randint(5, len(VALUES))]
+        pool = VALUES[: self.random.randint(5, len(VALUES))]  # the first lie in (0, 1), as assumptions often ask
         return tuple(self.random.choices(pool, k=size)) if per_action else self.random.choice(pool)
 
     def shares(self, size: int) -> tuple[Number, ...]:

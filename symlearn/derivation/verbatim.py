@@ -81,7 +81,8 @@ class _Writer:
             case "variable":
                 return name(own_name(term))
             case "algebraic":
-                return Node("root", (build.polynomial(term.value[0], "t"),), term.value[1] + 1)
+                coefficients, rank_from_zero = term.value
+                return Node("root", (build.polynomial(coefficients, "t"),), rank_from_zero + 1)
             case "sum" | "max" | "all" | "any":
                 return self._loop(term)
             case "power":
@@ -89,19 +90,29 @@ class _Writer:
             case "sign":
                 return Node("compare", tuple(map(self.node, sides(term))), RELATIONS[term.value])
             case "entry":
-                return build.item(self.node(term.args[0]), list(map(self.node, term.args[1].args)))
-            case "mul" if len(term.args) == 2 and term.args[1].op == "inverse":
-                return Node("div", (self.node(term.args[0]), self.node(term.args[1].args[0])))
-            case "larger" if term.args[1] is -term.args[0]:
-                return Node("call", (self.node(term.args[0]),), "abs")
-            case "mul" if parts := _arguments_of_min(term):
-                return Node("call", tuple(map(self.node, parts)), "min")
-            case "mul" if len(term.args) == 2 and term.args[0] is MINUS_ONE:
-                return Node("neg", (self.node(term.args[1]),))
-            case "if" | "exp" if parts := _base_and_exponent(term):
-                return Node("pow", tuple(map(self.node, parts)))
+                place, entries = term.args
+                return build.item(self.node(place), list(map(self.node, entries.args)))
             case "and" | "or" if not term.args:
                 return TRUE if term.op == "and" else FALSE
+        return self._derived_operation(term) or self._operation(term)
+
+    def _derived_operation(self, term: Term) -> Node | None:
+        """A quotient, abs, min, negation or general power, if the term is how the kernel spells one out."""
+        match term.op, term.args:
+            case "mul", (top, inverse) if inverse.op == "inverse":
+                return Node("div", (self.node(top), self.node(inverse.args[0])))
+            case "larger", (value, opposite) if opposite is -value:
+                return Node("call", (self.node(value),), "abs")
+            case "mul", _ if parts := _arguments_of_min(term):
+                return Node("call", tuple(map(self.node, parts)), "min")
+            case "mul", (factor, value) if factor is MINUS_ONE:
+                return Node("neg", (self.node(value),))
+            case "if" | "exp", _ if parts := _base_and_exponent(term):
+                return Node("pow", tuple(map(self.node, parts)))
+        return None
+
+    def _operation(self, term: Term) -> Node:
+        """A term that the language writes with the same arguments."""
         args = tuple(map(self.node, term.args))
         if term.op == "apply":
             return index(own_name(term), args[0])
@@ -116,6 +127,7 @@ class _Writer:
         return Node("pow", (self.node(base), number(exponent)))
 
     def _loop(self, looping: Term) -> Node:
+        """A loop over the actions, or a mean, which to the kernel is a sum over an action's draws."""
         among = looping.args[0]
         letter = fresh(PAYOFF_LETTERS if among.op == "draws" else ACTION_LETTERS, self.taken)
         element = action_variable(f"written {letter}")
@@ -126,8 +138,10 @@ class _Writer:
             return index("pi", action) if body is element else Node("mean", (inner.node(body), action), letter)
         inner = self.with_action(element, letter)
         passes = inner.node(instance(looping, element, 2)) if looping.op == "max" else TRUE
-        if looping.op == "sum" and body.op == "if" and body.args[2] is ZERO:
-            passes, body = inner.node(body.args[0]), body.args[1]
+        if looping.op == "sum" and body.op == "if":
+            condition, then, otherwise = body.args
+            if otherwise is ZERO:  # this is how the kernel reads a sum's filter
+                passes, body = inner.node(condition), then
         return Node(looping.op, (inner.node(body), passes), letter)
 
 
@@ -142,6 +156,7 @@ def _arguments_of_min(term: Term) -> tuple[Term, ...] | None:
 
 def _base_and_exponent(term: Term) -> tuple[Term, Term] | None:
     """The base and exponent, if the term is the kernel's reading of a power through exp and log."""
+    # The parts are guessed from exp(exponent × log(base)), and the guess is tested by reading it again.
     positive = term.args[1] if term.op == "if" else term
     product = positive.args[0] if positive.op == "exp" else ZERO
     if product.op != "mul" or len(product.args) != 2 or product.args[1].op != "log":

@@ -76,7 +76,12 @@ def _coincidences(letters: list[str]) -> list[dict[str, str]]:
     """Each way for some actions to be equal, as action → the first that it equals. All different comes last."""
     ways: list[dict[str, str]] = [{}]
     for letter in letters:
-        ways = [way | {letter: first} for way in ways for first in (*dict.fromkeys(way.values()), letter)]
+        longer = []
+        for way in ways:
+            for earlier in dict.fromkeys(way.values()):
+                longer.append(way | {letter: earlier})
+            longer.append(way | {letter: letter})  # it differs from all before it
+        ways = longer
     return ways
 
 
@@ -100,19 +105,24 @@ def first_order_table(expansion: Expansion, coefficients: Mapping[Part, Coeffici
     else:
         table |= {part.key: str(build.add(TODAY.tree, line)) for part, line in lines.items()}
 
-    quoted: list[Node] = []  # the author's own formulas, whose definitions are kept
     if weights:
         read = set().union(*map(free_names, lines.values()))
         table["parameters"], assumptions = _without_unread_state(weights, read, table["parameters"], assumptions)
         if weights.total in read:
             table["description"] = f"{weights.total} stands for {weights.in_old_terms(name(weights.total))}."
-    else:
-        quoted += rule.updates.values()
-        if "choose" in rule.formulas:
-            quoted.append(rule.formulas["choose"])
+
+    quoted = [] if weights else _formulas_of_state(rule)  # these stay as written, so their definitions are kept
     table["assume"] = list(map(str, assumptions))
     table["define"] = coordinates.definitions_for(base, [*assumptions, *quoted])
     return table
+
+
+def _formulas_of_state(rule: Rule) -> list[Node]:
+    """The rule's updates, and its `choose` if it has one."""
+    formulas = list(rule.updates.values())
+    if "choose" in rule.formulas:
+        formulas.append(rule.formulas["choose"])
+    return formulas
 
 
 def _without_unread_state(
@@ -148,8 +158,9 @@ def _with_shift(expansion: Expansion, coefficients: Mapping[Part, Coefficients])
     shift, k = fresh(["shift"], [*taken, *rule.definitions]), fresh("klm", taken)
     today, steps = _today_and_steps(expansion, coefficients)
     heads = [coordinates.head(word, per_action) for word, per_action in rule.state.items()]
-    updates = {head: head for head in heads}
-    updates[f"{shift}[i]"] = str(build.choice(build.compare("==", name("i"), name("j")), steps[OWN], steps[OTHER]))
+    updates = {head: head for head in heads}  # each old variable stays as it is
+    was_played = build.compare("==", name("i"), name("j"))
+    updates[f"{shift}[i]"] = str(build.choice(was_played, steps[OWN], steps[OTHER]))
     is_zero = Node("all", (build.compare("==", index(shift, name(k)), build.ZERO), build.conjunction()), k)
     return {"choose": str(build.add(today, index(shift, name("i")))), "update": updates}, is_zero
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from symlearn.core.deciding import NOT_NEGATIVE, ZERO, Deciding, is_rational
@@ -31,7 +32,8 @@ class Series:
 
     def __mul__(self, other: Value) -> Series:
         a, b = self.coefficients, self.coefficients_of(other)
-        found = [sum(a[k] * b[power - k] for k in range(power + 1)) for power in range(min(len(a), len(b)))]
+        known_powers = range(min(len(a), len(b)))
+        found = [sum(a[k] * b[power - k] for k in range(power + 1)) for power in known_powers]
         return Series(found, self.degree + _degree(other))
 
     def __neg__(self) -> Series:
@@ -50,12 +52,25 @@ def _degree(value: Value) -> float:
     return value.degree if isinstance(value, Series) else 0
 
 
+class _LoopBody:
+    """The body of a loop, with the highest degree among the values that it has given so far."""
+
+    def __init__(self, body: Vector) -> None:
+        self.body = body
+        self.degree = 0.0
+
+    def at(self, k: Value) -> Value:
+        value = self.body(k)
+        self.degree = max(self.degree, _degree(value))
+        return value
+
+
 class SeriesDomain(Deciding):
     """A comparison is decided as it is for all small enough positive values of the parameter."""
 
     def __init__(self, base: Any, terms: int) -> None:
         self.base, self.size = base, base.size
-        self.small = Series([0, 1, *[0] * (terms - 2)], 1)
+        self.small = Series([0, 1] + [0] * (terms - 2), degree=1)  # the parameter itself
         self.memo: dict[Any, Any] = {}
 
     def coefficient(self, value: Value, power: int) -> Value:
@@ -73,14 +88,21 @@ class SeriesDomain(Deciding):
 
     def compare(self, relation: str, left: Value, right: Value) -> bool:
         if isinstance(left, Series) or isinstance(right, Series):
-            left_as_series = -(self.small * 0 - left)
+            zero = self.small * 0
+            left_as_series = -(zero - left)  # with the series first, so that its own arithmetic is used
             return super().compare(relation, left_as_series, right)
         return self.base.compare(relation, left, right)
 
     def _leading(self, value: Value) -> Value:
         """The first coefficient that is not zero, if any is."""
-        *leading, last = [c for c in self.small.coefficients_of(value) if not self._is_identically_zero(c)] or [0]
-        return next((c for c in leading if not self.base.holds(c, ZERO)), last)
+        candidates = [c for c in self.small.coefficients_of(value) if not self._is_identically_zero(c)]
+        if not candidates:
+            return 0
+        # The last is the answer whether or not it is zero, and to ask could split a case for nothing.
+        for candidate in candidates[:-1]:
+            if not self.base.holds(candidate, ZERO):
+                return candidate
+        return candidates[-1]
 
     def holds(self, value: Value, signs: frozenset[int]) -> bool:
         leading = self._leading(value)
@@ -118,7 +140,7 @@ class SeriesDomain(Deciding):
         return Series(found, math.inf if isinstance(bottom, Series) else _degree(top))
 
     def _composed(self, value: Series, taylor: list[Value]) -> Series:
-        """Σ taylor[k] × (value − its constant)^k."""
+        """Σ taylor[k] × (value − its constant)^k, by Horner's scheme."""
         step, result = value - value.coefficients[0], value * 0
         for coefficient in reversed(taylor):
             result = result * step + coefficient
@@ -136,6 +158,7 @@ class SeriesDomain(Deciding):
         if not isinstance(value, Series):
             return self.base.log(value)
         start = self._away_from_zero(value)
+        # log(a + t) = log a − Σ t^k / (k (−a)^k)
         taylor = [self.base.quotient(-1, k * self.base.power(-start, k)) for k in range(1, len(value.coefficients))]
         return self._composed(value, [self.base.log(start), *taylor])
 
@@ -145,7 +168,8 @@ class SeriesDomain(Deciding):
         start = self._away_from_zero(value)
         taylor = [self.base.radical(start, degree)]
         for k in range(1, len(value.coefficients)):
-            taylor.append(self.base.quotient(taylor[-1] * rational((Fraction(1, degree) - k + 1) / k), start))
+            binomial_ratio = rational((Fraction(1, degree) - k + 1) / k)  # C(r, k) / C(r, k − 1), for r = 1 / degree
+            taylor.append(self.base.quotient(taylor[-1] * binomial_ratio, start))
         return self._composed(value, taylor)
 
     def _away_from_zero(self, value: Series) -> Value:
@@ -170,29 +194,34 @@ class SeriesDomain(Deciding):
     def loop(self, kind: str, body: Vector, condition: Vector | None = None) -> Value:
         if kind in ("all", "any"):
             return self.base.loop(kind, body, condition)
-        degrees = [0.0]  # of every term that the loop has met
+        terms = _LoopBody(body)
+        if kind == "sum":
+            return self._sum(terms, condition)
+        extreme = self.base.loop(kind, lambda k: self._constant(terms.at(k)), condition)
+        return self._series_or_constant(self.small.coefficients_of(extreme), terms.degree)
 
-        def term(k: Value) -> Value:
-            value = body(k)
-            degrees.append(_degree(value))
-            return value
+    def _sum(self, terms: _LoopBody, condition: Vector | None) -> Value:
+        """Adds up the coefficients of each power in turn."""
 
-        def result(found: list[Value]) -> Value:
-            is_constant = max(degrees) < len(found) and all(map(self._is_identically_zero, found[1:]))
-            return found[0] if is_constant else Series(found, max(degrees))
+        def coefficient_at(power: int, k: Value) -> Value:
+            return self.coefficient(terms.at(k), power)
 
-        if kind != "sum":
-            extreme = self.base.loop(kind, lambda k: self._constant(term(k)), condition)
-            return result(self.small.coefficients_of(extreme))
-        found = []
+        found: list[Value] = []
         for power in range(len(self.small.coefficients)):
             try:
-                found.append(self.base.loop(kind, lambda k, power=power: self.coefficient(term(k), power), condition))
+                found.append(self.base.loop("sum", partial(coefficient_at, power), condition))
             except Unsure:
                 if not found:
                     raise
                 return Series(found)  # the lower orders may be all that is needed
-        return result(found)
+        return self._series_or_constant(found, terms.degree)
+
+    def _series_or_constant(self, coefficients: list[Value], degree: float) -> Value:
+        constant, *later = coefficients
+        all_are_known = degree < len(coefficients)
+        if all_are_known and all(map(self._is_identically_zero, later)):
+            return constant
+        return Series(coefficients, degree)
 
     def mean(self, body: Vector, action: Value) -> Value:
         raise Unsure("a rule has no expectations")
