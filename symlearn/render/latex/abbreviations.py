@@ -7,10 +7,12 @@ from symlearn.language import build
 from symlearn.language.syntax import CONDITIONS, Node, free_names, name
 from symlearn.render.latex.displays import Equation
 from symlearn.render.latex.formulas import alternatives
+from symlearn.render.latex.symbols import marked
 from symlearn.render.wording import AVERAGE
 
 MOST_TERMS = 48
-DOTS = name("#dots")
+DOTS = name(marked("dots"))
+_OUR_CONSTANTS = ("n", marked("lo"), marked("hi"), marked("labels"), AVERAGE.value, DOTS.value)
 _REPEATED = 22  # a part of this many nodes gets a name if it occurs twice
 
 
@@ -41,7 +43,7 @@ class Abbreviations:
     """The names T₁, T₂, … of a page. Each is a function of the variables in its part that are not `constants`."""
 
     def __init__(self, constants: Collection[str]) -> None:
-        self.constants = {*constants, "n", "#lo", "#hi", "#labels", AVERAGE.value, DOTS.value}
+        self.constants = {*constants, *_OUR_CONSTANTS}
         self.known: dict[Node, str] = {}  # by the part with its variables numbered
         self.unexplained: list[Equation] = []  # the definitions that the page has yet to show
 
@@ -57,20 +59,21 @@ class Abbreviations:
         """Abbreviates the node's parts but not the node. A chain of conditionals counts as one node."""
         if node.op != "if":
             return node.with_args(self._part(arg, repeated) for arg in node.args)
-        *earlier, (otherwise, _) = alternatives(node)
+        *earlier, last = alternatives(node)
         cases = [(self._part(test, repeated), self._part(value, repeated)) for value, test in earlier if test]
-        chain = self._part(otherwise, repeated)
+        chain = self._part(last.value, repeated)
         for test, value in reversed(cases):
             chain = node.with_args([test, value, chain])
         return chain
 
     def _part(self, node: Node, repeated: set[Node]) -> Node:
+        """Abbreviates the node itself if it has a name or deserves one, and otherwise its parts."""
         if node.op not in ("if", "add"):
             return self._inside(node, repeated)
         deserves_name = node in repeated or (node.op == "if" and not _is_condition(node))
         if deserves_name and not self._named(node):
             pattern, _ = self._pattern(node)
-            self.known[pattern] = f"#T_{len(self.known) + 1}"
+            self.known[pattern] = marked(f"T_{len(self.known) + 1}")
             place = len(self.unexplained)  # before the abbreviations that its own definition brings in
             self.unexplained.insert(place, Equation(self._named(node), self._inside(node, repeated)))
         return self._named(node) or self._inside(node, repeated)
@@ -79,7 +82,7 @@ class Abbreviations:
         """The node with its variables numbered, and those variables. So T(i) and T(j) share a pattern."""
         free = free_names(node) - self.constants
         variables = tuple(dict.fromkeys(part for part in node.walk() if part.op == "name" and part.value in free))
-        numbered = {variable: name(f"#{k}") for k, variable in enumerate(variables)}
+        numbered = {variable: name(marked(f"{k}")) for k, variable in enumerate(variables)}
         return build.substitute(node, numbered), variables
 
     def _named(self, node: Node) -> Node | None:
@@ -91,4 +94,5 @@ class Abbreviations:
 
 
 def _is_condition(node: Node) -> bool:
-    return alternatives(node)[-1][0].op in CONDITIONS
+    """Whether a conditional chooses among truth values, and not among numbers."""
+    return alternatives(node)[-1].value.op in CONDITIONS

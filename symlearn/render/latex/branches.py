@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from symlearn.language import build
 from symlearn.language.syntax import Node, name, number
@@ -21,6 +22,13 @@ _MOST_ITEMS = 4  # more cases than this go into a table, if one fits
 _WIDEST_INLINE = 16.0  # ems
 
 
+class _Square(NamedTuple):
+    """One term of an elimination, pivot × form². `checks/networks.py` names its branches "pivot k" and "form k"."""
+
+    pivot: Branch
+    form: Branch
+
+
 def write_argument(sheet: Sheet, step: Step) -> None:
     """Says why the step holds, in the shortest way that its branches allow."""
     branches = _distinct(sheet, step)
@@ -31,9 +39,9 @@ def write_argument(sheet: Sheet, step: Step) -> None:
         sheet.go_on(f"This was checked {checked}.")
     elif eliminations := _eliminations(branches):
         gain = our("g_pooled" if "pooled" in step.title else "g")
-        for conditions, parts in eliminations.items():
+        for conditions, squares in eliminations.items():
             sheet.go_on(f"By {method}, if {{}}," if conditions else f"By {method},", series(conditions))
-            _sum_of_squares(sheet, gain, parts)
+            _sum_of_squares(sheet, gain, squares)
     elif all_zero and not any(branch.name for branch in branches):
         sheet.go_on(f"The two sides are equal, {checked}.")
     elif len(branches) == 1 and not branches[0].conditions:
@@ -46,7 +54,8 @@ def write_argument(sheet: Sheet, step: Step) -> None:
         else:
             _items(sheet, branches)
     sizes = {branch.size for branch in branches}
-    if None in sizes and len(sizes) > 1 and not all_zero:
+    has_exceptions_to_every_n = None in sizes and len(sizes) > 1
+    if has_exceptions_to_every_n and not all_zero:
         sheet.explain("(A case that names $n$ takes the place of the general one.)")
 
 
@@ -73,7 +82,7 @@ def _distinct(sheet: Sheet, step: Step) -> list[Branch]:
         if size:
             conditions.insert(0, equal(name("n"), number(size)))
         found.append(replace(branch, size=size, conditions=tuple(conditions)))
-    return sorted(dict.fromkeys(found), key=lambda branch: branch.size is not None)
+    return sorted(dict.fromkeys(found), key=lambda branch: branch.size is not None)  # those for every n come first
 
 
 def _stated_conditions(step: Step) -> set[Node]:
@@ -85,30 +94,41 @@ def _stated_conditions(step: Step) -> set[Node]:
     return {*links, *mirrored}
 
 
-def _eliminations(branches: Sequence[Branch]) -> dict[tuple[Node, ...], list[Branch]]:
-    """The branches by their conditions, if in each case they are pivot 1, form 1, pivot 2, and so on. Else nothing."""
+def _eliminations(branches: Sequence[Branch]) -> dict[tuple[Node, ...], list[_Square]]:
+    """The squares under each set of conditions. It is empty unless every case is an elimination."""
     cases: dict[tuple[Node, ...], list[Branch]] = {}
     for branch in branches:
         cases.setdefault(branch.conditions, []).append(branch)
-    for parts in cases.values():
-        expected = [f"{role} {k + 1}" for k in range(len(parts) // 2) for role in ("pivot", "form")]
-        if [part.name for part in parts] != expected:
-            return {}
-    return cases
+    found = {conditions: _squares(parts) for conditions, parts in cases.items()}
+    return found if all(found.values()) else {}
 
 
-def _sum_of_squares(sheet: Sheet, gain: Node, parts: Sequence[Branch]) -> None:
+def _squares(parts: Sequence[Branch]) -> list[_Square]:
+    """The parts in pairs, if they are pivot 1, form 1, pivot 2, and so on. Otherwise there are none."""
+    if len(parts) % 2:
+        return []
+    squares = [_Square(pivot, form) for pivot, form in zip(parts[::2], parts[1::2], strict=True)]
+    for k, square in enumerate(squares, 1):
+        if square.pivot.name != f"pivot {k}" or square.form.name != f"form {k}":
+            return []
+    return squares
+
+
+def _sum_of_squares(sheet: Sheet, gain: Node, squares: Sequence[_Square]) -> None:
     """Writes the gain as Σ pivot × form², and then the sign of each pivot."""
-    pivots = {our(f"c_{k}"): pivot for k, pivot in enumerate(parts[::2], 1)}
-    squares = [Node("pow", (form.value, number(2))) for form in parts[1::2]]
-    terms = [Node("mul", pair) for pair in zip(pivots, squares, strict=True)]
+    by_symbol = {our(f"c_{k}"): square for k, square in enumerate(squares, 1)}
+    terms = []
+    for symbol, square in by_symbol.items():
+        form_squared = Node("pow", (square.form.value, number(2)))
+        terms.append(Node("mul", (symbol, form_squared)))
     sheet.display([Equation(gain, Node("add", tuple(terms)))])
-    for symbol, pivot in pivots.items():
+    for symbol, square in by_symbol.items():
         sheet.go_on("The pivot {} is", symbol)
-        _value(sheet, pivot)
+        _value(sheet, square.pivot)
 
 
 def _signed(quantity: Node, relation: str) -> Node:
+    """The formula "quantity > 0" or the like; or the quantity alone, if it has no known sign or is 0."""
     return equal(quantity, build.ZERO, relation) if relation and quantity != build.ZERO else quantity
 
 
@@ -179,6 +199,7 @@ def _common(branches: Sequence[Branch]) -> list[Sign]:
 
 
 def _row(sheet: Sheet, branch: Branch) -> list[Row]:
+    """A branch's two cells in a table: its case, and its value with the signs of the factors."""
     case = [sheet.flat(condition) for condition in branch.conditions]
     if branch.name:
         case.append([words(branch.name)])

@@ -12,6 +12,7 @@ from symlearn.render.latex.notation import DRAWS
 from symlearn.render.latex.prose import capital, prose
 from symlearn.render.latex.rules import equal, write_matrix
 from symlearn.render.latex.sheet import Sheet, our
+from symlearn.render.latex.symbols import marked
 from symlearn.rules.model import Matrix
 
 _MOST_ACTIONS = 8
@@ -127,7 +128,7 @@ def _switching(sheet: Sheet, derivation: Derivation) -> None:
 
     # With two samples the rate is a function of a payoff; with one it is a number.
     arguments = (name("y"),) if derivation.rule.model.observes.peers == 2 else ()
-    rate = Node("call", arguments, "#switching_rate")
+    rate = Node("call", arguments, marked("switching_rate"))
     members = ", ".join(map(str, derivation.population))
     write(
         "switching", None, "When her own action and those sampled all differ, she adopts $j$ with expected probability"

@@ -50,7 +50,7 @@ def _mark(punctuation: str) -> Piece:
 
 def _lines(start: Row, right: Node, show: Printer, room: float, end: Piece) -> list[str]:
     """Breaks one equation into lines. A fraction cannot be broken, so it must leave room for what stands beside it."""
-    beside = 9 if right.op == "if" else 4.5
+    beside = 9 if right.op == "if" else 4.5  # ems; a case also has its condition beside it
     show = replace(show, widest=min(show.widest, room - beside))
     if right.op == "if":
         return _case_lines(start, right, show, room, end)
@@ -62,7 +62,7 @@ def _case_lines(start: Row, conditional: Node, show: Printer, room: float, end: 
     options = alternatives(conditional)
     values = [show(value, OR) for value, _ in options]
     tests = [[*show.condition(test), _mark(",")] for _, test in options]
-    tests[-1][-1] = end
+    tests[-1][-1] = end  # in place of the last comma
     if width(start) < 3:
         *opening, last = broken(start, room)
     else:  # a long left side takes lines of its own, and the brace follows the sign

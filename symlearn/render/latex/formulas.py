@@ -1,14 +1,20 @@
-"""Formulas in the papers' notation. Whatever cannot be broken across lines is used only where it is narrow."""
+"""Formulas in the papers' notation. Whatever cannot be broken across lines is used only where it is narrow.
+
+A formula is printed as a row of `Piece`s. The bare number after a piece's source is its width in ems.
+"""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import NamedTuple
 
 from symlearn.language import build, precedence, printer
 from symlearn.language.precedence import ADD, AND, MUL, OR, POWER
 from symlearn.language.syntax import FUNCTIONS, TRUE, Node, number
 from symlearn.render.latex.line_breaking import (
+    BEFORE_OPERATOR,
+    LAST_RESORT,
     SCRIPT,
     SPACED,
     Piece,
@@ -22,27 +28,34 @@ from symlearn.render.latex.line_breaking import (
     width,
     words,
 )
-from symlearn.render.latex.symbols import Symbols
+from symlearn.render.latex.symbols import Symbols, marked
 
 RELATIONS = {"==": "=", "!=": r"\ne", "<=": r"\le", ">=": r"\ge", "~": r"\approx"}
 _WIDEST_UNBROKEN = 9.0  # ems of a subscript, an exponent or what is under a root, none of which can be broken
 _DIGITS = 18  # a number may be broken after so many
 _TIMES = Piece(r"\,", 0.17, cost=3, lead=r"{} \times")
-_BIG = ("sum", "max", "min")
+_BIG = ("sum", "max", "min")  # the loops that are printed as a big operator
 
 
 def relation(sign: str) -> Piece:
-    return operator(RELATIONS.get(sign, sign), 0)
+    return operator(RELATIONS.get(sign, sign), cost=0)
 
 
-def alternatives(node: Node) -> list[tuple[Node, Node | None]]:
-    """A conditional's values, each with its condition. The first that applies is meant, and the last has none."""
-    found: list[tuple[Node, Node | None]] = []
+class Alternative(NamedTuple):
+    """One value of a conditional."""
+
+    value: Node
+    test: Node | None  # None for the last, which takes whatever is left
+
+
+def alternatives(node: Node) -> list[Alternative]:
+    """A conditional's values, each with its condition. The first that applies is meant."""
+    found: list[Alternative] = []
     while node.op == "if":
         test, value, node = node.args
-        if all(test != earlier for _, earlier in found):  # otherwise this value is never reached
-            found.append((value, test))
-    return [*found, (node, None)]
+        if all(test != earlier.test for earlier in found):  # otherwise this value is never reached
+            found.append(Alternative(value, test))
+    return [*found, Alternative(node, None)]
 
 
 def cases(rows: list[str], tall: bool) -> str:
@@ -81,7 +94,7 @@ def _times(factor: Row) -> Piece:
     """What goes before a factor: a dot if it starts with a number, since 2 ½ would be a mixed number."""
     start = factor[0].tex
     if start[0].isdigit() or start.startswith((r"\frac", r"\tfrac")):
-        return Piece(r" \cdot ", 0.75, cost=3, lead="{}")
+        return Piece(r" \cdot ", 0.75, cost=3, lead=BEFORE_OPERATOR)
     return _TIMES
 
 
@@ -92,6 +105,13 @@ def _has_tall_part(node: Node) -> bool:
 def _reaches_right(node: Node) -> bool:
     """A sum takes in the rest of its product, so it is bracketed unless it ends that."""
     return node.op in _BIG or (node.op in ("mul", "neg") and _reaches_right(node.args[-1]))
+
+
+def _factor_level(factor: Node, is_last: bool) -> int:
+    """How tightly a factor must bind to need no brackets. Only an inner product, or a sum at the end, may be loose."""
+    if _reaches_right(factor):
+        return MUL if is_last else POWER
+    return MUL if factor.op == "mul" else POWER
 
 
 @dataclass(frozen=True)
@@ -122,6 +142,7 @@ class Printer:
         return MUL if node.op in _BIG else precedence.level(node)
 
     def _script(self, node: Node) -> Row:
+        """The node as it stands in a subscript, an exponent or a fraction: flat, whatever is around it."""
         return replace(self, flat=True)(node)
 
     # Atoms
@@ -134,10 +155,11 @@ class Printer:
             top, bottom = (self(number(part)) for part in value.as_integer_ratio())
             if self.flat or len(printer.digits(value)) >= _DIGITS:
                 return [*top, Piece("/", 0.5, cost=8), *bottom]
-            return [Piece(rf"\tfrac{{{tex(top)}}}{{{tex(bottom)}}}", SCRIPT * max(width(top), width(bottom)) + 0.3, 1)]
+            room = SCRIPT * max(width(top), width(bottom)) + 0.3
+            return [Piece(rf"\tfrac{{{tex(top)}}}{{{tex(bottom)}}}", room, height=1)]
         digits = printer.digits(value)
         runs = [digits[at : at + _DIGITS] for at in range(0, len(digits), _DIGITS)]
-        return [Piece(run, len(run) / 2, cost=20 if place else None) for place, run in enumerate(runs)]
+        return [Piece(run, len(run) / 2, cost=LAST_RESORT if place else None) for place, run in enumerate(runs)]
 
     def _decimal(self, node: Node) -> Row:
         digits, _, exponent = f"{node.value:.6g}".partition("e")
@@ -154,10 +176,10 @@ class Printer:
         return symbol.row(tex(action), width(action))
 
     def _new(self, node: Node) -> Row:
-        return [*self(node.args[0]), Piece(r"^{\mathrm{new}}", 1.5, 1)]
+        return [*self(node.args[0]), Piece(r"^{\mathrm{new}}", 1.5, height=1)]
 
     def _true(self, node: Node) -> Row:
-        return [words(node.op, None)]
+        return [words(node.op, cost=None)]
 
     _false = _true
 
@@ -166,26 +188,32 @@ class Printer:
 
     def _call(self, node: Node) -> Row:
         word, args = node.value, node.args
-        if word == "max" and len(args) == 2 and build.ZERO in args:
+        if word in FUNCTIONS:
+            return self._built_in(word, args)
+        if word == marked("L") and len(args) == 3:  # L(j, x)(i), as BMS write it
+            *seen, action = args
+            return self(node.with_args(seen)) + bracketed(self(action))
+        if word == marked("F") and len(args) in (5, 7):  # F(i, x, j, y)ᵣ, as Schlag writes it
+            *seen, action = args
+            adopted = self._script(action)
+            return [*self(node.with_args(seen)), Piece(f"_{{{tex(adopted)}}}", width(adopted))]
+        symbol = self.symbols[word].row()
+        return symbol + bracketed(listed(map(self, args))) if args else symbol
+
+    def _built_in(self, function: str, args: tuple[Node, ...]) -> Row:
+        """A call of one of the language's own functions."""
+        if function == "max" and len(args) == 2 and build.ZERO in args:
             other = args[1] if args[0] == build.ZERO else args[0]
             return [*bracketed(self(other), "[", "]"), Piece("_{+}", 0.7)]
-        if word == "#L" and len(args) == 3:  # L(j, x)(i), as BMS write it
-            return self(node.with_args(args[:2])) + bracketed(self(args[2]))
-        if word == "#F" and len(args) in (5, 7):  # F(i, x, j, y)ᵣ, as Schlag writes it
-            adopted = self._script(args[-1])
-            return [*self(node.with_args(args[:-1])), Piece(f"_{{{tex(adopted)}}}", width(adopted))]
         inside = listed(map(self, args))
-        if word == "abs":
+        if function == "abs":
             return bracketed(inside, r"\lvert ", r"\rvert ")
-        if word == "sqrt" and width(inside) < _WIDEST_UNBROKEN:
-            return [Piece(rf"\sqrt{{{tex(inside)}}}", width(inside) + 1.1, height(inside) or 1)]
-        if word == "sqrt":
+        if function == "sqrt" and width(inside) < _WIDEST_UNBROKEN:
+            return [Piece(rf"\sqrt{{{tex(inside)}}}", width(inside) + 1.1, height=height(inside) or 1)]
+        if function == "sqrt":
             return [*bracketed(inside), Piece("^{1/2}", 1.3)]
-        if word in FUNCTIONS:
-            left, right = (r"\{", r"\}") if word in ("max", "min") else ("(", ")")
-            return [Piece(rf"\{word}", 2.2), *bracketed(inside, left, right)]
-        symbol = self.symbols[word].row()
-        return symbol + bracketed(inside) if args else symbol
+        left, right = (r"\{", r"\}") if function in ("max", "min") else ("(", ")")
+        return [Piece(rf"\{function}", 2.2), *bracketed(inside, left, right)]
 
     # Arithmetic
 
@@ -197,7 +225,7 @@ class Printer:
         row = self._term(node.args[0], followers[0], ADD)
         for term, following in zip(node.args[1:], followers[1:], strict=True):
             subtracted = _negated(term)
-            row.append(operator("-" if subtracted else "+", 1))
+            row.append(operator("-" if subtracted else "+", cost=1))
             row += _guarded(self._term(subtracted or term, following, MUL))
         return row
 
@@ -209,13 +237,11 @@ class Printer:
         return row
 
     def _mul(self, node: Node) -> Row:
-        if size := _negated(node):
-            return self._neg(Node("neg", (size,)))
+        if magnitude := _negated(node):
+            return self._neg(Node("neg", (magnitude,)))
         row: Row = []
         for place, factor in enumerate(node.args, 1):
-            is_last = place == len(node.args)
-            needs_no_brackets = is_last if _reaches_right(factor) else factor.op == "mul"
-            part = self(factor, MUL if needs_no_brackets else POWER)
+            part = self(factor, _factor_level(factor, is_last=place == len(node.args)))
             if row:
                 part = _guarded(part)
                 row.append(_times(part))
@@ -236,7 +262,8 @@ class Printer:
             return self._slashed(top, bottom)
         if self._is_stacked(node):
             above, below = self._script(top), self._script(bottom)
-            return [Piece(rf"\frac{{{tex(above)}}}{{{tex(below)}}}", max(width(above), width(below)) + 0.45, 3)]
+            room = max(width(above), width(below)) + 0.45
+            return [Piece(rf"\frac{{{tex(above)}}}{{{tex(below)}}}", room, height=3)]
         if bottom.op == "number" and bottom.value != 0:
             return self._mul(Node("mul", (number(1 / bottom.value), top)))
         reciprocal = Node("div", (build.ONE, bottom))
@@ -257,7 +284,7 @@ class Printer:
             base = bracketed(base)
         exponent = self._script(node.args[1])
         if width(exponent) > _WIDEST_UNBROKEN:
-            return [*base, operator(r"\uparrow", 4), *bracketed(self(node.args[1]))]
+            return [*base, operator(r"\uparrow", cost=4), *bracketed(self(node.args[1]))]
         return [*base, Piece(f"^{{{tex(exponent)}}}", SCRIPT * width(exponent) + 0.05)]
 
     # Conditions
@@ -274,15 +301,15 @@ class Printer:
         parts = [self(part, AND + 1) for part in node.args]
         if node.op == "and":  # a, b and c
             parts = [listed(parts[:-1], SPACED), parts[-1]]
-        return joined(parts, words(f" {node.op} ", -1))
+        return joined(parts, words(f" {node.op} ", cost=-1))
 
     _or = _and
 
     def _not(self, node: Node) -> Row:
-        return [words("not ", None), *bracketed(self(node.args[0]))]
+        return [words("not ", cost=None), *bracketed(self(node.args[0]))]
 
     def condition(self, test: Node | None) -> Row:
-        return [words("if ", None), *self(test, OR)] if test else [words("otherwise", None)]
+        return [words("if ", cost=None), *self(test, OR)] if test else [words("otherwise", cost=None)]
 
     def _if(self, node: Node) -> Row:
         parts = ([*self(value, OR), Piece(r"\;", 0.4), *self.condition(test)] for value, test in alternatives(node))
@@ -309,8 +336,8 @@ class Printer:
         own, tall = (1.5, 3) if op == "sum" else (1.9, 2)
         under = SCRIPT * width(below)
         if self.flat:
-            return Piece(source, own + under + 0.35, 1)
-        return Piece(source, max(own, under) + 0.35, tall)
+            return Piece(source, own + under + 0.35, height=1)
+        return Piece(source, max(own, under) + 0.35, height=tall)
 
     def _sum(self, node: Node) -> Row:
         body = node.args[0]
@@ -319,7 +346,7 @@ class Printer:
         if not long_test:
             return [sign, *_guarded(self(body, MUL if node.op == "sum" else POWER))]
         if node.op != "sum":  # max {body : test}
-            return [sign, *bracketed([*self(body, OR), operator(":", 0), *long_test], r"\{", r"\}")]
+            return [sign, *bracketed([*self(body, OR), operator(":", cost=0), *long_test], r"\{", r"\}")]
         indicator = [Piece(r"\mathbf{1}", 0.6), *bracketed(long_test, r"\{", r"\}")]
         if body == build.ONE:
             return [sign, *indicator]
@@ -345,5 +372,5 @@ class Printer:
             draws.append([*self.symbols[node.value].row(), Piece(r" \sim ", 0.8), *self._script(node.args[1])])
             node = node.args[0]
         below = listed(draws)
-        sign = Piece(rf"\mathbb{{E}}_{{{tex(below)}}}", 0.8 + SCRIPT * width(below), 1)
+        sign = Piece(rf"\mathbb{{E}}_{{{tex(below)}}}", 0.8 + SCRIPT * width(below), height=1)
         return [sign, *bracketed(self(node), "[", "]")]

@@ -12,14 +12,20 @@ SPACED = r",\;"  # between conditions
 WIDTH = 32.0  # the article class has lines of 34.5 ems at 10pt, and of 33 at 11pt and 12pt
 INDENT = 2.0
 SCRIPT = 0.82  # the width of a subscript, relative to ordinary type
+LAST_RESORT = 20  # the cost of a break inside a name or a number; one at a relation costs 0, and at a + costs 1
+BEFORE_OPERATOR = "{}"  # starts a line whose first sign is a binary operator, so that TeX spaces it as one
 _BRACKETS = (("", 0.4), ("big", 0.5), ("Big", 0.62), ("bigg", 0.76), ("Bigg", 0.82))  # size and width, by height
 _LEAD = 1.3  # the width of what starts a continued line
+# A space after a letter and before a sign that is no letter. One before a closing brace ends a \text{…}, and stays.
+_NEEDLESS_SPACE = re.compile(r"(?<=[a-z]) (?=[ _^},)/]|\\,)(?!\})")
 _LINE_COST = 5
 _MOST_BREAKS_IN_A_LINE = 80  # bounds the search
 
 
 @dataclass(frozen=True)
 class Piece:
+    """Some source that is never broken, with the room that it takes."""
+
     tex: str
     width: float
     height: int = 0  # the size of bracket that it needs
@@ -40,7 +46,7 @@ def height(row: Iterable[Piece]) -> int:
 
 def tex(row: Iterable[Piece]) -> str:
     """The source of a row. The space that ends a command's name is dropped where the next character does that."""
-    return re.sub(r"(?<=[a-z]) (?=[ _^},)/]|\\,)(?!\})", "", "".join(piece.tex for piece in row)).strip()
+    return _NEEDLESS_SPACE.sub("", "".join(piece.tex for piece in row)).strip()
 
 
 def letters_width(text: str) -> float:
@@ -56,7 +62,7 @@ def _letter_width(letter: str) -> float:
 
 
 def operator(sign: str, cost: float) -> Piece:
-    return Piece(f" {sign} ", 1.34, cost=cost, lead="{}")
+    return Piece(f" {sign} ", 1.34, cost=cost, lead=BEFORE_OPERATOR)
 
 
 def words(text: str, cost: float | None = 0) -> Piece:
@@ -98,7 +104,7 @@ def bracketed(row: Row, left: str = "(", right: str = ")") -> Row:
         left, right = rf"\{size}l{left}", rf"\{size}r{right}"
     elif width(row) > 5:
         tall = 1  # so that brackets around these ones are larger, and can be told apart
-    return [Piece(left, room, tall), *tightened(row), Piece(right, room)]
+    return [Piece(left, room, height=tall), *tightened(row), Piece(right, room)]
 
 
 def broken(row: Sequence[Piece], room: float) -> list[str]:

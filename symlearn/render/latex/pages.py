@@ -53,12 +53,12 @@ page.register(Rule, opened)
 
 
 @page.register
-def _(report: Report) -> Sheet:
+def _report_page(report: Report) -> Sheet:
     return appendix(report, None)
 
 
 @page.register
-def _(derivation: Derivation) -> Sheet:
+def _derivation_page(derivation: Derivation) -> Sheet:
     sheet = opened(derivation.rule)
     sheet.heading("Expected motion")
     write_derivation(sheet, derivation)
@@ -66,17 +66,25 @@ def _(derivation: Derivation) -> Sheet:
 
 
 @page.register
-def _(result: Result) -> Sheet:
-    """A result does not know its rule's names. One that a branch uses as a number, and a claim calls, must be one."""
-    values = (node for step in result.steps for branch in step.branches for node in branch.value.walk())
-    numbers = {node.value for node in values if node.op in ("name", "index")}
-    sheet = Sheet(names=sorted(numbers & {node.value for node in claims_of(result.steps) if node.op == "call"}))
+def _result_page(result: Result) -> Sheet:
+    sheet = Sheet(names=_names_of_the_rule(result))
     write_result(sheet, result)
     return sheet
 
 
+def _names_of_the_rule(result: Result) -> list[str]:
+    """Those of the rule's names that clash with ours. A result does not know its rule, so they are inferred.
+
+    The claims call our functions. A word that a branch also uses as a number must then be the rule's as well.
+    """
+    values = [branch.value for step in result.steps for branch in step.branches]
+    numbers = {node.value for value in values for node in value.walk() if node.op in ("name", "index")}
+    functions = {node.value for node in claims_of(result.steps) if node.op == "call"}
+    return sorted(numbers & functions)
+
+
 @page.register
-def _(found: Evaluation) -> Sheet:
+def _evaluation_page(found: Evaluation) -> Sheet:
     sheet = Sheet(names=[*found.case.parameters, *found.case.state])
     sheet.say("")
     write_case(sheet, found)
@@ -84,12 +92,12 @@ def _(found: Evaluation) -> Sheet:
 
 
 @page.register
-def _(case: Case) -> Sheet:
+def _case_page(case: Case) -> Sheet:
     return page(Evaluation(case))
 
 
 @page.register
-def _(comparison: Comparison) -> Sheet:
+def _comparison_page(comparison: Comparison) -> Sheet:
     sheet = Sheet([comparison.first, comparison.second])
     sheet.heading(f"{comparison.first.name} and {comparison.second.name}", 1)
     for place, rule in zip(("First", "Second"), sheet.rules, strict=True):
@@ -133,7 +141,7 @@ def write_region(sheet: Sheet, region: Region) -> None:
 
 
 @page.register
-def _(region: Region) -> Sheet:
+def _region_page(region: Region) -> Sheet:
     sheet = opened(region.rule)
     sheet.heading(f"Where it is {wording.label(region.property)}")
     if region.unknown_on:
@@ -147,13 +155,13 @@ def _(region: Region) -> Sheet:
 def write_first_order(sheet: Sheet, limit: Limit) -> None:
     sheet.heading(f"To first order in {limit.small}")
     power = f"{limit.small}^{limit.dropped}"
-    before, found, after = capital(wording.dropped(limit)).partition(power)
+    before, found, after = capital(wording.dropped(limit)).partition(power)  # to set the power as mathematics
     sheet.say("{}{}{}.", before, parse(power) if found else "", after)
     write_rule(sheet, limit.rule)
 
 
 @page.register
-def _(limit: Limit) -> Sheet:
+def _limit_page(limit: Limit) -> Sheet:
     sheet = Sheet([limit.rule], names=[*limit.original.parameters, *limit.original.state, *limit.original.definitions])
     sheet.heading(limit.original.name, 1)
     write_rule(sheet, limit.original)

@@ -6,12 +6,19 @@ import unicodedata
 from symlearn.render.latex.blocks import Math, Span, Spans
 from symlearn.render.latex.line_breaking import tex
 from symlearn.render.latex.sheet import Sheet
+from symlearn.render.latex.symbols import marked
 from symlearn.render.latex.text import LETTERS, SIGNS
 
-# A letter by itself is a symbol, except A, I and a, which are words. A term is such as Bᵢᵢ, W(j, i) or (x − y)².
+# A letter by itself is a symbol, except A, I and a, which are words.
 _LETTER = r"(?<![\w'’-])(?:EIP|[B-HJ-Zb-zα-ωΣ½])[ᵢⱼₖ]*(?![\w'’-])"
-_TERM = rf"(?:{_LETTER}(?:\({_LETTER}(?:, {_LETTER})*\))?|\({_LETTER} − {_LETTER}\)²?)"
-_FORMULA = re.compile(rf"`\w+`|[≤≥] \d+|{_TERM}(?: {_TERM}| [=<>≤≥] (?:{_TERM}|\d+))*")
+_ARGUMENTS = rf"\({_LETTER}(?:, {_LETTER})*\)"  # (j, i)
+_DIFFERENCE = rf"\({_LETTER} − {_LETTER}\)²?"  # (x − y)²
+_TERM = rf"(?:{_LETTER}(?:{_ARGUMENTS})?|{_DIFFERENCE})"
+_CHAIN = rf"{_TERM}(?: {_TERM}| [=<>≤≥] (?:{_TERM}|\d+))*"  # terms side by side, or with relations between them
+_QUOTED_NAME = r"`\w+`"
+_BOUND = r"[≤≥] \d+"
+_FORMULA = re.compile(f"{_QUOTED_NAME}|{_BOUND}|{_CHAIN}")
+_SYMBOL = re.compile(r"[A-Za-z]+|[ᵢⱼₖ]+|[^ -~]")  # a name, a subscript, or one character beyond ASCII
 _CITATION = re.compile(r"^(Proposition|Definition|Theorem) \d+")
 
 
@@ -21,7 +28,7 @@ def prose(sheet: Sheet, sentence: str) -> Spans:
     spans: list[Span] = []
     start = 0
     for found in _FORMULA.finditer(sentence):
-        inside = re.sub(r"[A-Za-z]+|[ᵢⱼₖ]+|[^ -~]", lambda part: _symbol(sheet, part[0]), found[0].strip("`"))
+        inside = _SYMBOL.sub(lambda part: _symbol(sheet, part[0]), found[0].strip("`"))
         spans += [sentence[start : found.start()], Math(" ".join(inside.split()))]
         start = found.end()
     return (*spans, sentence[start:])
@@ -40,7 +47,7 @@ def capital(sentence: str) -> str:
 
 def _symbol(sheet: Sheet, text: str) -> str:
     if text.isascii():
-        return tex(sheet.printer.symbols[f"#{text}"].row())
+        return tex(sheet.printer.symbols[marked(text)].row())
     if text[0] in "ᵢⱼₖ":
         return f"_{{{unicodedata.normalize('NFKC', text)}}}"
     return (LETTERS | SIGNS | {"½": r"\tfrac{1}{2}", "²": "^{2}", "Σ": r"\sum"})[text] + " "

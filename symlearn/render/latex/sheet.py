@@ -14,7 +14,7 @@ from symlearn.render.latex.abbreviations import DOTS, MOST_TERMS, Abbreviations,
 from symlearn.render.latex.blocks import Block, Display, Group, GroupKind, Heading, Math, Paragraph, Span, Spans
 from symlearn.render.latex.displays import Equation, aligned
 from symlearn.render.latex.formulas import Printer, alternatives
-from symlearn.render.latex.line_breaking import Piece
+from symlearn.render.latex.line_breaking import BEFORE_OPERATOR, Piece
 from symlearn.render.latex.symbols import Symbols, ours
 from symlearn.rules.rule import Rule
 
@@ -52,13 +52,15 @@ def _names_of(rule: Rule) -> list[str]:
 
 def _breakable(piece: Piece) -> Piece:
     """Lets a line end before the piece. TeX itself allows that at an operator, but not at a comma or in a product."""
-    is_operator = piece.lead == "{}"
+    is_operator = piece.lead == BEFORE_OPERATOR
     if piece.cost is None or is_operator:
         return piece
     return replace(piece, tex=rf"\allowbreak {piece.tex}")
 
 
 class Sheet:
+    """The writers share one. `say` starts a paragraph, `go_on` adds to it, and `display` sets equations."""
+
     def __init__(self, rules: Sequence[Rule] = (), names: Iterable[str] = ()) -> None:
         """The rules' names, and any other `names` of the user's, get their symbols before ours do."""
         own = [*names, *(word for rule in rules for word in _names_of(rule))]

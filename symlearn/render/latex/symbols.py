@@ -6,13 +6,25 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from symlearn.language.syntax import BINDERS, FUNCTIONS, GREEK, Node
-from symlearn.render.latex.line_breaking import SCRIPT, Piece, Row, letters_width
+from symlearn.render.latex.line_breaking import LAST_RESORT, SCRIPT, Piece, Row, letters_width
 from symlearn.render.latex.text import LETTERS, clusters, escaped, in_math
 from symlearn.render.wording import AVERAGE
 
 SHARED = ("n", "sigma", "pi", "p")  # these mean the same in a rule and in a claim
+_MARK = "#"
 _SPELLED = {word: letter for letter, word in GREEK.items()} | {"Sigma": "Σ"}
+# A stem, and then either up to four digits, or _ and up to six letters and digits.
+_SUBSCRIPTED = re.compile(r"(?P<stem>[^_]*[^_0-9])(?:(?P<digits>[0-9]{1,4})|_(?P<tag>[A-Za-z0-9]{1,6}))")
 _LONGEST = 16  # letters of a name between two places where it may be broken
+
+
+def marked(word: str) -> str:
+    """One of our own names. No rule can have a name with this mark, which is not printed."""
+    return _MARK + _unmarked(word)
+
+
+def _unmarked(word: str) -> str:
+    return word.lstrip(_MARK)
 
 
 class Letters(NamedTuple):
@@ -27,7 +39,7 @@ class Symbol:
 
     def row(self, index: str = "", index_width: float = 0) -> Row:
         """The symbol, with the index after its own subscript."""
-        row = [Piece(run.tex, run.width, cost=20 if place else None) for place, run in enumerate(self.runs)]
+        row = [Piece(run.tex, run.width, cost=LAST_RESORT if place else None) for place, run in enumerate(self.runs)]
         below = ",".join(filter(None, (self.subscript, index)))
         if not below:
             return row
@@ -43,11 +55,11 @@ class Symbol:
 
 _FIXED = {
     AVERAGE.value: Symbol((Letters(r"\bar{\pi}", 0.6),)),
-    "#lo": Symbol((Letters(r"\underline{x}", 0.6),)),
-    "#hi": Symbol((Letters(r"\overline{x}", 0.6),)),
-    "#dots": Symbol((Letters(r"\cdots ", 1.4),)),
+    marked("lo"): Symbol((Letters(r"\underline{x}", 0.6),)),
+    marked("hi"): Symbol((Letters(r"\overline{x}", 0.6),)),
+    marked("dots"): Symbol((Letters(r"\cdots ", 1.4),)),
 }
-_RENAMED = {"#labels": "n_0", "#switching_rate": "sigma"}
+_RENAMED = {marked("labels"): "n_0", marked("switching_rate"): "sigma"}
 
 
 def ours(node: Node) -> Node:
@@ -55,10 +67,12 @@ def ours(node: Node) -> Node:
     if node.op == "root":
         return node
     named = node.op in ("name", "index", "call", *BINDERS) and node.value not in (*SHARED, *FUNCTIONS)
-    return Node(node.op, tuple(map(ours, node.args)), f"#{node.value.lstrip('#')}" if named else node.value)
+    return Node(node.op, tuple(map(ours, node.args)), marked(node.value) if named else node.value)
 
 
 class Symbols:
+    """The symbol for each name on a page. Those of the user's `own` names are settled first."""
+
     def __init__(self, own: Iterable[str] = ()) -> None:
         self.own: dict[str, Symbol] = {}
         for word in dict.fromkeys(own):
@@ -69,8 +83,8 @@ class Symbols:
 
     def _unused(self, word: str) -> Symbol:
         """The word's symbol, with as many tildes as it takes to differ from those of the rule."""
-        symbol = _spelled(_RENAMED.get(word, word).lstrip("#"))
-        while self._clashes(symbol, is_ours=word.startswith("#")):
+        symbol = _spelled(_unmarked(_RENAMED.get(word, word)))
+        while self._clashes(symbol, is_ours=word.startswith(_MARK)):
             symbol = symbol.with_tilde()
         return symbol
 
@@ -82,8 +96,9 @@ class Symbols:
 
 def _spelled(word: str) -> Symbol:
     """The symbol that a word spells: alpha is α, and both a1 and a_1 have a subscript."""
-    parts = re.fullmatch(r"([^_]*[^_0-9])(?:([0-9]{1,4})|_([A-Za-z0-9]{1,6}))", word)
-    stem, below = (parts[1], parts[2] or parts[3]) if parts else (word, "")
+    stem, below = word, ""
+    if parts := _SUBSCRIPTED.fullmatch(word):
+        stem, below = parts["stem"], parts["digits"] or parts["tag"]
     if below in _SPELLED:
         below = LETTERS[_SPELLED[below]]
     if below.isalpha() and len(below) > 2:
@@ -95,8 +110,9 @@ def _spelled(word: str) -> Symbol:
 
 
 def _run(letters: list[str]) -> Letters:
+    """One letter as a symbol, or several as a word."""
     text = "".join(letters)
-    width = letters_width(text) + 4.5 * escaped(text).count("U+")
+    width = letters_width(text) + 4.5 * escaped(text).count("U+")  # a letter that is printed as its code is wide
     single = in_math(text) if len(letters) == 1 else None
     if single:
         if single.startswith("\\"):

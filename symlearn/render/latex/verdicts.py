@@ -17,11 +17,13 @@ from symlearn.render.latex.prose import capital, prose
 from symlearn.render.latex.sheet import Insert, Sheet, our, separated, series
 from symlearn.render.latex.steps import Steps
 
+# What is stated if a claim is proved and if it is refuted, where "The rule is …" will not do.
 _STATEMENTS = {
     "assumptions_last": ("The assumptions last", "The assumptions on the state need not last"),
     "first_dominates": ("The first rule dominates the second", "The first rule does not dominate the second"),
     "second_dominates": ("The second rule dominates the first", "The second rule does not dominate the first"),
 }
+# What a counterexample to each property shows.
 _SHOWN = {
     "unbiased": "All means are equal, and yet some $f(i)$ is not 0.",
     "own_positive": "One action is best and the others tie, and yet the best does not gain.",
@@ -117,6 +119,7 @@ def write_advice(sheet: Sheet, result: Result, title: str = "Remark.") -> None:
 
 
 def narrower(result: Result) -> str:
+    """Names the narrower environments in which the property is proved."""
     return " and ".join(f"with {kind} payoffs" for kind in result.proved_in)
 
 

@@ -1,0 +1,68 @@
+"""Short pages for a notebook. Verdicts are summed up in a table; only a single result shows its proof."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from symlearn.records.derivations import Derivation
+from symlearn.records.regions import Region
+from symlearn.records.results import Comparison, Limit, Report, Result
+from symlearn.records.scopes import scope_text
+from symlearn.render.latex.blocks import Bold, Spans, Table
+from symlearn.render.latex.cases import write_case
+from symlearn.render.latex.derivations import write_derivation
+from symlearn.render.latex.pages import page, write_first_order, write_region
+from symlearn.render.latex.sheet import Sheet
+from symlearn.render.latex.verdicts import narrower, reason, scope, write_advice
+from symlearn.render.wording import claims_by_counterexample, label
+from symlearn.rules.rule import Rule
+
+
+def short_page(result: object) -> Sheet:
+    """A short page for the results whose full page would be too long for a notebook, and the full page for the rest."""
+    match result:
+        case Report():
+            sheet = _headed(result.rule.name, result.scope, result.rule)
+            _write_summary(sheet, result.claims)
+        case Comparison():
+            title = f"First: {result.first.name}. Second: {result.second.name}"
+            sheet = _headed(title, result.scope, result.first, result.second)
+            _write_summary(sheet, result)
+        case Derivation():
+            sheet = _headed(result.rule.name, scope_text(result.rule), result.rule)
+            write_derivation(sheet, result, steps=False)
+        case Region():
+            sheet = _headed(result.rule.name, result.scope, result.rule)
+            write_region(sheet, result)
+        case Limit():
+            sheet = _headed(result.original.name, result.report.scope, result.rule)
+            write_first_order(sheet, result)
+            _write_summary(sheet, result.report.claims)
+        case _:
+            sheet = page(result)
+    return sheet
+
+
+def _headed(title: str, covered: str, *rules: Rule) -> Sheet:
+    sheet = Sheet(rules)
+    sheet.say("{} ({})", Bold(title), scope(sheet, covered))
+    return sheet
+
+
+def _why(sheet: Sheet, result: Result) -> Spans:
+    if result.proved_in:
+        return (*reason(sheet, result), f"; it holds {narrower(result)}")
+    return reason(sheet, result)
+
+
+def _write_summary(sheet: Sheet, results: Mapping[str, Result]) -> None:
+    """Writes a table of the verdicts, then each different counterexample, then the advice."""
+    rows = [((label(claim),), (Bold(label(result.verdict)),), _why(sheet, result)) for claim, result in results.items()]
+    sheet.blocks.append(Table((("property",), ("verdict",), ("why",)), tuple(rows)))
+    for claims, evaluation in claims_by_counterexample(results):
+        sheet.say("{}", Bold(f"Counterexample to {claims}."))
+        write_case(sheet, evaluation, arithmetic=False)
+    for claim, result in results.items():
+        # The table has already said in which environments the property is proved.
+        write_advice(sheet, replace(result, proved_in=()), f"Remark on {label(claim)}.")
