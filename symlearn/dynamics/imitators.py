@@ -107,7 +107,9 @@ def _response_table(player: Player) -> Array:
             "use fewer actions or payoffs"
         )
     # Each member of the group has her action and payoff along an axis of her own.
-    seen = list(zip(np.ix_(*[played] * group), np.ix_(*[paid] * group), strict=True))
+    actions = np.meshgrid(*[played] * group, indexing="ij", sparse=True)
+    payoffs = np.meshgrid(*[paid] * group, indexing="ij", sparse=True)
+    seen = list(zip(actions, payoffs, strict=True))
     behaviour = player.behaviour({})
     table = player.tabulated(lambda r: behaviour.respond(seen, r), (len(played),) * group)
     faulty = np.argwhere(~is_distribution(table))

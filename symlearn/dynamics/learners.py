@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from symlearn.dynamics.arrays import Array, listing
+from symlearn.dynamics.arrays import Array, Numbers, listing
 from symlearn.dynamics.distributions import draw, is_distribution, rounded_off
 from symlearn.dynamics.expected import Move, moved_by_f, require_defined
 from symlearn.dynamics.games import ROUNDING
 from symlearn.dynamics.players import Player, State
 from symlearn.errors import InputError
+from symlearn.language.interpreter import Vector
 from symlearn.records.derivations import Form
 
 EDGE = 1e-8  # below this probability, terms such as 1 − σ have lost half their digits
@@ -116,17 +117,12 @@ def _learn(player: Player, state: State, played: Array, paid: Array) -> _Learnt:
     shape = np.broadcast_shapes(played.shape, paid.shape, state["sigma"].shape[-1:])
     tomorrow = _unchecked_update(player, state, played, paid, shape)
     response = tomorrow["sigma"]
-    for name in player.rule.updates:
+    for name in player.rule.updates:  # where any entry of the state is undefined or huge, the response counts as faulty
         in_range = (abs(tomorrow[name]) < HUGE).reshape(-1, *shape).all(axis=0)
         response[:, ~in_range] = np.nan
     faulty = ~is_distribution(response)
     if faulty.any():
-        to_blame = np.argwhere(faulty & _covered(player, state))
-        if len(to_blame):
-            place = tuple(to_blame[0])
-            seen = player.side.describe(np.broadcast_to(played, shape)[place], np.broadcast_to(paid, shape)[place])
-            where = f"at sigma = {listing(state['sigma'][:, place[-1]])}, after {seen}"
-            raise player.cannot_go_on(where, response[:, *place])
+        _refuse_if_covered(player, state, played, paid, response, faulty)
         has_draws = len(shape) > 1
         for name, today in state.items():
             unchanged = today[..., None, :] if has_draws else today
@@ -134,16 +130,33 @@ def _learn(player: Player, state: State, played: Array, paid: Array) -> _Learnt:
     return _Learnt(tomorrow | {"sigma": rounded_off(tomorrow["sigma"])}, int(faulty.sum()))
 
 
+def _refuse_if_covered(
+    player: Player, state: State, played: Array, paid: Array, response: Array, faulty: Array
+) -> None:
+    """Refuses the first `faulty` response at a point that the rule's claims cover, if there is one."""
+    to_blame = np.argwhere(faulty & _covered(player, state))
+    if not len(to_blame):
+        return
+    place = tuple(to_blame[0])  # (point,) or (draw, point)
+    action = np.broadcast_to(played, faulty.shape)[place]
+    payoff = np.broadcast_to(paid, faulty.shape)[place]
+    today = state["sigma"][:, place[-1]]
+    where = f"at sigma = {listing(today)}, after {player.side.describe(action, payoff)}"
+    raise player.cannot_go_on(where, response[:, *place])
+
+
 def _unchecked_update(player: Player, state: State, played: Array, paid: Array, shape: tuple[int, ...]) -> State:
     """Tomorrow's state as the rule's formulas give it, for observations of this shape."""
     behaviour = player.behaviour(state)
 
+    def as_array(value: Numbers | Vector[Numbers]) -> Array:
+        if callable(value):  # it has an entry for each action
+            return player.tabulated(value, shape)
+        return np.full(shape, value, float)
+
     def after(action: int | Array) -> State:
         scope = behaviour.learn(action, paid)
-        return {
-            name: player.tabulated(scope[name], shape) if callable(scope[name]) else np.full(shape, scope[name], float)
-            for name in state
-        }
+        return {name: as_array(scope[name]) for name in state}
 
     if not player.rule.model.response.is_literal:
         return after(played)

@@ -37,7 +37,8 @@ def _spelled(entries: Mapping[str, Entry], names: Mapping[str, bool], heading: s
     """The entries below a heading, under the rule's names for them."""
     spelled = {}
     for word, entry in entries.items():
-        name = SPELLINGS[word] if word not in names and SPELLINGS.get(word) in names else word
+        is_another_spelling = word not in names and SPELLINGS.get(word) in names
+        name = SPELLINGS[word] if is_another_spelling else word
         if name in spelled:
             raise InputError("given twice", f"{heading}.{name}")
         if name not in names and plain_word(word) in KEYS:
