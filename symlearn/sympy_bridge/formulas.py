@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
@@ -19,6 +19,7 @@ from symlearn.language.parser import parse
 from symlearn.language.syntax import FALSE, TRUE, Node, index, name, number
 from symlearn.language.tokens import identifier, is_name
 from symlearn.sympy_bridge.binders import When, outermost_sum
+from symlearn.sympy_bridge.sum_limits import Limit, may_be_reversed, stays_within_actions
 
 OPERATIONS = {sp.And: "and", sp.Or: "or", sp.Not: "not"}
 FUNCTIONS = {sp.Max: "max", sp.Min: "min", sp.Abs: "abs", sp.exp: "exp", sp.log: "log", sp.tanh: "tanh"}
@@ -164,41 +165,13 @@ def _piecewise(pieces: Sequence[tuple[sp.Expr, sp.Basic]]) -> Node:
     return node
 
 
-class _Limit(NamedTuple):
-    """An end of a Sum, such as n - 1, in its two parts."""
-
-    offset: sp.Expr  # a number
-    anchor: sp.Expr  # the rest: n, an action, or 0 if the limit is a number
-
-    @classmethod
-    def of(cls, limit: sp.Expr) -> "_Limit":
-        return cls(*limit.as_coeff_Add())
-
-    @property
-    def is_number(self) -> bool:
-        return self.anchor == 0
-
-    @property
-    def is_from_n(self) -> bool:
-        return str(self.anchor) == "n"
-
-    @property
-    def is_whole(self) -> bool:
-        """Whether it is a whole number, or that far from n or an action. A parameter cannot be an integer symbol."""
-        if not self.offset.is_Integer:
-            return False
-        if isinstance(self.anchor, sp.Symbol | sp.Idx):
-            return self.anchor.name in ("n", "i", "j") or bool(self.anchor.is_integer)
-        return self.is_number
-
-
 def _sum(total: sp.Sum) -> Node:
     """A sum between two numbers is written out. Any other must stay within the actions."""
     term, variable, first, last = outermost_sum(total)
     if first.is_Integer and last.is_Integer and 0 <= last - first < input_limits.ACTIONS:
         return _joined("add", [to_tree(term.subs(variable, value)) for value in range(first, last + 1)])
-    lower, upper = _Limit.of(first), _Limit.of(last)
-    if not _stays_within_actions(lower, upper):
+    lower, upper = Limit.of(first), Limit.of(last)
+    if not stays_within_actions(lower, upper):
         raise InputError(f"a Sum runs over the actions, within ({variable}, 1, n), not ({variable}, {first}, {last})")
 
     # SymPy tells symbols of one name apart by their assumptions. A formula cannot, so the loop would capture them.
@@ -215,15 +188,6 @@ def _sum(total: sp.Sum) -> Node:
     forwards = _filtered_sum(term, variable, tests)
     backwards = [Node("neg", (part,)) for part in _between_reversed_limits(term, variable, first, last)]
     return _joined("add", [forwards, *backwards])
-
-
-def _stays_within_actions(lower: _Limit, upper: _Limit) -> bool:
-    """Whether both limits are whole, with lower ≥ 1 and upper ≤ n, whatever n and the actions are."""
-    if not (lower.is_whole and upper.is_whole):
-        return False
-    from_one_on = lower.offset >= (1 if lower.is_number else 0)
-    up_to_n = not upper.is_number and upper.offset <= 0
-    return bool(from_one_on and up_to_n)
 
 
 def _other_names(term: sp.Expr, variable: sp.Expr) -> set[str]:
@@ -244,10 +208,9 @@ def _filtered_sum(term: sp.Expr, variable: sp.Expr, tests: list[Node]) -> Node:
 
 def _between_reversed_limits(term: sp.Expr, variable: sp.Expr, first: sp.Expr, last: sp.Expr) -> list[Node]:
     """The terms at last < k < first. Where there are any, SymPy's Sum is minus their total (Karr's convention)."""
-    lower, upper = _Limit.of(first), _Limit.of(last)
-    anchors_in_order = lower.anchor == upper.anchor or (not lower.is_number and upper.is_from_n)  # no action is above n
-    if anchors_in_order and lower.offset - upper.offset <= 1:
-        return []  # first ≤ last + 1
+    lower, upper = Limit.of(first), Limit.of(last)
+    if not may_be_reversed(lower, upper):
+        return []
 
     def between(place: sp.Expr) -> list[Node]:
         return [_comparison(place, ">", last), _comparison(place, "<", first)]
@@ -255,8 +218,7 @@ def _between_reversed_limits(term: sp.Expr, variable: sp.Expr, first: sp.Expr, l
     def term_if_between(place: sp.Expr) -> Node:
         return Node("if", (build.conjunction(*between(place)), to_tree(term.subs(variable, place)), number(0)))
 
-    least_anchor = 2 if upper.is_from_n else 1  # there are at least two actions, and they count from 1
-    lowest = least_anchor + upper.offset + 1  # the least that last + 1 can be
+    lowest = upper.least + 1  # the least that a k above `last` can be
     if lower.offset - lowest > input_limits.ACTIONS:
         raise InputError(f"a Sum runs over the actions, and ({variable}, {first}, {last}) is far outside them")
     if lower.is_number:
