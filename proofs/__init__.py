@@ -5,10 +5,20 @@ from fnmatch import fnmatchcase
 from proofs.bms import appendix, cross, cross_negative, cross_positive, global_model, literature, model, unbiasedness
 from proofs.claims import Claim
 from proofs.ours import connection, definite, difference, flows, groups, motion, quadratic, responses, sure, triples
-from proofs.schlag import dynamics, examples, matching, selection, setting, sufficiency, three_actions, two_actions
+from proofs.schlag import (
+    dominance,
+    dynamics,
+    examples,
+    matching,
+    selection,
+    setting,
+    sufficiency,
+    three_actions,
+    two_actions,
+)
 
 # The modules that hold claims, in the order of the table.
-SCHLAG = (setting, examples, sufficiency, two_actions, three_actions, selection, dynamics, matching)
+SCHLAG = (setting, examples, sufficiency, two_actions, three_actions, selection, dominance, dynamics, matching)
 BMS = (model, cross, unbiasedness, cross_negative, cross_positive, global_model, literature, appendix)
 OURS = (flows, definite, responses, quadratic, connection, sure, groups, triples, difference, motion)
 CLAIMS: tuple[Claim, ...] = tuple(claim for section in SCHLAG + BMS + OURS for claim in section.CLAIMS)

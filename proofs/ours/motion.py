@@ -61,15 +61,24 @@ def definition(samples: int, i: int) -> sp.Expr:
 
 def net_flows(sign: int = -1) -> Equations:
     """f(i) is what imitation brings to i from each other action, net, plus the same for exploration."""
+
+    def imitated(i: int, sampled: Group) -> sp.Expr:
+        """The net flow to i from the first of the sampled actions, for each unit of i's share."""
+        j, *rest = sampled
+        if j == i:
+            return 0
+        return share(*sampled) * (switch(j, i, *rest) + sign * switch(i, j, *rest))
+
+    def explored(i: int, sampled: Group) -> sp.Expr:
+        """The net flow to i from every other action r, among those who see these samples."""
+        flows = (share(r) * explore((r, *sampled), i) - share(i) * explore((i, *sampled), r) for r in ACTIONS if r != i)
+        return share(*sampled) * sp.Add(*flows)
+
     for samples, i in product((1, 2), ACTIONS):
-        seen = list(product(ACTIONS, repeat=samples))
-        imitated = (share(j, *rest) * (switch(j, i, *rest) + sign * switch(i, j, *rest)) for j, *rest in seen if j != i)
-        explored = (
-            share(*others) * (share(r) * explore((r, *others), i) - share(i) * explore((i, *others), r))
-            for others, r in product(seen, ACTIONS)
-            if r != i
-        )
-        form = samples * share(i) * sp.Add(*imitated) + sp.Add(*explored)
+        every_sample = list(product(ACTIONS, repeat=samples))
+        by_imitation = sp.Add(*(imitated(i, sampled) for sampled in every_sample))
+        by_exploration = sp.Add(*(explored(i, sampled) for sampled in every_sample))
+        form = samples * share(i) * by_imitation + by_exploration
         yield Equation(f"action {i} and groups of {1 + samples}", definition(samples, i), form)
 
 

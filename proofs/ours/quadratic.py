@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import combinations
 
 import sympy as sp
 
@@ -152,18 +153,19 @@ def pooling(extra: int = 1) -> Equations:
     """
     pi, sigma, c, S = (partial(unknown, name) for name in ("pi", "sigma", "c", "S"))
     for labelled, others in _splits():
-        rest, paid = sum(map(sigma, others)), sum(sigma(k) * pi(k) for k in others)
-        pairs = [(j, k) for j in others for k in others if j < k]
+        rest = sum(map(sigma, others))
+        paid = sum(sigma(k) * pi(k) for k in others)  # the pool's mean, times `rest`
+        pairs = list(combinations(others, 2))
         across = sum(c(a) * sigma(k) * (pi(a) - pi(k)) ** 2 for a in labelled for k in others)
         within = sum(S(j, k) * (pi(j) - pi(k)) ** 2 for j, k in pairs)
         pooled = sum(c(a) * (rest * pi(a) - paid) ** 2 for a in labelled)
-        squares = sum(
-            (rest * S(j, k) + extra * sigma(j) * sum(c(a) * sigma(k) for a in labelled)) * (pi(j) - pi(k)) ** 2
-            for j, k in pairs
-        )
-        yield Equation(
-            f"{len(labelled)} labelled and {len(others)} other actions", rest * (across + within), pooled + squares
-        )
+        squares = 0
+        for j, k in pairs:
+            through_labelled = sigma(j) * sum(c(a) * sigma(k) for a in labelled)
+            squares += (rest * S(j, k) + extra * through_labelled) * (pi(j) - pi(k)) ** 2
+
+        case = f"{len(labelled)} labelled and {len(others)} other actions"
+        yield Equation(case, rest * (across + within), pooled + squares)
 
 
 # The actions here are those without a label, and q is their probability. One labelled action has the mean m.
