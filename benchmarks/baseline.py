@@ -42,11 +42,12 @@ class Run:
 
 @dataclass(frozen=True)
 class Shortcut:
-    """What sure payoffs are worth for one rule. The last two only save the time of runs that cannot win."""
+    """What sure payoffs are worth for one rule. `replaces` and `futile_at` only save runs that cannot win."""
 
     proves: bool  # g or EIP depends on the means alone, so sure payoffs stand for every bandit
-    replaces: bool = False  # so a solver that fails on them is not given the same problem with three times the unknowns
-    futile_at: tuple[int, ...] = ()  # sizes at which they prove nothing and hold no counterexample
+    # If so, a solver that fails on sure payoffs is not given the same problem with three times the unknowns.
+    replaces: bool = False
+    futile_at: tuple[int, ...] = ()  # sizes at which sure payoffs prove nothing and hold no counterexample
 
 
 class Answer(NamedTuple):

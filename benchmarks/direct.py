@@ -49,7 +49,7 @@ def script(rule: Rule, size: int, sure: bool) -> str:
 def is_algebraic(rule: Rule) -> bool:
     """Whether the rule can be put to the solvers at all."""
     try:
-        script(rule, rule.actions or max(3, rule.labels[0]), sure=True)
+        script(rule, rule.actions or max(3, rule.labels.largest), sure=True)
     except NotAlgebraic:
         return False
     return True
@@ -57,10 +57,10 @@ def is_algebraic(rule: Rule) -> bool:
 
 def _in_scope(rule: Rule, formulas: Formulas) -> Behaviour:
     """The rule with unknowns for its parameters and state, which are required to meet its assumptions."""
-    variables: dict[str, Value] = {}
+    variables: dict[str, Value] = {}  # one with an entry for each action is a function of the action
     for name, per_action in {**rule.parameters, **rule.state}.items():
         if name == "sigma" and name in rule.state:
-            variables[name] = None if rule.sigma else _simplex(formulas).__getitem__
+            variables[name] = None if rule.sigma else _simplex(formulas).__getitem__  # a rule may fix its own
         elif per_action:
             variables[name] = {k: formulas.unknown() for k in formulas.actions}.get
         else:

@@ -105,10 +105,5 @@ def batch_rate(settings: Settings) -> Section:
     decided = sum(map(_is_decided, run.stdout.splitlines()))
     rate = 60 * decided / seconds
     measured = f"{rate:,.0f} a minute ({decided:,} of {settings.batch:,} decided in {duration(seconds)})"
-    return Section(
-        [
-            Target(
-                what="a batch of small rules", target="1,000 a minute on two cores", measured=measured, met=rate >= 1000
-            )
-        ]
-    )
+    target = Target("a batch of small rules", "1,000 a minute on two cores", measured, met=rate >= 1000)
+    return Section([target])
