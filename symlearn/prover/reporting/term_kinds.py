@@ -2,7 +2,6 @@
 
 from symlearn.kernel.terms import Term
 from symlearn.search import names
-from symlearn.search.names import action_variable, own_name, payoff_variable  # noqa: F401 (for `derivation`)
 from symlearn.search.parts import ARITHMETIC
 
 
