@@ -20,7 +20,8 @@ from symlearn.records.scopes import scope_text
 
 
 def refuse_bad_input(prover: Prover) -> None:
-    """Raises for contradictory assumptions, and for a `choose` or `sigma` that does not sum to 1."""
+    """Raises for contradictory assumptions, a missing action, and a `choose` or `sigma` that does not sum to 1."""
+    _refuse_missing_actions(prover)
     holds = prover.subject.rule.model.holds
     if not prover.setting or not holds.is_given:  # it is the search for a setting that finds a contradiction
         return
@@ -32,6 +33,23 @@ def refuse_bad_input(prover: Prover) -> None:
         found = numeral(total(map(scope["sigma"], domain.actions)))
         message = f"the probabilities must sum to 1, but with {probe.point.size} actions they can sum to {found}"
         raise InputError(message, holds.given_by)
+
+
+def _refuse_missing_actions(prover: Prover) -> None:
+    """Raises where an assumption asks for an action that some n lacks, which would silently leave that n out.
+
+    The core raises when it meets such a subscript. An assumption turns on n only at the numbers that it mentions, so
+    it is tried at those and beside them.
+    """
+    subject = prover.subject
+    assumptions = [assumption for rule in subject.rules for assumption in rule.assumptions]
+    if not any(node.op == "index" and node.args[0].op == "number" for tree in assumptions for node in tree.walk()):
+        return
+    numbers = {int(node.value) for node in subject.nodes if node.op == "number"}
+    for start in sorted({number + step for number in numbers for step in (-1, 0, 1)}):
+        size = next(prover.sizes(start), None) if 2 <= start < subject.labels.largest else None
+        if size is not None and size < subject.labels.largest:
+            prover.sampler.first_setting(size)
 
 
 def verdicts(

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from flint import fmpq
 
+from symlearn.core.coverage import bad_payoff, objection
 from symlearn.core.definitions import Play
 from symlearn.core.exact import read_number
 from symlearn.core.point import Point, as_vectors, readable, to_point
@@ -130,7 +131,7 @@ def replay_claim(statement: Statement, point: Point, bound: Mapping[str, Number]
 def _refutes(statement: Statement, point: Point, bound: Scope) -> bool:
     """Whether the point and the statement's own variables are in scope, and the statement is false there."""
     play = Play(statement.rule, point)
-    if play.objection() or any(play.bad_payoff(bound[word]) for word in statement.payoffs):
+    if objection(play) or any(bad_payoff(play, bound[word]) for word in statement.payoffs):
         return False
     actions = {word: play.domain.action(bound[word]) for word in statement.actions}
     return is_false(statement, play, bound | actions)

@@ -9,7 +9,6 @@ from typing import Any
 
 from flint import fmpq
 
-from symlearn.core.deciding import NOT_NEGATIVE, POSITIVE
 from symlearn.core.exact import Exact
 from symlearn.core.point import Point, as_vectors, numeral
 from symlearn.core.reals import Number, Real, Unsure, sign, total
@@ -173,86 +172,6 @@ class Play:
                 return f"action {action} gets a negative probability"
         return "the probabilities do not sum to 1" if certain_sign(total(response) - 1) else ""
 
-    # Whether claims about the rule cover the point
-
-    def objection(self) -> str:
-        """Why claims about the rule do not cover this point, or nothing."""
-        if self.rule.actions not in (None, self.point.size):
-            return f"the rule is for {self.rule.actions} actions"
-        return (
-            self._bad_fixed_value()
-            or self._bad_shares()
-            or self._bad_scope()
-            or self._bad_payoffs()
-            or self._bad_company()
-        )
-
-    def _bad_fixed_value(self) -> str:
-        given = as_vectors(self.point.variables)
-        for name in self.rule.fixed:
-            if name in given and any(map(sign, self._differences(given[name], self.behaviour.scope[name]))):
-                return f"the rule fixes {name} at another value"
-        return ""
-
-    def _bad_shares(self) -> str:
-        if self.model.holds.mixes:
-            if not _is_distribution(self.shares, interior=True):
-                return "today's shares are not a probability distribution with no zero"
-            return ""
-        has_shares = self.rule.shares in self.point.variables and not self.point.population
-        if has_shares and not _is_distribution(self.shares):
-            return "today's shares are not a probability distribution"
-        return ""
-
-    def _bad_scope(self) -> str:
-        try:
-            if self.behaviour.in_scope():
-                return ""
-            broken = next((a for a in self.rule.assumptions_in_order if not self.behaviour.run(a)), "low < high")
-        except Undefined as error:
-            return f"an assumption is undefined there: {error}"
-        return f"it breaks the assumption {broken}"
-
-    def _differences(self, given: Any, fixed: Any) -> list[Number]:
-        return [given(k) - fixed(k) for k in self.actions] if callable(fixed) else [given - fixed]
-
-    def bad_payoff(self, payoff: Number) -> str:
-        """Why no action can pay this, or nothing."""
-        # It is 1 inside the range, 0 at an end and −1 outside.
-        place = sign(payoff - self.behaviour.low) * sign(self.behaviour.high - payoff)
-        if place < 0:
-            return "a payoff is outside the rule's range"
-        return "the rule is for binary payoffs only" if place and self.model.environments.ends_only else ""
-
-    def _bad_payoffs(self) -> str:
-        riskless = self.model.environments.riskless
-        arms = {id(arm): arm for arm in self.point.bandit}.values()
-        if not all(_is_distribution([chance for _, chance in arm]) for arm in arms):
-            return "an action's probabilities are not a distribution"
-        if riskless and any(len(arm) > 1 for arm in arms):
-            return "the rule is for sure payoffs only"
-        for payoff in [x for arm in arms for x, _ in arm] + [x for _, x in self.point.observation]:
-            if objection := self.bad_payoff(payoff):
-                return objection
-        seen = self.point.observation
-        if riskless and any(a == b and sign(x - y) for (a, x), (b, y) in itertools.combinations(seen, 2)):
-            return "with sure payoffs, one action pays one amount"
-        return ""
-
-    def _bad_company(self) -> str:
-        """Why the observation or the population is of the wrong size, or nothing."""
-        needed = self.model.observes.size
-        if self.point.observation and len(self.point.observation) != needed:
-            pairs = "pair" if needed == 1 else "pairs"
-            return f"an observation of this rule has {needed} (action, payoff) {pairs}"
-        if not self.point.population:
-            return ""
-        if needed == 1:
-            return "a learning rule has no population"
-        if len(self.point.population) < needed:
-            return f"a population needs {needed} individuals"
-        return ""
-
 
 def certain_sign(value: Number) -> int:
     """The sign, or 0 where it cannot be told from zero."""
@@ -260,9 +179,3 @@ def certain_sign(value: Number) -> int:
         return sign(value)
     except Unsure:
         return 0
-
-
-def _is_distribution(chances: list[Number], interior: bool = False) -> bool:
-    """Whether no chance is negative, or with `interior` zero, and their sum cannot be told from 1."""
-    allowed = POSITIVE if interior else NOT_NEGATIVE
-    return all(sign(chance) in allowed for chance in chances) and not certain_sign(total(chances) - 1)

@@ -13,6 +13,7 @@ from typing import Any
 from flint import fmpq
 
 from symlearn.core.claims import Statement, Table
+from symlearn.core.coverage import bad_payoff, objection
 from symlearn.core.definitions import Play
 from symlearn.core.exact import Arm
 from symlearn.core.point import Point, lottery, sure
@@ -138,7 +139,7 @@ class NetPoints:
     def _completed(self, setting: Point, turn: int) -> list[Play]:
         """The rules at these parameters and this state, with a bandit; or nothing, if their claims do not go there."""
         bare = [Play(rule, setting) for rule in self.rules]
-        if any(play.objection() for play in bare):
+        if any(map(objection, bare)):
             return []
         group = max(rule.model.observes.size for rule in self.rules)
         population = self._population(setting.size, group) if self.rule.model.observes.peers else ()
@@ -155,7 +156,7 @@ class NetPoints:
         low, high = play.behaviour.low, play.behaviour.high
         scalars = [play.behaviour.scope[word] for word, each in self.rule.parameters.items() if not each]
         candidates = [*(low + (high - low) * place for place in PLACES), *self._constants, *scalars]
-        return [payoff for payoff in candidates if not play.bad_payoff(payoff)]
+        return [payoff for payoff in candidates if not bad_payoff(play, payoff)]
 
     def _bandit(self, play: Play, turn: int) -> tuple[Arm, ...]:
         """A bandit with, in turn: any means; equal means; and equal means but for one action's."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from symlearn.core.coverage import objection
 from symlearn.core.definitions import Play
 from symlearn.core.exact import Arm
 from symlearn.core.point import Point, numeral, to_case, to_point
@@ -35,7 +36,7 @@ def refutes(rules: Sequence[Rule], claim: str, point: Point) -> Failure:
     refuse_unknown(rules, claim)
     try:
         plays = [Play(rule, point) for rule in rules]
-        if any(play.objection() for play in plays):
+        if any(map(objection, plays)):
             return Failure.NONE
         if claim in ABOUT_ONE_STEP:
             return Failure.STRICT if ABOUT_ONE_STEP[claim](plays[0], point.observation) else Failure.NONE
@@ -81,8 +82,8 @@ def evaluate(rule: Rule, case: Case) -> Evaluation:
         raise InputError('missing: give who plays what, or shares as "state": {"p": […]}', "population")
     try:
         play = Play(rule, point)
-        if objection := play.objection():
-            raise InputError(f"the rule's claims do not cover this case: {objection}")
+        if why := objection(play):
+            raise InputError(f"the rule's claims do not cover this case: {why}")
         return _evaluation([play], case, "")
     except (Undefined, Unsure) as error:
         raise InputError(f"the rule cannot be evaluated in this case: {error}") from None

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from symlearn.core.coverage import objection
 from symlearn.core.definitions import Play
 from symlearn.core.point import arm_of, as_vectors, sure, to_case
 from symlearn.core.reals import Number
@@ -86,7 +87,7 @@ class CrossCheck:
         donor = next(other.point for other in self.plays if other.point.size == play.point.size)
         state = {word: value for word, value in donor.variables.items() if word in (*rule.state, rule.shares)}
         second = Play(rule, replace(play.point, variables={**play.point.variables, **state}))
-        return play if second.objection() else second
+        return play if objection(second) else second
 
     def _payoff_table(self, play: Play) -> dict[tuple[int, int], Number]:
         """Each row repeats a few payoffs, so that the core's work does not grow with the other's actions."""

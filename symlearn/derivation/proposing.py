@@ -19,8 +19,7 @@ from symlearn.kernel.statements import Claim
 from symlearn.kernel.terms import Term
 from symlearn.language import build
 from symlearn.language.interpreter import Scope, Undefined, Value
-from symlearn.language.parser import parse
-from symlearn.language.syntax import Node, name, number
+from symlearn.language.syntax import TRUE, Node, name, number
 from symlearn.prover.plans import MAX_LABELS
 from symlearn.prover.reporting.readback import Readback
 from symlearn.prover.strategy import Prover
@@ -44,9 +43,6 @@ MAX_CASES = 64
 MOST_GUESSES = 4  # values of branches that are offered for all, where every branch has a tie
 MAX_TERMS = 60  # of a value, as a ratio of polynomials
 SPLITS = 300  # cases that may be opened, those inside loops too
-# Claims that are stated only for their scope, which then says what is known of the payoffs and of the peers' shares.
-READS_THE_BANDIT = parse("E(x, x=1) == pi[1]")
-READS_THE_SHARES = parse("E(x, x=1) == pi[1] * p[1]")
 
 
 def proposals(
@@ -95,13 +91,13 @@ class _Working:
         """The pieces for the rule's own n, or else for every n that leaves some action unlabelled."""
         prover, rule, labels = self.prover, self.prover.subject.rule, labels_named(self.prover)
         language, letters = prover.ledger.language, self.calculation.actions.split()
-        claim = Claim(READS_THE_SHARES if "p" in rule.model.observes.variables else READS_THE_BANDIT)
+        claim = Claim(TRUE, facts=["draw", *rule.model.observes.variables])  # it is stated only for its scope
         scope = language.statement(claim, rule.actions or max(2, labels + 1), rule.actions).scope
 
         def start(case: Case) -> Case:
             for payoff in map(payoff_variable, self.calculation.payoffs.split()):
-                case.assume(terms.compare(payoff, ">=", language.low))
-                case.assume(terms.compare(payoff, "<=", language.high))
+                case.assume(terms.compare(payoff, ">=", language.bandit.low))
+                case.assume(terms.compare(payoff, "<=", language.bandit.high))
             return case
 
         def work(case: Case) -> list[Piece]:
@@ -180,7 +176,7 @@ def _scope_of_unknowns(prover: Prover, domain: CaseDomain) -> Scope:
         return Symbolic(language.first.today[word](*map(term_of, actions)).value)
 
     def mean_payoff(action: Value) -> Symbolic:
-        return Symbolic(language.pi(term_of(action)).value)
+        return Symbolic(language.bandit.pi(term_of(action)).value)
 
     def share(action: Value) -> Symbolic:
         return Symbolic(Term("apply", (term_of(action),), "p"))

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from flint import fmpq
 
+from symlearn.core.coverage import objection
 from symlearn.core.definitions import Play
 from symlearn.core.exact import Arm
 from symlearn.core.point import Point, arm_of, sure
@@ -40,7 +41,7 @@ def replicator_steps(play: Play) -> list[Number]:
 def is_covered(rule: Rule, point: Point) -> bool:
     """Whether a point is certainly in the rule's scope."""
     try:
-        return not Play(rule, point).objection()
+        return not objection(Play(rule, point))
     except NO_VALUE:
         return False
 

@@ -28,7 +28,7 @@ def conjuncts(formula: Term) -> tuple[Term, ...]:
 def as_read(prover: Prover, quantity: Quantity) -> Term | None:
     """The kernel's term for a quantity, unless that is plainly undefined everywhere."""
     # The kernel reads only claims. So it is given "quantity < unknown", and the left side is taken from its statement.
-    unknown = "'bound"
+    unknown = "the_bound"
     claim = Claim(
         Node("compare", (quantity.tree, name(unknown)), "<"),
         actions=quantity.actions.split(),

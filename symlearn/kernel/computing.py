@@ -110,8 +110,9 @@ class _Compiler:
             w = _rational(weight((b + 1, a + 1, *elements)))
             matrix[a, b], matrix[b, a], matrix[a, a], matrix[b, b] = -w, -w, matrix[a, a] + w, matrix[b, b] + w
         matrix = fmpq_mat([row[:-1] for row in matrix.tolist()[:-1]])
+        # Sylvester's criterion is quick. With no rows swapped, this diagonal has the signs of the leading minors.
         order, _, _, upper = matrix.numer_denom()[0].fflu()
-        if all(order[k, k] == 1 and upper[k, k] > 0 for k in range(self.size - 1)):  # Sylvester: the leading minors
+        if all(order[k, k] == 1 and upper[k, k] > 0 for k in range(self.size - 1)):
             return 1
-        # The eigenvalues are real, so none is negative just if det(t + matrix) has no negative coefficient.
-        return int(not term.value and all(c >= 0 for c in (-matrix).charpoly().coeffs()))
+        # The eigenvalues are real, so their signs are allowed just if those of det(t + matrix)'s coefficients are.
+        return int(all(c > 0 if term.value else c >= 0 for c in (-matrix).charpoly().coeffs()))

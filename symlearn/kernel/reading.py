@@ -2,18 +2,21 @@
 
 import itertools
 from collections.abc import Callable, Mapping
-from functools import reduce
-from typing import NamedTuple
+from functools import cache, reduce
+from typing import Any, NamedTuple
 
 from symlearn.core import reals
 from symlearn.core.deciding import algebraic_number
 from symlearn.kernel import terms
 from symlearn.kernel.facts import Facts
 from symlearn.kernel.laws import equal, exp, log
-from symlearn.kernel.terms import ACTIONS, FALSE, ONE, TRUE, ZERO, Term, compare, loop, negation, number, require
-from symlearn.language.syntax import FUNCTIONS, Definitions, Node
+from symlearn.kernel.terms import ACTIONS, FALSE, ONE, TRUE, ZERO, Term, compare, loop, negation, number
+from symlearn.language.syntax import Definitions, Node, updated_name
 
 MAX_ROOT = 12  # a higher root is read through exp and log
+# A mark at the start of a variable's name gives its role, so two roles never share a variable. Whoever makes one for
+# an action also gives the hypothesis that it is one. The last mark is for parameters, state and unknown functions.
+ACTION, PAYOFF, CHANCE, OF_THE_RULE = "#", "payoff ", "chance ", "'"
 _serial = itertools.count()
 
 
@@ -21,9 +24,34 @@ class Reading(NamedTuple):
     value: Term
     defined: Term = TRUE
 
+    @property
+    def holds(self) -> Term:
+        """Of a formula: that it is defined and true."""
+        return joined("and", self.defined, self.value)
+
 
 Meaning = Callable[..., Reading]  # of a name, an entry or a call, given its arguments
-Mean = Callable[[Callable[[Term], Reading], Term], Reading]  # of E(…), given its body and its action
+
+
+def constant(value: Term) -> Meaning:
+    return lambda *ignored: Reading(value)
+
+
+def unknown(name: str, is_function: bool = True) -> Meaning:
+    return lambda *args: Reading(Term("apply", args, name) if is_function else terms.variable(name))
+
+
+def new_variable(role: str = ACTION) -> Term:
+    """For a loop. Its name is a number, which no claim's variable can be, so the loop captures nothing."""
+    return terms.variable(f"{role}{next(_serial)}")
+
+
+def each_action(formula: Callable[[Term], Term]) -> Term:
+    return quantified("all", ACTIONS, k := new_variable(), formula(k))
+
+
+def sums_to(vector: Meaning, total: int) -> Term:
+    return equal(loop("sum", ACTIONS, k := new_variable(), vector(k).value), total)
 
 
 def joined(op: str, *formulas: Term) -> Term:
@@ -66,19 +94,20 @@ def choice(condition: Term, then: Reading, otherwise: Reading) -> Reading:
     return Reading(value, by_branch(then.defined, otherwise.defined))
 
 
+def indicator(formula: Term) -> Reading:
+    return choice(formula, Reading(ONE), Reading(ZERO))
+
+
 def strictly(function: Callable[..., Reading | Term], *arguments: Reading) -> Reading:
-    """A function of some values is defined where they all are, and it is."""
+    """A function of some values is defined where they all are, and it is. A plain term is defined everywhere."""
     result = function(*(argument.value for argument in arguments))
     value, defined = result if isinstance(result, Reading) else Reading(result)
     value = value if value.rational is None else number(value.rational)
     return Reading(value, joined("and", *(argument.defined for argument in arguments), defined))
 
 
-def quotient(top: Term, bottom: Term) -> Reading:
-    return Reading(top / bottom, compare(bottom, "!=", 0))
-
-
 def power(base: Term, exponent: Term) -> Reading:
+    """A short fraction gives a power of a root. Any other exponent goes through exp and log, by the base's sign."""
     times = exponent.rational
     if times is not None and times.q <= MAX_ROOT:
         root = base if times.q == 1 else Term("root", (base,), int(times.q))
@@ -93,27 +122,23 @@ def power(base: Term, exponent: Term) -> Reading:
     return choice(compare(base, ">", 0), above_zero, choice(equal(base, 0), at_zero, below_zero))
 
 
-def _function(name: str, first: Term, *others: Term) -> Reading | Term:
-    match name:
-        case "abs":
-            return Term("larger", (first, -first))
-        case "max":
-            return reduce(lambda a, b: Term("larger", (a, b)), others, first)
-        case "min":
-            return reduce(lambda a, b: -Term("larger", (-a, -b)), others, first)
-        case "sqrt":
-            return power(first, ONE / 2)
-        case "tanh":
-            return ONE - number(2) / (exp(first * 2) + 1)
-        case "log":
-            return Reading(log(first), compare(first, ">", 0))
-    require(name == "exp", "no such function")
-    return exp(first)
-
-
-def new_variable() -> Term:
-    """For a loop. No other variable has its name, so the loop captures nothing."""
-    return terms.variable(f"#{next(_serial)}")
+OPERATIONS: dict[str, Any] = {
+    "add": lambda *values: Term("add", values),
+    "mul": lambda *values: Term("mul", values),
+    "neg": Term.__neg__,
+    "not": negation,
+    "div": lambda top, bottom: Reading(top / bottom, compare(bottom, "!=", 0)),
+    "pow": power,
+}
+FUNCTIONS: dict[str, Any] = {
+    "abs": lambda t: Term("larger", (t, -t)),
+    "max": lambda *values: reduce(lambda a, b: Term("larger", (a, b)), values),
+    "min": lambda *values: reduce(lambda a, b: -Term("larger", (-a, -b)), values),
+    "sqrt": lambda t: power(t, ONE / 2),
+    "tanh": lambda t: ONE - number(2) / (exp(t * 2) + 1),
+    "log": lambda t: Reading(log(t), compare(t, ">", 0)),
+    "exp": exp,
+}
 
 
 def over_actions(op: str, body: Callable[[Term], Reading], passes: Callable[[Term], Reading]) -> Reading:
@@ -137,8 +162,7 @@ def over_actions(op: str, body: Callable[[Term], Reading], passes: Callable[[Ter
 
 
 def is_action(term: Term) -> Term:
-    """Variables for actions are named with a leading #, and each is given with the hypothesis that it is one."""
-    if term.op == "variable" and term.value.startswith("#"):
+    if term.op == "variable" and term.value.startswith(ACTION):  # that it is one is a hypothesis already
         return TRUE
     return joined("and", *terms.member(term, ACTIONS).args[0].args)
 
@@ -146,9 +170,8 @@ def is_action(term: Term) -> Term:
 class Reader:
     """Puts definitions in by plain substitution. Their bodies see `names` and their own arguments, and nothing else."""
 
-    def __init__(self, definitions: Definitions, names: Mapping[str, Meaning], mean: Mean | None = None) -> None:
-        self.definitions, self.names, self.mean = definitions, names, mean
-        self.calls: dict[tuple[str, tuple[Term, ...]], Reading] = {}
+    def __init__(self, definitions: Definitions, names: Mapping[str, Meaning]) -> None:
+        self.definitions, self.names, self.call = definitions, names, cache(self._call)
 
     def read(self, node: Node, local: Mapping[str, Term] = {}) -> Reading:
         word = node.value
@@ -162,13 +185,12 @@ class Reader:
             case "name":
                 return Reading(local[word]) if word in local else self.names[word]()
             case "new":
-                return self._named(f"new {node.args[0].value}", node.args[0], local)
+                return self._named(updated_name(node.args[0].value), node.args[0], local)
             case "index":
                 return self._named(word, node, local)
             case "sum" | "all" | "any" | "max" | "min":
                 return self._loop(node, local)
             case "mean":
-                require(self.mean, "a rule takes no expectation")
                 return strictly(lambda action: self._mean(node, local, action), self.read(node.args[1], local))
         parts = [self.read(arg, local) for arg in node.args]
         match node.op:
@@ -180,37 +202,23 @@ class Reader:
                     decided = negation(part.value) if node.op == "and" else part.value
                     defined = joined("and", part.defined, joined("or", decided, defined))
                 return Reading(joined(node.op, *(part.value for part in parts)), defined)
-        return strictly(lambda *values: self._operation(node, *values), *parts)
-
-    def _operation(self, node: Node, *values: Term) -> Reading | Term:
-        match node.op:
-            case "add" | "mul":
-                return Term(node.op, values)
-            case "neg":
-                return -values[0]
-            case "not":
-                return negation(values[0])
-            case "div":
-                return quotient(*values)
-            case "pow":
-                return power(*values)
             case "compare":
-                return _settled(compare(values[0], node.value, values[1]))
-        require(node.op == "call", "no such formula")
-        if (definition := self.definitions.get(node.value)) is None:
-            return _function(node.value, *values) if node.value in FUNCTIONS else self.names[node.value](*values)
-        if (node.value, values) not in self.calls:
-            arguments = dict(zip(definition.arguments, values, strict=True))
-            self.calls[node.value, values] = self.read(definition.body, arguments)
-        return self.calls[node.value, values]
+                return strictly(lambda left, right: _settled(compare(left, word, right)), *parts)
+            case "call":
+                return strictly(lambda *values: self.call(word, *values), *parts)
+        return strictly(OPERATIONS[node.op], *parts)
+
+    def _call(self, word: str, *values: Term) -> Reading:
+        if definition := self.definitions.get(word):
+            return self.read(definition.body, dict(zip(definition.arguments, values, strict=True)))
+        return strictly(FUNCTIONS.get(word) or self.names[word], *map(Reading, values))
 
     def _named(self, word: str, target: Node, local: Mapping[str, Term]) -> Reading:
         subscripts = [strictly(lambda k: Reading(k, is_action(k)), self.read(arg, local)) for arg in target.args]
         return strictly(self.names[word], *subscripts)
 
     def _mean(self, node: Node, local: Mapping[str, Term], action: Term) -> Reading:
-        assert self.mean is not None
-        value, defined = self.mean(lambda x: self.read(node.args[0], {**local, node.value: x}), action)
+        value, defined = self.names["E()"](lambda x: self.read(node.args[0], {**local, node.value: x}), action)
         return Reading(value, joined("and", is_action(action), defined))
 
     def _loop(self, node: Node, local: Mapping[str, Term]) -> Reading:

@@ -223,22 +223,14 @@ def member(element: Term, among: Term) -> Term:
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     """Replaces variables, all at once. A loop's variable has no name, so nothing can be captured."""
     require(all(old.op == "variable" and not new.loose for old, new in values.items()), "expected a substitution")
-    done = dict(values)
-
-    def visit(part: Term) -> Term:
-        if part not in done:
-            args = [arg if arg.free.isdisjoint(old) else visit(arg) for arg in part.args]
-            done[part] = Term(part.op, tuple(args), part.value)
-        return done[part]
-
     old = frozenset(values)
-    return visit(term)
+    return _mapped(term, lambda t, _: not t.free.isdisjoint(old), lambda leaf, _: values[leaf])
 
 
 def loop(op: str, among: Term, element: Term, *parts: Term) -> Term:
     """The loop whose variable stands where the variable `element` does in the parts."""
     require(element.op == "variable" and not any(part.loose for part in parts), "a loop binds a variable")
-    bound = (_mapped(part, lambda t, _: element in t.free, partial(Term, "bound", ())) for part in parts)
+    bound = (_mapped(part, lambda t, _: element in t.free, lambda _, depth: Term("bound", (), depth)) for part in parts)
     return Term(op, (among, *bound))
 
 
@@ -246,11 +238,11 @@ def loop(op: str, among: Term, element: Term, *parts: Term) -> Term:
 def instance(looping: Term, element: Term, place: int = 1) -> Term:
     """The body of a loop, or the formula of a `max`, with an element for the loop's variable."""
     require(looping.op in LOOPS and not looping.loose and not element.loose, "expected a loop and an element")
-    return _mapped(looping.args[place], lambda t, depth: t.loose > depth, lambda _: element)
+    return _mapped(looping.args[place], lambda t, depth: t.loose > depth, lambda *_: element)
 
 
-def _mapped(term: Term, holds_it: Callable[[Term, int], bool], new: Callable[[int], Term]) -> Term:
-    """Replaces a variable, which the parts that `holds_it` picks lead to. Each function is told the depth in loops."""
+def _mapped(term: Term, holds_it: Callable[[Term, int], bool], new: Callable[[Term, int], Term]) -> Term:
+    """Puts `new` for each leaf that `holds_it` leads to. Both are told a part, and how many loops it stands in."""
     done: dict[tuple[Term, int], Term] = {}
 
     def visit(part: Term, depth: int) -> Term:
@@ -259,7 +251,7 @@ def _mapped(term: Term, holds_it: Callable[[Term, int], bool], new: Callable[[in
         if (part, depth) not in done:
             inner = depth + 1 if part.op in LOOPS else depth
             args = tuple([visit(arg, inner if place else depth) for place, arg in enumerate(part.args)])
-            done[part, depth] = Term(part.op, args, part.value) if args else new(depth)
+            done[part, depth] = Term(part.op, args, part.value) if args else new(part, depth)
         return done[part, depth]
 
     return visit(term, 0)

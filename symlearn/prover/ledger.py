@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from symlearn.kernel.statements import Claim, Language, Statement
+from symlearn.kernel.statements import Statement
 from symlearn.kernel.theorems import Theorem
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.subject import Subject
@@ -46,23 +46,13 @@ class Stretch:
 class Ledger:
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
-        self.language = Language(subject.rules, tuple(subject.functions), subject.labels.largest)
+        self.language = subject.language
         self.statement = cache(self._statement)
         self.entries: dict[Obligation, list[Entry]] = {}
 
     def _statement(self, obligation: Obligation, least: int, most: int | None) -> Statement:
         assert obligation.tree is not None
-        claim = Claim(
-            obligation.tree,
-            obligation.premise,
-            obligation.actions.split(),
-            obligation.payoffs.split(),
-            obligation.chances.split(),
-            at_ends=obligation.at_ends,
-            definitions=obligation.meanings,
-            in_rule_names=obligation.in_rule_names,
-        )
-        return self.language.statement(claim, least, most)
+        return self.language.statement(obligation.as_claim, least, most)
 
     def record(self, obligation: Obligation, entry: Entry) -> bool:
         """Refuses a theorem that says anything but the obligation, or assumes anything but its scope."""

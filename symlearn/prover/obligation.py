@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from symlearn.kernel.statements import Claim
 from symlearn.language.interpreter import Code, Domain, Interpreter, Scope, Undefined
 from symlearn.language.labels import Labels, named_labels
 from symlearn.language.names import Reader, Vocabulary
@@ -102,6 +103,25 @@ class Obligation:
         return self.definitions if self.in_rule_names else {**self.notation.definitions, **self.definitions}
 
     @cached_property
+    def as_claim(self) -> Claim:
+        """The obligation as the kernel takes it, with the facts about whatever it reads."""
+        assert self.tree is not None
+        takes_means = any(node.op == "mean" for tree in self.used for node in tree.walk())
+        hidden = ("u",) if self.in_rule_names else ()  # there it can only be a parameter
+        facts = [word for word in ("p", "pi", "u") if word in self._names and word not in hidden]
+        return Claim(
+            self.tree,
+            self.premise,
+            self.actions.split(),
+            self.payoffs.split(),
+            self.chances.split(),
+            at_ends=self.at_ends,
+            definitions=self.meanings,
+            in_rule_names=self.in_rule_names,
+            facts=["draw", *facts] if takes_means else facts,
+        )
+
+    @cached_property
     def codes(self) -> tuple[Code | None, Code]:
         """The premise and the claim, ready to run."""
         interpreter = Interpreter(self.meanings)
@@ -154,10 +174,15 @@ class Obligation:
         return tuple(found.items())
 
     @cached_property
+    def _names(self) -> set[str]:
+        """The free names of the claim and the premise."""
+        return set().union(*(free_names(tree, self.meanings) for tree in (self.tree, self.premise) if tree))
+
+    @cached_property
     def reads(self) -> set[str]:
         """The free names, with "actions" if it loops over them, and "pi" if it takes a mean."""
         ops = {node.op for tree in self.used for node in tree.walk()}
-        names = set().union(*(free_names(tree, self.meanings) for tree in (self.tree, self.premise) if tree))
+        names = set(self._names)
         if ops & {*LOOPS} or self.spare or self.concrete:
             names.add("actions")
         if "mean" in ops:

@@ -8,9 +8,11 @@ from functools import cached_property, partial, reduce
 
 from symlearn.core.net_points import constants_of
 from symlearn.core.reals import Number
-from symlearn.language.interpreter import Domain, Scope, Value, Vector, remembered
+from symlearn.kernel.statements import Language
+from symlearn.language.interpreter import Code, Domain, Interpreter, Scope, Value, Vector, remembered
 from symlearn.language.labels import Labels
-from symlearn.language.syntax import Node
+from symlearn.language.syntax import Definitions, Node
+from symlearn.prover.steps import steps_of
 from symlearn.rules.behaviour import Behaviour
 from symlearn.rules.environments import Environments
 from symlearn.rules.model import Source
@@ -75,44 +77,53 @@ class Subject:
             behaviour.scope |= {name: variables[name] for name in self.functions}
         return found
 
-    def scope(self, behaviours: list[Behaviour], means: Vector) -> Scope:
-        """lo, hi, n, pi, labels; then sigma and L(j, x, i) for learning, or F(i, x, j, y[, k, z], r) for imitation.
+    @cached_property
+    def steps(self) -> Definitions:
+        """The meaning of L or F in claims about the subject."""
+        return steps_of(self.rules, self.observes)
 
-        For two rules, L and F describe a step that moves by the first rule's expected step less the second's.
-        """
+    @cached_property
+    def language(self) -> Language:
+        """The kernel's reading of claims about the subject."""
+        return Language(self.rules, self.steps, tuple(self.functions), self.labels.largest)
+
+    @cached_property
+    def _step_codes(self) -> dict[str, Code]:
+        return {word: Interpreter({}).compile(step.body) for word, step in self.steps.items()}
+
+    def scope(self, behaviours: list[Behaviour], means: Vector) -> Scope:
+        """The words of obligations, as values of the behaviours' domain. `Language` gives the kernel the same words."""
         first, *rivals = behaviours
+        of_rules = _words_of(first)
+        for rival in rivals:
+            of_rules |= {f"rival_{word}": meaning for word, meaning in _words_of(rival).items()}
         names = {"n": first.domain.size, "lo": first.low, "hi": first.high, "pi": means, "behaviour": first}
-        names["labels"] = self.labels.largest
-        if first.model.holds.mixes:
-            learning = partial(_learning, first, rivals)
-            names["updates_defined"] = partial(_updates_defined, first)
-            names["keeps_assumptions"] = partial(_keeps_assumptions, first)
-            names |= {"sigma": first.sigma, "L": remembered(learning) if rivals else learning}
-        else:
-            names |= {"F": remembered(partial(_imitation, first, rivals)), **first.parts}
+        names |= of_rules | {"labels": self.labels.largest, "sigma": first.scope.get("sigma")}
+        for word, step in self.steps.items():
+            function = partial(_applied, self._step_codes[word], step.arguments, of_rules, first.domain)
+            names[word] = remembered(function)
         return names | {f"our {word}": meaning for word, meaning in names.items()}  # no rule's name can hide these
 
 
-def _learning(first: Behaviour, rivals: list[Behaviour], j: Value, x: Value, i: Value) -> Value:
-    """L(j, x, i). A rival's step is weighted by how much more often the rival plays j, so that its mean is right."""
-    domain = first.domain
-    j, i = domain.action(j), domain.action(i)
-    chance = first.respond([(j, x)], i)
-    for rival in rivals:
-        chance -= (rival.respond([(j, x)], i) - rival.sigma(i)) * domain.divide(rival.sigma(j), first.sigma(j))
-    return chance
+def _applied(code: Code, letters: tuple[str, ...], words: Scope, domain: Domain, *values: Value) -> Value:
+    return code(words | dict(zip(letters, values, strict=True)), domain)
 
 
-def _imitation(first: Behaviour, rivals: list[Behaviour], *arguments: Value) -> Value:
-    """F(i, x, j, y, …, r). A rival's step is its chance of r, less 1 if r is the action that she plays today."""
-    domain = first.domain
+def _words_of(behaviour: Behaviour) -> Scope:
+    """The words that speak of one rule: the parts of its response, and four more."""
+    return behaviour.parts | {
+        "respond": partial(_respond, behaviour),
+        "today": behaviour.scope.get("sigma"),
+        "updates_defined": partial(_updates_defined, behaviour),
+        "keeps_assumptions": partial(_keeps_assumptions, behaviour),
+    }
+
+
+def _respond(behaviour: Behaviour, *arguments: Value) -> Value:
+    """The arguments are each member's action and payoff in turn, and then the action whose probability is wanted."""
     *draws, target = arguments
-    seen = list(zip(map(domain.action, draws[::2]), draws[1::2], strict=True))
-    r, (own, _) = domain.action(target), seen[0]
-    chance = first.respond(seen, r)
-    for rival in rivals:
-        chance += int(domain.compare("==", r, own)) - rival.respond(seen, r)
-    return chance
+    action = behaviour.domain.action
+    return behaviour.respond(list(zip(map(action, draws[::2]), draws[1::2], strict=True)), action(target))
 
 
 def _updates_defined(behaviour: Behaviour, j: Value, x: Value, i: Value) -> int:

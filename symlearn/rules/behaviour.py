@@ -48,9 +48,6 @@ class Behaviour:
         source = self.model.observes
         if self.model.holds.mixes:
             return self.learn(*seen[0])["sigma"](r)
-        if len(seen) > source.size:  # Schlag §3: a one-sample rule picks one of two samples at random
-            own, first, second = seen
-            return self.domain.divide(self.respond((own, first), r) + self.respond((own, second), r), 2)
         names = dict(zip(source.letters, chain(*seen), strict=True))
         return self.model.response.code({**self.parts, **names, source.target: r}, self.domain)
 
@@ -64,7 +61,6 @@ class Behaviour:
         formula, rows, letters, run = part.formula, part.rows, part.arguments, self.run
         if formula:
             return lambda *arguments: run(formula, scope, **dict(zip(letters, arguments, strict=True)))
-        assert rows
         number = self.domain.number
 
         def entry(j: int, i: int) -> Value:

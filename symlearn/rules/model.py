@@ -81,7 +81,7 @@ class Part:
 
     arguments: str  # one letter each
     formula: Node | None = None
-    rows: Matrix | None = None  # in place of a formula: one for each pair of actions
+    rows: Matrix = ()  # in place of a formula: one for each pair of actions
     after_update: bool = False  # it reads tomorrow's state under today's names
 
 

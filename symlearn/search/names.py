@@ -1,34 +1,34 @@
 """The names of variables, and the roles that they mark.
 
-The kernel starts the name of an action or of a loop's variable with "#", that of a payoff with "payoff ", that
-of a chance with "chance ", and that of a rule's parameter or state with "'". The search and the prover name their
-variables to match. Terms are sorted by a digest of their names, so a new name changes the order of the search.
+The search and the prover name their variables as `kernel/reading.py` does. Terms are sorted by a digest of their
+names, so a new name changes the order of the search.
 """
 
 from __future__ import annotations
 
+from symlearn.kernel.reading import ACTION, CHANCE, OF_THE_RULE, PAYOFF
 from symlearn.kernel.terms import Term, variable
 
-_MEMBER, _NAMED_ACTION, _PAYOFF, _CHANCE, _OF_THE_RULE = "#", "#action", "payoff ", "chance ", "'"
+_NAMED_ACTION = f"{ACTION}action"
 HOLE = variable("hole")  # where a template for the law of congruence differs from one side to the other
 
 
 def action_variable(letter: str) -> Term:
     """The variable that a statement has for the action that a claim calls by this letter."""
-    return variable(_MEMBER + letter)
+    return variable(ACTION + letter)
 
 
 def payoff_variable(letter: str) -> Term:
-    return variable(_PAYOFF + letter)
+    return variable(PAYOFF + letter)
 
 
 def chance_variable(letter: str) -> Term:
-    return variable(_CHANCE + letter)
+    return variable(CHANCE + letter)
 
 
 def own_name(term: Term) -> str:
     """The name of a variable or a function, without the mark of its role."""
-    name = str(term.value).removeprefix(_PAYOFF).removeprefix(_CHANCE).lstrip(_OF_THE_RULE + _MEMBER)
+    name = str(term.value).removeprefix(PAYOFF).removeprefix(CHANCE).lstrip(OF_THE_RULE + ACTION)
     return name.replace(" ", "_")
 
 
@@ -39,7 +39,7 @@ def named_action(place: int) -> Term:
 
 def loop_variable(depth: int) -> Term:
     """The variable for the generic member of a loop, where the outermost loop has depth 1."""
-    return variable(f"{_MEMBER}loop {depth}")
+    return variable(f"{ACTION}loop {depth}")
 
 
 def hole(place: int) -> Term:
@@ -49,7 +49,7 @@ def hole(place: int) -> Term:
 
 def is_member(term: Term) -> bool:
     """Whether it is the variable for an action, or for the member of a loop."""
-    return _is_marked(term, _MEMBER)
+    return _is_marked(term, ACTION)
 
 
 def is_named_action(term: Term) -> bool:
@@ -57,11 +57,11 @@ def is_named_action(term: Term) -> bool:
 
 
 def is_payoff(term: Term) -> bool:
-    return _is_marked(term, _PAYOFF)
+    return _is_marked(term, PAYOFF)
 
 
 def is_parameter_or_state(term: Term) -> bool:
-    return _is_marked(term, _OF_THE_RULE)
+    return _is_marked(term, OF_THE_RULE)
 
 
 def _is_marked(term: Term, mark: str) -> bool:

@@ -1,6 +1,7 @@
 """Ways in which the kernel or the ledger once said too much, or too little."""
 
 from fractions import Fraction
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -142,16 +143,40 @@ def test_the_arguments_of_a_term_cannot_change():
 @pytest.mark.parametrize(("least", "most"), [(2, Fraction(5, 2)), (Fraction(7, 2), None), (2.0, None)])
 def test_a_range_of_n_has_whole_ends(least, most):
     with pytest.raises(Rejected):
-        Language(subject(B="1").rules).statement(Claim(parse("n != 3")), least, most)
+        subject(B="1").language.statement(Claim(parse("n != 3")), least, most)
 
 
 @pytest.mark.parametrize("names", [{"actions": ["3"]}, {"payoffs": ["#3"]}, {"actions": ["a"], "chances": ["a"]}])
 def test_a_variable_of_a_claim_has_a_name_of_its_own(names):
     with pytest.raises(Rejected):
-        Language(subject(B="1").rules).statement(Claim(parse("n > 1"), **names), 2, None)
+        subject(B="1").language.statement(Claim(parse("n > 1"), **names), 2, None)
 
 
 @pytest.mark.parametrize("strategy", ["abc", -2, 2**40, ()])
 def test_the_solver_is_given_only_a_strategy_that_it_has(strategy):
     with pytest.raises(Rejected):
         by_solver((compare(HOLE**2, "<", 0),), 1000, strategy)
+
+
+def test_an_unknown_function_is_not_named_like_a_variable_of_the_rule():
+    about = subject(parameters=["c[i]"], B="c[i]")
+    with pytest.raises(Rejected):
+        Language(about.rules, about.steps, ["c"], 0)
+
+
+def test_a_variable_of_a_claim_does_not_hide_one_of_the_rule():
+    language = subject(parameters=["a"], B="a").language
+    with pytest.raises(Rejected):
+        language.statement(Claim(parse("a >= 0"), chances=["a"], in_rule_names=True), 2, None)
+
+
+@pytest.mark.parametrize("difference", [{"environments": "sure"}, {"parameters": ["a", "b"]}, {"set": {"a": "1"}}])
+def test_two_rules_are_on_common_ground(difference):
+    first, rival = subject(parameters=["a"], B="a"), subject(**{"parameters": ["a"], "B": "a"} | difference)
+    with pytest.raises(Rejected):
+        Language([first.rule, rival.rule], {}, [], 0)
+
+
+def test_the_kernel_can_be_read_in_one_sitting():
+    files = Path(solver.__file__).parent.glob("*.py")
+    assert sum(len(file.read_text("utf-8").splitlines()) for file in files) <= 1500

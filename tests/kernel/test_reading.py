@@ -92,7 +92,7 @@ class Trial:
         self.domain = Exact(self.size, [exact(tuple(arm.items())) for arm in self.bandit])
         self.behaviours = subject.behaviours(self.domain, as_vectors({w: exact(v) for w, v in self.values.items()}))
         self.scope = self.behaviours[0].scope | subject.scope(self.behaviours, lambda k: exact(self.means[k - 1]))
-        self.language = Language(subject.rules, ["given"])
+        self.language = Language(subject.rules, subject.steps, ["given"], 0)
 
     @staticmethod
     def _arm(environments, random):

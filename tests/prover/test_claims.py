@@ -105,3 +105,10 @@ def test_small_n_alone_are_never_a_proof_for_all():
 def test_a_premise_that_never_holds_is_an_error():
     with pytest.raises(sl.InputError, match="never hold"):
         sl.prove("x > 2", for_payoffs="x", given="x > 1")
+
+
+@pytest.mark.parametrize("guard", ["n < 40", "n < 40 or n > 45"])
+def test_an_assumption_that_asks_for_a_missing_action_is_an_error_at_any_size(guard):
+    with pytest.raises(sl.InputError, match="action 50"):
+        sl.prove("n != 45", parameters="c[i]", assume=f"{guard} or c[50] > 0")
+    assert sl.prove("n != 45", parameters="c[i]", assume="n < 50 or c[50] > 0").verdict == "refuted"

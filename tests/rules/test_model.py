@@ -48,11 +48,10 @@ def knows_kind_or_form(node):
     )
 
 
-def test_six_files_know_a_rules_kind_or_form():
+def test_at_most_six_files_know_a_rules_kind_or_form():
     assert files_with(knows_kind_or_form) == {
         "rules/schema.py",
         "rules/lowering.py",
-        "kernel/statements.py",  # reads the forms for itself, as a check on the lowering
         "render/latex/rules.py",  # shows the rule as its author wrote it
         "sympy_bridge/constructors.py",  # takes the keys of a rule file as arguments
         "derivation/small_steps/rule_file.py",  # writes a rule file in the form of the given one
@@ -66,7 +65,9 @@ def test_few_files_ask_what_an_agent_holds():
         "rules/lowering.py",
         "rules/behaviour.py",
         "core/definitions.py",
-        "prover/subject.py",
+        "core/coverage.py",
+        "kernel/rules.py",
+        "prover/steps.py",
         "checks/properties.py",
         "derivation/coefficients.py",
         "dynamics/agents.py",
@@ -74,9 +75,8 @@ def test_few_files_ask_what_an_agent_holds():
     }
 
 
-def test_only_the_kernel_tells_environments_apart_by_name():
-    found = files_with(lambda node: any(is_text(side, ENVIRONMENTS) for side in compared(node)))
-    assert found == {"kernel/statements.py"}
+def test_no_file_tells_environments_apart_by_name():
+    assert not files_with(lambda node: any(is_text(side, ENVIRONMENTS) for side in compared(node)))
 
 
 @pytest.mark.parametrize("name", sl.catalogue())

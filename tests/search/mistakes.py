@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from symlearn.core.deciding import NEGATIVE, NOT_NEGATIVE, POSITIVE, ZERO
-from symlearn.kernel import reading, statements, terms
+from symlearn.kernel import bandits, reading, rules, statements, terms
 from symlearn.kernel.laws import equal
 from symlearn.kernel.terms import ACTIONS, SIZE, TRUE, Term, compare, instance, loop, negation, variable
 from symlearn.prover import attempts
@@ -236,7 +236,7 @@ def misreading(mistake):
         def _(attempt, prover, obligation, least, most, *rest):
             with pytest.MonkeyPatch.context() as while_reading:
                 mistake(while_reading)
-                misread = Ledger(prover.subject).statement(obligation, least, most)
+                misread = Ledger(replace(prover.subject)).statement(obligation, least, most)
             with pytest.MonkeyPatch.context() as while_searching:
                 while_searching.setattr(attempts, "Search", lambda statement, *rest: Search(misread, *rest))
                 return attempt(prover, obligation, least, most, *rest)
@@ -268,7 +268,7 @@ def every_subscript_is_an_action(patch):
 
 @misreading
 def whatever_is_called_sigma_is_a_strategy(patch):
-    @around(patch, statements.Response, "scope")
+    @around(patch, rules.RuleReading, "scope")
     def _(scope, response):
         share = response.today["sigma"](k := variable("#k")).value
         positive, total = loop("all", ACTIONS, k, compare(share, ">", 0)), loop("sum", ACTIONS, k, share)
@@ -277,10 +277,10 @@ def whatever_is_called_sigma_is_a_strategy(patch):
 
 @misreading
 def every_share_is_positive(patch):
-    @around(patch, statements.Language, "_known_of")
-    def _(known_of, language, word):
+    @around(patch, bandits.Bandit, "facts")
+    def _(facts, bandit, word):
         share = Term("apply", (k := variable("#k"),), "p")
-        return [*known_of(language, word), loop("all", ACTIONS, k, compare(share, ">", 0))]
+        return [*facts(bandit, word), loop("all", ACTIONS, k, compare(share, ">", 0))]
 
 
 @misreading
@@ -288,4 +288,4 @@ def parameters_called_lo_and_hi_are_the_payoff_range(patch):
     @around(patch, statements.Language, "__init__")
     def _(initialise, language, *arguments):
         initialise(language, *arguments)
-        language.low, language.high = (language.first.today[name]().value for name in ("lo", "hi"))
+        language.bandit.low, language.bandit.high = (language.first.today[name]().value for name in ("lo", "hi"))

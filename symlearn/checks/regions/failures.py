@@ -14,7 +14,7 @@ from symlearn.checks.regions.intervals import EVERYTHING, Line
 from symlearn.checks.regions.projection import Projection, for_large_n
 from symlearn.core.deciding import is_rational
 from symlearn.kernel.laws import equal, exp
-from symlearn.kernel.statements import Response, Statement
+from symlearn.kernel.statements import Statement
 from symlearn.kernel.terms import (
     SIZE,
     TRUE,
@@ -55,7 +55,7 @@ class Failures:
 
     def __init__(self, prover: Prover, parameter: str) -> None:
         self.prover, self.subject, self.name = prover, prover.subject, parameter
-        self.response = Response(self.subject.rule)
+        self.response = self.subject.language.first
         self.parameter = self.response.today[parameter]().value
         self.worlds, self.budget = Worlds(), prover.budget()
         self.starved = False  # more patience may rule out more

@@ -84,8 +84,8 @@ class _ModelReader:
         return tuple(known.get(label, other) for label in range(1, self.size + 1))
 
     def probes(self, obligation: Obligation) -> list[Probe]:
-        language = Language(self.subject.rules)
-        low, high = self.value(language.low), self.value(language.high)
+        language = self.subject.language
+        low, high = self.value(language.bandit.low), self.value(language.bandit.high)
         point = self._point(obligation, language, low, high)
         labels = {action: label for label, action in self.places.items()}
         bound = {name: labels[self.chosen[action_variable(name)]] for name in obligation.actions.split()}
@@ -104,7 +104,7 @@ class _ModelReader:
             variables[name] = self.vector(meaning) if each else self.value(meaning().value)
         for name in subject.observes.variables.keys() & obligation.reads:
             variables[name] = self.vector(partial(_entry, name))
-        means = self.vector(language.pi) if "pi" in obligation.reads else ()
+        means = self.vector(language.bandit.pi) if "pi" in obligation.reads else ()
         is_binary = subject.environments.ends_only
         bandit = tuple(lottery(low, high, mean) if is_binary else sure(mean) for mean in means)
         return Point(self.size, variables, bandit)

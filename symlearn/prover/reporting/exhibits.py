@@ -6,14 +6,12 @@ import itertools
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from symlearn.kernel.reading import Reader, Reading, joined
-from symlearn.kernel.statements import Claim, Language
+from symlearn.kernel.reading import Reader, joined, unknown
 from symlearn.kernel.terms import ANY, TRUE, Signs, Term
 from symlearn.language.syntax import SIGNS
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.reporting.illustrations import Illustrated
 from symlearn.prover.subject import Subject
-from symlearn.rules.environments import ENVIRONMENTS
 from symlearn.search.names import action_variable, chance_variable, payoff_variable
 
 
@@ -27,21 +25,21 @@ class Exhibit(NamedTuple):
     ends: Mapping[str, Term]  # the payoffs that are at an end of their range
 
 
-class ExhibitReader(Language):
+class ExhibitReader:
     """Reads parts of an obligation in the words, and with the variables, of its statement."""
 
     def __init__(self, subject: Subject) -> None:
-        super().__init__(subject.rules, tuple(subject.functions), subject.labels.largest)
+        self.language = subject.language
 
     def exhibits(self, obligation: Obligation) -> Iterator[Exhibit]:
         claim = obligation.tree
         assert claim is not None
         for ends in self._corners(obligation):
             read = self._reader(obligation, ends).read
-            applies = _holds(read(obligation.premise)) if obligation.premise else TRUE
+            applies = read(obligation.premise).holds if obligation.premise else TRUE
             if isinstance(obligation, Illustrated):
                 for illustration in obligation.illustrations:
-                    when = joined("and", applies, _holds(read(illustration.when)))
+                    when = joined("and", applies, read(illustration.when).holds)
                     signs = ANY if illustration.is_signed else None
                     yield Exhibit(illustration.name, read(illustration.quantity).value, signs, when, ends)
             elif claim.op == "compare" and obligation.shows_claim:
@@ -50,24 +48,18 @@ class ExhibitReader(Language):
 
     def _corners(self, obligation: Obligation) -> list[dict[str, Term]]:
         """Each way to put the payoffs at the ends of their range, if the claim is only about those."""
-        if not obligation.at_ends and not ENVIRONMENTS[self.environments].ends_only:
+        bandit = self.language.bandit
+        if not obligation.at_ends and not bandit.environments.ends_only:
             return [{}]
         payoffs = obligation.payoffs.split()
-        corners = itertools.product((self.low, self.high), repeat=len(payoffs))
+        corners = itertools.product((bandit.low, bandit.high), repeat=len(payoffs))
         return [dict(zip(payoffs, corner, strict=True)) for corner in corners]
 
     def _reader(self, obligation: Obligation, ends: Mapping[str, Term]) -> Reader:
-        assert obligation.tree is not None
-        words = self._words(Claim(obligation.tree, in_rule_names=obligation.in_rule_names), set())
-        if isinstance(obligation, Illustrated):  # its means are only shown, so they need no draws
-            words["pi"] = lambda action: Reading(Term("apply", (action,), "pi"))
         values = {letter: action_variable(letter) for letter in obligation.actions.split()}
         values |= {letter: payoff_variable(letter) for letter in obligation.payoffs.split()}
         values |= {letter: chance_variable(letter) for letter in obligation.chances.split()}
-        for letter, value in {**values, **ends}.items():
-            words[letter] = lambda value=value: Reading(value)
-        return Reader(obligation.meanings, words, words["E()"])
-
-
-def _holds(reading: Reading) -> Term:
-    return joined("and", reading.defined, reading.value)
+        reader = self.language.reader(obligation.as_claim, {**values, **ends})
+        if isinstance(obligation, Illustrated):  # its means are only shown, so they need no draws
+            return Reader(reader.definitions, {**reader.names, "pi": unknown("pi")})
+        return reader

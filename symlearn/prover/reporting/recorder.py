@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from symlearn.kernel.statements import Language, Statement
+from symlearn.kernel.statements import Statement
 from symlearn.kernel.terms import Term, sides
 from symlearn.kernel.theorems import Theorem
 from symlearn.prover.obligation import Obligation
@@ -69,7 +69,7 @@ class Recorder:
 
         Its scope begins with its own bounds on n, and goes on with the rule's assumptions.
         """
-        assumptions = Language(self.subject.rules).scope
+        assumptions = self.subject.language.scope
         first, second = self.statement.scope[:2]
         most = None if second in assumptions else _bound(second)
         return _bound(first), most
