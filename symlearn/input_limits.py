@@ -13,6 +13,7 @@ EXPONENT = 1_000  # of anything but a number
 ROOT_DEGREE = 100
 EXPANDED_SIZE = 100_000  # nodes in a formula, with its definitions written out
 ACTIONS = 10_000
+SAMPLES = 6
 NESTED_LOOPS = 5
 SECONDS = 30.0  # the time limit where none is given
 

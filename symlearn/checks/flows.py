@@ -183,7 +183,7 @@ def _by_centring(strict: bool) -> Route:
             "g is positive where some deviation is not zero" if strict else "g is never negative",
             f"sum(d(k) * sum(W(j, k) * (d(k) - d(j)) for j in actions if j != k) for k in actions) {above} 0",
             "i",
-            given="u[i] != 0",
+            given="v[i] != 0",
         ),
     )
 

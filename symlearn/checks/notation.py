@@ -12,7 +12,7 @@ NOTATION = Notation(
     {
         "W(j, i)": "sigma[j] * (L(j, lo, i) - L(j, hi, i)) / (hi - lo)",
         "S(j, i)": "W(j, i) + W(i, j)",
-        "d(k)": "u[k] / sigma[k]",
+        "d(k)": "v[k] / sigma[k]",
         "f(i)": "sum(sigma[j] * L(j, pi[j], i) for j in actions) - sigma[i]",
         "top": "max(pi[k] for k in actions)",
         "rest": "sum(sigma[k] for k in actions if k > labels)",

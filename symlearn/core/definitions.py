@@ -1,7 +1,8 @@
 """f, g and EIP at one point, as the papers define them."""
 
+from __future__ import annotations
+
 import itertools
-import math
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, cached_property
@@ -9,12 +10,17 @@ from typing import Any
 
 from flint import fmpq
 
+from symlearn.core import observing
 from symlearn.core.exact import Exact
-from symlearn.core.point import Point, as_vectors, numeral
+from symlearn.core.observing import Group
+from symlearn.core.point import Point, as_vectors, numeral, sure
 from symlearn.core.reals import Number, Real, Unsure, sign, total
 from symlearn.language.interpreter import Undefined, Vector
+from symlearn.language.syntax import FORGONE
 from symlearn.rules.behaviour import Behaviour, Observation
 from symlearn.rules.rule import Rule
+
+FEW_PEERS = 2
 
 
 class Play:
@@ -45,36 +51,49 @@ class Play:
             return [fmpq(counts[action], len(population)) if action in counts else 0 for action in self.actions]
         return list(self.point.variables[self.rule.shares])
 
-    def groups(self) -> Iterator[tuple[tuple[int, ...], Number]]:
+    @property
+    def _is_ordered(self) -> bool:
+        """Whether the orders of the peers are listed one by one. An imitator's response is the same for all of them."""
+        return self.model.holds.mixes or self.model.observes.peers <= FEW_PEERS
+
+    def groups(self) -> Iterator[tuple[Group, Number]]:
         """Who meets whom under random sampling, oneself first, and how likely that is."""
-        size, population = self.model.observes.size, self.point.population
-        played = [action for action in self.actions if self.shares[action - 1] and sign(self.shares[action - 1])]
-        counts = Counter(population)
-        for group in itertools.product(played, repeat=size):
-            if not population:
-                yield group, math.prod(self.shares[action - 1] for action in group)
-                continue
-            # A finite population is sampled without replacement.
-            ways = math.prod(math.perm(counts[action], times) for action, times in Counter(group).items())
-            if ways:
-                yield group, fmpq(ways, math.perm(len(population), size))
+        count = self.model.observes.peers
+        if self.point.population:
+            return observing.groups_in_population(self.point.population, count, self._is_ordered)
+        peers = self.point.variables["p"] if count else ()
+        return observing.groups_from_shares(self.shares, peers, count, self._is_ordered)
 
-    def distinct_groups(self) -> list[tuple[int, ...]]:
-        """The groups that can meet. For an agent who is alone, one action stands for each class of `alike`."""
-        if self.model.observes.peers:
-            return [group for group, _ in self.groups()]
-        return [(members[0],) for members in self.alike]
+    def distinct_groups(self) -> list[Group]:
+        """The groups that can meet. For a learner who is alone, one action stands for each class of `alike`."""
+        if self._is_lone_learner:
+            return [(members[0],) for members in self.alike]
+        return [group for group, _ in self.groups()]
 
-    def observations(self, group: tuple[int, ...]) -> Iterator[tuple[Observation, Number]]:
-        """What one group can observe, and how likely that is. Each member's payoff is drawn independently."""
-        for draws in itertools.product(*(self.point.bandit[action - 1] for action in group)):
-            seen = [(action, payoff) for action, (payoff, _) in zip(group, draws, strict=True)]
-            yield seen, math.prod(chance for _, chance in draws)
+    def observations(self, group: Group) -> Iterator[tuple[Observation, Number]]:
+        """What one group can observe, and how likely that is."""
+        return observing.observations(group, self.point.bandit, self._is_ordered)
 
     def outcomes(self) -> Iterator[tuple[Observation, Number]]:
-        """Everything that an agent can observe, and how likely that is."""
+        """Everything that an agent can observe, and how likely that is. Forgone payoffs need `in_each_world` first."""
         for group, meeting in self.groups():
             yield from ((seen, meeting * chance) for seen, chance in self.observations(group))
+
+    @cached_property
+    def in_each_world(self) -> list[tuple[Number, Play]]:
+        """Where forgone payoffs are seen, a play for each vector of them, with its chance. Otherwise just this one."""
+        if not self.model.observes.forgone:
+            return [(1, self)]
+        plays = []
+        for chance, payoffs in self.point.every_world():
+            if sign(chance):
+                point = Point(self.point.size, {**self.point.variables, FORGONE: payoffs}, tuple(map(sure, payoffs)))
+                plays.append((chance, Play(self.rule, point)))
+        return plays
+
+    @property
+    def _is_lone_learner(self) -> bool:
+        return self.model.holds.mixes and not self.model.observes.peers
 
     # The response, and its expectations f, g and EIP
 
@@ -89,7 +108,7 @@ class Play:
 
     def _run_updates(self, seen: Observation) -> None:
         """Raises `Undefined` where an update is, even one that the response does not read."""
-        tomorrow = self.behaviour.learn(*seen[0])
+        tomorrow = self.behaviour.after(seen)
         for name in self.rule.updates:
             if self.rule.state[name]:  # a vector's entries are worked out only when asked for
                 for action in self.actions:
@@ -114,7 +133,12 @@ class Play:
     @cached_property
     def f(self) -> list[Number]:
         """The expected change in each action's probability, or in its share of the population."""
-        return self._f_over_groups() if self.model.observes.peers else self._f_over_classes()
+        if not self._is_lone_learner:
+            return self._f_over_groups()
+        if not self.model.observes.forgone:
+            return self._f_over_classes()
+        motions = [(chance, play._f_over_classes()) for chance, play in self.in_each_world]
+        return [total(chance * f[place] for chance, f in motions) for place in range(self.point.size)]
 
     def _f_over_groups(self) -> list[Number]:
         """Sums the response over everything that can be observed."""
@@ -134,8 +158,8 @@ class Play:
         @cache
         def draws(j: int, count: int) -> list[tuple[Number, Vector]]:
             """For each payoff of action j: the chance that one of `count` such actions pays it, and the response."""
-            arm, learn = self.point.bandit[j - 1], self.behaviour.learn
-            return [(count * self.shares[j - 1] * chance, learn(j, x)["sigma"]) for x, chance in arm]
+            arm, after = self.point.bandit[j - 1], self.behaviour.after
+            return [(count * self.shares[j - 1] * chance, after([(j, x)])["sigma"]) for x, chance in arm]
 
         change: dict[int, Number] = {}
         for members in self.alike:
@@ -146,14 +170,14 @@ class Play:
             played.append((i, 1))
             if len(members) > 1:
                 played.append((members[1], len(members) - 1))
-            after = total(weight * response(i) for j, count in played for weight, response in draws(j, count))
-            change |= dict.fromkeys(members, after - self.shares[i - 1])
+            tomorrow = total(weight * response(i) for j, count in played for weight, response in draws(j, count))
+            change |= dict.fromkeys(members, tomorrow - self.shares[i - 1])
         return [change[i] for i in self.actions]
 
     @cached_property
     def gain(self) -> Number:
         """The expected change in the average payoff: g, or EIP."""
-        classes = [[k] for k in self.actions] if self.model.observes.peers else self.alike
+        classes = self.alike if self.model.observes.is_own_draw else [[k] for k in self.actions]
         terms = []
         for members in classes:
             place = members[0] - 1
@@ -162,11 +186,16 @@ class Play:
         return total(terms)
 
     def fault(self, seen: Observation) -> str:
-        """Why the response to an observation is certainly no distribution, or nothing."""
+        """Why the response to an observation is certainly no distribution, or has a negative rate; or nothing."""
         try:
             response = self.response(seen)
         except Undefined as error:
             return f"the response is undefined: {error}"
+        if self.model.response.is_rate:
+            rates = (
+                action for action, rate in enumerate(response, 1) if action != seen[0][0] and certain_sign(rate) < 0
+            )
+            return next((f"the rate of switching to action {action} is negative" for action in rates), "")
         for action, probability in zip(self.actions, response, strict=True):
             if certain_sign(probability) < 0:
                 return f"action {action} gets a negative probability"

@@ -12,6 +12,7 @@ from symlearn.core.reals import Number
 from symlearn.errors import InputError
 from symlearn.language.interpreter import Interpreter, NoSuchAction, Undefined, Value, Vector
 from symlearn.language.names import Reader, Vocabulary
+from symlearn.language.syntax import LOOPS
 
 Arm = tuple[tuple[Number, Number], ...]  # (payoff, probability)
 
@@ -78,6 +79,8 @@ class Exact(Deciding):
         values = (body(k) for k in self.actions if condition is None or condition(k))
         if kind == "sum":
             return reals.total(values)
+        if kind == "prod":
+            return math.prod(values)
         if kind == "all":
             return all(values)
         if kind == "any":
@@ -95,7 +98,7 @@ def read_number(text: str, key: str) -> Number:
     """The value of a formula with no variables. An error is reported under the key."""
     node = Reader({}, Vocabulary()).read(text, key, Vocabulary())
     try:
-        if any(part.op in ("sum", "all", "any", "max", "min") for part in node.walk()):
+        if any(part.op in LOOPS for part in node.walk()):
             raise Undefined("it runs over actions")
         return reals.simplest(Interpreter({}).compile(node)({}, Exact(0)))
     except (Undefined, reals.Unsure) as error:

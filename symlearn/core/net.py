@@ -4,7 +4,7 @@ It shares no reasoning with the prover. Its points are fixed by the rule, and it
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NoReturn
 
@@ -20,6 +20,7 @@ from symlearn.language.interpreter import Undefined
 from symlearn.records.cases import Case
 from symlearn.rules.behaviour import Observation
 from symlearn.rules.rule import Rule
+from symlearn.rules.schema import RISK_PROPERTIES
 
 OBSERVATIONS = 8  # at each point
 BINDINGS = 4  # of a statement's own variables, at each point
@@ -38,6 +39,8 @@ class Net:
         refuse_unknown(self.rules, claim)
         irrational = 0
         for plays in self.points.plays:
+            if claim in RISK_PROPERTIES:  # for imitation they are about an infinite population
+                plays = [self.points.with_any_shares(plays[0])]
             try:
                 if claim in ABOUT_ONE_STEP:
                     self._test_steps(plays[0], claim)
@@ -51,9 +54,10 @@ class Net:
                 return
 
     def _test_steps(self, play: Play, claim: str) -> None:
-        for seen in _observations(play):
-            if ABOUT_ONE_STEP[claim](play, seen):
-                point = replace(play.point, bandit=(), population=(), observation=tuple(seen))
+        for there, seen in _observations(play):
+            if ABOUT_ONE_STEP[claim](there, seen):
+                bandit = there.point.bandit if there.model.observes.means else ()
+                point = replace(there.point, bandit=bandit, population=(), observation=tuple(seen))
                 _disagree(claim, printed(self.rule, point))
 
     def test_statement(self, statement: Statement) -> None:
@@ -70,16 +74,21 @@ class Net:
                     break
 
 
-def _observations(play: Play) -> list[Observation]:
-    """Some of the observations that can occur at the point, evenly spread."""
-    possible = [seen for seen, _ in play.outcomes()]
+def _possible(play: Play) -> Iterator[tuple[Play, Observation]]:
+    """The observations that can occur at the point, each with the play that has its forgone payoffs."""
+    return ((there, seen) for _, there in play.in_each_world for seen, _ in there.outcomes())
+
+
+def _observations(play: Play) -> list[tuple[Play, Observation]]:
+    """Some of the possible observations, evenly spread."""
+    possible = list(_possible(play))
     return possible[:: 1 + (len(possible) - 1) // OBSERVATIONS]
 
 
 def _is_irrational(play: Play) -> bool:
     """Whether the response to the first possible observation has an irrational entry."""
-    seen, _ = next(play.outcomes())
-    return any(isinstance(chance, Real) for chance in play.response(seen))
+    there, seen = next(_possible(play))
+    return any(isinstance(chance, Real) for chance in there.response(seen))
 
 
 def _disagree(claim: str, case: Case) -> NoReturn:

@@ -12,13 +12,15 @@ from typing import Any
 
 from flint import fmpq
 
+from symlearn.core import reals
 from symlearn.core.claims import Statement, Table
 from symlearn.core.coverage import bad_payoff, objection
 from symlearn.core.definitions import Play
 from symlearn.core.exact import Arm
-from symlearn.core.point import Point, lottery, sure
-from symlearn.core.reals import Number, Unsure, rational
+from symlearn.core.point import Point, World, lottery, numeral, sure
+from symlearn.core.reals import Number, Unsure, rational, sign
 from symlearn.language.interpreter import Scope, Undefined
+from symlearn.language.syntax import FORGONE
 from symlearn.rules.rule import Rule
 
 POINTS = {2: 8, 3: 6, 4: 3}  # how many are tried at each number of actions
@@ -30,6 +32,8 @@ HALF = fmpq(1, 2)
 CORNERS = (0, 1, 0, 1, HALF, -1, 2, fmpq(1, 10))  # values of a variable; one that is listed twice is drawn more often
 PLACES = (0, 1, HALF, fmpq(1, 4), fmpq(2, 3))  # in the payoff range
 WEIGHTS = (1, 1, 2, 20)  # of the shares
+WITH_ZEROS = (0, 0, *WEIGHTS)
+SMALL_GROUP = 3  # a larger one can be observed in so many ways that its points must be plainer, and fewer
 SURE_ARMS = 0.6  # the chance that an arm is sure, where it may be either
 
 
@@ -42,11 +46,14 @@ class NetPoints:
 
     def with_any_shares(self, play: Play) -> Play:
         """The play with shares, some of them zero, in place of its population, if it has one."""
-        observed = self.rule.model.observes.variables
-        if not observed:
+        if not play.point.population:
             return play
-        shares = {word: self._shares(play.point.size, (0, 0, *WEIGHTS)) for word in observed}
-        return Play(self.rule, replace(play.point, variables={**play.point.variables, **shares}, population=()))
+        point = play.point
+        if self._group > SMALL_GROUP:  # f is affordable only with as few actions in use as the population has
+            shares = tuple(play.shares)
+        else:
+            shares = self._shares(point.size, WITH_ZEROS)
+        return Play(self.rule, replace(point, variables={**point.variables, "p": shares}, population=()))
 
     def bindings(self, statement: Statement, play: Play) -> Scope:
         """Values for a statement's own actions, payoffs and unknown functions."""
@@ -75,6 +82,8 @@ class NetPoints:
         wanted = POINTS.get(size, POINTS_AT_OTHER_SIZES)
         if self.rule.actions in POINTS:  # no other size is tried
             wanted *= 2
+        if self._group > SMALL_GROUP:
+            wanted //= 2
         allowed, found = self._first_guess(size), 0
         for guess in range(wanted * GUESSES):
             # Every few guesses nothing moves, so that assumptions that allow no corner still get their bandits.
@@ -114,7 +123,7 @@ class NetPoints:
         count = self.random.choice((1, 2, len(self._free)))
         for word in self.random.sample(list(self._free), min(count, len(self._free))):
             if word == self.rule.shares:
-                moved[word] = self._shares(size, WEIGHTS)
+                moved[word] = self._shares(size, WEIGHTS if self.rule.model.holds.mixes else WITH_ZEROS)
             elif self._free[word]:
                 pair = self.random.choices(self._corners, k=2)  # so few values that there are ties
                 moved[word] = tuple(self.random.choices(pair, k=size))
@@ -141,21 +150,59 @@ class NetPoints:
         bare = [Play(rule, setting) for rule in self.rules]
         if any(map(objection, bare)):
             return []
-        group = max(rule.model.observes.size for rule in self.rules)
-        population = self._population(setting.size, group) if self.rule.model.observes.peers else ()
-        point = replace(setting, bandit=self._bandit(bare[0], turn), population=population)
+        point, source = replace(setting, bandit=self._bandit(bare[0], turn)), self.rule.model.observes
+        if source.forgone:
+            point = self._with_forgone_payoffs(point)
+        elif source.peers:
+            point = self._with_peers(point)
         return [Play(rule, point) for rule in self.rules]
 
-    def _population(self, size: int, group: int) -> tuple[int, ...]:
-        """A population of just one group, in which at least two actions are played."""
-        actions = range(1, size + 1)
-        return tuple(sorted([*self.random.sample(actions, 2), *self.random.choices(actions, k=group - 2)]))
+    @cached_property
+    def _group(self) -> int:
+        return max(rule.model.observes.size for rule in self.rules)
+
+    def _with_forgone_payoffs(self, point: Point) -> Point:
+        """The bandit's payoffs, with each arm's put in a random order along one shared draw; and one vector of them."""
+        arms = [self.random.sample(arm, len(arm)) for arm in point.bandit]
+        tops = [list(itertools.accumulate(chance for _, chance in arm)) for arm in arms]
+        cuts = reals.ascending(list({numeral(top): top for each in tops for top in each}.values()))
+
+        def paid(arm: list[tuple[Number, Number]], own_tops: list[Number], cut: Number) -> Number:
+            return next(payoff for (payoff, _), top in zip(arm, own_tops, strict=True) if sign(top - cut) >= 0)
+
+        worlds = [
+            World(cut - below, tuple(paid(arm, own_tops, cut) for arm, own_tops in zip(arms, tops, strict=True)))
+            for below, cut in itertools.pairwise([0, *cuts])
+        ]
+        return replace(point.in_worlds(worlds), variables={**point.variables, FORGONE: worlds[0].payoffs})
+
+    def _with_peers(self, point: Point) -> Point:
+        """A learner's peers have shares. Imitators are a population of one group, which plays at least two actions."""
+        actions = range(1, point.size + 1)
+        two = self.random.sample(actions, 2)
+        is_large = self._group > SMALL_GROUP
+        if is_large:
+            point = replace(point, bandit=self._with_one_lottery(point.bandit))
+        if not self.rule.model.holds.mixes:
+            others = self.random.choices(two if is_large else actions, k=self._group - 2)
+            return replace(point, population=tuple(sorted([*two, *others])))
+        shares = tuple(HALF if k in two else 0 for k in actions) if is_large else self._shares(point.size, WITH_ZEROS)
+        return replace(point, variables={**point.variables, "p": shares})
+
+    def _with_one_lottery(self, bandit: tuple[Arm, ...]) -> tuple[Arm, ...]:
+        """All but one arm become sure: of their mean, or where payoffs are binary, of their first payoff."""
+        kept = self.random.randrange(len(bandit))
+        ends_only = self.rule.model.environments.ends_only
+        payoffs = [arm[0][0] if ends_only else reals.total(x * chance for x, chance in arm) for arm in bandit]
+        return tuple(arm if place == kept else sure(payoffs[place]) for place, arm in enumerate(bandit))
 
     def _payoffs(self, play: Play) -> list[Number]:
         """The ends of the range, a few places between, and the constants and parameters that a payoff can tie with."""
         low, high = play.behaviour.low, play.behaviour.high
         scalars = [play.behaviour.scope[word] for word, each in self.rule.parameters.items() if not each]
         candidates = [*(low + (high - low) * place for place in PLACES), *self._constants, *scalars]
+        if not self.rule.model.environments.bounded:
+            candidates += [-1, -HALF, 10]
         return [payoff for payoff in candidates if not bad_payoff(play, payoff)]
 
     def _bandit(self, play: Play, turn: int) -> tuple[Arm, ...]:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+import itertools
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, fields, replace
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
@@ -14,19 +16,42 @@ from symlearn.core.numerals import formula
 from symlearn.core.reals import Number, Real, quotient, total
 from symlearn.errors import InputError, did_you_mean
 from symlearn.language.spellings import spelt
-from symlearn.records.cases import Case, Entry
+from symlearn.language.syntax import FORGONE
+from symlearn.records.cases import Case, Entry, PrintedWorld
 from symlearn.rules.rule import Rule
 
-MISPLACED = {part.name for part in fields(Case)}
+MISPLACED = {part.name for part in fields(Case)} - {"payoffs", "worlds"}  # those two may be parameters of a rival
+
+
+class World(NamedTuple):
+    """What every action pays in one state of the world, and how likely that is."""
+
+    chance: Number
+    payoffs: tuple[Number, ...]
 
 
 @dataclass(frozen=True)
 class Point:
+    """Its variables are the parameters, the state, and any shares p of the peers or forgone payoffs u."""
+
     size: int
-    variables: Mapping[str, Any]  # parameters and state: a number, or a tuple with one per action
+    variables: Mapping[str, Any]  # a number, or a tuple with one per action
     bandit: tuple[Arm, ...] = ()
     population: tuple[int, ...] = ()
     observation: tuple[tuple[int, Number], ...] = ()
+    worlds: tuple[World, ...] = ()  # if given, the arms of the bandit are not independent, but their marginals
+
+    def in_worlds(self, worlds: Iterable[World]) -> Point:
+        """The point with this joint distribution of payoffs. One world is just a bandit of sure payoffs."""
+        possible = tuple(world for world in worlds if numeral(world.chance) != "0")
+        arms = (arm_of(*((payoffs[k], chance) for chance, payoffs in possible)) for k in range(self.size))
+        return replace(self, bandit=tuple(arms), worlds=possible if len(possible) > 1 else ())
+
+    def every_world(self) -> Iterator[World]:
+        if self.worlds:
+            return iter(self.worlds)
+        draws = itertools.product(*self.bandit)
+        return (World(math.prod(chance for _, chance in each), tuple(x for x, _ in each)) for each in draws)
 
 
 def as_vectors(variables: Mapping[str, Any]) -> dict[str, Any]:
@@ -75,16 +100,25 @@ def to_case(rule: Rule, point: Point) -> Case:
         given = {name: point.variables[name] for name in names if name in point.variables}
         return {name: tuple(map(readable, v)) if isinstance(v, tuple) else readable(v) for name, v in given.items()}
 
-    # A population determines its own shares, so they are not written beside it.
-    state = rule.state if point.population else [*rule.state, *rule.model.observes.variables]
+    # A population determines its own shares, so they are not written beside it, and worlds determine the bandit.
+    state = rule.state if point.population else [*rule.state, *_of_the_peers(rule)]
+    bandit = () if point.worlds else point.bandit
+    forgone = point.variables.get(FORGONE, ()) if rule.forgone else ()
     return Case(
         point.size,
         entries(rule.parameters),
         entries(state),
-        tuple({readable(payoff): readable(chance) for payoff, chance in arm_of(*arm)} for arm in point.bandit),
+        tuple({readable(payoff): readable(chance) for payoff, chance in arm_of(*arm)} for arm in bandit),
         point.population,
         tuple((action, readable(payoff)) for action, payoff in point.observation),
+        tuple(map(readable, forgone)),
+        tuple(PrintedWorld(readable(chance), tuple(map(readable, payoffs))) for chance, payoffs in point.worlds),
     )
+
+
+def _of_the_peers(rule: Rule) -> dict[str, bool]:
+    """What a case lists in its state, beside the rule's own."""
+    return rule.model.observes.variables if rule.model.observes.peers else {}
 
 
 def to_point(rule: Rule, case: Case) -> Point:
@@ -93,15 +127,22 @@ def to_point(rule: Rule, case: Case) -> Point:
     variables = _variables(rule.parameters, case.parameters, "parameters", {*rule.values}, case.actions)
     if rule.shares in case.parameters:
         raise InputError(f"{rule.shares} is no parameter of the rule: move it to state", "parameters")
-    shapes = {**rule.state, **rule.model.observes.variables}
-    optional = {*rule.model.observes.variables, *rule.fixed}
+    shapes = {**rule.state, **_of_the_peers(rule)}
+    optional = {*_of_the_peers(rule), *rule.fixed}
     variables |= _variables(shapes, case.state, "state", optional, case.actions)
     bandit = tuple(
         tuple((number(payoff, "bandit"), number(chance, "bandit")) for payoff, chance in arm.items())
         for arm in case.bandit
     )
     observation = tuple((action, number(payoff, "observation")) for action, payoff in case.observation)
-    return Point(case.actions, variables, bandit, case.population, observation)
+    for key, given in (("payoffs", case.payoffs), ("worlds", case.worlds)):
+        if given and not rule.forgone:
+            raise InputError("is for a rule that sees forgone payoffs, which needs forgone = true", key)
+    if case.payoffs:
+        variables[FORGONE] = tuple(number(payoff, "payoffs") for payoff in case.payoffs)
+    point = Point(case.actions, variables, bandit, case.population, observation)
+    worlds = [World(number(chance, "worlds"), tuple(number(x, "worlds") for x in paid)) for chance, paid in case.worlds]
+    return replace(point.in_worlds(worlds), worlds=tuple(worlds)) if worlds else point
 
 
 def _declared(word: str, shapes: Mapping[str, bool], given: Mapping[str, Entry]) -> str:

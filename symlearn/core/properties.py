@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from enum import IntEnum
+from functools import partial
 
+from symlearn.core import dominance
 from symlearn.core.definitions import Play
 from symlearn.core.reals import Number, sign, total
 from symlearn.errors import InternalError
@@ -21,7 +23,7 @@ class Failure(IntEnum):
 
 def broken_assumption(play: Play, seen: Observation) -> str:
     """The first assumption on the state that does not hold after an observation, or nothing."""
-    tomorrow = play.behaviour.learn(*seen[0])
+    tomorrow = play.behaviour.after(seen)
     for assumption in play.rule.state_assumptions:
         try:
             holds = play.behaviour.run(assumption, tomorrow)
@@ -77,6 +79,29 @@ def _own_positive(play: Play) -> Failure:
     return _unless_positive(play.f[best[0]]) if singled_out else Failure.NONE
 
 
+def _dominant_do_not_lose(order: dominance.Order, play: Play) -> Failure:
+    """The actions that are at least as good as every action do not lose probability, taken together.
+
+    For imitation this is about an infinite population.
+    """
+    if play.point.population:
+        return Failure.NONE
+    best = dominance.dominant(play.point.bandit, order)
+    return _if_negative(total(play.f[place] for place in best)) if 0 < len(best) < play.point.size else Failure.NONE
+
+
+def _positive_correlation(play: Play) -> Failure:
+    """Wherever the shares move, they move toward higher payoffs."""
+    return _unless_positive(play.gain) if any(map(sign, play.f)) else Failure.NONE
+
+
+def _nash_stationary(play: Play) -> Failure:
+    """The shares are at rest just where every action in use is a best one."""
+    best, _ = _ranked(play)
+    is_nash = all(place in best for place, share in enumerate(play.shares) if sign(share))
+    return Failure.STRICT if any(map(sign, play.f)) == is_nash else Failure.NONE
+
+
 # Each of these is true if the response to an observation refutes the property.
 ABOUT_ONE_STEP: dict[str, Callable[[Play, Observation], object]] = {
     "valid": lambda play, seen: play.fault(seen),
@@ -91,13 +116,17 @@ ABOUT_A_BANDIT: dict[str, Callable[..., Failure]] = {
     "monotone": _monotone,
     "absolutely_expedient": _absolutely_expedient,
     "improving": lambda play: _if_negative(play.gain),
+    "positive_correlation": _positive_correlation,
+    "nash_stationary": _nash_stationary,
+    "first_order_monotone": partial(_dominant_do_not_lose, dominance.first_order),
+    "risk_averse": partial(_dominant_do_not_lose, dominance.less_risky),
     "dominates": lambda play, rival: _if_negative(play.gain - rival.gain),
 }
 
 
 def refuse_unknown(rules: Sequence[Rule], claim: str) -> None:
     """Raises for a claim that is not defined for these rules, so that none passes by going untested."""
-    known = ("dominates",) if len(rules) == 2 else (*rules[0].properties, "assumptions_last")
+    known = ("dominates",) if len(rules) == 2 else (*rules[0].every_property, "assumptions_last")
     if claim not in known:
         raise InternalError(f"the core was asked to judge {claim!r}, but here it knows only {', '.join(known)}")
     if claim not in ABOUT_ONE_STEP and claim not in ABOUT_A_BANDIT:

@@ -14,6 +14,7 @@ from symlearn.core.reals import Number, Unsure, approximate, ball
 from symlearn.errors import InputError
 from symlearn.language.interpreter import Undefined
 from symlearn.records.cases import Case, Evaluation, Figure, Outcome
+from symlearn.rules.behaviour import Observation
 from symlearn.rules.rule import Rule
 
 SHOWN_OUTCOMES = 24
@@ -77,8 +78,9 @@ def evaluate(rule: Rule, case: Case) -> Evaluation:
     point = to_point(rule, case)
     if not point.bandit and not point.observation:
         raise InputError("missing: a case needs a bandit or an observation", "bandit")
-    lacks_shares = any(word not in point.variables for word in rule.model.observes.variables)
-    if point.bandit and not point.population and lacks_shares:
+    if point.bandit and not point.population and rule.model.observes.peers and "p" not in point.variables:
+        if rule.model.holds.mixes:
+            raise InputError("missing: the shares p from which the peers' actions are drawn", "state")
         raise InputError('missing: give who plays what, or shares as "state": {"p": […]}', "population")
     try:
         play = Play(rule, point)
@@ -106,9 +108,11 @@ def _evaluation(plays: list[Play], case: Case, claim: str) -> Evaluation:
     if seen := play.point.observation:
         fault = broken_assumption(play, seen) if claim == "assumptions_last" else play.fault(seen)
         found = _step(play) | {"fault": fault}
-    if play.rule.state or case.bandit:  # the shares follow from her state, or are the population's
+    # A protocol needs a bandit even for one response. Where that is at fault, there is no f to give.
+    has_motion = play.point.bandit and not (play.model.observes.means and found.get("fault"))
+    if play.rule.state or has_motion:  # the shares follow from her state, or are the population's
         found["shares"] = figures(play.shares)
-    if case.bandit:
+    if has_motion:
         for each in plays:
             _refuse_invalid(each)
         found |= {"means": figures(play.means), "f": figures(play.f), "gain": figure(play.gain)}
@@ -122,11 +126,11 @@ def _evaluation(plays: list[Play], case: Case, claim: str) -> Evaluation:
 def _step(play: Play) -> dict[str, Any]:
     """The response to the point's observation and tomorrow's state, if they are defined."""
     try:
-        found: dict[str, Any] = {"response": figures(play.response(play.point.observation))}
+        found: dict[str, Any] = {"response": _shown_response(play, play.point.observation)}
     except Undefined:
         return {}
     if play.rule.updates:
-        tomorrow = play.behaviour.learn(*play.point.observation[0])
+        tomorrow = play.behaviour.after(play.point.observation)
         found["next_state"] = {
             name: figures(list(map(tomorrow[name], play.actions)) if play.rule.state[name] else [tomorrow[name]])
             for name in play.rule.updates
@@ -134,21 +138,36 @@ def _step(play: Play) -> dict[str, Any]:
     return found
 
 
+def _shown_response(play: Play, seen: Observation) -> tuple[Figure, ...]:
+    """A protocol has no rate of switching to one's own action, so 0 is shown there."""
+    response = play.response(seen)
+    if play.model.response.is_rate:
+        response[seen[0][0] - 1] = 0
+    return figures(response)
+
+
 def _refuse_invalid(play: Play) -> None:
     """Raises if some response in the bandit is no distribution, since f and the gain then mean nothing."""
-    for group in play.distinct_groups():
-        for seen, _ in play.observations(group):
-            if fault := play.fault(seen):
-                shown = ", ".join(f"action {action} paying {numeral(payoff)}" for action, payoff in seen)
-                raise InputError(f"the rule is not valid in this case: after {shown}, {fault}")
+    for _, there in play.in_each_world:
+        for group in there.distinct_groups():
+            for seen, _ in there.observations(group):
+                if fault := there.fault(seen):
+                    shown = ", ".join(f"action {action} paying {numeral(payoff)}" for action, payoff in seen)
+                    raise InputError(f"the rule is not valid in this case: after {shown}, {fault}")
 
 
 def _outcomes(play: Play) -> tuple[Outcome, ...]:
     """Every observation with its chance and its response, or none if they are too many to show."""
-    outcomes = list(itertools.islice(play.outcomes(), SHOWN_OUTCOMES + 1))
+    every = ((there, seen, a * b) for a, there in play.in_each_world for seen, b in there.outcomes())
+    outcomes = list(itertools.islice(every, SHOWN_OUTCOMES + 1))
     if len(outcomes) > SHOWN_OUTCOMES or play.point.size > SHOWN_ACTIONS:
         return ()
     return tuple(
-        Outcome(tuple((action, numeral(x)) for action, x in seen), figure(chance), figures(play.response(seen)))
-        for seen, chance in outcomes
+        Outcome(
+            tuple((action, numeral(x)) for action, x in seen),
+            figure(chance),
+            _shown_response(there, seen),
+            tuple(map(numeral, there.means)) if play.rule.forgone else (),
+        )
+        for there, seen, chance in outcomes
     )

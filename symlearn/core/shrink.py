@@ -10,10 +10,11 @@ from flint import fmpq
 
 from symlearn.core.definitions import Play
 from symlearn.core.exact import Arm
-from symlearn.core.point import Point, arm_of, lottery, numeral, sure
-from symlearn.core.reals import Number, Real, neighbours, quotient, total
+from symlearn.core.point import Point, World, arm_of, lottery, numeral, sure
+from symlearn.core.reals import Number, Real, neighbours, quotient, sign, total
 from symlearn.core.replay import refutes
 from symlearn.errors import InputError
+from symlearn.language.syntax import FORGONE
 from symlearn.rules.rule import Rule
 
 EFFORT = 240  # replays, times the number of actions
@@ -23,7 +24,8 @@ def shrink(rules: Sequence[Rule], claim: str, point: Point) -> Point:
     """A point that refutes the claim at least as strictly. Nothing here is trusted, since the result is replayed."""
     kinds = len(Play(rules[0], point).alike) if point.bandit else 1
     # A replay costs about the number of actions, or the square of the number of kinds of action if that is more.
-    budget = EFFORT // max(point.size, kinds**2 // 4)
+    # It also grows quickly with the size of the group.
+    budget = EFFORT // max(point.size, kinds**2 // 4, rules[0].model.observes.peers ** 2 // 2)
     if not budget:
         return point
     failure = refutes(rules, claim, point)
@@ -64,8 +66,12 @@ def length(value: Any) -> int:
 
 def complexity(point: Point) -> int:
     """What shrinking lowers: above all the number of actions, then that of outcomes, then the numbers' length."""
-    lotteries = sum(len(arm) - 1 for arm in point.bandit)
-    numbers = (*point.variables.values(), point.bandit, tuple(payoff for _, payoff in point.observation))
+    lotteries = sum(len(arm) - 1 for arm in point.bandit) + 3 * len(point.worlds)
+    numbers = (
+        *point.variables.values(),
+        point.worlds or point.bandit,
+        tuple(payoff for _, payoff in point.observation),
+    )
     return 1000 * point.size + 30 * lotteries + length(numbers)
 
 
@@ -77,17 +83,44 @@ def _simpler(rule: Rule, point: Point) -> Iterator[Point]:
         yield from (_without(rule, point, k) for k in last_few if k not in used)
     free = {name: value for name, value in point.variables.items() if name not in rule.fixed}
     for name, value in free.items():
-        for simpler in simpler_values(value, name == rule.shares):
-            yield replace(point, variables={**point.variables, name: simpler})
+        for simpler in simpler_values(value, name in rule.distributions):
+            yield _with_own_draw(rule, replace(point, variables={**point.variables, name: simpler}))
     behaviour = Play(rule, point).behaviour
     ends = behaviour.low, behaviour.high
     for place, (action, payoff) in enumerate(point.observation):
         for simpler in (*ends, *_rounded(payoff)):
-            yield replace(point, observation=_put(point.observation, place, (action, simpler)))
+            yield _with_own_draw(rule, replace(point, observation=_put(point.observation, place, (action, simpler))))
+    if point.worlds:
+        yield from _simpler_worlds(point, ends)
+        return
     for arm in {repr(arm): arm for arm in point.bandit}.values():
         places = [place for place, other in enumerate(point.bandit) if repr(other) == repr(arm)]
         for new in _simpler_arms(arm, *ends):
-            yield replace(point, bandit=tuple(new if k in places else old for k, old in enumerate(point.bandit)))
+            bandit = tuple(new if k in places else old for k, old in enumerate(point.bandit))
+            yield _with_own_draw(rule, replace(point, bandit=bandit))
+
+
+def _with_own_draw(rule: Rule, point: Point) -> Point:
+    """Where every action's payoff is seen, the one that is observed follows from those."""
+    source = rule.model.observes
+    if not point.observation or not (source.forgone or source.means):
+        return point
+    ((action, _),) = point.observation
+    payoff = point.variables[FORGONE][action - 1] if source.forgone else point.bandit[action - 1][0][0]
+    return replace(point, observation=((action, payoff),))
+
+
+def _simpler_worlds(point: Point, ends: tuple[Number, Number]) -> Iterator[Point]:
+    """The worlds with one fewer, or with one chance or one payoff rounded."""
+    chances = [world.chance for world in point.worlds]
+    for place, (chance, payoffs) in enumerate(point.worlds):
+        for near in (0, *_rounded(chance)):
+            if 0 <= near < 1:
+                scaled = _normalised(_put(tuple(chances), place, near), {place})
+                yield point.in_worlds(world._replace(chance=c) for world, c in zip(point.worlds, scaled, strict=True))
+        for k, payoff in enumerate(payoffs):
+            for near in (*ends, *_rounded(payoff)):
+                yield point.in_worlds(_put(point.worlds, place, World(chance, _put(payoffs, k, near))))
 
 
 def _put(values: tuple[Any, ...], place: int, value: Any) -> tuple[Any, ...]:
@@ -117,7 +150,7 @@ def simpler_values(value: Any, shares: bool) -> Iterator[Any]:
             changed = [near if k in places else old for k, old in enumerate(value)]
             if not shares:
                 yield tuple(changed)
-            elif 0 < near * len(places) < 1 and len(places) < size:  # some share is left, and some action to take it
+            elif 0 < near * len(places) < 1 and sign(1 - entry * len(places)):  # some is left, and some action takes it
                 yield _normalised(changed, places)
 
 
@@ -138,14 +171,16 @@ def _without(rule: Rule, point: Point, action: int) -> Point:
         return k - 1 if k > action else k
 
     variables = {name: dropped(v) if isinstance(v, tuple) else v for name, v in point.variables.items()}
-    if rule.shares in variables:
-        variables[rule.shares] = _normalised(variables[rule.shares], set())
+    for name in rule.distributions & variables.keys():
+        if sign(total(variables[name])):  # otherwise the action was the only one in use, and the point is no case
+            variables[name] = _normalised(variables[name], set())
     return Point(
         point.size - 1,
         variables,
         dropped(point.bandit),
         tuple(map(renumbered, point.population)),
         tuple((renumbered(k), payoff) for k, payoff in point.observation),
+        tuple(World(chance, dropped(payoffs)) for chance, payoffs in point.worlds),
     )
 
 

@@ -91,7 +91,7 @@ class _Working:
         """The pieces for the rule's own n, or else for every n that leaves some action unlabelled."""
         prover, rule, labels = self.prover, self.prover.subject.rule, labels_named(self.prover)
         language, letters = prover.ledger.language, self.calculation.actions.split()
-        claim = Claim(TRUE, facts=["draw", *rule.model.observes.variables])  # it is stated only for its scope
+        claim = Claim(TRUE, on_vectors=prover.subject.range_of("p"), reads_draws=True)  # stated only for its scope
         scope = language.statement(claim, rule.actions or max(2, labels + 1), rule.actions).scope
 
         def start(case: Case) -> Case:

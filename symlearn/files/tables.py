@@ -67,6 +67,11 @@ def whole_number(value: Any, key: str, least: int, most: int) -> int:
     return int(match[1])
 
 
+def true_or_false(value: Any, key: str) -> bool:
+    """A truth value, which may be quoted."""
+    return value if isinstance(value, bool) else one_of(value, key, ("true", "false")) == "true"
+
+
 def one_of(value: Any, key: str, choices: tuple[str, ...]) -> str:
     """The choice that a value spells, in any letter case."""
     word = plain_word(value) if isinstance(value, str) else ""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from symlearn.kernel.laws import equal
-from symlearn.kernel.reading import PAYOFF, Reading, each_action, joined, new_variable, quantified, sums_to, unknown
+from symlearn.kernel.reading import PAYOFF, Reading, each_action, joined, new_variable, quantified, unknown
 from symlearn.kernel.terms import Term, compare, loop, variable
 from symlearn.rules.environments import Environments
 
@@ -35,13 +35,9 @@ class Bandit:
     def in_range(self, x: Term) -> Term:
         return joined("and", compare(x, ">=", self.low), compare(x, "<=", self.high))
 
-    def facts(self, word: str) -> list[Term]:
-        """What is true of the means `pi`, of each `draw`, of a population's shares `p`, or of a `u` that sums to 0."""
-        if word == "u":
-            return [sums_to(unknown("u"), 0)]
-        if word == "p":
-            return [each_action(lambda k: compare(unknown("p")(k).value, ">=", 0)), sums_to(unknown("p"), 1)]
-        means, x = each_action(lambda k: self.in_range(self.pi(k).value)), variable("payoff")
-        if word == "pi" or self.environments.fixed_by_means:
-            return [means]
-        return [means, each_action(lambda k: loop("all", Term("draws", (k,)), x, self.in_range(x)))]
+    def facts(self, of_draws: bool) -> list[Term]:
+        """That the means are in the range, and if asked, that each payoff is."""
+        found, x = [each_action(lambda k: self.in_range(self.pi(k).value))], variable("payoff")
+        if of_draws and not self.environments.fixed_by_means:
+            found.append(each_action(lambda k: loop("all", Term("draws", (k,)), x, self.in_range(x))))
+        return found if self.environments.bounded else []

@@ -11,7 +11,9 @@ from symlearn.kernel import terms
 from symlearn.kernel.facts import Facts
 from symlearn.kernel.laws import equal, exp, log
 from symlearn.kernel.terms import ACTIONS, FALSE, ONE, TRUE, ZERO, Term, compare, loop, negation, number
-from symlearn.language.syntax import Definitions, Node, updated_name
+from symlearn.language.products import by_sums
+from symlearn.language.samples import unrolled
+from symlearn.language.syntax import LOOPS, Definitions, Node, updated_name
 
 MAX_ROOT = 12  # a higher root is read through exp and log
 # A mark at the start of a variable's name gives its role, so two roles never share a variable. Whoever makes one for
@@ -46,14 +48,6 @@ def new_variable(role: str = ACTION) -> Term:
     return terms.variable(f"{role}{next(_serial)}")
 
 
-def each_action(formula: Callable[[Term], Term]) -> Term:
-    return quantified("all", ACTIONS, k := new_variable(), formula(k))
-
-
-def sums_to(vector: Meaning, total: int) -> Term:
-    return equal(loop("sum", ACTIONS, k := new_variable(), vector(k).value), total)
-
-
 def joined(op: str, *formulas: Term) -> Term:
     """`and` or `or`, without the parts that plainly do not matter."""
     neutral, decisive = (TRUE, FALSE) if op == "and" else (FALSE, TRUE)
@@ -77,6 +71,10 @@ def quantified(op: str, among: Term, element: Term, formula: Term) -> Term:
     inside = [part for part in parts if element in part.free]
     loops = [loop(op, among, element, joined(join, *inside))] if inside else []
     return joined(join, *(part for part in parts if element not in part.free), *loops)
+
+
+def each_action(formula: Callable[[Term], Term]) -> Term:
+    return quantified("all", ACTIONS, k := new_variable(), formula(k))
 
 
 def choice(condition: Term, then: Reading, otherwise: Reading) -> Reading:
@@ -161,6 +159,11 @@ def over_actions(op: str, body: Callable[[Term], Reading], passes: Callable[[Ter
     return Reading(found if op == "any" else negation(found), quantified("all", ACTIONS, m, reached))
 
 
+def vector(entry: Meaning) -> Meaning:
+    """With no subscript it is a whole vector, to be an argument. The sum of its entries carries it, for `instance`."""
+    return lambda *k: entry(*k) if k else over_actions("sum", entry, constant(TRUE))
+
+
 def is_action(term: Term) -> Term:
     if term.op == "variable" and term.value.startswith(ACTION):  # that it is one is a hypothesis already
         return TRUE
@@ -188,7 +191,13 @@ class Reader:
                 return self._named(updated_name(node.args[0].value), node.args[0], local)
             case "index":
                 return self._named(word, node, local)
-            case "sum" | "all" | "any" | "max" | "min":
+            case "samples" | "sample":
+                return self.read(unrolled(node), local)
+            case "undefined":
+                return Reading(ZERO, FALSE)
+            case "prod":
+                return self.read(by_sums(node), local)
+            case op if op in LOOPS:
                 return self._loop(node, local)
             case "mean":
                 return strictly(lambda action: self._mean(node, local, action), self.read(node.args[1], local))

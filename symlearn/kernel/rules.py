@@ -6,8 +6,8 @@ from functools import cache, partial
 from symlearn.kernel import reading
 from symlearn.kernel.laws import equal
 from symlearn.kernel.reading import OF_THE_RULE, Meaning, Reader, Reading, constant, indicator, joined, strictly
-from symlearn.kernel.terms import SIZE, TRUE, Term, compare, number
-from symlearn.language.syntax import Node, updated_name
+from symlearn.kernel.terms import SIZE, TRUE, Term, compare, instance, number
+from symlearn.language.syntax import FORGONE, Node, updated_name
 from symlearn.rules.model import Part
 from symlearn.rules.rule import Rule
 
@@ -39,9 +39,13 @@ class RuleReading:
             self.today["sigma"] = _table([self.read(share) for share in pinned])
         if chosen := self.model.holds.chosen:
             self.today["sigma"] = cache(lambda k: self.read(chosen, i=k))
+        if self.model.observes.means:
+            self.today["pi"] = reading.unknown("pi")
         self.low, self.high = map(self.read, rule.payoffs)
         # The words by which claims speak of the rule.
         self.words = {key: self._part(part, self.today) for key, part in self.model.response.parts.items()}
+        definitions = self.model.response.definitions
+        self.words |= {word: partial(Reader(definitions, self.words).call, word) for word in definitions}
         self.words |= {"respond": self.respond, "today": lambda k: self.today["sigma"](k)}
         self.words |= {"updates_defined": self.updates_defined, "keeps_assumptions": self.keeps_assumptions}
 
@@ -51,14 +55,14 @@ class RuleReading:
 
     def scope(self) -> list[Term]:
         """The points that claims cover. One where an assumption or a fixed value is undefined is not among them."""
-        rule = self.rule
+        rule, holding = self.rule, self.model.holds
         found = [equal(SIZE, rule.actions)] if rule.actions else []
         found += [defined for value in rule.values.values() if (defined := self.read(value).defined) is not TRUE]
-        if self.model.holds.mixes:
-            sigma = self.today["sigma"]
-            found.append(reading.each_action(lambda k: strictly(lambda share: compare(share, ">", 0), sigma(k)).holds))
-            if not self.model.holds.is_given:  # a strategy that the author wrote must be proved to sum to 1
-                found.append(reading.sums_to(sigma, 1))
+        if rule.shares in rule.state or holding.is_given:
+            shares, relation = self.today[rule.shares], ">" if holding.mixes else ">="
+            found.append(reading.each_action(lambda k: strictly(lambda p: compare(p, relation, 0), shares(k)).holds))
+            if not holding.is_given:  # a strategy that the author wrote must be proved to sum to 1
+                found.append(equal(reading.vector(shares)().value, 1))
         found += [self.read(assumption).holds for assumption in rule.assumptions]
         return [*found, strictly(lambda low, high: compare(low, "<", high), self.low, self.high).holds]
 
@@ -77,7 +81,9 @@ class RuleReading:
         """The names after an observation. The shares are the response, which needs each single update defined."""
         rule, source, response = self.rule, self.model.observes, self.model.response
         observed = {letter: constant(value) for letter, value in zip(source.letters, observation, strict=True)}
-        seen = self.today | observed
+        if source.forgone:
+            observed[FORGONE] = lambda k: Reading(instance(observation[-1], k))
+        seen = self.today | {name: observed[letter] for letter, name in response.names.items()}
 
         def updated(formula: Node, *action: Term) -> Reading:
             value, defined = self.read(formula, seen, i=action[0]) if action else self.read(formula, seen)
@@ -92,7 +98,7 @@ class RuleReading:
                 words[key] = self._part(part, after if part.after_update else seen)
 
         def share(target: Term) -> Reading:
-            found = Reader(response.definitions, words | {source.target: constant(target)}).read(response.formula)
+            found = Reader({}, words | {source.target: constant(target)}).read(response.formula)
             return strictly(lambda *values: values[-1], *singles, found)
 
         return after | {rule.shares: cache(share)}
@@ -101,7 +107,8 @@ class RuleReading:
         """The probability of an action tomorrow. The arguments are an observation, and then that action."""
         *observation, target = arguments
         value, defined = self.tomorrow(*observation)[self.rule.shares](target)
-        return Reading(value, joined("and", *map(reading.is_action, arguments[::2]), defined))
+        actions = (*observation[: 2 * self.model.observes.size : 2], target)
+        return Reading(value, joined("and", *map(reading.is_action, actions), defined))
 
     def updates_defined(self, *arguments: Term) -> Reading:
         """1 if every update is defined after an observation, at the action that is the last argument."""

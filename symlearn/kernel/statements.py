@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from symlearn.kernel import reading
+from symlearn.kernel import reading, terms
 from symlearn.kernel.bandits import Bandit
-from symlearn.kernel.reading import ACTION, CHANCE, PAYOFF, Meaning, Reader, Reading, constant, unknown
+from symlearn.kernel.reading import ACTION, CHANCE, PAYOFF, Meaning, Reader, Reading, constant, unknown, vector
 from symlearn.kernel.rules import RuleReading
 from symlearn.kernel.terms import ACTIONS, SIZE, TRUE, ZERO, Term, compare, implies, member, number, require, variable
 from symlearn.kernel.theorems import Theorem
@@ -27,7 +27,9 @@ class Claim:
     at_ends: bool = False  # the payoffs take only the two ends of the range
     definitions: Definitions = field(default_factory=dict)
     in_rule_names: bool = False  # the rule's own names are in scope, and win over ours
-    facts: Sequence[str] = ()  # which of `Bandit.facts` are assumed. They are all true, so any choice is sound
+    on_vectors: Sequence[Node] = ()  # the ranges of the free vectors p, u and v, which are assumed
+    reads_means: bool = False  # so that it is worth assuming that they are in the payoff range
+    reads_draws: bool = False  # and likewise each payoff
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,11 @@ class Statement:
         return type(proof) is Theorem and proof.conclusion is self.goal and proof.hypotheses <= {*self.assumptions}
 
 
+def _spike(action: Term, there: Term, elsewhere: Term) -> Reading:
+    """The vector that has one value at an action, and another at all the rest."""
+    return vector(lambda k: Reading(Term("if", (compare(k, "==", action), there, elsewhere))))()
+
+
 class Language:
     """The words of claims about one rule, or about a rule and a rival that has the same parameters and state.
 
@@ -55,24 +62,27 @@ class Language:
         self.first, *rivals = readings = list(map(RuleReading, rules))
         self.bandit = bandit = Bandit(rules[0].model.environments, self.first.low.value, self.first.high.value)
         self.scope = list(dict.fromkeys(part for each in readings for part in each.scope()))
-        grounds = [(rule.parameters, rule.state, rule.values, rule.model.environments) for rule in rules]
+        grounds = [(rule.parameters, rule.state, rule.values, rule.model.environments, rule.forgone) for rule in rules]
         require(all(ground == grounds[0] for ground in grounds), "the rules are not on common ground")
         require(self.first.today.keys().isdisjoint(functions), "a function has the name of a variable")
         words = self.first.words | {f"rival_{word}": each for rival in rivals for word, each in rival.words.items()}
-        words |= {word: partial(Reader(steps, words).call, word) for word in steps}
-        words |= {"pi": bandit.pi, "E()": bandit.expectation, "p": unknown("p"), "u": unknown("u")}
+        words["entry"] = lambda payoffs, k: Reading(terms.instance(payoffs, k))
+        words |= {word: partial(Reader(steps, dict(words)).call, word) for word in steps}
+        words |= {"E()": bandit.expectation, "pi": vector(bandit.pi), "spike": _spike}
+        words |= {"p": unknown("p"), "u": vector(unknown("u")), "v": unknown("v")}
         words |= {"n": constant(SIZE), "lo": constant(bandit.low), "hi": constant(bandit.high)}
         words |= {"labels": constant(number(labels)), "named": lambda value: Reading(Term("named", (value,)))}
         words["definite"] = lambda weights, strict: reading.indicator(Term("definite", (weights,), strict is not ZERO))
         self.words = words | {f"our {word}": meaning for word, meaning in words.items()}  # no rule can hide these
-        self.words |= {name: unknown(reading.OF_THE_RULE + name) for name in functions}
+        self.functions = {name: unknown(reading.OF_THE_RULE + name) for name in functions}
 
     def reader(self, claim: Claim, values: Mapping[str, Term]) -> Reader:
         """Reads formulas in the claim's names, with these values for its own variables."""
-        of_the_rule = {name: each for name, each in self.first.today.items() if claim.in_rule_names or name == "sigma"}
+        today, shares = self.first.today, self.first.rule.shares
+        of_the_rule = {name: today[name] for name in today if claim.in_rule_names or name == shares}
         require(of_the_rule.keys().isdisjoint(values), "a variable has the name of one of the rule's")
         own: dict[str, Meaning] = {name: constant(value) for name, value in values.items()}
-        return Reader(claim.definitions, self.words | of_the_rule | own)
+        return Reader(claim.definitions, self.words | self.functions | of_the_rule | own)
 
     def statement(self, claim: Claim, least: int, most: int | None) -> Statement:
         """The claim, for every n from `least` to `most`."""
@@ -86,13 +96,14 @@ class Language:
         choices = [tuple(variable(PAYOFF + name) for name in claim.payoffs)]
         if claim.at_ends or self.bandit.environments.ends_only:
             choices = list(itertools.product((self.bandit.low, self.bandit.high), repeat=len(claim.payoffs)))
-        else:
+        elif self.bandit.environments.bounded:
             ranges += map(self.bandit.in_range, choices[0])
         goals = []
         for payoffs in choices:
             read = self.reader(claim, actions | chances | dict(zip(claim.payoffs, payoffs, strict=True))).read
             goals.append(implies([read(claim.given).holds if claim.given else TRUE], read(claim.formula).holds))
         sizes = [compare(SIZE, ">=", least), *([compare(SIZE, "<=", most)] if most else [])]
-        facts = [fact for word in claim.facts for fact in self.bandit.facts(word)]
+        facts = self.bandit.facts(claim.reads_draws) if claim.reads_means or claim.reads_draws else []
+        facts += [Reader({}, self.words).read(formula).holds for formula in claim.on_vectors]
         scope = tuple(dict.fromkeys([*sizes, *self.scope, *facts]))
         return Statement(scope, tuple(actions.values()), tuple(ranges), Term("and", tuple(goals)))

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from fractions import Fraction
-from typing import Any, Protocol, TypeVar
+from functools import partial
+from typing import Any, NoReturn, Protocol, TypeVar
 
-from symlearn.language.syntax import FUNCTIONS, LOOPS, TRUE, Definitions, Node, free_names, updated_name
+from symlearn.language.samples import unrolled
+from symlearn.language.syntax import FORGONE, FUNCTIONS, LOOPS, TRUE, Definitions, Node, free_names, updated_name
 
 V = TypeVar("V")  # the values of one domain, among which are the ints and the Booleans
 Value = Any  # a value of a domain that the code at hand does not name
@@ -57,7 +59,7 @@ class Domain(Protocol[V]):
         """The value as a subscript."""
 
     def loop(self, kind: str, body: Vector[V], condition: Vector[V] | None = None) -> V:
-        """The sum, all, any, max or min of `body` over the actions that meet the condition."""
+        """The sum, prod, all, any, max or min of `body` over the actions that meet the condition."""
 
     def mean(self, body: Vector[V], action: V) -> V:
         """The expectation of a function of the action's payoff."""
@@ -107,7 +109,8 @@ def _local_name(variable: str) -> str:
 class Interpreter:
     """Turns formulas that share definitions into Python closures.
 
-    In a scope, a vector or a function is a callable. So is the updated value of a variable, even of a scalar.
+    In a scope, a vector or a function is a callable. So is the updated value of a variable, even of a scalar. A formula
+    that takes a mean over every action's payoff needs "E(u)" there too, which takes it of a function of that vector.
     """
 
     def __init__(self, definitions: Definitions) -> None:
@@ -132,6 +135,13 @@ class Interpreter:
                 return self._call(node, bound)
             case "mean":
                 return self._mean(node, bound)
+            case "worlds":
+                body = self.compile(node.args[0], bound)
+                return lambda scope, domain: scope["E(u)"](lambda payoffs: body(scope | {FORGONE: payoffs}, domain))
+            case "samples" | "sample":
+                return self.compile(unrolled(node), bound)
+            case "undefined":
+                return partial(_undefined, node.value)
         if node.op in LOOPS:
             return self._loop(node, bound)
         return _operation(node, [self.compile(arg, bound) for arg in node.args])
@@ -201,6 +211,10 @@ class Interpreter:
             return domain.memo[place][0]
 
         return run
+
+
+def _undefined(cause: str, scope: Scope, domain: Domain[Arithmetic]) -> NoReturn:
+    raise Undefined(cause)
 
 
 def _constant(node: Node) -> _Code:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
+from symlearn.language.samples import unrolled
 from symlearn.language.syntax import LOOPS, Definitions, Node
 
 
@@ -59,6 +60,11 @@ class _Survey:
             self.use_as_action(self.role(action, variables))
             self.use_as_number(self.role(body, {**variables, node.value: Kind.OTHER}))
             return Kind.OTHER
+        if node.op == "samples":
+            return self.role(unrolled(node), variables)
+        if node.op == "sample":
+            self.use_as_number(self.role(node.args[0], variables))
+            return Kind.ACTION if node.value.word == "played" else Kind.OTHER
         if node.op in LOOPS:
             variables = {**variables, node.value: Kind.ACTION}
         parts = [self.role(arg, variables) for arg in node.args]

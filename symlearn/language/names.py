@@ -16,12 +16,17 @@ from symlearn.language.syntax import (
     FORGONE,
     FUNCTIONS,
     LOOPS,
+    SAMPLED,
     Definition,
     Node,
+    Sampled,
     free_names,
     number,
+    sample_name,
     updated_name,
 )
+
+Sources = Mapping[str, tuple[tuple[str, ...], str]]
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,10 @@ class Vocabulary:
     functions: Mapping[str, int] = field(default_factory=dict)  # with the number of arguments of each
     updated: frozenset[str] = frozenset()  # the variables that new(…) may read
     means: bool = False  # whether E(…) may be used
+    worlds: bool = False  # whether E(…) with no draws may be used
+    samples: int = 0  # how many `played` and `paid` speak of
+    vector_places: Mapping[str, int] = field(default_factory=dict)  # of a function, the argument that is a whole vector
+    makes_vectors: bool = False  # such an argument may also be a call or a variable, of which nothing is checked
     absent: Mapping[str, str] = field(default_factory=dict)
 
 
@@ -40,9 +49,11 @@ class Reader:
     """Reads formulas that share a set of definitions, given as name → (arguments, text).
 
     A definition may use any name in `everything`. Whether the formula that uses it may too is checked at each use.
+    The limits on size are for what users write, and `limited` is False for our own formulas.
     """
 
-    def __init__(self, sources: Mapping[str, tuple[tuple[str, ...], str]], everything: Vocabulary) -> None:
+    def __init__(self, sources: Sources, everything: Vocabulary, limited: bool = True) -> None:
+        self.limited = limited
         self.sources, self.everything = sources, everything
         self.definitions: dict[str, Definition] = {}
         self.gauge = Gauge(self.definitions)
@@ -64,7 +75,8 @@ class Reader:
             self.open.append(name)
             try:
                 body = _Resolver(self, self.everything).resolve(parse(source), frozenset(arguments))
-                self.gauge.measure(body, dict.fromkeys(arguments, Size()))
+                if self.limited:
+                    self.gauge.measure(body, dict.fromkeys(arguments, Size()))
             except InputError as error:
                 raise error.under(f"define.{name}", source) from None
             self.definitions[name] = Definition(arguments, body)
@@ -83,7 +95,8 @@ class Reader:
             node = resolver.resolve(node, frozenset())
             if condition and not resolver.is_condition(node):
                 raise InputError("expected a condition, such as 0 < a <= 1", at=0)
-            self.gauge.measure(node)
+            if self.limited:
+                self.gauge.measure(node)
             return node if condition else resolver.as_number(node)
         except InputError as error:
             raise error.under(key, source) from None
@@ -124,6 +137,8 @@ class _Resolver:
     def is_condition(self, node: Node) -> bool:
         if node.op == "call" and node.value in self.reader.definitions:
             return self.is_condition(self.reader.definitions[node.value].body)
+        if node.op == "samples":
+            return self.is_condition(node.args[0])
         return node.op in CONDITIONS or (node.op == "if" and self.is_condition(node.args[1]))
 
     def as_number(self, node: Node) -> Node:
@@ -161,6 +176,8 @@ class _Resolver:
                 return self.choice(node, bound)
             case "mean":
                 return self.mean(node, bound)
+            case "samples":
+                return self.over_samples(node, bound)
         if node.op in LOOPS:
             return self.loop(node, bound)
         return node.with_args([self.number(arg, bound) for arg in node.args])
@@ -183,6 +200,26 @@ class _Resolver:
         inner = bound | {node.value}
         body = self.condition(body, inner) if node.op in CONDITIONS else self.number(body, inner)
         return node.with_args([body, self.condition(condition, inner)])
+
+    def over_samples(self, node: Node, bound: frozenset[str]) -> Node:
+        if not self.words.samples:
+            why = self.words.absent.get("samples", "nothing is sampled here")
+            raise InputError(f"a loop over the samples cannot be used here: {why}", at=node.at)
+        return Node("samples", (self.loop(node.args[0], bound),), self.words.samples, node.at)
+
+    def sample(self, node: Node, subscript: Node) -> Node:
+        count = self.words.samples
+        if _cannot_be_an_action(subscript) or (subscript.op == "number" and subscript.value > count):
+            raise InputError(f"the samples are numbered 1 to {count}, as `samples` says", at=subscript.at)
+        return Node("sample", (subscript,), Sampled(node.value, count), node.at)
+
+    def vector(self, node: Node, bound: frozenset[str]) -> Node:
+        """Resolves an argument that is a whole vector."""
+        if self.words.makes_vectors and (node.op == "call" or node.value in bound):
+            return self.resolve(node, bound)
+        if node.op != "name" or node.value in bound or node.value not in self.words.vectors:
+            raise InputError(f"expected the name of a vector of payoffs, such as {FORGONE}", at=node.at)
+        return node
 
     def mean(self, node: Node, bound: frozenset[str]) -> Node:
         if not self.words.means:
@@ -207,6 +244,8 @@ class _Resolver:
             return self.call(node, bound)  # d is d()
         if word in self.words.vectors:
             raise InputError(f"{word} has one entry per action: write {word}[i]", at=node.at)
+        if word in SAMPLED and self.words.samples:
+            raise InputError(f"{word} has one entry per sample: write {word}[1]", at=node.at)
         self.refuse_unknown(node, bound)
 
     def index(self, node: Node, bound: frozenset[str]) -> Node:
@@ -214,6 +253,8 @@ class _Resolver:
         subscript = self.number(node.args[0], bound)
         if word in bound or (self.is_known(word) and word not in self.words.vectors):
             self.refuse_subscript(word, node)
+        if word in SAMPLED and self.words.samples and word not in self.words.vectors:
+            return self.sample(node, subscript)
         if word not in self.words.vectors:
             self.refuse_unknown(node, bound)
         if subscript.op == "name" and subscript.value == "x" and "x" not in bound:
@@ -231,6 +272,8 @@ class _Resolver:
             count = len(self.used_definition(word, node).arguments)
         elif word == "new":
             return self.new(node, bound)
+        elif word == "E" and len(node.args) == 1 and self.words.worlds:
+            return Node("worlds", (self.number(node.args[0], bound),), at=node.at)
         elif word == "root":
             return self.root(node)
         elif word in ("max", "min") and len(node.args) >= 2:
@@ -244,7 +287,9 @@ class _Resolver:
         if count != len(node.args):
             arguments = "argument" if count == 1 else "arguments"
             raise InputError(f"{word} takes {count} {arguments}, not {len(node.args)}", at=node.at)
-        return Node("call", tuple(self.number(arg, bound) for arg in node.args), word, node.at)
+        whole = self.words.vector_places.get(word)
+        args = [(self.vector if place == whole else self.number)(arg, bound) for place, arg in enumerate(node.args)]
+        return Node("call", tuple(args), word, node.at)
 
     def used_definition(self, word: str, node: Node) -> Definition:
         """The definition that a node uses, if everything that it reads has a meaning in this formula."""
@@ -256,9 +301,12 @@ class _Resolver:
             raise InputError(error.message, at=node.at) from None
         if self.words is self.reader.everything:
             return definition
-        updated = set(map(updated_name, self.words.updated))
+        unspelt = set(map(updated_name, self.words.updated))
+        unspelt |= {sample_name(word, t + 1) for word in SAMPLED for t in range(self.words.samples)}
         for need in sorted(self.reader.needs[word]):
-            if need not in updated and not self.is_known(need):
+            if need not in unspelt and not self.is_known(need):
+                if need.split()[0] in SAMPLED:
+                    need = need.split()[0]
                 why = self.words.absent.get(need, "it has no meaning here")
                 raise InputError(f"{word} uses {need}, but {why}", at=node.at)
         return definition
@@ -282,7 +330,7 @@ class _Resolver:
 
     def refuse_subscript(self, word: str, node: Node) -> NoReturn:
         if word in ("x", "y", "z"):
-            advice = FORGONE
+            advice = self.words.absent.get(f"{word}[…]", "it is one payoff")
         elif word in self.reader.sources:
             advice = f"write {word}(…)"
         else:

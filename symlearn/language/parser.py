@@ -193,7 +193,10 @@ class _Parser:
         return Node("name", value=name.text, at=name.at)
 
     def call(self, function: Token) -> Node:
-        """What stands between a function's brackets: arguments, a loop, or the formula and draws of E(…, x=i)."""
+        """What stands between a function's brackets: arguments, a loop, or the formula and draws of E(…, x=i).
+
+        E(…) with no draws stays a call here, since E may be the name of a definition.
+        """
         args = [] if self.next.kind == ")" else [self.expression()]
         if self.next.kind == "for":
             return self.loop(function, args[0])
@@ -225,20 +228,29 @@ class _Parser:
         self.expect("for")
         variable = self.expect("name")
         self.expect("in")
-        if self.next.text != "actions":
-            self.fail(f"a loop runs over the actions: write `for {variable.text} in actions`")
-        self.expect("name")
+        if self.next.text not in ("actions", "samples"):
+            self.fail(f"a loop runs over the actions, or over the samples: write `for {variable.text} in actions`")
+        over_samples = self.expect("name").text == "samples"
         conditions = []
         while self.take("if"):
             conditions.append(self.operation(OR))
         if self.next.kind == "for":
             self.deeper()
             body = self.loop(function, body)
-            inner_filter = body.args[1]
-            if function.text in ("max", "min") and inner_filter != TRUE:
+            if function.text in ("max", "min") and (some_pass := _is_not_empty(body)):
                 # As in Python, an inner loop may be empty. It then has no extreme, so the outer loop skips it.
-                conditions.append(Node("any", (inner_filter, TRUE), body.value, function.at))
-        return Node(function.text, (body, _all_of(conditions)), variable.text, function.at)
+                conditions.append(some_pass)
+        loop = Node(function.text, (body, _all_of(conditions)), variable.text, function.at)
+        return Node("samples", (loop,), at=function.at) if over_samples else loop
+
+
+def _is_not_empty(loop: Node) -> Node | None:
+    """That something passes the loop's filter, if it has one."""
+    if loop.op == "samples":
+        inner = _is_not_empty(loop.args[0])
+        return inner and loop.with_args([inner])
+    _, condition = loop.args
+    return None if condition == TRUE else Node("any", (condition, TRUE), loop.value, loop.at)
 
 
 def _all_of(conditions: list[Node]) -> Node:

@@ -57,12 +57,14 @@ class Notation:
         return f"{self.name(function)}({', '.join(arguments)})"
 
     def mean(self, body: str, draws: list[Draw]) -> str:
-        return f"E({body}, {', '.join(f'{draw.variable}={draw.action}' for draw in draws)})"
+        """With no draws, it is the mean over every action's payoff at once."""
+        return f"E({', '.join([body, *(f'{draw.variable}={draw.action}' for draw in draws)])})"
 
-    def loop(self, node: Tree) -> str:
+    def loop(self, node: Tree, over: str) -> str:
+        """`over` is "actions" or "samples"."""
         body, condition = node.args
         only = "" if condition.op == "true" else f" if {text(condition, self, OR)}"
-        return f"{node.op}({text(body, self)} for {node.value} in actions{only})"
+        return f"{node.op}({text(body, self)} for {node.value} in {over}{only})"
 
 
 RULE_FILES = Notation()
@@ -116,8 +118,14 @@ def _bare(node: Tree, notation: Notation) -> str:
             return f"{text(then, notation, OR)} if {text(condition, notation, OR)} else {text(otherwise, notation)}"
         case "mean":
             return _expectation(node, notation)
-        case "sum" | "all" | "any" | "max" | "min":
-            return notation.loop(node)
+        case "worlds":
+            return notation.mean(text(args[0], notation), [])
+        case "sum" | "prod" | "all" | "any" | "max" | "min":
+            return notation.loop(node, "actions")
+        case "samples":
+            return notation.loop(args[0], "samples")
+        case "sample":
+            return notation.name(value.word) + notation.subscript(text(args[0], notation))
     raise AssertionError(op)
 
 

@@ -50,6 +50,8 @@ class Gauge:
             return _of_number(node)
         if node.op == "name":
             return local.get(node.value) or self.fixed.get(node.value) or Size()
+        if node.op == "samples":
+            return self._over_samples(node, local)
         if node.op in BINDERS:
             local = {**local, node.value: Size()}
         elif node.op == "root":
@@ -57,6 +59,16 @@ class Gauge:
         parts = self._parts(node, local)
         is_defined = node.op == "call" and node.value in self.definitions
         size = self._of_definition(node.value, parts) if is_defined else _of_operation(node, parts)
+        _refuse_if_large(size)
+        return size
+
+    def _over_samples(self, node: Node, local: Mapping[str, Size]) -> Size:
+        """A loop over the samples counts as its terms written out, and as no loop over the actions."""
+        (loop,), count = node.args, node.value
+        parts = self._parts(loop, {**local, loop.value: Size()}) * count
+        if loop.op in ("max", "min"):  # each term is written once for each that may be the first to pass
+            parts *= count
+        size = _of_operation(Node("mul" if loop.op == "prod" else "add"), parts)._replace(constant=None)
         _refuse_if_large(size)
         return size
 

@@ -9,7 +9,7 @@ from symlearn.errors import did_you_mean
 from symlearn.language.syntax import FUNCTIONS, GREEK, Node
 
 SPELLINGS = GREEK | {latin: greek for greek, latin in GREEK.items()}
-SECOND_SAMPLE_OR_EXPLORED = ("k", "z", "r")
+RENAMED_IN_A_COMPARISON = ("k", "z", "r", "s", "u", "p", "played", "paid")
 # Words of other languages, and what to write for each.
 FOREIGN = {
     "ln": "write log(…)",
@@ -30,7 +30,7 @@ def spelt(word: str, is_known: Callable[[str], bool]) -> str:
     """
     if is_known(word):
         return word
-    other = f"{word}_" if word in SECOND_SAMPLE_OR_EXPLORED else SPELLINGS.get(word, word)
+    other = f"{word}_" if word in RENAMED_IN_A_COMPARISON else SPELLINGS.get(word, word)
     return other if is_known(other) else word
 
 
@@ -93,7 +93,7 @@ class KnownNames:
             declare = f'; if it is a constant, add parameters = ["{word}[i]"]' if self.scalars else ""
             return did_you_mean(word, self.vectors) or declare
         if node.op == "call":
-            functions = [*FUNCTIONS, "sum", "all", "any", *self.functions]
+            functions = [*FUNCTIONS, "sum", "prod", "all", "any", *self.functions]
             return f"; the functions are {', '.join(functions)}{did_you_mean(word, functions)}"
         if self.in_definition and word in ("k", "l", "m"):
             return "; a definition does not see the loop that uses it, so make the loop variable an argument"

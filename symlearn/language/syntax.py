@@ -12,8 +12,13 @@ div, pow                            two
 compare                  relation   two
 if                                  condition, then, otherwise
 call                     the name   arguments of a function or a definition
-sum, all, any, max, min  variable   body, condition (a loop over the actions)
+sum, prod, all, any,     variable   body, condition (a loop over the actions)
+  max, min
+samples                  count      one of those loops, which then runs over the samples 1 to count
+sample                   Sampled    the subscript of `played` or `paid`
 mean                     variable   body, the action whose payoff the variable is
+worlds                              body, whose mean is taken over u, the vector of every action's payoff
+undefined                the cause
 root                     rank       a polynomial in t
 """
 
@@ -22,11 +27,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from symlearn.language import printer
 
-LOOPS = ("sum", "all", "any", "max", "min")
+LOOPS = ("sum", "prod", "all", "any", "max", "min")
 BINDERS = (*LOOPS, "mean")
 CONDITIONS = ("compare", "and", "or", "not", "all", "any", "true", "false")
 FUNCTIONS = ("abs", "exp", "log", "sqrt", "tanh", "max", "min")
@@ -48,7 +53,13 @@ GREEK = dict(
         strict=True,
     )
 )
-FORGONE = "a rule sees only the payoffs received, and forgone payoffs are out of scope"
+SAMPLED = ("played", "paid")  # what is seen of each sample
+FORGONE = "u"  # the vector of what each action paid today, or would have paid
+
+
+class Sampled(NamedTuple):
+    word: str  # one of SAMPLED
+    samples: int  # how many there are
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +119,11 @@ def updated_name(variable: str) -> str:
     return f"new {variable}"
 
 
+def sample_name(word: str, place: int) -> str:
+    """The name of `played[place]` or `paid[place]`, in a scope and among free names. No formula can spell it."""
+    return f"{word} {place}"
+
+
 def free_names(node: Node, definitions: Definitions | None = None) -> set[str]:
     """The names that a formula reads from outside, through definitions too; `new(q)` reads "new q"."""
     definitions = definitions or {}
@@ -122,6 +138,11 @@ def free_names(node: Node, definitions: Definitions | None = None) -> set[str]:
         if node.op == "mean":
             body, action = node.args
             return visit(body, bound | {node.value}) | visit(action, bound)
+        if node.op == "worlds":
+            return visit(node.args[0], bound) - {FORGONE}
+        if node.op == "sample":
+            word, count = node.value
+            return {sample_name(word, t) for t in range(1, count + 1)} | visit(node.args[0], bound)
         inner = bound | {node.value} if node.op in LOOPS else bound
         names: set[str] = set()
         for arg in node.args:

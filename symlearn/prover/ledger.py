@@ -52,7 +52,7 @@ class Ledger:
 
     def _statement(self, obligation: Obligation, least: int, most: int | None) -> Statement:
         assert obligation.tree is not None
-        return self.language.statement(obligation.as_claim, least, most)
+        return self.language.statement(obligation.as_claim(self.subject), least, most)
 
     def record(self, obligation: Obligation, entry: Entry) -> bool:
         """Refuses a theorem that says anything but the obligation, or assumes anything but its scope."""

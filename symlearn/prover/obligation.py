@@ -11,6 +11,7 @@ from symlearn.language.interpreter import Code, Domain, Interpreter, Scope, Unde
 from symlearn.language.labels import Labels, named_labels
 from symlearn.language.names import Reader, Vocabulary
 from symlearn.language.syntax import LOOPS, Definitions, Node, free_names, name
+from symlearn.prover.subject import Subject
 from symlearn.rules.reading import definition_sources
 
 
@@ -20,16 +21,25 @@ class Notation:
 
     abbreviations: Mapping[str, str] = field(default_factory=dict)
     functions: Mapping[str, int] = field(default_factory=dict)
+    vector_places: Mapping[str, int] = field(default_factory=dict)  # of a function, the argument that is a whole vector
+    variables: str = ""  # that every obligation in this notation has, so that the abbreviations may read them
 
     @cached_property
     def words(self) -> Vocabulary:
-        """The names that an obligation may read. u is any vector whose entries sum to 0."""
-        scalars, vectors = frozenset({"n", "lo", "hi", "labels"}), frozenset({"sigma", "pi", "u"})
-        return Vocabulary(scalars, vectors, self.functions, means=True)
+        """The names that an obligation may read. `Subject.range_of` says what p, u and v range over."""
+        return Vocabulary(
+            scalars=frozenset({"n", "lo", "hi", "labels", *self.variables.split()}),
+            vectors=frozenset({"sigma", "pi", "p", "u", "v"}),
+            functions=self.functions,
+            means=True,
+            worlds=True,
+            vector_places=self.vector_places,
+            makes_vectors=True,
+        )
 
     @cached_property
     def reader(self) -> Reader:
-        return Reader(definition_sources(self.abbreviations, {}), self.words)
+        return Reader(definition_sources(self.abbreviations, {}), self.words, limited=False)
 
     @cached_property
     def definitions(self) -> Definitions:
@@ -102,13 +112,11 @@ class Obligation:
         """The definitions that the claim and the premise may call."""
         return self.definitions if self.in_rule_names else {**self.notation.definitions, **self.definitions}
 
-    @cached_property
-    def as_claim(self) -> Claim:
-        """The obligation as the kernel takes it, with the facts about whatever it reads."""
+    def as_claim(self, subject: Subject) -> Claim:
+        """The obligation as the kernel takes it, with the ranges of whatever it reads."""
         assert self.tree is not None
         takes_means = any(node.op == "mean" for tree in self.used for node in tree.walk())
-        hidden = ("u",) if self.in_rule_names else ()  # there it can only be a parameter
-        facts = [word for word in ("p", "pi", "u") if word in self._names and word not in hidden]
+        on_vectors = [part for word in sorted(self._names) for part in subject.range_of(word, self.in_rule_names)]
         return Claim(
             self.tree,
             self.premise,
@@ -118,7 +126,9 @@ class Obligation:
             at_ends=self.at_ends,
             definitions=self.meanings,
             in_rule_names=self.in_rule_names,
-            facts=["draw", *facts] if takes_means else facts,
+            on_vectors=on_vectors,
+            reads_means="pi" in self._names or subject.observes.means,
+            reads_draws=takes_means,
         )
 
     @cached_property

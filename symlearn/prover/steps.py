@@ -1,10 +1,11 @@
-"""What L or F means in an obligation, as one formula that the kernel reads and any domain can run.
+"""What L, F or `rate` means in an obligation, as one formula that the kernel reads and any domain can run.
 
 For one rule it is that rule's response. For a rule and a rival, it is a step whose expected motion is the first's less
 the rival's, which `ours.difference` proves. The formula reads these words, and the rival's with `rival_` before them:
 
-- `respond(…)`, the response to an observation at one action;
-- `today(i)`, a learner's probability of action i.
+- `respond(…)`, the response's formula at an observation and one action;
+- `today(i)`, a learner's probability of action i;
+- `copies(…)`, an imitator's chance of copying her first peer.
 """
 
 import itertools
@@ -12,31 +13,47 @@ from collections.abc import Sequence
 
 from symlearn.language.parser import parse
 from symlearn.language.syntax import Definition, Definitions
-from symlearn.rules.model import Source
+from symlearn.rules.model import Model, Source
+from symlearn.rules.responses import call
 from symlearn.rules.rule import Rule
+
+PREFIXES = ("", "rival_")
 
 
 def steps_of(rules: Sequence[Rule], shown: Source) -> Definitions:
     """The definition of the rules' response, for an observation from a source that covers both of theirs."""
-    first, *rivals = rules
-    holds, target = first.model.holds, shown.target
-    step = _response("respond", first.model.observes, shown)
-    for rival in rivals:
-        response = _response("rival_respond", rival.model.observes, shown)
-        own = shown.actions[0]
-        if holds.mixes:
-            # The rival's step is weighted by how much more often the rival plays the action, so that its mean is right.
-            step += f" - ({response} - rival_today({target})) * (rival_today({own}) / today({own}))"
-        else:
-            step += f" + (1 if {target} == {own} else 0) - {response}"
-    return {holds.response: Definition((*shown.letters, target), parse(step))}
+    models = dict(zip(PREFIXES, (rule.model for rule in rules), strict=False))
+    holds, (own, _), target = models[""].holds, shown.draws[0], shown.target
+    first, *rivals = (_response(prefix, model, shown) for prefix, model in models.items())
+    if holds.mixes:
+        # The rival's step is weighted by how much more often the rival plays the action, so that its mean is right.
+        weighted = [f"({rival} - rival_today({target})) * (rival_today({own}) / today({own}))" for rival in rivals]
+        return {holds.response: Definition(shown.arguments, parse(" - ".join([first, *weighted])))}
+    if shown.means:
+        rate = f"{' - '.join([first, *rivals])} if {own} != {target} else 0"
+        return {holds.response: Definition(shown.arguments, parse(rate))}
+    step = "".join([first, *(f" + (1 if {target} == {own} else 0) - {rival}" for rival in rivals)])
+    copying = " - ".join(_copying(prefix, model, shown) for prefix, model in models.items())
+    return {
+        holds.response: Definition(shown.arguments, parse(step)),
+        "C": Definition(shown.letters, parse(copying)),
+    }
 
 
-def _response(word: str, seen: Source, shown: Source) -> str:
+def _response(prefix: str, model: Model, shown: Source) -> str:
     """A rule that is shown more peers than it looks at picks some of them at random (Schlag §3)."""
-    own, *peers = shown.draws
-    calls = [
-        f"{word}({', '.join([*own, *itertools.chain(*picked), shown.target])})"
-        for picked in itertools.combinations(peers, seen.peers)
-    ]
+    word, (own, *peers) = f"{prefix}respond", shown.draws
+    if shown.forgone:
+        return f"{word}(j, entry(u, j), u, i)"
+    if shown.means:  # she knows the mean of her own action, and what it paid her does not matter
+        return f"{word}(i, 0, j)"
+    choices = itertools.permutations if model.response.shuffled else itertools.combinations
+    calls = [call(word, [own, *picked], shown.target) for picked in choices(peers, model.observes.peers)]
     return calls[0] if len(calls) == 1 else f"(({' + '.join(calls)}) / {len(calls)})"
+
+
+def _copying(prefix: str, model: Model, shown: Source) -> str:
+    """C, the chance of copying the first peer who is shown, once its mean is taken over the orders of the others."""
+    seen = model.observes
+    copies = call(f"{prefix}copies", shown.draws[: seen.size])
+    return copies if seen.size == shown.size else f"{copies} * {seen.peers} / {shown.peers}"

@@ -11,6 +11,7 @@ from symlearn.core.reals import Number
 from symlearn.kernel.statements import Language
 from symlearn.language.interpreter import Code, Domain, Interpreter, Scope, Value, Vector, remembered
 from symlearn.language.labels import Labels
+from symlearn.language.parser import parse
 from symlearn.language.syntax import Definitions, Node
 from symlearn.prover.steps import steps_of
 from symlearn.rules.behaviour import Behaviour
@@ -26,7 +27,6 @@ class Subject:
     rules: tuple[Rule, ...]
     functions: Mapping[str, int] = field(default_factory=dict)  # unknown functions, and how many arguments they take
     named: int = 0  # claims name the actions up to this one, whether or not the rules do
-    zero_shares: bool = False  # claims also cover populations in which nobody plays some action
 
     @property
     def rule(self) -> Rule:
@@ -77,6 +77,20 @@ class Subject:
             behaviour.scope |= {name: variables[name] for name in self.functions}
         return found
 
+    def range_of(self, vector: str, in_rule_names: bool = False) -> list[Node]:
+        """What a claim that reads this name assumes of it. Three vectors are free in claims, within these ranges.
+
+        They are the peers' shares p, the forgone payoffs u, and any v whose entries sum to 0.
+        """
+        if vector == "v" and not in_rule_names:
+            return [parse("sum(v[k] for k in actions) == 0")]
+        if vector not in self.observes.variables:
+            return []
+        if vector == "p":
+            return [parse("all(p[k] >= 0 for k in actions)"), parse("sum(p[k] for k in actions) == 1")]
+        in_range = "u[k] == lo or u[k] == hi" if self.environments.ends_only else "u[k] >= lo and u[k] <= hi"
+        return [parse(f"all({in_range} for k in actions)")]
+
     @cached_property
     def steps(self) -> Definitions:
         """The meaning of L or F in claims about the subject."""
@@ -97,11 +111,11 @@ class Subject:
         of_rules = _words_of(first)
         for rival in rivals:
             of_rules |= {f"rival_{word}": meaning for word, meaning in _words_of(rival).items()}
+        of_rules |= {"entry": lambda vector, k: vector(k), "spike": remembered(partial(_spike, first.domain))}
         names = {"n": first.domain.size, "lo": first.low, "hi": first.high, "pi": means, "behaviour": first}
-        names |= of_rules | {"labels": self.labels.largest, "sigma": first.scope.get("sigma")}
+        names |= of_rules | {"labels": self.labels.largest, self.rule.shares: first.scope.get(self.rule.shares)}
         for word, step in self.steps.items():
-            function = partial(_applied, self._step_codes[word], step.arguments, of_rules, first.domain)
-            names[word] = remembered(function)
+            names[word] = remembered(partial(_applied, self._step_codes[word], step.arguments, of_rules, first.domain))
         return names | {f"our {word}": meaning for word, meaning in names.items()}  # no rule's name can hide these
 
 
@@ -109,9 +123,18 @@ def _applied(code: Code, letters: tuple[str, ...], words: Scope, domain: Domain,
     return code(words | dict(zip(letters, values, strict=True)), domain)
 
 
+def _spike(domain: Domain, action: Value, there: Value, elsewhere: Value) -> Vector:
+    """The vector that has one value at an action, and another at all the rest."""
+    return lambda k: domain.branch(domain.compare("==", k, action), lambda: there, lambda: elsewhere)
+
+
 def _words_of(behaviour: Behaviour) -> Scope:
-    """The words that speak of one rule: the parts of its response, and four more."""
-    return behaviour.parts | {
+    """The words that speak of one rule: the parts of its response, the definitions in them, and four more."""
+    response = behaviour.model.response
+    words = dict(behaviour.parts)
+    for word, definition in response.definitions.items():
+        words[word] = partial(_applied, response.codes[word], definition.arguments, behaviour.parts, behaviour.domain)
+    return words | {
         "respond": partial(_respond, behaviour),
         "today": behaviour.scope.get("sigma"),
         "updates_defined": partial(_updates_defined, behaviour),
@@ -120,22 +143,24 @@ def _words_of(behaviour: Behaviour) -> Scope:
 
 
 def _respond(behaviour: Behaviour, *arguments: Value) -> Value:
-    """The arguments are each member's action and payoff in turn, and then the action whose probability is wanted."""
-    *draws, target = arguments
-    action = behaviour.domain.action
-    return behaviour.respond(list(zip(map(action, draws[::2]), draws[1::2], strict=True)), action(target))
+    """The arguments are an observation, and then the action whose probability is wanted. Actions must exist."""
+    *observation, target = arguments
+    action, places = behaviour.domain.action, slice(0, 2 * behaviour.model.observes.size, 2)
+    observation[places] = map(action, observation[places])
+    return behaviour.respond_in_order(*observation, action(target))
 
 
-def _updates_defined(behaviour: Behaviour, j: Value, x: Value, i: Value) -> int:
-    """1, unless some update of the state raises `Undefined` at action i."""
-    tomorrow, rule = behaviour.learn(j, x), behaviour.rule
+def _updates_defined(behaviour: Behaviour, *arguments: Value) -> int:
+    """1, unless some update of the state raises `Undefined` after an observation, at the action that comes last."""
+    *observation, i = arguments
+    tomorrow, rule = behaviour.learn(*observation), behaviour.rule
     for name in rule.updates:
         if rule.state[name]:
             tomorrow[name](i)
     return 1
 
 
-def _keeps_assumptions(behaviour: Behaviour, j: Value, x: Value) -> int:
-    """1 if tomorrow's state satisfies the assumptions on the state, and otherwise 0."""
-    tomorrow = behaviour.learn(j, x)
+def _keeps_assumptions(behaviour: Behaviour, *observation: Value) -> int:
+    """1 if the state after an observation satisfies the assumptions on the state, and otherwise 0."""
+    tomorrow = behaviour.learn(*observation)
     return int(all(behaviour.run(assumption, tomorrow) for assumption in behaviour.rule.state_assumptions))

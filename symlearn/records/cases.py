@@ -18,6 +18,16 @@ from symlearn.rules.schema import KINDS, LEARNING
 Entry = str | tuple[str, ...]
 
 
+class PrintedWorld(NamedTuple):
+    """What every action pays in one state of the world, and how likely that is."""
+
+    probability: str
+    payoffs: tuple[str, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"probability": self.probability, "payoffs": list(self.payoffs)}
+
+
 @dataclass(frozen=True)
 class Case(Displayed):
     """Every number is exact text in the formula language."""
@@ -28,14 +38,18 @@ class Case(Displayed):
     bandit: tuple[Mapping[str, str], ...] = ()  # per action, payoff → probability
     population: tuple[int, ...] = ()
     observation: tuple[tuple[int, str], ...] = ()  # (action, payoff), one's own first
+    payoffs: tuple[str, ...] = ()  # beside an observation, what every action paid or would have paid
+    worlds: tuple[PrintedWorld, ...] = ()  # in place of a bandit, whose arms are independent
 
     def to_json(self) -> dict[str, Any]:
         always = {"actions": self.actions, "parameters": self.parameters}
         optional = {
             "state": self.state,
             "bandit": self.bandit,
+            "worlds": self.worlds,
             "population": self.population,
             "observation": self.observation,
+            "payoffs": self.payoffs,
         }
         return as_json(always) | without_empty(optional)
 
@@ -44,7 +58,12 @@ class Case(Displayed):
         """Reads a case, or the result that holds one under "counterexample"."""
         table = _case_table(given)
         bandit = read_bandit(table.get("bandit", []))
-        size = _number_of_actions(table, bandit)
+        worlds = tuple(map(_world, listed(table.get("worlds", []), "worlds")))
+        payoffs = _formulas(table.get("payoffs", []), "payoffs")
+        if bandit and worlds:
+            raise InputError("stands in place of a bandit: give one of them", "worlds")
+        lists = [("bandit", bandit), ("payoffs", payoffs), *(("worlds", world.payoffs) for world in worlds)]
+        size = _number_of_actions(table, [(key, len(items)) for key, items in lists if items or key == "worlds"])
         seen = listed(table.get("observation", []), "observation")
         if not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in seen):
             raise InputError("expected a list of [action, payoff] pairs", "observation")
@@ -58,7 +77,7 @@ class Case(Displayed):
             (whole_number(action, "observation", 1, size), formula_text(payoff, "observation"))
             for action, payoff in seen
         )
-        return Case(size, parameters, state, bandit, population, observation)
+        return Case(size, parameters, state, bandit, population, observation, payoffs, worlds)
 
 
 def _case_table(given: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -76,13 +95,26 @@ def _case_table(given: Mapping[str, Any]) -> Mapping[str, Any]:
     return known_keys({key: value for key, value in given.items() if value is not None}, keys)
 
 
-def _number_of_actions(table: Mapping[str, Any], bandit: tuple[Mapping[str, str], ...]) -> int:
-    if not bandit and "actions" not in table:
+def _number_of_actions(table: Mapping[str, Any], lengths: list[tuple[str, int]]) -> int:
+    """`lengths` are those of the lists that have an entry for each action, with their keys."""
+    if not lengths and "actions" not in table:
         raise InputError("missing: without a bandit, a case must say how many actions there are", "actions")
-    size = whole_number(table.get("actions", len(bandit)), "actions", 2, input_limits.ACTIONS)
-    if bandit and len(bandit) != size:
-        raise InputError(f"has {len(bandit)} actions, not {size}", "bandit")
+    size = whole_number(table["actions"] if "actions" in table else lengths[0][1], "actions", 2, input_limits.ACTIONS)
+    for key, length in lengths:
+        if length != size:
+            raise InputError(f"has {length} actions, not {size}", key)
     return size
+
+
+def _formulas(values: Any, key: str) -> tuple[str, ...]:
+    return tuple(formula_text(value, key) for value in listed(values, key))
+
+
+def _world(given: Any) -> PrintedWorld:
+    table = known_keys(subtable(given, "worlds"), PrintedWorld._fields, "worlds.")
+    if len(table) < len(PrintedWorld._fields):
+        raise InputError('each is written {"probability": "1/2", "payoffs": ["0", "1"]}', "worlds")
+    return PrintedWorld(formula_text(table["probability"], "worlds"), _formulas(table["payoffs"], "worlds"))
 
 
 def read_bandit(arms: Any, key: str = "bandit") -> tuple[Mapping[str, str], ...]:
@@ -144,7 +176,8 @@ class Outcome(NamedTuple):
 
     observation: tuple[tuple[int, str], ...]
     chance: Figure
-    response: tuple[Figure, ...]
+    response: tuple[Figure, ...]  # of a protocol, its rates, with 0 for her own action
+    payoffs: tuple[str, ...] = ()  # of every action, where forgone payoffs are seen
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import chain
+from itertools import chain, permutations
 
 from symlearn.errors import InputError
-from symlearn.language.interpreter import Domain, Scope, Thunk, Value, Vector, remembered
-from symlearn.language.syntax import Node, updated_name
+from symlearn.language.interpreter import Domain, Scope, Thunk, Value, Vector, identity, remembered
+from symlearn.language.syntax import FORGONE, Node, updated_name
 from symlearn.rules.model import Part
 from symlearn.rules.rule import Rule
 
@@ -14,7 +14,10 @@ Observation = Sequence[tuple[Value, Value]]  # (action, payoff), one's own first
 
 
 class Behaviour:
-    """A rule at given parameters and in a given state. A variable with one entry per action is a callable."""
+    """A rule at given parameters and in a given state. A variable with one entry per action is a callable.
+
+    Where the rule sees forgone payoffs, `variables` has today's as u. The means that a protocol sees are the domain's.
+    """
 
     def __init__(self, rule: Rule, domain: Domain, variables: Mapping[str, Value]) -> None:
         self.rule, self.model, self.domain = rule, rule.model, domain
@@ -26,6 +29,9 @@ class Behaviour:
             self.scope["sigma"] = remembered(lambda k: self.run(pinned[k - 1]))
         if chosen := self.model.holds.chosen:
             self.scope["sigma"] = remembered(lambda k: self.run(chosen, i=k))
+        if self.model.observes.means:
+            self.scope["pi"] = variables.get("pi") or remembered(partial(domain.mean, lambda payoff: payoff))
+        self.forgone = (variables.get(FORGONE),) if self.model.observes.forgone else ()
         self.low, self.high = map(self.run, rule.payoffs)
         self.learn = remembered(self._learn)
 
@@ -45,16 +51,35 @@ class Behaviour:
 
     def respond(self, seen: Observation, r: Value) -> Value:
         """The probability of action r tomorrow: L(j, x)(r), or F(i, x, {j, y, k, z}) at r."""
+        if not self.model.response.shuffled:
+            return self.respond_in_order(*chain(*seen), *self.forgone, r)
+        own, *peers = seen
+        # Orders that differ only by exchanging equal draws are alike, and each kind has equally many of them.
+        keys = [tuple(map(identity, peer)) for peer in peers]
+        draws = dict(zip(keys, peers, strict=True))
+        orders = dict.fromkeys(permutations(keys))
+        first, *others = (self.respond_in_order(*own, *chain(*(draws[key] for key in order)), r) for order in orders)
+        return self.domain.divide(sum(others, first), len(orders))
+
+    def respond_in_order(self, *arguments: Value) -> Value:
+        """The response's formula, at a value for each of the source's letters and then for its target."""
         source = self.model.observes
         if self.model.holds.mixes:
-            return self.learn(*seen[0])["sigma"](r)
-        names = dict(zip(source.letters, chain(*seen), strict=True))
-        return self.model.response.code({**self.parts, **names, source.target: r}, self.domain)
+            return self.learn(*arguments[:-1])["sigma"](arguments[-1])
+        names = dict(zip((*source.letters, source.target), arguments, strict=True))
+        return self.model.response.code(self.parts | names, self.domain)
+
+    def after(self, seen: Observation) -> Scope:
+        """A learner's scope tomorrow."""
+        return self.learn(*chain(*seen), *self.forgone)
 
     @cached_property
     def parts(self) -> dict[str, Callable[..., Value]]:
         """The parts of the response, as functions in today's scope."""
-        return {key: self._function(part, self.scope) for key, part in self.model.response.parts.items()}
+        parts = {key: self._function(part, self.scope) for key, part in self.model.response.parts.items()}
+        if self.model.observes.peers > 2:  # the same call then comes up for many targets and orders
+            return {key: remembered(function) for key, function in parts.items()}
+        return parts
 
     def _function(self, part: Part, scope: Scope) -> Callable[..., Value]:
         """One part of the response, as a function of its arguments in this scope."""
@@ -69,9 +94,11 @@ class Behaviour:
 
         return entry
 
-    def _learn(self, j: Value, x: Value) -> Scope:
-        """Tomorrow's scope, after action j paid x. Its "sigma" is the response L(j, x)."""
-        seen = self.scope | {"j": j, "x": x}  # today's scope, with the observation and the values of new(…)
+    def _learn(self, *observation: Value) -> Scope:
+        """Tomorrow's scope, given a value for each of the source's letters. Its "sigma" is the response L."""
+        observed = dict(zip(self.model.observes.letters, observation, strict=True))
+        # Today's scope, with the observation and the values of new(…).
+        seen = self.scope | {name: observed[letter] for letter, name in self.model.response.names.items()}
         # Updates may read one another, so each is worked out when it is first asked for.
         for name, formula in self.rule.updates.items():
             if self.rule.state[name]:  # it has one entry per action
@@ -82,7 +109,7 @@ class Behaviour:
         for name in self.rule.updates:
             updated = seen[updated_name(name)]
             tomorrow[name] = updated if self.rule.state[name] else updated()
-        names: Scope = {"j": j, "x": x, "today": self.sigma}
+        names = observed | {"today": self.sigma}
         for key, part in self.model.response.parts.items():
             names[key] = self._function(part, tomorrow if part.after_update else seen)
         response, domain = self.model.response.code, self.domain

@@ -10,6 +10,7 @@ class Environments:
     sentence: str  # the same in a paper, after "There are n actions, and"
     riskless: bool = False  # each action pays one amount, which is therefore its mean
     ends_only: bool = False  # each payoff is an end of the range
+    bounded: bool = True  # if not, the range only says where to try points first
 
     @property
     def fixed_by_means(self) -> bool:
@@ -23,3 +24,7 @@ SURE = Environments(
 )
 BINARY = Environments("binary", "payoffs {} or {}", "each payoff is {} or {}", ends_only=True)
 ENVIRONMENTS = {environments.name: environments for environments in (GENERAL, SURE, BINARY)}
+
+# For an agent who sees the mean payoffs themselves, so that nothing else about a bandit matters.
+MEANS = Environments("sure", "mean payoffs in [{}, {}]", "their mean payoffs lie between {} and {}", riskless=True)
+ANY_MEANS = Environments("sure", "any mean payoffs", "their mean payoffs are any reals", riskless=True, bounded=False)

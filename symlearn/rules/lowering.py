@@ -1,37 +1,66 @@
 """What each form of rule file means: the names that its formulas may use, and the `Model` that they make."""
 
-import itertools
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
-from functools import cache
 from typing import Any, NamedTuple
 
-from symlearn.language.parser import parse
-from symlearn.language.syntax import Definition, Node, number
-from symlearn.rules.environments import ENVIRONMENTS, GENERAL
-from symlearn.rules.model import Holding, Matrix, Model, Part, Response, Source
-from symlearn.rules.schema import KINDS
+from symlearn.language.syntax import FORGONE, SAMPLED, Definitions, Node, number
+from symlearn.rules import responses
+from symlearn.rules.environments import ANY_MEANS, ENVIRONMENTS, GENERAL, MEANS, Environments
+from symlearn.rules.model import Draw, Holding, Matrix, Model, Part, Response, Source
+from symlearn.rules.schema import IMITATION, KINDS, LEARNING, PROTOCOL, RISK_PROPERTIES
 
+# Why a rule cannot use some names that its author may expect. Each names the key that would allow it.
+NEEDS_FORGONE = "what each action paid or would have paid today is u[k], which needs forgone = true"
+NEEDS_PEERS = "a learner sees peers only with samples = 1 or more, and then as played[t] and paid[t]"
+NEEDS_A_PROTOCOL = 'shares and mean payoffs are seen by a rule with kind = "protocol"'
+ABSENT_IN_LEARNING = {
+    "pi": f"mean payoffs are unknown to a learner; {NEEDS_FORGONE}",
+    "x[…]": NEEDS_FORGONE,
+    FORGONE: f'{NEEDS_FORGONE}; a constant needs parameters = ["u"]',
+    **dict.fromkeys((*SAMPLED, "samples"), NEEDS_PEERS),
+}
+NOT_YET_SEEN = "it is seen only after this is needed"
+SAMPLES_NOT_YET_SEEN = dict.fromkeys((*SAMPLED, "samples"), NOT_YET_SEEN)
 ABSENT_IN_IMITATION = {
     "sigma": "an imitation rule has no mixed strategy",
-    "p": "an individual sees only her samples, not the population's shares",
+    "p": f"an individual sees only her samples; {NEEDS_A_PROTOCOL}",
+    "pi": f"mean payoffs are unknown to an imitator; {NEEDS_A_PROTOCOL}",
     "r": "it is the action explored, so it belongs to `explore`",
-    "z": "it is the second sample's payoff, which needs samples = 2",
-    "k": "it is the second sample's action, which needs samples = 2",
+    "z": "it is the other sample's payoff, which needs samples = 2; with more, write paid[t]",
+    "k": "it is the other sample's action, which needs samples = 2; with more, write played[t]",
+    **dict.fromkeys(("x[…]", "y[…]", "z[…]"), "the payoff of sample t is paid[t]"),
+    FORGONE: 'forgone payoffs need kind = "learning" and forgone = true; a constant needs parameters = ["u"]',
+    **SAMPLES_NOT_YET_SEEN,
 }
-LEARNERS_MOTION = {
-    "change(j, i)": "E(L(j, x, i) - share(i), x=j)",
-    "f(i)": "share(i) * change(i, i) + sum(share(j) * change(j, i) for j in actions if j != i)",
+SEES_NO_DRAW = 'a protocol sees the mean payoffs pi[k], and single payoffs need kind = "imitation" or "learning"'
+ABSENT_IN_A_PROTOCOL = {
+    "sigma": "a protocol has no mixed strategy, and the population's shares are p[k]",
+    "pi": "an assumption is on the parameters and the shares; for a range of payoffs write payoffs = [low, high]",
+    **dict.fromkeys(("x", "y", FORGONE, *SAMPLED, "samples"), SEES_NO_DRAW),
 }
-_parsed = cache(parse)
 
 
 class Slot(NamedTuple):
-    """What the formula under one key may read, beside the parameters and the state."""
+    """What one formula may read, beside the parameters and the state."""
 
-    letters: str
+    letters: str = ""
+    vectors: tuple[str, ...] = ()
+    samples: int = 0  # played[t] and paid[t], for t up to this
     updated: bool = False  # new(…)
-    absent: Mapping[str, str] = {}  # the vectors that it may not read, and why
+    absent: Mapping[str, str] = {}  # the vectors of the state that it may not read, and why
+
+
+def _source(holds: Holding, table: Mapping[str, Any]) -> Source:
+    """A learner plays j, which leaves i for the action that she weighs. In a population one's own action is i."""
+    if holds is PROTOCOL:
+        return Source((Draw("i", "x"),), "j", means=True)
+    if holds is LEARNING:
+        peers = [Draw(f"k{t}", f"y{t}") for t in range(1, table.get("samples", 0) + 1)]
+        return Source((Draw("j", "x"), *peers), "i", forgone=table.get("forgone", False))
+    count = table.get("samples", 1)
+    later = [Draw("k", "z")] if count == 2 else [Draw(f"k{t}", f"z{t}") for t in range(1, count)]
+    return Source((Draw("i", "x"), Draw("j", "y"), *later), "r")
 
 
 class Form:
@@ -40,160 +69,121 @@ class Form:
     def __init__(self, table: Mapping[str, Any]) -> None:
         self.table = table
         self.holds: Holding = KINDS[table["kind"]]
-        self.observes = Source(0 if self.holds.mixes else table.get("samples", 1))
+        self.observes = _source(self.holds, table)
+
+    # The names
 
     @property
-    def letters(self) -> str:
-        """Every letter that some formula of the rule may read."""
-        if self.holds.mixes or "explore" in self.table:
-            return self.observes.letters + self.observes.target
-        return self.observes.letters
+    def everything(self) -> Slot:
+        """All that some formula of the rule may read."""
+        if self.holds is PROTOCOL:
+            return Slot("ij", vectors=("pi",))
+        peers = self.observes.peers
+        if self.holds is LEARNING:
+            return Slot("ijx", (FORGONE,) if self.observes.forgone else (), peers, updated=True)
+        letters = "ixjykzs" if peers == 2 else "ixjys"
+        return Slot(letters + "r" if "explore" in self.table else letters, samples=peers)
+
+    @property
+    def reserved(self) -> list[str]:
+        """The names that the rule cannot declare. It may have its own s, played or paid, and then cannot read ours."""
+        slot = self.everything
+        return [*slot.letters.replace("s", ""), *slot.vectors, *self.observes.variables, self.holds.shares]
 
     @property
     def absent(self) -> dict[str, str]:
         """Why the rule cannot use some names that its author may expect."""
-        return {} if self.holds.mixes else ABSENT_IN_IMITATION
+        if self.holds is LEARNING:
+            if self.observes.forgone:
+                return ABSENT_IN_LEARNING | {FORGONE: NOT_YET_SEEN, "x[…]": "write u[k]"}
+            return ABSENT_IN_LEARNING | (SAMPLES_NOT_YET_SEEN if self.observes.peers else {})
+        return ABSENT_IN_IMITATION if self.holds is IMITATION else ABSENT_IN_A_PROTOCOL
 
     @property
-    def strategy(self) -> dict[str, bool]:
-        """The mixed strategy, as a vector that formulas may read, if she holds one."""
-        return {"sigma": True} if self.holds.mixes else {}
+    def shares(self) -> dict[str, bool]:
+        """Today's distribution over the actions, as a vector that formulas may read. An imitator does not see it."""
+        return {} if self.holds is IMITATION else {self.holds.shares: True}
 
     @property
     def state(self) -> dict[str, bool]:
-        """The mixed strategy as a variable of the state, unless the rest of the state gives it."""
-        return {} if "choose" in self.table else self.strategy
+        """That distribution as a variable of the state, unless the rest of the state gives it."""
+        return {} if "choose" in self.table else self.shares
 
     @property
     def slots(self) -> dict[str, Slot]:
         """The keys under which the author wrote the response."""
+        everything = self.everything
         slots = {
-            "own": Slot("ijx", updated=True),
-            "other": Slot("ijx", updated=True),
+            "own": everything,
+            "other": everything,
             "A": Slot("ij"),
             "B": Slot("ij"),
-            "switch": Slot(self.observes.letters),
-            "explore": Slot(self.letters),
             "choose": Slot("i", absent={"sigma": "`choose` is what gives sigma"}),
+            "switch": everything._replace(letters=everything.letters.replace("r", "")),
+            "explore": everything._replace(letters=everything.letters.replace("s", "")),
+            "rate": everything,
         }
         return {key: slot for key, slot in slots.items() if key in self.table}
+
+    def update_slot(self, is_vector: bool) -> Slot:
+        """What the update of a variable may read. Only a vector's has an action i."""
+        return self.everything._replace(letters="ijx" if is_vector else "jx")
 
     @property
     def defaults(self) -> dict[str, Node]:
         """The formulas that the author may leave out, and did."""
         return {"A": number(0)} if "B" in self.table and "A" not in self.table else {}
 
+    # The model
+
     def lowered(
-        self, formulas: Mapping[str, Node], matrices: Mapping[str, Matrix], pinned: tuple[Node, ...] | None
+        self,
+        formulas: Mapping[str, Node],
+        matrices: Mapping[str, Matrix],
+        pinned: tuple[Node, ...] | None,
+        definitions: Definitions,
+        declared: Collection[str],
     ) -> Model:
-        """The model of the rule, from its formulas and tables as they have been read."""
+        """The model of the rule, from its formulas and tables as they have been read, and the names it declares."""
         holds = self.holds
         if pinned:
             holds = replace(holds, pinned=pinned, given_by="sigma")
-        if "switch" in formulas:
-            response = _imitating(self.observes, formulas)
-        elif "choose" in formulas:
+        if "choose" in formulas:
             holds = replace(holds, chosen=formulas["choose"], given_by="choose")
-            response = _learning("choose(i)", {"choose": Part("i", formulas["choose"], after_update=True)})
-        elif "own" in formulas:
-            parts = {key: Part("i", formula) for key, formula in formulas.items()}
-            response = _learning("own(i) if i == j else other(i)", parts)
-        else:
-            response = self._affine(formulas, matrices)
-        return Model(holds, self.observes, response, ENVIRONMENTS[self.table.get("environments", GENERAL.name)])
+        response = self._response(formulas, matrices, definitions, declared)
+        return Model(holds, self.observes, response, self._environments, self._properties)
 
-    def _affine(self, formulas: Mapping[str, Node], matrices: Mapping[str, Matrix]) -> Response:
-        """Equations (1) and (2) of Proposition 1."""
-        parts = {key: Part("ji", formula) for key, formula in formulas.items()}
-        parts |= {key: Part("ji", rows=rows) for key, rows in matrices.items()}
-        step = "A(j, i) + B(j, i) * x" if "A" in self.table else "B(j, i) * x"
-        moved = Definition(("old", "step"), _parsed("old + (1 - old) * step if i == j else old - old * step"))
-        return replace(
-            _learning(f"moved(today(i), {step})", parts),
-            definitions={"moved": moved},
-            coefficients=parts,
-            affine=not self.table.get("update"),
-        )
+    def _response(
+        self,
+        formulas: Mapping[str, Node],
+        matrices: Mapping[str, Matrix],
+        definitions: Definitions,
+        declared: Collection[str],
+    ) -> Response:
+        source = self.observes
+        if "rate" in formulas:
+            return responses.revising(formulas["rate"], definitions)
+        if "switch" in formulas:
+            s = "" if "s" in declared else "s"
+            return responses.imitating(source, formulas["switch"], formulas.get("explore"), definitions, s)
+        if "choose" in formulas:
+            parts = {"choose": Part(("i",), formulas["choose"], after_update=True)}
+            return responses.learning(source, "choose(i)", parts)
+        if "own" in formulas:
+            parts = {key: Part(("i",), formula) for key, formula in formulas.items()}
+            return responses.learning(source, "own(i) if i == j else other(i)", parts)
+        parts = {key: Part(("j", "i"), formula) for key, formula in formulas.items()}
+        parts |= {key: Part(("j", "i"), rows=rows) for key, rows in matrices.items()}
+        return responses.affine(source, parts, has_constant="A" in self.table, has_state=bool(self.table.get("update")))
 
+    @property
+    def _environments(self) -> Environments:
+        if self.observes.means:
+            return MEANS if "payoffs" in self.table else ANY_MEANS
+        return ENVIRONMENTS[self.table.get("environments", GENERAL.name)]
 
-def _learning(formula: str, parts: Mapping[str, Part]) -> Response:
-    return Response(_parsed(formula), parts, motion=LEARNERS_MOTION)
-
-
-def _imitating(source: Source, formulas: Mapping[str, Node]) -> Response:
-    """`switch` applies to each sample in turn, `explore` is averaged over their orders, and staying is what is left.
-
-    With one sample and no `explore`, the formula is
-
-        1 - (switch(i, x, j, y) if i != j else 0) if r == i else (switch(i, x, j, y) if j == r else 0)
-    """
-    own, *peers = source.draws
-    orders = [[own, *order] for order in itertools.permutations(peers)]
-    parts = {"switch": Part(source.letters, formulas["switch"])}
-    leaves, arrives = [], []
-    for order in orders:
-        sampled, _ = order[1]  # `switch` is about the first sample
-        leaves.append(f"({_call('switch', order)} if i != {sampled} else 0)")
-        arrives.append(f"({_call('switch', order)} if {sampled} == r else 0)")
-    explores = "explore" in formulas
-    if explores:
-        parts["explore"] = Part(source.letters + "r", formulas["explore"])
-        explored = f"({' + '.join(_call('explore', order, 'r') for order in orders)}) / {len(orders)}"
-        leaves.append(f"sum({explored} for r in actions if i != r)")
-        arrives.append(explored)
-    staying = f"1 - ({' + '.join(leaves)})"
-    moving = " + ".join(arrives)
-    return Response(
-        _parsed(f"{staying} if r == i else {moving}"),
-        parts,
-        motion=_imitators_motion(source, explores),
-        words={key: len(part.arguments) for key, part in parts.items()},
-        only_observed=not explores,
-    )
-
-
-def _imitators_motion(source: Source, explores: bool) -> dict[str, str]:
-    """The mean of that response over the groups that meet. Peers are drawn alike, so one order stands for them all.
-
-    With one sample and no `explore`, f(i) is `imitated(i)`, where
-
-        net(i, j) = E(switch(j, y, i, x) - switch(i, x, j, y), x=i, y=j)
-        imitated(i) = share(i) * sum(share(j) * net(i, j) for j in actions if j != i)
-    """
-    draws = source.draws
-    own, first_peer, *later_peers = draws
-    peers_actions, later_peers_actions = source.actions[1:], source.actions[2:]
-    group = ", ".join(source.actions)
-
-    def mean(body: str) -> str:
-        """The expectation over every member's payoff."""
-        payoffs = ", ".join(f"{payoff}={action}" for action, payoff in draws)
-        return f"E({body}, {payoffs})"
-
-    def over(actions: str, body: str) -> str:
-        """The expectation over these actions, each drawn from the shares."""
-        for action in reversed(actions):
-            body = f"sum(share({action}) * {body} for {action} in actions)"
-        return body
-
-    inflow, outflow = _call("switch", [first_peer, own, *later_peers]), _call("switch", draws)
-    net_from_j = over(later_peers_actions, f"net({group})")
-    imitated = f"share(i) * sum(share(j) * {net_from_j} for j in actions if j != i)"
-    if later_peers:  # any one of the peers may be the one who is copied
-        imitated = f"{source.peers} * {imitated}"
-    motion = {
-        f"net({group})": mean(f"{inflow} - {outflow}"),
-        "imitated(i)": imitated,
-        f"chance({group}, r)": mean(_call("F", draws, "r")),
-        "f(i)": "imitated(i)",
-    }
-    if explores:
-        explored = over(peers_actions, mean(_call("explore", draws, "r")))
-        motion["moving(i, r)"] = f"share(i) * {explored}"
-        motion["f(i)"] = "imitated(i) + sum(moving(r, i) - moving(i, r) for r in actions if r != i)"
-    return motion
-
-
-def _call(function: str, draws: list[tuple[str, str]], *more: str) -> str:
-    """The text of a call, with each draw's action and payoff as its first arguments."""
-    return f"{function}({', '.join([*itertools.chain(*draws), *more])})"
+    @property
+    def _properties(self) -> tuple[str, ...]:
+        """Stochastic dominance is reported unasked where its conditions are necessary as well as sufficient."""
+        is_exact = self.observes.peers == 1 if self.holds is IMITATION else self.observes.is_own_draw
+        return (*self.holds.properties, *RISK_PROPERTIES) if is_exact else self.holds.properties

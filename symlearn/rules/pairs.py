@@ -8,10 +8,11 @@ from symlearn.language import build
 from symlearn.language.inline import fresh
 from symlearn.language.normal import normal_form
 from symlearn.language.spellings import spelt
-from symlearn.language.syntax import BINDERS, LOOPS, Node, name
+from symlearn.language.syntax import BINDERS, LOOPS, SAMPLED, Node, name
 from symlearn.rules.environments import GENERAL
 from symlearn.rules.reading import read_rule, reserved
 from symlearn.rules.rule import Rule
+from symlearn.rules.schema import SOURCE_KEYS
 
 
 def on_common_ground(first: Rule, second: Rule) -> tuple[Rule, Rule]:
@@ -23,7 +24,7 @@ def on_common_ground(first: Rule, second: Rule) -> tuple[Rule, Rule]:
     if first.state != second.state:
         spaces = (", ".join(_heads(rule.state)) for rule in (first, second))
         raise InputError("the rules have different states: {} and {}".format(*spaces), "update")
-    shared = _shared(first, second)
+    shared = _shared(first, second) | _shared_source(first, second)
     return _with(first, second, shared), _with(second, first, shared)
 
 
@@ -34,6 +35,8 @@ def same_payoffs(first: Rule, second: Rule) -> None:
     def ends(rule: Rule) -> list[Node]:
         return [build.substitute(_written_out(end, rule), values) for end in rule.payoffs]
 
+    if first.model.environments.bounded != second.model.environments.bounded:
+        raise InputError("one rule has a range and the other has none: give both the same", "payoffs")
     one, other = ends(first), ends(second)
     if list(map(normal_form, one)) != list(map(normal_form, other)):
         ranges = " and ".join(f"[{low}, {high}]" for low, high in (one, other))
@@ -77,7 +80,7 @@ def _shared(first: Rule, second: Rule) -> dict[str, Any]:
         _agreed(f"set.{word}", (normal_form(rule.values[word]) for rule in (first, second)))
     pinned = [_pinned(rule) for rule in (first, second) if rule.model.holds.pinned]
     _agreed("sigma", (list(map(normal_form, shares)) for shares in pinned))
-    narrower = {rule.model.environments.name for rule in (first, second) if rule.model.environments != GENERAL}
+    narrower = {rule.table.get("environments", GENERAL.name) for rule in (first, second)} - {GENERAL.name}
     shared = {
         "parameters": _heads({**first.parameters, **second.parameters}),
         "set": {word: str(value) for word, value in {**first.values, **second.values}.items()},
@@ -86,6 +89,16 @@ def _shared(first: Rule, second: Rule) -> dict[str, Any]:
         "environments": _agreed("environments", narrower),
     }
     return {key: value for key, value in shared.items() if value}
+
+
+def _shared_source(first: Rule, second: Rule) -> dict[str, Any]:
+    """The keys that show a learner who sees only her own payoff what the other learner sees. She then ignores it."""
+    alone, other = (first, second) if first.model.observes.is_own_draw else (second, first)
+    if alone.model.observes.is_own_draw:
+        return {key: other.table[key] for key in SOURCE_KEYS if other.table.get(key)}
+    if first.forgone != second.forgone:
+        raise InputError("cannot compare a learner who sees forgone payoffs with one who sees peers", "forgone")
+    return {}
 
 
 def _pinned(rule: Rule) -> list[Node]:
@@ -116,6 +129,12 @@ def _names(rule: Rule) -> set[str]:
     return {*rule.parameters, *rule.state, *rule.definitions, *local}
 
 
+def _words_for_samples(rule: Rule) -> set[str]:
+    """Which of s, played and paid the rule reads as ours. A parameter of that name would hide it."""
+    reads = set().union(*map(rule.reads, rule.every_formula()))
+    return {word.split()[0] for word in reads} & {"s", *SAMPLED} - {*rule.parameters, *rule.state}
+
+
 def _fitted(rule: Rule, other: Rule) -> Rule:
     """The rule under names that agree with the other's: α for its alpha, and none that it uses for something else."""
     mine, theirs = {**rule.parameters, **rule.updates}, {**other.parameters, **other.updates}
@@ -124,6 +143,9 @@ def _fitted(rule: Rule, other: Rule) -> Rule:
     clashes = set(names.values()) & _names(rule)  # a new spelling is already the name of something else here
     clashes |= rule.definitions.keys() & theirs.keys()  # a definition has the name of one of their variables
     clashes |= (mine.keys() - names.keys()) & reserved(other.table).keys()  # their form of rule needs the name
+    if rule.model.observes.is_own_draw:  # it will be shown what they see
+        clashes |= rule.definitions.keys() & other.model.observes.variables.keys()
+    clashes |= mine.keys() & _words_for_samples(other)
     for word in sorted(clashes):
         names[word] = fresh([f"{word}_"], {*_names(rule), *_names(other), *names.values()})
     return _renamed(rule, names)

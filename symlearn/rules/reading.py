@@ -12,18 +12,17 @@ from symlearn.errors import InputError, did_you_mean
 from symlearn.files.tables import listed, whole_number
 from symlearn.language.names import Reader, Vocabulary
 from symlearn.language.spellings import spelt
-from symlearn.language.syntax import FORGONE, FUNCTIONS, LOOPS, Node, updated_name
+from symlearn.language.syntax import FUNCTIONS, LOOPS, Node, updated_name
 from symlearn.language.tokens import WORDS, identifier, is_name
 from symlearn.rules.arithmetic import rational, worked_out
-from symlearn.rules.lowering import Form
+from symlearn.rules.lowering import Form, Slot
 from symlearn.rules.model import Matrix
 from symlearn.rules.rule import Rule
 from symlearn.rules.schema import DEFAULT_PAYOFFS, clean_table, number_of_actions
 
 HEAD = re.compile(r"([^\s\[\(]++)\s*+(?:\[\s*+(\w*+)\s*+\]|\(([^()]*+)\))?")
-BUILT_IN = {*FUNCTIONS, *LOOPS, *WORDS, "n", "actions"}
+BUILT_IN = {*FUNCTIONS, *LOOPS, *WORDS, "n", "actions"} - {"prod"}  # a rule may have its own prod, which has no `for`
 ABSENT = {
-    "pi": f"mean payoffs are unknown to the rule: {FORGONE}",
     "x": "it is a payoff that is drawn only after this is needed",
     "j": "it is an action that is drawn only after this is needed",
     "i": "there is no one action to speak of; for all of them write all(… for k in actions)",
@@ -34,8 +33,9 @@ ABSENT = {
 def reserved(table: Mapping[str, Any]) -> dict[str, str]:
     """The names that a rule of this kind cannot declare, and who uses each."""
     form = Form(table)
-    own = [*form.letters, form.holds.shares]
-    return dict.fromkeys([*BUILT_IN, "pi", "π"], "the rule language") | dict.fromkeys(own, "this kind of rule")
+    return dict.fromkeys([*BUILT_IN, "pi", "π"], "the rule language") | dict.fromkeys(
+        form.reserved, "this kind of rule"
+    )
 
 
 def read_rule(given: Mapping[str, Any]) -> Rule:
@@ -47,11 +47,15 @@ def read_rule(given: Mapping[str, Any]) -> Rule:
     memory = _variables(table.get("update", {}), "update", taken)
     reading = _Reading(form, parameters, memory, definition_sources(table.get("define", {}), taken))
     actions, payoffs = number_of_actions(table), reading.payoffs()
-    assumptions = tuple(reading.read(text, "assume", "", condition=True) for text in table.get("assume", []))
+    assumptions = tuple(reading.read(text, "assume", Slot(), condition=True) for text in table.get("assume", []))
     rule = Rule(
         table=table,
         model=form.lowered(
-            reading.response_formulas(), reading.response_tables(), reading.sigma() if "sigma" in table else None
+            reading.response_formulas(),
+            reading.response_tables(),
+            reading.sigma() if "sigma" in table else None,
+            reading.reader.definitions,
+            reading.declared,
         ),
         actions=actions,
         payoffs=payoffs,
@@ -171,25 +175,32 @@ class _Reading:
         sources: Mapping[str, tuple[tuple[str, ...], str]],
     ) -> None:
         self.form, self.table, self.parameters, self.memory = form, form.table, parameters, memory
-        variables = {"n": False} | parameters | memory | form.strategy
+        variables = {"n": False} | parameters | memory | form.shares
         self.base = Vocabulary(
             scalars=frozenset(word for word, each in variables.items() if not each),
             vectors=frozenset(word for word, each in variables.items() if each),
             absent=ABSENT | form.absent,
         )
-        self.reader = Reader(sources, self.words(form.letters, updated=True))
+        self.declared = {*parameters, *memory, *sources}
+        self.reader = Reader(sources, self.words(form.everything))
         given = by_parameter(parameters, self.table.get("set", {}))
         self.values = {word: self.value(text, f"set.{word}") for word, text in given.items()}
         self.reader.gauge.fix(self.values)
 
-    def words(self, letters: str, updated: bool = False) -> Vocabulary:
-        """The rule's names and these letters; with `updated`, new(…) too."""
+    def words(self, slot: Slot) -> Vocabulary:
+        """The rule's names, and what the slot adds. A name that the rule declares wins over one of those."""
+        base = self.base
         return replace(
-            self.base, scalars=self.base.scalars | set(letters), updated=frozenset(self.memory if updated else ())
+            base,
+            scalars=base.scalars | (set(slot.letters) - self.declared),
+            vectors=(base.vectors | set(slot.vectors)) - set(slot.absent),
+            updated=frozenset(self.memory if slot.updated else ()),
+            samples=slot.samples,
+            absent={**base.absent, **slot.absent},
         )
 
-    def read(self, text: str, key: str, letters: str, updated: bool = False, condition: bool = False) -> Node:
-        return self.reader.read(text, key, self.words(letters, updated), condition)
+    def read(self, text: str, key: str, slot: Slot, condition: bool = False) -> Node:
+        return self.reader.read(text, key, self.words(slot), condition)
 
     def value(self, text: str, key: str) -> Node:
         """A formula with no variables."""
@@ -231,9 +242,7 @@ class _Reading:
         for key, slot in self.form.slots.items():
             text = self.table[key]
             if isinstance(text, str):
-                words = self.words(slot.letters, slot.updated)
-                words = replace(words, vectors=words.vectors - set(slot.absent), absent={**words.absent, **slot.absent})
-                formulas[key] = self.reader.read(text, key, words)
+                formulas[key] = self.read(text, key, slot)
         return formulas | self.form.defaults
 
     def response_tables(self) -> dict[str, Matrix]:
@@ -241,7 +250,7 @@ class _Reading:
         for key, slot in self.form.slots.items():
             rows = self.table[key]
             if isinstance(rows, list):
-                words = self.words(slot.letters)
+                words = self.words(slot)
                 texts = dict.fromkeys(text for row in rows for text in row)
                 entries = {text: self.reader.read(text, key, words) for text in texts}
                 matrices[key] = tuple(tuple(entries[text] for text in row) for row in rows)
@@ -249,10 +258,7 @@ class _Reading:
 
     def updates(self) -> dict[str, Node]:
         bodies = zip(self.memory.items(), self.table.get("update", {}).values(), strict=True)
-        return {
-            word: self.read(text, f"update.{word}", "ijx" if each else "jx", updated=True)
-            for (word, each), text in bodies
-        }
+        return {word: self.read(text, f"update.{word}", self.form.update_slot(each)) for (word, each), text in bodies}
 
 
 def _refuse_circular_updates(rule: Rule) -> None:

@@ -1,4 +1,4 @@
-"""A learning or imitation rule: the text that its author wrote, and the formulas read from it."""
+"""A learning rule, imitation rule or protocol: the text that its author wrote, and the formulas read from it."""
 
 from __future__ import annotations
 
@@ -14,11 +14,15 @@ from symlearn.language.labels import Labels, named_labels
 from symlearn.language.normal import conjuncts, normal_form
 from symlearn.language.syntax import Definition, Node, free_names
 from symlearn.rules.model import Matrix, Model
+from symlearn.rules.schema import RISK_PROPERTIES
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Rule(Displayed):
-    """Made by `load`, `loads`, `LearningRule` or `ImitationRule`. Names and the order of terms do not count in `==`."""
+    """Made by `load`, `loads`, or a constructor such as `LearningRule`.
+
+    Names and the order of terms do not count in `==`.
+    """
 
     table: Mapping[str, Any]  # the rule file's keys, with every formula as text
     model: Model  # what the rule means, whatever its form
@@ -32,7 +36,7 @@ class Rule(Displayed):
     state: Mapping[str, bool]  # name → whether it has one entry per action; sigma is here unless `choose` gives it
     file: Path | None = None  # where it was loaded from, which no output may replace
 
-    # The rule in its author's terms: for users, for its display, and for the kernel, which does its own lowering.
+    # The rule in its author's terms: for users, and for its display.
 
     @property
     def kind(self) -> str:
@@ -41,6 +45,10 @@ class Rule(Displayed):
     @property
     def samples(self) -> int:
         return self.model.observes.peers
+
+    @property
+    def forgone(self) -> bool:
+        return self.model.observes.forgone
 
     @property
     def environments(self) -> str:
@@ -69,9 +77,20 @@ class Rule(Displayed):
         """The name of today's distribution over the actions."""
         return self.model.holds.shares
 
+    @cached_property
+    def distributions(self) -> set[str]:
+        """The names of the vectors at a point that sum to 1: today's shares, and those of any peers."""
+        return {self.shares, "p"} if self.model.observes.peers else {self.shares}
+
     @property
     def properties(self) -> tuple[str, ...]:
-        return self.model.holds.properties
+        """Those that a check reports unasked."""
+        return self.model.properties
+
+    @property
+    def every_property(self) -> tuple[str, ...]:
+        """Those that a check may be asked for, in the order of a report."""
+        return (*self.model.holds.properties, *RISK_PROPERTIES)
 
     @property
     def fixed(self) -> tuple[str, ...]:
@@ -114,15 +133,16 @@ class Rule(Displayed):
     @cached_property
     def state_assumptions(self) -> list[Node]:
         """The assumptions that read the state, which a step can therefore break."""
-        return [assumption for assumption in self.assumptions if self.reads(assumption) & {"sigma", *self.state}]
+        state = {"sigma", *self.state} if self.model.holds.mixes else set()  # a population's shares take no step
+        return [assumption for assumption in self.assumptions if self.reads(assumption) & state]
 
     @cached_property
     def labels(self) -> Labels:
         """The largest action that the rule names, and whether it treats all later ones alike."""
         if self.actions and (self.model.holds.pinned or self.model.response.is_literal):
             return Labels(self.actions)
-        actions = self.model.observes.actions + self.model.observes.target
-        return named_labels(self.every_formula(), self.definitions, set(actions) - set(self.parameters))
+        actions = {"i", "j", "k", "r"} - {*self.parameters, *self.state}  # the author's letters for actions
+        return named_labels(self.every_formula(), self.definitions, actions)
 
     @cached_property
     def _compiled(self) -> tuple[Interpreter, dict[int, tuple[Code, Node]]]:

@@ -16,11 +16,11 @@ from symlearn.files.tables import (
     one_of,
     plain_word,
     subtable,
+    true_or_false,
     valid_text,
     whole_number,
 )
 from symlearn.language.parser import PLAIN_NUMBER
-from symlearn.language.syntax import FORGONE
 from symlearn.language.tokens import NAME, identifier
 from symlearn.rules.environments import ENVIRONMENTS
 from symlearn.rules.model import Holding
@@ -43,22 +43,45 @@ IMITATION = Holding(
     gain="EIP",
     properties=("valid", "imitating", "improving"),
 )
-KINDS = {holding.kind: holding for holding in (LEARNING, IMITATION)}
+PROTOCOL = Holding(
+    "protocol",
+    mixes=False,
+    shares="p",
+    share_noun="share",
+    response="rate",
+    gain="g",
+    properties=("valid", "positive_correlation", "nash_stationary"),
+)
+KINDS = {holding.kind: holding for holding in (LEARNING, IMITATION, PROTOCOL)}
+# These are about stochastic dominance. They may be asked of any rule, and change an exit status only when they are.
+RISK_PROPERTIES = ("first_order_monotone", "risk_averse")
 IDLE_LEARNER = {"kind": "learning", "B": 0}  # the table of a rule that never moves
 
 TEXTS = ("name", "description", "source")
 OWN_KEYS = {
-    "learning": ("sigma", "own", "other", "A", "B", "choose", "update"),
-    "imitation": ("samples", "switch", "explore"),
+    "learning": ("environments", "forgone", "samples", "sigma", "own", "other", "A", "B", "choose", "update"),
+    "imitation": ("environments", "samples", "switch", "explore"),
+    "protocol": ("rate",),
 }
+MISSING_RESPONSE = {
+    "learning": ("own", "a learning rule needs `own` and `other`, or `B`, or `choose` and [update]"),
+    "imitation": ("switch", "the probability of adopting a sampled action"),
+    "protocol": ("rate", "the rate of switching from action i to action j"),
+}
+SOURCE_KEYS = ("forgone", "samples")  # they say what the agent sees
 DEFAULT_PAYOFFS = ("0", "1")
-FORMS = (("own", "other"), ("B", "A"), ("choose",), ("switch",))  # the keys of each way to write a response
+FORMS = (("own", "other"), ("B", "A"), ("choose",), ("switch",), ("rate",))  # the keys of each way to write a response
 FORMULA_TABLES = ("set", "define", "update")
 TABLES = (*FORMULA_TABLES, "symbols")
-SHARED_KEYS = ("kind", "actions", "environments", "parameters", "payoffs", "assume", "set", "define")
-KEYS = (*TEXTS, *SHARED_KEYS, *OWN_KEYS["learning"], *OWN_KEYS["imitation"], "symbols")
+SHARED_KEYS = ("kind", "actions", "parameters", "payoffs", "assume", "set", "define")
+KEYS = (
+    *TEXTS,
+    *("kind", "forgone", "actions", "environments", "parameters", "payoffs", "assume", "set", "define"),
+    *("sigma", "own", "other", "A", "B", "choose", "update", "samples", "switch", "explore", "rate", "symbols"),
+)  # in the order in which they are saved
 MISTAKEN_KEYS = {
-    "fore?gone|counterfactual": FORGONE,
+    "foregone|counterfactual|^full.?information$": "unknown key; did you mean forgone?",
+    "^peers$": "unknown key; did you mean samples?",
     "^(assumption|constraint|condition)s?$": "unknown key; did you mean assume?",
     "^(n|strategies|arms)$": "unknown key; did you mean actions?",
     "^type$": "unknown key; did you mean kind?",
@@ -83,14 +106,16 @@ def clean_table(given: Mapping[str, Any]) -> dict[str, Any]:
             if re.search(pattern, plain_word(key)):
                 raise InputError(message, key)
     table = known_keys(given, KEYS)
+    _refuse_swallowed_switch(table)
     if "kind" not in table:
         _refuse_swallowed(table, KEYS)
-        raise InputError('missing: write kind = "learning" or kind = "imitation"', "kind")
+        raise InputError('missing: write kind = "learning", "imitation" or "protocol"', "kind")
     table = {key: _clean(key, table[key]) for key in KEYS if key in table}
-    for kind, keys in OWN_KEYS.items():
-        for key in keys:
-            if key in table and kind != table["kind"]:
-                raise InputError(f'belongs to {kind} rules, and this one has kind = "{table["kind"]}"', key)
+    for key in table:
+        kinds = [kind for kind, keys in OWN_KEYS.items() if key in keys]
+        if kinds and table["kind"] not in kinds:
+            raise InputError(f'belongs to {" and ".join(kinds)} rules, and this one has kind = "{table["kind"]}"', key)
+    _check_source(table)
     _check_form(table)
     _refuse_if_large(table)
     _refuse_idle_keys(table)
@@ -133,10 +158,9 @@ def _clean(key: str, value: Any) -> Any:
         case "actions":
             return whole_number(value, key, 2, input_limits.ACTIONS)
         case "samples":
-            count = whole_number(value, key, 1, input_limits.ACTIONS)
-            if count > 2:
-                raise InputError("three or more samples are out of scope: the theory covers one or two", key)
-            return count
+            return whole_number(value, key, 0, input_limits.SAMPLES)
+        case "forgone":
+            return true_or_false(value, key)
         case "parameters":
             heads = (head.strip() for item in listed(value, key) for head in formula_text(item, key).split(","))
             return list(filter(None, heads))
@@ -173,6 +197,14 @@ def _refuse_swallowed(table: Mapping[str, Any], wanted: tuple[str, ...]) -> None
                 raise below_heading(key, heading)
 
 
+def _refuse_swallowed_switch(table: Mapping[str, Any]) -> None:
+    """No formula is `true`, so `forgone = true` below a heading was meant as the key."""
+    for heading in TABLES:
+        entries = table.get(heading)
+        if isinstance(entries, Mapping) and isinstance(entries.get("forgone"), bool):
+            raise below_heading("forgone", heading)
+
+
 def _refuse_idle_keys(table: Mapping[str, Any]) -> None:
     """A definition or a variable may have the name of a key, such as A. If no formula reads it, the key was meant."""
     keys = [*TEXTS, *SHARED_KEYS, *OWN_KEYS[table["kind"]]]
@@ -188,6 +220,14 @@ def _refuse_idle_keys(table: Mapping[str, Any]) -> None:
                 raise below_heading(head, heading)
 
 
+def _check_source(table: Mapping[str, Any]) -> None:
+    """Raises unless the keys that say what the agent sees go together."""
+    if table["kind"] == "imitation" and table.get("samples") == 0:
+        raise InputError(f"an imitator sees from 1 to {input_limits.SAMPLES} samples", "samples")
+    if table.get("forgone") and table.get("samples"):
+        raise InputError("cannot stand beside `forgone`, with which a learner already sees every payoff", "samples")
+
+
 def _check_form(table: Mapping[str, Any]) -> None:
     """Raises unless the response is written in just one form, with all the keys that it needs."""
     _refuse_swallowed(table, ("kind", "assume", "parameters", "payoffs", "actions", "samples", "environments"))
@@ -195,10 +235,9 @@ def _check_form(table: Mapping[str, Any]) -> None:
         _refuse_swallowed(table, ("explore",))
     forms = [keys for keys in FORMS if any(key in table for key in keys)]
     if not forms:
-        _refuse_swallowed(table, ("own", "other", "B", "choose", "switch"))
-        if table["kind"] == "imitation":
-            raise InputError("missing: the probability of adopting a sampled action", "switch")
-        raise InputError("missing: a learning rule needs `own` and `other`, or `B`, or `choose` and [update]", "own")
+        key, needed = MISSING_RESPONSE[table["kind"]]
+        _refuse_swallowed(table, ("own", "other", "B", "choose", "switch", key))
+        raise InputError(f"missing: {needed}", key)
     if len(forms) > 1:
         first, second = (next(key for key in keys if key in table) for keys in forms[:2])
         raise InputError(f"cannot stand beside `{first}`: a rule is written in one form", second)

@@ -29,7 +29,7 @@ class ExhibitReader:
     """Reads parts of an obligation in the words, and with the variables, of its statement."""
 
     def __init__(self, subject: Subject) -> None:
-        self.language = subject.language
+        self.subject, self.language = subject, subject.language
 
     def exhibits(self, obligation: Obligation) -> Iterator[Exhibit]:
         claim = obligation.tree
@@ -59,7 +59,7 @@ class ExhibitReader:
         values = {letter: action_variable(letter) for letter in obligation.actions.split()}
         values |= {letter: payoff_variable(letter) for letter in obligation.payoffs.split()}
         values |= {letter: chance_variable(letter) for letter in obligation.chances.split()}
-        reader = self.language.reader(obligation.as_claim, {**values, **ends})
+        reader = self.language.reader(obligation.as_claim(self.subject), {**values, **ends})
         if isinstance(obligation, Illustrated):  # its means are only shown, so they need no draws
             return Reader(reader.definitions, {**reader.names, "pi": unknown("pi")})
         return reader
