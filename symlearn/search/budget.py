@@ -23,10 +23,10 @@ class Budget:
     cases: int  # how many more may be opened
     effort: int  # the most steps that Z3 may take on one query
     gave_up: bool = False  # Z3 needed more
-    last_work: float = math.inf  # as the ring counts it; no case is opened after that
+    last_work: float = math.inf  # no case is opened once `Ring.work` has passed this
 
     def open_case(self, work: int = 0) -> None:
-        """Pays for one more case. `work` is the ring's count so far."""
+        """Pays for one more case. `work` is `Ring.work`, the algebra that has been done so far."""
         self.cases -= 1
         if self.cases < 0 or work > self.last_work:
             raise OutOfWork("it has too many branches")

@@ -1,7 +1,17 @@
 """Proofs that have yet to be checked. The kernel sees a step only if it is used, and most are not.
 
 Each function here stands for a rule of `kernel.theorems`, or for a few. It works out the hypotheses at once,
-since the search needs them, and puts off the rest until `Proof.theorem` is called.
+since the search needs them, and puts off the rest until `Proof.theorem` is called. A `Proof` does not hold its
+conclusion, so whatever has one keeps the formula beside it.
+
+Most steps are one of two. With proofs `first` of a ≥ b and `second` of b > c:
+
+    logic(both(compare(a, ">=", b), compare(b, ">", c)), first, second)
+    algebra(compare(a, ">", c), (a - b) + (b - c), [first, second])
+
+In `algebra`, the expression multiplies out to the goal's term, a − c. Its parts, often called *gaps*, are the terms
+of the premises, so its sign is evident. The kernel matches them as they are written: a premise t ≥ 0 is about the
+term `t - 0`, which is why such differences appear. Premises are often called `why`.
 """
 
 from __future__ import annotations
@@ -43,7 +53,7 @@ def hypotheses_of(proofs: Iterable[Proof]) -> Hypotheses:
     found = NOTHING
     for proof in proofs:
         more = proof.hypotheses
-        if not more <= found:
+        if not more <= found:  # a new set is made only if there is no way round it
             found = found | more if found else more
     return found
 
@@ -62,6 +72,7 @@ def assumed(formula: Term) -> Proof:
 
 
 def law(name: str, *arguments: object) -> Proof:
+    """An instance of the law that has this name in `kernel.laws`."""
     return Proof(NOTHING, lambda: theorems.by_law(name, arguments))
 
 
@@ -106,11 +117,12 @@ def by_cases(goal: Term, formula: Term, if_true: Proof, if_false: Callable[[], P
 
 
 def cut(goal: Term, proof: Proof, hypothesis: Term, reason: Proof) -> Proof:
-    """The proof of the goal, with one of its hypotheses proved."""
+    """The proof of the goal without one of its hypotheses, which `reason` proves."""
     return logic(goal, reason, discharged(proof, hypothesis)) if hypothesis in proof.hypotheses else proof
 
 
 def substituted(proof: Proof, values: Mapping[Term, Term]) -> Proof:
+    """The proof with terms in place of some variables, in its hypotheses too."""
     hypotheses = frozenset(terms.substitute(hypothesis, values) for hypothesis in proof.hypotheses)
     return Proof(hypotheses, lambda: theorems.substitute(proof.theorem(), tuple(values.items())))
 
