@@ -83,7 +83,7 @@ def unfolded(case: Case, term: Term) -> Unfolding | None:
         if term.op == "named" and term not in case.world.places:
             return case.branch(term, term.args[0])
         if term.op == "if":
-            holds, why = case.condition(term.args[0])
+            holds, why = case.branch_condition(term.args[0])
             return case.branch(term, term.args[1 if holds else 2], why)
         if term.op in ("sum", "max") and (action := loops.next_named(case, term.args[0])) is not None:
             split, reasons = loops.take_out(case, term, action)

@@ -1,8 +1,18 @@
 """One case of a proof: some assumptions, and all that has been worked out from them.
 
 A case is asked for the `value` of a term and the `truth` of a formula, and is told to `learn` a fact. Where an
-answer depends on something that it does not know, it raises `Split`. This file keeps the answers, and sends each
-question to the loop that it belongs to. `evaluating`, `deciding` and `learning` find the answers.
+answer depends on something that it does not know, it raises `Split`. In a case that knows only that y > 0:
+
+    case.truth(y² + y > 0)                       holds, with a proof
+    case.value(max(x, y) / y)                    raises Split(x − y ≥ 0)
+    case.assuming(x − y ≥ 0).value(the same)     x / y
+    case.assuming(x − y < 0).value(the same)     1
+
+Cases are linked in two ways. `assuming` makes a *child*, which is a copy with one more assumption. A loop makes
+an *inner* case for its generic member, which starts empty, and passes to its `outer` case any question that does
+not mention that member. So within Σₖ a σₖ, the sign of a is found once, outside the loop.
+
+This file keeps the answers, and sends each question to its level. `evaluating`, `deciding` and `learning` find them.
 """
 
 from __future__ import annotations
@@ -34,20 +44,31 @@ class Split(Exception):
 
 @dataclass(frozen=True)
 class Methods:
-    """What a case calls on that is itself built on cases. `setting_up` supplies it, so that imports point one way."""
+    """The functions that a case calls, but cannot import, since they are themselves built on cases.
 
+    `setting_up.METHODS` says which function each one is.
+    """
+
+    # The work behind `Case.value`, `Case.truth` and `Case.learn`.
     outcome: Callable[[Case, Term], Value | Outcome]  # one step towards the value of a term
     decide: Callable[[Case, Term], Truth]
     take_in: Callable[[Case, Term, Proof], None]  # learns a fact, or raises `Split`
+
+    # From `search.terms`.
     values: Mapping[str, Callable[[Case, Term], Outcome]]  # for each kind of term that is not arithmetic
-    quantifier: Callable[[Case, Term], Truth]
+    quantifier: Callable[[Case, Term], Truth]  # decides an `all`
+    simplified: Callable[[Case, Term], Unfolding | None]  # SymPy's form of a term
+
+    # From `search.lemmas`. Each gives a proof of FALSE, or None.
     glance: Callable[[Case], Proof | None]  # a quick try to rule a case out
-    glance_if_promising: Callable[[Case], Proof | None]
-    by_bounds: Callable[[Case, Term], Truth | None]
-    bound: Callable[[Case, Term, Side], Bound | None]
+    glance_if_promising: Callable[[Case], Proof | None]  # the same, if the last decision is of a kind that may clash
+
+    # From `search.bounding`.
+    by_bounds: Callable[[Case, Term], Truth | None]  # the truth of a comparison, if bounds on its parts settle it
+    bound: Callable[[Case, Term, Side], Bound | None]  # of any term, where `Case.bound` only looks up an atom's
     enclosure: Callable[[Case, Term], tuple[Fact, ...]]  # the bounds of a term, from those of its parts
     at_a_glance: Callable[[Case, Term], tuple[Fact, ...]]  # what its parts say of a term with no search
-    simplified: Callable[[Case, Term], Unfolding | None]
+
     scratch: Callable[[Budget], Case]  # a case that assumes nothing
 
 
@@ -66,7 +87,10 @@ class GenericMember(NamedTuple):
 
 
 class Case(Knowledge):
-    """Within a loop, a case is about the loop's variable `element`, and `outer` is the case that the loop stands in."""
+    """Adds terms and formulas to `Knowledge`, which is about the signs of polynomials.
+
+    Within a loop, `element` is the generic member and `outer` is the case that the loop stands in. Else both are None.
+    """
 
     def __init__(self, world: World, methods: Methods, outer: Self | None = None, element: Term | None = None) -> None:
         super().__init__(world.ring, outer, element)
@@ -75,7 +99,7 @@ class Case(Knowledge):
         # Its place in the tree of cases.
         self.decisions: list[Term] = []  # the assumptions that splits made
         self.children: dict[Term, Self | Proof] = {}  # by one more assumption; a proof says that it cannot hold
-        self.closed: Proof | None = None  # a proof of FALSE, once one is found
+        self.refutation: Proof | None = None  # a proof of FALSE, once the case has been closed
 
         # The answers so far.
         self.values: dict[Term, Value] = {}
@@ -87,8 +111,8 @@ class Case(Knowledge):
         self.blocked: dict[Term, tuple[Fact, ...]] = {}  # those of them that wait for the sign of a term
 
         # Sets and their members.
-        self.universals: list[Fact] = []
-        self.existentials: list[Fact] = []
+        self.universals: list[Fact] = []  # each `all` that is known
+        self.existentials: list[Fact] = []  # each `any` that is known
         self.members: dict[Term, Membership] = {}  # the loop's variable and the witnesses
         self.specialised_labels: set[Term] = set()  # labels, not named, that the universals have been applied to
         self.generics: dict[Term, GenericMember] = {}  # by the set
@@ -108,8 +132,8 @@ class Case(Knowledge):
         child = self.children[formula]
         if isinstance(child, Proof):
             raise Impossible(child)
-        if child.closed is not None:
-            raise Impossible(child.closed)
+        if child.refutation is not None:
+            raise Impossible(child.refutation)
         return child
 
     def copy(self) -> Self:
@@ -123,14 +147,19 @@ class Case(Knowledge):
         case = self.copy()
         case.decisions.append(formula)
         case.assume(formula)
-        unblocked = case.blocked.pop(formula.args[0], ()) if formula.op == "sign" else ()
-        for fact in unblocked:
-            if fact in case.pending:
-                case.pending.remove(fact)
-                case.learn(*fact)
+        if formula.op == "sign":
+            case._learn_those_waiting_for(formula.args[0])
         return case
 
+    def _learn_those_waiting_for(self, term: Term) -> None:
+        """Tries again the pending facts that needed a split on the sign of this term."""
+        for fact in self.blocked.pop(term, ()):
+            if fact in self.pending:
+                self.pending.remove(fact)
+                self.learn(*fact)
+
     def assume(self, formula: Term) -> None:
+        """Makes the formula a hypothesis of this very case."""
         self.assumed.add(formula)
         self.learn(formula, assumed(formula))
 
@@ -144,20 +173,23 @@ class Case(Knowledge):
             return self.values[term]
         if term.op == "sum" and self.world.unfolding.count(term) > 1:
             raise Stuck("a sum is written through itself")
+
+        # Arithmetic has a value at once. Any other term is an atom, or unfolds to a term that is nearer to atoms.
         outcome = self.methods.outcome(self, term)
         if isinstance(outcome, Value):
             self.values[term] = outcome
             return outcome
+        # An atom unfolds too, if an assumed equation has been solved for it.
         unfolding = outcome if isinstance(outcome, Unfolding) else self.world.eliminated.get(term)
         if unfolding is None:
             self.values[term] = Value(Ratio(self.ring.variable(term), self.ring.one))
         else:
             self.world.unfolding.append(term)
             try:
-                inner = self.value(unfolding.term)
+                unfolded = self.value(unfolding.term)
             finally:
                 self.world.unfolding.pop()
-            self.values[term] = Value(inner.ratio, (inner,), equation=unfolding.proof)
+            self.values[term] = Value(unfolded.ratio, (unfolded,), equation=unfolding.proof)
         for fact in facts_of(outcome):  # only now, since they speak of the term itself
             self.learn(*fact)
         return self.values[term]
@@ -167,7 +199,7 @@ class Case(Knowledge):
         return Unfolding(taken, logic(lambda: equal(term, taken), *why, law("branches", term)))
 
     def plain(self, term: Term) -> Term:
-        """The one way to write the term's value."""
+        """The term's value, written out as a term. So `(x + 1) * 2 - 2` and `x + x` give the same one."""
         return self.ring.ratio_term(self.value(term).ratio)
 
     def with_plain_arguments(self, term: Term, start: int = 0) -> Unfolding | None:
@@ -182,18 +214,22 @@ class Case(Knowledge):
         return None
 
     def congruent(self, template: Term, old: Term, new: Term, equation: Proof | None = None) -> Unfolding:
-        """The template at `old` is the template at `new`, which has the same value."""
+        """Unfolds a term by putting `new` for its part `old`. The template is the term with `HOLE` for that part.
+
+        With the template exp(HOLE), exp(x + x) unfolds to exp(2 x). `equation` proves old = new, if the caller can.
+        """
         before, after = (substitute(template, {HOLE: filling}) for filling in (old, new))
-        why = equation or self.proved(equal(old, new)), law("congruence", template, HOLE, old, new)
+        equation = equation or self.proved(equal(old, new))
+        why = equation, law("congruence", template, HOLE, old, new)
         return Unfolding(after, logic(lambda: equal(before, after), *why))
 
     def unnamed_in(self, template: Term, named: Term) -> Unfolding:
-        """The template at a term that is marked as `named` is the template at the term without its mark."""
+        """Unfolds a term by taking the mark off its part named(t), which stands where the template has `HOLE`."""
         bare = self.branch(named, named.args[0])
         return self.congruent(template, named, bare.term, bare.proof)
 
-    def without_zeros(self, term: Term) -> Ratio:
-        """The term's value, simplified by the equations that are known."""
+    def reduced_value(self, term: Term) -> Ratio:
+        """The term's value, simplified by the equations that are known: x y is y² where x = y. It has no proof."""
         top, bottom = self.value(term).ratio
         reduced, _ = self.reduced(top)
         return in_lowest_terms(reduced, bottom)
@@ -218,8 +254,11 @@ class Case(Knowledge):
             self.truths[formula] = self.methods.decide(self, formula)
         return self.truths[formula]
 
-    def on_the_side(self, comparison: Term) -> Truth:
-        """The truth of a condition that a term's value rests on. It is seldom false, so bounds come before a split."""
+    def side_condition(self, comparison: Term) -> Truth:
+        """The truth of a condition that a term's value rests on, such as that a divisor is not 0.
+
+        It is seldom false, so bounds are tried before a split is asked for.
+        """
         home = self.home(comparison.free)
         try:
             return home.truth(comparison)
@@ -229,17 +268,18 @@ class Case(Knowledge):
             with self.world.in_style(by_bounds=True):
                 return home.truth(comparison)
 
-    def learnt(self, comparison: Term) -> Truth:
-        """Like `on_the_side`. Bounds may have given the answer, so the table of signs is told of it too."""
-        holds, proof = self.on_the_side(comparison)
+    def learnt_side_condition(self, comparison: Term) -> Truth:
+        """Like `side_condition`. Bounds may have given the answer, so the table of signs is told of it too."""
+        holds, proof = self.side_condition(comparison)
         if is_intricate(comparison):
             self.learn(comparison if holds else negation(comparison), proof)
         return Truth(holds, proof)
 
-    def condition(self, formula: Term) -> Truth:
+    def branch_condition(self, formula: Term) -> Truth:
         """The truth of a choice's condition.
 
-        One that speaks of every action makes just two cases, and is looked into only if that is needed.
+        One that has a loop over the actions, such as "all means are equal", is split on as a whole. That makes two
+        cases, where a split on each comparison within it would make many.
         """
         home = self.home(formula.free)
         for holds, stated in ((True, formula), (False, negation(formula))):
@@ -256,7 +296,11 @@ class Case(Knowledge):
     # Learning
 
     def learn(self, formula: Term, proof: Proof) -> None:
-        """Takes in a true formula, as far as that needs no split. Raises `Impossible` at a contradiction."""
+        """Takes in a true formula. Raises `Impossible` at a contradiction.
+
+        It never splits. A fact that is of no use yet, such as "x > 0 or y > 0", is kept as pending.
+        """
+        # A fact that does not mention the generic member belongs outside, unless its proof assumes anything of that.
         if self.outer is not None and self.element not in formula.free and self.outer.has_assumed(proof):
             self.outer.learn(formula, proof)
             return
@@ -273,7 +317,7 @@ class Case(Knowledge):
                 self.blocked[term] = (*self.blocked.get(term, ()), fact)
 
     def every_member(self) -> list[tuple[Term, Membership]]:
-        """The members that are known at any level."""
+        """The generic members and the witnesses of every level, each with its set."""
         return [pair for level in self.levels() for pair in level.members.items()]
 
     def every_universal(self) -> list[Fact]:

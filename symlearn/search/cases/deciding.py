@@ -82,7 +82,7 @@ def _either(case: Case, formula: Term) -> Truth:
         if obstacle is not None and has_total(part):  # a sum is best worked out once more is known
             continue
         try:
-            holds, proof = case.truth(part) if part is formula.args[-1] else _exception(case, part)
+            holds, proof = case.truth(part) if part is formula.args[-1] else _early_part(case, part)
         except Split as split:
             obstacle = obstacle or split
             continue
@@ -98,7 +98,7 @@ def _either(case: Case, formula: Term) -> Truth:
     return Truth(False, logic(lambda: negation(formula), *proofs))
 
 
-def _exception(case: Case, part: Term) -> Truth:
+def _early_part(case: Case, part: Term) -> Truth:
     """Decides an early part of an `or`. It is often "a divisor is 0", whose negation bounds may show."""
     if part.op != "sign" or part.value != ZERO:
         return case.truth(part)
@@ -122,9 +122,10 @@ def _whole(case: Case, formula: Term) -> Truth:
 
 
 def why_whole(case: Case, term: Term) -> list[Proof] | None:
-    """Premises from which a polynomial is whole, and so is not between 0 and 1."""
+    """Premises from which a polynomial is whole, and so is not between 0 and 1. None if that is not known."""
+    *negated_conditions, _ = laws.whole_numbers(term).args  # the law asks that each atom and number be whole
     reasons = []
-    for condition in map(negation, laws.whole_numbers(term).args[:-1]):
+    for condition in map(negation, negated_conditions):
         part = condition.args[0]
         known = _whole(case, condition) if part.rational is not None else case.home(part.free).truths.get(condition)
         if known is None or not known.holds:

@@ -45,7 +45,7 @@ def outcome(case: Case, term: Term) -> Value | Outcome:
         case "power":
             return _power(case, term)
         case "inverse":
-            is_divisor, proof = case.learnt(has_sign(term.args[0], NOT_ZERO))
+            is_divisor, proof = case.learnt_side_condition(has_sign(term.args[0], NOT_ZERO))
             if not is_divisor:
                 return case.branch(term, number(0), case.proved(equal(term.args[0], 0)))
             part = case.value(term.args[0])
@@ -83,7 +83,7 @@ def _power_of_a_root(case: Case, term: Term) -> Unfolding | None:
         return Unfolding(root**term.value, algebra(equal(term, root**term.value), number(0), ()))
     if base.op != "root" or base.value != term.value:
         return None
-    positive, why = case.on_the_side(compare(base.args[0], ">", 0))
+    positive, why = case.side_condition(compare(base.args[0], ">", 0))
     if not positive:
         return None
     return Unfolding(base.args[0], logic(equal(term, base.args[0]), why, law("root_of", base)))

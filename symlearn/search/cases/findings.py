@@ -74,7 +74,8 @@ class Unfolding(NamedTuple):
     facts: tuple[Fact, ...] = ()
 
 
-Outcome = Unfolding | tuple[Fact, ...]  # or the term is an atom, with these facts about it
+# What one step makes of a term that is not arithmetic: it unfolds, or it is an atom with these facts, perhaps none.
+Outcome = Unfolding | tuple[Fact, ...]
 
 
 def facts_of(outcome: Outcome) -> tuple[Fact, ...]:

@@ -1,13 +1,28 @@
 """Finds the sign of a polynomial by algebra alone, from the signs that are known.
 
-It looks for a way to write the polynomial in which the rule of signs settles it. Given x ≥ y and y > z, it writes
-x − z as (x − y) + (y − z). That expression is the proof, which the kernel checks by multiplying out.
+It looks for a way to write the polynomial in which the rule of signs settles it: that a sum of positive terms is
+positive, and so on. That expression is the proof, which the kernel checks by multiplying out. The ways are tried in
+this order, and most of them search in turn for the signs of their parts:
+
+    way                 given            the polynomial           is written as
+    `reduced`           x = y            x y                      y² + y (x − y)
+    `_from_end`         x ≤ 1, y ≤ 1     3 − x − y                1 − (x − 1) − (y − 1)
+    `_termwise`         x > 0            x + y²                   x + y²
+    `_by_its_constant`  x, y in [0, 1]   2 − x y                  1 − (x − 1) y − (y − 1)
+    `_by_division`      x ≥ y, z ≥ 0     x z − y z + 1            z (x − y) + 1
+    `_by_chaining`      x ≥ y, y > z     x − z                    (x − y) + (y − z)
+    `_by_coefficients`  σᵢ > 0           σᵢ x² − 2 σᵢ x + σᵢ + 1  σᵢ (x − 1)² + 1
+    `_at_ends`          x in [0, 1]      x y² − x + 1             (1 − x) + y² x
+
+An *end* of an atom is a number that bounds it, and the atom less that number is the bound's `gap`.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import reduce
+from typing import Self
 
 from flint import fmpq, fmpq_mpoly
 
@@ -16,46 +31,31 @@ from symlearn.kernel import facts
 from symlearn.kernel.algebra import Ratio
 from symlearn.kernel.terms import ANY, Term
 from symlearn.search.cases.findings import ABOVE, BELOW, SIDES, Side
-from symlearn.search.cases.polynomials import Poly, Powers
+from symlearn.search.cases.polynomials import Poly, Powers, Ring
 from symlearn.search.cases.sign_table import SignTable
 from symlearn.search.cases.signs import MIXED, Literal, Signed, concluded, constant, plus, raised, times
 
 ALGEBRA_STEPS = 60  # how many polynomials the search for one sign may look into
 MAX_SPREAD_ATOMS = 16  # a longer linear fact seldom bounds any one of its atoms
 MAX_ATOMS_AT_ENDS = 3  # each doubles the polynomials to be signed
-VARIABLES = ("variable", "named")
+VARIABLES = ("variable", "named")  # the kinds of atom that `_by_coefficients` keeps within the coefficients
+
+
+@dataclass(slots=True)
+class Steps:
+    """How many more polynomials a search may look into. The searches that it starts share the count."""
+
+    left: int
 
 
 class Knowledge(SignTable):
     """A table of signs that works out the signs that it was not told."""
 
-    def spread_bounds(self) -> None:
-        """A linear fact bounds one atom where the others are bounded the other way: x + y ≤ 1 and y ≥ 0 give x ≤ 1."""
-        for poly, signs, _ in list(self.literals):
-            if not poly.linear or not 1 < len(poly.atoms) <= MAX_SPREAD_ATOMS or signs >= MIXED:
-                continue
-            way = 1 if 1 in signs else -1
-            for atom in poly.atoms:
-                self._spread_to(atom, poly, way)
+    def __init__(self, ring: Ring, outer: Self | None = None, element: Term | None = None) -> None:
+        super().__init__(ring, outer, element)
+        self.steps = Steps(0)  # of the search that last began at this level
 
-    def _spread_to(self, atom: Term, poly: Poly, way: int) -> None:
-        """Bounds the atom, given that way × poly is not negative, by putting each other atom at its end."""
-        rest, parts = poly.raw * way, [times(constant(way), self.stated(poly))]
-        for coefficient, powers in poly.monomials:
-            if not powers:
-                continue
-            [(other, _)] = powers
-            if other is atom:
-                continue
-            bound = self.bound(other, ABOVE if coefficient * way > 0 else BELOW)
-            if bound is None:
-                return
-            rest -= bound.gap.raw * coefficient * way
-            parts.append(times(constant(-coefficient * way), self.stated(bound.gap)))
-        found = times(constant(1 / rest.leading_coefficient()), plus(*parts))
-        gap = self.ring.poly(rest)
-        if self.signs(gap).signs - found.signs:
-            self.note(Literal(gap, found.signs, concluded(gap, found)))
+    # The search for a sign
 
     def factors_of(self, ratio: Ratio) -> list[tuple[Poly, int]]:
         """The factors of a ratio, with negative powers for those below the bar. Seeks the sign of each."""
@@ -70,44 +70,49 @@ class Knowledge(SignTable):
         factors = [raised(self.stated(poly), power) for poly, power in self.factors_of(ratio)]
         return times(constant(ratio.top.leading_coefficient() / ratio.bottom.leading_coefficient()), *factors)
 
-    def product_signs(self, raw: fmpq_mpoly) -> Signed:
+    def _product_signs(self, raw: fmpq_mpoly) -> Signed:
         """The signs of a polynomial from those of its factors, within the steps of the current search."""
         factors = (raised(self._search(poly, self.steps), power) for poly, power in self.ring.factors(raw))
         return times(constant(raw.leading_coefficient()), *factors)
 
     def signs(self, poly: Poly) -> Signed:
         """The signs that a polynomial may have, after a new search."""
-        self.steps[0] = ALGEBRA_STEPS
+        self.steps.left = ALGEBRA_STEPS
         return self._search(poly, self.steps)
 
-    def _search(self, poly: Poly, steps: list[int]) -> Signed:
+    def _search(self, poly: Poly, steps: Steps) -> Signed:
         """Narrows the polynomial's signs by each way to write it, until one sign is left."""
         home, known = self.home(poly.free), self.stated(poly)
-        if len(known.signs) == 1 or poly in home.searched or steps[0] <= 0:
+        if len(known.signs) == 1 or poly in home.searched or steps.left <= 0:
             return known
         home.searched.add(poly)
         home.steps = steps  # the searches that this one starts draw on the same count
-        steps[0] -= 1
-        for found in home._arguments(poly):
+        steps.left -= 1
+        for found in home._rewritings(poly):
             if not self.stated(poly).signs <= found.signs:
                 home.narrow(poly, found.signs, concluded(poly, found))
                 if len(self.stated(poly).signs) == 1:
                     break
         return self.stated(poly)
 
+    # Equations
+
     def reduced(self, raw: fmpq_mpoly) -> tuple[fmpq_mpoly, list[Signed]]:
-        """The polynomial without its newest atoms, where equations give them, and the multiples of 0 taken from it."""
-        taken = []
+        """Simplifies a polynomial by the known equations, the latest first.
+
+        Gives what is left, and the multiples of those equations that were taken from it. They add up to `raw`.
+        """
+        multiples = []
         for zero in reversed([zero for level in self.levels() for zero in level.zeros]):
             if raw.is_constant() or zero.atom_set.isdisjoint(self.ring.poly(raw).atoms):
                 continue
             quotient, rest = divmod(raw, zero.raw)
-            if not rest.is_zero():
+            if not rest.is_zero():  # it is no multiple of the equation, so that is used to remove an atom
                 quotient, rest = self.ring.divided(raw, zero, self._atoms_to_remove(zero))
             if not quotient.is_zero():
                 raw = rest
-                taken.append(times(self.unsigned(quotient), self.stated(zero)))
-        return raw, taken
+                multiples.append(times(self.unsigned(quotient), self.stated(zero)))
+        return raw, multiples
 
     def _atoms_to_remove(self, zero: Poly) -> list[Term]:
         """The atoms that an equation may be solved for: those of inner loops first, and among them the newest.
@@ -123,18 +128,24 @@ class Knowledge(SignTable):
         """A polynomial whose sign does not matter, since it is to be multiplied by 0."""
         return Signed(ANY, lambda: self.ring.term(raw))
 
-    def _arguments(self, poly: Poly) -> Iterator[Signed]:
-        """Ways to write the polynomial that may show its sign."""
-        rest, taken = self.reduced(poly.raw)
-        if taken:
-            yield plus(self.product_signs(rest), *taken)
+    # Ways to write a polynomial
+
+    def _rewritings(self, poly: Poly) -> Iterator[Signed]:
+        """Ways to write the polynomial that may show its sign, the cheapest first."""
+        rest, multiples = self.reduced(poly.raw)
+        if multiples:
+            yield plus(self._product_signs(rest), *multiples)
+
+        # Through the signs and the ends of its atoms.
         if poly.linear:
             yield from filter(None, (self._from_end(poly, side) for side in SIDES))
         else:
             yield self._termwise(poly)
             if found := self._by_its_constant(poly):
                 yield found
-        known = [literal.poly for level in self.levels() for literal in (*level.literals, *level.labels)]
+
+        # Through one known fact that relates several atoms.
+        known = [literal.poly for level in self.levels() for literal in (*level.literals, *level.label_literals)]
         for other in known:
             if other is poly or len(other.atoms) <= 1:
                 continue
@@ -142,6 +153,8 @@ class Knowledge(SignTable):
                 yield from self._by_division(poly, other)
             elif poly.linear and other.linear:
                 yield from self._by_chaining(poly, other)
+
+        # Through polynomials in fewer atoms, each of which takes a search.
         if not poly.linear:
             if found := self._by_coefficients(poly):
                 yield found
@@ -167,7 +180,7 @@ class Knowledge(SignTable):
 
     def _termwise(self, poly: Poly) -> Signed:
         """The rule of signs on the monomials. Each atom gets a search of one step."""
-        atoms = {atom: self._search(self._alone(atom), [1]) for atom in poly.atoms}
+        atoms = {atom: self._search(self._as_poly(atom), Steps(1)) for atom in poly.atoms}
         signs = ZERO
         for coefficient, powers in poly.monomials:
             own = [facts.raised(atoms[atom].signs, power) for atom, power in powers]
@@ -179,17 +192,17 @@ class Knowledge(SignTable):
     def _by_its_constant(self, poly: Poly) -> Signed | None:
         """Where the atoms are small and not negative, the constant may outweigh every term of the other sign.
 
-        With a and b in [0, 1], 2 − a b is written as 1 − (a − 1) b − (b − 1).
+        Each such term is put at its extreme, and `margin` is what then remains of the constant.
         """
         *varying, (margin, last_powers) = poly.monomials  # the constant comes last, if there is one
-        if last_powers or any(-1 in self.stated(self._alone(atom)).signs for atom in poly.atoms):
+        if last_powers or any(-1 in self.stated(self._as_poly(atom)).signs for atom in poly.atoms):
             return None
-        way = 1 if margin > 0 else -1
+        sign = 1 if margin > 0 else -1
         parts = []
         for coefficient, powers in varying:
             atoms = [atom for atom, power in powers for _ in range(power)]
-            factors = [self.stated(self._alone(atom)) for atom in atoms]
-            if coefficient * way > 0:  # it is on the constant's side
+            factors = [self.stated(self._as_poly(atom)) for atom in atoms]
+            if coefficient * sign > 0:  # it is on the constant's side
                 parts.append(times(constant(coefficient), *factors))
                 continue
             # c a b = c A B + c (a − A) b + c A (b − B), where A and B are the upper ends.
@@ -200,26 +213,26 @@ class Knowledge(SignTable):
                 parts.append(times(constant(coefficient), self.stated(bound.gap), *factors[place + 1 :]))
                 coefficient *= bound.end
             margin += coefficient  # which by now is c A B
-            if margin * way < 0:
+            if margin * sign < 0:
                 return None
         return plus(constant(margin), *parts)
 
-    def _alone(self, atom: Term) -> Poly:
+    def _as_poly(self, atom: Term) -> Poly:
         """The atom as a polynomial."""
         return self.ring.poly(self.ring.variable(atom))
 
     def _by_coefficients(self, poly: Poly) -> Signed | None:
-        """By its terms in the other atoms, with the variables in their coefficients: a (x − y)² + b z²."""
-        groups: dict[Powers, fmpq_mpoly] = {}
+        """Collects the terms in the atoms that are not variables, such as σᵢ, and factors each one's coefficient."""
+        groups: dict[Powers, fmpq_mpoly] = {}  # for each monomial in those atoms, a polynomial in the variables
         for coefficient, powers in poly.monomials:
             others = tuple(pair for pair in powers if pair[0].op not in VARIABLES)
             part = self.ring.monomial(tuple(pair for pair in powers if pair[0].op in VARIABLES)) * coefficient
             groups[others] = groups[others] + part if others in groups else part
-        if not 1 < len(groups) < len(poly.monomials):
+        if not 1 < len(groups) < len(poly.monomials):  # it is just the polynomial, or just its monomials
             return None
         parts: list[Signed] = []
         for others, part in groups.items():
-            parts.append(times(self.product_signs(self.ring.monomial(others)), self.product_signs(part)))
+            parts.append(times(self._product_signs(self.ring.monomial(others)), self._product_signs(part)))
             if plus(*parts).signs >= MIXED:
                 return None
         return plus(*parts)
@@ -228,15 +241,16 @@ class Knowledge(SignTable):
         """poly = quotient × other + rest, where the sign of `other` is known."""
         quotient, rest = divmod(poly.raw, other.raw)
         if not quotient.is_zero() and len(rest) < len(poly.raw):
-            first = times(self.product_signs(quotient), self.stated(other))
+            first = times(self._product_signs(quotient), self.stated(other))
             if not first.signs >= MIXED:
-                yield plus(first, self.product_signs(rest))
+                yield plus(first, self._product_signs(rest))
 
     def _by_chaining(self, poly: Poly, other: Poly) -> Iterator[Signed]:
         """x − z = (x − y) + (y − z), where the sign of each bracket is known."""
         shared = [slot for slot in other.slots if slot in poly.slots]
         if len(shared) != 1:
             return
+        # This multiple of `other` cancels the one atom that the two have in common.
         ratio = (poly.raw.derivative(shared[0]) / other.raw.derivative(shared[0])).leading_coefficient()
         rest = poly.raw - other.raw * ratio
         if rest.is_constant():
@@ -251,16 +265,49 @@ class Knowledge(SignTable):
         ends = [end for end in (self.bound(atom, BELOW), self.bound(atom, ABOVE)) if end is not None]
         if not ends:
             return
-        first = self.product_signs(poly.raw.subs({slot: ends[0].end}))
+        first = self._product_signs(poly.raw.subs({slot: ends[0].end}))
         if first.signs >= MIXED:
             return
         (start, from_start), (stop, from_stop) = ends[0], ends[-1]
         if start == stop:  # there is only one end, so p(t) = p(start) + slope × (t − start)
-            yield plus(first, times(self.product_signs(poly.raw.derivative(slot)), self.stated(from_start)))
+            yield plus(first, times(self._product_signs(poly.raw.derivative(slot)), self.stated(from_start)))
             return
-        second = self.product_signs(poly.raw.subs({slot: stop}))
+        second = self._product_signs(poly.raw.subs({slot: stop}))
         # p(t) = p(start) (t − stop) / (start − stop) + p(stop) (t − start) / (stop − start)
         yield plus(
             times(first, self.stated(from_stop), constant(1 / (start - stop))),
             times(second, self.stated(from_start), constant(1 / (stop - start))),
         )
+
+    # Bounds on atoms, from linear facts
+
+    def spread_bounds(self) -> None:
+        """A linear fact bounds one atom where the others are bounded the other way: x + y ≤ 1 and y ≥ 0 give x ≤ 1."""
+        for poly, signs, _ in list(self.literals):
+            relates_atoms = poly.linear and 1 < len(poly.atoms) <= MAX_SPREAD_ATOMS
+            if not relates_atoms or signs >= MIXED:
+                continue
+            sign = 1 if 1 in signs else -1
+            for atom in poly.atoms:
+                self._spread_to(atom, poly, sign)
+
+    def _spread_to(self, atom: Term, poly: Poly, sign: int) -> None:
+        """Bounds the atom, given that sign × poly is not negative, by putting each other atom at its end."""
+        # `rest` is always the sum of `parts`, none of which is negative. It ends as a multiple of atom − number.
+        rest, parts = poly.raw * sign, [times(constant(sign), self.stated(poly))]
+        for coefficient, powers in poly.monomials:
+            if not powers:
+                continue
+            [(other, _)] = powers
+            if other is atom:
+                continue
+            bound = self.bound(other, ABOVE if coefficient * sign > 0 else BELOW)
+            if bound is None:
+                return
+            rest -= bound.gap.raw * coefficient * sign
+            parts.append(times(constant(-coefficient * sign), self.stated(bound.gap)))
+        found = times(constant(1 / rest.leading_coefficient()), plus(*parts))
+        gap = self.ring.poly(rest)
+        is_news = not self.signs(gap).signs <= found.signs
+        if is_news:
+            self.note(Literal(gap, found.signs, concluded(gap, found)))

@@ -31,14 +31,14 @@ def take_in(case: Case, formula: Term, proof: Proof) -> None:
     elif formula.op == "sign":
         _learn_comparison(case, formula, proof)
     elif formula.op == "any" and len(formula.args[0].args) < len(case.world.named):
-        raise Split(formula)  # its witness may be a named action
+        raise Split(formula)  # its set still holds a named action, which its witness may be
     else:
         _learn_atomic(case, formula, proof)
 
 
 def _learn_comparison(case: Case, formula: Term, proof: Proof) -> None:
     written = case.ring.signed_by(formula)
-    if written and _is_own_value(case, written):
+    if written and _is_own_value(case, written):  # it is a literal already, as the formula of a split is
         case.note(Literal(written, formula.value, proof))
         return
     literal, implication = as_literal(case, formula)
@@ -46,10 +46,9 @@ def _learn_comparison(case: Case, formula: Term, proof: Proof) -> None:
         raise contradiction(proof, implication)
     if literal is True:
         return
-    poly, signs = literal
-    product = Literal(poly, signs, logic(lambda: has_sign(poly.term, signs), proof, implication))
+    product = Literal(literal.poly, literal.signs, logic(lambda: literal.formula, proof, implication))
     case.note(product)
-    if 0 not in signs:
+    if 0 not in product.signs:
         _note_factors(case, product)
 
 
@@ -106,7 +105,7 @@ def _learn_atomic(case: Case, formula: Term, proof: Proof) -> None:
 def _specialise_to_known_members(case: Case, universal: Fact) -> None:
     among = universal.formula.args[0]
     if among.op == "actions":
-        for action in case.world.named[len(among.args) :]:
+        for action in case.world.named[len(among.args) :]:  # the set leaves out those before
             specialise(case, universal, action, case.proved(member(action, among)))
     for element, membership in case.every_member():
         if is_subset(membership.among, among):
@@ -143,7 +142,8 @@ def learn_membership(case: Case, element: Term, among: Term, proof: Proof) -> No
     case.learn(member(element, among), proof)
     if among.op == "actions":
         _learn_past_the_labels(case, element, member(element, among))
-    case.labels += case.literals[before:]
+    # The literals that this has added are moved to their own list.
+    case.label_literals += case.literals[before:]
     del case.literals[before:]
 
 

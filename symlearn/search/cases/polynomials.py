@@ -14,8 +14,8 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from symlearn.kernel.algebra import Ratio
 from symlearn.kernel.terms import ONE, Term, number
 
-Powers = tuple[tuple[Term, int], ...]
-Monomial = tuple[fmpq, Powers]
+Powers = tuple[tuple[Term, int], ...]  # x² y is ((x, 2), (y, 1))
+Monomial = tuple[fmpq, Powers]  # with its coefficient
 SLOT = re.compile(r"v(\d+)")
 MAX_TERMS = 3000  # FLINT cannot be interrupted, so it is never given more
 MAX_FACTORED = MAX_TERMS // 5  # a polynomial with more terms is taken to be irreducible
@@ -27,7 +27,7 @@ class RingFull(Exception):
 
 
 class Poly:
-    """A monic polynomial. Equal ones are one object, so facts about them can be looked up."""
+    """A polynomial whose leading coefficient is 1. Equal ones are one object, so facts about them can be looked up."""
 
     def __init__(self, ring: Ring, raw: fmpq_mpoly, key: str) -> None:
         self.ring, self.raw = ring, raw
@@ -60,7 +60,11 @@ class Poly:
 
     @cached_property
     def lead(self) -> fmpq:
-        """Divided by this, the polynomial is written the same in every ring."""
+        """The coefficient of the first of `monomials`.
+
+        Which multiple of a polynomial is monic depends on the order of the ring's slots. Divided by this, it is
+        written the same in every ring.
+        """
         coefficient, _ = self.monomials[0]
         return coefficient
 
@@ -100,7 +104,7 @@ class Ring:
         self.atoms: list[Term] = []
         self.roots: list[Term] = []  # the atoms that are roots
         self.slots: dict[Term, int] = {}
-        self.polys: dict[str, Poly] = {}
+        self.polys: dict[str, Poly] = {}  # by FLINT's text, since its polynomials cannot be hashed
         self.written: dict[Term, Poly] = {}  # by their terms, for those that have been written out
         self.factored: dict[str, list[tuple[Poly, int]]] = {}
 
@@ -193,7 +197,11 @@ class Ring:
         return found
 
     def divided(self, raw: fmpq_mpoly, divisor: Poly, atoms: list[Term]) -> tuple[fmpq_mpoly, fmpq_mpoly]:
-        """Quotient and remainder in the first of some atoms in which the divisor is monic; else (0, raw)."""
+        """The quotient and the remainder, as polynomials in one of the atoms.
+
+        That is the first whose highest power in the divisor has a number for its coefficient. If there is none,
+        the quotient is 0.
+        """
         quotient = raw * 0
         for atom in atoms:
             *lower, lead = self.coefficients(divisor.raw, atom)

@@ -1,6 +1,18 @@
 """The record of what is known about the signs of polynomials, in one case.
 
-A fact about a single atom, such as x − 1 ≤ 0, is also kept as a bound on that atom.
+Each polynomial has a set of the signs that it may still have, which starts as {−1, 0, 1} and only shrinks:
+
+    after the fact    x − 1 has the signs
+    x ≤ 1             {−1, 0}
+    x ≠ 1             {−1}
+    x ≥ 1             none, so `Impossible` is raised
+
+Polynomials are monic, so 2 − 2 x ≥ 0 is a fact about x − 1 too. A linear fact about a single atom, as these are, is
+also kept as a bound on that atom. The table works nothing out: `knowledge` does that.
+
+Inside loops there is a table for each *level*: one for what is outside all loops, and one for each generic member.
+The *home* of a polynomial is the innermost level whose member it mentions, and its signs are kept there. In
+Σₖ Σₘ a xₖ yₘ, the home of a is the outermost level, that of a xₖ is k's, and that of xₖ − yₘ is m's.
 """
 
 from __future__ import annotations
@@ -19,26 +31,32 @@ from symlearn.search.proofs import Proof, contradiction, logic
 
 
 class AtomBound(NamedTuple):
+    """A number that bounds an atom from one side."""
+
     end: fmpq
     gap: Poly  # atom − end, whose sign is in the table
 
 
 class SignTable:
-    """The facts about the variable of one loop or, where `element` is None, about everything else.
+    """The facts of one level.
 
-    A fact is kept, and a sign is sought, at the innermost loop whose variable it mentions.
+    `element` is its generic member, and `outer` is the next level out. At the outermost level, both are None.
     """
 
     def __init__(self, ring: Ring, outer: Self | None = None, element: Term | None = None) -> None:
         self.ring, self.outer, self.element = ring, outer, element
-        self.assumed: set[Term] = set()
-        self.literals: list[Literal] = []  # what was assumed or learnt
-        self.labels: list[Literal] = []  # that actions lie in 1 to n and differ, which few proofs need
-        self.table: dict[Poly, Signed] = {}  # that, and what was derived
-        self.bounds: dict[tuple[Term, Side], AtomBound] = {}
-        self.zeros: list[Poly] = []  # those that are known to be 0
+
+        # What it was told.
+        self.assumed: set[Term] = set()  # the formulas that a proof may have as hypotheses here
+        self.literals: list[Literal] = []  # assumed or learnt, in order. These are what the solver is given
+        self.label_literals: list[Literal] = []  # that actions lie in 1 to n and differ, which few proofs need
+
+        # The same, and all that was derived from it, in forms that can be looked up.
+        self.table: dict[Poly, Signed] = {}
+        self.bounds: dict[tuple[Term, Side], AtomBound] = {}  # the tightest for each atom and side
+        self.zeros: list[Poly] = []  # the polynomials that are known to be 0
+
         self.searched: set[Poly] = set()  # those whose sign has been sought since the last new fact
-        self.steps = [0]  # how many more signs may be sought; in a list, so that the levels can share the count
 
     def copy(self) -> Self:
         """A twin with lists and tables of its own, which can learn more and leave this one as it is."""
@@ -66,26 +84,31 @@ class SignTable:
         return home.table.get(poly) or Signed(ANY, lambda: poly.term)
 
     def bound(self, atom: Term, side: Side) -> AtomBound | None:
+        """The tightest bound that is recorded for the atom, with no search."""
         return self.home(atom.free).bounds.get((atom, side))
 
     def note(self, literal: Literal) -> None:
-        """Records a fact, unless it is known. Raises `Impossible` where it contradicts one."""
+        """Records a fact among the literals, unless it is known. Raises `Impossible` where it contradicts one."""
         home = self.home(literal.poly.free)
-        if home is not self and not home.has_assumed(literal.proof):  # it holds only while this loop runs
+        if home is not self and not home.has_assumed(literal.proof):
+            # Its proof assumes something of this level's member, so it must not outlive the loop in an outer table.
             self.literals.append(literal)
         elif home.narrow(*literal):
             home.literals.append(literal)
-            for level in self.levels():
+            for level in self.levels():  # a search that failed may succeed with the new fact
                 level.searched = set()
 
     def narrow(self, poly: Poly, signs: Signs, proof: Proof) -> bool:
-        """Rules out the polynomial's other signs, and tells whether that was news."""
+        """Rules out the polynomial's other signs, and tells whether that was news. This must be its home.
+
+        Unlike `note`, it adds no literal, so it suits a sign that follows from the literals.
+        """
         before = self.stated(poly)
         if before.signs <= signs:
             return False
         if before.signs.isdisjoint(signs):
             raise contradiction(*before.premises, proof)
-        if not signs <= before.signs:
+        if not signs <= before.signs:  # each says something that the other does not, as x ≤ 1 and x ≠ 1 do
             signs &= before.signs
             proof = logic(lambda: has_sign(poly.term, signs), *before.premises, proof)
         self.table[poly] = Signed(signs, lambda: poly.term, (proof,))
@@ -96,9 +119,13 @@ class SignTable:
         return True
 
     def _note_bound(self, poly: Poly, signs: Signs) -> None:
+        """The polynomial is atom − end. If it cannot be positive, `end` is an upper bound, and likewise below."""
         (atom,) = poly.atoms
         end = (self.ring.variable(atom) - poly.raw).leading_coefficient()
         for side in SIDES:
+            if side in signs:  # as a number, a side is the sign that its bound rules out
+                continue
             known = self.bounds.get((atom, side))
-            if side not in signs and (known is None or (known.end - end) * side > 0):
+            is_tighter = known is None or (known.end - end) * side > 0
+            if is_tighter:
                 self.bounds[atom, side] = AtomBound(end, poly)

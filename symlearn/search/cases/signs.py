@@ -18,6 +18,7 @@ from symlearn.search.proofs import Proof, algebra, assumed
 
 MIXED = frozenset({-1, 1})  # `signs >= MIXED` says that a term may be on either side of 0
 NOT_ZERO = MIXED  # the same set, as the condition that a term is not 0
+NOT_POSITIVE = frozenset({-1, 0})
 
 
 class Signed(NamedTuple):

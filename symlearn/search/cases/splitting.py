@@ -39,8 +39,8 @@ def prove(start: Callable[[], Case], goal: Term, close: Closer, reached: Callabl
             if not holds and goal is FALSE:
                 return close(case)
             if not holds:  # lemmas go into a copy, since they would only burden another goal
-                case.closed = case.closed or prove(case.copy, FALSE, close)
-                return logic(goal, case.closed)
+                case.refutation = case.refutation or prove(case.copy, FALSE, close)
+                return logic(goal, case.refutation)
             if reached:
                 reached(case)
             return proof
@@ -59,12 +59,16 @@ def prove(start: Callable[[], Case], goal: Term, close: Closer, reached: Callabl
 
 @dataclass
 class Leaf(Generic[T]):
+    """A case in which the work needed no further split."""
+
     case: Case
     result: T
 
 
 @dataclass
 class Fork(Generic[T]):
+    """A split on a formula."""
+
     formula: Term
     if_true: Tree[T]
     if_false: Tree[T]
@@ -96,7 +100,10 @@ def explore(start: Callable[[], Case], work: Callable[[Case], T]) -> Tree[T]:
 
 
 def leaves(tree: Tree[T], guard: tuple[Term, ...] = ()) -> Iterator[tuple[tuple[Term, ...], Leaf[T]]]:
-    """The leaves of a tree, each with the conditions that lead to it, less those whose other side cannot occur."""
+    """The leaves of a tree, each after its *guard*: the conditions that lead to it.
+
+    A condition whose other side cannot occur tells no leaves apart, so it is left out.
+    """
     if isinstance(tree, Leaf):
         yield guard, tree
     elif isinstance(tree, Fork):

@@ -32,7 +32,10 @@ class Value:
                 self.hypotheses = self.hypotheses | part.hypotheses
 
     def shows(self, term: Term, signs: Signs, signed: Signed) -> Proof:
-        """Proves that the term of this value has one of the signs, since `signed` is equal to it and has."""
+        """Proves that `term`, whose value this is, has one of the signs.
+
+        `signed` is another way to write the value, such as a product of factors, in which those signs are evident.
+        """
 
         def make() -> Theorem:
             parts = self._all_parts()

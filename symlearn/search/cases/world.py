@@ -17,7 +17,7 @@ from symlearn.search.proofs import Proof
 class Style(NamedTuple):
     """Ways to leave a term whole, each of which makes some proofs short and others impossible."""
 
-    updates_whole: bool = False  # tomorrow's state is any state
+    updates_whole: bool = False  # each updated state variable is an atom, so tomorrow's state is any state
     by_bounds: bool = False  # a comparison is first tried by bounds on its parts
     tightens: bool = True  # a part whose bounds look loose is searched for better ones
     powers_by_exp: bool = False  # a high power of a positive number is an exponential
@@ -45,8 +45,8 @@ class World:
 
     # Which terms are atoms. All cases must agree on that, since they share the ring.
     eliminated: dict[Term, Unfolding] = field(default_factory=dict)  # atoms that an assumed equation gives
-    places: set[Term] = field(default_factory=set)  # of payoffs in their range, each of which is an atom
-    canonical: set[Term] = field(default_factory=set)  # sums and maxima that are atoms
+    places: set[Term] = field(default_factory=set)  # each atom u that writes a payoff as low + (high − low) u
+    canonical: set[Term] = field(default_factory=set)  # sums and maxima that are in normal form, and so are atoms
     simplest: set[Term] = field(default_factory=set)  # SymPy's own forms, which are not put to it again
 
     # Work that is under way, so that none of it calls for itself without end.

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from symlearn.core.reals import Number
 from symlearn.kernel import solver, theorems
-from symlearn.kernel.terms import FALSE, SIZE, TRUE, Term, either, has_sign, negation
+from symlearn.kernel.terms import FALSE, SIZE, TRUE, Term, either, negation
 from symlearn.kernel.theorems import Theorem
 from symlearn.search.budget import Stuck
 from symlearn.search.cases.case import Case, Split
@@ -52,8 +52,7 @@ def on_polynomials(case: Case, formula: Term) -> tuple[Term, Proof]:
         literal, proof = as_literal(case, formula)
         if isinstance(literal, bool):
             return TRUE if literal else FALSE, proof
-        poly, signs = literal
-        return has_sign(poly.term, signs), proof
+        return literal.formula, proof
     if formula.op not in ("and", "or"):
         holds, proof = case.truth(formula)
         result = TRUE if holds else FALSE
@@ -95,7 +94,7 @@ def stated_facts(case: Case) -> list[Fact]:
 
 def facts_on_labels(case: Case, atoms: Mapping[Term, None]) -> list[Fact]:
     """That actions lie in 1 to n and differ, for those whose labels are among the atoms."""
-    literals = (literal for level in case.levels() for literal in level.labels)
+    literals = (literal for level in case.levels() for literal in level.label_literals)
     wanted = (literal for literal in literals if all(atom in atoms or atom is SIZE for atom in literal.poly.atoms))
     return [Fact(literal.formula, literal.proof) for literal in wanted]
 

@@ -44,7 +44,7 @@ def _relates_variables(formula: Term) -> bool:
 def _conditional(case: Case, term: Term) -> Unfolding:
     condition, then, otherwise = term.args
     try:
-        holds, proof = case.condition(condition)
+        holds, proof = case.branch_condition(condition)
     except Split as split:
         is_about_a_tie = condition.op == split.formula.op == "sign" and split.formula.value == NOT_ZERO
         if is_about_a_tie and (found := _alike_at_a_tie(case, term)) is not None:
@@ -76,7 +76,7 @@ def _alike_at_a_tie(case: Case, term: Term) -> Unfolding | None:
     if isinstance(literal, bool):
         return None
     # The branches agree at the tie if their difference is a multiple of the polynomial that is 0 there.
-    poly, _ = literal
+    poly = literal.poly
     multiple, rest = divmod(difference.ratio.top, poly.raw)
     if not rest.is_zero():
         return None

@@ -121,7 +121,7 @@ def _over_the_rest(case: Case, term: Term) -> Outcome:
     """Works out a sum whose set holds no named action: as its pieces, or as an atom if it is one piece."""
     among, element = term.args[0], generic_element(case)
     body = instance(term, element)
-    tree = over_generic(case, among, lambda inner: inner.without_zeros(body))
+    tree = over_generic(case, among, lambda inner: inner.reduced_value(body))
     loops.require_a_case(case, among, tree)
     facts = signs_of_sum(case, term, tree)
     if term not in case.world.canonical:

@@ -48,10 +48,10 @@ def exp(case: Case, term: Term) -> Outcome:
     (argument,), ring = term.args, case.ring
     if argument.op == "named" and argument.args[0].op == "log" and not case.world.leaves_whole(argument):
         return case.unnamed_in(laws.exp(HOLE), argument)
-    if argument.op == "log" and case.on_the_side(compare(argument.args[0], ">", 0)).holds:
+    if argument.op == "log" and case.side_condition(compare(argument.args[0], ">", 0)).holds:
         inner = argument.args[0]
         return _by_law(term, inner, case.proved(compare(inner, ">", 0)), law("exp_of_log", inner))
-    top, bottom = case.without_zeros(argument)
+    top, bottom = case.reduced_value(argument)
     parts = _multiples(ring, top, bottom)
     plain = ring.ratio_term(Ratio(top, bottom))
     case.home(plain.free).lemma_notes.exponents[plain] = None
@@ -89,7 +89,7 @@ def log(case: Case, term: Term) -> Outcome:
     (argument,) = term.args
     if argument.op == "exp":
         return _by_law(term, argument.args[0], law("exp_at", argument.args[0]))
-    if not case.learnt(compare(argument, ">", 0)).holds:
+    if not case.learnt_side_condition(compare(argument, ">", 0)).holds:
         return ()
     if argument.op == "root" and case.value(argument).equation is None:
         return _log_of_root(case, term)
@@ -145,7 +145,7 @@ def root(case: Case, term: Term) -> Outcome:
     if (unfolding := case.with_plain_arguments(term)) is not None:
         return unfolding
     (argument,) = term.args
-    positive, why = case.learnt(compare(argument, ">", 0))
+    positive, why = case.learnt_side_condition(compare(argument, ">", 0))
     if not positive:
         return _by_law(term, ZERO, why, law("root_of", term))
     value = constant_of(case.value(argument).ratio)
