@@ -24,7 +24,7 @@ from symlearn.search.parts import is_guarded, parts_of
 from symlearn.search.patterns import Search
 from symlearn.search.proofs import contradiction, law, logic
 from symlearn.search.setting_up import METHODS
-from symlearn.search.terms import loops, sums
+from symlearn.search.terms import loops, pieces, sums
 
 
 def around(patch, owner, name):
@@ -94,10 +94,11 @@ def a_loop_is_worked_out_once_for_all_branches(patch):
 
 
 def a_sum_keeps_its_first_branch(patch):
-    @around(patch, sums, "leaves")
-    def _(leaves, tree):
+    def first_without_its_guard(leaves, tree):
         return [((), leaf) for _, leaf in leaves(tree)][:1]
 
+    for user in (sums, pieces):
+        around(patch, user, "leaves")(first_without_its_guard)
     patch.setattr(sums, "prove_on", lambda tree, goal, close: logic(goal))
 
 
@@ -125,7 +126,7 @@ def a_pole_that_is_filtered_out_rules_out_the_case(patch):
 def a_pole_cancels_where_the_filter_fails(patch):
     """(1 + c) / c is 1 + 1 / c, so the actions with c = 0 are not taken off the count."""
 
-    @around(patch, sums, "_indicators")
+    @around(patch, pieces, "_indicators")
     def _(indicators, case, guard):
         return [(way, tests) for way, tests in indicators(case, guard) if all(test.value != ZERO for test in tests)]
 

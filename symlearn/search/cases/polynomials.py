@@ -6,6 +6,7 @@ polynomials are called `raw`. A `Poly` wraps a monic one, and knows its atoms an
 
 from __future__ import annotations
 
+import math
 import re
 from functools import cached_property
 
@@ -177,6 +178,19 @@ class Ring:
         if raw.is_constant():
             return number(raw.leading_coefficient())
         return self.poly(raw).scaled(raw.leading_coefficient())
+
+    def read_back(self, term: Term) -> fmpq_mpoly:
+        """The polynomial for a term that the ring wrote."""
+        if term.rational is not None:
+            return self.one * term.rational
+        if term.op not in ("add", "mul", "power"):
+            return self.variable(term)
+        parts = [self.read_back(arg) for arg in term.args]
+        if term.op == "add":
+            return sum(parts)
+        if term.op == "mul":
+            return math.prod(parts)
+        return parts[0] ** term.value
 
     def ratio_term(self, ratio: Ratio) -> Term:
         """The one term for a rational function. Its divisor is a product of irreducible factors."""

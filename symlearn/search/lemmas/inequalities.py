@@ -23,7 +23,7 @@ from symlearn.search.proofs import added_up, generalised, logic
 from symlearn.search.solver.queries import atoms_in
 from symlearn.search.terms import loops
 from symlearn.search.terms.loops import Apart, glance_only
-from symlearn.search.terms.sums import polynomial, separated
+from symlearn.search.terms.pieces import separated
 
 MAX_PRODUCTS = 200  # of each length
 MAX_MOMENT = 6  # the most factors in a product under an expectation
@@ -242,7 +242,7 @@ def _label_in(case: Case, test: Term, element: Term) -> Term | None:
     """Solves a test for the element, if it is a linear equation in it."""
     if test.op != "sign" or test.value != {0} or element not in atoms_in(test):
         return None
-    rest, lead, *higher = case.ring.coefficients(polynomial(case.ring, test.args[0]), element)
+    rest, lead, *higher = case.ring.coefficients(case.ring.read_back(test.args[0]), element)
     if higher or not lead.is_constant():
         return None
     label = case.ring.term(-rest / lead)

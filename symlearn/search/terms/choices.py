@@ -1,4 +1,9 @@
-"""Choices: `if`, and the larger of two terms. Each is the branch that the case takes, or splits it, or is an atom."""
+"""Choices: `if`, and the larger of two terms. Each is the branch that the case takes, or splits it, or is an atom.
+
+So max(x, y) is x in a case that knows x ≥ y, and asks for that split in a case that does not. In the coarse style,
+a choice such as max(a, 0) becomes an atom instead, with the fact that it is not negative. A *tie* is where the two
+sides of a comparison are equal. The branches often agree there, and then it needs no case of its own.
+"""
 
 from __future__ import annotations
 
@@ -17,6 +22,8 @@ from symlearn.search.cases.signs import MIXED, NOT_ZERO, flipped, supposing, tim
 from symlearn.search.names import hole, is_named_action, is_parameter_or_state, is_payoff
 from symlearn.search.proofs import Proof, algebra, assumed, by_cases, cut, law, logic, substituted
 from symlearn.search.solver.queries import atoms_in, on_polynomials
+
+FIRST, SECOND = hole(0), hole(1)  # the variables of `_larger_commutes`
 
 
 def choice(case: Case, term: Term) -> Outcome:
@@ -38,10 +45,12 @@ def _relates_variables(formula: Term) -> bool:
         return False
     if any(map(is_parameter_or_state, atoms)):
         return False
+    # Of named actions, only whether they differ is worth a split, and not which has the larger label.
     return formula.value == NOT_ZERO or not any(map(is_named_action, atoms))
 
 
 def _conditional(case: Case, term: Term) -> Unfolding:
+    """The branch that an `if` takes."""
     condition, then, otherwise = term.args
     try:
         holds, proof = case.branch_condition(condition)
@@ -200,11 +209,9 @@ def _plainly(case: Case, condition: Term) -> tuple[Term, Proof]:
     return plain, logic(lambda: either(plain, negation(condition)), *(proof for _, proof in parts))
 
 
-FIRST, SECOND = hole(0), hole(1)
-
-
 @cache
 def _larger_commutes() -> Proof:
+    """That max(FIRST, SECOND) is max(SECOND, FIRST)."""
     term, swapped = Term("larger", (FIRST, SECOND)), Term("larger", (SECOND, FIRST))
 
     def given(relation: str, converse: str, value: Term) -> Proof:

@@ -1,4 +1,8 @@
-"""The largest term of a loop. It is an atom, with the facts that it bounds every term and is one of them."""
+"""The largest term of a loop. It is an atom, with the facts that it bounds every term and is one of them.
+
+A maximum may have a filter, as in max(cₖ for k in actions if σₖ > 0). A member that passes it is said to *count*.
+If none does, the kernel's maximum is 0.
+"""
 
 from __future__ import annotations
 
@@ -91,7 +95,7 @@ def as_its_terms(case: Case, largest: Term, end: Term, signs: Signs, each: Proof
 
 
 def _as_choices(case: Case, tree: Tree[Term | None]) -> tuple[Term | None, Term]:
-    """The value at a generic member, and the condition under which it has one."""
+    """Writes a tree out, with an `if` for each fork: the term of a member, and the condition under which it counts."""
     if isinstance(tree, Proof):
         return None, FALSE
     if isinstance(tree, Leaf):
@@ -103,7 +107,7 @@ def _as_choices(case: Case, tree: Tree[Term | None]) -> tuple[Term | None, Term]
         return _as_choices(case, sides[0])
     (first, if_true), (second, if_false) = (_as_choices(case, side) for side in sides)
     test = plain_condition(case, tree.formula)
-    value = first or second
+    value = first or second  # a side on which no member counts has no value, and needs none
     if first and second and first is not second:
         value = Term("if", (test, first, second))
     if if_true is if_false:

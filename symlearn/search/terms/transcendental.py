@@ -55,7 +55,7 @@ def exp(case: Case, term: Term) -> Outcome:
     parts = _multiples(ring, top, bottom)
     plain = ring.ratio_term(Ratio(top, bottom))
     case.home(plain.free).lemma_notes.exponents[plain] = None
-    if parts == [(argument, 1)]:
+    if parts == [(argument, 1)]:  # it cannot be taken apart, so it is an atom
         positive = Fact(compare(term, ">", 0), logic(compare(term, ">", 0), law("exp_at", argument)))
         return (positive, *_first_facts(case, term))
     spread, product = sides(laws.exp_of_sum(tuple(parts)))
@@ -102,7 +102,7 @@ def log(case: Case, term: Term) -> Outcome:
     parts += [(number(prime), -times) for prime, times in _primes(scale.q)]
     if parts == [(argument, 1)] or scale <= 0:
         return _first_facts(case, term)
-    spread, total = sides(laws.log_of_product(tuple(parts)).args[-1])
+    spread, total = sides(laws.log_of_product(tuple(parts)).args[-1])  # log Π tᵐ, and Σ m log t
     positive = [case.proved(compare(part, ">", 0)) for part, _ in parts]
     second = logic(equal(spread, total), *positive, law("log_of_product", tuple(parts)))
     unfolding = _then(term, case.congruent(laws.log(HOLE), argument, spread.args[0]), total, second)
@@ -137,6 +137,7 @@ def _log_of_root(case: Case, term: Term) -> Unfolding:
 
 
 def _primes(whole: fmpz) -> list[tuple[fmpz, int]]:
+    """The prime factors with their powers, unless the number is too large to factor."""
     return whole.factor() if whole <= MAX_FACTORED else [(whole, 1)]
 
 
