@@ -22,7 +22,8 @@ from symlearn.search.cases.polynomials import Ring
 from symlearn.search.cases.signs import NOT_ZERO
 from symlearn.search.cases.world import Style, World
 from symlearn.search.lemmas import questions
-from symlearn.search.lemmas.inequalities import bound_each_term, if_possible
+from symlearn.search.lemmas.members import bound_each_term
+from symlearn.search.obstacles import if_possible
 from symlearn.search.parts import is_about_size, parts_of
 from symlearn.search.proofs import Proof, algebra, assumed, logic
 from symlearn.search.terms import choices, loops, maxima, rewriting, sums, transcendental

@@ -18,8 +18,8 @@ from symlearn.search.cases.case import Case
 from symlearn.search.cases.findings import Side, Truth, Unfolding
 from symlearn.search.cases.knowledge import Knowledge
 from symlearn.search.cases.splitting import generic_element
-from symlearn.search.lemmas import instances, moves
-from symlearn.search.lemmas.inequalities import if_possible
+from symlearn.search.lemmas import instances, members
+from symlearn.search.obstacles import if_possible
 from symlearn.search.parts import is_guarded, parts_of
 from symlearn.search.patterns import Search
 from symlearn.search.proofs import contradiction, law, logic
@@ -179,7 +179,7 @@ def a_part_of_a_sum_is_below_the_whole(patch):
 
 
 def any_variable_is_a_whole_number(patch):
-    for user in (deciding, learning, instances, moves, setting_up):
+    for user in (deciding, learning, instances, members, setting_up):
         patch.setattr(user, "why_whole", lambda case, term: [law("whole_numbers", term)])
 
 

@@ -20,8 +20,8 @@ from symlearn.search.cases.findings import Bound, Fact, KnownSigns, Side, Truth,
 from symlearn.search.cases.polynomials import constant_of
 from symlearn.search.cases.signs import MIXED, NOT_ZERO
 from symlearn.search.cases.splitting import generic_element
-from symlearn.search.lemmas.inequalities import if_possible
 from symlearn.search.names import hole
+from symlearn.search.obstacles import if_possible
 from symlearn.search.parts import ARITHMETIC, CHOICES, FUNCTIONS, is_against_zero
 from symlearn.search.proofs import Proof, added_up, algebra, computed, logic
 from symlearn.search.terms import loops

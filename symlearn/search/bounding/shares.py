@@ -26,8 +26,8 @@ from symlearn.search.cases.case import Case
 from symlearn.search.cases.deciding import proved_by_value
 from symlearn.search.cases.findings import Side
 from symlearn.search.cases.splitting import generic_element
-from symlearn.search.lemmas.inequalities import if_possible
 from symlearn.search.names import hole
+from symlearn.search.obstacles import if_possible
 from symlearn.search.parts import is_about_size, is_guarded, is_sum_over, parts_of
 from symlearn.search.proofs import Proof, added_up, algebra, law, logic
 from symlearn.search.terms import loops

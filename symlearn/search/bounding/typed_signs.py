@@ -14,7 +14,7 @@ from symlearn.search.cases.case import Case
 from symlearn.search.cases.findings import Bound, KnownSigns, Side, Unfolding
 from symlearn.search.cases.signs import MIXED, flipped
 from symlearn.search.cases.splitting import generic_element
-from symlearn.search.lemmas.inequalities import if_possible
+from symlearn.search.obstacles import if_possible
 from symlearn.search.parts import ARITHMETIC, CHOICES, is_intricate, is_short
 from symlearn.search.proofs import added_up, algebra, law, logic
 from symlearn.search.terms import loops

@@ -15,7 +15,8 @@ from symlearn.search.budget import Stuck
 from symlearn.search.cases.case import Case
 from symlearn.search.cases.polynomials import Poly, monomial_term, product_term
 from symlearn.search.cases.splitting import Closer, generic_element
-from symlearn.search.lemmas.inequalities import if_possible, not_negative, shares
+from symlearn.search.lemmas.inequalities import not_negative, shares
+from symlearn.search.obstacles import if_possible
 from symlearn.search.parts import is_guarded, is_sum_over, left_side
 from symlearn.search.proofs import added_up, law, logic
 from symlearn.search.terms.loops import generic_member

@@ -46,7 +46,10 @@ def _of_exp(u: Term, place: int) -> Fact:
 
 
 def exponents(case: Case, atoms: Mapping[Term, None]) -> list[Term]:
-    """Each u such that u or exp(u) is made of the atoms, or of what those bring in."""
+    """The exponents that the case has met, and that bear on these atoms. A logarithm counts as an exponent.
+
+    An exponent may have atoms of its own, on which others bear, so the list grows until nothing is new.
+    """
     waiting = [u for level in case.levels() for u in level.lemma_notes.exponents]
     present, found = dict(atoms), list[Term]()
     while True:

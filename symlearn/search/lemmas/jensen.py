@@ -8,7 +8,8 @@ from symlearn.kernel.terms import ONE, ZERO, Term, compare, instance, loop, subs
 from symlearn.search.budget import Stuck
 from symlearn.search.cases.case import Case
 from symlearn.search.cases.splitting import Closer, generic_element
-from symlearn.search.lemmas.inequalities import if_possible, learn_not_negative, shares
+from symlearn.search.lemmas.inequalities import learn_not_negative, shares
+from symlearn.search.obstacles import if_possible
 from symlearn.search.parts import parts_of, replaced
 
 VARYING = variable("varying")
@@ -49,12 +50,12 @@ def slope(term: Term, unknown: Term) -> Term:
 
 
 def is_curved(total: Term) -> bool:
-    """Whether a sum's term is more than a polynomial, for which the products of `inequalities` do as well."""
+    """Whether a sum's term is more than a polynomial, for which the products of `moments` do as well."""
     return any(part.op in ("inverse", "exp", "log", "root", "if") for part in parts_of(total.args[1]))
 
 
 def jensen(case: Case, total: Term, close: Closer) -> None:
-    """Σ w φ(v), where φ lies on one side of its tangent at the mean of v, lies on that side of (Σ w) φ(the mean).
+    """Learns Σ w φ(v) ≥ (Σ w) φ(the mean of v) if φ lies above its tangent at that mean, or ≤ if it lies below.
 
     v is the payoff drawn, or the entry of a vector. The weight w is 1, or a share that is a factor of the term.
     """

@@ -68,7 +68,7 @@ def _ask_with_more_lemmas(case: Case, briefly: bool) -> Inquiry:
         if case.lemma_notes.has_asked:  # pending facts cost splits, so the first question goes without them
             _settle_pending(case)
         case.lemma_notes.has_asked = True
-        case.world.budget.open_case(case.ring.work)
+        case.world.budget.open_case(case.ring.work)  # each turn costs as much as a case
         facts, exponents = with_lemmas(case, stated_facts(case))
         easier = None
         for question in easiest_first(case, facts):

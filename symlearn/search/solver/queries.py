@@ -47,7 +47,10 @@ def atoms_of(facts: Iterable[Fact]) -> dict[Term, None]:
 
 
 def on_polynomials(case: Case, formula: Term) -> tuple[Term, Proof]:
-    """A condition that the formula implies, and the proof of `condition or not formula`."""
+    """A condition on polynomials that the formula implies, and the proof of `condition or not formula`.
+
+    Each comparison becomes a literal, and a part that the case decides is dropped.
+    """
     if formula.op == "sign":
         literal, proof = as_literal(case, formula)
         if isinstance(literal, bool):
@@ -65,7 +68,10 @@ def on_polynomials(case: Case, formula: Term) -> tuple[Term, Proof]:
 
 
 def clauses(case: Case, lemmas: Iterable[Fact]) -> list[Fact]:
-    """The lemmas as conditions on polynomials, without those that are plainly true or need a split."""
+    """The lemmas as *clauses*, which are conditions on polynomials. The case keeps each for later questions.
+
+    A lemma that is plainly true, or that needs a split, is left out.
+    """
     found = (_clause(case, lemma) for lemma in lemmas)
     return [clause for clause in found if clause is not None]
 
