@@ -1,14 +1,26 @@
 """Proves a statement by splitting it on which of its actions coincide, and on whether there are any others.
 
-A statement about actions i and j has the patterns i = j and i ≠ j. If it has a loop over the actions, the second
-splits again, into n = 2 and n > 2. Each pattern is then searched as a world, whose named actions all differ.
+Each way for that to fall out is a *pattern*. A statement about i and j, with a loop over the actions, has three:
+
+    named actions    i is    j is    condition
+    a, b             a       b       n > 2
+    a, b             a       b       n ≤ 2
+    a                a       a
+
+A pattern is built in three stages, each of which makes its splits and then calls the next:
+
+1. `_with_labels` names the actions 1, 2, … that the rule speaks of, if there are any.
+2. `_with_actions` makes each action of the statement either a new named action, or one that is named already.
+3. `_with_others` splits on whether any action is left unnamed.
+
+`trying` then searches it as a world, whose named actions all differ. The stages join the proofs on the way back.
 """
 
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from symlearn.kernel import theorems
@@ -21,43 +33,27 @@ from symlearn.kernel.terms import (
     TRUE,
     Rejected,
     Term,
-    both,
     compare,
     instance,
     loop,
     member,
     negation,
     number,
-    sides,
     substitute,
 )
 from symlearn.kernel.theorems import Theorem
 from symlearn.search.budget import Budget, Stuck
 from symlearn.search.cases.case import Case
-from symlearn.search.cases.splitting import prove
 from symlearn.search.cases.world import Style
-from symlearn.search.lemmas.ruling_out import Open, close
 from symlearn.search.names import named_action
 from symlearn.search.parts import is_about_size, parts_of
 from symlearn.search.proofs import NOTHING, Impossible, Proof, assumed, by_cases, cut, law, logic, substituted
-from symlearn.search.setting_up import measure_in_range
 from symlearn.search.terms import loops
-from symlearn.search.tries import FEW_CASES, Plan, Try, tries_for
-from symlearn.search.worlds import Worlds
+from symlearn.search.tries import Plan
+from symlearn.search.trying import Doubted, Reached, Trials
+from symlearn.search.worlds import Pattern, Worlds
 
-WORLDS = 12  # how many may use up a whole budget
-MAX_CORNERS = 4  # a goal has a part for each corner of the payoffs, and this many may have a share of their own
 MAX_WRITTEN_OUT = 4  # with more actions than this, nobody reads the cases of plain arithmetic
-Chosen = Mapping[Term, Term]  # for each action of a statement, the named action that it is
-
-
-@dataclass(frozen=True)
-class Pattern:
-    """The actions that are named so far, what is assumed of n, and which named action each of the statement's is."""
-
-    named: tuple[Term, ...] = ()
-    conditions: tuple[Term, ...] = ()  # on n
-    chosen: Chosen = field(default_factory=dict)
 
 
 class FalseAt(Stuck):
@@ -77,12 +73,10 @@ class Search:
 
     def __init__(self, statement: Statement, plan: Plan, worlds: Worlds, budget: Budget) -> None:
         self.statement, self.plan, self.worlds, self.budget = statement, plan, worlds, budget
-        self.reached: Callable[[Case, Pattern], None] = lambda case, pattern: None
-        self.doubted: Callable[[Stuck | None], None] = lambda dead_end: None
-        totals = (part for part in parts_of(*statement.scope, *statement.ranges) if part.op in ("sum", "max", "any"))
-        self.has_loops = ACTIONS in parts_of(*totals, statement.goal)
-        self.cases_left = WORLDS * budget.cases
-        self.tries = tries_for(plan, statement.goal)
+        self.reached: Reached = lambda case, pattern: None
+        self.doubted: Doubted = lambda dead_end: None
+        self.has_loops = _has_loops(statement)
+        self.trials = Trials(statement, plan, worlds, budget)
 
     def theorem(self) -> Theorem:
         """Raises `Stuck` where no proof is found, and the kernel raises `Rejected` where a wrong one is."""
@@ -103,11 +97,14 @@ class Search:
             known = theorems.by_computing(chain[-1], size)
         except Rejected as error:
             raise FalseAt(str(error), _first_failure(chain[-1], len(actions), size)) from None
-        why = [self._in_outline(Pattern(), lambda case: case.proved(equal(SIZE, size))), Proof(NOTHING, lambda: known)]
+        has_this_size = self._in_outline(Pattern(), lambda case: case.proved(equal(SIZE, size)))
+        why = [has_this_size, Proof(NOTHING, lambda: known)]
         # The `all`s are taken off again, from the outside in.
         for action, universal in zip(actions, reversed(chain), strict=False):
             why += [assumed(member(action, ACTIONS)), law("specialise", universal, action)]
         return logic(goal, *why)
+
+    # The first stage: labels
 
     def _with_labels(self, pattern: Pattern) -> Proof:
         """Names the actions 1, 2, … that the plan asks for, with a split on whether each exists."""
@@ -115,18 +112,13 @@ class Search:
         if len(pattern.named) == self.plan.labels:
             return self._with_actions(goal, pattern)
         if len(pattern.named) < 2:  # there are always two actions
-            return self._with_labels(replace(pattern, named=(*pattern.named, label)))
+            return self._with_labels(pattern.naming(label))
         exists = compare(SIZE, ">=", label)
-        named = replace(pattern, named=(*pattern.named, label), conditions=(exists,))
-        without = replace(pattern, conditions=(*pattern.conditions, negation(exists)))
-        return by_cases(goal, exists, self._with_labels(named), lambda: self._unless_impossible(goal, without))
+        with_it = replace(pattern.naming(label), conditions=(exists,))  # which implies the earlier conditions
+        without = pattern.assuming(negation(exists))
+        return by_cases(goal, exists, self._with_labels(with_it), lambda: self._unless_impossible(goal, without))
 
-    def _in_outline(self, pattern: Pattern, work: Callable[[Case], Proof]) -> Proof:
-        """Does some work in a world that knows only the bounds on n."""
-        return self.worlds.work_in(pattern.named, self._on_size(pattern), Style(), self.budget, work)
-
-    def _on_size(self, pattern: Pattern) -> tuple[Term, ...]:
-        return (*filter(is_about_size, self.statement.scope), *pattern.conditions)
+    # The second stage: the statement's actions
 
     def _unless_impossible(self, goal: Term, pattern: Pattern) -> Proof:
         """Goes on to the next action, unless n is too small for the actions that are named."""
@@ -139,49 +131,55 @@ class Search:
         return self._with_actions(goal, pattern)
 
     def _with_actions(self, goal: Term, pattern: Pattern) -> Proof:
-        """The next action is one of those named so far, or else a new one."""
+        """The next action of the statement is a new one, or else one of those named so far."""
         if len(pattern.chosen) == len(self.statement.actions):
             return self._with_others(goal, pattern)
         action = self.statement.actions[len(pattern.chosen)]
-        among, new = Term("actions", pattern.named), _next_action(pattern)
-        # The proof for a new named action serves for this one, wherever it differs from all the others.
-        apart = replace(pattern, named=(*pattern.named, new), chosen={**pattern.chosen, action: new})
-        proof = substituted(self._unless_impossible(substitute(goal, {action: new}), apart), {new: action})
         differences = [compare(action, "!=", other) for other in pattern.named]
-        membership = logic(member(action, among), *map(assumed, [member(action, ACTIONS), *differences]))
-        if differences:
-            proof = cut(goal, proof, member(action, among), membership)
-        # Each of those differences is then split on, with a proof of its own for where the two are equal.
+        proof = self._as_new(goal, pattern, action, differences)
+        # Each of those hypotheses is split on, with a proof of its own for where the two are equal.
         for other, differs in zip(pattern.named, differences, strict=True):
             proof = by_cases(goal, differs, proof, partial(self._as_named, goal, pattern, action, other))
         return proof
 
+    def _as_new(self, goal: Term, pattern: Pattern, action: Term, differences: list[Term]) -> Proof:
+        """Proves the goal on the hypotheses that an action of the statement differs from each named one."""
+        new = _next_action(pattern)
+        of_new = self._unless_impossible(substitute(goal, {action: new}), pattern.naming(new).choosing(action, new))
+        proof = substituted(of_new, {new: action})
+        if not differences:
+            return proof
+        # A world assumes that its newest action is among those that the others leave, which the differences show.
+        is_left = member(action, Term("actions", pattern.named))
+        return cut(goal, proof, is_left, logic(is_left, *map(assumed, [member(action, ACTIONS), *differences])))
+
     def _as_named(self, goal: Term, pattern: Pattern, action: Term, other: Term) -> Proof:
-        """Proves the goal where an action of the statement is one that is named already."""
-        proof = self._with_actions(
-            substitute(goal, {action: other}), replace(pattern, chosen={**pattern.chosen, action: other})
-        )
+        """Proves the goal on the hypothesis that an action of the statement is one that is named already."""
+        proof = self._with_actions(substitute(goal, {action: other}), pattern.choosing(action, other))
+        # Were the goal false of the action, it would be false of the other.
         equals = law("congruence", negation(goal), action, action, other)
         return logic(goal, assumed(equal(action, other)), proof, equals)
+
+    # The third stage: the other actions
 
     def _with_others(self, goal: Term, pattern: Pattern) -> Proof:
         """Names every action if n is fixed. Otherwise splits on whether any action is left unnamed."""
         if self.plan.size is not None and len(pattern.named) < self.plan.size:
             return self._with_one_more(goal, pattern)
-        if not self.has_loops or len(pattern.named) < 2:
+        if not self.has_loops or len(pattern.named) < 2:  # with fewer than two named, there are always others
             return self._in_world(goal, pattern)
         others = compare(SIZE, ">", len(pattern.named))
 
         def side(condition: Term) -> Proof:
-            return self._in_world(goal, replace(pattern, conditions=(*pattern.conditions, condition)))
+            return self._in_world(goal, pattern.assuming(condition))
 
         return by_cases(goal, others, side(others), lambda: side(negation(others)))
 
     def _with_one_more(self, goal: Term, pattern: Pattern) -> Proof:
-        """What is proved for any further action holds for the one that a witness gives."""
+        """Names one more action. What is proved for any further one holds for a witness, and n shows there is one."""
         among, new = Term("actions", pattern.named), _next_action(pattern)
         found = Term("witness", (Term("any", (among, TRUE)),))
-        proof = substituted(self._with_others(goal, replace(pattern, named=(*pattern.named, new))), {new: found})
+        proof = substituted(self._with_others(goal, pattern.naming(new)), {new: found})
 
         def is_member(case: Case) -> Proof:
             _, membership = loops.some_member(case, among)
@@ -189,104 +187,25 @@ class Search:
 
         return cut(goal, proof, member(found, among), self._in_outline(pattern, is_member))
 
+    # Worlds
+
+    def _in_outline(self, pattern: Pattern, work: Callable[[Case], Proof]) -> Proof:
+        """Does some work in a world that knows only the bounds on n, and so is cheap to set up."""
+        return self.worlds.work_in(pattern.named, self._on_size(pattern), Style(), self.budget, work)
+
+    def _on_size(self, pattern: Pattern) -> tuple[Term, ...]:
+        """The assumptions that are about n alone."""
+        return (*filter(is_about_size, self.statement.scope), *pattern.conditions)
+
     def _in_world(self, goal: Term, pattern: Pattern) -> Proof:
-        """Proves the goal for one pattern, by the first try that succeeds."""
-        *tries, last = self.tries
-        for each in tries:
-            before = self.cases_left
-            try:
-                proof = self._try(goal, pattern, each)
-            except Stuck as stuck:
-                self.doubted(stuck)
-                has_model = isinstance(stuck, Open) and stuck.model is not None
-                if has_model and each.is_exhaustive:
-                    raise  # more work in the same way would end at the same model
-            else:
-                self._reorder_tries(each, cases_used=before - self.cases_left)
-                return proof
-        return self._try(goal, pattern, last)
-
-    def _reorder_tries(self, successful: Try, cases_used: int) -> None:
-        """What worked in this world goes first in the next, unless it only just did and many more are to come."""
-        self.tries.sort(key=lambda other: other != successful)
-        was_close = successful.most_cases == FEW_CASES and cases_used > FEW_CASES // 2
-        if was_close and len(self.statement.actions) > 2:
-            self.tries.sort(key=lambda other: not other.style.coarse)
-
-    def _try(self, goal: Term, pattern: Pattern, way: Try) -> Proof:
-        """Searches one world in one way. The budget is for each world, and a few times that for all of them."""
-        self.worlds.pause_if_due()
-        style = way.style
-        budget = self._budget_for(way, goal)
-        allowed = budget.cases
-        ranges = both(*self.statement.ranges)
-        leaves: list[Case] = []  # the cases in which the goal holds
-
-        def start(case: Case) -> Case:
-            self._prepare_world(case, goal, style)
-            case = case.assuming(ranges)
-            case.decisions.clear()  # the ranges are no split
-            return case
-
-        def closer(case: Case) -> Proof:
-            self.doubted(None)
-            return close(case, way.briefly or style.updates_whole)
-
-        def work(case: Case) -> Proof:
-            leaves.clear()  # the work starts again if the ring fills up
-            budget.last_work = case.ring.work + way.most_work
-            proof = prove(lambda: start(case), goal, closer, leaves.append)
-            return cut(goal, proof, ranges, logic(ranges, *map(assumed, ranges.args)))
-
-        try:
-            proof = self.worlds.work_in(
-                pattern.named, (*self.statement.scope, *pattern.conditions), style, budget, work, shared=True
-            )
-        except Impossible as impossible:
-            return logic(goal, impossible.proof)
-        except Open as dead_end:
-            dead_end.chosen = pattern.chosen
-            self.budget.gave_up = self.budget.gave_up or budget.gave_up
-            raise
-        finally:
-            self.cases_left -= allowed - budget.cases
-        for leaf in leaves:
-            self.reached(leaf, pattern)
-        return proof
-
-    def _budget_for(self, way: Try, goal: Term) -> Budget:
-        share = way.share
-        if way.style.coarse:
-            share *= min(len(goal.args), MAX_CORNERS)
-        cases = min(int(self.budget.cases * share), way.most_cases, self.cases_left)
-        return Budget(int(cases), int(self.budget.effort * share))
-
-    def _prepare_world(self, case: Case, goal: Term, style: Style) -> None:
-        """Sets what depends on this statement, in a world that other statements share."""
-        case.world.tightenings = self.worlds.tightenings.setdefault((self.statement.scope, style), {})
-        case.world.by_value = frozenset()
-        if not style.coarse:
-            return
-        if not self.plan.bounds_are_likely:
-            case.world.by_value = frozenset(_claims(goal))
-        for payoff, low, high in _payoffs(self.statement):
-            measure_in_range(case, payoff, low, high)
+        return self.trials.prove(goal, pattern, self.reached, self.doubted)
 
 
-def _claims(goal: Term) -> Iterator[Term]:
-    """What a goal asserts, as against the conditions for that to be defined, which stand before it."""
-    for part in goal.args:
-        while part.op in ("and", "or") and part.args:
-            part = part.args[-1]
-        yield part
-
-
-def _payoffs(statement: Statement) -> Iterator[tuple[Term, Term, Term]]:
-    """The statement's payoffs, each with the ends of its range."""
-    for formula in statement.ranges:
-        if formula.op == "and":
-            (payoff, low), (_, high) = map(sides, formula.args)
-            yield payoff, low, high
+def _has_loops(statement: Statement) -> bool:
+    """Whether it matters that there are unnamed actions. An assumed `all` is true of any number of them."""
+    assumed_parts = parts_of(*statement.scope, *statement.ranges)
+    assumed_loops = [part for part in assumed_parts if part.op in ("sum", "max", "any")]
+    return ACTIONS in parts_of(*assumed_loops, statement.goal)
 
 
 def _first_failure(universal: Term, depth: int, size: int) -> tuple[int, ...]:

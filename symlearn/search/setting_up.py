@@ -72,33 +72,40 @@ def first_case(
     parts = [fact for formula in assumptions for fact in _conjuncts(formula, assumed(formula))]
     on_size = [fact for fact in parts if is_about_size(fact.formula)]
 
-    def started() -> Case:
-        case = Case(world, METHODS)
-        # Each named action is one of those that the earlier ones leave.
-        sets = {action: Term("actions", named[:place]) for place, action in enumerate(named)}
-        case.assumed.update(assumptions, (member(action, among) for action, among in sets.items()))
-        for fact in on_size:
-            case.learn(*fact)
-        for action, among in sets.items():
-            if action.op == "variable":
-                learning.learn_membership(case, action, among, assumed(member(action, among)))
-        case.value(count(world.rest))
-        _tighten_size(case)
-        return case
-
-    case = started()
+    # First comes n, with the named actions.
+    case = _with_size_and_actions(world, assumptions, on_size)
     low, high = case.bound(SIZE, Side.BELOW), case.bound(SIZE, Side.ABOVE)
     if low and high and low.end == high.end:  # n is known, so start again with the number in its place
         world.eliminated[SIZE] = Unfolding(number(low.end), case.proved(equal(SIZE, number(low.end))))
-        case = started()
+        case = _with_size_and_actions(world, assumptions, on_size)
+
+    # Then the equations are solved, each in a copy, so that the case itself keeps no value of an atom that goes.
     for formula, proof in parts:
         if formula.op == "sign" and formula.value == IS_ZERO and not is_about_size(formula):
             _eliminate(case.copy(), formula, proof)
+
+    # Then every assumption is learnt, with the bounds that follow.
     for fact in sorted(parts, key=lambda fact: len(parts_of(fact.formula))):  # a short one may help to learn a long one
         case.learn(*fact)
     for total in [atom for atom in world.eliminated if atom.op == "sum"]:
         bound_each_term(case, total)
     case.spread_bounds()
+    return case
+
+
+def _with_size_and_actions(world: World, assumptions: Sequence[Term], on_size: list[Fact]) -> Case:
+    """A case that has all the assumptions as hypotheses, but has learnt only of n and the named actions."""
+    case = Case(world, METHODS)
+    # Each named action is one of those that the earlier ones leave.
+    sets = {action: Term("actions", world.named[:place]) for place, action in enumerate(world.named)}
+    case.assumed.update(assumptions, (member(action, among) for action, among in sets.items()))
+    for fact in on_size:
+        case.learn(*fact)
+    for action, among in sets.items():
+        if action.op == "variable":
+            learning.learn_membership(case, action, among, assumed(member(action, among)))
+    case.value(count(world.rest))  # to work this out is to learn that n is at least the number of named actions
+    _tighten_size(case)
     return case
 
 
@@ -117,6 +124,7 @@ def measure_in_range(case: Case, payoff: Term, low: Term, high: Term) -> None:
 
 
 def _conjuncts(formula: Term, proof: Proof) -> Iterator[Fact]:
+    """The parts of an `and`, however deeply nested."""
     if formula.op != "and":
         yield Fact(formula, proof)
         return
@@ -125,7 +133,7 @@ def _conjuncts(formula: Term, proof: Proof) -> Iterator[Fact]:
 
 
 def _tighten_size(case: Case) -> None:
-    """n is whole, so its bounds are whole and closed."""
+    """n is whole, so its bounds are whole and closed: n > 2 gives n ≥ 3."""
     for side in Side:
         found = case.bound(SIZE, side)
         if found is None:
@@ -141,7 +149,10 @@ def _tighten_size(case: Case) -> None:
 
 
 def _eliminate(case: Case, equation: Term, proof: Proof) -> None:
-    """An equation that is linear in a sum, or else in its newest atom, gives that atom for good."""
+    """Solves an equation for a sum, or else for its newest atom, if it is linear in that.
+
+    The whole world then writes that atom through the others. With i named, Σ σ = 1 makes the rest's sum 1 − σᵢ.
+    """
     with if_possible():
         top, _ = case.value(equation.args[0]).ratio
         case.learn(equation, proof)

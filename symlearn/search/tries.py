@@ -1,6 +1,11 @@
 """The ways in which a world is searched, and the order in which they are tried.
 
-The prover gives a `Plan`. From that and the shape of the goal comes a list of tries, the cheapest first.
+The prover gives a `Plan`. From that and the shape of the goal comes a list of tries, the cheapest first. They are of
+three kinds, from the most detail to the least:
+
+- An *exact* try works out the value of every term, and splits at every choice.
+- A try *by bounds* first seeks to settle each comparison from bounds on its parts, as `bounding` does.
+- A *coarse* try does that too, and leaves most choices whole, as atoms.
 """
 
 from __future__ import annotations
@@ -21,7 +26,7 @@ FEW_CASES, LITTLE_WORK = 50, 2000  # for a first try, which only plain goals pas
 class Depth(Enum):
     """Which ways a search tries. After any but the last, another plan follows."""
 
-    COARSE = auto()
+    COARSE = auto()  # only the coarse way
     QUICK = auto()  # a few cases, and then the coarse way
     THOROUGH = auto()
 

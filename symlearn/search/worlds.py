@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
 from symlearn.kernel.terms import Term
@@ -19,7 +20,27 @@ SETTING_UP = 2000  # cases, to learn the assumptions
 FIRST_CAPACITY, GROWTH, MAX_ATOMS = 32, 3, 2000  # a small ring is faster, so it grows only when it is full
 
 
+@dataclass(frozen=True)
+class Pattern:
+    """Picks out one of the worlds of a statement. `patterns` builds it up, an action at a time."""
+
+    named: tuple[Term, ...] = ()
+    conditions: tuple[Term, ...] = ()  # on n
+    chosen: Mapping[Term, Term] = field(default_factory=dict)  # for each action of the statement, which named one it is
+
+    def naming(self, action: Term) -> Pattern:
+        return replace(self, named=(*self.named, action))
+
+    def assuming(self, condition: Term) -> Pattern:
+        return replace(self, conditions=(*self.conditions, condition))
+
+    def choosing(self, action: Term, named: Term) -> Pattern:
+        return replace(self, chosen={**self.chosen, action: named})
+
+
 class WorldKey(NamedTuple):
+    """All that the setting up of a world depends on."""
+
     named: tuple[Term, ...]
     assumptions: tuple[Term, ...]
     style: Style
@@ -34,7 +55,7 @@ class Worlds:
 
     def __init__(self) -> None:
         self.known: dict[WorldKey, Case | Proof] = {}  # a proof says that the assumptions cannot hold
-        self.capacities: dict[WorldKey, int] = {}
+        self.capacities: dict[WorldKey, int] = {}  # how many atoms each world's ring has room for
         self.tightenings: dict[tuple[tuple[Term, ...], Style], Tightenings] = {}  # by scope and style
         self.work, self.pause_after = 0, math.inf  # as the rings count it
 
@@ -56,7 +77,7 @@ class Worlds:
         The work gets a copy of the case, unless it is `shared`: then later work finds what this has worked out.
         It is started again if the ring fills up.
         """
-        key = WorldKey(named, assumptions, style._replace(by_bounds=False))
+        key = WorldKey(named, assumptions, style._replace(by_bounds=False))  # learning never goes by bounds
         while True:
             capacity = self.capacities.setdefault(key, FIRST_CAPACITY)
             try:

@@ -1,6 +1,5 @@
 """Mistakes that have led to false proofs. Each function plants one in the search, and leaves the kernel as it is."""
 
-from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -217,7 +216,7 @@ def the_actions_of_a_claim_are_among_the_literal_ones(patch):
 def _only_where(patch, condition):
     @around(patch, Search, "_in_world")
     def _(in_world, search, goal, pattern):
-        return in_world(search, goal, replace(pattern, conditions=(*pattern.conditions, condition)))
+        return in_world(search, goal, pattern.assuming(condition))
 
 
 def the_smallest_size_is_overlooked(patch):

@@ -22,7 +22,8 @@ from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.rules.reading import read_rule
 from symlearn.search.bounding import templates
-from symlearn.search.patterns import Pattern, Search
+from symlearn.search.patterns import Search
+from symlearn.search.worlds import Pattern
 from tests.differential.test_faults_found import FALSE, INVALID, LEARNING, NOT_TRUE, NOT_VALID, REFUTED, WITH_C
 from tests.prover.test_soundness import INNER_LOOPS, OUTER_LOOP, POLE, RIVALS, ZERO_SHARES
 from tests.search import mistakes

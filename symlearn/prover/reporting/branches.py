@@ -23,8 +23,8 @@ from symlearn.search.budget import Budget, Stuck
 from symlearn.search.cases.case import Case, Split
 from symlearn.search.cases.polynomials import RingFull
 from symlearn.search.names import action_variable, payoff_variable
-from symlearn.search.patterns import Pattern
 from symlearn.search.proofs import Hypotheses, Impossible
+from symlearn.search.worlds import Pattern
 
 T = TypeVar("T")
 MAX_BRANCHES = 24

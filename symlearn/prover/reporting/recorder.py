@@ -13,7 +13,7 @@ from symlearn.prover.reporting.scripts import scripts_of
 from symlearn.prover.subject import Subject
 from symlearn.records.steps import Detail, Step, Transcript
 from symlearn.search.cases.case import Case
-from symlearn.search.patterns import Pattern
+from symlearn.search.worlds import Pattern
 
 MAX_CASES = 200  # many cases come to one branch, but more than this are not described
 
