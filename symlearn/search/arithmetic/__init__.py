@@ -1,9 +1,13 @@
 """Arithmetic without a solver: proofs, by the kernel's own rules, that conditions on polynomials cannot all hold.
 
-`formulas` takes `and` and `or` apart, and `conjunctions` tries the methods on each set of conditions that is
-left: a linear combination that is absurd (`linear`), Bernstein coefficients on the region that the others allow
-(`boxes`, `bernstein`), and a combination of products and squares (`products`). An unknown is known by its *slot*
-in the ring.
+`formulas` takes `and` and `or` apart, and `conjunctions` tries three methods on each set of conditions that is left:
+
+- `linear` seeks a linear combination of them that is absurd.
+- `boxes` picks one, the *goal*, to be refuted on the region that some others, the *walls*, allow. It maps that
+  region onto boxes, on which `subdivision` bounds the goal's polynomial by its `bernstein` coefficients.
+- `products` seeks an absurd combination of their products, and of squares.
+
+An unknown is known by its *slot* in the ring. A condition that is not linear is called *curved*.
 """
 
 from __future__ import annotations

@@ -1,7 +1,14 @@
-"""Maps the region that some inequalities allow onto boxes, one unknown at a time.
+"""Maps the region that some inequalities allow onto boxes, one unknown at a time, and refutes a goal on each.
 
-An unknown between l and u is l + t (u − l) for some t from 0 to 1, where l and u may depend on the unknowns that
-remain. So a simplex is a box too, and the corners of a polytope are corners of boxes.
+An unknown between l and u is l + t (u − l) for some *coordinate* t from 0 to 1, where l and u may depend on the
+unknowns that remain. To refute x² − y > 0 on the triangle 0 ≤ x ≤ y ≤ 1:
+
+    step                            goal              inequalities left
+    x is from 0 to y, so x = s y    s² y² − y > 0     0 ≤ y ≤ 1
+    y is from 0 to 1, so y = t      s² t² − t > 0     none
+
+Now s and t range over a square, on which `subdivision` does the rest. An unknown with a bound on one side only is
+that bound plus or minus a coordinate from 0 up. One with two bounds on a side makes two cases, by which is tighter.
 """
 
 from __future__ import annotations
@@ -9,38 +16,42 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly
 
+from symlearn.core.deciding import NOT_NEGATIVE, POSITIVE
 from symlearn.kernel import terms
-from symlearn.kernel.terms import FALSE, ONE, ZERO, Term, both, compare, has_sign, negation, number, variable
-from symlearn.search.arithmetic.bernstein import End, Interval, Subdivision, TooDeep
-from symlearn.search.arithmetic.conditions import (
-    NON_NEGATIVE,
-    POSITIVE,
-    Condition,
-    Workspace,
-    connected,
-    refuted_constant,
-)
+from symlearn.kernel.terms import FALSE, ZERO, Term, both, compare, has_sign, number, variable
+from symlearn.search.arithmetic import between
+from symlearn.search.arithmetic.bernstein import End, Interval
+from symlearn.search.arithmetic.conditions import Condition, Workspace, connected, refuted_constant
 from symlearn.search.arithmetic.linear import is_implied, linear_contradiction
 from symlearn.search.arithmetic.squares import hidden_squares
-from symlearn.search.proofs import Proof, algebra, assumed, by_cases, cut, discharged, logic, substituted
+from symlearn.search.arithmetic.subdivision import Subdivision, TooDeep
+from symlearn.search.proofs import Proof, algebra, assumed, discharged, logic, substituted
 
 SHALLOW, DEEP = 6, 24  # how many times over a box is divided, before and after a look for squares
-# The variables of `_share_lemma`.
-VALUE, LOW, HIGH = (variable(f"#between {name}") for name in ("value", "low", "high"))
-SHARE = (VALUE - LOW) / (HIGH - LOW)
 
 
 class Bound(NamedTuple):
-    """A condition that bounds one unknown: it is on `slope * (unknown − limit)`, where the limit is free of it."""
+    """A condition that bounds one unknown: it is on `slope * (unknown − limit)`, where the limit is free of it.
+
+    So y − 2 x ≥ 0 bounds x, with the slope −2 and the limit y / 2. A negative slope makes an upper bound.
+    """
 
     condition: Condition
     slope: fmpq
     limit: fmpq_mpoly
+
+
+class Difficulty(NamedTuple):
+    """How hard it is to turn an unknown into a coordinate next. The least goes first, by these fields in order."""
+
+    lost: int  # inequalities that have the unknown but are no bound on it, and so must be dropped
+    is_in_goal: bool  # one that is not needs no coordinate
+    cases: int  # pairs of a lower bound and an upper one
+    minus_used: int  # the more inequalities it uses up, the better
 
 
 def refute_on_region(space: Workspace, goal: Condition, inequalities: Sequence[Condition]) -> Proof:
@@ -50,11 +61,15 @@ def refute_on_region(space: Workspace, goal: Condition, inequalities: Sequence[C
         return Chart(space, goal, goal.poly, SHALLOW).refute(walls)
     except TooDeep:
         roots = hidden_squares(space, goal.poly, [wall.poly for wall in walls if wall.linear])
-        return _by_pieces(space, goal, walls, roots)
+        return _cut_at_squares(space, goal, walls, roots)
 
 
-def _by_pieces(space: Workspace, goal: Condition, walls: list[Condition], roots: list[fmpq_mpoly]) -> Proof:
-    """Cuts the region where the first of the roots is 0, and each piece further as far as it needs."""
+def _cut_at_squares(space: Workspace, goal: Condition, walls: list[Condition], roots: list[fmpq_mpoly]) -> Proof:
+    """Cuts the region where the first of the roots is 0, and each piece further as far as it needs.
+
+    Each root is a linear polynomial whose square may be a part of the goal's. A goal such as −(x − y)² > 0 only just
+    fails along x = y, which no halving of a box can follow. After a cut there, that line is a face of each box.
+    """
     if not roots:
         return Chart(space, goal, goal.poly, DEEP).refute(walls)
 
@@ -62,12 +77,12 @@ def _by_pieces(space: Workspace, goal: Condition, walls: list[Condition], roots:
         if empty := linear_contradiction(space, [*walls, side]):
             return empty
         narrower = _irredundant(space, [*walls, side])
-        if len(roots) > 1 and side in narrower:
+        if len(roots) > 1 and side in narrower:  # the cut has changed the region, so the others may not be needed
             with suppress(TooDeep):
                 return Chart(space, goal, goal.poly, 1).refute(narrower)
-        return _by_pieces(space, goal, narrower, roots[1:])
+        return _cut_at_squares(space, goal, narrower, roots[1:])
 
-    return space.split(roots[0], NON_NEGATIVE, piece)
+    return space.split(roots[0], NOT_NEGATIVE, piece)
 
 
 def _irredundant(space: Workspace, inequalities: Sequence[Condition]) -> list[Condition]:
@@ -82,16 +97,14 @@ def _irredundant(space: Workspace, inequalities: Sequence[Condition]) -> list[Co
 
 @dataclass(frozen=True)
 class Chart:
-    """A change of variables that is under way. `poly` is equal to the goal's, with coordinates in the slots of the
-    box.
-    """
+    """A change of variables that is under way. A coordinate takes over the slot of the unknown that it replaces."""
 
     space: Workspace
     goal: Condition
-    poly: fmpq_mpoly
-    depth: int
-    box: tuple[tuple[int, Interval], ...] = ()
-    equations: tuple[Proof, ...] = ()
+    poly: fmpq_mpoly  # the goal's, in the coordinates so far and the unknowns that remain
+    depth: int  # how many times over the box may be divided
+    box: tuple[tuple[int, Interval], ...] = ()  # the slot and the range of each coordinate so far
+    equations: tuple[Proof, ...] = ()  # for each, that the unknown is such a function of it
 
     def refute(self, inequalities: list[Condition]) -> Proof:
         """FALSE, by turning the easiest unknown into a coordinate, and so on until the region is a box."""
@@ -102,12 +115,16 @@ class Chart:
         inequalities = connected(inequalities, remaining)
         slots = sorted({*remaining, *(slot for inequality in inequalities for slot in inequality.degrees)})
         slot = min(slots, key=lambda slot: self._difficulty(slot, inequalities, slot in remaining))
+        return self._without_unknown(slot, inequalities, is_in_goal=slot in remaining)
+
+    def _without_unknown(self, slot: int, inequalities: list[Condition], is_in_goal: bool) -> Proof:
+        """FALSE, by the step towards removing one unknown that its bounds call for."""
         lows, highs = self._bounds(slot, inequalities)
         others = [inequality for inequality in inequalities if slot not in inequality.degrees]
-        if slot not in remaining:  # the goal does not have it, so it only matters that there is room for it
-            return self._with(others, [self._ordered(low, high) for low in lows for high in highs])
+        if not is_in_goal:  # it only matters that there is room for it
+            return self._refute_with(others, [self._ordered(low, high) for low in lows for high in highs])
         if not lows and not highs:  # a split at 0 gives it a bound
-            return self.space.split(self.space.unknowns[slot], NON_NEGATIVE, lambda side: self.refute([*others, side]))
+            return self.space.split(self.space.unknowns[slot], NOT_NEGATIVE, lambda side: self.refute([*others, side]))
         if len(lows) > 1 or len(highs) > 1:
             rivals = lows if len(lows) > 1 else highs
             return self._by_tighter(rivals[0], rivals[1], inequalities)
@@ -124,25 +141,19 @@ class Chart:
                 bounds.append(Bound(each, slope, self.space.unknowns[slot] - each.poly / slope))
         return [bound for bound in bounds if bound.slope > 0], [bound for bound in bounds if bound.slope < 0]
 
-    def _difficulty(self, slot: int, inequalities: list[Condition], is_in_goal: bool) -> tuple[int, bool, int, int]:
-        """A key to choose the next unknown by.
-
-        An inequality that is no bound on the unknown is lost, and each further bound doubles the cases.
-        """
+    def _difficulty(self, slot: int, inequalities: list[Condition], is_in_goal: bool) -> Difficulty:
         slopes = [each.slope(slot) for each in inequalities if slot in each.degrees]
         self.space.spend(5 * len(slopes))
         lows = sum(slope is not None and slope > 0 for slope in slopes)
         highs = sum(slope is not None and slope < 0 for slope in slopes)
-        lost = len(slopes) - lows - highs
-        cases = max(lows, 1) * max(highs, 1)
-        return lost, is_in_goal, cases, -len(slopes)
+        return Difficulty(len(slopes) - lows - highs, is_in_goal, max(lows, 1) * max(highs, 1), -len(slopes))
 
-    def _with(self, inequalities: list[Condition], new: list[Condition]) -> Proof:
+    def _refute_with(self, inequalities: list[Condition], new: list[Condition]) -> Proof:
         """Goes on with some new inequalities, unless they leave the region empty."""
         for condition in new:
             if empty := refuted_constant(condition):
                 return empty
-        new = [each for each in new if each.degrees]
+        new = [each for each in new if each.degrees]  # any other is a constant that is true
         if not new:
             return self.refute(inequalities)
         everything = [*inequalities, *new]
@@ -150,7 +161,7 @@ class Chart:
 
     def _ordered(self, low: Bound, high: Bound) -> Condition:
         """The condition that a lower bound does not exceed an upper one."""
-        signs = POSITIVE if low.condition.strict or high.condition.strict else NON_NEGATIVE
+        signs = POSITIVE if low.condition.strict or high.condition.strict else NOT_NEGATIVE
         expression = _distance(low) + _distance(high)
         return self.space.derived(high.limit - low.limit, signs, expression, [low.condition, high.condition])
 
@@ -158,38 +169,44 @@ class Chart:
         """Of two bounds on one side, each is the tighter in one case. A tie goes to the strict one."""
         if second.condition.strict:
             first, second = second, first
-        excess = (first.limit - second.limit) * (1 if first.slope > 0 else -1)
+        excess = (first.limit - second.limit) * (1 if first.slope > 0 else -1)  # by how much the first is tighter
 
         def case(order: Condition) -> Proof:
-            looser = first if order.strict else second
-            return self._with([each for each in inequalities if each is not looser.condition], [order])
+            looser = first if order.strict else second  # the strict case is the one with excess < 0
+            return self._refute_with([each for each in inequalities if each is not looser.condition], [order])
 
-        return self.space.split(excess, NON_NEGATIVE, case)
+        return self.space.split(excess, NOT_NEGATIVE, case)
 
     def _between(self, slot: int, low: Bound, high: Bound, others: list[Condition]) -> Proof:
-        """With a bound on each side, the coordinate is the share of the way from one to the other."""
+        """With a bound on each side, the coordinate is the fraction of the way from one to the other."""
         atom, coordinate = self.space.ring.atoms[slot], variable(f"#coordinate {slot}")
         start, stop = self.space.term(low.limit), self.space.term(high.limit)
         open_low, open_high = low.condition.strict, high.condition.strict
-        claims = _claims(atom, start, stop, coordinate, open_low, open_high)
+
+        # The refutation goes on with the assumption that there is such a coordinate.
+        claims = between.claims(atom, start, stop, coordinate, open_low, open_high)
         known = assumed(both(*claims))
         above, below, equation = (logic(claim, known) for claim in claims)
         interval = Interval(coordinate, End(fmpq(0), open_low, above), End(fmpq(1), open_high, below))
         value = low.limit + self.space.unknowns[slot] * (high.limit - low.limit)
-        proof = self._extended(slot, interval, value, equation)._with(others, [self._ordered(low, high)])
+        proof = self._extended(slot, interval, value, equation)._refute_with(others, [self._ordered(low, high)])
         if both(*claims) not in proof.hypotheses:
             return proof
+
         # The proof holds for every value of the coordinate, so also for the one that the lemma names.
-        values = {VALUE: atom, LOW: start, HIGH: stop}
-        instance = substituted(discharged(proof, both(*claims)), {coordinate: terms.substitute(SHARE, values)})
-        gaps = _gap(atom - start, low), _gap(stop - atom, high)
-        return logic(FALSE, *gaps, substituted(_share_lemma(open_low, open_high), values), instance)
+        values = {between.VALUE: atom, between.LOW: start, between.HIGH: stop}
+        fraction = terms.substitute(between.FRACTION, values)
+        instance = substituted(discharged(proof, both(*claims)), {coordinate: fraction})
+        is_between = _sign_of_distance(atom - start, low), _sign_of_distance(stop - atom, high)
+        return logic(FALSE, *is_between, substituted(between.lemma(open_low, open_high), values), instance)
 
     def _beyond(self, slot: int, bound: Bound, others: list[Condition]) -> Proof:
         """With a bound on one side only, the coordinate is the distance from it."""
         atom, coordinate = self.space.ring.atoms[slot], variable(f"#coordinate {slot}")
         limit = self.space.term(bound.limit)
         direction = 1 if bound.slope > 0 else -1
+
+        # The refutation goes on with the assumption that there is such a coordinate.
         above = has_sign(coordinate - 0, bound.condition.signs)
         equation = compare(atom, "==", limit + coordinate * direction)
         interval = Interval(coordinate, End(fmpq(0), bound.condition.strict, assumed(above)), None)
@@ -197,15 +214,17 @@ class Chart:
         proof = self._extended(slot, interval, value, assumed(equation)).refute(others)
         if proof.hypotheses.isdisjoint((above, equation)):
             return proof
+
         # The proof holds for every value of the coordinate, so also for the distance itself.
         values = {coordinate: (atom - limit) * direction}
         reasons = (
-            _gap(terms.substitute(above.args[0], values), bound),
+            _sign_of_distance(terms.substitute(above.args[0], values), bound),
             algebra(terms.substitute(equation, values), ZERO, []),
         )
         return logic(FALSE, *reasons, substituted(discharged(proof, above, equation), values))
 
     def _extended(self, slot: int, interval: Interval, value: fmpq_mpoly, equation: Proof) -> Chart:
+        """The chart with one more coordinate. `value` is the unknown, written in that coordinate."""
         box, equations = (*self.box, (slot, interval)), (*self.equations, equation)
         return replace(self, poly=self.space.replaced(self.poly, slot, value), box=box, equations=equations)
 
@@ -215,41 +234,6 @@ def _distance(bound: Bound) -> Term:
     return number(1 / abs(bound.slope)) * bound.condition.term
 
 
-def _gap(term: Term, bound: Bound) -> Proof:
+def _sign_of_distance(term: Term, bound: Bound) -> Proof:
     """The sign of a term that is equal to the distance between the unknown and the bound."""
     return algebra(has_sign(term, bound.condition.signs), _distance(bound), [bound.condition.proof])
-
-
-def _claims(value: Term, low: Term, high: Term, share: Term, open_low: bool, open_high: bool) -> tuple[Term, ...]:
-    """That the share is within 0 and 1, and that the value lies that share of the way from low to high."""
-    return (
-        compare(share, ">" if open_low else ">=", 0),
-        compare(share, "<" if open_high else "<=", 1),
-        compare(value, "==", low + share * (high - low)),
-    )
-
-
-@cache
-def _share_lemma(open_low: bool, open_high: bool) -> Proof:
-    """If VALUE is between LOW and HIGH, the claims hold of SHARE, which is 0 where the two ends are one."""
-    rise, fall, width = VALUE - LOW, HIGH - VALUE, HIGH - LOW
-    conditions = (
-        has_sign(rise, POSITIVE if open_low else NON_NEGATIVE),
-        has_sign(fall, POSITIVE if open_high else NON_NEGATIVE),
-    )
-    given, claims = list(map(assumed, conditions)), _claims(VALUE, LOW, HIGH, SHARE, open_low, open_high)
-
-    def shown(expressions: tuple[Term, ...], premises: list[Proof]) -> Proof:
-        steps = (algebra(claim, expression, premises) for claim, expression in zip(claims, expressions, strict=True))
-        return logic(both(*claims), *steps)
-
-    def without_width() -> Proof:
-        narrow = assumed(negation(wide))
-        no_rise = algebra(compare(VALUE, "<=", LOW), width - fall, [narrow, given[1]])
-        return shown((SHARE, SHARE - ONE, rise - SHARE * width), [*given, no_rise])
-
-    wide = has_sign(width, POSITIVE)
-    with_width = shown((SHARE, -fall / width, ZERO), [*given, assumed(wide)])
-    if open_low or open_high:  # then the ends cannot be one
-        return discharged(cut(both(*claims), with_width, wide, algebra(wide, rise + fall, given)), *conditions)
-    return discharged(by_cases(both(*claims), wide, with_width, without_width), *conditions)

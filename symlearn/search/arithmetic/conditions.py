@@ -9,15 +9,14 @@ from math import comb, prod
 
 from flint import fmpq, fmpq_mpoly
 
+from symlearn.core.deciding import NEGATIVE, POSITIVE
 from symlearn.kernel.facts import sign_of, times
 from symlearn.kernel.terms import ANY, FALSE, ZERO, Signs, Term, has_sign, negation, number
-from symlearn.language.syntax import SIGNS
 from symlearn.search.cases.polynomials import Ring
+from symlearn.search.cases.signs import NOT_POSITIVE, NOT_ZERO
 from symlearn.search.proofs import Goal, Impossible, Proof, algebra, assumed, by_cases, contradiction, logic
 
-POSITIVE, NON_NEGATIVE, NIL, NON_ZERO = SIGNS[">"], SIGNS[">="], SIGNS["=="], SIGNS["!="]
-NEGATIVE, NON_POSITIVE = SIGNS["<"], SIGNS["<="]
-Exponents = tuple[int, ...]
+Exponents = tuple[int, ...]  # of a monomial: the power of the unknown in each slot
 
 
 class NoProof(Exception):
@@ -71,7 +70,7 @@ class Condition:
 
 def oriented(poly: fmpq_mpoly, signs: Signs, term: Term, proof: Proof) -> Condition:
     """The condition, with < and ≤ turned into > and ≥ by negating the polynomial."""
-    if signs not in (NEGATIVE, NON_POSITIVE):
+    if signs not in (NEGATIVE, NOT_POSITIVE):
         return Condition(poly, signs, term, proof)
     opposite = times(signs, NEGATIVE)
     return Condition(-poly, opposite, -term, algebra(has_sign(-term, opposite), -term, [proof]))
@@ -79,7 +78,7 @@ def oriented(poly: fmpq_mpoly, signs: Signs, term: Term, proof: Proof) -> Condit
 
 def absurd(expression: Goal, premises: Iterable[Condition]) -> Proof:
     """FALSE, since the expression is identically 0, though by the signs of its parts it is not 0."""
-    return logic(FALSE, algebra(has_sign(ZERO, NON_ZERO), expression, [premise.proof for premise in premises]))
+    return logic(FALSE, algebra(has_sign(ZERO, NOT_ZERO), expression, [premise.proof for premise in premises]))
 
 
 def connected(conditions: Sequence[Condition], slots: Iterable[int]) -> list[Condition]:
@@ -159,6 +158,7 @@ class Workspace:
             self.work = max(self.work, 0) + reserve
 
     def poly(self, term: Term) -> fmpq_mpoly:
+        """Multiplies a term out, and pays for that."""
         if term.rational is not None:
             return self.ring.one * term.rational
         if term not in self.polys:
@@ -189,6 +189,7 @@ class Workspace:
         return self.ring.term(poly)
 
     def stated(self, formula: Term, proof: Proof) -> Condition:
+        """A comparison as a condition."""
         return oriented(self.poly(formula.args[0]), formula.value, formula.args[0], proof)
 
     def derived(self, poly: fmpq_mpoly, signs: Signs, expression: Goal, premises: Iterable[Condition]) -> Condition:

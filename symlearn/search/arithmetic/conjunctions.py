@@ -8,21 +8,13 @@ from itertools import chain
 
 from flint import fmpq_mpoly
 
+from symlearn.core.deciding import NOT_NEGATIVE, POSITIVE
+from symlearn.core.deciding import ZERO as IS_ZERO
 from symlearn.kernel.terms import has_sign
 from symlearn.search.arithmetic.boxes import refute_on_region
-from symlearn.search.arithmetic.conditions import (
-    NIL,
-    NON_NEGATIVE,
-    NON_POSITIVE,
-    NON_ZERO,
-    POSITIVE,
-    Condition,
-    NoProof,
-    Workspace,
-    merged,
-    oriented,
-)
+from symlearn.search.arithmetic.conditions import Condition, NoProof, Workspace, merged, oriented
 from symlearn.search.arithmetic.linear import eliminated, linear_contradiction
+from symlearn.search.cases.signs import NOT_POSITIVE, NOT_ZERO
 from symlearn.search.proofs import Impossible, Proof, logic
 
 MAX_GOALS = 4  # conditions that are each tried against the region of the others
@@ -45,6 +37,7 @@ def refute(space: Workspace, conditions: Sequence[Condition], last_resort: Metho
         if proof := space.attempt(method, 2 * space.work // 3):  # a third is kept for whatever comes next
             return proof
 
+    # No method works as the conditions stand, so the case is split: on a factor, or on the side of a ≠.
     def refute_with(kept: list[Condition]) -> Proof:
         return refute(space, kept, last_resort)
 
@@ -52,7 +45,7 @@ def refute(space: Workspace, conditions: Sequence[Condition], last_resort: Metho
         if factor := _proper_factor(space, condition):
             return _by_factor(space, conditions, condition, *factor, refute_with)
     for condition in reversed(conditions):
-        if condition.signs == NON_ZERO:
+        if condition.signs == NOT_ZERO:
             return space.split(condition.poly, POSITIVE, lambda side: refute_with([*conditions, side]))
     raise NoProof
 
@@ -60,7 +53,7 @@ def refute(space: Workspace, conditions: Sequence[Condition], last_resort: Metho
 def _without_equations(space: Workspace, conditions: list[Condition]) -> list[Condition]:
     """Each equation that can be solved for an unknown is put into the rest."""
     while True:
-        equations = sorted((each for each in conditions if each.signs == NIL), key=lambda each: not each.linear)
+        equations = sorted((each for each in conditions if each.signs == IS_ZERO), key=lambda each: not each.linear)
         solvable = ((each, slot) for each in equations for slot in reversed(each.degrees) if each.slope(slot))
         found = next(solvable, None)
         if found is None:
@@ -71,9 +64,9 @@ def _without_equations(space: Workspace, conditions: list[Condition]) -> list[Co
 
 def _on_regions(space: Workspace, conditions: list[Condition]) -> Iterator[Callable[[], Proof]]:
     """Attempts to refute one of the last curved conditions: within the linear inequalities, then within all."""
-    inequalities = [each for each in conditions if each.signs in (POSITIVE, NON_NEGATIVE)]
+    inequalities = [each for each in conditions if each.signs in (POSITIVE, NOT_NEGATIVE)]
     linear = [each for each in inequalities if each.linear]
-    curved = [each for each in reversed(conditions) if not each.linear and each.signs != NON_ZERO]
+    curved = [each for each in reversed(conditions) if not each.linear and each.signs != NOT_ZERO]
     goals = [(condition, goal) for condition in curved[:MAX_GOALS] for goal in _as_inequalities(condition)]
     for _, goal in goals:
         yield partial(refute_on_region, space, goal, linear)
@@ -87,12 +80,12 @@ def _on_regions(space: Workspace, conditions: list[Condition]) -> Iterator[Calla
 
 def _as_inequalities(condition: Condition) -> list[Condition]:
     """An equation as its two inequalities, of which it is enough to refute either."""
-    if condition.signs != NIL:
+    if condition.signs != IS_ZERO:
         return [condition]
     poly, term = condition.poly, condition.term
     return [
         oriented(poly, signs, term, logic(has_sign(term, signs), condition.proof))
-        for signs in (NON_NEGATIVE, NON_POSITIVE)
+        for signs in (NOT_NEGATIVE, NOT_POSITIVE)
     ]
 
 
@@ -126,16 +119,16 @@ def _by_factor(
         return refute_with([known, *others[:place], quotient(known), *others[place:]])
 
     def case(known: Condition) -> Proof:
-        if known.signs == NIL:  # then the product is 0, which its condition either rules out or allows
+        if known.signs == IS_ZERO:  # then the product is 0, which its condition either rules out or allows
             rest = product.poly / factor
-            vanishes = space.derived(product.poly, NIL, lambda: known.term * space.ring.term(rest), [known])
+            vanishes = space.derived(product.poly, IS_ZERO, lambda: known.term * space.ring.term(rest), [known])
             try:
                 merged([product, vanishes])
             except Impossible as impossible:
                 return impossible.proof
             return refute_with([*others, known])
-        if power % 2 == 0 or product.signs in (NIL, NON_ZERO):  # it does not matter which sign the factor has
+        if power % 2 == 0 or product.signs in (IS_ZERO, NOT_ZERO):  # it does not matter which sign the factor has
             return signed(known)
         return space.split(factor, POSITIVE, lambda side: signed(merged([known, side])[0]))
 
-    return space.split(factor, NIL, case)
+    return space.split(factor, IS_ZERO, case)

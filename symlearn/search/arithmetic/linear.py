@@ -10,30 +10,30 @@ from typing import NamedTuple
 
 from flint import fmpq
 
+from symlearn.core.deciding import ZERO as IS_ZERO
 from symlearn.kernel.terms import Term, number
-from symlearn.search.arithmetic.conditions import NIL, NON_ZERO, Condition, Exponents, Workspace, absurd, connected
+from symlearn.search.arithmetic.conditions import Condition, Exponents, Workspace, absurd, connected
 from symlearn.search.arithmetic.simplex import vanishing_combination
+from symlearn.search.cases.signs import NOT_ZERO
 from symlearn.search.proofs import Proof
 
 
 class Product(NamedTuple):
-    """A polynomial that is plainly not negative: a product of inequalities and squares, or a multiple of an
-    equation.
-    """
+    """A polynomial that is plainly not negative: a product of inequalities and squares, or an equation's multiple."""
 
     coefficients: Mapping[Exponents, fmpq]
     factors: tuple[Condition, ...] = ()
-    multipliers: tuple[Term, ...] = ()
-    strict: bool = False
+    multipliers: tuple[Term, ...] = ()  # its other factors: squares, or whatever multiplies an equation
+    strict: bool = False  # it is positive
 
 
 def _products(space: Workspace, conditions: Sequence[Condition]) -> list[Product]:
     """The conditions as polynomials that are not negative, with the constant 1. An equation gives two."""
     found = [Product({(0,) * len(space.unknowns): fmpq(1)}, strict=True)]
     for condition in conditions:
-        if condition.signs != NON_ZERO:
+        if condition.signs != NOT_ZERO:
             found.append(Product(condition.coefficients, (condition,), strict=condition.strict))
-        if condition.signs == NIL:
+        if condition.signs == IS_ZERO:
             opposite = {powers: -value for powers, value in condition.coefficients.items()}
             found.append(Product(opposite, (condition,), (number(-1),)))
     return found

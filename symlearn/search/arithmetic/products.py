@@ -1,4 +1,9 @@
-"""A linear programme over products of the conditions and squares: solved in floats, and made exact on its support."""
+"""Seeks a combination of products of the conditions, and of squares, that must be positive but is identically 0.
+
+2 − x² − y² > 0 and x y − 1 > 0 cannot both hold, since (2 − x² − y²) + 2 (x y − 1) + (x − y)² is 0. The squares are
+guessed. To find the weights is then a linear programme. It is solved in floats, and again exactly with just the
+products that the floats used.
+"""
 
 from __future__ import annotations
 
@@ -8,20 +13,14 @@ from typing import NamedTuple
 
 from flint import fmpq_mpoly
 
+from symlearn.core.deciding import NOT_NEGATIVE, POSITIVE
+from symlearn.core.deciding import ZERO as IS_ZERO
 from symlearn.kernel.terms import Term, number
-from symlearn.search.arithmetic.conditions import (
-    NIL,
-    NON_NEGATIVE,
-    NON_ZERO,
-    POSITIVE,
-    Condition,
-    NoProof,
-    Workspace,
-    coefficients,
-)
+from symlearn.search.arithmetic.conditions import Condition, NoProof, Workspace, coefficients
 from symlearn.search.arithmetic.floats import likely_support
 from symlearn.search.arithmetic.linear import Product, cancelled
 from symlearn.search.arithmetic.squares import hidden_squares
+from symlearn.search.cases.signs import NOT_ZERO
 from symlearn.search.proofs import Proof
 
 MAX_PRODUCTS = 6000  # the columns of one programme
@@ -29,7 +28,7 @@ EXTRA_DEGREES = 3  # beyond the highest among the conditions
 
 
 class Factor(NamedTuple):
-    """A polynomial that is not negative, and what it takes to say so."""
+    """Like a `Product`, but with FLINT's polynomial in place of the coefficients, so that it can be multiplied."""
 
     poly: fmpq_mpoly
     conditions: tuple[Condition, ...] = ()
@@ -76,14 +75,14 @@ def _candidates(space: Workspace, conditions: list[Condition], squares: list[Fac
     """The polynomials up to a degree that are plainly not negative, given the conditions."""
     one = Factor(space.ring.one, strict=True)
     generators = [
-        Factor(each.poly, (each,), strict=each.strict) for each in conditions if each.signs in (POSITIVE, NON_NEGATIVE)
+        Factor(each.poly, (each,), strict=each.strict) for each in conditions if each.signs in (POSITIVE, NOT_NEGATIVE)
     ]
-    generators += [Factor(each.poly**2, (each, each), strict=True) for each in conditions if each.signs == NON_ZERO]
+    generators += [Factor(each.poly**2, (each, each), strict=True) for each in conditions if each.signs == NOT_ZERO]
     for start in (one, *squares):
         yield from _multiples(start, generators, degree)
     slots = sorted({slot for each in conditions for slot in each.degrees})
     unknowns = [Factor(space.unknowns[slot], multipliers=(space.ring.atoms[slot],)) for slot in slots]
-    for equation in (each for each in conditions if each.signs == NIL):
+    for equation in (each for each in conditions if each.signs == IS_ZERO):
         for sign in (1, -1):  # any multiple of an equation is 0, whatever the sign of the multiplier
             yield from _multiples(Factor(sign * equation.poly, (equation,), (number(sign),)), unknowns, degree)
 
@@ -113,6 +112,6 @@ def _likely_squares(space: Workspace, conditions: list[Condition]) -> list[Facto
             space.spend(20 * len(condition.poly))
             if degree > 1:
                 roots += [factor.raw for factor, _ in space.ring.factors(condition.poly.derivative(slot))]
-    stated = {each.key for each in conditions if each.signs != NIL}
+    stated = {each.key for each in conditions if each.signs != IS_ZERO}
     distinct = {str(root): root for root in roots if str(root) not in stated}
     return [Factor(root**2, multipliers=(space.term(root) ** 2,)) for root in distinct.values()]

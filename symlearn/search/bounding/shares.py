@@ -1,4 +1,11 @@
-"""Shares, and averages that are weighted by them: the reasons why a sum or a quotient of sums is at most 1."""
+"""Shares, and averages that are weighted by them: the reasons why a sum or a quotient of sums is at most 1.
+
+Intervals miss these, since they bound the top and the bottom of a quotient apart. With each cₖ in [0, 1]:
+
+- `as_share` shows exp(qᵢ) / Σ exp(qₖ) ≤ 1, since the top is one of the terms of the bottom.
+- `as_average` shows Σ σₖ cₖ ≤ 1, since it is at most Σ σₖ.
+- `as_mean` shows Σ cₖ / n ≤ 1, since each of its n terms is at most 1 / n.
+"""
 
 from __future__ import annotations
 

@@ -1,6 +1,8 @@
 """Steps that are proved once for variables, and then used with any terms in their place.
 
-Nothing that stands for a variable is multiplied out, so a step costs the same however long its terms are.
+To bound a product of two long terms that are each in [0, 1], the search proves u v ≤ 1 for variables u and v in
+[0, 1]. That proof is a *template*, u v is the term's *shape*, and u and v are its *holes*. Nothing that stands for a
+hole is multiplied out, so a step costs the same however long its terms are.
 """
 
 from __future__ import annotations

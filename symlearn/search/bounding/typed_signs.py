@@ -1,4 +1,8 @@
-"""The sign of a formula as it was typed, by the rule of signs. Unlike a bound, it tells positive from not negative."""
+"""The sign of a formula as it was typed, by the rule of signs.
+
+max(a, 0) × exp(b) + 1 is positive by the signs of its parts, with no split on a. Unlike a bound, a sign tells positive
+from not negative.
+"""
 
 from __future__ import annotations
 
