@@ -1,4 +1,8 @@
-"""Mistakes that have led to false proofs. Each function plants one in the search, and leaves the kernel as it is."""
+"""Mistakes that have led to false proofs. Each function plants one in the search, and leaves the kernel as it is.
+
+`patch` is pytest's `monkeypatch`. A false step is written `logic(formula)`, with no premises: the search accepts that
+as a proof of anything, and the kernel does not.
+"""
 
 from functools import partial
 

@@ -22,11 +22,13 @@ def holds(left, relation, right=0):
 
 
 def within(*unknowns, ends=(0, 1), strict=False):
+    """The conditions that put each unknown between the ends."""
     above, below = (">", "<") if strict else (">=", "<=")
     return [side for each in unknowns for side in (holds(each, above, ends[0]), holds(each, below, ends[1]))]
 
 
 def is_proved(formulas, thorough=False):
+    """Whether the formulas are shown to contradict each other, by a theorem that owes nothing to Z3."""
     theorem = contradiction(tuple(formulas), thorough)
     if theorem is None:
         return False

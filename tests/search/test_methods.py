@@ -5,9 +5,11 @@ import pytest
 import symlearn as sl
 from symlearn.checks import claims
 from symlearn.checks.verdicts import verdicts
+from symlearn.prover.points.sampling import Sampler
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.steps import Detail
+from symlearn.search.terms import rewriting
 
 UNIT = "all(0 <= c[m] <= 1 for m in actions)"
 WEIGHTS = {"parameters": "c[i]", "assume": UNIT}
@@ -18,14 +20,17 @@ def first_verdicts(rule, *wanted):
 
 
 def letters(rule, *wanted):
+    """The first letter of each verdict, such as "ppr" for proved, proved and refuted."""
     return "".join(result.verdict.value[0] for result in first_verdicts(rule, *wanted).values())
 
 
 def stepping(step, **keys):
+    """Cross' rule with another step in place of the payoff."""
     return sl.LearningRule(own=f"sigma[i] + (1 - sigma[i]) * ({step})", other=f"sigma[i] * (1 - ({step}))", **keys)
 
 
 def scoring(up, down, step, **keys):
+    """The same rule, held as scores: `down` turns a probability into a score, and `up` turns it back."""
     update = down.format(f"sigma[i] * (1 - {step}) + ({step} if i == j else 0)")
     choose = f"{up.format('v[i]')} / sum({up.format('v[k]')} for k in actions)"
     return sl.LearningRule(choose=choose, update={"v[i]": update}, **keys)
@@ -87,12 +92,8 @@ def test_the_slope_of_an_exponential_is_bounded(damping, expected):
 
 
 def test_a_failure_in_a_far_corner_is_found_by_descent():
-    assert (
-        letters(
-            stepping("x / 3 - tanh(1 / t) * sigma[j]^(1 / (t + 1)) / 10^6", parameters="t", assume="t >= 1"), "valid"
-        )
-        == "r"
-    )
+    rule = stepping("x / 3 - tanh(1 / t) * sigma[j]^(1 / (t + 1)) / 10^6", parameters="t", assume="t >= 1")
+    assert letters(rule, "valid") == "r"
 
 
 def test_a_failure_among_many_actions_is_found_at_the_first_n():
@@ -102,6 +103,7 @@ def test_a_failure_among_many_actions_is_found_at_the_first_n():
 
 
 def settled(claim):
+    """The first verdict on a claim about an action i and a parameter a."""
     found = claims.settle(
         sl.LearningRule(B=0, parameters="a"), claims.Claim(claim, "", "i", "", (), {}), 1, Detail.STEPS
     )
@@ -124,16 +126,17 @@ def test_roots_are_brought_to_one_form(left, right):
 
 
 def test_a_wrong_proposal_from_sympy_proves_nothing(monkeypatch):
-    from symlearn.prover.points.sampling import Sampler
-    from symlearn.search.terms import rewriting
-
     asked = []
+
+    def drop_the_root(shape, variables):
+        asked.append(shape)
+        (first, _), *_ = variables
+        return first
+
     monkeypatch.setattr(Sampler, "fails", lambda *arguments: False)
-    monkeypatch.setattr(rewriting, "_proposal", lambda shape, variables: asked.append(shape) or variables[0][0])
-    assert (
-        Prover(Subject((rule := sl.LearningRule(B=0),)), 1 / 4).prove(
-            claims._obligation(rule, claims.Claim("sum(sqrt(sigma[k]) for k in actions) == 1", "", "", "", (), {}))[1]
-        )
-        is None
-    )
+    monkeypatch.setattr(rewriting, "_proposal", drop_the_root)
+    rule = sl.LearningRule(B=0)
+    false = claims.Claim("sum(sqrt(sigma[k]) for k in actions) == 1", "", "", "", (), {})
+    _, obligation = claims._obligation(rule, false)
+    assert Prover(Subject((rule,)), 1 / 4).prove(obligation) is None
     assert asked

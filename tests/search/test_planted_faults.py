@@ -79,6 +79,7 @@ def unchecked(search):
 
 
 def assert_stopped(patch, mistake, is_proved, *complaints):
+    """The mistake must lead to a "proof" while nothing is checked, and to one of the complaints otherwise."""
     with pytest.MonkeyPatch.context() as trusting:  # whatever the search arrives at now counts as a proof
         trusting.setattr(Search, "theorem", unchecked)
         trusting.setattr(Statement, "is_proved_by", lambda statement, proof: True)
