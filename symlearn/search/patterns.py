@@ -176,7 +176,7 @@ class Search:
         return by_cases(goal, others, side(others), lambda: side(negation(others)))
 
     def _with_one_more(self, goal: Term, pattern: Pattern) -> Proof:
-        """Names one more action. What is proved for any further one holds for a witness, and n shows there is one."""
+        """Names one more action. What is proved of any further one holds of a witness, which n has room for."""
         among, new = Term("actions", pattern.named), _next_action(pattern)
         found = Term("witness", (Term("any", (among, TRUE)),))
         proof = substituted(self._with_others(goal, pattern.naming(new)), {new: found})
@@ -202,7 +202,7 @@ class Search:
 
 
 def _has_loops(statement: Statement) -> bool:
-    """Whether it matters that there are unnamed actions. An assumed `all` is true of any number of them."""
+    """Whether the goal has a loop over the actions, or an assumption has one that is not an `all`."""
     assumed_parts = parts_of(*statement.scope, *statement.ranges)
     assumed_loops = [part for part in assumed_parts if part.op in ("sum", "max", "any")]
     return ACTIONS in parts_of(*assumed_loops, statement.goal)

@@ -9,11 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from symlearn.kernel.statements import Statement
-from symlearn.kernel.terms import (
-    Term,
-    both,
-    sides,
-)
+from symlearn.kernel.terms import Term, both, sides
 from symlearn.search.budget import Budget, Stuck
 from symlearn.search.cases.case import Case
 from symlearn.search.cases.splitting import prove

@@ -4,9 +4,9 @@ A case is asked for the `value` of a term and the `truth` of a formula, and is t
 answer depends on something that it does not know, it raises `Split`. In a case that knows only that y > 0:
 
     case.truth(y² + y > 0)                       holds, with a proof
-    case.value(max(x, y) / y)                    raises Split(x − y ≥ 0)
-    case.assuming(x − y ≥ 0).value(the same)     x / y
-    case.assuming(x − y < 0).value(the same)     1
+    case.value(max(x, y) / y)                    raises Split(y − x ≥ 0)
+    case.assuming(y − x ≥ 0).value(the same)     1
+    case.assuming(y − x < 0).value(the same)     x / y
 
 Cases are linked in two ways. `assuming` makes a *child*, which is a copy with one more assumption. A loop makes
 an *inner* case for its generic member, which starts empty, and passes to its `outer` case any question that does

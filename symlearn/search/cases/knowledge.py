@@ -179,7 +179,11 @@ class Knowledge(SignTable):
         return plus(constant(extreme), *parts)
 
     def _termwise(self, poly: Poly) -> Signed:
-        """The rule of signs on the monomials. Each atom gets a search of one step."""
+        """The rule of signs on the monomials. Each atom gets a search of one step.
+
+        If one is made, its spent count replaces `steps` at the atom's home. The later ways to write a polynomial
+        of that level then go by the stated signs of their parts.
+        """
         atoms = {atom: self._search(self._as_poly(atom), Steps(1)) for atom in poly.atoms}
         signs = ZERO
         for coefficient, powers in poly.monomials:

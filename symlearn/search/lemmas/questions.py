@@ -108,7 +108,7 @@ def _is_promising(case: Case) -> bool:
     poly = case.ring.signed_by(decision)
     if poly is None:
         return False
-    if poly.linear:  # algebra does well with plain unknowns, but not with the generic member's own range
+    if poly.linear:  # algebra does well with plain unknowns, other than the generic member
         has_only_unknowns = all(atom.op in ("apply", "variable") for atom in poly.atoms)
         return not has_only_unknowns or case.element in poly.atoms
     if decision.value == NOT_ZERO:  # the other facts seldom hold an unknown at a root

@@ -25,15 +25,7 @@ from flint import fmpq, fmpq_mpoly
 
 from symlearn.core.deciding import ZERO as IS_ZERO
 from symlearn.kernel.algebra import Ratio, in_lowest_terms
-from symlearn.kernel.terms import (
-    ANY,
-    ZERO,
-    Signs,
-    Term,
-    both,
-    has_sign,
-    negation,
-)
+from symlearn.kernel.terms import ANY, ZERO, Signs, Term, both, has_sign, negation
 from symlearn.search.budget import Stuck
 from symlearn.search.cases.case import Case
 from symlearn.search.cases.polynomials import Powers, Ring

@@ -18,17 +18,7 @@ import contextlib
 from symlearn.core.deciding import ZERO as IS_ZERO
 from symlearn.kernel.algebra import Ratio
 from symlearn.kernel.laws import count, equal
-from symlearn.kernel.terms import (
-    ACTIONS,
-    ONE,
-    SIZE,
-    Signs,
-    Term,
-    compare,
-    has_sign,
-    instance,
-    loop,
-)
+from symlearn.kernel.terms import ACTIONS, ONE, SIZE, Signs, Term, compare, has_sign, instance, loop
 from symlearn.search.budget import OutOfWork, Stuck
 from symlearn.search.cases.case import Case, Split
 from symlearn.search.cases.findings import Fact, Outcome, Unfolding, facts_of
