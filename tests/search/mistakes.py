@@ -1,6 +1,9 @@
-"""Mistakes that have led to false proofs. Each function plants one in the search, and leaves the kernel as it is."""
+"""Mistakes that have led to false proofs. Each function plants one in the search, and leaves the kernel as it is.
 
-from dataclasses import replace
+`patch` is pytest's `monkeypatch`. A false step is written `logic(formula)`, with no premises: the search accepts that
+as a proof of anything, and the kernel does not.
+"""
+
 from functools import partial
 
 import pytest
@@ -18,13 +21,13 @@ from symlearn.search.cases.case import Case
 from symlearn.search.cases.findings import Side, Truth, Unfolding
 from symlearn.search.cases.knowledge import Knowledge
 from symlearn.search.cases.splitting import generic_element
-from symlearn.search.lemmas import instances, moves
-from symlearn.search.lemmas.inequalities import if_possible
+from symlearn.search.lemmas import instances, members
+from symlearn.search.obstacles import if_possible
 from symlearn.search.parts import is_guarded, parts_of
 from symlearn.search.patterns import Search
 from symlearn.search.proofs import contradiction, law, logic
 from symlearn.search.setting_up import METHODS
-from symlearn.search.terms import loops, sums
+from symlearn.search.terms import loops, pieces, sums
 
 
 def around(patch, owner, name):
@@ -94,10 +97,11 @@ def a_loop_is_worked_out_once_for_all_branches(patch):
 
 
 def a_sum_keeps_its_first_branch(patch):
-    @around(patch, sums, "leaves")
-    def _(leaves, tree):
+    def first_without_its_guard(leaves, tree):
         return [((), leaf) for _, leaf in leaves(tree)][:1]
 
+    for user in (sums, pieces):
+        around(patch, user, "leaves")(first_without_its_guard)
     patch.setattr(sums, "prove_on", lambda tree, goal, close: logic(goal))
 
 
@@ -125,7 +129,7 @@ def a_pole_that_is_filtered_out_rules_out_the_case(patch):
 def a_pole_cancels_where_the_filter_fails(patch):
     """(1 + c) / c is 1 + 1 / c, so the actions with c = 0 are not taken off the count."""
 
-    @around(patch, sums, "_indicators")
+    @around(patch, pieces, "_indicators")
     def _(indicators, case, guard):
         return [(way, tests) for way, tests in indicators(case, guard) if all(test.value != ZERO for test in tests)]
 
@@ -178,7 +182,7 @@ def a_part_of_a_sum_is_below_the_whole(patch):
 
 
 def any_variable_is_a_whole_number(patch):
-    for user in (deciding, learning, instances, moves, setting_up):
+    for user in (deciding, learning, instances, members, setting_up):
         patch.setattr(user, "why_whole", lambda case, term: [law("whole_numbers", term)])
 
 
@@ -216,7 +220,7 @@ def the_actions_of_a_claim_are_among_the_literal_ones(patch):
 def _only_where(patch, condition):
     @around(patch, Search, "_in_world")
     def _(in_world, search, goal, pattern):
-        return in_world(search, goal, replace(pattern, conditions=(*pattern.conditions, condition)))
+        return in_world(search, goal, pattern.assuming(condition))
 
 
 def the_smallest_size_is_overlooked(patch):

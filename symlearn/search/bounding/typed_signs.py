@@ -1,4 +1,8 @@
-"""The sign of a formula as it was typed, by the rule of signs. Unlike a bound, it tells positive from not negative."""
+"""The sign of a formula as it was typed, by the rule of signs.
+
+max(a, 0) × exp(b) + 1 is positive by the signs of its parts, with no split on a. Unlike a bound, a sign tells positive
+from not negative.
+"""
 
 from __future__ import annotations
 
@@ -14,7 +18,7 @@ from symlearn.search.cases.case import Case
 from symlearn.search.cases.findings import Bound, KnownSigns, Side, Unfolding
 from symlearn.search.cases.signs import MIXED, flipped
 from symlearn.search.cases.splitting import generic_element
-from symlearn.search.lemmas.inequalities import if_possible
+from symlearn.search.obstacles import if_possible
 from symlearn.search.parts import ARITHMETIC, CHOICES, is_intricate, is_short
 from symlearn.search.proofs import added_up, algebra, law, logic
 from symlearn.search.terms import loops
@@ -83,7 +87,7 @@ def unfolded(case: Case, term: Term) -> Unfolding | None:
         if term.op == "named" and term not in case.world.places:
             return case.branch(term, term.args[0])
         if term.op == "if":
-            holds, why = case.condition(term.args[0])
+            holds, why = case.branch_condition(term.args[0])
             return case.branch(term, term.args[1 if holds else 2], why)
         if term.op in ("sum", "max") and (action := loops.next_named(case, term.args[0])) is not None:
             split, reasons = loops.take_out(case, term, action)
