@@ -15,7 +15,8 @@ from symlearn.prover.ledger import Entry, Ledger, Routes
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.reporting.recorder import settled_step
 from symlearn.prover.reporting.transcripts import replayed
-from symlearn.prover.strategy import Prover, Settled
+from symlearn.prover.settled import Settled
+from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.results import Result, Verdict, Verification
 from symlearn.records.scopes import scope_text

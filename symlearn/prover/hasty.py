@@ -1,22 +1,28 @@
-"""Provers for work that must not hold up other work."""
+"""Provers for work that must not hold up other work.
+
+A `Sceptic` serves advice and regions, which ask many questions and can do without an answer to a hard one. A `Skimmer`
+runs while a check has paused its proofs, so that an easy refutation need not wait for them.
+"""
 
 import itertools
-from typing import Any
 
 from symlearn.prover.attempts import Fails
 from symlearn.prover.ledger import Routes
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.points.resizing import with_fewer_actions
-from symlearn.prover.strategy import Prover, Settled
+from symlearn.prover.settled import Settled
+from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
+from symlearn.prover.ways import Ways
+from symlearn.search.tries import Plan
 
-SAMPLES = 12
-FIRST_SIZES = 7
-LARGE_SIZES = (40, 400)
+SAMPLES = 12  # the points that a sceptic tries before any proof
+FIRST_SIZES = 7  # how many of the first sizes a skimmer tries
+LARGE_SIZES = (40, 400)  # and those that it tries for an obligation that is proved for the small ones
 
 
 class TooHard(Exception):
-    """The prover may be asked again, and remembers the attempts that it has made."""
+    """A sceptic gives up. It may be asked again, and remembers the attempts that it has made."""
 
 
 class Sceptic(Prover):
@@ -27,7 +33,7 @@ class Sceptic(Prover):
 
     def __init__(self, subject: Subject, patience: float, setbacks: float) -> None:
         super().__init__(subject, patience)
-        self.setbacks = setbacks
+        self.setbacks = setbacks  # how many more attempts may run out of work
 
     def settle(self, obligation: Obligation, routes: Routes = ()) -> Settled:
         if obligation not in self.settled:
@@ -36,11 +42,19 @@ class Sceptic(Prover):
                 self.settled[obligation] = Settled(probe=probe)
         return super().settle(obligation, routes)
 
-    def attempt(self, *arguments: Any, **options: Any) -> bool:
+    def attempt(
+        self,
+        obligation: Obligation,
+        least: int,
+        most: int | None,
+        plan: Plan,
+        target: Obligation | None,
+        share: float = 1,
+    ) -> bool:
         """Counts a setback if this attempt runs out of work, whatever the earlier ones did."""
         was_starved, self.starved = self.starved, False
         try:
-            proved = super().attempt(*arguments, **options)
+            proved = super().attempt(obligation, least, most, plan, target, share)
         finally:
             ran_out = self.starved
             self.starved = ran_out or was_starved
@@ -56,8 +70,13 @@ class Skimmer(Prover):
 
     def __init__(self, prover: Prover, tries: int) -> None:
         super().__init__(prover.subject, prover.patience)
-        self.prover, self.tries = prover, tries
-        self.sampler, self.setting, self.counterexamples = prover.sampler, prover.setting, prover.counterexamples
+        self.prover = prover
+        self.tries = tries
+        # These are shared, so that sampling goes on where it left off, and the other prover has what is found.
+        self.sampler = prover.sampler
+        self.dead_ends = prover.dead_ends
+        self.setting = prover.setting
+        self.counterexamples = prover.counterexamples
 
     def settle(self, obligation: Obligation, routes: Routes = ()) -> Settled:
         found = self.prover.settled.get(obligation) or super().settle(obligation)
@@ -67,13 +86,14 @@ class Skimmer(Prover):
 
     glance = settle
 
-    def _search(self, obligation: Obligation, routes: Routes) -> Settled:
-        self.refute_by_sample(obligation, FIRST_SIZES, self.tries)
-        if obligation in self.prover.true_when_small:
-            self._refute_at_large_sizes(obligation)
+    def _search(self, ways: Ways) -> Settled:
+        self.refute_by_sample(ways.obligation, size_count=FIRST_SIZES, tries=self.tries)
+        if ways.obligation in self.dead_ends.true_when_small:
+            self._refute_at_large_sizes(ways.obligation)
         return Settled()
 
     def _refute_at_large_sizes(self, obligation: Obligation) -> None:
+        """Raises `Fails` if a point with many actions is a failure, after taking away as many as it can."""
         passed = max(itertools.islice(self.sizes(), FIRST_SIZES), default=0)  # the largest n with no failure
         for size in LARGE_SIZES:
             if size <= passed:

@@ -1,55 +1,42 @@
 """Settles an obligation: for every n at once if it can, otherwise for as many n as it can, or finds where it fails.
 
-The Booleans here only steer the work. What has been proved is always read from the ledger.
+Proofs and points take turns, the cheapest first:
+
+1. A few points, if the obligation has no search of its own that would lead to a failure.
+2. One proof in general, directly or by a route (`ways`). Most obligations end here.
+3. More points, at the first few sizes.
+4. If the rule fixes n, a proof that names every action. If not, the sizes in parts (`size_by_size`).
+
+Any step may find a *probe*, an exact point, at which the obligation is false. It then raises `Fails`, which ends the
+work. The Booleans that the steps return only steer the work: what has been proved is always read from the ledger.
+
+`plans` explains labels, named actions, efforts and the two kinds of proof, and `attempts` explains patience.
 """
 
 from __future__ import annotations
 
 import itertools
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 
-from symlearn import input_limits
 from symlearn.core.point import Point
 from symlearn.errors import InputError
-from symlearn.prover.attempts import Attempts, Fails
-from symlearn.prover.ledger import Route, Routes, Steps
+from symlearn.prover.attempts import FIRST_TRIES, MORE_TRIES, Attempts, Fails
+from symlearn.prover.ledger import Routes, Steps
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.plans import BRIEF, FEW_ACTIONS, FULL, MAX_UNROLLED, MODEST, SMALL_SIZES, Effort, Task
-from symlearn.prover.points import resizing
+from symlearn.prover.plans import BRIEF, FEW_ACTIONS, FULL, MAX_UNROLLED, SMALL_SIZES, Effort, Task
 from symlearn.prover.points.probes import Probe
+from symlearn.prover.settled import Settled
+from symlearn.prover.size_by_size import SizeBySize
+from symlearn.prover.sizes import SizeRange
 from symlearn.prover.subject import Subject
-from symlearn.records.scopes import ranges_text
+from symlearn.prover.ways import Ways, has_direct_proof_in_general, parts_of
 from symlearn.records.steps import Detail, Step
-from symlearn.search.tries import Depth
 
-# How many points are tried: before a proof, after a first proof has failed, and before an obligation is left unknown.
-FIRST_TRIES, MORE_TRIES, LAST_TRIES = 16, 120, 400
-LARGEST_SAMPLED = 300  # actions
-MAX_GUESSES = 3
 MAX_PATIENCE = 4**6
 LONGEST_QUOTED = 200  # characters of the assumptions, in a message
+# This is proved just if no point satisfies the assumptions, and any point at which it fails does satisfy them.
 NOTHING_IN_SCOPE = Obligation("the assumptions cannot hold", "False")
-
-
-@dataclass(frozen=True)
-class Settled:
-    """Proved, with the ledger's steps; failed, with a probe; or neither, with the sizes proved and the obstacle."""
-
-    steps: Steps = ()
-    probe: Probe | None = None
-    sizes: tuple[int, ...] = ()
-    obstacle: str = ""
-
-    @property
-    def proved(self) -> bool:
-        return bool(self.steps)
-
-    @property
-    def is_final(self) -> bool:
-        """Whether more work cannot change it."""
-        return self.proved or self.probe is not None
 
 
 class Contradiction(InputError):
@@ -62,7 +49,7 @@ class Prover(Attempts):
     def __init__(self, subject: Subject, patience: float, detail: Detail = Detail.STEPS) -> None:
         super().__init__(subject, patience, detail)
         self.settled: dict[Obligation, Settled] = {}
-        self.counterexamples: list[Point] = []  # that the checks have had replayed
+        self.counterexamples: list[Point] = []  # those that the checks have had replayed, kept for their reuse
 
     def settle(self, obligation: Obligation, routes: Routes = ()) -> Settled:
         """Proves the obligation, itself or by one of the routes, or finds a point at which it fails."""
@@ -78,8 +65,8 @@ class Prover(Attempts):
         return found
 
     def prove(self, *route: Obligation | Step) -> Steps | None:
-        """The steps of a proof for every n in scope, with no search for a counterexample beyond a first look."""
-        if any(self.sample(part, size_count=1, tries=FIRST_TRIES // 2) for part in _obligations(route)):
+        """The steps of a proof of every part, or None. It seeks no counterexample beyond a first look."""
+        if any(self.sample(part, size_count=1, tries=FIRST_TRIES // 2) for part in parts_of(route)):
             return None
         steps: list[Step] = []
         for part in route:
@@ -93,7 +80,8 @@ class Prover(Attempts):
         """Prepares to go over what is open with more patience, unless that can make no difference."""
         if not self.starved or self.patience >= MAX_PATIENCE:
             return False
-        self.patience, self.starved = 4 * self.patience, False
+        self.patience *= 4
+        self.starved = False
         self.settled = {obligation: found for obligation, found in self.settled.items() if found.is_final}
         if self.setting is None:
             del self.setting  # so that it is sought again
@@ -101,223 +89,100 @@ class Prover(Attempts):
 
     @cached_property
     def setting(self) -> Point | None:
-        """A point that the assumptions allow, without which every claim would hold vacuously."""
+        """A size, parameters and a state that the assumptions allow, without which every claim might hold vacuously.
+
+        It is None if none is found. Raises `Contradiction` if it is proved that there is none.
+        """
         for size in itertools.islice(self.sizes(), SMALL_SIZES):
-            point = self.sampler.first_setting(size) or self._solved_setting(size)
+            point = self.sampler.first_setting(size) or self._setting_from_the_solver(size)
             if point is not None:
                 return point
         found = self.settle(NOTHING_IN_SCOPE)
         if found.proved:
             raise _contradiction(self.subject)
-        return self._admitted(found.probe) if found.probe else None
+        return self._kept_as_setting(found.probe) if found.probe else None
 
-    def _solved_setting(self, size: int) -> Point | None:
-        """A failure of the claim that nothing is in scope is a point that is."""
+    def _setting_from_the_solver(self, size: int) -> Point | None:
+        """Tries to prove that nothing is in scope at this size, in the hope of a failure."""
         try:
-            Task(self, NOTHING_IN_SCOPE, size, size, target=NOTHING_IN_SCOPE).unrolled()
+            Task(self, NOTHING_IN_SCOPE, SizeRange.only(size), target=NOTHING_IN_SCOPE).prove_unrolled()
         except Fails as failure:
-            return self._admitted(self.sampler.tidied(NOTHING_IN_SCOPE, failure.probe))
+            return self._kept_as_setting(self.sampler.tidied(NOTHING_IN_SCOPE, failure.probe))
         return None
 
-    def _admitted(self, probe: Probe) -> Point:
+    def _kept_as_setting(self, probe: Probe) -> Point:
         self.sampler.admit(probe.point)
         return probe.point
 
     def _proof_of(self, obligation: Obligation) -> Steps | None:
+        """Tries a direct proof in general, and then an unrolled one if that is cheap."""
         fixed = self.subject.rule.actions
-        if not self._in_general(obligation, fixed or 2, fixed) and fixed and fixed <= FEW_ACTIONS:
-            Task(self, obligation, fixed, fixed).unrolled()
+        task = Task(self, obligation, SizeRange.claimed_for(self.subject))
+        is_proved = task.prove_in_general(self.settled.get(obligation))
+        if not is_proved and fixed and fixed <= FEW_ACTIONS:
+            task.prove_unrolled()
         return self.ledger.steps(obligation)
 
-    def _settled_by(
-        self, search: Callable[[Obligation, Routes], Settled], obligation: Obligation, routes: Routes
-    ) -> Settled:
+    def _settled_by(self, search: Callable[[Ways], Settled], obligation: Obligation, routes: Routes) -> Settled:
+        """Runs a search, and catches the failure that may end it."""
         self.obstacle = ""
         try:
-            return search(obligation, routes)
+            return search(Ways(self, obligation, routes, self.settled))
         except Fails as failure:
             return Settled(probe=self.sampler.tidied(obligation, failure.probe))
 
-    def _outcome(self, obligation: Obligation, routes: Routes) -> Settled:
-        return Settled(self.ledger.steps(obligation, routes) or (), obstacle=self.obstacle or "the solver gave up")
+    def _search_briefly(self, ways: Ways) -> Settled:
+        if not ways.prove_in_general(SizeRange.claimed_for(self.subject), BRIEF):
+            self.refute_by_sample(ways.obligation, size_count=SMALL_SIZES, tries=MORE_TRIES)
+        return ways.outcome()
 
-    def _search_briefly(self, obligation: Obligation, routes: Routes) -> Settled:
-        fixed = self.subject.rule.actions
-        if not self._by_routes(obligation, routes, fixed or 2, fixed, BRIEF):
-            self.refute_by_sample(obligation, size_count=SMALL_SIZES, tries=MORE_TRIES)
-        return self._outcome(obligation, routes)
-
-    def _search(self, obligation: Obligation, routes: Routes) -> Settled:
-        """Tries one proof for all the n in scope, then points, and then the sizes one at a time."""
-        fixed = self.subject.rule.actions
+    def _search(self, ways: Ways) -> Settled:
+        """Takes the four steps that the module's docstring lists."""
+        obligation, every_size = ways.obligation, SizeRange.claimed_for(self.subject)
         if self._needs_points_first(obligation):
             self.refute_by_sample(obligation, size_count=2, tries=FIRST_TRIES)
+
         effort = self._first_effort(obligation)
-        if effort and self._by_routes(obligation, routes, fixed or 2, fixed, effort):
-            return self._outcome(obligation, routes)
-        if self.subject.variables or obligation.variables:
+        if effort is not None and ways.prove_in_general(every_size, effort):
+            return ways.outcome()
+
+        has_something_to_vary = self.subject.variables or obligation.variables
+        if has_something_to_vary:
             self.refute_by_sample(obligation, size_count=SMALL_SIZES, tries=MORE_TRIES)
+
+        fixed = self.subject.rule.actions
         if not fixed:
-            return self._size_by_size(obligation, routes)
-        if not self._at_size(obligation, routes, fixed):
-            self._by_routes(obligation, routes, fixed, fixed)
-        return self._outcome(obligation, routes)
+            return SizeBySize(ways).settle()
+        if not ways.prove_unrolled(fixed):
+            ways.prove_in_general(every_size, FULL)  # the first try may have been brief, or left out
+        return ways.outcome()
 
     def _needs_points_first(self, obligation: Obligation) -> bool:
         """An obligation that only its routes can prove has no search of its own that would lead to its failure."""
-        if obligation.tree is not None and not obligation.concrete:
+        if has_direct_proof_in_general(obligation):
             return False
-        # A point costs more with every action, and the general proof does not. Points are still tried if it fails.
-        has_many_actions = (self.subject.rule.actions or 0) > max(MAX_UNROLLED, self.subject.labels.largest)
+        # A point costs more with every action, and a proof in general does not. Points are still tried if it fails.
+        fixed = self.subject.rule.actions
+        has_many_actions = fixed is not None and fixed > max(MAX_UNROLLED, self.subject.labels.largest)
         return not (has_many_actions and self.subject.variables)
 
     def _first_effort(self, obligation: Obligation) -> Effort | None:
-        """The effort for a first general proof. None where it is better to name every action at once."""
+        """The effort for a first proof in general. None where it is better to name every action at once."""
         fixed = self.subject.rule.actions
         if not fixed:
             return FULL
-        if obligation.concrete and fixed <= max(2, self.subject.labels.largest):
+        all_are_named_anyway = fixed <= max(2, self.subject.labels.largest)
+        if obligation.concrete and all_are_named_anyway:
             return None
-        # With very few actions, naming them all is exact and seldom slow, so the general proof gets a short try.
+        # With very few actions, naming them all is exact and seldom slow, so the proof in general gets a short try.
         return BRIEF if fixed <= SMALL_SIZES and not obligation.costly else FULL
-
-    def _size_by_size(self, obligation: Obligation, routes: Routes) -> Settled:
-        """The small n one by one, and then one proof for all the rest, or a search among them."""
-        allows_large_n = next(self.sizes(MAX_UNROLLED + 1), None) is not None
-        start = 2  # the first n that is not proved
-        for size in itertools.islice(self.sizes(), SMALL_SIZES if allows_large_n else None):
-            # The assumptions exclude the n between the two, but the ledger needs a proof for those too.
-            is_reached = start == size or self._by_routes(obligation, routes, start, size - 1)
-            if not is_reached or not self._one_size(obligation, routes, size):
-                return self._left_open(obligation, routes, size + 1)
-            start = size + 1
-        self.true_when_small.add(obligation)
-        if self._by_routes(obligation, routes, start, None):
-            return self._outcome(obligation, routes)
-        obstacle = self.obstacle
-        self._refute_among_many(obligation, routes, start)
-        last = self._last_proved(obligation, routes, start)
-        if last >= start and self._by_routes(obligation, routes, last + 1, None):
-            return self._outcome(obligation, routes)
-        self.obstacle = obstacle
-        return self._left_open(obligation, routes, last + 1)
-
-    def _one_size(self, obligation: Obligation, routes: Routes, size: int) -> bool:
-        return self._by_routes(obligation, routes, size, size) or self._at_size(obligation, routes, size)
-
-    def _refute_among_many(self, obligation: Obligation, routes: Routes, start: int) -> None:
-        """Raises `Fails` if a guess leads to a failure, with as few actions as can be found.
-
-        After each failure, a proof is sought for the smaller n. If there is none, that search leaves new guesses.
-        """
-        smallest = None
-        for _ in range(MAX_GUESSES):
-            found = self._failure_near_a_guess(obligation, smallest)
-            if found is None:
-                break
-            found = resizing.with_fewer_actions(self.sampler, obligation, found, passed=start - 1)
-            if smallest is None or found.point.size < smallest.point.size:
-                smallest = found
-            size = smallest.point.size
-            if size <= start or self._by_routes(obligation, routes, start, size - 1, BRIEF):
-                break
-        if smallest is not None:
-            raise Fails(smallest)
-
-    def _failure_near_a_guess(self, obligation: Obligation, to_beat: Probe | None) -> Probe | None:
-        for guess in self.large_guesses.pop(obligation, [])[-MAX_GUESSES:]:
-            if to_beat is None or guess.point.size < to_beat.point.size:
-                found = resizing.near(self.sampler, obligation, guess)
-                if found is not None:
-                    return found
-        return None
-
-    def _last_proved(self, obligation: Obligation, routes: Routes, start: int) -> int:
-        """How far from `start` the general proof reaches, by strides that double until one fails, and then halve."""
-        last, stride, is_growing = start - 1, 1, True
-        while stride and last < input_limits.ACTIONS:
-            end = min(last + stride, input_limits.ACTIONS)
-            if self._by_routes(obligation, routes, last + 1, end, MODEST):
-                last = end
-                if is_growing:
-                    stride *= 2
-            else:
-                stride, is_growing = stride // 2, False
-        return last
-
-    def _left_open(self, obligation: Obligation, routes: Routes, first: int) -> Settled:
-        """Says how far the proofs reach, unless a last look from `first` on finds a failure."""
-        obstacle = self.obstacle or "no proof for every n was found"
-        reach = self.ledger.reach(obligation, routes)
-        self.refute_by_sample(obligation, size_count=2, tries=int(LAST_TRIES * self.patience))
-        for size in self._scattered_sizes(first):
-            self.refute_by_sample(obligation, size_count=1, tries=MORE_TRIES, start=size)
-            # These searches are made for their dead ends, which may lead to a failure.
-            if size <= MAX_UNROLLED // 2:
-                self._at_size(obligation, routes, size, MODEST)
-            else:
-                self._by_routes(obligation, routes, size, size, MODEST)
-        proved = tuple(itertools.takewhile(lambda size: size <= reach, self.sizes()))
-        if proved:
-            obstacle += f"; it holds for n = {ranges_text(proved)}"
-        return Settled(sizes=proved, obstacle=obstacle)
-
-    def _scattered_sizes(self, first: int) -> list[int]:
-        """The first two n in scope from `first` on, and a few larger ones."""
-        larger = [times * first for times in (2, 10, 50) if times * first <= LARGEST_SAMPLED]
-        in_scope = (next(self.sizes(start), None) for start in (first, first + 1, *larger))
-        return list(dict.fromkeys(size for size in in_scope if size is not None))
-
-    def _by_routes(
-        self, obligation: Obligation, routes: Routes, least: int, most: int | None, effort: Effort = FULL
-    ) -> bool:
-        """Whether for these n the obligation itself is proved, or every part of a route to it."""
-        ways: list[Route] = [route for route in routes if not callable(route)]
-        if obligation.tree and not obligation.concrete:
-            ways.insert(len(ways) if obligation.costly else 0, [obligation])
-        efforts = [effort]
-        if len(ways) > 1 and effort.depth is not Depth.QUICK:  # a hard way must not keep an easy one waiting
-            efforts.insert(0, Effort(effort.share, Depth.QUICK))
-        for each, way in itertools.product(efforts, ways):
-            if all(self._in_general(part, least, most, _target(part, obligation), each) for part in _obligations(way)):
-                return True
-        return False
-
-    def _at_size(self, obligation: Obligation, routes: Routes, size: int, effort: Effort = FULL) -> bool:
-        """Whether it is proved with every action named: itself, or by a route that is made for this n."""
-        for way in [[obligation], *(route(size) for route in routes if callable(route))]:
-            tasks = [Task(self, part, size, size, _target(part, obligation), effort) for part in _obligations(way)]
-            if tasks and all(task.unrolled() for task in tasks):
-                return True
-        return False
-
-    def _in_general(
-        self,
-        obligation: Obligation,
-        least: int,
-        most: int | None,
-        target: Obligation | None = None,
-        effort: Effort = FULL,
-    ) -> bool:
-        """Makes no search where the obligation is already known to fail for one of these n."""
-        known = self.settled.get(obligation)
-        if known and known.probe and least <= known.probe.point.size <= (most or input_limits.ACTIONS):
-            return False
-        return Task(self, obligation, least, most, target, effort).in_general()
-
-
-def _obligations(route: Route) -> list[Obligation]:
-    return [part for part in route if isinstance(part, Obligation)]
-
-
-def _target(part: Obligation, obligation: Obligation) -> Obligation | None:
-    """Where a part of a route fails, the obligation is tried at that point, if the point says enough."""
-    return obligation if part is obligation or not obligation.variables else None
 
 
 def _contradiction(subject: Subject) -> Contradiction:
+    """The error, which quotes the fixed values and the assumptions if they are short."""
     rule = subject.rule
-    stated = [*(f"{word} = {value}" for word, value in rule.values.items()), *map(str, rule.assumptions)]
+    stated = [f"{word} = {value}" for word, value in rule.values.items()]
+    stated += map(str, rule.assumptions)
     is_short = 0 < sum(map(len, stated)) <= LONGEST_QUOTED
     shown = "; ".join(stated) if is_short else "with the payoff range and every sigma[k] > 0"
     return Contradiction(f"the assumptions contradict each other, so no claim would cover anything: {shown}", "assume")

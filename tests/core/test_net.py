@@ -7,7 +7,8 @@ from symlearn.core.net import Net
 from symlearn.core.point import Point
 from symlearn.core.replay import refutes
 from symlearn.prover.hasty import Sceptic
-from symlearn.prover.strategy import NOTHING_IN_SCOPE, Prover, Settled
+from symlearn.prover.settled import Settled
+from symlearn.prover.strategy import NOTHING_IN_SCOPE, Prover
 from symlearn.records.steps import Detail, Step
 from symlearn.rules import pairs
 from symlearn.run import jobs

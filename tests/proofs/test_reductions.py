@@ -16,7 +16,8 @@ from symlearn.checks.properties import PROPERTIES, dominance
 from symlearn.derivation import closed_forms
 from symlearn.derivation.motion_forms import LARGE
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.strategy import Prover, Settled
+from symlearn.prover.settled import Settled
+from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.steps import Step
 from symlearn.rules.reading import read_rule

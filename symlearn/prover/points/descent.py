@@ -1,8 +1,16 @@
-"""Moves a point towards the failure of an inequality, one variable at a time. It finds what lies in a far corner."""
+"""Moves a point towards the failure of an inequality, one variable at a time. It finds what lies in a far corner.
+
+The *margin* of an inequality is its greater side less its lesser one, so the inequality fails below 0. A *move* sends
+one variable to an end of its range, or very near it. Each move is tried in turn, and kept if it lowers the margin.
+
+Take the claim σ₁ ≥ a / 1000. At σ = (1/2, 1/2) and a = 1/2 its margin is nearly 1/2, and few random points do much
+better. The move that makes σ₁ a million times smaller takes it below 0.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from itertools import product
 
@@ -17,38 +25,65 @@ from symlearn.prover.points.resizing import resized
 from symlearn.prover.points.sampling import Sampler
 
 PROGRESS = fmpq(99, 100)  # a pass over the moves counts if it shrinks the margin to this part
-ENTRIES = 4  # of a vector, that are moved singly
-STEPS = 250  # points that are worked out, each counted once more for every so many actions:
-ACTIONS_PER_STEP = 300
-GROWTH = 8  # of the number of actions, in one step
+ENTRIES = 4  # how many of a vector's first entries are moved singly
+STEPS = 250  # how many points one descent may work out
+ACTIONS_PER_STEP = 300  # a point counts once more for every so many actions
+GROWTH = 8  # of the number of actions, in one move
+
+Move = Callable[[Probe], Probe | None]  # None where the move cannot be made
+Change = Callable[[Number], Number]
+
+# To each usual end of a range, and towards it in case that end is open.
+CHANGES: tuple[Change, ...] = (
+    lambda value: 0,
+    lambda value: 1,
+    lambda value: value * TINY,
+    lambda value: 1 - (1 - value) * TINY,
+)
 
 
-def descend(sampler: Sampler, obligation: Obligation, probe: Probe, may_grow: bool) -> Probe | None:
-    """A point at which the obligation fails, with the probe's own actions; and perhaps with more actions in all."""
-    margin = sampler.margin(obligation, probe)
+def descend(sampler: Sampler, obligation: Obligation, start: Probe, may_grow: bool) -> Probe | None:
+    """A probe at which the obligation fails, with the same actions as the start. With `may_grow`, n may be larger."""
+    margin = sampler.margin(obligation, start)
     if margin is None:
         return None
-    # A payoff at one end can switch the rest of the rule off, so payoffs move only when nothing else helps.
-    stages = [list(_of_the_setting(sampler, obligation, probe, may_grow)), list(_of_the_payoffs(sampler, obligation))]
-    steps, stage = STEPS, 0
-    while stage < len(stages) and margin > 0:
-        before = margin
-        for move in stages[stage]:
-            if steps <= 0 or margin <= 0:
+    descent = _Descent(sampler, obligation, start, margin)
+    setting_moves = list(_of_the_setting(sampler, obligation, start, may_grow))
+    payoff_moves = list(_of_the_payoffs(sampler, obligation))
+    while descent.margin > 0:
+        # A payoff at one end can switch the rest of the rule off, so payoffs move only when nothing else helps.
+        has_progressed = descent.try_each(setting_moves) or descent.try_each(payoff_moves)
+        if not has_progressed:
+            break
+    return descent.probe if sampler.fails(obligation, descent.probe) else None
+
+
+@dataclass
+class _Descent:
+    """The probe with the lowest margin so far."""
+
+    sampler: Sampler
+    obligation: Obligation
+    probe: Probe
+    margin: Number
+    steps_left: int = STEPS
+
+    def try_each(self, moves: list[Move]) -> bool:
+        """Makes one pass over the moves, and says whether that lowered the margin enough to go on."""
+        before = self.margin
+        for move in moves:
+            if self.steps_left <= 0 or self.margin <= 0:
                 break
-            candidate = move(probe)
-            if candidate is None:
-                continue
-            steps -= 1 + candidate.point.size // ACTIONS_PER_STEP
-            found = sampler.margin(obligation, candidate)
-            if found is not None and found < margin and sampler.within_range(obligation, candidate):
-                probe, margin = candidate, found
-        has_progressed = margin < PROGRESS * before
-        stage = 0 if has_progressed else stage + 1
-    return probe if sampler.fails(obligation, probe) else None
+            candidate = move(self.probe)
+            if candidate is not None:
+                self._keep_if_lower(candidate)
+        return self.margin < PROGRESS * before
 
-
-Move = Callable[[Probe], Probe | None]
+    def _keep_if_lower(self, candidate: Probe) -> None:
+        self.steps_left -= 1 + candidate.point.size // ACTIONS_PER_STEP
+        margin = self.sampler.margin(self.obligation, candidate)
+        if margin is not None and margin < self.margin and self.sampler.within_range(self.obligation, candidate):
+            self.probe, self.margin = candidate, margin
 
 
 def _of_the_payoffs(sampler: Sampler, obligation: Obligation) -> Iterator[Move]:
@@ -57,14 +92,14 @@ def _of_the_payoffs(sampler: Sampler, obligation: Obligation) -> Iterator[Move]:
 
 
 def _of_the_setting(sampler: Sampler, obligation: Obligation, probe: Probe, may_grow: bool) -> Iterator[Move]:
-    for name, each in sampler.subject.variables.items():
-        places = range(min(probe.point.size, ENTRIES)) if each else ()
+    places = range(min(probe.point.size, ENTRIES))
+    for name, per_action in sampler.subject.variables.items():
         if name == sampler.subject.rule.shares:
             for place, factor in product(places, (TINY, 1 / TINY)):
                 yield partial(_share_scaled, name, place, factor)
             continue
         parts = [slice(None)]  # the whole of it
-        if each:
+        if per_action:
             parts += [slice(place, place + 1) for place in places]  # single entries
             parts.append(slice(1, None))  # all but the first
         for change, part in product(CHANGES, parts):
@@ -73,21 +108,12 @@ def _of_the_setting(sampler: Sampler, obligation: Obligation, probe: Probe, may_
         yield partial(_with_more_actions, sampler, obligation)
 
 
-# To each usual end of a range, and towards it in case that end is open.
-CHANGES: tuple[Callable[[Number], Number], ...] = (
-    lambda value: 0,
-    lambda value: 1,
-    lambda value: value * TINY,
-    lambda value: 1 - (1 - value) * TINY,
-)
-
-
 def _payoff_at(sampler: Sampler, name: str, end: str, probe: Probe) -> Probe | None:
     prepared = sampler.scope(probe.point)
     return None if prepared is None else probe.with_bound({name: prepared.scope[end]})
 
 
-def _changed(name: str, part: slice, change: Callable[[Number], Number], probe: Probe) -> Probe:
+def _changed(name: str, part: slice, change: Change, probe: Probe) -> Probe:
     """The probe with a change to some entries of a vector, or to a single number."""
     value = probe.point.variables[name]
     if not isinstance(value, tuple):
@@ -98,6 +124,7 @@ def _changed(name: str, part: slice, change: Callable[[Number], Number], probe: 
 
 
 def _share_scaled(name: str, place: int, factor: Number, probe: Probe) -> Probe:
+    """The probe with one share multiplied by a factor, and then all of them scaled to sum to 1."""
     weights = [share * factor if k == place else share for k, share in enumerate(probe.point.variables[name])]
     whole = total(weights)
     return probe.with_value(name, tuple(quotient(weight, whole) for weight in weights))

@@ -1,4 +1,8 @@
-"""Seeded random values for the parts of a point. The lists put the plainest values first, for the early rounds."""
+"""Seeded random values for the parts of a point.
+
+Points are tried in *rounds*, counted from 0. The lists here put the plainest values first, and a later round draws from
+more of each list. So the first failure that is found tends to have short numbers, such as a = 1/2 and even shares.
+"""
 
 from __future__ import annotations
 
@@ -16,19 +20,20 @@ from symlearn.prover.subject import Subject
 
 HALF, TINY = fmpq(1, 2), fmpq(1, 10**6)
 SCALARS = [HALF, 1, fmpq(1, 4), 2, 0, fmpq(1, 10), fmpq(3, 4), 3, -1, fmpq(9, 10), fmpq(1, 100), 10, fmpq(99, 100), 100]
+# Places in the payoff range, from 0 at its lower end to 1 at its upper one. They also serve as chances.
 PLACES = [HALF, 1, 0, fmpq(1, 4), fmpq(3, 4), fmpq(1, 10), fmpq(9, 10), fmpq(1, 3), fmpq(2, 3), fmpq(1, 100)]
-WEIGHTS = [1, 1, 2, 3, 9, 99]
+WEIGHTS = [1, 1, 2, 3, 9, 99]  # shares are drawn as weights, and then divided by their sum
 EXTREME_WEIGHTS = [1, 1, 10**6, 10**18]
 DISTINCT = 5  # actions that get values of their own; the rest are like the last of these
 FIXED_ROUNDS = 2  # in which every parameter is 1/2, and then 1
 EVEN_ROUNDS = 4  # in which all shares are equal
 PLAIN_ROUNDS = 6  # with short numbers only, before extremes and ties are tried
 Entry = TypeVar("Entry")
-Drawn = Number | tuple[Number, ...]
+Drawn = Number | tuple[Number, ...]  # the value of a variable: one number, or one for each action
 
 
 class Draws:
-    """A variable is given by its name, and by whether it has an entry for `each` action."""
+    """One seeded stream of draws, so that a rule always meets the same points."""
 
     def __init__(self, subject: Subject) -> None:
         self.subject, self.random = subject, random.Random(0)
@@ -36,14 +41,14 @@ class Draws:
     def happens(self, chance: float) -> bool:
         return self.random.random() < chance
 
-    def plain(self, name: str, each: bool, size: int, round_: int) -> Drawn:
+    def plain(self, name: str, per_action: bool, size: int, round_: int) -> Drawn:
         """A value with short numbers, from a choice that widens with the round."""
         if name == self.subject.rule.shares:
             return self._plain_shares(size, round_)
         ends = [str(end) for end in self.subject.rule.payoffs]
         if round_ < FIXED_ROUNDS and name in ends:
             return ends.index(name)  # a range given by two parameters starts as [0, 1]
-        if each:
+        if per_action:
             return _spread([self._scalar(round_) for _ in range(DISTINCT)], size)
         return self._scalar(round_)
 
@@ -55,12 +60,15 @@ class Draws:
             return _shares(_spread([1], size))
         weights = _spread([self.random.choice(WEIGHTS) for _ in range(DISTINCT)], size)
         if self.subject.zero_shares and self.happens(0.5):
-            played = self.random.randrange(size)
+            played = self.random.randrange(size)  # any action but this may be played by nobody
             weights = tuple(w if k == played else self.random.choice((0, w)) for k, w in enumerate(weights))
         return _shares(weights)
 
-    def extreme(self, name: str, each: bool, start: Point) -> Drawn:
-        """So few different values that there are ties, and among them the rule's constants and its other variables."""
+    def extreme(self, name: str, per_action: bool, start: Point) -> Drawn:
+        """A value at which a rule may branch: an end of a range, a constant of the rule, or another variable's value.
+
+        The entries of a vector take only one or two values, so that there are ties among the actions.
+        """
         if name == self.subject.rule.shares:
             return _shares(_spread(self.random.choices(EXTREME_WEIGHTS, k=DISTINCT), start.size))
         pools = [
@@ -72,7 +80,7 @@ class Draws:
         ]
         pool = self.random.choice(pools)
         values = self.random.choices(pool, k=self.random.choice((1, 2)))
-        if not each:
+        if not per_action:
             return values[0]
         return _spread(self.random.choices(values, k=DISTINCT), start.size)
 
@@ -90,7 +98,7 @@ class Draws:
         return [low + (high - low) * place for place in self._places(count, round_)]
 
     def _places(self, count: int, round_: int) -> list[Number]:
-        """Places in the payoff range, from 0 to 1."""
+        """A lone payoff goes through the list in order. Otherwise they are drawn, at times from the ends alone."""
         ends_only = self.subject.environments.ends_only
         if not ends_only and count == 1 and round_ < len(PLACES):
             return [PLACES[round_]]
@@ -136,5 +144,7 @@ def _shares(weights: Sequence[int]) -> tuple[Number, ...]:
 
 def _numbers_in(point: Point) -> list[Number]:
     """The rational values of its variables, with the first few entries of each vector."""
-    entries = [value[:3] if isinstance(value, tuple) else [value] for value in point.variables.values()]
-    return [value for each in entries for value in each if is_rational(value)]
+    values: list[Number] = []
+    for value in point.variables.values():
+        values += value[:3] if isinstance(value, tuple) else [value]
+    return list(filter(is_rational, values))

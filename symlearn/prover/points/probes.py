@@ -19,7 +19,7 @@ from symlearn.language.interpreter import Scope, Undefined
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.subject import Subject
 
-TERMS = 200_000  # of loops over the actions, that one search may work out for each unit of patience
+TERMS = 200_000  # of loops over the actions, that one search for points may work out for each unit of patience
 SHORT = 8  # the `length` up to which a number is left as it is
 TIDYING_WORK = 240  # tries times actions, to shorten the numbers of one probe
 MIN_TIDYING_TRIES = 12
@@ -31,7 +31,7 @@ class Probe:
     """A point with values for an obligation's own variables. The point's bandit gives pi."""
 
     point: Point
-    bound: Mapping[str, Number]
+    bound: Mapping[str, Number]  # by letter, as {"i": 2, "x": 1/2}; an action is given by its number, from 1
 
     def __getitem__(self, name: str) -> Number:
         return self.bound[name]
@@ -65,7 +65,7 @@ class Tester:
 
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
-        self.allowance = Allowance()
+        self.allowance = Allowance()  # how many more terms of loops may be worked out; see `limited`
         self.starved = False  # the last search ran out of work
 
     def scope(self, point: Point) -> Prepared | None:
@@ -81,7 +81,7 @@ class Tester:
 
     def fails(self, obligation: Obligation, probe: Probe, prepared: Prepared | None = None) -> bool:
         """Whether the assumptions hold at the probe, and the obligation is surely false or undefined there."""
-        prepared = prepared or self.scope(probe.point)
+        prepared = prepared or self.scope(probe.point)  # a caller with many probes at one point prepares it once
         if prepared is None:
             return False
         try:
@@ -92,7 +92,7 @@ class Tester:
             return False
 
     def is_failure(self, obligation: Obligation, probe: Probe) -> bool:
-        """The same for a guess, whose payoffs and shares may be out of range."""
+        """Like `fails`, but for a guess, whose payoffs and shares may be out of range."""
         return self.within_range(obligation, probe) and self.fails(obligation, probe)
 
     def within_range(self, obligation: Obligation, probe: Probe) -> bool:
@@ -100,17 +100,25 @@ class Tester:
         prepared = self.scope(probe.point)
         if prepared is None:
             return False
+        return (
+            self._has_allowed_payoffs(obligation, probe, prepared)
+            and all(sign(probe[name] * (1 - probe[name])) >= 0 for name in obligation.chances.split())
+            and self._has_allowed_shares(probe.point)
+        )
+
+    def _has_allowed_payoffs(self, obligation: Obligation, probe: Probe, prepared: Prepared) -> bool:
         payoffs = [probe[name] for name in obligation.payoffs.split()]
         payoffs += [payoff for arm in set(probe.point.bandit) for payoff, _ in arm]
         # (x − lo)(hi − x) is zero at an end of the range, and positive inside it.
         allowed = (0,) if self.subject.environments.ends_only else (0, 1)
-        if not all(sign((x - prepared.low) * (prepared.high - x)) in allowed for x in payoffs):
-            return False
-        if not all(sign(probe[name] * (1 - probe[name])) >= 0 for name in obligation.chances.split()):
-            return False
-        shares = probe.point.variables.get(self.subject.rule.shares)
+        return all(sign((x - prepared.low) * (prepared.high - x)) in allowed for x in payoffs)
+
+    def _has_allowed_shares(self, point: Point) -> bool:
+        shares = point.variables.get(self.subject.rule.shares)
+        if shares is None:
+            return True
         lowest_sign = 0 if self.subject.zero_shares else 1
-        return shares is None or (sign(total(shares) - 1) == 0 and all(sign(s) >= lowest_sign for s in shares))
+        return sign(total(shares) - 1) == 0 and all(sign(share) >= lowest_sign for share in shares)
 
     def margin(self, obligation: Obligation, probe: Probe) -> Number | None:
         """Roughly by how much an inequality holds at the probe. None where the obligation says nothing there."""
@@ -148,6 +156,7 @@ class Tester:
         return probe
 
     def _with_shorter(self, name: str, probe: Probe) -> Iterator[Probe]:
+        """The probe with each simpler value for one variable, unless that is short already."""
         is_bound = name in probe.bound
         value = probe[name] if is_bound else probe.point.variables[name]
         entries = len(value) if isinstance(value, tuple) else 1
@@ -159,9 +168,10 @@ class Tester:
     def _at(self, obligation: Obligation, probe: Probe, prepared: Prepared) -> Prepared:
         """The point's scope, with the names that the obligation adds."""
         scope, domain = prepared
-        scope = scope | as_vectors({name: probe.point.variables.get(name) for name in self.subject.observes.variables})
+        peers_shares = {name: probe.point.variables.get(name) for name in self.subject.observes.variables}
+        scope = scope | as_vectors(peers_shares)
         if obligation.in_rule_names:
             scope |= scope["behaviour"].scope
-        elif "u" in obligation.reads:
-            scope["u"] = lambda k: k * fmpq(2, domain.size + 1) - 1  # evenly spaced entries that sum to 0
+        elif "u" in obligation.reads:  # in the notation, u is any vector that sums to 0
+            scope["u"] = lambda k: k * fmpq(2, domain.size + 1) - 1  # here its entries are evenly spaced
         return Prepared({**scope, **probe.bound}, domain)

@@ -15,7 +15,8 @@ from symlearn.prover.points.sampling import Sampler
 def near(sampler: Sampler, obligation: Obligation, guess: Probe) -> Probe | None:
     """A failure at a guess, or near it.
 
-    The guess says little of the actions that it does not name, so they are also tried at 0, at 1, and in number.
+    The guess says little of the actions that it does not name, so their entries are also tried at 0 and at 1, and
+    the whole with four times as many actions.
     """
     sizes = dict.fromkeys(min(guess.point.size * times, input_limits.ACTIONS) for times in (1, 4))
     for size, fill in itertools.product(sizes, (None, 0, 1)):
@@ -26,7 +27,7 @@ def near(sampler: Sampler, obligation: Obligation, guess: Probe) -> Probe | None
 
 
 def with_fewer_actions(sampler: Sampler, obligation: Obligation, probe: Probe, passed: int) -> Probe:
-    """The failure with fewer actions, by halving between the probe's n and one that has `passed`."""
+    """The failure with fewer actions, by bisection between the probe's n and `passed`, an n with no known failure."""
     while probe.point.size - passed > 1:
         middle = (passed + probe.point.size) // 2
         smaller = resized(sampler, obligation, probe, middle)
@@ -41,7 +42,8 @@ def resized(sampler: Sampler, obligation: Obligation, probe: Probe, size: int, f
     """The probe with another number of actions.
 
     The first actions stay as they are, up to the last that is named. The rest are all like the last, or have the
-    value `fill` in each vector but the shares.
+    value `fill` in each vector but the shares. They divide what is left of the shares evenly. So with action 1 named,
+    σ = (1/2, 1/3, 1/6) becomes (1/2, 1/8, 1/8, 1/8, 1/8) at n = 5. None if either size leaves no action unnamed.
     """
     subject = sampler.subject
     kept = max([subject.labels.largest, *(probe[action] for action in obligation.actions.split())])
