@@ -1,15 +1,29 @@
 """Closed forms of a rule's expected motion, and (in `small_steps`) the rule to first order in a small parameter.
 
-A closed form starts as a definition in `quantities`, such as f(i). `proposing` works that out in the cases of a search,
-and proposes short formulas. `confirming` keeps one only if the kernel proves it equal to the definition; failing that,
-`shortening` falls back on the definition with the rule put in. `cross_check` then compares the form with the core at a
-few exact points, and `closed_forms` hands it to the user in a `Derivation`.
+A *quantity* is something that the papers define, such as f(i), the expected change in the share of action i. A *form*
+is a formula for it in the rule's own names, and it is *confirmed* once the kernel has proved the two equal. A *label*
+is the number of an action. Where a rule singles out every action by its label, a form has one formula for each.
+
+A form takes this path:
+
+1. `quantities` holds its definition.
+2. `proposing` works that out by algebra, and proposes short formulas. It uses `case_by_case`, `case_domain`,
+   `complements` and `pieces`.
+3. `confirming` puts a formula to the kernel, with a short cut in `by_syntax`.
+4. `shortening` keeps the shortest that is confirmed. If none is, `definition_forms` writes out the definition with
+   the rule put in. It uses `inlining`, `verbatim`, `kernel_reading`, `opaque_parts` and `tidying`.
+5. `cross_check` compares the form with the core, by the `trials` at a few `trial_points`.
+6. `closed_forms` hands it to the user in a `Derivation`.
+
+`motion_forms` chooses the forms of f and of the `gain`, with the help of `means_only`, `replicator` and `flows`.
+`coefficients` and `games` give the other forms.
 
 Beside the kernel, these are trusted, with the cross-check as a net under them:
 
 - the definitions, in `quantities`, `coefficients` and `gain`, and the premise for using means alone, in `means_only`;
 - the claim that is put to the kernel, `confirming.equality`;
-- the joining of proved equalities into one form, in `shortening`, `motion_forms` and `coefficients`;
+- the joining of proved equalities into one form, in `shortening`, `definition_forms`, `motion_forms` and
+  `coefficients`;
 - the two rewritings made after a proof, `opaque_parts.without_marks` and `games`.
 
 The code that proposes, inlines or tidies a formula is not trusted, since the kernel refuses a wrong one.

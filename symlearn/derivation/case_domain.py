@@ -1,4 +1,12 @@
-"""The domain whose values are the kernel's terms, and whose questions a case of the search answers. Untrusted."""
+"""The domain whose values are the kernel's terms, and whose questions a case of the search answers. Untrusted.
+
+Run over this domain, max(y - x, 0) asks the case whether y − x ≥ 0. If the case knows so, the value is the term y − x.
+If it cannot tell, it raises `Split`, and `case_by_case` runs the formula again on each side.
+
+A loop is taken as the search takes it. Its body is run at each named action, and once for a *generic member* that
+stands for all the rest. A question about that member cannot split the case outside the loop, so it makes *branches*
+inside it: the sum of max(c[k], 0) becomes the sum of "c[k] if c[k] ≥ 0 else 0".
+"""
 
 from __future__ import annotations
 
@@ -24,8 +32,16 @@ from symlearn.search.terms.loops import Apart, apart_action, is_empty, over_gene
 class Branch(NamedTuple):
     """One case of the generic member of a loop."""
 
-    guard: Term
+    guard: Term  # the condition under which the member is in this case
     value: Term | None  # None where the member does not pass the loop's filter
+
+
+class LoopParts(NamedTuple):
+    """A loop over the actions, taken apart."""
+
+    singles: list[Symbolic]  # the values at the actions that are taken one by one, and pass the filter
+    rest: Term  # the set of the other actions
+    branches: list[Branch]  # of a generic member of that set; none if it is empty
 
 
 class Symbolic:
@@ -80,6 +96,7 @@ class CaseDomain(Deciding):
         return self.case.truth(has_sign(term_of(value), signs))[0]
 
     def leans_up(self, value: Value) -> bool:
+        """A value that cannot be positive leans down, with no split on whether it is zero."""
         signs, _ = self.case.signs_of(term_of(value))
         return 1 in signs and super().leans_up(value)
 
@@ -131,46 +148,49 @@ class CaseDomain(Deciding):
                 return ZERO if body(k) else None
             return term_of(body(k))
 
-        singles, among, branches = self._over_actions(counted)
-        values = [Symbolic(term) for term in singles if term is not None]
+        parts = self._taken_apart(counted)
         if kind == "sum":
-            return self._sum(values, among, branches)
+            return self._sum(parts)
         if kind == "any":
-            return bool(values) or self._some_member_counts(among, branches)
-        return self._largest(values, among, branches)
+            return bool(parts.singles) or self._some_of_the_rest_count(parts)
+        return self._largest(parts)
 
-    def _sum(self, values: list[Symbolic], among: Term, branches: list[Branch]) -> Value:
-        """The values of the single actions, plus the sum over the set of the others."""
-        if not branches:
-            return sum(values)
-        rest = Symbolic(loop("sum", among, generic_element(self.case), _by_branch(branches)))
-        return sum(values, rest)
+    def _sum(self, parts: LoopParts) -> Value:
+        if not parts.branches:
+            return sum(parts.singles)
+        over_the_rest = loop("sum", parts.rest, generic_element(self.case), _by_branch(parts.branches))
+        return sum(parts.singles, Symbolic(over_the_rest))
 
-    def _largest(self, values: list[Symbolic], among: Term, branches: list[Branch]) -> Value:
-        """The largest of the values of the single actions, and of those in the set of the others that count."""
-        if self._some_member_counts(among, branches):
-            rest = loop("max", among, generic_element(self.case), _by_branch(branches), _counts(branches))
-            values = [*values, Symbolic(rest)]
+    def _largest(self, parts: LoopParts) -> Value:
+        values = list(parts.singles)
+        if self._some_of_the_rest_count(parts):
+            body, passes = _by_branch(parts.branches), _counts(parts.branches)
+            values.append(Symbolic(loop("max", parts.rest, generic_element(self.case), body, passes)))
         if not values:
             raise Undefined("no action passes the filter")
         return self.function("max", *values)
 
-    def _some_member_counts(self, among: Term, branches: list[Branch]) -> bool:
-        answer, _reason = self.case.truth(loop("any", among, generic_element(self.case), _counts(branches)))
+    def _some_of_the_rest_count(self, parts: LoopParts) -> bool:
+        answer, _reason = self.case.truth(loop("any", parts.rest, generic_element(self.case), _counts(parts.branches)))
         return answer
 
-    def _over_actions(self, work: Callable[[Value], Term | None]) -> tuple[list[Term | None], Term, list[Branch]]:
-        """The value at each action that must be taken singly, the set of the others, and the value there."""
-        among = self.case.world.rest
-        singles = [work(label) for label in range(1, len(among.args) + 1)]
-        while is_empty(self.case, among) is None:
+    def _taken_apart(self, work: Callable[[Value], Term | None]) -> LoopParts:
+        """Does the work at each named action, and then for the rest.
+
+        Where it asks whether the generic member is some other action, as in k != i, that action is taken singly too.
+        """
+        rest = self.case.world.rest  # a set of actions has as its arguments those that it leaves out
+        singles = [work(label) for label in range(1, len(rest.args) + 1)]
+        branches: list[Branch] = []
+        while is_empty(self.case, rest) is None:  # there is no proof that it is empty
             try:
-                return singles, among, self._branches(among, work)
+                branches = self._branches(rest, work)
+                break
             except Apart as apart:
-                action = apart_action(self.case, among, apart)
+                action = apart_action(self.case, rest, apart)
             singles.append(work(Symbolic(action)))
-            among = Term("actions", (*among.args, action))
-        return singles, among, []
+            rest = Term("actions", (*rest.args, action))
+        return LoopParts([Symbolic(term) for term in singles if term is not None], rest, branches)
 
     def _branches(self, among: Term, work: Callable[[Value], Term | None]) -> list[Branch]:
         """Does the work for a generic member of a set, in as many cases as that takes."""

@@ -37,8 +37,12 @@ def drift(prover: Prover) -> Node:
 
 
 def _unchecked_derivations(prover: Prover, population: Sequence[int], game: bool) -> Iterator[Derivation]:
+    """First the definitions with the rule put in, then f and the gain simplified, and last the other forms.
+
+    Whether the rule is valid is found once, as soon as there is a derivation to show meanwhile.
+    """
     with_draws = MotionForms(prover, by_means=False)
-    valid = None
+    valid: Verdict | None = None
     if prover.subject.labels.largest < LARGE:
         as_defined = with_draws.as_defined()
         yield as_defined
@@ -46,7 +50,7 @@ def _unchecked_derivations(prover: Prover, population: Sequence[int], game: bool
         yield replace(as_defined, valid=valid)
 
     forms = MotionForms(prover, by_means=True) if needs_only_means(prover) else with_draws
-    if forms.is_large:  # the sum of squares for the gain can take as long again
+    if forms.is_large:  # these are shown first, since a sum of squares for the gain can take as long again
         yield forms.as_defined()
     found = forms.simplified(with_draws)
     if valid is None:  # with many actions the verdict can take longer than the forms, which are what was asked for

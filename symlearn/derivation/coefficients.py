@@ -1,4 +1,11 @@
-"""The other quantities that the papers name: A and B, switching probabilities, the rate σ, and EIP in a population."""
+"""The other quantities that the papers name: A and B, switching probabilities, the rate σ, and EIP in a population.
+
+For a learning rule, Proposition 1 of Börgers, Morales and Sarin defines the matrices A and B. After action j pays x,
+σᵢ grows by (1 − σᵢ) (A + B x) if i = j, which is equation (1), and otherwise falls by σᵢ (A + B x), which is (2).
+
+For an imitation rule, Schlag's Theorem 1 defines the rate σ: it is the net flow from one action to another, for each
+unit of the difference in their payoffs. EIP is the expected improvement in the average payoff.
+"""
 
 import itertools
 import math
@@ -9,9 +16,10 @@ from fractions import Fraction
 from symlearn.checks.imitation import notation as imitation
 from symlearn.checks.imitation import one_sample, two_samples
 from symlearn.checks.notation import NOTATION
+from symlearn.derivation.definition_forms import definition_form
 from symlearn.derivation.inlining import every_label, labels_every_action
 from symlearn.derivation.quantities import Glossary, Quantity, at_the_mean, motion_glossary
-from symlearn.derivation.shortening import definition_form, shortest_form
+from symlearn.derivation.shortening import shortest_form
 from symlearn.errors import InputError
 from symlearn.language import build
 from symlearn.language.syntax import Node, name, number
@@ -21,7 +29,10 @@ from symlearn.records.derivations import Form
 from symlearn.rules.reading import narrowed
 from symlearn.rules.rule import Rule
 
-RESPONSES, PAIRS, TRIPLES = map(Glossary, (NOTATION, imitation.PAIRS, imitation.TRIPLES))
+# The notations of the checks: for a learner, and for imitators with one sample and with two.
+RESPONSES = Glossary(NOTATION)
+PAIRS = Glossary(imitation.PAIRS)
+TRIPLES = Glossary(imitation.TRIPLES)
 
 
 def coefficients(prover: Prover, by_means: bool, population: Sequence[int]) -> dict[str, Form]:
@@ -96,6 +107,7 @@ def _rate(prover: Prover) -> Node | None:
         return None
     if is_pair:
         return shortest_form(prover, PAIRS.quantity("rate(i, j)", "i j"))
+    # With two samples there are two rates: for when the samples play one action, and for when they play two.
     on_two_actions = shortest_form(prover, TRIPLES.quantity("rate(i, j, j, y)", "i j", "y"))
     if prover.subject.rule.actions == 2:
         return on_two_actions
@@ -119,15 +131,22 @@ def _population_eip(prover: Prover, population: Sequence[int], by_means: bool) -
         gain = _gain_of_the_first(rule, group)
         if gain is not None:
             terms.append(Node("mul", (glossary.quantity(gain).tree, number(chance))))
-    total = Node("add", tuple(terms)) if len(terms) > 1 else next(iter(terms), build.ZERO)
     with_those_actions = Subject((narrowed(rule, assume=[f"n >= {last_action}"]),), named=last_action)
-    return shortest_form(Prover(with_those_actions, prover.patience), Quantity(total, glossary=glossary))
+    return shortest_form(Prover(with_those_actions, prover.patience), Quantity(_sum_of(terms), glossary=glossary))
+
+
+def _sum_of(terms: list[Node]) -> Node:
+    """Their sum with nothing simplified, since it is part of a definition."""
+    if not terms:
+        return build.ZERO
+    return terms[0] if len(terms) == 1 else Node("add", tuple(terms))
 
 
 def _groups(population: Sequence[int], size: int) -> Iterator[tuple[tuple[int, ...], Fraction]]:
     """The actions of each ordered group that can be drawn, with its probability."""
     counts = Counter(population)
     for group in itertools.product(sorted(counts), repeat=size):
+        # For each action, the ways to fill its places in the group with different individuals who play it.
         ways = math.prod(math.perm(counts[action], times) for action, times in Counter(group).items())
         if ways:
             yield group, Fraction(ways, math.perm(len(population), size))

@@ -1,4 +1,8 @@
-"""Compares closed forms with the core at exact points, before they are shown. A difference is our own mistake."""
+"""Compares closed forms with the core at exact points, before they are shown. A difference is our own mistake.
+
+A *play* is the core's view of the rule at one point with a bandit (see `trial_points`). At each play, each form gives
+a few *trials*: numbers that the form and the core work out in their own ways (see `trials`).
+"""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -9,6 +13,7 @@ from symlearn.core.definitions import Play
 from symlearn.core.point import arm_of, as_vectors, sure, to_case
 from symlearn.core.reals import Number
 from symlearn.derivation import trials
+from symlearn.derivation.quantities import motion_heading
 from symlearn.derivation.trial_points import NO_VALUE, TrialPoints, differ
 from symlearn.derivation.trials import FEW, Trial
 from symlearn.errors import InternalError
@@ -18,7 +23,8 @@ from symlearn.prover.strategy import Prover
 from symlearn.records.derivations import Derivation, Form
 from symlearn.records.results import Verdict
 
-MOST_STEPS = 30_000  # to work out one form once, at more than `FEW` actions
+MOST_OPERATIONS = 30_000  # to work out one form once, at more than `FEW` actions
+PayoffTable = Mapping[tuple[int, int], Number]  # of a game, by a player's own action and her opponent's
 
 
 class CrossCheck:
@@ -31,7 +37,7 @@ class CrossCheck:
 
     def checked(self, derivation: Derivation) -> Derivation:
         """Returns the derivation, or raises `InternalError` if a form or a line of its steps disagrees."""
-        lines = [(label, line.formula) for label, chain in derivation.steps.items() for line in chain]
+        lines = [(heading, line.formula) for heading, chain in derivation.steps.items() for line in chain]
         is_valid = derivation.valid == Verdict.PROVED
         for key, form in [*derivation.forms.items(), *lines]:
             if (key, form) in self.passed:
@@ -43,6 +49,7 @@ class CrossCheck:
         return derivation
 
     def _plays(self, key: str, derivation: Derivation) -> list[Play]:
+        """A form for a finite population needs points of its own, with every action that the population plays."""
         if key != "population_eip":
             return self.plays
         plays = self.points.plays(least=max(2, *derivation.population))
@@ -64,21 +71,22 @@ class CrossCheck:
                 return trials.of_rate(key, form, play)
             case "game":
                 return self._game(form, derivation, play)
-        action = int(key.removeprefix("f(").removesuffix(")"))  # any other key heads the steps of one action, as f(3)
-        return trials.of_motion(key, form, play, actions=[action])
+        actions = {motion_heading(action): action for action in play.actions}  # any other key is one of these
+        return trials.of_motion(key, form, play, actions=[actions[key]])
 
     def _game(self, forms: Form, derivation: Derivation, play: Play) -> Iterator[Trial]:
         """Each population faces the bandit that the other's shares make of its own payoffs."""
         assert not isinstance(forms, Node)
-        second_shares, *payoffs = derivation.game_names
+        first_form, second_form = forms
+        second_shares, first_payoff, second_payoff = derivation.game_names
         with suppress(*NO_VALUE):
             second = self._second_population(play)
-            tables = [self._payoff_table(play) for _ in payoffs]
+            first_table, second_table = self._payoff_table(play), self._payoff_table(play)
             scope = trials.scope_at(play) | as_vectors({second_shares: tuple(second.shares)})
             scope |= {new: second.behaviour.scope[old] for old, new in derivation.game_state.items()}
-            scope |= {word: partial(_entry, table) for word, table in zip(payoffs, tables, strict=True)}
-            for own, other, table, form in zip((play, second), (second, play), tables, forms, strict=True):
-                yield from trials.of_motion("f in the game", form, _facing(own, other, table), scope=scope)
+            scope |= {first_payoff: partial(_entry, first_table), second_payoff: partial(_entry, second_table)}
+            yield from trials.of_motion("f in the game", first_form, _facing(play, second, first_table), scope=scope)
+            yield from trials.of_motion("f in the game", second_form, _facing(second, play, second_table), scope=scope)
 
     def _second_population(self, play: Play) -> Play:
         """The same parameters with the state of the first point of this size, if the assumptions allow that."""
@@ -88,7 +96,7 @@ class CrossCheck:
         second = Play(rule, replace(play.point, variables={**play.point.variables, **state}))
         return play if second.objection() else second
 
-    def _payoff_table(self, play: Play) -> dict[tuple[int, int], Number]:
+    def _payoff_table(self, play: Play) -> PayoffTable:
         """Each row repeats a few payoffs, so that the core's work does not grow with the other's actions."""
         rows = {i: [self.points.payoff(play) for _ in range(FEW)] for i in play.actions}
         return {(i, k): rows[i][k % FEW] for i in play.actions for k in play.actions}
@@ -122,22 +130,22 @@ def _compare(trial: Trial, play: Play, must_be_defined: bool) -> None:
 
 
 def _is_affordable(form: Form, play: Play) -> bool:
-    return play.point.size <= FEW or _steps(form, play.point.size) <= MOST_STEPS
+    return play.point.size <= FEW or _operations(form, play.point.size) <= MOST_OPERATIONS
 
 
-def _steps(form: Form, size: int) -> int:
+def _operations(form: Form, size: int) -> int:
     """At most this many go into one entry of a form. An action of a trial bandit has two payoffs."""
     if not isinstance(form, Node):
-        return max(_steps(part, size) for part in form)
+        return max(_operations(part, size) for part in form)
     repeats = 1
     if form.op in LOOPS:
         repeats = size
     elif form.op == "mean":
         repeats = 2
-    return 1 + repeats * sum(_steps(arg, size) for arg in form.args)
+    return 1 + repeats * sum(_operations(arg, size) for arg in form.args)
 
 
-def _facing(own: Play, other: Play, table: Mapping[tuple[int, int], Number]) -> Play:
+def _facing(own: Play, other: Play, table: PayoffTable) -> Play:
     """`own` in the bandit where action i pays table[i, k] as often as the other population plays k."""
     bandit = []
     for i in own.actions:
@@ -146,5 +154,5 @@ def _facing(own: Play, other: Play, table: Mapping[tuple[int, int], Number]) -> 
     return Play(own.rule, replace(own.point, bandit=tuple(bandit)))
 
 
-def _entry(table: Mapping[tuple[int, int], Number], own: int, other: int) -> Number:
+def _entry(table: PayoffTable, own: int, other: int) -> Number:
     return table[own, other]

@@ -18,7 +18,10 @@ def gain_from(f: Form) -> Quantity:
 
 
 def gain_with_f_put_in(prover: Prover, f: Form) -> Node:
-    """Σ f(i) πᵢ as a formula, with the factors that do not depend on i in front."""
+    """Σ f(i) πᵢ as a formula, with the factors that do not depend on i in front.
+
+    The factors of f are marked opaque, so the kernel confirms the regrouping without a look at the rule's branches.
+    """
     if isinstance(f, Node):
         f = with_opaque_factors(f)
         tidy = build.total("i", build.mul(f, index("pi", name("i"))))

@@ -1,4 +1,8 @@
-"""Motion in a game of two populations (Schlag §6): each faces a bandit that the other's shares make."""
+"""Motion in a game of two populations (Schlag §6): each faces a bandit that the other's shares make.
+
+An opponent plays k with probability q[k], and action i then pays u(i, k). So the motion in the game is f with each
+pi[i] replaced by Σₖ q[k] u(i, k), and each E(t(x), x=i) by Σₖ q[k] t(u(i, k)). This rewriting is trusted.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -67,7 +71,8 @@ class _Population:
         """An expectation over an action's payoff, as a sum over the action that the opponent plays."""
         met = fresh(ACTION_LETTERS, taken)
         own_action = expectation.args[-1]
-        body = earned = Node("call", (own_action, name(met)), self.payoff)
+        earned = Node("call", (own_action, name(met)), self.payoff)
+        body = earned  # of pi[i], which is the expectation of the payoff itself
         if expectation.op == "mean":
             of_payoff = self._rewritten(expectation.args[0], [*taken, met])
             body = build.substitute(of_payoff, {name(expectation.value): earned})

@@ -1,4 +1,8 @@
-"""Writes a calculation out with the rule's formulas put in, lightly tidied. The result is not trusted."""
+"""Writes a calculation out with the rule's formulas put in, lightly tidied. The result is not trusted.
+
+The calculation is run over the domain of formulas, which drops what is plainly needless and does no other algebra.
+Under Cross' rule, L(j, x, i) for two different actions comes out as sigma[i] - sigma[i] * x.
+"""
 
 from functools import partial
 
@@ -37,12 +41,15 @@ def written_out(prover: Prover, calculation: Calculation) -> Node:
     """The calculation as one formula, with no definition or part of the rule left to look up."""
     rule, letters = prover.subject.rule, calculation.letters
     domain_type = _Unrolled if labels_every_action(prover) else Formulas
-    domain = domain_type(rule.actions, [*names_in_use(prover), *letters], all_different(calculation.actions))
+    taken = [*names_in_use(prover), *letters]
+    domain = domain_type(rule.actions, taken, all_different(calculation.actions))
     behaviours = prover.subject.behaviours(domain, symbols_of(rule))
     if rule.model.holds.chosen:  # today's strategy keeps its name, and is not written out in the state
         behaviours[0].scope["sigma"] = symbol("sigma", per_action=True)
-    scope = prover.subject.scope(behaviours, symbol("pi", per_action=True)) | {"p": symbol("p", per_action=True)}
-    return tree(calculation.code(with_rule_names(scope, {letter: symbol(letter) for letter in letters}), domain))
+    means, peers_shares = symbol("pi", per_action=True), symbol("p", per_action=True)
+    our_names = prover.subject.scope(behaviours, means) | {"p": peers_shares}
+    scope = with_rule_names(our_names, {letter: symbol(letter) for letter in letters})
+    return tree(calculation.code(scope, domain))
 
 
 class _Unrolled(Formulas):
@@ -51,8 +58,8 @@ class _Unrolled(Formulas):
     def loop(self, kind: str, body: Vector, condition: Vector | None = None) -> Value:
         if kind != "sum":
             return super().loop(kind, body, condition)
-        terms = (
-            self.branch(condition(k) if condition else True, partial(body, k), lambda: 0)
-            for k in range(1, self.size + 1)
-        )
-        return Written(build.add(*map(tree, terms)))
+        terms = []
+        for label in range(1, self.size + 1):
+            passes = condition(label) if condition else True
+            terms.append(tree(self.branch(passes, partial(body, label), lambda: 0)))
+        return Written(build.add(*terms))

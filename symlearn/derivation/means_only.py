@@ -1,4 +1,9 @@
-"""Decides whether a rule's expected motion depends on the bandit through its means alone."""
+"""Decides whether a rule's expected motion depends on the bandit through its means alone.
+
+It does if what each group of agents adds to f is affine in every member's payoff, for then the expectation passes
+inside. No one response need be affine. Under proportional imitation one of a pair switches at the rate max(y − x, 0)
+and the other at max(x − y, 0), but the net flow between them is y − x.
+"""
 
 from symlearn.checks import learning
 from symlearn.checks.imitation.notation import about_pairs, about_triples
@@ -16,12 +21,13 @@ def needs_only_means(prover: Prover) -> bool:
     if subject.observes.size == 1:
         return learning.is_affine_form(subject) or prover.prove(learning.AFFINE.obligation) is not None
     affine = _group_is_affine(subject.observes)
-    return prover.sample(affine, 2, 60) is None and prover.prove(affine) is not None
+    return prover.sample(affine, size_count=2, tries=60) is None and prover.prove(affine) is not None
 
 
 def _group_is_affine(source: Source) -> Obligation:
     """The sum of the responses is symmetric in the members, so it is enough to vary the payoff of the first."""
     at_x, at_low, at_high = (_sum_of_responses(source, payoff) for payoff in ("x", "lo", "hi"))
+    # The value at x lies on the line through the values at the two ends.
     claim = f"(hi - lo) * {at_x} == (hi - x) * {at_low} + (x - lo) * {at_high}"
     about = about_pairs if source.size == 2 else about_triples
     actions, payoffs = " ".join(source.actions + source.target), " ".join(source.payoffs)

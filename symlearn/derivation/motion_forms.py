@@ -1,29 +1,33 @@
-"""Chooses how to write f and the gain: as the replicator dynamic, by flows, by algebra, or as they are defined."""
+"""Chooses how to write f and the gain. f takes the first of these styles that the kernel confirms:
 
-import itertools
+1. The replicator dynamic at some speed, as in a σᵢ (πᵢ − π̄). The gain is then the speed times the variance.
+2. The shorter of a sum of flows (see `flows`) and what algebra proposes.
+3. The definition, with the rule put in.
+
+The gain is Σ f(i) πᵢ with that f put in, unless a better formula is confirmed.
+"""
+
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import NamedTuple
 
-from symlearn.checks import learning
-from symlearn.checks.conditions import holds
-from symlearn.checks.notation import NOTATION
 from symlearn.derivation import replicator
-from symlearn.derivation.confirming import first_confirmed
+from symlearn.derivation.confirming import first_confirmed, is_confirmed
+from symlearn.derivation.definition_forms import definition_form
+from symlearn.derivation.flows import by_flows
 from symlearn.derivation.gain import by_label, gain_from, gain_with_f_put_in
 from symlearn.derivation.inlining import every_label, labels_every_action, written_out
 from symlearn.derivation.proposing import proposals
-from symlearn.derivation.quantities import Glossary, Quantity, at_the_mean, motion_glossary
-from symlearn.derivation.shortening import definition_form, shortest_form
+from symlearn.derivation.quantities import Quantity, at_the_mean, motion_glossary, motion_heading
+from symlearn.derivation.shortening import shortest_form
 from symlearn.derivation.small_steps import coordinates
 from symlearn.language import build
 from symlearn.language.build import size
-from symlearn.language.syntax import TRUE, Node, index, name, number
+from symlearn.language.syntax import Node
 from symlearn.prover.strategy import Prover
 from symlearn.records.derivations import Derivation, Form, Line
 
-FLOWS = Glossary(NOTATION)
 LARGE = 12  # from this many labelled actions on, forms are left as the definition gives them
 
 
@@ -58,7 +62,10 @@ class MotionForms:
         return self._citing({"f": self.definition, self.gain_key: gain_with_f_put_in(self.prover, self.definition)})
 
     def simplified(self, with_draws: "MotionForms") -> Derivation:
-        """The shortest f and gain that are found. The steps start from the definition in `with_draws`."""
+        """The shortest f and gain that are found, with the steps that lead to them.
+
+        The steps start from the definition in `with_draws`, the forms of this rule in which payoffs are still drawn.
+        """
         motion = self.motion()
         plain_gain = gain_with_f_put_in(self.prover, motion.f)
         gain = self._shortest_gain(motion, plain_gain)
@@ -75,6 +82,7 @@ class MotionForms:
 
     def motion(self) -> Motion:
         """f in the first style that serves: the replicator dynamic, then flows or algebra, then the definition."""
+        # Where f has a formula for each action, the first shows which style suits them all.
         first = self.f.at(i=1) if labels_every_action(self.prover) else self.f
         proposed = [] if self.is_large else self._proposed(first)
         if proposed:
@@ -82,17 +90,18 @@ class MotionForms:
             if speed is not None:
                 return self._as_replicator(speed)
         algebra_helps = any(size(formula) <= size(self._written_out(first)) for formula in proposed)
-        f_by_flows, gain_by_flows = self._by_flows()
-        if not algebra_helps and not f_by_flows:
-            return Motion(self.definition, gain_candidates=gain_by_flows)
+        flows = by_flows(self.prover, self.by_means, self.is_large)
+        if not algebra_helps and not flows.f:
+            # Algebra has not helped with f, so it is not tried on the gain, even if the flows give no candidate.
+            return Motion(self.definition, gain_candidates=flows.gain)
 
         def shortest(entry: Quantity) -> Node:
-            return shortest_form(self.prover, entry, [*f_by_flows, *self.through_sigma(entry)])
+            return shortest_form(self.prover, entry, also=[*flows.f, *self.through_sigma(entry)])
 
-        return Motion(self._for_each_action(shortest, self.f), gain_candidates=gain_by_flows or None)
+        return Motion(self._for_each_action(shortest, self.f), gain_candidates=flows.gain or None)
 
     def through_sigma(self, quantity: Quantity) -> list[Node]:
-        """Proposals that write a state of weights through the mixed strategy."""
+        """Proposals in sigma[i], for a rule whose state is a weight for each action, such as v[i] = sigma[i] × Σ v."""
         weights = self._weights
         if weights is None:
             return []
@@ -120,6 +129,7 @@ class MotionForms:
         return Derivation(self.rule, forms, theorems=self.glossary.theorems)
 
     def _shortest_gain(self, motion: Motion, plain_gain: Node) -> Node:
+        """The first candidate for the gain that is confirmed, or else the plain one, which is Σ f(i) πᵢ."""
         gain = gain_from(motion.f)
         candidates = motion.gain_candidates
         if candidates is None:
@@ -133,40 +143,11 @@ class MotionForms:
         def rescaled(step: Quantity) -> Node:
             product = replace(step, tree=Node("mul", (speed, step.tree)))
             tidy = build.mul(speed, self._written_out(step))
-            return first_confirmed(self.prover, product, [tidy]) or self._definition_form(product)
+            return tidy if is_confirmed(self.prover, product, tidy) else self._definition_form(product)
 
         f = self._for_each_action(rescaled, self.glossary.quantity("replicator(i)", "i"))
         variance = self._written_out(self.glossary.quantity("variance"))
         return Motion(f, speed, [build.mul(speed, variance)])
-
-    def _has_flows(self) -> bool:
-        """Whether this is an unbiased rule that reads the agent's own draw alone, and is affine in its payoff."""
-        subject = self.prover.subject
-        if not self.by_means or subject.observes.size > 1 or subject.environments.riskless:
-            return False
-        return holds(self.prover, learning.unbiasedness(subject))
-
-    def _by_flows(self) -> tuple[list[Node], list[Node]]:
-        """Candidates for f, by formula (*), and for the gain, as a sum over pairs. A rule with no flows has none."""
-        if not self._has_flows():
-            return [], []
-        if labels_every_action(self.prover):
-            return [], [self._gain_by_labelled_pairs()]
-        flow = shortest_form(self.prover, FLOWS.quantity("W(j, i)", "j i"))
-        i, j = name("i"), name("j")
-        others = build.compare("!=", j, i)
-        f = Node("sum", (build.mul(flow, _gap(i, j, power=1)), others), "j")
-        squares = Node("sum", (build.mul(flow, _gap(i, j, power=2)), others), "j")
-        return [f], [build.div(Node("sum", (squares, TRUE), "i"), number(2))]
-
-    def _gain_by_labelled_pairs(self) -> Node:
-        find: Callable[[Quantity], Node] = partial(shortest_form, self.prover)
-        if self.is_large or not self.prover.subject.variables:
-            find = self._written_out
-        weight = FLOWS.quantity("S(j, i) / 2", "i j")
-        pairs = itertools.combinations(every_label(self.prover), 2)
-        terms = [build.mul(find(weight.at(j=j, i=i)), _gap(number(i), number(j), power=2)) for i, j in pairs]
-        return build.add(*terms)
 
     def _steps_to(self, f: Form, with_draws: "MotionForms") -> dict[str, tuple[Line, ...]]:
         """The lines from the definition to each formula of f. A line that repeats an earlier one is left out."""
@@ -175,15 +156,10 @@ class MotionForms:
             why = "each payoff is sure" if self.rule.model.environments.riskless else "this is affine in each payoff"
             stages.append((self.definition, f"{why}, so only the means matter"))
         stages.append((f, "by algebra"))
-        chains: dict[str, dict[Node, Line]] = {}
+        chains: dict[str, dict[Node, Line]] = {}  # under each heading, the first line that has each formula
         for form, why in stages:
             entries = [("i", form)] if isinstance(form, Node) else by_label(form)
             for label, formula in entries:
-                chain = chains.setdefault(f"f({label})", {})
+                chain = chains.setdefault(motion_heading(label), {})
                 chain.setdefault(formula, Line(formula, why))
         return {heading: tuple(chain.values()) for heading, chain in chains.items()}
-
-
-def _gap(first: Node, second: Node, power: int) -> Node:
-    """A power of the difference between the means of two actions."""
-    return build.power(build.sub(index("pi", first), index("pi", second)), number(power))

@@ -1,4 +1,8 @@
-"""Marks parts of a formula as opaque. A search may leave those whole, so tidying around them is cheap to prove."""
+"""Marks parts of a formula as opaque. A search may leave those whole, so tidying around them is cheap to prove.
+
+With [t] for a marked t, the equation 0 + 1 × [max(y − x, 0)] = [max(y − x, 0)] is proved as 0 + 1 × a = a would be.
+Without the marks it takes a case for y ≥ x and one for y < x, and the cases double with each further branch.
+"""
 
 from functools import partial
 
@@ -37,7 +41,8 @@ def with_opaque_factors(node: Node) -> Node:
 def with_opaque_branches(node: Node, finely: bool) -> Node:
     """Marks each part that would split a case, except a choice on whether two actions are one.
 
-    With `finely`, a choice whose condition holds such a choice is left open too, so that it can be tidied.
+    Such a choice, like "a if i == j else b", stays open because tidying may decide it. With `finely`, so does a choice
+    that has one inside its condition.
     """
     within = partial(with_opaque_branches, finely=finely)
     match node.op:

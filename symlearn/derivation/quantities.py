@@ -1,4 +1,11 @@
-"""The definitions that closed forms must equal. Each is one formula, which the kernel reads and any domain can run."""
+"""The definitions that closed forms must equal. Each is one formula, which the kernel reads and any domain can run.
+
+A `Glossary` holds the papers' definitions, such as that of f. A `Quantity` is a formula in its words, and a
+`Calculation` is the same as code. So `motion_glossary(rule).quantity("f(i)", "i")` is f(i), for any action i.
+
+A closed form is in the rule's own names, and a rule may well have a parameter called f or L. Both sides must stand in
+one claim, so each word of a glossary is renamed, f to "our f". No name in a rule has a space, so none can hide it.
+"""
 
 from __future__ import annotations
 
@@ -29,8 +36,8 @@ class Calculation:
     """A function of some different actions and some payoffs, as untrusted code that runs in a subject's scope."""
 
     code: Code
-    actions: str = ""
-    payoffs: str = ""
+    actions: str = ""  # their letters, separated by spaces, as in an `Obligation`
+    payoffs: str = ""  # likewise
 
     @property
     def letters(self) -> list[str]:
@@ -42,8 +49,8 @@ class Glossary:
     """A notation under names that none of a rule's can hide, so that it may share a claim with a closed form."""
 
     notation: Notation = field(default_factory=Notation)
-    shares: str = "sigma"
-    expectation: Expectation | None = None  # if given, no payoff is drawn
+    shares: str = "sigma"  # the vector that share(i) stands for
+    expectation: Expectation | None = None  # if given, it rewrites each E(…), and no payoff is drawn
     theorems: tuple[str, ...] = ()  # the ids in `proofs/` of what makes these definitions equal the papers'
 
     @cached_property
@@ -63,7 +70,7 @@ class Glossary:
         return Quantity(self._translated(tree), actions, payoffs, self)
 
     def _translated(self, node: Node) -> Node:
-        """Puts "our" before each word of the notation. No name in a rule has a space, so none can hide it."""
+        """Puts "our" before each word of the notation, and writes out share(i) and, if asked, the expectations."""
         args = tuple(map(self._translated, node.args))
         if node.op == "mean" and self.expectation:
             return self.expectation(args[0], name(node.value), args[1])
@@ -81,8 +88,8 @@ class Quantity:
     """A function of some different actions and some payoffs, as a formula in the rule's names and a glossary's."""
 
     tree: Node
-    actions: str = ""
-    payoffs: str = ""
+    actions: str = ""  # their letters, separated by spaces. Nothing is claimed where two of them are one action
+    payoffs: str = ""  # their letters likewise
     glossary: Glossary = Glossary()
 
     @property
@@ -95,7 +102,13 @@ class Quantity:
         return replace(self, tree=build.substitute(self.tree, values), actions="")
 
 
+def motion_heading(action: int | str) -> str:
+    """The key in a derivation's steps for f at one action, as "f(3)", or at every action, as "f(i)"."""
+    return f"f({action})"
+
+
 def all_different(actions: str) -> list[Node]:
+    """The conditions i != j, for each pair of these letters."""
     return [build.compare("!=", name(a), name(b)) for a, b in itertools.combinations(actions.split(), 2)]
 
 
@@ -132,8 +145,9 @@ def at_the_ends(body: Node, payoff: Node, action: Node) -> Node:
     """A binary payoff is the top of the range with the chance that gives it its mean."""
     low, high = name("our lo"), name("our hi")
     chance = Node("div", (build.sub(index("pi", action), low), build.sub(high, low)))
-    weights = {low: Node("add", (build.ONE, Node("neg", (chance,)))), high: chance}
-    return Node("add", tuple(Node("mul", (w, build.substitute(body, {payoff: end}))) for end, w in weights.items()))
+    at_low = Node("mul", (Node("add", (build.ONE, Node("neg", (chance,)))), build.substitute(body, {payoff: low})))
+    at_high = Node("mul", (chance, build.substitute(body, {payoff: high})))
+    return Node("add", (at_low, at_high))
 
 
 def motion_glossary(rule: Rule, expectation: Expectation | None = None) -> Glossary:
@@ -144,6 +158,7 @@ def motion_glossary(rule: Rule, expectation: Expectation | None = None) -> Gloss
     theorems = ["ours.net_flows"]
     if expectation is at_the_mean and not model.environments.riskless:  # a sure payoff is its mean, with no theorem
         theorems.append("ours.means_only")
+    # The functions that the definitions call, with how many arguments each takes.
     words = {"share": 1, model.holds.response: len(model.observes.letters) + 1, **model.response.words}
     definitions = {**model.response.motion, **REPLICATOR}
     return _glossary(tuple(definitions.items()), tuple(words.items()), rule.shares, expectation, tuple(theorems))

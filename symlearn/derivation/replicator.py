@@ -1,12 +1,16 @@
-"""Recognises a motion as the replicator dynamic, run at some speed."""
+"""Recognises a motion as the replicator dynamic, run at some speed: f(i) = speed × share(i) × (πᵢ − π̄).
+
+The speed may read the parameters, the state and the payoffs, but is the same for every action. Algebra proposes it as
+the ratio of f(i) to the replicator dynamic, and the kernel confirms the product.
+"""
 
 import itertools
 from collections.abc import Callable
 from contextlib import suppress
 
 from symlearn.core.definitions import Play
-from symlearn.derivation.confirming import equality, first_confirmed
-from symlearn.derivation.proposing import labels_named
+from symlearn.derivation.case_by_case import labels_named
+from symlearn.derivation.confirming import equality, is_confirmed
 from symlearn.derivation.quantities import Glossary, Quantity
 from symlearn.derivation.trial_points import NO_VALUE, TrialPoints, differ, replicator_steps
 from symlearn.language import build
@@ -22,10 +26,10 @@ def find_speed(prover: Prover, glossary: Glossary, propose: Callable[[Quantity],
     f = glossary.quantity("f(i)", "i")
     replicator = glossary.quantity("replicator(i)", "i").tree
     ratio = glossary.quantity("f(i) / replicator(i)", "i")
-    if labels_named(prover):
+    if labels_named(prover):  # at any one action the ratio is the speed, with no choice on i in it
         ratio = ratio.at(i=1)
     for speed in propose(ratio):
-        if _may_be_a_speed(speed) and first_confirmed(prover, f, [Node("mul", (speed, replicator))]):
+        if _may_be_a_speed(speed) and is_confirmed(prover, f, Node("mul", (speed, replicator))):
             return speed
     return None
 
@@ -47,13 +51,14 @@ def _is_ruled_out(prover: Prover, glossary: Glossary) -> bool:
     if any(map(_is_off_the_replicator, itertools.islice(plays, 2))):
         return True
     cross_product = glossary.quantity("f(i) * replicator(j) - f(j) * replicator(i)", "i j")
-    return bool(prover.sample(equality(cross_product, build.ZERO), 2, 16))
+    return prover.sample(equality(cross_product, build.ZERO), size_count=2, tries=16) is not None
 
 
 def _is_off_the_replicator(play: Play) -> bool:
     """Whether f is certainly no multiple of the replicator dynamic at this point."""
     with suppress(*NO_VALUE):
         steps = replicator_steps(play)
+        # f(i) / step(i) must equal f(1) / step(1). They are compared as products, since a step may be 0.
         return any(differ(f * steps[0], play.f[0] * step) for f, step in zip(play.f, steps, strict=True))
     return False
 

@@ -54,7 +54,7 @@ class TrialPoints:
 
     def plays(self, least: int = 2) -> Iterator[Play]:
         """The rule at each point, with a bandit. They have at least `least` actions."""
-        affordable = itertools.takewhile(self._points_at, self.prover.sizes(least))
+        affordable = itertools.takewhile(lambda size: self._points_at(size) > 0, self.prover.sizes(least))
         sizes = itertools.islice(affordable, 2 * SIZES)  # with some to spare, since not every size has a start
         starts = filter(None, map(self._start, sizes))
         for point in itertools.islice(starts, SIZES):
@@ -68,7 +68,7 @@ class TrialPoints:
         return min(POINTS_PER_SIZE, MOST_WORK // size ** (1 + self.rule.model.observes.size))
 
     def _start(self, size: int) -> Point | None:
-        """A guess, or else the point that showed the assumptions to be consistent."""
+        """Parameters and a state of this size: a plain guess, or else those that the prover found to be allowed."""
         point = Sampler(self.prover.subject).first_setting(size) or self.prover.setting
         if point is None or point.size != size:
             return None
@@ -104,12 +104,14 @@ class TrialPoints:
         return low + (high - low) * fmpq(self.random.randint(0, 13), 13)
 
     def _with_bandit(self, point: Point) -> Point:
+        """The point with a random bandit, and random shares for the peers if there are any."""
         play = Play(self.rule, point)
         for peers_shares in self.rule.model.observes.variables:
             point = replace(point, variables={**point.variables, peers_shares: self.shares(point.size)})
         return replace(point, bandit=tuple(self._arm(play) for _ in play.actions))
 
     def _arm(self, play: Play) -> Arm:
+        """What one action pays: a lottery over two payoffs, of the kind that the rule's environments allow."""
         if self.rule.model.environments.riskless:
             return sure(self.payoff(play))
         if self.rule.model.environments.ends_only:

@@ -42,6 +42,14 @@ def _value(form: Form, play: Play, scope: Scope | None = None, /, **names: Numbe
     return lambda: Interpreter({}).compile(form)((scope or scope_at(play)) | names, play.domain)
 
 
+def _entry(form: Form, *actions: int) -> Form:
+    """The formula of a vector or a matrix at these actions. A form that is one formula serves for all of them."""
+    for action in actions:
+        if not isinstance(form, Node):
+            form = form[action - 1]
+    return form
+
+
 def _few(play: Play) -> list[int]:
     """The first actions and the last, `FEW` in all."""
     return list(dict.fromkeys([*play.actions[: FEW - 1], play.point.size]))
@@ -58,8 +66,7 @@ def of_motion(
     if not actions:
         actions = _few(play) if isinstance(form, Node) else list(play.actions)
     for i in actions:
-        formula = form if isinstance(form, Node) else form[i - 1]
-        yield Trial(what, partial(by_core, i), _value(formula, play, scope, i=i))
+        yield Trial(what, partial(by_core, i), _value(_entry(form, i), play, scope, i=i))
 
 
 def of_gain(what: str, form: Form, play: Play) -> Iterator[Trial]:
@@ -77,10 +84,14 @@ def of_speed(what: str, form: Form, play: Play) -> Iterator[Trial]:
 
 
 def of_coefficient(matrix: str, form: Form, play: Play) -> Iterator[Trial]:
-    """A + B x is the step of equations (1) and (2) of Proposition 1."""
+    """Trials of A or B. By equations (1) and (2) of Proposition 1, after action j pays x,
+
+    σᵢ grows by (1 − σᵢ) (A + B x) if i = j, and otherwise falls by σᵢ (A + B x).
+    """
     low, high = play.behaviour.low, play.behaviour.high
 
     def step(j: int, x: Number, i: int) -> Number:
+        """A + B x, from the core's response."""
         share = play.shares[i - 1]
         room = 1 - share if i == j else -share
         return play.domain.divide(_chance_of(i, [(j, x)], play) - share, room)
@@ -90,8 +101,7 @@ def of_coefficient(matrix: str, form: Form, play: Play) -> Iterator[Trial]:
         return slope if matrix == "B" else step(j, low, i) - slope * low
 
     for j, i in itertools.product(_few(play), repeat=2):
-        entry = form if isinstance(form, Node) else form[j - 1][i - 1]  # type: ignore[index]
-        yield Trial(matrix, partial(by_core, j, i), _value(entry, play, i=i, j=j))
+        yield Trial(matrix, partial(by_core, j, i), _value(_entry(form, j, i), play, i=i, j=j))
 
 
 def of_switching(what: str, form: Form, play: Play) -> Iterator[Trial]:

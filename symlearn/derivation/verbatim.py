@@ -1,18 +1,34 @@
-"""Writes a definition with the rule put in and nothing simplified, so that the kernel reads it as the same term."""
+"""Writes a definition with the rule put in and nothing simplified, so that the kernel reads it as the same term.
+
+The kernel has already put the rule in, when it read the definition. So its term is written back as a formula, by
+undoing each step of `kernel/reading.py`. Nothing here is trusted: a wrong formula is just not confirmed.
+
+Most terms are written as they stand. These are the operations that the kernel spells out through others:
+
+    the formula                      the kernel's term
+    a / b                            a × inverse(b)
+    -a                               −1 × a
+    abs(a)                           larger(a, −a)
+    min(a, b)                        −larger(−a, −b)
+    a^(-3/2)                         power 3 of inverse(root 2 of a)
+    a^b                              exp(b × log(a)) if a > 0, with other branches for a ≤ 0
+    E(t, x=i)                        the sum of t over the draws of i
+    sum(t for k in actions if c)     the sum of (t if c else 0) over the actions
+"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from symlearn.core import reals
 from symlearn.derivation.inlining import names_in_use
+from symlearn.derivation.kernel_reading import as_read
 from symlearn.derivation.opaque_parts import OPAQUE
 from symlearn.derivation.quantities import Quantity
 from symlearn.kernel import reading
 from symlearn.kernel.reading import Meaning
-from symlearn.kernel.statements import Claim
 from symlearn.kernel.terms import MINUS_ONE, ZERO, Term, instance, sides
 from symlearn.language import build
 from symlearn.language.inline import ACTION_LETTERS, PAYOFF_LETTERS, fresh
@@ -20,34 +36,21 @@ from symlearn.language.syntax import FALSE, RELATIONS, TRUE, Node, index, name, 
 from symlearn.prover.strategy import Prover
 from symlearn.search.names import action_variable, own_name
 
-
-def conjuncts(formula: Term) -> tuple[Term, ...]:
-    return formula.args if formula.op == "and" else (formula,)
-
-
-def as_read(prover: Prover, quantity: Quantity) -> Term | None:
-    """The kernel's term for a quantity, unless that is plainly undefined everywhere."""
-    # The kernel reads only claims. So it is given "quantity < unknown", and the left side is taken from its statement.
-    unknown = "'bound"
-    claim = Claim(
-        Node("compare", (quantity.tree, name(unknown)), "<"),
-        actions=quantity.actions.split(),
-        chances=[*quantity.payoffs.split(), unknown],
-        definitions=quantity.glossary.definitions,
-        in_rule_names=True,
-    )
-    (goal,) = prover.ledger.language.statement(claim, 2, None).goal.args
-    comparison = conjuncts(goal.args[-1])[-1]
-    return sides(comparison)[0] if comparison.op == "sign" else None
+UNDEFINED = Node("div", (build.ONE, build.ZERO))
+CALLS = {"exp": "exp", "log": "log", "larger": "max", "named": OPAQUE}  # the kernel's operations that are functions
 
 
 def verbatim(prover: Prover, quantity: Quantity) -> Node:
     """The kernel's term as a formula. It keeps marks and sums of one term, which `without_marks` takes out."""
     term = as_read(prover, quantity)
     if term is None:
-        return Node("div", (build.ONE, build.ZERO))
-    taken = (*names_in_use(prover), *quantity.calculation.letters)
-    writer = _Writer({}, taken, prover.ledger.language.first.today.get(prover.subject.rule.shares))
+        return UNDEFINED
+    todays_names = prover.ledger.language.first.today
+    writer = _Writer(
+        known={},
+        taken=(*names_in_use(prover), *quantity.calculation.letters),
+        sigma=todays_names.get(prover.subject.rule.shares),
+    )
     for letter in quantity.actions.split():
         writer = writer.with_action(action_variable(letter), letter)
     return writer.node(term)
@@ -55,20 +58,28 @@ def verbatim(prover: Prover, quantity: Quantity) -> Node:
 
 @dataclass(frozen=True)
 class _Writer:
-    """The inverse of the kernel's reading."""
+    """The inverse of the kernel's reading. The body of a loop has a writer of its own, which knows its variable."""
 
-    known: Mapping[Term, Node]  # the loops' variables, and the probabilities of the actions among them
-    taken: tuple[str, ...]
-    sigma: Meaning | None  # how the kernel reads today's probability of an action
+    known: Mapping[Term, Node]  # the terms that have a name: the variables in scope, and the actions' probabilities
+    taken: tuple[str, ...]  # the letters that a new loop must avoid
+    sigma: Meaning | None  # how the kernel reads today's probability of an action; None for an imitator
+
+    def with_variable(self, variable: Term, letter: str) -> _Writer:
+        """A writer that calls this variable by the letter."""
+        return replace(self, known={**self.known, variable: name(letter)}, taken=(*self.taken, letter))
 
     def with_action(self, action: Term, letter: str) -> _Writer:
-        """A writer that calls this action by the letter, and its probability sigma[letter]."""
-        known = {**self.known, action: name(letter)}
-        if self.sigma:
-            share = self.sigma(action).value
-            if action in share.free:
-                known.setdefault(share, index("sigma", name(letter)))
-        return replace(self, known=known, taken=(*self.taken, letter))
+        """A writer that calls this action by the letter, and its probability sigma[letter].
+
+        The kernel has replaced sigma[k] by the rule's `choose`, if it has one, and this puts the short name back.
+        """
+        writer = self.with_variable(action, letter)
+        if self.sigma is None:
+            return writer
+        share = self.sigma(action).value
+        if action not in share.free or share in writer.known:  # a share like 1 / n may stand for something else
+            return writer
+        return replace(writer, known={**writer.known, share: index("sigma", name(letter))})
 
     def node(self, term: Term) -> Node:
         if term in self.known:
@@ -83,13 +94,15 @@ class _Writer:
             case "algebraic":
                 coefficients, rank_from_zero = term.value
                 return Node("root", (build.polynomial(coefficients, "t"),), rank_from_zero + 1)
+            case "sum" | "max" | "all" | "any" if term.args[0].op == "draws":
+                return self._mean(term)
             case "sum" | "max" | "all" | "any":
                 return self._loop(term)
             case "power":
                 return self._power(term.args[0], Fraction(term.value))
-            case "sign":
+            case "sign":  # a comparison, which the kernel holds as the sign of a difference
                 return Node("compare", tuple(map(self.node, sides(term))), RELATIONS[term.value])
-            case "entry":
+            case "entry":  # of a vector or a matrix that the rule gives as a list
                 place, entries = term.args
                 return build.item(self.node(place), list(map(self.node, entries.args)))
             case "and" | "or" if not term.args:
@@ -116,37 +129,50 @@ class _Writer:
         args = tuple(map(self.node, term.args))
         if term.op == "apply":
             return index(own_name(term), args[0])
-        calls = {"exp": "exp", "log": "log", "larger": "max", "named": OPAQUE}
-        return Node("call", args, calls[term.op]) if term.op in calls else Node(term.op, args)
+        if term.op in CALLS:
+            return Node("call", args, CALLS[term.op])
+        return Node(term.op, args)
 
     def _power(self, base: Term, exponent: Fraction) -> Node:
+        """A rational power. The kernel keeps its sign and its denominator in the base."""
         if base.op == "inverse":
             return self._power(base.args[0], -exponent)
         if base.op == "root":
             return self._power(base.args[0], exponent / base.value)
         return Node("pow", (self.node(base), number(exponent)))
 
+    def _mean(self, looping: Term) -> Node:
+        """A sum over an action's draws: E(t, x=i), or pi[i] where t is the payoff itself."""
+        letter, payoff = self._new_variable(PAYOFF_LETTERS)
+        body = instance(looping, payoff)
+        draws = looping.args[0]
+        action = self.node(draws.args[0])
+        if body is payoff:
+            return index("pi", action)
+        return Node("mean", (self.with_variable(payoff, letter).node(body), action), letter)
+
     def _loop(self, looping: Term) -> Node:
-        """A loop over the actions, or a mean, which to the kernel is a sum over an action's draws."""
-        among = looping.args[0]
-        letter = fresh(PAYOFF_LETTERS if among.op == "draws" else ACTION_LETTERS, self.taken)
-        element = action_variable(f"written {letter}")
-        body = instance(looping, element)
-        if among.op == "draws":
-            inner = replace(self, known={**self.known, element: name(letter)}, taken=(*self.taken, letter))
-            action = self.node(among.args[0])
-            return index("pi", action) if body is element else Node("mean", (inner.node(body), action), letter)
-        inner = self.with_action(element, letter)
-        passes = inner.node(instance(looping, element, 2)) if looping.op == "max" else TRUE
-        if looping.op == "sum" and body.op == "if":
+        """A loop over the actions, with its filter."""
+        letter, action = self._new_variable(ACTION_LETTERS)
+        inner = self.with_action(action, letter)
+        body, passes = instance(looping, action), TRUE
+        if looping.op == "max":  # only this loop has a filter of its own in the kernel
+            passes = inner.node(instance(looping, action, place=2))
+        elif looping.op == "sum" and body.op == "if":
             condition, then, otherwise = body.args
-            if otherwise is ZERO:  # this is how the kernel reads a sum's filter
-                passes, body = inner.node(condition), then
+            if otherwise is ZERO:
+                body, passes = then, inner.node(condition)
         return Node(looping.op, (inner.node(body), passes), letter)
+
+    def _new_variable(self, letters: Sequence[str]) -> tuple[str, Term]:
+        """A letter for a loop's variable, which has no name in the kernel, and a term to stand for it meanwhile."""
+        letter = fresh(letters, self.taken)
+        return letter, action_variable(f"written {letter}")
 
 
 def _arguments_of_min(term: Term) -> tuple[Term, ...] | None:
     """a and b, if the term is the kernel's reading of min(a, b), which is −max(−a, −b)."""
+    # The parts are guessed from their places, and the guess is tested by spelling it out again.
     larger = term.args[-1]
     if larger.op != "larger" or not all(side.args for side in larger.args):
         return None
@@ -157,9 +183,14 @@ def _arguments_of_min(term: Term) -> tuple[Term, ...] | None:
 def _base_and_exponent(term: Term) -> tuple[Term, Term] | None:
     """The base and exponent, if the term is the kernel's reading of a power through exp and log."""
     # The parts are guessed from exp(exponent × log(base)), and the guess is tested by reading it again.
-    positive = term.args[1] if term.op == "if" else term
-    product = positive.args[0] if positive.op == "exp" else ZERO
-    if product.op != "mul" or len(product.args) != 2 or product.args[1].op != "log":
+    at_positive_base = term.args[1] if term.op == "if" else term
+    if at_positive_base.op != "exp":
         return None
-    base, exponent = product.args[1].args[0], product.args[0]
+    product = at_positive_base.args[0]
+    if product.op != "mul" or len(product.args) != 2:
+        return None
+    exponent, logarithm = product.args
+    if logarithm.op != "log":
+        return None
+    (base,) = logarithm.args
     return (base, exponent) if reading.power(base, exponent).value is term else None

@@ -1,3 +1,5 @@
+"""The forms that `derive` gives, as a user sees them."""
+
 from dataclasses import replace
 
 import pytest
@@ -12,6 +14,7 @@ from symlearn.sympy_bridge import in_bandit
 
 
 def shown(rule, key, **options):
+    """One form as it is printed, with π̄ for the average payoff."""
     return plain(with_average(sl.derive(rule, **options).forms[key])[0])
 
 

@@ -3,12 +3,14 @@
 import pytest
 
 import symlearn as sl
-from symlearn.derivation import closed_forms, confirming, shortening
+from symlearn.derivation import closed_forms, definition_forms
+from symlearn.derivation.by_syntax import is_proved_by_syntax
 from symlearn.derivation.confirming import equality, first_confirmed, regrouped
 from symlearn.derivation.cross_check import CrossCheck
+from symlearn.derivation.definition_forms import definition_form
 from symlearn.derivation.opaque_parts import opaque, without_marks
 from symlearn.derivation.quantities import Quantity, motion_glossary
-from symlearn.derivation.shortening import definition_form, shortest_form
+from symlearn.derivation.shortening import shortest_form
 from symlearn.derivation.verbatim import verbatim
 from symlearn.language import build
 from symlearn.language.parser import parse
@@ -45,9 +47,16 @@ def test_a_formula_must_be_defined_wherever_the_definition_is():
 @pytest.mark.parametrize("name", ["cross", "erev-roth", "proportional"])
 def test_a_first_line_that_is_tidied_wrongly_gives_way_to_the_verbatim_one(monkeypatch, name):
     prover, f = prover_and_f(sl.load(name))
-    written_out, tidied = shortening.written_out, shortening.tidied
-    monkeypatch.setattr(shortening, "written_out", lambda *given: build.add(written_out(*given), OFF_AT_ONE_PAYOFF))
-    monkeypatch.setattr(shortening, "tidied", lambda *given: build.add(tidied(*given), opaque(OFF_AT_ONE_PAYOFF)))
+    written_out, tidied = definition_forms.written_out, definition_forms.tidied
+
+    def written_out_wrongly(*given):
+        return build.add(written_out(*given), OFF_AT_ONE_PAYOFF)
+
+    def tidied_wrongly(*given):
+        return build.add(tidied(*given), opaque(OFF_AT_ONE_PAYOFF))
+
+    monkeypatch.setattr(definition_forms, "written_out", written_out_wrongly)
+    monkeypatch.setattr(definition_forms, "tidied", tidied_wrongly)
     assert definition_form(prover, f) == without_marks(verbatim(prover, f))
 
 
@@ -68,7 +77,7 @@ def test_the_verbatim_formula_agrees_with_the_core(name):
 @pytest.mark.parametrize("step", ["sqrt(x) / 2", "x^a", "min(x, a) * tanh(a)", "abs(x - a) / (1 + a)^-2 / 4"])
 def test_the_kernel_reads_the_verbatim_formula_as_the_definition(stepping, step):
     prover, f = prover_and_f(stepping(step, parameters=["a"], assume=["0 < a < 1"]))
-    assert confirming.is_proved_by_syntax(prover, equality(f, verbatim(prover, f)))
+    assert is_proved_by_syntax(prover, equality(f, verbatim(prover, f)))
 
 
 @pytest.mark.parametrize("word", ["L", "F", "lo", "f", "switch", "share", "u"])

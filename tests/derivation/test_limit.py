@@ -1,3 +1,5 @@
+"""The first-order rules that `limit` gives, and their verdicts."""
+
 import pytest
 
 import symlearn as sl
@@ -5,10 +7,12 @@ from symlearn.errors import TimeLimit
 
 
 def letters(limit):
+    """The first letter of each verdict, in the order of the report: p for proved, r for refuted."""
     return "".join(result.verdict[0] for result in limit.report.values())
 
 
 def responds_as(rule, own, other):
+    """Whether the rule is proved to be the one with these formulas for `own` and `other`."""
     claim = f"L(j, x, i) == ({own} if i == j else {other})"
     return sl.prove(claim, rule, for_actions="i j", for_payoffs="x").verdict == "proved"
 
@@ -57,6 +61,7 @@ def test_a_rule_with_no_series_is_given_up_with_the_reason(stepping):
 
 
 def exploring(share):
+    """A rule with weights, which plays at random with the probability `share`, a formula in e."""
     return sl.LearningRule(
         parameters=["e"],
         assume=["0 < e < 1", "all(v[k] > 0 for k in actions)"],

@@ -2,7 +2,7 @@
 
 import pytest
 
-from symlearn.derivation.small_steps import coordinates, first_order, rule_file, series
+from symlearn.derivation.small_steps import coordinates, first_order, series, todays_strategy
 from symlearn.errors import InternalError
 from symlearn.rules.reading import read_rule
 
@@ -36,7 +36,7 @@ def coordinates_cover_just_the_states_allowed(patch):
 
 
 def choose_is_read_where_the_parameter_is_0(patch):
-    for module in (first_order, rule_file):
+    for module in (first_order, todays_strategy):
         patch.setattr(module, "choice_reads", lambda rule, small: False)
 
 

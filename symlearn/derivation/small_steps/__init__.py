@@ -1,6 +1,14 @@
 """`limit`: a rule to first order in a small parameter.
 
-`first_order` leads. `rule_file` lists the parts of the rule, `expansion` finds their coefficients by running them over
-`series`, and `rule_file` writes those as a new rule. The kernel has no series, so that step is not proved:
-`cross_check` compares the two rules in the core. `bounds` then says how small the parameter must be.
+The Fermi rule switches with probability 1 / (1 + exp(−β (y − x))). To first order in β that is 1/2 + β (y − x) / 4,
+which is again a rule, and can be checked like any other. `first_order` leads the work:
+
+1. `rule_file` lists the *parts* of the rule: the formulas that are to be expanded.
+2. `coordinates` writes a state of weights through the mixed strategy, where it can.
+3. `degrees` sees whether the rule is plainly affine in the parameter, so that nothing is dropped.
+4. `expansion` finds the coefficients of each part, by running it over `series`.
+5. `rule_file` writes those as a new rule, with the help of `todays_strategy` and `declarations`.
+6. The kernel has no series, so that rule is not proved right: `cross_check` compares the two rules in the core.
+
+`bounds` then says how small the parameter must be.
 """

@@ -1,4 +1,10 @@
-"""Says how small "small enough" is: the assumption on the parameter under which a first-order rule is offered."""
+"""Says how small "small enough" is: the assumption on the parameter under which a first-order rule is offered.
+
+A first-order rule is seldom valid for every value of its parameter: 1/2 + β (y − x) / 4 is no probability if β is
+large. The verdicts that count are those at the smallest bound of a fixed *ladder*. If the rule is valid there, it is
+offered with the largest bound that gives the same verdicts. If not, no number may be small enough, as when a step is
+added to a weight that can itself be tiny. A bound in terms of the other variables is then sought.
+"""
 
 from __future__ import annotations
 
@@ -23,6 +29,7 @@ from symlearn.rules.reading import read_rule
 from symlearn.rules.rule import Rule
 
 LADDER = ("1", "1/2", "1/4", "1/10", "1/100", "1/10000")
+PATIENCE_FOR_A_BOUND = 0.3  # to prove the rule valid under one bound in terms of other variables
 
 
 def small_enough(table: dict[str, Any], small: str, patience: float) -> Iterator[Rule]:
@@ -66,9 +73,10 @@ def _small_for_the_state(table: dict[str, Any], rule: Rule, small: str) -> Rule 
     for bound in _relative_bounds(rule, small):
         candidate = _assuming(table, f"{small} > 0", bound)
         with suppress(InputError):  # the bound may leave nothing in scope
-            _, validity = next(verdicts(Prover(Subject((candidate,)), 0.3), ["valid"], shrunk=False))
+            _, validity = next(verdicts(Prover(Subject((candidate,)), PATIENCE_FOR_A_BOUND), ["valid"], shrunk=False))
             if validity.verdict == Verdict.PROVED:
                 return candidate
+    # The last resort is to assume that no probability is negative. It is for a learner whose state is sigma.
     if rule.model.observes.size > 1 or rule.model.holds.chosen:
         return None
     return _assuming(table, f"{small} > 0", *map(str, _no_negative_response(rule)))
@@ -92,7 +100,8 @@ def _no_negative_response(rule: Rule) -> list[Node]:
 
 def _relative_bounds(rule: Rule, small: str) -> Iterator[str]:
     """Bounds on the parameter by another parameter, or by a variable of today's state."""
-    others = [word for word, each in rule.parameters.items() if not each and word != small and word not in rule.values]
+    numbers = [word for word, per_action in rule.parameters.items() if not per_action]
+    others = [word for word in numbers if word != small and word not in rule.values]
     yield from (f"{small} * abs({word}) <= 1" for word in others)
     yield from (f"{small} / abs({word}) <= 1" for word in others)
     k = fresh("klm", [*rule.parameters, *rule.state, *rule.definitions])

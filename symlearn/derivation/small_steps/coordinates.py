@@ -1,13 +1,22 @@
-"""Writes the state of a rule through its mixed strategy, as the papers do: v[k] = sigma[k] × total."""
+"""Writes the state of a rule through its mixed strategy, as the papers do: v[k] = sigma[k] × total.
+
+The Erev-Roth rule keeps a weight v[k] for each action, and plays in proportion to it. Its motion is long in v, and
+short in sigma and the total of the weights. A rule that plays in proportion to exp(β v[k]) is treated likewise, with
+v[k] = log(sigma[k] × total) / β.
+
+The *old* variables are the rule's own, and the *new* ones are sigma, the total, and the rest of the old. `find` tries
+each way to read weights off the state, and keeps one in which the kernel proves the rule's `choose` to be sigma.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from symlearn.derivation.confirming import equality, first_confirmed
+from symlearn.derivation.confirming import equality, is_confirmed
 from symlearn.derivation.inlining import names_in_use, written_out
 from symlearn.derivation.quantities import Calculation, Quantity, in_scope_of
+from symlearn.derivation.small_steps.declarations import definitions_for, head
 from symlearn.language import build
 from symlearn.language.inline import Formulas, fresh, symbol, tree
 from symlearn.language.interpreter import Domain, Scope, Value, remembered
@@ -20,6 +29,12 @@ from symlearn.rules.reading import read_rule
 from symlearn.rules.rule import Rule
 from symlearn.rules.schema import IDLE_LEARNER
 
+Adjustment = Callable[[Scope], Scope]  # changes the old variables, as by putting a parameter to 0
+
+
+def _unchanged(variables: Scope) -> Scope:
+    return variables
+
 
 @dataclass(frozen=True)
 class Coordinates:
@@ -30,8 +45,8 @@ class Coordinates:
 
     prover: Prover  # about the new subject
     rule: Rule  # the old one
-    vector: str
-    total: str
+    vector: str  # the name of the old state's vector that gives the weights
+    total: str  # the name of the new parameter
     scale: str | int | None  # a parameter or 1; None where the entries are the weights themselves
 
     def variables(self, scope: Scope, domain: Domain) -> Scope:
@@ -47,7 +62,7 @@ class Coordinates:
 
         return known | {self.vector: remembered(entry)}
 
-    def translated(self, calculation: Calculation, adjust: Callable[[Scope], Scope] = dict) -> Calculation:
+    def translated(self, calculation: Calculation, adjust: Adjustment = _unchanged) -> Calculation:
         """A calculation about the old rule, to run in the new subject. `adjust` may change the old variables."""
 
         def code(scope: Scope, domain: Domain) -> Value:
@@ -58,9 +73,13 @@ class Coordinates:
 
     def in_old_terms(self, formula: Node) -> Node:
         """The formula with the total written out as a sum over the old state."""
-        domain, entry = Formulas(None, names_in_use(self.prover)), symbol(self.vector, per_action=True)
+        domain = Formulas(None, names_in_use(self.prover))
+        entry = symbol(self.vector, per_action=True)
         scale = symbol(self.scale) if isinstance(self.scale, str) else 1
-        weight = entry if self.scale is None else lambda k: domain.function("exp", scale * entry(k))
+
+        def weight(k: Value) -> Value:
+            return entry(k) if self.scale is None else domain.function("exp", scale * entry(k))
+
         return build.substitute(formula, {name(self.total): tree(domain.loop("sum", weight))})
 
 
@@ -90,7 +109,11 @@ def _in_sigma(rule: Rule, vector: str, total: str) -> Rule:
 
 
 def covers(prover: Prover, found: Coordinates) -> bool:
-    """Whether the coordinates range over just the states that the rule allows, no fewer and no more."""
+    """Whether the coordinates range over just the states that the rule allows, no fewer and no more.
+
+    No state is lost if every weight is positive, as an exponential always is. None is added if the rule's assumptions
+    on its state hold throughout the new variables.
+    """
     positive = Node("compare", (index(found.vector, name("i")), build.ZERO), ">")
     if found.scale is None and prover.prove(Obligation("every weight is positive", positive, "i")) is None:
         return False
@@ -103,27 +126,7 @@ def covers(prover: Prover, found: Coordinates) -> bool:
     return found.prover.prove(Obligation("the assumptions hold", allowed)) is not None
 
 
-def head(word: str, per_action: bool) -> str:
-    """A variable as a rule file declares it."""
-    return f"{word}[i]" if per_action else word
-
-
-def definitions_for(rule: Rule, formulas: list[Node]) -> dict[str, str]:
-    """The part of a rule's [define] table that some formulas need."""
-    needed, stack = set[str](), [*formulas, *rule.payoffs]
-    while stack:
-        called = {node.value for node in stack.pop().walk() if node.op == "call" and node.value in rule.definitions}
-        stack += [rule.definitions[word].body for word in called - needed]
-        needed |= called
-    table = {}
-    for word, definition in rule.definitions.items():
-        if word in needed:
-            key = f"{word}({', '.join(definition.arguments)})" if definition.arguments else word
-            table[key] = str(definition.body)
-    return table
-
-
-def find(prover: Prover, adjust: Callable[[Scope], Scope] = dict) -> Coordinates | None:
+def find(prover: Prover, adjust: Adjustment = _unchanged) -> Coordinates | None:
     """Coordinates in which `choose` is proved to be sigma, once the variables have been adjusted."""
     chosen = prover.subject.rule.model.holds.chosen
     if chosen is None:
@@ -131,7 +134,7 @@ def find(prover: Prover, adjust: Callable[[Scope], Scope] = dict) -> Coordinates
     sigma = Quantity(index("sigma", name("i")), "i")
     for candidate in _candidates(prover, chosen):
         choice = written_out(candidate.prover, candidate.translated(sigma.calculation, adjust))
-        is_wrong = candidate.prover.sample(equality(sigma, choice), 1, 60) is not None
-        if not is_wrong and first_confirmed(candidate.prover, sigma, [choice]):
+        is_wrong = candidate.prover.sample(equality(sigma, choice), size_count=1, tries=60) is not None
+        if not is_wrong and is_confirmed(candidate.prover, sigma, choice):
             return candidate
     return None

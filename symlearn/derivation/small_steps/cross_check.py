@@ -1,4 +1,8 @@
-"""Compares a first-order rule with the rule itself, in the core, at exact points where the parameter is tiny."""
+"""Compares a first-order rule with the rule itself, in the core, at exact points where the parameter is tiny.
+
+The two rules may differ there, but only at second order. So each difference is worked out twice, the second time with
+half the parameter, and it must fall to about a quarter.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress

@@ -3,8 +3,8 @@
 import math
 from functools import cache
 
+from symlearn.derivation.kernel_reading import as_read
 from symlearn.derivation.quantities import Quantity
-from symlearn.derivation.verbatim import as_read
 from symlearn.kernel.terms import Term
 from symlearn.prover.strategy import Prover
 

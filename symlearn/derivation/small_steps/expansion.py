@@ -1,4 +1,8 @@
-"""Finds the coefficients of a rule's power series in a small parameter, as formulas."""
+"""Finds the coefficients of a rule's power series in a small parameter, as formulas.
+
+Two domains are stacked. A part of the rule is run over `SeriesDomain`, whose coefficients are values of another domain.
+"Take the coefficient of this power" is then a calculation like any other, which `proposing` works out case by case.
+"""
 
 from __future__ import annotations
 
@@ -7,8 +11,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from symlearn.core.reals import Unsure
-from symlearn.derivation.confirming import equality, first_confirmed
-from symlearn.derivation.proposing import proposals
+from symlearn.derivation.confirming import equality, first_confirmed, is_confirmed
+from symlearn.derivation.proposing import worked_out
 from symlearn.derivation.quantities import Calculation, Quantity, in_scope_of
 from symlearn.derivation.small_steps import coordinates
 from symlearn.derivation.small_steps.series import SeriesDomain
@@ -22,7 +26,7 @@ from symlearn.rules.rule import Rule
 
 TERMS = 4  # the powers of the parameter below this one are looked at
 LONGEST = 600  # terms of a coefficient that is only compared with 0
-TODAY = Quantity(index("sigma", name("i")), "i")
+TODAY = Quantity(index("sigma", name("i")), "i")  # today's mixed strategy
 
 
 class Coefficients(NamedTuple):
@@ -46,7 +50,7 @@ class Expansion:
     """
 
     rule: Rule
-    small: str
+    small: str  # the name of the parameter
     prover: Prover  # about the rule in the coordinates `weights`, if there are some
     weights: coordinates.Coordinates | None
     trouble: str = "no formula for its first-order term could be found"  # why the last attempt failed
@@ -71,11 +75,11 @@ class Expansion:
 
     def coefficient(self, part: Quantity, power: int, also: Sequence[Node] = ()) -> Node:
         """A coefficient as a formula by cases, or as a shorter one that the kernel shows to equal that."""
-        found = proposals(self.prover, self.calculation(part, power))
-        if not found:
+        found = worked_out(self.prover, self.calculation(part, power))
+        if found is None:
             raise TimeLimit(f"no answer: cannot expand the rule in {self.small}: {self.trouble}")
-        *shorter, by_cases = found
-        return first_confirmed(self.prover, replace(part, tree=by_cases), [*also, *shorter]) or by_cases
+        by_cases = replace(part, tree=found.by_cases)
+        return first_confirmed(self.prover, by_cases, [*also, *found.guesses]) or found.by_cases
 
     def coefficients(self, part: Quantity) -> Coefficients:
         """The constant term, and that of first order."""
@@ -84,14 +88,15 @@ class Expansion:
         return self.known[part]
 
     def line(self, constant: Node, slope: Node) -> Node:
+        """constant + small × slope."""
         return build.add(constant, build.mul(name(self.small), slope))
 
     def equals(self, part: Quantity, power: int, formula: Node = build.ZERO) -> bool | None:
         """Whether a coefficient is this formula, or None if that is not known."""
-        found = proposals(self.prover, self.calculation(part, power), LONGEST)
-        if not found:
+        found = worked_out(self.prover, self.calculation(part, power), most_terms=LONGEST)
+        if found is None:
             return None
-        coefficient = replace(part, tree=found[-1])
-        if self.prover.sample(equality(coefficient, formula), 2, 24):
+        coefficient = replace(part, tree=found.by_cases)
+        if self.prover.sample(equality(coefficient, formula), size_count=2, tries=24):
             return False
-        return True if first_confirmed(self.prover, coefficient, [formula]) else None
+        return True if is_confirmed(self.prover, coefficient, formula) else None

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from symlearn.checks.verdicts import refuse_bad_input
-from symlearn.derivation.confirming import first_confirmed
+from symlearn.derivation.confirming import is_confirmed
 from symlearn.derivation.quantities import Quantity
 from symlearn.derivation.small_steps import coordinates
 from symlearn.derivation.small_steps.cross_check import check_first_order
@@ -26,7 +26,7 @@ LONGEST_REWRITING = 150  # of an affine rule: past this, the rule as written is 
 class FirstOrder(NamedTuple):
     table: dict[str, Any]  # the rule file, with no bound on the parameter yet
     dropped: int | None = None  # the order of the first term that is dropped; None if the rule is affine
-    exactly: bool = True  # that order is certainly no higher
+    exactly: bool = True  # a term of that order is known not to be zero; otherwise the order may be higher
 
 
 def first_order(rule: Rule, small: str, patience: float) -> FirstOrder:
@@ -38,6 +38,7 @@ def first_order(rule: Rule, small: str, patience: float) -> FirstOrder:
     parts = parts_to_expand(rule)
     quantities = list(parts.values())
     weights = _weights(prover, small, quantities)
+    # Whether the rule is affine is asked in its own variables, since it may then be kept as it is written.
     in_own_state = Expansion(rule, small, prover, None)
     expansion = Expansion(rule, small, weights.prover, weights) if weights else in_own_state
 
@@ -83,7 +84,7 @@ def _order_dropped(expansion: Expansion, quantities: Sequence[Quantity]) -> tupl
     """The order of the first term dropped, and whether it is certainly no higher."""
     today_is_cut_too = choice_reads(expansion.rule, expansion.small)
     for power in range(2, TERMS):
-        is_zero = [expansion.equals(quantity, power) for quantity in quantities]
+        is_zero = [expansion.equals(quantity, power) for quantity in quantities]  # each is None if it is not known
         if today_is_cut_too or not all(is_zero):
             return power, any(answer is False for answer in is_zero)
     return TERMS, False
@@ -94,6 +95,7 @@ def _is_affine(expansion: Expansion, part: Quantity) -> bool:
     if degree_at_most(expansion.prover, part, expansion.small) <= 1:
         return True
     try:
-        return first_confirmed(expansion.prover, part, [expansion.line(*expansion.coefficients(part))]) is not None
+        line = expansion.line(*expansion.coefficients(part))
+        return is_confirmed(expansion.prover, part, line)
     except TimeLimit:
         return False

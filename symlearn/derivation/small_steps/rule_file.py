@@ -1,4 +1,11 @@
-"""The first-order rule keeps the form of the given one: which parts of a file are expanded, and the file they make."""
+"""The first-order rule keeps the form of the given one: which parts of a file are expanded, and the file they make.
+
+Each part becomes a *line*, constant + small × slope. The lines go into the new file in one of three ways:
+
+- An imitator's become `switch` and `explore`.
+- A learner's become `own` and `other`, if her state is the mixed strategy or can be written through it.
+- Otherwise her state stays as it is, and the lines go into the update of a new variable (see `_with_shift`).
+"""
 
 from __future__ import annotations
 
@@ -6,22 +13,25 @@ import itertools
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from symlearn.derivation.inlining import names_in_use, symbols_of
+from symlearn.derivation.inlining import names_in_use
 from symlearn.derivation.quantities import Quantity, motion_glossary
 from symlearn.derivation.small_steps import coordinates
-from symlearn.derivation.small_steps.expansion import TODAY, Coefficients, Expansion, choice_reads
+from symlearn.derivation.small_steps.declarations import definitions_for, head
+from symlearn.derivation.small_steps.expansion import TODAY, Coefficients, Expansion
+from symlearn.derivation.small_steps.todays_strategy import cut_off_together
 from symlearn.language import build
-from symlearn.language.inline import Formulas, fresh, symbol, tree
-from symlearn.language.interpreter import Interpreter, Scope
-from symlearn.language.syntax import Node, free_names, index, name
-from symlearn.rules.behaviour import Behaviour
+from symlearn.language.inline import fresh
+from symlearn.language.syntax import TRUE, Node, free_names, index, name
 from symlearn.rules.rule import Rule
 
 NOT_COPIED = ("A", "B", "description", "define", "assume")  # keys that the first-order rule drops or writes afresh
 
 
 class Part(NamedTuple):
-    """One formula of a rule file, in one case of which of its actions are the same."""
+    """One formula of a rule file, in one case of which of its actions are the same.
+
+    The actions of a quantity all differ, so a formula that reads i and j has one part for i = j and one for i ≠ j.
+    """
 
     key: str
     same: tuple[tuple[str, str], ...] = ()  # each action's letter, with the first letter that it equals
@@ -65,6 +75,7 @@ def _cases_of_a_chance(rule: Rule, key: str, target: str) -> dict[Part, Quantity
         if same.get(target) == "i":  # to adopt her own action is no move
             continue
         values = {letter: same.get(letter, "1") for letter in actions}  # one that the formula does not read may be any
+        # Each action is called by the first letter that it equals, as in switch(i, x, j, y, j, z) where k = j.
         call = f"{key}({', '.join(values.get(letter, letter) for letter in arguments)})"
         different = " ".join(dict.fromkeys(same.values()))
         quantity = motion_glossary(rule).quantity(call, different, " ".join(source.payoffs))
@@ -73,7 +84,10 @@ def _cases_of_a_chance(rule: Rule, key: str, target: str) -> dict[Part, Quantity
 
 
 def _coincidences(letters: list[str]) -> list[dict[str, str]]:
-    """Each way for some actions to be equal, as action → the first that it equals. All different comes last."""
+    """Each way for some actions to be equal, as action → the first that it equals. All different comes last.
+
+    For i and j, the ways are {i: i, j: i} and {i: i, j: j}.
+    """
     ways: list[dict[str, str]] = [{}]
     for letter in letters:
         longer = []
@@ -88,7 +102,7 @@ def _coincidences(letters: list[str]) -> list[dict[str, str]]:
 def first_order_table(expansion: Expansion, coefficients: Mapping[Part, Coefficients]) -> dict[str, Any]:
     """The rule file in which each part is its constant plus its term of first order."""
     rule, weights = expansion.rule, expansion.weights
-    base = weights.prover.subject.rule if weights else rule
+    base = weights.prover.subject.rule if weights else rule  # the rule whose variables the new one has
     lines = {part: expansion.line(*pair) for part, pair in coefficients.items()}
     assumptions = list(base.assumptions)
     table = {key: value for key, value in base.table.items() if key not in NOT_COPIED}
@@ -113,7 +127,7 @@ def first_order_table(expansion: Expansion, coefficients: Mapping[Part, Coeffici
 
     quoted = [] if weights else _formulas_of_state(rule)  # these stay as written, so their definitions are kept
     table["assume"] = list(map(str, assumptions))
-    table["define"] = coordinates.definitions_for(base, [*assumptions, *quoted])
+    table["define"] = definitions_for(base, [*assumptions, *quoted])
     return table
 
 
@@ -138,7 +152,8 @@ def _without_unread_state(
 
     kept = [assumption for assumption in assumptions if not is_about_unread_alone(assumption)]
     dropped = unread - set().union(*map(reads, kept))
-    return [head for head in parameters if head.removesuffix("[i]") not in dropped], kept
+    dropped_heads = {head(word, per_action) for word in dropped for per_action in (False, True)}
+    return [declared for declared in parameters if declared not in dropped_heads], kept
 
 
 def _chances_by_cases(lines: Mapping[Part, Node]) -> dict[str, str]:
@@ -152,50 +167,16 @@ def _chances_by_cases(lines: Mapping[Part, Node]) -> dict[str, str]:
 def _with_shift(expansion: Expansion, coefficients: Mapping[Part, Coefficients]) -> tuple[dict[str, Any], Node]:
     """Where sigma does not determine the step, the state stays, and a new variable carries the step.
 
-    Returns the keys that say so, and the assumption that the new variable is 0 today.
+    The new rule chooses by today's strategy plus shift[i], and its update puts the step into shift[i]. Returns the keys
+    that say so, and the assumption that the shift is 0 today.
     """
     rule, taken = expansion.rule, names_in_use(expansion.prover)
     shift, k = fresh(["shift"], [*taken, *rule.definitions]), fresh("klm", taken)
-    today, steps = _today_and_steps(expansion, coefficients)
-    heads = [coordinates.head(word, per_action) for word, per_action in rule.state.items()]
-    updates = {head: head for head in heads}  # each old variable stays as it is
+    learner = cut_off_together(expansion, coefficients[OWN], coefficients[OTHER])
+    heads = [head(word, per_action) for word, per_action in rule.state.items()]
+    updates = {declared: declared for declared in heads}  # each old variable stays as it is
     was_played = build.compare("==", name("i"), name("j"))
-    updates[f"{shift}[i]"] = str(build.choice(was_played, steps[OWN], steps[OTHER]))
-    is_zero = Node("all", (build.compare("==", index(shift, name(k)), build.ZERO), build.conjunction()), k)
-    return {"choose": str(build.add(today, index(shift, name("i")))), "update": updates}, is_zero
-
-
-def _today_and_steps(expansion: Expansion, steps: Mapping[Part, Coefficients]) -> tuple[Node, dict[Part, Node]]:
-    """Today's mixed strategy and the steps, such that their product, the motion, is cut off at first order too."""
-    lines = {part: expansion.line(*step) for part, step in steps.items()}
-    if not choice_reads(expansion.rule, expansion.small):
-        return _written_choice(expansion, {}), lines
-    if all(step.constant == build.ZERO for step in steps.values()):
-        return _choice_at_zero(expansion), lines  # its first-order term times a step is of second order
-    constant, slope = expansion.coefficients(TODAY)
-    today = expansion.line(constant, slope)
-    # The ratio is 1 to first order. Without it, the product of the two slopes would add a term to the motion that
-    # the rule need not have, and that term could decide a verdict.
-    ratio = build.div(constant, today)
-    ratios = {OWN: ratio, OTHER: _of_the_action_played(ratio, names_in_use(expansion.prover))}
-    scaled = {part: expansion.line(step.constant, build.mul(step.slope, ratios[part])) for part, step in steps.items()}
-    return today, scaled
-
-
-def _written_choice(expansion: Expansion, given: Scope) -> Node:
-    """Today's probability of action i as a formula, with some variables given values."""
-    rule = expansion.rule
-    domain = Formulas(rule.actions, names_in_use(expansion.prover))
-    return tree(Behaviour(rule, domain, symbols_of(rule) | given).sigma(symbol("i")))
-
-
-def _choice_at_zero(expansion: Expansion) -> Node:
-    """The limit of today's strategy as the parameter goes to 0, which is not its value at 0 if it jumps there."""
-    return expansion.coefficient(TODAY, 0, [_written_choice(expansion, {expansion.small: 0})])
-
-
-def _of_the_action_played(formula: Node, taken: list[str]) -> Node:
-    """A formula in i, at j. It is written out afresh, so that no loop's variable is j."""
-    variables = [node for node in formula.walk() if node.op in ("name", "index")]
-    scope = {node.value: symbol(node.value, per_action=node.op == "index") for node in variables}
-    return tree(Interpreter({}).compile(formula)(scope | {"i": symbol("j")}, Formulas(None, [*taken, "j"])))
+    updates[f"{shift}[i]"] = str(build.choice(was_played, learner.own_step, learner.other_step))
+    choose = build.add(learner.today, index(shift, name("i")))
+    is_zero = Node("all", (build.compare("==", index(shift, name(k)), build.ZERO), TRUE), k)
+    return {"choose": str(choose), "update": updates}, is_zero

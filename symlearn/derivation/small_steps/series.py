@@ -1,4 +1,14 @@
-"""The domain of power series in one small parameter, with coefficients in a domain that decides."""
+"""The domain of power series in one small parameter, with coefficients in a *base* domain that decides signs.
+
+A series keeps its first few coefficients. With three of them, and e for the parameter:
+
+    e                     [0, 1, 0]
+    exp(e x) − 1          [0, x, x²/2]
+    (exp(e x) − 1) / e    [x, x²/2]       one is lost, since a power of e has cancelled
+
+For all small e > 0, a series has the sign of its first coefficient that is not zero. Where the coefficients that were
+kept do not settle a question, the domain raises `Unsure`.
+"""
 
 from __future__ import annotations
 
@@ -69,6 +79,7 @@ class SeriesDomain(Deciding):
     """A comparison is decided as it is for all small enough positive values of the parameter."""
 
     def __init__(self, base: Any, terms: int) -> None:
+        """`base` is any domain that is also `Deciding`, and `terms` is how many coefficients a series starts with."""
         self.base, self.size = base, base.size
         self.small = Series([0, 1] + [0] * (terms - 2), degree=1)  # the parameter itself
         self.memo: dict[Any, Any] = {}
@@ -197,6 +208,7 @@ class SeriesDomain(Deciding):
         terms = _LoopBody(body)
         if kind == "sum":
             return self._sum(terms, condition)
+        # A maximum or minimum is taken only of terms that do not depend on the parameter.
         extreme = self.base.loop(kind, lambda k: self._constant(terms.at(k)), condition)
         return self._series_or_constant(self.small.coefficients_of(extreme), terms.degree)
 
@@ -217,6 +229,7 @@ class SeriesDomain(Deciding):
         return self._series_or_constant(found, terms.degree)
 
     def _series_or_constant(self, coefficients: list[Value], degree: float) -> Value:
+        """A value of the base domain, if the series is known to have no term but its first."""
         constant, *later = coefficients
         all_are_known = degree < len(coefficients)
         if all_are_known and all(map(self._is_identically_zero, later)):

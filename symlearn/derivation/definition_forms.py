@@ -1,0 +1,111 @@
+"""Writes a definition out with the rule's formulas put in, as tidily as the kernel will confirm.
+
+This is the form to fall back on, so it should be found even for a rule whose branches defeat the search. There are
+three ways to write it. The tidier the way, the harder its proof:
+
+- *Verbatim*, with nothing simplified (`verbatim`). The kernel reads this as the definition's own term.
+- *Tidied around its branches* (`tidying`). Each branch of the rule is marked opaque, and the rest is simplified. The
+  proof is by algebra that takes the opaque parts for unknowns, so it needs no case for them.
+- *Fully tidied* (`inlining`). The proof may need a case for every branch.
+
+Under "imitate if better", the chance that a player of i adopts another action j is, with b for `1 if y > x else 0`,
+
+    verbatim    E(1 - (b if j != i else 0) if j == i else (b if j == j else 0), x=i, y=j)
+    tidied      E(b, x=i, y=j)
+
+Here the two tidied forms are the same, and the proof of the first never asks whether y > x.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from symlearn.derivation.by_syntax import is_proved_by_syntax
+from symlearn.derivation.confirming import equality, is_confirmed, is_regrouping
+from symlearn.derivation.inlining import labels_every_action, written_out
+from symlearn.derivation.opaque_parts import with_opaque_branches, without_marks
+from symlearn.derivation.quantities import Quantity, all_different
+from symlearn.derivation.tidying import tidied
+from symlearn.derivation.verbatim import verbatim
+from symlearn.errors import TimeLimit
+from symlearn.language import build
+from symlearn.language.syntax import Node
+from symlearn.prover.strategy import Prover
+
+PATIENCE_TO_TIDY = 1 / 16  # for a formula that is hardly shorter than the one to fall back on
+
+
+def definition_form(prover: Prover, quantity: Quantity) -> Node:
+    """The definition with the rule put in. Raises `TimeLimit` if no way to write it is confirmed."""
+    fully_tidied = written_out(prover, quantity.calculation)
+    # Where every action has a label, only this form has its sums written out, so it is worth a patient proof.
+    if labels_every_action(prover) and is_confirmed(prover, quantity, fully_tidied, prover.patience):
+        return fully_tidied
+
+    untidied = _Verbatim(prover, quantity)
+    tidyings = _tidyings(untidied)
+    # A tidying that spares the proof some branches, and is no longer, makes the fully tidied form needless.
+    for tidying in tidyings:
+        is_as_short = build.size(tidying.formula) <= build.size(fully_tidied)
+        if tidying.has_opaque_parts and is_as_short and tidying.is_confirmed:
+            return tidying.formula
+    if is_confirmed(prover, quantity, fully_tidied, PATIENCE_TO_TIDY):
+        return fully_tidied
+
+    if untidied.is_confirmed:
+        confirmed = (tidying.formula for tidying in tidyings if tidying.is_confirmed)
+        return next(confirmed, without_marks(untidied.formula))
+
+    # There is nothing to fall back on, so the fully tidied form gets all the patience there is.
+    if is_confirmed(prover, quantity, fully_tidied, prover.patience):
+        return fully_tidied
+    raise TimeLimit("no answer: no formula could be proved to equal the definition")
+
+
+class _Verbatim:
+    """The verbatim formula for a quantity. The kernel is asked about it once at most."""
+
+    def __init__(self, prover: Prover, quantity: Quantity) -> None:
+        self.prover = prover
+        self.quantity = quantity
+        self.formula = verbatim(prover, quantity)
+
+    @cached_property
+    def is_confirmed(self) -> bool:
+        return is_proved_by_syntax(self.prover, equality(self.quantity, self.formula))
+
+
+@dataclass(frozen=True)
+class _Tidying:
+    """One way to tidy the verbatim formula around its branches."""
+
+    source: _Verbatim
+    before: Node  # the verbatim formula, with its branches marked opaque
+    after: Node  # that tidied, with the marks still on
+
+    @cached_property
+    def formula(self) -> Node:
+        return without_marks(self.after)
+
+    @property
+    def has_opaque_parts(self) -> bool:
+        return self.formula != self.after
+
+    @cached_property
+    def is_confirmed(self) -> bool:
+        """Whether the kernel shows the definition to equal the verbatim formula, and that to equal this one.
+
+        By the first proof, the verbatim formula is defined wherever the definition is. So the second holds there too.
+        """
+        quantity = self.source.quantity
+        before = Quantity(self.before, quantity.actions, quantity.payoffs)
+        return self.source.is_confirmed and is_regrouping(self.source.prover, before, self.after)
+
+
+def _tidyings(source: _Verbatim) -> list[_Tidying]:
+    """The tidying that leaves less opaque, and then the one that leaves more, if they differ."""
+    plain = without_marks(source.formula)
+    markings = dict.fromkeys(with_opaque_branches(plain, finely) for finely in (True, False))
+    known = tuple(all_different(source.quantity.actions))
+    return [_Tidying(source, marked, tidied(marked, known)) for marked in markings]
