@@ -1,4 +1,4 @@
-"""Chooses how to write f and the gain. f takes the first of these styles that the kernel confirms:
+"""Chooses how to write f and the gain. f takes the first of these shapes that the kernel confirms:
 
 1. The replicator dynamic at some speed, as in a σᵢ (πᵢ − π̄). The gain is then the speed times the variance.
 2. The shorter of a sum of flows (see `flows`) and what algebra proposes.
@@ -81,8 +81,8 @@ class MotionForms:
         return replace(found, forms={**found.forms, "speed": motion.speed}, dynamic=dynamic)
 
     def motion(self) -> Motion:
-        """f in the first style that serves: the replicator dynamic, then flows or algebra, then the definition."""
-        # Where f has a formula for each action, the first shows which style suits them all.
+        """f in the first shape that serves: the replicator dynamic, then flows or algebra, then the definition."""
+        # Where f has a formula for each action, the first shows which shape suits them all.
         first = self.f.at(i=1) if labels_every_action(self.prover) else self.f
         proposed = [] if self.is_large else self._proposed(first)
         if proposed:
