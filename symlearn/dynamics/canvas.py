@@ -8,6 +8,8 @@ from pathlib import Path
 from matplotlib import colormaps, rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.transforms import Bbox
 from matplotlib.typing import ColorType
 
 from symlearn.dynamics.outputs import PICTURES, picture_output
@@ -16,6 +18,27 @@ from symlearn.render.plain import safe
 
 BLUE, ORANGE, GREY, INK = "#0072b2", "#d55e00", "#9aa0a6", "#202124"
 PALETTE = (BLUE, ORANGE, "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # Okabe and Ito's, for colour-blind readers
+_GRID = 2**30  # places for a panel's edge across the figure: far finer than a pixel, and far coarser than float error
+
+
+class _RepeatableLayout(ConstrainedLayoutEngine):
+    """Matplotlib's constrained layout, with the same result to the last bit each time.
+
+    Its solver's answer can differ in the last bit from run to run. No eye sees that, but an SVG names each panel's
+    clipping box by a hash of its exact corners. So the corners are rounded to a grid.
+    """
+
+    def execute(self, fig: Figure) -> None:
+        panels = [axes for axes in fig.axes if axes.get_in_layout()]
+        for axes in panels:
+            # The layout depends a little on where it starts, so a second drawing must not start from the first.
+            if cell := axes.get_subplotspec():
+                axes.set_subplotspec(cell)
+        super().execute(fig)
+        for axes in panels:
+            corners = axes.get_position(original=True).get_points()
+            axes.set_position(Bbox((corners * _GRID).round() / _GRID))
+            axes.set_in_layout(True)  # `set_position` takes a panel out of the layout
 
 
 class Picture(Figure):
@@ -41,7 +64,7 @@ class Picture(Figure):
 
 def canvas(title: str, width: float, height: float) -> Picture:
     """An empty picture with a title. Its size is in inches."""
-    picture = Picture(figsize=(width, height), layout="constrained")
+    picture = Picture(figsize=(width, height), layout=_RepeatableLayout())
     picture.suptitle(literal(title, int(width * 10), lines=3), fontsize=11)
     return picture
 

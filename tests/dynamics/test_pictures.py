@@ -6,7 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from matplotlib import rc_context
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.quiver import Quiver
+from matplotlib.transforms import Bbox
 
 import symlearn as sl
 
@@ -59,6 +61,29 @@ def test_a_counterexample_shows_its_bandit_and_the_fall():
     picture = sl.plot("imitate-if-better", case=CASE)
     assert all(text in words(picture) for text in ("chance 2/3", "EIP = −1/36", "expected payoff falls"))
     assert picture._repr_png_().startswith(b"\x89PNG")
+
+
+def test_an_svg_does_not_depend_on_the_last_bit_of_the_layout(monkeypatch):
+    """The layout's solver varies in that bit only now and then, so here it is made to."""
+    found = sl.evaluate("imitate-if-better", CASE)
+    usual = sl.plot(found).encoded("svg")
+    solve = ConstrainedLayoutEngine.execute
+
+    def solve_one_bit_off(engine, figure):
+        solve(engine, figure)
+        for axes in figure.axes:
+            axes.set_position(Bbox(np.nextafter(axes.get_position(original=True).get_points(), 1)))
+            axes.set_in_layout(True)
+
+    monkeypatch.setattr(ConstrainedLayoutEngine, "execute", solve_one_bit_off)
+    assert sl.plot(found).encoded("svg") == usual
+
+
+def test_an_svg_does_not_depend_on_earlier_drawings():
+    picture = sl.plot("imitate-if-better", case=CASE)
+    first = picture.encoded("svg")
+    picture.encoded("png")
+    assert picture.encoded("svg") == first
 
 
 def test_an_invalid_rule_shows_its_response():
