@@ -10,7 +10,7 @@ from symlearn.kernel.terms import Term
 from symlearn.kernel.theorems import RULES, Theorem, by_solver
 from symlearn.prover.reporting import transcripts
 from symlearn.prover.reporting.scripts import scripts_of
-from symlearn.records.steps import Step
+from symlearn.records.steps import Method, Step
 from symlearn.search.arithmetic import contradiction
 
 
@@ -34,5 +34,5 @@ def rebuilt(steps: Sequence[Step]) -> Iterator[tuple[int, Step]]:
         if step.queries:
             better = replace(better, queries=scripts_of(theorem))
         if not theorem.by_solver:
-            better = replace(better, method="algebra", checked="kernel")
+            better = replace(better, method=Method.ALGEBRA, checked="kernel")
         yield place, better

@@ -13,7 +13,7 @@ from symlearn.errors import InputError, InvalidCertificate
 from symlearn.kernel.theorems import Theorem
 from symlearn.prover.ledger import Entry, Ledger, Routes
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.reporting.recorder import settled_step
+from symlearn.prover.reporting.stating import settled_step
 from symlearn.prover.reporting.transcripts import replayed
 from symlearn.prover.strategy import Prover, Settled
 from symlearn.prover.subject import Subject

@@ -13,7 +13,7 @@ from symlearn.language.spellings import spelt
 from symlearn.language.syntax import FALSE, Definition, Node, index
 from symlearn.language.tokens import is_name
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.reporting import recorder
+from symlearn.prover.reporting.stating import unproved_step
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.results import Result, Verdict
@@ -134,7 +134,7 @@ def settle(rule: Rule, claim: Claim, patience: float, detail: Detail) -> Iterato
 def _result(prover: Prover, obligation: Obligation) -> Result:
     subject, rule = prover.subject, prover.subject.rule
     settled, scope = prover.settle(obligation), scope_text(rule)
-    stated = (recorder.unproved_step(obligation),)
+    stated = (unproved_step(obligation),)
     statement = _statement(subject, obligation)
     if settled.probe:
         found = replay_claim(statement, settled.probe.point, settled.probe.bound)

@@ -14,7 +14,7 @@ from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.results import Result, Verdict
 from symlearn.records.scopes import scope_text
-from symlearn.records.steps import Step
+from symlearn.records.steps import Citation, Mention, Step
 
 ADVICE = "try --actions N, --set or --assume to narrow the claim, or a longer --timeout"
 
@@ -34,9 +34,11 @@ class Condition:
 Argument = Sequence[Condition | Step]  # a step here cites the theorem that the conditions come from
 
 
-def citing(theorem: str, statement: str) -> Step:
+def citing(theorem: str, statement: str | Citation, mentions: Mention | None = None) -> Step:
     """A reduction, by its id in `proofs/`."""
-    return Step(statement, theorem=theorem)
+    if isinstance(statement, Citation):
+        return Step(statement.sentence(), theorem=theorem, citation=statement, mentions=mentions)
+    return Step(statement, theorem=theorem, mentions=mentions)
 
 
 def decide(prover: Prover, claim: str, argument: Argument, reason: str, shrunk: bool = True) -> Result:

@@ -21,6 +21,7 @@ from symlearn.prover.obligation import Obligation
 from symlearn.prover.points.probes import Probe
 from symlearn.prover.points.sampling import Sampler
 from symlearn.prover.subject import Subject
+from symlearn.records.steps import Mention
 
 
 def _between(scope: Scope, domain: Any, j: Value, i: Value) -> Value:
@@ -177,7 +178,9 @@ def _by_centring(strict: bool) -> Route:
     above = ">" if strict else ">="
     return (
         citing(
-            "ours.centring", "g depends on the means only through their deviations d from the average, and Σ σ d = 0"
+            "ours.centring",
+            "g depends on the means only through their deviations d from the average, and Σ σ d = 0",
+            mentions=Mention.DEVIATIONS,
         ),
         about_learning(
             "g is positive where some deviation is not zero" if strict else "g is never negative",

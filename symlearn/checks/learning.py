@@ -12,7 +12,7 @@ from symlearn.prover.ledger import Routes
 from symlearn.prover.points.probes import Probe
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
-from symlearn.records.steps import Step
+from symlearn.records.steps import Citation, Mention, Paper, Step
 
 SUMS_TO_ONE_TODAY = about_learning("today's probabilities sum to 1", "sum(sigma[k] for k in actions) == 1")
 
@@ -108,12 +108,19 @@ NO_DRIFT_AT_ENDS = replace(NO_DRIFT, obligation=replace(NO_DRIFT.obligation, at_
 def unbiasedness(subject: Subject) -> Argument:
     if subject.environments.riskless:
         return [
-            citing("ours.unbiased_sure", "Definition 5, with sure payoffs: equal means are equal payoffs"),
+            citing(
+                "ours.unbiased_sure",
+                Citation(Paper.BMS, "Definition 5", "equal means are equal payoffs", setting="with sure payoffs"),
+            ),
             NO_DRIFT,
         ]
     cited = citing(
         "ours.unbiased",
-        "Proposition 1: a rule is unbiased just if it is affine in the payoff and meets conditions (3) and (4)",
+        Citation(
+            Paper.BMS,
+            "Proposition 1",
+            "a rule is unbiased just if it is affine in the payoff and meets conditions (3) and (4)",
+        ),
     )
     if is_affine_form(subject):
         return [
@@ -149,11 +156,18 @@ def _by_flows(prover: Prover, *rest: Condition | Step) -> Argument:
 
 
 def own_positivity(prover: Prover) -> Argument:
-    return _by_flows(prover, citing("ours.own_positive", "Definition 6: Bᵢᵢ > 0 for every i"), flows.OWN_POSITIVE)
+    return _by_flows(
+        prover,
+        citing("ours.own_positive", Citation(Paper.BMS, "Definition 6", "Bᵢᵢ > 0 for every i")),
+        flows.OWN_POSITIVE,
+    )
 
 
 def cross_negativity(prover: Prover) -> Argument:
-    cited = citing("ours.cross_negative", "Definition 7: no flow is negative, and some flow crosses every cut")
+    cited = citing(
+        "ours.cross_negative",
+        Citation(Paper.BMS, "Definition 7", "no flow is negative, and some flow crosses every cut"),
+    )
     return _by_flows(prover, cited, flows.NO_NEGATIVE_FLOW, flows.connected(prover.subject.labels.largest))
 
 
@@ -162,7 +176,10 @@ def monotonicity(prover: Prover) -> Argument:
         return _with_sure_payoffs("monotone")
     return [
         *cross_negativity(prover),
-        citing("bms.proposition4", "Proposition 4: an unbiased rule is monotone just if it is cross-negative"),
+        citing(
+            "bms.proposition4",
+            Citation(Paper.BMS, "Proposition 4", "an unbiased rule is monotone just if it is cross-negative"),
+        ),
     ]
 
 
@@ -172,7 +189,10 @@ def absolute_expediency(prover: Prover) -> Argument:
     if holds(prover, cross_negativity(prover)):
         return [
             *cross_negativity(prover),
-            citing("bms.proposition3", "Proposition 3: a cross-negative rule is absolutely expedient"),
+            citing(
+                "bms.proposition3",
+                Citation(Paper.BMS, "Proposition 3", "a cross-negative rule is absolutely expedient"),
+            ),
         ]
     return _by_flows(prover, *_definiteness(prover.subject, strict=True), replace(flows.OWN_POSITIVE, needed=False))
 
@@ -186,7 +206,9 @@ def dominance(prover: Prover) -> Argument:
 
 def _definiteness(subject: Subject, strict: bool) -> Argument:
     cited = citing(
-        "ours.quadratic_form", "for an unbiased rule g = ½ Σ W(j, i) (πᵢ − πⱼ)², a quadratic form in the means"
+        "ours.quadratic_form",
+        "for an unbiased rule g = ½ Σ W(j, i) (πᵢ − πⱼ)², a quadratic form in the means",
+        mentions=Mention.FLOWS,
     )
     labels = subject.labels.largest
     if subject.rule.actions and labels >= subject.rule.actions:  # every action has a label, so there is none to pool

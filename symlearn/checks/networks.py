@@ -14,6 +14,7 @@ from symlearn.language.syntax import Definition, Node
 from symlearn.prover.ledger import Route, Routes
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.reporting.illustrations import Illustrated, Illustration
+from symlearn.records.steps import Role, SquarePart
 
 MAX_LABELS = 8
 MAX_SHOWN = 8  # a reader is shown nothing of a larger network
@@ -53,7 +54,7 @@ class _Generated:
             illustrations=tuple(self.shown),
         )
 
-    def show(self, name: str, quantity: str, when: str, is_signed: bool = True) -> None:
+    def show(self, name: str | SquarePart, quantity: str, when: str, is_signed: bool = True) -> None:
         self.shown.append(Illustration(name, self.read(quantity), self.read(when, condition=True), is_signed))
 
 
@@ -133,7 +134,12 @@ def elimination_title(strict: bool, pooled: bool) -> str:
 
 
 def _pivots(
-    generated: _Generated, means: list[str], weight: Callable[[int, int], str], strict: bool, when: str = "True"
+    generated: _Generated,
+    means: list[str],
+    weight: Callable[[int, int], str],
+    strict: bool,
+    pooled: bool,
+    when: str = "True",
 ) -> str:
     """That Σ weight(a, b) (πₐ − πᵦ)² over a < b is definite, by elimination with the last mean set to 0.
 
@@ -154,8 +160,8 @@ def _pivots(
         if size <= MAX_SHOWN:
             ratios = {a: "1"} | {b: f"({matrix[a, b]} / {pivot} if {pivot} != 0 else 0)" for b in later}
             terms = [f"{ratio} * ({means[b - 1]} - {means[-1]})" for b, ratio in ratios.items()]
-            generated.show(f"pivot {a}", pivot, when)
-            generated.show(f"form {a}", " + ".join(terms), when, is_signed=False)
+            generated.show(SquarePart(Role.PIVOT, a, pooled), pivot, when)
+            generated.show(SquarePart(Role.FORM, a, pooled), " + ".join(terms), when, is_signed=False)
         # What is left of the form once this square is completed.
         for b, c in itertools.combinations_with_replacement(later, 2):
             step = f"{matrix[a, b]} * {matrix[a, c]} / {pivot}"
@@ -179,7 +185,8 @@ def route_to_definite(strict: bool, size: int) -> Route:
         claim = f"definite(sum(sum(S(a, b) for b in actions) for a in actions), {int(strict)}) == 1"
         return [about_learning(title, NOTATION.read(claim, ()), theorem="ours.pivots", in_notation=True)]
     generated = _Generated()
-    return [generated.obligation(title, _pivots(generated, _means(size), _half_flows, strict), "ours.pivots")]
+    claim = _pivots(generated, _means(size), _half_flows, strict, pooled=False)
+    return [generated.obligation(title, claim, "ours.pivots")]
 
 
 @cache
@@ -192,7 +199,7 @@ def pooled_pivots(strict: bool, labels: int) -> Obligation:
     generated = _Generated()
     pool = "sum(sigma[k] * pi[k] for k in actions if k > labels) / sum(sigma[k] for k in actions if k > labels)"
     # A form in a single mean has no pivots, and so no condition.
-    with_pool = _pivots(generated, [*_means(labels), pool], weight, strict, "n > labels") or "True"
-    without = _pivots(generated, _means(labels), weight, strict, "n <= labels") or "True"
+    with_pool = _pivots(generated, [*_means(labels), pool], weight, strict, pooled=True, when="n > labels") or "True"
+    without = _pivots(generated, _means(labels), weight, strict, pooled=True, when="n <= labels") or "True"
     claim = f"({with_pool}) if n > labels else ({without})"
     return generated.obligation(elimination_title(strict, pooled=True), claim, "ours.pivots")

@@ -103,8 +103,9 @@ def _evaluation(plays: list[Play], case: Case, claim: str) -> Evaluation:
     """The figures that a reader needs to check the case by hand."""
     play, found = plays[0], dict[str, Any]()
     if seen := play.point.observation:
-        fault = broken_assumption(play, seen) if claim == "assumptions_last" else play.fault(seen)
-        found = _step(play) | {"fault": fault}
+        is_assumption = claim == "assumptions_last"
+        fault = broken_assumption(play, seen) if is_assumption else play.fault(seen)
+        found = _step(play) | {"fault": fault, "fault_is_assumption": is_assumption}
     if play.rule.state or case.bandit:  # the shares follow from her state, or are the population's
         found["shares"] = figures(play.shares)
     if case.bandit:

@@ -22,7 +22,7 @@ from symlearn.prover.points.probes import Probe
 from symlearn.prover.points.sampling import Sampler
 from symlearn.prover.reporting.recorder import Recorder
 from symlearn.prover.subject import Subject
-from symlearn.records.steps import Detail
+from symlearn.records.steps import Detail, Sizes
 from symlearn.search.budget import GLANCE, Budget, OutOfWork, Stuck
 from symlearn.search.lemmas.ruling_out import Open
 from symlearn.search.patterns import FalseAt, Search
@@ -117,7 +117,7 @@ class Attempts:
             self.obstacle = earlier.obstacle
             return False
         search = Search(self.ledger.statement(obligation, least, most), plan, self.worlds, self.budget(share))
-        recorder = Recorder(self.subject, obligation, search.statement, self.detail)
+        recorder = Recorder(self.subject, obligation, Sizes(least, most), self.detail)
         search.reached, search.doubted = recorder.reached, partial(self._doubted, target, least)
         try:
             theorem = search.theorem()

@@ -11,7 +11,7 @@ from symlearn.kernel.statements import Claim, Language, Statement
 from symlearn.kernel.theorems import Theorem
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.subject import Subject
-from symlearn.records.steps import Step
+from symlearn.records.steps import Sizes, Step
 
 Steps = tuple[Step, ...]
 Route = Sequence[Obligation | Step]  # obligations that together imply another, with the theorems that say so
@@ -35,12 +35,6 @@ class Stretch:
     least: int
     most: int | None
     steps: Steps
-
-    @property
-    def text(self) -> str:
-        if self.most is None:
-            return f"n ≥ {self.least}"
-        return f"n = {self.least}" if self.least == self.most else f"n = {self.least} to {self.most}"
 
 
 class Ledger:
@@ -89,7 +83,7 @@ class Ledger:
             return None
         if len(stretches) == 1:
             return stretches[0].steps
-        return tuple(replace(step, sizes=stretch.text) for stretch in stretches for step in stretch.steps)
+        return tuple(replace(step, sizes=Sizes(each.least, each.most)) for each in stretches for step in each.steps)
 
     def reach(self, obligation: Obligation, routes: Routes = ()) -> float:
         """The n up to which it is proved with no gap, or 0."""

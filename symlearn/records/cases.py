@@ -162,6 +162,7 @@ class Evaluation(Displayed):
     response: tuple[Figure, ...] = ()  # to the case's observation
     next_state: Mapping[str, tuple[Figure, ...]] = field(default_factory=dict)
     fault: str = ""  # why that response is no distribution
+    fault_is_assumption: bool = False  # the fault is instead the formula of an assumption that the next state breaks
 
     @property
     def holds(self) -> Holding:

@@ -136,7 +136,7 @@ class Verification(Report):
     options: Mapping[str, Any] = field(default_factory=dict)
 
     def to_json(self) -> dict[str, Any]:
-        return super().to_json() | {"scope": self.scope, "options": dict(self.options)}
+        return super().to_json() | {"scope": str(self.scope), "options": dict(self.options)}
 
 
 @dataclass(frozen=True, repr=False)

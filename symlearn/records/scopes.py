@@ -1,54 +1,115 @@
 """Says in one line what a verdict covers: the numbers of actions, the payoffs and the assumptions."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from symlearn.language.syntax import Node
 from symlearn.rules.pairs import common_assumptions, own_assumptions
 from symlearn.rules.rule import Rule
 
-SEPARATOR = " · "
 _LONGEST_STATE = 6  # entries of a pinned sigma that are written out
 _ROOM_FOR_ASSUMPTIONS = 100  # characters
 
 
-def ranges_text(sizes: tuple[int, ...]) -> str:
-    """Writes the ascending numbers 2, 3, 4, 7 as "2 to 4, 7"."""
-    starts = [n for n in sizes if n - 1 not in sizes]
-    ends = [n for n in sizes if n + 1 not in sizes]
-    runs = zip(starts, ends, strict=True)
-    return ", ".join(str(start) if start == end else f"{start} to {end}" for start, end in runs)
+@dataclass(frozen=True)
+class PayoffRange:
+    phrase: str
+    low: Node
+    high: Node
+
+    def __str__(self) -> str:
+        return f"{self.phrase} [{self.low}, {self.high}]"
 
 
-def scope_text(rule: Rule) -> str:
+@dataclass(frozen=True)
+class SetParameter:
+    name: str
+    value: Node
+
+    def __str__(self) -> str:
+        return f"{self.name} = {self.value}"
+
+
+@dataclass(frozen=True)
+class OwnAssumption:
+    """An assumption of just one of two rules that are compared."""
+
+    formula: Node
+    whose: str  # "first" or "second"
+
+    def __str__(self) -> str:
+        return f"{self.formula} in the {self.whose} rule"
+
+
+ScopePart = str | Node | PayoffRange | SetParameter | OwnAssumption  # text is words, and a node is an assumption
+
+
+class ScopeLine(str):
+    """A line such as "every n ≥ 2 · payoffs in [0, 1]". To users it is text. A renderer can also read its `parts`."""
+
+    parts: tuple[ScopePart, ...]
+
+    @staticmethod
+    def of(parts: Sequence[ScopePart]) -> ScopeLine:
+        line = ScopeLine(_with_signs(" · ".join(map(str, parts))))
+        line.parts = tuple(parts)
+        return line
+
+    def to_json(self) -> str:
+        return str(self)
+
+
+def ranges(numbers: Sequence[int]) -> list[str]:
+    """Writes the ascending numbers 2, 3, 4, 7 as "2 to 4" and "7"."""
+    starts = [n for n in numbers if n - 1 not in numbers]
+    ends = [n for n in numbers if n + 1 not in numbers]
+    return [str(start) if start == end else f"{start} to {end}" for start, end in zip(starts, ends, strict=True)]
+
+
+def ranges_text(sizes: Sequence[int]) -> str:
+    return ", ".join(ranges(sizes))
+
+
+def scope_text(rule: Rule) -> ScopeLine:
     """What a verdict on the rule covers."""
-    return _joined(_scope_parts(rule, rule.assumptions))
+    return ScopeLine.of(_scope_parts(rule, rule.assumptions))
 
 
-def comparison_scope_text(first: Rule, second: Rule) -> str:
+def comparison_scope_text(first: Rule, second: Rule) -> ScopeLine:
     """What a verdict on two rules on common ground covers: the points that are in the scope of both."""
     parts = _scope_parts(first, common_assumptions(first))
     for place, rule in (("first", first), ("second", second)):
-        parts += [f"{assumption} in the {place} rule" for assumption in own_assumptions(rule)]
+        parts += [OwnAssumption(assumption, place) for assumption in own_assumptions(rule)]
     if first.model.holds.chosen:
         parts.append("both rules give every action a positive probability")
-    return _joined(parts)
+    return ScopeLine.of(parts)
 
 
-def _scope_parts(rule: Rule, assumptions: Sequence[Node]) -> list[str]:
+def _scope_parts(rule: Rule, assumptions: Sequence[Node]) -> list[ScopePart]:
     on_size = [str(assumption) for assumption in assumptions if rule.reads(assumption) == {"n"}]
-    others = [str(assumption) for assumption in assumptions if rule.reads(assumption) != {"n"}]
-    parts = [_sizes(rule, on_size), rule.model.environments.phrase.format(*rule.payoffs)]
+    others = [assumption for assumption in assumptions if rule.reads(assumption) != {"n"}]
+    parts = [_sizes(rule, on_size), _payoffs(rule)]
     if pinned := rule.model.holds.pinned:
         parts.append(_pinned_state(pinned))
-    parts += [f"{name} = {value}" for name, value in rule.values.items()]
+    parts += [SetParameter(name, value) for name, value in rule.values.items()]
     return parts + _abridged(others)
+
+
+def _payoffs(rule: Rule) -> ScopePart:
+    environments = rule.model.environments
+    low, high = rule.payoffs
+    if environments.ends_only:
+        return f"{environments.phrase} {low} or {high}"
+    return PayoffRange(environments.phrase, low, high)
 
 
 def _sizes(rule: Rule, conditions: Sequence[str]) -> str:
     if rule.actions:
         return f"{rule.actions} actions"
     if conditions:
-        return f"every n with {', '.join(conditions)}"
+        return _with_signs(f"every n with {', '.join(conditions)}")
     return "every n ≥ 2"
 
 
@@ -58,11 +119,13 @@ def _pinned_state(sigma: Sequence[Node]) -> str:
     return f"sigma = ({', '.join(map(str, sigma))})"
 
 
-def _abridged(assumptions: Sequence[str]) -> list[str]:
+def _abridged(assumptions: Sequence[Node]) -> list[ScopePart]:
     """As many of the assumptions as there is room for, and then a count of the rest."""
-    shown: list[str] = []
+    shown: list[ScopePart] = []
+    length = 0
     for assumption in assumptions:
-        if sum(map(len, shown)) + len(assumption) > _ROOM_FOR_ASSUMPTIONS:
+        length += len(str(assumption))
+        if length > _ROOM_FOR_ASSUMPTIONS:
             rest = len(assumptions) - len(shown)
             noun = "assumptions" if rest > 1 else "assumption"
             return [*shown, f"{rest} more {noun}" if shown else f"{rest} {noun}"]
@@ -70,5 +133,5 @@ def _abridged(assumptions: Sequence[str]) -> list[str]:
     return shown
 
 
-def _joined(parts: Sequence[str]) -> str:
-    return SEPARATOR.join(parts).replace(">=", "≥").replace("<=", "≤").replace("!=", "≠")
+def _with_signs(text: str) -> str:
+    return text.replace(">=", "≥").replace("<=", "≤").replace("!=", "≠")

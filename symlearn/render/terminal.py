@@ -133,7 +133,7 @@ def _details(result: Result, steps: bool, shown: set[Step]) -> Iterator[str]:
 
 
 def _step(step: Step) -> Iterator[str]:
-    notes = [note for note in (step.sizes, step.method) if note]
+    notes = [str(note) for note in (step.sizes, step.method) if note]
     if step.count > 1:
         notes.append(f"{step.count} branches")
     if step.checked:

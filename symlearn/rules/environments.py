@@ -6,7 +6,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Environments:
     name: str
-    phrase: str  # for the line of a verdict's scope, with a place for each end of the payoff range
+    phrase: str  # for the line of a verdict's scope, before "[0, 1]", or "0 or 1" where only the ends are paid
     sentence: str  # the same in a paper, after "There are n actions, and"
     riskless: bool = False  # each action pays one amount, which is therefore its mean
     ends_only: bool = False  # each payoff is an end of the range
@@ -17,9 +17,7 @@ class Environments:
         return self.riskless or self.ends_only
 
 
-GENERAL = Environments("general", "payoffs in [{}, {}]", "payoffs lie between {} and {}")
-SURE = Environments(
-    "sure", "sure payoffs in [{}, {}]", "each pays one amount for sure, between {} and {}", riskless=True
-)
-BINARY = Environments("binary", "payoffs {} or {}", "each payoff is {} or {}", ends_only=True)
+GENERAL = Environments("general", "payoffs in", "payoffs lie between {} and {}")
+SURE = Environments("sure", "sure payoffs in", "each pays one amount for sure, between {} and {}", riskless=True)
+BINARY = Environments("binary", "payoffs", "each payoff is {} or {}", ends_only=True)
 ENVIRONMENTS = {environments.name: environments for environments in (GENERAL, SURE, BINARY)}

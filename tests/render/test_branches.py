@@ -6,6 +6,7 @@ import symlearn as sl
 from symlearn.checks.verdicts import verdicts
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
+from symlearn.records.steps import Ground
 
 
 def steps_of(name, detail):
@@ -25,7 +26,7 @@ def test_a_sign_whose_opposite_cannot_occur_is_a_fact_and_not_a_condition():
     report = sl.check("aspiration", "valid", detail=sl.Detail.BRANCHES)
     branches = [branch for step in report["valid"].steps for branch in step.branches]
     assert {condition.value for branch in branches for condition in branch.conditions} == {"==", "!="}
-    assert "assumption" not in {sign.by for branch in branches for sign in branch.factors}
+    assert Ground.ASSUMPTION not in {sign.by for branch in branches for sign in branch.factors}
 
 
 def test_both_sides_of_a_choice_are_shown():
@@ -37,5 +38,5 @@ def test_both_sides_of_a_choice_are_shown():
 def test_an_elimination_shows_each_pivot_and_its_square(name):
     result = sl.check(name, "absolutely_expedient", detail=sl.Detail.BRANCHES)["absolutely_expedient"]
     (step,) = (step for step in result.steps if step.theorem == "ours.pivots")
-    shown = [(branch.name, branch.relation) for branch in step.branches]
+    shown = [(str(branch.name), branch.relation) for branch in step.branches]
     assert shown == [("pivot 1", ">"), ("form 1", ""), ("pivot 2", ">"), ("form 2", "")]

@@ -7,7 +7,7 @@ import pytest
 
 import symlearn as sl
 from symlearn.language.parser import parse
-from symlearn.records.steps import Branch, Sign, Step
+from symlearn.records.steps import Branch, Ground, Method, Sign, Step
 
 CROSS = {"own": "sigma[i] + x * (1 - sigma[i])", "other": "sigma[i] - x * sigma[i]"}
 AWKWARD = r"50% & $5_a \input{x} #1 ~^ <a|b> -- Börgers αβΓ"
@@ -51,11 +51,11 @@ def test_a_proof_gives_the_sign_of_each_factor(cross):
 
 def test_a_sign_is_stated_for_all_cases_only_if_they_share_it():
     def branch(k, relation):
-        signs = (Sign(parse("a"), ">", "assumption"), Sign(parse("x - y"), relation, "assumption"))
+        signs = (Sign(parse("a"), ">", Ground.ASSUMPTION), Sign(parse("x - y"), relation, Ground.ASSUMPTION))
         return Branch((parse(f"i == {k}"),), parse("a * (x - y)^2"), ">", signs)
 
     branches = tuple(branch(k, "<" if k == 5 else ">") for k in range(1, 6))
-    step = Step("it holds", "algebra", parse("a * (x - y)^2 > 0"), branches=branches)
+    step = Step("it holds", Method.ALGEBRA, parse("a * (x - y)^2 > 0"), branches=branches)
     text = sl.latex(sl.Result(sl.Verdict.PROVED, "it holds", steps=(step,)))
     assert "In each case where it is a factor, $a > 0$ by assumption." in text
     assert (text.count("x - y > 0"), text.count("x - y < 0")) == (4, 1)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import pickle
 import sys
 from decimal import Decimal
 from fractions import Fraction
@@ -38,6 +39,19 @@ def test_a_region_is_for_all_values_of_the_others():
     rule = sl.LearningRule(B="a * b", parameters=["a", "b"], assume=["0 < b <= 1"])
     assert all("for all values of the other" in text for text in renderings(sl.region(rule, "a", "monotone")))
     assert not any("the other" in text for text in renderings(sl.region(rule, "a", "monotone", set={"b": 1})))
+
+
+def test_a_scope_is_text_for_users_and_mathematics_on_the_page():
+    rule = sl.LearningRule(B="a * b", parameters=["a", "b"], assume=["0 < b <= 1"])
+    result = pickle.loads(pickle.dumps(sl.check(rule, "valid", set={"a": "1/2"})["valid"]))
+    assert result.scope == "every n ≥ 2 · payoffs in [0, 1] · a = 1/2 · 0 < b ≤ 1"
+    assert type(result.to_json()["scope"]) is str
+    assert r"Scope: every $n \ge 2$, payoffs in $[0, 1]$, $a = 1/2$, $0 < b \le 1$." in sl.latex(result)
+
+
+def test_a_negative_binary_payoff_is_not_read_as_a_subtraction():
+    report = sl.check(sl.LearningRule(B=0, payoffs=[-1, 1]), "valid", environments="binary")
+    assert "payoffs -1 or 1" in report._repr_markdown_()
 
 
 def test_results_print_in_a_narrow_encoding(monkeypatch):

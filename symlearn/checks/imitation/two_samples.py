@@ -16,6 +16,7 @@ from symlearn.prover.ledger import Route
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.points.probes import Probe
 from symlearn.prover.subject import Subject
+from symlearn.records.steps import Citation, Paper
 
 
 def _form(k: str) -> str:
@@ -45,7 +46,11 @@ THEOREM_1 = (
 
 ONE_RATE = citing(
     "ours.one_rate",
-    "Theorem 1: the form (1), with a rate ≥ 0, is necessary and sufficient on two actions, and sufficient on three",
+    Citation(
+        Paper.SCHLAG,
+        "Theorem 1",
+        "the form (1), with a rate ≥ 0, is necessary and sufficient on two actions, and sufficient on three",
+    ),
 )
 
 BY_THEOREM_1: Route = (ONE_RATE, *THEOREM_1)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from symlearn.kernel.algebra import Ratio
 from symlearn.kernel.terms import Term, member, negation, substitute
@@ -18,7 +18,7 @@ from symlearn.prover.reporting.exhibits import Exhibit, ExhibitReader
 from symlearn.prover.reporting.factoring import Factor
 from symlearn.prover.reporting.readback import Readback
 from symlearn.prover.subject import Subject
-from symlearn.records.steps import Branch, Sign
+from symlearn.records.steps import Branch, Ground, Sign
 from symlearn.search.budget import Budget, Stuck
 from symlearn.search.cases.case import Case, Split
 from symlearn.search.cases.polynomials import RingFull
@@ -31,8 +31,15 @@ MAX_BRANCHES = 24
 SPARE_CASES = 200  # that the description of one case may open, inside its sums
 
 
+class ProvedCase(NamedTuple):
+    """A case in which the search showed the claim, and the pattern of actions that it belongs to."""
+
+    case: Case
+    pattern: Pattern
+
+
 def described(
-    subject: Subject, obligation: Obligation, theorem: Theorem, cases: Sequence[tuple[Case, Pattern]]
+    subject: Subject, obligation: Obligation, theorem: Theorem, cases: Sequence[ProvedCase]
 ) -> tuple[Branch, ...]:
     """The branches of a proof: all of them or none, since a reader would take some of them for all."""
     exhibits = list(ExhibitReader(subject).exhibits(obligation))
@@ -92,7 +99,7 @@ class Description:
     ) -> None:
         self.subject, self.obligation, self.case, self.pattern = subject, obligation, case, pattern
         self.choices = choices
-        self.facts_by = "the solver" if theorem.by_solver else "algebra"
+        self.facts_by = Ground.SOLVER if theorem.by_solver else Ground.ALGEBRA
         self.actions = {letter: pattern.chosen[action_variable(letter)] for letter in obligation.actions.split()}
         self.used: Hypotheses = case.truth(substitute(theorem.conclusion, pattern.chosen)).proof.hypotheses
 
@@ -167,11 +174,11 @@ class Description:
         """A factor's sign, with its source: a condition of the branch, a fact that was shown, or algebra alone."""
         decisions = [formula for formula in self.case.decisions if self._is_about(formula, factor)]
         if any(formula in self.choices for formula in decisions):
-            by = "assumption"
+            by = Ground.ASSUMPTION
         elif decisions:
             by = self.facts_by
         else:
-            by = "algebra"
+            by = Ground.ALGEBRA
         return Sign(factor.node, RELATIONS[factor.signs], by)
 
     def _is_about(self, decision: Term, factor: Factor) -> bool:

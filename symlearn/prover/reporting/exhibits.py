@@ -13,6 +13,7 @@ from symlearn.language.syntax import SIGNS
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.reporting.illustrations import Illustrated
 from symlearn.prover.subject import Subject
+from symlearn.records.steps import SquarePart
 from symlearn.rules.environments import ENVIRONMENTS
 from symlearn.search.names import action_variable, chance_variable, payoff_variable
 
@@ -20,7 +21,7 @@ from symlearn.search.names import action_variable, chance_variable, payoff_varia
 class Exhibit(NamedTuple):
     """What is shown of each case in which `when` holds."""
 
-    name: str
+    name: str | SquarePart  # empty for the difference of the claim's sides
     term: Term
     signs: Signs | None  # those that the claim gives it; None where its sign is of no interest
     when: Term

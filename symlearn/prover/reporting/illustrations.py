@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 from symlearn.language.syntax import TRUE, Node
 from symlearn.prover.obligation import Obligation
+from symlearn.records.steps import SquarePart
 
 
 @dataclass(frozen=True)
 class Illustration:
     """A quantity in the obligation's notation, for the cases in which `when` holds. It has no part in the proof."""
 
-    name: str
+    name: str | SquarePart
     quantity: Node
     when: Node = TRUE
     is_signed: bool = True  # its sign is why it is shown

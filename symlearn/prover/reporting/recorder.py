@@ -1,82 +1,59 @@
-"""Keeps what happened in the cases of a proof, and makes a step of it."""
+"""Follows one search for a proof, and makes the `Step` that reports it.
+
+The search calls `reached` in each case where it has shown the claim. If it ends with a theorem, the prover calls
+`step`. A search may fail, so until then the recorder only counts the cases and keeps copies, and describes nothing.
+"""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
-from symlearn.kernel.statements import Language, Statement
-from symlearn.kernel.terms import Term, sides
+from symlearn.kernel.statements import Language
+from symlearn.kernel.terms import SIZE, compare
 from symlearn.kernel.theorems import Theorem
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.reporting import branches, transcripts
+from symlearn.prover.reporting.branches import ProvedCase
 from symlearn.prover.reporting.scripts import scripts_of
+from symlearn.prover.reporting.stating import settled_step
 from symlearn.prover.subject import Subject
-from symlearn.records.steps import Detail, Step, Transcript
+from symlearn.records.steps import Detail, Sizes, Step, Transcript
 from symlearn.search.cases.case import Case
 from symlearn.search.patterns import Pattern
 
 MAX_CASES = 200  # many cases come to one branch, but more than this are not described
 
 
-def unproved_step(obligation: Obligation) -> Step:
-    """The step that states an obligation, with no proof."""
-    actions, payoffs = tuple(obligation.actions.split()), tuple(obligation.payoffs.split())
-    step = Step(obligation.title, theorem=obligation.theorem)
-    if not obligation.shows_claim:
-        return step
-    claim, given, notation = obligation.tree, obligation.premise, obligation.abbreviations
-    return replace(step, claim=claim, given=given, actions=actions, payoffs=payoffs, notation=notation)
-
-
-def settled_step(subject: Subject, obligation: Obligation, theorem: Theorem) -> Step:
-    """The step that states an obligation, and says by what means its theorem was proved."""
-    if theorem.by_solver:
-        method = "algebra and Z3"
-    elif subject.variables or (obligation.payoffs and not obligation.at_ends):
-        method = "algebra"
-    else:
-        method = "arithmetic"
-    return replace(unproved_step(obligation), method=method)
-
-
 class Recorder:
-    """Follows one search for a proof, and keeps as much of it as `detail` asks for."""
+    """Keeps as much as `detail` asks for of a proof that the obligation holds for these `sizes`."""
 
-    def __init__(self, subject: Subject, obligation: Obligation, statement: Statement, detail: Detail) -> None:
-        self.subject, self.obligation, self.statement, self.detail = subject, obligation, statement, detail
-        self.count = 0
-        self.keeps_branches = detail in (Detail.BRANCHES, Detail.QUERIES)
-        self.cases: list[tuple[Case, Pattern]] = []
+    def __init__(self, subject: Subject, obligation: Obligation, sizes: Sizes, detail: Detail) -> None:
+        self.subject, self.obligation, self.sizes, self.detail = subject, obligation, sizes, detail
+        self.count = 0  # of the cases reached, whether or not they were kept
+        self.cases: list[ProvedCase] = []
 
     def reached(self, case: Case, pattern: Pattern) -> None:
         """Notes a case in which the claim holds."""
         self.count += 1
-        if self.keeps_branches and self.count <= MAX_CASES:
-            self.cases.append((case.copy(), pattern))
+        if self._will_describe_cases():
+            self.cases.append(ProvedCase(case.copy(), pattern))
 
     def step(self, theorem: Theorem) -> Step:
+        """The report of the search, which has ended with this theorem."""
         step = replace(settled_step(self.subject, self.obligation, theorem), count=self.count)
-        if self.keeps_branches and self.count <= MAX_CASES:
+        if self._will_describe_cases():
             step = replace(step, branches=branches.described(self.subject, self.obligation, theorem, self.cases))
         if self.detail == Detail.QUERIES:
             step = replace(step, queries=scripts_of(theorem))
-        if self.detail >= Detail.QUERIES:
-            step = replace(step, transcript=Transcript(*self._sizes(), transcripts.written(theorem)))
+        if self.detail in (Detail.QUERIES, Detail.KERNEL):
+            step = replace(step, transcript=self._transcript(theorem))
         return step
 
-    def _sizes(self) -> tuple[int, int | None]:
-        """The least and the greatest n that the statement covers.
+    def _will_describe_cases(self) -> bool:
+        return self.detail in (Detail.BRANCHES, Detail.QUERIES) and self.count <= MAX_CASES
 
-        Its scope begins with its own bounds on n, and goes on with the rule's assumptions.
-        """
-        assumptions = Language(self.subject.rules).scope
-        first, second = self.statement.scope[:2]
-        most = None if second in assumptions else _bound(second)
-        return _bound(first), most
-
-
-def _bound(comparison: Term) -> int:
-    """The whole number with which n is compared."""
-    _, bound = sides(comparison)
-    numerator, _ = bound.value
-    return int(numerator)
+    def _transcript(self, theorem: Theorem) -> Transcript:
+        most = self.sizes.most
+        if most is not None and compare(SIZE, "<=", most) in Language(self.subject.rules).scope:
+            most = None  # the rule assumes this bound in any case, so the theorem covers every larger n too
+        return Transcript(self.sizes.least, most, transcripts.written(theorem))

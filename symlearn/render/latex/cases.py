@@ -59,7 +59,7 @@ def write_case(sheet: Sheet, found: Evaluation, arithmetic: bool = True) -> None
     if found.gain:
         _gain(sheet, found, found.gain)
     if found.fault:
-        _fault(sheet, found.fault)
+        _fault(sheet, found)
 
 
 def _setting(sheet: Sheet, case: Case) -> None:
@@ -170,9 +170,8 @@ def _gain(sheet: Sheet, found: Evaluation, gain: Figure) -> None:
         sheet.go_on("The other rule has {} in this case.", equal(our(found.gain_name), _value(rival), _sign(rival)))
 
 
-def _fault(sheet: Sheet, fault: str) -> None:
-    """A fault is either the formula of an assumption that the step breaks, or a sentence about the response."""
-    try:
-        sheet.go_on("The new state breaks the assumption {}.", parse(fault))
-    except InputError:
-        sheet.go_on("So {}.", fault)
+def _fault(sheet: Sheet, found: Evaluation) -> None:
+    if found.fault_is_assumption:
+        sheet.go_on("The new state breaks the assumption {}.", formula(found.fault))
+    else:
+        sheet.go_on("So {}.", found.fault)

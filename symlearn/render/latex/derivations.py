@@ -11,6 +11,7 @@ from symlearn.render.latex.displays import Equation
 from symlearn.render.latex.notation import DRAWS
 from symlearn.render.latex.prose import capital, prose
 from symlearn.render.latex.rules import equal, write_matrix
+from symlearn.render.latex.samples import sample_wording
 from symlearn.render.latex.sheet import Sheet, our
 from symlearn.render.latex.symbols import marked
 from symlearn.rules.model import Matrix
@@ -121,20 +122,19 @@ def _switching(sheet: Sheet, derivation: Derivation) -> None:
     """Writes whichever of the forms about copying others the derivation has."""
 
     def write(key: str, left: Node | None, sentence: str) -> None:
-        formula = derivation.forms.get(key)
-        if isinstance(formula, Node):
-            sheet.say(sentence)
-            sheet.display([Equation(left, _averaged(formula), "==" if left else "")])
+        sheet.say(sentence)
+        formula = _averaged(cast(Node, derivation.forms[key]))
+        sheet.display([Equation(left, formula, "==" if left else "")])
 
-    # With two samples the rate is a function of a payoff; with one it is a number.
-    arguments = (name("y"),) if derivation.rule.model.observes.peers == 2 else ()
-    rate = Node("call", arguments, marked("switching_rate"))
-    members = ", ".join(map(str, derivation.population))
-    write(
-        "switching", None, "When her own action and those sampled all differ, she adopts $j$ with expected probability"
-    )
-    write("rate", rate, "The net flow has the form that Schlag gives for improving rules, with the switching rate")
-    write("population_eip", our("EIP"), f"In the finite population that plays {members}, under random sampling,")
+    if "switching" in derivation.forms:
+        sentence = "When her own action and those sampled all differ, she adopts $j$ with expected probability"
+        write("switching", None, sentence)
+    if "rate" in derivation.forms:
+        rate = Node("call", sample_wording(derivation.rule.samples).rate_arguments, marked("switching_rate"))
+        write("rate", rate, "The net flow has the form that Schlag gives for improving rules, with the switching rate")
+    if "population_eip" in derivation.forms:
+        members = ", ".join(map(str, derivation.population))
+        write("population_eip", our("EIP"), f"In the finite population that plays {members}, under random sampling,")
 
 
 def _game(sheet: Sheet, derivation: Derivation) -> None:

@@ -28,6 +28,7 @@ from symlearn.render.latex.line_breaking import (
     width,
     words,
 )
+from symlearn.render.latex.samples import source_of_response
 from symlearn.render.latex.symbols import Symbols, marked
 
 RELATIONS = {"==": "=", "!=": r"\ne", "<=": r"\le", ">=": r"\ge", "~": r"\approx"}
@@ -193,7 +194,7 @@ class Printer:
         if word == marked("L") and len(args) == 3:  # L(j, x)(i), as BMS write it
             *seen, action = args
             return self(node.with_args(seen)) + bracketed(self(action))
-        if word == marked("F") and len(args) in (5, 7):  # F(i, x, j, y)ᵣ, as Schlag writes it
+        if word == marked("F") and source_of_response(len(args)):  # F(i, x, j, y)ᵣ, as Schlag writes it
             *seen, action = args
             adopted = self._script(action)
             return [*self(node.with_args(seen)), Piece(f"_{{{tex(adopted)}}}", width(adopted))]

@@ -3,14 +3,16 @@
 from collections.abc import Iterable
 
 from symlearn.language.syntax import Node, number
-from symlearn.records.steps import Step
+from symlearn.records.steps import Mention, Paper, Step
 from symlearn.render.latex.rules import equal
-from symlearn.render.latex.sheet import Sheet, our
+from symlearn.render.latex.samples import source_of_response, with_fewer_samples
+from symlearn.render.latex.sheet import Sheet, our, series
+from symlearn.rules.model import Source
 
 DRAWS = "In $E(h(x), x=i)$ the payoff $x$ is drawn from action $i$; draws are independent."
 _PAPERS = {
-    ("Proposition", "Definition"): "BMS is Börgers, Morales and Sarin (2001), Expedient and Monotone Learning Rules.",
-    ("Theorem",): "We cite Schlag (1996), Which one should I imitate?",
+    Paper.BMS: "BMS is Börgers, Morales and Sarin (2001), Expedient and Monotone Learning Rules.",
+    Paper.SCHLAG: "We cite Schlag (1996), Which one should I imitate?",
 }
 
 
@@ -26,23 +28,24 @@ def claims_of(steps: Iterable[Step]) -> list[Node]:
 
 def write_notation(sheet: Sheet, steps: list[Step]) -> None:
     nodes = claims_of(steps)
-    titles = " ".join(step.title for step in steps)
+    mentioned = {step.mentions for step in steps}
+    cited = {step.citation.paper for step in steps if step.citation}
     used = {node.value for node in nodes if node.op in ("name", "index", "call")}
     sheet.say("")
     _response(sheet, nodes)
-    if used & {"lo", "hi"} or "W(j, i)" in titles:
+    if used & {"lo", "hi"} or Mention.FLOWS in mentioned:
         _payoff_range(sheet)
     if "labels" in used:
         _labels(sheet)
-    if "u" in used and "deviation" in titles:
+    if "u" in used and Mention.DEVIATIONS in mentioned:  # in a user's claim, u may be anything
         sheet.go_on("The numbers $u[k]$ are any that sum to 0.")
-    if "W(j, i)" in titles and "W" not in used:
+    if Mention.FLOWS in mentioned and "W" not in used:  # a claim that uses W defines it itself
         sheet.go_on("The flow from $j$ to $i$ is $W(j, i) == sigma[j] * (L(j, lo, i) - L(j, hi, i)) / (hi - lo)$.")
     if any(node.op == "mean" for node in nodes):
         sheet.explain(DRAWS)
-    for kinds, sentence in _PAPERS.items():
-        if any(step.title.startswith(kinds) for step in steps):
-            sheet.go_on(f"{sentence} Numbered equations are those of that paper.")
+    for paper in Paper:
+        if paper in cited:
+            sheet.go_on(f"{_PAPERS[paper]} Numbered equations are those of that paper.")
 
 
 def _payoff_range(sheet: Sheet) -> None:
@@ -61,34 +64,37 @@ def _labels(sheet: Sheet) -> None:
 
 def _response(sheet: Sheet, nodes: list[Node]) -> None:
     """Explains L or F, unless the statement of the rule has done so."""
-    calls = {(node.value, len(node.args)) for node in nodes if node.op == "call"}
+    calls = [node for node in nodes if node.op == "call"]
+    calls_learner = any(call.value == "L" and len(call.args) == 3 for call in calls)
+    sources = (source_of_response(len(call.args)) for call in calls if call.value == "F")
     if sheet.is_comparison and calls:
         _difference(sheet)
-    elif ("L", 3) in calls and not sheet.rules:
+    elif calls_learner and not sheet.rules:
         sheet.go_on("Write $L(j, x, i)$ for the probability of action $i$ after action $j$ has paid $x$.")
-    elif ("F", 5) in calls:
-        _response_to_samples(sheet, "i, x, j, y", "$j$ earn $y$")
-    elif ("F", 7) in calls:
-        _response_to_samples(sheet, "i, x, j, y, k, z", "$j$ earn $y$ and $k$ earn $z$")
+    elif source := next(filter(None, sources), None):
+        _response_to_samples(sheet, source)
 
 
-def _response_to_samples(sheet: Sheet, seen: str, samples: str) -> None:
-    sheet.go_on(
-        f"Write $F({seen}, r)$ for the probability that one who played $i$ for $x$, and saw {samples}, plays $r$."
-    )
+def _response_to_samples(sheet: Sheet, source: Source) -> None:
+    _, *peers = source.draws
+    seen = series(sheet.spans(f"${action}$ earn ${payoff}$") for action, payoff in peers)
+    sentence = "Write {} for the probability that one who played $i$ for $x$, and saw {}, plays $r$."
+    sheet.go_on(sentence, _call_of_response(source), seen)
+
+
+def _call_of_response(source: Source) -> Node:
+    return our(f"F({', '.join(source.letters)}, r)")
 
 
 def _difference(sheet: Sheet) -> None:
+    """Explains the response in a comparison, where it belongs to neither rule."""
     sheet.go_on("A proof that one rule dominates is about the step that moves by its expected step less the other's.")
-    sources = [rule.model.observes for rule in sheet.rules]
-    largest = max(sources, key=lambda source: source.size)
-    if largest.peers:
-        seen = ", ".join(largest.letters)
-        sheet.go_on(
-            f"So $F({seen}, r)$ is its probability of playing $r$ next, less the other rule's, plus 1 if $r == i$."
-        )
-        if any(source != largest for source in sources):
-            sheet.go_on("The rule that takes one sample follows one of the two at random.")
+    smaller, larger = sorted((rule.model.observes for rule in sheet.rules), key=lambda source: source.size)
+    if larger.peers:
+        sentence = "So {} is its probability of playing $r$ next, less the other rule's, plus 1 if $r == i$."
+        sheet.go_on(sentence, _call_of_response(larger))
+        if smaller != larger:
+            sheet.go_on(with_fewer_samples(smaller.peers, larger.peers))
     else:
         sheet.go_on("So $L(j, x, i)$ is its response, less the change that the other rule makes in $sigma[i]$.")
         sheet.go_on("Likewise $g$ is the difference of their gains.")

@@ -1,4 +1,9 @@
-"""Finds the mathematics in the checker's own sentences, such as "Definition 6: Bᵢᵢ > 0 for every i"."""
+"""Sets the symbols in the checker's own sentences as mathematics.
+
+A title or a reason is written once, in Unicode, for the terminal. Here "Bᵢᵢ > 0 for every i" becomes
+"$B_{ii} > 0$ for every $i$". This is typography only: nothing depends on what is found, and a symbol that is missed is
+printed as text. A name of several letters is found only between backquotes.
+"""
 
 import re
 import unicodedata
@@ -19,12 +24,10 @@ _QUOTED_NAME = r"`\w+`"
 _BOUND = r"[≤≥] \d+"
 _FORMULA = re.compile(f"{_QUOTED_NAME}|{_BOUND}|{_CHAIN}")
 _SYMBOL = re.compile(r"[A-Za-z]+|[ᵢⱼₖ]+|[^ -~]")  # a name, a subscript, or one character beyond ASCII
-_CITATION = re.compile(r"^(Proposition|Definition|Theorem) \d+")
 
 
 def prose(sheet: Sheet, sentence: str) -> Spans:
     """The sentence as words and mathematics."""
-    sentence = _CITATION.sub(_with_paper, sentence)
     spans: list[Span] = []
     start = 0
     for found in _FORMULA.finditer(sentence):
@@ -34,18 +37,13 @@ def prose(sheet: Sheet, sentence: str) -> Spans:
     return (*spans, sentence[start:])
 
 
-def _with_paper(citation: re.Match[str]) -> str:
-    """Names the paper of a numbered result, since the page numbers propositions of its own."""
-    paper = "Schlag" if citation[1] == "Theorem" else "BMS"
-    return f"{citation[0]} of {paper}"
-
-
 def capital(sentence: str) -> str:
     """The sentence with a capital first letter, unless it starts with a formula."""
     return sentence if _FORMULA.match(sentence) else sentence[:1].upper() + sentence[1:]
 
 
 def _symbol(sheet: Sheet, text: str) -> str:
+    """The source of one match of `_SYMBOL`."""
     if text.isascii():
         return tex(sheet.printer.symbols[marked(text)].row())
     if text[0] in "ᵢⱼₖ":

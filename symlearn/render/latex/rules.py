@@ -6,6 +6,7 @@ from symlearn.language import build
 from symlearn.language.syntax import Node, index, name, number
 from symlearn.render.latex.displays import Equation
 from symlearn.render.latex.line_breaking import width
+from symlearn.render.latex.samples import sample_wording
 from symlearn.render.latex.sheet import Insert, Sheet, our, series
 from symlearn.render.latex.tables import Cell, table
 from symlearn.rules.pairs import common_assumptions, own_assumptions
@@ -160,15 +161,13 @@ def write_matrix(sheet: Sheet, key: str, matrix: Sequence[Sequence[Node]]) -> No
 
 
 def _imitation(sheet: Sheet, rule: Rule) -> None:
-    has_two = rule.samples == 2
-    second = ", and another who played $k$ for $z$" if has_two else ""
-    sheet.say(f"An individual who played action $i$ for payoff $x$ samples one who played $j$ for $y${second}.")
+    wording = sample_wording(rule.samples)
+    sheet.say(f"An individual who played action $i$ for payoff $x$ samples {wording.sampled}.")
     sheet.go_on("Where $j != i$, she adopts $j$ with probability")
     sheet.display([Equation(None, rule.formulas["switch"], "")], repeats=False)
-    if has_two:
-        sheet.go_on("The same holds with the two samples exchanged, and the two probabilities add up if $j == k$.")
+    if wording.other_samples:
+        sheet.go_on(wording.other_samples)
     if "explore" in rule.formulas:
-        averaged = ", averaged over the two orders of the samples" if has_two else ""
-        sheet.go_on(f"She also moves to each $r != i$ with this probability{averaged}:")
+        sheet.go_on(f"She also moves to each $r != i$ with this probability{wording.exploring}:")
         sheet.display([Equation(None, rule.formulas["explore"], "")], repeats=False)
     sheet.go_on("Otherwise she keeps $i$.")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from symlearn.language.precedence import is_chain
 from symlearn.language.syntax import Node
-from symlearn.records.scopes import ranges_text
+from symlearn.records.scopes import ranges
 from symlearn.records.steps import Step
 from symlearn.render.latex.blocks import Bold
 from symlearn.render.latex.branches import write_argument
@@ -21,7 +21,7 @@ class Steps:
         self.sheet = sheet
         self.count = 0
         self.numbers: dict[Step, int] = {}  # of the steps that a later proof may refer to
-        self.defined: dict[Node, Node] = {}
+        self.defined: dict[Node, Node] = {}  # the abbreviations that the page has explained
 
     def write(self, steps: Sequence[Step], stated: bool = False) -> None:
         """Writes a proof. With `stated`, the steps' one claim is the proposition itself, and is not repeated."""
@@ -42,13 +42,14 @@ class Steps:
         if len(numbers) == 1:
             self.sheet.say("Step {} above still applies.", str(numbers[0]))
         elif numbers:
-            runs = ranges_text(tuple(sorted(numbers))).split(", ") if len(numbers) > 2 else map(str, numbers)
+            runs = ranges(sorted(numbers)) if len(numbers) > 2 else map(str, numbers)
             self.sheet.say("Steps {} above still apply.", series(runs))
 
     def _introduce(self, step: Step) -> None:
         self.count += 1
         self.numbers[step] = self.count
-        title = capital(step.title)
+        # The page numbers propositions of its own, so one from a paper must say which paper.
+        title = capital(step.citation.sentence(naming_the_paper=True) if step.citation else step.title)
         if step.sizes:
             title += f", for {step.sizes}"
         self.sheet.say("{} {}.", Bold(f"Step {self.count}."), prose(self.sheet, title))
@@ -74,14 +75,14 @@ class Steps:
     def _quantify(self, step: Step) -> None:
         """Opens the sentence of a claim, as in "For all actions i, j with i ≠ j,"."""
         sheet = self.sheet
-        ranges: list[Insert] = []
+        for_all: list[Insert] = []
         for kind, letters in (("actions", step.actions), ("payoffs", step.payoffs)):
             if letters:
-                ranges.append(sheet.spans(f"all {kind} {{}}", separated(map(our, letters), ", ")))
-        if ranges and step.given:
-            sheet.go_on("For {} with {},", series(ranges), ours(step.given))
-        elif ranges:
-            sheet.go_on("For {},", series(ranges))
+                for_all.append(sheet.spans(f"all {kind} {{}}", separated(map(our, letters), ", ")))
+        if for_all and step.given:
+            sheet.go_on("For {} with {},", series(for_all), ours(step.given))
+        elif for_all:
+            sheet.go_on("For {},", series(for_all))
         elif step.given:
             sheet.go_on("Given {},", ours(step.given))
         else:

@@ -13,8 +13,9 @@ from symlearn.render.latex.blocks import Bold, Spans, Table
 from symlearn.render.latex.cases import write_case
 from symlearn.render.latex.derivations import write_derivation
 from symlearn.render.latex.pages import page, write_first_order, write_region
+from symlearn.render.latex.scopes import scope
 from symlearn.render.latex.sheet import Sheet
-from symlearn.render.latex.verdicts import narrower, reason, scope, write_advice
+from symlearn.render.latex.verdicts import narrower, reason, write_advice
 from symlearn.render.wording import claims_by_counterexample, label
 from symlearn.rules.rule import Rule
 

@@ -1,63 +1,19 @@
 """Each verdict as a proposition with its proof or its counterexample."""
 
-import re
 from collections.abc import Mapping
 
-from symlearn.errors import InputError
-from symlearn.language.parser import parse
 from symlearn.records.cases import Case
 from symlearn.records.results import Result, Verdict
-from symlearn.records.scopes import SEPARATOR
 from symlearn.render import wording
-from symlearn.render.latex.blocks import Bold, Math, Spans
+from symlearn.render.latex.blocks import Bold, Spans
 from symlearn.render.latex.cases import formula, write_case
 from symlearn.render.latex.displays import Equation
 from symlearn.render.latex.notation import write_notation
 from symlearn.render.latex.prose import capital, prose
-from symlearn.render.latex.sheet import Insert, Sheet, our, separated, series
+from symlearn.render.latex.scopes import scope
+from symlearn.render.latex.sheet import Sheet, our, series
+from symlearn.render.latex.statements import moral, proved_statement, refuted_statement
 from symlearn.render.latex.steps import Steps
-
-# What is stated if a claim is proved and if it is refuted, where "The rule is …" will not do.
-_STATEMENTS = {
-    "assumptions_last": ("The assumptions last", "The assumptions on the state need not last"),
-    "first_dominates": ("The first rule dominates the second", "The first rule does not dominate the second"),
-    "second_dominates": ("The second rule dominates the first", "The second rule does not dominate the first"),
-}
-# What a counterexample to each property shows.
-_SHOWN = {
-    "unbiased": "All means are equal, and yet some $f(i)$ is not 0.",
-    "own_positive": "One action is best and the others tie, and yet the best does not gain.",
-    "cross_negative": "The means are not all equal, and yet the best actions together do not gain.",
-    "monotone": "The means are not all equal, and yet the best actions together do not gain.",
-    "absolutely_expedient": "The means are not all equal, and yet $g$ is not positive.",
-    "imitating": "The response puts weight on an action that was not observed.",
-}
-
-
-def _statement(sheet: Sheet, claim: str, holds: bool) -> Spans:
-    """States the claim or its failure.
-
-    A counterexample refutes a claim only at its own parameters, n and state, so the statement says "for some".
-    """
-    default = f"The rule is {wording.label(claim)}", f"The rule is not {wording.label(claim)}"
-    proved, refuted = _STATEMENTS.get(claim, default)
-    if holds:
-        return (proved,)
-    if varying := _varying(sheet):
-        return sheet.spans("For {}, {}", series(varying), refuted[0].lower() + refuted[1:])
-    return (refuted,)
-
-
-def _varying(sheet: Sheet) -> list[Spans]:
-    """What the scope leaves open."""
-    found = []
-    if any(rule.parameters.keys() - rule.values.keys() for rule in sheet.rules):
-        found.append(sheet.spans("some values of the parameters"))
-    if not any(rule.actions for rule in sheet.rules):
-        found.append(sheet.spans("some $n$"))
-    if any(word not in rule.fixed for rule in sheet.rules for word in rule.state):
-        found.append(sheet.spans("some state"))
-    return found
 
 
 def reason(sheet: Sheet, result: Result) -> Spans:
@@ -66,6 +22,7 @@ def reason(sheet: Sheet, result: Result) -> Spans:
 
 
 def write_verdicts(sheet: Sheet, results: Mapping[str, Result]) -> None:
+    """Writes a proposition for each claim that is settled. They share the numbers of steps and counterexamples."""
     write_notation(sheet, [step for result in results.values() for step in result.steps])
     steps = Steps(sheet)
     counterexamples: list[Case] = []
@@ -74,13 +31,13 @@ def write_verdicts(sheet: Sheet, results: Mapping[str, Result]) -> None:
             steps.numbers.clear()  # each direction of a comparison is about another difference
         if result.verdict == Verdict.PROVED:
             with sheet.group("proposition"):
-                sheet.say("{}: {}.", _statement(sheet, claim, holds=True), reason(sheet, result))
+                sheet.say("{}: {}.", proved_statement(claim), reason(sheet, result))
             with sheet.group("proof"):
                 steps.write(result.steps)
             write_advice(sheet, result)
         elif result.verdict == Verdict.REFUTED:
             with sheet.group("proposition"):
-                sheet.say("{}.", _statement(sheet, claim, holds=False))
+                sheet.say("{}.", refuted_statement(sheet, claim))
             with sheet.group("proof"):
                 _refutation(sheet, claim, result, counterexamples)
             write_advice(sheet, result)
@@ -90,19 +47,23 @@ def write_verdicts(sheet: Sheet, results: Mapping[str, Result]) -> None:
 
 
 def _refutation(sheet: Sheet, claim: str, result: Result, shown: list[Case]) -> None:
-    """Writes the counterexample and adds it to `shown`, or refers to it if it is there already."""
+    """Writes the counterexample and adds it to `shown`, or refers to it if it is there already.
+
+    `claim` is empty for a result by itself, whose one counterexample needs no number.
+    """
     sheet.go_on("{}.", prose(sheet, capital(result.reason)))
     found = result.evaluation
     if found is None:
         return
+    # In a comparison the same case has other figures in the other direction, so it is written again.
     if found.case in shown and not found.rival_gain:
         sheet.go_on(f"Counterexample {shown.index(found.case) + 1} above serves again.")
     else:
         shown.append(found.case)
         sheet.say("{}", Bold(f"Counterexample {len(shown)}." if claim else "Counterexample."))
         write_case(sheet, found)
-    if claim in _SHOWN:
-        sheet.go_on(_SHOWN[claim])
+    if sentence := moral(claim):
+        sheet.go_on(sentence)
 
 
 def write_advice(sheet: Sheet, result: Result, title: str = "Remark.") -> None:
@@ -121,24 +82,6 @@ def write_advice(sheet: Sheet, result: Result, title: str = "Remark.") -> None:
 def narrower(result: Result) -> str:
     """Names the narrower environments in which the property is proved."""
     return " and ".join(f"with {kind} payoffs" for kind in result.proved_in)
-
-
-def scope(sheet: Sheet, text: str) -> list[Insert]:
-    """The line of a verdict's scope, with its formulas as mathematics."""
-    return separated((_scope_part(sheet, part) for part in text.split(SEPARATOR)), ", ")
-
-
-def _scope_part(sheet: Sheet, text: str) -> Insert:
-    """Reads back one part that `records.scopes` wrote. Whatever does not parse as a formula is words."""
-    try:
-        if payoffs := re.fullmatch(r"(.*payoffs in) \[(.*)\]", text):
-            ends = (sheet.math(end).tex for end in parse(f"ends({payoffs[2]})").args)
-            return f"{payoffs[1]} ", Math(f"[{', '.join(ends)}]")
-        if assumption := re.fullmatch(r"(.*)( in the (?:first|second) rule)", text):
-            return sheet.spans("{}{}", parse(assumption[1]), assumption[2])
-        return parse(text.replace(" = ", " == "))
-    except InputError:
-        return prose(sheet, text)
 
 
 def write_result(sheet: Sheet, result: Result) -> None:
