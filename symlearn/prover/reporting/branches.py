@@ -1,11 +1,17 @@
-"""Describes the cases of a proof for a reader: the conditions, the value compared, and each factor's sign."""
+"""Describes the cases of a proof for a reader: the conditions, the value compared, and each factor's sign.
+
+The search splits a claim twice. A *pattern* says which of its actions coincide, such as i ≠ j. Within a pattern, a
+*case* is a list of *decisions*, such as y > x. Each case is described by working out an *exhibit* in it, which is
+usually the claim's left side less its right, and factoring the result.
+
+A branch names only the conditions that the proof used, so several cases may come to one branch.
+"""
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from symlearn.kernel.algebra import Ratio
 from symlearn.kernel.terms import Term, member, negation, substitute
@@ -14,21 +20,20 @@ from symlearn.language import build
 from symlearn.language.inline import fresh
 from symlearn.language.syntax import RELATIONS, Node, name, number
 from symlearn.prover.obligation import Obligation
+from symlearn.prover.reporting.case_copies import isolated
 from symlearn.prover.reporting.exhibits import Exhibit, ExhibitReader
 from symlearn.prover.reporting.factoring import Factor
 from symlearn.prover.reporting.readback import Readback
 from symlearn.prover.subject import Subject
 from symlearn.records.steps import Branch, Ground, Sign
-from symlearn.search.budget import Budget, Stuck
+from symlearn.search.budget import Stuck
 from symlearn.search.cases.case import Case, Split
 from symlearn.search.cases.polynomials import RingFull
 from symlearn.search.names import action_variable, payoff_variable
 from symlearn.search.patterns import Pattern
 from symlearn.search.proofs import Hypotheses, Impossible
 
-T = TypeVar("T")
 MAX_BRANCHES = 24
-SPARE_CASES = 200  # that the description of one case may open, inside its sums
 
 
 class ProvedCase(NamedTuple):
@@ -45,13 +50,13 @@ def described(
     exhibits = list(ExhibitReader(subject).exhibits(obligation))
     if not exhibits:
         return ()
-    found: dict[Branch, None] = {}
+    found: dict[Branch, None] = {}  # a set that keeps its order
     for case, pattern in cases:
         siblings = [other.decisions for other, its_pattern in cases if its_pattern == pattern]
         try:
-            description = Description(subject, obligation, theorem, _isolated(case), pattern, _choices(case, siblings))
+            description = Description(subject, obligation, theorem, isolated(case), pattern, _choices(case, siblings))
             found |= dict.fromkeys(description.branches(exhibits))
-        except (Split, Stuck, Impossible, RingFull):
+        except (Split, Stuck, Impossible, RingFull):  # the exhibit takes more than the proof had to work out
             return ()
         if len(found) > MAX_BRANCHES:
             return ()
@@ -68,23 +73,6 @@ def _choices(case: Case, siblings: Sequence[list[Term]]) -> list[Term]:
     return found
 
 
-def _isolated(case: Case) -> Case:
-    """A copy with a world of its own. Later proofs share the real one, and must not depend on what was described."""
-    twin = case.copy()
-    twin.ring = _with_own_tables(case.ring)
-    twin.world = _with_own_tables(replace(case.world, ring=twin.ring, budget=Budget(SPARE_CASES, 0)))
-    twin.world.loops = {key: outcomes.copy() for key, outcomes in case.world.loops.items()}
-    twin.generics = {}
-    return twin
-
-
-def _with_own_tables(original: T) -> T:
-    """A shallow copy whose lists, dicts and sets can be changed without changing the original's."""
-    twin = copy.copy(original)
-    vars(twin).update({key: value.copy() for key, value in vars(original).items() if type(value) in (list, dict, set)})
-    return twin
-
-
 class Description:
     """Describes one case, by only the conditions that its proof used: the search skips the cases of the rest."""
 
@@ -98,18 +86,23 @@ class Description:
         choices: list[Term],
     ) -> None:
         self.subject, self.obligation, self.case, self.pattern = subject, obligation, case, pattern
-        self.choices = choices
+        self.choices = choices  # those of its decisions that could have gone the other way
+        # What showed the other decisions, which are facts.
         self.facts_by = Ground.SOLVER if theorem.by_solver else Ground.ALGEBRA
         self.actions = {letter: pattern.chosen[action_variable(letter)] for letter in obligation.actions.split()}
+        # The conditions that the proof needed in this case.
         self.used: Hypotheses = case.truth(substitute(theorem.conclusion, pattern.chosen)).proof.hypotheses
 
     def branches(self, exhibits: Sequence[Exhibit]) -> list[Branch]:
         """One branch for each exhibit that applies in this case."""
-        values = [(each, self.case.value(self._here(each.term))) for each in exhibits if self._applies(each)]
-        self.used = self.used.union(*(value.hypotheses for _, value in values))
+        values: list[tuple[Exhibit, Ratio]] = []
+        for exhibit in filter(self._applies, exhibits):
+            value = self.case.value(self._here(exhibit.term))
+            self.used = self.used.union(value.hypotheses)  # a value is true only under the conditions that gave it
+            values.append((exhibit, value.ratio))
         read = self._readback()
         decisions = [read.condition(formula) for formula in self.choices if formula in self.used]
-        return [self._branch(read, exhibit, value.ratio, decisions) for exhibit, value in values]
+        return [self._branch(read, exhibit, value, decisions) for exhibit, value in values]
 
     def _branch(self, read: Readback, exhibit: Exhibit, value: Ratio, decisions: list[Node]) -> Branch:
         at_ends = [build.compare("==", self._letter(x), read.formula(end)) for x, end in exhibit.ends.items()]
@@ -117,6 +110,7 @@ class Description:
         branch = Branch(conditions, read.formula(value), "", name=exhibit.name, size=self._size())
         if exhibit.signs is None:
             return branch
+        # The proof may have shown more than the factors do, and the factors may show more than the claim asks.
         signs = self.case.ratio_signs(value).signs & exhibit.signs
         factors = [self._sign(factor) for factor in read.factoring.factors(value) if factor.signs in RELATIONS]
         return replace(branch, relation=RELATIONS.get(signs, ""), factors=tuple(factors))
@@ -149,7 +143,10 @@ class Description:
         return Readback(self.case, names, taken, self.subject.functions)
 
     def _coincidences(self, read: Readback) -> Iterator[Node]:
-        """Which of the claim's actions are labels or are one, and which differ."""
+        """Which of the claim's actions are labels or are one, and which differ: i = 1, j = i, or j > 2 and i ≠ j.
+
+        A *label* is an action that the rule names by its number.
+        """
         named = self.pattern.named
         own: list[Node] = []  # the letters so far that stand for actions of their own
         labels = sum(action.op == "number" for action in named)
@@ -167,6 +164,7 @@ class Description:
 
     def _size(self) -> int | None:
         """n, where the case is that of no actions but the named ones."""
+        # The pattern's conditions compare n with a number. One that rules out the sign + bounds n from above.
         upper_bounds = (condition for condition in self.pattern.conditions if 1 not in condition.value)
         return len(self.pattern.named) if self.used.intersection(upper_bounds) else None
 

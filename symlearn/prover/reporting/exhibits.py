@@ -1,4 +1,7 @@
-"""What is shown of each case of a proof: the difference of the claim's sides, or the obligation's illustrations."""
+"""What is shown of each case of a proof: the difference of the claim's sides, or the obligation's illustrations.
+
+An exhibit is read into a term of the kernel just as the claim was, so that a case of the proof can work it out.
+"""
 
 from __future__ import annotations
 
@@ -35,19 +38,22 @@ class ExhibitReader(Language):
         super().__init__(subject.rules, tuple(subject.functions), subject.labels.largest)
 
     def exhibits(self, obligation: Obligation) -> Iterator[Exhibit]:
+        for ends in self._corners(obligation):
+            yield from self._exhibits_at(obligation, ends)
+
+    def _exhibits_at(self, obligation: Obligation, ends: Mapping[str, Term]) -> Iterator[Exhibit]:
         claim = obligation.tree
         assert claim is not None
-        for ends in self._corners(obligation):
-            read = self._reader(obligation, ends).read
-            applies = _holds(read(obligation.premise)) if obligation.premise else TRUE
-            if isinstance(obligation, Illustrated):
-                for illustration in obligation.illustrations:
-                    when = joined("and", applies, _holds(read(illustration.when)))
-                    signs = ANY if illustration.is_signed else None
-                    yield Exhibit(illustration.name, read(illustration.quantity).value, signs, when, ends)
-            elif claim.op == "compare" and obligation.shows_claim:
-                left, right = (read(side).value for side in claim.args)
-                yield Exhibit("", left - right, SIGNS[claim.value], applies, ends)
+        read = self._reader(obligation, ends).read
+        applies = _holds(read(obligation.premise)) if obligation.premise else TRUE
+        if isinstance(obligation, Illustrated):
+            for illustration in obligation.illustrations:
+                when = joined("and", applies, _holds(read(illustration.when)))
+                signs = ANY if illustration.is_signed else None
+                yield Exhibit(illustration.name, read(illustration.quantity).value, signs, when, ends)
+        elif claim.op == "compare" and obligation.shows_claim:
+            left, right = (read(side).value for side in claim.args)
+            yield Exhibit("", left - right, SIGNS[claim.value], applies, ends)
 
     def _corners(self, obligation: Obligation) -> list[dict[str, Term]]:
         """Each way to put the payoffs at the ends of their range, if the claim is only about those."""
@@ -58,6 +64,7 @@ class ExhibitReader(Language):
         return [dict(zip(payoffs, corner, strict=True)) for corner in corners]
 
     def _reader(self, obligation: Obligation, ends: Mapping[str, Term]) -> Reader:
+        """Reads each of the claim's letters as the variable that the search has for it, or as its end."""
         assert obligation.tree is not None
         words = self._words(Claim(obligation.tree, in_rule_names=obligation.in_rule_names), set())
         if isinstance(obligation, Illustrated):  # its means are only shown, so they need no draws

@@ -1,6 +1,7 @@
 """The identities that steps `by_algebra` rest on, written so that another solver can check them.
 
-A solver is slow with division, so a / b = c / d is put to it as a d = c b.
+A solver is slow with division, so a / b = c / d is put to it as a d = c b. In a script, v0, v1, … are the parts that
+are not arithmetic, and t0, t1, … name the sums and products of those.
 """
 
 from __future__ import annotations
@@ -21,13 +22,25 @@ class Quotient(NamedTuple):
     bottom: Counter[str]
 
 
+def _whole(text: str) -> Quotient:
+    return Quotient(Counter([text]), Counter())
+
+
+def _product(factors: Sequence[Quotient]) -> Quotient:
+    product = Quotient(Counter(), Counter())
+    for factor in factors:
+        product.top.update(factor.top)
+        product.bottom.update(factor.bottom)
+    return product
+
+
 class Identities:
     """The identities of one script, each put over a common denominator."""
 
     def __init__(self) -> None:
-        self.unknowns: dict[Term, str] = {}
-        self.definitions: dict[str, str] = {}
-        self.claims: dict[str, None] = {}
+        self.unknowns: dict[Term, str] = {}  # the name of each
+        self.definitions: dict[str, str] = {}  # the name of each, by its text
+        self.claims: dict[str, None] = {}  # a set that keeps its order
 
     def add(self, left: Term, right: Term, facts: Facts, equations: Mapping[Term, Term]) -> list[Term]:
         """Adds the claim that left, with the equations put in, is right. Returns the divisors taken not to be 0."""
@@ -50,21 +63,21 @@ class Identities:
 
         def worked_out(term: Term) -> Quotient:
             if term.rational is not None:
-                return Quotient(Counter([smtlib.numeral(term)]), Counter())
+                return _whole(smtlib.numeral(term))
             if term in equations:
                 return quotient(equations[term])
             if term.op == "add":
                 tops, bottom = self._over_common(list(map(quotient, term.args)))
                 return Quotient(Counter([self._named("+", tops)]), bottom)
-            if term.op in ("mul", "power"):
-                factors = list(map(quotient, term.args if term.op == "mul" else term.args * term.value))
-                top = sum((factor.top for factor in factors), Counter[str]())
-                return Quotient(top, sum((factor.bottom for factor in factors), Counter[str]()))
+            if term.op == "mul":
+                return _product(list(map(quotient, term.args)))
+            if term.op == "power":
+                return _product([quotient(term.args[0])] * term.value)
             if term.op == "inverse" and 0 not in facts.possible_signs(term.args[0]):
                 divisors.append(term.args[0])
                 top, bottom = quotient(term.args[0])
                 return Quotient(bottom, top)
-            return Quotient(Counter([self.unknowns.setdefault(term, f"v{len(self.unknowns)}")]), Counter())
+            return _whole(self.unknowns.setdefault(term, f"v{len(self.unknowns)}"))
 
         return quotient(whole)
 
@@ -72,8 +85,12 @@ class Identities:
         """The numerators of some quotients over their common denominator, and that denominator."""
         common: Counter[str] = Counter()
         for part in parts:
-            common |= part.bottom
-        return [self._named("*", list((top + (common - bottom)).elements())) for top, bottom in parts], common
+            common |= part.bottom  # keeps the higher power of each factor
+        numerators = []
+        for top, bottom in parts:
+            widened = top + (common - bottom)  # times the factors that its own denominator lacks
+            numerators.append(self._named("*", list(widened.elements())))
+        return numerators, common
 
     def _named(self, operator: str, parts: Sequence[str]) -> str:
         """A short name for a sum or product, so that a script writes it out only once."""

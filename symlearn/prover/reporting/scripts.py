@@ -1,7 +1,8 @@
 """The real arithmetic of a theorem's proof, as SMT-LIB scripts that must all be unsatisfiable.
 
 A step `by_solver` gives the query that the kernel wrote. A step `by_algebra` makes two claims, an identity and a sign,
-which are far easier for a solver apart than together. Many such claims share a script.
+which are far easier for a solver apart than together. For the goal σ − σ x ≥ 0, the identity is that this equals
+σ (1 − x), and the sign is that p0 > 0 and p1 ≥ 0 give p0 p1 ≥ 0. Many such claims share a script.
 """
 
 from __future__ import annotations
@@ -27,11 +28,8 @@ def scripts_of(theorem: Theorem) -> tuple[str, ...]:
     scripts = _algebra_scripts(step for step in steps if step.rule == "by_algebra")
     scripts += [_solver_script(step.arguments[0]) for step in steps if step.rule == "by_solver"]
     if not scripts:
-        return (
-            smtlib.denial(
-                "Logic and exact arithmetic on plain numbers settle this, and leave a solver nothing.", [], []
-            ),
-        )
+        purpose = "Logic and exact arithmetic on plain numbers settle this, and leave a solver nothing."
+        return (smtlib.denial(purpose, [], []),)
     return tuple(dict.fromkeys(scripts))
 
 
@@ -60,6 +58,7 @@ def _sign_claim(expression: Term, signs: Signs, facts: Facts) -> SignClaim | Non
     premises: dict[str, None] = {}
 
     def written(term: Term) -> str:
+        """The term's text. Any sign that the facts state of it, or of a part, joins the premises."""
         if term.rational is not None:
             return smtlib.numeral(term)
         stated = facts.signs.get(term, ANY)
@@ -98,8 +97,10 @@ def _algebra_scripts(steps: Iterable[Theorem]) -> list[str]:
     for step in steps:
         goal, expression, premises, equations = step.arguments
         facts = Facts(premise.conclusion for premise in premises)
-        divisors = batch.add(goal.args[0], expression, facts, dict(sides(each.conclusion) for each in equations))
-        wanted = [(expression, goal.value), *((divisor, SIGNS["!="]) for divisor in divisors)]
+        (goal_term,), goal_signs = goal.args, goal.value
+        replacements = dict(sides(equation.conclusion) for equation in equations)
+        divisors = batch.add(goal_term, expression, facts, replacements)
+        wanted = [(expression, goal_signs), *((divisor, SIGNS["!="]) for divisor in divisors)]
         for term, signs in wanted:
             claim = _sign_claim(term, signs, facts)
             if claim is not None:

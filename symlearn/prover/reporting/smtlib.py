@@ -30,14 +30,21 @@ def denial(purpose: str, lines: Iterable[str], claims: Iterable[str]) -> str:
 @lru_cache(maxsize=1024)
 def meaning(unknown: Term) -> str:
     """What an unknown stands for, as one line of ASCII, so that a user's names stay in the comment."""
-    parts = [unknown]
-    for part in parts:
-        parts += part.args
-        if len(parts) > MOST_PARTS:
-            return f"a long `{unknown.op}`"
+    if _is_long(unknown):
+        return f"a long `{unknown.op}`"
     nothing_known = first_case((), (), 8, Budget(1, 0), Style())
     text = str(Readback(nothing_known, {}, map(own_name, unknown.free)).formula(unknown))
     return text.encode("unicode_escape").decode()[:200]
+
+
+def _is_long(term: Term) -> bool:
+    """Counts its parts only as far as the limit, since a term that shares parts can be huge when written out."""
+    parts = [term]
+    for part in parts:  # the list grows as it is read
+        parts += part.args
+        if len(parts) > MOST_PARTS:
+            return True
+    return False
 
 
 def numeral(term: Term) -> str:

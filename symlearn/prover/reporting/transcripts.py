@@ -1,7 +1,8 @@
 """A theorem's proof as plain data, and back again through the kernel's rules.
 
 A term is `[op, [its arguments' numbers], value]`, and a step is `[rule, argument, …]`. An argument is `{"term": k}`,
-`{"step": k}`, a whole number, text, or a list of these. Each row refers to earlier rows only.
+`{"step": k}`, a whole number, text, or a list of these. Each row refers to earlier rows only, so an untrusted
+transcript cannot argue in a circle.
 """
 
 from __future__ import annotations
@@ -50,8 +51,11 @@ def written(theorem: Theorem) -> str:
             return {"term": terms[argument]}
         if isinstance(argument, Theorem):
             return {"step": steps[argument]}
-        return list(map(plain, argument)) if isinstance(argument, tuple) else argument
+        if isinstance(argument, tuple):
+            return list(map(plain, argument))
+        return argument
 
+    # The steps come first, since writing them is what numbers the terms.
     step_rows = [[step.rule, *plain(step.arguments)] for step in steps]
     term_rows = [[term.op, [terms[arg] for arg in term.args], *_plain_value(term)] for term in terms]
     return json.dumps([term_rows, step_rows], separators=(",", ":"))
@@ -63,7 +67,9 @@ def _plain_value(term: Term) -> list[Any]:
         case "number":
             return ["/".join(str(fmpz(part)) for part in term.value)]
         case "algebraic":
-            return [[[str(fmpz(coefficient)) for coefficient in term.value[0]], term.value[1]]]
+            coefficients, rank = term.value
+            texts = [str(fmpz(coefficient)) for coefficient in coefficients]
+            return [[texts, rank]]
         case "sign":
             return [sorted(term.value)]
     return [] if term.value is None else [term.value]
