@@ -1,11 +1,10 @@
 """Results as text for a terminal."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import cast
+from typing import NamedTuple
 
-from symlearn.language.syntax import Node
 from symlearn.records.cases import Case, Evaluation
-from symlearn.records.derivations import Derivation, Form
+from symlearn.records.derivations import Derivation
 from symlearn.records.regions import Interval, Region
 from symlearn.records.results import Comparison, Limit, Report, Result, Verdict, Verification
 from symlearn.records.scopes import scope_text
@@ -14,25 +13,46 @@ from symlearn.render import wording
 from symlearn.render.plain import plain, safe
 from symlearn.render.table import table
 from symlearn.render.terminal_cases import evaluation_lines
+from symlearn.render.terminal_forms import derivation_lines
 from symlearn.render.wording import label
 from symlearn.rules.files import dumps
-from symlearn.rules.model import Matrix
 from symlearn.rules.rule import Rule
 
 COLOURS = {Verdict.PROVED: "32", Verdict.REFUTED: "31", Verdict.UNKNOWN: "33", Verdict.NOT_APPLICABLE: "2"}
 INDENT = " " * 6
 _VERDICT_COLUMN = 25
+_VERDICT_WIDTH = 16
 _LONGEST_DRIFT = 120  # characters
 _TOO_LONG_A_CLAIM = 200
 
 
+class _VerdictLine(NamedTuple):
+    """The one kind of line that has colour."""
+
+    claim: str
+    verdict: str
+    reason: str
+    colour: str = ""  # the terminal's code for that of the verdict
+
+
+_Line = str | _VerdictLine
+
+
 def text(result: object, colour: bool = False, steps: bool = False) -> str:
+    return "\n".join(_printed(line, colour) for line in _lines(result, steps)).strip("\n")
+
+
+def _printed(line: _Line, colour: bool) -> str:
     """Every line passes through `safe` before colour is added, so a user's text stays text."""
-    lines = [safe(line).rstrip() for line in _lines(result, steps)]
-    return "\n".join(map(_coloured, lines) if colour else lines).strip("\n")
+    if isinstance(line, str):
+        return safe(line).rstrip()
+    claim = safe(f"  {label(line.claim)} ").ljust(_VERDICT_COLUMN)
+    verdict = f"\x1b[{line.colour}m{line.verdict}\x1b[0m" if colour and line.colour else line.verdict
+    gap = " " * (_VERDICT_WIDTH - len(line.verdict))
+    return f"{claim}{verdict}{gap}{safe(line.reason)}".rstrip()
 
 
-def _lines(result: object, steps: bool) -> Iterable[str]:
+def _lines(result: object, steps: bool) -> Iterable[_Line]:
     match result:
         case Rule():
             return dumps(result).split("\n")
@@ -50,7 +70,7 @@ def _lines(result: object, steps: bool) -> Iterable[str]:
         case Evaluation():
             return evaluation_lines(result)
         case Derivation():
-            return _derivation(result)
+            return [*_heading(result.rule, scope_text(result.rule)), *derivation_lines(result)]
         case Region():
             return _region(result)
         case Limit():
@@ -65,27 +85,11 @@ def _heading(rule: Rule, scope: str) -> list[str]:
 # Verdicts
 
 
-def _verdict_line(claim: str, verdict: str, reason: str) -> str:
-    return f"  {label(claim)}".ljust(_VERDICT_COLUMN) + f"{verdict:16}{reason}"
-
-
-def _coloured(line: str) -> str:
-    """Colours the verdict in a line that `_verdict_line` wrote. Details are indented further, and stay as they are."""
-    if not line[:3].strip():
-        return line
-    claim, rest = line[:_VERDICT_COLUMN], line[_VERDICT_COLUMN:]
-    for verdict, code in COLOURS.items():
-        word = label(verdict)
-        if rest.startswith(word):
-            return f"{claim}\x1b[{code}m{word}\x1b[0m{rest.removeprefix(word)}"
-    return line
-
-
-def _verdicts(results: Mapping[str, Result], steps: bool) -> Iterator[str]:
+def _verdicts(results: Mapping[str, Result], steps: bool) -> Iterator[_Line]:
     """Lists all the verdicts, and then each different counterexample."""
     shown: set[Step] = set()
     for claim, result in results.items():
-        yield _verdict_line(claim, label(result.verdict), result.reason)
+        yield _VerdictLine(claim, label(result.verdict), result.reason, COLOURS[result.verdict])
         yield from _details(result, steps, shown)
     for claims, evaluation in wording.claims_by_counterexample(results):
         yield ""
@@ -93,11 +97,11 @@ def _verdicts(results: Mapping[str, Result], steps: bool) -> Iterator[str]:
         yield from _counterexample(evaluation)
 
 
-def _verification(verification: Verification, steps: bool) -> Iterator[str]:
+def _verification(verification: Verification, steps: bool) -> Iterator[_Line]:
     yield from _heading(verification.rule, verification.scope)
     shown: set[Step] = set()
     for claim, result in verification.claims.items():
-        yield _verdict_line(claim, "verified", wording.CHECKED[result.checked])
+        yield _VerdictLine(claim, "verified", wording.CHECKED[result.checked])
         yield from _details(result, steps, shown)
     if verification.options:
         yield ""
@@ -150,63 +154,12 @@ def _counterexample(evaluation: Evaluation) -> list[str]:
     return ["", *(INDENT + line for line in evaluation_lines(evaluation))]
 
 
-# Closed forms
-
-
-def _derivation(derivation: Derivation) -> Iterator[str]:
-    rows: list[list[str]] = []
-    average: Node | None = None
-    for title, form in _titled_forms(derivation):
-        if isinstance(form, Node):
-            formula, its_average = wording.with_average(form)
-            average = average or its_average
-            rows.append([title, f"= {plain(formula)}"])
-        else:
-            first, *rest = table([[plain(entry) for entry in row] for row in form])
-            rows.append([title, f"= {first}"])
-            rows += [["", f"  {line}"] for line in rest]
-    yield from _heading(derivation.rule, scope_text(derivation.rule))
-    yield from table(rows, "  ")
-    yield ""
-    if average:
-        yield f"  π̄ = {plain(average)}"
-    yield from _remarks(derivation)
-
-
-def _titled_forms(derivation: Derivation) -> Iterator[tuple[str, Node | Matrix]]:
-    """Each formula or matrix, in the order in which they are shown. A vector gives a formula for each action."""
-    forms = {title: derivation.forms[key] for key, title in wording.FORMS.items() if key in derivation.forms}
-    motions = cast(tuple[Form, ...], derivation.forms.get("game", ()))
-    for population, motion in enumerate(motions, 1):
-        forms[f"f(i) in population {population}"] = motion
-    for title, form in forms.items():
-        if isinstance(form, Node):
-            yield title, form
-        elif isinstance(form[0], Node):
-            for action, formula in enumerate(form, 1):
-                yield title.replace("(i)", f"({action})"), cast(Node, formula)
-        else:
-            yield title, cast(Matrix, form)
-
-
-def _remarks(derivation: Derivation) -> Iterator[str]:
-    if derivation.game_names:
-        shares, *payoffs = derivation.game_names
-        yield f"  In the game, {shares} are population 2's shares; {', '.join(payoffs)} take (own action, other's)."
-    for word, second in derivation.game_state.items():
-        yield f"  {second} is population 2's {word}."
-    if derivation.dynamic:
-        yield f"  This is {wording.DYNAMICS[derivation.dynamic]}."
-    if warning := wording.validity_warning(derivation):
-        yield f"  {warning} See `symlearn check`."
-
-
 # Regions and limits
 
 
 def _region(region: Region) -> Iterator[str]:
     yield from _heading(region.rule, region.scope)
-    claim = "valid" if region.property == "valid" else f"valid and {label(region.property)}"
+    claim = wording.region_claim(region)
     if region.holds_on:
         hedge = "at least " if region.unknown_on else ""
         yield f"  {claim} {hedge}for {region.parameter} in {_union(region.holds_on)}"
@@ -224,13 +177,13 @@ def _union(intervals: Iterable[Interval]) -> str:
     return " ∪ ".join(map(str, intervals))
 
 
-def _limit(limit: Limit, steps: bool) -> Iterator[str]:
+def _limit(limit: Limit, steps: bool) -> Iterator[_Line]:
     updates = {f"new {word}": formula for word, formula in limit.rule.updates.items()}
     formulas = limit.rule.model.response.formulas_by_key | updates
     yield from _heading(limit.report.rule, limit.report.scope)
     yield from table([[key, f"= {plain(formula)}"] for key, formula in formulas.items()], "  ")
     if "description" in limit.rule.table:
         yield f"  {limit.rule.table['description']}"
-    yield f"  {wording.dropped(limit)}"
+    yield f"  {wording.dropped(limit).format(f'{limit.small}^{limit.dropped}')}"
     yield ""
     yield from _verdicts(limit.report.claims, steps)

@@ -8,12 +8,14 @@ from symlearn.language import build
 from symlearn.language.syntax import TRUE, Node, index, name
 from symlearn.records.cases import Evaluation
 from symlearn.records.derivations import Derivation
+from symlearn.records.regions import Region
 from symlearn.records.results import Bias, Limit, Result, Verdict
 
 Cells = TypeVar("Cells")
 
-AVERAGE = name("#average")
+AVERAGE = name("#average")  # π̄. No rule can have a name with #
 CHECKED = {"kernel": "by the kernel alone", "kernel+solver": "by the kernel, with some arithmetic on Z3's word"}
+# The title of each closed form, in the order of showing.
 FORMS = {
     "f": "f(i)",
     "g": "g",
@@ -37,16 +39,29 @@ def label(claim: str) -> str:
     return {"own_positive": "own-positive", "cross_negative": "cross-negative"}.get(claim, claim.replace("_", " "))
 
 
+def region_claim(region: Region) -> str:
+    """What holds in a region. Every property presupposes validity."""
+    return "valid" if region.property == "valid" else f"valid and {label(region.property)}"
+
+
 def with_average(formula: Node) -> tuple[Node, Node | None]:
     """The formula with `AVERAGE` for the average payoff, and the sum that it stands for, if it occurs."""
     averages = [node for node in formula.walk() if _is_average_payoff(node)]
-    weights = {average.args[0].args[0].value for average in averages}
+    weights = {_weights_of(average) for average in averages}
     if len(weights) != 1:  # one symbol cannot stand for the averages by both sigma and p
         return formula, None
     return build.substitute(formula, dict.fromkeys(averages, AVERAGE)), averages[0]
 
 
+def _weights_of(average: Node) -> str:
+    """The name sigma in Σₖ sigma[k] pi[k]."""
+    term, _ = average.args
+    share, _ = term.args
+    return share.value
+
+
 def _is_average_payoff(node: Node) -> bool:
+    """Whether the node is Σₖ sigma[k] pi[k] or Σₖ p[k] pi[k], with no filter."""
     if node.op != "sum" or node.args[1] != TRUE:
         return False
     k = name(node.value)
@@ -113,10 +128,10 @@ def validity_warning(derivation: Derivation) -> str:
 
 
 def dropped(limit: Limit) -> str:
-    """Says which terms the first-order rule leaves out."""
+    """Says which terms the first-order rule leaves out. If there are any, {} is the place for their order."""
     if limit.dropped is None:
         return f"nothing was dropped: the rule is affine in {limit.small}"
-    terms = f"dropped: terms of order {limit.small}^{limit.dropped}"
+    terms = "dropped: terms of order {}"
     return terms if limit.dropped_exactly else f"{terms} or higher"
 
 

@@ -1,7 +1,11 @@
 """Results as mathematics. They are set out once, as blocks, which are then written as LaTeX or as Markdown.
 
-`pages` and `summaries` choose what goes on a page. They call a writer for each topic (`rules`, `derivations`,
-`verdicts`, `steps`, `branches`, `cases`), which adds sentences and displays to a `Sheet`. The sheet has `formulas`
-print each formula as a row of pieces, which `line_breaking` and `displays` fit to the page. What results is a list of
-`blocks`, for `source` or `render/markdown.py` to write out.
+1. `pages` and `summaries` choose what goes on a page.
+2. They call a writer for each topic: `rules`, `derivations`, `regions`, `cases`, `scopes` and `verdicts`. A verdict's
+   proof is written by `notation`, `steps` and `branches`. The words that depend on the property are in `statements`,
+   and those that depend on the number of samples are in `samples`.
+3. A writer adds sentences, displays and `tables` to a `Sheet`.
+4. The sheet has `formulas` print each formula as a row of pieces, with the page's `symbols` and `abbreviations`.
+   `line_breaking` and `displays` fit the rows to the page.
+5. What results is a list of `blocks`, for `source` or `render/markdown.py` to write out.
 """

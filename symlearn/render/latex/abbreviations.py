@@ -1,12 +1,16 @@
-"""Gives names to the parts of long formulas, and cuts short the sums that nobody would read."""
+"""Gives names to the parts of long formulas, and cuts short the sums that nobody would read.
+
+So 2 (x if i = j else 0) is shown as 2 T₁(i, j, x), and T₁ is set out below it. A later 3 (y if k = j else 0) is shown
+as 3 T₁(k, j, y), since it has the same *pattern*: the same formula once its variables are numbered.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
 
 from symlearn.language import build
 from symlearn.language.syntax import CONDITIONS, Node, free_names, name
+from symlearn.render.latex.conditionals import alternatives
 from symlearn.render.latex.displays import Equation
-from symlearn.render.latex.formulas import alternatives
 from symlearn.render.latex.symbols import marked
 from symlearn.render.wording import AVERAGE
 

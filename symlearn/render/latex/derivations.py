@@ -30,7 +30,9 @@ def _formulas(form: Form) -> Iterator[Node]:
 
 
 def _averaged(formula: Node) -> Node:
-    return wording.with_average(formula)[0]
+    """The formula with π̄ for the average payoff."""
+    shorter, _ = wording.with_average(formula)
+    return shorter
 
 
 def write_derivation(sheet: Sheet, derivation: Derivation, steps: bool = True) -> None:
@@ -50,6 +52,7 @@ def write_derivation(sheet: Sheet, derivation: Derivation, steps: bool = True) -
 
 
 def _by_action(f: Form) -> dict[str, Node]:
+    """Each formula of f by its left side: one for f(i), or one each for f(1), f(2), …"""
     if isinstance(f, Node):
         return {"f(i)": f}
     return {f"f({k})": part for k, part in enumerate(_formulas(f), 1)}
@@ -71,7 +74,10 @@ def _notation(sheet: Sheet, derivation: Derivation, formulas: Sequence[Node]) ->
 def _motion(sheet: Sheet, derivation: Derivation, lines: Mapping[str, Sequence[Line]]) -> None:
     f = derivation.forms["f"]
     sheet.say(f"The expected change in the {derivation.rule.model.holds.share_noun} of action $i$ is")
-    _chains(sheet, {our(label): lines.get(label) or [Line(formula, "")] for label, formula in _by_action(f).items()})
+    chains = {}
+    for label, formula in _by_action(f).items():
+        chains[our(label)] = lines.get(label) or [Line(formula, "")]
+    _chains(sheet, chains)
     if not isinstance(f, Node) and len(f) > _MOST_ACTIONS:
         sheet.go_on(f"The other {len(f) - _MOST_ACTIONS} actions are left out here.")
 
@@ -98,11 +104,16 @@ def _chains(sheet: Sheet, chains: Mapping[Node, Sequence[Line]]) -> None:
         if place > 0:
             sheet.go_on("Likewise,")
         sheet.display(equations)
-        if len(reasons) > 1:
-            for ordinal, why in zip(_ORDINALS, reasons, strict=False):
-                sheet.go_on(f"{capital(ordinal)} equality: {{}}.", prose(sheet, why))
-        elif reasons[0]:
-            sheet.go_on("This is {}.", prose(sheet, reasons[0]))
+        _reasons(sheet, reasons)
+
+
+def _reasons(sheet: Sheet, reasons: Sequence[str]) -> None:
+    """Says why each equality of a chain holds."""
+    if len(reasons) > 1:
+        for place, why in enumerate(reasons):
+            sheet.go_on("{} equality: {}.", capital(_ORDINALS[place]), prose(sheet, why))
+    elif reasons[0]:
+        sheet.go_on("This is {}.", prose(sheet, reasons[0]))
 
 
 def _coefficients(sheet: Sheet, derivation: Derivation) -> None:
@@ -130,7 +141,8 @@ def _switching(sheet: Sheet, derivation: Derivation) -> None:
         sentence = "When her own action and those sampled all differ, she adopts $j$ with expected probability"
         write("switching", None, sentence)
     if "rate" in derivation.forms:
-        rate = Node("call", sample_wording(derivation.rule.samples).rate_arguments, marked("switching_rate"))
+        arguments = sample_wording(derivation.rule.model.observes.peers).rate_arguments
+        rate = Node("call", arguments, marked("switching_rate"))
         write("rate", rate, "The net flow has the form that Schlag gives for improving rules, with the switching rate")
     if "population_eip" in derivation.forms:
         members = ", ".join(map(str, derivation.population))
@@ -145,6 +157,6 @@ def _game(sheet: Sheet, derivation: Derivation) -> None:
     sheet.say(sentence + " (own action first).", *map(name, derivation.game_names))
     for word, second in derivation.game_state.items():
         sheet.go_on("The second population's {} is {}.", name(word), name(second))
-    for ordinal, f in zip(_ORDINALS, motions, strict=False):
-        sheet.go_on(f"In the {ordinal} population,")
+    for place, f in enumerate(motions):
+        sheet.go_on(f"In the {_ORDINALS[place]} population,")
         sheet.display([Equation(our(label), part) for label, part in _by_action(f).items()])

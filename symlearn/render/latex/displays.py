@@ -6,11 +6,18 @@ from typing import NamedTuple
 
 from symlearn.language.precedence import OR
 from symlearn.language.syntax import Node
-from symlearn.render.latex.formulas import Printer, alternatives, cases, relation
+from symlearn.render.latex.conditionals import alternatives
+from symlearn.render.latex.formulas import Printer, relation
 from symlearn.render.latex.line_breaking import INDENT, WIDTH, Piece, Row, broken, height, tex, tightened, width
 
 _LONGEST_LEFT = 9.0  # ems; with a wider left side, the equations are not aligned at their signs
 _TALLEST_BRACE = 16  # lines
+# The rest are in ems too.
+_BESIDE_A_FRACTION = 4.5  # left free in its line
+_BESIDE_A_FRACTION_IN_A_CASE = 9  # where there is also a condition
+_LONGEST_BEFORE_BRACE = 3
+_SIGN_AND_BRACE = 3.5
+_CASE_GAP = 1  # between a value and its condition
 
 
 class Equation(NamedTuple):
@@ -49,8 +56,11 @@ def _mark(punctuation: str) -> Piece:
 
 
 def _lines(start: Row, right: Node, show: Printer, room: float, end: Piece) -> list[str]:
-    """Breaks one equation into lines. A fraction cannot be broken, so it must leave room for what stands beside it."""
-    beside = 9 if right.op == "if" else 4.5  # ems; a case also has its condition beside it
+    """Breaks one equation into lines. `start` is what precedes its right side, after the display's &.
+
+    A fraction cannot be broken, so it must leave room for what stands beside it.
+    """
+    beside = _BESIDE_A_FRACTION_IN_A_CASE if right.op == "if" else _BESIDE_A_FRACTION
     show = replace(show, widest=min(show.widest, room - beside))
     if right.op == "if":
         return _case_lines(start, right, show, room, end)
@@ -63,25 +73,35 @@ def _case_lines(start: Row, conditional: Node, show: Printer, room: float, end: 
     values = [show(value, OR) for value, _ in options]
     tests = [[*show.condition(test), _mark(",")] for _, test in options]
     tests[-1][-1] = end  # in place of the last comma
-    if width(start) < 3:
+    if width(start) < _LONGEST_BEFORE_BRACE:
         *opening, last = broken(start, room)
     else:  # a long left side takes lines of its own, and the brace follows the sign
         opening, last = broken(start[:-1], room), tex(start[-1:])
-    inner = room - 3.5  # less the sign and the brace
+    inner = room - _SIGN_AND_BRACE
     if opening:
         inner -= INDENT
     pairs = zip(values, tests, strict=True)
-    if max(map(width, values)) + max(map(width, tests)) + 1 <= inner:
+    if max(map(width, values)) + max(map(width, tests)) + _CASE_GAP <= inner:
         rows = [f"{tex(value)} & {tex(test)}" for value, test in pairs]
     else:
         rows = [line for value, test in pairs for line in _stacked(value, test, inner - 1)]
     if len(rows) > _TALLEST_BRACE:  # a brace cannot be broken across pages
         return [*opening, last, *(row.replace(" & ", r" \quad ") for row in rows)]
     is_tall = any(height(value) > 1 for value in values)
-    return [*opening, f"{last} {cases(rows, is_tall)}"]
+    return [*opening, f"{last} {_braced(rows, is_tall)}"]
 
 
 def _stacked(value: Row, test: Row, room: float) -> list[str]:
     """One case over several lines, broken before its condition if possible."""
     first, *rest = broken([*tightened(value), Piece(r" \quad ", 1, cost=-3), *tightened(test)], room)
     return [first, *(rf"\qquad {line}" for line in rest)]
+
+
+def _braced(rows: list[str], tall: bool) -> str:
+    """The rows behind a brace. Tall ones are set in display style, with more room between them."""
+    row_end = r" \\"
+    if tall:
+        rows = [rf"\displaystyle {row}" for row in rows]
+        row_end += "[1.5ex]"
+    lines = f"{row_end}\n    ".join(rows)
+    return f"\\begin{{cases}}\n    {lines}\n  \\end{{cases}}"

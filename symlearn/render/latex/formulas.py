@@ -1,17 +1,21 @@
 """Formulas in the papers' notation. Whatever cannot be broken across lines is used only where it is narrow.
 
-A formula is printed as a row of `Piece`s. The bare number after a piece's source is its width in ems.
+A formula is printed as a row of `Piece`s. The bare number after a piece's source is its width in ems, and its `cost` is
+that of a line break before it; see `line_breaking`.
+
+A *level* says how tightly a formula binds, as in `language/precedence.py`. A part is bracketed where its level is below
+the one that its place asks for. A fraction is *stacked* if it has a bar, and a *flat* formula has no stacked fraction.
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import NamedTuple
 
 from symlearn.language import build, precedence, printer
 from symlearn.language.precedence import ADD, AND, MUL, OR, POWER
 from symlearn.language.syntax import FUNCTIONS, TRUE, Node, number
+from symlearn.render.latex.conditionals import alternatives
 from symlearn.render.latex.line_breaking import (
     BEFORE_OPERATOR,
     LAST_RESORT,
@@ -40,33 +44,6 @@ _BIG = ("sum", "max", "min")  # the loops that are printed as a big operator
 
 def relation(sign: str) -> Piece:
     return operator(RELATIONS.get(sign, sign), cost=0)
-
-
-class Alternative(NamedTuple):
-    """One value of a conditional."""
-
-    value: Node
-    test: Node | None  # None for the last, which takes whatever is left
-
-
-def alternatives(node: Node) -> list[Alternative]:
-    """A conditional's values, each with its condition. The first that applies is meant."""
-    found: list[Alternative] = []
-    while node.op == "if":
-        test, value, node = node.args
-        if all(test != earlier.test for earlier in found):  # otherwise this value is never reached
-            found.append(Alternative(value, test))
-    return [*found, Alternative(node, None)]
-
-
-def cases(rows: list[str], tall: bool) -> str:
-    """The rows behind a brace. Tall ones are set in display style, with more room between them."""
-    row_end = r" \\"
-    if tall:
-        rows = [rf"\displaystyle {row}" for row in rows]
-        row_end += "[1.5ex]"
-    lines = f"{row_end}\n    ".join(rows)
-    return f"\\begin{{cases}}\n    {lines}\n  \\end{{cases}}"
 
 
 def _negated(node: Node) -> Node | None:
@@ -171,12 +148,14 @@ class Printer:
         return self.symbols[node.value].row()
 
     def _index(self, node: Node) -> Row:
+        """An entry of a vector: vᵢ, or v[…] where the subscript would be too long."""
         action, symbol = self._script(node.args[0]), self.symbols[node.value]
         if width(action) > _WIDEST_UNBROKEN:
             return symbol.row() + bracketed(self(node.args[0]), "[", "]")
         return symbol.row(tex(action), width(action))
 
     def _new(self, node: Node) -> Row:
+        """Tomorrow's value. Like `decimal`, this kind of node is made only by the writers of a page."""
         return [*self(node.args[0]), Piece(r"^{\mathrm{new}}", 1.5, height=1)]
 
     def _true(self, node: Node) -> Row:
@@ -284,7 +263,7 @@ class Printer:
         if base[-1].tex.startswith("^") or node.args[0].op == "mean":
             base = bracketed(base)
         exponent = self._script(node.args[1])
-        if width(exponent) > _WIDEST_UNBROKEN:
+        if width(exponent) > _WIDEST_UNBROKEN:  # a ↑ (b) can be broken across lines
             return [*base, operator(r"\uparrow", cost=4), *bracketed(self(node.args[1]))]
         return [*base, Piece(f"^{{{tex(exponent)}}}", SCRIPT * width(exponent) + 0.05)]
 
@@ -341,6 +320,7 @@ class Printer:
         return Piece(source, max(own, under) + 0.35, height=tall)
 
     def _sum(self, node: Node) -> Row:
+        """Σ, max or min. A filter that is too long to go under the sign stands beside the body."""
         body = node.args[0]
         below, long_test = self._range(node)
         sign = self._big_operator(node.op, below)

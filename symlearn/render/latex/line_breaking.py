@@ -128,16 +128,17 @@ def _cheapest_starts(row: Sequence[Piece], room: float) -> dict[int, int]:
     As in Knuth and Plass's method, a layout pays for each line, each break, and the square of the room left over.
     """
     breaks = [0, *(place for place, piece in enumerate(row) if place > 0 and piece.cost is not None), len(row)]
-    costs = {0: 0.0}
+    costs = {0: 0.0}  # of the cheapest layout up to each break
     starts: dict[int, int] = {}
     for count, end in enumerate(breaks[1:], 1):
-        options: list[tuple[float, int]] = []
+        options: list[tuple[float, int]] = []  # a cost, and the start of the last line
         for start in reversed(breaks[max(0, count - _MOST_BREAKS_IN_A_LINE) : count]):
             spare = room - width(row[start:end])
             if start > 0:
                 spare -= INDENT + _LEAD
             if spare < 0 and options:  # a line may be too long only where it cannot be broken
                 break
-            options.append((costs[start] + _LINE_COST + (row[start].cost or 0) + (spare / room) ** 2, start))
+            cost = costs[start] + _LINE_COST + (row[start].cost or 0) + (spare / room) ** 2
+            options.append((cost, start))
         costs[end], starts[end] = min(options)
     return starts

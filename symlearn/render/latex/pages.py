@@ -1,23 +1,21 @@
 """The page for each kind of result."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import singledispatch
 
-from symlearn.language.parser import parse
-from symlearn.language.syntax import name
+from symlearn.language.syntax import Node, name, number
 from symlearn.records.cases import Case, Evaluation
 from symlearn.records.derivations import Derivation
-from symlearn.records.regions import Interval, Region
+from symlearn.records.regions import Region
 from symlearn.records.results import Comparison, Limit, Report, Result
 from symlearn.render import wording
-from symlearn.render.latex.blocks import Math
 from symlearn.render.latex.cases import write_case
 from symlearn.render.latex.derivations import write_derivation
 from symlearn.render.latex.notation import claims_of
 from symlearn.render.latex.prose import capital
-from symlearn.render.latex.rules import variable, write_about, write_comparison_scope, write_response, write_rule
-from symlearn.render.latex.sheet import Insert, Sheet, series
+from symlearn.render.latex.regions import write_region
+from symlearn.render.latex.rules import write_about, write_comparison_scope, write_response, write_rule
+from symlearn.render.latex.sheet import Sheet
 from symlearn.render.latex.verdicts import write_result, write_verdicts
 from symlearn.rules.rule import Rule
 
@@ -46,6 +44,7 @@ def appendix(report: Report, derivation: Derivation | None, note: str = "") -> S
 
 @singledispatch
 def page(result: object) -> Sheet:
+    """The full page of a result. Each function that is registered below serves the type of its argument."""
     raise TypeError(f"expected a rule or a result, not {type(result).__name__}")
 
 
@@ -110,36 +109,6 @@ def _comparison_page(comparison: Comparison) -> Sheet:
     return sheet
 
 
-def _union(sheet: Sheet, intervals: Sequence[Interval]) -> list[Insert]:
-    return series((_interval(sheet, interval) for interval in intervals), " or ")
-
-
-def _interval(sheet: Sheet, interval: Interval) -> Math:
-    low = sheet.math(interval.low).tex if interval.low else r"-\infty"
-    high = sheet.math(interval.high).tex if interval.high else r"\infty"
-    if interval.low and interval.low == interval.high:
-        return Math(rf"\{{{low}\}}")
-    opening, closing = interval.brackets
-    return Math(f"{opening}{low}, {high}{closing}")
-
-
-def write_region(sheet: Sheet, region: Region) -> None:
-    rule, parameter = region.rule, name(region.parameter)
-    claim = "valid" if region.property == "valid" else f"valid and {wording.label(region.property)}"
-    values = f"values of {{}} that the assumptions allow and that make the rule {claim}"
-    if region.holds_on:
-        verb = "include" if region.unknown_on else "are just"
-        sheet.say(f"The {values} {verb} those in {{}}.", parameter, _union(sheet, region.holds_on))
-    else:
-        sheet.say(f"No {values} {'were found' if region.unknown_on else 'exist'}.", parameter)
-    if region.others:
-        others = series(variable(word, rule.parameters[word]) for word in region.others)
-        sentence = "A value counts only if this holds for all values of the other parameters ({})"
-        sheet.go_on(sentence + " that the assumptions then allow.", others)
-    if region.unknown_on:
-        sheet.go_on("The answer is unknown on {}.", _union(sheet, region.unknown_on))
-
-
 @page.register
 def _region_page(region: Region) -> Sheet:
     sheet = opened(region.rule)
@@ -154,9 +123,11 @@ def _region_page(region: Region) -> Sheet:
 
 def write_first_order(sheet: Sheet, limit: Limit) -> None:
     sheet.heading(f"To first order in {limit.small}")
-    power = f"{limit.small}^{limit.dropped}"
-    before, found, after = capital(wording.dropped(limit)).partition(power)  # to set the power as mathematics
-    sheet.say("{}{}{}.", before, parse(power) if found else "", after)
+    sentence = capital(wording.dropped(limit)) + "."
+    if limit.dropped is None:
+        sheet.say(sentence)
+    else:
+        sheet.say(sentence, Node("pow", (name(limit.small), number(limit.dropped))))
     write_rule(sheet, limit.rule)
 
 

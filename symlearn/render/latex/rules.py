@@ -141,6 +141,7 @@ def _new_probability(sheet: Sheet, rule: Rule) -> None:
         sheet.go_on("The new probability of $i$ is")
     else:
         sheet.go_on("After action $j$ has paid $x$, the probability of $i$ is")
+    # A rule without `own` and `other` is in the affine form, and then the sentence goes on to its coefficients.
     step = "(A_ji + B_ji * x)"
     own, other = our(f"sigma[i] + (1 - sigma[i]) * {step}"), our(f"sigma[i] - sigma[i] * {step}")
     response = build.choice(our("i == j"), formulas.get("own", own), formulas.get("other", other))
@@ -161,7 +162,7 @@ def write_matrix(sheet: Sheet, key: str, matrix: Sequence[Sequence[Node]]) -> No
 
 
 def _imitation(sheet: Sheet, rule: Rule) -> None:
-    wording = sample_wording(rule.samples)
+    wording = sample_wording(rule.model.observes.peers)
     sheet.say(f"An individual who played action $i$ for payoff $x$ samples {wording.sampled}.")
     sheet.go_on("Where $j != i$, she adopts $j$ with probability")
     sheet.display([Equation(None, rule.formulas["switch"], "")], repeats=False)

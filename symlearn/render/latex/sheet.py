@@ -12,8 +12,9 @@ from symlearn.language.syntax import Node
 from symlearn.render.latex import line_breaking
 from symlearn.render.latex.abbreviations import DOTS, MOST_TERMS, Abbreviations, shortened
 from symlearn.render.latex.blocks import Block, Display, Group, GroupKind, Heading, Math, Paragraph, Span, Spans
+from symlearn.render.latex.conditionals import alternatives
 from symlearn.render.latex.displays import Equation, aligned
-from symlearn.render.latex.formulas import Printer, alternatives
+from symlearn.render.latex.formulas import Printer
 from symlearn.render.latex.line_breaking import BEFORE_OPERATOR, Piece
 from symlearn.render.latex.symbols import Symbols, ours
 from symlearn.rules.rule import Rule
@@ -24,7 +25,7 @@ _WIDEST_UNBROKEN = 14  # ems of a formula in running text
 
 
 def our(text: str) -> Node:
-    """A formula in our own notation."""
+    """A formula in our own notation, whose names are kept apart from the rule's; see `symbols`."""
     return ours(parse(text))
 
 
@@ -69,7 +70,7 @@ class Sheet:
         self.printer = Printer(Symbols(own))
         self.flat = replace(self.printer, flat=True)
         self.abbreviations = Abbreviations(own)
-        self.explained: set[str] = set()
+        self.explained: set[str] = set()  # the sentences that `explain` has added
 
     @property
     def is_comparison(self) -> bool:
@@ -122,7 +123,10 @@ class Sheet:
         self.blocks.append(Heading(text, level))
 
     def display(self, equations: Sequence[Equation], stop: str = ".", repeats: bool = True) -> None:
-        """The equations, and then what the abbreviations that are new in them stand for."""
+        """The equations, and then what the abbreviations that are new in them stand for.
+
+        `stop` is the closing punctuation. With `repeats`, a long sum that recurs is abbreviated.
+        """
         rights = self.abbreviations.put_in([shortened(equation.right) for equation in equations], repeats)
         new, self.abbreviations.unexplained = self.abbreviations.unexplained, []
         equations = [equation._replace(right=right) for equation, right in zip(equations, rights, strict=True)]

@@ -12,7 +12,8 @@ from symlearn.records.scopes import scope_text
 from symlearn.render.latex.blocks import Bold, Spans, Table
 from symlearn.render.latex.cases import write_case
 from symlearn.render.latex.derivations import write_derivation
-from symlearn.render.latex.pages import page, write_first_order, write_region
+from symlearn.render.latex.pages import page, write_first_order
+from symlearn.render.latex.regions import write_region
 from symlearn.render.latex.scopes import scope
 from symlearn.render.latex.sheet import Sheet
 from symlearn.render.latex.verdicts import narrower, reason, write_advice

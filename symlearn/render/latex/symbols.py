@@ -1,4 +1,8 @@
-"""A different symbol for each name. A rule's names come first; ours are marked with #, and get a tilde in a clash."""
+"""A different symbol for each name on a page.
+
+The rule's names come first. *Ours* are those of the papers and of the obligations, such as L, W and x. They are marked
+with #, so a rule's parameter L and our L are two names, and ours is then printed with a tilde.
+"""
 
 import re
 from collections.abc import Iterable

@@ -19,19 +19,27 @@ _MOST_LINES = 30  # in one part, since a table cannot be broken across pages
 def table(sheet: Sheet, head: Sequence[Cell], rows: Sequence[Sequence[Cell]]) -> None:
     """Writes the table, in as many parts as it needs. Each repeats the head and the first column."""
     printed = [_printed(sheet, row) for row in (head, *rows[:MOST_ROWS])]
-    rooms = [WIDTH] * len(head) if fits(printed) else [_FIRST_COLUMN, *[_OTHER_COLUMNS] * (len(head) - 1)]
+    rooms = _rooms(printed)
     columns = zip(*printed, strict=True)
     widths = [min(_widest(column), room) + _GAP for column, room in zip(columns, rooms, strict=True)]
     for chosen in _parts(widths):
         lines: list[tuple[Spans, ...]] = []
         for row in printed:
             cells = [_lines(row[column], rooms[column]) for column in chosen]
-            lines += itertools.zip_longest(*cells, fillvalue=())
+            lines += itertools.zip_longest(*cells, fillvalue=())  # a row has as many lines as its tallest cell
         top, *body = lines
         for start in range(0, len(body), _MOST_LINES):
             sheet.blocks.append(Table(top, tuple(body[start : start + _MOST_LINES])))
     if len(rows) > MOST_ROWS:
         sheet.go_on(f"({len(rows) - MOST_ROWS} more rows are left out; the JSON output has them all.)")
+
+
+def _rooms(rows: Sequence[Sequence[str | Row]]) -> list[float]:
+    """For each column, the width at which its cells are broken."""
+    count = len(rows[0])
+    if fits(rows):
+        return [WIDTH] * count
+    return [_FIRST_COLUMN] + [_OTHER_COLUMNS] * (count - 1)
 
 
 def _printed(sheet: Sheet, row: Sequence[Cell]) -> list[str | Row]:
