@@ -25,7 +25,7 @@ from symlearn.prover.points.sampling import Sampler
 from symlearn.prover.reporting.recorder import Recorder
 from symlearn.prover.sizes import allowed_sizes
 from symlearn.prover.subject import Subject
-from symlearn.records.steps import Detail
+from symlearn.records.steps import Detail, Sizes
 from symlearn.search.budget import GLANCE, Budget, OutOfWork, Stuck
 from symlearn.search.patterns import Search
 from symlearn.search.tries import Plan
@@ -134,7 +134,7 @@ class Attempts:
             return False
 
         search = Search(self.ledger.statement(obligation, least, most), plan, self.worlds, self.budget(share))
-        recorder = Recorder(self.subject, obligation, search.statement, self.detail)
+        recorder = Recorder(self.subject, obligation, Sizes(least, most), self.detail)
         search.reached = recorder.reached
         if target is not None:
             search.doubted = partial(self._try_points_midway, target, least)

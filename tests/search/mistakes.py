@@ -4,6 +4,7 @@
 as a proof of anything, and the kernel does not.
 """
 
+from dataclasses import replace
 from functools import partial
 
 import pytest

@@ -1,4 +1,7 @@
-"""What is shown of each case of a proof: the difference of the claim's sides, or the obligation's illustrations."""
+"""What is shown of each case of a proof: the difference of the claim's sides, or the obligation's illustrations.
+
+An exhibit is read into a term of the kernel just as the claim was, so that a case of the proof can work it out.
+"""
 
 from __future__ import annotations
 
@@ -12,13 +15,14 @@ from symlearn.language.syntax import SIGNS
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.reporting.illustrations import Illustrated
 from symlearn.prover.subject import Subject
+from symlearn.records.steps import SquarePart
 from symlearn.search.names import action_variable, chance_variable, payoff_variable
 
 
 class Exhibit(NamedTuple):
     """What is shown of each case in which `when` holds."""
 
-    name: str
+    name: str | SquarePart  # empty for the difference of the claim's sides
     term: Term
     signs: Signs | None  # those that the claim gives it; None where its sign is of no interest
     when: Term
@@ -32,19 +36,22 @@ class ExhibitReader:
         self.language = subject.language
 
     def exhibits(self, obligation: Obligation) -> Iterator[Exhibit]:
+        for ends in self._corners(obligation):
+            yield from self._exhibits_at(obligation, ends)
+
+    def _exhibits_at(self, obligation: Obligation, ends: Mapping[str, Term]) -> Iterator[Exhibit]:
         claim = obligation.tree
         assert claim is not None
-        for ends in self._corners(obligation):
-            read = self._reader(obligation, ends).read
-            applies = read(obligation.premise).holds if obligation.premise else TRUE
-            if isinstance(obligation, Illustrated):
-                for illustration in obligation.illustrations:
-                    when = joined("and", applies, read(illustration.when).holds)
-                    signs = ANY if illustration.is_signed else None
-                    yield Exhibit(illustration.name, read(illustration.quantity).value, signs, when, ends)
-            elif claim.op == "compare" and obligation.shows_claim:
-                left, right = (read(side).value for side in claim.args)
-                yield Exhibit("", left - right, SIGNS[claim.value], applies, ends)
+        read = self._reader(obligation, ends).read
+        applies = read(obligation.premise).holds if obligation.premise else TRUE
+        if isinstance(obligation, Illustrated):
+            for illustration in obligation.illustrations:
+                when = joined("and", applies, read(illustration.when).holds)
+                signs = ANY if illustration.is_signed else None
+                yield Exhibit(illustration.name, read(illustration.quantity).value, signs, when, ends)
+        elif claim.op == "compare" and obligation.shows_claim:
+            left, right = (read(side).value for side in claim.args)
+            yield Exhibit("", left - right, SIGNS[claim.value], applies, ends)
 
     def _corners(self, obligation: Obligation) -> list[dict[str, Term]]:
         """Each way to put the payoffs at the ends of their range, if the claim is only about those."""
@@ -56,6 +63,7 @@ class ExhibitReader:
         return [dict(zip(payoffs, corner, strict=True)) for corner in corners]
 
     def _reader(self, obligation: Obligation, ends: Mapping[str, Term]) -> Reader:
+        """Reads each of the claim's letters as the variable that the search has for it, or as its end."""
         values = {letter: action_variable(letter) for letter in obligation.actions.split()}
         values |= {letter: payoff_variable(letter) for letter in obligation.payoffs.split()}
         values |= {letter: chance_variable(letter) for letter in obligation.chances.split()}
