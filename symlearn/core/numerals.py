@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from flint import fmpq, fmpq_poly
 
-from symlearn.core.reals import Number, Real, fraction, real_roots, sign, simplest
+from symlearn.core.reals import Number, Real, fraction, minimal_polynomial, real_roots, sign, simplest
 from symlearn.language import build
 from symlearn.language.syntax import Node, number
 
@@ -14,7 +14,7 @@ def formula(value: Number) -> Node:
     value = simplest(value)
     if not isinstance(value, Real):
         return number(fraction(value))
-    polynomial = value.minimal_polynomial
+    polynomial = minimal_polynomial(value)
     if polynomial is None:
         return _written_out(value)
     degree = polynomial.degree()

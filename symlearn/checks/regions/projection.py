@@ -155,7 +155,7 @@ def _compared(atom: Term, relation: str, end: Number) -> Term:
     """
     if not isinstance(end, Real):
         return compare(atom, relation, number(end))
-    polynomial = end.minimal_polynomial
+    polynomial = reals.minimal_polynomial(end)
     assert polynomial is not None
     roots = [None, *reals.real_roots(polynomial), None]
     place = next(k for k, root in enumerate(roots) if root is not None and not reals.sign(root - end))
