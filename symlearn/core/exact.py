@@ -5,18 +5,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from flint import fmpq
+
 from symlearn.core import reals
 from symlearn.core.deciding import MAX_ROOT, Deciding, algebraic_number, is_rational
 from symlearn.core.numerals import formula
-from symlearn.core.reals import Number
+from symlearn.core.reals import Number, Power, Real
 from symlearn.errors import InputError
 from symlearn.language.interpreter import Interpreter, NoSuchAction, Undefined, Value, Vector
 from symlearn.language.names import Reader, Vocabulary
 
-Arm = tuple[tuple[Number, Number], ...]  # (payoff, probability)
+Arm = tuple[tuple[Number, Number], ...]  # what one action pays: each payoff, with its probability
 
 
 def no_such_action(value: object, size: object) -> NoSuchAction:
+    """The error for a subscript that is none of 1 to n."""
     missing = f"asks for action {value}, which does not exist when n = {size}"
     advice = 'actions are numbered 1 to n, and `actions` or assume = ["n >= …"] says how many there are'
     return NoSuchAction(f"it {missing}", InputError(f"a formula {missing}; {advice}"))
@@ -30,6 +33,11 @@ class Allowance:
 
 
 class Exact(Deciding):
+    """Runs formulas on the numbers of `reals`, with the actions 1 to `size`. The bandit is read only for means.
+
+    It never guesses: it raises `Unsure` where a sign cannot be told, or the allowance is spent.
+    """
+
     exp, log, radical = staticmethod(reals.exp), staticmethod(reals.log), staticmethod(reals.radical)
     quotient, plain = staticmethod(reals.quotient), staticmethod(reals.simplest)
     root = staticmethod(algebraic_number)
@@ -49,15 +57,10 @@ class Exact(Deciding):
         exponent = self.plain(exponent)
         if not is_rational(exponent):
             return super().power(base, exponent)
-        is_whole = exponent.denominator == 1
-        as_power = reals.as_power(base) if base.op == "exp" or not is_whole else None
-        if as_power is not None:
-            inner, times = as_power
-            inner, times = reals.with_least_root(inner, times * exponent)
-            # A whole power stays a product, which cancels against the same product written out, unless it is rational.
-            if times.denominator <= (1 if is_whole else MAX_ROOT):
-                return super().power(inner, times)
-        if base.op == "exp" and not is_whole:
+        merged = _as_one_power(base, exponent)
+        if merged is not None:
+            return super().power(merged.base, merged.exponent)
+        if base.op == "exp" and exponent.denominator != 1:
             return reals.exp(base.args[0] * exponent)
         return super().power(base, exponent)
 
@@ -65,11 +68,14 @@ class Exact(Deciding):
         if type(value) is int and 1 <= value <= self.size:
             return value
         value = reals.simplest(value)
-        if not is_rational(value):  # this raises `Unsure` unless it can be told from the nearest whole number
-            reals.sign(value - int(reals.approximate(value).round()))
-        if not (is_rational(value) and value.denominator == 1 and 1 <= value <= self.size):
-            raise no_such_action(formula(value), self.size)
-        return int(value)
+        if is_rational(value):
+            if value.denominator == 1 and 1 <= value <= self.size:
+                return int(value)
+        else:
+            # It may be whole although that could not be shown. If so, this raises `Unsure`.
+            nearest_whole = int(reals.approximate(value).round())
+            reals.sign(value - nearest_whole)
+        raise no_such_action(formula(value), self.size)
 
     def loop(self, kind: str, body: Vector, condition: Vector | None = None) -> Value:
         self.allowance.terms -= self.size
@@ -89,6 +95,23 @@ class Exact(Deciding):
 
     def mean(self, body: Vector, action: int) -> Value:
         return reals.total(chance * body(payoff) for payoff, chance in self.bandit[action - 1])
+
+
+def _as_one_power(base: Real, exponent: int | fmpq) -> Power | None:
+    """(r^q)^exponent as one power of a rational, where the base is such a power and the result is plainer.
+
+    A whole power stays a product, which cancels against the same product written out. The exception is a whole power
+    of an exponential that comes out rational.
+    """
+    is_whole = exponent.denominator == 1
+    if is_whole and base.op != "exp":
+        return None
+    inner = reals.as_power(base)
+    if inner is None:
+        return None
+    merged = reals.with_least_root(inner.base, inner.exponent * exponent)
+    largest_root = 1 if is_whole else MAX_ROOT
+    return merged if merged.exponent.denominator <= largest_root else None
 
 
 def read_number(text: str, key: str) -> Number:
