@@ -1,33 +1,33 @@
 """The conditions on the flows of an unbiased learning rule.
 
-The flow W(j, i) = σᵢ σⱼ Bⱼᵢ is balanced, so f(i) = Σⱼ W(j, i) (πᵢ − πⱼ) and g = ½ Σᵢⱼ W(j, i) (πᵢ − πⱼ)².
+The *flow* W(j, i) = σᵢ σⱼ Bⱼᵢ is how fast a higher payoff for j draws probability away from i, weighted by the chance
+that j is played. In an unbiased rule the flows into each action add up to those out of it. So the expected motion is
+f(i) = Σⱼ W(j, i) (πᵢ − πⱼ), and the expected gain is g = ½ Σᵢⱼ W(j, i) (πᵢ − πⱼ)².
+
+Obligations are written in the abbreviations of `notation.py`. Those about all the flows at once come from `networks/`,
+which also defines *definite*, *pivot* and *pool*.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
-from typing import Any
 
-from symlearn.checks import bandits, networks
+from symlearn.checks import bandits
 from symlearn.checks.conditions import Condition, citing
-from symlearn.checks.definite import BLOCK, failing_means
+from symlearn.checks.networks.at_a_point import Network
+from symlearn.checks.networks.generated import MAX_LABELS
+from symlearn.checks.networks.paths import CONNECTED, routes_to_connected
+from symlearn.checks.networks.pivots import elimination_title, pooled_pivots, route_to_definite
 from symlearn.checks.notation import about_learning
-from symlearn.core.deciding import POSITIVE
 from symlearn.core.exact import Exact
 from symlearn.core.point import Point, sure
-from symlearn.language.interpreter import Scope, Value
+from symlearn.language.interpreter import Scope
 from symlearn.prover.ledger import Route, Routes
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.points.probes import Probe
-from symlearn.prover.points.sampling import Sampler
+from symlearn.prover.points.probes import Probe, Tester
 from symlearn.prover.subject import Subject
 
-
-def _between(scope: Scope, domain: Any, j: Value, i: Value) -> Value:
-    """S(j, i) / 2: the weight of (πᵢ − πⱼ)² in g."""
-    response, low, high = scope["L"], scope["lo"], scope["hi"]
-    flows = sum(scope["sigma"](a) * (response(a, low, b) - response(a, high, b)) for a, b in ((j, i), (i, j)))
-    return domain.quotient(flows, 2 * (high - low))
+# One flow at a time
 
 
 def _best_alone(subject: Subject, probe: Probe) -> Iterator[Point]:
@@ -48,9 +48,8 @@ def _against_the_flow(subject: Subject, probe: Probe) -> Iterator[Point]:
     low, high = bandits.ends(subject, probe.point)
     small_gaps = [gap for gap in bandits.SMALL if gap * probe.point.size <= 2]
     for gap in (1, *small_gaps):
-        yield bandits.with_arms(
-            probe.point, {probe["i"]: sure(high), probe["j"]: sure(low)}, sure(high - (high - low) * gap)
-        )
+        best_and_worst = {probe["i"]: sure(high), probe["j"]: sure(low)}
+        yield bandits.with_arms(probe.point, best_and_worst, sure(high - (high - low) * gap))
 
 
 NO_NEGATIVE_FLOW = Condition(
@@ -60,84 +59,65 @@ NO_NEGATIVE_FLOW = Condition(
 )
 
 
-def _reached(scope: Scope, domain: Any) -> list[Value]:
-    """The named actions that flows connect with the first of them."""
-    reached, left = list(domain.actions[:1]), list(domain.actions[1:])
-    # A breadth-first search: the list grows as it is read.
-    for action in reached:
-        weights = [_between(scope, domain, action, other) for other in left]
-        joined = [domain.holds(weight, POSITIVE) for weight in weights]
-        reached += [other for other, edge in zip(left, joined, strict=True) if edge]
-        left = [other for other, edge in zip(left, joined, strict=True) if not edge]
-    return reached
+# The network is connected
 
 
-def _all_reached(scope: Scope, domain: Any) -> bool:
-    """Whether positive flows connect all the named actions."""
-    return len(_reached(scope, domain)) == len(domain.actions)
+@cache
+def connected(labels: int) -> Condition:
+    """`labels` is the largest action that the rule names by number."""
+    return Condition(
+        Obligation(CONNECTED, _is_connected),
+        "some set of actions neither gains from the others nor loses to them",
+        _across_the_cut,
+        routes_to_connected(labels),
+    )
 
 
-def _exact(subject: Subject, probe: Probe, function: Callable[[Scope, Any], Any]) -> Any:
-    """The value of a function of a scope and a domain, at the probe's point."""
-    prepared = Sampler(subject).scope(probe.point)
-    assert prepared is not None
-    return function(*prepared)
+def _is_connected(scope: Scope, domain: Exact) -> bool:
+    return Network(scope, domain).is_connected()
 
 
 def _across_the_cut(subject: Subject, probe: Probe) -> Iterator[Point]:
     """The bandit in which the actions on one side of a cut with no flow pay the most, and the rest the least."""
     low, high = bandits.ends(subject, probe.point)
-    yield bandits.with_arms(probe.point, dict.fromkeys(_exact(subject, probe, _reached), sure(high)), sure(low))
+    one_side = _network_at(subject, probe).joined_to_first()
+    yield bandits.with_arms(probe.point, dict.fromkeys(one_side, sure(high)), sure(low))
+
+
+def _network_at(subject: Subject, probe: Probe) -> Network:
+    prepared = Tester(subject).scope(probe.point)
+    assert prepared is not None  # a probe meets the assumptions
+    return Network(prepared.scope, prepared.domain)
+
+
+# The gain is definite
 
 
 @cache
-def connected(labels: int) -> Condition:
-    return Condition(
-        Obligation("positive flows connect any two actions", _all_reached),
-        "some set of actions neither gains from the others nor loses to them",
-        _across_the_cut,
-        networks.routes_to_connected(labels),
-    )
-
-
-def _failing(scope: Scope, domain: Any, strict: bool, pooled: bool) -> list[Value] | None:
-    """Means that make g fail: any, or with `pooled` those that are equal on all the actions that have no label."""
-    labels = scope["labels"]
-    if isinstance(domain.size, int):
-        labels = min(labels, domain.size)
-    # At an exact point only a failure means anything, and means that fail for a pool fail for the actions in it.
-    # So where there are many actions, all but the first few are pooled.
-    if isinstance(domain, Exact) and not pooled and domain.size > labels + BLOCK:
-        labels += BLOCK // 2
-        pooled = True
-    named = [domain.action(k + 1) for k in range(labels)] if pooled else list(domain.actions)
-
-    def unlabelled(k: Value) -> bool:
-        return domain.compare(">", k, labels)
-
-    def weight(a: int, b: int) -> Value:
-        """The weight between two places a < b. The place after those of the named actions is the pool's."""
-        if b < len(named):
-            return _between(scope, domain, named[a], named[b])
-        return domain.loop("sum", partial(_between, scope, domain, named[a]), unlabelled)
-
-    size = len(named)
-    if pooled and domain.size != labels:
-        size += 1  # for the pool
-    return failing_means(weight, size, domain, strict)
+def definiteness(strict: bool, labels: int) -> list[Condition]:
+    """With `strict`, that g > 0 unless all means are equal; and otherwise that g ≥ 0."""
+    first: Routes = [] if strict else [TERMWISE]
+    last: Routes = [_by_centring(strict), partial(route_to_definite, strict)]
+    if not 0 < labels <= MAX_LABELS:
+        return [_definite(strict, pooled=False, routes=[*first, *last])]
+    pivots = pooled_pivots(strict, labels)
+    # The pooled form is small for every n, and where it fails so does g. So it is a quick way to a counterexample.
+    quick_failure = replace(_definite(strict, pooled=True, routes=[[pivots]]), needed=False)
+    return [quick_failure, _definite(strict, pooled=False, routes=[*first, _by_pooling(strict, pivots), *last])]
 
 
 def _definite(strict: bool, pooled: bool, routes: Routes) -> Condition:
     """The condition that elimination finds no means at which g fails."""
-    failing = partial(_failing, strict=strict, pooled=pooled)
+
+    def holds(scope: Scope, domain: Exact) -> bool:
+        return Network(scope, domain).failing_means(strict, pooled) is None
 
     def cases(subject: Subject, probe: Probe) -> Iterator[Point]:
-        means = _exact(subject, probe, failing)
-        rest = [means[-1]] * (probe.point.size - len(means))  # the last mean is that of the whole pool
-        yield from bandits.along(subject, probe.point, [*means, *rest])
+        means = _network_at(subject, probe).failing_means(strict, pooled)
+        assert means is not None  # the obligation fails at the probe
+        yield from bandits.along(subject, probe.point, means)
 
-    title = networks.elimination_title(strict, pooled)
-    obligation = Obligation(title, lambda scope, domain: failing(scope, domain) is None, concrete=not pooled)
+    obligation = Obligation(elimination_title(strict, pooled), holds, concrete=not pooled)
     return Condition(obligation, "expected payoff does not rise in this bandit", cases, routes)
 
 
@@ -186,15 +166,3 @@ def _by_centring(strict: bool) -> Route:
             given="u[i] != 0",
         ),
     )
-
-
-@cache
-def definiteness(strict: bool, labels: int) -> list[Condition]:
-    """g > 0 unless all means are equal, or g ≥ 0: the Laplacian of S is positive definite, or semidefinite."""
-    first: Routes = [] if strict else [TERMWISE]
-    last: Routes = [_by_centring(strict), partial(networks.route_to_definite, strict)]
-    if not 0 < labels <= networks.MAX_LABELS:
-        return [_definite(strict, pooled=False, routes=[*first, *last])]
-    pivots = networks.pooled_pivots(strict, labels)
-    quick_failure = replace(_definite(strict, pooled=True, routes=[[pivots]]), needed=False)
-    return [quick_failure, _definite(strict, pooled=False, routes=[*first, _by_pooling(strict, pivots), *last])]

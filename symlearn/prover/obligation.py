@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from symlearn.core.exact import Exact
 from symlearn.language.interpreter import Code, Domain, Interpreter, Scope, Undefined
 from symlearn.language.labels import Labels, named_labels
 from symlearn.language.names import Reader, Vocabulary
@@ -54,7 +55,7 @@ class Obligation:
     """
 
     title: str
-    claim: str | Node | Callable[[Scope, Domain], bool]
+    claim: str | Node | Callable[[Scope, Exact], bool]
     actions: str = ""  # names, separated by spaces
     payoffs: str = ""  # likewise; each ranges from lo to hi
     given: str | Node = ""  # the premise
@@ -102,7 +103,7 @@ class Obligation:
         return self.definitions if self.in_rule_names else {**self.notation.definitions, **self.definitions}
 
     @cached_property
-    def codes(self) -> tuple[Code | None, Code]:
+    def codes(self) -> tuple[Code | None, Callable[[Scope, Exact], object]]:
         """The premise and the claim, ready to run."""
         interpreter = Interpreter(self.meanings)
         claim = interpreter.compile(self.tree) if self.tree else self.claim
@@ -129,7 +130,7 @@ class Obligation:
         except Undefined:
             return False
 
-    def holds(self, scope: Scope, domain: Domain) -> bool:
+    def holds(self, scope: Scope, domain: Exact) -> bool:
         _, claim = self.codes
         return not self.applies(scope, domain) or bool(claim(scope, domain))
 

@@ -10,8 +10,8 @@ import pytest
 import symlearn as sl
 from proofs import CLAIMS
 from proofs.claims import Status
-from symlearn.checks import networks
 from symlearn.checks.conditions import Condition
+from symlearn.checks.networks.generated import MAX_LABELS, MAX_WRITTEN_OUT
 from symlearn.checks.properties import PROPERTIES, dominance
 from symlearn.derivation import closed_forms
 from symlearn.derivation.motion_forms import LARGE
@@ -24,13 +24,10 @@ from symlearn.rules.reading import read_rule
 PACKAGE = Path(sl.__file__).parent
 ID = r"(?:ours|bms|schlag)\.[a-z0-9_.]*[a-z0-9]"
 TRUE_AS_STATED = {claim.id for claim in CLAIMS if claim.status == Status.HOLDS}
-SIZES = (2, 3, networks.MAX_WRITTEN_OUT, networks.MAX_WRITTEN_OUT + 1)
+SIZES = (2, 3, MAX_WRITTEN_OUT, MAX_WRITTEN_OUT + 1)
 BEST = "(2 if q[i] == max(q[k] for k in actions) else 1)"
 FORMS = [
-    *(
-        {"kind": "learning", "B": B}
-        for B in ("1", "1 if i == 2 else 1/2", f"1 if i == {networks.MAX_LABELS + 1} else 0")
-    ),
+    *({"kind": "learning", "B": B} for B in ("1", "1 if i == 2 else 1/2", f"1 if i == {MAX_LABELS + 1} else 0")),
     {"kind": "learning", "own": "sigma[i] + x * (1 - sigma[i])", "other": "sigma[i] * (1 - x)"},
     *({"kind": "learning", "choose": choose, "update": {"q[i]": "q[i] + x"}} for choose in ("q[i]", BEST)),
     *({"kind": "imitation", "samples": samples, "switch": "y / 2"} for samples in (1, 2)),

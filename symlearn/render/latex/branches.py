@@ -23,7 +23,7 @@ _WIDEST_INLINE = 16.0  # ems
 
 
 class _Square(NamedTuple):
-    """One term of an elimination, pivot × form². `checks/networks.py` names its branches "pivot k" and "form k"."""
+    """One term of an elimination, pivot × form². `checks/networks/pivots.py` names them "pivot k" and "form k"."""
 
     pivot: Branch
     form: Branch
