@@ -23,7 +23,7 @@ from symlearn.kernel.terms import Term, both, compare, implies
 from symlearn.kernel.theorems import Theorem, by_logic
 from symlearn.prover.ledger import Entry
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.sizes import SizeRange
+from symlearn.prover.sizes import claimed_sizes
 from symlearn.prover.strategy import Prover
 from symlearn.records.results import Step
 from symlearn.search.budget import Stuck
@@ -40,7 +40,7 @@ def is_proved_by_syntax(prover: Prover, equality: Obligation, may_regroup: bool 
     """
     if prover.ledger.steps(equality):
         return True
-    sizes = SizeRange.claimed_for(prover.subject)
+    sizes = claimed_sizes(prover.subject)
     statement = prover.ledger.statement(equality, sizes.least, sizes.most)
     try:
         theorem = _Shortcut(prover, statement, may_regroup).theorem()

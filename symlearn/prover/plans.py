@@ -23,7 +23,7 @@ from symlearn.language.labels import Labels
 from symlearn.prover.attempts import Attempts
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.settled import Settled
-from symlearn.prover.sizes import SizeRange
+from symlearn.records.steps import Sizes
 from symlearn.search.cases.world import Style
 from symlearn.search.parts import has_high_power, has_roots, has_total
 from symlearn.search.tries import Depth, Plan
@@ -59,7 +59,7 @@ class Task:
 
     attempts: Attempts
     obligation: Obligation
-    sizes: SizeRange
+    sizes: Sizes
     target: Obligation | None = None
     effort: Effort = FULL
 
@@ -100,7 +100,7 @@ class Task:
 
     @property
     def _is_for_one_small_size(self) -> bool:
-        return self.sizes.is_one_size and self.sizes.least <= FEW_ACTIONS
+        return self.sizes.is_single and self.sizes.least <= FEW_ACTIONS
 
     def _is_proved(self) -> bool:
         return self.attempts.ledger.covers(self.obligation, self.sizes.least, self.sizes.most)
@@ -108,7 +108,7 @@ class Task:
     def _is_better_unrolled(self) -> bool:
         """Whether the formulas tell all the actions apart, so that a generic member would gain nothing."""
         labels = self._labels
-        all_have_labels = self.sizes.is_one_size and self.sizes.least <= labels.largest
+        all_have_labels = self.sizes.is_single and self.sizes.least <= labels.largest
         return all_have_labels or (self._is_for_one_small_size and not labels.rest_alike)
 
     def _is_better_without_labels(self) -> bool:

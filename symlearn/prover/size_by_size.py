@@ -19,9 +19,9 @@ from symlearn.prover.plans import BRIEF, MAX_UNROLLED, MODEST, SMALL_SIZES
 from symlearn.prover.points import resizing
 from symlearn.prover.points.probes import Probe
 from symlearn.prover.settled import Settled
-from symlearn.prover.sizes import SizeRange
 from symlearn.prover.ways import Ways
 from symlearn.records.scopes import ranges_text
+from symlearn.records.steps import Sizes
 
 LARGEST_SAMPLED = 300  # the largest size at which a last look is taken
 MAX_GUESSES = 3  # at a failure among many actions: how many are tried in a round, and how many rounds there are
@@ -44,14 +44,14 @@ class SizeBySize:
             start = size + 1
         self.attempts.dead_ends.true_when_small.add(self.obligation)
 
-        if self.ways.prove_in_general(SizeRange(start)):
+        if self.ways.prove_in_general(Sizes(start)):
             return self.ways.outcome()
         obstacle = self.attempts.obstacle  # the one that the user is told of, whatever later attempts run into
 
         self._refute_among_many(start)
 
         last = self._prove_in_strides(start)
-        if last >= start and self.ways.prove_in_general(SizeRange(last + 1)):
+        if last >= start and self.ways.prove_in_general(Sizes(last + 1)):
             return self.ways.outcome()
         self.attempts.obstacle = obstacle
         return self._leave_open(first_untried=last + 1)
@@ -64,9 +64,9 @@ class SizeBySize:
     def _prove_up_to(self, start: int, size: int) -> bool:
         """Whether it is proved from `start` to `size`, which is the only n among those that the assumptions allow."""
         # The ledger does not read the assumptions, so it needs a proof even for the n that they exclude.
-        if start < size and not self.ways.prove_in_general(SizeRange(start, size - 1)):
+        if start < size and not self.ways.prove_in_general(Sizes(start, size - 1)):
             return False
-        return self.ways.prove_in_general(SizeRange.only(size)) or self.ways.prove_unrolled(size)
+        return self.ways.prove_in_general(Sizes.only(size)) or self.ways.prove_unrolled(size)
 
     def _refute_among_many(self, start: int) -> None:
         """Raises `Fails` if a guess leads to a failure, with as few actions as can be found.
@@ -82,7 +82,7 @@ class SizeBySize:
             if smallest is None or found.point.size < smallest.point.size:
                 smallest = found
             size = smallest.point.size
-            none_is_smaller = size <= start or self.ways.prove_in_general(SizeRange(start, size - 1), BRIEF)
+            none_is_smaller = size <= start or self.ways.prove_in_general(Sizes(start, size - 1), BRIEF)
             if none_is_smaller:
                 break
         if smallest is not None:
@@ -107,7 +107,7 @@ class SizeBySize:
         last, stride, is_growing = start - 1, 1, True
         while stride and last < input_limits.ACTIONS:
             end = min(last + stride, input_limits.ACTIONS)
-            if self.ways.prove_in_general(SizeRange(last + 1, end), MODEST):
+            if self.ways.prove_in_general(Sizes(last + 1, end), MODEST):
                 last = end
                 if is_growing:
                     stride *= 2
@@ -135,7 +135,7 @@ class SizeBySize:
             if size <= MAX_UNROLLED // 2:
                 self.ways.prove_unrolled(size, MODEST)
             else:
-                self.ways.prove_in_general(SizeRange.only(size), MODEST)
+                self.ways.prove_in_general(Sizes.only(size), MODEST)
 
     def _scattered_sizes(self, first: int) -> list[int]:
         """The allowed sizes at or just after `first`, the next n, and a few multiples of it."""

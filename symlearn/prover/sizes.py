@@ -3,38 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from symlearn import input_limits
 from symlearn.core.exact import Exact
 from symlearn.core.reals import Unsure
 from symlearn.language.interpreter import Undefined
 from symlearn.prover.subject import Subject
+from symlearn.records.steps import Sizes
 
 
-@dataclass(frozen=True)
-class SizeRange:
-    """Every n from `least` to `most`."""
-
-    least: int
-    most: int | None = None  # None if there is no end
-
-    @staticmethod
-    def only(size: int) -> SizeRange:
-        return SizeRange(size, size)
-
-    @staticmethod
-    def claimed_for(subject: Subject) -> SizeRange:
-        """What a complete proof must cover: the rule's own n if it fixes one, and otherwise every n."""
-        fixed = subject.rule.actions
-        return SizeRange.only(fixed) if fixed else SizeRange(2)
-
-    @property
-    def is_one_size(self) -> bool:
-        return self.least == self.most
-
-    def __contains__(self, size: int) -> bool:
-        return self.least <= size and (self.most is None or size <= self.most)
+def claimed_sizes(subject: Subject) -> Sizes:
+    """What a complete proof must cover: the rule's own n if it fixes one, and otherwise every n."""
+    fixed = subject.rule.actions
+    return Sizes.only(fixed) if fixed else Sizes(2)
 
 
 def allowed_sizes(subject: Subject, start: int = 2) -> Iterator[int]:

@@ -28,10 +28,10 @@ from symlearn.prover.plans import BRIEF, FEW_ACTIONS, FULL, MAX_UNROLLED, SMALL_
 from symlearn.prover.points.probes import Probe
 from symlearn.prover.settled import Settled
 from symlearn.prover.size_by_size import SizeBySize
-from symlearn.prover.sizes import SizeRange
+from symlearn.prover.sizes import claimed_sizes
 from symlearn.prover.subject import Subject
 from symlearn.prover.ways import Ways, has_direct_proof_in_general, parts_of
-from symlearn.records.steps import Detail, Step
+from symlearn.records.steps import Detail, Sizes, Step
 
 MAX_PATIENCE = 4**6
 LONGEST_QUOTED = 200  # characters of the assumptions, in a message
@@ -105,7 +105,7 @@ class Prover(Attempts):
     def _setting_from_the_solver(self, size: int) -> Point | None:
         """Tries to prove that nothing is in scope at this size, in the hope of a failure."""
         try:
-            Task(self, NOTHING_IN_SCOPE, SizeRange.only(size), target=NOTHING_IN_SCOPE).prove_unrolled()
+            Task(self, NOTHING_IN_SCOPE, Sizes.only(size), target=NOTHING_IN_SCOPE).prove_unrolled()
         except Fails as failure:
             return self._kept_as_setting(self.sampler.tidied(NOTHING_IN_SCOPE, failure.probe))
         return None
@@ -117,7 +117,7 @@ class Prover(Attempts):
     def _proof_of(self, obligation: Obligation) -> Steps | None:
         """Tries a direct proof in general, and then an unrolled one if that is cheap."""
         fixed = self.subject.rule.actions
-        task = Task(self, obligation, SizeRange.claimed_for(self.subject))
+        task = Task(self, obligation, claimed_sizes(self.subject))
         is_proved = task.prove_in_general(self.settled.get(obligation))
         if not is_proved and fixed and fixed <= FEW_ACTIONS:
             task.prove_unrolled()
@@ -132,13 +132,13 @@ class Prover(Attempts):
             return Settled(probe=self.sampler.tidied(obligation, failure.probe))
 
     def _search_briefly(self, ways: Ways) -> Settled:
-        if not ways.prove_in_general(SizeRange.claimed_for(self.subject), BRIEF):
+        if not ways.prove_in_general(claimed_sizes(self.subject), BRIEF):
             self.refute_by_sample(ways.obligation, size_count=SMALL_SIZES, tries=MORE_TRIES)
         return ways.outcome()
 
     def _search(self, ways: Ways) -> Settled:
         """Takes the four steps that the module's docstring lists."""
-        obligation, every_size = ways.obligation, SizeRange.claimed_for(self.subject)
+        obligation, every_size = ways.obligation, claimed_sizes(self.subject)
         if self._needs_points_first(obligation):
             self.refute_by_sample(obligation, size_count=2, tries=FIRST_TRIES)
 

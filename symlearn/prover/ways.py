@@ -15,7 +15,7 @@ from symlearn.prover.ledger import Route, Routes
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.plans import FULL, Effort, Task
 from symlearn.prover.settled import Settled
-from symlearn.prover.sizes import SizeRange
+from symlearn.records.steps import Sizes
 from symlearn.search.tries import Depth
 
 
@@ -37,7 +37,7 @@ class Ways:
     routes: Routes
     known: Mapping[Obligation, Settled]  # what has been found of other obligations, which a route may need
 
-    def prove_in_general(self, sizes: SizeRange, effort: Effort = FULL) -> bool:
+    def prove_in_general(self, sizes: Sizes, effort: Effort = FULL) -> bool:
         """Whether for these n the obligation itself is proved, or every part of a route to it."""
         ways = self._ways_in_general()
         efforts = [effort]
@@ -54,7 +54,7 @@ class Ways:
         """Whether it is proved with every action named: itself, or by a route that is made for this n."""
         made_for_the_size = [route(size) for route in self.routes if callable(route)]
         for way in [[self.obligation], *made_for_the_size]:
-            tasks = self._tasks(way, SizeRange.only(size), effort)
+            tasks = self._tasks(way, Sizes.only(size), effort)
             if tasks and all(task.prove_unrolled() for task in tasks):
                 return True
         return False
@@ -72,7 +72,7 @@ class Ways:
         direct = [self.obligation]
         return [*routes, direct] if self.obligation.costly else [direct, *routes]
 
-    def _tasks(self, way: Route, sizes: SizeRange, effort: Effort) -> list[Task]:
+    def _tasks(self, way: Route, sizes: Sizes, effort: Effort) -> list[Task]:
         return [Task(self.attempts, part, sizes, self._target(part), effort) for part in parts_of(way)]
 
     def _target(self, part: Obligation) -> Obligation | None:

@@ -91,11 +91,18 @@ class Sizes:
     """The numbers of actions from `least` to `most`, or with no end if that is None."""
 
     least: int
-    most: int | None
+    most: int | None = None
+
+    @staticmethod
+    def only(size: int) -> Sizes:
+        return Sizes(size, size)
 
     @property
     def is_single(self) -> bool:
         return self.least == self.most
+
+    def __contains__(self, size: int) -> bool:
+        return self.least <= size and (self.most is None or size <= self.most)
 
     def __str__(self) -> str:
         if self.most is None:
