@@ -28,14 +28,16 @@ parameters = {NAMES}
 assume = {[f"{name} > 0" for name in NAMES]}
 switch = "6 * y / ({CYCLIC_SUM})"
 """  # it is valid just if Shapiro's cyclic inequality holds, which it does
-ENDLESS = """kind = "imitation"
-parameters = ["a"]
-assume = ["n != 3", "0 < a < 2"]
-samples = 2
-switch = "(rate(z) * max(y - x, 0) / 2) * (1 - (1/10^6) * (rate(z) * max(y - x, 0) / 2))"
+ENDLESS = """kind = "learning"
+parameters = ["c[i]"]
+assume = ["n <= 5", "all(0 <= c[m] <= 1 for m in actions)"]
+environments = "binary"
+own = "sigma[i] + (1 - sigma[i]) * step"
+other = "sigma[i] * (1 - step)"
 [define]
-"rate(s)" = "(a + s^2) / 2"
-"""  # Z3 works on its validity for minutes
+crowded = "sum(1 for m in actions if m != j and 1 - sigma[m] < c[j]) >= 2"
+step = "0 if crowded and sigma[j] == max(c[j] for m in actions) else x / (1 + min(1 - sigma[m] for m in actions))"
+"""  # the search works for minutes on whether it is unbiased
 
 
 def check(*words, **options):

@@ -23,7 +23,7 @@ from symlearn.prover.points.dead_ends import DeadEnds
 from symlearn.prover.points.probes import Probe
 from symlearn.prover.points.sampling import Sampler
 from symlearn.prover.reporting.recorder import Recorder
-from symlearn.prover.sizes import allowed_sizes
+from symlearn.prover.sizes import allowed_sizes, turning_sizes
 from symlearn.prover.subject import Subject
 from symlearn.records.steps import Detail, Sizes
 from symlearn.search.budget import GLANCE, Budget, OutOfWork, Stuck
@@ -83,6 +83,7 @@ class Attempts:
         self.starved = False
 
         self.sampler = Sampler(subject)
+        self.turning_sizes = turning_sizes(subject)
         self.dead_ends = DeadEnds(self.sampler)
         self.sampled_targets: set[Obligation] = set()  # those that have been sampled in the middle of a search
         self.work_when_sampled = 0  # the work on proofs, at the last such time
@@ -91,13 +92,17 @@ class Attempts:
         return allowed_sizes(self.subject, start)
 
     def sample(self, obligation: Obligation, size_count: int, tries: int, start: int = 2) -> Probe | None:
-        """Looks for a failure at the first `size_count` sizes from `start` on. `tries` is the number for n = 2."""
+        """Looks for a failure at the first `size_count` sizes from `start` on. `tries` is the number for n = 2.
+
+        Where it looks at more than one size, it also looks at those at which the rule's formulas turn.
+        """
         sizes = list(itertools.islice(self.sizes(start), size_count))
-        for size in sizes:
-            # Larger points cost more, so they get fewer tries. If few sizes are in scope, they get the others' too.
-            fewest = min(tries, MIN_TRIES_AT_A_SIZE)
-            own_tries = max(tries * 2 // size, fewest)
-            all_tries = own_tries * size_count // len(sizes)
+        # Larger points cost more, so they get fewer tries. If few sizes are in scope, they get the others' too.
+        fewest = min(tries, MIN_TRIES_AT_A_SIZE)
+        tries_at = {size: max(tries * 2 // size, fewest) * size_count // len(sizes) for size in sizes}
+        if len(sizes) > 1:
+            tries_at |= {size: tries for size in self.turning_sizes if size > sizes[1]}
+        for size, all_tries in tries_at.items():
             probe = self.sampler.search(obligation, size, all_tries, self.patience)
             self.starved = self.starved or self.sampler.starved
             if probe is not None:

@@ -71,6 +71,7 @@ class Obligation:
     updates_whole: bool = False  # it is likely to hold whatever tomorrow's state is
     by_bounds: bool = False  # it is likely to follow from bounds on the parts of the formulas
     theorem: str = ""  # the id in `proofs/` of the theorem that makes it enough, where no step cites one
+    numbered: int = 0  # a tree in the notation names the actions 1 to this by their numbers
     in_notation: bool = False  # the tree is in the notation, with its own definitions besides
 
     @property
@@ -193,5 +194,5 @@ class Obligation:
     @cached_property
     def labels(self) -> Labels:
         if not self.in_rule_names:
-            return Labels()
+            return Labels(self.numbered)
         return named_labels(filter(None, [self.tree, self.premise]), self.definitions, self.actions.split())

@@ -8,8 +8,12 @@ from symlearn import input_limits
 from symlearn.core.exact import Exact
 from symlearn.core.reals import Unsure
 from symlearn.language.interpreter import Undefined
+from symlearn.language.syntax import name
 from symlearn.prover.subject import Subject
 from symlearn.records.steps import Sizes
+
+FIRST_TURN, LAST_TURN = 5, 50  # smaller sizes are tried in any case, and larger points cost too much
+MAX_TURNS = 3
 
 
 def claimed_sizes(subject: Subject) -> Sizes:
@@ -37,3 +41,15 @@ def allowed_sizes(subject: Subject, start: int = 2) -> Iterator[int]:
             may_be_allowed = True
         if may_be_allowed:
             yield size
+
+
+def turning_sizes(subject: Subject) -> list[int]:
+    """A few allowed sizes from which on a formula takes a new branch: 7 and 8 for "n >= 7", and 10 for "j > 9"."""
+    if subject.rule.actions:
+        return []
+    assumed = {node for rule in subject.rules for assumption in rule.assumptions for node in assumption.walk()}
+    tests = [node.args for node in subject.nodes if node.op == "compare" and node not in assumed]
+    bounds = {int(side.value) for sides in tests if name("n") in sides for side in sides if side.op == "number"}
+    starts = {subject.labels.largest + 1, *bounds, *(bound + 1 for bound in bounds)}
+    found = {next(allowed_sizes(subject, start), None) for start in starts if FIRST_TURN <= start <= LAST_TURN}
+    return sorted(size for size in found if size is not None and size <= LAST_TURN)[:MAX_TURNS]

@@ -3,7 +3,7 @@
 import pytest
 
 import symlearn as sl
-from symlearn.checks import claims
+from symlearn.checks import claims, learning
 from symlearn.checks.verdicts import verdicts
 from symlearn.prover.points.sampling import Sampler
 from symlearn.prover.strategy import Prover
@@ -140,3 +140,23 @@ def test_a_wrong_proposal_from_sympy_proves_nothing(monkeypatch):
     _, obligation = claims._obligation(rule, false)
     assert Prover(Subject((rule,)), 1 / 4).prove(obligation) is None
     assert asked
+
+
+def test_a_glance_at_a_case_does_not_lead_to_glances_without_end():
+    step = "(x / 2 + 1/1000 if any(sigma[m]^2 <= 1/3 for m in actions if m != j) else x / 2)"
+    weighted = f"({step} * (1 + sum(sigma[m] * c[m] for m in actions)) / (n + 1))"
+    assert letters(scoring("({})^2", "sqrt({})", weighted, **WEIGHTS), "valid") == "p"
+
+
+@pytest.mark.parametrize("step", ["x / 8 + (1/10 if j > 19 else 0)", "0 if n >= 17 and c[j] > 1/2 else x"])
+def test_points_are_tried_at_the_sizes_where_a_formula_turns(step):
+    prover = Prover(Subject((stepping(step, **WEIGHTS),)), 1)
+    assert prover.sample(learning.NO_DRIFT.obligation, size_count=2, tries=120).point.size >= 17
+
+
+@pytest.mark.parametrize(("assume", "expected"), [("n >= 3", "pp"), ("n >= 2", "pr")])
+def test_an_action_with_no_label_may_connect_those_that_have_one(assume, expected):
+    weight = "(0 if {0} <= 2 and {1} <= 2 else 1/2)"
+    own = f"sigma[i] + x * sum(sigma[k] * {weight.format('k', 'j')} for k in actions if k != j)"
+    rule = sl.LearningRule(own=own, other=f"sigma[i] * (1 - x * {weight.format('i', 'j')})", assume=assume)
+    assert letters(rule, "cross_negative") == expected

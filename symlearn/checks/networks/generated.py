@@ -24,7 +24,8 @@ MAX_WRITTEN_OUT = 12  # a larger network is given to the kernel whole, which tak
 class Generated:
     """An obligation in the making. Its definitions may use one another far more often than a rule file's may."""
 
-    def __init__(self, actions: str = "") -> None:
+    def __init__(self, actions: str = "", numbered: int = 0) -> None:
+        self.numbered = numbered  # it names the actions 1 to this, though the rule may not
         self.actions = actions  # the obligation's variables, separated by spaces
         self.definitions: dict[str, Definition] = {}
         self.functions = {"S": 2}  # that a formula may call, and how many arguments each takes
@@ -51,6 +52,7 @@ class Generated:
             notation=NOTATION,
             definitions=self.definitions,
             theorem=theorem,
+            numbered=self.numbered,
             in_notation=True,
             illustrations=tuple(self.shown),
         )

@@ -21,15 +21,26 @@ from symlearn.prover.ledger import Route, Routes
 from symlearn.prover.obligation import Obligation
 
 CONNECTED = "positive flows connect any two actions"
+THROUGH_A_HUB: Route = (
+    about_learning("some action has no label", "n > labels"),
+    about_learning(
+        "an action with no label trades with every other",
+        "S(j, i) > 0",
+        "i j",
+        given="i != j and j > labels",
+        theorem="ours.paths",
+    ),
+)
 Pair = tuple[str, str]  # of actions, as formulas
 
 
 @cache
 def routes_to_connected(labels: int) -> Routes:
-    """Two routes for every n, by paths through the labels or along a chain, and two for one n at a time."""
+    """Routes for every n, through the labels, along a chain or through a hub; and two for one n at a time."""
     title = "each action trades with the one before it"
     by_chain = about_learning(title, "S(j, i) > 0", "i j", given="i == j + 1", theorem="ours.chain")
-    return [[_through_labels(labels)], [by_chain], _large_network, _small_network]
+    by_hub = [THROUGH_A_HUB] if labels else []
+    return [[_through_labels(labels)], [by_chain], *by_hub, _large_network, _small_network]
 
 
 def _through_labels(labels: int) -> Obligation:
@@ -47,7 +58,7 @@ def _small_network(size: int) -> Route:
     """Writes out that action 1 is joined to every other. The route is empty if the network is too large for that."""
     if size > MAX_WRITTEN_OUT:
         return ()
-    generated, actions = Generated(), first_labels(size)
+    generated, actions = Generated(numbered=size), first_labels(size)
     first, *others = actions
     claim = _are_joined(generated, [(first, other) for other in others], actions)
     if size <= MAX_SHOWN:

@@ -22,6 +22,7 @@ HALF, TINY = fmpq(1, 2), fmpq(1, 10**6)
 SCALARS = [HALF, 1, fmpq(1, 4), 2, 0, fmpq(1, 10), fmpq(3, 4), 3, -1, fmpq(9, 10), fmpq(1, 100), 10, fmpq(99, 100), 100]
 # Places in the payoff range, from 0 at its lower end to 1 at its upper one. They also serve as chances.
 PLACES = [HALF, 1, 0, fmpq(1, 4), fmpq(3, 4), fmpq(1, 10), fmpq(9, 10), fmpq(1, 3), fmpq(2, 3), fmpq(1, 100)]
+JUST_BESIDE = (fmpq(99, 100), fmpq(101, 100))  # times a constant, for an assumption that leaves out its end
 WEIGHTS = [1, 1, 2, 3, 9, 99]  # shares are drawn as weights, and then divided by their sum
 EXTREME_WEIGHTS = [1, 1, 10**6, 10**18]
 DISTINCT = 5  # actions that get values of their own; the rest are like the last of these
@@ -77,6 +78,7 @@ class Draws:
             SCALARS,
             _numbers_in(start) or SCALARS,
             [TINY, 1 - TINY, 1],
+            [constant * factor for constant in (1, *self.subject.constants) for factor in JUST_BESIDE],
         ]
         pool = self.random.choice(pools)
         values = self.random.choices(pool, k=self.random.choice((1, 2)))

@@ -12,14 +12,12 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from symlearn.kernel.terms import FALSE, Term, member, negation
-from symlearn.search.budget import Stuck
 from symlearn.search.cases.case import Case, GenericMember, Split
 from symlearn.search.cases.learning import introduce, specialise
 from symlearn.search.names import loop_variable
 from symlearn.search.parts import is_subset
 from symlearn.search.proofs import Impossible, Proof, assumed, by_cases, logic
 
-MAX_LEVELS = 16  # of generic members within one another
 T = TypeVar("T")
 Closer = Callable[[Case], Proof]  # proves FALSE in a case, or raises
 
@@ -136,8 +134,6 @@ def generic(case: Case, among: Term) -> Case:
     To set one up is costly. So a copy is kept, and the next loop over the set only adds the universals learnt since.
     """
     element, universals = generic_element(case), case.every_universal()
-    if len(case.levels()) > MAX_LEVELS:  # what is known of each generic member may bring a further loop with it
-        raise Stuck("its loops lead to ever deeper loops")
     membership = member(element, among)
     if among in case.generics:
         kept, known = case.generics[among]

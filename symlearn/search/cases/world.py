@@ -52,6 +52,7 @@ class World:
     # Work that is under way, so that none of it calls for itself without end.
     unfolding: list[Term] = field(default_factory=list)  # the terms whose values are being worked out
     specialising: list[Term] = field(default_factory=list)  # universal facts whose instances are being learnt
+    glancing: bool = False  # a case that has just been opened is being glanced at
 
     # The outcomes of loops, by the loop and the number of universal facts that were known.
     # Each serves any case that has its hypotheses.

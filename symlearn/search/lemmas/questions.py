@@ -98,8 +98,18 @@ def glance(case: Case) -> Proof | None:
 
 
 def glance_if_promising(case: Case) -> Proof | None:
-    """A glance, but only where the last decision may clash with the other facts."""
-    return glance(case) if _is_promising(case) else None
+    """A glance, but only where the last decision may clash with the other facts.
+
+    A glance works out facts, whose loops open cases of their own. Those get no glance, or this might never end.
+    """
+    world = case.world
+    if world.glancing or not _is_promising(case):
+        return None
+    world.glancing = True
+    try:
+        return glance(case)
+    finally:
+        world.glancing = False
 
 
 def _is_promising(case: Case) -> bool:
