@@ -106,8 +106,9 @@ def _evaluation(plays: list[Play], case: Case, claim: str) -> Evaluation:
     """The figures that a reader needs to check the case by hand."""
     play, found = plays[0], dict[str, Any]()
     if seen := play.point.observation:
-        fault = broken_assumption(play, seen) if claim == "assumptions_last" else play.fault(seen)
-        found = _step(play) | {"fault": fault}
+        is_assumption = claim == "assumptions_last"
+        fault = broken_assumption(play, seen) if is_assumption else play.fault(seen)
+        found = _step(play) | {"fault": fault, "fault_is_assumption": is_assumption}
     # A protocol needs a bandit even for one response. Where that is at fault, there is no f to give.
     has_motion = play.point.bandit and not (play.model.observes.means and found.get("fault"))
     if play.rule.state or has_motion:  # the shares follow from her state, or are the population's

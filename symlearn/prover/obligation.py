@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from symlearn.core.exact import Exact
 from symlearn.kernel.statements import Claim
 from symlearn.language.interpreter import Code, Domain, Interpreter, Scope, Undefined
 from symlearn.language.labels import Labels, named_labels
@@ -65,7 +66,7 @@ class Obligation:
     """
 
     title: str
-    claim: str | Node | Callable[[Scope, Domain], bool]
+    claim: str | Node | Callable[[Scope, Exact], bool]
     actions: str = ""  # names, separated by spaces
     payoffs: str = ""  # likewise; each ranges from lo to hi
     given: str | Node = ""  # the premise
@@ -80,6 +81,7 @@ class Obligation:
     updates_whole: bool = False  # it is likely to hold whatever tomorrow's state is
     by_bounds: bool = False  # it is likely to follow from bounds on the parts of the formulas
     theorem: str = ""  # the id in `proofs/` of the theorem that makes it enough, where no step cites one
+    numbered: int = 0  # a tree in the notation names the actions 1 to this by their numbers
     in_notation: bool = False  # the tree is in the notation, with its own definitions besides
 
     @property
@@ -132,7 +134,7 @@ class Obligation:
         )
 
     @cached_property
-    def codes(self) -> tuple[Code | None, Code]:
+    def codes(self) -> tuple[Code | None, Callable[[Scope, Exact], object]]:
         """The premise and the claim, ready to run."""
         interpreter = Interpreter(self.meanings)
         claim = interpreter.compile(self.tree) if self.tree else self.claim
@@ -159,7 +161,7 @@ class Obligation:
         except Undefined:
             return False
 
-    def holds(self, scope: Scope, domain: Domain) -> bool:
+    def holds(self, scope: Scope, domain: Exact) -> bool:
         _, claim = self.codes
         return not self.applies(scope, domain) or bool(claim(scope, domain))
 
@@ -202,5 +204,5 @@ class Obligation:
     @cached_property
     def labels(self) -> Labels:
         if not self.in_rule_names:
-            return Labels()
+            return Labels(self.numbered)
         return named_labels(filter(None, [self.tree, self.premise]), self.definitions, self.actions.split())

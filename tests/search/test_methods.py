@@ -3,11 +3,13 @@
 import pytest
 
 import symlearn as sl
-from symlearn.checks import claims
+from symlearn.checks import claims, learning
 from symlearn.checks.verdicts import verdicts
+from symlearn.prover.points.sampling import Sampler
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.steps import Detail
+from symlearn.search.terms import rewriting
 
 UNIT = "all(0 <= c[m] <= 1 for m in actions)"
 WEIGHTS = {"parameters": "c[i]", "assume": UNIT}
@@ -18,14 +20,17 @@ def first_verdicts(rule, *wanted):
 
 
 def letters(rule, *wanted):
+    """The first letter of each verdict, such as "ppr" for proved, proved and refuted."""
     return "".join(result.verdict.value[0] for result in first_verdicts(rule, *wanted).values())
 
 
 def stepping(step, **keys):
+    """Cross' rule with another step in place of the payoff."""
     return sl.LearningRule(own=f"sigma[i] + (1 - sigma[i]) * ({step})", other=f"sigma[i] * (1 - ({step}))", **keys)
 
 
 def scoring(up, down, step, **keys):
+    """The same rule, held as scores: `down` turns a probability into a score, and `up` turns it back."""
     update = down.format(f"sigma[i] * (1 - {step}) + ({step} if i == j else 0)")
     choose = f"{up.format('v[i]')} / sum({up.format('v[k]')} for k in actions)"
     return sl.LearningRule(choose=choose, update={"v[i]": update}, **keys)
@@ -87,12 +92,8 @@ def test_the_slope_of_an_exponential_is_bounded(damping, expected):
 
 
 def test_a_failure_in_a_far_corner_is_found_by_descent():
-    assert (
-        letters(
-            stepping("x / 3 - tanh(1 / t) * sigma[j]^(1 / (t + 1)) / 10^6", parameters="t", assume="t >= 1"), "valid"
-        )
-        == "r"
-    )
+    rule = stepping("x / 3 - tanh(1 / t) * sigma[j]^(1 / (t + 1)) / 10^6", parameters="t", assume="t >= 1")
+    assert letters(rule, "valid") == "r"
 
 
 def test_a_failure_among_many_actions_is_found_at_the_first_n():
@@ -102,6 +103,7 @@ def test_a_failure_among_many_actions_is_found_at_the_first_n():
 
 
 def settled(claim):
+    """The first verdict on a claim about an action i and a parameter a."""
     found = claims.settle(
         sl.LearningRule(B=0, parameters="a"), claims.Claim(claim, "", "i", "", (), {}), 1, Detail.STEPS
     )
@@ -124,16 +126,37 @@ def test_roots_are_brought_to_one_form(left, right):
 
 
 def test_a_wrong_proposal_from_sympy_proves_nothing(monkeypatch):
-    from symlearn.prover.points.sampling import Sampler
-    from symlearn.search.terms import rewriting
-
     asked = []
+
+    def drop_the_root(shape, variables):
+        asked.append(shape)
+        (first, _), *_ = variables
+        return first
+
     monkeypatch.setattr(Sampler, "fails", lambda *arguments: False)
-    monkeypatch.setattr(rewriting, "_proposal", lambda shape, variables: asked.append(shape) or variables[0][0])
-    assert (
-        Prover(Subject((rule := sl.LearningRule(B=0),)), 1 / 4).prove(
-            claims._obligation(rule, claims.Claim("sum(sqrt(sigma[k]) for k in actions) == 1", "", "", "", (), {}))[1]
-        )
-        is None
-    )
+    monkeypatch.setattr(rewriting, "_proposal", drop_the_root)
+    rule = sl.LearningRule(B=0)
+    false = claims.Claim("sum(sqrt(sigma[k]) for k in actions) == 1", "", "", "", (), {})
+    _, obligation = claims._obligation(rule, false)
+    assert Prover(Subject((rule,)), 1 / 4).prove(obligation) is None
     assert asked
+
+
+def test_a_glance_at_a_case_does_not_lead_to_glances_without_end():
+    step = "(x / 2 + 1/1000 if any(sigma[m]^2 <= 1/3 for m in actions if m != j) else x / 2)"
+    weighted = f"({step} * (1 + sum(sigma[m] * c[m] for m in actions)) / (n + 1))"
+    assert letters(scoring("({})^2", "sqrt({})", weighted, **WEIGHTS), "valid") == "p"
+
+
+@pytest.mark.parametrize("step", ["x / 8 + (1/10 if j > 19 else 0)", "0 if n >= 17 and c[j] > 1/2 else x"])
+def test_points_are_tried_at_the_sizes_where_a_formula_turns(step):
+    prover = Prover(Subject((stepping(step, **WEIGHTS),)), 1)
+    assert prover.sample(learning.NO_DRIFT.obligation, size_count=2, tries=120).point.size >= 17
+
+
+@pytest.mark.parametrize(("assume", "expected"), [("n >= 3", "pp"), ("n >= 2", "pr")])
+def test_an_action_with_no_label_may_connect_those_that_have_one(assume, expected):
+    weight = "(0 if {0} <= 2 and {1} <= 2 else 1/2)"
+    own = f"sigma[i] + x * sum(sigma[k] * {weight.format('k', 'j')} for k in actions if k != j)"
+    rule = sl.LearningRule(own=own, other=f"sigma[i] * (1 - x * {weight.format('i', 'j')})", assume=assume)
+    assert letters(rule, "cross_negative") == expected

@@ -1,4 +1,11 @@
-"""Shares, and averages that are weighted by them: the reasons why a sum or a quotient of sums is at most 1."""
+"""Shares, and averages that are weighted by them: the reasons why a sum or a quotient of sums is at most 1.
+
+Intervals miss these, since they bound the top and the bottom of a quotient apart. With each cₖ in [0, 1]:
+
+- `as_share` shows exp(qᵢ) / Σ exp(qₖ) ≤ 1, since the top is one of the terms of the bottom.
+- `as_average` shows Σ σₖ cₖ ≤ 1, since it is at most Σ σₖ.
+- `as_mean` shows Σ cₖ / n ≤ 1, since each of its n terms is at most 1 / n.
+"""
 
 from __future__ import annotations
 
@@ -26,8 +33,8 @@ from symlearn.search.cases.case import Case
 from symlearn.search.cases.deciding import proved_by_value
 from symlearn.search.cases.findings import Side
 from symlearn.search.cases.splitting import generic_element
-from symlearn.search.lemmas.inequalities import if_possible
 from symlearn.search.names import hole
+from symlearn.search.obstacles import if_possible
 from symlearn.search.parts import is_about_size, is_guarded, is_sum_over, parts_of
 from symlearn.search.proofs import Proof, added_up, algebra, law, logic
 from symlearn.search.terms import loops

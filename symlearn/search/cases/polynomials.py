@@ -6,6 +6,7 @@ polynomials are called `raw`. A `Poly` wraps a monic one, and knows its atoms an
 
 from __future__ import annotations
 
+import math
 import re
 from functools import cached_property
 
@@ -14,8 +15,8 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from symlearn.kernel.algebra import Ratio
 from symlearn.kernel.terms import ONE, Term, number
 
-Powers = tuple[tuple[Term, int], ...]
-Monomial = tuple[fmpq, Powers]
+Powers = tuple[tuple[Term, int], ...]  # x² y is ((x, 2), (y, 1))
+Monomial = tuple[fmpq, Powers]  # with its coefficient
 SLOT = re.compile(r"v(\d+)")
 MAX_TERMS = 3000  # FLINT cannot be interrupted, so it is never given more
 MAX_FACTORED = MAX_TERMS // 5  # a polynomial with more terms is taken to be irreducible
@@ -27,7 +28,7 @@ class RingFull(Exception):
 
 
 class Poly:
-    """A monic polynomial. Equal ones are one object, so facts about them can be looked up."""
+    """A polynomial whose leading coefficient is 1. Equal ones are one object, so facts about them can be looked up."""
 
     def __init__(self, ring: Ring, raw: fmpq_mpoly, key: str) -> None:
         self.ring, self.raw = ring, raw
@@ -60,7 +61,11 @@ class Poly:
 
     @cached_property
     def lead(self) -> fmpq:
-        """Divided by this, the polynomial is written the same in every ring."""
+        """The coefficient of the first of `monomials`.
+
+        Which multiple of a polynomial is monic depends on the order of the ring's slots. Divided by this, it is
+        written the same in every ring.
+        """
         coefficient, _ = self.monomials[0]
         return coefficient
 
@@ -100,7 +105,7 @@ class Ring:
         self.atoms: list[Term] = []
         self.roots: list[Term] = []  # the atoms that are roots
         self.slots: dict[Term, int] = {}
-        self.polys: dict[str, Poly] = {}
+        self.polys: dict[str, Poly] = {}  # by FLINT's text, since its polynomials cannot be hashed
         self.written: dict[Term, Poly] = {}  # by their terms, for those that have been written out
         self.factored: dict[str, list[tuple[Poly, int]]] = {}
 
@@ -174,6 +179,19 @@ class Ring:
             return number(raw.leading_coefficient())
         return self.poly(raw).scaled(raw.leading_coefficient())
 
+    def read_back(self, term: Term) -> fmpq_mpoly:
+        """The polynomial for a term that the ring wrote."""
+        if term.rational is not None:
+            return self.one * term.rational
+        if term.op not in ("add", "mul", "power"):
+            return self.variable(term)
+        parts = [self.read_back(arg) for arg in term.args]
+        if term.op == "add":
+            return sum(parts)
+        if term.op == "mul":
+            return math.prod(parts)
+        return parts[0] ** term.value
+
     def ratio_term(self, ratio: Ratio) -> Term:
         """The one term for a rational function. Its divisor is a product of irreducible factors."""
         top, divisors = ratio.top / ratio.bottom.leading_coefficient(), list[Term]()
@@ -193,7 +211,11 @@ class Ring:
         return found
 
     def divided(self, raw: fmpq_mpoly, divisor: Poly, atoms: list[Term]) -> tuple[fmpq_mpoly, fmpq_mpoly]:
-        """Quotient and remainder in the first of some atoms in which the divisor is monic; else (0, raw)."""
+        """The quotient and the remainder, as polynomials in one of the atoms.
+
+        That is the first whose highest power in the divisor has a number for its coefficient. If there is none,
+        the quotient is 0.
+        """
         quotient = raw * 0
         for atom in atoms:
             *lower, lead = self.coefficients(divisor.raw, atom)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from symlearn.core.reals import Number
 from symlearn.kernel import solver, theorems
-from symlearn.kernel.terms import FALSE, SIZE, TRUE, Term, either, has_sign, negation
+from symlearn.kernel.terms import FALSE, SIZE, TRUE, Term, either, negation
 from symlearn.kernel.theorems import Theorem
 from symlearn.search.budget import Stuck
 from symlearn.search.cases.case import Case, Split
@@ -47,13 +47,15 @@ def atoms_of(facts: Iterable[Fact]) -> dict[Term, None]:
 
 
 def on_polynomials(case: Case, formula: Term) -> tuple[Term, Proof]:
-    """A condition that the formula implies, and the proof of `condition or not formula`."""
+    """A condition on polynomials that the formula implies, and the proof of `condition or not formula`.
+
+    Each comparison becomes a literal, and a part that the case decides is dropped.
+    """
     if formula.op == "sign":
         literal, proof = as_literal(case, formula)
         if isinstance(literal, bool):
             return TRUE if literal else FALSE, proof
-        poly, signs = literal
-        return has_sign(poly.term, signs), proof
+        return literal.formula, proof
     if formula.op not in ("and", "or"):
         holds, proof = case.truth(formula)
         result = TRUE if holds else FALSE
@@ -66,7 +68,10 @@ def on_polynomials(case: Case, formula: Term) -> tuple[Term, Proof]:
 
 
 def clauses(case: Case, lemmas: Iterable[Fact]) -> list[Fact]:
-    """The lemmas as conditions on polynomials, without those that are plainly true or need a split."""
+    """The lemmas as *clauses*, which are conditions on polynomials. The case keeps each for later questions.
+
+    A lemma that is plainly true, or that needs a split, is left out.
+    """
     found = (_clause(case, lemma) for lemma in lemmas)
     return [clause for clause in found if clause is not None]
 
@@ -95,7 +100,7 @@ def stated_facts(case: Case) -> list[Fact]:
 
 def facts_on_labels(case: Case, atoms: Mapping[Term, None]) -> list[Fact]:
     """That actions lie in 1 to n and differ, for those whose labels are among the atoms."""
-    literals = (literal for level in case.levels() for literal in level.labels)
+    literals = (literal for level in case.levels() for literal in level.label_literals)
     wanted = (literal for literal in literals if all(atom in atoms or atom is SIZE for atom in literal.poly.atoms))
     return [Fact(literal.formula, literal.proof) for literal in wanted]
 

@@ -48,14 +48,14 @@ def exp(case: Case, term: Term) -> Outcome:
     (argument,), ring = term.args, case.ring
     if argument.op == "named" and argument.args[0].op == "log" and not case.world.leaves_whole(argument):
         return case.unnamed_in(laws.exp(HOLE), argument)
-    if argument.op == "log" and case.on_the_side(compare(argument.args[0], ">", 0)).holds:
+    if argument.op == "log" and case.side_condition(compare(argument.args[0], ">", 0)).holds:
         inner = argument.args[0]
         return _by_law(term, inner, case.proved(compare(inner, ">", 0)), law("exp_of_log", inner))
-    top, bottom = case.without_zeros(argument)
+    top, bottom = case.reduced_value(argument)
     parts = _multiples(ring, top, bottom)
     plain = ring.ratio_term(Ratio(top, bottom))
     case.home(plain.free).lemma_notes.exponents[plain] = None
-    if parts == [(argument, 1)]:
+    if parts == [(argument, 1)]:  # it cannot be taken apart, so it is an atom
         positive = Fact(compare(term, ">", 0), logic(compare(term, ">", 0), law("exp_at", argument)))
         return (positive, *_first_facts(case, term))
     spread, product = sides(laws.exp_of_sum(tuple(parts)))
@@ -89,7 +89,7 @@ def log(case: Case, term: Term) -> Outcome:
     (argument,) = term.args
     if argument.op == "exp":
         return _by_law(term, argument.args[0], law("exp_at", argument.args[0]))
-    if not case.learnt(compare(argument, ">", 0)).holds:
+    if not case.learnt_side_condition(compare(argument, ">", 0)).holds:
         return ()
     if argument.op == "root" and case.value(argument).equation is None:
         return _log_of_root(case, term)
@@ -102,7 +102,7 @@ def log(case: Case, term: Term) -> Outcome:
     parts += [(number(prime), -times) for prime, times in _primes(scale.q)]
     if parts == [(argument, 1)] or scale <= 0:
         return _first_facts(case, term)
-    spread, total = sides(laws.log_of_product(tuple(parts)).args[-1])
+    spread, total = sides(laws.log_of_product(tuple(parts)).args[-1])  # log Π tᵐ, and Σ m log t
     positive = [case.proved(compare(part, ">", 0)) for part, _ in parts]
     second = logic(equal(spread, total), *positive, law("log_of_product", tuple(parts)))
     unfolding = _then(term, case.congruent(laws.log(HOLE), argument, spread.args[0]), total, second)
@@ -137,6 +137,7 @@ def _log_of_root(case: Case, term: Term) -> Unfolding:
 
 
 def _primes(whole: fmpz) -> list[tuple[fmpz, int]]:
+    """The prime factors with their powers, unless the number is too large to factor."""
     return whole.factor() if whole <= MAX_FACTORED else [(whole, 1)]
 
 
@@ -145,7 +146,7 @@ def root(case: Case, term: Term) -> Outcome:
     if (unfolding := case.with_plain_arguments(term)) is not None:
         return unfolding
     (argument,) = term.args
-    positive, why = case.learnt(compare(argument, ">", 0))
+    positive, why = case.learnt_side_condition(compare(argument, ">", 0))
     if not positive:
         return _by_law(term, ZERO, why, law("root_of", term))
     value = constant_of(case.value(argument).ratio)
