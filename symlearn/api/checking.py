@@ -42,9 +42,17 @@ def report_on(
     detail: Detail,
     advice: bool,
     improved: Callable[[Result], Result] = lambda result: result,
+    lasting: bool = True,
 ) -> Report:
-    """Checks a prepared rule. Each result passes through `improved` as it arrives."""
-    wanted = _wanted_claims(rule, properties)
+    """Checks a prepared rule. Each result passes through `improved` as it arrives.
+
+    Unless properties are named, `lasting` adds whether a step keeps the assumptions on the state.
+    """
+    named = frozenset(_property_named(rule, name) for name in names(properties))
+    # `valid` is always wanted, since every other property presupposes it.
+    wanted = [name for name in rule.every_property if name in {"valid", *(named or rule.properties)}]
+    if lasting and rule.state and rule.state_assumptions and not named:
+        wanted.append("assumptions_last")
     results: dict[str, Result] = {}
 
     def unanswered() -> list[str]:
@@ -58,21 +66,12 @@ def report_on(
             # If memory ran out, only the property in hand is lost, and a new worker goes on with the next.
             lost = unanswered() if stopped.timed_out else unanswered()[:1]
             results |= dict.fromkeys(lost, engine.unknown(rule, stopped))
-    ordered = {name: results[name] for name in rule.properties if name in results}
-    return Report(ordered, rule, scope_text(rule), results.get("assumptions_last"))
-
-
-def _wanted_claims(rule: Rule, properties: Iterable[str] | str) -> list[str]:
-    """What a check has to settle. `valid` is always among it, since every other property presupposes it."""
-    named = {_property_named(rule, name) for name in names(properties)}
-    wanted = [name for name in rule.properties if not named or name in {"valid", *named}]
-    if rule.state and rule.state_assumptions and not named:
-        wanted.append("assumptions_last")
-    return wanted
+    ordered = {name: results[name] for name in rule.every_property if name in results}
+    return Report(ordered, rule, scope_text(rule), results.get("assumptions_last"), named=named)
 
 
 def _property_named(rule: Rule, name: str) -> str:
-    return one_of(name.strip().replace("-", "_").replace(" ", "_"), "property", rule.properties)
+    return one_of(name.strip().replace("-", "_").replace(" ", "_"), "property", rule.every_property)
 
 
 def compare(

@@ -1,6 +1,7 @@
 """Proves or refutes a condition that the user states, about a rule or about none."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any, Unpack
 
 from symlearn.api import engine
@@ -9,12 +10,17 @@ from symlearn.api.options import Options, RuleLike, deadline_in, prepared
 from symlearn.errors import InputError
 from symlearn.files.tables import formula_text
 from symlearn.language.spellings import spelt
+from symlearn.language.parser import parse
+from symlearn.language.syntax import free_names
+from symlearn.language.tokens import NAME, identifier
 from symlearn.records.results import Result
 from symlearn.records.steps import Detail
 from symlearn.rules.reading import read_rule
 from symlearn.rules.rule import Rule
 from symlearn.rules.schema import IDLE_LEARNER
 from symlearn.run import pool
+
+ACTION_LETTERS, PAYOFF_LETTERS = "ijkr", "xyz"
 
 
 def prove(
@@ -33,7 +39,10 @@ def prove(
     """Proves or refutes a condition for all the actions and payoffs named, all parameters, states and bandits, every n.
 
     The condition may use sigma, pi, E(…), lo and hi; further `parameters` such as "a" or "c[i]"; unknown `functions`
-    such as "B(j, i)"; and a rule's names and its response, L(j, x, i) or F(i, x, j, y[, k, z], r).
+    such as "B(j, i)"; and a rule's names, its response L, F or rate, its motion f(i), and its gain g or EIP.
+
+    Unless they are declared otherwise, i, j, k and r are any actions. x, y and z are any payoffs or, with no rule, any
+    real numbers.
 
     Each part may be text or SymPy. Free symbols become parameters, and their assumptions become the claim's.
     """
@@ -58,18 +67,45 @@ def prove(
         table, implied = with_symbols(table, [formulas, declared, define], actions, payoffs, _heads(define))
         premises = [*implied, *premises]
 
+    text, definitions = _condition(claim, "claim"), _definitions(define)
+    declared_names = {*actions, *payoffs, *_declared(table, base, [*words(functions), *definitions])}
+    free = _free_letters([text, *premises], definitions) - declared_names
+    actions += [letter for letter in ACTION_LETTERS if letter in free]
+    if base is None:
+        assumed = _free_letters([_condition(each, "assume") for each in options["assume"]], {}) - declared_names
+        table["parameters"] = [*table["parameters"], *(letter for letter in PAYOFF_LETTERS if letter in free | assumed)]
+    else:
+        payoffs += [letter for letter in PAYOFF_LETTERS if letter in free]
+
     found = prepared(read_rule(table), options)
     if base is not None:
         _refuse_names_in_use(base, found)
     statement = {
-        "text": _condition(claim, "claim"),
+        "text": text,
         "given": _conjunction(premises),
         "actions": " ".join(actions),
         "payoffs": " ".join(payoffs),
         "functions": tuple(words(functions)),
-        "define": _definitions(define),
+        "define": definitions,
+        "has_rule": base is not None,
     }
     return _best_result(found, statement, detail, deadline)
+
+
+def _declared(table: Mapping[str, Any], base: Rule | None, heads: list[str]) -> set[str]:
+    """The names of the parameters, of the rule's state and definitions, and of these heads."""
+    of_the_rule = [*base.state, *base.definitions] if base else []
+    typed = [part for head in table["parameters"] for part in head.split(",")] + heads
+    return {*of_the_rule, *(identifier(match[0]) for head in typed if (match := NAME.search(head)))}
+
+
+def _free_letters(conditions: list[str], definitions: Mapping[str, str]) -> set[str]:
+    """The names that these texts read from outside. One that cannot be parsed is reported later, under its key."""
+    free: set[str] = set()
+    for head, text in [*(("", condition) for condition in conditions), *definitions.items()]:
+        with suppress(InputError):
+            free |= free_names(parse(text)) - set(NAME.findall(head))
+    return free
 
 
 def _rereadable(given: Any) -> Any:

@@ -63,5 +63,5 @@ def limit(rule: RuleLike, small: Any, *, detail: Detail = Detail.STEPS, **option
     name = parameter_named(found.parameters, only_name(words(small), "small"), "small")
     first_order, dropped, exactly = engine.last_answer("limit", deadline, found, name)
     first_order = replace(first_order, file=found.file)  # so that saving it cannot replace the original
-    report = report_on(first_order, first_order.properties, deadline, detail, advice=False)
+    report = report_on(first_order, (), deadline, detail, advice=False, lasting=False)
     return Limit(found, name, first_order, dropped, exactly, report)

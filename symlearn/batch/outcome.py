@@ -46,7 +46,7 @@ class Outcome(NoTruthValue):
             return BAD_INPUT if isinstance(self.error, InputError) else UNKNOWN
         if self.opinion is not None and self.opinion.disputed:
             return DISAGREEMENT
-        return exit_status(self.report)
+        return exit_status(self.report.decisive)
 
     def to_json(self) -> dict[str, Any]:
         answer = {"error": self.problem} if self.report is None else self.report.to_json()

@@ -86,7 +86,7 @@ def verified(rule: Rule, document: Mapping[str, Any]) -> Verification:
     options, claimed = document["options"], document["properties"]
     if not claimed:
         raise InvalidCertificate("it holds no proof")
-    known = {*rule.properties, "assumptions_last"} if rule.state else {*rule.properties}
+    known = {*rule.every_property, "assumptions_last"} if rule.state else {*rule.every_property}
     if not claimed.keys() <= known:
         raise InvalidCertificate(f"it claims a property that {rule.kind} rules do not have")
     offers = _offers(document)
@@ -120,7 +120,7 @@ def _results(verifier: Verifier, claimed: Sequence[str]) -> dict[str, Result]:
     """The verdict of the ordinary checks on each claim, when they have only the offered theorems to go on."""
     if verifier.setting is None:
         raise InvalidCertificate("no point was found that satisfies its assumptions, so it may cover nothing")
-    wanted = [name for name in verifier.subject.rule.properties if name in claimed]
+    wanted = [name for name in verifier.subject.rule.every_property if name in claimed]
     found = dict(verdicts(verifier, wanted))
     results = {name: found[name] for name in wanted}
     if "assumptions_last" in claimed:

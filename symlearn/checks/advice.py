@@ -4,8 +4,8 @@ import contextlib
 import itertools
 from collections.abc import Iterator, Mapping
 
-from symlearn.checks import learning
-from symlearn.checks.notation import about_learning
+from symlearn.checks.learning import own_draw
+from symlearn.checks.learning.notation import ALONE
 from symlearn.checks.regions.sweep import as_assumption, regions
 from symlearn.checks.verdicts import verdicts
 from symlearn.errors import InputError
@@ -27,7 +27,7 @@ LABELS_PER_REPAIR = 10  # and any other counts once more for each this many acti
 BOUNDS = ("{} >= 0", "{} > 0", "0 <= {} <= 1", "{} >= 1")
 COMMON_BOUNDS = ("{} >= 0", "0 <= {} <= 1")  # for three variables or more
 ATTITUDES = {
-    attitude: about_learning(attitude, f"2 * L(i, (x + y) / 2, i) {relation} L(i, x, i) + L(i, y, i)", "i", "x y")
+    attitude: ALONE.about(attitude, f"2 * L(i, (x + y) / 2, i) {relation} L(i, x, i) + L(i, y, i)", "i", "x y")
     for attitude, relation in (("averse to risk", ">="), ("seeking risk", "<="))
 }
 
@@ -75,8 +75,8 @@ def bias(prover: Prover) -> Bias:
             return hasty.prove(obligation) is not None
         return False
 
-    curved = not prover.subject.environments.fixed_by_means and fails(learning.AFFINE.obligation)
-    drifts = fails(learning.NO_DRIFT.obligation)
+    curved = not prover.subject.environments.fixed_by_means and fails(own_draw.AFFINE.obligation)
+    drifts = fails(own_draw.NO_DRIFT.obligation)
     attitudes = [name for name, obligation in ATTITUDES.items() if curved and is_proved(obligation)]
     return Bias(curved, attitudes[0] if len(attitudes) == 1 else "", drifts)
 
@@ -105,7 +105,7 @@ def _repairs(rule: Rule, refuted: Result) -> Iterator[tuple[str, ...]]:
         yield from _valid_intervals(rule, free[0])
     if rule.actions is None and refuted.counterexample and refuted.counterexample.actions > 2:
         yield (f"n <= {refuted.counterexample.actions - 1}",)
-    names = [*free, *(name for name in rule.state if name != "sigma")]
+    names = [*free, *(name for name in rule.state if name != rule.shares)]
     for count in range(1, len(names) + 1):
         bounds = BOUNDS if count < 3 else COMMON_BOUNDS
         for chosen in itertools.combinations(names, count):

@@ -2,6 +2,7 @@
 
 import itertools
 import random
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -9,12 +10,14 @@ from flint import fmpq
 
 from symlearn.core.definitions import Play, certain_sign
 from symlearn.core.exact import Arm
+from symlearn.core.net_points import SMALL_GROUP
 from symlearn.core.point import Point, arm_of, lottery, numeral, sure
 from symlearn.core.reals import Number, approximate, quotient, sign, total
 from symlearn.prover.subject import Subject
 
 # Ever smaller steps, for an argument that needs one to be "small enough".
 SMALL = [fmpq(1, d) for d in (2, 4, 10, 20, 100, 1000, *(10**k for k in (4, 6, 8, 10, 12, 16, 24, 32, 48, 64, 128)))]
+PLAINEST = 8  # of the bandits for each mean, in a large group
 GENERIC_BANDITS = 6  # drawn at random, to see whether anything moves when the means are equal
 
 
@@ -29,12 +32,32 @@ def with_arms(point: Point, arms: Mapping[int, Arm], others: Arm) -> Point:
     return replace(point, bandit=tuple(arms.get(action, others) for action in range(1, point.size + 1)))
 
 
-def mixed(arm: Arm, payoff: Number, chance: Number) -> Arm:
-    """The arm that pays this payoff with this chance, and otherwise pays as before."""
-    return arm_of(*((x, weight * (1 - chance)) for x, weight in arm), (payoff, chance))
+def with_shares(point: Point, played: Sequence[int]) -> Point:
+    """The point with shares p that are spread over these actions, each as often as it is listed."""
+    times = Counter(played)
+    shares = tuple(fmpq(times[action], len(played)) for action in range(1, point.size + 1))
+    return replace(point, variables={**point.variables, "p": shares})
 
 
-def _loser(subject: Subject, level: Point) -> int | None:
+def blend(arm: Arm, other: Arm, chance: Number) -> Arm:
+    """The arm that pays as the other does with this chance, and otherwise pays as before."""
+    return arm_of(*((x, weight * (1 - chance)) for x, weight in arm), *((x, weight * chance) for x, weight in other))
+
+
+def evenly(payoffs: Sequence[Number]) -> Arm:
+    """The arm that pays each of these with the same chance."""
+    return arm_of(*((payoff, fmpq(1, len(payoffs))) for payoff in payoffs))
+
+
+def by_action(seen: Iterable[tuple[int, Number | None]]) -> dict[int, list[Number]]:
+    """What each action was seen to pay. None is a payoff that was not seen."""
+    payoffs: dict[int, list[Number]] = {}
+    for action, payoff in seen:
+        payoffs.setdefault(action, []).extend([] if payoff is None else [payoff])
+    return payoffs
+
+
+def losing_action(subject: Subject, level: Point) -> int | None:
     """An action that loses ground."""
     plays = [Play(rule, level) for rule in subject.rules]
     f = plays[0].f
@@ -45,7 +68,7 @@ def _loser(subject: Subject, level: Point) -> int | None:
 
 def tilted(subject: Subject, level: Point) -> Iterator[Point]:
     """Lemma 1: where the means are equal and an action loses ground, it still does when it is slightly the best."""
-    loser = _loser(subject, level)
+    loser = losing_action(subject, level)
     if loser is None:
         return
     first = Play(subject.rule, level)
@@ -56,7 +79,7 @@ def tilted(subject: Subject, level: Point) -> Iterator[Point]:
         """The arm with its mean moved that share of the way to an end of the range."""
         if stay_sure and len(arm) == 1:
             return sure(mean + (end - mean) * step)
-        return mixed(arm, end, step)
+        return blend(arm, sure(end), step)
 
     def moved(end: Number, step: Number, stay_sure: bool) -> Point:
         """Either the loser moves up, or all the others move down."""
@@ -75,21 +98,27 @@ def level_bandits(subject: Subject, point: Point, payoffs: Mapping[int, Sequence
     """Bandits with equal means in which each of some actions can pay the given payoffs: plain ones, then generic."""
     low, high = ends(subject, point)
     every = [x for own in payoffs.values() for x in own]
-    dice = random.Random(0)
-    generic = []
-    for _ in range(GENERIC_BANDITS):
-        mean = low + (high - low) * fmpq(dice.randint(42, 58), 100)
-        arms = {action: _generic_arm(low, high, mean, _distinct(every), dice) for action in payoffs}
-        generic.append(with_arms(point, arms, sure(mean)))
-    if not any(_loser(subject, level) for level in generic):
+    is_large = subject.observes.size > SMALL_GROUP  # then only the plainest bandits are affordable
+    generic = [] if is_large else _generic_bandits(subject, point, payoffs, every)
+    if generic and not any(losing_action(subject, level) for level in generic):
         return  # then the many plain ones are at rest too, but for a coincidence
     halfway, a_third_up = (low + (high - low) * fmpq(1, parts) for parts in (2, 3))
     for mean in _distinct([halfway, a_third_up, *every]):
         options = [_plain_arms(low, high, mean, own) for own in payoffs.values()]
         fewest_outcomes_first = sorted(itertools.product(*options), key=lambda arms: sum(map(len, arms)))
-        for chosen in fewest_outcomes_first:
+        for chosen in fewest_outcomes_first[: PLAINEST if is_large else None]:
             yield with_arms(point, dict(zip(payoffs, chosen, strict=True)), sure(mean))
     yield from generic
+
+
+def _generic_bandits(subject: Subject, point: Point, actions: Iterable[int], payoffs: list[Number]) -> list[Point]:
+    low, high = ends(subject, point)
+    dice, found = random.Random(0), []
+    for _ in range(GENERIC_BANDITS):
+        mean = low + (high - low) * fmpq(dice.randint(42, 58), 100)
+        arms = {action: _generic_arm(low, high, mean, _distinct(payoffs), dice) for action in actions}
+        found.append(with_arms(point, arms, sure(mean)))
+    return found
 
 
 def _distinct(values: Iterable[Number]) -> list[Number]:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from symlearn.checks.counterexamples import counterexample
+from symlearn.checks.counterexamples import best_case, counterexample
 from symlearn.core.point import Point
 from symlearn.prover.ledger import Routes
 from symlearn.prover.obligation import Obligation
@@ -77,4 +77,44 @@ def decide(prover: Prover, claim: str, argument: Argument, reason: str, shrunk: 
 
 def holds(prover: Prover, argument: Argument) -> bool:
     """Whether every condition that the argument needs is proved."""
-    return all(prover.settle(c.obligation, c.routes).proved for c in argument if isinstance(c, Condition) and c.needed)
+    return all(prover.settle(c.obligation, c.routes).proved for c in _conditions(argument) if c.needed)
+
+
+def is_false(prover: Prover, argument: Argument) -> bool:
+    """Whether some condition that the argument needs fails at a point."""
+    return any(prover.settle(c.obligation, c.routes).probe for c in _conditions(argument) if c.needed)
+
+
+def _conditions(argument: Argument) -> list[Condition]:
+    return [part for part in argument if isinstance(part, Condition)]
+
+
+def only_sufficient(argument: Argument) -> Argument:
+    """The argument, for a rule that may have the property though a condition fails."""
+    return [replace(part, necessary=False) if isinstance(part, Condition) else part for part in argument]
+
+
+def as_hints(argument: Argument) -> Argument:
+    """Its conditions, to be tried only for the counterexamples that they may lead to."""
+    return [replace(condition, needed=False, necessary=False) for condition in _conditions(argument)]
+
+
+def first_that_holds(prover: Prover, claim: str, arguments: Iterable[Argument]) -> Argument:
+    """Of arguments that are each enough, the first that is proved or leads to a counterexample, or else the last."""
+    remaining = iter(arguments)
+    argument = next(remaining)
+    while not holds(prover, argument):
+        following = next(remaining, None)
+        if following is None or _leads_to_a_counterexample(prover, claim, argument):
+            break
+        argument = following
+    return argument
+
+
+def _leads_to_a_counterexample(prover: Prover, claim: str, argument: Argument) -> bool:
+    """Looks only at the failures that have been found already."""
+    for condition in _conditions(argument):
+        known = prover.settled.get(condition.obligation)
+        if known and known.probe and best_case(prover.subject, claim, condition.cases(prover.subject, known.probe)):
+            return True
+    return False

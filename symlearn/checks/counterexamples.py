@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from symlearn.checks.bandits import with_shares
 from symlearn.core.definitions import Play
 from symlearn.core.point import Point, lottery, sure
 from symlearn.core.properties import Failure
@@ -16,6 +17,7 @@ from symlearn.language.interpreter import Undefined
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 
+FIRST_ACTIONS = 4
 CASES_AFTER_A_TIE = 8  # that are tried in the hope of a strict failure
 # The claims for which an earlier counterexample is used again, and how badly they must fail there.
 REUSED_IF = {"monotone": Failure.BY_A_TIE, "absolutely_expedient": Failure.STRICT}
@@ -26,7 +28,7 @@ def counterexample(prover: Prover, claim: str, cases: Iterable[Point], shrunk: b
     if known := _known(prover, claim):
         return known
     rules = prover.subject.rules
-    best = _best_case(prover.subject, claim, cases)
+    best = best_case(prover.subject, claim, cases)
     if best is None:
         return None
     # If the small point does not survive being printed and read back, the one that it came from still may.
@@ -48,12 +50,11 @@ def _known(prover: Prover, claim: str) -> Refutation | None:
     return None
 
 
-def _best_case(subject: Subject, claim: str, cases: Iterable[Point]) -> Point | None:
+def best_case(subject: Subject, claim: str, cases: Iterable[Point]) -> Point | None:
     """The first case that refutes the claim strictly, or else the first that refutes it by a tie."""
     tie, since_tie = None, 0
     with suppress(Undefined, Unsure):  # the cases end at one that cannot be built
-        for case in cases:
-            point = _in_environment(subject, case)
+        for point in (point for case in cases for point in _with_peers(subject, _in_environment(subject, case))):
             failure = refutes(subject.rules, claim, point)
             if failure is Failure.STRICT:
                 return point
@@ -69,10 +70,20 @@ def _best_case(subject: Subject, claim: str, cases: Iterable[Point]) -> Point | 
 def _in_environment(subject: Subject, point: Point) -> Point:
     """The bandit with the same means that the rule's environments allow."""
     environments = subject.rule.model.environments
-    if not environments.fixed_by_means or not point.bandit:
+    if not environments.fixed_by_means or not point.bandit or (point.worlds and environments.ends_only):
         return point
     play = Play(subject.rule, point)
     if environments.ends_only:
         low, high = play.behaviour.low, play.behaviour.high
         return replace(point, bandit=tuple(lottery(low, high, mean) for mean in play.means))
-    return replace(point, bandit=tuple(map(sure, play.means)))
+    return replace(point, bandit=tuple(map(sure, play.means)), worlds=())
+
+
+def _with_peers(subject: Subject, point: Point) -> Iterator[Point]:
+    """The point, or if it needs shares for the peers and has none: with even ones, and with all on one action."""
+    if not (subject.observes.peers and point.bandit) or point.population or "p" in point.variables:
+        yield point
+        return
+    actions = range(1, point.size + 1)
+    for played in (actions, *([action] for action in actions[:FIRST_ACTIONS])):
+        yield with_shares(point, played)

@@ -2,14 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
-from symlearn.checks import learning
-from symlearn.checks.conditions import Argument
+from symlearn.checks import protocols
+from symlearn.checks.conditions import Argument, citing
 from symlearn.checks.imitation import responses
 from symlearn.checks.imitation.improvement import improvement
+from symlearn.checks.learning import properties as learning
+from symlearn.checks.learning import validity as learners_validity
+from symlearn.checks.risk import imitators, learners
+from symlearn.checks.risk.shapes import CONVEX, FALLING, Shape
 from symlearn.prover.strategy import Prover
-from symlearn.prover.subject import Subject
+from symlearn.rules.schema import IMITATION, LEARNING, PROTOCOL
 
 
 @dataclass(frozen=True)
@@ -20,35 +25,46 @@ class Property:
     reason: str  # what a proof shows
     refuted: str = ""  # what a counterexample shows, if not the condition that failed; {} is what the gain does
     by_flows: bool = False  # it is defined only for an unbiased rule that is affine in the payoff
+    by_draws: bool = False  # it is defined only for an agent who sees single draws, and not every action's payoff
 
 
 class Theory(NamedTuple):
     """The reductions that depend on what the agent holds."""
 
-    validity: Callable[[Subject], Argument]
-    dominance: Callable[[Prover], Argument]
+    validity: Callable[[Prover], Argument]
+    dominance: Callable[[Prover], Argument]  # for a subject that is the difference of two rules
+    risk: Callable[[Shape, Prover], Argument] | None = None
 
 
-def _theory(subject: Subject) -> Theory:
-    if subject.rule.model.holds.mixes:
-        return Theory(learning.validity, learning.dominance)
-    return Theory(responses.validity, improvement)
+THEORIES = {
+    LEARNING.kind: Theory(learners_validity.validity, learning.dominance, learners.argument),
+    IMITATION.kind: Theory(responses.validity, improvement, imitators.argument),
+    PROTOCOL.kind: Theory(protocols.validity, protocols.dominance),
+}
+NO_SPREAD = citing(
+    "ours.no_spread", "with sure or binary payoffs, actions with one mean are alike, so all or none dominate"
+)
 
 
 def validity(prover: Prover) -> Argument:
-    return _theory(prover.subject).validity(prover.subject)
+    return THEORIES[prover.subject.rule.kind].validity(prover)
 
 
 def dominance(prover: Prover) -> Argument:
-    """The reductions for a subject that is the difference of two rules."""
-    return _theory(prover.subject).dominance(prover)
+    return THEORIES[prover.subject.rule.kind].dominance(prover)
+
+
+def _toward_dominant(shape: Shape, prover: Prover) -> Argument:
+    if prover.subject.environments.fixed_by_means and not shape.is_first_order:
+        return [NO_SPREAD, *validity(prover)]  # the motion of all the actions together is 0 if the rule is valid
+    risk = THEORIES[prover.subject.rule.kind].risk
+    assert risk is not None  # `Property.by_draws` keeps this from the others
+    return risk(shape, prover)
 
 
 PROPERTIES = {
     "valid": Property(validity, "every response is a distribution"),
-    "unbiased": Property(
-        lambda prover: learning.unbiasedness(prover.subject), "nothing moves when all means are equal"
-    ),
+    "unbiased": Property(learning.unbiasedness, "nothing moves when all means are equal"),
     "own_positive": Property(learning.own_positivity, "each action gains from its own payoff", by_flows=True),
     "cross_negative": Property(
         learning.cross_negativity, "no flow is negative, and flows connect all actions", by_flows=True
@@ -65,5 +81,16 @@ PROPERTIES = {
     ),
     "imitating": Property(lambda prover: [responses.imitates(prover.subject)], "only observed actions are adopted"),
     "improving": Property(improvement, "EIP ≥ 0 on every group that can meet"),
-    "assumptions_last": Property(lambda prover: [learning.LASTING], "each step keeps the assumptions on the state"),
+    "positive_correlation": Property(protocols.positive_correlation, "g > 0 wherever the shares move"),
+    "nash_stationary": Property(protocols.nash_stationarity, "the rest points are just the Nash equilibria"),
+    "first_order_monotone": Property(
+        partial(_toward_dominant, FALLING), "a first-order dominant action never loses ground", by_draws=True
+    ),
+    "risk_averse": Property(
+        partial(_toward_dominant, CONVEX), "of equal means, the least risky never loses ground", by_draws=True
+    ),
+    "assumptions_last": Property(
+        lambda prover: [learners_validity.lasting(prover.subject.observes)],
+        "each step keeps the assumptions on the state",
+    ),
 }

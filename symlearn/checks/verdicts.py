@@ -7,8 +7,9 @@ here, and each proof is put to the net.
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from symlearn.checks import learning
 from symlearn.checks.conditions import ADVICE, decide
+from symlearn.checks.learning.properties import has_no_flows
+from symlearn.checks.learning.validity import SUMS_TO_ONE_TODAY
 from symlearn.checks.properties import PROPERTIES
 from symlearn.core.net import Net
 from symlearn.core.point import numeral
@@ -18,6 +19,9 @@ from symlearn.prover.strategy import Prover
 from symlearn.records.results import Result, Verdict
 from symlearn.records.scopes import scope_text
 
+NEEDS_AFFINE = "defined for rules that are affine in the payoff"
+NEEDS_LINEAR = "defined for rules whose expected motion is linear in the payoffs"
+
 
 def refuse_bad_input(prover: Prover) -> None:
     """Raises for contradictory assumptions, a missing action, and a `choose` or `sigma` that does not sum to 1."""
@@ -25,7 +29,7 @@ def refuse_bad_input(prover: Prover) -> None:
     holds = prover.subject.rule.model.holds
     if not prover.setting or not holds.is_given:  # it is the search for a setting that finds a contradiction
         return
-    probe = prover.settle(learning.SUMS_TO_ONE_TODAY).probe
+    probe = prover.settle(SUMS_TO_ONE_TODAY).probe
     if not probe:
         return
     if prepared := prover.sampler.scope(probe.point):
@@ -98,7 +102,11 @@ def _decided(
         return
 
     unbiased = None
+    source = prover.subject.observes
     for name in others:
+        if PROPERTIES[name].by_draws and (source.forgone or source.means):
+            yield name, not_applicable("defined for rules that see single draws, and not every action's payoff")
+            continue
         if not PROPERTIES[name].by_flows:
             found = result(name)
             if name == "unbiased":
@@ -111,8 +119,8 @@ def _decided(
                 yield "unbiased", unbiased
         if unbiased.verdict == Verdict.REFUTED:
             yield name, not_applicable("defined for unbiased rules only")
-        elif learning.is_affine(prover) is False:
-            yield name, not_applicable("defined for rules that are affine in the payoff")
+        elif has_no_flows(prover):
+            yield name, not_applicable(NEEDS_AFFINE if source.is_own_draw else NEEDS_LINEAR)
         else:
             yield name, _given(result(name), valid, defined_by=unbiased)
 

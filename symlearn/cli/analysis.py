@@ -106,4 +106,4 @@ def limit(rule: str, small: str, output: str | None, steps: bool, options: Optio
     rule_took_stdout = place is not None and place.is_standard
     with contextlib.redirect_stdout(sys.stderr if rule_took_stdout else sys.stdout):
         show(found, as_json, steps)
-    sys.exit(exit_status(found.report))
+    sys.exit(exit_status(found.report.decisive))

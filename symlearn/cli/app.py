@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from symlearn.cli import analysis, catalogue, check, dynamics, export, verify
+from symlearn.cli import analysis, catalogue, check, dynamics, export, prove, verify
 from symlearn.cli.printing import complain
 from symlearn.errors import InputError, InternalError, InvalidCertificate, TimeLimit
 from symlearn.records.status import BAD_INPUT, CLOSED_PIPE, DISAGREEMENT, INTERRUPTED, TERMINATED, UNKNOWN
@@ -46,6 +46,7 @@ app = _Commands(
     [
         check.check,
         verify.verify,
+        prove.prove,
         analysis.derive,
         analysis.evaluate,
         analysis.compare,
@@ -57,7 +58,7 @@ app = _Commands(
         catalogue.rules,
         catalogue.show,
     ],
-    help="""Derive, prove or refute the properties of learning and imitation rules.
+    help="""Derive, prove or refute the properties of learning rules, imitation rules and revision protocols.
 
     A RULE is a rule file, or a name that `symlearn rules` lists.""",
     context_settings={"max_content_width": 110},

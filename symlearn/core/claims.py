@@ -6,6 +6,7 @@ import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from flint import fmpq
 
@@ -13,7 +14,7 @@ from symlearn.core.coverage import bad_payoff, objection
 from symlearn.core.definitions import Play
 from symlearn.core.exact import read_number
 from symlearn.core.point import Point, as_vectors, readable, to_point
-from symlearn.core.reals import Number, Unsure, rational, sign
+from symlearn.core.reals import Number, Unsure, rational, sign, total
 from symlearn.core.replay import Refutation, printed
 from symlearn.errors import InputError
 from symlearn.language.interpreter import Code, Interpreter, Scope, Undefined, named_action
@@ -68,13 +69,21 @@ class Statement:
         interpreter = Interpreter(self.definitions)
         return interpreter.compile(self.premise or TRUE), interpreter.compile(self.claim)
 
+    def action_places(self, node: Node) -> list[int]:
+        """If the node is a call of the rule's response or of f, the places of the actions among its arguments."""
+        if node.op != "call" or node.value in (*self.definitions, *self.functions):
+            return []
+        source = self.rule.model.observes
+        if node.value == self.rule.model.holds.response:
+            return [place for place, letter in enumerate(source.arguments) if letter in (*source.actions, source.target)]
+        return [0] if node.value == "f" else []
+
     @cached_property
     def named_actions(self) -> list[Number]:
-        """The actions that the statement hands to the rule's response as literals."""
-        response = self.rule.model.holds.response
+        """The actions that the statement hands to the rule's response, or to f, as literals."""
         trees = [self.claim, self.premise or TRUE, *(definition.body for definition in self.definitions.values())]
-        calls = [node for tree in trees for node in tree.walk() if node.op == "call" and node.value == response]
-        return [rational(action.value) for call in calls for action in call.args[::2] if action.op == "number"]
+        actions = [node.args[place] for tree in trees for node in tree.walk() for place in self.action_places(node)]
+        return [rational(action.value) for action in actions if action.op == "number"]
 
 
 def is_false(statement: Statement, play: Play, bound: Scope) -> bool:
@@ -99,13 +108,28 @@ def _scope(statement: Statement, play: Play) -> Scope:
     def action(label: Number) -> int:
         return named_action(label, play.domain) if label in statement.named_actions else play.domain.action(label)
 
-    def response(*arguments: Number) -> Number:
+    def response(*arguments: Any) -> Number:
+        source = play.model.observes
+        if source.forgone:
+            j, payoffs, i = arguments
+            return behaviour.respond_in_order(action(j), payoffs(action(j)), payoffs, action(i))
+        if source.means:
+            i, j = arguments
+            return behaviour.respond([(action(i), 0)], action(j)) if sign(i - j) else 0
         *draws, target = arguments  # each member's action and payoff in turn
         seen = list(zip(map(action, draws[::2]), draws[1::2], strict=True))
         return behaviour.respond(seen, action(target))
 
+    def motion() -> list[Number]:
+        try:
+            return play.f
+        except Undefined as error:  # perhaps only at another action than the one that the claim asks for
+            raise Unsure(str(error)) from None
+
     scope = {"lo": behaviour.low, "hi": behaviour.high, "pi": lambda k: play.means[k - 1]}
     scope[play.model.holds.response] = response
+    scope["f"] = lambda k: motion()[action(k) - 1]
+    scope[play.model.holds.gain] = lambda: total(change * mean for change, mean in zip(motion(), play.means, strict=True))
     scope |= as_vectors({word: play.point.variables.get(word) for word in play.model.observes.variables})
     return scope | behaviour.scope
 

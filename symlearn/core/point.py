@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cache
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from symlearn.core.exact import Arm, read_number
 from symlearn.core.numerals import formula
 from symlearn.core.reals import Number, Real, quotient, total
 from symlearn.errors import InputError, did_you_mean
+from symlearn.language.interpreter import Vector
 from symlearn.language.spellings import spelt
 from symlearn.language.syntax import FORGONE
 from symlearn.records.cases import Case, Entry, PrintedWorld
@@ -46,6 +47,10 @@ class Point:
         possible = tuple(world for world in worlds if numeral(world.chance) != "0")
         arms = (arm_of(*((payoffs[k], chance) for chance, payoffs in possible)) for k in range(self.size))
         return replace(self, bandit=tuple(arms), worlds=possible if len(possible) > 1 else ())
+
+    def mean_over_worlds(self, body: Callable[[Vector], Number]) -> Number:
+        """The expectation of a function of every action's payoff."""
+        return total(chance * body(as_vectors({FORGONE: payoffs})[FORGONE]) for chance, payoffs in self.every_world())
 
     def every_world(self) -> Iterator[World]:
         if self.worlds:

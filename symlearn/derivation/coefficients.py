@@ -15,7 +15,7 @@ from fractions import Fraction
 
 from symlearn.checks.imitation import notation as imitation
 from symlearn.checks.imitation import one_sample, two_samples
-from symlearn.checks.notation import NOTATION
+from symlearn.checks.learning.notation import ALONE
 from symlearn.derivation.definition_forms import definition_form
 from symlearn.derivation.inlining import every_label, labels_every_action
 from symlearn.derivation.quantities import Glossary, Quantity, at_the_mean, motion_glossary
@@ -30,7 +30,7 @@ from symlearn.rules.reading import narrowed
 from symlearn.rules.rule import Rule
 
 # The notations of the checks: for a learner, and for imitators with one sample and with two.
-RESPONSES = Glossary(NOTATION)
+RESPONSES = Glossary(ALONE.notation)
 PAIRS = Glossary(imitation.PAIRS)
 TRIPLES = Glossary(imitation.TRIPLES)
 

@@ -11,9 +11,9 @@ Under Cross' rule, W(j, i) is σᵢ σⱼ. Nothing here is trusted: each candida
 import itertools
 from typing import NamedTuple
 
-from symlearn.checks import learning
 from symlearn.checks.conditions import holds
-from symlearn.checks.notation import NOTATION
+from symlearn.checks.learning import own_draw
+from symlearn.checks.learning.notation import ALONE
 from symlearn.derivation.inlining import every_label, labels_every_action, written_out
 from symlearn.derivation.quantities import Glossary, Quantity
 from symlearn.derivation.shortening import shortest_form
@@ -21,7 +21,7 @@ from symlearn.language import build
 from symlearn.language.syntax import TRUE, Node, index, name, number
 from symlearn.prover.strategy import Prover
 
-FLOWS = Glossary(NOTATION)
+FLOWS = Glossary(ALONE.notation)
 
 
 class Candidates(NamedTuple):
@@ -47,11 +47,11 @@ def by_flows(prover: Prover, by_means: bool, is_large: bool) -> Candidates:
 def _has_flows(prover: Prover) -> bool:
     """Whether a rule for which only the means matter is an unbiased learning rule, and affine in its payoff."""
     subject = prover.subject
-    if subject.observes.size > 1:
+    if not subject.observes.is_own_draw:
         return False
     if subject.environments.riskless:  # there only the means matter for any rule, affine or not
         return False
-    return holds(prover, learning.unbiasedness(subject))
+    return holds(prover, own_draw.unbiasedness(subject))
 
 
 def _gain_by_labelled_pairs(prover: Prover, is_large: bool) -> Node:

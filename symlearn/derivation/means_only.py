@@ -1,44 +1,67 @@
 """Decides whether a rule's expected motion depends on the bandit through its means alone.
 
-It does if what each group of agents adds to f is affine in every member's payoff, for then the expectation passes
-inside. No one response need be affine. Under proportional imitation one of a pair switches at the rate max(y − x, 0)
-and the other at max(x − y, 0), but the net flow between them is y − x.
+The expectation of a function that is affine in a payoff is that function of the payoff's mean. So where the motion is
+affine in each payoff, E(…) can be dropped and π put for each payoff. That is `ours.means_only` in `proofs/`.
 """
 
-from symlearn.checks import learning
-from symlearn.checks.imitation.notation import about_pairs, about_triples
+from collections.abc import Iterator
+from functools import cache
+
+from symlearn.checks.affinity import affine_in_each
+from symlearn.checks.imitation.groups import MOST_AVERAGED, Group, groups_of
+from symlearn.checks.learning import own_draw, peers
+from symlearn.checks.learning.notation import by_motion
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
+from symlearn.prover.subject import Subject
 from symlearn.rules.model import Source
+
+TRIES = 60
 
 
 def needs_only_means(prover: Prover) -> bool:
-    """Whether what a group adds to f is proved affine in each member's payoff, the premise of `ours.means_only`."""
+    """Whether what an observation adds to f is proved affine in each payoff, the premise of `ours.means_only`."""
     subject = prover.subject
-    if subject.environments.fixed_by_means:
-        # A sure payoff is its mean. A binary one is not, but `quantities.at_the_ends` writes its expectations out.
-        return subject.environments.riskless
-    if subject.observes.size == 1:
-        return learning.is_affine_form(subject) or prover.prove(learning.AFFINE.obligation) is not None
-    affine = _group_is_affine(subject.observes)
-    return prover.sample(affine, size_count=2, tries=60) is None and prover.prove(affine) is not None
+    if subject.environments.riskless or own_draw.is_affine_form(subject):
+        return not subject.environments.ends_only
+    if subject.environments.ends_only:  # `quantities.at_the_ends` writes those expectations out
+        return False
+    if subject.observes.is_own_draw:
+        return prover.prove(own_draw.AFFINE.obligation) is not None
+    # These claims are long and often false, so points are tried before a proof.
+    return any(
+        prover.sample(affine, size_count=2, tries=TRIES) is None and prover.prove(affine) is not None
+        for affine in _premises(subject)
+    )
 
 
-def _group_is_affine(source: Source) -> Obligation:
-    """The sum of the responses is symmetric in the members, so it is enough to vary the payoff of the first."""
-    at_x, at_low, at_high = (_sum_of_responses(source, payoff) for payoff in ("x", "lo", "hi"))
-    # The value at x lies on the line through the values at the two ends.
-    claim = f"(hi - lo) * {at_x} == (hi - x) * {at_low} + (x - lo) * {at_high}"
-    about = about_pairs if source.size == 2 else about_triples
-    actions, payoffs = " ".join(source.actions + source.target), " ".join(source.payoffs)
-    return about("a group's net flows are affine in each payoff", claim, actions, payoffs)
+def _premises(subject: Subject) -> Iterator[Obligation]:
+    """Each of these is enough."""
+    source, model = subject.observes, subject.rule.model
+    if source.forgone:
+        yield _motion_is_affine(source)
+    elif model.holds.mixes:
+        yield peers.affine_in_each_payoff(source).obligation
+    else:
+        groups = groups_of(subject)
+        if source.peers > 2 and model.response.only_observed:
+            yield from map(_net_flow_is_affine, groups)
+        if source.peers <= MOST_AVERAGED:
+            yield groups[0].affine_in_each_payoff
 
 
-def _sum_of_responses(source: Source, first_payoff: str) -> str:
-    """The expected number of the group's members who play r tomorrow, when the first is paid `first_payoff`."""
-    draws = [f"i, {first_payoff}", *(f"{action}, {payoff}" for action, payoff in source.draws[1:])]
-    responses = []
-    for own in draws:
-        seen = [own, *(peer for peer in draws if peer != own)]
-        responses.append(f"F({', '.join(seen)}, r)")
-    return f"({' + '.join(responses)})"
+@cache
+def _motion_is_affine(source: Source) -> Obligation:
+    """Forgone payoffs may be correlated, so the motion must be affine in all of them at once."""
+    at_low = "M(spike(i, lo, lo), i)"
+    slopes = f"sum((M(spike(k, hi, lo), i) - {at_low}) * (u[k] - lo) for k in actions) / (hi - lo)"
+    return by_motion(source).about(
+        "the expected motion is affine in the payoffs", f"M(u, i) == {at_low} + {slopes}", "i"
+    )
+
+
+@cache
+def _net_flow_is_affine(group: Group) -> Obligation:
+    """In the payoff of each member. The second's is like the first's, with the sign changed."""
+    claim = affine_in_each("net", group.source.draws, ["x", *(other.payoff for other in group.others)])
+    return group.about_a_pair("the net flow between two members is affine in each payoff", claim, "x y")

@@ -16,7 +16,7 @@ from functools import cache, cached_property
 
 from symlearn.language import build
 from symlearn.language.interpreter import Code, Interpreter, Scope, Value
-from symlearn.language.syntax import FUNCTIONS, Definition, Definitions, Node, index, name, number
+from symlearn.language.syntax import FORGONE, FUNCTIONS, Definition, Definitions, Node, index, name, number
 from symlearn.prover.obligation import Notation
 from symlearn.prover.subject import Subject
 from symlearn.rules.behaviour import Behaviour
@@ -74,6 +74,8 @@ class Glossary:
         args = tuple(map(self._translated, node.args))
         if node.op == "mean" and self.expectation:
             return self.expectation(args[0], name(node.value), args[1])
+        if node.op == "worlds" and self.expectation is at_the_mean:
+            return build.substitute(args[0], {name(FORGONE): name("pi")})
         if (node.op, node.value) == ("call", "share"):
             return index(self.shares, args[0])
         is_our_function = node.op == "call" and node.value not in FUNCTIONS
@@ -159,9 +161,9 @@ def motion_glossary(rule: Rule, expectation: Expectation | None = None) -> Gloss
     if expectation is at_the_mean and not model.environments.riskless:  # a sure payoff is its mean, with no theorem
         theorems.append("ours.means_only")
     # The functions that the definitions call, with how many arguments each takes.
-    words = {"share": 1, model.holds.response: len(model.observes.letters) + 1, **model.response.words}
+    words = {"share": 1, **model.response.words, model.holds.response: len(model.observes.arguments)}
     definitions = {**model.response.motion, **REPLICATOR}
-    return _glossary(tuple(definitions.items()), tuple(words.items()), rule.shares, expectation, tuple(theorems))
+    return _glossary(tuple(definitions.items()), tuple(words.items()), rule.shares, expectation, tuple(theorems), rule.forgone)
 
 
 @cache
@@ -171,6 +173,7 @@ def _glossary(
     shares: str,
     expectation: Expectation | None,
     theorems: tuple[str, ...],
+    forgone: bool,
 ) -> Glossary:
     """Equal arguments give one object, since a glossary is compared by identity in the keys of other caches."""
-    return Glossary(Notation(dict(definitions), dict(words)), shares, expectation, theorems)
+    return Glossary(Notation(dict(definitions), dict(words), {"L": 1} if forgone else {}), shares, expectation, theorems)

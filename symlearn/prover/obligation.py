@@ -15,6 +15,8 @@ from symlearn.language.syntax import LOOPS, Definitions, Node, free_names, name
 from symlearn.prover.subject import Subject
 from symlearn.rules.reading import definition_sources
 
+Claimed = str | Node | Callable[[Scope, Exact], bool]
+
 
 @dataclass(frozen=True, eq=False)
 class Notation:
@@ -66,7 +68,7 @@ class Obligation:
     """
 
     title: str
-    claim: str | Node | Callable[[Scope, Exact], bool]
+    claim: Claimed
     actions: str = ""  # names, separated by spaces
     payoffs: str = ""  # likewise; each ranges from lo to hi
     given: str | Node = ""  # the premise
@@ -81,12 +83,18 @@ class Obligation:
     updates_whole: bool = False  # it is likely to hold whatever tomorrow's state is
     by_bounds: bool = False  # it is likely to follow from bounds on the parts of the formulas
     theorem: str = ""  # the id in `proofs/` of the theorem that makes it enough, where no step cites one
+    unshown: frozenset[str] = frozenset()  # definitions that a reader knows, and is not shown
     numbered: int = 0  # a tree in the notation names the actions 1 to this by their numbers
     in_notation: bool = False  # the tree is in the notation, with its own definitions besides
 
     @property
     def in_rule_names(self) -> bool:
         return isinstance(self.claim, Node) and not self.in_notation
+
+    @cached_property
+    def is_for_the_kernel(self) -> bool:
+        """The kernel cannot read a function, nor a mean over every action's payoff at once."""
+        return self.tree is not None and not any(node.op == "worlds" for tree in self.used for node in tree.walk())
 
     @property
     def shows_claim(self) -> bool:
@@ -197,7 +205,7 @@ class Obligation:
         names = set(self._names)
         if ops & {*LOOPS} or self.spare or self.concrete:
             names.add("actions")
-        if "mean" in ops:
+        if ops & {"mean", "worlds"}:
             names.add("pi")
         return names | {*self.uses.split()}
 

@@ -83,7 +83,7 @@ class Task:
     def prove_unrolled(self) -> bool:
         """Whether a proof is found that names every action. The task must be for one n."""
         size, labels = self.sizes.least, self._labels
-        if self.obligation.tree is None or size > max(MAX_UNROLLED, labels.largest):
+        if not self.obligation.is_for_the_kernel or size > max(MAX_UNROLLED, labels.largest):
             return False
         # Actions that the formulas treat alike are named but not numbered, so one pattern serves for any of them.
         labelled = min(labels.largest, size) if labels.rest_alike else size

@@ -32,12 +32,22 @@ def steps_of(rules: Sequence[Rule], shown: Source) -> Definitions:
     if shown.means:
         rate = f"{' - '.join([first, *rivals])} if {own} != {target} else 0"
         return {holds.response: Definition(shown.arguments, parse(rate))}
-    step = "".join([first, *(f" + (1 if {target} == {own} else 0) - {rival}" for rival in rivals)])
+    in_order = [_in_order(prefix, model, shown) for prefix, model in models.items()]
     copying = " - ".join(_copying(prefix, model, shown) for prefix, model in models.items())
     return {
-        holds.response: Definition(shown.arguments, parse(step)),
+        holds.response: Definition(shown.arguments, parse(_imitators_step(first, *rivals))),
+        "G": Definition(shown.arguments, parse(_imitators_step(*in_order))),
         "C": Definition(shown.letters, parse(copying)),
     }
+
+
+def _imitators_step(first: str, rival: str = "") -> str:
+    return f"{first} + (1 if r == i else 0) - {rival}" if rival else first
+
+
+def _in_order(prefix: str, model: Model, shown: Source) -> str:
+    """G, the response to the first samples in the order shown. F is its mean over the orders."""
+    return call(f"{prefix}respond", shown.draws[: model.observes.size], shown.target)
 
 
 def _response(prefix: str, model: Model, shown: Source) -> str:

@@ -49,6 +49,7 @@ class Prover(Attempts):
     def __init__(self, subject: Subject, patience: float, detail: Detail = Detail.STEPS) -> None:
         super().__init__(subject, patience, detail)
         self.settled: dict[Obligation, Settled] = {}
+        self.looked_at: set[Obligation] = set()
         self.counterexamples: list[Point] = []  # those that the checks have had replayed, kept for their reuse
 
     def settle(self, obligation: Obligation, routes: Routes = ()) -> Settled:
@@ -63,6 +64,14 @@ class Prover(Attempts):
         if found.is_final:
             self.settled[obligation] = found
         return found
+
+    def look(self, obligation: Obligation) -> Probe | None:
+        """A point at which the obligation fails, if one is known or a few tries find one. No proof is sought."""
+        if obligation not in self.settled and obligation not in self.looked_at:
+            self.looked_at.add(obligation)
+            if probe := self.sample(obligation, size_count=2, tries=2 * FIRST_TRIES):
+                self.settled[obligation] = Settled(probe=self.sampler.tidied(obligation, probe))
+        return self.settled.get(obligation, Settled()).probe
 
     def prove(self, *route: Obligation | Step) -> Steps | None:
         """The steps of a proof of every part, or None. It seeks no counterexample beyond a first look."""

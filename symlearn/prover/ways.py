@@ -25,7 +25,7 @@ def parts_of(route: Route) -> list[Obligation]:
 
 def has_direct_proof_in_general(obligation: Obligation) -> bool:
     """Whether the search can take it with n left open. If not, only its routes can prove it in general."""
-    return obligation.tree is not None and not obligation.concrete
+    return obligation.is_for_the_kernel and not obligation.concrete
 
 
 @dataclass(frozen=True)

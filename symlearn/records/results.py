@@ -15,6 +15,7 @@ from symlearn.records.cases import Case, Evaluation
 from symlearn.records.json_values import as_json, without_empty
 from symlearn.records.steps import Step
 from symlearn.rules.rule import Rule
+from symlearn.rules.schema import RISK_PROPERTIES
 
 
 class Verdict(StrEnum):
@@ -118,6 +119,12 @@ class Report(Verdicts):
     rule: Rule
     scope: str
     assumptions_last: Result | None = None
+    named: frozenset[str] = field(default=frozenset(), kw_only=True)  # the properties that were asked for by name
+
+    @property
+    def decisive(self) -> dict[str, Result]:
+        """The results that decide an exit status: all but those on stochastic dominance that nobody named."""
+        return {name: result for name, result in self.items() if name not in RISK_PROPERTIES or name in self.named}
 
     @property
     def claims(self) -> dict[str, Result]:

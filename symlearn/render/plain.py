@@ -85,7 +85,7 @@ class _Papers(printer.Notation):
     def mean(self, body: str, draws: list[printer.Draw]) -> str:
         return f"E[{body} | {', '.join(f'{draw.variable}∼{draw.action}' for draw in draws)}]"
 
-    def loop(self, node: Tree) -> str:
+    def loop(self, node: Tree, over: str) -> str:
         body, condition = node.args
         over = self._range(node.value, condition)
         if node.op == "sum":

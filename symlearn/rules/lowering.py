@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from symlearn.language.syntax import FORGONE, SAMPLED, Definitions, Node, number
 from symlearn.rules import responses
 from symlearn.rules.environments import ANY_MEANS, ENVIRONMENTS, GENERAL, MEANS, Environments
-from symlearn.rules.model import Draw, Holding, Matrix, Model, Part, Response, Source
+from symlearn.rules.model import LONE_LEARNER, Draw, Holding, Matrix, Model, Part, Response, Source
 from symlearn.rules.schema import IMITATION, KINDS, LEARNING, PROTOCOL, RISK_PROPERTIES
 
 # Why a rule cannot use some names that its author may expect. Each names the key that would allow it.
@@ -57,7 +57,7 @@ def _source(holds: Holding, table: Mapping[str, Any]) -> Source:
         return Source((Draw("i", "x"),), "j", means=True)
     if holds is LEARNING:
         peers = [Draw(f"k{t}", f"y{t}") for t in range(1, table.get("samples", 0) + 1)]
-        return Source((Draw("j", "x"), *peers), "i", forgone=table.get("forgone", False))
+        return replace(LONE_LEARNER, draws=(*LONE_LEARNER.draws, *peers), forgone=table.get("forgone", False))
     count = table.get("samples", 1)
     later = [Draw("k", "z")] if count == 2 else [Draw(f"k{t}", f"z{t}") for t in range(1, count)]
     return Source((Draw("i", "x"), Draw("j", "y"), *later), "r")
@@ -85,8 +85,15 @@ class Form:
         return Slot(letters + "r" if "explore" in self.table else letters, samples=peers)
 
     @property
+    def is_idle(self) -> bool:
+        """Whether the rule never moves, and so has no use for letters. Such a rule stands beside a claim about none."""
+        return self.observes.is_own_draw and self.table.get("B") == "0" and not {"A", "update"} & self.table.keys()
+
+    @property
     def reserved(self) -> list[str]:
         """The names that the rule cannot declare. It may have its own s, played or paid, and then cannot read ours."""
+        if self.is_idle:
+            return [self.holds.shares]
         slot = self.everything
         return [*slot.letters.replace("s", ""), *slot.vectors, *self.observes.variables, self.holds.shares]
 

@@ -98,6 +98,9 @@ class Source:
         return {"p": True} if self.peers else {}
 
 
+LONE_LEARNER = Source((Draw("j", "x"),), "i")
+
+
 @dataclass(frozen=True)
 class Part:
     """What the author wrote under one key, as a function that the response calls."""
@@ -132,7 +135,9 @@ class Response:
     @property
     def words(self) -> dict[str, int]:
         """The parts and the definitions, with the number of arguments of each."""
-        return {word: len(each.arguments) for word, each in (*self.parts.items(), *self.definitions.items())}
+        return {word: len(part.arguments) for word, part in self.parts.items()} | {
+            word: len(definition.arguments) for word, definition in self.definitions.items()
+        }
 
     @property
     def is_literal(self) -> bool:

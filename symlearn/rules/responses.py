@@ -11,21 +11,21 @@ from symlearn.language.samples import ignores_order
 from symlearn.language.syntax import FORGONE, SAMPLED, Definition, Definitions, Node, free_names, sample_name
 from symlearn.rules.model import Draw, Part, Response, Source
 
-MAX_PIECES = 6  # a longer sum is not taken apart
+PIECES = [f"piece{place}" for place in range(1, 7)]  # of a rate; a longer sum is not taken apart
 _parsed = cache(parse)
 
 
-def call(function: str, draws: Iterable[Draw], *more: str) -> str:
+def call(function: str, draws: Iterable[tuple[str, str]], *more: str) -> str:
     """The text of a call, with each draw's action and payoff as its first arguments."""
     return f"{function}({', '.join([*itertools.chain(*draws), *more])})"
 
 
-def _mean(body: str, draws: Iterable[Draw]) -> str:
+def expectation(body: str, draws: Iterable[Draw]) -> str:
     """The expectation over these members' payoffs."""
     return f"E({body}, {', '.join(f'{payoff}={action}' for action, payoff in draws)})"
 
 
-def _over(actions: Sequence[str], body: str, share: str = "share({})") -> str:
+def over_shares(actions: Sequence[str], body: str, share: str = "share({})") -> str:
     """The expectation over these actions, each drawn from the shares."""
     for action in reversed(actions):
         body = f"sum({share.format(action)} * {body} for {action} in actions)"
@@ -50,7 +50,9 @@ def learning(source: Source, formula: str, parts: Mapping[str, Part]) -> Respons
     if source.forgone:
         change = f"E(L(j, {FORGONE}, i) - share(i))"
     else:
-        change = _over(source.actions[1:], _mean(f"{call('L', source.draws, 'i')} - share(i)", source.draws), "p[{}]")
+        change = over_shares(
+            source.actions[1:], expectation(f"{call('L', source.draws, 'i')} - share(i)", source.draws), "p[{}]"
+        )
     motion = {
         "change(j, i)": change,
         "f(i)": "share(i) * change(i, i) + sum(share(j) * change(j, i) for j in actions if j != i)",
@@ -102,7 +104,8 @@ def imitating(source: Source, switch: Node, explore: Node | None, definitions: D
         leaves.append(f"({switching.at(own, peers, place)} if i != {sampled} else 0)")
         arrives.append(f"({switching.at(own, peers, place)} if {sampled} == r else 0)")
     parts = {"switch": switching.part}
-    words = {"copies": _copies(switching, is_symmetric)}
+    every_switch = " + ".join(switching.at(own, peers, place) for place in range(1, source.size))
+    words = {"copies": _copies(switching, is_symmetric), "leaves": Definition(source.letters, _parsed(every_switch))}
     if explore:
         exploring = _Written("explore", explore, definitions, source, "r")
         explored = exploring.at(own, peers, 1)
@@ -147,17 +150,21 @@ def _imitators_motion(source: Source, explores: bool) -> dict[str, str]:
     own, first_peer, *later_peers = draws
     group = ", ".join(source.actions)
     inflow, outflow = call("copies", [first_peer, own, *later_peers]), call("copies", draws)
-    imitated = f"share(i) * sum(share(j) * {_over(source.actions[2:], f'net({group})')} for j in actions if j != i)"
+    imitated = (
+        f"share(i) * sum(share(j) * {over_shares(source.actions[2:], f'net({group})')} for j in actions if j != i)"
+    )
     if later_peers:  # any one of the peers may be the one who is copied
         imitated = f"{source.peers} * {imitated}"
     motion = {
-        f"net({group})": _mean(f"{inflow} - {outflow}", draws),
+        f"net({group})": expectation(f"{inflow} - {outflow}", draws),
         "imitated(i)": imitated,
-        f"chance({group}, r)": _mean(call("F", draws, "r"), draws),
+        f"chance({group}, r)": expectation(call("F", draws, "r"), draws),
         "f(i)": "imitated(i)",
     }
     if explores:
-        motion["moving(i, r)"] = f"share(i) * {_over(source.actions[1:], _mean(call('explores', draws, 'r'), draws))}"
+        motion["moving(i, r)"] = (
+            f"share(i) * {over_shares(source.actions[1:], expectation(call('explores', draws, 'r'), draws))}"
+        )
         motion["f(i)"] = "imitated(i) + sum(moving(r, i) - moving(i, r) for r in actions if r != i)"
     return motion
 
@@ -172,8 +179,8 @@ def revising(rate: Node, definitions: Definitions) -> Response:
     """
     parts = {"rate": Part(("i", "j"), rate)}
     terms = _terms(rate, definitions)
-    if 1 < len(terms) <= MAX_PIECES:
-        parts |= {f"piece{t}": Part(("i", "j"), term, is_piece=True) for t, term in enumerate(terms, 1)}
+    if 1 < len(terms) <= len(PIECES):
+        parts |= {word: Part(("i", "j"), term, is_piece=True) for word, term in zip(PIECES, terms, strict=False)}
     return Response(
         _parsed("1 - sum(rate(i, k) for k in actions if k != i) if j == i else rate(i, j)"),
         parts,

@@ -26,7 +26,7 @@ class Check:
 
     def __init__(self, rule: Rule, wanted: Sequence[str], known: Mapping[str, Result], detail: Detail) -> None:
         self.rule, self.wanted, self.known = rule, wanted, known
-        self.properties = [name for name in wanted if name in rule.properties]
+        self.properties = [name for name in wanted if name in rule.every_property]
         self.prover = Prover(Subject((rule,)), 1, detail)
         self.results: dict[str, Result] = dict(known)
 
@@ -35,7 +35,7 @@ class Check:
         advised: list[str] = []  # the refuted properties for which advice has been given
         while True:
             yield from self._with_pauses()
-            refuted = [name for name in self._named(Verdict.REFUTED) if name in self.rule.properties]
+            refuted = [name for name in self._named(Verdict.REFUTED) if name in self.rule.model.holds.properties]
             if advise and refuted != advised:
                 advised = refuted
                 yield from self._advice()
@@ -91,11 +91,12 @@ class Check:
         """Adds to the refuted results a repair, the kind of bias, and the environments in which they do hold."""
         from symlearn.checks import advice
 
-        results = {name: result for name, result in self.results.items() if name in self.rule.properties}
+        advised = self.rule.model.holds.properties
+        results = {name: result for name, result in self.results.items() if name in advised}
         unbiased = results.get("unbiased")
         if results["valid"].verdict == Verdict.REFUTED:
             yield self._amended("valid", suggestion=advice.repair(self.rule, results["valid"]))
-        elif unbiased is not None and unbiased.verdict == Verdict.REFUTED and unbiased.bias is None:
+        elif self._has_unexplained_bias():
             bias = advice.bias(self.prover)
             yield self._amended("unbiased", bias=bias)
             if bias.drifts:
@@ -105,6 +106,12 @@ class Check:
         if unbiased is None or unbiased.verdict != Verdict.PROVED:  # else only the means matter
             for name, environments in advice.proved_in(self.rule, results):
                 yield self._amended(name, proved_in=environments)
+
+    def _has_unexplained_bias(self) -> bool:
+        """Proposition 1 names the two kinds of bias of a learner who sees her own payoff alone."""
+        unbiased = self.results.get("unbiased")
+        is_biased = unbiased is not None and unbiased.verdict == Verdict.REFUTED and unbiased.bias is None
+        return is_biased and self.rule.model.observes.is_own_draw
 
     def _amended(self, name: str, **advice: Any) -> tuple[str, Result]:
         self.results[name] = replace(self.results[name], **advice)

@@ -59,7 +59,8 @@ def evaluate(rule: Rule, case: Case) -> Iterator[Evaluation]:
 
 
 def prove(rule: Rule, claim: Mapping[str, Any], detail: Detail) -> Iterator[Result]:
-    from symlearn.checks.claims import Claim, settle
+    from symlearn.claims.reading import Claim
+    from symlearn.claims.settling import settle
 
     return settle(rule, Claim(**claim), PATIENCE, detail)
 

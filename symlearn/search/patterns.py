@@ -53,6 +53,7 @@ from symlearn.search.tries import Plan
 from symlearn.search.trying import Doubted, Reached, Trials
 from symlearn.search.worlds import Pattern, Worlds
 
+FEW_ACTIONS = 3  # of a statement
 MAX_WRITTEN_OUT = 4  # with more actions than this, nobody reads the cases of plain arithmetic
 
 
@@ -75,6 +76,7 @@ class Search:
         self.statement, self.plan, self.worlds, self.budget = statement, plan, worlds, budget
         self.reached: Reached = lambda case, pattern: None
         self.doubted: Doubted = lambda dead_end: None
+        self.actions = _worth_naming(statement)
         self.has_loops = _has_loops(statement)
         self.trials = Trials(statement, plan, worlds, budget)
 
@@ -132,9 +134,9 @@ class Search:
 
     def _with_actions(self, goal: Term, pattern: Pattern) -> Proof:
         """The next action of the statement is a new one, or else one of those named so far."""
-        if len(pattern.chosen) == len(self.statement.actions):
+        if len(pattern.chosen) == len(self.actions):
             return self._with_others(goal, pattern)
-        action = self.statement.actions[len(pattern.chosen)]
+        action = self.actions[len(pattern.chosen)]
         differences = [compare(action, "!=", other) for other in pattern.named]
         proof = self._as_new(goal, pattern, action, differences)
         # Each of those hypotheses is split on, with a proof of its own for where the two are equal.
@@ -199,6 +201,13 @@ class Search:
 
     def _in_world(self, goal: Term, pattern: Pattern) -> Proof:
         return self.trials.prove(goal, pattern, self.reached, self.doubted)
+
+
+def _worth_naming(statement: Statement) -> list[Term]:
+    """The statement's actions. Where they are many, those that the goal does not read are left out."""
+    if len(statement.actions) <= FEW_ACTIONS:
+        return list(statement.actions)
+    return [action for action in statement.actions if action in statement.goal.free]
 
 
 def _has_loops(statement: Statement) -> bool:

@@ -11,7 +11,7 @@ import symlearn as sl
 from proofs import CLAIMS
 from proofs.claims import Status
 from symlearn.checks.conditions import Condition
-from symlearn.checks.networks.generated import MAX_LABELS, MAX_WRITTEN_OUT
+from symlearn.checks.learning.networks.generated import MAX_LABELS, MAX_WRITTEN_OUT
 from symlearn.checks.properties import PROPERTIES, dominance
 from symlearn.derivation import closed_forms
 from symlearn.derivation.motion_forms import LARGE

@@ -1,13 +1,13 @@
 """Whether an imitation rule is improving: chooses the conditions for its samples and its environments.
 
 EIP is a non-negative combination of the EIPs of the groups that meet, and one group is itself a population. So a
-rule is improving just if EIP ≥ 0 on every pair, or every triple, whatever n, N and the sampling scheme.
+rule is improving just if EIP ≥ 0 on every group, whatever n, N and the sampling scheme.
 """
 
 from dataclasses import replace
 
 from symlearn.checks.conditions import Argument, citing, holds
-from symlearn.checks.imitation import one_sample, sure_payoffs, two_samples
+from symlearn.checks.imitation import many_samples, one_sample, sure_payoffs, two_samples
 from symlearn.checks.imitation.cases import in_group
 from symlearn.checks.imitation.notation import FALLS
 from symlearn.checks.imitation.responses import imitates
@@ -24,6 +24,12 @@ def improvement(prover: Prover) -> Argument:
     subject = prover.subject
     peers = subject.observes.peers
     imitating = replace(imitates(subject), failure=FALLS, cases=in_group(subject.observes.actions))
+    if peers > 2:
+        return [
+            BY_GROUPS,
+            replace(imitating, necessary=not subject.environments.riskless),
+            *many_samples.argument(prover),
+        ]
     if subject.environments.riskless:
         # Here an improving rule need not imitate, so that is a condition only once it has been proved.
         if holds(prover, [imitating]):

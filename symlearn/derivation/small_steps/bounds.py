@@ -45,7 +45,7 @@ def small_enough(table: dict[str, Any], small: str, patience: float) -> Iterator
         return Prover(Subject((rule,)), patience / 4)
 
     def outcome(rule: Rule) -> dict[str, Verdict]:
-        return {word: result.verdict for word, result in verdicts(hurried(rule), rule.properties, shrunk=False)}
+        return {word: result.verdict for word, result in verdicts(hurried(rule), rule.model.holds.properties, shrunk=False)}
 
     smallest = _assuming(table, at_most(LADDER[-1]))
     yield smallest

@@ -67,7 +67,7 @@ def parts_to_expand(rule: Rule) -> dict[Part, Quantity]:
 def _cases_of_a_chance(rule: Rule, key: str, target: str) -> dict[Part, Quantity]:
     """The chance of moving to the action `target`, for each way in which the actions that it reads can coincide."""
     source = rule.model.observes
-    arguments = source.letters if target in source.letters else source.letters + target
+    arguments = source.letters if target in source.letters else (*source.letters, target)
     actions = [letter for letter in arguments if letter not in source.payoffs]
     read = rule.reads(rule.formulas[key])
     parts = {}

@@ -13,7 +13,7 @@ from symlearn.prover.obligation import Obligation
 from symlearn.prover.points.descent import descend
 from symlearn.prover.points.guesses import at_the_ends, from_the_model
 from symlearn.prover.points.probes import Probe
-from symlearn.prover.points.sampling import Sampler
+from symlearn.prover.points.sampling import DRAWN, Sampler
 from symlearn.prover.sizes import allowed_sizes
 from symlearn.search.budget import Stuck
 from symlearn.search.lemmas.ruling_out import Open
@@ -65,7 +65,7 @@ class DeadEnds:
         if point is None:
             return []
         actions, prepared = obligation.actions.split(), self.sampler.scope(point)
-        if prepared is None or len(labels) < len(actions) or obligation.chances or "pi" in obligation.reads:
+        if prepared is None or len(labels) < len(actions) or obligation.chances or obligation.reads & DRAWN:
             return []
         probe = Probe(point, dict(zip(actions, labels, strict=False)))
         return at_the_ends(obligation, probe, prepared.low, prepared.high)
@@ -98,7 +98,7 @@ class DeadEnds:
         """A plain point, at which the obligation's actions coincide as they do where the search ended."""
         named = dead_end.case.world.named
         chosen = {letter: dead_end.chosen.get(action_variable(letter)) for letter in obligation.actions.split()}
-        needs_more_than_a_setting = obligation.chances or obligation.reads & {"pi", "p"}
+        needs_more_than_a_setting = obligation.chances or obligation.reads & DRAWN
         if None in chosen.values() or size < len(named) or needs_more_than_a_setting:
             return None
         point = self.sampler.first_setting(size)

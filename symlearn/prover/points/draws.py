@@ -23,6 +23,7 @@ SCALARS = [HALF, 1, fmpq(1, 4), 2, 0, fmpq(1, 10), fmpq(3, 4), 3, -1, fmpq(9, 10
 # Places in the payoff range, from 0 at its lower end to 1 at its upper one. They also serve as chances.
 PLACES = [HALF, 1, 0, fmpq(1, 4), fmpq(3, 4), fmpq(1, 10), fmpq(9, 10), fmpq(1, 3), fmpq(2, 3), fmpq(1, 100)]
 JUST_BESIDE = (fmpq(99, 100), fmpq(101, 100))  # times a constant, for an assumption that leaves out its end
+WIDER_RANGES = ((-1, 1), (-1, 1), (-10, 10), (0, 100))  # for payoffs that have no range
 WEIGHTS = [1, 1, 2, 3, 9, 99]  # shares are drawn as weights, and then divided by their sum
 EXTREME_WEIGHTS = [1, 1, 10**6, 10**18]
 DISTINCT = 5  # actions that get values of their own; the rest are like the last of these
@@ -44,8 +45,8 @@ class Draws:
 
     def plain(self, name: str, per_action: bool, size: int, round_: int) -> Drawn:
         """A value with short numbers, from a choice that widens with the round."""
-        if name == self.subject.rule.shares:
-            return self._plain_shares(size, round_)
+        if name in self.subject.rule.distributions:
+            return self._plain_shares(size, round_, may_have_zeros=name == "p")
         ends = [str(end) for end in self.subject.rule.payoffs]
         if round_ < FIXED_ROUNDS and name in ends:
             return ends.index(name)  # a range given by two parameters starts as [0, 1]
@@ -56,11 +57,11 @@ class Draws:
     def _scalar(self, round_: int) -> Number:
         return SCALARS[round_] if round_ < FIXED_ROUNDS else self.random.choice(SCALARS[: 4 + round_ // 2])
 
-    def _plain_shares(self, size: int, round_: int) -> tuple[Number, ...]:
+    def _plain_shares(self, size: int, round_: int, may_have_zeros: bool) -> tuple[Number, ...]:
         if round_ < EVEN_ROUNDS:
             return _shares(_spread([1], size))
         weights = _spread([self.random.choice(WEIGHTS) for _ in range(DISTINCT)], size)
-        if self.subject.zero_shares and self.happens(0.5):
+        if may_have_zeros and self.happens(0.5):
             played = self.random.randrange(size)  # any action but this may be played by nobody
             weights = tuple(w if k == played else self.random.choice((0, w)) for k, w in enumerate(weights))
         return _shares(weights)
@@ -70,6 +71,8 @@ class Draws:
 
         The entries of a vector take only one or two values, so that there are ties among the actions.
         """
+        if name == "p" and name in self.subject.rule.distributions:
+            return self._plain_shares(start.size, EVEN_ROUNDS, may_have_zeros=True)
         if name == self.subject.rule.shares:
             return _shares(_spread(self.random.choices(EXTREME_WEIGHTS, k=DISTINCT), start.size))
         pools = [
@@ -99,6 +102,10 @@ class Draws:
     def payoffs(self, count: int, low: Number, high: Number, round_: int) -> list[Number]:
         return [low + (high - low) * place for place in self._places(count, round_)]
 
+    def forgone(self, size: int, low: Number, high: Number, round_: int) -> tuple[Number, ...]:
+        """What every action pays."""
+        return _spread(self.payoffs(DISTINCT, low, high, round_), size)
+
     def _places(self, count: int, round_: int) -> list[Number]:
         """A lone payoff goes through the list in order. Otherwise they are drawn, at times from the ends alone."""
         ends_only = self.subject.environments.ends_only
@@ -125,6 +132,8 @@ class Draws:
     def bandit(self, size: int, low: Number, high: Number, round_: int) -> tuple[Arm, ...]:
         """Each arm pays its mean for sure, or is the lottery over the two ends that has that mean."""
         environments = self.subject.environments
+        if not environments.bounded and round_ % 2:
+            low, high = self.random.choice(WIDER_RANGES)
         means = [low + (high - low) * self._place(round_) for _ in range(DISTINCT)]
         arms = []
         for mean in means:

@@ -105,12 +105,17 @@ class _ModelReader:
         low, high = self.value(language.bandit.low), self.value(language.bandit.high)
         point = self._point(obligation, language, low, high)
         labels = {action: label for label, action in self.actions.items()}
-        bound = {name: labels[self.chosen[action_variable(name)]] for name in obligation.actions.split()}
+        bound = {name: self._label(labels, name) for name in obligation.actions.split()}
         bound |= {name: self.value(chance_variable(name)) for name in obligation.chances.split()}
         if obligation.at_ends or self.subject.environments.ends_only:
             return at_the_ends(obligation, Probe(point, bound), low, high)
         bound |= {name: self.value(payoff_variable(name)) for name in obligation.payoffs.split()}
         return [Probe(point, bound)]
+
+    def _label(self, labels: dict[Term, int], letter: str) -> int:
+        """The search chooses no action for a letter that its goal does not read, so any will do."""
+        action = self.chosen.get(action_variable(letter))
+        return 1 if action is None else labels[action]
 
     def _point(self, obligation: Obligation, language: Language, low: Number, high: Number) -> Point:
         """The parameters and the state; and the peers' shares and the bandit, if the obligation reads them."""

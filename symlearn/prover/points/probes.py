@@ -16,6 +16,7 @@ from symlearn.core.point import Point, as_vectors
 from symlearn.core.reals import Number, Unsure, approximate, sign, total
 from symlearn.core.shrink import length, simpler_values
 from symlearn.language.interpreter import Scope, Undefined
+from symlearn.language.syntax import FORGONE
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.subject import Subject
 
@@ -79,6 +80,11 @@ class Tester:
             pass
         return None
 
+    def scope_of(self, obligation: Obligation, probe: Probe) -> Prepared | None:
+        """The same, with the names that an obligation adds at a probe."""
+        prepared = self.scope(probe.point)
+        return prepared and self._at(obligation, probe, prepared)
+
     def fails(self, obligation: Obligation, probe: Probe, prepared: Prepared | None = None) -> bool:
         """Whether the assumptions hold at the probe, and the obligation is surely false or undefined there."""
         prepared = prepared or self.scope(probe.point)  # a caller with many probes at one point prepares it once
@@ -109,16 +115,20 @@ class Tester:
     def _has_allowed_payoffs(self, obligation: Obligation, probe: Probe, prepared: Prepared) -> bool:
         payoffs = [probe[name] for name in obligation.payoffs.split()]
         payoffs += [payoff for arm in set(probe.point.bandit) for payoff, _ in arm]
+        payoffs += probe.point.variables.get(FORGONE, ()) if self.subject.observes.forgone else ()
+        if not self.subject.environments.bounded:
+            return True
         # (x − lo)(hi − x) is zero at an end of the range, and positive inside it.
         allowed = (0,) if self.subject.environments.ends_only else (0, 1)
         return all(sign((x - prepared.low) * (prepared.high - x)) in allowed for x in payoffs)
 
     def _has_allowed_shares(self, point: Point) -> bool:
-        shares = point.variables.get(self.subject.rule.shares)
-        if shares is None:
-            return True
-        lowest_sign = 0 if self.subject.zero_shares else 1
-        return sign(total(shares) - 1) == 0 and all(sign(share) >= lowest_sign for share in shares)
+        """A mixed strategy has no zero, while the shares p of a population may."""
+        for name in self.subject.rule.distributions & point.variables.keys():
+            shares, lowest_sign = point.variables[name], 0 if name == "p" else 1
+            if sign(total(shares) - 1) or any(sign(share) < lowest_sign for share in shares):
+                return False
+        return True
 
     def margin(self, obligation: Obligation, probe: Probe) -> Number | None:
         """Roughly by how much an inequality holds at the probe. None where the obligation says nothing there."""
@@ -162,16 +172,17 @@ class Tester:
         entries = len(value) if isinstance(value, tuple) else 1
         if isinstance(value, Table) or length(value) <= SHORT * entries:
             return
-        for simpler in simpler_values(value, name == self.subject.rule.shares):
+        for simpler in simpler_values(value, name in self.subject.rule.distributions):
             yield probe.with_bound({name: simpler}) if is_bound else probe.with_value(name, simpler)
 
     def _at(self, obligation: Obligation, probe: Probe, prepared: Prepared) -> Prepared:
         """The point's scope, with the names that the obligation adds."""
         scope, domain = prepared
-        peers_shares = {name: probe.point.variables.get(name) for name in self.subject.observes.variables}
-        scope = scope | as_vectors(peers_shares)
+        observed = {name: probe.point.variables.get(name) for name in self.subject.observes.variables}
+        scope = scope | as_vectors(observed)
+        scope["E(u)"] = probe.point.mean_over_worlds
         if obligation.in_rule_names:
             scope |= scope["behaviour"].scope
-        elif "u" in obligation.reads:  # in the notation, u is any vector that sums to 0
-            scope["u"] = lambda k: k * fmpq(2, domain.size + 1) - 1  # here its entries are evenly spaced
+        elif "v" in obligation.reads:  # in the notation, v is any vector that sums to 0
+            scope["v"] = lambda k: k * fmpq(2, domain.size + 1) - 1  # here its entries are evenly spaced
         return Prepared({**scope, **probe.bound}, domain)

@@ -55,7 +55,7 @@ def resized(sampler: Sampler, obligation: Obligation, probe: Probe, size: int, f
 
     variables = dict(probe.point.variables)
     for name, values in variables.items():
-        if name == subject.rule.shares:
+        if name in subject.rule.distributions:
             variables[name] = spread(values, quotient(1 - total(values[:kept]), size - kept))
         elif isinstance(values, tuple):
             variables[name] = spread(values, values[-1] if fill is None else fill)

@@ -16,6 +16,7 @@ from dataclasses import replace
 
 from symlearn.core.point import Point
 from symlearn.core.reals import Number
+from symlearn.language.syntax import FORGONE
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.points.draws import EVEN_ROUNDS, PLAIN_ROUNDS, Drawn, Draws
 from symlearn.prover.points.probes import Prepared, Probe, Tester
@@ -25,6 +26,7 @@ FIRST_GUESSES, NEXT_GUESSES = 24, 4  # made to find a setting that the assumptio
 REPEATS = 2  # more rounds at the first setting, so that it meets each of the plainest payoffs
 RECENT = 3  # a step of the walk starts from one of the last so many settings
 LATE_ROUND = 20  # by which every plain value can be drawn
+DRAWN = {"pi", "p", FORGONE}  # anew in each round
 MAX_PATTERNS = 200
 IRRATIONAL_COST = 4  # in tries, since it takes algebra to tell that such numbers are equal
 Pattern = tuple[int, ...]  # for each of the obligation's actions, which action it is, counted from 0
@@ -86,7 +88,7 @@ class Sampler(Tester):
 
     def _search(self, obligation: Obligation, size: int, tries: int) -> Probe | None:
         every_pattern = self._patterns(obligation, size)
-        rounds_differ = self.has_choices or obligation.payoffs or obligation.chances or "pi" in obligation.reads
+        rounds_differ = self.has_choices or obligation.payoffs or obligation.chances or obligation.reads & DRAWN
         spent = 0
         while True:
             round_ = self.rounds[obligation, size]
@@ -146,13 +148,19 @@ class Sampler(Tester):
         return {name: self.draws.plain(name, per_action, start.size, LATE_ROUND) for name, per_action in chosen}
 
     def _completed(self, obligation: Obligation, point: Point, round_: int) -> Point:
-        """A setting with the shares of the peers and a bandit, if the obligation reads them."""
-        shares_round = round_ + EVEN_ROUNDS - 1  # so that the peers' shares are even in round 0 only
-        for name, per_action in self.subject.observes.variables.items():
-            if name in obligation.reads:
-                value = self.draws.plain(name, per_action, point.size, shares_round)
-                point = replace(point, variables={**point.variables, name: value})
-        if "pi" in obligation.reads and (prepared := self.scope(point)) is not None:
+        """A setting with the shares of the peers, forgone payoffs and a bandit, if the obligation reads them."""
+        reads = obligation.reads
+        observed = self.subject.observes.variables.keys() & reads
+        if "p" in observed:
+            shares_round = round_ + EVEN_ROUNDS - 1  # so that the peers' shares are even in round 0 only
+            shares = self.draws.plain("p", True, point.size, shares_round)
+            point = replace(point, variables={**point.variables, "p": shares})
+        if not ("pi" in reads or FORGONE in observed) or (prepared := self.scope(point)) is None:
+            return point
+        if FORGONE in observed:
+            payoffs = self.draws.forgone(point.size, prepared.low, prepared.high, round_)
+            point = replace(point, variables={**point.variables, FORGONE: payoffs})
+        if "pi" in reads:
             point = replace(point, bandit=self.draws.bandit(point.size, prepared.low, prepared.high, round_))
         return point
 

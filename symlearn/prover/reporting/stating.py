@@ -21,7 +21,7 @@ def unproved_step(obligation: Obligation) -> Step:
         given=obligation.premise,
         actions=tuple(obligation.actions.split()),
         payoffs=tuple(obligation.payoffs.split()),
-        notation=obligation.abbreviations,
+        notation=tuple((head, body) for head, body in obligation.abbreviations if head.value not in obligation.unshown),
     )
 
 

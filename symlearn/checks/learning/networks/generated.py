@@ -3,13 +3,13 @@
 A formula about the whole network grows with the number of actions that it names, so it cannot be typed once for all.
 Each number that the algorithm works out becomes a definition, and the definition's name stands for it in later steps:
 
-    generated = Generated()
+    generated = Generated(learner)
     first = generated.define("S(1, 2) + S(1, 3)")           # "m0"
     second = generated.define(f"{first} - S(2, 3)")         # "m1"
     generated.obligation(title, f"{second} > 0", theorem)
 """
 
-from symlearn.checks.notation import NOTATION
+from symlearn.checks.learning.notation import Learner
 from symlearn.language.names import Reader, Vocabulary
 from symlearn.language.syntax import Definition, Node
 from symlearn.prover.obligation import Obligation
@@ -24,7 +24,8 @@ MAX_WRITTEN_OUT = 12  # a larger network is given to the kernel whole, which tak
 class Generated:
     """An obligation in the making. Its definitions may use one another far more often than a rule file's may."""
 
-    def __init__(self, actions: str = "", numbered: int = 0) -> None:
+    def __init__(self, learner: Learner, actions: str = "", numbered: int = 0) -> None:
+        self.learner = learner
         self.numbered = numbered  # it names the actions 1 to this, though the rule may not
         self.actions = actions  # the obligation's variables, separated by spaces
         self.definitions: dict[str, Definition] = {}
@@ -47,9 +48,10 @@ class Generated:
         return Illustrated(
             title,
             self._read(claim, condition=True),
-            self.actions,
+            f"{self.actions} {self.learner.actions}".strip(),
+            self.learner.payoffs,
             given=given,
-            notation=NOTATION,
+            notation=self.learner.notation,
             definitions=self.definitions,
             theorem=theorem,
             numbered=self.numbered,
@@ -58,7 +60,8 @@ class Generated:
         )
 
     def _read(self, text: str, condition: bool = False) -> Node:
-        words = Vocabulary(frozenset({"n", "labels", *self.actions.split()}), NOTATION.words.vectors, self.functions)
+        scalars = frozenset({"n", "labels", *self.actions.split()})
+        words = Vocabulary(scalars, self.learner.notation.words.vectors, self.functions)
         return Reader({}, words).read(text, "claim", words, condition)
 
 

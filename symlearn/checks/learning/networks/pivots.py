@@ -15,8 +15,14 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from symlearn.checks.networks.generated import MAX_SHOWN, MAX_WRITTEN_OUT, Generated, first_labels, weight_between
-from symlearn.checks.notation import NOTATION, about_learning
+from symlearn.checks.learning.networks.generated import (
+    MAX_SHOWN,
+    MAX_WRITTEN_OUT,
+    Generated,
+    first_labels,
+    weight_between,
+)
+from symlearn.checks.learning.notation import Learner
 from symlearn.prover.ledger import Route
 from symlearn.prover.obligation import Obligation
 from symlearn.records.steps import Role, SquarePart
@@ -38,19 +44,19 @@ def elimination_title(strict: bool, pooled: bool) -> str:
 
 
 @cache
-def route_to_definite(strict: bool, size: int) -> Route:
+def route_to_definite(learner: Learner, strict: bool, size: int) -> Route:
     """The route for one number of actions: elimination, written out or left to the kernel."""
     title = elimination_title(strict, pooled=False)
     if size > MAX_WRITTEN_OUT:
         claim = f"definite(sum(sum(S(a, b) for b in actions) for a in actions), {int(strict)}) == 1"
-        return [about_learning(title, NOTATION.read(claim, ()), theorem="ours.pivots", in_notation=True)]
-    generated = Generated()
+        return [learner.about(title, learner.read(claim), theorem="ours.pivots", in_notation=True)]
+    generated = Generated(learner)
     claim = _is_definite(generated, _means(size), weight_between, strict, Showing(pooled=False))
     return [generated.obligation(title, claim, "ours.pivots")]
 
 
 @cache
-def pooled_pivots(strict: bool, labels: int) -> Obligation:
+def pooled_pivots(learner: Learner, strict: bool, labels: int) -> Obligation:
     """That g is definite when the actions that have no label, if there are any, count as one."""
 
     def weight(a: int, b: int) -> str:
@@ -58,7 +64,7 @@ def pooled_pivots(strict: bool, labels: int) -> Obligation:
             return weight_between(a, b)
         return f"sum(S({a}, k) for k in actions if k > labels) / 2"
 
-    generated = Generated()
+    generated = Generated(learner)
     with_pool = _is_definite(
         generated, [*_means(labels), POOLED_MEAN], weight, strict, Showing(pooled=True, when="n > labels")
     )

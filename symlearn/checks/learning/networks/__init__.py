@@ -1,4 +1,4 @@
-"""Questions about the whole network of flows, which `checks/flows.py` makes into conditions.
+"""Questions about the whole network of flows, which `checks/learning/flows.py` makes into conditions.
 
 The network has a node for each action. The *weight* between actions a and b is S(a, b) / 2, the mean of the flows both
 ways, and they are *linked* if it is positive. Two things are asked of it.

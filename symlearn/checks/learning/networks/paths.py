@@ -6,9 +6,9 @@ out for any number of actions, with about n³ definitions in place of a term for
 
 import itertools
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 
-from symlearn.checks.networks.generated import (
+from symlearn.checks.learning.networks.generated import (
     MAX_LABELS,
     MAX_SHOWN,
     MAX_WRITTEN_OUT,
@@ -16,49 +16,53 @@ from symlearn.checks.networks.generated import (
     first_labels,
     weight_between,
 )
-from symlearn.checks.notation import NOTATION, about_learning
+from symlearn.checks.learning.notation import Learner
 from symlearn.prover.ledger import Route, Routes
 from symlearn.prover.obligation import Obligation
 
 CONNECTED = "positive flows connect any two actions"
-THROUGH_A_HUB: Route = (
-    about_learning("some action has no label", "n > labels"),
-    about_learning(
-        "an action with no label trades with every other",
-        "S(j, i) > 0",
-        "i j",
-        given="i != j and j > labels",
-        theorem="ours.paths",
-    ),
-)
 Pair = tuple[str, str]  # of actions, as formulas
 
 
 @cache
-def routes_to_connected(labels: int) -> Routes:
+def routes_to_connected(learner: Learner, labels: int) -> Routes:
     """Routes for every n, through the labels, along a chain or through a hub; and two for one n at a time."""
     title = "each action trades with the one before it"
-    by_chain = about_learning(title, "S(j, i) > 0", "i j", given="i == j + 1", theorem="ours.chain")
-    by_hub = [THROUGH_A_HUB] if labels else []
-    return [[_through_labels(labels)], [by_chain], *by_hub, _large_network, _small_network]
+    by_chain = learner.about(title, "S(j, i) > 0", "i j", given="i == j + 1", theorem="ours.chain")
+    by_size = [partial(_large_network, learner), partial(_small_network, learner)]
+    by_hub = [_through_a_hub(learner)] if labels else []
+    return [[_through_labels(learner, labels)], [by_chain], *by_hub, *by_size]
 
 
-def _through_labels(labels: int) -> Obligation:
+def _through_labels(learner: Learner, labels: int) -> Obligation:
     """That any two actions are linked directly, or through actions that the rule names by number if those are few."""
     if not 0 < labels <= MAX_LABELS:
-        return about_learning(CONNECTED, "S(j, i) > 0", "i j", given="i != j", theorem="ours.paths")
-    generated, middles = Generated("i j"), first_labels(labels)
+        return learner.about(CONNECTED, "S(j, i) > 0", "i j", given="i != j", theorem="ours.paths")
+    generated, middles = Generated(learner, "i j"), first_labels(labels)
     claim = _are_joined(generated, [("i", "j")], middles)
     _show_links(generated, itertools.combinations(["i", "j", *middles], 2))
     return generated.obligation(CONNECTED, claim, "ours.paths", given="i != j")
 
 
+def _through_a_hub(learner: Learner) -> Route:
+    return (
+        learner.about("some action has no label", "n > labels"),
+        learner.about(
+            "an action with no label trades with every other",
+            "S(j, i) > 0",
+            "i j",
+            given="i != j and j > labels",
+            theorem="ours.paths",
+        ),
+    )
+
+
 @cache
-def _small_network(size: int) -> Route:
+def _small_network(learner: Learner, size: int) -> Route:
     """Writes out that action 1 is joined to every other. The route is empty if the network is too large for that."""
     if size > MAX_WRITTEN_OUT:
         return ()
-    generated, actions = Generated(numbered=size), first_labels(size)
+    generated, actions = Generated(learner, numbered=size), first_labels(size)
     first, *others = actions
     claim = _are_joined(generated, [(first, other) for other in others], actions)
     if size <= MAX_SHOWN:
@@ -67,12 +71,12 @@ def _small_network(size: int) -> Route:
 
 
 @cache
-def _large_network(size: int) -> Route:
+def _large_network(learner: Learner, size: int) -> Route:
     """Gives each link the weight 1. The network is connected just if that form is definite, which the kernel tests."""
     if size <= MAX_WRITTEN_OUT:
         return ()
     claim = "definite(sum(sum(S(a, b) > 0 for b in actions) for a in actions), 1) == 1"
-    return [about_learning(CONNECTED, NOTATION.read(claim, ()), theorem="ours.connected_definite", in_notation=True)]
+    return [learner.about(CONNECTED, learner.read(claim), theorem="ours.connected_definite", in_notation=True)]
 
 
 def _are_joined(generated: Generated, pairs: list[Pair], middles: list[str]) -> str:

@@ -3,31 +3,35 @@
 Nothing here proves anything. It finds the points at which an obligation fails, and what a counterexample needs there.
 """
 
-from symlearn.checks.networks.definite import failing_means
+from functools import cache
+
+from symlearn.checks.learning.networks.definite import failing_means
+from symlearn.checks.learning.networks.generated import weight_between
+from symlearn.checks.learning.notation import Learner
 from symlearn.core.exact import Exact
-from symlearn.core.reals import Number, quotient, sign
-from symlearn.language.interpreter import Scope
+from symlearn.core.reals import Number, sign
+from symlearn.language.interpreter import Code, Scope
 
 MAX_UNLABELLED = 8  # with more actions than this that have no label, most are pooled
 KEPT_OUT_OF_POOL = 4  # of those
 
 
+@cache
+def _weight(learner: Learner) -> Code[Number]:
+    return learner.notation.code(weight_between("a", "b"), "ab")
+
+
 class Network:
     """The weights between the actions, at the point that the scope describes."""
 
-    def __init__(self, scope: Scope, domain: Exact) -> None:
-        self.domain, self.size = domain, domain.size
-        self.sigma, self.response = scope["sigma"], scope["L"]
-        self.low, self.high = scope["lo"], scope["hi"]
+    def __init__(self, learner: Learner, scope: Scope, domain: Exact) -> None:
+        self.scope, self.domain, self.size = scope, domain, domain.size
+        self.code = _weight(learner)
         self.labels = min(scope["labels"], self.size)
 
     def weight(self, a: int, b: int) -> Number:
-        """S(a, b) / 2: the weight of (π_a − π_b)² in g."""
-        return quotient(self._scaled_flow(a, b) + self._scaled_flow(b, a), 2 * (self.high - self.low))
-
-    def _scaled_flow(self, j: int, i: int) -> Number:
-        """W(j, i), times the width of the payoff range."""
-        return self.sigma(j) * (self.response(j, self.low, i) - self.response(j, self.high, i))
+        """The weight of (π_a − π_b)² in g."""
+        return self.code(self.scope | {"a": a, "b": b}, self.domain)
 
     def is_connected(self) -> bool:
         return len(self.joined_to_first()) == self.size

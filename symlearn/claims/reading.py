@@ -1,0 +1,155 @@
+"""Reads a user's claim, with the names of its rule, its own variables, and f and the gain."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from symlearn.core.claims import Statement
+from symlearn.derivation.means_only import needs_only_means
+from symlearn.derivation.quantities import at_the_mean, motion_glossary
+from symlearn.errors import InputError
+from symlearn.language.labels import named_labels
+from symlearn.language.names import Reader, Vocabulary
+from symlearn.language.spellings import spelt
+from symlearn.language.syntax import Definition, Definitions, Node, free_names, index
+from symlearn.language.tokens import is_name
+from symlearn.prover.obligation import Obligation
+from symlearn.prover.strategy import Prover
+from symlearn.prover.subject import Subject
+from symlearn.rules.reading import BUILT_IN, definition_sources, split_head
+from symlearn.rules.rule import Rule
+
+TITLE = "the claim holds"
+
+
+@dataclass(frozen=True)
+class Claim:
+    """The arguments of `prove`, as text."""
+
+    text: str
+    given: str
+    actions: str
+    payoffs: str
+    functions: tuple[str, ...]
+    define: Mapping[str, str]
+    has_rule: bool = True  # if not, it stands beside a rule that never moves
+
+
+class Reading(NamedTuple):
+    """One claim twice. The core judges the statement, and takes f and the gain from their definitions."""
+
+    subject: Subject
+    statement: Statement
+    obligation: Obligation  # for the prover, with formulas for f and the gain
+
+
+def read(rule: Rule, claim: Claim, patience: float) -> Reading:
+    heads = [split_head(head, "functions") for head in claim.functions]
+    unknown = {word: len(arguments) for word, _, arguments in heads}
+    variables = {**rule.parameters, **rule.state, **rule.model.observes.variables, rule.shares: True, "pi": True}
+    own = f"{claim.actions} {claim.payoffs}".split()
+    words = _vocabulary(rule, claim, variables, own, unknown)
+    taken = dict.fromkeys([*variables, *own, *unknown], "the claim")
+    reader = Reader(definition_sources({**_usable_definitions(rule, words), **claim.define}, taken), words)
+    tree = reader.read(claim.text, "claim", words, condition=True)
+    given = reader.read(claim.given, "given", words, condition=True) if claim.given else None
+    actions, payoffs = tuple(claim.actions.split()), tuple(claim.payoffs.split())
+    statement = Statement(rule, tree, given, reader.definitions, actions, payoffs, tuple(unknown))
+    subject = Subject((rule,), unknown, _largest_label(statement))
+    reads = set().union(*(free_names(each, reader.definitions) for each in (tree, given) if each))
+    reads_motion = (reads - {*variables, *own, *unknown}) & {"f", rule.model.holds.gain}
+    of_motion = _motion_definitions(subject, patience, reads_motion) if reads_motion else {}
+    obligation = Obligation(
+        TITLE,
+        tree,
+        claim.actions,
+        claim.payoffs,
+        given or "",
+        definitions={**reader.definitions, **of_motion},
+        uses="pi" if rule.model.observes.means else "",
+        theorem="ours.net_flows" if reads_motion else "",
+        unshown=frozenset(of_motion),
+    )
+    return Reading(subject, statement, obligation)
+
+
+def _motion_definitions(subject: Subject, patience: float, wanted: set[str]) -> Definitions:
+    """Formulas for those of f and the gain that are wanted, and the definitions behind them."""
+    rule = subject.rule
+    # The kernel has no term for a mean over forgone payoffs, so there it matters whether the means are enough.
+    by_means = rule.forgone and needs_only_means(Prover(replace(subject, functions={}), patience))
+    glossary = motion_glossary(rule, at_the_mean if by_means else None)
+    both = {
+        "f": Definition(("i",), glossary.quantity("f(i)", "i").tree),
+        rule.model.holds.gain: Definition((), glossary.quantity("sum(f(k) * pi[k] for k in actions)").tree),
+    }
+    return {**glossary.definitions, **{word: both[word] for word in wanted}}
+
+
+def _vocabulary(
+    rule: Rule, claim: Claim, variables: Mapping[str, bool], own: list[str], unknown: dict[str, int]
+) -> Vocabulary:
+    """The names that the claim may use. Raises if one of its own variables or unknown functions clashes."""
+    for word in own:
+        if not is_name(word) or own.count(word) > 1 or word in unknown:
+            raise InputError(f"{word!r} is not a name, or is given twice", "for_actions, for_payoffs")
+    defined = [split_head(head, "define")[0] for head in claim.define]
+    # The rule's definitions are read again beside these names, so none may hide one of the rule's, in any spelling.
+    taken = {*variables, *rule.definitions, *BUILT_IN, "root", "new"}
+    for word in (*own, *unknown, *defined):
+        if spelt(word, taken.__contains__) in taken:
+            raise InputError(f"the name {word} is already in use", "claim")
+    declared = {*taken, *own, *unknown, *defined}
+    holds, source = rule.model.holds, rule.model.observes
+    ends = {"lo", "hi"} - {*taken, *unknown, *defined} if rule.model.environments.bounded else set()
+    ours = {holds.response: len(source.arguments)}
+    if claim.has_rule:
+        ours |= {"f": 1, holds.gain: 0}
+    functions = {word: count for word, count in ours.items() if word not in declared}
+    other_gain = {"g": "EIP", "EIP": "g"}[holds.gain]
+    return Vocabulary(
+        frozenset({"n", *ends, *own, *(word for word, each in variables.items() if not each)}),
+        frozenset(word for word, each in variables.items() if each),
+        functions | unknown,
+        means=True,
+        vector_places={holds.response: 1} if source.forgone and holds.response in functions else {},
+        absent={other_gain: f"this rule's gain is called {holds.gain}"} if claim.has_rule else {},
+    )
+
+
+def _usable_definitions(rule: Rule, words: Vocabulary) -> dict[str, str]:
+    """The rule's definitions that read only their arguments and names that the claim has too."""
+    usable = {}
+    for head, body in rule.table.get("define", {}).items():
+        word, _, arguments = split_head(head, "define")
+        tree = rule.definitions[word].body
+        reads_names = rule.reads(tree) <= {*words.scalars, *words.vectors, *arguments}
+        if reads_names and not _loops_over_samples(tree, rule.definitions):
+            usable[head] = body
+    return usable
+
+
+def _loops_over_samples(formula: Node, definitions: Definitions) -> bool:
+    called = (
+        definitions[node.value].body for node in formula.walk() if node.op == "call" and node.value in definitions
+    )
+    return any(node.op == "samples" for node in formula.walk()) or any(
+        _loops_over_samples(body, definitions) for body in called
+    )
+
+
+def _largest_label(statement: Statement) -> int:
+    """The largest action that the claim names by its number.
+
+    Each action that the response or f is given is wrapped in a subscript here, so that `named_labels` sees it as one.
+    """
+
+    def marked(node: Node) -> Node:
+        args = list(map(marked, node.args))
+        for place in statement.action_places(node):
+            args[place] = index("pi", args[place])
+        return Node(node.op, tuple(args), node.value)
+
+    definitions = {word: Definition(d.arguments, marked(d.body)) for word, d in statement.definitions.items()}
+    trees = [marked(tree) for tree in (statement.claim, statement.premise) if tree]
+    return named_labels(trees, definitions, statement.actions).largest
