@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 
 from symlearn.checks import learning
 from symlearn.checks.notation import about_learning
-from symlearn.checks.regions.sweep import as_assumption, regions
+from symlearn.checks.regions.sweep import regions
+from symlearn.checks.regions.writing import as_assumption
 from symlearn.checks.verdicts import verdicts
 from symlearn.errors import InputError
 from symlearn.prover.hasty import Sceptic, TooHard
@@ -120,7 +121,7 @@ def _valid_intervals(rule: Rule, parameter: str) -> Iterator[tuple[str]]:
         return
     for part in reversed(found[-1].holds_on):
         if part.low is None or part.low != part.high:
-            yield (as_assumption(parameter, part.low, part.high, part.low_closed, part.high_closed),)
+            yield (as_assumption(parameter, part),)
 
 
 def _bounded(rule: Rule, name: str, form: str) -> str:

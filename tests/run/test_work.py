@@ -10,8 +10,6 @@ import pytest
 import symlearn as sl
 from symlearn.checks import claims, comparison
 from symlearn.checks.regions import sweep
-from symlearn.checks.regions.failures import Failures
-from symlearn.checks.regions.intervals import EVERYTHING
 from symlearn.core.exact import Allowance, Exact
 from symlearn.core.reals import Unsure
 from symlearn.prover.attempts import Attempts
@@ -79,16 +77,6 @@ def test_an_unknown_comparison_is_tried_again(hard):
 def test_an_unknown_interval_is_tried_again(hard):
     *_, last = sweep.regions(sl.LearningRule(B="a", parameters=["a"]), "a", "valid", 1)
     assert (list(map(str, last.holds_on)), last.unknown_on) == (["[0, 1]"], ())
-
-
-def test_values_that_a_faulty_projection_rules_out_are_not_reported_as_outside(monkeypatch):
-    """It rules out two pieces, and in the one away from the counterexample the rule is valid."""
-    wrong = EVERYTHING - sweep.Line.of(-1, 0, True, True) - sweep.Line.of(1, None, True, False)
-    monkeypatch.setattr(Failures, "at_probe", lambda self, obligation, probe: wrong)
-    monkeypatch.setattr(Failures, "anywhere", lambda self, obligation, size: wrong)
-    rule = sl.LearningRule(B="(a + 1) / 2", parameters=["a"], assume=["a <= 1"])
-    first = next(sweep.regions(rule, "a", "valid", 1))
-    assert list(map(str, first.unknown_on)) == ["(-∞, 1]"]
 
 
 def test_advice_is_given_with_many_actions():

@@ -1,10 +1,24 @@
-"""`region`: the values of a parameter at which a rule has a property.
+"""`region`: the values of a parameter at which a rule is valid and has a property.
+
+A value is put *in* by a proof, and ruled *out* by a failure. Take the rule B = a, and the property `valid`.
+
+1. The whole line is put to the checker, which finds that some probability is negative at one value of a.
+2. That one failure is *widened* to all the values at which the same obligation fails. They are a < 0 and a > 1.
+3. What is left, 0 ≤ a ≤ 1, is put to the checker, and proved.
+
+Only the kernel puts a value in. Widening is outside the kernel, so each interval that it rules out must also hold a
+counterexample that the core has replayed.
 
 Read the files in this order:
 
-intervals    sets of values. A `Line` is any finite union of intervals, a `Piece` is one interval, and a `Cell` is
-             one of the open intervals and single points into which some cuts divide the reals
-sweep        puts intervals to the checker, until each value is proved, ruled out or given up
-failures     widens one failure of an obligation to all the values at which it fails, branch by branch
-projection   finds the values of the parameter at which the polynomial conditions of one branch have a solution
+intervals    sets of values
+sweep        chooses which interval to try next, until each value is in, out or given up
+checking     puts one interval to the checker
+widening     goes from a refutation to the obligations whose failure rules values out
+failures     finds the values at which one obligation fails
+branches     splits a formula into branches, in each of which it is some conditions on polynomials
+certainty    tells when a solution of those conditions is a real point
+projection   finds the values of the parameter at which the conditions have a solution
+cuts         finds the values at which that answer may change
+writing      writes intervals in the formula language
 """

@@ -1,9 +1,16 @@
-"""Subsets of the real line that are finite unions of intervals with exact ends."""
+"""Sets of values of a parameter: finite unions of intervals with exact ends.
+
+Some *cuts* divide the real line into *cells*, which are the cuts themselves and the open intervals that they leave. A
+set is kept as its cuts, and whether it holds each cell. For (0, 1], the cuts are 0 and 1:
+
+    cell     (−∞, 0)   0       (0, 1)   1      (1, ∞)
+    inside   False     False   True     True   False
+"""
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 from typing import NamedTuple
@@ -22,22 +29,30 @@ class Cell(NamedTuple):
     def is_point(self) -> bool:
         return self.low is not None and self.low is self.high
 
+    @property
+    def values(self) -> ValueSet:
+        return Interval(self.low, self.high, with_low=self.is_point, with_high=self.is_point).values
+
     def sample(self) -> Number:
         """A plain number in the cell."""
         return self.low if self.is_point else reals.between(self.low, self.high)
 
 
-class Piece(NamedTuple):
-    """An interval, and whether each end is in it."""
+class Interval(NamedTuple):
+    """An interval, and whether each end is in it. None is an infinite end."""
 
     low: Number | None
     high: Number | None
     with_low: bool
     with_high: bool
 
+    @staticmethod
+    def point(value: Number) -> Interval:
+        return Interval(value, value, with_low=True, with_high=True)
+
     @property
     def interior(self) -> Cell:
-        """The piece without its ends, unless it is a point."""
+        """The interval without its ends, unless it is a point."""
         return Cell(self.low, self.high)
 
     @property
@@ -45,19 +60,30 @@ class Piece(NamedTuple):
         return self.interior.is_point
 
     @property
-    def line(self) -> Line:
-        return Line.of(*self)
+    def values(self) -> ValueSet:
+        ends = reals.ascending(end for end in (self.low, self.high) if end is not None)
+        return ValueSet.where(ends, lambda cell: self.holds(cell.sample()))
+
+    def holds(self, value: Number) -> bool:
+        if self.low is not None and not _is_below(self.low, value, or_equal=self.with_low):
+            return False
+        return self.high is None or _is_below(value, self.high, or_equal=self.with_high)
+
+    def halves(self) -> tuple[Interval, Interval]:
+        """The interval, cut at a plain number that goes to the lower half."""
+        middle = reals.between(self.low, self.high)
+        return self._replace(high=middle, with_high=True), self._replace(low=middle, with_low=False)
 
 
 @dataclass(frozen=True)
-class Line:
-    """A subset of the reals: ascending cuts, and whether it holds each open interval and each cut, in order."""
+class ValueSet:
+    """A subset of the reals, with |, & and − as for Python's sets. Like those, it is false if it is empty."""
 
-    cuts: tuple[Number, ...] = ()
-    inside: tuple[bool, ...] = (False,)
+    cuts: tuple[Number, ...]  # ascending
+    inside: tuple[bool, ...]  # for each cell, from left to right
 
     @staticmethod
-    def where(cuts: list[Number], test: Callable[[Cell], bool]) -> Line:
+    def where(cuts: Sequence[Number], test: Callable[[Cell], bool]) -> ValueSet:
         """The cells that pass the test. A cut is dropped if the answer is the same on it and on both sides."""
         answers = list(map(test, _cells(cuts)))
         kept, inside = [], [answers[0]]
@@ -66,54 +92,48 @@ class Line:
             if not before == on == after:
                 kept.append(cut)
                 inside += [on, after]
-        return Line(tuple(kept), tuple(inside))
+        return ValueSet(tuple(kept), tuple(inside))
 
     def __contains__(self, value: Number) -> bool:
         # Each cut below the value puts it two cells further on, and a cut that it equals one.
         return self.inside[sum(1 + reals.sign(value - cut) for cut in self.cuts)]
 
-    def combined(self, other: Line, rule: Callable[[bool, bool], bool]) -> Line:
-        cuts = reals.ascending([*self.cuts, *other.cuts])
-        return Line.where(cuts, lambda cell: rule(cell.sample() in self, cell.sample() in other))
+    def __or__(self, other: ValueSet) -> ValueSet:
+        return self._combined(other, lambda a, b: a or b)
 
-    def __or__(self, other: Line) -> Line:
-        return self.combined(other, lambda a, b: a or b)
+    def __and__(self, other: ValueSet) -> ValueSet:
+        return self._combined(other, lambda a, b: a and b)
 
-    def __and__(self, other: Line) -> Line:
-        return self.combined(other, lambda a, b: a and b)
-
-    def __sub__(self, other: Line) -> Line:
-        return self.combined(other, lambda a, b: a and not b)
+    def __sub__(self, other: ValueSet) -> ValueSet:
+        return self._combined(other, lambda a, b: a and not b)
 
     def __bool__(self) -> bool:
         return any(self.inside)
 
-    def pieces(self) -> Iterator[Piece]:
+    def _combined(self, other: ValueSet, keeps: Callable[[bool, bool], bool]) -> ValueSet:
+        """With the cuts of both, neither set changes within a cell, so one value stands for each cell."""
+
+        def test(cell: Cell) -> bool:
+            value = cell.sample()
+            return keeps(value in self, value in other)
+
+        return ValueSet.where(reals.ascending([*self.cuts, *other.cuts]), test)
+
+    def intervals(self) -> Iterator[Interval]:
         """The maximal intervals, in ascending order."""
-        cells = zip(self.inside, _cells(list(self.cuts)), strict=True)
+        cells = zip(self.inside, _cells(self.cuts), strict=True)
         for inside, run in itertools.groupby(cells, key=itemgetter(0)):
             if inside:
                 members = [cell for _, cell in run]
                 first, last = members[0], members[-1]
-                yield Piece(first.low, last.high, first.is_point, last.is_point)
-
-    @staticmethod
-    def of(low: Number | None, high: Number | None, with_low: bool, with_high: bool) -> Line:
-        """One interval."""
-
-        def test(cell: Cell) -> bool:
-            value = cell.sample()
-            if low is not None and not _is_below(low, value, or_equal=with_low):
-                return False
-            return high is None or _is_below(value, high, or_equal=with_high)
-
-        return Line.where(reals.ascending(end for end in (low, high) if end is not None), test)
+                yield Interval(first.low, last.high, with_low=first.is_point, with_high=last.is_point)
 
 
-EVERYTHING = Line((), (True,))
+NOTHING = ValueSet((), (False,))
+EVERYTHING = ValueSet((), (True,))
 
 
-def _cells(cuts: list[Number]) -> list[Cell]:
+def _cells(cuts: Sequence[Number]) -> list[Cell]:
     """The open intervals that the cuts leave, and the cuts between them, in order."""
     cells = []
     for low, high in itertools.pairwise([None, *cuts, None]):

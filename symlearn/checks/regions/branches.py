@@ -1,0 +1,140 @@
+"""Splits a formula into branches, and gathers the values of a parameter from each.
+
+A *branch* is a case of the search (see `search/__init__.py`) in which the formula is true. Its *literals* are
+conditions on the signs of polynomials. So max(a, x) > 1 has two branches:
+
+    a − x ≥ 0 and a − 1 > 0;    a − x < 0 and x − 1 > 0.
+
+The formula holds at a value of a if some branch has a solution there, which is a question for `projection.py`.
+"""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeVar
+
+from symlearn.checks.regions.intervals import NOTHING, ValueSet
+from symlearn.checks.regions.projection import Projection
+from symlearn.kernel.laws import equal
+from symlearn.kernel.terms import Term, both, number, variable
+from symlearn.prover.strategy import Prover
+from symlearn.search.budget import OutOfWork, Stuck
+from symlearn.search.cases.case import Case
+from symlearn.search.cases.splitting import explore, leaves, prove
+from symlearn.search.cases.world import Style
+from symlearn.search.lemmas.questions import with_lemmas
+from symlearn.search.lemmas.ruling_out import close
+from symlearn.search.parts import parts_of
+from symlearn.search.proofs import Impossible
+from symlearn.search.solver.queries import stated_facts
+from symlearn.search.worlds import Worlds
+
+T = TypeVar("T")
+
+# From an assumption a == 2 * b, the search may write 2 b for a everywhere. This variable is then set equal to a, so
+# that the polynomials still have an atom for the parameter.
+STAND_IN = variable("the value")
+
+
+class Setup(NamedTuple):
+    """The world in which a formula is split."""
+
+    named: int  # the actions from 1 to this one are taken singly, and the rest only through sums
+    assumptions: tuple[Term, ...] = ()
+
+
+class Branch(NamedTuple):
+    case: Case
+    atom: Term  # that stands for the parameter in the case's polynomials
+
+
+ValuesIn = Callable[[Branch, ValueSet], ValueSet]  # of a branch, and the values that are known and need no second look
+
+
+class Branches:
+    """Runs the search on formulas about one parameter. All work is done within `one_attempt`."""
+
+    def __init__(self, prover: Prover, parameter: Term) -> None:
+        self.prover, self.parameter = prover, parameter
+        self.worlds, self.budget = Worlds(), prover.budget()
+        self.starved = False  # some attempt ran out of work, so more patience may find more
+
+    @contextlib.contextmanager
+    def one_attempt(self) -> Iterator[None]:
+        """Gives the block a fresh budget, and leaves it quietly if the search gets stuck."""
+        self.budget = self.prover.budget()
+        try:
+            yield
+        except Stuck as stuck:
+            self.starved = self.starved or isinstance(stuck, OutOfWork)
+        self.starved = self.starved or self.budget.gave_up
+
+    def gather(self, formula: Term, setup: Setup, values_in: ValuesIn, known: ValueSet = NOTHING) -> ValueSet:
+        """The known values, and those that `values_in` finds in each branch of the formula."""
+        found = known  # kept outside `work`, which is started again if the search needs room for more atoms
+
+        def work(first: Case) -> None:
+            nonlocal found
+            for branch in self._split(first, formula):
+                with contextlib.suppress(Impossible):  # a branch that cannot occur gives no value
+                    found |= values_in(branch, found)
+
+        with contextlib.suppress(Impossible):  # nor do assumptions that cannot hold
+            self.work_in(setup, work)
+        return found
+
+    def possible_values(self, formula: Term, setup: Setup) -> ValueSet:
+        """Every value at which the formula holds, and perhaps more."""
+
+        def possible(branch: Branch, _known: ValueSet) -> ValueSet:
+            return Projection(branch.case.ring, branch.atom, facts_with_lemmas(branch.case), self.budget).possible()
+
+        return self.gather(formula, setup, possible)
+
+    def prove(self, goal: Term, setup: Setup) -> None:
+        """Has the kernel accept a proof of the goal, or raises `Stuck`."""
+        try:
+            proof = self.work_in(setup, lambda case: prove(lambda: case, goal, close))
+            proof.theorem()
+        except Impossible:
+            raise Stuck("the assumptions cannot hold") from None
+
+    def work_in(self, setup: Setup, work: Callable[[Case], T]) -> T:
+        """Does some work in a case that knows only the setup. Raises `Impossible` if its assumptions cannot hold."""
+        labels = tuple(map(number, range(1, setup.named + 1)))
+        return self.worlds.work_in(labels, setup.assumptions, Style(), self.budget, work)
+
+    def is_of_parameter(self, term: Term) -> bool:
+        """Whether the parameter alone determines the term: it reads no other variable, vector, n or bandit."""
+        reads_more = any(part.op in ("apply", "size", "draws", "actions") for part in parts_of(term))
+        return term.free <= {self.parameter} and not reads_more
+
+    def _split(self, first: Case, formula: Term) -> Iterator[Branch]:
+        atom = STAND_IN if self.parameter in first.world.eliminated else self.parameter
+        goal = both(equal(atom, self.parameter), formula)
+        tree = explore(lambda: first, lambda case: is_true(case, goal) and _meets_assumptions(case))
+        for _conditions, leaf in leaves(tree):
+            if leaf.result:
+                yield Branch(leaf.case, atom)
+
+
+def _meets_assumptions(case: Case) -> bool:
+    """Decides the assumptions that were put off for needing a split. After this, the literals say all that they do."""
+    while case.pending:
+        if not is_true(case, case.pending[0].formula):
+            return False
+        del case.pending[0]  # only now, so that both sides of a split still have it
+    return True
+
+
+def is_true(case: Case, formula: Term) -> bool:
+    """Whether the formula holds in the case. Raises `Split` where the case does not decide it."""
+    holds, _proof = case.truth(formula)
+    return holds
+
+
+def facts_with_lemmas(case: Case) -> list[Term]:
+    """The case's literals, and the instances of laws, such as those of exp, that are about their atoms."""
+    facts, _exponents = with_lemmas(case, stated_facts(case))
+    return [fact.formula for fact in facts]

@@ -1,0 +1,118 @@
+"""The values of a parameter at which some real point certainly takes a branch.
+
+To the solver, each atom of a branch is a free unknown. That is harmless in a proof, but here it could invent a point:
+the solver may put exp(x) at −1, or give a sum over the actions a value that no actions add up to. So a branch gives
+values only if it is *exact*, which means that every solution of its literals is a real point.
+
+One kind of atom that is not free is allowed. An exponential or a logarithm of the parameter alone is *tied* to it, and
+the literals must then have a solution for every value that the laws of exp and log leave open to that atom.
+"""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Sequence
+
+from symlearn.checks.regions.branches import Branch, Branches, Setup, facts_with_lemmas, is_true
+from symlearn.checks.regions.intervals import NOTHING, ValueSet
+from symlearn.checks.regions.projection import Projection, for_large_n
+from symlearn.kernel.laws import exp
+from symlearn.kernel.terms import SIZE, Term, both, compare, implies
+from symlearn.language.labels import Labels
+from symlearn.language.syntax import LOOPS, Node
+from symlearn.prover.subject import Subject
+from symlearn.search.cases.case import Case, Split
+from symlearn.search.proofs import Impossible
+from symlearn.search.solver.queries import atoms_in
+
+
+def certain_values(branches: Branches, branch: Branch, known: ValueSet) -> ValueSet:
+    """Values, beyond those that are known, at which some real point takes this branch."""
+    case = branch.case
+    conditions = [literal.formula for literal in case.literals]
+    if not _leaves_room_for_unnamed(case):
+        return NOTHING
+    size_is_fixed = SIZE in case.world.eliminated
+    if not size_is_fixed:  # the solver would take n for any real number
+        conditions = [for_large_n(case.ring, condition) for condition in conditions]
+    atoms = atoms_in(both(*conditions))
+    tied = [atom for atom in atoms if atom.op in ("exp", "log") and branches.is_of_parameter(atom)]
+    if not _rests_on_literals(case) or not all(atom in tied or _is_free(atom) for atom in atoms):
+        return NOTHING
+    if not tied:
+        return Projection(case.ring, branch.atom, conditions, branches.budget).certain(known)
+    projection = Projection(case.ring, branch.atom, conditions, branches.budget, hints=facts_with_lemmas(case))
+    return projection.certain(known, tied, _laws_of_tied(branches, case, conditions))
+
+
+def _rests_on_literals(case: Case) -> bool:
+    """Whether the case assumes nothing that its literals leave out.
+
+    That might be that an unknown is whole, that some action has a property, or a decision that is not about a sign.
+    """
+    wholes = [formula.args[0] for formula in case.truths if formula.op == "whole"]
+    if any(term is not SIZE and term.rational is None for term in wholes):
+        return False
+    return not case.existentials and all(decision.op == "sign" for decision in case.decisions)
+
+
+def _is_free(atom: Term) -> bool:
+    """Whether it can take any value that the literals allow. Those of a root say which root it is."""
+    if atom.op == "apply":  # σ[1] and σ[2] are independent, but σ[i] might be either
+        return all(argument.rational is not None for argument in atom.args)
+    return atom.op in ("variable", "root", "algebraic")
+
+
+def _laws_of_tied(branches: Branches, branch: Case, conditions: Sequence[Term]) -> Term:
+    """What is true of the parameter's exponentials and logarithms, whether or not the branch is taken.
+
+    The branch's own lemmas will not do, since they may rest on any of its literals. So they are drawn again, in a case
+    that assumes only the conditions on the parameter alone, and those become their premise.
+    """
+    on_parameter = tuple(condition for condition in conditions if atoms_in(condition) == (branches.parameter,))
+    exponents = list(filter(branches.is_of_parameter, branch.lemma_notes.exponents))
+
+    def facts_in(case: Case) -> list[Term]:
+        for exponent in exponents:
+            with contextlib.suppress(Split):  # working these out is what gives the case its lemmas about them
+                case.value(exponent)
+                case.value(exp(exponent))
+        return facts_with_lemmas(case)
+
+    facts: list[Term] = []
+    with contextlib.suppress(Impossible):
+        facts = branches.work_in(Setup(named=0, assumptions=on_parameter), facts_in)
+    return implies(on_parameter, both(*facts))
+
+
+# A solution has values for the named actions only. For a real point, the others need values too.
+
+
+def unnamed_can_be_filled_in(subject: Subject) -> bool:
+    """Whether actions with no name meet the assumptions by copying a named one, with a share of what is left."""
+    rule = subject.rule
+    if rule.model.holds.chosen:  # the shares follow from the state, so they cannot be set at will
+        return False
+    return all(_holds_of_a_copy(subject, assumption) for assumption in rule.assumptions)
+
+
+def _holds_of_a_copy(subject: Subject, assumption: Node) -> bool:
+    """Whether the assumption has no loop, or says the same of each action and nothing of its share."""
+    rule = subject.rule
+    # A definition may hide a loop.
+    loops = [node for node in assumption.walk() if node.op in LOOPS or node.value in rule.definitions]
+    if not loops:
+        return True
+    is_about_each = loops == [assumption] and assumption.op == "all"
+    all_are_alike = subject.labels == Labels()
+    return is_about_each and all_are_alike and rule.shares not in rule.reads(assumption)
+
+
+def _leaves_room_for_unnamed(case: Case) -> bool:
+    """Whether what is left of each sum, which the actions that have no name share, is known to be positive."""
+    world = case.world
+    remainders = [term for term in world.eliminated if term.op == "sum" and term.args[0] is world.rest]
+    try:
+        return all(is_true(case, compare(remainder, ">", 0)) for remainder in remainders)
+    except Split:
+        return False

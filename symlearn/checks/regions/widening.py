@@ -1,0 +1,106 @@
+"""Widens what the checker found at one point to a set of values of the parameter.
+
+A refutation has one value of the parameter, but it came from an obligation that failed. If that obligation is necessary
+for the property, then every value at which it fails is out. This file picks those obligations, and the questions to put
+to `Failures` about each.
+"""
+
+import contextlib
+
+from symlearn.checks.conditions import Condition
+from symlearn.checks.properties import PROPERTIES, validity
+from symlearn.checks.regions.checking import Check
+from symlearn.checks.regions.failures import Failures
+from symlearn.checks.regions.intervals import NOTHING, ValueSet
+from symlearn.core.reals import Unsure
+from symlearn.prover.hasty import TooHard
+from symlearn.prover.obligation import Obligation
+from symlearn.prover.points.probes import Probe
+from symlearn.prover.strategy import NOTHING_IN_SCOPE
+from symlearn.records.results import Verdict
+from symlearn.rules.rule import Rule
+
+MANY_ACTIONS = 4  # a failure that needs so many suggests that each larger n fails at further values
+
+
+class Widening:
+    """Each method is told which values are `wanted`. It stops once it has those, and may give others besides."""
+
+    def __init__(self, rule: Rule, failures: Failures) -> None:
+        self.rule, self.failures = rule, failures
+        # Obligations for which looking at all points of over two actions ruled out no more than one probe did.
+        self.fruitless: set[Obligation] = set()
+
+    def ruled_out(self, refutation: Check, wanted: ValueSet) -> ValueSet:
+        """Values that are out for the same reasons as the counterexample, which was found among the wanted ones."""
+        out = NOTHING
+        for condition, probe in _failed_conditions(refutation):
+            covers_every_size = not _depends_on_size(condition)
+            for obligation in _as_formulas(condition, probe.point.size):
+                out |= self._failing_values(obligation, probe, wanted - out, covers_every_size)
+        if self.rule.model.environments.riskless:  # which conditions are necessary was decided on this interval alone
+            return out & wanted
+        return out
+
+    def surely_allowed(self, proof: Check, wanted: ValueSet) -> ValueSet:
+        """Values at which some point meets all the assumptions. There the claim that no point does so fails."""
+        setting = proof.prover.setting
+        assert setting is not None  # nothing is proved without one
+        return self._failing_values(NOTHING_IN_SCOPE, Probe(setting, {}), wanted, covers_every_size=True)
+
+    def _failing_values(
+        self, obligation: Obligation, probe: Probe, wanted: ValueSet, covers_every_size: bool
+    ) -> ValueSet:
+        """Values at which an obligation certainly fails, by three questions, of which the cheapest comes first."""
+        found, size = NOTHING, probe.point.size
+        may_look_at_large_n = covers_every_size and size >= MANY_ACTIONS and not self.rule.actions
+        with contextlib.suppress(Unsure):  # what has been found by then still stands
+            if wanted:
+                found |= self.failures.at_probe(obligation, probe)
+            if wanted - found and obligation not in self.fruitless:
+                at_this_size = self.failures.anywhere(obligation, size)
+                news = (at_this_size & wanted) - found
+                if size > 2 and not news:
+                    self.fruitless.add(obligation)
+                found |= at_this_size
+            # Where each n rules out a little more, no one of them is enough.
+            if wanted - found and may_look_at_large_n:
+                found |= self.failures.anywhere(obligation, None)
+        return found
+
+
+def _failed_conditions(refutation: Check) -> list[tuple[Condition, Probe]]:
+    """The necessary conditions that the prover found to fail, each with the probe at which it does."""
+    prover = refutation.prover
+    is_invalid = refutation.results["valid"].verdict == Verdict.REFUTED
+    try:
+        argument = validity(prover) if is_invalid else PROPERTIES[refutation.claim].argument(prover)
+    except TooHard:  # to choose an argument may itself take proofs
+        return []
+    failed = []
+    for part in argument:
+        if isinstance(part, Condition) and part.necessary:
+            settled = prover.settled.get(part.obligation)
+            if settled and settled.probe:
+                failed.append((part, settled.probe))
+    return failed
+
+
+def _as_formulas(condition: Condition, size: int) -> list[Obligation]:
+    """The condition as obligations that are formulas, since one that is a function has no branches to look at.
+
+    A function is replaced by its routes for just this n or, if it has only one route, by that. Those say the same as it
+    does. Its other routes only imply it, so their failure would rule nothing out.
+    """
+    if condition.obligation.tree is not None:
+        return [condition.obligation]
+    if len(condition.routes) > 1:
+        routes = [route(size) for route in condition.routes if callable(route)]
+    else:
+        routes = [route(size) if callable(route) else route for route in condition.routes]
+    return [part for route in routes for part in route if isinstance(part, Obligation)]
+
+
+def _depends_on_size(condition: Condition) -> bool:
+    """Whether `_as_formulas` gives formulas that mean the condition for just one n."""
+    return condition.obligation.tree is None and any(map(callable, condition.routes))

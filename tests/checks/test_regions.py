@@ -1,0 +1,57 @@
+"""The values of a parameter at which a rule has a property."""
+
+import math
+from fractions import Fraction
+
+import pytest
+
+import symlearn as sl
+from symlearn.checks.regions import sweep
+from symlearn.checks.regions.failures import Failures
+from symlearn.checks.regions.intervals import EVERYTHING, Interval
+
+
+@pytest.mark.parametrize(
+    ("keys", "claim", "expected"),
+    [
+        ({"B": "a"}, "valid", "[0, 1]"),
+        ({"B": "a^2 - 1"}, "monotone", "[-sqrt(2), -1) (1, sqrt(2)]"),
+        ({"B": "a^5 - a"}, "valid", "[-1, 0] [1, root(t^5 - t - 1, 1)]"),
+        ({"B": "1 / a"}, "valid", "[1, ∞)"),
+        ({"B": "a * (a - 1/2)^2", "assume": ["0 <= a <= 1"]}, "monotone", "(0, 1/2) (1/2, 1]"),
+        ({"B": "a * b", "parameters": ["a", "b"], "assume": ["0 < b < a"]}, "absolutely_expedient", "(0, 1]"),
+        ({"B": "a * sigma[1] * sigma[2]", "actions": 2}, "valid", "[-1, 4]"),
+        ({"B": "a * n"}, "valid", "[0, 0]"),
+        ({"B": "a / n", "actions": 30}, "valid", "[0, 30]"),
+        ({"B": "b", "parameters": ["b", "a"], "assume": ["a == 2 * b"]}, "valid", "[0, 2]"),
+        ({"B": "sqrt(a) - 1"}, "valid", "[1, 4]"),
+        ({"B": "1 - exp(-a)"}, "monotone", "(0, ∞)"),
+    ],
+)
+def test_regions_are_exact(keys, claim, expected):
+    region = sl.region(sl.LearningRule(**{"parameters": ["a"], **keys}), "a", claim, timeout=120)
+    assert (" ".join(map(str, region.holds_on)), region.unknown_on) == (expected, ())
+
+
+def test_a_region_with_a_transcendental_end_owns_up_to_the_gap():
+    region = sl.region(sl.LearningRule(B="exp(a) / 2", parameters=["a"]), "a", "valid")
+    (gap,) = region.unknown_on
+    assert Fraction(str(gap.low)) < math.log(2) < Fraction(str(gap.high))
+    assert [str(interval.high) for interval in region.holds_on] == [str(gap.low)]
+
+
+def test_a_property_that_never_holds_has_an_empty_region():
+    region = sl.region("fermi", "beta", "improving")
+    assert region.holds_on == region.unknown_on == ()
+
+
+def test_values_that_a_faulty_projection_rules_out_are_not_reported_as_outside(monkeypatch):
+    """It rules out two intervals, and in the one away from the counterexample the rule is valid."""
+    middle = Interval(-1, 0, with_low=True, with_high=True)
+    top = Interval(1, None, with_low=True, with_high=False)
+    wrong = EVERYTHING - middle.values - top.values
+    monkeypatch.setattr(Failures, "at_probe", lambda self, obligation, probe: wrong)
+    monkeypatch.setattr(Failures, "anywhere", lambda self, obligation, size: wrong)
+    rule = sl.LearningRule(B="(a + 1) / 2", parameters=["a"], assume=["a <= 1"])
+    first = next(sweep.regions(rule, "a", "valid", 1))
+    assert list(map(str, first.unknown_on)) == ["(-∞, 1]"]
