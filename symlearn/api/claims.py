@@ -9,8 +9,8 @@ from symlearn.api.arguments import as_list, as_mapping, is_sympy, names, without
 from symlearn.api.options import Options, RuleLike, deadline_in, prepared
 from symlearn.errors import InputError
 from symlearn.files.tables import formula_text
-from symlearn.language.spellings import spelt
 from symlearn.language.parser import parse
+from symlearn.language.spellings import spelt
 from symlearn.language.syntax import free_names
 from symlearn.language.tokens import NAME, identifier
 from symlearn.records.results import Result

@@ -130,12 +130,11 @@ def _usable_definitions(rule: Rule, words: Vocabulary) -> dict[str, str]:
 
 
 def _loops_over_samples(formula: Node, definitions: Definitions) -> bool:
-    called = (
-        definitions[node.value].body for node in formula.walk() if node.op == "call" and node.value in definitions
-    )
-    return any(node.op == "samples" for node in formula.walk()) or any(
-        _loops_over_samples(body, definitions) for body in called
-    )
+    for node in formula.walk():
+        is_defined = node.op == "call" and node.value in definitions
+        if node.op == "samples" or (is_defined and _loops_over_samples(definitions[node.value].body, definitions)):
+            return True
+    return False
 
 
 def _largest_label(statement: Statement) -> int:

@@ -75,7 +75,9 @@ class Statement:
             return []
         source = self.rule.model.observes
         if node.value == self.rule.model.holds.response:
-            return [place for place, letter in enumerate(source.arguments) if letter in (*source.actions, source.target)]
+            return [
+                place for place, letter in enumerate(source.arguments) if letter in (*source.actions, source.target)
+            ]
         return [0] if node.value == "f" else []
 
     @cached_property
@@ -129,7 +131,9 @@ def _scope(statement: Statement, play: Play) -> Scope:
     scope = {"lo": behaviour.low, "hi": behaviour.high, "pi": lambda k: play.means[k - 1]}
     scope[play.model.holds.response] = response
     scope["f"] = lambda k: motion()[action(k) - 1]
-    scope[play.model.holds.gain] = lambda: total(change * mean for change, mean in zip(motion(), play.means, strict=True))
+    scope[play.model.holds.gain] = lambda: total(
+        change * mean for change, mean in zip(motion(), play.means, strict=True)
+    )
     scope |= as_vectors({word: play.point.variables.get(word) for word in play.model.observes.variables})
     return scope | behaviour.scope
 

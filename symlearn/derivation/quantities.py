@@ -163,7 +163,9 @@ def motion_glossary(rule: Rule, expectation: Expectation | None = None) -> Gloss
     # The functions that the definitions call, with how many arguments each takes.
     words = {"share": 1, **model.response.words, model.holds.response: len(model.observes.arguments)}
     definitions = {**model.response.motion, **REPLICATOR}
-    return _glossary(tuple(definitions.items()), tuple(words.items()), rule.shares, expectation, tuple(theorems), rule.forgone)
+    return _glossary(
+        tuple(definitions.items()), tuple(words.items()), rule.shares, expectation, tuple(theorems), rule.forgone
+    )
 
 
 @cache
@@ -176,4 +178,6 @@ def _glossary(
     forgone: bool,
 ) -> Glossary:
     """Equal arguments give one object, since a glossary is compared by identity in the keys of other caches."""
-    return Glossary(Notation(dict(definitions), dict(words), {"L": 1} if forgone else {}), shares, expectation, theorems)
+    return Glossary(
+        Notation(dict(definitions), dict(words), {"L": 1} if forgone else {}), shares, expectation, theorems
+    )

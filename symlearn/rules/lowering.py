@@ -58,8 +58,11 @@ def _source(holds: Holding, table: Mapping[str, Any]) -> Source:
     if holds is LEARNING:
         peers = [Draw(f"k{t}", f"y{t}") for t in range(1, table.get("samples", 0) + 1)]
         return replace(LONE_LEARNER, draws=(*LONE_LEARNER.draws, *peers), forgone=table.get("forgone", False))
-    count = table.get("samples", 1)
-    later = [Draw("k", "z")] if count == 2 else [Draw(f"k{t}", f"z{t}") for t in range(1, count)]
+    return imitators_source(table.get("samples", 1))
+
+
+def imitators_source(samples: int) -> Source:
+    later = [Draw("k", "z")] if samples == 2 else [Draw(f"k{t}", f"z{t}") for t in range(1, samples)]
     return Source((Draw("i", "x"), Draw("j", "y"), *later), "r")
 
 

@@ -3,6 +3,7 @@
 A prover is asked directly, so there is no numerical net, and its sampling is switched off.
 """
 
+from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -20,6 +21,7 @@ from symlearn.kernel.terms import TRUE
 from symlearn.prover.points.sampling import Sampler
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
+from symlearn.prover.ways import Ways
 from symlearn.rules.reading import read_rule
 from symlearn.search.bounding import templates
 from symlearn.search.patterns import Search
@@ -206,9 +208,9 @@ def test_a_size_that_the_strategy_skips_leaves_a_gap_in_the_ledger(monkeypatch):
     """Here every theorem is right, so there is no error to raise: they just do not cover n = 2."""
     answers = []
 
-    @mistakes.around(monkeypatch, Prover, "_by_routes")
-    def _(by_routes, prover, obligation, routes, least, *rest):
-        answers.append(by_routes(prover, obligation, routes, max(least, 3), *rest))
+    @mistakes.around(monkeypatch, Ways, "prove_in_general")
+    def _(prove_in_general, ways, sizes, *rest):
+        answers.append(prove_in_general(ways, replace(sizes, least=max(sizes.least, 3)), *rest))
         return answers[-1]
 
     assert not valid(TIE)()

@@ -127,7 +127,7 @@ def _outcomes(sheet: Sheet, found: Evaluation) -> None:
     order = " with one's own first" if len(found.outcomes[0].observation) > 1 else ""
     sheet.go_on("These are the observations, as (action, payoff){}, with the response to each:", order)
     rows: list[list[Cell]] = []
-    for observation, chance, response in found.outcomes:
+    for observation, chance, response, _ in found.outcomes:
         pairs = [bracketed(listed([sheet.flat(number(action)), sheet.flat(formula(x))])) for action, x in observation]
         rows.append([listed(pairs), *(_cell(sheet, figure) for figure in (chance, *response))])
     table(sheet, ["observation", "probability", *(f"action {k + 1}" for k in range(len(found.f)))], rows)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from symlearn.errors import InternalError
 from symlearn.language.syntax import Node, name
+from symlearn.rules.lowering import imitators_source
 from symlearn.rules.model import Source
 
 
@@ -49,7 +50,7 @@ def source_of_response(arguments: int) -> Source | None:
 
     The response takes an action and a payoff for her and for each peer, and then the action that she may play.
     """
-    source = Source(peers=(arguments - 3) // 2)
+    source = imitators_source((arguments - 3) // 2)
     if source.peers > 0 and len(source.letters) + 1 == arguments:
         return source
     return None
