@@ -94,7 +94,7 @@ def ignores_order(formula: Node, definitions: Definitions, place: Iterable[str] 
             given = dict(zip(definition.arguments, node.args, strict=True))
             passed = {argument for argument, value in given.items() if is_place(value, places)}
             others = [value for argument, value in given.items() if argument not in passed]
-            inside = (outer - given.keys()) | passed
+            inside = outer.difference(given).union(passed)
             return visit(definition.body, inside) and all(visit(value, places) for value in others)
         inner = places - {node.value} if node.op in BINDERS else places
         return node.op == "root" or all(visit(part, inner) for part in node.args)

@@ -138,7 +138,7 @@ def _expected_changes(sheet: Sheet, found: Evaluation) -> None:
     sheet.go_on("Weighting the responses by their probabilities,")
     equations = []
     for k, (share, change) in enumerate(zip(found.shares, found.f, strict=True)):
-        pairs = [(chance, response[k]) for _, chance, response in found.outcomes if response[k].exact != "0"]
+        pairs = [(chance, response[k]) for _, chance, response, _ in found.outcomes if response[k].exact != "0"]
         inputs = [*itertools.chain(*pairs), share]
         total = Node("add", (*_products(pairs), Node("neg", (_value(share),))))
         worked = equal(total, _value(change), _sign(change, *inputs))
