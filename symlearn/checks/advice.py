@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import math
 from collections.abc import Iterator, Mapping
 
 from symlearn.checks.learning import own_draw
@@ -21,6 +22,7 @@ from symlearn.rules.rule import Rule
 
 PATIENCE = 1 / 2  # advice is a courtesy, and must not hold up a second look at what is unknown
 SETBACKS = 2  # attempts that may run out of work, for one question
+NARROWER_WORK = 3000  # algebra on the verdicts in one narrower environment; ordinary rules need a sixth of it
 INTERVALS = 8  # that are tried for the region of a lone parameter
 REPAIRS = 100  # sets of assumptions that may be tried
 OPEN_REPAIR = 25  # one that is neither proved nor refuted counts as this many
@@ -33,12 +35,14 @@ ATTITUDES = {
 }
 
 
-def _verdicts(rule: Rule, wanted: list[str], known: Mapping[str, Result] | None = None) -> dict[str, Verdict]:
+def _verdicts(
+    rule: Rule, wanted: list[str], known: Mapping[str, Result] | None = None, work: float = math.inf
+) -> dict[str, Verdict]:
     """Quick verdicts: unknown where it is too hard, and not applicable where the assumptions cannot hold."""
     found = dict.fromkeys(wanted, Verdict.UNKNOWN)
     try:
         with contextlib.suppress(TooHard):
-            sceptic = Sceptic(Subject((rule,)), PATIENCE, SETBACKS)
+            sceptic = Sceptic(Subject((rule,)), PATIENCE, SETBACKS, work)
             for name, result in verdicts(sceptic, wanted, shrunk=False, known=known):
                 found[name] = result.verdict
     except InputError:
@@ -55,7 +59,7 @@ def proved_in(rule: Rule, results: Mapping[str, Result]) -> Iterator[tuple[str, 
     if not failed or rule.model.environments != GENERAL:
         return
     for environments in (BINARY.name, SURE.name):
-        for name, verdict in _verdicts(narrowed(rule, environments=environments), failed, known).items():
+        for name, verdict in _verdicts(narrowed(rule, environments=environments), failed, known, NARROWER_WORK).items():
             if name in failed and verdict == Verdict.PROVED:
                 found[name] += (environments,)
                 yield name, found[name]

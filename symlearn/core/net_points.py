@@ -49,10 +49,8 @@ class NetPoints:
         if not play.point.population:
             return play
         point = play.point
-        if self._group > SMALL_GROUP:  # f is affordable only with as few actions in use as the population has
-            shares = tuple(play.shares)
-        else:
-            shares = self._shares(point.size, WITH_ZEROS)
+        # In a large group, f is affordable only with as few actions in use as the population has.
+        shares = tuple(play.shares) if self._group > SMALL_GROUP else self._shares(point.size, WITH_ZEROS)
         return Play(self.rule, replace(point, variables={**point.variables, "p": shares}, population=()))
 
     def bindings(self, statement: Statement, play: Play) -> Scope:

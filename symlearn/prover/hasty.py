@@ -5,6 +5,8 @@ runs while a check has paused its proofs, so that an easy refutation need not wa
 """
 
 import itertools
+import math
+from dataclasses import replace
 
 from symlearn.prover.attempts import Fails
 from symlearn.prover.ledger import Routes
@@ -14,7 +16,9 @@ from symlearn.prover.settled import Settled
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.prover.ways import Ways
+from symlearn.search.budget import Budget
 from symlearn.search.tries import Plan
+from symlearn.search.worlds import Pause
 
 SAMPLES = 12  # the points that a sceptic tries before any proof
 FIRST_SIZES = 7  # how many of the first sizes a skimmer tries
@@ -28,12 +32,17 @@ class TooHard(Exception):
 class Sceptic(Prover):
     """For claims that are likely to be false: it looks for a failure before it searches for a proof.
 
-    Raises `TooHard` when more attempts have run out of work than `setbacks` allows.
+    Raises `TooHard` when more attempts have run out of work than `setbacks` allows, or when all the searches together
+    have done more algebra than `work`.
     """
 
-    def __init__(self, subject: Subject, patience: float, setbacks: float) -> None:
+    def __init__(self, subject: Subject, patience: float, setbacks: float, work: float = math.inf) -> None:
         super().__init__(subject, patience)
         self.setbacks = setbacks  # how many more attempts may run out of work
+        self.worlds.pause_after = work
+
+    def budget(self, share: float = 1) -> Budget:
+        return replace(super().budget(share), work=self.worlds.pause_after - self.worlds.work)
 
     def settle(self, obligation: Obligation, routes: Routes = ()) -> Settled:
         if obligation not in self.settled:
@@ -55,6 +64,8 @@ class Sceptic(Prover):
         was_starved, self.starved = self.starved, False
         try:
             proved = super().attempt(obligation, least, most, plan, target, share)
+        except Pause:
+            raise TooHard from None
         finally:
             ran_out = self.starved
             self.starved = ran_out or was_starved

@@ -22,6 +22,7 @@ class Budget:
 
     cases: int  # how many more may be opened
     effort: int  # the most steps that Z3 may take on one query
+    work: float = math.inf  # the most algebra for one try, as `Ring.work` counts it
     gave_up: bool = False  # Z3 needed more
     last_work: float = math.inf  # no case is opened once `Ring.work` has passed this
 

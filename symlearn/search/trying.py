@@ -84,7 +84,7 @@ class Trials:
 
         def work(case: Case) -> Proof:
             leaves.clear()  # the work starts again if the ring fills up
-            budget.last_work = case.ring.work + way.most_work
+            budget.last_work = case.ring.work + min(way.most_work, self.budget.work)
             proof = prove(lambda: start(case), goal, closer, leaves.append)
             return cut(goal, proof, ranges, logic(ranges, *map(assumed, ranges.args)))
 
