@@ -100,7 +100,11 @@ def as_hints(argument: Argument) -> Argument:
 
 
 def first_that_holds(prover: Prover, claim: str, arguments: Iterable[Argument]) -> Argument:
-    """Of arguments that are each enough, the first that is proved or leads to a counterexample, or else the last."""
+    """Of arguments that are each enough, the first that is proved or leads to a counterexample, or else the last.
+
+    For the difference of two rules, a counterexample is always one to dominance.
+    """
+    claim = claim if len(prover.subject.rules) == 1 else "dominates"
     remaining = iter(arguments)
     argument = next(remaining)
     while not holds(prover, argument):
@@ -115,6 +119,6 @@ def _leads_to_a_counterexample(prover: Prover, claim: str, argument: Argument) -
     """Looks only at the failures that have been found already."""
     for condition in _conditions(argument):
         known = prover.settled.get(condition.obligation)
-        if known and known.probe and best_case(prover.subject, claim, condition.cases(prover.subject, known.probe)):
+        if known and known.probe and best_case(prover, claim, condition.cases(prover.subject, known.probe)):
             return True
     return False

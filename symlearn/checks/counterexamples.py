@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 from symlearn.checks.bandits import with_shares
 from symlearn.core.definitions import Play
+from symlearn.core.net_points import SMALL_GROUP
+from symlearn.core.observing import count_orders
 from symlearn.core.point import Point, lottery, sure
 from symlearn.core.properties import Failure
 from symlearn.core.reals import Unsure
@@ -17,18 +20,17 @@ from symlearn.language.interpreter import Undefined
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 
-FIRST_ACTIONS = 4
+ORDERS = 2500  # that one search for a counterexample may run a rule on, for each unit of patience
+FIRST_ACTIONS = 4  # on which all the peers are put in turn
 CASES_AFTER_A_TIE = 8  # that are tried in the hope of a strict failure
 # The claims for which an earlier counterexample is used again, and how badly they must fail there.
 REUSED_IF = {"monotone": Failure.BY_A_TIE, "absolutely_expedient": Failure.STRICT}
 
 
 def counterexample(prover: Prover, claim: str, cases: Iterable[Point], shrunk: bool) -> Refutation | None:
-    """A refutation of the claim, from an earlier counterexample or from one of these cases."""
-    if known := _known(prover, claim):
-        return known
+    """A refutation of the claim, from one of these cases."""
     rules = prover.subject.rules
-    best = best_case(prover.subject, claim, cases)
+    best = best_case(prover, claim, cases)
     if best is None:
         return None
     # If the small point does not survive being printed and read back, the one that it came from still may.
@@ -40,21 +42,27 @@ def counterexample(prover: Prover, claim: str, cases: Iterable[Point], shrunk: b
     return None
 
 
-def _known(prover: Prover, claim: str) -> Refutation | None:
+def reused(prover: Prover, claim: str, even_a_tie: bool = False) -> Refutation | None:
     """A bandit that refuted another property of the rule may refute this one too, and one is less to read than two."""
     if claim not in REUSED_IF:
         return None
+    enough = Failure.BY_A_TIE if even_a_tie else REUSED_IF[claim]
     for point in prover.counterexamples:
-        if point.bandit and refutes(prover.subject.rules, claim, point) >= REUSED_IF[claim]:
+        if point.bandit and refutes(prover.subject.rules, claim, point) >= enough:
             return replay(prover.subject.rules, claim, point)
     return None
 
 
-def best_case(subject: Subject, claim: str, cases: Iterable[Point]) -> Point | None:
+def best_case(prover: Prover, claim: str, cases: Iterable[Point]) -> Point | None:
     """The first case that refutes the claim strictly, or else the first that refutes it by a tie."""
-    tie, since_tie = None, 0
+    subject, tie, since_tie = prover.subject, None, 0
+    orders_left = ORDERS * prover.patience
     with suppress(Undefined, Unsure):  # the cases end at one that cannot be built
         for point in (point for case in cases for point in _with_peers(subject, _in_environment(subject, case))):
+            if (orders := _orders(subject, point)) > orders_left / 2:
+                prover.starved = True
+                continue
+            orders_left -= orders
             failure = refutes(subject.rules, claim, point)
             if failure is Failure.STRICT:
                 return point
@@ -65,6 +73,21 @@ def best_case(subject: Subject, claim: str, cases: Iterable[Point]) -> Point | N
             if since_tie == CASES_AFTER_A_TIE:
                 break
     return tie
+
+
+def _orders(subject: Subject, point: Point) -> int:
+    """In how many orders the draws of a large group can come, if a rule must be run on each; and otherwise 0."""
+    source = subject.observes
+    if (
+        source.size <= SMALL_GROUP
+        or not any(rule.model.response.shuffled for rule in subject.rules)
+        or not point.bandit
+    ):
+        return 0
+    if point.population:
+        return count_orders(point.population) * math.prod(len(point.bandit[action - 1]) for action in point.population)
+    in_use = [arm for arm, share in zip(point.bandit, point.variables["p"], strict=True) if share]
+    return int(sum(map(len, in_use)) ** source.size)
 
 
 def _in_environment(subject: Subject, point: Point) -> Point:

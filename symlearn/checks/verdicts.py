@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from symlearn.checks.conditions import ADVICE, decide
+from symlearn.checks.counterexamples import reused
 from symlearn.checks.learning.properties import has_no_flows
 from symlearn.checks.learning.validity import SUMS_TO_ONE_TODAY
 from symlearn.checks.properties import PROPERTIES
@@ -128,7 +129,12 @@ def _decided(
 def _on_its_own(prover: Prover, name: str, shrunk: bool) -> Result:
     """The verdict of the property's own conditions, before its premises are taken into account."""
     claim = PROPERTIES[name]
-    found = decide(prover, name, claim.argument(prover), claim.reason, shrunk)
+    earlier = reused(prover, name)
+    if earlier is None:
+        found = decide(prover, name, claim.argument(prover), claim.reason, shrunk)
+        earlier = reused(prover, name, even_a_tie=True) if found.verdict == Verdict.UNKNOWN else None
+    if earlier is not None:
+        found = Result(Verdict.REFUTED, claim.refuted, scope_text(prover.subject.rule), evaluation=earlier.evaluation)
     if found.evaluation and claim.refuted:
         gain = found.evaluation.gain
         what_gain_does = "falls" if gain and gain.exact != "0" else "does not rise"

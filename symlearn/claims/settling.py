@@ -33,7 +33,7 @@ def settle(rule: Rule, claim: Claim, patience: float, detail: Detail) -> Iterato
         if result.evaluation and not claim.has_rule:
             result = replace(result, evaluation=_without_idle_state(reading, result.evaluation))
         yield result
-        if result.verdict != Verdict.UNKNOWN or not prover.try_harder():
+        if result.verdict != Verdict.UNKNOWN or not reading.obligation.is_for_the_kernel or not prover.try_harder():
             return
 
 

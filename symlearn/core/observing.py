@@ -28,10 +28,10 @@ def _draws(options: Sequence[tuple[Item, Number]], count: int, ordered: bool) ->
     )
     for result in results:
         chance = math.prod(options[place][1] for place in result)
-        yield [options[place][0] for place in result], chance if ordered else _orders(result) * chance
+        yield [options[place][0] for place in result], chance if ordered else count_orders(result) * chance
 
 
-def _orders(items: Sequence[int]) -> int:
+def count_orders(items: Sequence[int]) -> int:
     """In how many different orders the items can stand."""
     return math.factorial(len(items)) // math.prod(map(math.factorial, Counter(items).values()))
 

@@ -68,7 +68,7 @@ class KnownNames:
         """The message for a name, a vector or a function that is none of these."""
         word, split = node.value, _split(node)
         is_mean_payoff = word == "π" or (split.stem == "pi" and split.last in "ijk")
-        if why := self.absent.get("pi" if is_mean_payoff else word):
+        if why := self.absent.get("pi" if is_mean_payoff and "pi" not in self.vectors else word):
             return f"{word} cannot be used here: {why}"
         if word in FOREIGN:
             return f"unknown name {word}; {FOREIGN[word]}"

@@ -16,6 +16,8 @@ NEEDS_PEERS = "a learner sees peers only with samples = 1 or more, and then as p
 NEEDS_A_PROTOCOL = 'shares and mean payoffs are seen by a rule with kind = "protocol"'
 ABSENT_IN_LEARNING = {
     "pi": f"mean payoffs are unknown to a learner; {NEEDS_FORGONE}",
+    "p": f'{NEEDS_A_PROTOCOL}; a constant needs parameters = ["p"]',
+    "y": 'the payoff of a peer is paid[1], which needs samples = 1 or more; a constant needs parameters = ["y"]',
     "x[…]": NEEDS_FORGONE,
     FORGONE: f'{NEEDS_FORGONE}; a constant needs parameters = ["u"]',
     **dict.fromkeys((*SAMPLED, "samples"), NEEDS_PEERS),
@@ -123,11 +125,12 @@ class Form:
     def slots(self) -> dict[str, Slot]:
         """The keys under which the author wrote the response."""
         everything = self.everything
+        coefficient = Slot("ij", absent=dict.fromkeys(everything.vectors, "write the rule with `own` and `other`"))
         slots = {
             "own": everything,
             "other": everything,
-            "A": Slot("ij"),
-            "B": Slot("ij"),
+            "A": coefficient,
+            "B": coefficient,
             "choose": Slot("i", absent={"sigma": "`choose` is what gives sigma"}),
             "switch": everything._replace(letters=everything.letters.replace("r", "")),
             "explore": everything._replace(letters=everything.letters.replace("s", "")),

@@ -35,8 +35,6 @@ def same_payoffs(first: Rule, second: Rule) -> None:
     def ends(rule: Rule) -> list[Node]:
         return [build.substitute(_written_out(end, rule), values) for end in rule.payoffs]
 
-    if first.model.environments.bounded != second.model.environments.bounded:
-        raise InputError("one rule has a range and the other has none: give both the same", "payoffs")
     one, other = ends(first), ends(second)
     if list(map(normal_form, one)) != list(map(normal_form, other)):
         ranges = " and ".join(f"[{low}, {high}]" for low, high in (one, other))
@@ -88,6 +86,9 @@ def _shared(first: Rule, second: Rule) -> dict[str, Any]:
         "sigma": list(map(str, _pinned(first) or _pinned(second))),
         "environments": _agreed("environments", narrower),
     }
+    bounded = [rule for rule in (first, second) if rule.model.environments.bounded]
+    if len(bounded) == 1:  # a protocol that takes any payoffs takes the other's range
+        shared["payoffs"] = [str(_written_out(end, bounded[0])) for end in bounded[0].payoffs]
     return {key: value for key, value in shared.items() if value}
 
 

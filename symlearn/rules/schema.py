@@ -158,7 +158,7 @@ def _clean(key: str, value: Any) -> Any:
         case "actions":
             return whole_number(value, key, 2, input_limits.ACTIONS)
         case "samples":
-            return whole_number(value, key, 0, input_limits.SAMPLES)
+            return whole_number(value, key, 0, input_limits.ACTIONS)
         case "forgone":
             return true_or_false(value, key)
         case "parameters":
@@ -222,8 +222,9 @@ def _refuse_idle_keys(table: Mapping[str, Any]) -> None:
 
 def _check_source(table: Mapping[str, Any]) -> None:
     """Raises unless the keys that say what the agent sees go together."""
-    if table["kind"] == "imitation" and table.get("samples") == 0:
-        raise InputError(f"an imitator sees from 1 to {input_limits.SAMPLES} samples", "samples")
+    fewest = 1 if table["kind"] == "imitation" else 0
+    if not fewest <= table.get("samples", fewest) <= input_limits.SAMPLES:
+        raise InputError(f"a rule of this kind sees from {fewest} to {input_limits.SAMPLES} samples", "samples")
     if table.get("forgone") and table.get("samples"):
         raise InputError("cannot stand beside `forgone`, with which a learner already sees every payoff", "samples")
 

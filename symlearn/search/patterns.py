@@ -53,7 +53,6 @@ from symlearn.search.tries import Plan
 from symlearn.search.trying import Doubted, Reached, Trials
 from symlearn.search.worlds import Pattern, Worlds
 
-FEW_ACTIONS = 3  # of a statement
 MAX_WRITTEN_OUT = 4  # with more actions than this, nobody reads the cases of plain arithmetic
 
 
@@ -76,7 +75,7 @@ class Search:
         self.statement, self.plan, self.worlds, self.budget = statement, plan, worlds, budget
         self.reached: Reached = lambda case, pattern: None
         self.doubted: Doubted = lambda dead_end: None
-        self.actions = _worth_naming(statement)
+        self.actions = [action for action in statement.actions if action in statement.goal.free]  # others need no name
         self.has_loops = _has_loops(statement)
         self.trials = Trials(statement, plan, worlds, budget)
 
@@ -201,13 +200,6 @@ class Search:
 
     def _in_world(self, goal: Term, pattern: Pattern) -> Proof:
         return self.trials.prove(goal, pattern, self.reached, self.doubted)
-
-
-def _worth_naming(statement: Statement) -> list[Term]:
-    """The statement's actions. Where they are many, those that the goal does not read are left out."""
-    if len(statement.actions) <= FEW_ACTIONS:
-        return list(statement.actions)
-    return [action for action in statement.actions if action in statement.goal.free]
 
 
 def _has_loops(statement: Statement) -> bool:

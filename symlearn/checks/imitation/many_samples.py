@@ -52,7 +52,8 @@ def _by_a_mean_rate(group: Group) -> Argument:
 @cache
 def _with_sure_payoffs(group: Group) -> Argument:
     claim = f"{group.net('x', 'y')} * (y - x) >= 0"
-    obligation = group.about_a_pair("the net flow between two members goes to the better paid", claim, "x y")
+    title = "the net flow between two members goes to the better paid"
+    obligation = group.about_a_pair(title, claim, "x y", " and ".join(group.paid_alike) if group.reads_actions else "")
     return [BY_PAIRS, _sufficient(group, obligation, FALLS)]
 
 
@@ -104,4 +105,4 @@ def _arguments(prover: Prover) -> Iterator[Argument]:
 
 def argument(prover: Prover) -> Argument:
     """EIP ≥ 0 on every group, for a rule that imitates."""
-    return first_that_holds(prover, "improving" if len(prover.subject.rules) == 1 else "dominates", _arguments(prover))
+    return first_that_holds(prover, "improving", _arguments(prover))

@@ -47,6 +47,13 @@ def _by_the_average(learner: Learner, above: str) -> Route:
     )
 
 
+def _by_the_rest(learner: Learner, above: str) -> Route:
+    return (
+        citing("ours.only_the_best", "what all the other actions lose goes to the best, and raises expected payoff"),
+        learner.about("every action but the best loses", f"0 {above} f(i)", "i", given="pi[i] < top"),
+    )
+
+
 @cache
 def as_defined(learner: Learner, of_the_best: bool, strict: bool) -> Argument:
     """That the best actions gain, or else that expected payoff does, unless all means are equal.
@@ -59,7 +66,7 @@ def as_defined(learner: Learner, of_the_best: bool, strict: bool) -> Argument:
         formula = f"sum(f(k) for k in actions if pi[k] == top) {above} 0"
     else:
         title, formula = f"g {'>' if strict else '≥'} 0", f"sum(f(k) * pi[k] for k in actions) {above} 0"
-    routes = [_by_growth_rates(learner, above), _by_the_average(learner, above)]
+    routes = [_by_growth_rates(learner, above), _by_the_average(learner, above), _by_the_rest(learner, above)]
     definition = learner.about(title, formula, "i j", given="pi[i] > pi[j]", concrete=True)
     if learner.source.peers:
         return [Condition(definition, "it fails in this bandit", _as_sampled, routes)]

@@ -9,7 +9,7 @@ from functools import cache
 
 from symlearn.checks import bandits
 from symlearn.checks.affinity import affine_in_each
-from symlearn.checks.conditions import Argument, Condition, citing, first_that_holds
+from symlearn.checks.conditions import Argument, Condition, citing, first_that_holds, holds
 from symlearn.checks.learning.notation import by_motion, by_own_payoff
 from symlearn.checks.learning.own_draw import WITH_SURE_PAYOFFS, affine, no_drift
 from symlearn.core.point import Point
@@ -18,6 +18,7 @@ from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.rules.model import Source
 
+FEW_PEERS = 2  # with more, her whole motion has so many terms that one draw at a time is tried first
 FIXED_PEERS = citing(
     "ours.fixed_peers",
     "her motion is a mean of those that she has for each draw of her peers, and each has the property",
@@ -74,6 +75,8 @@ def unbiasedness(prover: Prover) -> Argument:
     still = no_drift(by_motion(source))
     if environments.riskless:
         return [WITH_SURE_PAYOFFS, still]
+    if source.peers > FEW_PEERS and holds(prover, for_each_draw(source)):
+        return for_each_draw(source)
     if prover.look(still.obligation):
         return [still, _as_defined(source)]
     by_means = citing("ours.peers_by_means", "so her motion is what it would be if each action paid its mean for sure")

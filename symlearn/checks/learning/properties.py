@@ -50,10 +50,9 @@ def _descriptions(subject: Subject) -> list[Description]:
     """With sure payoffs, or with peers, an unbiased rule need not have flows."""
     source, riskless = subject.observes, subject.environments.riskless
     if source.peers:
-        return [
-            Description(by_motion(source), peers.by_linear_motion(source), needed=False),
-            Description(by_own_payoff(source), peers.for_each_draw(source), needed=False, exact=False),
-        ]
+        whole = Description(by_motion(source), peers.by_linear_motion(source), needed=False)
+        by_draws = Description(by_own_payoff(source), peers.for_each_draw(source), needed=False, exact=False)
+        return [whole, by_draws] if source.peers <= peers.FEW_PEERS else [by_draws, whole]
     if source.forgone:
         if riskless:
             return [Description(by_motion(source), [forgone.LINEAR_MOTION, forgone.linear(source)], needed=False)]

@@ -10,7 +10,7 @@ from symlearn.checks.learning.notation import ALONE, by_motion
 from symlearn.checks.learning.own_draw import AT_ENDS, is_affine_form
 from symlearn.core.point import Point
 from symlearn.language.syntax import FORGONE
-from symlearn.prover.ledger import Routes
+from symlearn.prover.ledger import Route, Routes
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.points.probes import Probe
 from symlearn.prover.strategy import Prover
@@ -54,6 +54,13 @@ def lasting(source: Source) -> Condition:
     )
 
 
+def _given_the_best_paid(obligation: Obligation) -> Route:
+    """A rule that divides by a sum of regrets is defined since some action has one, which a search does not guess."""
+    best = "all(u[k] <= u[h] for k in actions)"
+    cited = citing("ours.best_paid", "some action h pays the most")
+    return cited, replace(obligation, actions=f"{obligation.actions} h", given=best)
+
+
 @cache
 def _validity(source: Source, at_ends: bool, has_updates: bool, any_state_will_do: bool, picks_best: bool) -> Argument:
     """The conditions for every response to be a distribution. `validity` reads these flags off the rule."""
@@ -63,7 +70,8 @@ def _validity(source: Source, at_ends: bool, has_updates: bool, any_state_will_d
         claim = "updates_defined({seen}, i) == 1"
         defined = _after_any_observation(source, "every update is defined", claim, "i", by_bounds=True)
         argument.append(Condition(defined, failure, observed))
-    hints: dict[str, Any] = {"at_ends": at_ends, "updates_whole": any_state_will_do, "costly": picks_best}
+    routes_first = picks_best or (source.forgone and has_updates and not any_state_will_do)
+    hints: dict[str, Any] = {"at_ends": at_ends, "updates_whole": any_state_will_do, "costly": routes_first}
     not_negative = "every probability is defined and not negative"
     for obligation in (
         _after_any_observation(source, not_negative, "L({L}, i) >= 0", "i", by_bounds=True, **hints),
@@ -73,6 +81,8 @@ def _validity(source: Source, at_ends: bool, has_updates: bool, any_state_will_d
         if picks_best:
             within = replace(obligation, given=f"keeps_assumptions({_observation(source)}) == 1")
             routes = [(lasting(source).obligation, KEPT, within)]
+        if source.forgone:
+            routes = [*routes, _given_the_best_paid(obligation)]
         argument.append(Condition(obligation, failure, observed, routes))
     return argument
 

@@ -128,6 +128,10 @@ class _Sweep:
         if interval.is_point:
             return _Progress(settled=values)
         out = self._confirmed(self.widening.ruled_out(check, values), check)
+        for value in check.replayed_values(self.parameter):
+            # Where only a sufficient condition failed, nothing is widened. An end that fails is still worth its removal.
+            if not interval.interior.holds(value):
+                out |= Interval.point(value).values
         return _Progress(settled=out) if out & values else _Progress()
 
     def _check(self, interval: Interval) -> Check:
