@@ -7,14 +7,14 @@ LETTERS = {"proved": "P", "refuted": "R", "not_applicable": "-", "unknown": "?"}
 
 @pytest.fixture
 def verdicts():
-    """One letter for each property of a rule, after every counterexample has been evaluated again."""
+    """One letter for each decisive property of a rule, after every counterexample has been evaluated again."""
 
     def letters(rule, **options):
         report = sl.check(rule, advice=False, timeout=120, **options)
         for result in report.values():
             if result.verdict == "refuted":
                 assert sl.evaluate(report.rule, result.counterexample.to_json()).gain == result.evaluation.gain
-        return "".join(LETTERS[result.verdict] for result in report.values())
+        return "".join(LETTERS[result.verdict] for result in report.decisive.values())
 
     return letters
 

@@ -78,11 +78,8 @@ def best_case(prover: Prover, claim: str, cases: Iterable[Point]) -> Point | Non
 def _orders(subject: Subject, point: Point) -> int:
     """In how many orders the draws of a large group can come, if a rule must be run on each; and otherwise 0."""
     source = subject.observes
-    if (
-        source.size <= SMALL_GROUP
-        or not any(rule.model.response.shuffled for rule in subject.rules)
-        or not point.bandit
-    ):
+    order_matters = any(rule.model.response.shuffled or rule.model.holds.mixes for rule in subject.rules)
+    if source.size <= SMALL_GROUP or not order_matters or not point.bandit:
         return 0
     if point.population:
         return count_orders(point.population) * math.prod(len(point.bandit[action - 1]) for action in point.population)

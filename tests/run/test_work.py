@@ -8,8 +8,10 @@ import sys
 import pytest
 
 import symlearn as sl
-from symlearn.checks import claims, comparison
+from symlearn.checks import comparison
 from symlearn.checks.regions import sweep
+from symlearn.claims.reading import Claim
+from symlearn.claims.settling import settle
 from symlearn.core.exact import Allowance, Exact
 from symlearn.core.reals import Unsure
 from symlearn.prover.attempts import Attempts
@@ -64,8 +66,8 @@ def test_a_refutation_does_not_wait_for_a_hard_proof_and_the_proof_comes_in_the_
 
 
 def test_an_unknown_claim_is_reported_and_then_tried_again(hard):
-    claim = claims.Claim("sigma[i] < 1", "", "i", "", (), {})
-    results = claims.settle(sl.LearningRule(B=1), claim, 1, Detail.STEPS)
+    claim = Claim("sigma[i] < 1", "", "i", "", (), {})
+    results = settle(sl.LearningRule(B=1), claim, 1, Detail.STEPS)
     assert [result.verdict for result in results] == ["unknown", "proved"]
 
 

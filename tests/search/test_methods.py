@@ -3,8 +3,10 @@
 import pytest
 
 import symlearn as sl
-from symlearn.checks import claims, learning
+from symlearn.checks.learning import own_draw
 from symlearn.checks.verdicts import verdicts
+from symlearn.claims.reading import Claim, read
+from symlearn.claims.settling import settle
 from symlearn.prover.points.sampling import Sampler
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
@@ -16,7 +18,7 @@ WEIGHTS = {"parameters": "c[i]", "assume": UNIT}
 
 
 def first_verdicts(rule, *wanted):
-    return dict(verdicts(Prover(Subject((rule,)), 1), wanted or rule.properties))
+    return dict(verdicts(Prover(Subject((rule,)), 1), wanted or rule.model.holds.properties))
 
 
 def letters(rule, *wanted):
@@ -104,9 +106,7 @@ def test_a_failure_among_many_actions_is_found_at_the_first_n():
 
 def settled(claim):
     """The first verdict on a claim about an action i and a parameter a."""
-    found = claims.settle(
-        sl.LearningRule(B=0, parameters="a"), claims.Claim(claim, "", "i", "", (), {}), 1, Detail.STEPS
-    )
+    found = settle(sl.LearningRule(B=0, parameters="a"), Claim(claim, "", "i", "", (), {}), 1, Detail.STEPS)
     return next(found).verdict
 
 
@@ -136,8 +136,8 @@ def test_a_wrong_proposal_from_sympy_proves_nothing(monkeypatch):
     monkeypatch.setattr(Sampler, "fails", lambda *arguments: False)
     monkeypatch.setattr(rewriting, "_proposal", drop_the_root)
     rule = sl.LearningRule(B=0)
-    false = claims.Claim("sum(sqrt(sigma[k]) for k in actions) == 1", "", "", "", (), {})
-    _, obligation = claims._obligation(rule, false)
+    false = Claim("sum(sqrt(sigma[k]) for k in actions) == 1", "", "", "", (), {})
+    obligation = read(rule, false, 1).obligation
     assert Prover(Subject((rule,)), 1 / 4).prove(obligation) is None
     assert asked
 
@@ -151,7 +151,7 @@ def test_a_glance_at_a_case_does_not_lead_to_glances_without_end():
 @pytest.mark.parametrize("step", ["x / 8 + (1/10 if j > 19 else 0)", "0 if n >= 17 and c[j] > 1/2 else x"])
 def test_points_are_tried_at_the_sizes_where_a_formula_turns(step):
     prover = Prover(Subject((stepping(step, **WEIGHTS),)), 1)
-    assert prover.sample(learning.NO_DRIFT.obligation, size_count=2, tries=120).point.size >= 17
+    assert prover.sample(own_draw.NO_DRIFT.obligation, size_count=2, tries=120).point.size >= 17
 
 
 @pytest.mark.parametrize(("assume", "expected"), [("n >= 3", "pp"), ("n >= 2", "pr")])

@@ -9,11 +9,11 @@ from functools import partial
 import pytest
 
 import symlearn as sl
-from symlearn.checks import claims
 from symlearn.checks.conditions import Condition
 from symlearn.checks.imitation import two_samples
 from symlearn.checks.imitation.improvement import improvement
 from symlearn.checks.properties import PROPERTIES
+from symlearn.claims import reading as claims
 from symlearn.errors import InternalError
 from symlearn.kernel import theorems
 from symlearn.kernel.statements import Statement
@@ -47,7 +47,7 @@ def claim(text, rule=None, for_actions="", for_payoffs="", given="", define=None
     def is_proved():
         about = rule or read_rule(LEARNING | {"B": 0, "parameters": ["a", "c[i]", "d[i]"]} | keys)
         stated = claims.Claim(text, given, for_actions, for_payoffs, (), define or {})
-        subject, obligation = claims._obligation(about, stated)
+        subject, _, obligation = claims.read(about, stated, 1)
         return Prover(subject, 1).settle(obligation).proved
 
     return is_proved

@@ -129,8 +129,8 @@ class _Sweep:
             return _Progress(settled=values)
         out = self._confirmed(self.widening.ruled_out(check, values), check)
         for value in check.replayed_values(self.parameter):
-            # Where only a sufficient condition failed, nothing is widened. An end that fails is still worth its removal.
-            if not interval.interior.holds(value):
+            # Where only a sufficient condition failed, nothing is widened. But an end that fails can still go.
+            if not interval._replace(with_low=False, with_high=False).holds(value):
                 out |= Interval.point(value).values
         return _Progress(settled=out) if out & values else _Progress()
 

@@ -40,7 +40,7 @@ class Widening:
                 out |= self._failing_values(obligation, probe, wanted - out, covers_every_size)
         model = self.rule.model
         if model.environments.riskless or (model.holds.mixes and model.observes.peers):
-            # Whether flows describe such a learner, and so which conditions are necessary, was decided on this interval.
+            # Which conditions are necessary for such a rule was decided on this interval alone.
             return out & wanted
         return out
 
