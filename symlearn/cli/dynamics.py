@@ -19,9 +19,11 @@ run_options = with_options(
     option("--against", metavar="RULE", help="Another rule, for the second of two populations."),
     option("--steps", type=int, metavar="N", help="How many steps to take. [default: 100]"),
     option("--runs", type=int, metavar="N", help="How many sampled runs; 0 for none. [default: 20]"),
-    option("--individuals", type=int, metavar="N", help="The size of a population that imitates. [default: 100]"),
+    option("--individuals", type=int, metavar="N", help="The size of a population in a run. [default: 100]"),
     option("--every", type=int, metavar="N", help="Record every N-th step, and the last. [default: 1]"),
     option("--seed", type=int, metavar="N", help="The same seed gives the same runs. [default: 0]"),
+    option("--dt", metavar="T", help="How long a step of a protocol lasts. [default: 0.1]"),
+    option("--draws", type=int, metavar="N", help="Estimate each expected step from N random observations."),
 )
 
 

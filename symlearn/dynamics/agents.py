@@ -1,12 +1,12 @@
 """The one place where a simulation asks what an agent holds. Each sort of agent has a module that fits `Agents`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from typing import Protocol
 
-from symlearn.dynamics import imitators, learners
-from symlearn.dynamics.arrays import Array
-from symlearn.dynamics.expected import Move
-from symlearn.dynamics.players import Player, State
+from symlearn.dynamics import imitators, learners, revisers
+from symlearn.dynamics.expected import Flow
+from symlearn.dynamics.games import Game, Settings
+from symlearn.dynamics.players import Player
 from symlearn.dynamics.sampled import Crowd
 from symlearn.records.derivations import Form
 
@@ -14,20 +14,19 @@ from symlearn.records.derivations import Form
 class Agents(Protocol):
     """All that a simulation does differently for one sort of agent."""
 
+    OWN_SETTINGS: tuple[str, ...]  # those that not every sort has a use for
+
     def check_start(self, player: Player) -> None:
         """Refuses first shares that such agents cannot have."""
 
-    def least_individuals(self, player: Player) -> int | None:
-        """The smallest population in which the rule can be run, or None if a run is no population."""
-
-    def expected_step(self, player: Player, f: Form | None, state: State, opponent: Array) -> Move:
-        """One step with no noise, against the opponent's shares by (action, point)."""
-
-    def start_runs(self, player: Player, settings: Mapping[str, int], notes: list[str]) -> Crowd:
-        """The agents of all the sampled runs, before their first round."""
+    def set_out(
+        self, player: Player, game: Game, settings: Settings, closed_form: Callable[[], Form], notes: list[str]
+    ) -> tuple[Flow, Crowd]:
+        """How they move with no noise, and the agents of all the sampled runs. `closed_form` derives f."""
 
 
 def agents_of(player: Player) -> Agents:
-    if player.rule.model.holds.mixes:
+    model = player.rule.model
+    if model.holds.mixes:
         return learners
-    return imitators
+    return revisers if model.response.is_rate else imitators

@@ -4,6 +4,7 @@ The last axis runs over the points. NaN stands for "undefined", in numbers and i
 just the points whose chosen branch meets it. Callers silence NumPy's warnings with `quietly`.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from fractions import Fraction
@@ -13,7 +14,7 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar
 import numpy as np
 
 from symlearn.errors import InputError
-from symlearn.language.interpreter import Interpreter, Thunk, Vector
+from symlearn.language.interpreter import Interpreter, Thunk, Undefined, Vector
 from symlearn.language.names import Reader, Vocabulary
 from symlearn.language.syntax import LOOPS, Node
 
@@ -23,6 +24,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 TIE = 1e-13  # numbers this close are equal, so that 0.1 + 0.2 ties with 0.3 as it does exactly
+HUGE = 1e300  # from here on a sum can overflow, and the rule would get the blame
 RELATIONS = {
     "<": operator.lt,
     "<=": operator.le,
@@ -32,7 +34,7 @@ RELATIONS = {
     ">": operator.gt,
 }
 # The value of each kind of loop over no actions.
-EMPTY_LOOP: dict[str, Numbers] = {"sum": 0, "all": True, "any": False, "max": -np.inf, "min": np.inf}
+EMPTY_LOOP: dict[str, Numbers] = {"sum": 0, "prod": 1, "all": True, "any": False, "max": -np.inf, "min": np.inf}
 
 
 class Lotteries(NamedTuple):
@@ -59,6 +61,14 @@ def quietly(function: Callable[P, T]) -> Callable[P, T]:
 def _spoilt(value: Numbers, undefined: Array | np.bool_) -> Numbers:
     """The value, with NaN wherever it is undefined."""
     return np.where(undefined, np.nan, value) if undefined.any() else value
+
+
+def _or_undefined(side: Thunk[Numbers]) -> Numbers:
+    """A side of a choice may be undefined outright, as the max of no samples is. That spoils the points that take it."""
+    try:
+        return side()
+    except Undefined:
+        return np.nan
 
 
 def _floats(value: Numbers) -> Array:
@@ -118,15 +128,15 @@ class Arrays:
     def branch(self, condition: Numbers, then: Thunk[Numbers], otherwise: Thunk[Numbers]) -> Numbers:
         """A side is worked out, at every point, only if some point takes it."""
         if type(condition) is bool:
-            return then() if condition else otherwise()
+            return _or_undefined(then if condition else otherwise)
         condition = np.asarray(condition)
         if condition.dtype != bool:  # it is 1, 0, or NaN where it is undefined
             return _spoilt(self.branch(condition == 1, then, otherwise), np.isnan(condition))
         if condition.all():
-            return then()
+            return _or_undefined(then)
         if not condition.any():
-            return otherwise()
-        return np.where(condition, then(), otherwise())
+            return _or_undefined(otherwise)
+        return np.where(condition, _or_undefined(then), _or_undefined(otherwise))
 
     def action(self, value: Numbers) -> Numbers:
         if type(value) is int:
@@ -151,6 +161,8 @@ class Arrays:
 
         if kind == "sum":
             return sum(map(term, self.actions))
+        if kind == "prod":
+            return math.prod(map(term, self.actions), start=1.0)  # in floats, since NumPy's integers wrap round
         if kind == "all":
             return reduce(and_term, self.actions, empty)
         if kind == "any":
@@ -171,15 +183,15 @@ class Arrays:
 
 
 def vector(table: Array) -> Vector[Numbers]:
-    """A table by (action, point) as a scope wants it. The action may differ from point to point."""
-    rows, points = list(table), np.arange(table.shape[1])
+    """A table by (action, …, point) as a scope wants it. The action may differ from point to point."""
+    rows, points = list(table), np.indices(table.shape[1:], sparse=True)
 
     def entry(action: Numbers) -> Numbers:
         if type(action) is int:
             return rows[action - 1]
         missing = np.isnan(action)
         row = np.where(missing, 1, action).astype(int) - 1  # any row will do where the action is undefined
-        return _spoilt(table[row, points], missing)
+        return _spoilt(table[row, *points], missing)
 
     return entry
 

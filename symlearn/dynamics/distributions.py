@@ -19,6 +19,12 @@ def rounded_off(shares: Array) -> Array:
     return shares / shares.sum(axis=0)
 
 
+def draws_from(shares: Array, shape: tuple[int, ...], random: Generator) -> Array:
+    """Independent actions of this shape, counted from 0. Its last axis runs over the points of the shares."""
+    cumulative = shares.cumsum(axis=0).reshape(len(shares), *[1] * (len(shape) - 1), -1)
+    return draw(np.broadcast_to(cumulative, (len(shares), *shape)), random)
+
+
 def draw(cumulative: Array, random: Generator) -> Array:
     """A random index along the first axis of these cumulative chances, for each place along the others."""
     # The last entry is left out: it should be 1, and if it is rounded down, a draw could pass the end.

@@ -1,10 +1,11 @@
-"""The expected motion: steps with no noise, by the derived closed form of f."""
+"""The expected motion: steps with no noise, and the closed form of f where they follow that."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 
 from symlearn.dynamics.arrays import Array, Numbers, listing, vector
 from symlearn.dynamics.distributions import rounded_off
@@ -25,20 +26,30 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Flow:
-    """How one population moves. A rule with `choose` has no use for f, since its strategy follows its state."""
+    """How one population moves."""
 
     player: Player
-    f: Form | None
-    expected_step: Callable[[Player, Form | None, State, Array], Move]  # that of the player's `Agents`
+    step: Callable[[State, Array, Generator], Move]  # against the opponent's shares; only an estimate draws anything
+    width: int = 1  # about how many numbers a step takes for each point, where that can be large
+    is_estimate: bool = False  # a step is the mean over some random observations, and not over all
+    tangent: Callable[[Array, Array], Array] | None = None  # in continuous time, f at the shares, times a step's length
 
-    def step(self, state: State, opponent: Array) -> Move:
-        return self.expected_step(self.player, self.f, state, opponent)
+    def arrows(self, shares: Array, opponent: Array, random: Generator) -> Array:
+        """The motion at these points, for a rule with no other state."""
+        if self.tangent:
+            return self.tangent(shares, opponent)
+        return self.step({"sigma": shares}, opponent, random).state["sigma"] - shares
 
 
-def advance(game: Game, flows: Sequence[Flow], states: list[State]) -> list[Move]:
+def estimating(seed: int) -> Generator:
+    """The random numbers of an estimated motion. They are apart from the runs', so that neither depends on the other."""
+    return np.random.default_rng([seed, 1])
+
+
+def advance(game: Game, flows: Sequence[Flow], states: list[State], random: Generator) -> list[Move]:
     """One step of every population, at the same time."""
     opponents = game.opponents([state["sigma"] for state in states])
-    return [flow.step(state, opponent) for flow, state, opponent in zip(flows, states, opponents, strict=True)]
+    return [flow.step(state, theirs, random) for flow, state, theirs in zip(flows, states, opponents, strict=True)]
 
 
 def moved_by_f(player: Player, f: Form, state: State, opponent: Array, needed: Array | bool = True) -> Array:

@@ -9,10 +9,11 @@ from matplotlib.axes import Axes
 
 from symlearn.dynamics.arrays import Array, quietly
 from symlearn.dynamics.canvas import BLUE, GREY, INK, ORANGE, Picture, canvas, literal
-from symlearn.dynamics.expected import advance
+from symlearn.dynamics.expected import estimating
 from symlearn.dynamics.games import Game
 from symlearn.dynamics.records import Simulation
 from symlearn.errors import InputError
+from symlearn.input_limits import SimulationLimits as limits
 
 GRID = 16  # arrows along a side
 SHOWN_RUNS = 3
@@ -84,8 +85,12 @@ def _motion_at(simulation: Simulation, points: list[Array]) -> tuple[list[Array]
     points = [shares[:, allowed] for shares in points]
     if not allowed.any():
         return points, points
-    moved = advance(simulation.game, simulation.flows, [{"sigma": shares} for shares in points])
-    return points, [after.state["sigma"] - before for after, before in zip(moved, points, strict=True)]
+    random, motions = estimating(simulation.settings["seed"]), []
+    for flow, shares, opponent in zip(simulation.flows, points, simulation.game.opponents(points), strict=True):
+        at_once = max(1, limits.RESPONSES // flow.width)
+        batches = [slice(first, first + at_once) for first in range(0, shares.shape[1], at_once)]
+        motions.append(np.hstack([flow.arrows(shares[:, batch], opponent[:, batch], random) for batch in batches]))
+    return points, motions
 
 
 def _arrows(axes: Axes, places: Array, motion: Array) -> None:

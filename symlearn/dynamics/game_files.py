@@ -26,8 +26,9 @@ SETTINGS = {  # the least and the most
     "individuals": (2, limits.NUMBERS),
     "every": (1, limits.STEPS),
     "seed": (0, 2**63 - 1),
+    "draws": (1, limits.NUMBERS),
 }
-KEYS = ("name", "description", "bandit", *SIDE_KEYS, "second", *SETTINGS)
+KEYS = ("name", "description", "bandit", *SIDE_KEYS, "second", *SETTINGS, "dt")
 
 Lottery = dict[float, float]  # payoff → probability
 Matrix = list[list[Lottery]]  # by (action, the opponent's action)
@@ -51,13 +52,18 @@ def load_game(game: GameLike) -> Game:
         raise error.under(file=str(game)) from None
 
 
-def read_settings(given: Mapping[str, Any]) -> dict[str, int]:
-    """Those of the `SETTINGS` that are given, each checked against its bounds."""
-    return {
+def read_settings(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of the `SETTINGS` that are given, each checked against its bounds, and any `dt`."""
+    settings: dict[str, Any] = {
         key: whole_number(_plain(given[key]), key, *bounds)
         for key, bounds in SETTINGS.items()
         if given.get(key) is not None
     }
+    if given.get("dt") is not None:
+        settings["dt"] = _number(formula_text(_plain(given["dt"]), "dt"), "dt")
+        if settings["dt"] <= 0:
+            raise InputError("expected a positive length of time", "dt")
+    return settings
 
 
 def _plain(value: Any) -> Any:

@@ -6,13 +6,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 from symlearn.dynamics.arrays import Array, Lotteries
+from symlearn.dynamics.distributions import draw
 from symlearn.records.cases import Entry
 
 ROUNDING = 1e-9  # in probabilities that should sum to 1
+Settings = Mapping[str, Any]  # of a simulation: whole numbers, but for `dt`
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +54,25 @@ class Side:
         actions = np.repeat(np.arange(1, self.size + 1), self.most_outcomes)
         return actions, self.payoffs.ravel()
 
+    @cached_property
+    def possible_draws(self) -> Array:
+        """The places in `every_draw` of all but the spare outcomes."""
+        return np.flatnonzero(self.chances.any(axis=2))
+
+    @cached_property
+    def places_of_draws(self) -> Array:
+        """The place in `possible_draws` of each (action, outcome). A spare outcome gets its action's last."""
+        return self.chances.any(axis=2).cumsum().reshape(self.payoffs.shape) - 1
+
+    def chances_of_draws(self, shares: Array, opponent: Array) -> Array:
+        """How likely each of `every_draw` is for one who plays by these shares, by (draw, point)."""
+        return (shares[:, None] * self.facing(opponent).chances).reshape(self.payoffs.size, -1)
+
+    def draw_outcomes(self, own: Array, met: Array, random: Generator) -> Array:
+        """Draws which of its payoffs each action brings against the action that it met. All count from 0."""
+        cumulative = self.chances.swapaxes(0, 1).cumsum(axis=0)  # by (outcome, action, the opponent's action)
+        return draw(cumulative[:, own, met], random)
+
     def describe(self, action: int, payoff: float) -> str:
         """A draw in words. The action counts from 1."""
         return f"{self.labels[action - 1]} paying {payoff:.6g}"
@@ -62,7 +85,7 @@ class Game:
     name: str
     kind: str
     sides: tuple[Side, ...]
-    settings: Mapping[str, int]
+    settings: Settings
     file: Path | None = None  # where it was loaded from, which no output may replace
 
     def opponents(self, shares: list[Array]) -> list[Array]:

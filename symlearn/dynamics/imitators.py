@@ -1,56 +1,72 @@
 """The `Agents` who each hold one action, and revise it at the sight of some peers. A run is a finite population."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
 
-from symlearn.dynamics.arrays import Array, listing
-from symlearn.dynamics.distributions import draw, is_distribution, rounded_off
-from symlearn.dynamics.expected import Move, moved_by_f
+from symlearn.dynamics import responses
+from symlearn.dynamics.arrays import Array
+from symlearn.dynamics.distributions import draw, rounded_off
+from symlearn.dynamics.expected import Flow, Move, moved_by_f
+from symlearn.dynamics.games import Game, Settings
+from symlearn.dynamics.head_counts import first_head_counts
+from symlearn.dynamics.observations import Observations, at_random
 from symlearn.dynamics.players import Player, State
-from symlearn.errors import InputError
-from symlearn.input_limits import SimulationLimits as limits
+from symlearn.dynamics.responses import ResponseTable
+from symlearn.dynamics.sampled import Crowd
 from symlearn.records.derivations import Form
+
+OWN_SETTINGS: tuple[str, ...] = ("individuals", "draws")
+FEW_PEERS = 2  # with more, a closed form of f is slow to work out, since its sums go through every order of the peers
 
 
 def check_start(player: Player) -> None:
     """Any shares that a game file can give will do: an action may start with nobody playing it."""
 
 
-def least_individuals(player: Player) -> int:
-    """An individual and the peers whom she samples are all different."""
-    return player.rule.model.observes.size
+def set_out(
+    player: Player, game: Game, settings: Settings, closed_form: Callable[[], Form], notes: list[str]
+) -> tuple[Flow, Crowd]:
+    """The flow is that of an infinite population, which has no state but its shares."""
+    table = None if "draws" in settings else ResponseTable(player)
+    if table is None:
+        draws = settings["draws"]
+        flow = Flow(player, partial(_estimated_step, player, draws), draws * player.side.size, is_estimate=True)
+    elif player.rule.model.observes.peers > FEW_PEERS:
+        flow = Flow(player, partial(_step_by_table, table), len(table.samples))
+    else:
+        flow = Flow(player, partial(_step_by_f, player, closed_form()))
+    return flow, Populations(player, table, first_head_counts(player, settings, notes), settings["runs"])
 
 
-def expected_step(player: Player, f: Form | None, state: State, opponent: Array) -> Move:
-    """The shares of an infinite population move by f, and there is no other state."""
-    assert f is not None
+def _step_by_f(player: Player, f: Form, state: State, opponent: Array, random: Generator) -> Move:
     return Move({"sigma": moved_by_f(player, f, state, opponent)})
 
 
-def start_runs(player: Player, settings: Mapping[str, int], notes: list[str]) -> "Populations":
-    """Every run starts with the head counts nearest to the first shares. A note says so if they are noticeably off."""
-    shares, individuals = player.start["sigma"][:, 0], settings["individuals"]
-    counts = _head_counts(shares, individuals)
-    unnoticed = 0.01 if player.side.start is None else 1e-9  # nobody asked for the default's exact thirds
-    if settings["runs"] and abs(counts / individuals - shares).max() > unnoticed:
-        notes.append(f"the runs start with {listing(counts)} individuals, the nearest to the shares {listing(shares)}")
-    return Populations(player, counts, settings["runs"])
+def _step_by_table(table: ResponseTable, state: State, opponent: Array, random: Generator) -> Move:
+    return Move({"sigma": rounded_off(table.mean(state["sigma"], opponent))})
+
+
+def _estimated_step(player: Player, draws: int, state: State, opponent: Array, random: Generator) -> Move:
+    seen = at_random(player, draws, state["sigma"], opponent, random)
+    return Move({"sigma": rounded_off(responses.in_order(player, seen).mean(axis=1))})
 
 
 class Populations:
     """A `Crowd` of one finite population in each run. Everyone samples others at random, and all revise at once."""
 
-    def __init__(self, player: Player, head_counts: Array, runs: int) -> None:
-        self.player = player
-        self.cumulative = _response_table(player).cumsum(axis=0)
+    def __init__(self, player: Player, table: ResponseTable | None, head_counts: Array, runs: int) -> None:
+        self.player, self.table = player, table
         members = np.repeat(np.arange(player.side.size), head_counts)
         self.actions = np.repeat(members[:, None], runs, axis=1)  # by (individual, run)
-        self.skipped = 0  # and it stays so, since every response in the table is a distribution
+        self.skipped = 0  # and it stays so, since a response that is no distribution is refused
 
     def shares(self) -> Array:
-        return np.array([(self.actions == action).mean(axis=0) for action in range(self.player.side.size)])
+        size, (individuals, runs) = self.player.side.size, self.actions.shape
+        counts = np.bincount((self.actions * runs + np.arange(runs)).ravel(), minlength=size * runs)
+        return counts.reshape(size, runs) / individuals
 
     def play(self, random: Generator) -> Array:
         return self.actions
@@ -59,11 +75,24 @@ class Populations:
         individuals, runs = self.actions.shape
         return self.actions[random.integers(individuals, size=(count, runs)), np.arange(runs)]
 
-    def update(self, played: Array, outcome: Array, random: Generator) -> None:
-        own_draw = played * self.player.side.most_outcomes + outcome  # its place in `Side.every_draw`
+    def update(self, played: Array, met: Array, opponent: Array, random: Generator) -> None:
+        outcome = self.player.side.draw_outcomes(played, met, random)
         peers = sample_peers(self.player.rule.model.observes.peers, played.shape, random)
-        peers_draws = [np.take_along_axis(own_draw, peer, axis=0) for peer in peers]
-        self.actions = draw(self.cumulative[:, own_draw, *peers_draws], random)
+        self.actions = draw(self._cumulative_responses(played, outcome, peers), random)
+
+    def _cumulative_responses(self, played: Array, outcome: Array, peers: list[Array]) -> Array:
+        side = self.player.side
+
+        def of_peers(values: Array) -> list[Array]:
+            return [np.take_along_axis(values, peer, axis=0) for peer in peers]
+
+        if self.table:
+            own = side.places_of_draws[played, outcome]
+            return self.table.cumulative(own, of_peers(own))
+        # The peers were sampled in random order, so the response to that one order has the right mean.
+        actions, paid = played + 1, side.payoffs[played, outcome]
+        seen = Observations([(actions, paid), *zip(of_peers(actions), of_peers(paid), strict=True)])
+        return responses.in_order(self.player, seen).cumsum(axis=0)
 
 
 def sample_peers(count: int, shape: tuple[int, ...], random: Generator) -> list[Array]:
@@ -84,37 +113,3 @@ def sample_peers(count: int, shape: tuple[int, ...], random: Generator) -> list[
         ranks.append(rank)
         peers.append((own_place + ahead) % individuals)
     return peers
-
-
-def _head_counts(shares: Array, individuals: int) -> Array:
-    """The whole numbers nearest to these shares, by largest remainders."""
-    quotas = shares * individuals
-    counts = np.floor(quotas).astype(int)
-    largest_remainder_first = np.argsort(counts - quotas, kind="stable")
-    left_over = individuals - counts.sum()
-    counts[largest_remainder_first[:left_over]] += 1
-    return counts
-
-
-def _response_table(player: Player) -> Array:
-    """The response by (new action, own draw, each peer's draw). It does not depend on the population."""
-    played, paid = player.side.every_draw()
-    group = player.rule.model.observes.size
-    entries = player.side.size * len(played) ** group
-    if entries > limits.NUMBERS:
-        raise InputError(
-            f"the rule's responses in this game take {entries:,} numbers, and the limit is {limits.NUMBERS:,}: "
-            "use fewer actions or payoffs"
-        )
-    # Each member of the group has her action and payoff along an axis of her own.
-    actions = np.meshgrid(*[played] * group, indexing="ij", sparse=True)
-    payoffs = np.meshgrid(*[paid] * group, indexing="ij", sparse=True)
-    seen = list(zip(actions, payoffs, strict=True))
-    behaviour = player.behaviour({})
-    table = player.tabulated(lambda r: behaviour.respond(seen, r), (len(played),) * group)
-    faulty = np.argwhere(~is_distribution(table))
-    if len(faulty):
-        place = tuple(faulty[0])
-        own, *peers = (player.side.describe(played[k], paid[k]) for k in place)
-        raise player.cannot_go_on(f"after {own} and the sight of {' and '.join(peers)}", table[:, *place])
-    return rounded_off(table)

@@ -1,22 +1,31 @@
-"""The `Agents` who hold a mixed strategy, and perhaps other state. A run is one learner."""
+"""The `Agents` who hold a mixed strategy, and perhaps other state. A run is one learner.
 
-from collections.abc import Mapping
+Any peers whom she sees are learners like her: their actions are drawn from her own strategy.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from symlearn.dynamics.arrays import Array, Numbers, listing
-from symlearn.dynamics.distributions import draw, is_distribution, rounded_off
-from symlearn.dynamics.expected import Move, moved_by_f, require_defined
-from symlearn.dynamics.games import ROUNDING
+from symlearn.dynamics.arrays import HUGE, Array, Numbers, listing, vector
+from symlearn.dynamics.distributions import draws_from, is_distribution, rounded_off
+from symlearn.dynamics.expected import Flow, Move, moved_by_f, require_defined
+from symlearn.dynamics.games import ROUNDING, Game, Settings
+from symlearn.dynamics.observations import Observations, Possibilities, at_random, observed, possibilities
 from symlearn.dynamics.players import Player, State
+from symlearn.dynamics.sampled import Crowd
+from symlearn.dynamics.sizes import require_within
 from symlearn.errors import InputError
+from symlearn.input_limits import SimulationLimits as limits
 from symlearn.language.interpreter import Vector
 from symlearn.records.derivations import Form
 
+OWN_SETTINGS: tuple[str, ...] = ("draws",)
 EDGE = 1e-8  # below this probability, terms such as 1 − σ have lost half their digits
-HUGE = 1e300  # from here on a sum can overflow, and the rule would get the blame
 
 
 def check_start(player: Player) -> None:
@@ -33,28 +42,51 @@ def check_start(player: Player) -> None:
     raise InputError(f"a learner starts with positive probabilities that sum to 1, not {listing(shares)}", key)
 
 
-def least_individuals(player: Player) -> None:
-    """A learner is alone in her run, so there is no population to size."""
+def set_out(
+    player: Player, game: Game, settings: Settings, closed_form: Callable[[], Form], notes: list[str]
+) -> tuple[Flow, Crowd]:
+    model, side, runs, draws = player.rule.model, player.side, settings["runs"], settings.get("draws", 0)
+    if model.observes.forgone:  # a payoff is drawn for every action
+        numbers = max(runs, draws) * side.payoffs.size
+        require_within(limits.NUMBERS, numbers, "numbers in one step", "use fewer runs or draws")
+    if draws:
+        flow = Flow(player, partial(_estimated_step, player, draws), draws * side.payoffs.size, is_estimate=True)
+    else:
+        possible = possibilities(player)
+        f = closed_form() if model.observes.is_own_draw and not model.holds.chosen else None
+        flow = Flow(player, partial(_expected_step, player, possible, f), side.size * possible.seen.shape[0])
+    return flow, Learners(player, runs)
 
 
-def expected_step(player: Player, f: Form | None, state: State, opponent: Array) -> Move:
-    """The strategy moves by f, and any other state by its mean update. With no f, the strategy follows the state."""
-    tomorrow, skipped = _mean_update(player, state, opponent)
-    mean_response = tomorrow["sigma"]
+def _estimated_step(player: Player, draws: int, state: State, opponent: Array, random: Generator) -> Move:
+    seen = at_random(player, draws, state["sigma"], opponent, random)
+    return _mean_step(player, state, seen, 1 / draws)
+
+
+def _expected_step(
+    player: Player, possible: Possibilities, f: Form | None, state: State, opponent: Array, random: Generator
+) -> Move:
+    """The mean step over all that she can observe. Her strategy moves by the closed form of f, if there is one."""
+    move = _mean_step(player, state, possible.seen, possible.chances(state["sigma"], opponent))
     if f is None:
-        shares = player.tabulated(player.behaviour(tomorrow).sigma, opponent.shape[1:])
+        return move
+    # The closed form was derived under the rule's assumptions. Elsewhere f is its definition.
+    derived = _covered(player, state)
+    shares = np.where(derived, moved_by_f(player, f, state, opponent, needed=derived), move.state["sigma"])
+    return move._replace(state=move.state | {"sigma": rounded_off(shares)})
+
+
+def _mean_step(player: Player, state: State, seen: Observations, weights: Numbers) -> Move:
+    """Each variable moves by its mean update, but a strategy that is a formula in the state follows the state."""
+    tomorrow, skipped = _mean_update(player, state, seen, weights)
+    mean_response = tomorrow["sigma"]
+    if player.rule.model.holds.chosen:
+        shares = player.tabulated(player.behaviour(tomorrow).sigma, mean_response.shape[1:])
         require_defined(shares, state)
         # `choose` of the mean state is the mean of `choose` only by exception, and can even move against it.
         along_f = np.allclose(shares - state["sigma"], mean_response - state["sigma"], rtol=1e-9, atol=1e-14)
         return Move(tomorrow | {"sigma": rounded_off(shares)}, skipped, along_f)
-    # The closed form was derived under the rule's assumptions. Elsewhere f is its definition.
-    derived = _covered(player, state)
-    shares = np.where(derived, moved_by_f(player, f, state, opponent, needed=derived), mean_response)
-    return Move(tomorrow | {"sigma": rounded_off(shares)}, skipped)
-
-
-def start_runs(player: Player, settings: Mapping[str, int], notes: list[str]) -> "Learners":
-    return Learners(player, settings["runs"])
+    return Move(tomorrow | {"sigma": rounded_off(mean_response)}, skipped)
 
 
 class Learners:
@@ -73,14 +105,11 @@ class Learners:
 
     def meet(self, count: int, random: Generator) -> Array:
         """She draws afresh from her strategy for each opponent."""
-        cumulative = self.shares().cumsum(axis=0)
-        size, runs = cumulative.shape
-        return draw(np.broadcast_to(cumulative[:, None], (size, count, runs)), random)
+        return draws_from(self.shares(), (count, self.shares().shape[1]), random)
 
-    def update(self, played: Array, outcome: Array, random: Generator) -> None:
-        action = played[0]  # by run: she is the only individual
-        paid = self.player.side.payoffs[action, outcome[0]]
-        self.state, skipped = _learn(self.player, self.state, action + 1, paid)
+    def update(self, played: Array, met: Array, opponent: Array, random: Generator) -> None:
+        seen = observed(self.player, played[0], met[0], self.shares(), opponent, random)  # she is the only individual
+        self.state, skipped = _learn(self.player, self.state, seen)
         self.skipped += skipped
 
 
@@ -89,12 +118,9 @@ class _Learnt(NamedTuple):
     skipped: int  # as in `Move`
 
 
-def _mean_update(player: Player, state: State, opponent: Array) -> _Learnt:
-    """The expectation of tomorrow's state, over every action and payoff."""
-    played, paid = player.side.every_draw()
-    chances = player.side.facing(opponent).chances
-    weights = (state["sigma"][:, None] * chances).reshape(len(played), -1)  # by (draw, point)
-    after, skipped = _learn(player, state, played[:, None], paid[:, None])
+def _mean_update(player: Player, state: State, seen: Observations, weights: Numbers) -> _Learnt:
+    """The mean of tomorrow's state over these observations. They and their weights are by (draw, point)."""
+    after, skipped = _learn(player, state, seen)
     mean = {}
     for name, today in state.items():
         # Averaging the change keeps a variable that no observation moves exactly as it is, and so keeps its ties.
@@ -108,21 +134,21 @@ def _covered(player: Player, state: State) -> Array:
     return (state["sigma"].min(axis=0) > EDGE) & player.assumes(state)
 
 
-def _learn(player: Player, state: State, played: Array, paid: Array) -> _Learnt:
-    """Tomorrow's state, after many observations at once. Actions count from 1.
+def _learn(player: Player, state: State, seen: Observations) -> _Learnt:
+    """Tomorrow's state, after many observations at once.
 
     The observations are by point, or by (draw, point), and tomorrow's variables end in the same axes. A response that
     is no distribution is an error where the rule's claims cover the point. Elsewhere the learner stays as she was.
     """
-    shape = np.broadcast_shapes(played.shape, paid.shape, state["sigma"].shape[-1:])
-    tomorrow = _unchecked_update(player, state, played, paid, shape)
+    shape = np.broadcast_shapes(seen.shape, state["sigma"].shape[-1:])
+    tomorrow = _unchecked_update(player, state, seen, shape)
     response = tomorrow["sigma"]
     for name in player.rule.updates:  # where any entry of the state is undefined or huge, the response counts as faulty
         in_range = (abs(tomorrow[name]) < HUGE).reshape(-1, *shape).all(axis=0)
         response[:, ~in_range] = np.nan
     faulty = ~is_distribution(response)
     if faulty.any():
-        _refuse_if_covered(player, state, played, paid, response, faulty)
+        _refuse_if_covered(player, state, seen, response, faulty)
         has_draws = len(shape) > 1
         for name, today in state.items():
             unchanged = today[..., None, :] if has_draws else today
@@ -130,24 +156,22 @@ def _learn(player: Player, state: State, played: Array, paid: Array) -> _Learnt:
     return _Learnt(tomorrow | {"sigma": rounded_off(tomorrow["sigma"])}, int(faulty.sum()))
 
 
-def _refuse_if_covered(
-    player: Player, state: State, played: Array, paid: Array, response: Array, faulty: Array
-) -> None:
+def _refuse_if_covered(player: Player, state: State, seen: Observations, response: Array, faulty: Array) -> None:
     """Refuses the first `faulty` response at a point that the rule's claims cover, if there is one."""
     to_blame = np.argwhere(faulty & _covered(player, state))
     if not len(to_blame):
         return
     place = tuple(to_blame[0])  # (point,) or (draw, point)
-    action = np.broadcast_to(played, faulty.shape)[place]
-    payoff = np.broadcast_to(paid, faulty.shape)[place]
     today = state["sigma"][:, place[-1]]
-    where = f"at sigma = {listing(today)}, after {player.side.describe(action, payoff)}"
+    where = f"at sigma = {listing(today)}, after {seen.describe(player.side, faulty.shape, place)}"
     raise player.cannot_go_on(where, response[:, *place])
 
 
-def _unchecked_update(player: Player, state: State, played: Array, paid: Array, shape: tuple[int, ...]) -> State:
+def _unchecked_update(player: Player, state: State, seen: Observations, shape: tuple[int, ...]) -> State:
     """Tomorrow's state as the rule's formulas give it, for observations of this shape."""
     behaviour = player.behaviour(state)
+    (played, paid), *peers = seen.members
+    others = list(chain(*peers)) if seen.forgone is None else [vector(seen.forgone)]
 
     def as_array(value: Numbers | Vector[Numbers]) -> Array:
         if callable(value):  # it has an entry for each action
@@ -155,7 +179,7 @@ def _unchecked_update(player: Player, state: State, played: Array, paid: Array, 
         return np.full(shape, value, float)
 
     def after(action: int | Array) -> State:
-        scope = behaviour.learn(action, paid)
+        scope = behaviour.learn(action, paid, *others)
         return {name: as_array(scope[name]) for name in state}
 
     if not player.rule.model.response.is_literal:

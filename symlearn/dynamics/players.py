@@ -11,6 +11,8 @@ import numpy as np
 from symlearn.dynamics.arrays import Array, Arrays, Lotteries, Numbers, listing, vector
 from symlearn.dynamics.games import Side
 from symlearn.errors import InputError
+from symlearn.language.interpreter import Vector
+from symlearn.language.syntax import Node
 from symlearn.rules.behaviour import Behaviour
 from symlearn.rules.rule import Rule
 
@@ -36,12 +38,21 @@ class Player:
             return self.rule
         return replace(self.rule, model=replace(model, holds=replace(model.holds, pinned=None, given_by="")))
 
-    def behaviour(self, state: State, lotteries: Lotteries | None = None) -> Behaviour:
-        """The rule at all the points of a state. A formula with a mean over payoffs needs the `lotteries`."""
+    @cached_property
+    def state_assumptions(self) -> list[Node]:
+        """The assumptions that a step can break. In a simulation, a population's shares take steps too."""
+        rule = self.rule
+        return [assumption for assumption in rule.assumptions if rule.reads(assumption) & {rule.shares, *rule.state}]
+
+    def behaviour(self, state: State, lotteries: Lotteries | None = None, **seen: Vector[Numbers]) -> Behaviour:
+        """The rule at all the points of a state. A formula with a mean over payoffs needs the `lotteries`.
+
+        `seen` has the mean payoffs, for a rule that reads them.
+        """
         per_action = {**self.rule.parameters, **self.rule.state}
-        given = self.parameters | state
+        given = self.parameters | {self.rule.shares if name == "sigma" else name: state[name] for name in state}
         variables = {name: vector(value) if per_action.get(name) else value for name, value in given.items()}
-        return Behaviour(self.unpinned, Arrays(self.side.size, lotteries), variables)
+        return Behaviour(self.unpinned, Arrays(self.side.size, lotteries), variables | seen)
 
     def tabulated(self, entry: Callable[[int], Numbers], shape: tuple[int, ...]) -> Array:
         """The entry of each action, counted from 1, as one array by (action, *shape)."""
@@ -54,7 +65,7 @@ class Player:
         """Whether the rule's assumptions on the state hold, at each point."""
         behaviour = self.behaviour(state)
         holds = np.ones(state["sigma"].shape[-1], dtype=bool)
-        for assumption in self.rule.state_assumptions:
+        for assumption in self.state_assumptions:
             holds &= behaviour.run(assumption) == 1  # one that is undefined does not hold
         return holds
 

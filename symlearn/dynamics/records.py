@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import html
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -15,11 +15,13 @@ import numpy as np
 from symlearn.display import printable
 from symlearn.dynamics.arrays import Array
 from symlearn.dynamics.expected import Flow
-from symlearn.dynamics.games import Game
+from symlearn.dynamics.games import Game, Settings
 from symlearn.dynamics.outputs import table_output
 from symlearn.files.output import ending
 from symlearn.render.plain import safe
 from symlearn.render.table import table
+
+PATH_LABELS = {"expected": "expected motion", "estimated": "estimated motion", "mean_state": "at the mean state"}
 
 
 class Series(NamedTuple):
@@ -44,18 +46,21 @@ class History:
     path_payoff: Array  # by recorded step
     sampled_payoff: Array  # by (run, recorded step)
     along_f: bool  # whether each step of the path is f. If not, the path is `choose` of the mean state
+    is_estimate: bool = False  # whether each step of the path is the mean over some random observations only
 
     @property
     def path_name(self) -> str:
-        return "expected" if self.along_f else "mean_state"
+        if not self.along_f:
+            return "mean_state"
+        return "estimated" if self.is_estimate else "expected"
 
     @property
     def expected(self) -> Array | None:
-        return self.path if self.along_f else None
+        return self.path if self.path_name == "expected" else None
 
     @property
     def expected_payoff(self) -> Array | None:
-        return self.path_payoff if self.along_f else None
+        return self.path_payoff if self.path_name == "expected" else None
 
     def series(self, summary: bool = False) -> Iterator[Series]:
         """The path with no noise, the mean of the runs if there are any, and, unless in a `summary`, each run."""
@@ -83,7 +88,7 @@ class Simulation:
 
     game: Game
     flows: tuple[Flow, ...]
-    settings: Mapping[str, int]  # steps, runs, every and seed; individuals too, for an imitation rule
+    settings: Settings  # steps, runs, every and seed; and individuals, dt and draws where they are used
     steps: Array  # those that were recorded
     populations: tuple[History, ...]
     notes: tuple[str, ...]
@@ -101,7 +106,7 @@ class Simulation:
 
     @property
     def path(self) -> Array:
-        """The first population's path with no noise: the expected motion, or else `choose` of the mean state."""
+        """The first population's path with no noise: the expected motion, its estimate, or `choose` of the mean state."""
         return self.populations[0].path
 
     @property
@@ -117,7 +122,7 @@ class Simulation:
     @property
     def path_label(self) -> str:
         """What a picture calls the paths with no noise."""
-        labels = ["expected motion" if history.along_f else "at the mean state" for history in self.populations]
+        labels = [PATH_LABELS[history.path_name] for history in self.populations]
         return " / ".join(dict.fromkeys(labels))
 
     def to_csv(self, summary: bool = False) -> str:

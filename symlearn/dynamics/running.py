@@ -1,6 +1,7 @@
 """`simulate`: seats the rules, and takes the expected motion and the sampled runs forward side by side."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache, partial
 from typing import Unpack
 
 import numpy as np
@@ -8,9 +9,9 @@ import numpy as np
 from symlearn import api
 from symlearn.dynamics.agents import agents_of
 from symlearn.dynamics.arrays import Array, quietly
-from symlearn.dynamics.expected import Flow, Move, advance
+from symlearn.dynamics.expected import Flow, Move, advance, estimating
 from symlearn.dynamics.game_files import GameLike, load_game, read_settings
-from symlearn.dynamics.games import Game
+from symlearn.dynamics.games import Game, Settings
 from symlearn.dynamics.players import Player
 from symlearn.dynamics.progress import reported
 from symlearn.dynamics.records import History, Simulation
@@ -34,22 +35,24 @@ def simulate(
     individuals: int | None = None,
     every: int | None = None,
     seed: int | None = None,
+    draws: int | None = None,
+    dt: float | str | None = None,
     progress: bool = False,
     **options: Unpack[api.Options],
 ) -> Simulation:
     """A rule's expected motion in a game, and seeded runs of the rule itself.
 
-    A run is one learner, or a population of `individuals` who imitate. The second of two populations follows the rule
-    `against`, if there is one. Every `every`-th step is recorded. `timeout` limits the derivation of f.
+    A run is one learner, or a population of `individuals` who imitate or follow a protocol, whose step lasts `dt`. The
+    second of two populations follows the rule `against`, if there is one. Every `every`-th step is recorded. With
+    `draws`, each expected step is estimated from so many observations. `timeout` limits the derivation of f.
     """
     game = load_game(game)
     notes: list[str] = []
     rules, overridden = _rules(game, rule, against, options)
     players = [seated(found, side, overridden, notes) for found, side in zip(rules, game.sides, strict=True)]
-    asked = read_settings({"steps": steps, "runs": runs, "individuals": individuals, "every": every, "seed": seed})
-    settings = settled(players, game, asked, notes)
-    crowds = [agents_of(player).start_runs(player, settings, notes) for player in players]
-    flows = _flows(players, options)
+    asked = {"steps": steps, "runs": runs, "individuals": individuals, "every": every, "seed": seed}
+    settings = settled(players, game, read_settings(asked | {"draws": draws, "dt": dt}), notes)
+    flows, crowds = zip(*_set_out(players, game, settings, options, notes), strict=True)
 
     last = settings["steps"]
     recorded = np.append(np.arange(0, last, settings["every"]), last)
@@ -58,8 +61,9 @@ def simulate(
     _run(game, tracks, counted, recorded, settings["runs"], settings["seed"])
 
     opponents = game.opponents([track.as_points() for track in tracks])
-    histories = tuple(track.history(opponent) for track, opponent in zip(tracks, opponents, strict=True))
-    notes += _caveats(tracks)
+    is_estimate = any(flow.is_estimate for flow in flows)  # each path depends on the other
+    histories = tuple(track.history(opponent, is_estimate) for track, opponent in zip(tracks, opponents, strict=True))
+    notes += _caveats(tracks, settings)
     return Simulation(game, flows, settings, recorded, histories, tuple(dict.fromkeys(notes)))
 
 
@@ -87,14 +91,17 @@ def _require_size(wanted: object, in_game: int, who_wants: str) -> None:
         raise InputError(f"{who_wants} {wanted} actions, but the game has {in_game}", "actions")
 
 
-def _flows(players: Sequence[Player], options: api.Options) -> tuple[Flow, ...]:
-    """How each player moves with no noise. f is derived once for each rule that has a use for it."""
+def _set_out(
+    players: Sequence[Player], game: Game, settings: Settings, options: api.Options, notes: list[str]
+) -> list[tuple[Flow, Crowd]]:
+    """Each player's motion and runs. f is derived once for each rule that has a use for it."""
     timeout: api.Options = {"timeout": options["timeout"]} if "timeout" in options else {}
-    forms: dict[Rule, Form] = {}
-    for rule in (player.rule for player in players):
-        if rule not in forms and not rule.model.holds.chosen:
-            forms[rule] = api.derive(rule, **timeout).forms["f"]
-    return tuple(Flow(player, forms.get(player.rule), agents_of(player).expected_step) for player in players)
+
+    @cache
+    def derived(rule: Rule) -> Form:
+        return api.derive(rule, **timeout).forms["f"]
+
+    return [agents_of(each).set_out(each, game, settings, partial(derived, each.rule), notes) for each in players]
 
 
 class _Track:
@@ -124,24 +131,24 @@ class _Track:
         """The recorded shares by (action, point), where a point is a recorded step of one path."""
         return self.shares.swapaxes(0, 1).reshape(self.flow.player.side.size, -1)
 
-    def history(self, opponent: Array) -> History:
+    def history(self, opponent: Array, is_estimate: bool) -> History:
         """The record, with the expected payoffs against the opponent's shares, which are laid out as `as_points`."""
         rule, side = self.flow.player.rule, self.flow.player.side
         payoff_at_points = (self.as_points() * (side.means @ opponent)).sum(axis=0)
         payoff = payoff_at_points.reshape(len(self.shares), -1).T  # by (path, recorded step)
         shares = self.shares.transpose(2, 0, 1)  # by (path, recorded step, action)
-        return History(rule.name, side.labels, shares[0], shares[1:], payoff[0], payoff[1:], self.along_f)
+        return History(rule.name, side.labels, shares[0], shares[1:], payoff[0], payoff[1:], self.along_f, is_estimate)
 
 
 def _run(game: Game, tracks: Sequence[_Track], steps: Iterable[int], recorded: Array, runs: int, seed: int) -> None:
     """Takes the tracks through the steps, and has them record those that are to be `recorded`."""
-    random = np.random.default_rng(seed)
+    random, for_estimates = np.random.default_rng(seed), estimating(seed)
     flows = [track.flow for track in tracks]
     crowds = [track.crowd for track in tracks]
     row = 1  # row 0 holds the start
     for step in steps:
         try:
-            moves = advance(game, flows, [track.state for track in tracks])
+            moves = advance(game, flows, [track.state for track in tracks], for_estimates)
             if runs:
                 play_round(game, crowds, random)
         except InputError as error:
@@ -154,10 +161,13 @@ def _run(game: Game, tracks: Sequence[_Track], steps: Iterable[int], recorded: A
             row += 1
 
 
-def _caveats(tracks: Sequence[_Track]) -> list[str]:
+def _caveats(tracks: Sequence[_Track], settings: Settings) -> list[str]:
     """Notes on whatever makes the paths less than they seem."""
     notes = []
-    why = "the rule gave no distribution, at the edge of the simplex or outside its assumptions"
+    if "draws" in settings:
+        notes.append(f"each step of the expected motion is estimated from {settings['draws']:,} random observations")
+    gave = dict.fromkeys("valid rate" if track.flow.tangent else "distribution" for track in tracks)
+    why = f"the rule gave no {' or '.join(gave)}, at the edge of the simplex or outside its assumptions"
     if any(track.skipped for track in tracks):
         notes.append(f"the expected motion skipped observations for which {why}")
     skipped_in_runs = sum(track.crowd.skipped for track in tracks)

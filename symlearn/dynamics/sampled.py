@@ -7,8 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from symlearn.dynamics.arrays import Array
-from symlearn.dynamics.distributions import draw
-from symlearn.dynamics.games import Game, Side
+from symlearn.dynamics.games import Game
 
 
 class Crowd(Protocol):
@@ -25,16 +24,17 @@ class Crowd(Protocol):
     def meet(self, count: int, random: Generator) -> Array:
         """The actions that this many opponents come up against, independently, by (opponent, run)."""
 
-    def update(self, played: Array, outcome: Array, random: Generator) -> None:
-        """Everyone revises, after her action was paid `Side.payoffs[played, outcome]`."""
+    def update(self, played: Array, met: Array, opponent: Array, random: Generator) -> None:
+        """Everyone is paid for her action against the one that she met, and revises. `opponent` has their shares."""
 
 
 def play_round(game: Game, crowds: Sequence[Crowd], random: Generator) -> None:
     """Everyone plays an opponent from her own run, is paid, and revises."""
     played = [crowd.play(random) for crowd in crowds]
     met = _opponents_actions(game, crowds, played, random)
-    for side, crowd, own, theirs in zip(game.sides, crowds, played, met, strict=True):
-        crowd.update(own, _outcome(side, own, theirs, random), random)
+    opponents = game.opponents([crowd.shares() for crowd in crowds])
+    for crowd, own, theirs, opponent in zip(crowds, played, met, opponents, strict=True):
+        crowd.update(own, theirs, opponent, random)
 
 
 def _opponents_actions(game: Game, crowds: Sequence[Crowd], played: list[Array], random: Generator) -> list[Array]:
@@ -45,9 +45,3 @@ def _opponents_actions(game: Game, crowds: Sequence[Crowd], played: list[Array],
         return played[::-1]
     # In a symmetric game there is one crowd, which meets itself.
     return [other.meet(len(own), random) for own, other in zip(played, crowds[::-1], strict=True)]
-
-
-def _outcome(side: Side, own: Array, met: Array, random: Generator) -> Array:
-    """Draws which of its payoffs each action brings."""
-    cumulative = side.chances.swapaxes(0, 1).cumsum(axis=0)  # by (outcome, action, the opponent's action)
-    return draw(cumulative[:, own, met], random)

@@ -66,7 +66,7 @@ def _parameters(rule: Rule, side: Side, overridden: Collection[str], notes: list
         if word in set_by_rule:
             _require_agreement(rule, side, word, entry)
         elif word in rule.state:
-            place = "`start`" if word == "sigma" else f"[{side.key}state]"
+            place = "`start`" if word == rule.shares else f"[{side.key}state]"
             raise InputError(f"{word} is no parameter of {rule.name}: its first value goes under {place}", key)
         elif word not in rule.parameters:
             advice = did_you_mean(word, set(set_by_rule) - set(given))
@@ -131,7 +131,7 @@ def _check_assumptions(player: Player, behaviour: Behaviour) -> None:
         reads = rule.reads(assumption)
         if reads <= {"n"}:
             raise InputError(f"{rule.name} assumes {assumption}, but the game has {player.side.size} actions")
-        if assumption not in rule.state_assumptions:
+        if assumption not in player.state_assumptions:
             raise InputError(f"these values break the assumption {assumption}", "set")
         if reads & {*rule.updates} or rule.model.holds.chosen:
             raise InputError(f"the first state breaks the assumption {assumption}; the default is 1", key + "state")
@@ -142,19 +142,23 @@ def _check_payoffs(player: Player, low: float, high: float) -> None:
     """Refuses a game that can pay what the rule's environments cannot."""
     rule, side = player.rule, player.side
     environments = rule.model.environments
+    if not environments.bounded:
+        return
+    sees_means = rule.model.observes.means  # then the range is for the means, whatever single payoffs make them
+    payoffs = side.means if sees_means else side.payoffs
     if not low < high:
         raise InputError(f"these values leave no payoff range: it would be [{low:g}, {high:g}]", "set")
     compare = Arrays(0).compare  # which forgives rounding
     if environments.ends_only:
-        allowed = np.logical_or(compare("==", low, side.payoffs), compare("==", side.payoffs, high))
+        allowed = np.logical_or(compare("==", low, payoffs), compare("==", payoffs, high))
         covered = f"the payoffs {low:g} and {high:g} only"
     else:
-        allowed = np.logical_and(compare("<=", low, side.payoffs), compare("<=", side.payoffs, high))
-        covered = f"payoffs in [{low:g}, {high:g}]"
+        allowed = np.logical_and(compare("<=", low, payoffs), compare("<=", payoffs, high))
+        covered = f"{'mean payoffs' if sees_means else 'payoffs'} in [{low:g}, {high:g}]"
     if not allowed.all():
         action, outcome = np.argwhere(~allowed)[0]
-        paid = f"{side.labels[action]} can pay {side.payoffs[action, outcome]:.10g}"
+        paid = f"{side.labels[action]} can pay {payoffs[action, outcome]:.10g}"
         key = side.key + "payoffs" if side.key else ""  # the first side's may be under `bandit` or `payoffs`
         raise InputError(f"{paid}, but {rule.name} is for {covered}", key)
-    if environments.riskless and side.most_outcomes > 1:
+    if environments.riskless and not sees_means and side.most_outcomes > 1:
         raise InputError(f"{rule.name} is for sure payoffs only, but an action of this game can pay several amounts")

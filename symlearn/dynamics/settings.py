@@ -1,22 +1,30 @@
 """Settles how long and how large a simulation is, and refuses one that is too large."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from typing import Any
 
 from symlearn.dynamics.agents import agents_of
-from symlearn.dynamics.games import Game
+from symlearn.dynamics.games import Game, Settings
 from symlearn.dynamics.players import Player
+from symlearn.dynamics.sizes import require_within
 from symlearn.errors import InputError
 from symlearn.input_limits import SimulationLimits as limits
 
-DEFAULTS = {"steps": 100, "runs": 20, "individuals": 100, "every": 1, "seed": 0}
+DEFAULTS = {"steps": 100, "runs": 20, "individuals": 100, "every": 1, "seed": 0, "dt": 0.1}
+# Why a setting is refused, where no player has it among her `Agents.OWN_SETTINGS`.
+OF_NO_USE = {
+    "individuals": "a run of a learning rule is one learner; for more of them, raise runs",
+    "dt": "it is the length of a protocol's step, and other rules take one round a step",
+    "draws": "a protocol's mean dynamic is worked out from its rates, so there is nothing to estimate",
+}
 
 
-def settled(players: Sequence[Player], game: Game, asked: Mapping[str, int], notes: list[str]) -> dict[str, int]:
+def settled(players: Sequence[Player], game: Game, asked: Settings, notes: list[str]) -> Settings:
     """The settings that were asked for, or else the game file's, or else the defaults.
 
     One that does not suit the rules is refused if it was asked for, and otherwise put right.
     """
-    settings = {**DEFAULTS, **game.settings, **asked}
+    settings: dict[str, Any] = {**DEFAULTS, **game.settings, **asked}
     for player in players:
         if player.rule.model.holds.pinned:
             why = f"{player.rule.name} is defined at one state only, so it takes one step"
@@ -25,36 +33,28 @@ def settled(players: Sequence[Player], game: Game, asked: Mapping[str, int], not
             elif asked["steps"] > 1:
                 raise InputError(why, "steps")
             settings["steps"] = 1
-    least = _least_individuals(players)
-    if least is None:
-        if "individuals" in asked:
-            raise InputError("a run of a learning rule is one learner; for more of them, raise runs", "individuals")
-        del settings["individuals"]
-    elif settings["individuals"] < least:
+    for key, why in OF_NO_USE.items():
+        if not any(key in agents_of(player).OWN_SETTINGS for player in players):
+            if key in asked:
+                raise InputError(why, key)
+            settings.pop(key, None)
+    # An individual and the peers whom she samples are all different.
+    least = max((p.rule.model.observes.size for p in players if "individuals" in agents_of(p).OWN_SETTINGS), default=0)
+    if settings.get("individuals", 0) < least:
         raise InputError(f"a rule with {least - 1} samples needs at least {least}", "individuals")
     _check_sizes(game, settings)
     return settings
 
 
-def _least_individuals(players: Sequence[Player]) -> int | None:
-    """The smallest population that suits every player, or None if no player's run is a population."""
-    needs = [agents_of(player).least_individuals(player) for player in players]
-    return max((need for need in needs if need is not None), default=None)
-
-
-def _check_sizes(game: Game, settings: Mapping[str, int]) -> None:
+def _check_sizes(game: Game, settings: Settings) -> None:
     everyone = settings["runs"] * settings.get("individuals", 1)
     widest_draw = max(max(side.size, side.most_outcomes) for side in game.sides)
-    _require_within(limits.NUMBERS, everyone * widest_draw, "numbers in one step", "use fewer runs or individuals")
+    require_within(limits.NUMBERS, everyone * widest_draw, "numbers in one step", "use fewer runs or individuals")
+    require_within(limits.NUMBERS, settings.get("draws", 0) * widest_draw, "numbers in one step", "use fewer draws")
 
     recorded_steps = settings["steps"] // settings["every"] + 1
     paths = settings["runs"] + 1  # the runs, and the expected motion
     kept = recorded_steps * paths * sum(side.size for side in game.sides)
-    _require_within(limits.NUMBERS, kept, "numbers to record", "record fewer steps with --every, or use fewer runs")
+    require_within(limits.NUMBERS, kept, "numbers to record", "record fewer steps with --every, or use fewer runs")
 
-    _require_within(limits.UPDATES, everyone * settings["steps"], "updates", "use fewer steps, runs or individuals")
-
-
-def _require_within(limit: int, count: int, what: str, advice: str) -> None:
-    if count > limit:
-        raise InputError(f"this needs {count:,} {what}, and the limit is {limit:,}: {advice}")
+    require_within(limits.UPDATES, everyone * settings["steps"], "updates", "use fewer steps, runs or individuals")

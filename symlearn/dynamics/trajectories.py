@@ -18,13 +18,14 @@ def over_time(simulation: Simulation) -> Picture:
     count, runs = len(simulation.populations), simulation.settings["runs"]
     picture = canvas(simulation.title, 2 + 5 * count, 5)
     grid = picture.subplots(2, count, sharex=True, squeeze=False, height_ratios=(2, 1))
+    time = f"step (each lasts {simulation.settings['dt']:g})" if "dt" in simulation.settings else "step"
     for place, (history, flow) in enumerate(zip(simulation.populations, simulation.flows, strict=True)):
         above, below = map(tidy, grid[:, place])
         _shares(above, simulation.steps, history)
         above.set(ylabel=flow.player.rule.model.holds.share_noun, ylim=(-0.02, 1.02))
         above.set_title(f"population {place + 1}" if count > 1 else "", fontsize=10)
         _paths(below, simulation.steps, history.path_payoff, history.sampled_payoff, INK)
-        below.set(xlabel="step", ylabel="expected payoff")
+        below.set(xlabel=time, ylabel="expected payoff")
         below.ticklabel_format(useOffset=False)
         below.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     key = [Line2D([], [], color=INK, linewidth=2, label=simulation.path_label)]

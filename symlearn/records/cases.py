@@ -196,6 +196,7 @@ class Evaluation(Displayed):
     next_state: Mapping[str, tuple[Figure, ...]] = field(default_factory=dict)
     fault: str = ""  # why that response is no distribution
     fault_is_assumption: bool = False  # the fault is instead the formula of an assumption that the next state breaks
+    claim: str = field(default="", compare=False)  # the property that the case refutes, if it was found as such
 
     @property
     def holds(self) -> Holding:

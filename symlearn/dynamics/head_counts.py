@@ -1,0 +1,27 @@
+"""Who plays what at the start of a finite population's runs."""
+
+import numpy as np
+
+from symlearn.dynamics.arrays import Array, listing
+from symlearn.dynamics.games import Settings
+from symlearn.dynamics.players import Player
+
+
+def first_head_counts(player: Player, settings: Settings, notes: list[str]) -> Array:
+    """The head counts nearest to the first shares. A note says so if they are noticeably off."""
+    shares, individuals = player.start["sigma"][:, 0], settings["individuals"]
+    counts = _nearest(shares, individuals)
+    unnoticed = 0.01 if player.side.start is None else 1e-9  # nobody asked for the default's exact thirds
+    if settings["runs"] and abs(counts / individuals - shares).max() > unnoticed:
+        notes.append(f"the runs start with {listing(counts)} individuals, the nearest to the shares {listing(shares)}")
+    return counts
+
+
+def _nearest(shares: Array, individuals: int) -> Array:
+    """The whole numbers nearest to these shares, by largest remainders."""
+    quotas = shares * individuals
+    counts = np.floor(quotas).astype(int)
+    largest_remainder_first = np.argsort(counts - quotas, kind="stable")
+    left_over = individuals - counts.sum()
+    counts[largest_remainder_first[:left_over]] += 1
+    return counts

@@ -1,0 +1,149 @@
+"""The `Agents` of a revision protocol, who switch at rates in continuous time. A run is a finite population.
+
+A step lasts `dt`. In it an agent switches with a chance of the rate times that time, which is Euler's method for the
+mean dynamic. Where the rates are too high for that, the step is cut into parts.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from symlearn.dynamics.arrays import HUGE, Array, listing, vector
+from symlearn.dynamics.distributions import SLACK, draws_from, rounded_off
+from symlearn.dynamics.expected import Flow, Move
+from symlearn.dynamics.games import Game, Settings
+from symlearn.dynamics.head_counts import first_head_counts
+from symlearn.dynamics.players import Player, State
+from symlearn.dynamics.sampled import Crowd
+from symlearn.dynamics.sizes import require_within
+from symlearn.errors import InputError
+from symlearn.input_limits import SimulationLimits as limits
+from symlearn.records.derivations import Form
+
+OWN_SETTINGS: tuple[str, ...] = ("individuals", "dt")
+MOST_LEAVING = 0.5  # the chance of leaving an action in one part of a step; past it, the shares could swing to and fro
+
+
+def check_start(player: Player) -> None:
+    """Any shares that a game file can give will do: an action may start with nobody playing it."""
+
+
+def set_out(
+    player: Player, game: Game, settings: Settings, closed_form: Callable[[], Form], notes: list[str]
+) -> tuple[Flow, Crowd]:
+    rates = player.side.size**2
+    require_within(limits.NUMBERS, settings["runs"] * rates, "rates in one step", "use fewer runs")
+    revision = Revision(player, settings["dt"], game.kind == "symmetric game", notes)
+    crowd = Populations(revision, first_head_counts(player, settings, notes), settings["runs"])
+    return Flow(player, revision.expected_step, width=rates, tangent=revision.tangent), crowd
+
+
+class _Revised(NamedTuple):
+    values: Array
+    skipped: int  # rates that were undefined or negative outside the rule's assumptions, and were taken to be 0
+
+
+@dataclass(frozen=True, eq=False)
+class Revision:
+    """One population's steps, for shares and for head counts alike."""
+
+    player: Player
+    dt: float
+    plays_itself: bool
+    notes: list[str]
+
+    def expected_step(self, state: State, opponent: Array, random: Generator) -> Move:
+        shares, skipped = self.step(state["sigma"], opponent, _mean_switches)
+        return Move({"sigma": rounded_off(shares)}, skipped)
+
+    def tangent(self, shares: Array, opponent: Array) -> Array:
+        """The mean dynamic times the length of a step."""
+        flows = shares[:, None] * _rates(self.player, shares, opponent).values
+        return self.dt * (flows.sum(axis=0) - flows.sum(axis=1))
+
+    def step(self, amounts: Array, opponent: Array, switched: Callable[[Array, Array], Array]) -> _Revised:
+        """The amounts by (action, point) after one step. Another population's shares stay as they are during it.
+
+        `switched` takes the amounts to new ones, given the chances by (action, new action, point).
+        """
+        actions = np.arange(self.player.side.size)
+        left, skipped = np.full(amounts.shape[1], self.dt), 0
+        for _ in range(limits.PARTS):
+            shares = amounts / amounts.sum(axis=0)
+            rates, faulty = _rates(self.player, shares, shares if self.plays_itself else opponent)
+            leaving = rates.sum(axis=1)
+            part = np.minimum(left, MOST_LEAVING / leaving.max(axis=0))
+            chances = rates * part
+            chances[actions, actions] = 1 - leaving * part
+            amounts, left, skipped = switched(amounts, chances), left - part, skipped + faulty
+            if not left.any():
+                return _Revised(amounts, skipped)
+            self._note_the_cut()
+        point = left.argmax()
+        raise InputError(
+            f"at p = {listing(shares[:, point])}, the rates out of one action sum to {leaving[:, point].max():.3g}, "
+            f"so a step of {self.dt:g} needs more than {limits.PARTS:,} parts: make it shorter",
+            "dt",
+        )
+
+    def _note_the_cut(self) -> None:
+        note = f"the rates of {self.player.rule.name} are high, so some steps were cut into parts: lower --dt to see more"
+        if note not in self.notes:
+            self.notes.append(note)
+
+
+def _mean_switches(shares: Array, chances: Array) -> Array:
+    return (shares[:, None] * chances).sum(axis=0)
+
+
+def _drawn_switches(random: Generator, counts: Array, chances: Array) -> Array:
+    movers = random.multinomial(counts, chances.swapaxes(1, 2))  # by (action, run, new action)
+    return movers.sum(axis=0).T
+
+
+def _rates(player: Player, shares: Array, opponent: Array) -> _Revised:
+    """The rates by (action, new action, point). They are 0 where none is asked for: to itself, and out of no use."""
+    side, state = player.side, {"sigma": shares}
+    means = side.means @ opponent
+    old, new = np.nonzero(~np.eye(side.size, dtype=bool))
+    behaviour = player.behaviour(state, pi=vector(means))
+    rates = np.zeros((side.size, *shares.shape))
+    rates[old, new] = behaviour.respond([(old[:, None] + 1, means[old])], new[:, None] + 1)
+    rates = np.where(shares[:, None] > 0, rates, 0)
+    faulty = ~((rates >= -SLACK) & (rates < HUGE))
+    if faulty.any():
+        for i, j, point in np.argwhere(faulty & player.assumes(state))[:1]:
+            rate = rates[i, j, point]
+            fault = f"is {rate:.6g}, which is negative" if rate < 0 else "is undefined, or too large for floating point"
+            raise InputError(
+                f"{player.rule.name} cannot go on: at p = {listing(shares[:, point])} and pi = "
+                f"{listing(means[:, point])}, its rate from {side.labels[i]} to {side.labels[j]} {fault}"
+            )
+    return _Revised(np.where(faulty, 0, np.maximum(rates, 0)), int(faulty.sum()))
+
+
+class Populations:
+    """A `Crowd` of one finite population in each run. Its members see that run's shares and mean payoffs."""
+
+    def __init__(self, revision: Revision, head_counts: Array, runs: int) -> None:
+        self.revision = revision
+        self.counts = np.repeat(head_counts[:, None], runs, axis=1)  # by (action, run)
+        self.skipped = 0
+
+    def shares(self) -> Array:
+        return self.counts / self.counts.sum(axis=0)
+
+    def play(self, random: Generator) -> Array:
+        """Nobody revises by a single payoff, so one member is enough: the one whom a lone opponent meets."""
+        return self.meet(1, random)
+
+    def meet(self, count: int, random: Generator) -> Array:
+        return draws_from(self.shares(), (count, self.counts.shape[1]), random)
+
+    def update(self, played: Array, met: Array, opponent: Array, random: Generator) -> None:
+        self.counts, skipped = self.revision.step(self.counts, opponent, partial(_drawn_switches, random))
+        self.skipped += skipped
