@@ -64,7 +64,7 @@ def _spoilt(value: Numbers, undefined: Array | np.bool_) -> Numbers:
 
 
 def _or_undefined(side: Thunk[Numbers]) -> Numbers:
-    """A side of a choice may be undefined outright, as the max of no samples is. That spoils the points that take it."""
+    """A side of a choice may be undefined outright, as the max of no samples is. It spoils the points that take it."""
     try:
         return side()
     except Undefined:

@@ -42,7 +42,7 @@ class Flow:
 
 
 def estimating(seed: int) -> Generator:
-    """The random numbers of an estimated motion. They are apart from the runs', so that neither depends on the other."""
+    """The random numbers of an estimated motion. They are not the runs', so that neither depends on the other."""
     return np.random.default_rng([seed, 1])
 
 

@@ -42,7 +42,9 @@ class Observations(NamedTuple):
         return own
 
 
-def observed(player: Player, played: Array, met: Array, shares: Array, opponent: Array, random: Generator) -> Observations:
+def observed(
+    player: Player, played: Array, met: Array, shares: Array, opponent: Array, random: Generator
+) -> Observations:
     """Draws what agents see who have `played` these actions against those that they `met`. Actions count from 0.
 
     The last axis runs over the points of their own `shares` and the `opponent`'s. Forgone payoffs are all against the

@@ -26,6 +26,12 @@ if TYPE_CHECKING:
     from symlearn.dynamics.canvas import Picture
 
 KINDS = ("time", "field")
+# For a title, where "is not" and the property's name would not do.
+LACKS = {
+    "positive_correlation": "does not have positive correlation",
+    "nash_stationary": "is not Nash stationary",
+    "first_order_monotone": "is not first-order monotone",
+}
 
 
 def plot(
@@ -111,7 +117,7 @@ def _of_rule(given: api.RuleLike, claim: str | None, case: Any, options: Any) ->
     name, result = _result_to_draw(api.check(rule, claim, advice=False, **timeout))
     if result.verdict == Verdict.UNKNOWN:
         raise TimeLimit(f"no counterexample to draw: {name} is unknown ({result.reason})")
-    return _of_counterexample(result, f"{rule.name} is not {name.replace('_', ' ')}")
+    return _of_counterexample(result, f"{rule.name} {LACKS.get(name) or 'is not ' + name.replace('_', ' ')}")
 
 
 def _result_to_draw(report: Mapping[str, Result]) -> tuple[str, Result]:

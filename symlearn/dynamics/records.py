@@ -106,7 +106,7 @@ class Simulation:
 
     @property
     def path(self) -> Array:
-        """The first population's path with no noise: the expected motion, its estimate, or `choose` of the mean state."""
+        """The first population's path with no noise: whichever its `History.path_name` says."""
         return self.populations[0].path
 
     @property

@@ -25,7 +25,8 @@ from symlearn.input_limits import SimulationLimits as limits
 from symlearn.records.derivations import Form
 
 OWN_SETTINGS: tuple[str, ...] = ("individuals", "dt")
-MOST_LEAVING = 0.5  # the chance of leaving an action in one part of a step; past it, the shares could swing to and fro
+MOST_LEAVING = 0.1  # the chance of leaving an action in one part. At 1/2, Euler's error can turn a spiral into a cycle
+MANY_PARTS = 10  # a step with more can carry a whole population across the simplex, so the user is told
 
 
 def check_start(player: Player) -> None:
@@ -72,7 +73,7 @@ class Revision:
         """
         actions = np.arange(self.player.side.size)
         left, skipped = np.full(amounts.shape[1], self.dt), 0
-        for _ in range(limits.PARTS):
+        for parts in range(1, limits.PARTS + 1):
             shares = amounts / amounts.sum(axis=0)
             rates, faulty = _rates(self.player, shares, shares if self.plays_itself else opponent)
             leaving = rates.sum(axis=1)
@@ -82,7 +83,8 @@ class Revision:
             amounts, left, skipped = switched(amounts, chances), left - part, skipped + faulty
             if not left.any():
                 return _Revised(amounts, skipped)
-            self._note_the_cut()
+            if parts == MANY_PARTS:
+                self._note_the_cut()
         point = left.argmax()
         raise InputError(
             f"at p = {listing(shares[:, point])}, the rates out of one action sum to {leaving[:, point].max():.3g}, "
@@ -91,7 +93,7 @@ class Revision:
         )
 
     def _note_the_cut(self) -> None:
-        note = f"the rates of {self.player.rule.name} are high, so some steps were cut into parts: lower --dt to see more"
+        note = f"the rates of {self.player.rule.name} are so high that much happens within one step: lower --dt"
         if note not in self.notes:
             self.notes.append(note)
 

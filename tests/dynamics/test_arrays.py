@@ -33,6 +33,9 @@ FORMULAS = [
     "sum(1 / (v[k] - x) for k in actions if v[k] != x)",
     "1 if all(1 / (k - x) < 0 for k in actions) else 0",
     "1 if any(1 / (k - x) < 0 for k in actions) else 0",
+    "prod(v[k] - x for k in actions)",
+    "prod(1 / (v[k] - x) for k in actions if v[k] < x)",
+    "prod(10^9 if x > 0 else 1 for k in actions) / 10^27",
     "v[1 if x < 1 else 3]",
     "v[x + 1] if x == 0 or x == 1 or x == 2 else 0",
 ]

@@ -11,6 +11,7 @@ from matplotlib.quiver import Quiver
 from matplotlib.transforms import Bbox
 
 import symlearn as sl
+from symlearn.input_limits import SimulationLimits
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -89,6 +90,42 @@ def test_an_svg_does_not_depend_on_earlier_drawings():
 def test_an_invalid_rule_shows_its_response():
     shown = words(sl.plot(sl.loads('name = "Hasty"\nkind = "learning"\nB = 2'), property="monotone"))
     assert "Hasty is not valid" in shown and "negative probability" in shown
+
+
+def test_arrows_of_a_protocol_are_its_mean_dynamic_even_where_a_step_is_cut():
+    (field,) = arrows(sl.plot("pairwise-proportional", {"bandit": [0, 90, 0]}, kind="field", steps=1))
+    share = field.X - field.Y / np.sqrt(3)  # of the action that pays
+    speed = share * np.hypot(1 - field.X, field.Y)
+    np.testing.assert_allclose(np.hypot(field.U, field.V) ** 2 * speed.max(), speed * np.max(field.U**2 + field.V**2))
+
+
+def test_arrows_are_the_same_when_worked_out_a_few_at_a_time(monkeypatch):
+    found = sl.simulate("hedge", GAMES / "rock-paper-scissors.toml", set={"eta": 1}, steps=1)
+    (at_once,) = arrows(sl.plot(found, kind="field"))
+    monkeypatch.setattr(SimulationLimits, "RESPONSES", 1000)
+    (in_batches,) = arrows(sl.plot(found, kind="field"))
+    np.testing.assert_allclose([in_batches.U, in_batches.V], [at_once.U, at_once.V])
+
+
+WORLDS = [{"probability": "1/3", "payoffs": ["0", "1"]}, {"probability": "2/3", "payoffs": ["1", "1/2"]}]
+HEDGE = {"parameters": {"eta": "1"}, "state": {"sigma": ["1/2", "1/2"]}}
+
+
+@pytest.mark.parametrize(
+    ("rule", "question", "texts"),
+    [
+        ("hedge", {"case": HEDGE | {"worlds": WORLDS}}, ["joint payoffs", "chance 1/3", "chance 2/3"]),
+        ("hedge", {"case": HEDGE | {"observation": [[1, "0"]], "payoffs": ["0", "1"]}}, ["u = (0, 1)"]),
+        ("majority", {"case": {"bandit": [0, 1], "population": [1] * 30 + [2] * 9}}, ["head counts = (30, 9)"]),
+        ("logit", {"property": "positive_correlation"}, ["does not have positive", "shares p", "f, with g = "]),
+        (sl.loads('kind = "protocol"\nrate = "pi[j]"'), {"property": "valid"}, ["rate of switching", "pi = ("]),
+        ("imitate-if-better", {"property": "risk_averse"}, ["mean shortfall", "the safest action"]),
+        ("reward-penalty", {"property": "first_order_monotone"}, ["at most the level", "the dominant action"]),
+    ],
+)
+def test_a_counterexample_shows_what_its_rule_sees_and_what_fails(rule, question, texts):
+    shown = words(sl.plot(rule, **question))
+    assert [text for text in texts if text not in shown] == []
 
 
 def test_names_stay_text():

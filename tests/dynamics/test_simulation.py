@@ -12,8 +12,20 @@ from symlearn.dynamics.imitators import sample_peers
 pytestmark = pytest.mark.filterwarnings("error")
 
 VALUES = {"alpha": 0, "omega": 1, "rate": 0.3, "beta": 0.5, "level": 0.3, "t": 3, "epsilon": 0.1, "gamma": 0.2}
-VALUES |= {"a": 0.4, "b": 0.1, "k": 0.1, "l": 0.01}
+VALUES |= {
+    "a": 0.4,
+    "b": 0.1,
+    "k": 0.1,
+    "l": 0.01,
+    "eta": 0.2,
+    "K": 1,
+    "lambda": 2,
+    "delta": 0.5,
+    "phi": 0.9,
+    "rho": 0.5,
+}
 BANDIT = [{"0.4": "1"}, {"0.1": "3/5", "1": "2/5"}, {"0": "1/2", "0.2": "1/4", "0.3": "1/4"}]
+MEANS = ["0.4", "0.46", "0.125"]
 START = ["0.2", "0.3", "0.5"]
 CYCLE = np.array([[0.2, 0, 1], [1, 0.2, 0], [0, 1, 0.2]])
 UNIT = {"alpha": 0, "omega": 1}
@@ -35,13 +47,14 @@ def assert_mean_step(history, expected=None):
 def test_the_mean_sampled_step_is_the_exact_f_and_the_closed_form(name):
     rule = sl.load(name)
     values = {key: VALUES[key] for key in rule.parameters}
-    state = {variable: ["0.5", "0.6", "0.3"] for variable in rule.updates}
-    sizes = {"runs": 100, "individuals": 5000} if rule.samples else {"runs": 200_000}
+    state = {variable: ["0.5", "0.6", "0.3"] if rule.state[variable] else "1" for variable in rule.updates}
+    sizes = {"runs": 200_000} if rule.kind == "learning" else {"runs": 100, "individuals": 5000}
     found = sl.simulate(rule, {"bandit": BANDIT, "start": START, "state": state}, set=values, steps=1, **sizes)
     if not rule.sigma and "choose" not in rule.formulas:
-        state["p" if rule.samples else "sigma"] = START
-    exact = sl.evaluate(rule, {"bandit": BANDIT, "state": state}, set=values)
-    tomorrow = [share.decimal + f.decimal for share, f in zip(exact.shares, exact.f, strict=True)]
+        state |= dict.fromkeys(rule.distributions, START)
+    exact = sl.evaluate(rule, {"bandit": MEANS if rule.kind == "protocol" else BANDIT, "state": state}, set=values)
+    time = found.settings.get("dt", 1)
+    tomorrow = [share.decimal + time * f.decimal for share, f in zip(exact.shares, exact.f, strict=True)]
     assert_mean_step(found.populations[0], tomorrow)
     if "choose" not in rule.formulas or found.expected is not None:
         assert found.expected[1] == pytest.approx(tomorrow, abs=1e-12)
@@ -135,6 +148,17 @@ def test_a_seed_gives_the_same_runs_whatever_is_recorded():
     assert not np.array_equal(runs(seed=5), runs(seed=6))
 
 
+@pytest.mark.parametrize(
+    ("rule", "game", "last"),
+    [
+        ("cross", {"bandit": BANDIT}, [0.94816, 0.02592, 0.02592]),
+        ("imitate-the-best", {"payoffs": CYCLE}, [0.53, 0.13, 0.34]),
+    ],
+)
+def test_a_seed_gives_the_runs_of_earlier_releases(rule, game, last):
+    assert sl.simulate(rule, game, steps=5, runs=2, seed=3).sampled[1, -1] == pytest.approx(last)
+
+
 def test_a_pole_in_the_branch_not_taken_is_harmless():
     step = "(x^2 / x if x > 0 else 0)"
     rule = learning(f'own = "sigma[i] + (1 - sigma[i]) * {step}"\nother = "sigma[i] * (1 - {step})"')
@@ -180,7 +204,7 @@ def test_a_rule_for_one_state_takes_one_step():
         ("cross", {}, {"steps": 10**6}, "numbers to record"),
         ("imitate-if-better", {}, {"individuals": 10**6}, "numbers in one step"),
         ("cross", {}, {"steps": 10**7, "every": 10**7, "runs": 10**5}, "updates, and the limit is"),
-        ("imitate-the-best", {"bandit": [0] * 60}, {}, "use fewer actions or payoffs"),
+        ("imitate-the-best", {"bandit": [0] * 70}, {}, "use fewer actions or payoffs"),
         (learning("B = 2"), {}, {"runs": 0}, "after action 2 paying 1, its response (-0.333333, 1.66667, -0.333333)"),
         (learning('B = "1"\nA = "0 / (j - 3)"'), {}, {}, "after action 3 paying 0, its response or its state is undef"),
         (sl.loads('kind = "imitation"\nswitch = "y - x"'), {}, {}, "is not a probability distribution"),
