@@ -22,7 +22,7 @@ run_options = with_options(
     option("--individuals", type=int, metavar="N", help="The size of a population in a run. [default: 100]"),
     option("--every", type=int, metavar="N", help="Record every N-th step, and the last. [default: 1]"),
     option("--seed", type=int, metavar="N", help="The same seed gives the same runs. [default: 0]"),
-    option("--dt", metavar="T", help="How long a step of a protocol lasts. [default: 0.1]"),
+    option("--dt", metavar="T", help="How long a step of a protocol lasts. [default: 0.1, or less for large payoffs]"),
     option("--draws", type=int, metavar="N", help="Estimate each expected step from N random observations."),
 )
 

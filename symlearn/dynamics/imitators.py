@@ -35,7 +35,7 @@ def set_out(
         draws = settings["draws"]
         flow = Flow(player, partial(_estimated_step, player, draws), draws * player.side.size, is_estimate=True)
     elif player.rule.model.observes.peers > FEW_PEERS:
-        flow = Flow(player, partial(_step_by_table, table), len(table.samples))
+        flow = Flow(player, partial(_step_by_table, table), len(table.unordered))
     else:
         flow = Flow(player, partial(_step_by_f, player, closed_form()))
     return flow, Populations(player, table, first_head_counts(player, settings, notes), settings["runs"])

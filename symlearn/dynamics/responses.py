@@ -48,8 +48,8 @@ class ResponseTable:
             entries = max(entries, side.size * count_samples(options, peers, ordered=True))
         advice = f"use fewer actions or payoffs, or {ESTIMATE}"
         require_within(limits.NUMBERS, entries, "numbers for the rule's responses in this game", advice)
-        self.samples = Samples(options, peers, ordered=False)
-        seen = self._observations([np.arange(options)[:, None], *self.samples.members])
+        self.unordered = Samples(options, peers, ordered=False)
+        seen = self._observations([np.arange(options)[:, None], *self.unordered.members])
         responses = self._over_orders(options, peers) if is_shuffled else _unchecked(player, seen)
         _require_distributions(player, seen, responses)
         self.responses = rounded_off(responses)  # by (new action, own draw, sample)
@@ -64,19 +64,19 @@ class ResponseTable:
     def _over_orders(self, options: int, peers: int) -> Array:
         # Each peer has an axis of his own, so that a term which reads few of them is worked out few times.
         draws = np.indices((options,) * peers, sparse=True)
-        sample = self.samples.index(draws).ravel()
-        totals = np.empty((self.player.side.size, options, len(self.samples)))
+        sample = self.unordered.index(draws).ravel()
+        totals = np.empty((self.player.side.size, options, len(self.unordered)))
         for own in range(options):
             for r, chances in enumerate(_unchecked(self.player, self._observations([np.array(own), *draws]))):
                 totals[r, own] = np.bincount(sample, chances.ravel())
-        return totals / self.samples.orders
+        return totals / self.unordered.orders
 
     def cumulative(self, own: Array, peers: list[Array]) -> Array:
         """The cumulative response to these draws, each given by its place in `Side.possible_draws`."""
-        return self._cumulative[:, own, self.samples.index(peers)]
+        return self._cumulative[:, own, self.unordered.index(peers)]
 
     def mean(self, shares: Array, opponent: Array) -> Array:
         """Tomorrow's shares in an infinite population, by (action, point)."""
         side = self.player.side
         of_draws = side.chances_of_draws(shares, opponent)[side.possible_draws]
-        return ((self.responses @ self.samples.chances(of_draws)) * of_draws).sum(axis=1)
+        return ((self.responses @ self.unordered.chances(of_draws)) * of_draws).sum(axis=1)

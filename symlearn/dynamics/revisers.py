@@ -25,8 +25,8 @@ from symlearn.input_limits import SimulationLimits as limits
 from symlearn.records.derivations import Form
 
 OWN_SETTINGS: tuple[str, ...] = ("individuals", "dt")
-MOST_LEAVING = 0.1  # the chance of leaving an action in one part. At 1/2, Euler's error can turn a spiral into a cycle
-MANY_PARTS = 10  # a step with more can carry a whole population across the simplex, so the user is told
+MOST_LEAVING = 0.1  # the chance of leaving an action in one part of a step
+MANY_PARTS = 3  # parts keep the shares in the simplex, but do not bound the error, so with more the user is told
 
 
 def check_start(player: Player) -> None:
@@ -93,7 +93,7 @@ class Revision:
         )
 
     def _note_the_cut(self) -> None:
-        note = f"the rates of {self.player.rule.name} are so high that much happens within one step: lower --dt"
+        note = f"the rates of {self.player.rule.name} are high for this step, so the paths may be rough: lower --dt"
         if note not in self.notes:
             self.notes.append(note)
 

@@ -17,7 +17,7 @@ class Samples:
 
     def __init__(self, options: int, size: int, ordered: bool) -> None:
         self.members = np.zeros((0, 1), dtype=int)  # by (place, sample)
-        self.orders = np.ones(1)  # how many each sample stands for
+        self.orders: Array = np.ones(1)  # how many each sample stands for
         self._grown: list[Array] = []  # for each place, the longer sample by (sample so far, next option)
         for length in range(1, size + 1):
             so_far, added = np.indices((len(self.orders), options)).reshape(2, -1)

@@ -1,16 +1,17 @@
 """Settles how long and how large a simulation is, and refuses one that is too large."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 from symlearn.dynamics.agents import agents_of
-from symlearn.dynamics.games import Game, Settings
+from symlearn.dynamics.games import ROUNDING, Game, Settings
 from symlearn.dynamics.players import Player
 from symlearn.dynamics.sizes import require_within
 from symlearn.errors import InputError
 from symlearn.input_limits import SimulationLimits as limits
 
-DEFAULTS = {"steps": 100, "runs": 20, "individuals": 100, "every": 1, "seed": 0, "dt": 0.1}
+DEFAULTS = {"steps": 100, "runs": 20, "individuals": 100, "every": 1, "seed": 0}
 # Why a setting is refused, where no player has it among her `Agents.OWN_SETTINGS`.
 OF_NO_USE = {
     "individuals": "a run of a learning rule is one learner; for more of them, raise runs",
@@ -24,7 +25,7 @@ def settled(players: Sequence[Player], game: Game, asked: Settings, notes: list[
 
     One that does not suit the rules is refused if it was asked for, and otherwise put right.
     """
-    settings: dict[str, Any] = {**DEFAULTS, **game.settings, **asked}
+    settings: dict[str, Any] = {**DEFAULTS, "dt": _default_dt(game), **game.settings, **asked}
     for player in players:
         if player.rule.model.holds.pinned:
             why = f"{player.rule.name} is defined at one state only, so it takes one step"
@@ -44,6 +45,17 @@ def settled(players: Sequence[Player], game: Game, asked: Settings, notes: list[
         raise InputError(f"a rule with {least - 1} samples needs at least {least}", "individuals")
     _check_sizes(game, settings)
     return settings
+
+
+def _default_dt(game: Game) -> float:
+    """A round number, at most 0.1 and at most 0.1 over the spread of the mean payoffs.
+
+    Rates commonly grow with the payoffs, and Euler's error with them. So a game is followed as closely in any unit.
+    """
+    half_spread = max(0.5, *(side.means.max() / 2 - side.means.min() / 2 for side in game.sides))  # cannot overflow
+    longest = 0.05 / half_spread * (1 + ROUNDING)
+    exponent = math.floor(math.log10(longest))
+    return max(dt for digit in (1, 2, 5) if (dt := float(f"{digit}e{exponent}")) <= longest or digit == 1)
 
 
 def _check_sizes(game: Game, settings: Settings) -> None:

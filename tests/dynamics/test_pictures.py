@@ -93,7 +93,7 @@ def test_an_invalid_rule_shows_its_response():
 
 
 def test_arrows_of_a_protocol_are_its_mean_dynamic_even_where_a_step_is_cut():
-    (field,) = arrows(sl.plot("pairwise-proportional", {"bandit": [0, 90, 0]}, kind="field", steps=1))
+    (field,) = arrows(sl.plot("pairwise-proportional", {"bandit": [0, 90, 0]}, kind="field", steps=1, dt=1))
     share = field.X - field.Y / np.sqrt(3)  # of the action that pays
     speed = share * np.hypot(1 - field.X, field.Y)
     np.testing.assert_allclose(np.hypot(field.U, field.V) ** 2 * speed.max(), speed * np.max(field.U**2 + field.V**2))

@@ -19,10 +19,10 @@ def protocol(rate, more=""):
 @pytest.mark.parametrize("rate", [SMITH, "p[j] * exp(pi[j]) / p[i]", "prod(1 + p[k] for k in actions) * j / i"])
 def test_a_step_is_dt_times_the_mean_dynamic_in_a_game_with_any_payoffs(rate):
     game = {"payoffs": CYCLE, "start": [0.75, 0.25, 0]}
-    found = sl.simulate(protocol(rate), game, steps=1, dt="1/100", individuals=10_000, runs=100)
+    found = sl.simulate(protocol(rate), game, steps=1, dt="1/200", individuals=10_000, runs=100)
     exact = sl.evaluate(protocol(rate), {"bandit": ["-1/4", "3/2", "-1/4"], "state": {"p": ["3/4", "1/4", "0"]}})
-    assert (found.expected[1] - found.expected[0]) * 100 == pytest.approx([f.decimal for f in exact.f])
-    assert found.sampled[:, 1].mean(axis=0) == pytest.approx(found.expected[1], abs=1e-3)
+    assert (found.expected[1] - found.expected[0]) * 200 == pytest.approx([f.decimal for f in exact.f])
+    assert found.sampled[:, 1].mean(axis=0) == pytest.approx(found.expected[1], abs=5e-4)
     assert not found.notes
 
 
@@ -37,10 +37,21 @@ def test_short_steps_follow_nashpys_replicator_dynamic_and_large_populations_fol
 
 
 def test_high_rates_cut_a_step_into_parts_and_the_shares_stay_in_the_simplex():
-    found = sl.simulate(protocol(SMITH), {"payoffs": 100 * CYCLE, "start": [0.8, 0.1, 0.1]}, steps=5)
-    assert found.expected[-1] == pytest.approx([1 / 3] * 3, abs=0.01)
+    found = sl.simulate(protocol(SMITH), {"payoffs": 100 * CYCLE, "start": [0.8, 0.1, 0.1]}, steps=5, dt=0.1)
+    assert found.expected.min() > 0 and np.allclose(found.expected.sum(axis=1), 1)
     assert found.sampled.min() >= 0 and np.allclose(found.sampled.sum(axis=2), 1)
     assert len(found.notes) == 1 and "lower --dt" in found.notes[0]
+
+
+def test_the_default_step_follows_a_game_as_closely_in_any_unit():
+    small, large = (
+        sl.simulate(protocol(SMITH), {"payoffs": unit * CYCLE, "start": [0.8, 0.1, 0.1]}, steps=600, runs=0)
+        for unit in (1, 100)
+    )
+    assert (small.settings["dt"], large.settings["dt"]) == (0.02, 0.0002)
+    assert large.expected == pytest.approx(small.expected)
+    assert large.expected[-1] == pytest.approx([1 / 3] * 3, abs=0.002)
+    assert not large.notes
 
 
 def test_the_parts_of_a_step_add_up_to_its_length():
@@ -53,7 +64,7 @@ def test_the_parts_of_a_step_add_up_to_its_length():
 @pytest.mark.parametrize("second", [protocol(SMITH), "cross", "imitate-if-better"])
 def test_a_protocol_plays_any_other_kind(second):
     game = {"payoffs": [[5, 0], [0, 1]], "start": [0.8, 0.2], "second": {"payoffs": [[0, 1], [1, 0]]}}
-    for history in sl.simulate(protocol(SMITH), game, against=second, steps=1, runs=4000).populations:
+    for history in sl.simulate(protocol(SMITH), game, against=second, steps=1, dt=0.1, runs=4000).populations:
         assert history.sampled[:, 1].mean(axis=0) == pytest.approx(history.expected[1], abs=0.02)
         assert abs(history.expected[1] - history.expected[0]).max() > 0.025
 
