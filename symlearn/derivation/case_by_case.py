@@ -22,7 +22,7 @@ from symlearn.derivation.case_domain import CaseDomain, Symbolic, left_out, term
 from symlearn.derivation.complements import shortest_by_complements
 from symlearn.derivation.inlining import labels_every_action, names_in_use
 from symlearn.derivation.pieces import Piece, under
-from symlearn.derivation.quantities import Calculation, with_rule_names
+from symlearn.derivation.quantities import SEEN, Calculation, with_rule_names
 from symlearn.kernel import terms
 from symlearn.kernel.statements import Claim
 from symlearn.kernel.terms import Term
@@ -78,7 +78,8 @@ class CaseByCase:
         This is the scope of the kernel's statement of a claim, which is made for no other purpose.
         """
         rule = self.prover.subject.rule
-        claim = Claim(TRUE, on_vectors=self.prover.subject.range_of("p"), reads_draws=True)
+        ranges = [part for word in SEEN for part in self.prover.subject.range_of(word)]
+        claim = Claim(TRUE, on_vectors=ranges, reads_draws=True)
         least = rule.actions or max(2, labels + 1)
         return self.prover.ledger.language.statement(claim, least, rule.actions).scope
 
@@ -176,10 +177,11 @@ def _scope_of_unknowns(prover: Prover, domain: CaseDomain) -> Scope:
     def mean_payoff(action: Value) -> Symbolic:
         return Symbolic(language.bandit.pi(term_of(action)).value)
 
-    def share(action: Value) -> Symbolic:
-        return Symbolic(Term("apply", (term_of(action),), "p"))
+    def entry(word: str, action: Value) -> Symbolic:
+        return Symbolic(Term("apply", (term_of(action),), word))
 
     variables = {
         word: partial(unknown, word) if per_action else unknown(word) for word, per_action in subject.variables.items()
     }
-    return subject.scope(subject.behaviours(domain, variables), mean_payoff) | {"p": share}
+    behaviours = subject.behaviours(domain, variables | {"pi": mean_payoff})
+    return subject.scope(behaviours, mean_payoff) | {word: partial(entry, word) for word in SEEN}

@@ -10,6 +10,7 @@ inside it: the sum of max(c[k], 0) becomes the sum of "c[k] if c[k] ≥ 0 else 0
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ from symlearn.kernel.reading import Reader
 from symlearn.kernel.terms import FALSE, ZERO, Signs, Term, both, either, has_sign, loop, number
 from symlearn.language.interpreter import Undefined, Value, Vector
 from symlearn.language.syntax import Node
+from symlearn.search.budget import Stuck
 from symlearn.search.cases.case import Case
 from symlearn.search.cases.polynomials import constant_of
 from symlearn.search.cases.splitting import generic_element, leaves
@@ -151,6 +153,8 @@ class CaseDomain(Deciding):
         parts = self._taken_apart(counted)
         if kind == "sum":
             return self._sum(parts)
+        if kind == "prod":
+            return _product(parts)
         if kind == "any":
             return bool(parts.singles) or self._some_of_the_rest_count(parts)
         return self._largest(parts)
@@ -211,6 +215,13 @@ class CaseDomain(Deciding):
         if not found:
             raise Undefined("the body of a loop is undefined")
         return found
+
+
+def _product(parts: LoopParts) -> Value:
+    """The kernel has no term for a product over the actions but one in exp and log, which nobody wants to read."""
+    if any(branch.value is not None for branch in parts.branches):
+        raise Stuck("it has a product over the actions")
+    return math.prod(parts.singles)
 
 
 def left_out() -> Impossible:

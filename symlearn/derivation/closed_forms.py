@@ -5,20 +5,21 @@ from dataclasses import replace
 
 from symlearn.checks.verdicts import refuse_bad_input, verdicts
 from symlearn.derivation import games
-from symlearn.derivation.coefficients import coefficients
+from symlearn.derivation.coefficients import coefficients, refuse_bad_population
 from symlearn.derivation.cross_check import CrossCheck, checked_drift
 from symlearn.derivation.inlining import labels_every_action
 from symlearn.derivation.means_only import needs_only_means
 from symlearn.derivation.motion_forms import LARGE, MotionForms
 from symlearn.derivation.quantities import at_x, motion_glossary
 from symlearn.derivation.shortening import shortest_form
+from symlearn.derivation.worlds import WorldForms
 from symlearn.language.syntax import Node
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.derivations import Derivation
 from symlearn.records.results import Verdict
 from symlearn.rules.environments import GENERAL
-from symlearn.rules.reading import read_rule
+from symlearn.rules.reading import narrowed
 
 DRIFT_SPLITS = 24  # the drift is advice, and a formula with more cases is too long to read
 
@@ -26,6 +27,7 @@ DRIFT_SPLITS = 24  # the drift is advice, and a formula with more cases is too l
 def derivations(prover: Prover, population: Sequence[int] = (), game: bool = False) -> Iterator[Derivation]:
     """Yields better and better derivations, so that a time limit still leaves a right answer."""
     refuse_bad_input(prover)
+    refuse_bad_population(prover.subject.rule, population)
     return map(CrossCheck(prover).checked, _unchecked_derivations(prover, population, game))
 
 
@@ -41,7 +43,7 @@ def _unchecked_derivations(prover: Prover, population: Sequence[int], game: bool
 
     Whether the rule is valid is found once, as soon as there is a derivation to show meanwhile.
     """
-    with_draws = MotionForms(prover, by_means=False)
+    with_draws = _forms(prover, by_means=False)
     valid: Verdict | None = None
     if prover.subject.labels.largest < LARGE:
         as_defined = with_draws.as_defined()
@@ -49,10 +51,10 @@ def _unchecked_derivations(prover: Prover, population: Sequence[int], game: bool
         valid = _validity(prover)
         yield replace(as_defined, valid=valid)
 
-    forms = MotionForms(prover, by_means=True) if needs_only_means(prover) else with_draws
+    forms = _forms(prover, by_means=True) if needs_only_means(prover) else with_draws
     if forms.is_large:  # these are shown first, since a sum of squares for the gain can take as long again
         yield forms.as_defined()
-    found = forms.simplified(with_draws)
+    found = forms.simplified(() if forms.is_large else with_draws.definition)
     if valid is None:  # with many actions the verdict can take longer than the forms, which are what was asked for
         yield found
         valid = _validity(prover)
@@ -64,6 +66,12 @@ def _unchecked_derivations(prover: Prover, population: Sequence[int], game: bool
     yield _with_game(prover, found) if game else found
 
 
+def _forms(prover: Prover, by_means: bool) -> MotionForms | WorldForms:
+    if prover.subject.observes.forgone and not by_means:
+        return WorldForms(prover)
+    return MotionForms(prover, by_means)
+
+
 def _validity(prover: Prover) -> Verdict:
     """Whether the rule is valid. A less patient prover is asked, so that a hard case does not cost the forms time."""
     _, result = next(verdicts(Prover(prover.subject, prover.patience / 4), ["valid"], shrunk=False))
@@ -73,11 +81,11 @@ def _validity(prover: Prover) -> Verdict:
 def _with_game(prover: Prover, found: Derivation) -> Derivation:
     """Adds the motions of two populations that play a game."""
     f, theorems = found.forms["f"], found.theorems
-    if found.rule.model.environments != GENERAL:
+    model = found.rule.model
+    if model.environments != GENERAL and not model.observes.means:
         # In a game the other's action draws the payoff, so a form for narrower environments does not serve.
-        rule = read_rule({**found.rule.table, "environments": GENERAL.name})
-        general = Prover(Subject((rule,)), prover.patience)
-        forms = MotionForms(general, needs_only_means(general))
+        general = Prover(Subject((narrowed(found.rule, environments=GENERAL.name),)), prover.patience)
+        forms = _forms(general, needs_only_means(general))
         f = forms.motion().f
         theorems = tuple(dict.fromkeys([*theorems, *forms.glossary.theorems]))
     names, state = games.new_names(prover), games.second_state(prover)

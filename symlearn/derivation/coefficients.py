@@ -9,8 +9,8 @@ unit of the difference in their payoffs. EIP is the expected improvement in the 
 
 import itertools
 import math
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from fractions import Fraction
 
 from symlearn.checks.imitation import notation as imitation
@@ -26,25 +26,44 @@ from symlearn.language.syntax import Node, name, number
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.derivations import Form
+from symlearn.rules.model import Draw
 from symlearn.rules.reading import narrowed
+from symlearn.rules.responses import call, expectation
 from symlearn.rules.rule import Rule
 
 # The notations of the checks: for a learner, and for imitators with one sample and with two.
 RESPONSES = Glossary(ALONE.notation)
 PAIRS = Glossary(imitation.PAIRS)
 TRIPLES = Glossary(imitation.TRIPLES)
+FEW_PEERS = 2  # Schlag's coefficients are for one sample and for two
+
+
+def refuse_bad_population(rule: Rule, population: Sequence[int]) -> None:
+    """Raises `InputError` unless the rule has a meaning in this finite population, or none is given."""
+    if not population:
+        return
+    if rule.model.holds.mixes:
+        raise InputError("is for imitation rules", "population")
+    if rule.model.observes.means:
+        raise InputError("is for imitation rules; a protocol has shares p, and no finite population", "population")
+    if len(population) < rule.model.observes.size:
+        raise InputError(f"needs at least {rule.model.observes.size} individuals", "population")
+    if rule.actions and max(population) > rule.actions:
+        raise InputError(f"the rule has only {rule.actions} actions", "population")
 
 
 def coefficients(prover: Prover, by_means: bool, population: Sequence[int]) -> dict[str, Form]:
     """The forms that the theory defines for this sort of agent, by their keys in a `Derivation`."""
-    if prover.subject.rule.model.holds.mixes:
-        if population:
-            raise InputError("is for imitation rules", "population")
+    source = prover.subject.observes
+    if source.is_own_draw:
         return _matrices(prover, by_means)
-    forms: dict[str, Form] = {"switching": _switching(prover)}
-    rate = _rate(prover)
-    if rate is not None:
-        forms["rate"] = rate
+    if prover.subject.rule.model.holds.mixes or source.means:
+        return {}
+    forms: dict[str, Form] = {}
+    if source.peers <= FEW_PEERS:
+        forms["switching"] = _switching(prover)
+        if (rate := _rate(prover)) is not None:
+            forms["rate"] = rate
     if population:
         forms["population_eip"] = _population_eip(prover, population, by_means)
     return forms
@@ -120,15 +139,12 @@ def _rate(prover: Prover) -> Node | None:
 def _population_eip(prover: Prover, population: Sequence[int], by_means: bool) -> Node:
     """The expected improvement in a finite population, from which each group is drawn without replacement."""
     rule = prover.subject.rule
-    group_size, last_action = rule.model.observes.size, max(population)
-    if len(population) < group_size:
-        raise InputError(f"needs at least {group_size} individuals", "population")
-    if rule.actions and last_action > rule.actions:
-        raise InputError(f"the rule has only {rule.actions} actions", "population")
+    last_action = max(population)
+    gain_of = _gain_of_the_first if rule.model.observes.peers <= FEW_PEERS else _gain_in_one_order
     glossary = motion_glossary(rule, at_the_mean if by_means else None)
     terms = []
-    for group, chance in _groups(population, group_size):
-        gain = _gain_of_the_first(rule, group)
+    for group, chance in _groups(rule, population).items():
+        gain = gain_of(rule, group)
         if gain is not None:
             terms.append(Node("mul", (glossary.quantity(gain).tree, number(chance))))
     with_those_actions = Subject((narrowed(rule, assume=[f"n >= {last_action}"]),), named=last_action)
@@ -142,14 +158,20 @@ def _sum_of(terms: list[Node]) -> Node:
     return terms[0] if len(terms) == 1 else Node("add", tuple(terms))
 
 
-def _groups(population: Sequence[int], size: int) -> Iterator[tuple[tuple[int, ...], Fraction]]:
-    """The actions of each ordered group that can be drawn, with its probability."""
-    counts = Counter(population)
+def _groups(rule: Rule, population: Sequence[int]) -> dict[tuple[int, ...], Fraction]:
+    """The actions of each ordered group that can be drawn, with its probability.
+
+    Where the order of the peers after the first makes no difference, one order stands for them all.
+    """
+    size, counts = rule.model.observes.size, Counter(population)
+    chances: dict[tuple[int, ...], Fraction] = defaultdict(Fraction)
     for group in itertools.product(sorted(counts), repeat=size):
         # For each action, the ways to fill its places in the group with different individuals who play it.
         ways = math.prod(math.perm(counts[action], times) for action, times in Counter(group).items())
         if ways:
-            yield group, Fraction(ways, math.perm(len(population), size))
+            standing_for_it = group if rule.model.response.shuffled else (*group[:2], *sorted(group[2:]))
+            chances[standing_for_it] += Fraction(ways, math.perm(len(population), size))
+    return chances
 
 
 def _gain_of_the_first(rule: Rule, group: tuple[int, ...]) -> str | None:
@@ -161,4 +183,20 @@ def _gain_of_the_first(rule: Rule, group: tuple[int, ...]) -> str | None:
     if not rule.model.response.only_observed:
         return f"sum({gain('r')} for r in actions)"
     moves = [gain(r) for r in sorted({*group}) if r != group[0]]
+    return " + ".join(moves) if moves else None
+
+
+def _gain_in_one_order(rule: Rule, group: tuple[int, ...]) -> str | None:
+    """The same on average over the groups, with no mean over the orders of the peers.
+
+    Every order is equally likely, so the first peer stands for each of them, as she does in the definition of f.
+    """
+    own, copied = group[:2]
+    draws = [Draw(str(action), payoff) for action, payoff in zip(group, rule.model.observes.payoffs, strict=True)]
+    moves = []
+    if copied != own:
+        moves.append(f"{len(group) - 1} * {expectation(call('copies', draws), draws)} * (pi[{copied}] - pi[{own}])")
+    if not rule.model.response.only_observed:
+        explored = expectation(call("explores", draws, "r"), draws)
+        moves.append(f"sum({explored} * (pi[r] - pi[{own}]) for r in actions if r != {own})")
     return " + ".join(moves) if moves else None

@@ -11,11 +11,11 @@ from functools import partial
 
 from symlearn.core.coverage import objection
 from symlearn.core.definitions import Play
-from symlearn.core.point import arm_of, as_vectors, sure, to_case
+from symlearn.core.point import World, arm_of, as_vectors, sure, to_case
 from symlearn.core.reals import Number
 from symlearn.derivation import trials
 from symlearn.derivation.quantities import motion_heading
-from symlearn.derivation.trial_points import NO_VALUE, TrialPoints, differ
+from symlearn.derivation.trial_points import LARGE_GROUP, NO_VALUE, TrialPoints, differ
 from symlearn.derivation.trials import FEW, Trial
 from symlearn.errors import InternalError
 from symlearn.language.interpreter import Undefined
@@ -24,7 +24,8 @@ from symlearn.prover.strategy import Prover
 from symlearn.records.derivations import Derivation, Form
 from symlearn.records.results import Verdict
 
-MOST_OPERATIONS = 30_000  # to work out one form once, at more than `FEW` actions
+MOST_OPERATIONS = 30_000  # to work out one form once, at more than `FEW` actions or for a large group
+MOST_FOR_ONE_PLAY = 300_000  # where a large group's form would otherwise be tried nowhere
 PayoffTable = Mapping[tuple[int, int], Number]  # of a game, by a player's own action and her opponent's
 
 
@@ -43,7 +44,7 @@ class CrossCheck:
         for key, form in [*derivation.forms.items(), *lines]:
             if (key, form) in self.passed:
                 continue
-            for play in filter(partial(_is_affordable, form), self._plays(key, derivation)):
+            for play in _affordable(form, self._plays(key, derivation)):
                 for trial in self._trials(key, form, derivation, play):
                     _compare(trial, play, must_be_defined=is_valid)
             self.passed.add((key, form))
@@ -84,7 +85,7 @@ class CrossCheck:
             second = self._second_population(play)
             first_table, second_table = self._payoff_table(play), self._payoff_table(play)
             scope = trials.scope_at(play) | as_vectors({second_shares: tuple(second.shares)})
-            scope |= {new: second.behaviour.scope[old] for old, new in derivation.game_state.items()}
+            scope |= {new: trials.scope_at(second)[old] for old, new in derivation.game_state.items()}
             scope |= {first_payoff: partial(_entry, first_table), second_payoff: partial(_entry, second_table)}
             yield from trials.of_motion("f in the game", first_form, _facing(play, second, first_table), scope=scope)
             yield from trials.of_motion("f in the game", second_form, _facing(second, play, second_table), scope=scope)
@@ -93,14 +94,15 @@ class CrossCheck:
         """The same parameters with the state of the first point of this size, if the assumptions allow that."""
         rule = play.rule
         donor = next(other.point for other in self.plays if other.point.size == play.point.size)
-        state = {word: value for word, value in donor.variables.items() if word in (*rule.state, rule.shares)}
+        state = {word: value for word, value in donor.variables.items() if word in (*rule.state, *rule.distributions)}
         second = Play(rule, replace(play.point, variables={**play.point.variables, **state}))
         return play if objection(second) else second
 
     def _payoff_table(self, play: Play) -> PayoffTable:
         """Each row repeats a few payoffs, so that the core's work does not grow with the other's actions."""
         rows = {i: [self.points.payoff(play) for _ in range(FEW)] for i in play.actions}
-        return {(i, k): rows[i][k % FEW] for i in play.actions for k in play.actions}
+        counts = {i: len(play.point.bandit[i - 1]) if self.points.is_large_group else FEW for i in play.actions}
+        return {(i, k): rows[i][k % counts[i]] for i in play.actions for k in play.actions}
 
 
 def checked_drift(prover: Prover, drift: Node) -> Node:
@@ -130,24 +132,34 @@ def _compare(trial: Trial, play: Play, must_be_defined: bool) -> None:
             raise InternalError(f"the closed form of {what} disagrees with the definition at {case}")
 
 
-def _is_affordable(form: Form, play: Play) -> bool:
-    return play.point.size <= FEW or _operations(form, play.point.size) <= MOST_OPERATIONS
+def _affordable(form: Form, plays: list[Play]) -> list[Play]:
+    """The plays at which the form is worked out soon enough."""
+    if all(play.model.observes.size < LARGE_GROUP for play in plays):
+        return [play for play in plays if play.point.size <= FEW or _operations(form, play) <= MOST_OPERATIONS]
+    costs = {play: _operations(form, play) for play in plays}
+    most = min(max(MOST_OPERATIONS, min(costs.values())), MOST_FOR_ONE_PLAY)
+    return [play for play in plays if costs[play] <= most]
 
 
-def _operations(form: Form, size: int) -> int:
-    """At most this many go into one entry of a form. An action of a trial bandit has two payoffs."""
-    if not isinstance(form, Node):
-        return max(_operations(part, size) for part in form)
-    repeats = 1
-    if form.op in LOOPS:
-        repeats = size
-    elif form.op == "mean":
-        repeats = 2
-    return 1 + repeats * sum(_operations(arg, size) for arg in form.args)
+def _operations(form: Form, play: Play) -> float:
+    """About this many go into one entry of a form."""
+    size = play.point.size
+    repeats: dict[str, float] = dict.fromkeys(LOOPS, size)
+    repeats |= {"mean": sum(map(len, play.point.bandit)) / size, "worlds": len(play.point.worlds) or 1}
+
+    def count(part: Form) -> float:
+        if not isinstance(part, Node):
+            return max(map(count, part))
+        return 1 + repeats.get(part.op, 1) * sum(map(count, part.args))
+
+    return count(form)
 
 
 def _facing(own: Play, other: Play, table: PayoffTable) -> Play:
     """`own` in the bandit where action i pays table[i, k] as often as the other population plays k."""
+    if own.model.observes.forgone:  # all her actions meet one opponent
+        worlds = (World(other.shares[k - 1], tuple(table[i, k] for i in own.actions)) for k in own.actions)
+        return Play(own.rule, own.point.in_worlds(worlds))
     bandit = []
     for i in own.actions:
         outcomes = [(table[i, k], other.shares[k - 1]) for k in own.actions]

@@ -17,6 +17,18 @@ def gain_from(f: Form) -> Quantity:
     return Quantity(Node("add", tuple(terms)))
 
 
+def gain_as_defined(f: Form) -> Node:
+    """Σ f(i) πᵢ with nothing moved, for an f that the kernel cannot read. A product just gets one more factor."""
+
+    def term(formula: Node, action: Node) -> Node:
+        factors = formula.args if formula.op == "mul" else (formula,)
+        return Node("mul", (*factors, index("pi", action)))
+
+    if isinstance(f, Node):
+        return Node("sum", (term(f, name("i")), TRUE), "i")
+    return Node("add", tuple(term(formula, number(label)) for label, formula in by_label(f)))
+
+
 def gain_with_f_put_in(prover: Prover, f: Form) -> Node:
     """Σ f(i) πᵢ as a formula, with the factors that do not depend on i in front.
 

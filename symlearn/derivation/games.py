@@ -2,6 +2,8 @@
 
 An opponent plays k with probability q[k], and action i then pays u(i, k). So the motion in the game is f with each
 pi[i] replaced by Σₖ q[k] u(i, k), and each E(t(x), x=i) by Σₖ q[k] t(u(i, k)). This rewriting is trusted.
+
+Forgone payoffs are all against one opponent, so E(t(u)) becomes Σₖ q[k] t(u(·, k)). Each peer has an opponent of her own.
 """
 
 from collections.abc import Mapping
@@ -10,7 +12,7 @@ from dataclasses import dataclass
 from symlearn.derivation.inlining import names_in_use
 from symlearn.language import build
 from symlearn.language.inline import ACTION_LETTERS, fresh
-from symlearn.language.syntax import BINDERS, TRUE, Node, index, name
+from symlearn.language.syntax import BINDERS, FORGONE, TRUE, Node, index, name
 from symlearn.prover.strategy import Prover
 from symlearn.records.derivations import Form
 
@@ -25,11 +27,15 @@ def new_names(prover: Prover) -> tuple[str, ...]:
 
 
 def second_state(prover: Prover) -> dict[str, str]:
-    """The second population's name for each variable of the state. The parameters are common to both."""
+    """The second population's name for each variable of the state. The parameters are common to both.
+
+    A learner's peers play in her own role, so each population has its own shares of them.
+    """
+    rule = prover.subject.rule
     taken = [*names_in_use(prover), *new_names(prover)]
     renamed: dict[str, str] = {}
-    for word in prover.subject.rule.state:
-        if word != "sigma":
+    for word in dict.fromkeys([*rule.state, *sorted(rule.distributions)]):
+        if word != rule.shares:
             renamed[word] = fresh([f"{word}_2"], [*taken, *renamed.values()])
     return renamed
 
@@ -61,11 +67,24 @@ class _Population:
     def _rewritten(self, node: Node, taken: list[str]) -> Node:
         if node.op == "mean" or (node.op == "index" and node.value == "pi"):
             return self._over_opponents(node, taken)
+        if node.op == "worlds":
+            return self._against_one_opponent(node.args[0], taken)
         if node.op == "root":  # its argument is a polynomial in a variable of its own
             return node
         if node.op in ("name", "index") and node.value in self.renamed:
             node = Node(node.op, node.args, self.renamed[node.value])
         return node.with_args(self._rewritten(arg, taken) for arg in node.args)
+
+    def _against_one_opponent(self, of_payoffs: Node, taken: list[str]) -> Node:
+        """The mean of a formula in u, as a sum over the action that the opponent plays."""
+        met = fresh(ACTION_LETTERS, taken)
+
+        def earned(node: Node) -> Node:
+            args = tuple(map(earned, node.args))
+            is_payoff = (node.op, node.value) == ("index", FORGONE)
+            return Node("call", (*args, name(met)), self.payoff) if is_payoff else node.with_args(args)
+
+        return self._mean_over(met, earned(self._rewritten(of_payoffs, [*taken, met])))
 
     def _over_opponents(self, expectation: Node, taken: list[str]) -> Node:
         """An expectation over an action's payoff, as a sum over the action that the opponent plays."""
@@ -76,4 +95,7 @@ class _Population:
         if expectation.op == "mean":
             of_payoff = self._rewritten(expectation.args[0], [*taken, met])
             body = build.substitute(of_payoff, {name(expectation.value): earned})
+        return self._mean_over(met, body)
+
+    def _mean_over(self, met: str, body: Node) -> Node:
         return Node("sum", (build.mul(index(self.opponents_shares, name(met)), body), TRUE), met)

@@ -6,7 +6,7 @@ Under Cross' rule, L(j, x, i) for two different actions comes out as sigma[i] - 
 
 from functools import partial
 
-from symlearn.derivation.quantities import Calculation, all_different, with_rule_names
+from symlearn.derivation.quantities import SEEN, Calculation, all_different, with_rule_names
 from symlearn.language import build
 from symlearn.language.inline import Formulas, Written, symbol, tree
 from symlearn.language.interpreter import Scope, Value, Vector
@@ -18,7 +18,7 @@ from symlearn.rules.rule import Rule
 def names_in_use(prover: Prover) -> list[str]:
     """The names that a new loop variable or parameter must avoid."""
     rule = prover.subject.rule
-    return [*rule.parameters, *rule.state, "n", "p", "pi", "sigma", "i"]
+    return [*rule.parameters, *rule.state, *rule.model.observes.variables, "n", "p", "pi", "sigma", "i"]
 
 
 def labels_every_action(prover: Prover) -> bool:
@@ -46,8 +46,8 @@ def written_out(prover: Prover, calculation: Calculation) -> Node:
     behaviours = prover.subject.behaviours(domain, symbols_of(rule))
     if rule.model.holds.chosen:  # today's strategy keeps its name, and is not written out in the state
         behaviours[0].scope["sigma"] = symbol("sigma", per_action=True)
-    means, peers_shares = symbol("pi", per_action=True), symbol("p", per_action=True)
-    our_names = prover.subject.scope(behaviours, means) | {"p": peers_shares}
+    seen = {word: symbol(word, per_action=True) for word in SEEN}
+    our_names = prover.subject.scope(behaviours, symbol("pi", per_action=True)) | seen
     scope = with_rule_names(our_names, {letter: symbol(letter) for letter in letters})
     return tree(calculation.code(scope, domain))
 

@@ -5,6 +5,7 @@ affine in each payoff, E(…) can be dropped and π put for each payoff. That is
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 
 from symlearn.checks.affinity import affine_in_each
@@ -14,7 +15,9 @@ from symlearn.checks.learning.notation import by_motion
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
+from symlearn.rules.environments import GENERAL
 from symlearn.rules.model import Source
+from symlearn.rules.reading import narrowed
 
 TRIES = 60
 
@@ -24,6 +27,10 @@ def needs_only_means(prover: Prover) -> bool:
     subject = prover.subject
     if subject.environments.riskless or own_draw.is_affine_form(subject):
         return not subject.environments.ends_only
+    if subject.environments.ends_only and subject.observes.forgone:
+        # The motion must be affine between the corners too, since that is where the means lie.
+        general = replace(subject, rules=(narrowed(subject.rule, environments=GENERAL.name),))
+        return needs_only_means(Prover(general, prover.patience))
     if subject.environments.ends_only:  # `quantities.at_the_ends` writes those expectations out
         return False
     if subject.observes.is_own_draw:

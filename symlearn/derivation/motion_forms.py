@@ -1,13 +1,13 @@
 """Chooses how to write f and the gain. f takes the first of these shapes that the kernel confirms:
 
 1. The replicator dynamic at some speed, as in a σᵢ (πᵢ − π̄). The gain is then the speed times the variance.
-2. The shorter of a sum of flows (see `flows`) and what algebra proposes.
+2. The shortest of a sum of flows (see `flows`), a shape from the papers (see `shapes`) and what algebra proposes.
 3. The definition, with the rule put in.
 
 The gain is Σ f(i) πᵢ with that f put in, unless a better formula is confirmed.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import NamedTuple
@@ -20,15 +20,25 @@ from symlearn.derivation.gain import by_label, gain_from, gain_with_f_put_in
 from symlearn.derivation.inlining import every_label, labels_every_action, written_out
 from symlearn.derivation.proposing import proposals
 from symlearn.derivation.quantities import Quantity, at_the_mean, motion_glossary, motion_heading
+from symlearn.derivation.shapes import by_shape
 from symlearn.derivation.shortening import shortest_form
 from symlearn.derivation.small_steps import coordinates
 from symlearn.language import build
 from symlearn.language.build import size
 from symlearn.language.syntax import Node
+from symlearn.prover.obligation import Notation, Obligation
 from symlearn.prover.strategy import Prover
 from symlearn.records.derivations import Derivation, Form, Line
 
 LARGE = 12  # from this many labelled actions on, forms are left as the definition gives them
+RATE_OUT_OF_UNUSED = Obligation(
+    "the rate is defined out of an action that nobody plays",
+    "rate(i, j) == rate(i, j)",
+    "i j",
+    given="i != j and p[i] == 0",
+    notation=Notation(functions={"rate": 2}),
+    uses="pi",
+)
 
 
 class Motion(NamedTuple):
@@ -46,7 +56,8 @@ class MotionForms:
         self.prover = prover
         self.rule = prover.subject.rule
         self.by_means = by_means
-        self.glossary = motion_glossary(self.rule, at_the_mean if by_means else None)
+        in_use_only = prover.subject.observes.means and prover.prove(RATE_OUT_OF_UNUSED) is None
+        self.glossary = motion_glossary(self.rule, at_the_mean if by_means else None, in_use_only)
         self.f = self.glossary.quantity("f(i)", "i")
         self.gain_key = self.rule.model.holds.gain.lower()
         self.is_large = labels_every_action(prover) and prover.subject.labels.largest >= LARGE
@@ -61,10 +72,10 @@ class MotionForms:
         """f and the gain with the rule put in, and no algebra done."""
         return self._citing({"f": self.definition, self.gain_key: gain_with_f_put_in(self.prover, self.definition)})
 
-    def simplified(self, with_draws: "MotionForms") -> Derivation:
+    def simplified(self, definition: Form) -> Derivation:
         """The shortest f and gain that are found, with the steps that lead to them.
 
-        The steps start from the definition in `with_draws`, the forms of this rule in which payoffs are still drawn.
+        The steps start from `definition`, which is that of f with the payoffs still drawn.
         """
         motion = self.motion()
         plain_gain = gain_with_f_put_in(self.prover, motion.f)
@@ -74,14 +85,14 @@ class MotionForms:
             gain_lines = [Line(plain_gain, "the definition, with f put in")]
             if gain != plain_gain:
                 gain_lines.append(Line(gain, "by algebra"))
-            found = replace(found, steps=self._steps_to(motion.f, with_draws) | {self.gain_key: tuple(gain_lines)})
+            found = replace(found, steps=self._steps_to(motion.f, definition) | {self.gain_key: tuple(gain_lines)})
         if motion.speed is None:
             return found
         dynamic = replicator.kind_of_dynamic(self.prover, motion.speed)
         return replace(found, forms={**found.forms, "speed": motion.speed}, dynamic=dynamic)
 
     def motion(self) -> Motion:
-        """f in the first shape that serves: the replicator dynamic, then flows or algebra, then the definition."""
+        """f in the first shape that serves: the replicator dynamic, then a short one, then the definition."""
         # Where f has a formula for each action, the first shows which shape suits them all.
         first = self.f.at(i=1) if labels_every_action(self.prover) else self.f
         proposed = [] if self.is_large else self._proposed(first)
@@ -91,14 +102,15 @@ class MotionForms:
                 return self._as_replicator(speed)
         algebra_helps = any(size(formula) <= size(self._written_out(first)) for formula in proposed)
         flows = by_flows(self.prover, self.by_means, self.is_large)
-        if not algebra_helps and not flows.f:
+        shapes = by_shape(self.prover, self.glossary)
+        if not algebra_helps and not flows.f and not shapes.f:
             # Algebra has not helped with f, so it is not tried on the gain, even if the flows give no candidate.
             return Motion(self.definition, gain_candidates=flows.gain)
 
         def shortest(entry: Quantity) -> Node:
-            return shortest_form(self.prover, entry, also=[*flows.f, *self.through_sigma(entry)])
+            return shortest_form(self.prover, entry, also=[*flows.f, *shapes.f, *self.through_sigma(entry)])
 
-        return Motion(self._for_each_action(shortest, self.f), gain_candidates=flows.gain or None)
+        return Motion(self._for_each_action(shortest, self.f), gain_candidates=flows.gain or shapes.gain or None)
 
     def through_sigma(self, quantity: Quantity) -> list[Node]:
         """Proposals in sigma[i], for a rule whose state is a weight for each action, such as v[i] = sigma[i] × Σ v."""
@@ -149,17 +161,22 @@ class MotionForms:
         variance = self._written_out(self.glossary.quantity("variance"))
         return Motion(f, speed, [build.mul(speed, variance)])
 
-    def _steps_to(self, f: Form, with_draws: "MotionForms") -> dict[str, tuple[Line, ...]]:
-        """The lines from the definition to each formula of f. A line that repeats an earlier one is left out."""
-        stages = [(with_draws.definition, "the definition, with the rule put in")]
+    def _steps_to(self, f: Form, definition: Form) -> dict[str, tuple[Line, ...]]:
+        """The lines from the definition to each formula of f."""
+        stages = [(definition, "the definition, with the rule put in")]
         if self.by_means:
-            why = "each payoff is sure" if self.rule.model.environments.riskless else "this is affine in each payoff"
+            affine = "this is affine in the payoffs" if self.rule.forgone else "this is affine in each payoff"
+            why = "each payoff is sure" if self.rule.model.environments.riskless else affine
             stages.append((self.definition, f"{why}, so only the means matter"))
-        stages.append((f, "by algebra"))
-        chains: dict[str, dict[Node, Line]] = {}  # under each heading, the first line that has each formula
-        for form, why in stages:
-            entries = [("i", form)] if isinstance(form, Node) else by_label(form)
-            for label, formula in entries:
-                chain = chains.setdefault(motion_heading(label), {})
-                chain.setdefault(formula, Line(formula, why))
-        return {heading: tuple(chain.values()) for heading, chain in chains.items()}
+        return steps_through([*stages, (f, "by algebra")])
+
+
+def steps_through(stages: Sequence[tuple[Form, str]]) -> dict[str, tuple[Line, ...]]:
+    """The lines through some forms of f, each with its reason. A line that repeats an earlier one is left out."""
+    chains: dict[str, dict[Node, Line]] = {}  # under each heading, the first line that has each formula
+    for form, why in stages:
+        entries = [("i", form)] if isinstance(form, Node) else by_label(form)
+        for label, formula in entries:
+            chain = chains.setdefault(motion_heading(label), {})
+            chain.setdefault(formula, Line(formula, why))
+    return {heading: tuple(chain.values()) for heading, chain in chains.items()}

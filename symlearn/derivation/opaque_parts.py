@@ -50,7 +50,7 @@ def with_opaque_branches(node: Node, finely: bool) -> Node:
             condition = node.args[0]
             stays_open = compares_two_names(condition) or (finely and _tells_actions_apart(condition))
             return node.with_args(map(within, node.args)) if stays_open else opaque(node)
-        case "max" | "min":
+        case "max" | "min" | "prod":
             return opaque(node)
         case "call" if node.value in ("max", "min", "abs"):
             return opaque(node)

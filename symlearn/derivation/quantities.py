@@ -24,10 +24,16 @@ from symlearn.rules.rule import Rule
 
 Expectation = Callable[[Node, Node, Node], Node]  # a way to write E(body, x=action), from those three
 
+SEEN = ("p", FORGONE)  # the vectors beside the means that a quantity may read, though the rule does not declare them
 REPLICATOR = {
     "advantage(i)": "pi[i] - sum(share(j) * pi[j] for j in actions)",
     "replicator(i)": "share(i) * advantage(i)",
     "variance": "sum(share(i) * advantage(i)^2 for i in actions)",
+}
+# The mean dynamic of a protocol whose rate may be undefined out of an action that nobody plays.
+FROM_ACTIONS_IN_USE = {
+    "flow(i, j)": "share(i) * rate(i, j) if share(i) > 0 else 0",
+    "f(i)": "sum(flow(j, i) - flow(i, j) for j in actions if j != i)",
 }
 
 
@@ -129,7 +135,7 @@ def with_rule_names(scope: Scope, letters: dict[str, Value]) -> Scope:
 
 def in_scope_of(behaviour: Behaviour, scope: Scope, letters: Sequence[str]) -> Scope:
     """The scope of another behaviour, with the same bandit and the same values for some letters."""
-    words = Subject((behaviour.rule,)).scope([behaviour], scope["pi"]) | {"p": scope["p"]}
+    words = Subject((behaviour.rule,)).scope([behaviour], scope["pi"]) | {word: scope[word] for word in SEEN}
     return with_rule_names(words, {letter: scope[letter] for letter in letters})
 
 
@@ -152,17 +158,22 @@ def at_the_ends(body: Node, payoff: Node, action: Node) -> Node:
     return Node("add", (at_low, at_high))
 
 
-def motion_glossary(rule: Rule, expectation: Expectation | None = None) -> Glossary:
-    """Defines f, the replicator dynamic and, for imitation, the chance that the first of a group adopts action r."""
+def motion_glossary(rule: Rule, expectation: Expectation | None = None, in_use_only: bool = False) -> Glossary:
+    """Defines f, the replicator dynamic and, for imitation, the chance that the first of a group adopts action r.
+
+    With `in_use_only`, a protocol's rate is not asked for out of an action whose share is 0.
+    """
     model = rule.model
     if expectation is None and model.environments.ends_only:
         expectation = at_the_ends
     theorems = ["ours.net_flows"]
     if expectation is at_the_mean and not model.environments.riskless:  # a sure payoff is its mean, with no theorem
         theorems.append("ours.means_only")
+    if rule.forgone:
+        theorems.append("ours.forgone")
     # The functions that the definitions call, with how many arguments each takes.
     words = {"share": 1, **model.response.words, model.holds.response: len(model.observes.arguments)}
-    definitions = {**model.response.motion, **REPLICATOR}
+    definitions = {**model.response.motion, **(FROM_ACTIONS_IN_USE if in_use_only else {}), **REPLICATOR}
     return _glossary(
         tuple(definitions.items()), tuple(words.items()), rule.shares, expectation, tuple(theorems), rule.forgone
     )

@@ -39,7 +39,7 @@ def kind_of_dynamic(prover: Prover, speed: Node) -> str:
     if prover.prove(Obligation("the speed is positive", build.compare(">", speed, build.ZERO))) is None:
         return "rescaled replicator"
     rule = prover.subject.rule
-    moving = {rule.shares, *rule.state}  # any variable of the state may stand for a share
+    moving = {*rule.distributions, *rule.state}  # any variable of the state may stand for a share
     if free_names(speed) & moving or _reads_payoffs(speed):
         return "aggregate monotone"
     return "replicator"

@@ -10,7 +10,7 @@ from flint import fmpq
 from symlearn.core.coverage import objection
 from symlearn.core.definitions import Play
 from symlearn.core.exact import Arm
-from symlearn.core.point import Point, arm_of, sure
+from symlearn.core.point import Point, World, arm_of, sure
 from symlearn.core.reals import Number, Unsure, ball, total
 from symlearn.errors import InputError
 from symlearn.language.interpreter import Undefined
@@ -23,6 +23,9 @@ SIZES = 2  # how many numbers of actions are tried
 POINTS_PER_SIZE = 2
 GUESSES = 6  # at a value of one variable that the assumptions allow
 MOST_WORK = 1600  # at one size. A point costs n² for a learning rule, n³ with one sample and n⁴ with two
+LARGE_GROUP = 4  # from this many members on, few actions are played and fewer are risky
+MOST_OUTCOMES = 2500  # of the draws of a large group, in every order
+WORLDS = (fmpq(1, 7), fmpq(2, 7), fmpq(4, 7))  # the chance of each, where payoffs are correlated
 VALUES = [fmpq(*ratio) for ratio in ((1, 3), (2, 7), (3, 5), (1, 11), (1, 23), (5, 6), (3, 2), (7, 3), (-2, 5))]
 
 
@@ -52,6 +55,8 @@ class TrialPoints:
     def __init__(self, prover: Prover, fixed: Mapping[str, Number] | None = None) -> None:
         self.prover, self.rule, self.fixed = prover, prover.subject.rule, dict(fixed or {})
         self.random = random.Random(0)
+        self.source = self.rule.model.observes
+        self.is_large_group = self.source.size >= LARGE_GROUP
 
     def plays(self, least: int = 2) -> Iterator[Play]:
         """The rule at each point, with a bandit. They have at least `least` actions."""
@@ -59,14 +64,16 @@ class TrialPoints:
         sizes = itertools.islice(affordable, 2 * SIZES)  # with some to spare, since not every size has a start
         starts = filter(None, map(self._start, sizes))
         for point in itertools.islice(starts, SIZES):
-            for _ in range(self._points_at(point.size)):
+            for count in range(self._points_at(point.size)):
                 point = self._uneven(point)
                 if is_covered(self.rule, point):
-                    yield Play(self.rule, self._with_bandit(point))
+                    is_plain = count == 1  # an action is out of use, and a large group's payoffs are sure
+                    yield Play(self.rule, self._with_bandit(self._with_population(point, is_plain), is_plain))
 
     def _points_at(self, size: int) -> int:
         """How many points of this size the budget allows."""
-        return min(POINTS_PER_SIZE, MOST_WORK // size ** (1 + self.rule.model.observes.size))
+        cost = size ** (2 if self.is_large_group else 1 + self.source.size)
+        return min(POINTS_PER_SIZE, MOST_WORK // cost)
 
     def _start(self, size: int) -> Point | None:
         """Parameters and a state of this size: a plain guess, or else those that the prover found to be allowed."""
@@ -94,22 +101,50 @@ class TrialPoints:
         pool = VALUES[: self.random.randint(5, len(VALUES))]  # the first lie in (0, 1), as assumptions often ask
         return tuple(self.random.choices(pool, k=size)) if per_action else self.random.choice(pool)
 
-    def shares(self, size: int) -> tuple[Number, ...]:
-        """A distribution in which no two actions have the same share."""
+    def shares(self, size: int, unused: int = 0) -> tuple[Number, ...]:
+        """A distribution in which so many actions have no share, and no two others have the same."""
         weights = self.random.sample(range(2, size + 9), size)
+        for place in self.random.sample(range(size), unused):
+            weights[place] = 0
         return tuple(fmpq(weight, sum(weights)) for weight in weights)
 
     def payoff(self, play: Play) -> Number:
-        """A payoff anywhere in the range, whatever the environments."""
-        low, high = play.behaviour.low, play.behaviour.high
+        """A payoff anywhere in the range, whatever the environments. Where there is no range, it has either sign."""
+        low, high = (play.behaviour.low, play.behaviour.high) if play.model.environments.bounded else (-3, 2)
         return low + (high - low) * fmpq(self.random.randint(0, 13), 13)
 
-    def _with_bandit(self, point: Point) -> Point:
-        """The point with a random bandit, and random shares for the peers if there are any."""
+    @property
+    def _most_draws(self) -> int:
+        """How many different draws one member of a large group may have."""
+        return int(MOST_OUTCOMES ** (1 / self.source.size))
+
+    def _with_population(self, point: Point, has_unused: bool) -> Point:
+        """The point with random shares p for any population that she sees, if the assumptions allow them."""
+        if not (self.source.peers or self.source.means):
+            return point
+        unused = int(has_unused and point.size > 2)
+        if self.is_large_group:
+            unused = max(unused, point.size - self._most_draws)
+        candidate = replace(point, variables={**point.variables, "p": self.shares(point.size, unused)})
+        return candidate if self.source.peers or is_covered(self.rule, candidate) else point
+
+    def _with_bandit(self, point: Point, is_plain: bool) -> Point:
+        """The point with a random bandit. Payoffs that are seen together are correlated."""
         play = Play(self.rule, point)
-        for peers_shares in self.rule.model.observes.variables:
-            point = replace(point, variables={**point.variables, peers_shares: self.shares(point.size)})
-        return replace(point, bandit=tuple(self._arm(play) for _ in play.actions))
+        if self.source.forgone and not play.model.environments.riskless:
+            worlds = (World(chance, tuple(self._outcome(play) for _ in play.actions)) for chance in WORLDS)
+            return point.in_worlds(worlds)
+        risky = point.size
+        if self.is_large_group:
+            risky = 0 if is_plain else self._most_draws - point.size
+        arms = (self._arm(play) if action <= risky else sure(self._outcome(play)) for action in play.actions)
+        return replace(point, bandit=tuple(arms))
+
+    def _outcome(self, play: Play) -> Number:
+        """A payoff that the rule's environments allow."""
+        if play.model.environments.ends_only:
+            return self.random.choice([play.behaviour.low, play.behaviour.high])
+        return self.payoff(play)
 
     def _arm(self, play: Play) -> Arm:
         """What one action pays: a lottery over two payoffs, of the kind that the rule's environments allow."""

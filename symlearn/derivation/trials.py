@@ -33,7 +33,9 @@ def some_payoff(play: Play) -> Number:
 
 def scope_at(play: Play) -> Scope:
     """The names that a form may read. The rule's own come last, since it may have a parameter called p."""
-    return as_vectors({"pi": tuple(play.means), play.rule.shares: tuple(play.shares)}) | play.behaviour.scope
+    of_the_peers = {word: play.point.variables[word] for word in play.rule.distributions - {play.rule.shares}}
+    vectors = as_vectors({"pi": tuple(play.means), play.rule.shares: tuple(play.shares), **of_the_peers})
+    return vectors | {"E(u)": play.point.mean_over_worlds} | play.behaviour.scope
 
 
 def _value(form: Form, play: Play, scope: Scope | None = None, /, **names: Number) -> Callable[[], Number]:

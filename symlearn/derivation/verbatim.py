@@ -14,6 +14,7 @@ Most terms are written as they stand. These are the operations that the kernel s
     a^b                              exp(b × log(a)) if a > 0, with other branches for a ≤ 0
     E(t, x=i)                        the sum of t over the draws of i
     sum(t for k in actions if c)     the sum of (t if c else 0) over the actions
+    prod(t for k in actions if c)    0, or a sign times exp(sum(log(abs(t)) for k in actions if c))
 """
 
 from __future__ import annotations
@@ -27,8 +28,8 @@ from symlearn.derivation.inlining import names_in_use
 from symlearn.derivation.kernel_reading import as_read
 from symlearn.derivation.opaque_parts import OPAQUE
 from symlearn.derivation.quantities import Quantity
-from symlearn.kernel import reading
-from symlearn.kernel.reading import Meaning
+from symlearn.kernel import reading, terms
+from symlearn.kernel.reading import Meaning, Reader, Reading
 from symlearn.kernel.terms import MINUS_ONE, ZERO, Term, instance, sides
 from symlearn.language import build
 from symlearn.language.inline import ACTION_LETTERS, PAYOFF_LETTERS, fresh
@@ -49,7 +50,7 @@ def verbatim(prover: Prover, quantity: Quantity) -> Node:
     writer = _Writer(
         known={},
         taken=(*names_in_use(prover), *quantity.calculation.letters),
-        sigma=todays_names.get(prover.subject.rule.shares),
+        sigma=todays_names["sigma"] if prover.subject.rule.shares == "sigma" else None,
     )
     for letter in quantity.actions.split():
         writer = writer.with_action(action_variable(letter), letter)
@@ -62,7 +63,7 @@ class _Writer:
 
     known: Mapping[Term, Node]  # the terms that have a name: the variables in scope, and the actions' probabilities
     taken: tuple[str, ...]  # the letters that a new loop must avoid
-    sigma: Meaning | None  # how the kernel reads today's probability of an action; None for an imitator
+    sigma: Meaning | None  # how the kernel reads today's probability of an action; None in a population
 
     def with_variable(self, variable: Term, letter: str) -> _Writer:
         """A writer that calls this variable by the letter."""
@@ -107,7 +108,17 @@ class _Writer:
                 return build.item(self.node(place), list(map(self.node, entries.args)))
             case "and" | "or" if not term.args:
                 return TRUE if term.op == "and" else FALSE
-        return self._derived_operation(term) or self._operation(term)
+        return self._product(term) or self._derived_operation(term) or self._operation(term)
+
+    def _product(self, term: Term) -> Node | None:
+        """A product over the actions, if the term is how the kernel spells one out."""
+        logarithms = _sum_of_logarithms(term)
+        if logarithms is None:
+            return None
+        letter, action = self._new_variable(ACTION_LETTERS)
+        factor, passes = _factor_and_filter(logarithms, action)
+        inner = self.with_action(action, letter)
+        return Node("prod", (inner.node(factor), inner.node(passes)), letter)
 
     def _derived_operation(self, term: Term) -> Node | None:
         """A quotient, abs, min, negation or general power, if the term is how the kernel spells one out."""
@@ -168,6 +179,31 @@ class _Writer:
         """A letter for a loop's variable, which has no name in the kernel, and a term to stand for it meanwhile."""
         letter = fresh(letters, self.taken)
         return letter, action_variable(f"written {letter}")
+
+
+def _sum_of_logarithms(term: Term) -> Term | None:
+    """The sum of log |t|, if the term is the kernel's reading of the product of t."""
+    # The sum is guessed from its place, and the guess is tested by reading the product again.
+    if term.op != "if" or term.args[1].op != "mul" or term.args[1].args[-1].op != "exp":
+        return None
+    (logarithms,) = term.args[1].args[-1].args
+    if logarithms.op != "sum":
+        return None
+
+    def part(place: int) -> Meaning:
+        return lambda action: Reading(_factor_and_filter(logarithms, action)[place])
+
+    product = Node("prod", (index("factor", name("k")), index("passes", name("k"))), "k")
+    return logarithms if Reader({}, {"factor": part(0), "passes": part(1)}).read(product).value is term else None
+
+
+def _factor_and_filter(logarithms: Term, action: Term) -> tuple[Term, Term]:
+    """t and c at an action, for a sum of "log(abs(t)) if c else 0". Any other sum gives terms of no meaning."""
+    body, passes = instance(logarithms, action), terms.TRUE
+    if body.op == "if":
+        passes, body, _ = body.args
+    is_logarithm_of_size = body.op == "log" and body.args[0].op == "larger"
+    return body.args[0].args[0] if is_logarithm_of_size else body, passes
 
 
 def _arguments_of_min(term: Term) -> tuple[Term, ...] | None:

@@ -220,7 +220,7 @@ def _split_by(variable: str, parts: list[Node]) -> tuple[list[Node], list[Node]]
     return dependent, independent
 
 
-def _separated(variable: str, body: Node) -> tuple[Node, Node]:
+def separated(variable: str, body: Node) -> tuple[Node, Node]:
     """The body as two factors: the first is free of the variable, and the second has all that depends on it."""
     constant, above, below = factors(body)
     above_inside, above_outside = _split_by(variable, above)
@@ -234,7 +234,7 @@ def total(variable: str, body: Node, condition: Node = TRUE) -> Node:
         # Only the constant moves out, since the filter may be what keeps a divisor from being 0.
         constant, above, below = factors(body)
         return mul(number(constant), Node("sum", (_product(UNIT, above, below), condition), variable))
-    outside, inside = _separated(variable, body)
+    outside, inside = separated(variable, body)
     return mul(outside, name("n") if inside == ONE else Node("sum", (inside, TRUE), variable))
 
 
@@ -244,7 +244,7 @@ def mean(variable: str, body: Node, action: Node) -> Node:
         return Node("index", (action,), "pi")
     if body.op == "mean":  # E(…, x=i, y=k) stays in one piece
         return Node("mean", (body, action), variable) if variable in free_names(body) else body
-    outside, inside = _separated(variable, body)
+    outside, inside = separated(variable, body)
     return mul(outside, ONE if inside == ONE else Node("mean", (inside, action), variable))
 
 

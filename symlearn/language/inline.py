@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from symlearn.language import build
-from symlearn.language.interpreter import Domain, Thunk, Value, Vector
+from symlearn.language.interpreter import Domain, Thunk, Undefined, Value, Vector
 from symlearn.language.syntax import FALSE, TRUE, Node, free_names, index, name, number
 
 ACTION_LETTERS, PAYOFF_LETTERS = "jklmqrs", "xyzuw"
@@ -108,7 +108,15 @@ class Formulas(Domain[Formula]):
         test = tree(condition)
         if test in (TRUE, FALSE):
             return then() if test == TRUE else otherwise()
-        return Written(build.choice(test, tree(then()), tree(otherwise())))
+        # Nothing is claimed where a formula is undefined, so a side that always is may give way to the other.
+        try:
+            first = then()
+        except Undefined:
+            return otherwise()
+        try:
+            return Written(build.choice(test, tree(first), tree(otherwise())))
+        except Undefined:
+            return first
 
     def action(self, value: Formula) -> Formula:
         label = tree(value)
