@@ -15,7 +15,8 @@ A form takes this path:
 5. `cross_check` compares the form with the core, by the `trials` at a few `trial_points`.
 6. `closed_forms` hands it to the user in a `Derivation`.
 
-`motion_forms` chooses the forms of f and of the `gain`, with the help of `means_only`, `replicator` and `flows`.
+`motion_forms` chooses the forms of f and of the `gain`, with the help of `means_only`, `replicator`, `flows` and
+`shapes`. Where more than the means of forgone payoffs matters, `worlds` takes the mean of its forms for sure payoffs.
 `coefficients` and `games` give the other forms.
 
 Beside the kernel, these are trusted, with the cross-check as a net under them:
@@ -24,7 +25,8 @@ Beside the kernel, these are trusted, with the cross-check as a net under them:
 - the claim that is put to the kernel, `confirming.equality`;
 - the joining of proved equalities into one form, in `shortening`, `definition_forms`, `motion_forms` and
   `coefficients`;
-- the two rewritings made after a proof, `opaque_parts.without_marks` and `games`.
+- the rewritings made after a proof: `without_marks` and `without_idle_tests` in `opaque_parts`, `worlds.over_worlds`
+  and `games`.
 
 The code that proposes, inlines or tidies a formula is not trusted, since the kernel refuses a wrong one.
 """

@@ -12,6 +12,7 @@ from symlearn.derivation.means_only import needs_only_means
 from symlearn.derivation.motion_forms import LARGE, MotionForms
 from symlearn.derivation.quantities import at_x, motion_glossary
 from symlearn.derivation.shortening import shortest_form
+from symlearn.derivation.trial_points import LARGE_GROUP
 from symlearn.derivation.worlds import WorldForms
 from symlearn.language.syntax import Node
 from symlearn.prover.strategy import Prover
@@ -48,14 +49,15 @@ def _unchecked_derivations(prover: Prover, population: Sequence[int], game: bool
     if prover.subject.labels.largest < LARGE:
         as_defined = with_draws.as_defined()
         yield as_defined
-        valid = _validity(prover)
-        yield replace(as_defined, valid=valid)
+        if prover.subject.observes.size < LARGE_GROUP:
+            valid = _validity(prover)
+            yield replace(as_defined, valid=valid)
 
     forms = _forms(prover, by_means=True) if needs_only_means(prover) else with_draws
     if forms.is_large:  # these are shown first, since a sum of squares for the gain can take as long again
         yield forms.as_defined()
     found = forms.simplified(() if forms.is_large else with_draws.definition)
-    if valid is None:  # with many actions the verdict can take longer than the forms, which are what was asked for
+    if valid is None:  # with many actions or samples the verdict can take longer than the forms, which were asked for
         yield found
         valid = _validity(prover)
     found = replace(found, valid=valid)
@@ -74,7 +76,8 @@ def _forms(prover: Prover, by_means: bool) -> MotionForms | WorldForms:
 
 def _validity(prover: Prover) -> Verdict:
     """Whether the rule is valid. A less patient prover is asked, so that a hard case does not cost the forms time."""
-    _, result = next(verdicts(Prover(prover.subject, prover.patience / 4), ["valid"], shrunk=False))
+    haste = 4 if prover.subject.observes.size < LARGE_GROUP else 16  # each case of a large group costs more
+    _, result = next(verdicts(Prover(prover.subject, prover.patience / haste), ["valid"], shrunk=False))
     return result.verdict
 
 

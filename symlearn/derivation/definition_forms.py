@@ -24,9 +24,15 @@ from functools import cached_property
 from symlearn.derivation.by_syntax import is_proved_by_syntax
 from symlearn.derivation.confirming import equality, is_confirmed, is_regrouping
 from symlearn.derivation.inlining import labels_every_action, written_out
-from symlearn.derivation.opaque_parts import with_opaque_branches, without_marks
+from symlearn.derivation.opaque_parts import (
+    with_opaque_brackets,
+    with_opaque_branches,
+    without_idle_tests,
+    without_marks,
+)
 from symlearn.derivation.quantities import Quantity, all_different
 from symlearn.derivation.tidying import tidied
+from symlearn.derivation.trial_points import LARGE_GROUP
 from symlearn.derivation.verbatim import verbatim
 from symlearn.errors import TimeLimit
 from symlearn.language import build
@@ -44,7 +50,10 @@ def definition_form(prover: Prover, quantity: Quantity) -> Node:
         return fully_tidied
 
     untidied = _Verbatim(prover, quantity)
-    tidyings = _tidyings(untidied)
+    is_large_group = prover.subject.observes.size >= LARGE_GROUP
+    tidyings = _tidyings(untidied, whole_brackets=is_large_group)
+    if is_large_group and untidied.is_confirmed:  # with so many draws, a fully tidied form takes too long to prove
+        return without_idle_tests(_first_confirmed(tidyings, untidied))
     # A tidying that spares the proof some branches, and is no longer, makes the fully tidied form needless.
     for tidying in tidyings:
         is_as_short = build.size(tidying.formula) <= build.size(fully_tidied)
@@ -54,8 +63,7 @@ def definition_form(prover: Prover, quantity: Quantity) -> Node:
         return fully_tidied
 
     if untidied.is_confirmed:
-        confirmed = (tidying.formula for tidying in tidyings if tidying.is_confirmed)
-        return next(confirmed, without_marks(untidied.formula))
+        return _first_confirmed(tidyings, untidied)
 
     # There is nothing to fall back on, so the fully tidied form gets all the patience there is.
     if is_confirmed(prover, quantity, fully_tidied, prover.patience):
@@ -103,9 +111,17 @@ class _Tidying:
         return self.source.is_confirmed and is_regrouping(self.source.prover, before, self.after)
 
 
-def _tidyings(source: _Verbatim) -> list[_Tidying]:
+def _first_confirmed(tidyings: list[_Tidying], untidied: _Verbatim) -> Node:
+    """The first tidying that is confirmed, or else the verbatim formula, which must have been."""
+    confirmed = (tidying.formula for tidying in tidyings if tidying.is_confirmed)
+    return next(confirmed, without_marks(untidied.formula))
+
+
+def _tidyings(source: _Verbatim, whole_brackets: bool) -> list[_Tidying]:
     """The tidying that leaves less opaque, and then the one that leaves more, if they differ."""
     plain = without_marks(source.formula)
     markings = dict.fromkeys(with_opaque_branches(plain, finely) for finely in (True, False))
+    if whole_brackets:
+        markings = dict.fromkeys(map(with_opaque_brackets, markings))
     known = tuple(all_different(source.quantity.actions))
     return [_Tidying(source, marked, tidied(marked, known)) for marked in markings]

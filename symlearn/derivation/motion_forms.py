@@ -108,7 +108,9 @@ class MotionForms:
             return Motion(self.definition, gain_candidates=flows.gain)
 
         def shortest(entry: Quantity) -> Node:
-            return shortest_form(self.prover, entry, also=[*flows.f, *shapes.f, *self.through_sigma(entry)])
+            found = shortest_form(self.prover, entry, also=[*flows.f, *self.through_sigma(entry)])
+            as_short = [shape for shape in shapes.f if size(shape) <= size(found)]
+            return first_confirmed(self.prover, entry, as_short) or found
 
         return Motion(self._for_each_action(shortest, self.f), gain_candidates=flows.gain or shapes.gain or None)
 

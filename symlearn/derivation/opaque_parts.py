@@ -6,9 +6,11 @@ Without the marks it takes a case for y ≥ x and one for y < x, and the cases d
 
 from functools import partial
 
+from symlearn.language import build
 from symlearn.language.syntax import BINDERS, TRUE, Node
 
 OPAQUE = "our named"  # the kernel reads named(t) as t
+ARITHMETIC = ("add", "neg", "div", "number", "name", "index")  # what a plain bracket is made of
 
 
 def opaque(node: Node) -> Node:
@@ -29,6 +31,36 @@ def without_marks(node: Node) -> Node:
     if is_opaque(node) or is_singleton:
         return without_marks(node.args[0])
     return node.with_args(map(without_marks, node.args))
+
+
+def without_idle_tests(node: Node) -> Node:
+    """The formula with each comparison of a variable with itself decided, as where a loop over the samples meets y.
+
+    This is trusted, since it runs after the proof: inside an opaque part the kernel would need every branch for it.
+    """
+    args = list(map(without_idle_tests, node.args))
+    match node.op:
+        case "compare" if args[0].op == "name":
+            return build.compare(node.value, *args)
+        case "and":
+            return build.conjunction(*args)
+        case "or":
+            return build.disjunction(*args)
+        case "if":
+            return build.choice(*args)
+    return node.with_args(args)
+
+
+def with_opaque_brackets(node: Node) -> Node:
+    """Marks each factor like 1 − z, so that a product of many is not multiplied out."""
+    if is_opaque(node) or node.op == "root":
+        return node
+
+    def marked(factor: Node) -> Node:
+        is_bracket = factor.op == "add" and all(part.op in ARITHMETIC for part in factor.walk())
+        return opaque(factor) if is_bracket else with_opaque_brackets(factor)
+
+    return node.with_args(map(marked if node.op == "mul" else with_opaque_brackets, node.args))
 
 
 def with_opaque_factors(node: Node) -> Node:

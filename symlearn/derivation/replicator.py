@@ -47,9 +47,12 @@ def kind_of_dynamic(prover: Prover, speed: Node) -> str:
 
 def _is_ruled_out(prover: Prover, glossary: Glossary) -> bool:
     """Whether some point shows that f is no multiple of the replicator dynamic. That is cheaper than any algebra."""
-    plays = TrialPoints(prover).plays(least=3)  # with two actions, any motion is such a multiple
+    points = TrialPoints(prover)
+    plays = points.plays(least=3)  # with two actions, any motion is such a multiple
     if any(map(_is_off_the_replicator, itertools.islice(plays, 2))):
         return True
+    if points.is_large_group:  # there the prover's own points cost more than the algebra
+        return False
     cross_product = glossary.quantity("f(i) * replicator(j) - f(j) * replicator(i)", "i j")
     return prover.sample(equality(cross_product, build.ZERO), size_count=2, tries=16) is not None
 

@@ -27,7 +27,14 @@ def tree(value: Formula) -> Node:
     """The syntax tree of a value of this domain."""
     if isinstance(value, bool):
         return build.truth(value)
-    return value.node if isinstance(value, Written) else number(value)
+    if isinstance(value, Written):
+        return value.node
+    return number(Fraction(int(value.numerator), int(value.denominator)))
+
+
+def _is_formula(value: object) -> bool:
+    """If not, it is a value of a domain that is built on this one, whose own arithmetic is then used."""
+    return isinstance(value, Written) or hasattr(value, "denominator")
 
 
 class Written:
@@ -37,13 +44,13 @@ class Written:
         self.node = node
 
     def __add__(self, other: Formula) -> Written:
-        return Written(build.add(self.node, tree(other)))
+        return Written(build.add(self.node, tree(other))) if _is_formula(other) else NotImplemented
 
     def __radd__(self, other: Formula) -> Written:
         return Written(build.add(tree(other), self.node))
 
     def __mul__(self, other: Formula) -> Written:
-        return Written(build.mul(self.node, tree(other)))
+        return Written(build.mul(self.node, tree(other))) if _is_formula(other) else NotImplemented
 
     def __neg__(self) -> Written:
         return Written(build.mul(number(-1), self.node))

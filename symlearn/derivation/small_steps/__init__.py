@@ -6,7 +6,7 @@ which is again a rule, and can be checked like any other. `first_order` leads th
 1. `rule_file` lists the *parts* of the rule: the formulas that are to be expanded.
 2. `coordinates` writes a state of weights through the mixed strategy, where it can.
 3. `degrees` sees whether the rule is plainly affine in the parameter, so that nothing is dropped.
-4. `expansion` finds the coefficients of each part, by running it over `series`.
+4. `expansion` finds the coefficients of each part, by running it over `series` or `written_series`.
 5. `rule_file` writes those as a new rule, with the help of `todays_strategy` and `declarations`.
 6. The kernel has no series, so that rule is not proved right: `cross_check` compares the two rules in the core.
 

@@ -4,6 +4,9 @@ A first-order rule is seldom valid for every value of its parameter: 1/2 + β (y
 large. The verdicts that count are those at the smallest bound of a fixed *ladder*. If the rule is valid there, it is
 offered with the largest bound that gives the same verdicts. If not, no number may be small enough, as when a step is
 added to a weight that can itself be tiny. A bound in terms of the other variables is then sought.
+
+A protocol's means may be any reals, and then the parameter is small only beside them. So they get a range with a
+parameter for its ends, which leaves no vector of means out, and the ladder bounds the product of the two parameters.
 """
 
 from __future__ import annotations
@@ -37,33 +40,55 @@ def small_enough(table: dict[str, Any], small: str, patience: float) -> Iterator
 
     The better one is the largest that leaves the verdicts as they are, or else one that depends on other variables.
     """
-
-    def at_most(bound: str) -> str:
-        return f"0 < {small} <= {bound}"
-
-    def hurried(rule: Rule) -> Prover:
-        return Prover(Subject((rule,)), patience / 4)
-
-    def outcome(rule: Rule) -> dict[str, Verdict]:
-        return {
-            word: result.verdict for word, result in verdicts(hurried(rule), rule.model.holds.properties, shrunk=False)
-        }
-
-    smallest = _assuming(table, at_most(LADDER[-1]))
+    smallest = _assuming(table, _at_most(small, LADDER[-1]))
     yield smallest
     try:
-        wanted = outcome(smallest)
+        better = _by_the_ladder(table, small, patience)
     except InputError:
         raise InputError(f"the assumptions do not let {small} be small and positive", "small") from None
-    if wanted["valid"] == Verdict.PROVED:
-        largest = next(bound for bound in map(at_most, LADDER) if outcome(_assuming(table, bound)) == wanted)
-        unbounded = _assuming(table)
-        is_implied = hurried(unbounded).prove(Obligation("it is already assumed", parse(largest)))
-        yield unbounded if is_implied else _assuming(table, largest)
+    if better is None and not smallest.model.environments.bounded:
+        better = _small_for_the_means(table, smallest, small, patience)
+    if better is not None:
+        yield better
         return
     pointwise = _small_for_the_state(table, smallest, small)
-    if pointwise and outcome(pointwise)["valid"] == Verdict.PROVED:
+    if pointwise and _outcome(pointwise, patience)["valid"] == Verdict.PROVED:
         yield pointwise
+
+
+def _at_most(quantity: str, bound: str) -> str:
+    return f"0 < {quantity} <= {bound}"
+
+
+def _hurried(rule: Rule, patience: float) -> Prover:
+    return Prover(Subject((rule,)), patience / 4)
+
+
+def _outcome(rule: Rule, patience: float) -> dict[str, Verdict]:
+    found = verdicts(_hurried(rule, patience), rule.model.holds.properties, shrunk=False)
+    return {word: result.verdict for word, result in found}
+
+
+def _by_the_ladder(table: dict[str, Any], quantity: str, patience: float) -> Rule | None:
+    """The rule with the largest bound on a quantity that gives the verdicts of the smallest, if it is valid there."""
+    bounds = [_at_most(quantity, bound) for bound in LADDER]
+    wanted = _outcome(_assuming(table, bounds[-1]), patience)
+    if wanted["valid"] != Verdict.PROVED:
+        return None
+    largest = next(bound for bound in bounds if _outcome(_assuming(table, bound), patience) == wanted)
+    unbounded = _assuming(table)
+    is_implied = _hurried(unbounded, patience).prove(Obligation("it is already assumed", parse(largest)))
+    return unbounded if is_implied else _assuming(table, largest)
+
+
+def _small_for_the_means(table: dict[str, Any], rule: Rule, small: str, patience: float) -> Rule | None:
+    end = fresh(["M"], [*rule.parameters, *rule.definitions])
+    in_a_range = table | {
+        "parameters": [*table["parameters"], end],
+        "payoffs": [f"-{end}", end],
+        "assume": [f"{end} > 0", *table["assume"]],
+    }
+    return _by_the_ladder(in_a_range, f"{small} * {end}", patience)
 
 
 def _assuming(table: dict[str, Any], *assumptions: str) -> Rule:
@@ -79,7 +104,7 @@ def _small_for_the_state(table: dict[str, Any], rule: Rule, small: str) -> Rule 
             if validity.verdict == Verdict.PROVED:
                 return candidate
     # The last resort is to assume that no probability is negative. It is for a learner whose state is sigma.
-    if rule.model.observes.size > 1 or rule.model.holds.chosen:
+    if not rule.model.observes.is_own_draw or rule.model.holds.chosen:
         return None
     return _assuming(table, f"{small} > 0", *map(str, _no_negative_response(rule)))
 

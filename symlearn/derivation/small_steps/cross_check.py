@@ -15,15 +15,16 @@ from symlearn.core.definitions import Play
 from symlearn.core.point import Point, to_case
 from symlearn.core.reals import Number, ball
 from symlearn.derivation.small_steps.coordinates import Coordinates
-from symlearn.derivation.trial_points import NO_VALUE, TrialPoints
+from symlearn.derivation.trial_points import LARGE_GROUP, NO_VALUE, TrialPoints
 from symlearn.errors import InternalError
 from symlearn.language.syntax import name
 from symlearn.prover.strategy import Prover
-from symlearn.rules.behaviour import Behaviour
+from symlearn.rules.behaviour import Behaviour, Observation
 from symlearn.rules.rule import Rule
 
 TINY = fmpq(1, 2**100)
 PRECISION = 512  # bits: enough to see the square of TINY
+MOST_OBSERVATIONS = 4  # of a large group, at one point
 
 
 def check_first_order(prover: Prover, small: str, first_order: Rule, weights: Coordinates | None, exact: bool) -> None:
@@ -82,14 +83,25 @@ def _case(play: Play, small: str) -> dict[str, Any]:
 
 
 def _movements(play: Play) -> Iterator[Number]:
-    """f, and the step after each observation of the first action and the last."""
+    """f, and the step after each observation of the first action and the last.
+
+    A large group has too many observations for f, so a few of them, evenly spaced, are all that is compared.
+    """
+    if play.model.observes.size >= LARGE_GROUP:
+        observations = [seen for seen, _ in play.outcomes()]
+        for seen in observations[1 :: 1 + len(observations) // MOST_OBSERVATIONS]:
+            yield from _steps(play, seen)
+        return
     yield from play.f
     ends = {1, play.point.size}
-    for group, _ in play.groups():
-        if not set(group) <= ends:
-            continue
-        for seen, _ in play.observations(group):
-            yield from (after - before for after, before in zip(play.response(seen), play.shares, strict=True))
+    for _, world in play.in_each_world:
+        for group in (group for group, _ in world.groups() if set(group) <= ends):
+            for seen, _ in world.observations(group):
+                yield from _steps(world, seen)
+
+
+def _steps(play: Play, seen: Observation) -> list[Number]:
+    return [after - before for after, before in zip(play.response(seen), play.shares, strict=True)]
 
 
 def _is_too_large(error: Number, halved: Number, exact: bool) -> bool:

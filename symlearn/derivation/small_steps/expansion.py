@@ -12,13 +12,16 @@ from typing import NamedTuple
 
 from symlearn.core.reals import Unsure
 from symlearn.derivation.confirming import equality, first_confirmed, is_confirmed
+from symlearn.derivation.inlining import written_out
 from symlearn.derivation.proposing import worked_out
 from symlearn.derivation.quantities import Calculation, Quantity, in_scope_of
 from symlearn.derivation.small_steps import coordinates
 from symlearn.derivation.small_steps.series import SeriesDomain
+from symlearn.derivation.small_steps.written_series import WrittenSeries
 from symlearn.errors import TimeLimit
 from symlearn.language import build
-from symlearn.language.interpreter import Domain, Scope, Value
+from symlearn.language.inline import Formulas, symbol
+from symlearn.language.interpreter import Domain, Scope, Undefined, Value
 from symlearn.language.syntax import Node, index, name
 from symlearn.prover.strategy import Prover
 from symlearn.rules.behaviour import Behaviour
@@ -63,9 +66,9 @@ class Expansion:
         def code(scope: Scope, domain: Domain) -> Value:
             variables = self.weights.variables(scope, domain) if self.weights else scope["behaviour"].scope
             for terms in (power + 2, power + TERMS + 2):  # a second try has more terms, in case some cancel
-                series = SeriesDomain(domain, terms)
+                series = self._series(domain, terms)
                 try:
-                    behaviour = Behaviour(self.rule, series, variables | {self.small: series.small})
+                    behaviour = self._behaviour(series, variables | {self.small: series.small})
                     return series.coefficient(whole.code(in_scope_of(behaviour, scope, whole.letters), series), power)
                 except Unsure as error:
                     self.trouble = str(error)
@@ -73,11 +76,20 @@ class Expansion:
 
         return replace(whole, code=code)
 
+    def _series(self, base: Domain, terms: int) -> SeriesDomain:
+        return SeriesDomain(base, terms)
+
+    def _behaviour(self, series: SeriesDomain, variables: Scope) -> Behaviour:
+        return Behaviour(self.rule, series, variables)
+
+    def _failure(self) -> TimeLimit:
+        return TimeLimit(f"no answer: cannot expand the rule in {self.small}: {self.trouble}")
+
     def coefficient(self, part: Quantity, power: int, also: Sequence[Node] = ()) -> Node:
         """A coefficient as a formula by cases, or as a shorter one that the kernel shows to equal that."""
         found = worked_out(self.prover, self.calculation(part, power))
         if found is None:
-            raise TimeLimit(f"no answer: cannot expand the rule in {self.small}: {self.trouble}")
+            raise self._failure()
         by_cases = replace(part, tree=found.by_cases)
         return first_confirmed(self.prover, by_cases, [*also, *found.guesses]) or found.by_cases
 
@@ -91,6 +103,13 @@ class Expansion:
         """constant + small × slope."""
         return build.add(constant, build.mul(name(self.small), slope))
 
+    def is_its_line(self, part: Quantity) -> bool:
+        """Whether the kernel shows that a part has no term beyond the first order."""
+        try:
+            return is_confirmed(self.prover, part, self.line(*self.coefficients(part)))
+        except TimeLimit:
+            return False
+
     def equals(self, part: Quantity, power: int, formula: Node = build.ZERO) -> bool | None:
         """Whether a coefficient is this formula, or None if that is not known."""
         found = worked_out(self.prover, self.calculation(part, power), most_terms=LONGEST)
@@ -100,3 +119,35 @@ class Expansion:
         if self.prover.sample(equality(coefficient, formula), size_count=2, tries=24):
             return False
         return True if is_confirmed(self.prover, coefficient, formula) else None
+
+
+class WrittenExpansion(Expansion):
+    """Finds the coefficients by `written_series`, for parts whose actions may coincide in any way.
+
+    The kernel is asked nothing, since it would need a case for each of those ways.
+    """
+
+    def _series(self, base: Domain, terms: int) -> SeriesDomain:
+        assert isinstance(base, Formulas)
+        return WrittenSeries(base, terms, self.rule.distributions)
+
+    def _behaviour(self, series: SeriesDomain, variables: Scope) -> Behaviour:
+        behaviour = super()._behaviour(series, variables)
+        if self.rule.model.holds.pinned:  # a list cannot be looked up at a letter
+            behaviour.scope["sigma"] = symbol("sigma", per_action=True)
+        return behaviour
+
+    def coefficient(self, part: Quantity, power: int, also: Sequence[Node] = ()) -> Node:
+        try:
+            return written_out(self.prover, self.calculation(part, power))
+        except (Unsure, Undefined):
+            raise self._failure() from None
+
+    def is_its_line(self, part: Quantity) -> bool:
+        return False
+
+    def equals(self, part: Quantity, power: int, formula: Node = build.ZERO) -> bool | None:
+        try:
+            return self.coefficient(part, power) == formula or None
+        except TimeLimit:
+            return None

@@ -6,13 +6,12 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from symlearn.checks.verdicts import refuse_bad_input
-from symlearn.derivation.confirming import is_confirmed
 from symlearn.derivation.quantities import Quantity
 from symlearn.derivation.small_steps import coordinates
 from symlearn.derivation.small_steps.cross_check import check_first_order
 from symlearn.derivation.small_steps.degrees import degree_at_most
-from symlearn.derivation.small_steps.expansion import TERMS, TODAY, Expansion, choice_reads
-from symlearn.derivation.small_steps.rule_file import first_order_table, parts_to_expand
+from symlearn.derivation.small_steps.expansion import TERMS, TODAY, Expansion, WrittenExpansion, choice_reads
+from symlearn.derivation.small_steps.rule_file import first_order_table, has_too_many_cases, parts_to_expand
 from symlearn.errors import InputError, TimeLimit
 from symlearn.language import build
 from symlearn.prover.strategy import Prover
@@ -39,14 +38,14 @@ def first_order(rule: Rule, small: str, patience: float) -> FirstOrder:
     quantities = list(parts.values())
     weights = _weights(prover, small, quantities)
     # Whether the rule is affine is asked in its own variables, since it may then be kept as it is written.
-    in_own_state = Expansion(rule, small, prover, None)
-    expansion = Expansion(rule, small, weights.prover, weights) if weights else in_own_state
+    in_own_state = _expansion(rule, small, prover, None)
+    expansion = _expansion(rule, small, weights.prover, weights) if weights else in_own_state
 
     today_varies = choice_reads(rule, small)
     varying = [TODAY, *quantities] if today_varies else quantities
     is_affine = all(_is_affine(in_own_state, quantity) for quantity in varying)
     as_written = FirstOrder({"assume": [], **rule.table})  # an affine rule is its own first-order rule
-    if is_affine and today_varies:
+    if is_affine and (today_varies or has_too_many_cases(rule)):
         return as_written
     try:
         coefficients = {part: expansion.coefficients(quantity) for part, quantity in parts.items()}
@@ -65,6 +64,10 @@ def first_order(rule: Rule, small: str, patience: float) -> FirstOrder:
     return FirstOrder(table, *_order_dropped(expansion, quantities))
 
 
+def _expansion(rule: Rule, small: str, prover: Prover, weights: coordinates.Coordinates | None) -> Expansion:
+    return (WrittenExpansion if has_too_many_cases(rule) else Expansion)(rule, small, prover, weights)
+
+
 def _weights(prover: Prover, small: str, steps: Sequence[Quantity]) -> coordinates.Coordinates | None:
     """Coordinates in which the weights are today's mixed strategy, as far as first order can tell."""
     rule = prover.subject.rule
@@ -75,7 +78,7 @@ def _weights(prover: Prover, small: str, steps: Sequence[Quantity]) -> coordinat
         return weights
     # Today's strategy is off by a term of first order. That changes the motion at second order only if the step is
     # itself of first order.
-    expansion = Expansion(rule, small, weights.prover, weights)
+    expansion = _expansion(rule, small, weights.prover, weights)
     starts_at_sigma = expansion.equals(TODAY, 0, TODAY.tree)
     return weights if starts_at_sigma and all(expansion.equals(step, 0) for step in steps) else None
 
@@ -92,10 +95,4 @@ def _order_dropped(expansion: Expansion, quantities: Sequence[Quantity]) -> tupl
 
 def _is_affine(expansion: Expansion, part: Quantity) -> bool:
     """Whether a part of the rule is affine in the parameter, so that nothing is dropped."""
-    if degree_at_most(expansion.prover, part, expansion.small) <= 1:
-        return True
-    try:
-        line = expansion.line(*expansion.coefficients(part))
-        return is_confirmed(expansion.prover, part, line)
-    except TimeLimit:
-        return False
+    return degree_at_most(expansion.prover, part, expansion.small) <= 1 or expansion.is_its_line(part)

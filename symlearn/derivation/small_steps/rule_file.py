@@ -2,7 +2,7 @@
 
 Each part becomes a *line*, constant + small × slope. The lines go into the new file in one of three ways:
 
-- An imitator's become `switch` and `explore`.
+- An imitator's become `switch` and `explore`, and a protocol's becomes `rate`.
 - A learner's become `own` and `other`, if her state is the mixed strategy or can be written through it.
 - Otherwise her state stays as it is, and the lines go into the update of a new variable (see `_with_shift`).
 """
@@ -10,7 +10,7 @@ Each part becomes a *line*, constant + small × slope. The lines go into the new
 from __future__ import annotations
 
 import itertools
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from symlearn.derivation.inlining import names_in_use
@@ -21,7 +21,7 @@ from symlearn.derivation.small_steps.expansion import TODAY, Coefficients, Expan
 from symlearn.derivation.small_steps.todays_strategy import cut_off_together
 from symlearn.language import build
 from symlearn.language.inline import fresh
-from symlearn.language.syntax import TRUE, Node, free_names, index, name
+from symlearn.language.syntax import FORGONE, SAMPLED, TRUE, Node, Sampled, free_names, index, name, number, sample_name
 from symlearn.rules.rule import Rule
 
 NOT_COPIED = ("A", "B", "description", "define", "assume")  # keys that the first-order rule drops or writes afresh
@@ -45,30 +45,82 @@ class Part(NamedTuple):
         return build.conjunction(*tests)
 
 
-OWN, OTHER = Part("own"), Part("other")
+OWN, OTHER, RATE = Part("own"), Part("other"), Part("rate")
+
+
+def has_too_many_cases(rule: Rule) -> bool:
+    """Whether the rule is beyond an expansion case by case, in which a part's actions all differ.
+
+    It is if it reads what the samples played, or tells them apart by their places, or has a product over the actions.
+    """
+    if rule.model.response.is_literal:
+        return False
+    formulas = [*rule.formulas.values(), *rule.updates.values()]
+    nodes = [node for tree in (*formulas, *(each.body for each in rule.definitions.values())) for node in tree.walk()]
+    over_samples = {node.args[0] for node in nodes if node.op == "samples"}
+    if any(node.op == "prod" and node not in over_samples for node in nodes):
+        return True
+    if "switch" in rule.formulas:
+        return any(not set(part.arguments) <= set("ixjykzr") for part in rule.model.response.parts.values())
+    return any(sample_name("played", 1) in rule.reads(formula) for formula in formulas)
+
+
+def _sample_letters(rule: Rule) -> dict[str, str]:
+    """A letter for each entry of `played` and of `paid`, by that entry's name in a scope."""
+    taken = [*rule.parameters, *rule.state, *rule.definitions]
+    entries = itertools.product(range(1, rule.samples + 1), SAMPLED)
+    return {sample_name(word, place): fresh([f"{word}_{place}_"], taken) for place, word in entries}
+
+
+def _with_samples(rule: Rule, formula: Node) -> Node:
+    """The formula with played[t] and paid[t] in place of their letters."""
+    letters, entries = _sample_letters(rule), {}
+    for place, word in itertools.product(range(1, rule.samples + 1), SAMPLED):
+        entries[name(letters[sample_name(word, place)])] = Node("sample", (number(place),), Sampled(word, rule.samples))
+    return build.substitute(formula, entries)
 
 
 def parts_to_expand(rule: Rule) -> dict[Part, Quantity]:
-    """A learner's step at the action played and at another, or an imitator's chances to switch and to explore."""
-    glossary = motion_glossary(rule)
-    if not rule.samples:
-        return {
-            OWN: glossary.quantity("L(i, x, i) - sigma[i]", "i", "x"),
-            OTHER: glossary.quantity("L(j, x, i) - sigma[i]", "j i", "x"),
-        }
+    """A protocol's rate, a learner's steps, or an imitator's chances to switch and to explore."""
+    if "rate" in rule.formulas:
+        return {RATE: motion_glossary(rule).quantity("rate(i, j)", "i j")}
+    if "switch" not in rule.formulas:
+        return {OWN: _step(rule, played="i", actions="i"), OTHER: _step(rule, played="j", actions="j i")}
     parts: dict[Part, Quantity] = {}
-    if "switch" in rule.formulas:
-        parts |= _cases_of_a_chance(rule, "switch", target="j")
-    if "explore" in rule.formulas:
-        parts |= _cases_of_a_chance(rule, "explore", target="r")
+    for key, target in (("switch", "j"), ("explore", "r")):
+        if key in rule.formulas:
+            parts |= _whole_chance(rule, key) if has_too_many_cases(rule) else _cases_of_a_chance(rule, key, target)
     return parts
+
+
+def _step(rule: Rule, played: str, actions: str) -> Quantity:
+    """The change in a learner's probability of action i. What a peer played is any action, which may be i or j."""
+    glossary = motion_glossary(rule)
+    if rule.forgone:
+        return glossary.quantity(f"L({played}, {FORGONE}, i) - sigma[i]", actions)
+    of_peers = list(_sample_letters(rule).values())
+    if not has_too_many_cases(rule):  # she does not read what they played
+        of_peers[::2] = ["1"] * rule.samples
+    others = " ".join(["x", *(letter for letter in of_peers if letter != "1")])
+    return glossary.quantity(f"{_call('L', [played, 'x', *of_peers, 'i'])} - sigma[i]", actions, others)
+
+
+def _call(function: str, arguments: Iterable[str]) -> str:
+    return f"{function}({', '.join(arguments)})"
+
+
+def _whole_chance(rule: Rule, key: str) -> dict[Part, Quantity]:
+    """One part for every case. Its actions may coincide, so their letters are listed with those of the payoffs."""
+    letters = _sample_letters(rule)
+    arguments = [letters.get(argument, argument) for argument in rule.model.response.parts[key].arguments]
+    return {Part(key): motion_glossary(rule).quantity(_call(key, arguments), payoffs=" ".join(arguments))}
 
 
 def _cases_of_a_chance(rule: Rule, key: str, target: str) -> dict[Part, Quantity]:
     """The chance of moving to the action `target`, for each way in which the actions that it reads can coincide."""
-    source = rule.model.observes
-    arguments = source.letters if target in source.letters else (*source.letters, target)
-    actions = [letter for letter in arguments if letter not in source.payoffs]
+    arguments = rule.model.response.parts[key].arguments
+    payoffs = [letter for letter in arguments if letter in rule.model.observes.payoffs]
+    actions = [letter for letter in arguments if letter not in payoffs]
     read = rule.reads(rule.formulas[key])
     parts = {}
     for same in _coincidences([letter for letter in actions if letter in read]):
@@ -76,9 +128,9 @@ def _cases_of_a_chance(rule: Rule, key: str, target: str) -> dict[Part, Quantity
             continue
         values = {letter: same.get(letter, "1") for letter in actions}  # one that the formula does not read may be any
         # Each action is called by the first letter that it equals, as in switch(i, x, j, y, j, z) where k = j.
-        call = f"{key}({', '.join(values.get(letter, letter) for letter in arguments)})"
+        call = _call(key, (values.get(letter, letter) for letter in arguments))
         different = " ".join(dict.fromkeys(same.values()))
-        quantity = motion_glossary(rule).quantity(call, different, " ".join(source.payoffs))
+        quantity = motion_glossary(rule).quantity(call, different, " ".join(payoffs))
         parts[Part(key, tuple(same.items()))] = quantity
     return parts
 
@@ -103,6 +155,9 @@ def first_order_table(expansion: Expansion, coefficients: Mapping[Part, Coeffici
     """The rule file in which each part is its constant plus its term of first order."""
     rule, weights = expansion.rule, expansion.weights
     base = weights.prover.subject.rule if weights else rule  # the rule whose variables the new one has
+    coefficients = {
+        part: Coefficients(*(_with_samples(rule, term) for term in pair)) for part, pair in coefficients.items()
+    }
     lines = {part: expansion.line(*pair) for part, pair in coefficients.items()}
     assumptions = list(base.assumptions)
     table = {key: value for key, value in base.table.items() if key not in NOT_COPIED}
@@ -110,7 +165,7 @@ def first_order_table(expansion: Expansion, coefficients: Mapping[Part, Coeffici
     if "source" in rule.table:
         table["source"] = rule.table["source"]
 
-    if rule.samples:
+    if OWN not in lines:
         table |= _chances_by_cases(lines)
     elif "choose" in base.formulas:
         keys, shift_is_zero = _with_shift(expansion, coefficients)

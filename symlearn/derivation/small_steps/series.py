@@ -38,13 +38,13 @@ class Series:
 
     def __add__(self, other: Value) -> Series:
         pairs = zip(self.coefficients, self.coefficients_of(other), strict=False)
-        return Series([a + b for a, b in pairs], max(self.degree, _degree(other)))
+        return Series([a + b for a, b in pairs], max(self.degree, degree_of(other)))
 
     def __mul__(self, other: Value) -> Series:
         a, b = self.coefficients, self.coefficients_of(other)
         known_powers = range(min(len(a), len(b)))
         found = [sum(a[k] * b[power - k] for k in range(power + 1)) for power in known_powers]
-        return Series(found, self.degree + _degree(other))
+        return Series(found, self.degree + degree_of(other))
 
     def __neg__(self) -> Series:
         return Series([-a for a in self.coefficients], self.degree)
@@ -58,7 +58,7 @@ class Series:
     __radd__, __rmul__ = __add__, __mul__
 
 
-def _degree(value: Value) -> float:
+def degree_of(value: Value) -> float:
     return value.degree if isinstance(value, Series) else 0
 
 
@@ -71,7 +71,7 @@ class _LoopBody:
 
     def at(self, k: Value) -> Value:
         value = self.body(k)
-        self.degree = max(self.degree, _degree(value))
+        self.degree = max(self.degree, degree_of(value))
         return value
 
 
@@ -117,7 +117,7 @@ class SeriesDomain(Deciding):
 
     def holds(self, value: Value, signs: frozenset[int]) -> bool:
         leading = self._leading(value)
-        may_go_on = _degree(value) >= len(self.small.coefficients_of(value))  # then an unknown term could break a tie
+        may_go_on = degree_of(value) >= len(self.small.coefficients_of(value))  # then an unknown term could break a tie
         if may_go_on and self.base.holds(leading, ZERO):
             raise Unsure("a comparison is tied to every order that was worked out")
         return self.base.holds(leading, signs)
@@ -148,7 +148,7 @@ class SeriesDomain(Deciding):
             found.append(self.base.quotient(above[power] - known, below[0]))
         if not found:
             raise Unsure("too many orders cancel")
-        return Series(found, math.inf if isinstance(bottom, Series) else _degree(top))
+        return Series(found, math.inf if isinstance(bottom, Series) else degree_of(top))
 
     def _composed(self, value: Series, taylor: list[Value]) -> Series:
         """Σ taylor[k] × (value − its constant)^k, by Horner's scheme."""
