@@ -48,7 +48,8 @@ def _premises(subject: Subject) -> Iterator[Obligation]:
     if source.forgone:
         yield _motion_is_affine(source)
     elif model.holds.mixes:
-        yield peers.affine_in_each_payoff(source).obligation
+        if source.peers <= MOST_AVERAGED:  # more can coincide in too many ways, and algebra finds the means anyway
+            yield peers.affine_in_each_payoff(source).obligation
     else:
         groups = groups_of(subject)
         if source.peers > 2 and model.response.only_observed:

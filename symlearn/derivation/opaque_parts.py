@@ -52,9 +52,14 @@ def without_idle_tests(node: Node) -> Node:
 
 
 def with_opaque_brackets(node: Node) -> Node:
-    """Marks each factor like 1 − z, so that a product of many is not multiplied out."""
+    """Marks each factor like 1 − z and each choice between numbers, of which a large group has many.
+
+    A product of them is then not multiplied out, and no case is opened for what each peer played.
+    """
     if is_opaque(node) or node.op == "root":
         return node
+    if node.op == "if" and all(side.op == "number" for side in node.args[1:]):
+        return opaque(node)
 
     def marked(factor: Node) -> Node:
         is_bracket = factor.op == "add" and all(part.op in ARITHMETIC for part in factor.walk())
