@@ -40,6 +40,7 @@ from symlearn.language.syntax import Node
 from symlearn.prover.strategy import Prover
 
 PATIENCE_TO_TIDY = 1 / 16  # for a formula that is hardly shorter than the one to fall back on
+MOST_REGROUPED = 4  # peers
 
 
 def definition_form(prover: Prover, quantity: Quantity) -> Node:
@@ -53,7 +54,7 @@ def definition_form(prover: Prover, quantity: Quantity) -> Node:
     is_large_group = prover.subject.observes.size >= LARGE_GROUP
     tidyings = _tidyings(untidied, whole_brackets=is_large_group)
     if is_large_group and untidied.is_confirmed:  # with so many draws, a fully tidied form takes too long to prove
-        return without_idle_tests(_first_confirmed(tidyings, untidied))
+        return without_idle_tests(_first_confirmed([] if _has_too_many_sums(prover) else tidyings, untidied))
     # A tidying that spares the proof some branches, and is no longer, makes the fully tidied form needless.
     for tidying in tidyings:
         is_as_short = build.size(tidying.formula) <= build.size(fully_tidied)
@@ -109,6 +110,11 @@ class _Tidying:
         quantity = self.source.quantity
         before = Quantity(self.before, quantity.actions, quantity.payoffs)
         return self.source.is_confirmed and is_regrouping(self.source.prover, before, self.after)
+
+
+def _has_too_many_sums(prover: Prover) -> bool:
+    """Even to regroup doubles in cost with each peer, unless the only move is to copy one, which is a single term."""
+    return prover.subject.observes.peers > MOST_REGROUPED and not prover.subject.rule.model.response.only_observed
 
 
 def _first_confirmed(tidyings: list[_Tidying], untidied: _Verbatim) -> Node:

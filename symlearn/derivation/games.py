@@ -3,7 +3,7 @@
 An opponent plays k with probability q[k], and action i then pays u(i, k). So the motion in the game is f with each
 pi[i] replaced by Σₖ q[k] u(i, k), and each E(t(x), x=i) by Σₖ q[k] t(u(i, k)). This rewriting is trusted.
 
-Forgone payoffs are all against one opponent, so E(t(u)) becomes Σₖ q[k] t(u(·, k)). Each peer has an opponent of her own.
+Forgone payoffs are all against one opponent, so E(t(u)) becomes Σₖ q[k] t(u(·, k)). Each peer meets her own opponent.
 """
 
 from collections.abc import Mapping

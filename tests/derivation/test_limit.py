@@ -20,19 +20,19 @@ def responds_as(rule, own, other):
 def test_exp3_is_cross_like():
     limit = sl.limit("exp3", "gamma")
     assert responds_as(limit.rule, "sigma[i] + gamma / n * x * (1 - sigma[i])", "sigma[i] * (1 - gamma / n * x)")
-    assert (letters(limit), limit.dropped, limit.dropped_exactly) == ("pppppp", 2, True)
+    assert (letters(limit), limit.dropped, limit.dropped_exactly) == ("pppppppp", 2, True)
 
 
 def test_policy_gradient_is_expedient_but_monotone_on_two_actions_only():
     limit = sl.limit("policy-gradient", "rate")
-    assert letters(limit) == "ppprrp"
+    assert letters(limit) == "ppprrprp"
     assert limit.report["monotone"].counterexample.actions == 3
-    assert letters(sl.limit("policy-gradient", "rate", actions=2)) == "pppppp"
+    assert letters(sl.limit("policy-gradient", "rate", actions=2)) == "pppppppp"
 
 
 def test_fermi_is_improving_and_has_no_term_of_second_order():
     limit = sl.limit("fermi", "beta")
-    assert (letters(limit), limit.dropped) == ("ppp", 3)
+    assert (letters(limit), limit.dropped) == ("ppppp", 3)
 
 
 def test_a_state_that_sigma_does_not_give_becomes_a_parameter():
@@ -40,7 +40,7 @@ def test_a_state_that_sigma_does_not_give_becomes_a_parameter():
     del keys["kind"]
     limit = sl.limit(sl.LearningRule(**keys), "a")
     assert responds_as(limit.rule, "sigma[i] + a * x * (1 - sigma[i]) / total", "sigma[i] * (1 - a * x / total)")
-    assert letters(limit) == "pppppp"
+    assert letters(limit) == "pppppppp"
 
 
 def test_a_singularity_that_cancels_is_no_obstacle(stepping):
@@ -108,4 +108,4 @@ def test_an_affine_rule_with_a_long_expansion_is_kept_as_written():
     limit = sl.limit("similar-general", "k")
     assert limit.dropped is None
     assert limit.rule.table["B"] == sl.load("similar-general").table["B"]
-    assert letters(limit) == "ppprrp"
+    assert letters(limit) == "ppprrprp"

@@ -28,7 +28,7 @@ EXPLORING = WEIGHTS | {
 
 
 def a_series_ends_where_it_is_cut_off(patch):
-    patch.setattr(series, "_degree", lambda value: 0)
+    patch.setattr(series, "degree_of", lambda value: 0)
 
 
 def coordinates_cover_just_the_states_allowed(patch):

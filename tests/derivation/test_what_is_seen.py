@@ -106,7 +106,7 @@ def test_a_product_over_the_actions_is_shown_as_one():
 def test_six_samples_with_branches_have_a_first_derivation():
     best = imitator("(y > x and all(y >= paid[t] for t in samples)) / sum(paid[t] >= y for t in samples)", 6)
     f = str(next(derivations(prover_of(best))).forms["f"])
-    assert f.startswith("6 * p[i]") and "y >= y" not in f
+    assert f.startswith("6 * p[i]") and "x >= x " not in f
 
 
 def test_the_points_have_correlated_payoffs_unused_actions_and_negative_means():

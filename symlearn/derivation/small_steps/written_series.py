@@ -1,8 +1,8 @@
 """Power series whose coefficients are formulas, with no split into cases and hardly any algebra. Untrusted.
 
 Seven actions can coincide in 877 ways, which is too many for an expansion case by case. Here a condition such as
-played[2] == j is left as it is written, and each coefficient is a choice on it. A divisor that is not plainly 0 is taken
-not to be: where it is, the first-order rule is undefined, and its own check says so.
+played[2] == j is left as it is written, and each coefficient is a choice on it. A divisor that is not plainly 0 is
+taken not to be: where it is, the first-order rule is undefined, and its own check says so.
 """
 
 from __future__ import annotations
