@@ -50,7 +50,7 @@ def verbatim(prover: Prover, quantity: Quantity) -> Node:
     writer = _Writer(
         known={},
         taken=(*names_in_use(prover), *quantity.calculation.letters),
-        sigma=todays_names["sigma"] if prover.subject.rule.shares == "sigma" else None,
+        sigma=None if prover.subject.observes.means else todays_names.get(prover.subject.rule.shares),
     )
     for letter in quantity.actions.split():
         writer = writer.with_action(action_variable(letter), letter)
