@@ -39,7 +39,7 @@ def kind_of_dynamic(prover: Prover, speed: Node) -> str:
     if prover.prove(Obligation("the speed is positive", build.compare(">", speed, build.ZERO))) is None:
         return "rescaled replicator"
     rule = prover.subject.rule
-    moving = {rule.shares, *rule.state}  # any variable of the state may stand for a share
+    moving = {*rule.distributions, *rule.state}  # any variable of the state may stand for a share
     if free_names(speed) & moving or _reads_payoffs(speed):
         return "aggregate monotone"
     return "replicator"
@@ -47,9 +47,12 @@ def kind_of_dynamic(prover: Prover, speed: Node) -> str:
 
 def _is_ruled_out(prover: Prover, glossary: Glossary) -> bool:
     """Whether some point shows that f is no multiple of the replicator dynamic. That is cheaper than any algebra."""
-    plays = TrialPoints(prover).plays(least=3)  # with two actions, any motion is such a multiple
+    points = TrialPoints(prover)
+    plays = points.plays(least=3)  # with two actions, any motion is such a multiple
     if any(map(_is_off_the_replicator, itertools.islice(plays, 2))):
         return True
+    if points.is_large_group:  # there the prover's own points cost more than the algebra
+        return False
     cross_product = glossary.quantity("f(i) * replicator(j) - f(j) * replicator(i)", "i j")
     return prover.sample(equality(cross_product, build.ZERO), size_count=2, tries=16) is not None
 
