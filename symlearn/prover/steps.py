@@ -5,7 +5,8 @@ the rival's, which `ours.difference` proves. The formula reads these words, and 
 
 - `respond(…)`, the response's formula at an observation and one action;
 - `today(i)`, a learner's probability of action i;
-- `copies(…)`, an imitator's chance of copying her first peer.
+- `copies(…)`, an imitator's chance of copying her first peer;
+- `explores(…, r)`, her chance of exploring action r, if her rule has one.
 """
 
 import itertools
@@ -66,4 +67,14 @@ def _copying(prefix: str, model: Model, shown: Source) -> str:
     """C, the chance of copying the first peer who is shown, once its mean is taken over the orders of the others."""
     seen = model.observes
     copies = call(f"{prefix}copies", shown.draws[: seen.size])
-    return copies if seen.size == shown.size else f"{copies} * {seen.peers} / {shown.peers}"
+    switching = copies if seen.size == shown.size else f"{copies} * {seen.peers} / {shown.peers}"
+    return switching if model.response.only_observed else f"({switching} + {_exploring(prefix, model, shown)})"
+
+
+def _exploring(prefix: str, model: Model, shown: Source) -> str:
+    """To explore a peer's action is to copy it too. The peers who play that action share the chance equally."""
+    own, copied, *others = shown.draws
+    orders = ([own, *others[:place], copied, *others[place:]] for place in range(shown.peers))
+    calls = [call(f"{prefix}explores", order[: model.observes.size], copied.action) for order in orders]
+    players = ["1", *(f"(1 if {other.action} == {copied.action} else 0)" for other in others)]
+    return f"({' + '.join(calls)}) / ({shown.peers} * ({' + '.join(players)}))"

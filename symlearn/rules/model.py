@@ -91,6 +91,11 @@ class Source:
         return (self.actions[0], self.target) if self.means else (*self.letters, self.target)
 
     @property
+    def paid_alike(self) -> list[str]:
+        """That two members who play the same action are paid the same, as they are with sure payoffs."""
+        return [f"({a} != {b} or {x} == {y})" for (a, x), (b, y) in itertools.combinations(self.draws, 2)]
+
+    @property
     def variables(self) -> dict[str, bool]:
         """What a point needs beside the rule's state, and whether each has one entry per action."""
         if self.forgone:

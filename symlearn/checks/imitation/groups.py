@@ -82,11 +82,6 @@ class Group:
         """That equal actions stand side by side, which some order of the whole group has."""
         return " and ".join(_side_by_side(self.source.actions))
 
-    @property
-    def paid_alike(self) -> list[str]:
-        """That two members who play the same action are paid the same."""
-        return [f"({a} != {b} or {x} == {y})" for (a, x), (b, y) in itertools.combinations(self.source.draws, 2)]
-
     def arrivals(self, payoffs: Sequence[str]) -> str:
         """How many of the members are expected to play r tomorrow, when they are paid these."""
         draws = list(zip(self.source.actions, payoffs, strict=True))

@@ -27,7 +27,7 @@ def improvement(prover: Prover) -> Argument:
     if peers > 2:
         return [
             BY_GROUPS,
-            replace(imitating, necessary=not subject.environments.riskless),
+            replace(imitating, necessary=imitating.necessary and not subject.environments.riskless),
             *many_samples.argument(prover),
         ]
     if subject.environments.riskless:

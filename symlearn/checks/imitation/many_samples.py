@@ -11,7 +11,7 @@ from functools import cache
 
 from symlearn.checks.conditions import Argument, Condition, citing, first_that_holds
 from symlearn.checks.imitation.cases import as_sampled, in_group
-from symlearn.checks.imitation.groups import MOST_AVERAGED, Group, groups_of
+from symlearn.checks.imitation.groups import ARRANGED, MOST_AVERAGED, Group, groups_of
 from symlearn.checks.imitation.notation import FALLS
 from symlearn.prover.ledger import Route
 from symlearn.prover.obligation import Obligation
@@ -74,7 +74,7 @@ def _by_means(group: Group) -> Route:
         f"{_gain(group, '{payoff}')} >= 0",
         " ".join(source.actions),
         " ".join(source.payoffs),
-        given=" and ".join(group.paid_alike),
+        given=" and ".join(source.paid_alike),
     )
     cited = citing(
         "ours.group_by_means", "so EIP on the group is what it would be if each action paid its mean for sure"
@@ -86,7 +86,9 @@ def _by_means(group: Group) -> Route:
 def _on_the_whole_group(group: Group, binary: bool) -> Argument:
     claim = f"{expectation(_gain(group, 'pi[{action}]'), group.source.draws)} >= 0"
     actions = " ".join(group.source.actions)
-    obligation = group.about("EIP is not negative on any group", claim, actions, given=group.side_by_side, costly=True)
+    obligation = group.about(
+        "EIP is not negative on any group", claim, actions, given=group.side_by_side, costly=True, theorem=ARRANGED
+    )
     # A variable for a binary payoff cannot stand for its mean.
     return [BY_PAIRS, Condition(obligation, FALLS, as_sampled, [] if binary else [_by_means(group)])]
 

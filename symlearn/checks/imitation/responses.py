@@ -6,11 +6,13 @@ from functools import cache
 from symlearn.checks.conditions import Argument, Condition, citing, first_that_holds
 from symlearn.checks.imitation.cases import observed
 from symlearn.checks.imitation.groups import ARRANGED, MOST_AVERAGED, Group, groups_of
+from symlearn.language.samples import ignores_order
 from symlearn.prover.ledger import Route
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.rules.responses import call
+from symlearn.rules.rule import Rule
 
 STAYING = citing("ours.staying", "the probability of staying is what is left, so the probabilities sum to 1")
 IN_ORDER = citing("ours.in_order", "the response is the mean of those to each order of the samples")
@@ -20,7 +22,7 @@ INVALID = "a response is not a probability distribution"
 
 def _about_responses(group: Group, sure_payoffs: bool, title: str, claim: str, given: list[str]) -> Obligation:
     """A claim about the probability of any action r, after any observation."""
-    premises = [*given, *group.paid_alike] if sure_payoffs else given
+    premises = [*given, *group.source.paid_alike] if sure_payoffs else given
     actions, payoffs = " ".join([*group.source.actions, "r"]), " ".join(group.source.payoffs)
     return group.about(title, claim, actions, payoffs, given=" and ".join(premises), by_bounds=True)
 
@@ -83,11 +85,20 @@ def validity(prover: Prover) -> Argument:
 def _imitates(group: Group, sure_payoffs: bool, word: str) -> Obligation:
     unobserved = [f"r != {action}" for action in group.source.actions]
     claim = f"{call(word, group.source.draws, 'r')} == 0"
-    return _about_responses(group, sure_payoffs, "no action is adopted unobserved", claim, unobserved)
+    obligation = _about_responses(group, sure_payoffs, "no action is adopted unobserved", claim, unobserved)
+    return replace(obligation, theorem=IN_ORDER.theorem) if word == "G" else obligation
+
+
+def _explores_alike_in_each_order(rule: Rule) -> bool:
+    """If not, its chances of exploring an action may cancel between the orders of the samples."""
+    explore = rule.model.response.formulas_by_key.get("explore")
+    return explore is None or (rule.reads(explore).isdisjoint("jy") and ignores_order(explore, rule.definitions))
 
 
 def imitates(subject: Subject) -> Condition:
     """With many samples it is asked of G, the response in one order, of which F is the mean."""
     word = "F" if subject.observes.peers <= 2 else "G"
     obligation = _imitates(groups_of(subject)[0], subject.environments.riskless, word)
-    return Condition(obligation, "an action that nobody in the sample played can be adopted", observed)
+    failure = "an action that nobody in the sample played can be adopted"
+    necessary = word == "F" or all(map(_explores_alike_in_each_order, subject.rules))
+    return Condition(obligation, failure, observed, necessary=necessary)

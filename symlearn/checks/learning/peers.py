@@ -47,10 +47,17 @@ def by_linear_motion(source: Source) -> Argument:
 
 
 @cache
-def for_each_draw(source: Source) -> Argument:
-    """Proposition 1, with what the peers drew held fixed."""
+def for_each_draw(source: Source, sure_payoffs: bool = False) -> Argument:
+    """Proposition 1, with what the peers drew held fixed.
+
+    Her payoff may then differ from that of a peer who played the same. With sure payoffs validity does not cover that.
+    """
     learner = by_own_payoff(source)
-    conditions = (affine(learner), no_drift(learner))
+    conditions = [affine(learner), no_drift(learner)]
+    if sure_payoffs:
+        claim = f"sum({learner.response('j', 'x', 'k')} for k in actions) == 1"
+        sums_to_one = learner.about("the probabilities sum to 1, whatever each is paid", claim, "j", "x")
+        conditions.append(Condition(sums_to_one, "the probabilities do not sum to 1", _as_sampled))
     return [FIXED_PEERS, *(replace(each, cases=lambda subject, probe: (), necessary=False) for each in conditions)]
 
 

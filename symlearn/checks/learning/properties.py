@@ -52,7 +52,7 @@ def _descriptions(subject: Subject) -> list[Description]:
     if source.peers:
         return [
             Description(by_motion(source), peers.by_linear_motion(source), needed=False),
-            Description(by_own_payoff(source), peers.for_each_draw(source), needed=False, exact=False),
+            Description(by_own_payoff(source), peers.for_each_draw(source, riskless), needed=False, exact=False),
         ]
     if source.forgone:
         if riskless:

@@ -55,15 +55,25 @@ def lasting(source: Source) -> Condition:
 
 
 @cache
-def _validity(source: Source, at_ends: bool, has_updates: bool, any_state_will_do: bool, picks_best: bool) -> Argument:
-    """The conditions for every response to be a distribution. `validity` reads these flags off the rule."""
+def _validity(
+    source: Source, possible: str, at_ends: bool, has_updates: bool, any_state_will_do: bool, picks_best: bool
+) -> Argument:
+    """The conditions for every response to be a distribution. `validity` reads these flags off the rule.
+
+    `possible` is the premise that an observation can occur.
+    """
     failure = "a response is not a probability distribution"
     argument: list[Condition | Step] = [AT_ENDS] if at_ends else []
     if has_updates:
         claim = "updates_defined({seen}, i) == 1"
-        defined = _after_any_observation(source, "every update is defined", claim, "i", by_bounds=True)
+        defined = _after_any_observation(source, "every update is defined", claim, "i", given=possible, by_bounds=True)
         argument.append(Condition(defined, failure, observed))
-    hints: dict[str, Any] = {"at_ends": at_ends, "updates_whole": any_state_will_do, "costly": picks_best}
+    hints: dict[str, Any] = {
+        "given": possible,
+        "at_ends": at_ends,
+        "updates_whole": any_state_will_do,
+        "costly": picks_best,
+    }
     not_negative = "every probability is defined and not negative"
     for obligation in (
         _after_any_observation(source, not_negative, "L({L}, i) >= 0", "i", by_bounds=True, **hints),
@@ -87,7 +97,10 @@ def validity(prover: Prover) -> Argument:
     picks_best = any(node.op in ("max", "min", "all", "any") for node in nodes)
     # A `choose` that is a softmax, or picks a best action, is far cheaper to show right in any state at all.
     any_state_will_do = picks_best or any(node.value == "exp" for node in nodes)
-    argument = _validity(subject.observes, is_affine_form(subject), bool(rule.updates), any_state_will_do, picks_best)
+    possible = " and ".join(subject.observes.paid_alike) if subject.environments.riskless else ""
+    argument = _validity(
+        subject.observes, possible, is_affine_form(subject), bool(rule.updates), any_state_will_do, picks_best
+    )
     if rule.model.holds.is_given:
         # A failure here is an error of input, which `refuse_bad_input` reports, so it has no counterexample.
         return [Condition(SUMS_TO_ONE_TODAY, "", lambda subject, probe: ()), *argument]

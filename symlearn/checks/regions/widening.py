@@ -38,7 +38,9 @@ class Widening:
             covers_every_size = not _depends_on_size(condition)
             for obligation in _as_formulas(condition, probe.point.size):
                 out |= self._failing_values(obligation, probe, wanted - out, covers_every_size)
-        if self.rule.model.environments.riskless:  # which conditions are necessary was decided on this interval alone
+        model = self.rule.model
+        if model.environments.riskless or (model.holds.mixes and model.observes.peers):
+            # Which argument applies, and so which conditions are necessary, was decided on this interval alone.
             return out & wanted
         return out
 

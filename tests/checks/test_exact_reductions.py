@@ -1,0 +1,72 @@
+"""Rules on which a reduction could easily say more than is true."""
+
+import pytest
+
+import symlearn as sl
+from symlearn.checks.regions.checking import check_interval
+from symlearn.checks.regions.failures import Failures
+from symlearn.checks.regions.intervals import Interval
+from symlearn.checks.regions.widening import Widening
+from symlearn.prover.strategy import Prover
+from symlearn.prover.subject import Subject
+from symlearn.rules.reading import read_rule
+
+IMITATION, WITH_A_PEER = {"kind": "imitation"}, {"kind": "learning", "samples": 1}
+WITH_A = {"parameters": ["a"], "assume": ["0 <= a <= 1"]}
+RARELY = "7 * x^2 == 3"  # no sampled point meets this, so only the reduction stands between it and a proof
+# With sure payoffs this is 0, since a peer who plays her action is paid what she is.
+IMPOSSIBLE_GAP = "(x - paid[1] if j == played[1] else 0)"
+
+
+@pytest.mark.parametrize(
+    ("samples", "explore", "claim", "expected"),
+    [
+        (1, f"1/2 if r == j and y < x and {RARELY} else 0", "first_order_monotone", "refuted"),
+        (1, f"1/2 if r == j and y < x and {RARELY} else 0", "risk_averse", "refuted"),
+        (1, "max(y - x, 0) if r == j else 0", "first_order_monotone", "proved"),
+        (3, f"1/2 if r == played[1] and {RARELY} else 0", "improving", "refuted"),
+        (3, "y if r == j else 0", "improving", "proved"),
+    ],
+)
+def test_to_explore_an_observed_action_is_to_copy_it(samples, explore, claim, expected):
+    rule = read_rule(IMITATION | {"samples": samples, "switch": "0", "explore": explore})
+    assert sl.check(rule, claim, advice=False, timeout=120)[claim].verdict == expected
+
+
+def test_a_comparison_counts_exploration_of_an_observed_action():
+    careless = read_rule(IMITATION | {"switch": "0", "explore": f"1/2 if r == j and {RARELY} else 0"})
+    idle = read_rule(IMITATION | {"samples": 3, "switch": "0"})
+    assert [result.verdict for result in sl.compare(careless, idle, timeout=120).values()] == ["refuted", "refuted"]
+
+
+def test_exploration_that_cancels_between_orders_rules_no_value_out():
+    """The rule imitates for a ≤ 1/100."""
+    explore = "a * (paid[1] - paid[2]) / 4 + max(a - 1/100, 0) / 4"
+    rule = read_rule(IMITATION | WITH_A | {"samples": 3, "actions": 2, "switch": "0", "explore": explore})
+    region = sl.region(rule, "a", "imitating", timeout=3)
+    assert any(str(interval.low) == "0" and str(interval.high) != "0" for interval in region.unknown_on)
+
+
+def test_exploration_that_ignores_the_order_does_rule_values_out():
+    rule = read_rule(IMITATION | WITH_A | {"samples": 3, "switch": "0", "explore": "a / n"})
+    region = sl.region(rule, "a", "imitating", timeout=120)
+    assert (list(map(str, region.holds_on)), region.unknown_on) == (["[0, 0]"], ())
+
+
+def test_with_sure_payoffs_a_learner_need_not_answer_what_cannot_be_seen():
+    keys = {"environments": "sure", "own": f"sigma[i] + a * {IMPOSSIBLE_GAP} + max(a - 1/100, 0)", "other": "sigma[i]"}
+    region = sl.region(read_rule(WITH_A_PEER | WITH_A | keys), "a", "valid", timeout=120)
+    assert (list(map(str, region.holds_on)), region.unknown_on) == (["[0, 1/100]"], ())
+
+
+def test_a_learner_with_peers_may_have_flows_for_only_some_values():
+    """Her motion is linear just for a ≥ 1/2, so a failure of her flows there says nothing of a smaller a."""
+    step = "(x^2 * max(1/2 - a, 0) + 1 - x) / 2"
+    keys = {"own": f"sigma[i] + (1 - sigma[i]) * {step}", "other": f"sigma[i] * (1 - {step})"}
+    rule = read_rule(WITH_A_PEER | keys | {"parameters": ["a"], "assume": ["a >= 0"]})
+    interval = Interval(1, 2, with_low=True, with_high=False)
+    refutation = check_interval(rule, "a", interval, "monotone", 1)
+    widening = Widening(rule, Failures(Prover(Subject((rule,)), 1), "a"))
+    out = widening.ruled_out(refutation, interval.values)
+    assert out
+    assert not out - interval.values
