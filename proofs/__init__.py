@@ -4,7 +4,24 @@ from fnmatch import fnmatchcase
 
 from proofs.bms import appendix, cross, cross_negative, cross_positive, global_model, literature, model, unbiasedness
 from proofs.claims import Claim
-from proofs.ours import connection, definite, difference, flows, groups, motion, quadratic, responses, sure, triples
+from proofs.ours import (
+    connection,
+    definite,
+    difference,
+    flows,
+    groups,
+    growth,
+    linear,
+    motion,
+    peers,
+    protocols,
+    quadratic,
+    responses,
+    risk,
+    samples,
+    sure,
+    triples,
+)
 from proofs.schlag import (
     dominance,
     dynamics,
@@ -20,7 +37,8 @@ from proofs.schlag import (
 # The modules that hold claims, in the order of the table.
 SCHLAG = (setting, examples, sufficiency, two_actions, three_actions, selection, dominance, dynamics, matching)
 BMS = (model, cross, unbiasedness, cross_negative, cross_positive, global_model, literature, appendix)
-OURS = (flows, definite, responses, quadratic, connection, sure, groups, triples, difference, motion)
+OF_LEARNERS = (flows, definite, responses, quadratic, connection, sure, linear, peers, growth)
+OURS = (*OF_LEARNERS, groups, triples, samples, protocols, risk, difference, motion)
 CLAIMS: tuple[Claim, ...] = tuple(claim for section in SCHLAG + BMS + OURS for claim in section.CLAIMS)
 
 

@@ -32,6 +32,14 @@ STEP_STAYS_INSIDE = Proof(
     claim="c[b] > 0",
     twin=Replace("S(a, b) > 0", by="S(a, b) >= 0"),
 )
+HUB_CROSSES_CUT = Proof(
+    "An action h that has a positive weight with every other has one across any cut, whichever side it is on",
+    setting=CUT.plus({"S(j, i)": "weight[i]"}, parameters=("weight[i]",)),
+    for_actions="a b h",
+    given="c[a] > 0 and c[b] <= 0 and all(S(h, i) > 0 for i in actions if i != h)",
+    claim="S(h, b) > 0 if c[h] > 0 else S(h, a) > 0",
+    twin=Replace("c[h] > 0", by="c[h] <= 0"),
+)
 CHAIN_CROSSES_CUT = Proof(
     "Some two neighbours are on different sides of any cut, and the weight between them is positive",
     setting=CUT,
@@ -92,8 +100,9 @@ CLAIMS = (
     Claim(
         "ours.paths",
         "If a path of positive weights S joins every two actions, a positive weight crosses every cut",
-        covers=f"unknown flows and cut; one step of a path for every n; whole paths of up to {SIZES[-1]} actions",
-        proof=(STEP_STAYS_INSIDE, PATH_LEAVES_CUT),
+        covers="unknown flows and cut; one step of a path, and paths through one hub, for every n;"
+        f" whole paths of up to {SIZES[-1]} actions",
+        proof=(STEP_STAYS_INSIDE, PATH_LEAVES_CUT, HUB_CROSSES_CUT),
         argued="induction on the length of a longer path",
     ),
     Claim(

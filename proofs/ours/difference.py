@@ -1,7 +1,9 @@
 """Dominance: the response that the checker builds from two rules gains what the first does, less the second."""
 
 from proofs.claims import Claim
-from proofs.ours.responses import LEARNING_RANGE
+from proofs.ours.protocols import ADDING_RATES
+from proofs.ours.responses import LEARNING_RANGE, WITH_A_PEER
+from proofs.ours.samples import BY_COPYING, FEW_SAMPLES, MORE_SAMPLES
 from proofs.schlag.setting import ANY_RANGE
 from proofs.steps import Proof, Replace, Setting
 
@@ -67,13 +69,36 @@ DIFFERENCE = (
         " == sum(sum(both(d, e) for e in actions if e != d) * gain(d) for d in actions)",
         twin=Replace(" / 2", by=""),
     ),
+    BY_COPYING,
+    Proof(
+        "A learner who is shown one more peer, and ignores her, has the same mean response",
+        setting=WITH_A_PEER.plus({"R(j, x, k, y, i)": "alone(j, x, i)"}, functions=("alone(j, x, i)",)),
+        for_actions="a",
+        claim="f(a) == sum(sigma[j] * E(alone(j, x, a), x=j) for j in actions) - sigma[a]",
+        twin=Replace("x=j", by="x=a"),
+    ),
+    Proof(
+        "Whatever else two learners see, the first step holds of their mean responses to each action",
+        setting=TWO_LEARNERS.plus(
+            {"first(j, x, i)": "mean1(j, i)", "second(j, x, i)": "mean2(j, i)"},
+            functions=("mean1(j, i)", "mean2(j, i)"),
+        ),
+        for_actions="a",
+        given=Q_SUMS_TO_ONE,
+        claim="f(a) == f1(a) - f2(a)",
+        twin=Replace("- f2", by="+ f2"),
+    ),
+    ADDING_RATES,
 )
 
 CLAIMS = (
     Claim(
         "ours.difference",
         "The difference of two rules has the difference of their gains, and its response sums to 1",
-        covers="every n, state, payoff range and bandit; two unknown rules; one sample against two for every N",
+        covers="every n, state, payoff range and bandit; two unknown learners, imitators or protocols;"
+        f" one sample against two for every N; within a group, fewer samples against {FEW_SAMPLES}",
         proof=DIFFERENCE,
+        argued="that a random part of a larger symmetric sample is a symmetric sample; that a learner who ignores"
+        f" forgone payoffs moves by each action's own distribution; {MORE_SAMPLES}",
     ),
 )

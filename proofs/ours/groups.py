@@ -11,12 +11,13 @@ import sympy as sp
 
 from proofs.claims import Claim
 from proofs.ours.quadratic import NO_NEGATIVE_TERM
-from proofs.schlag.populations import SIZES, sampling
+from proofs.schlag.populations import sampling
 from proofs.schlag.setting import ALL_DIFFER, ANY_RANGE, ANY_RULE
 from proofs.schlag.sufficiency import ADDING_GROUPS, ONE_ACTION
 from proofs.steps import Equation, Equations, Identity, Proof, Replace, Setting
 from proofs.unknowns import unknown
 
+POPULATION_SIZES = range(2, 8)  # the largest is a group with six samples
 # R is the checker's F. A rule file gives `switch` and `explore`, and staying is what is left.
 ONE_SAMPLE_FILE = Setting(rule=ANY_RANGE, functions=("switch(i, x, j, y)", "explore(i, x, j, y, r)")).plus(
     {
@@ -36,6 +37,14 @@ TWO_SAMPLE_FILE = Setting(rule=ANY_RANGE, functions=("switch(i, x, j, y, k, z)",
         " + wander(i, x, j, y, k, z, r)",
     }
 )
+# The orders of the samples are numbered as actions are.
+EQUAL_WEIGHTS = Proof(
+    "A mean over the orders is at least what all its terms are, and at most",
+    setting=Setting(parameters=("least", "most"), functions=("term(o)",)),
+    given="all(least <= term(o) <= most for o in actions)",
+    claim="n * least <= sum(term(o) for o in actions) <= n * most",
+    twin=Replace("<= n * most", by="< n * most"),
+)
 STAYING = (
     Proof(
         "One sample",
@@ -53,6 +62,14 @@ STAYING = (
         claim="sum(R(i, x, j, y, k, z, r) for r in actions) == 1",
         twin=Replace("== 1", by="== x"),
     ),
+    Proof(
+        "Each further sample j, which is copied with some chance, takes from staying what it adds elsewhere",
+        setting=Setting(parameters=("chance",)),
+        for_actions="i j",
+        claim="sum(-(chance if i != j else 0) if r == i else (chance if j == r else 0) for r in actions) == 0",
+        twin=Replace("(chance if i != j else 0)", by="chance"),
+    ),
+    EQUAL_WEIGHTS,
 )
 SAMPLE_SYMMETRY = Proof(
     "The order of the two samples does not matter",
@@ -71,10 +88,8 @@ def by_groups(weight: int = 1) -> Equations:
         """What the individual `own` expects to gain from her samples, whose order does not matter."""
         return unknown("e", own, *sorted(samples))
 
-    for size in (2, *SIZES):
-        for samples in (1, 2):
-            if samples >= size:  # there are too few others to sample
-                continue
+    for size in POPULATION_SIZES:
+        for samples in range(1, size):
             meetings = permutations(range(size), 1 + samples)
             whole = sp.Add(*(sampling(*meeting) * gain(*meeting) for meeting in meetings))
             parts = (
@@ -186,20 +201,21 @@ SURE_EXPLORING = (
 )
 
 ANY_GROUP = "every n and payoff range; an unknown imitating rule"
-POPULATIONS = f"unknown symmetric sampling and gains, for N = 2 to {SIZES[-1]}"
+POPULATIONS = f"unknown symmetric sampling and gains, for N = 2 to {POPULATION_SIZES[-1]}"
 CLAIMS = (
     Claim(
         "ours.staying",
         "The probabilities of an imitation rule sum to 1",
-        covers="every n and observation; unknown `switch` and `explore`",
+        covers="every n and observation; unknown `switch` and `explore`; one sample, two, and one more at a time",
         proof=STAYING,
+        argued="induction on the number of samples",
     ),
     Claim(
         "ours.groups",
-        "If no pair or triple expects to lose, no population does",
-        covers=f"one or two samples; any rule, imitating or not; {POPULATIONS}",
+        "If no group of an individual and her samples expects to lose, no population does",
+        covers=f"one to six samples; any rule, imitating or not; {POPULATIONS}",
         proof=GROUPS,
-        argued=ADDING_GROUPS,
+        argued=f"{ADDING_GROUPS}; that a mean over the orders of more than two samples ignores their order",
     ),
     Claim(
         "ours.one_sample",

@@ -28,6 +28,26 @@ AFFINE_RESPONSE = ANY_RESPONSE.plus(
 )
 MATRIX_RESPONSE = AFFINE_RULE.plus(NOTATION, rule=LEARNING_RANGE)
 SURE_PAYOFFS = ANY_RESPONSE.plus(sure_payoffs("pi[j]"))
+# A learner who also sees a peer, whose action k is drawn from the shares p, and pays y.
+WITH_A_PEER = Setting(
+    rule=LEARNING_RANGE,
+    parameters=("p[i]",),
+    functions=("R(j, x, k, y, i)",),
+    define={
+        "f(i)": "sum(sigma[j] * sum(p[k] * E(R(j, x, k, y, i), x=j, y=k) for k in actions) for j in actions) - sigma[i]"
+    },
+    assume=("sum(p[k] for k in actions) == 1",),
+)
+# Any learner, with sure payoffs. The payoffs that she sees, her own and others', are then among the means.
+SURE_RANGE = sl.loads("""
+    name = "A range of sure payoffs"
+    kind = "learning"
+    environments = "sure"
+    parameters = ["alpha", "omega"]
+    payoffs = ["alpha", "omega"]
+    B = 0
+""")
+SEEING_SURE_PAYOFFS = Setting(rule=SURE_RANGE, functions=("H(x, y, z)",))
 
 DRIFT_AT_ENDS = Proof(
     "The drift of an affine response is 0 if it is 0 at both ends",
@@ -73,17 +93,15 @@ MOTION_BY_FLOWS = Proof(
     claim="f(a) == drift(pi[a], a) + sum(W(j, a) * (pi[a] - pi[j]) for j in actions if j != a)",
     twin=Replace("W(j, a)", by="W(a, j)"),
 )
-UNBIASED = (
-    MOTION_BY_FLOWS,
-    Proof(
-        "With equal means, that sum is 0",
-        setting=Setting(functions=("W(j, i)",)),
-        for_actions="a",
-        given="all(pi[j] == pi[a] for j in actions)",
-        claim="sum(W(j, a) * (pi[a] - pi[j]) for j in actions if j != a) == 0",
-        twin=Replace("pi[j] == pi[a]", by="pi[j] <= pi[a]"),
-    ),
+NO_GAPS = Proof(
+    "With equal means, the flows times their gaps add up to 0",
+    setting=Setting(functions=("W(j, i)",)),
+    for_actions="a",
+    given="all(pi[j] == pi[a] for j in actions)",
+    claim="sum(W(j, a) * (pi[a] - pi[j]) for j in actions if j != a) == 0",
+    twin=Replace("pi[j] == pi[a]", by="pi[j] <= pi[a]"),
 )
+UNBIASED = (MOTION_BY_FLOWS, NO_GAPS)
 BINARY = (
     Proof(
         "At either end, any response is on the line through the two",
@@ -110,14 +128,13 @@ RESCALING = Proof(
     " == (hi - lo) * W(b, a)",
     twin=Replace("(hi - lo) * W", by="W"),
 )
-# States are numbers here, but nothing is asked of them: `assumed` and `right` are positive where they hold.
+# States and observations are numbers here, but nothing is asked of them.
+# `assumed` and `right` are positive where they hold.
 ASSUMPTIONS_KEPT = Proof(
     "Tomorrow's state is one of those that meet the assumptions",
-    setting=Setting(parameters=("today",), functions=("after(s, j, x)", "assumed(s)", "right(s)")).plus(
-        {"tomorrow": "after(today, b, x)"}
+    setting=Setting(parameters=("today", "seen"), functions=("after(s, o)", "assumed(s)", "right(s)")).plus(
+        {"tomorrow": "after(today, seen)"}
     ),
-    for_actions="b",
-    for_payoffs="x",
     given="assumed(tomorrow) > 0 and (assumed(tomorrow) <= 0 or right(tomorrow) > 0)",
     claim="right(tomorrow) > 0",
     twin=Replace("assumed(tomorrow) > 0 and", by="assumed(today) > 0 and"),
@@ -160,8 +177,8 @@ CLAIMS = (
     ),
     Claim(
         "ours.unbiased_sure",
-        "With sure payoffs, a rule is unbiased if it has no drift",
-        covers=f"{EVERYWHERE}; an unknown response",
+        "With sure payoffs, a rule is unbiased if it has no drift, whichever payoffs it sees",
+        covers=f"{EVERYWHERE}; an unknown response to one's own payoff, or to any three",
         proof=(
             Proof(
                 "Where every action pays x, f is the drift at x",
@@ -171,11 +188,20 @@ CLAIMS = (
                 claim="f(a) == drift(x, a)",
                 twin=Replace("drift(x", by="drift(lo"),
             ),
+            Proof(
+                "With equal means, every payoff that is seen is the same, be it a peer's or a forgone one",
+                setting=SEEING_SURE_PAYOFFS,
+                for_actions="a i j k",
+                given="all(pi[m] == pi[a] for m in actions)",
+                claim="E(H(x, y, z), x=i, y=j, z=k) == H(pi[a], pi[a], pi[a])",
+                twin=Replace("pi[m] == pi[a]", by="pi[m] <= pi[a]"),
+            ),
         ),
+        argued="a response to more than three payoffs",
     ),
     Claim(
         "ours.own_positive",
-        "Definition 6 holds just if L(i, hi, i) > L(i, lo, i) for every i",
+        "Definition 6 holds just if L(i, hi, i) > L(i, lo, i) for every i, which is W(i, i) < 0",
         covers=f"{EVERYWHERE}; unknown matrices A and B",
         proof=(
             Proof(
@@ -185,13 +211,21 @@ CLAIMS = (
                 claim="B(a, a) > 0 if R(a, hi, a) > R(a, lo, a) else B(a, a) <= 0",
                 twin=Replace("R(a, hi, a) >", by="R(a, hi, a) >="),
             ),
+            Proof(
+                "An action's flow to itself has the other sign",
+                setting=MATRIX_RESPONSE,
+                for_actions="a",
+                claim="W(a, a) == -sigma[a] * (1 - sigma[a]) * B(a, a)",
+                twin=Replace("== -", by="== "),
+            ),
         ),
     ),
     Claim(
         "ours.kept",
         "What holds in every state that meets the assumptions holds tomorrow, if every step is defined and keeps them",
-        covers="an unknown update, unknown assumptions and an unknown claim, with a state of one number",
+        covers="an unknown update, unknown assumptions and an unknown claim,"
+        " with one number each for a state and an observation",
         proof=(ASSUMPTIONS_KEPT,),
-        argued="that the same holds for a state of several numbers",
+        argued="that the same holds where they are several numbers, as with peers or forgone payoffs",
     ),
 )

@@ -3,14 +3,28 @@
 from proofs.bms.model import ANY_CHANGES
 from proofs.claims import Claim
 from proofs.ours.quadratic import NO_NEGATIVE_TERM
-from proofs.ours.responses import EVERYWHERE, SURE_PAYOFFS
+from proofs.ours.responses import EVERYWHERE, SEEING_SURE_PAYOFFS, SURE_PAYOFFS
 from proofs.steps import Proof, Replace, Setting
 
 # moved(j, i) is the probability that goes to action i by way of playing j. `top` is the best payoff.
 NET_FLOWS = {"net(j, i)": "moved(j, i) - moved(i, j)", "inflow(i)": "sum(net(j, i) for j in actions if j != i)"}
 ANY_MOVES = Setting(parameters=("top",), functions=("moved(j, i)",), define=NET_FLOWS)
 
+FLOWS_INTO_THE_BEST = Proof(
+    "The best actions gain the net flows from the others, as those among them cancel",
+    setting=ANY_MOVES,
+    claim="sum(inflow(i) for i in actions if pi[i] == top)"
+    " == sum(sum(net(j, i) for j in actions if pi[j] != top) for i in actions if pi[i] == top)",
+    twin=Replace("pi[j] != top", by="pi[j] == top"),
+)
 SURE_PAIRS = (
+    Proof(
+        "Whichever sure payoffs a learner sees, her mean response is that to the means",
+        setting=SEEING_SURE_PAYOFFS,
+        for_actions="i j k",
+        claim="E(H(x, y, z), x=i, y=j, z=k) == H(pi[i], pi[j], pi[k])",
+        twin=Replace("pi[j], pi[k]", by="pi[k], pi[j]"),
+    ),
     Proof(
         "Where the responses sum to 1, f(a) is the sum of the net flows into a",
         setting=SURE_PAYOFFS.plus(NET_FLOWS | {"moved(j, i)": "sigma[j] * R(j, pi[j], i)"}),
@@ -33,13 +47,7 @@ SURE_PAIRS = (
         claim="term(a, b) == term(b, a) and term(b, a) >= 0 and (net(b, a) == 0 or term(b, a) > 0)",
         twin=Replace("pi[a] > pi[b]", by="pi[a] >= pi[b]"),
     ),
-    Proof(
-        "The best actions gain the net flows from the others, as those among them cancel",
-        setting=ANY_MOVES,
-        claim="sum(inflow(i) for i in actions if pi[i] == top)"
-        " == sum(sum(net(j, i) for j in actions if pi[j] != top) for i in actions if pi[i] == top)",
-        twin=Replace("pi[j] != top", by="pi[j] == top"),
-    ),
+    FLOWS_INTO_THE_BEST,
     NO_NEGATIVE_TERM,
     Proof(
         "Where all payoffs are equal, g = 0, because the changes h add up to 0; so dominance needs no check there",
@@ -53,10 +61,10 @@ SURE_PAIRS = (
 CLAIMS = (
     Claim(
         "ours.sure_pairs",
-        "With sure payoffs, if the net flow between any two actions goes to the better, the best actions gain and"
-        " g > 0; if it never goes to the worse, g ≥ 0",
-        covers=f"{EVERYWHERE}; an unknown response that sums to 1",
+        "With sure payoffs, f is a function of the means. If the net flow between any two actions goes to the better,"
+        " the best actions gain and g > 0; if it never goes to the worse, neither is negative",
+        covers=f"{EVERYWHERE}; an unknown response that sums to 1; for the first part, one to any three payoffs",
         proof=SURE_PAIRS,
-        argued="taking those two double sums row by row",
+        argued="taking those two double sums row by row; a response to more than three payoffs",
     ),
 )

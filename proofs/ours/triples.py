@@ -98,6 +98,13 @@ AT_THE_MEANS = (
         twin=Replace("pi[j], pi[k]", by="pi[k], pi[j]"),
     ),
 )
+ONE_PAYOFF_AT_A_TIME = Proof(
+    "A payoff in which a function is affine may be replaced by its mean, whatever the function does with the others",
+    setting=Setting(rule=ANY_RANGE, functions=("start(y, z)", "slope(y, z)")),
+    for_actions="i j k",
+    claim="E(start(y, z) + slope(y, z) * x, x=i, y=j, z=k) == E(start(y, z) + slope(y, z) * pi[i], y=j, z=k)",
+    twin=Replace("pi[i]", by="pi[j]"),
+)
 BY_MEANS = (TRIPLE_GAIN, NET_SYMMETRY, *AT_THE_MEANS)
 
 RATE_TIMES_SQUARE = Proof(

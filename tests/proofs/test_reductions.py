@@ -11,6 +11,7 @@ import symlearn as sl
 from proofs import CLAIMS
 from proofs.claims import Status
 from symlearn.checks.conditions import Condition
+from symlearn.checks.imitation.groups import groups_of
 from symlearn.checks.learning.networks.generated import MAX_LABELS, MAX_WRITTEN_OUT
 from symlearn.checks.properties import PROPERTIES, dominance
 from symlearn.derivation import closed_forms
@@ -20,7 +21,9 @@ from symlearn.prover.settled import Settled
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.steps import Step
+from symlearn.rules.environments import ENVIRONMENTS
 from symlearn.rules.reading import read_rule
+from symlearn.rules.responses import call
 
 PACKAGE = Path(sl.__file__).parent
 ID = r"(?:ours|bms|schlag)\.[a-z0-9_.]*[a-z0-9]"
@@ -31,7 +34,11 @@ FORMS = [
     *({"kind": "learning", "B": B} for B in ("1", "1 if i == 2 else 1/2", f"1 if i == {MAX_LABELS + 1} else 0")),
     {"kind": "learning", "own": "sigma[i] + x * (1 - sigma[i])", "other": "sigma[i] * (1 - x)"},
     *({"kind": "learning", "choose": choose, "update": {"q[i]": "q[i] + x"}} for choose in ("q[i]", BEST)),
-    *({"kind": "imitation", "samples": samples, "switch": "y / 2"} for samples in (1, 2)),
+    *({"kind": "imitation", "samples": samples, "switch": "y / 2"} for samples in (1, 2, 3)),
+    {"kind": "imitation", "samples": 3, "switch": "y / (s + 3)"},
+    {"kind": "imitation", "samples": 3, "switch": "y / 4", "explore": "1 / (4 * n)"},
+    *({"kind": "learning", "B": "1"} | source for source in ({"forgone": True}, {"samples": 1})),
+    *({"kind": "protocol", "rate": rate} for rate in ("max(pi[j] - pi[i], 0)", "p[j] + exp(pi[j])")),
 ]
 # The conditions that are a property's definition, word for word, and so need no theorem.
 DEFINITIONS = {
@@ -40,7 +47,14 @@ DEFINITIONS = {
         "every update is defined",
         "every probability is defined and not negative",
         "the probabilities sum to 1",
+        "every rate is defined and not negative",
     },
+    "unbiased": {"nothing moves when all means are equal"},
+    "monotone": {"the best actions gain"},
+    "absolutely_expedient": {"g > 0"},
+    "dominates": {"g ≥ 0"},
+    "positive_correlation": {"g > 0 wherever the shares move"},
+    "nash_stationary": {"nothing moves at an equilibrium", "something moves away from equilibrium"},
     "imitating": {"no action is adopted unobserved"},
 }
 
@@ -62,29 +76,49 @@ DERIVED = [
 
 
 class Answering(Prover):
-    """An argument depends on what has been settled before it, so this gives one answer to every question."""
+    """An argument depends on what has been settled before it, so this answers from a script, and proves nothing.
 
-    def __init__(self, subject, answer):
+    Its first questions are left open, as many as `doubts`, and every later one is proved.
+    """
+
+    def __init__(self, subject, doubts):
         super().__init__(subject, 1)
-        self.answer = answer
+        self.doubts, self.answers = doubts, {}
 
     def settle(self, obligation, routes=()):
-        return self.answer
+        answer = Settled() if len(self.answers) < self.doubts else Settled(steps=(Step("it holds"),))
+        return self.answers.setdefault(obligation, answer)
+
+    def look(self, obligation):
+        return None
+
+
+def arguments_of(subject, make):
+    """The argument after each number of doubts, until all its questions are left open."""
+    for doubts in itertools.count():
+        prover = Answering(subject, doubts)
+        yield make(prover)
+        if len(prover.answers) <= doubts:
+            return
+
+
+def every_rule():
+    for form, fixed in itertools.product(FORMS, ({}, {"actions": 2}, {"actions": 20})):
+        classes = [{}] if "rate" in form else [{"environments": name} for name in ENVIRONMENTS]
+        yield from (read_rule(form | fixed | environments) for environments in classes)
 
 
 @cache
 def every_argument():
     """Each distinct argument that the checker makes, with the name of its property."""
     found = {}
-    answers = Settled(steps=(Step("it holds"),)), Settled()
-    for form, environments, fixed, answer in itertools.product(
-        FORMS, ("general", "sure", "binary"), ({}, {"actions": 2}, {"actions": 20}), answers
-    ):
-        rule = read_rule(form | fixed | {"environments": environments})
-        prover = Answering(Subject((rule,)), answer)
-        arguments = {name: PROPERTIES[name].argument(prover) for name in rule.properties}
-        arguments["dominates"] = dominance(prover)
-        found |= {(name, *map(key, argument)): (name, argument) for name, argument in arguments.items()}
+    for rule in every_rule():
+        source = rule.model.observes
+        sees_draws = not (source.forgone or source.means)
+        names = [name for name in rule.every_property if sees_draws or not PROPERTIES[name].by_draws]
+        subject = Subject((rule,))
+        for name, make in ({name: PROPERTIES[name].argument for name in names} | {"dominates": dominance}).items():
+            found |= {(name, *map(key, argument)): (name, argument) for argument in arguments_of(subject, make)}
     return list(found.values())
 
 
@@ -166,7 +200,9 @@ def test_an_argument_that_cites_nothing_is_the_definition_itself():
     for name, argument in every_argument():
         assert all(part.theorem for part in argument if isinstance(part, Step)), name
         if not cited(argument):
-            assert {part.obligation.title for part in conditions(argument)} <= DEFINITIONS.get(name, set()), name
+            needed = [part.obligation for part in conditions(argument) if part.needed]
+            uncited = {obligation.title for obligation in needed if not obligation.theorem}
+            assert uncited <= DEFINITIONS.get(name, set()), name
 
 
 def test_every_route_cites_a_theorem():
@@ -187,3 +223,24 @@ def test_every_reduction_in_proofs_is_in_use():
     further_results = {"ours.flows", "ours.positive_definite"}
     in_use = cited_by_arguments() | cited_by_derivations() | {"ours.difference"}  # a comment does not count
     assert {claim.id for claim in CLAIMS if claim.id.startswith("ours.")} - in_use == further_results
+
+
+UNEVEN = {"kind": "imitation", "switch": "(y + s * x * paid[1]) / (9 + j)", "explore": "(y + paid[2]^2) / (9 * n + r)"}
+
+
+@pytest.mark.parametrize("samples", [(2,), (3,), (3, 2), (2, 3)])
+def test_the_checkers_chances_of_copying_add_up_to_the_response(samples):
+    """`proofs/` shows this of its own C. Here it is tried at points on the C that obligations are about."""
+    subject = Subject(tuple(read_rule(UNEVEN | {"samples": count}) for count in samples))
+    source, group = subject.observes, groups_of(subject)[0]
+    own, *peers = source.draws
+    orders = list(itertools.permutations(peers))
+    copied = " + ".join(f"({call('C', [own, *order])} if {order[0].action} == r else 0)" for order in orders)
+
+    def failure(weight):
+        claim = f"{weight} * {call('F', source.draws, 'r')} == {copied}"
+        variables = " ".join([*source.actions, "r"]), " ".join(source.payoffs)
+        return Prover(subject, 1).sample(group.about("", claim, *variables, given="r == j and r != i"), 2, 100)
+
+    assert failure(len(orders) // len(peers)) is None
+    assert failure(len(orders)) is not None
