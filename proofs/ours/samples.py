@@ -68,6 +68,10 @@ def by_pairs(sign: int = 1) -> Equations:
         yield Equation(case, _gain(rule, group), sign * sp.Add(*terms))
 
 
+def _exchanged(group: Members, a: int, b: int) -> Members:
+    return tuple({a: b, b: a}.get(member, member) for member in group)
+
+
 def exchanging(own_too: bool = False) -> Equations:
     """Two neighbours among the others change places. The twin lets the pair itself do so."""
     for samples in (3, 4):
@@ -75,7 +79,7 @@ def exchanging(own_too: bool = False) -> Equations:
             rule = Imitator({member: member for member in range(1 + samples)}, looks_at)
             group = tuple(rule.plays)
             for a, b in pairwise(group if own_too else group[2:]):
-                first, second, *others = (*group[:a], b, a, *group[b + 1 :])
+                first, second, *others = _exchanged(group, a, b)
                 case = f"members {a} and {b} of {len(group)}"
                 yield Equation(case, rule.net(0, 1, group[2:]), rule.net(first, second, tuple(others)))
 
@@ -83,8 +87,7 @@ def exchanging(own_too: bool = False) -> Equations:
 def symmetric_arrivals(weight: int = 1) -> Equations:
     for case, rule, group in _groups():
         for a, b in pairwise(group):
-            exchanged = (*group[:a], b, a, *group[b + 1 :])
-            yield Equation(case, rule.arrivals(group, 1), weight * rule.arrivals(exchanged, 1))
+            yield Equation(case, rule.arrivals(group, 1), weight * rule.arrivals(_exchanged(group, a, b), 1))
 
 
 BY_COPYING = Identity(

@@ -225,13 +225,16 @@ def test_every_reduction_in_proofs_is_in_use():
     assert {claim.id for claim in CLAIMS if claim.id.startswith("ours.")} - in_use == further_results
 
 
-UNEVEN = {"kind": "imitation", "switch": "(y + s * x * paid[1]) / (9 + j)", "explore": "(y + paid[2]^2) / (9 * n + r)"}
+def uneven(samples):
+    """A rule to which the order of the samples matters, and which explores."""
+    formulas = {"switch": "(y + s * x * paid[1]) / (9 + j)", "explore": f"(y + paid[2]^{samples}) / (9 * n + r)"}
+    return read_rule({"kind": "imitation", "samples": samples} | formulas)
 
 
 @pytest.mark.parametrize("samples", [(2,), (3,), (3, 2), (2, 3)])
 def test_the_checkers_chances_of_copying_add_up_to_the_response(samples):
     """`proofs/` shows this of its own C. Here it is tried at points on the C that obligations are about."""
-    subject = Subject(tuple(read_rule(UNEVEN | {"samples": count}) for count in samples))
+    subject = Subject(tuple(map(uneven, samples)))
     source, group = subject.observes, groups_of(subject)[0]
     own, *peers = source.draws
     orders = list(itertools.permutations(peers))
