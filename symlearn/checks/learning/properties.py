@@ -51,7 +51,7 @@ def _descriptions(subject: Subject) -> list[Description]:
     source, riskless = subject.observes, subject.environments.riskless
     if source.peers:
         whole = Description(by_motion(source), peers.by_linear_motion(source), needed=False)
-        by_draws = Description(by_own_payoff(source), peers.for_each_draw(source), needed=False, exact=False)
+        by_draws = Description(by_own_payoff(source), peers.for_each_draw(source, riskless), needed=False, exact=False)
         return [whole, by_draws] if source.peers <= peers.FEW_PEERS else [by_draws, whole]
     if source.forgone:
         if riskless:
