@@ -7,6 +7,8 @@ from decimal import Context, Decimal
 from fractions import Fraction
 from functools import cache
 
+from tests.differential.worlds import worlds_of
+
 # An irrational value is a Fraction good to 260 digits, so a difference below 10^-230 is taken for a tie.
 PRECISION, TIE = Context(prec=260), 10**230
 
@@ -16,7 +18,7 @@ class Undefined(ArithmeticError):
 
 
 class TooSmall(Exception):
-    """A positive number that this arithmetic would take for zero."""
+    """A positive number that this arithmetic would take for zero, or the inverse of one."""
 
 
 def sign(value):
@@ -30,7 +32,7 @@ def _rounded(function, value):
 
 @cache
 def exp(value):
-    if value < -500:
+    if abs(value) > 500:
         raise TooSmall
     return _rounded(PRECISION.exp, value)
 
@@ -45,7 +47,7 @@ def log(value):
 def divide(top, bottom):
     if not sign(bottom):
         raise Undefined
-    return Fraction(top, bottom) if type(top) is int else top / bottom
+    return Fraction(top, bottom) if isinstance(top, int) else top / bottom
 
 
 def power(base, exponent):
@@ -79,6 +81,10 @@ def _expectation(bandit, body, *actions):
     return sum(math.prod(chance for _, chance in draw) * body(*(x for x, _ in draw)) for draw in draws)
 
 
+def _over_worlds(names, body):
+    return sum(chance * body(names | {"u": u}) for chance, u in worlds_of(names["the bandit"]))
+
+
 def _root(polynomial, rank):
     import sympy
 
@@ -88,6 +94,7 @@ def _root(polynomial, rank):
 
 FUNCTIONS = {
     "sum": sum,
+    "prod": math.prod,
     "all": all,
     "any": any,
     "abs": abs,
@@ -98,7 +105,7 @@ FUNCTIONS = {
     "sqrt": lambda value: power(value, Fraction(1, 2)),
     "tanh": lambda value: divide(exp(2 * value) - 1, exp(2 * value) + 1),
 }
-RUNTIME = FUNCTIONS | {f.__name__: f for f in (Fraction, divide, power, _compare, _expectation, _root)}
+RUNTIME = FUNCTIONS | {f.__name__: f for f in (Fraction, divide, power, _compare, _expectation, _over_worlds, _root)}
 SIGNS = {ast.Lt: (-1,), ast.LtE: (-1, 0), ast.Eq: (0,), ast.NotEq: (-1, 1), ast.GtE: (0, 1), ast.Gt: (1,)}
 OPERATORS = {
     ast.Add: "({} + {})",
@@ -139,9 +146,13 @@ def _python(node, local, defined):
         case ast.Compare(left, relations, others):
             sides = ", ".join(f"lambda: {inner(side)}" for side in (left, *others))
             return f"_compare({tuple(SIGNS[type(relation)] for relation in relations)}, {sides})"
-        case ast.GeneratorExp(body, [ast.comprehension(ast.Name(k), _, tests)]):
-            kept = "".join(f" if {inner(test, k)}" for test in tests)
-            return f"({inner(body, k)} for {k}_ in range(1, names['n'] + 1){kept})"
+        case ast.GeneratorExp(body, loops):
+            variables, clauses = [], []
+            for loop in loops:
+                variables.append(loop.target.id)
+                clauses.append(f"for {loop.target.id}_ in names['the {loop.iter.id}']")
+                clauses += [f"if {inner(test, *variables)}" for test in loop.ifs]
+            return f"({inner(body, *variables)} {' '.join(clauses)})"
         case ast.Call(ast.Name("new"), [target]):
             return inner(target).replace("names['", "names['new ", 1)
         case ast.Call(ast.Name("root"), [polynomial, rank]):
@@ -150,6 +161,8 @@ def _python(node, local, defined):
             payoffs, actions = [draw.arg for draw in draws], ", ".join(inner(draw.value) for draw in draws)
             head = ", ".join(f"{x}_" for x in payoffs)
             return f"_expectation(names['the bandit'], lambda {head}: {inner(body, *payoffs)}, {actions})"
+        case ast.Call(ast.Name("E"), [body]):
+            return f"_over_worlds(names, lambda names: {inner(body)})"
         case ast.Call(ast.Name(word), arguments):
             listed = ", ".join(map(inner, arguments))
             return f"{word}({listed})" if word in FUNCTIONS else f"names['{word}'](names, {listed})"

@@ -7,7 +7,8 @@ from fractions import Fraction
 from tests.differential import attacks
 from tests.differential.arithmetic import Undefined
 from tests.differential.formulas import Words, choose, features, fill
-from tests.differential.oracle import Setting, mean
+from tests.differential.lotteries import mean
+from tests.differential.setting import Setting
 
 PARAMETERS = ("a", "c[i]")
 LOOPS = ("sum", "sum", "sum", "max", "min", "all", "any")
@@ -31,7 +32,7 @@ TABLE = {"kind": "learning", "parameters": PARAMETERS, "define": DEFINITIONS}
 MEANS = ("E(U, s=i)", "E(U * s, s=j)", "sum(sigma[k] * E(U, s=k) for k in actions)", "E(E(U, t=i), s=j)")
 
 
-def _related_loops(random):
+def _related_loops(random, loops=LOOPS):
     """Loops that share their terms and conditions, so that the lemmas which tie them together come into play."""
     entries = [choose(random, "c[m]", "c[m]", "c[m]", "sigma[m]", "sigma[m]", "pi[m]", "m") for _ in range(2)]
     own = [_with(entry, "m", action) for entry in entries for action in "ii1"]
@@ -44,7 +45,7 @@ def _related_loops(random):
     filters = ["", "", *[f" if {test}" for test in (*tests, *tests, *joined)]]
 
     def over(variable, term, kept):
-        kind = choose(random, *LOOPS)
+        kind = choose(random, *loops)
         if kind in ("all", "any"):
             test = choose(random, *tests) if variable == "m" else f"{term} {choose(random, *RELATIONS)} 0"
             return f"(1 if {kind}({test} for {variable} in actions{kept}) else 0)"
@@ -98,6 +99,10 @@ def quantities(random):
     return choose(random, _related_loops, _related_loops, _related_means, _related_functions, _any_formulas)(random)
 
 
+def quantities_with_products(random):
+    return _related_loops(random, ("prod", "prod", "prod", "prod", "sum", "min", "all"))
+
+
 def point(size, random):
     """A setting, and the values of the other names that a claim may read."""
     setting = attacks.random_setting(TABLE, size, random)
@@ -111,7 +116,7 @@ def about(bandit):
     return {"the bandit": bandit, "pi": {k: mean(arm) for k, arm in bandit.items()}}
 
 
-def _differs(formula, value, random):
+def differs(formula, value, random):
     if value.denominator < 10**12:
         return f"{formula} {choose(random, '!=', '!=', '<', '>')} {value}"
     low = Fraction(math.floor(value * 10**4 - Fraction(1, 2)), 10**4)
@@ -125,7 +130,7 @@ def planted(formulas, random):
     combined = choose(random, *COMBINATIONS).format(*(f"({random.choice(formulas)})" for _ in range(3)))
     for formula in [*formulas, *[combined] * random.randint(0, 1)]:
         try:
-            parts.append(_differs(formula, setting.value(formula, **names), random))
+            parts.append(differs(formula, setting.value(formula, **names), random))
         except Undefined:
             return " or ".join([*parts, f"0 * {formula} == 0"])
     return " or ".join(parts)

@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 
 FEATURES = ("branches", "loops", "labels", "order", "size", "poles", "roots", "transcendental")
 LOOP_VARIABLES = ("m", "l", "o")
+OVER_ACTIONS = ("loops", "products")  # the features that open a loop over the actions
 
 # U is a quantity in [0, 1], P one in (0, 1] and C a condition. A is an action and N the label of one.
 # Between « and » the loop variable K is in scope, and V is a quantity that reads it.
+# Between ‹ and › a formula may read what sample t played and was paid. M is the number of samples, and Q a test on t.
 GRAMMAR = {
     "U": {
         "": ["(1 - U)", "U * U", "(U + U) / 2", "(U)^2", "U / (1 + U)", "P"],
@@ -23,6 +25,22 @@ GRAMMAR = {
             "«1 / (1 + sum(V for K in actions))»",
             "«sum(SHARE * V for K in actions)»",
         ],
+        "products": [
+            "«prod(V for K in actions)»",
+            "«prod(V for K in actions if K != A)»",
+            "«(1 - prod(V for K in actions if D))»",
+            "«(1 + prod(2 * V - 1 for K in actions)) / 2»",
+            "«(1 + prod(-1 for K in actions if D)) / 2»",
+        ],
+        "samples": [
+            "‹sum(U for t in samples) / M›",
+            "‹sum(U for t in samples if Q) / M›",
+            "‹sum(Q for t in samples) / M›",
+            "‹prod(U for t in samples if Q)›",
+            "‹(1 + prod(2 * U - 1 for t in samples if Q)) / 2›",
+            "‹max(U for t in samples)›",
+            "‹min(U for t in samples if Q)›",
+        ],
         "labels": ["(U if A == N else U)", "(U if A <= N else U)"],
         "order": ["(U if A < A else U)", "A / n", "abs(A - A) / n"],
         "poles": ["min(1, U / U)", "U / (U + 1/1000) / 1000", "(U)^2 / max(U, P)"],
@@ -33,6 +51,8 @@ GRAMMAR = {
         "": ["(1 + U) / 2", "1 / (1 + U)", "P * P", "(1 - U / 2)"],
         "branches": ["max(U, 1/4)", "min(P, P)", "(P if C else P)"],
         "loops": ["«(1 + sum(V for K in actions)) / (n + 1)»", "«1 / (1 + max(V for K in actions))»"],
+        "products": ["«prod((1 + V) / 2 for K in actions)»", "«1 / prod(1 + V for K in actions if K != A)»"],
+        "samples": ["‹prod(P for t in samples if Q)›", "‹1 / (1 + sum(U for t in samples if Q))›"],
         "labels": ["(P if A == N else P)"],
         "order": ["1 / A"],
         "size": ["1 / n", "(n - 1) / n", "2 / n", "(P if n < 5 else P)", "4 / n^2"],
@@ -48,6 +68,8 @@ GRAMMAR = {
             "«U == max(V for K in actions)»",
             "«sum(1 for K in actions if D) >= 2»",
         ],
+        "products": ["«prod(V for K in actions) == 0»", "«U < prod(V for K in actions if D)»"],
+        "samples": ["‹all(C for t in samples if Q)›", "‹any(C for t in samples if Q)›"],
         "labels": ["A == N", "A != N", "A > N"],
         "order": ["A < A", "A == n", "A + 1 == A"],
         "size": ["n == 3", "n > 4", "n >= 7"],
@@ -55,7 +77,7 @@ GRAMMAR = {
     "D": {"": ["V > U", "V <= U", "V == U", "V >= U", "(K != A and V < U)"], "order": ["K < A"], "labels": ["K > N"]},
     "V": {"": ["ENTRY", "ENTRY", "ENTRY^2", "ENTRY * U", "(1 - ENTRY)", "(ENTRY + U) / 2", "U"]},
 }
-SLOT = re.compile(r"\b(?:[UPCDVANK]|ENTRY|SHARE)\b")
+SLOT = re.compile(r"\b(?:[UPCDVANKMQ]|ENTRY|SHARE)\b")
 
 
 @dataclass(frozen=True)
@@ -68,6 +90,8 @@ class Words:
     actions: tuple[str, ...] = ()
     labels: tuple[int, ...] = (1, 2)
     loops: int = 0
+    samples: int = 0
+    filters: tuple[str, ...] = ()  # tests on the sample t
 
     def seeing(self, *numbers, actions=()):
         return replace(self, numbers=self.numbers + numbers, actions=self.actions + tuple(actions))
@@ -95,13 +119,18 @@ def _slot(random, slot, words, depth):
             return choose(random, *words.actions or ("1", "2"))
         case "N":
             return str(choose(random, *words.labels))
+        case "M":
+            return str(words.samples)
+        case "Q":
+            return choose(random, *words.filters)
         case "ENTRY":
             return f"{choose(random, *words.vectors)}[{variable}]" if words.vectors else f"c[{variable}]"
         case "SHARE":
             return f"sigma[{variable}]" if "sigma" in words.vectors else "1 / n"
         case "U" | "P" if depth <= 0 or choose(random, False, False, False, True):
             return _leaf(random, words, slot == "P")
-    features = [f for f in words.features if f in GRAMMAR[slot] and (f != "loops" or words.loops < 2) and depth > 0]
+    too_deep = OVER_ACTIONS if words.loops >= 2 else ()
+    features = [f for f in words.features if f in GRAMMAR[slot] and f not in too_deep and depth > 0]
     templates = GRAMMAR[slot][choose(random, "", *features, *features)]
     if depth <= 0 and slot == "C":
         templates = [template for template in templates if "C" not in template]
@@ -115,6 +144,9 @@ def fill(random, template, words, depth=2):
         template = re.sub(r"\bA\b", lambda _: choose(random, *outer), template)
         template = re.sub(r"^U\b", lambda _: _slot(random, "U", words, 0), template)
         words = replace(words.seeing(actions=[LOOP_VARIABLES[words.loops]]), loops=words.loops + 1)
+    if template.startswith("‹"):
+        template, others = template.strip("‹›"), tuple(f for f in words.features if f != "samples")
+        words = replace(words, features=others).seeing(*["paid[t]"] * 4, actions=["played[t]"])
     return SLOT.sub(lambda slot: _slot(random, slot[0], words, depth), template)
 
 

@@ -4,10 +4,11 @@ import ast
 import re
 
 from tests.differential.arithmetic import parse
-from tests.differential.oracle import size_of
+from tests.differential.setting import size_of
 
-RESPONSES = ("own", "other", "A", "B", "choose", "update", "switch", "explore", "define")
+RESPONSES = ("own", "other", "A", "B", "choose", "update", "switch", "explore", "rate", "define")
 ACTIONS = frozenset("ijkrghmlo")  # the letters that the generated rules use for actions
+OF_ACTIONS = ("w", "half", "drift", "moved", "weight")  # their definitions whose arguments are actions
 
 
 def _mapped(change, value):
@@ -58,18 +59,57 @@ def with_a_state(table):
     return rest | {"choose": "kept[i]", "update": update, "assume": assume}
 
 
-def with_two_samples(table):
-    """Schlag §3: apply the rule to one of two samples, picked at random."""
-    if table["kind"] != "imitation" or table.get("samples", 1) == 2:
+def _with_samples(table, count):
+    """Schlag §3: apply the rule to one of several samples, picked at random."""
+    if table["kind"] != "imitation" or table.get("samples", 1) > 1:
         return None
-    return table | {"samples": 2, "switch": f"({table['switch']}) / 2"}
+    return table | {"samples": count, "switch": f"({table['switch']}) / {count}"}
+
+
+def with_two_samples(table):
+    return _with_samples(table, 2)
+
+
+def with_three_samples(table):
+    return _with_samples(table, 3)
+
+
+def _shown(table, **more):
+    """A learner who ignores what more she is shown."""
+    sees_only_her_own = table["kind"] == "learning" and not {"forgone", "samples"} & table.keys()
+    return table | more if sees_only_her_own else None
+
+
+def shown_forgone_payoffs(table):
+    return _shown(table, forgone=True)
+
+
+def shown_a_peer(table):
+    return _shown(table, samples=1)
+
+
+def in_reverse_order(table):
+    """The samples come in random order, so they may as well be counted from the last."""
+    if table.get("samples", 0) < 2 or "explore" in table:
+        return None
+    after = table["samples"] + 1
+
+    def reverse(text):
+        return re.sub(r"\b(played|paid)\[(.*?)\]", rf"\1[{after} - \2]", re.sub(r"\bs\b", f"({after} - s)", text))
+
+    changed = _everywhere(table, reverse)
+    return changed if f"[{after} - " in str(changed) else None
+
+
+def with_payoffs_as(template, table):
+    """The rule with each payoff that its response reads put into the template."""
+    payoff = re.compile(r"\b[xyz]\b|\b(?:u|paid|pi)\[\w+\]")
+    return _everywhere(table, lambda text: payoff.sub(lambda found: template.format(found[0]), text))
 
 
 def rescaled(table):
-    table = as_own_and_other(table) or table
-    low, high = table["payoffs"]
-    table = _everywhere(table, lambda text: re.sub(r"\b[xyz]\b", r"((\g<0> + 3) / 2)", text))
-    return table | {"payoffs": [f"2 * ({low}) - 3", f"2 * ({high}) - 3"]}
+    table = with_payoffs_as("(({} + 3) / 2)", as_own_and_other(table) or table)
+    return _everywhere(table, "2 * ({}) - 3".format, ["payoffs"])
 
 
 class _Mirror(ast.NodeTransformer):
@@ -82,7 +122,9 @@ class _Mirror(ast.NodeTransformer):
         return parse(f"{self.size + 1} - {node.id}") if node.id in ACTIONS else node
 
     def visit_Subscript(self, node):
-        if isinstance(node.slice, ast.Constant):
+        if node.value.id == "played":
+            return parse(f"{self.size + 1} - {ast.unparse(node)}")
+        if isinstance(node.slice, ast.Constant) and node.value.id != "paid":
             node.slice = ast.Constant(self.size + 1 - node.slice.value)
         return node
 
@@ -91,7 +133,7 @@ class _Mirror(ast.NodeTransformer):
         return node
 
     def visit_Call(self, node):
-        return node if node.func.id in ("w", "half") else self.generic_visit(node)
+        return node if node.func.id in OF_ACTIONS else self.generic_visit(node)
 
 
 def renamed(table):
@@ -125,4 +167,7 @@ def in_other_words(table):
     return changed if changed != _transformed(table, ast.NodeTransformer()) else None
 
 
-REWRITINGS = (as_own_and_other, with_a_state, with_two_samples, rescaled, renamed, in_other_words)
+REWRITINGS = (
+    *(as_own_and_other, with_a_state, rescaled, renamed, in_other_words),
+    *(with_two_samples, with_three_samples, in_reverse_order, shown_forgone_payoffs, shown_a_peer),
+)

@@ -35,7 +35,7 @@ SPOILT = (
 )
 
 
-def _spoilt(random, formula, words):
+def spoilt(random, formula, words):
     """The formula, or one that differs from it by very little or in very few places."""
     if random.random() < 0.25:
         return formula
@@ -44,13 +44,13 @@ def _spoilt(random, formula, words):
     return fill(random, template, words, 1).replace("{}", f"({formula})")
 
 
-def _unit(table, payoff):
+def unit(table, payoff):
     """The payoff, rescaled to [0, 1]."""
     low, high = table["payoffs"]
     return payoff if (low, high) == ("0", "1") else f"(({payoff} - {low}) / ({high} - {low}))"
 
 
-def _weight(random, table, words):
+def define_weight(random, table, words):
     """Defines w(g, h), which is the same both ways round and mostly positive."""
     pair = words.seeing(actions="gh")
     table["define"]["half(g, h)"] = fill(random, choose(random, "P", "P", "U"), pair, choose(random, 1, 2))
@@ -62,36 +62,36 @@ def _weight(random, table, words):
     table["define"]["w(g, h)"] = both
 
 
-def _towards_the_played(step):
+def towards_the_played(step):
     return {"own": f"sigma[i] + (1 - sigma[i]) * {step}", "other": f"sigma[i] * (1 - {step})"}
 
 
-def _scaled_cross(random, table, words):
+def scaled_cross(random, table, words):
     rate = fill(random, choose(random, "P", "P", "U"), words)
-    step = _spoilt(random, f"{rate} * {_unit(table, 'x')}", words.seeing(_unit(table, "x"), actions="j"))
-    return _towards_the_played(f"({step})")
+    step = spoilt(random, f"{rate} * {unit(table, 'x')}", words.seeing(unit(table, "x"), actions="j"))
+    return towards_the_played(f"({step})")
 
 
 def _any_step(random, table, words):
-    x = _unit(table, "x")
-    return _towards_the_played(f"({fill(random, 'U', words.seeing(x, x, actions=choose(random, '', 'j')))})")
+    x = unit(table, "x")
+    return towards_the_played(f"({fill(random, 'U', words.seeing(x, x, actions=choose(random, '', 'j')))})")
 
 
-def _by_flows(random, table, words):
-    _weight(random, table, words)
-    x = _unit(table, "x")
-    signal = _spoilt(random, choose(random, x, x, f"(1 + {x}) / 2"), words.seeing(x, actions="j"))
+def by_flows(random, table, words):
+    define_weight(random, table, words)
+    x = unit(table, "x")
+    signal = spoilt(random, choose(random, x, x, f"(1 + {x}) / 2"), words.seeing(x, actions="j"))
     own = f"sigma[i] + {signal} * sum(sigma[k] * w(k, j) for k in actions if k != j)"
     other = f"sigma[i] * (1 - {signal} * w(i, j))"
-    return {"own": own, "other": choose(random, other, other, _spoilt(random, other, words.seeing(x, actions="ij")))}
+    return {"own": own, "other": choose(random, other, other, spoilt(random, other, words.seeing(x, actions="ij")))}
 
 
 def _by_formula_matrices(random, table, words):
-    _weight(random, table, words)
+    define_weight(random, table, words)
     low, high = table["payoffs"]
     own = "sum(sigma[k] * w(k, j) for k in actions if k != j) / (1 - sigma[j])"
     entry = choose(random, f"({own} if i == j else w(j, i))", f"({fill(random, 'P', words)})")
-    slope = _spoilt(random, f"{entry} / ({high} - {low})", words.seeing(actions=choose(random, "j", "j", "ij")))
+    slope = spoilt(random, f"{entry} / ({high} - {low})", words.seeing(actions=choose(random, "j", "j", "ij")))
     return {"B": slope} | ({} if low == "0" else {"A": f"-({low}) * {entry} / ({high} - {low})"})
 
 
@@ -118,9 +118,9 @@ def _by_literal_matrices(random, table, words):
 
 
 def _by_weights(random, table, words):
-    x, total = _unit(table, "x"), "sum(v[k] for k in actions)"
+    x, total = unit(table, "x"), "sum(v[k] for k in actions)"
     table["assume"] += ["all(v[k] > 0 for k in actions)"]
-    step = _spoilt(random, f"{fill(random, 'P', words, 1)} * {x}", words.seeing(x, actions="j"))
+    step = spoilt(random, f"{fill(random, 'P', words, 1)} * {x}", words.seeing(x, actions="j"))
     cross = f"(1 - {step}) * v[i] + ({step} * {total} if i == j else 0)"
     update = choose(random, cross, cross, f"2 * ({cross})", f"v[i] + {step} if i == j else v[i]")
     mixed = f"v[i] / {total} / 2 + 1 / (2 * n)"
@@ -128,46 +128,46 @@ def _by_weights(random, table, words):
 
 
 def _by_scores(random, table, words):
-    x, (up, down) = _unit(table, "x"), choose(random, ("exp({})", "log({})"), ("({})^2", "sqrt({})"))
-    step = _spoilt(random, f"{fill(random, 'P', words, 1)} * {x} / 2", words.seeing(x, actions="j"))
+    x, (up, down) = unit(table, "x"), choose(random, ("exp({})", "log({})"), ("({})^2", "sqrt({})"))
+    step = spoilt(random, f"{fill(random, 'P', words, 1)} * {x} / 2", words.seeing(x, actions="j"))
     cross = down.format(f"sigma[i] * (1 - {step}) + ({step} if i == j else 0)")
     update = choose(random, cross, cross, f"v[i] + ({step} if i == j else 0)")
     return {"choose": f"{up.format('v[i]')} / sum({up.format('v[k]')} for k in actions)", "update": {"v[i]": update}}
 
 
 def _with_memory(random, table, words):
-    x = _unit(table, "x")
+    x = unit(table, "x")
     table["assume"] += ["t >= 1", "all(0 <= q[k] <= 1 for k in actions)"]
     update = {"t": "t + 1", "q[i]": f"q[i] + ({x} - q[i]) / {choose(random, 'new(t)', 't', '2')} if i == j else q[i]"}
     words = replace(words, vectors=(*words.vectors, "q")).seeing("(1 / t)", "(1 / new(t))")
-    step = _spoilt(random, f"{fill(random, 'P * P', words, 1)} * {x}", words.seeing("new(q[j])", actions="j"))
-    return _towards_the_played(f"({choose(random, step, step, step, 'new(q[j])')})") | {"update": update}
+    step = spoilt(random, f"{fill(random, 'P * P', words, 1)} * {x}", words.seeing("new(q[j])", actions="j"))
+    return towards_the_played(f"({choose(random, step, step, step, 'new(q[j])')})") | {"update": update}
 
 
-def _one_sample(random, table, words):
-    _weight(random, table, words)
-    x, y = _unit(table, "x"), _unit(table, "y")
+def one_sample(random, table, words):
+    define_weight(random, table, words)
+    x, y = unit(table, "x"), unit(table, "y")
     gap = choose(random, f"max({y} - {x}, 0)", y, f"(1 - {x})", f"(1 + {y} - {x}) / 2", f"({y} - {x} if y > x else 0)")
     noise = fill(random, "U", words.seeing(f"({x} * {y})", f"abs({x} - {y})"), 1)
     switch = choose(random, f"w(i, j) * {gap}", f"w(i, j) * {gap}", f"(w(i, j) * {gap} + {noise}) / 2")
-    return {"switch": _spoilt(random, switch, words.seeing(x, y, actions="ij"))}
+    return {"switch": spoilt(random, switch, words.seeing(x, y, actions="ij"))}
 
 
-def _two_samples(random, table, words):
-    x, y, z = (_unit(table, payoff) for payoff in "xyz")
+def two_samples(random, table, words):
+    x, y, z = (unit(table, payoff) for payoff in "xyz")
     table["define"]["rate(s)"] = fill(random, "U", words.seeing("s", "s"))
     switch = f"rate({z}) * {choose(random, f'max({y} - {x}, 0)', f'max({y} - {x}, 0)', y)} / 2"
     if choose(random, False, False, True):
-        _weight(random, table, words)
+        define_weight(random, table, words)
         by_pairs = f"(w(i, j) * max({y} - {x}, 0) if w(i, j) > 0 else w(i, j) * min({y} - {x}, 0)) / 2"
         switch = choose(random, by_pairs, f"({switch} if k == i or k == j else {by_pairs})")
-    return {"samples": 2, "switch": _spoilt(random, switch, words.seeing(x, y, z, actions="ijk"))}
+    return {"samples": 2, "switch": spoilt(random, switch, words.seeing(x, y, z, actions="ijk"))}
 
 
 def _on_triples(random, table, words):
     """Each pair of three actions has a weight of its own, perhaps negative, when all three meet."""
     table["actions"], table["assume"] = 3, [line for line in table["assume"] if not line.startswith("n ")]
-    gap = f"({_unit(table, 'y')} - {_unit(table, 'x')})"
+    gap = f"({unit(table, 'y')} - {unit(table, 'x')})"
     flows = [f"max({choose(random, 3, 2, 4, 0, -1, -2)} * {gap}, 0) / 8" for _ in range(3)]
     apart = "({} if k == 1 else {} if k == 2 else {})".format(*flows)
     return {"samples": 2, "switch": f"max({gap}, 0) / 2 if k == i or k == j else {apart}"}
@@ -175,28 +175,28 @@ def _on_triples(random, table, words):
 
 def _any_switch(random, table, words):
     samples = choose(random, 1, 2)
-    seen = words.seeing(*(_unit(table, payoff) for payoff in "xyz"[: 1 + samples]), actions="ijk"[: 1 + samples])
+    seen = words.seeing(*(unit(table, payoff) for payoff in "xyz"[: 1 + samples]), actions="ijk"[: 1 + samples])
     switch = fill(random, choose(random, "U", "(U if y > x else 0)"), seen)
     return {"samples": samples, "switch": f"{switch} / {samples}"}
 
 
 def _exploring(random, table, words):
-    rule = choose(random, _one_sample, _two_samples)(random, table, words)
-    seen = words.seeing(_unit(table, "x"), _unit(table, "y"), actions="ijr")
+    rule = choose(random, one_sample, two_samples)(random, table, words)
+    seen = words.seeing(unit(table, "x"), unit(table, "y"), actions="ijr")
     chance = choose(random, "U", "(U if C and C else 0)", "(1/2 if r == j else 0)", "(1 if x == y and r == j else 0)")
     return rule | {"switch": f"({rule['switch']}) / 2", "explore": f"{fill(random, chance, seen, 1)} / (2 * n)"}
 
 
 FAMILIES = {
     "learning": (
-        *[_scaled_cross, _by_flows, _by_formula_matrices] * 2,
+        *[scaled_cross, by_flows, _by_formula_matrices] * 2,
         *(_any_step, _by_literal_matrices, _by_weights, _by_scores, _with_memory),
     ),
-    "imitation": (*[_one_sample, _two_samples] * 3, _on_triples, _any_switch, _exploring),
+    "imitation": (*[one_sample, two_samples] * 3, _on_triples, _any_switch, _exploring),
 }
 
 
-def _ground(random, kind):
+def ground(random, kind):
     """Everything but the rule's response, and the words that the response may use."""
     table = {"kind": kind, "payoffs": list(choose(random, *RANGES)), "assume": [], "define": {}}
     table |= choose(random, {}, {}, {}, {"actions": 2}, {"actions": 3}, {"actions": 3}, {"actions": 4})
@@ -208,7 +208,7 @@ def _ground(random, kind):
     return table, Words(features(random), choose(random, (), ("a",), ("a", "b")), vectors, labels=labels)
 
 
-def _with_parameters(random, table):
+def with_parameters(random, table):
     """Declares the parameters that the formulas use."""
     used = set(re.findall(r"\w+", str([value for key, value in table.items() if key != "kind"])))
     used |= {"a"} if "b" in used else set()
@@ -217,30 +217,39 @@ def _with_parameters(random, table):
     return {key: value for key, value in (table | {"parameters": parameters, "assume": assume}).items() if value}
 
 
-def _completed(random, table, words, families):
+def completed(random, table, words, families):
     table = table | {"assume": list(table["assume"]), "define": {}}
     response = choose(random, *families)(random, table, words)
-    return _with_parameters(random, table | response)
+    return with_parameters(random, table | response)
 
 
 def rules(random):
-    table, words = _ground(random, kind := choose(random, *FAMILIES))
-    return _completed(random, table, words, FAMILIES[kind])
+    table, words = ground(random, kind := choose(random, *FAMILIES))
+    return completed(random, table, words, FAMILIES[kind])
+
+
+def rules_with_products(random):
+    """Only those in which a product came up."""
+    while True:
+        table, words = ground(random, kind := choose(random, *FAMILIES))
+        words = replace(words, features=(*words.features[:1], "products", "products"))
+        if "prod(" in str(table := completed(random, table, words, FAMILIES[kind])):
+            return table
 
 
 def rivals(random):
     """Two rules that can be compared."""
-    table, words = _ground(random, kind := choose(random, *FAMILIES))
-    families = (_scaled_cross, _by_flows, _by_formula_matrices) if kind == "learning" else (_one_sample, _two_samples)
-    return tuple(_completed(random, table, words, families) for _ in range(2))
+    table, words = ground(random, kind := choose(random, *FAMILIES))
+    families = (scaled_cross, by_flows, _by_formula_matrices) if kind == "learning" else (one_sample, two_samples)
+    return tuple(completed(random, table, words, families) for _ in range(2))
 
 
 def rules_in_a_parameter(random):
     """Rules that read a, about which nothing is assumed."""
-    table, words = _ground(random, kind := choose(random, *FAMILIES))
+    table, words = ground(random, kind := choose(random, *FAMILIES))
     knob = choose(random, "a", "a^2", "(2 * a - 1)", "(a * (3 - a) / 2)", "(1 / a)", "abs(a)", "(n * a)")
     words = replace(words, numbers=(knob, knob))
-    x, y, rate = _unit(table, "x"), _unit(table, "y"), fill(random, f"{knob} * P", words, 1)
-    response = _towards_the_played(f"({rate} * {x})") if kind == "learning" else {"switch": f"{rate} * {y}"}
-    table = _with_parameters(random, table | response)
+    x, y, rate = unit(table, "x"), unit(table, "y"), fill(random, f"{knob} * P", words, 1)
+    response = towards_the_played(f"({rate} * {x})") if kind == "learning" else {"switch": f"{rate} * {y}"}
+    table = with_parameters(random, table | response)
     return table | {"assume": [line for line in table["assume"] if line not in ASSUMPTIONS["a"]]}

@@ -9,6 +9,7 @@ import pytest
 import symlearn as sl
 from symlearn.rules.reading import read_rule
 from tests.differential import attacks, oracle, trials
+from tests.differential.setting import Setting
 
 LEARNING, IMITATION = {"kind": "learning", "payoffs": ["0", "1"]}, {"kind": "imitation", "payoffs": ["0", "1"]}
 CROSS = LEARNING | {"B": "1"}
@@ -18,7 +19,7 @@ INDEFINITE = [["0.05", "-0.2", "0.3"], ["-0.2", "0.05", "0.3"], ["0.3", "0.3", "
 
 
 def test_the_oracle_gives_the_replicator_dynamic_for_cross_rule():
-    setting = oracle.Setting(CROSS, 2, {"sigma": {1: Fraction(1, 3), 2: Fraction(2, 3)}})
+    setting = Setting(CROSS, 2, {"sigma": {1: Fraction(1, 3), 2: Fraction(2, 3)}})
     bandit = {1: {Fraction(1): 1}, 2: {Fraction(0): Fraction(1, 2), Fraction(1): Fraction(1, 2)}}
     assert setting.f(bandit) == {1: Fraction(1, 9), 2: Fraction(-1, 9)}
     assert setting.gain(bandit) == Fraction(1, 18)

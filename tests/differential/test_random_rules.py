@@ -6,8 +6,12 @@ import pytest
 
 from tests.differential.sampling import examine, examples
 
+SAMPLE = {"rules": 40, "comparisons": 8, "regions": 5, "claims": 10}
+SAMPLE |= {"forgone": 2, "samples": 2, "peers": 2, "protocols": 3, "risk": 2, "products": 1}
+SAMPLE |= {"product-claims": 1, "mixed-comparisons": 1, "motion-claims": 2}
 
-@pytest.mark.parametrize(("kind", "count"), [("rules", 40), ("comparisons", 8), ("regions", 5), ("claims", 10)])
+
+@pytest.mark.parametrize(("kind", "count"), SAMPLE.items())
 def test_no_answer_is_wrong(kind, count):
     findings = {str(example): examine(kind, example) for example in examples(kind, count, seed=0)}
     assert {example: found.faults for example, found in findings.items() if found.faults} == {}

@@ -1,20 +1,29 @@
 """Puts one question to symlearn and holds the answer against the oracle."""
 
 import itertools
-import math
 import re
+import time
 from collections import Counter
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
+from operator import attrgetter
 
 import symlearn as sl
 from symlearn.rules.reading import read_rule
-from tests.differential import attacks, claims, oracle
+from tests.differential import attacks, claims, costs, motions, oracle
 from tests.differential.arithmetic import Undefined, number, sign
 from tests.differential.rewriting import REWRITINGS
+from tests.differential.setting import Setting, gain_of, samples_of, setting_of, size_of
+from tests.differential.worlds import coupled
 
 SECONDS = 10
+# Which of a rule's properties to ask for.
+UNASKED, EVERY = attrgetter("properties"), attrgetter("every_property")
+
+
+def of_dominance(rule):
+    return tuple(oracle.ORDERS)
 
 
 @dataclass
@@ -22,13 +31,22 @@ class Findings:
     counts: Counter = field(default_factory=Counter)
     faults: list = field(default_factory=list)  # wrong answers and crashes
     unknown: list = field(default_factory=list)  # why
+    seconds: float = 0  # that symlearn took over the question, without any follow-up
+
+    def timed(self, question, *arguments, **options):
+        start = time.monotonic()
+        answer = question(*arguments, **options)
+        self.seconds = self.seconds or time.monotonic() - start
+        return answer
 
     def wrong(self, what):
         self.counts["wrong"] += 1
         self.faults.append(what)
 
     def note(self, claim, result, counted=True):
-        self.counts[result.verdict.value] += counted
+        """The verdicts on stochastic dominance have a tally of their own."""
+        tally = "dominance " if claim in oracle.ORDERS else ""
+        self.counts[tally + result.verdict.value] += counted
         if result.verdict == "unknown" and counted:
             self.unknown.append(f"{claim}: {result.reason}")
 
@@ -42,11 +60,15 @@ def is_algebraic(table):
     return not re.search(r"\b(exp|log|tanh)\(|\^\((?!\d+/\d+\))", str(table))
 
 
-def _checked(table, findings, counted=True):
+def _checked(table, asked, findings, counted=True):
     """The verdicts, with each counterexample replayed."""
-    report = sl.check(read_rule(table), read_rule(table).properties, advice=False, timeout=SECONDS)
+    rule = read_rule(table)
+    report = findings.timed(sl.check, rule, asked(rule), advice=False, timeout=SECONDS)
+    sees_every_payoff = table.get("forgone") or table["kind"] == "protocol"
     for claim, result in report.items():
         findings.note(claim, result, counted)
+        if sees_every_payoff and claim in oracle.ORDERS and result.verdict == "proved":
+            findings.wrong(f"{claim} is proved, but does not apply to {table}")
         if result.verdict == "refuted" and not oracle.replays(table, claim, result.counterexample):
             findings.wrong(f"{claim}: {result.counterexample.to_json()} is no counterexample for {table}")
     return report
@@ -63,53 +85,43 @@ def _agrees(report, other, findings, what, both_ways=True):
         findings.wrong(f"{claim} is {report[claim].verdict}, but {other[claim].verdict} {what}")
 
 
-def _rewritten(table, report, random, findings):
+def _rewritten(table, asked, report, random, findings):
     rewriting, other = random.choice([(way, found) for way in REWRITINGS if (found := way(table))])
     findings.counts["rewritten"] += 1
-    _agrees(report, _checked(other, findings, counted=False), findings, f"after {rewriting.__name__}: {other}")
+    _agrees(report, _checked(other, asked, findings, counted=False), findings, f"after {rewriting.__name__}: {other}")
 
 
-def _narrowed(table, report, random, findings):
+def _narrowed(table, asked, report, random, findings):
     """What is proved for every n, or for every bandit, is not refuted for some of them."""
-    sizes = (
-        [] if oracle.size_of(table) else [size for size in (2, 3, 4, 5) if attacks.random_setting(table, size, random)]
-    )
+    sizes = [] if size_of(table) else [size for size in (2, 3, 4, 5) if attacks.random_setting(table, size, random)]
     options = [{"actions": size} for size in sizes]
-    options += [] if "environments" in table else [{"environments": "sure"}, {"environments": "binary"}]
+    if "environments" not in table and table["kind"] != "protocol":
+        options += [{"environments": "sure"}, {"environments": "binary"}]
     if options and _with_verdict(report, "proved"):
         findings.counts["narrowed"] += 1
-        other = _checked(table | (option := random.choice(options)), findings, counted=False)
+        other = _checked(table | (option := random.choice(options)), asked, findings, counted=False)
         _agrees(report, other, findings, f"with {option}", both_ways=False)
 
 
-def _exact_motion(setting, bandit, random):
-    """f, and the names that its closed form reads. An imitating population is infinite."""
-    if not setting.samples:
-        return setting.f(bandit), claims.about(bandit)
-    shares = attacks.shares(random, len(setting.actions))
-    groups = itertools.product(setting.actions, repeat=1 + setting.samples)
-    f = setting.motion(bandit, {group: math.prod(shares[k] for k in group) for group in groups})
-    return f, claims.about(bandit) | {"p": shares}
-
-
-def _closed_form_errors(forms, setting, bandit, population, random):
-    f, names = _exact_motion(setting, bandit, random)
+def _closed_form_errors(forms, setting, bandit, population, shares):
+    """The closed forms are for peers or samples drawn from the shares. A protocol has its own in its state."""
+    f, names = setting.f(bandit, shares), claims.about(bandit) | ({"p": shares} if setting.samples else {})
     each = forms["f"] if isinstance(forms["f"], list) else [forms["f"]] * len(f)
     yield from (setting.value(formula, i=k, **names) - f[k] for k, formula in enumerate(each, 1))
-    yield setting.value(forms.get("g") or forms["eip"], **names) - sum(f[k] * names["pi"][k] for k in f)
+    yield setting.value(forms.get("g") or forms["eip"], **names) - gain_of(f, bandit)
     if "population_eip" in forms:
         yield setting.value(forms["population_eip"], **names) - setting.gain(bandit, population)
-    if "B" in forms:
+    if "B" in forms and not (setting.forgone or setting.samples):
         kept = {key: setting.table[key] for key in ("kind", "payoffs")} | {key: forms[key] for key in "AB"}
-        affine = oracle.Setting(kept, len(f), setting.values | {"sigma": setting.names["sigma"]})
+        affine = Setting(kept, len(f), setting.values | {"sigma": setting.names["sigma"]})
         for seen in ((j, x) for j in f for x in bandit[j]):
             yield from (affine.response(seen)[i] - setting.response(seen)[i] for i in f)
 
 
-def _derived(table, report, random, findings):
+def _derived(table, asked, report, random, findings):
     if report["valid"].verdict != "proved":
         return
-    population = (1, 2, 2) if table["kind"] == "imitation" else ()
+    population = (1, *[2] * max(2, samples_of(table))) if table["kind"] == "imitation" else ()
     try:
         forms = sl.derive(read_rule(table), population=population, timeout=SECONDS).to_json()
     except sl.TimeLimit:
@@ -119,25 +131,30 @@ def _derived(table, report, random, findings):
         values = attacks.payoffs(setting, random)
         means = [setting.low + (setting.high - setting.low) * place for place in random.sample(attacks.INSIDE, 3)]
         bandit = {k: attacks.arm(setting, random.choice(means), values, random) for k in setting.actions}
+        bandit = coupled(bandit, random) if setting.forgone else bandit
+        shares = attacks.shares_with_zeros(random, len(bandit), 2 if costs.is_slow(setting) else None)
+        if costs.of_bandit(setting, (bandit, shares)) > 4 * costs.BUDGET:
+            continue
         try:
-            if any(map(sign, _closed_form_errors(forms, setting, bandit, population, random))):
+            if any(map(sign, _closed_form_errors(forms, setting, bandit, population, shares))):
                 return findings.wrong(f"the closed forms {forms} are wrong at {setting.values}, {bandit}")
         except Undefined:
             return findings.wrong(f"the closed forms {forms} are undefined at {setting.values}, {bandit}")
 
 
-def check_rule(table, random, follow_ups=None):
+def check_rule(table, random, follow_ups=None, asked=UNASKED):
     """Attacks what is proved, replays what is refuted, and asks one further question about the same rule."""
-    report = _checked(table, findings := Findings())
-    findings.counts["all proved"] += all(result.verdict == "proved" for result in report.values())
-    if oracle.size_of(table) and is_algebraic(table):
-        findings.counts.update(algebraic=1, algebraic_unknown=bool(findings.unknown))
+    report = _checked(table, asked, findings := Findings())
+    verdicts = [result.verdict for claim, result in report.items() if claim not in oracle.ORDERS]
+    findings.counts["all proved"] += all(verdict == "proved" for verdict in verdicts)
+    if size_of(table) and is_algebraic(table):
+        findings.counts.update(algebraic=1, algebraic_unknown="unknown" in verdicts)
     if proved := _with_verdict(report, "proved"):
         for claim, point in attacks.attack(table, proved, random).items():
             findings.wrong(f"{claim} is proved, but fails at {point}")
-    if not findings.faults and not findings.unknown:
+    if not findings.faults and "unknown" not in verdicts:
         for follow_up in follow_ups or [random.choice(FOLLOW_UPS)]:
-            follow_up(table, report, random, findings)
+            follow_up(table, asked, report, random, findings)
     return findings
 
 
@@ -151,15 +168,16 @@ def _together(table, other):
 
 
 def _lead(first, second, bandit, population):
-    """How much more the first rule gains. With three individuals, a one-sample rule picks one of the two others."""
+    """How much more the first rule gains. In a group, a rule with fewer samples picks some of the others at random."""
     return first.gain(bandit, population) - second.gain(bandit, population)
 
 
 def _falls_behind(first, second, random):
-    members = 1 + max(map(oracle.samples_of, (first, second)))
-    for setting in attacks.settings(first, random):
-        lead = partial(_lead, setting, oracle.Setting(second, len(setting.actions), setting.values))
-        for case in attacks.bandits(setting, random, lead, members):
+    """The points are those for the rule that sees more."""
+    seeing_more = max((first, second), key=lambda table: (samples_of(table), table.get("forgone", False)))
+    for setting in attacks.settings(seeing_more, random):
+        lead = partial(_lead, *(Setting(table, len(setting.actions), setting.values) for table in (first, second)))
+        for case in attacks.bandits(setting, random, lead):
             if sign(lead(*case)) < 0:
                 return setting.values, case
     return None
@@ -167,14 +185,14 @@ def _falls_behind(first, second, random):
 
 def _shows_a_loss(first, second, case):
     values, bandit, _ = oracle.read_case(case)
-    settings = [oracle.setting_of(table, case.actions, values) for table in (first, second)]
+    settings = [setting_of(table, case.actions, values) for table in (first, second)]
     return all(settings) and settings[0].allows_bandit(bandit) and sign(_lead(*settings, bandit, case.population)) < 0
 
 
 def compare_rules(pair, random):
     findings, tables = Findings(), (_together(*pair), _together(*pair[::-1]))
     try:
-        comparison = sl.compare(*map(read_rule, pair), timeout=SECONDS)
+        comparison = findings.timed(sl.compare, *map(read_rule, pair), timeout=SECONDS)
     except sl.InputError as error:
         if "not a valid rule" not in str(error):
             raise
@@ -198,7 +216,7 @@ def _contains(intervals, value):
 def find_region(table, random):
     """A value inside is attacked, and one outside must not be proved. The values are at and next to the ends."""
     findings, claim = Findings(), random.choice(read_rule(table).properties)
-    region = sl.region(read_rule(table), "a", claim, timeout=SECONDS)
+    region = findings.timed(sl.region, read_rule(table), "a", claim, timeout=SECONDS)
     findings.counts["unknown" if region.unknown_on else "settled"] += 1
     findings.unknown += [f"{claim}: unknown on {span}" for span in region.unknown_on]
     ends = [number(str(end)) for span in region.holds_on for end in (span.low, span.high) if end is not None]
@@ -217,12 +235,29 @@ def find_region(table, random):
 def prove_falsehood(formulas, random):
     findings, claim = Findings(), claims.planted(formulas, random)
     names = {"parameters": claims.PARAMETERS, "define": claims.DEFINITIONS}
-    result = sl.prove(claim, for_actions="i j", for_payoffs="x", timeout=SECONDS / 5, **names)
+    result = findings.timed(sl.prove, claim, for_actions="i j", for_payoffs="x", timeout=SECONDS / 5, **names)
     findings.note("claim", result)
     if result.verdict == "proved":
         findings.wrong(f"a false claim is proved: {claim}")
     if case := result.counterexample:
         values, bandit, _ = oracle.read_case(case)
         if not claims.fails_at(claim, case.actions, values, bandit):
+            findings.wrong(f"{case.to_json()} is no counterexample to {claim}")
+    return findings
+
+
+def prove_about_motion(question, random):
+    findings, table = Findings(), question[0]
+    claim, is_false = motions.stated(question, random)
+    result = findings.timed(sl.prove, claim, read_rule(table), for_actions="i j", timeout=SECONDS / 2)
+    findings.note(claim, result)
+    if result.verdict == "proved" and (
+        point := "a planted point" if is_false else motions.attack(table, claim, random)
+    ):
+        findings.wrong(f"{claim} is proved, but fails at {point}")
+    if case := result.counterexample:
+        values, bandit, _ = oracle.read_case(case)
+        setting = setting_of(table, case.actions, values)
+        if not (setting and setting.allows_bandit(bandit) and motions.fails_at(setting, claim, bandit)):
             findings.wrong(f"{case.to_json()} is no counterexample to {claim}")
     return findings
