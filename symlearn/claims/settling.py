@@ -13,7 +13,7 @@ from symlearn.prover.reporting.stating import unproved_step
 from symlearn.prover.strategy import Prover
 from symlearn.records.cases import Evaluation
 from symlearn.records.results import Result, Verdict
-from symlearn.records.scopes import scope_text
+from symlearn.records.scopes import ruleless_scope_text, scope_text
 from symlearn.records.steps import Detail
 from symlearn.rules.rule import Rule
 
@@ -30,11 +30,22 @@ def settle(rule: Rule, claim: Claim, patience: float, detail: Detail) -> Iterato
     while True:
         refuse_bad_input(prover)
         result = _result(prover, reading)
+        if not claim.has_rule:
+            result = replace(result, scope=ruleless_scope_text(rule, *_depends_on(reading)))
         if result.evaluation and not claim.has_rule:
             result = replace(result, evaluation=_without_idle_state(reading, result.evaluation))
         yield result
         if result.verdict != Verdict.UNKNOWN or not prover.try_harder():
             return
+
+
+def _depends_on(reading: Reading) -> tuple[bool, bool]:
+    """Whether a claim about no rule speaks of the actions, and whether of payoffs."""
+    obligation, rule = reading.obligation, reading.subject.rule
+    reads = obligation.reads.union(*map(rule.reads, rule.assumptions))
+    vectors = {"pi", *rule.state, *(word for word, per_action in rule.parameters.items() if per_action)}
+    on_actions = obligation.actions or reads & {"n", "actions", *vectors}
+    return bool(on_actions), bool(obligation.payoffs or reads & {"pi", "lo", "hi", rule.model.holds.response})
 
 
 def _without_idle_state(reading: Reading, found: Evaluation) -> Evaluation:
@@ -49,7 +60,7 @@ def _result(prover: Prover, reading: Reading) -> Result:
     subject, statement, obligation = reading
     rule = subject.rule
     settled, scope = prover.settle(obligation), scope_text(rule)
-    stated = (unproved_step(obligation),)
+    stated = (unproved_step(subject, obligation),)
     if settled.probe:
         found = replay_claim(statement, settled.probe.point, settled.probe.bound)
         if found is None:

@@ -153,7 +153,7 @@ def replay_claim(statement: Statement, point: Point, bound: Mapping[str, Number]
             return None
     except (InputError, Undefined, Unsure):
         return None
-    return Refutation("the claim", Evaluation(case, statement.rule.kind))
+    return Refutation("the claim", Evaluation(case, statement.rule.kind, observes=statement.rule.model.observes))
 
 
 def _refutes(statement: Statement, point: Point, bound: Scope) -> bool:

@@ -121,7 +121,7 @@ def _evaluation(plays: list[Play], case: Case, claim: str) -> Evaluation:
             found["rival_gain"] = figure(plays[1].gain)
         else:
             found["outcomes"] = _outcomes(play)
-    return Evaluation(case, play.rule.kind, **found)
+    return Evaluation(case, play.rule.kind, observes=play.model.observes, **found)
 
 
 def _step(play: Play) -> dict[str, Any]:

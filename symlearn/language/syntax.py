@@ -53,6 +53,7 @@ GREEK = dict(
         strict=True,
     )
 )
+SAMPLES = "samples"  # what a loop over the samples runs over, and the operation of its node
 SAMPLED = ("played", "paid")  # what is seen of each sample
 FORGONE = "u"  # the vector of what each action paid today, or would have paid
 

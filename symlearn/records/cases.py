@@ -12,7 +12,7 @@ from symlearn.errors import InputError
 from symlearn.files.tables import formula_text, known_keys, listed, plain_word, subtable, whole_number
 from symlearn.language.tokens import identifier
 from symlearn.records.json_values import as_json, without_empty
-from symlearn.rules.model import Holding
+from symlearn.rules.model import LONE_LEARNER, Holding, Source
 from symlearn.rules.schema import KINDS, LEARNING
 
 Entry = str | tuple[str, ...]
@@ -196,6 +196,7 @@ class Evaluation(Displayed):
     next_state: Mapping[str, tuple[Figure, ...]] = field(default_factory=dict)
     fault: str = ""  # why that response is no distribution
     fault_is_assumption: bool = False  # the fault is instead the formula of an assumption that the next state breaks
+    observes: Source = LONE_LEARNER
 
     @property
     def holds(self) -> Holding:

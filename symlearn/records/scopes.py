@@ -87,10 +87,21 @@ def comparison_scope_text(first: Rule, second: Rule) -> ScopeLine:
     return ScopeLine.of(parts)
 
 
+def ruleless_scope_text(idle: Rule, has_actions: bool, has_payoffs: bool) -> ScopeLine:
+    """What a verdict on a claim about no rule covers. Actions and payoffs come into it only if it speaks of them."""
+    sizes, payoffs, *rest = _scope_parts(idle, idle.assumptions)
+    parts = [part for part, matters in ((sizes, has_actions), (payoffs, has_payoffs)) if matters]
+    return ScopeLine.of([*parts, *rest] or ["all real numbers"])
+
+
 def _scope_parts(rule: Rule, assumptions: Sequence[Node]) -> list[ScopePart]:
     on_size = [str(assumption) for assumption in assumptions if rule.reads(assumption) == {"n"}]
     others = [assumption for assumption in assumptions if rule.reads(assumption) != {"n"}]
     parts = [_sizes(rule, on_size), _payoffs(rule)]
+    if rule.forgone and not rule.model.environments.riskless:
+        parts.append("any correlation")
+    if rule.distributions != {rule.shares}:
+        parts.append("any shares p of the peers")
     if pinned := rule.model.holds.pinned:
         parts.append(_pinned_state(pinned))
     parts += [SetParameter(name, value) for name, value in rule.values.items()]
@@ -100,6 +111,8 @@ def _scope_parts(rule: Rule, assumptions: Sequence[Node]) -> list[ScopePart]:
 def _payoffs(rule: Rule) -> ScopePart:
     environments = rule.model.environments
     low, high = rule.payoffs
+    if not environments.bounded:
+        return environments.phrase
     if environments.ends_only:
         return f"{environments.phrase} {low} or {high}"
     return PayoffRange(environments.phrase, low, high)

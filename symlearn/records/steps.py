@@ -16,6 +16,7 @@ from typing import Any
 
 from symlearn.language.syntax import Node
 from symlearn.records.json_values import without_empty
+from symlearn.rules.model import LONE_LEARNER, Source
 
 
 class Detail(IntEnum):
@@ -170,6 +171,9 @@ class Step:
     transcript: Transcript | None = None
     citation: Citation | None = None  # where the title is the sentence of one
     mentions: Mention | None = None
+    observes: Source = LONE_LEARNER  # what the response in the claim responds to
+    words: frozenset[str] = frozenset()  # our own names that it uses and `notation` does not define, such as L or lo
+    by_user: bool = False  # a user stated the claim, so its names are hers, but for its variables and `words`
 
     def to_json(self) -> dict[str, Any]:
         return without_empty(

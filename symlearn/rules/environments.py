@@ -24,5 +24,5 @@ BINARY = Environments("binary", "payoffs", "each payoff is {} or {}", ends_only=
 ENVIRONMENTS = {environments.name: environments for environments in (GENERAL, SURE, BINARY)}
 
 # For an agent who sees the mean payoffs themselves, so that nothing else about a bandit matters.
-MEANS = Environments("sure", "mean payoffs in [{}, {}]", "their mean payoffs lie between {} and {}", riskless=True)
+MEANS = Environments("sure", "mean payoffs in", "their mean payoffs lie between {} and {}", riskless=True)
 ANY_MEANS = Environments("sure", "any mean payoffs", "their mean payoffs are any reals", riskless=True, bounded=False)

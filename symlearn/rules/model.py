@@ -19,7 +19,8 @@ Matrix = tuple[tuple[Node, ...], ...]
 class Holding:
     """What an agent carries from one day to the next: a mixed strategy, or one action in a population."""
 
-    kind: str  # as a rule file and a heading say it
+    kind: str  # as a rule file says it
+    noun: str  # what a heading calls such a rule
     mixes: bool  # she holds a mixed strategy, in which no action has probability 0
     shares: str  # the name of today's distribution over the actions
     share_noun: str  # what one entry of that distribution is called

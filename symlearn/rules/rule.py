@@ -70,7 +70,7 @@ class Rule(Displayed):
 
     @property
     def name(self) -> str:
-        return str(self.table.get("name") or f"Unnamed {self.kind} rule")
+        return str(self.table.get("name") or f"Unnamed {self.model.holds.noun}")
 
     @property
     def shares(self) -> str:

@@ -27,6 +27,7 @@ from symlearn.rules.model import Holding
 
 LEARNING = Holding(
     "learning",
+    noun="learning rule",
     mixes=True,
     shares="sigma",
     share_noun="probability",
@@ -36,6 +37,7 @@ LEARNING = Holding(
 )
 IMITATION = Holding(
     "imitation",
+    noun="imitation rule",
     mixes=False,
     shares="p",
     share_noun="share",
@@ -45,6 +47,7 @@ IMITATION = Holding(
 )
 PROTOCOL = Holding(
     "protocol",
+    noun="revision protocol",
     mixes=False,
     shares="p",
     share_noun="share",

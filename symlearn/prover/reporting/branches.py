@@ -89,7 +89,9 @@ class Description:
         self.choices = choices  # those of its decisions that could have gone the other way
         # What showed the other decisions, which are facts.
         self.facts_by = Ground.SOLVER if theorem.by_solver else Ground.ALGEBRA
-        self.actions = {letter: pattern.chosen[action_variable(letter)] for letter in obligation.actions.split()}
+        # An action that the claim does not turn on, such as a peer's that the rule never reads, is in no pattern.
+        variables = {letter: action_variable(letter) for letter in obligation.actions.split()}
+        self.actions = {letter: pattern.chosen[each] for letter, each in variables.items() if each in pattern.chosen}
         # The conditions that the proof needed in this case.
         self.used: Hypotheses = case.truth(substitute(theorem.conclusion, pattern.chosen)).proof.hypotheses
 
