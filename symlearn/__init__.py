@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from symlearn.rules.files import catalogue, dumps, load, loads, save
     from symlearn.rules.rule import Rule
     from symlearn.second_opinion import export_smt2, recheck
-    from symlearn.sympy_bridge import ImitationRule, LearningRule
+    from symlearn.sympy_bridge import ImitationRule, LearningRule, ProtocolRule
 
 # The public names, by the module that holds them. The imports above say the same to type checkers and editors.
 _MODULES = {
@@ -41,7 +41,7 @@ _MODULES = {
     "rules.rule": "Rule",
     "batch.running": "check_many",
     "second_opinion": "export_smt2 recheck",
-    "sympy_bridge": "ImitationRule LearningRule",
+    "sympy_bridge": "ImitationRule LearningRule ProtocolRule",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 __all__ = list(_HOMES)

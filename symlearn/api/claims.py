@@ -64,7 +64,8 @@ def prove(
     if any(map(is_sympy, [*formulas, *declared, *define, *define.values()])):
         from symlearn.sympy_bridge.claims import with_symbols
 
-        table, implied = with_symbols(table, [formulas, declared, define], actions, payoffs, _heads(define))
+        parts = [formulas, declared, define]
+        table, implied = with_symbols(table, parts, actions, payoffs, _heads(define), has_rule=base is not None)
         premises = [*implied, *premises]
 
     text, definitions = _condition(claim, "claim"), _definitions(define)

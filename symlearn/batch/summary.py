@@ -9,8 +9,8 @@ from symlearn.records.results import Report, Verdict
 from symlearn.records.status import BAD_INPUT, DISAGREEMENT, OK, REFUTED, UNKNOWN
 from symlearn.render.plain import safe
 from symlearn.render.table import table
-from symlearn.render.wording import label
-from symlearn.rules.schema import KINDS
+from symlearn.render.wording import column_heading, narrow_labels_explained
+from symlearn.rules.schema import KINDS, RISK_PROPERTIES
 from symlearn.second_opinion.summary import confirmed_share, doubts
 
 STATUSES = {
@@ -25,7 +25,7 @@ BUG = "stopped by a bug in symlearn"
 
 def summary(outcomes: Sequence[Outcome]) -> str:
     """A table for each kind of rule, then what went wrong, then the totals."""
-    parts = [*(_verdicts(outcomes, kind) for kind in KINDS), _troubles(outcomes), _totals(outcomes)]
+    parts = [*(_verdicts(outcomes, kind) for kind in KINDS), _legend(outcomes), _troubles(outcomes), _totals(outcomes)]
     paragraphs = ["\n".join(safe(line).rstrip() for line in part) for part in parts]
     return "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
 
@@ -34,11 +34,19 @@ def _verdicts(outcomes: Sequence[Outcome], kind: str) -> list[str]:
     reports = [(o.label, o.report) for o in outcomes if o.report is not None and o.report.rule.kind == kind]
     if not reports:
         return []
-    claims = [claim for claim in KINDS[kind].properties if any(claim in report for _, report in reports)]
-    rows = [[f"{kind} rule", *map(label, claims)]]
+    holds = KINDS[kind]
+    claims = [claim for claim in (*holds.properties, *RISK_PROPERTIES) if any(claim in report for _, report in reports)]
+    rows = [[holds.noun, *map(column_heading, claims)]]
     for name, report in reports:
         rows.append([safe(name), *(_cell(report, claim) for claim in claims)])
     return table(rows)
+
+
+def _legend(outcomes: Sequence[Outcome]) -> Iterator[str]:
+    reports = [outcome.report for outcome in outcomes if outcome.report is not None]
+    if explained := narrow_labels_explained({claim for report in reports for claim in report}):
+        is_unasked = any(report.unasked for report in reports)
+        yield f"{explained}; they count in the totals only if --property names them" if is_unasked else explained
 
 
 def _cell(report: Report, claim: str) -> str:

@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from symlearn.api import Options
 
 LISTED_KEYS = ("name", "kind", "description", "source")
-NAME_WIDTH = 21  # the same for every kind of rule, so that all the descriptions line up
 
 
 @command()
@@ -38,10 +37,12 @@ def _listing(as_json: bool) -> str:
     if as_json:
         entries = [{"id": name} | {key: file[key] for key in LISTED_KEYS} for name, file in files.items()]
         return json.dumps({"rules": entries})
+    width = max(map(len, files)) + 1  # the same for every kind of rule, so that all the descriptions line up
     lines = []
-    for kind in KINDS:
+    for kind, holds in KINDS.items():
         rows = [[name, file["description"]] for name, file in files.items() if file["kind"] == kind]
-        lines += [f"{kind.capitalize()} rules", *table(rows, indent="  ", gap=1, least_width=NAME_WIDTH), ""]
+        if rows:
+            lines += [f"{holds.noun.capitalize()}s", *table(rows, indent="  ", gap=1, least_width=width), ""]
     return "\n".join([*lines, "`symlearn show NAME` prints one as a file to start from."])
 
 
@@ -50,11 +51,11 @@ def _verdicts(timeout: float, as_json: bool) -> str:
     from symlearn.rules.environments import ENVIRONMENTS
     from symlearn.rules.files import CATALOGUE
 
-    files = {name: CATALOGUE / f"{name}.toml" for name in sl.catalogue()}
-    found = {
-        name: [sl.check(file, environments=each, advice=False, timeout=timeout) for each in ENVIRONMENTS]
-        for name, file in files.items()
-    }
+    found = {}
+    for name in sl.catalogue():
+        rule = sl.load(CATALOGUE / f"{name}.toml")
+        environments = [None] if rule.model.observes.means else list(ENVIRONMENTS)
+        found[name] = [sl.check(rule, environments=each, advice=False, timeout=timeout) for each in environments]
     if not as_json:
         return page(found)
     return json.dumps({name: [report.to_json() for report in reports] for name, reports in found.items()})

@@ -127,6 +127,11 @@ class Report(Verdicts):
         return {name: result for name, result in self.items() if name not in RISK_PROPERTIES or name in self.named}
 
     @property
+    def unasked(self) -> list[str]:
+        """The properties that are reported only by the way."""
+        return [name for name in self if name not in self.decisive]
+
+    @property
     def claims(self) -> dict[str, Result]:
         """The properties, and `assumptions_last` where that was checked."""
         return dict(self) if self.assumptions_last is None else {**self, "assumptions_last": self.assumptions_last}

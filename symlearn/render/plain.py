@@ -5,10 +5,11 @@ from fractions import Fraction
 
 from symlearn.language import printer
 from symlearn.language.precedence import MUL, POWER, Tree
-from symlearn.language.syntax import GREEK, Node
+from symlearn.language.syntax import GREEK, SAMPLES, Node
 from symlearn.render.wording import AVERAGE
 
 LETTERS = {latin: greek for greek, latin in GREEK.items()} | {AVERAGE.value: "π̄"}
+BIG_SIGNS = {"sum": "Σ", "prod": "∏"}
 LOWERED = dict(zip("0123456789aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True))
 RAISED = dict(zip("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹", strict=True))
 SIGNS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
@@ -33,22 +34,27 @@ def plain(node: Node) -> str:
     return printer.text(node, _Papers())
 
 
+def _has_big_sign(node: Tree) -> bool:
+    loop = node.args[0] if node.op == SAMPLES else node
+    return loop.op in BIG_SIGNS
+
+
 class _Papers(printer.Notation):
-    """A Σ reaches to the next + or −, so it is bracketed unless it ends its product."""
+    """A Σ or a ∏ reaches to the next + or −, so it is bracketed unless it ends its product."""
 
     minus = "−"
     chains_comparisons = False
 
     def level(self, node: Tree) -> int:
-        return MUL if node.op == "sum" else super().level(node)
+        return MUL if _has_big_sign(node) else super().level(node)
 
     def factor_level(self, product: Tree, place: int) -> int:
         factor = product.args[place]
-        return MUL if factor.op == "sum" and factor is product.args[-1] else POWER
+        return MUL if _has_big_sign(factor) and factor is product.args[-1] else POWER
 
     def numerator_level(self, numerator: Tree) -> int:
         last = numerator.args[-1] if numerator.op in ("mul", "neg") else numerator
-        return POWER if last.op == "sum" else MUL
+        return POWER if _has_big_sign(last) else MUL
 
     def number(self, value: Fraction) -> str:
         return printer.digits(value).replace("-", self.minus)
@@ -83,14 +89,20 @@ class _Papers(printer.Notation):
         return super().call(function, arguments)
 
     def mean(self, body: str, draws: list[printer.Draw]) -> str:
+        if not draws:
+            return f"E[{body}]"
         return f"E[{body} | {', '.join(f'{draw.variable}∼{draw.action}' for draw in draws)}]"
 
     def loop(self, node: Tree, over: str) -> str:
         body, condition = node.args
-        over = self._range(node.value, condition)
-        if node.op == "sum":
-            return f"Σ{over} {printer.text(body, self, MUL)}"
-        return f"{node.op}{over}({printer.text(body, self)})"
+        span = (self._sample_range if over == SAMPLES else self._range)(node.value, condition)
+        if node.op in BIG_SIGNS:
+            return f"{BIG_SIGNS[node.op]}{span} {printer.text(body, self, MUL if node.op == 'sum' else POWER)}"
+        return f"{node.op}{span}({printer.text(body, self)})"
+
+    def _sample_range(self, variable: str, condition: Tree) -> str:
+        only = "" if condition.op == "true" else f": {printer.text(condition, self)}"
+        return f"[{variable} ∈ {SAMPLES}{only}]"
 
     def _range(self, variable: str, condition: Tree) -> str:
         """What a loop runs over: ₖ, or [k ≠ i], or [k: i ≠ k] where a comparison does not start with the variable."""

@@ -8,6 +8,7 @@ from symlearn.render.plain import LOWERED, RAISED
 
 SIGNS = {"≥": ">=", "≤": "<=", "≠": "!=", "≈": "~", "∼": "~", "−": "-", "–": "-", "×": "*", "·": "*", "½": "1/2"}
 SIGNS |= {"∞": "inf", "∪": "U", "↳": "->", "→": "->", "…": "...", "₊": "+", "Σ": "sum", "\N{COMBINING MACRON}": "bar"}
+SIGNS |= {"∏": "prod", "∈": "in"}
 SPELLINGS = GREEK | SIGNS
 # By the mark that starts one in ASCII: the plain character for each subscript, and for each superscript.
 SCRIPTS = {"_": {low: c for c, low in LOWERED.items()}, "^": {high: c for c, high in RAISED.items()}}

@@ -1,8 +1,10 @@
 """Results as text for a terminal."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import textwrap
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from symlearn.language.syntax import free_names
 from symlearn.records.cases import Case, Evaluation
 from symlearn.records.derivations import Derivation
 from symlearn.records.regions import Interval, Region
@@ -10,6 +12,7 @@ from symlearn.records.results import Comparison, Limit, Report, Result, Verdict,
 from symlearn.records.scopes import scope_text
 from symlearn.records.steps import Step
 from symlearn.render import wording
+from symlearn.render.glossary import IN_A_COMPARISON, glosses
 from symlearn.render.plain import plain, safe
 from symlearn.render.table import table
 from symlearn.render.terminal_cases import evaluation_lines
@@ -23,6 +26,7 @@ INDENT = " " * 6
 _VERDICT_COLUMN = 25
 _VERDICT_WIDTH = 16
 _LONGEST_DRIFT = 120  # characters
+_LONGEST_SENTENCE = 100
 _TOO_LONG_A_CLAIM = 200
 
 
@@ -59,10 +63,11 @@ def _lines(result: object, steps: bool) -> Iterable[_Line]:
         case Verification():  # before Report, of which it is one
             return _verification(result, steps)
         case Report():
-            return [*_heading(result.rule, result.scope), *_verdicts(result.claims, steps)]
+            return [*_heading(result.rule, result.scope), *_report(result, steps)]
         case Comparison():
             heading = f"first: {result.first.name} · second: {result.second.name} · {result.scope}"
-            return [heading, "", *_verdicts(result, steps)]
+            legend = _legend(result.values(), steps, IN_A_COMPARISON)
+            return [heading, "", *_verdicts(result, steps, set()), *legend, *_counterexamples(result)]
         case Result():
             return _result(result)
         case Case():
@@ -79,19 +84,40 @@ def _lines(result: object, steps: bool) -> Iterable[_Line]:
 
 
 def _heading(rule: Rule, scope: str) -> list[str]:
-    return [f"{rule.name} · {rule.kind} rule · {scope}", ""]
+    return [f"{rule.name} · {rule.model.holds.noun} · {scope}", ""]
 
 
 # Verdicts
 
 
-def _verdicts(results: Mapping[str, Result], steps: bool) -> Iterator[_Line]:
-    """Lists all the verdicts, and then each different counterexample."""
+def _report(report: Report, steps: bool, can_name: bool = True) -> Iterator[_Line]:
+    """Lists the verdicts, with those on stochastic dominance apart, and then each different counterexample.
+
+    `can_name` says whether the command takes --property.
+    """
+    main, risk = wording.apart_from_risk(report.claims)
+    unasked = () if steps else report.unasked
     shown: set[Step] = set()
+    yield from _verdicts(main, steps, shown)
+    if risk:
+        yield from ("", f"  {wording.RISK_HEADING}:")
+        yield from _verdicts(risk, steps, shown)
+    if unshown := wording.left_unshown(report.claims, unasked):
+        options = " ".join(f"--property {claim}" for claim in unshown) if can_name else "--steps"
+        yield f"{INDENT}↳ {options} shows {'the counterexamples' if len(unshown) > 1 else 'the counterexample'}"
+    yield from (f"  {line}" for line in textwrap.wrap(wording.consolation(report), _LONGEST_SENTENCE))
+    yield from _legend(report.claims.values(), steps)
+    yield from _counterexamples(report.claims, unasked)
+
+
+def _verdicts(results: Mapping[str, Result], steps: bool, shown: set[Step]) -> Iterator[_Line]:
     for claim, result in results.items():
         yield _VerdictLine(claim, label(result.verdict), result.reason, COLOURS[result.verdict])
         yield from _details(result, steps, shown)
-    for claims, evaluation in wording.claims_by_counterexample(results):
+
+
+def _counterexamples(results: Mapping[str, Result], unasked: Collection[str] = ()) -> Iterator[str]:
+    for claims, evaluation in wording.claims_by_counterexample(results, unasked):
         yield ""
         yield f"  Counterexample to {claims}:"
         yield from _counterexample(evaluation)
@@ -103,6 +129,7 @@ def _verification(verification: Verification, steps: bool) -> Iterator[_Line]:
     for claim, result in verification.claims.items():
         yield _VerdictLine(claim, "verified", wording.CHECKED[result.checked])
         yield from _details(result, steps, shown)
+    yield from _legend(verification.claims.values(), steps)
     if verification.options:
         yield ""
         yield f"  {wording.narrowing(verification.options)}"
@@ -113,7 +140,14 @@ def _verification(verification: Verification, steps: bool) -> Iterator[_Line]:
 
 def _result(result: Result) -> Iterator[str]:
     yield f"{label(result.verdict)}: {result.reason}"
-    yield from _details(result, steps=True, shown=set())
+    stated = [step for step in result.steps if step.by_user]
+    if stated:  # no heading has said what the verdict covers
+        yield f"{INDENT}scope: {result.scope}"
+    if stated and result.verdict != Verdict.PROVED:  # the step's title would say that the claim holds
+        yield f"{INDENT}claim: {_claim(stated[0])}"
+    else:
+        yield from _details(result, steps=True, shown=set())
+    yield from _legend([result], steps=True)
     if result.evaluation:
         yield from _counterexample(result.evaluation)
 
@@ -145,9 +179,29 @@ def _step(step: Step) -> Iterator[str]:
     if step.theorem:
         notes.append(f"theorem {step.theorem}")
     yield f"{INDENT}· {step.title}  [{', '.join(notes)}]" if notes else f"{INDENT}· {step.title}"
-    if step.claim and len(str(step.claim)) < _TOO_LONG_A_CLAIM:
-        condition = f"   where {plain(step.given)}" if step.given else ""
-        yield f"{INDENT}    {plain(step.claim)}{condition}"
+    if _shows_claim(step):
+        yield f"{INDENT}    {_claim(step)}"
+
+
+def _shows_claim(step: Step) -> bool:
+    return step.claim is not None and len(str(step.claim)) < _TOO_LONG_A_CLAIM
+
+
+def _claim(step: Step) -> str:
+    assert step.claim is not None
+    return f"{plain(step.claim)}   where {plain(step.given)}" if step.given else plain(step.claim)
+
+
+def _legend(results: Iterable[Result], steps: bool, *remarks: str) -> Iterator[str]:
+    """With `steps`, explains the names in their claims that the papers do not have."""
+    sentences: dict[str, None] = {}  # a set that keeps its order
+    for step in filter(_shows_claim, (step for result in results for step in result.steps if steps)):
+        met = set().union(*(free_names(formula) for formula in (step.claim, step.given) if formula))
+        for sentence, formulas in glosses(step, met):
+            sentences[sentence.format(*map(plain, formulas))] = None
+    if sentences:
+        yield from ("", "  Notation:")
+        yield from (INDENT + sentence for sentence in (*sentences, *remarks))
 
 
 def _counterexample(evaluation: Evaluation) -> list[str]:
@@ -186,4 +240,4 @@ def _limit(limit: Limit, steps: bool) -> Iterator[_Line]:
         yield f"  {limit.rule.table['description']}"
     yield f"  {wording.dropped(limit).format(f'{limit.small}^{limit.dropped}')}"
     yield ""
-    yield from _verdicts(limit.report.claims, steps)
+    yield from _report(limit.report, steps, can_name=False)

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from symlearn.language.syntax import FORGONE
 from symlearn.records.cases import Case, Evaluation, Figure
 from symlearn.render.table import table
-from symlearn.render.wording import rows_by_action
+from symlearn.render.wording import in_series, payoffs_by_world, rows_by_action
 
 _ROOM_IN_A_CELL = 24  # characters of an exact number
 _ROOM_FOR_THE_GAIN = 60
 
 
 def evaluation_lines(found: Evaluation) -> Iterator[str]:
-    yield from _setting(found.case)
+    yield from _setting(found)
+    yield from _worlds(found.case)
     if columns := _columns(found):
         rows = rows_by_action(zip(*columns.values(), strict=True))
         yield from table([["action", *columns], *([action, *cells] for action, cells in rows)])
@@ -27,20 +29,37 @@ def evaluation_lines(found: Evaluation) -> Iterator[str]:
         yield found.fault
 
 
-def _setting(case: Case) -> Iterator[str]:
+def _setting(found: Evaluation) -> Iterator[str]:
     """The parts of the case that do not have an entry for each action."""
+    case = found.case
     given = {**case.parameters, **case.state}
     facts = [f"{word} = {value}" for word, value in given.items() if isinstance(value, str)]
     if case.population:
         facts.append(f"population ({', '.join(map(str, case.population))})")
     if facts:
         yield ", ".join(facts)
+    if found.holds.mixes and found.observes.peers and "p" in case.state:
+        yield "the peers' actions are drawn from the shares p"
     if case.observation:
         (action, payoff), *samples = case.observation
-        line = f"plays action {action} and gets {payoff}"
+        line = f"plays action {action}" if found.observes.means else f"plays action {action} and gets {payoff}"
         if samples:
-            line += "; sees " + " and ".join(f"action {other} paying {y}" for other, y in samples)
+            line += "; sees " + in_series([f"action {other} paying {y}" for other, y in samples])
         yield line
+    if case.payoffs:
+        yield f"{FORGONE} is what each action paid or would have paid"
+
+
+def _worlds(case: Case) -> Iterator[str]:
+    """A row for each world, with what every action pays in it."""
+    if not case.worlds:
+        return
+    columns = {"chance": [world.probability for world in case.worlds]}
+    for actions, payoffs in payoffs_by_world(case):
+        columns[f"action {actions} pays" if actions.isdigit() else f"actions {actions} pay"] = list(payoffs)
+    numbered = enumerate(zip(*columns.values(), strict=True), 1)
+    yield from table([["world", *columns], *([str(world), *cells] for world, cells in numbered)])
+    yield ""
 
 
 def _columns(found: Evaluation) -> dict[str, Sequence[str]]:
@@ -50,10 +69,17 @@ def _columns(found: Evaluation) -> dict[str, Sequence[str]]:
     columns: dict[str, Sequence[str]] = {word: value for word, value in given.items() if not isinstance(value, str)}
     if found.shares and found.holds.mixes:  # a population's shares are already in the case
         columns[found.holds.shares] = [_number(share) for share in found.shares]
-    if case.bandit:
+    if case.payoffs:
+        columns[FORGONE] = case.payoffs
+    sees_means = found.observes.means and all(len(arm) == 1 for arm in case.bandit)
+    if case.bandit and sees_means:
+        columns["pi"] = [payoff for (payoff,) in case.bandit]
+    elif case.bandit:
         columns["pays"] = [_arm(arm) for arm in case.bandit]
     updated = {f"new {word}": values for word, values in found.next_state.items() if len(values) > 1}
-    for heading, figures in {"mean": found.means, "f": found.f, **updated, "tomorrow": found.response}.items():
+    response = "rate to it" if found.observes.means else "tomorrow"
+    results = {"mean": () if sees_means else found.means, "f": found.f, **updated, response: found.response}
+    for heading, figures in results.items():
         if figures:
             columns[heading] = [_number(figure) for figure in figures]
     return columns

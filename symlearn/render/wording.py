@@ -1,15 +1,16 @@
 """What every renderer says in the same words."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from symlearn.language import build
 from symlearn.language.syntax import TRUE, Node, index, name
-from symlearn.records.cases import Evaluation
+from symlearn.records.cases import Case, Evaluation
 from symlearn.records.derivations import Derivation
 from symlearn.records.regions import Region
 from symlearn.records.results import Bias, Limit, Result, Verdict
+from symlearn.rules.schema import RISK_PROPERTIES
 
 Cells = TypeVar("Cells")
 
@@ -34,14 +35,68 @@ DYNAMICS = {
 }
 
 
+LABELS = {
+    "own_positive": "own-positive",
+    "cross_negative": "cross-negative",
+    "first_order_monotone": "first-order monotone",
+    "nash_stationary": "Nash stationary",
+}
+RISK_HEADING = "Stochastic dominance"
+NARROW_LABELS = dict(zip(RISK_PROPERTIES, ("1st-order", "risk"), strict=True))  # for the head of a column
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six")
+_BY_MEANS = ("monotone", "absolutely_expedient", "improving")  # what the papers ask of a rule
+
+
 def label(claim: str) -> str:
     """The name of a claim or a verdict, as it is written in a sentence."""
-    return {"own_positive": "own-positive", "cross_negative": "cross-negative"}.get(claim, claim.replace("_", " "))
+    return LABELS.get(claim, claim.replace("_", " "))
+
+
+def adjective(claim: str) -> str:
+    """What a rule is, if it has the property."""
+    return "positively correlated" if claim == "positive_correlation" else label(claim)
+
+
+def column_heading(claim: str) -> str:
+    return NARROW_LABELS.get(claim) or label(claim)
+
+
+def narrow_labels_explained(claims: Collection[str], quote: str = "") -> str:
+    """Says what the narrow headings of these claims stand for. It is empty if there are none."""
+    meanings = [f"{quote}{short}{quote} is {label(claim)}" for claim, short in NARROW_LABELS.items() if claim in claims]
+    return ", and ".join(meanings)
+
+
+def in_words(count: int) -> str:
+    return _NUMBERS[count] if count < len(_NUMBERS) else str(count)
+
+
+def in_series(words: Sequence[str]) -> str:
+    """Lists the words as a sentence does: a, b and c."""
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def apart_from_risk(results: Mapping[str, Result]) -> tuple[dict[str, Result], dict[str, Result]]:
+    """The results that are not about stochastic dominance, and those that are."""
+    risk = {claim: result for claim, result in results.items() if claim in RISK_PROPERTIES}
+    return {claim: result for claim, result in results.items() if claim not in risk}, risk
+
+
+def consolation(results: Mapping[str, Result]) -> str:
+    """Says what a rule that fails the papers' tests still does. It is empty unless it is first-order monotone."""
+    verdicts = {claim: result.verdict for claim, result in results.items()}
+    failed = [label(claim) for claim in _BY_MEANS if verdicts.get(claim) == Verdict.REFUTED]
+    if not failed or verdicts.get("first_order_monotone") != Verdict.PROVED:
+        return ""
+    return (
+        f"The rule is not always {failed[0]}, yet on average it never moves away from an action whose payoffs"
+        " first-order dominate all the others'."
+    )
 
 
 def region_claim(region: Region) -> str:
     """What holds in a region. Every property presupposes validity."""
-    return "valid" if region.property == "valid" else f"valid and {label(region.property)}"
+    return "valid" if region.property == "valid" else f"valid and {adjective(region.property)}"
 
 
 def with_average(formula: Node) -> tuple[Node, Node | None]:
@@ -78,10 +133,27 @@ def rows_by_action(rows: Iterable[Cells]) -> Iterator[tuple[str, Cells]]:
             yield from ((str(action), cells) for action in actions)
 
 
-def claims_by_counterexample(results: Mapping[str, Result]) -> list[tuple[str, Evaluation]]:
-    """Each different counterexample, after the labels of all the claims that it refutes."""
+def payoffs_by_world(case: Case) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """For each action, or run of actions that are alike, its label and what it pays in each world."""
+    return rows_by_action(zip(*(world.payoffs for world in case.worlds), strict=True))
+
+
+def left_unshown(results: Mapping[str, Result], unasked: Collection[str]) -> list[str]:
+    """The claims that nobody asked about, and whose counterexample is not that of some other claim."""
+    shown = [result.counterexample for claim, result in results.items() if claim not in unasked]
+    refuted = {claim: result for claim, result in results.items() if claim in unasked and result.evaluation}
+    return [claim for claim, result in refuted.items() if result.counterexample not in shown]
+
+
+def claims_by_counterexample(
+    results: Mapping[str, Result], unasked: Collection[str] = ()
+) -> list[tuple[str, Evaluation]]:
+    """Each different counterexample, after the labels of all the claims that it refutes.
+
+    One that refutes only claims that are `unasked` is left out.
+    """
     evaluations: list[Evaluation] = []
-    for result in results.values():
+    for result in (result for claim, result in results.items() if claim not in unasked):
         if result.evaluation and all(result.counterexample != earlier.case for earlier in evaluations):
             evaluations.append(result.evaluation)
     found = []
@@ -124,7 +196,9 @@ def validity_warning(derivation: Derivation) -> str:
         finding = "For some cases in this scope the rule is not valid"
     else:
         finding = "It is unknown whether the rule is valid"
-    return f"{finding}. The forms describe a motion only where every response is a probability distribution."
+    is_rate = derivation.rule.model.response.is_rate
+    validity = "every rate is defined and not negative" if is_rate else "every response is a probability distribution"
+    return f"{finding}. The forms describe a motion only where {validity}."
 
 
 def dropped(limit: Limit) -> str:

@@ -11,6 +11,7 @@ from symlearn.rules.schema import SIGN_FACTS, SYMBOL_KINDS
 
 INTEGER_LETTERS = ("i", "j", "k", "r", "n")
 PAYOFF_LETTERS = ("x", "y", "z")
+PAYOFF_VECTORS = ("u", "paid", "pi")
 
 
 def facts_of(kind: str) -> dict[str, bool]:

@@ -1,10 +1,12 @@
-"""What closed forms need and SymPy lacks: a mean over payoffs, a maximum over actions, and a choice inside either."""
+"""What closed forms need and SymPy lacks: means over payoffs, a maximum over actions, and a choice inside those."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import sympy as sp
 from sympy.printing.latex import LatexPrinter
+
+from symlearn.language.syntax import FORGONE
 
 
 class _Simplified:
@@ -23,7 +25,7 @@ class _Simplified:
 
 def _simplified(part: sp.Basic, hints: Mapping[str, Any]) -> sp.Expr:
     """Simplifies the part with a dummy in place of each sum, choice or binder in it, and then each of those."""
-    nested = part.atoms(sp.Sum, When, _Binder)
+    nested = part.atoms(sp.Sum, sp.Product, When, OverWorlds, _Binder)
     masks = {inner: sp.Dummy() for inner in sp.ordered(nested)}
     masked = sp.simplify(part.xreplace(masks), **hints)
     return masked.xreplace({mask: sp.simplify(inner, **hints) for inner, mask in masks.items() if masked.has(mask)})
@@ -41,10 +43,23 @@ class Sum(_Simplified, sp.Sum):
         return new if self == old else super()._eval_subs(old, new)
 
 
-def outermost_sum(total: sp.Sum) -> tuple[sp.Expr, sp.Expr, sp.Expr, sp.Expr]:
-    """Its term, its variable and its two limits. SymPy merges nested sums into one, which this undoes."""
-    *inner, (variable, first, last) = total.limits
-    term = sp.Sum(total.function, *inner) if inner else total.function
+class Product(_Simplified, sp.Product):
+    """SymPy's Product, and equal to it, but safe to simplify."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, sp.Product) and self.args == other.args
+
+    __hash__ = sp.Product.__hash__
+
+    def _eval_subs(self, old: sp.Basic, new: sp.Basic) -> sp.Expr:
+        return new if self == old else super()._eval_subs(old, new)
+
+
+def outermost_loop(loop: sp.Sum | sp.Product) -> tuple[sp.Expr, sp.Expr, sp.Expr, sp.Expr]:
+    """Its term, its variable and its two limits. SymPy merges nested loops of one kind, which this undoes."""
+    *inner, (variable, first, last) = loop.limits
+    kind = sp.Sum if isinstance(loop, sp.Sum) else sp.Product
+    term = kind(loop.function, *inner) if inner else loop.function
     return term, variable, first, last
 
 
@@ -130,8 +145,41 @@ class E(_Binder):
         return rf"\mathrm{{E}}_{{{variable} \sim {action}}}\left[{body}\right]"
 
 
+def is_forgone(part: sp.Basic) -> bool:
+    """Whether it is u, or an entry of u."""
+    vector = part.base if isinstance(part, sp.Indexed) else part
+    return isinstance(vector, sp.IndexedBase | sp.Symbol) and vector.name == FORGONE
+
+
+class OverWorlds(_Simplified, sp.Expr):
+    """OverWorlds(body): the mean of the body over u, the vector of every action's payoff. `in_worlds` works it out."""
+
+    is_commutative = is_real = True
+
+    def __new__(cls, body: object) -> Any:
+        return super().__new__(cls, sp.sympify(body, strict=True))
+
+    @property
+    def free_symbols(self) -> set[sp.Basic]:
+        return {symbol for symbol in self.args[0].free_symbols if not is_forgone(symbol)}
+
+    def _eval_subs(self, old: sp.Basic, new: sp.Basic) -> sp.Expr:
+        if any(map(is_forgone, old.free_symbols)):  # inside, u is bound
+            return self
+        return OverWorlds(self.args[0]._subs(old, new))
+
+    def _eval_derivative(self, symbol: sp.Basic) -> sp.Expr:
+        return sp.S.Zero if is_forgone(symbol) else OverWorlds(self.args[0].diff(symbol))
+
+    def _latex(self, printer: LatexPrinter) -> str:
+        return rf"\mathrm{{E}}_{{{FORGONE}}}\left[{printer._print(self.args[0])}\right]"
+
+
 class Largest(_Binder):
-    """Largest(body, k, included, n): the maximum over the actions k at which `included` is 1."""
+    """Largest(body, k, included, n): the maximum over the actions k at which `included` is 1.
+
+    With `samples` in the place of n, it is over the samples.
+    """
 
     def doit(self, **hints: Any) -> sp.Expr:
         size = self.args[-1]

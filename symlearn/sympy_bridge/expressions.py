@@ -6,10 +6,10 @@ from typing import Any
 import sympy as sp
 
 from symlearn import symbols
-from symlearn.language.syntax import LOOPS, Node, free_names
+from symlearn.language.syntax import FORGONE, LOOPS, SAMPLES, Node, free_names
 from symlearn.rules.rule import Rule
 from symlearn.sympy_bridge.assumptions import facts_of, usual_kind
-from symlearn.sympy_bridge.binders import E, Largest, Sum, When
+from symlearn.sympy_bridge.binders import E, Largest, OverWorlds, Product, Sum, When
 from symlearn.sympy_bridge.formulas import FUNCTIONS, OPERATIONS
 
 Bound = Mapping[str, sp.Basic]  # the symbols of the variables that enclosing loops and means bind
@@ -38,23 +38,37 @@ def to_sympy(form: Any, rule: Rule | None = None, bound: Bound | None = None) ->
     return _Converter(rule).convert(form, bound or {})
 
 
+def _kinds_of_letters(rule: Rule) -> dict[str, str]:
+    """The kinds of the letters for what the rule observes, such as k1 and z1, unless the rule has them as its own."""
+    source = rule.model.observes
+    kinds = dict.fromkeys(source.actions, "integer") | dict.fromkeys(source.payoffs, "real")
+    if source.peers:
+        kinds[symbols.s.name] = "integer"
+    return {letter: kind for letter, kind in kinds.items() if letter not in (*rule.parameters, *rule.state)}
+
+
 class _Converter:
     """Converts formulas with the symbols of one rule."""
 
     def __init__(self, rule: Rule | None) -> None:
         self.kinds = rule.table.get("symbols", {}) if rule else {}
         self.declared = {*rule.parameters, *rule.state} if rule else set()
+        self.letters = _kinds_of_letters(rule) if rule else {}
         self.size = sp.Integer(rule.actions) if rule and rule.actions else self.symbol("n")
 
     def symbol(self, word: str, make: Callable[..., sp.Expr] = sp.Symbol) -> sp.Expr:
-        kind = self.kinds.get(word) or usual_kind(word, word in self.declared)
+        kind = self.kinds.get(word) or self.letters.get(word) or usual_kind(word, word in self.declared)
         return make(word, **facts_of(kind))
 
     def convert(self, form: Node, bound: Bound) -> sp.Basic:
         if form.op == "mean":
             return self.mean(form, bound)
+        if form.op == "worlds":
+            return OverWorlds(self.convert(form.args[0], {**bound, FORGONE: symbols.u}))
         if form.op in LOOPS:
-            return self.loop(form, bound)
+            return self.loop(form, bound, self.size)
+        if form.op == SAMPLES:
+            return self.loop(form.args[0], bound, sp.Integer(form.value) if form.value else symbols.samples)
         if form.op == "root":
             return self.root(form)
         parts = [self.convert(arg, bound) for arg in form.args]
@@ -65,6 +79,8 @@ class _Converter:
                 return self.variable(form.value, bound)
             case "index":
                 return self.symbol(form.value, sp.IndexedBase)[parts[0]]
+            case "sample":
+                return self.symbol(form.value.word, sp.IndexedBase)[parts[0]]
             case "compare":
                 return sp.Rel(*parts, form.value)
             case "if":
@@ -92,20 +108,23 @@ class _Converter:
         payoff = sp.Symbol(form.value, real=True)
         return E(self.convert(body, {**bound, form.value: payoff}), payoff, self.convert(action, bound))
 
-    def loop(self, form: Node, bound: Bound) -> sp.Basic:
+    def loop(self, form: Node, bound: Bound, last: sp.Expr) -> sp.Basic:
+        """A loop from 1 to `last`, which is the number of actions or of samples."""
         action = sp.Symbol(form.value, integer=True)
         body, included = (self.convert(arg, {**bound, form.value: action}) for arg in form.args)
 
         def total(term: sp.Expr, condition: sp.Basic) -> sp.Expr:
-            return Sum(When(condition, term, 0), (action, 1, self.size))
+            return Sum(When(condition, term, 0), (action, 1, last))
 
         match form.op:
             case "sum":
                 return total(body, included)
+            case "prod":
+                return Product(When(included, body, 1), (action, 1, last))
             case "max":
-                return Largest(body, action, When(included, 1, 0), self.size)
+                return Largest(body, action, When(included, 1, 0), last)
             case "min":
-                return -Largest(-1 * body, action, When(included, 1, 0), self.size)
+                return -Largest(-1 * body, action, When(included, 1, 0), last)
             # SymPy has no quantifiers, so `any` counts the examples, and `all` the exceptions.
             case "any":
                 return sp.Rel(total(1, sp.And(included, body)), 0, ">", evaluate=False)

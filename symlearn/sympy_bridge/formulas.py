@@ -16,28 +16,43 @@ from symlearn.files.tables import formula_text
 from symlearn.language import build
 from symlearn.language.inline import fresh
 from symlearn.language.parser import parse
-from symlearn.language.syntax import FALSE, TRUE, Node, index, name, number
+from symlearn.language.syntax import FALSE, SAMPLES, TRUE, Node, index, name, number
 from symlearn.language.tokens import identifier, is_name
-from symlearn.sympy_bridge.binders import When, outermost_sum
-from symlearn.sympy_bridge.sum_limits import Limit, may_be_reversed, stays_within_actions
+from symlearn.sympy_bridge.binders import Largest, When, outermost_loop
+from symlearn.sympy_bridge.sum_limits import (
+    Limit,
+    is_never_reversed,
+    is_over_samples,
+    may_be_reversed,
+    stays_within_actions,
+)
 
 OPERATIONS = {sp.And: "and", sp.Or: "or", sp.Not: "not"}
 FUNCTIONS = {sp.Max: "max", sp.Min: "min", sp.Abs: "abs", sp.exp: "exp", sp.log: "log", sp.tanh: "tanh"}
 CONSTANTS = {sp.true: TRUE, sp.false: FALSE, sp.E: Node("call", (number(1),), "exp")}
 
 
-def to_text(value: Any) -> Any:
-    """Text for an expression, and the same for each entry of a list, matrix or array. Text is left as it is."""
+def to_text(value: Any, sample_size: int = 0) -> Any:
+    """Text for an expression, and the same for each entry of a list, matrix or array. Text is left as it is.
+
+    `sample_size` is the value of the symbol `samples`, where that is no limit of a loop.
+    """
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, list | tuple | sp.Tuple):
-        return list(map(to_text, value))
+        return [to_text(entry, sample_size) for entry in value]
     if isinstance(value, sp.IndexedBase):
         return f"{word_for(value.name)}[i]"
     try:
-        return str(to_tree(value)) if isinstance(value, sp.Basic) else value
+        return str(_with_sample_size(to_tree(value), sample_size)) if isinstance(value, sp.Basic) else value
     except RecursionError:
         raise InputError(f"nested more than {input_limits.NESTING} deep") from None
+
+
+def _with_sample_size(node: Node, size: int) -> Node:
+    if not size:
+        return node
+    return number(size) if node == name(SAMPLES) else node.with_args(_with_sample_size(arg, size) for arg in node.args)
 
 
 def word_for(text: str) -> str:
@@ -65,8 +80,10 @@ def to_tree(expression: sp.Basic) -> Node:
             return Node("add", tuple(terms))
         case sp.Mul() | sp.Pow():
             return _product(expression)
-        case sp.Sum():
-            return _sum(expression)
+        case sp.Sum() | sp.Product():
+            return _loop(expression)
+        case Largest():
+            return _largest(*expression.args)
         case sp.Piecewise():
             return _piecewise(expression.args)
         case sp.Heaviside():
@@ -165,27 +182,75 @@ def _piecewise(pieces: Sequence[tuple[sp.Expr, sp.Basic]]) -> Node:
     return node
 
 
-def _sum(total: sp.Sum) -> Node:
-    """A sum between two numbers is written out. Any other must stay within the actions."""
-    term, variable, first, last = outermost_sum(total)
+def _loop(loop: sp.Sum | sp.Product) -> Node:
+    """A sum or product between two numbers is written out. Any other must stay within the actions, or the samples."""
+    term, variable, first, last = outermost_loop(loop)
+    is_sum, over_samples = isinstance(loop, sp.Sum), is_over_samples(loop)
     if first.is_Integer and last.is_Integer and 0 <= last - first < input_limits.ACTIONS:
-        return _joined("add", [to_tree(term.subs(variable, value)) for value in range(first, last + 1)])
+        terms = [to_tree(term.subs(variable, value)) for value in range(first, last + 1)]
+        return _joined("add" if is_sum else "mul", terms)
     lower, upper = Limit.of(first), Limit.of(last)
-    if not stays_within_actions(lower, upper):
-        raise InputError(f"a Sum runs over the actions, within ({variable}, 1, n), not ({variable}, {first}, {last})")
+    is_sum_over_actions = is_sum and not over_samples  # only this is given a meaning where its limits are reversed
+    is_within = stays_within_actions(lower, upper) and not (over_samples and (lower.is_from_n or upper.is_from_n))
+    if not is_within or not (is_sum_over_actions or is_never_reversed(lower, upper)):
+        places, end = ("the samples", SAMPLES) if over_samples else ("the actions", "n")
+        message = f"runs over {places}, within ({variable}, 1, {end}), not ({variable}, {first}, {last})"
+        raise InputError(f"a {'Sum' if is_sum else 'Product'} {message}")
+    anchors = {str(limit.anchor) for limit in (lower, upper) if not limit.is_number}
+    term, variable = _without_capture(variable, anchors, term)
+    if is_sum_over_actions:
+        return _sum_over_actions(term, variable, first, last)
+    filtered = _filtered("sum" if is_sum else "prod", term, variable, _within(variable, lower, upper))
+    return Node(SAMPLES, (filtered,)) if over_samples else filtered
 
-    # SymPy tells symbols of one name apart by their assumptions. A formula cannot, so the loop would capture them.
-    taken = _other_names(term, variable) | {str(limit.anchor) for limit in (lower, upper) if not limit.is_number}
-    if variable.name in taken:
-        renamed = sp.Symbol(fresh([variable.name], taken), integer=True)
-        term, variable = term.subs(variable, renamed), renamed
 
+def _without_capture(variable: sp.Expr, anchors: set[str], *parts: sp.Expr) -> tuple[sp.Expr, ...]:
+    """The parts of a loop and then its variable, which is renamed if some other symbol there has its name.
+
+    SymPy tells symbols of one name apart by their assumptions. A formula cannot, so the loop would capture them.
+    """
+    taken = anchors.union(*(_other_names(part, variable) for part in parts))
+    if variable.name not in taken:
+        return *parts, variable
+    renamed = sp.Symbol(fresh([variable.name], taken), integer=True)
+    return *(part.subs(variable, renamed) for part in parts), renamed
+
+
+def _within(variable: sp.Expr, lower: Limit, upper: Limit) -> list[Node]:
+    """The tests that keep a variable between the limits, as one writes them in a file: t > s, and not t ≥ s + 1."""
+    first, last = sum(lower), sum(upper)
+    tests = []
+    if lower.offset == 1 and not lower.is_number:
+        tests.append(_comparison(variable, ">", lower.anchor))
+    elif first != 1:
+        tests.append(_comparison(variable, ">=", first))
+    if upper.offset == -1:
+        tests.append(_comparison(variable, "<", upper.anchor))
+    elif not (upper.is_from_the_end and upper.offset == 0):
+        tests.append(_comparison(variable, "<=", last))
+    return tests
+
+
+def _largest(body: sp.Expr, variable: sp.Expr, included: sp.Expr, last: sp.Expr) -> Node:
+    if not Limit.of(last).is_from_the_end or Limit.of(last).offset != 0:
+        raise InputError(f"the last argument of Largest is n or {SAMPLES}, not {last}")
+    body, included, variable = _without_capture(variable, set(), body, included)
+    test = to_tree(included)
+    if test.op == "if" and test.args[1:] == (number(1), number(0)):
+        test = test.args[0]
+    else:
+        test = TRUE if included == 1 else Node("compare", (test, number(1)), "==")
+    loop = Node("max", (to_tree(body), test), to_tree(variable).value)
+    return Node(SAMPLES, (loop,)) if last == symbols.samples else loop
+
+
+def _sum_over_actions(term: sp.Expr, variable: sp.Expr, first: sp.Expr, last: sp.Expr) -> Node:
     tests = []
     if first != 1:
         tests.append(_comparison(variable, ">=", first))
     if str(last) != "n":
         tests.append(_comparison(variable, "<=", last))
-    forwards = _filtered_sum(term, variable, tests)
+    forwards = _filtered("sum", term, variable, tests)
     backwards = [Node("neg", (part,)) for part in _between_reversed_limits(term, variable, first, last)]
     return _joined("add", [forwards, *backwards])
 
@@ -196,14 +261,14 @@ def _other_names(term: sp.Expr, variable: sp.Expr) -> set[str]:
     return {str(symbol).lstrip("_") for symbol in others}  # a Dummy prints with _ before its name
 
 
-def _filtered_sum(term: sp.Expr, variable: sp.Expr, tests: list[Node]) -> Node:
-    """The sum over the actions that pass the tests. A term that is 0 unless a condition holds adds that test."""
+def _filtered(op: str, term: sp.Expr, variable: sp.Expr, tests: list[Node]) -> Node:
+    """The sum or product of the terms that pass the tests. A term that counts only on a condition adds that test."""
     loop_variable, body = to_tree(variable).value, to_tree(term)
     if body.op == "if":
         condition, then, otherwise = body.args
-        if otherwise == number(0):
+        if otherwise == number(0 if op == "sum" else 1):
             tests, body = [*tests, condition], then
-    return Node("sum", (body, build.conjunction(*tests)), loop_variable)
+    return Node(op, (body, build.conjunction(*tests)), loop_variable)
 
 
 def _between_reversed_limits(term: sp.Expr, variable: sp.Expr, first: sp.Expr, last: sp.Expr) -> list[Node]:
@@ -226,4 +291,4 @@ def _between_reversed_limits(term: sp.Expr, variable: sp.Expr, first: sp.Expr, l
     # A loop reaches only the actions, so the places on either side of them are written out.
     below_one = [sp.Integer(place) for place in range(lowest, 1)]
     above_n = [symbols.n + excess for excess in range(1, lower.offset)]
-    return [_filtered_sum(term, variable, between(variable)), *map(term_if_between, [*below_one, *above_n])]
+    return [_filtered("sum", term, variable, between(variable)), *map(term_if_between, [*below_one, *above_n])]

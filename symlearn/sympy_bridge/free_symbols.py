@@ -37,6 +37,19 @@ def free_symbols(given: object) -> list[FreeSymbol]:
     return [FreeSymbol(word, found[word]) for word in sorted(found)]
 
 
+def expressions_in(value: object) -> Iterator[sp.Basic]:
+    """The SymPy expressions in an argument, which may be a list, matrix or table of them."""
+    if isinstance(value, Mapping):
+        yield from expressions_in(list(value.values()))
+    elif isinstance(value, list | tuple | set):
+        for entry in value:
+            yield from expressions_in(entry)
+    elif hasattr(value, "tolist"):
+        yield from expressions_in(value.tolist())
+    elif isinstance(value, sp.Basic):
+        yield value
+
+
 def _symbols_in(value: object) -> Iterator[sp.Basic]:
     """The free symbols and indexed bases of an expression, or of a list, matrix or table of them."""
     if isinstance(value, Mapping):

@@ -40,7 +40,7 @@ def test_the_derivation_ends_in_the_papers_form(cross):
 
 
 def test_each_property_is_a_proposition_and_each_step_is_shown_once(cross):
-    assert cross.count(r"\begin{proposition}") == cross.count(r"\begin{proof}") == 6
+    assert cross.count(r"\begin{proposition}") == cross.count(r"\begin{proof}") == 8
     assert cross.count("Nothing moves when all actions pay the same") == 1
     assert "above still apply" in cross
 

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from symlearn.language import build
-from symlearn.language.syntax import CONDITIONS, Node, free_names, name
+from symlearn.language.syntax import CONDITIONS, SAMPLES, Node, free_names, name
 from symlearn.render.latex.conditionals import alternatives
 from symlearn.render.latex.displays import Equation
 from symlearn.render.latex.symbols import marked
@@ -33,7 +33,8 @@ def _size(node: Node) -> int:
 
 def _is_coefficient(node: Node) -> bool:
     """Whether the formula is free of mean payoffs, which a reader wants to see, and is not cut short."""
-    return not any(part.op == "mean" or part.value in ("pi", AVERAGE.value, DOTS.value) for part in node.walk())
+    kept = ("pi", AVERAGE.value, DOTS.value)
+    return not any(part.op in ("mean", "worlds") or part.value in kept for part in node.walk())
 
 
 def _repeated_sums(formulas: Sequence[Node]) -> set[Node]:
@@ -99,4 +100,5 @@ class Abbreviations:
 
 def _is_condition(node: Node) -> bool:
     """Whether a conditional chooses among truth values, and not among numbers."""
-    return alternatives(node)[-1].value.op in CONDITIONS
+    value = alternatives(node)[-1].value
+    return (value.args[0] if value.op == SAMPLES else value).op in CONDITIONS

@@ -7,14 +7,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from symlearn.errors import InputError
 from symlearn.language import build
 from symlearn.language.parser import parse
-from symlearn.language.syntax import Node, name, number
-from symlearn.records.cases import Case, Evaluation, Figure
+from symlearn.language.syntax import FORGONE, Node, index, name, number
+from symlearn.records.cases import Case, Evaluation, Figure, Outcome
 from symlearn.render.latex.displays import Equation
-from symlearn.render.latex.line_breaking import SPACED, Piece, Row, bracketed, listed
-from symlearn.render.latex.rules import equal, variable
+from symlearn.render.latex.line_breaking import SPACED, Piece, Row, bracketed, listed, operator
+from symlearn.render.latex.rules import RATE, equal, variable
 from symlearn.render.latex.sheet import Sheet, our, series
 from symlearn.render.latex.tables import Cell, table
-from symlearn.render.wording import rows_by_action
+from symlearn.render.wording import payoffs_by_world, rows_by_action
 
 Column = tuple[Cell, Sequence[Cell]]  # a heading, and a cell for each action
 
@@ -48,12 +48,17 @@ def _cell(sheet: Sheet, figure: Figure) -> Row:
 
 def write_case(sheet: Sheet, found: Evaluation, arithmetic: bool = True) -> None:
     """Adds the case to the paragraph that is open. With `arithmetic`, it shows how f is worked out."""
-    _setting(sheet, found.case)
+    _setting(sheet, found)
     if scalars := {word: figures[0] for word, figures in found.next_state.items() if len(figures) == 1}:
         news = (equal(Node("new", (name(word),)), _value(new), _sign(new)) for word, new in scalars.items())
         sheet.go_on("Then {}.", series(news))
+    if found.case.worlds:
+        _worlds(sheet, found.case)
     _by_action(sheet, _columns(sheet, found))
-    if found.outcomes and arithmetic:
+    if found.outcomes and arithmetic and found.observes.means:
+        _rates(sheet, found)
+        _mean_dynamic(sheet, found)
+    elif found.outcomes and arithmetic:
         _outcomes(sheet, found)
         _expected_changes(sheet, found)
     if found.gain:
@@ -62,8 +67,9 @@ def write_case(sheet: Sheet, found: Evaluation, arithmetic: bool = True) -> None
         _fault(sheet, found)
 
 
-def _setting(sheet: Sheet, case: Case) -> None:
+def _setting(sheet: Sheet, found: Evaluation) -> None:
     """Writes the parts of the case that do not have an entry for each action."""
+    case = found.case
     given = {**case.parameters, **case.state}
     facts = [equal(formula(word), formula(entry)) for word, entry in given.items() if isinstance(entry, str)]
     sheet.go_on("Take {}.", series([equal(name("n"), number(case.actions)), *facts]))
@@ -71,12 +77,29 @@ def _setting(sheet: Sheet, case: Case) -> None:
         counts = sorted(Counter(case.population).items())
         members = (f"{count} {'plays' if count == 1 else 'play'} action {action}" for action, count in counts)
         sheet.go_on(f"Of {len(case.population)} individuals who sample at random, {{}}.", series(members))
-    if case.observation:
+    if found.observes.peers and "p" in case.state.keys() - {found.holds.shares}:
+        sheet.go_on("The peers' actions are drawn from the shares $p$.")
+    if case.observation and found.observes.means:
+        sheet.go_on(f"One's own action is {case.observation[0][0]}.")
+    elif case.observation:
         own, *samples = (sheet.spans(f"action {action} pays {{}}", formula(x)) for action, x in case.observation)
         if samples:
             sheet.go_on("One's own {}; in the sample, {}.", own, series(samples))
         else:
             sheet.go_on("One's own {}.", own)
+    if case.payoffs:
+        sheet.go_on("Action $i$ paid or would have paid $u[i]$.")
+
+
+def _worlds(sheet: Sheet, case: Case) -> None:
+    """Writes the joint distribution of the payoffs, with a row for each world."""
+    sheet.go_on("The actions pay together, as in one of these worlds:")
+    columns: list[Column] = [("probability", [formula(world.probability) for world in case.worlds])]
+    for actions, payoffs in payoffs_by_world(case):
+        heading = index(FORGONE, number(int(actions))) if actions.isdigit() else f"actions {actions}"
+        columns.append((heading, list(map(formula, payoffs))))
+    numbered = enumerate(zip(*(cells for _, cells in columns), strict=True), 1)
+    table(sheet, ["world", *(heading for heading, _ in columns)], [[str(world), *cells] for world, cells in numbered])
 
 
 def _columns(sheet: Sheet, found: Evaluation) -> list[Column]:
@@ -94,14 +117,19 @@ def _columns(sheet: Sheet, found: Evaluation) -> list[Column]:
             columns.append((variable(word, per_action=True), list(map(formula, entry))))
     if found.holds.shares not in given:
         add(variable(found.holds.shares, per_action=True), found.shares)
-    if case.bandit:
-        columns.append(_payoffs(sheet, case.bandit))
-    add(our("pi[i]"), found.means)
+    if case.payoffs:
+        columns.append((our("u[i]"), list(map(formula, case.payoffs))))
+    if case.bandit and found.observes.means and all(len(arm) == 1 for arm in case.bandit):
+        columns.append((our("pi[i]"), [formula(payoff) for (payoff,) in case.bandit]))
+    else:
+        if case.bandit:
+            columns.append(_payoffs(sheet, case.bandit))
+        add(our("pi[i]"), found.means)
     add(our("f(i)"), found.f)
     for word, new in found.next_state.items():
         if len(new) > 1:
             add(Node("new", (variable(word, per_action=True),)), new)
-    add("response", found.response)
+    add("rate to it" if found.observes.means else "response", found.response)
     return columns
 
 
@@ -124,13 +152,56 @@ def _by_action(sheet: Sheet, columns: Sequence[Column]) -> None:
 
 
 def _outcomes(sheet: Sheet, found: Evaluation) -> None:
-    order = " with one's own first" if len(found.outcomes[0].observation) > 1 else ""
-    sheet.go_on("These are the observations, as (action, payoff){}, with the response to each:", order)
+    if found.outcomes[0].payoffs:
+        sheet.go_on("These are the observations, as her action $j$ and all payoffs $u$, with the response to each:")
+    else:
+        order = " with one's own first" if len(found.outcomes[0].observation) > 1 else ""
+        sheet.go_on("These are the observations, as (action, payoff){}, with the response to each:", order)
     rows: list[list[Cell]] = []
-    for observation, chance, response, _ in found.outcomes:
-        pairs = [bracketed(listed([sheet.flat(number(action)), sheet.flat(formula(x))])) for action, x in observation]
-        rows.append([listed(pairs), *(_cell(sheet, figure) for figure in (chance, *response))])
+    for outcome in found.outcomes:
+        rows.append([_seen(sheet, outcome), *(_cell(sheet, figure) for figure in (outcome.chance, *outcome.response))])
     table(sheet, ["observation", "probability", *(f"action {k + 1}" for k in range(len(found.f)))], rows)
+
+
+def _seen(sheet: Sheet, outcome: Outcome) -> Row:
+    def in_brackets(*entries: Node) -> Row:
+        return bracketed(listed(map(sheet.flat, entries)))
+
+    if not outcome.payoffs:
+        return listed(in_brackets(number(action), formula(x)) for action, x in outcome.observation)
+    ((action, _),) = outcome.observation
+    payoffs = [*sheet.flat(our(FORGONE)), operator("=", cost=0), *in_brackets(*map(formula, outcome.payoffs))]
+    return listed([sheet.flat(equal(our("j"), number(action))), payoffs], SPACED)
+
+
+def _rates(sheet: Sheet, found: Evaluation) -> None:
+    """A protocol has an outcome for each action in use, whose chance is that action's share."""
+    sheet.go_on("These are the rates {} out of each action in use:", RATE)
+    rows: list[list[Cell]] = []
+    for ((own, _),), _, rates, _ in found.outcomes:
+        cells = ("" if action == own else _cell(sheet, rate) for action, rate in enumerate(rates, 1))
+        rows.append([our(f"i == {own}"), *cells])
+    table(sheet, ["", *(our(f"j == {k + 1}") for k in range(len(found.f)))], rows)
+
+
+def _mean_dynamic(sheet: Sheet, found: Evaluation) -> None:
+    """Writes each f(i) as its inflows less its outflows, each a share times a rate, without those that are 0."""
+    sheet.go_on("Weighting the rates by the shares, inflow less outflow is")
+    flows = [
+        (own, target, share, rate)
+        for ((own, _),), share, rates, _ in found.outcomes
+        for target, rate in enumerate(rates, 1)
+        if rate.exact != "0"
+    ]
+    equations = []
+    for action, change in enumerate(found.f, 1):
+        inflows = [(share, rate) for _, target, share, rate in flows if target == action]
+        outflows = [(share, rate) for own, _, share, rate in flows if own == action]
+        terms = [*_products(inflows), *(Node("neg", (product,)) for product in _products(outflows))]
+        inputs = list(itertools.chain(*inflows, *outflows))
+        worked = equal(Node("add", tuple(terms)), _value(change), _sign(change, *inputs)) if terms else _value(change)
+        equations.append(Equation(our(f"f({action})"), worked, _sign(*inputs)))
+    sheet.display(equations, repeats=False)
 
 
 def _expected_changes(sheet: Sheet, found: Evaluation) -> None:
@@ -164,7 +235,7 @@ def _gain(sheet: Sheet, found: Evaluation, gain: Figure) -> None:
     link(_sign(gain), _value(gain))
     if abs(gain.decimal) > _NOISE and not found.rival_gain:
         link("<" if gain.decimal < 0 else ">", build.ZERO)
-    sheet.go_on("The expected change in payoff is")
+    sheet.go_on("So" if found.observes.means else "The expected change in payoff is")
     sheet.display([Equation(None, Node("and", tuple(links)), "")], repeats=False)
     if rival := found.rival_gain:
         sheet.go_on("The other rule has {} in this case.", equal(our(found.gain_name), _value(rival), _sign(rival)))

@@ -3,15 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import cast
 
-from symlearn.language.syntax import Node, name
+from symlearn.language.syntax import Node, free_names, name
 from symlearn.records.derivations import Derivation, Form, Line
 from symlearn.render import wording
 from symlearn.render.latex.blocks import Bold
 from symlearn.render.latex.displays import Equation
-from symlearn.render.latex.notation import DRAWS
+from symlearn.render.latex.notation import explain_means
 from symlearn.render.latex.prose import capital, prose
 from symlearn.render.latex.rules import equal, write_matrix
-from symlearn.render.latex.samples import sample_wording
 from symlearn.render.latex.sheet import Sheet, our
 from symlearn.render.latex.symbols import marked
 from symlearn.rules.model import Matrix
@@ -59,21 +58,24 @@ def _by_action(f: Form) -> dict[str, Node]:
 
 
 def _notation(sheet: Sheet, derivation: Derivation, formulas: Sequence[Node]) -> None:
-    has_population = "p" in derivation.rule.model.observes.variables
-    shares = ", and $p[i]$ for its share in an infinite population" if has_population else ""
+    rule, shares = derivation.rule, ""
+    if "p" in rule.distributions:
+        among = "in an infinite population" if rule.distributions == {"p"} else "among the peers"
+        shares = f", and $p[i]$ for its share {among}"
     sheet.say(f"Write $pi[i]$ for the mean payoff of action $i${shares}.")
     for formula in formulas:
         _, average = wording.with_average(formula)
         if average:
             sheet.go_on("The average payoff is {}.", equal(wording.AVERAGE, average))
             break
-    if any(node.op == "mean" for formula in formulas for node in formula.walk()):
-        sheet.explain(DRAWS)
+    explain_means(sheet, (node for formula in formulas for node in formula.walk()))
 
 
 def _motion(sheet: Sheet, derivation: Derivation, lines: Mapping[str, Sequence[Line]]) -> None:
     f = derivation.forms["f"]
-    sheet.say(f"The expected change in the {derivation.rule.model.holds.share_noun} of action $i$ is")
+    model = derivation.rule.model
+    change = "rate of change" if model.response.is_rate else "expected change"
+    sheet.say(f"The {change} in the {model.holds.share_noun} of action $i$ is")
     chains = {}
     for label, formula in _by_action(f).items():
         chains[our(label)] = lines.get(label) or [Line(formula, "")]
@@ -141,12 +143,20 @@ def _switching(sheet: Sheet, derivation: Derivation) -> None:
         sentence = "When her own action and those sampled all differ, she adopts $j$ with expected probability"
         write("switching", None, sentence)
     if "rate" in derivation.forms:
-        arguments = sample_wording(derivation.rule.model.observes.peers).rate_arguments
-        rate = Node("call", arguments, marked("switching_rate"))
+        rate = Node("call", _rate_arguments(derivation), marked("switching_rate"))
         write("rate", rate, "The net flow has the form that Schlag gives for improving rules, with the switching rate")
     if "population_eip" in derivation.forms:
         members = ", ".join(map(str, derivation.population))
         write("population_eip", our("EIP"), f"In the finite population that plays {members}, under random sampling,")
+
+
+def _rate_arguments(derivation: Derivation) -> tuple[Node, ...]:
+    """Schlag's rate is a number for one sample, and a function of y for two. For more, it has the letters it reads."""
+    source = derivation.rule.model.observes
+    if source.peers <= 2:
+        return (name("y"),) if source.peers == 2 else ()
+    reads = free_names(cast(Node, derivation.forms["rate"]))
+    return tuple(name(letter) for letter in source.letters if letter in reads)
 
 
 def _game(sheet: Sheet, derivation: Derivation) -> None:

@@ -14,7 +14,7 @@ from fractions import Fraction
 
 from symlearn.language import build, precedence, printer
 from symlearn.language.precedence import ADD, AND, MUL, OR, POWER
-from symlearn.language.syntax import FUNCTIONS, TRUE, Node, number
+from symlearn.language.syntax import FORGONE, FUNCTIONS, SAMPLES, TRUE, Node, name, number
 from symlearn.render.latex.conditionals import alternatives
 from symlearn.render.latex.line_breaking import (
     BEFORE_OPERATOR,
@@ -32,14 +32,13 @@ from symlearn.render.latex.line_breaking import (
     width,
     words,
 )
-from symlearn.render.latex.samples import source_of_response
-from symlearn.render.latex.symbols import Symbols, marked
+from symlearn.render.latex.symbols import REVISION_RATE, Symbols, marked
 
 RELATIONS = {"==": "=", "!=": r"\ne", "<=": r"\le", ">=": r"\ge", "~": r"\approx"}
 _WIDEST_UNBROKEN = 9.0  # ems of a subscript, an exponent or what is under a root, none of which can be broken
 _DIGITS = 18  # a number may be broken after so many
 _TIMES = Piece(r"\,", 0.17, cost=3, lead=r"{} \times")
-_BIG = ("sum", "max", "min")  # the loops that are printed as a big operator
+_BIG = ("sum", "prod", "max", "min")  # the loops that are printed as a big operator
 
 
 def relation(sign: str) -> Piece:
@@ -76,13 +75,17 @@ def _times(factor: Row) -> Piece:
     return _TIMES
 
 
+def _is_big(node: Node) -> bool:
+    return (node.args[0] if node.op == SAMPLES else node).op in _BIG
+
+
 def _has_tall_part(node: Node) -> bool:
-    return any(part.op in ("sum", "mean", "div") for part in node.walk())
+    return any(part.op in ("sum", "prod", "mean", "worlds", "div") for part in node.walk())
 
 
 def _reaches_right(node: Node) -> bool:
     """A sum takes in the rest of its product, so it is bracketed unless it ends that."""
-    return node.op in _BIG or (node.op in ("mul", "neg") and _reaches_right(node.args[-1]))
+    return _is_big(node) or (node.op in ("mul", "neg") and _reaches_right(node.args[-1]))
 
 
 def _factor_level(factor: Node, is_last: bool) -> int:
@@ -107,6 +110,8 @@ class Printer:
 
     def _level(self, node: Node) -> int:
         """How tightly the node binds as it is printed here. A stacked fraction needs no brackets in a product."""
+        if node.op == SAMPLES:
+            return self._level(node.args[0])
         if node.op == "number" and node.value > 0 and not self.flat and len(printer.digits(node.value)) < _DIGITS:
             return precedence.ATOM if node.value.denominator == 1 else POWER
         if node.op == "div" and not self.flat and self._is_stacked(node):
@@ -154,6 +159,9 @@ class Printer:
             return symbol.row() + bracketed(self(node.args[0]), "[", "]")
         return symbol.row(tex(action), width(action))
 
+    def _sample(self, node: Node) -> Row:
+        return self._index(Node("index", node.args, marked(node.value.word)))
+
     def _new(self, node: Node) -> Row:
         """Tomorrow's value. Like `decimal`, this kind of node is made only by the writers of a page."""
         return [*self(node.args[0]), Piece(r"^{\mathrm{new}}", 1.5, height=1)]
@@ -170,15 +178,25 @@ class Printer:
         word, args = node.value, node.args
         if word in FUNCTIONS:
             return self._built_in(word, args)
-        if word == marked("L") and len(args) == 3:  # L(j, x)(i), as BMS write it
+        if word == marked("L") and len(args) > 1 and len(args) % 2:  # L(j, x)(i), as BMS write it
             *seen, action = args
             return self(node.with_args(seen)) + bracketed(self(action))
-        if word == marked("F") and source_of_response(len(args)):  # F(i, x, j, y)ᵣ, as Schlag writes it
+        if word == marked("F") and len(args) > 3 and len(args) % 2:  # F(i, x, j, y)ᵣ, as Schlag writes it
             *seen, action = args
             adopted = self._script(action)
             return [*self(node.with_args(seen)), Piece(f"_{{{tex(adopted)}}}", width(adopted))]
+        if word == REVISION_RATE:
+            return self._revision_rate(*args)
         symbol = self.symbols[word].row()
         return symbol + bracketed(listed(map(self, args))) if args else symbol
+
+    def _revision_rate(self, old: Node, new: Node, term: Node | None = None) -> Row:
+        """ρᵢⱼ, as Sandholm writes it, with the number of a term above it."""
+        actions = [self._script(old), self._script(new)]
+        are_letters = all(len(tex(action)) == 1 for action in actions)
+        below = [*actions[0], *actions[1]] if are_letters else listed(actions)
+        row = self.symbols[REVISION_RATE].row(tex(below), width(below))
+        return [*row, Piece(f"^{{({term.value})}}", 0.5, height=1)] if term else row
 
     def _built_in(self, function: str, args: tuple[Node, ...]) -> Row:
         """A call of one of the language's own functions."""
@@ -212,7 +230,7 @@ class Printer:
     def _term(self, term: Node, following: Node | None, level: int) -> Row:
         """A term of a sum. Σ v + x could be read as Σ (v + x), so Σ v is bracketed unless another Σ follows."""
         row = self(term, level)
-        if term.op in _BIG and following and all(part.op not in _BIG for part in following.walk()):
+        if _is_big(term) and following and all(part.op not in _BIG for part in following.walk()):
             return bracketed(row)
         return row
 
@@ -260,7 +278,7 @@ class Printer:
     def _pow(self, node: Node) -> Row:
         base = self(node.args[0], precedence.ATOM)
         # TeX refuses two superscripts, and E[x]² could be read as E[x²].
-        if base[-1].tex.startswith("^") or node.args[0].op == "mean":
+        if base[-1].tex.startswith("^") or node.args[0].op in ("mean", "worlds"):
             base = bracketed(base)
         exponent = self._script(node.args[1])
         if width(exponent) > _WIDEST_UNBROKEN:  # a ↑ (b) can be broken across lines
@@ -311,16 +329,16 @@ class Printer:
         return [*variable, Piece(r":\,", 0.5), *below], []
 
     def _big_operator(self, op: str, below: Row) -> Piece:
-        """Σ, max or min. Its range is at the side in running text, and underneath in a display."""
+        """Σ, ∏, max or min. Its range is at the side in running text, and underneath in a display."""
         source = rf"\{op}_{{{tex(below)}}} "
-        own, tall = (1.5, 3) if op == "sum" else (1.9, 2)
+        own, tall = (1.5, 3) if op in ("sum", "prod") else (1.9, 2)
         under = SCRIPT * width(below)
         if self.flat:
             return Piece(source, own + under + 0.35, height=1)
         return Piece(source, max(own, under) + 0.35, height=tall)
 
     def _sum(self, node: Node) -> Row:
-        """Σ, max or min. A filter that is too long to go under the sign stands beside the body."""
+        """Σ, ∏, max or min. A filter that is too long to go under the sign stands beside the body."""
         body = node.args[0]
         below, long_test = self._range(node)
         sign = self._big_operator(node.op, below)
@@ -333,7 +351,14 @@ class Printer:
             return [sign, *indicator]
         return [sign, *indicator, _TIMES, *self(body, POWER)]
 
-    _max = _min = _sum
+    _prod = _max = _min = _sum
+
+    def _samples(self, node: Node) -> Row:
+        """A loop over m samples is shown as one over t ≤ m."""
+        (loop,) = node.args
+        body, test = loop.args
+        is_a_sample = Node("compare", (name(loop.value), number(node.value)), "<=")
+        return self(loop.with_args([body, build.conjunction(is_a_sample, test)]))
 
     def _all(self, node: Node) -> Row:
         body, test = node.args
@@ -355,3 +380,7 @@ class Printer:
         below = listed(draws)
         sign = Piece(rf"\mathbb{{E}}_{{{tex(below)}}}", 0.8 + SCRIPT * width(below), height=1)
         return [sign, *bracketed(self(node), "[", "]")]
+
+    def _worlds(self, node: Node) -> Row:
+        sign = Piece(rf"\mathbb{{E}}_{{{tex(self.symbols[FORGONE].row())}}}", 1.3, height=1)
+        return [sign, *bracketed(self(node.args[0]), "[", "]")]

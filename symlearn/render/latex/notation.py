@@ -1,18 +1,27 @@
-"""Says what the symbols in the steps of a proof stand for. Only those that occur are explained."""
+"""Says what the symbols in the steps of a proof stand for. Only those that occur are explained, and each just once."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from symlearn.language.syntax import Node, number
 from symlearn.records.steps import Mention, Paper, Step
-from symlearn.render.latex.rules import equal
-from symlearn.render.latex.samples import source_of_response, with_fewer_samples
-from symlearn.render.latex.sheet import Sheet, our, series
+from symlearn.render.glossary import IN_A_COMPARISON, OF_THE_PAPERS, earning, glosses, response_call
+from symlearn.render.latex.rules import RATE, equal
+from symlearn.render.latex.sheet import Sheet, our
+from symlearn.render.latex.step_formulas import on_the_page
+from symlearn.render.wording import in_words
 from symlearn.rules.model import Source
+from symlearn.rules.responses import call
 
 DRAWS = "In $E(h(x), x=i)$ the payoff $x$ is drawn from action $i$; draws are independent."
 _PAPERS = {
     Paper.BMS: "BMS is Börgers, Morales and Sarin (2001), Expedient and Monotone Learning Rules.",
     Paper.SCHLAG: "We cite Schlag (1996), Which one should I imitate?",
+}
+_MOTION = {
+    "f": "$f(i)$ is the expected change in the probability or share of action $i$.",
+    "g": "$g$ is the expected change in payoff.",
+    "EIP": "$EIP$ is the expected change in the population's average payoff.",
 }
 
 
@@ -26,77 +35,116 @@ def claims_of(steps: Iterable[Step]) -> list[Node]:
     return nodes
 
 
+def explain_means(sheet: Sheet, nodes: Iterable[Node]) -> None:
+    """Explains each kind of expectation that is among the nodes."""
+    operations = {node.op for node in nodes}
+    if "mean" in operations:
+        sheet.explain(DRAWS)
+    if "worlds" in operations:
+        sentence = "In {} the mean is over the vector $u$ of all actions' payoffs, which may be correlated."
+        sheet.explain(sentence, Node("worlds", (our("h(u)"),)))
+
+
 def write_notation(sheet: Sheet, steps: list[Step]) -> None:
+    """Adds to the paragraph that is open."""
     nodes = claims_of(steps)
     mentioned = {step.mentions for step in steps}
     cited = {step.citation.paper for step in steps if step.citation}
     used = {node.value for node in nodes if node.op in ("name", "index", "call")}
-    sheet.say("")
-    _response(sheet, nodes)
+    _response(sheet, steps)
+    for step in steps:
+        _glossary(sheet, step)
+    if sheet.is_comparison and any(step.observes not in OF_THE_PAPERS and step.words & {"C", "G"} for step in steps):
+        sheet.explain(IN_A_COMPARISON)
     if used & {"lo", "hi"} or Mention.FLOWS in mentioned:
         _payoff_range(sheet)
     if "labels" in used:
         _labels(sheet)
-    if "u" in used and Mention.DEVIATIONS in mentioned:  # in a user's claim, u may be anything
-        sheet.go_on("The numbers $u[k]$ are any that sum to 0.")
+    if "v" in used and Mention.DEVIATIONS in mentioned:  # in a user's claim, v may be anything
+        sheet.explain("The numbers $v[k]$ are any that sum to 0.")
     if Mention.FLOWS in mentioned and "W" not in used:  # a claim that uses W defines it itself
-        sheet.go_on("The flow from $j$ to $i$ is $W(j, i) == sigma[j] * (L(j, lo, i) - L(j, hi, i)) / (hi - lo)$.")
-    if any(node.op == "mean" for node in nodes):
-        sheet.explain(DRAWS)
+        _flows(sheet, max((step.observes for step in steps), key=lambda source: source.size))
+    explain_means(sheet, nodes)
     for paper in Paper:
         if paper in cited:
-            sheet.go_on(f"{_PAPERS[paper]} Numbered equations are those of that paper.")
+            sheet.explain(f"{_PAPERS[paper]} Numbered equations are those of that paper.")
+
+
+def _flows(sheet: Sheet, source: Source) -> None:
+    """Any peers' draws are held fixed. Flows that are read off M are defined in the steps that use them."""
+    low, high = (call("L", [("j", end), *source.draws[1:]], "i") for end in ("lo", "hi"))
+    sheet.explain(f"The flow from $j$ to $i$ is $W(j, i) == sigma[j] * ({low} - {high}) / (hi - lo)$.")
 
 
 def _payoff_range(sheet: Sheet) -> None:
     ends = [our("lo"), our("hi")]
     if sheet.rules:
         ends = [equal(end, value) for end, value in zip(ends, sheet.rules[0].payoffs, strict=True)]
-    sheet.go_on("The payoff range has the ends {} and {}.", *ends)
+    sheet.explain("The payoff range has the ends {} and {}.", *ends)
 
 
 def _labels(sheet: Sheet) -> None:
     last = our("labels")
     if sheet.rules:
         last = equal(last, number(max(rule.labels.largest for rule in sheet.rules)))
-    sheet.go_on("The labelled actions are those up to {}, which the rule names.", last)
+    sheet.explain("The labelled actions are those up to {}, which the rule names.", last)
 
 
-def _response(sheet: Sheet, nodes: list[Node]) -> None:
-    """Explains L or F, unless the statement of the rule has done so."""
-    calls = [node for node in nodes if node.op == "call"]
-    calls_learner = any(call.value == "L" and len(call.args) == 3 for call in calls)
-    sources = (source_of_response(len(call.args)) for call in calls if call.value == "F")
-    if sheet.is_comparison and calls:
-        _difference(sheet)
-    elif calls_learner and not sheet.rules:
-        sheet.go_on("Write $L(j, x, i)$ for the probability of action $i$ after action $j$ has paid $x$.")
-    elif source := next(filter(None, sources), None):
-        _response_to_samples(sheet, source)
+def _glossary(sheet: Sheet, step: Step) -> None:
+    """Explains the step's words, but for a response that the statement of a rule, or of a comparison, has explained."""
+    words = step.words | {head.value for head, _ in step.notation}
+    if sheet.is_comparison:
+        words -= {"F"}
+    if sheet.rules:
+        words -= {"L", "rate"} & step.words
+    for sentence, formulas in glosses(step, words):
+        sheet.explain(sentence, *(on_the_page(replace(step, by_user=False), formula) for formula in formulas))
+    for word, sentence in _MOTION.items():
+        if word in step.words:
+            sheet.explain(sentence)
 
 
-def _response_to_samples(sheet: Sheet, source: Source) -> None:
-    _, *peers = source.draws
-    seen = series(sheet.spans(f"${action}$ earn ${payoff}$") for action, payoff in peers)
-    sentence = "Write {} for the probability that one who played $i$ for $x$, and saw {}, plays $r$."
-    sheet.go_on(sentence, _call_of_response(source), seen)
-
-
-def _call_of_response(source: Source) -> Node:
-    return our(f"F({', '.join(source.letters)}, r)")
+def _response(sheet: Sheet, steps: list[Step]) -> None:
+    """Explains the papers' L or F, unless the statement of the rule has done so."""
+    if sheet.is_comparison:
+        if any(node.op == "call" for node in claims_of(steps)):
+            _difference(sheet)
+        return
+    for step in steps:
+        if step.observes not in OF_THE_PAPERS:
+            continue
+        if "L" in step.words and not sheet.rules:
+            sheet.explain("Write $L(j, x, i)$ for the probability of action $i$ after action $j$ has paid $x$.")
+        if "F" in step.words:
+            response, seen = response_call("F", step.observes), earning(step.observes.draws[1:])
+            sheet.explain(
+                f"Write ${response}$ for the probability that one who played $i$ for $x$, and saw {seen}, plays $r$."
+            )
 
 
 def _difference(sheet: Sheet) -> None:
     """Explains the response in a comparison, where it belongs to neither rule."""
     sheet.go_on("A proof that one rule dominates is about the step that moves by its expected step less the other's.")
     smaller, larger = sorted((rule.model.observes for rule in sheet.rules), key=lambda source: source.size)
-    if larger.peers:
-        sentence = "So {} is its probability of playing $r$ next, less the other rule's, plus 1 if $r == i$."
-        sheet.go_on(sentence, _call_of_response(larger))
-        if smaller != larger:
-            sheet.go_on(with_fewer_samples(smaller.peers, larger.peers))
+    holds = sheet.rules[0].model.holds
+    response = response_call(holds.response, larger)
+    if larger.means:
+        sheet.go_on("So {} is its rate less the other rule's, and $g$ is the difference of their gains.", RATE)
+    elif holds.shares in larger.variables:  # her own action is drawn from the same shares as her peers'
+        sheet.go_on(
+            f"So ${response}$ is its probability of playing $r$ next, less the other rule's, plus 1 if $r == i$."
+        )
     else:
-        sheet.go_on("So $L(j, x, i)$ is its response, less the change that the other rule makes in $sigma[i]$.")
+        sheet.go_on(f"So ${response}$ is its response, less the change that the other rule makes in $sigma[i]$.")
         sheet.go_on("Likewise $g$ is the difference of their gains.")
         if any(rule.model.holds.chosen for rule in sheet.rules):
             sheet.go_on("The change is weighted by the other rule's probability of $j$ over this rule's.")
+    if smaller != larger:
+        sheet.go_on(_with_fewer_samples(smaller, larger))
+
+
+def _with_fewer_samples(smaller: Source, larger: Source) -> str:
+    fewer, more = in_words(smaller.peers), in_words(larger.peers)
+    return (
+        f"The rule that takes {fewer} sample{'s' if smaller.peers > 1 else ''} follows {fewer} of the {more} at random."
+    )

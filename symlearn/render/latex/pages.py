@@ -38,7 +38,7 @@ def appendix(report: Report, derivation: Derivation | None, note: str = "") -> S
         sheet.heading("Expected motion")
         sheet.say("{}", note)
     sheet.heading("Properties")
-    write_verdicts(sheet, report.claims)
+    write_verdicts(sheet, report.claims, report.unasked)
     return sheet
 
 
@@ -79,6 +79,9 @@ def _names_of_the_rule(result: Result) -> list[str]:
     values = [branch.value for step in result.steps for branch in step.branches]
     numbers = {node.value for value in values for node in value.walk() if node.op in ("name", "index")}
     functions = {node.value for node in claims_of(result.steps) if node.op == "call"}
+    if any(step.observes.means for step in result.steps):  # we write a protocol's rate as ρ
+        functions.add("rho")
+        numbers |= {node.value for node in claims_of(result.steps) if node.op in ("name", "index")} & {"rho"}
     return sorted(numbers & functions)
 
 
@@ -112,7 +115,7 @@ def _comparison_page(comparison: Comparison) -> Sheet:
 @page.register
 def _region_page(region: Region) -> Sheet:
     sheet = opened(region.rule)
-    sheet.heading(f"Where it is {wording.label(region.property)}")
+    sheet.heading(f"Where it is {wording.adjective(region.property)}")
     if region.unknown_on:
         write_region(sheet, region)
     else:
@@ -138,5 +141,5 @@ def _limit_page(limit: Limit) -> Sheet:
     write_rule(sheet, limit.original)
     write_first_order(sheet, limit)
     sheet.heading("Properties of the first-order rule")
-    write_verdicts(sheet, limit.report.claims)
+    write_verdicts(sheet, limit.report.claims, limit.report.unasked)
     return sheet

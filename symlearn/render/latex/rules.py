@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 
 from symlearn.language import build
-from symlearn.language.syntax import Node, index, name, number
+from symlearn.language.syntax import SAMPLES, Node, Sampled, index, name, number
+from symlearn.render.glossary import response_call
 from symlearn.render.latex.displays import Equation
 from symlearn.render.latex.line_breaking import width
-from symlearn.render.latex.samples import sample_wording
 from symlearn.render.latex.sheet import Insert, Sheet, our, series
+from symlearn.render.latex.symbols import REVISION_RATE
 from symlearn.render.latex.tables import Cell, table
+from symlearn.render.wording import in_words
 from symlearn.rules.pairs import common_assumptions, own_assumptions
 from symlearn.rules.rule import Rule
 
+RATE = Node("call", (our("i"), our("j")), REVISION_RATE)
 _LARGEST_MATRIX = 20  # rows that are shown in full
 _CORNER = 6  # rows that are shown of a larger one
 _WIDEST_INLINE = 20  # ems of an assumption in running text
@@ -45,8 +48,10 @@ def write_about(sheet: Sheet, rule: Rule) -> None:
 def write_response(sheet: Sheet, rule: Rule) -> None:
     if rule.kind == "learning":
         _learning(sheet, rule)
-    else:
+    elif rule.kind == "imitation":
         _imitation(sheet, rule)
+    else:
+        _protocol(sheet, rule)
     if rule.definitions:
         sheet.go_on("Here")
         equations = [
@@ -54,6 +59,8 @@ def write_response(sheet: Sheet, rule: Rule) -> None:
             for word, definition in rule.definitions.items()
         ]
         sheet.display(equations, repeats=False)
+    if rule.model.response.is_rate:
+        _mean_dynamic(sheet)
 
 
 def write_scope(sheet: Sheet, rule: Rule) -> None:
@@ -71,6 +78,8 @@ def write_comparison_scope(sheet: Sheet, first: Rule, second: Rule) -> None:
 def _scope(sheet: Sheet, rule: Rule, assumed: Sequence[Node], positivity: str) -> None:
     size = _number_of_actions(rule, assumed)
     sheet.say(f"There are {{}} actions, and {rule.model.environments.sentence}.", size, *rule.payoffs)
+    if rule.forgone and not rule.model.environments.riskless:
+        sheet.go_on("The payoffs of different actions may be correlated in any way.")
     free = [variable(word, per_action) for word, per_action in rule.parameters.items() if word not in rule.values]
     if free:
         sheet.go_on("The parameters are {}." if len(free) > 1 else "The parameter is {}.", series(free))
@@ -81,6 +90,8 @@ def _scope(sheet: Sheet, rule: Rule, assumed: Sequence[Node], positivity: str) -
         _pinned(sheet, rule.sigma)
     elif rule.kind == "learning":
         sheet.go_on(positivity)
+    if rule.model.observes.means or rule.distributions != {rule.shares}:
+        sheet.go_on("A share $p[i]$ may be 0.")
     _assumed(sheet, "We assume", [assumption for assumption in assumed if assumption != size])
 
 
@@ -124,14 +135,38 @@ def _learning(sheet: Sheet, rule: Rule) -> None:
         sheet.display([Equation(our("sigma[i]"), formulas["choose"])], repeats=False)
     else:
         sheet.go_on("$sigma[i]$.")
+    _what_else_she_sees(sheet, rule)
     if rule.updates:
         sheet.go_on("After action $j$ has paid $x$, the state becomes")
         news = {Node("new", (variable(word, rule.state[word]),)): value for word, value in rule.updates.items()}
         sheet.display([Equation(new, value) for new, value in news.items()], repeats=False)
     if "choose" in formulas:
-        sheet.go_on("The response $L(j, x, i)$ is the probability of $i$ in the new state.")
+        sheet.go_on("The response {} is the probability of $i$ in the new state.", _learners_response(rule))
     else:
         _new_probability(sheet, rule)
+
+
+def _learners_response(rule: Rule) -> Node:
+    return our(response_call("L", rule.model.observes))
+
+
+def _what_else_she_sees(sheet: Sheet, rule: Rule) -> None:
+    if rule.forgone:
+        sheet.go_on(
+            "She sees $u[k]$, what each action $k$ paid or would have paid. If she played $j$, then $x == u[j]$."
+        )
+    elif rule.samples:
+        peers = (
+            "one peer, whose action is" if rule.samples == 1 else f"{in_words(rule.samples)} peers, whose actions are"
+        )
+        sheet.go_on(f"She also sees {peers} drawn independently from the shares $p$.")
+        sentence = "Peer $t$ played {} and was paid {}, which the arguments of $L$ call $k[t]$ and $y[t]$."
+        sheet.go_on(sentence, *_seen_of(rule, "t"))
+
+
+def _seen_of(rule: Rule, place: str) -> list[Node]:
+    """What the sample at this place played, and was paid."""
+    return [Node("sample", (our(place),), Sampled(word, rule.samples)) for word in ("played", "paid")]
 
 
 def _new_probability(sheet: Sheet, rule: Rule) -> None:
@@ -145,7 +180,7 @@ def _new_probability(sheet: Sheet, rule: Rule) -> None:
     step = "(A_ji + B_ji * x)"
     own, other = our(f"sigma[i] + (1 - sigma[i]) * {step}"), our(f"sigma[i] - sigma[i] * {step}")
     response = build.choice(our("i == j"), formulas.get("own", own), formulas.get("other", other))
-    sheet.display([Equation(our("L(j, x, i)"), response)], "." if "own" in formulas else ",", repeats=False)
+    sheet.display([Equation(_learners_response(rule), response)], "." if "own" in formulas else ",", repeats=False)
     if written := [Equation(our(f"{key}_ji"), formulas[key]) for key in "AB" if key in formulas]:
         sheet.go_on("with")
         sheet.display(written, repeats=False)
@@ -162,13 +197,53 @@ def write_matrix(sheet: Sheet, key: str, matrix: Sequence[Sequence[Node]]) -> No
 
 
 def _imitation(sheet: Sheet, rule: Rule) -> None:
-    wording = sample_wording(rule.model.observes.peers)
-    sheet.say(f"An individual who played action $i$ for payoff $x$ samples {wording.sampled}.")
+    is_numbered = rule.samples > 2 or _numbers_its_samples(rule)
+    sheet.say("An individual who played action $i$ for payoff $x$ samples")
+    if is_numbered:
+        _numbered_samples(sheet, rule)
+    elif rule.samples == 2:
+        sheet.go_on("one who played $j$ for $y$, and another who played $k$ for $z$.")
+    else:
+        sheet.go_on("one who played $j$ for $y$.")
     sheet.go_on("Where $j != i$, she adopts $j$ with probability")
     sheet.display([Equation(None, rule.formulas["switch"], "")], repeats=False)
-    if wording.other_samples:
-        sheet.go_on(wording.other_samples)
+    if is_numbered and rule.samples > 1:
+        sheet.go_on("These add up over the samples who played one action, and are averaged over the orders.")
+    elif rule.samples > 1:
+        sheet.go_on("The same holds with the two samples exchanged, and the two probabilities add up if $j == k$.")
     if "explore" in rule.formulas:
-        sheet.go_on(f"She also moves to each $r != i$ with this probability{wording.exploring}:")
+        orders = {1: "", 2: ", averaged over the two orders of the samples"}
+        averaged = orders.get(rule.samples, ", averaged over the orders of the samples, with $j$ and $y$ of the first")
+        sheet.go_on(f"She also moves to each $r != i$ with this probability{averaged}:")
         sheet.display([Equation(None, rule.formulas["explore"], "")], repeats=False)
     sheet.go_on("Otherwise she keeps $i$.")
+
+
+def _numbers_its_samples(rule: Rule) -> bool:
+    """Whether the author speaks of samples by their places, and not only by the letters j, y, k and z."""
+    formulas = [*rule.formulas.values(), *(definition.body for definition in rule.definitions.values())]
+    reads_place = "s" not in rule.parameters and "s" in rule.reads(rule.formulas["switch"])
+    return reads_place or any(node.op in ("sample", SAMPLES) for formula in formulas for node in formula.walk())
+
+
+def _numbered_samples(sheet: Sheet, rule: Rule) -> None:
+    whom = "one other" if rule.samples == 1 else f"{in_words(rule.samples)} others, in random order"
+    sheet.go_on(f"{whom}. For $t <= {rule.samples}$, sample $t$ played {{}} and was paid {{}}.", *_seen_of(rule, "t"))
+    played, paid = _seen_of(rule, "s")
+    sheet.go_on("She takes each sample $s$ in turn, with {} and {}.", equal(our("j"), played), equal(our("y"), paid))
+    if rule.samples == 2:
+        sheet.go_on("The other one played $k$ for $z$.")
+
+
+def _protocol(sheet: Sheet, rule: Rule) -> None:
+    sheet.say("In a large population, action $i$ has the share $p[i]$ and the mean payoff $pi[i]$.")
+    sheet.go_on("One who plays $i$ switches to $j != i$ at the rate")
+    sheet.display([Equation(RATE, rule.formulas["rate"])], repeats=False)
+
+
+def _mean_dynamic(sheet: Sheet) -> None:
+    inflow = Node("mul", (our("p[j]"), RATE.with_args(reversed(RATE.args))))
+    net = Node("add", (inflow, Node("neg", (Node("mul", (our("p[i]"), RATE)),))))
+    over_others = our("sum(0 for j in actions if j != i)")
+    motion = equal(our("f(i)"), over_others.with_args([net, over_others.args[1]]))
+    sheet.explain("The mean dynamic is {}, and $g == sum(f(i) * pi[i] for i in actions)$.", motion)

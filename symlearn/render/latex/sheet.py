@@ -70,7 +70,7 @@ class Sheet:
         self.printer = Printer(Symbols(own))
         self.flat = replace(self.printer, flat=True)
         self.abbreviations = Abbreviations(own)
-        self.explained: set[str] = set()  # the sentences that `explain` has added
+        self.explained: set[Spans] = set()  # the sentences that `explain` has added
 
     @property
     def is_comparison(self) -> bool:
@@ -143,11 +143,12 @@ class Sheet:
         if any(len(alternatives(right)) > 2 for right in shown):
             self.explain("(In a list of cases, the first that applies is meant.)")
 
-    def explain(self, template: str) -> None:
+    def explain(self, template: str, *inserts: Insert | list[Insert]) -> None:
         """Adds a sentence to the paragraph, unless the page has had it before."""
-        if template not in self.explained:
-            self.explained.add(template)
-            self.go_on(template)
+        spans = self.spans(template, *inserts)
+        if spans not in self.explained:
+            self.explained.add(spans)
+            self.go_on("{}", spans)
 
     @contextmanager
     def group(self, kind: GroupKind) -> Iterator[None]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from symlearn.render.latex.blocks import Spans
 from symlearn.render.latex.prose import capital
 from symlearn.render.latex.sheet import Sheet, series
-from symlearn.render.wording import label
+from symlearn.render.wording import adjective
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,10 @@ WORDINGS = {
     "absolutely_expedient": Wording(moral="The means are not all equal, and yet $g$ is not positive."),
     "imitating": Wording(moral="The response puts weight on an action that was not observed."),
     "improving": Wording(),
+    "positive_correlation": Wording(moral="Some $f(i)$ is not 0, and yet $g$ is not positive."),
+    "nash_stationary": Wording(moral="(At a Nash equilibrium, every action in use has the highest payoff.)"),
+    "first_order_monotone": Wording(moral="The actions that first-order dominate every action lose ground."),
+    "risk_averse": Wording(moral="All means are equal, and the least risky actions lose ground."),
     "assumptions_last": Wording("the assumptions last", "the assumptions on the state need not last"),
     "first_dominates": Wording("the first rule dominates the second", "the first rule does not dominate the second"),
     "second_dominates": Wording("the second rule dominates the first", "the second rule does not dominate the first"),
@@ -39,12 +43,12 @@ def _wording(claim: str) -> Wording:
 
 
 def proved_statement(claim: str) -> str:
-    return capital(_wording(claim).proved or f"the rule is {label(claim)}")
+    return capital(_wording(claim).proved or f"the rule is {adjective(claim)}")
 
 
 def refuted_statement(sheet: Sheet, claim: str) -> Spans:
     """A counterexample refutes a claim only at its own parameters, n and state, so the statement says "for some"."""
-    failure = _wording(claim).refuted or f"the rule is not {label(claim)}"
+    failure = _wording(claim).refuted or f"the rule is not {adjective(claim)}"
     if varying := _varying(sheet):
         return sheet.spans("For {}, {}", series(varying), failure)
     return (capital(failure),)

@@ -1,6 +1,8 @@
 """The steps of a proof: what each claims, in which notation, and the sign of each factor in each case."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 from symlearn.language.precedence import is_chain
 from symlearn.language.syntax import Node
@@ -11,7 +13,7 @@ from symlearn.render.latex.branches import write_argument
 from symlearn.render.latex.displays import Equation
 from symlearn.render.latex.prose import capital, prose
 from symlearn.render.latex.sheet import Insert, Sheet, our, separated, series
-from symlearn.render.latex.symbols import ours
+from symlearn.render.latex.step_formulas import on_the_page
 
 
 class Steps:
@@ -23,8 +25,11 @@ class Steps:
         self.numbers: dict[Step, int] = {}  # of the steps that a later proof may refer to
         self.defined: dict[Node, Node] = {}  # the abbreviations that the page has explained
 
-    def write(self, steps: Sequence[Step], stated: bool = False) -> None:
-        """Writes a proof. With `stated`, the steps' one claim is the proposition itself, and is not repeated."""
+    def write(self, steps: Sequence[Step], stated: bool = False, brief: bool = False) -> None:
+        """Writes a proof. With `stated`, the steps' one claim is the proposition itself, and is not repeated.
+
+        A `brief` proof states each step, and leaves its cases out.
+        """
         steps = list(dict.fromkeys(steps))
         self._recall([self.numbers[step] for step in steps if step in self.numbers])
         for step in steps:
@@ -35,7 +40,7 @@ class Steps:
             else:
                 self._introduce(step)
             if step.method:
-                write_argument(self.sheet, step)
+                write_argument(self.sheet, replace(step, branches=()) if brief else step)
 
     def _recall(self, numbers: list[int]) -> None:
         """Refers to the steps that an earlier proof has shown."""
@@ -59,7 +64,7 @@ class Steps:
         """Writes the step's claim, and what the abbreviations that are new in it stand for."""
         if not step.claim:
             return
-        sheet = self.sheet
+        sheet, ours = self.sheet, partial(on_the_page, step)
         self._quantify(step)
         new = {head: body for head, body in step.notation if self.defined.get(head) != body}
         is_list = step.claim.op == "and" and not is_chain(step.claim)
@@ -80,10 +85,10 @@ class Steps:
             if letters:
                 for_all.append(sheet.spans(f"all {kind} {{}}", separated(map(our, letters), ", ")))
         if for_all and step.given:
-            sheet.go_on("For {} with {},", series(for_all), ours(step.given))
+            sheet.go_on("For {} with {},", series(for_all), on_the_page(step, step.given))
         elif for_all:
             sheet.go_on("For {},", series(for_all))
         elif step.given:
-            sheet.go_on("Given {},", ours(step.given))
+            sheet.go_on("Given {},", on_the_page(step, step.given))
         else:
             sheet.go_on("We have")

@@ -5,7 +5,7 @@ with #, so a rule's parameter L and our L are two names, and ours is then printe
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -63,15 +63,17 @@ _FIXED = {
     marked("hi"): Symbol((Letters(r"\overline{x}", 0.6),)),
     marked("dots"): Symbol((Letters(r"\cdots ", 1.4),)),
 }
-_RENAMED = {marked("labels"): "n_0", marked("switching_rate"): "sigma"}
+REVISION_RATE = marked("revision_rate")  # Sandholm's ρ. A call has two actions, and then perhaps the number of a term
+_RENAMED = {marked("labels"): "n_0", marked("switching_rate"): "sigma", REVISION_RATE: "rho"}
 
 
-def ours(node: Node) -> Node:
-    """A claim with its names marked, since they are not the rule's even where they are spelled alike."""
+def ours(node: Node, only: Collection[str] | None = None) -> Node:
+    """A claim with its names, or `only` these, marked. They are not the rule's even where they are spelled alike."""
     if node.op == "root":
         return node
     named = node.op in ("name", "index", "call", *BINDERS) and node.value not in (*SHARED, *FUNCTIONS)
-    return Node(node.op, tuple(map(ours, node.args)), marked(node.value) if named else node.value)
+    is_ours = named and (only is None or node.value in only)
+    return Node(node.op, tuple(ours(arg, only) for arg in node.args), marked(node.value) if is_ours else node.value)
 
 
 class Symbols:
