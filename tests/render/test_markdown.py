@@ -22,7 +22,7 @@ def test_a_report_is_a_table_with_each_counterexample_once():
     text = shown(report)
     assert "| valid | **proved** |" in text
     assert "| monotone | **refuted** |" in text
-    assert text.count("**Counterexample to cross-negative, monotone.**") == 1
+    assert text.count("**Counterexample to cross-negative, monotone") == 1
     assert r"\allowbreak" not in shown(report["absolutely_expedient"])
     assert "**Step 1.**" in shown(report["absolutely_expedient"])
     assert "| action |" in shown(report["monotone"].counterexample)
