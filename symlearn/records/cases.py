@@ -197,6 +197,7 @@ class Evaluation(Displayed):
     fault: str = ""  # why that response is no distribution
     fault_is_assumption: bool = False  # the fault is instead the formula of an assumption that the next state breaks
     observes: Source = LONE_LEARNER
+    claim: str = field(default="", compare=False)  # the property that the case refutes, if it was found as such
 
     @property
     def holds(self) -> Holding:

@@ -128,6 +128,10 @@ class _Sweep:
         if interval.is_point:
             return _Progress(settled=values)
         out = self._confirmed(self.widening.ruled_out(check, values), check)
+        for value in check.replayed_values(self.parameter):
+            # Where only a sufficient condition failed, nothing is widened. But an end that fails can still go.
+            if not interval._replace(with_low=False, with_high=False).holds(value):
+                out |= Interval.point(value).values
         return _Progress(settled=out) if out & values else _Progress()
 
     def _check(self, interval: Interval) -> Check:
