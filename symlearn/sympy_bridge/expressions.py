@@ -8,6 +8,7 @@ import sympy as sp
 from symlearn import symbols
 from symlearn.language.syntax import FORGONE, LOOPS, SAMPLES, Node, free_names
 from symlearn.rules.rule import Rule
+from symlearn.symbols import samples
 from symlearn.sympy_bridge.assumptions import facts_of, usual_kind
 from symlearn.sympy_bridge.binders import E, Largest, OverWorlds, Product, Sum, When
 from symlearn.sympy_bridge.formulas import FUNCTIONS, OPERATIONS
@@ -68,7 +69,7 @@ class _Converter:
         if form.op in LOOPS:
             return self.loop(form, bound, self.size)
         if form.op == SAMPLES:
-            return self.loop(form.args[0], bound, sp.Integer(form.value) if form.value else symbols.samples)
+            return self.loop(form.args[0], bound, sp.Integer(form.value) if form.value else samples)
         if form.op == "root":
             return self.root(form)
         parts = [self.convert(arg, bound) for arg in form.args]

@@ -18,6 +18,7 @@ from symlearn.language.inline import fresh
 from symlearn.language.parser import parse
 from symlearn.language.syntax import FALSE, SAMPLES, TRUE, Node, index, name, number
 from symlearn.language.tokens import identifier, is_name
+from symlearn.symbols import samples
 from symlearn.sympy_bridge.binders import Largest, When, outermost_loop
 from symlearn.sympy_bridge.sum_limits import (
     Limit,
@@ -241,7 +242,7 @@ def _largest(body: sp.Expr, variable: sp.Expr, included: sp.Expr, last: sp.Expr)
     else:
         test = TRUE if included == 1 else Node("compare", (test, number(1)), "==")
     loop = Node("max", (to_tree(body), test), to_tree(variable).value)
-    return Node(SAMPLES, (loop,)) if last == symbols.samples else loop
+    return Node(SAMPLES, (loop,)) if last == samples else loop
 
 
 def _sum_over_actions(term: sp.Expr, variable: sp.Expr, first: sp.Expr, last: sp.Expr) -> Node:

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import sympy as sp
 
-from symlearn import symbols
 from symlearn.errors import InputError
 from symlearn.language.syntax import SAMPLED
+from symlearn.symbols import samples
 from symlearn.sympy_bridge.binders import outermost_loop
 
 
@@ -30,7 +30,7 @@ class Limit(NamedTuple):
 
     @property
     def is_from_the_end(self) -> bool:
-        return self.is_from_n or self.anchor == symbols.samples
+        return self.is_from_n or self.anchor == samples
 
     @property
     def least(self) -> sp.Expr:
@@ -73,7 +73,7 @@ def is_never_reversed(lower: Limit, upper: Limit) -> bool:
 def is_over_samples(loop: sp.Sum | sp.Product) -> bool:
     """Whether the loop ends at `samples`, or else does not end at n and its variable picks out a sample."""
     term, variable, first, last = outermost_loop(loop)
-    if first.has(symbols.samples) or last.has(symbols.samples):
+    if first.has(samples) or last.has(samples):
         return True
     picks = (entry for entry in term.atoms(sp.Indexed) if entry.base.name in SAMPLED and variable in entry.indices)
     return not Limit.of(last).is_from_n and any(picks)
