@@ -47,6 +47,9 @@ def _titled_forms(derivation: Derivation) -> Iterator[tuple[str, Node | Matrix]]
 
 
 def _remarks(derivation: Derivation) -> Iterator[str]:
+    formulas = [form for _, form in _titled_forms(derivation) if isinstance(form, Node)]
+    if any(node.op == "worlds" for formula in formulas for node in formula.walk()):
+        yield "  E[…] is the mean over u, the vector of every action's payoff."
     if derivation.game_names:
         shares, *payoffs = derivation.game_names
         yield f"  In the game, {shares} are population 2's shares; {', '.join(payoffs)} take (own action, other's)."

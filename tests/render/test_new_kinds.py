@@ -133,6 +133,7 @@ def test_a_derivation_with_a_mean_over_worlds_explains_it(typeset):
     f = Node("worlds", (parse("u[i] * prod(u[k] for k in actions) if u[i] > 0 else 0"),))
     derivation = sl.Derivation(rule("weights"), {"f": f, "g": Node("pow", (f, parse("2")))}, valid="proved")
     assert "E[uᵢ ∏ₖ uₖ if uᵢ > 0 else 0]" in str(derivation)
+    assert "E[…] is the mean over u" in str(derivation)
     assert r"f(i) &= \mathbb{E}_{u}[T_{1}(i)]" in derivation._repr_markdown_()
     assert "the mean is over the vector u" in squeezed(typeset(sl.latex(derivation)))
 
