@@ -1,4 +1,4 @@
-"""Two ways from the motion of single actions to monotone and absolutely expedient, for a learner who has no flows."""
+"""Three ways from the motion of single actions to monotone and absolutely expedient, for a learner who has no flows."""
 
 from proofs.claims import Claim
 from proofs.ours.quadratic import NO_NEGATIVE_TERM
@@ -51,6 +51,23 @@ ABOVE_AVERAGE = (
     ),
     NO_NEGATIVE_TERM,
 )
+ONLY_THE_BEST = (
+    Proof(
+        "What the best actions gain, with mean m, is what the others lose",
+        setting=MOVING.plus(parameters=("m",)),
+        given="sum(h(k) for k in actions) == 0",
+        claim="sum(h(k) for k in actions if pi[k] == m) == sum(-h(k) for k in actions if pi[k] != m)",
+        twin=Replace("== 0", by=">= 0"),
+    ),
+    Proof(
+        "g sums each action's loss times its distance from the best mean m",
+        setting=MOVING.plus(parameters=("m",)),
+        given="sum(h(k) for k in actions) == 0",
+        claim="sum(h(k) * pi[k] for k in actions) == sum(-h(k) * (m - pi[k]) for k in actions)",
+        twin=Replace("== 0", by=">= 0"),
+    ),
+    NO_NEGATIVE_TERM,
+)
 
 ANY_MOTION = "every n, state and means, with ties; an unknown motion whose changes add up to 0"
 CLAIMS = (
@@ -68,5 +85,12 @@ CLAIMS = (
         " all means are equal. If it never has the other sign, neither is negative",
         covers=ANY_MOTION,
         proof=ABOVE_AVERAGE,
+    ),
+    Claim(
+        "ours.only_the_best",
+        "If every action but the best loses, the best actions gain and g > 0, unless all means are equal. If none of"
+        " them gains, neither is negative",
+        covers=ANY_MOTION,
+        proof=ONLY_THE_BEST,
     ),
 )

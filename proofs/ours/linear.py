@@ -130,6 +130,12 @@ FORGONE = (
         twin=Replace("- lack(a)", by="+ lack(a)"),
     ),
 )
+BEST_PAID = Proof(
+    "Some action pays as much as any other",
+    setting=Setting(parameters=("u[i]",)),
+    claim="any(all(u[k] <= u[h] for k in actions) for h in actions)",
+    twin=Replace("<=", by="<"),
+)
 
 SCALING = "that a small multiple of those flows makes that response a distribution, and changes no sign"
 CLAIMS = (
@@ -148,5 +154,11 @@ CLAIMS = (
         covers=f"{EVERYWHERE}; an unknown response; payoffs correlated in any way, in up to n worlds",
         proof=FORGONE,
         argued=f"more worlds than actions, which are the same sums; {SCALING}",
+    ),
+    Claim(
+        "ours.best_paid",
+        "What holds of the payoffs u for every action h that pays the most, and does not mention h, holds of them",
+        covers="every n and all payoffs",
+        proof=(BEST_PAID,),
     ),
 )

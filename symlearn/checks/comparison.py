@@ -43,7 +43,8 @@ def _dominates(prover: Prover, doubts: list[str]) -> Result:
     difference = citing("ours.difference", f"the difference of the two rules has the difference of their {gain}")
     result = decide(prover, "dominates", [difference, *argument], f"its {gain} is never below the other's")
     if result.verdict == Verdict.REFUTED:
-        reason = f"its {gain} is below the other's in this bandit"
+        where = "at these mean payoffs" if prover.subject.observes.means else "in this bandit"
+        reason = f"its {gain} is below the other's {where}"
         return Result(result.verdict, reason, result.scope, evaluation=result.evaluation)
     # The reductions take both rules to be valid, and some point to be in scope.
     if doubts:

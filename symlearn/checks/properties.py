@@ -14,7 +14,6 @@ from symlearn.checks.learning import validity as learners_validity
 from symlearn.checks.risk import imitators, learners
 from symlearn.checks.risk.shapes import CONVEX, FALLING, Shape
 from symlearn.prover.strategy import Prover
-from symlearn.rules.schema import IMITATION, LEARNING, PROTOCOL
 
 
 @dataclass(frozen=True)
@@ -24,6 +23,7 @@ class Property:
     argument: Callable[[Prover], Argument]  # the reductions that prove it, or lead to a counterexample
     reason: str  # what a proof shows
     refuted: str = ""  # what a counterexample shows, if not the condition that failed; {} is what the gain does
+    reason_for_rates: str = ""  # what a proof shows of a response that gives rates, if that differs
     by_flows: bool = False  # it is defined only for an unbiased rule that is affine in the payoff
     by_draws: bool = False  # it is defined only for an agent who sees single draws, and not every action's payoff
 
@@ -36,34 +36,41 @@ class Theory(NamedTuple):
     risk: Callable[[Shape, Prover], Argument] | None = None
 
 
-THEORIES = {
-    LEARNING.kind: Theory(learners_validity.validity, learning.dominance, learners.argument),
-    IMITATION.kind: Theory(responses.validity, improvement, imitators.argument),
-    PROTOCOL.kind: Theory(protocols.validity, protocols.dominance),
-}
+OF_LEARNERS = Theory(learners_validity.validity, learning.dominance, learners.argument)
+OF_IMITATORS = Theory(responses.validity, improvement, imitators.argument)
+OF_RATES = Theory(protocols.validity, protocols.dominance)
 NO_SPREAD = citing(
     "ours.no_spread", "with sure or binary payoffs, actions with one mean are alike, so all or none dominate"
 )
 
 
+def _theory(prover: Prover) -> Theory:
+    model = prover.subject.rule.model
+    if model.response.is_rate:
+        return OF_RATES
+    return OF_LEARNERS if model.holds.mixes else OF_IMITATORS
+
+
 def validity(prover: Prover) -> Argument:
-    return THEORIES[prover.subject.rule.kind].validity(prover)
+    return _theory(prover).validity(prover)
 
 
 def dominance(prover: Prover) -> Argument:
-    return THEORIES[prover.subject.rule.kind].dominance(prover)
+    return _theory(prover).dominance(prover)
 
 
 def _toward_dominant(shape: Shape, prover: Prover) -> Argument:
     if prover.subject.environments.fixed_by_means and not shape.is_first_order:
         return [NO_SPREAD, *validity(prover)]  # the motion of all the actions together is 0 if the rule is valid
-    risk = THEORIES[prover.subject.rule.kind].risk
+    risk = _theory(prover).risk
     assert risk is not None  # `Property.by_draws` keeps this from the others
     return risk(shape, prover)
 
 
 PROPERTIES = {
-    "valid": Property(validity, "every response is a distribution"),
+    "valid": Property(
+        validity, "every response is a distribution", reason_for_rates="no rate is negative or undefined"
+    ),
     "unbiased": Property(learning.unbiasedness, "nothing moves when all means are equal"),
     "own_positive": Property(learning.own_positivity, "each action gains from its own payoff", by_flows=True),
     "cross_negative": Property(

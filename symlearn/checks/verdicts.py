@@ -131,7 +131,9 @@ def _on_its_own(prover: Prover, name: str, shrunk: bool) -> Result:
     claim = PROPERTIES[name]
     earlier = reused(prover, name)
     if earlier is None:
-        found = decide(prover, name, claim.argument(prover), claim.reason, shrunk)
+        gives_rates = prover.subject.rule.model.response.is_rate
+        reason = claim.reason_for_rates if gives_rates and claim.reason_for_rates else claim.reason
+        found = decide(prover, name, claim.argument(prover), reason, shrunk)
         earlier = reused(prover, name, even_a_tie=True) if found.verdict == Verdict.UNKNOWN else None
     if earlier is not None:
         found = Result(Verdict.REFUTED, claim.refuted, scope_text(prover.subject.rule), evaluation=earlier.evaluation)

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from symlearn.core.claims import Statement
 from symlearn.derivation.means_only import needs_only_means
-from symlearn.derivation.quantities import at_the_mean, motion_glossary
+from symlearn.derivation.motion_forms import glossary_of
+from symlearn.derivation.quantities import Glossary
 from symlearn.errors import InputError
 from symlearn.language.labels import named_labels
 from symlearn.language.names import Reader, Vocabulary
 from symlearn.language.spellings import spelt
-from symlearn.language.syntax import Definition, Definitions, Node, free_names, index
+from symlearn.language.syntax import Definition, Definitions, Node, index
 from symlearn.language.tokens import is_name
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
@@ -41,6 +42,7 @@ class Reading(NamedTuple):
     subject: Subject
     statement: Statement
     obligation: Obligation  # for the prover, with formulas for f and the gain
+    further_theorems: tuple[str, ...]  # on which those formulas rest, beside the obligation's own
 
 
 def read(rule: Rule, claim: Claim, patience: float) -> Reading:
@@ -56,9 +58,8 @@ def read(rule: Rule, claim: Claim, patience: float) -> Reading:
     actions, payoffs = tuple(claim.actions.split()), tuple(claim.payoffs.split())
     statement = Statement(rule, tree, given, reader.definitions, actions, payoffs, tuple(unknown))
     subject = Subject((rule,), unknown, _largest_label(statement))
-    reads = set().union(*(free_names(each, reader.definitions) for each in (tree, given) if each))
-    reads_motion = (reads - {*variables, *own, *unknown}) & {"f", rule.model.holds.gain}
-    of_motion = _motion_definitions(subject, patience, reads_motion) if reads_motion else {}
+    glossary = _glossary(subject, patience) if statement.reads_motion else None
+    of_motion = _motion_definitions(rule, glossary, statement.reads_motion) if glossary else {}
     obligation = Obligation(
         TITLE,
         tree,
@@ -67,18 +68,20 @@ def read(rule: Rule, claim: Claim, patience: float) -> Reading:
         given or "",
         definitions={**reader.definitions, **of_motion},
         uses="pi" if rule.model.observes.means else "",
-        theorem="ours.net_flows" if reads_motion else "",
+        theorem=glossary.theorems[0] if glossary else "",
         unshown=frozenset(of_motion),
     )
-    return Reading(subject, statement, obligation)
+    return Reading(subject, statement, obligation, glossary.theorems[1:] if glossary else ())
 
 
-def _motion_definitions(subject: Subject, patience: float, wanted: set[str]) -> Definitions:
-    """Formulas for those of f and the gain that are wanted, and the definitions behind them."""
-    rule = subject.rule
+def _glossary(subject: Subject, patience: float) -> Glossary:
+    prover = Prover(replace(subject, functions={}), patience)
     # The kernel has no term for a mean over forgone payoffs, so there it matters whether the means are enough.
-    by_means = rule.forgone and needs_only_means(Prover(replace(subject, functions={}), patience))
-    glossary = motion_glossary(rule, at_the_mean if by_means else None)
+    return glossary_of(prover, by_means=subject.observes.forgone and needs_only_means(prover))
+
+
+def _motion_definitions(rule: Rule, glossary: Glossary, wanted: set[str]) -> Definitions:
+    """Formulas for those of f and the gain that are wanted, and the definitions behind them."""
     both = {
         "f": Definition(("i",), glossary.quantity("f(i)", "i").tree),
         rule.model.holds.gain: Definition((), glossary.quantity("sum(f(k) * pi[k] for k in actions)").tree),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from symlearn.checks.conditions import citing
 from symlearn.checks.verdicts import refuse_bad_input
 from symlearn.claims.reading import Claim, Reading, read
 from symlearn.core.claims import replay_claim
@@ -21,6 +22,10 @@ NEEDS_WORLDS = (
     "no counterexample was found, and a proof needs f in the means, while here it turns on how the payoffs are"
     " correlated; try --environments sure, or state the claim in L(j, u, i)"
 )
+FORMULA_FOR_F = {
+    "ours.means_only": "the expected motion is affine in the payoffs, so only the means matter",
+    "ours.forgone": "f is the mean, over the worlds, of the motion under sure payoffs",
+}
 
 
 def settle(rule: Rule, claim: Claim, patience: float, detail: Detail) -> Iterator[Result]:
@@ -57,7 +62,7 @@ def _without_idle_state(reading: Reading, found: Evaluation) -> Evaluation:
 
 
 def _result(prover: Prover, reading: Reading) -> Result:
-    subject, statement, obligation = reading
+    subject, statement, obligation, further_theorems = reading
     rule = subject.rule
     settled, scope = prover.settle(obligation), scope_text(rule)
     stated = (unproved_step(subject, obligation),)
@@ -76,4 +81,5 @@ def _result(prover: Prover, reading: Reading) -> Result:
     if obligation.given and Prover(subject, prover.patience / 8).prove(replace(obligation, claim=FALSE)) is not None:
         raise InputError("can never hold, so the claim would cover nothing", "given")
     Net((rule,), prover.setting).test_statement(statement)
-    return Result(Verdict.PROVED, "it holds on every branch", scope, settled.steps)
+    cited = [citing(theorem, FORMULA_FOR_F[theorem]) for theorem in further_theorems]
+    return Result(Verdict.PROVED, "it holds on every branch", scope, (*cited, *settled.steps))

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @argument("rule")
 @argument("second", required=False)
 @option("--parameter", metavar="NAME", help="Give the region of this parameter.")
-@option("--property", "claim", metavar="P", help="The property of that region.")
+@option("--property", "claim", metavar="P", help="Write only this property, or the region where it holds.")
 @option("--standalone", is_flag=True, help="Write a whole document.")
 @output_option("Write to a file.")
 @shared
@@ -42,16 +42,20 @@ def latex(
     """
     from symlearn.rules.files import locate
 
-    if (parameter is None) != (claim is None):
-        raise InputError("a region needs both --parameter and --property", "--property" if parameter else "--parameter")
+    if parameter is not None and claim is None:
+        raise InputError("a region needs both --parameter and --property", "--property")
     if second is not None and parameter is not None:
         raise InputError("a region is of one rule, not two", "--parameter")
+    if second is not None and claim is not None:
+        raise InputError("a property is of one rule, not two", "--property")
     inputs = [locate(given) for given in (rule, second) if given is not None]
     place = checked_output("-" if output is None else output, [".tex", ".ltx"], inputs)
     if second is not None:
         text = sl.latex(sl.compare(rule, second, detail=sl.Detail.BRANCHES, **options), standalone)
-    elif claim is not None:
+    elif parameter is not None and claim is not None:
         text = sl.latex(sl.region(rule, parameter, claim, **options), standalone)
+    elif claim is not None:
+        text = sl.latex(sl.check(rule, claim, detail=sl.Detail.BRANCHES, **options), standalone)
     else:
         text = sl.latex(rule, standalone, **options)
     if not (as_json and place.is_standard):  # if both would go to standard output, the JSON holds the text

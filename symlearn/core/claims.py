@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -15,11 +16,11 @@ from symlearn.core.definitions import Play
 from symlearn.core.exact import read_number
 from symlearn.core.point import Point, as_vectors, readable, to_point
 from symlearn.core.reals import Number, Unsure, rational, sign, total
-from symlearn.core.replay import Refutation, printed
+from symlearn.core.replay import Refutation, figure, figures, printed
 from symlearn.errors import InputError
 from symlearn.language.interpreter import Code, Interpreter, Scope, Undefined, named_action
 from symlearn.language.parser import parse
-from symlearn.language.syntax import TRUE, Definitions, Node
+from symlearn.language.syntax import TRUE, Definitions, Node, free_names
 from symlearn.records.cases import Case, Evaluation
 from symlearn.rules.rule import Rule
 
@@ -68,6 +69,13 @@ class Statement:
         """The premise and the claim, ready to run."""
         interpreter = Interpreter(self.definitions)
         return interpreter.compile(self.premise or TRUE), interpreter.compile(self.claim)
+
+    @cached_property
+    def reads_motion(self) -> set[str]:
+        """Those of f and the gain that it reads. The rule or the statement may have taken either name for its own."""
+        reads = set().union(*(free_names(tree, self.definitions) for tree in (self.claim, self.premise or TRUE)))
+        taken = {*self.rule.parameters, *self.rule.state, *self.actions, *self.payoffs, *self.functions}
+        return (reads - taken) & {"f", self.rule.model.holds.gain}
 
     def action_places(self, node: Node) -> list[int]:
         """If the node is a call of the rule's response or of f, the places of the actions among its arguments."""
@@ -148,12 +156,19 @@ def replay_claim(statement: Statement, point: Point, bound: Mapping[str, Number]
         case = printed_with(statement, point, {**bound, **tables})
     except (Undefined, Unsure):
         return None
+    rule = statement.rule
     try:
-        if not _refutes(statement, *_read_back(statement, case)):
+        as_printed, own = _read_back(statement, case)
+        if not _refutes(statement, as_printed, own):
             return None
     except (InputError, Undefined, Unsure):
         return None
-    return Refutation("the claim", Evaluation(case, statement.rule.kind, observes=statement.rule.model.observes))
+    found = Evaluation(case, rule.kind, observes=rule.model.observes)
+    if statement.reads_motion:
+        play = Play(rule, as_printed)
+        with suppress(Undefined, Unsure):  # the claim may be false for a reason that never asks for f
+            found = replace(found, means=figures(play.means), f=figures(play.f), gain=figure(play.gain))
+    return Refutation("the claim", found)
 
 
 def _refutes(statement: Statement, point: Point, bound: Scope) -> bool:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from flint import fmpq
 
@@ -21,6 +21,7 @@ from symlearn.language.syntax import FORGONE
 from symlearn.records.cases import Case, Entry, PrintedWorld
 from symlearn.rules.rule import Rule
 
+Outcome = TypeVar("Outcome")
 MISPLACED = {part.name for part in fields(Case)} - {"payoffs", "worlds"}  # those two may be parameters of a rival
 
 
@@ -44,7 +45,8 @@ class Point:
 
     def in_worlds(self, worlds: Iterable[World]) -> Point:
         """The point with this joint distribution of payoffs. One world is just a bandit of sure payoffs."""
-        possible = tuple(world for world in worlds if numeral(world.chance) != "0")
+        distinct = _merged(((paid, chance) for chance, paid in worlds), lambda paid: tuple(map(numeral, paid)))
+        possible = tuple(World(chance, paid) for paid, chance in distinct)
         arms = (arm_of(*((payoffs[k], chance) for chance, payoffs in possible)) for k in range(self.size))
         return replace(self, bandit=tuple(arms), worlds=possible if len(possible) > 1 else ())
 
@@ -78,13 +80,20 @@ def readable(value: Number) -> str:
     return text if len(text) < 100 else str(formula(value))
 
 
+def _merged(
+    outcomes: Iterable[tuple[Outcome, Number]], key: Callable[[Outcome], Hashable]
+) -> list[tuple[Outcome, Number]]:
+    """A distribution with the outcomes that have one key merged, and impossible ones dropped."""
+    chances: dict[Hashable, tuple[Outcome, list[Number]]] = {}
+    for outcome, chance in outcomes:
+        chances.setdefault(key(outcome), (outcome, []))[1].append(chance)
+    merged = ((outcome, total(parts)) for outcome, parts in chances.values())
+    return [(outcome, chance) for outcome, chance in merged if numeral(chance) != "0"]
+
+
 def arm_of(*outcomes: tuple[Number, Number]) -> Arm:
     """A payoff distribution with equal payoffs merged and impossible ones dropped."""
-    chances: dict[str, tuple[Number, list[Number]]] = {}
-    for payoff, chance in outcomes:
-        chances.setdefault(numeral(payoff), (payoff, []))[1].append(chance)
-    merged = ((payoff, total(parts)) for payoff, parts in chances.values())
-    return tuple((payoff, chance) for payoff, chance in merged if numeral(chance) != "0")
+    return tuple(_merged(outcomes, numeral))
 
 
 def sure(payoff: Number) -> Arm:

@@ -19,7 +19,7 @@ from symlearn.derivation.flows import by_flows
 from symlearn.derivation.gain import by_label, gain_from, gain_with_f_put_in
 from symlearn.derivation.inlining import every_label, labels_every_action, written_out
 from symlearn.derivation.proposing import proposals
-from symlearn.derivation.quantities import Quantity, at_the_mean, motion_glossary, motion_heading
+from symlearn.derivation.quantities import Glossary, Quantity, at_the_mean, motion_glossary, motion_heading
 from symlearn.derivation.shapes import by_shape
 from symlearn.derivation.shortening import shortest_form
 from symlearn.derivation.small_steps import coordinates
@@ -41,6 +41,12 @@ RATE_OUT_OF_UNUSED = Obligation(
 )
 
 
+def glossary_of(prover: Prover, by_means: bool) -> Glossary:
+    """The definition of f. It asks for a rate out of an action that nobody plays only if that is proved to exist."""
+    in_use_only = prover.subject.observes.means and prover.prove(RATE_OUT_OF_UNUSED) is None
+    return motion_glossary(prover.subject.rule, at_the_mean if by_means else None, in_use_only)
+
+
 class Motion(NamedTuple):
     """A confirmed form of f, and what its shape suggests for the gain."""
 
@@ -56,8 +62,7 @@ class MotionForms:
         self.prover = prover
         self.rule = prover.subject.rule
         self.by_means = by_means
-        in_use_only = prover.subject.observes.means and prover.prove(RATE_OUT_OF_UNUSED) is None
-        self.glossary = motion_glossary(self.rule, at_the_mean if by_means else None, in_use_only)
+        self.glossary = glossary_of(prover, by_means)
         self.f = self.glossary.quantity("f(i)", "i")
         self.gain_key = self.rule.model.holds.gain.lower()
         self.is_large = labels_every_action(prover) and prover.subject.labels.largest >= LARGE

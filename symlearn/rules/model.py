@@ -136,6 +136,7 @@ class Response:
     affine: bool = False  # in the payoff, by construction, and with no state but sigma
     only_observed: bool = False  # by construction, only an action that she has observed can be played tomorrow
     shuffled: bool = False  # the formula is for one order of the peers, and the response is its mean over them all
+    explores_by_order: bool = False  # her chance of exploring an action may turn on the order of the peers
     is_rate: bool = False  # it gives rates of switching, and for her own action 1 less their sum, which may be negative
 
     @property

@@ -119,7 +119,13 @@ def imitating(source: Source, switch: Node, explore: Node | None, definitions: D
         motion=_imitators_motion(source, explores=bool(explore)),
         only_observed=not explore,
         shuffled=not is_symmetric or (bool(explore) and source.peers > 1),
+        explores_by_order=explore is not None and _reads_the_order(explore, definitions),
     )
+
+
+def _reads_the_order(explore: Node, definitions: Definitions) -> bool:
+    """In `explore`, j and y are those of the first sample."""
+    return not (free_names(explore, definitions).isdisjoint("jy") and ignores_order(explore, definitions))
 
 
 def _refuse_stray_place(switch: Part, source: Source, s: str) -> None:

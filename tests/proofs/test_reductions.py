@@ -67,6 +67,7 @@ DERIVED = [
     (FORMS[0] | {"environments": "sure"}, {}, False),
     (FORMS[0] | {"environments": "binary"}, {}, False),
     (FORMS[0] | {"environments": "sure"}, {"game": True}, True),
+    (FORMS[0] | {"forgone": True}, {}, True),
     (MANY_LABELS, {}, True),
     (SQUARED, {"game": True}, False),
     ({"kind": "imitation", "switch": "max(y - x, 0)"}, {"population": (1, 2, 2)}, True),
@@ -193,6 +194,8 @@ def test_a_derivation_cites_just_the_reductions_that_it_rests_on():
     for (table, asked, by_means), answers in zip(DERIVED, every_derivation(), strict=True):
         assert all(NET_FLOWS in answer.theorems for answer in answers), (table, asked)
         expected = [NET_FLOWS, MEANS_ONLY] if by_means else [NET_FLOWS]
+        if table.get("forgone"):
+            expected.append("ours.forgone")
         assert answers[-1].to_json()["theorems"] == expected, (table, asked)
 
 

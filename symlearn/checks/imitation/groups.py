@@ -110,7 +110,7 @@ _group = cache(Group)
 def groups_of(subject: Subject) -> list[Group]:
     """The ways to speak of the subject's group: for one order of the others and, if that matters, for their mean."""
     source, responses = subject.observes, [rule.model.response for rule in subject.rules]
-    arguments = {argument for response in responses for argument in response.parts["switch"].arguments}
+    arguments = {word for response in responses for part in response.parts.values() for word in part.arguments}
     reads_actions = sample_name("played", 1) in arguments
     # A rule that looks at fewer samples than it is shown leaves out the last.
     looks_at_all = all(rule.model.observes == source for rule in subject.rules)

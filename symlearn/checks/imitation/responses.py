@@ -6,13 +6,11 @@ from functools import cache
 from symlearn.checks.conditions import Argument, Condition, citing, first_that_holds
 from symlearn.checks.imitation.cases import observed
 from symlearn.checks.imitation.groups import ARRANGED, MOST_AVERAGED, Group, groups_of
-from symlearn.language.samples import ignores_order
 from symlearn.prover.ledger import Route
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.rules.responses import call
-from symlearn.rules.rule import Rule
 
 STAYING = citing("ours.staying", "the probability of staying is what is left, so the probabilities sum to 1")
 IN_ORDER = citing("ours.in_order", "the response is the mean of those to each order of the samples")
@@ -89,16 +87,11 @@ def _imitates(group: Group, sure_payoffs: bool, word: str) -> Obligation:
     return replace(obligation, theorem=IN_ORDER.theorem) if word == "G" else obligation
 
 
-def _explores_alike_in_each_order(rule: Rule) -> bool:
-    """If not, its chances of exploring an action may cancel between the orders of the samples."""
-    explore = rule.model.response.formulas_by_key.get("explore")
-    return explore is None or (rule.reads(explore).isdisjoint("jy") and ignores_order(explore, rule.definitions))
-
-
 def imitates(subject: Subject) -> Condition:
     """With many samples it is asked of G, the response in one order, of which F is the mean."""
     word = "F" if subject.observes.peers <= 2 else "G"
     obligation = _imitates(groups_of(subject)[0], subject.environments.riskless, word)
     failure = "an action that nobody in the sample played can be adopted"
-    necessary = word == "F" or all(map(_explores_alike_in_each_order, subject.rules))
+    # Chances of exploring that turn on the order of the samples may cancel in the mean over the orders.
+    necessary = word == "F" or not any(rule.model.response.explores_by_order for rule in subject.rules)
     return Condition(obligation, failure, observed, necessary=necessary)
