@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from symlearn.core.claims import Statement
 from symlearn.derivation.means_only import needs_only_means
-from symlearn.derivation.quantities import at_the_mean, motion_glossary
+from symlearn.derivation.quantities import Glossary, as_drawn, at_the_mean, motion_glossary
 from symlearn.errors import InputError
 from symlearn.language.labels import named_labels
 from symlearn.language.names import Reader, Vocabulary
 from symlearn.language.spellings import spelt
-from symlearn.language.syntax import Definition, Definitions, Node, free_names, index
+from symlearn.language.syntax import TRUE, Definition, Definitions, Node, free_names, index, number
 from symlearn.language.tokens import is_name
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
@@ -56,9 +56,10 @@ def read(rule: Rule, claim: Claim, patience: float) -> Reading:
     actions, payoffs = tuple(claim.actions.split()), tuple(claim.payoffs.split())
     statement = Statement(rule, tree, given, reader.definitions, actions, payoffs, tuple(unknown))
     subject = Subject((rule,), unknown, _largest_label(statement))
-    reads = set().union(*(free_names(each, reader.definitions) for each in (tree, given) if each))
-    reads_motion = (reads - {*variables, *own, *unknown}) & {"f", rule.model.holds.gain}
-    of_motion = _motion_definitions(subject, patience, reads_motion) if reads_motion else {}
+    motion = {"f", rule.model.holds.gain} - {*variables, *own, *unknown}
+    in_premise = motion & free_names(given or TRUE, reader.definitions)
+    reads_motion = in_premise | (motion & free_names(tree, reader.definitions))
+    of_motion = _motion_definitions(subject, patience, reads_motion, bool(in_premise)) if reads_motion else {}
     obligation = Obligation(
         TITLE,
         tree,
@@ -73,17 +74,41 @@ def read(rule: Rule, claim: Claim, patience: float) -> Reading:
     return Reading(subject, statement, obligation)
 
 
-def _motion_definitions(subject: Subject, patience: float, wanted: set[str]) -> Definitions:
-    """Formulas for those of f and the gain that are wanted, and the definitions behind them."""
-    rule = subject.rule
+def _motion_definitions(subject: Subject, patience: float, wanted: set[str], in_premise: bool) -> Definitions:
+    """Formulas for those of f and the gain that are wanted, and the definitions behind them.
+
+    The plain formula for f also reads the response to observations of chance 0, so it may be undefined where f is not.
+    A claim is then harder to prove, but a premise would leave out points that it covers.
+    """
+    rule, prover = subject.rule, Prover(replace(subject, functions={}), patience)
     # The kernel has no term for a mean over forgone payoffs, so there it matters whether the means are enough.
-    by_means = rule.forgone and needs_only_means(Prover(replace(subject, functions={}), patience))
+    by_means = rule.forgone and needs_only_means(prover)
     glossary = motion_glossary(rule, at_the_mean if by_means else None)
+    definitions = glossary.definitions
+    # With forgone payoffs, the means are enough only if they are sure or the response is proved defined throughout.
+    if in_premise and not rule.forgone and not _is_always_defined(prover, glossary):
+        exact = motion_glossary(rule, as_drawn).definitions
+        definitions = {word: replace(each, body=_without_unplayed(each.body)) for word, each in exact.items()}
     both = {
         "f": Definition(("i",), glossary.quantity("f(i)", "i").tree),
         rule.model.holds.gain: Definition((), glossary.quantity("sum(f(k) * pi[k] for k in actions)").tree),
     }
-    return {**glossary.definitions, **{word: both[word] for word in wanted}}
+    return {**definitions, **{word: both[word] for word in wanted}}
+
+
+def _is_always_defined(prover: Prover, glossary: Glossary) -> bool:
+    total = glossary.quantity("sum(f(k) for k in actions)").tree
+    claim, uses = Node("compare", (total, total), "=="), "pi" if prover.subject.observes.means else ""
+    return prover.prove(Obligation("f is defined", claim, definitions=glossary.definitions, uses=uses)) is not None
+
+
+def _without_unplayed(formula: Node) -> Node:
+    """The formula with 0 for each product in which a share p[k] is 0, whether or not the other factors are defined."""
+    found = formula.with_args(map(_without_unplayed, formula.args))
+    for factor in formula.args if formula.op == "mul" else ():
+        if (factor.op, factor.value) == ("index", "p"):
+            found = Node("if", (Node("compare", (factor, number(0)), ">"), found, number(0)))
+    return found
 
 
 def _vocabulary(

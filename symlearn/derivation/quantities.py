@@ -139,6 +139,11 @@ def in_scope_of(behaviour: Behaviour, scope: Scope, letters: Sequence[str]) -> S
     return with_rule_names(words, {letter: scope[letter] for letter in letters})
 
 
+def as_drawn(body: Node, payoff: Node, action: Node) -> Node:
+    """The expectation itself, which reads its body only at the payoffs that can occur."""
+    return Node("mean", (body, action), payoff.value)
+
+
 def at_the_mean(body: Node, payoff: Node, action: Node) -> Node:
     """The payoff is replaced by its mean, which is exact where `means_only.needs_only_means` says so."""
     return build.substitute(body, {payoff: index("pi", action)})

@@ -78,8 +78,10 @@ class Language:
 
     def reader(self, claim: Claim, values: Mapping[str, Term]) -> Reader:
         """Reads formulas in the claim's names, with these values for its own variables."""
-        today, shares = self.first.today, self.first.rule.shares
-        of_the_rule = {name: today[name] for name in today if claim.in_rule_names or name == shares}
+        today, rule = self.first.today, self.first.rule
+        is_vector = {**rule.parameters, **rule.state, rule.shares: True}
+        visible = [name for name in today if claim.in_rule_names or name == rule.shares]
+        of_the_rule = {name: vector(today[name]) if is_vector.get(name) else today[name] for name in visible}
         require(of_the_rule.keys().isdisjoint(values), "a variable has the name of one of the rule's")
         own: dict[str, Meaning] = {name: constant(value) for name, value in values.items()}
         return Reader(claim.definitions, self.words | self.functions | of_the_rule | own)

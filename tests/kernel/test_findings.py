@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from symlearn import prove
 from symlearn.kernel import solver
 from symlearn.kernel.statements import Claim, Language
 from symlearn.kernel.terms import ACTIONS, ARITIES, MINUS_ONE, ONE, SIZE, TRUE, Rejected, Term, compare, variable
@@ -175,6 +176,42 @@ def test_two_rules_are_on_common_ground(difference):
     first, rival = subject(parameters=["a"], B="a"), subject(**{"parameters": ["a"], "B": "a"} | difference)
     with pytest.raises(Rejected):
         Language([first.rule, rival.rule], {}, [], 0)
+
+
+# Each response is undefined only after an observation that has chance 0 at the points where the claim fails.
+BY_OWN_SHARE = {"kind": "protocol", "rate": "max(pi[j] - pi[i], 0) / p[i]"}
+IMITATOR = {"kind": "imitation", "parameters": ["c[i]"], "actions": 3}
+LEARNER = {"kind": "learning", "parameters": ["c[i]"], "other": "sigma[i]"}
+
+
+@pytest.mark.parametrize(
+    ("table", "given", "claim"),
+    [
+        (BY_OWN_SHARE, "f(1) > 0", "p[1] > 0"),
+        (BY_OWN_SHARE, "g > 0", "p[1] > 0"),
+        (IMITATOR | {"switch": "y / c[i]"}, "f(1) > 0", "c[3] != 0"),
+        (IMITATOR | {"switch": "y / c[k]", "samples": 2}, "f(1) > 0", "c[3] != 0"),
+        (IMITATOR | {"switch": "0", "explore": "1 / c[i]"}, "f(1) == f(1)", "c[1] != 0"),
+        (LEARNER | {"own": "sigma[i] + 0 / c[played[1]]", "samples": 1}, "f(1) == 0", "c[1] != 0"),
+        (LEARNER | {"own": "sigma[i] + 0 / (x + c[j])", "environments": "binary"}, "f(1) == 0", "c[1] != 0"),
+    ],
+)
+def test_a_premise_on_the_motion_covers_every_point_where_that_is_defined(table, given, claim):
+    rule = read_rule({"actions": 2, **table})
+    assert prove(claim, rule, given=given).verdict == "refuted"
+
+
+def test_a_premise_on_a_motion_with_poles_can_still_be_used():
+    rule = read_rule({"actions": 2, **BY_OWN_SHARE})
+    assert prove("pi[1] > pi[2]", rule, given="f(1) > 0").verdict == "proved"
+
+
+@pytest.mark.parametrize("vector", ["c", "d", "sigma"])
+def test_any_vector_may_stand_for_the_forgone_payoffs(vector):
+    table = {"parameters": ["c[i]", "d[i]"], "set": {"d": "1/2"}, "own": "u[i]", "other": "0"}
+    rule = read_rule({"kind": "learning", "forgone": True, **table})
+    assert prove(f"L(j, {vector}, j) == {vector}[j]", rule).verdict == "proved"
+    assert prove(f"L(j, {vector}, j) == u[j]", rule).verdict == "refuted"
 
 
 def test_the_kernel_can_be_read_in_one_sitting():
