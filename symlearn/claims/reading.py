@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from symlearn.core.claims import Statement
 from symlearn.derivation.means_only import needs_only_means
-from symlearn.derivation.motion_forms import glossary_of
-from symlearn.derivation.quantities import Glossary
+from symlearn.derivation.quantities import Glossary, as_drawn, at_the_mean, motion_glossary
 from symlearn.errors import InputError
 from symlearn.language.labels import named_labels
 from symlearn.language.names import Reader, Vocabulary
 from symlearn.language.spellings import spelt
-from symlearn.language.syntax import Definition, Definitions, Node, index
+from symlearn.language.syntax import Definition, Definitions, Node, index, number
 from symlearn.language.tokens import is_name
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
@@ -58,8 +57,7 @@ def read(rule: Rule, claim: Claim, patience: float) -> Reading:
     actions, payoffs = tuple(claim.actions.split()), tuple(claim.payoffs.split())
     statement = Statement(rule, tree, given, reader.definitions, actions, payoffs, tuple(unknown))
     subject = Subject((rule,), unknown, _largest_label(statement))
-    glossary = _glossary(subject, patience) if statement.reads_motion else None
-    of_motion = _motion_definitions(rule, glossary, statement.reads_motion) if glossary else {}
+    of_motion, theorems = _motion(subject, statement, patience) if statement.reads_motion else ({}, ())
     obligation = Obligation(
         TITLE,
         tree,
@@ -68,25 +66,49 @@ def read(rule: Rule, claim: Claim, patience: float) -> Reading:
         given or "",
         definitions={**reader.definitions, **of_motion},
         uses="pi" if rule.model.observes.means else "",
-        theorem=glossary.theorems[0] if glossary else "",
+        theorem=theorems[0] if theorems else "",
         unshown=frozenset(of_motion),
     )
-    return Reading(subject, statement, obligation, glossary.theorems[1:] if glossary else ())
+    return Reading(subject, statement, obligation, theorems[1:])
 
 
-def _glossary(subject: Subject, patience: float) -> Glossary:
-    prover = Prover(replace(subject, functions={}), patience)
+def _motion(subject: Subject, statement: Statement, patience: float) -> tuple[Definitions, tuple[str, ...]]:
+    """Formulas for f and the gain, as far as the statement reads them, and the theorems on which they rest.
+
+    The plain formula for f also reads the response to observations of chance 0, so it may be undefined where f is not.
+    A claim is then harder to prove, but a premise would leave out points that it covers.
+    """
+    rule, prover = subject.rule, Prover(replace(subject, functions={}), patience)
     # The kernel has no term for a mean over forgone payoffs, so there it matters whether the means are enough.
-    return glossary_of(prover, by_means=subject.observes.forgone and needs_only_means(prover))
-
-
-def _motion_definitions(rule: Rule, glossary: Glossary, wanted: set[str]) -> Definitions:
-    """Formulas for those of f and the gain that are wanted, and the definitions behind them."""
+    by_means = rule.forgone and needs_only_means(prover)
+    glossary = motion_glossary(rule, at_the_mean if by_means else None)
+    definitions = glossary.definitions
+    # With forgone payoffs, the means are enough only if they are sure or the response is proved defined throughout.
+    # A protocol often divides by a share, so even its claims are worth the exact formula.
+    must_be_exact = (statement.premise is not None or subject.observes.means) and not rule.forgone
+    if must_be_exact and not _is_always_defined(prover, glossary):
+        exact = motion_glossary(rule, as_drawn).definitions
+        definitions = {word: replace(each, body=_without_unplayed(each.body)) for word, each in exact.items()}
     both = {
         "f": Definition(("i",), glossary.quantity("f(i)", "i").tree),
         rule.model.holds.gain: Definition((), glossary.quantity("sum(f(k) * pi[k] for k in actions)").tree),
     }
-    return {**glossary.definitions, **{word: both[word] for word in wanted}}
+    return {**definitions, **{word: both[word] for word in statement.reads_motion}}, glossary.theorems
+
+
+def _is_always_defined(prover: Prover, glossary: Glossary) -> bool:
+    total = glossary.quantity("sum(f(k) for k in actions)").tree
+    claim, uses = Node("compare", (total, total), "=="), "pi" if prover.subject.observes.means else ""
+    return prover.prove(Obligation("f is defined", claim, definitions=glossary.definitions, uses=uses)) is not None
+
+
+def _without_unplayed(formula: Node) -> Node:
+    """The formula with 0 for each product in which a share p[k] is 0, whether or not the other factors are defined."""
+    found = formula.with_args(map(_without_unplayed, formula.args))
+    for factor in formula.args if formula.op == "mul" else ():
+        if (factor.op, factor.value) == ("index", "p"):
+            found = Node("if", (Node("compare", (factor, number(0)), ">"), found, number(0)))
+    return found
 
 
 def _vocabulary(
