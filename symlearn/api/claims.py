@@ -15,6 +15,7 @@ from symlearn.language.syntax import free_names
 from symlearn.language.tokens import NAME, identifier
 from symlearn.records.results import Result
 from symlearn.records.steps import Detail
+from symlearn.rules.pairs import words_for_samples
 from symlearn.rules.reading import read_rule
 from symlearn.rules.rule import Rule
 from symlearn.rules.schema import IDLE_LEARNER
@@ -121,11 +122,16 @@ def _rule_table(base: Rule | None, parameters: list[str]) -> dict[str, Any]:
 
 
 def _refuse_names_in_use(base: Rule, extended: Rule) -> None:
-    """Refuses a new parameter that is another spelling of a name of the rule, whose formulas would take it for that."""
-    known = {*base.parameters, *base.state, *base.definitions}
+    """Refuses a new parameter that the rule's formulas would read, so that the claim would be about another rule.
+
+    That is another spelling of one of its names, or a word by which it speaks of its samples.
+    """
+    known, of_samples = {*base.parameters, *base.state, *base.definitions}, words_for_samples(base)
     for word in extended.parameters:
         if word in known:
             continue
+        if word in of_samples:
+            raise InputError(f"the name {word} is already in use, for the rule's samples", "parameters")
         other = spelt(word, known.__contains__)
         if other != word:
             raise InputError(f"the name {word} is already in use, as {other}", "parameters")

@@ -1,6 +1,6 @@
 """Reads a user's claim, with the names of its rule, its own variables, and f and the gain."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from symlearn.errors import InputError
 from symlearn.language.labels import named_labels
 from symlearn.language.names import Reader, Vocabulary
 from symlearn.language.spellings import spelt
-from symlearn.language.syntax import Definition, Definitions, Node, free_names, index
+from symlearn.language.syntax import FORGONE, Definition, Definitions, Node, free_names, index
 from symlearn.language.tokens import is_name
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
@@ -53,6 +53,7 @@ def read(rule: Rule, claim: Claim, patience: float) -> Reading:
     reader = Reader(definition_sources({**_usable_definitions(rule, words), **claim.define}, taken), words)
     tree = reader.read(claim.text, "claim", words, condition=True)
     given = reader.read(claim.given, "given", words, condition=True) if claim.given else None
+    _refuse_other_vectors(words, [tree, given, *(definition.body for definition in reader.definitions.values())])
     actions, payoffs = tuple(claim.actions.split()), tuple(claim.payoffs.split())
     statement = Statement(rule, tree, given, reader.definitions, actions, payoffs, tuple(unknown))
     subject = Subject((rule,), unknown, _largest_label(statement))
@@ -71,6 +72,16 @@ def read(rule: Rule, claim: Claim, patience: float) -> Reading:
         unshown=frozenset(of_motion),
     )
     return Reading(subject, statement, obligation)
+
+
+def _refuse_other_vectors(words: Vocabulary, trees: Iterable[Node | None]) -> None:
+    """The kernel takes only u and pi as whole vectors."""
+    for node in (node for tree in trees if tree for node in tree.walk()):
+        if node.op == "call" and node.value in words.vector_places:
+            vector = node.args[words.vector_places[node.value]].value
+            if vector not in (FORGONE, "pi"):
+                advice = f"write {FORGONE}, given all({FORGONE}[k] == {vector}[k] for k in actions)"
+                raise InputError(f"{node.value} takes the payoffs {FORGONE} or pi; for {vector}, {advice}", "claim")
 
 
 def _motion_definitions(subject: Subject, patience: float, wanted: set[str]) -> Definitions:

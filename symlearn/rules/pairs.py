@@ -130,7 +130,7 @@ def _names(rule: Rule) -> set[str]:
     return {*rule.parameters, *rule.state, *rule.definitions, *local}
 
 
-def _words_for_samples(rule: Rule) -> set[str]:
+def words_for_samples(rule: Rule) -> set[str]:
     """Which of s, played and paid the rule reads as ours. A parameter of that name would hide it."""
     reads = set().union(*map(rule.reads, rule.every_formula()))
     return {word.split()[0] for word in reads} & {"s", *SAMPLED} - {*rule.parameters, *rule.state}
@@ -146,7 +146,7 @@ def _fitted(rule: Rule, other: Rule) -> Rule:
     clashes |= (mine.keys() - names.keys()) & reserved(other.table).keys()  # their form of rule needs the name
     if rule.model.observes.is_own_draw:  # it will be shown what they see
         clashes |= rule.definitions.keys() & other.model.observes.variables.keys()
-    clashes |= mine.keys() & _words_for_samples(other)
+    clashes |= mine.keys() & words_for_samples(other)
     for word in sorted(clashes):
         names[word] = fresh([f"{word}_"], {*_names(rule), *_names(other), *names.values()})
     return _renamed(rule, names)

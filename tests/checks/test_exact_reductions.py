@@ -7,6 +7,7 @@ from symlearn.checks.regions.checking import check_interval
 from symlearn.checks.regions.failures import Failures
 from symlearn.checks.regions.intervals import Interval
 from symlearn.checks.regions.widening import Widening
+from symlearn.errors import InputError
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.rules.reading import read_rule
@@ -70,3 +71,40 @@ def test_a_learner_with_peers_may_have_flows_for_only_some_values():
     out = widening.ruled_out(refutation, interval.values)
     assert out
     assert not out - interval.values
+
+
+@pytest.mark.parametrize(("gap", "expected"), [("y - x", "proved"), ("x - y", "refuted")])
+def test_with_sure_payoffs_many_samples_may_be_counted_by_action(gap, expected):
+    switch = f"max({gap}, 0) / 3 / sum(1 for t in samples if played[t] == j)"
+    rule = read_rule(IMITATION | {"samples": 3, "environments": "sure", "switch": switch})
+    assert sl.check(rule, "improving", advice=False, timeout=120)["improving"].verdict == expected
+
+
+@pytest.mark.parametrize("label", [2, 3, 4])
+def test_a_label_that_some_n_lacks_rules_no_value_out(label):
+    keys = {
+        "own": "sigma[i] + x * sum(sigma[k] * b(i, k) for k in actions if k != i)",
+        "other": "sigma[i] - x * sigma[i] * b(j, i)",
+        "define": {"b(h, m)": f"max(a - 1/2, 0) * (1/2 if h == {label} or m == {label} else 1)"},
+    }
+    region = sl.region(read_rule({"kind": "learning"} | WITH_A | keys), "a", "absolutely_expedient", timeout=120)
+    assert (list(map(str, region.holds_on)), region.unknown_on) == (["(1/2, 1]"], ())
+
+
+@pytest.mark.parametrize(
+    ("parameter", "given"), [("s", "s > 2"), ("paid[i]", "all(paid[k] == 0 for k in actions)")], ids=["s", "paid"]
+)
+def test_a_parameter_of_a_claim_cannot_change_the_rule(parameter, given):
+    """The claim is false, but would hold if the rule's formula read the parameter."""
+    rule = read_rule(IMITATION | {"samples": 2, "switch": "y * prod(1 - paid[t] for t in samples if t > s)"})
+    with pytest.raises(InputError, match="already in use, for the rule's samples"):
+        sl.prove("F(1, x, 2, y, 2, y, 2) == 2 * y", rule, parameters=parameter, given=given)
+
+
+@pytest.mark.parametrize("vector", ["sigma", "c"])
+def test_forgone_payoffs_in_a_claim_are_u_or_the_means(vector):
+    keys = {"forgone": True, "parameters": ["c[i]"], "own": "sigma[i]", "other": "sigma[i]"}
+    rule = read_rule({"kind": "learning"} | keys)
+    with pytest.raises(InputError, match="takes the payoffs u or pi"):
+        sl.prove(f"L(j, {vector}, i) >= 0", rule)
+    assert sl.prove("L(j, u, i) >= 0", rule, given=f"all(u[k] == {vector}[k] for k in actions)").verdict == "proved"

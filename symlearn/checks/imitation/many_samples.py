@@ -53,7 +53,8 @@ def _by_a_mean_rate(group: Group) -> Argument:
 def _with_sure_payoffs(group: Group) -> Argument:
     claim = f"{group.net('x', 'y')} * (y - x) >= 0"
     title = "the net flow between two members goes to the better paid"
-    obligation = group.about_a_pair(title, claim, "x y", " and ".join(group.paid_alike) if group.reads_actions else "")
+    possible = " and ".join(group.source.paid_alike) if group.reads_actions else ""
+    obligation = group.about_a_pair(title, claim, "x y", possible)
     return [BY_PAIRS, _sufficient(group, obligation, FALLS)]
 
 

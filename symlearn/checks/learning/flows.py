@@ -111,11 +111,17 @@ def definiteness(learner: Learner, strict: bool, labels: int) -> list[Condition]
         return [_definite(learner, strict, pooled=False, routes=[*first, *last])]
     pivots = pooled_pivots(learner, strict, labels)
     # The pooled form is small for every n, and where it fails so does g. So it is a quick way to a counterexample.
-    quick_failure = replace(_definite(learner, strict, pooled=True, routes=[[pivots]]), needed=False)
+    pooled_routes: Routes = [[pivots], partial(_with_labels_missing, learner, strict, labels)]
+    quick_failure = replace(_definite(learner, strict, pooled=True, routes=pooled_routes), needed=False)
     return [
         quick_failure,
         _definite(learner, strict, pooled=False, routes=[*first, _by_pooling(learner, strict, pivots), *last]),
     ]
+
+
+def _with_labels_missing(learner: Learner, strict: bool, labels: int, size: int) -> Route:
+    """With fewer actions than labels there is nothing to pool, and the pooled pivots are undefined whatever g is."""
+    return route_to_definite(learner, strict, size) if size < labels else ()
 
 
 def _definite(learner: Learner, strict: bool, pooled: bool, routes: Routes) -> Condition:

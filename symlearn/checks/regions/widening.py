@@ -14,6 +14,7 @@ from symlearn.checks.regions.failures import Failures
 from symlearn.checks.regions.intervals import NOTHING, ValueSet
 from symlearn.core.reals import Unsure
 from symlearn.prover.hasty import TooHard
+from symlearn.prover.ledger import Route
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.points.probes import Probe
 from symlearn.prover.strategy import NOTHING_IN_SCOPE
@@ -35,7 +36,7 @@ class Widening:
         """Values that are out for the same reasons as the counterexample, which was found among the wanted ones."""
         out = NOTHING
         for condition, probe in _failed_conditions(refutation):
-            covers_every_size = not _depends_on_size(condition)
+            covers_every_size = not _for_one_size(condition, probe.point.size)
             for obligation in _as_formulas(condition, probe.point.size):
                 out |= self._failing_values(obligation, probe, wanted - out, covers_every_size)
         model = self.rule.model
@@ -91,18 +92,21 @@ def _failed_conditions(refutation: Check) -> list[tuple[Condition, Probe]]:
 def _as_formulas(condition: Condition, size: int) -> list[Obligation]:
     """The condition as obligations that are formulas, since one that is a function has no branches to look at.
 
-    A function is replaced by its routes for just this n or, if it has only one route, by that. Those say the same as it
-    does. Its other routes only imply it, so their failure would rule nothing out.
+    A function is replaced by its routes for just this n or, failing those, by its only other route. Those say the same
+    as it does. Where it has several other routes they only imply it, so their failure would rule nothing out.
     """
     if condition.obligation.tree is not None:
         return [condition.obligation]
-    if len(condition.routes) > 1:
-        routes = [route(size) for route in condition.routes if callable(route)]
-    else:
-        routes = [route(size) if callable(route) else route for route in condition.routes]
+    general = [route for route in condition.routes if not callable(route)]
+    return _for_one_size(condition, size) or _obligations_in(general if len(general) == 1 else [])
+
+
+def _for_one_size(condition: Condition, size: int) -> list[Obligation]:
+    """Of a condition that is a function, the formulas that mean it for just this n, if there are any."""
+    if condition.obligation.tree is not None:
+        return []
+    return _obligations_in([route(size) for route in condition.routes if callable(route)])
+
+
+def _obligations_in(routes: list[Route]) -> list[Obligation]:
     return [part for route in routes for part in route if isinstance(part, Obligation)]
-
-
-def _depends_on_size(condition: Condition) -> bool:
-    """Whether `_as_formulas` gives formulas that mean the condition for just one n."""
-    return condition.obligation.tree is None and any(map(callable, condition.routes))
