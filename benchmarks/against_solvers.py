@@ -127,7 +127,8 @@ def _baseline(found: dict[str, Ours], settings: Settings) -> list[Run]:
 def measure(settings: Settings) -> Section:
     found = {}
     for name in settings.rules:
-        if direct.is_algebraic(sl.load(name)):
+        rule = sl.load(name)
+        if direct.is_of_the_papers(rule) and direct.is_algebraic(rule):
             progress(f"symlearn on {name}")
             found[name] = isolated(ours, name, settings.sizes, settings.cap)
     runs = _baseline(found, settings)

@@ -46,8 +46,14 @@ def script(rule: Rule, size: int, sure: bool) -> str:
     return formulas.script()
 
 
+def is_of_the_papers(rule: Rule) -> bool:
+    """Whether it is of a kind that `script` encodes: a learner who sees her own payoff, or one or two samples."""
+    source = rule.model.observes
+    return source.is_own_draw or (rule.kind == "imitation" and source.peers <= 2)
+
+
 def is_algebraic(rule: Rule) -> bool:
-    """Whether the rule can be put to the solvers at all."""
+    """Whether a rule of such a kind can be put to the solvers at all."""
     try:
         script(rule, rule.actions or max(3, rule.labels.largest), sure=True)
     except NotAlgebraic:

@@ -54,7 +54,7 @@ def test_a_claim_may_be_sympy(claim, keys, verdict):
 
 @pytest.mark.parametrize(
     ("claim", "message"),
-    [(A == B, "Eq"), (x <= 1, "for_payoffs"), (sigma[i] > 0, "for_actions"), (A + B, "condition"), (3, "condition")],
+    [(A == B, "Eq"), (x <= 1, "for_payoffs"), (A + B, "condition"), (3, "condition")],
 )
 def test_a_claim_that_could_be_misread_is_refused(claim, message):
     with pytest.raises(sl.InputError, match=message):

@@ -27,8 +27,7 @@ def test_the_direct_encoding_has_the_known_answer(name, size, sure, answer):
 
 
 def test_only_rules_with_exp_are_left_out():
-    for name in sl.catalogue():
-        rule = sl.load(name)
+    for rule in filter(direct.is_of_the_papers, map(sl.load, sl.catalogue())):
         has_exp = any("exp(" in str(formula) for formula in rule.every_formula())
         assert direct.is_algebraic(rule) != has_exp
 

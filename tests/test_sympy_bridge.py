@@ -87,7 +87,7 @@ def test_an_expression_means_what_was_typed(expression, text):
         (Sum(sigma[k], (k, 1, n + 1)), r"within \(k, 1, n\)"),
         (sp.Symbol("x + 1"), "not a name"),
         (pi[i], "forgone"),
-        (y, "unknown name y"),
+        (y, "needs samples = 1 or more"),
         (sp.Symbol("t", integer=True), "real numbers"),
         (sp.Symbol("t", irrational=True), "nothing else"),
         (sp.Symbol("x", positive=True), r"ranges over \[0, 1\]"),
@@ -175,21 +175,25 @@ def test_options_take_expressions():
 def test_a_closed_form_has_the_value_that_the_definitions_give(name):
     rule, shares = sl.load(name), [Rational(1, 6), Rational(1, 5), Rational(19, 30)]
     special = {"alpha": 0, "omega": 1, "t": 2, "l": Rational(1, 50)}
-    parameters = {word: sp.S(special.get(word, Rational(1, 10))) for word in rule.parameters}
-    state = dict.fromkeys(["p"] if rule.samples else [] if rule.sigma else rule.state, shares)
-    bandit = [{0: Rational(1, 3), 1: Rational(2, 3)}, {Rational(1, 4): 1}, {Rational(1, 2): 1}]
+    numbers = [*rule.parameters, *(word for word, per_action in rule.state.items() if not per_action)]
+    scalars = {word: sp.S(special.get(word, Rational(1, 10))) for word in numbers}
+    vectors = {word for word, per_action in {**rule.state, **rule.model.observes.variables}.items() if per_action}
+    vectors = dict.fromkeys(vectors - {"u"} - ({"sigma"} if rule.sigma else set()), shares)
+    risky = {Rational(2, 3): 1} if rule.kind == "protocol" else {0: Rational(1, 3), 1: Rational(2, 3)}
+    bandit = [risky, {Rational(1, 4): 1}, {Rational(1, 2): 1}]
     case = {
-        "parameters": {word: str(value) for word, value in parameters.items()},
-        "state": {word: list(map(str, values)) for word, values in state.items()},
+        "parameters": {word: str(scalars[word]) for word in rule.parameters},
+        "state": {word: str(value) for word, value in scalars.items() if word in rule.state}
+        | {word: list(map(str, values)) for word, values in vectors.items()},
         "bandit": [{str(payoff): str(chance) for payoff, chance in arm.items()} for arm in bandit],
     }
     expected, derivation = sl.evaluate(rule, case), sl.derive(rule)
-    state[p.name if rule.samples else sigma.name] = [to_sympy(parse(share.exact)) for share in expected.shares]
-    values = {sp.IndexedBase(word)[m + 1]: entries[m] for word, entries in state.items() for m in range(3)}
-    values |= {sp.Symbol(word): value for word, value in parameters.items()}
+    vectors[rule.shares] = [to_sympy(parse(share.exact)) for share in expected.shares]
+    values = {sp.IndexedBase(word)[m + 1]: entries[m] for word, entries in vectors.items() for m in range(3)}
+    values |= {sp.Symbol(word): value for word, value in scalars.items()}
     forms = {key: getattr(derivation, key) for key in derivation.forms}
     first = forms["f"][0] if isinstance(forms["f"], list) else forms["f"].subs(i, 1)
-    for form, figure in ((forms["eip" if rule.samples else "g"], expected.gain), (first, expected.f[0])):
+    for form, figure in ((forms[rule.model.holds.gain.lower()], expected.gain), (first, expected.f[0])):
         assert float(in_bandit(form, bandit).xreplace(values)) == pytest.approx(figure.decimal, rel=1e-9, abs=1e-15)
 
 

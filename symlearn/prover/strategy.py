@@ -25,6 +25,7 @@ from symlearn.prover.attempts import FIRST_TRIES, MORE_TRIES, Attempts, Fails
 from symlearn.prover.ledger import Routes, Steps
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.plans import BRIEF, FEW_ACTIONS, FULL, MAX_UNROLLED, SMALL_SIZES, Effort, Task
+from symlearn.prover.points import crowds
 from symlearn.prover.points.probes import Probe
 from symlearn.prover.settled import Settled
 from symlearn.prover.size_by_size import SizeBySize
@@ -150,6 +151,8 @@ class Prover(Attempts):
         obligation, every_size = ways.obligation, claimed_sizes(self.subject)
         if self._needs_points_first(obligation):
             self.refute_by_sample(obligation, size_count=2, tries=FIRST_TRIES)
+            if probe := crowds.failure(self.sampler, obligation):
+                raise Fails(probe)
 
         effort = self._first_effort(obligation)
         if effort is not None and ways.prove_in_general(every_size, effort):

@@ -131,3 +131,10 @@ def test_a_parameter_gives_way_to_a_letter_of_the_other_rule():
     comparison = sl.compare(forgone("sigma[i] * (1 + u[i] - average)"), slow)
     assert [result.verdict for result in comparison.values()] == ["proved", "refuted"]
     assert "u_" in comparison["second_dominates"].counterexample.parameters
+
+
+@pytest.mark.parametrize("claim", ["monotone", "absolutely_expedient"])
+def test_a_rule_may_fail_only_where_a_crowd_of_rare_actions_gains_weight(claim):
+    result = sl.check("regret-matching", claim, environments="sure", advice=False, timeout=120)[claim]
+    assert result.verdict == "refuted"
+    assert result.counterexample.actions >= 5

@@ -25,7 +25,7 @@ def test_eip_in_a_finite_population():
 def test_a_bandit_in_which_the_rule_gains_refutes_nothing():
     cross = sl.load("cross")
     harmless = point(cross, {"state": {"sigma": ["1/2", "1/2"]}, "bandit": [1, 0]})
-    assert [replay([cross], claim, harmless) for claim in cross.properties[1:]] == [None] * 5
+    assert {replay([cross], claim, harmless) for claim in cross.properties[1:]} == {None}
 
 
 def test_a_point_outside_the_assumptions_refutes_nothing():

@@ -72,7 +72,7 @@ def test_running_out_of_memory_costs_one_verdict(fault, fresh_pool, monkeypatch)
     monkeypatch.setattr(pool, "START", start_with(fault, before="monotone"))
     report = sl.check("cross")
     assert "memory" in report["monotone"].reason
-    assert [result.verdict for result in report.values()] == ["proved"] * 4 + ["unknown", "proved"]
+    assert [result.verdict for result in report.values()] == ["proved"] * 4 + ["unknown"] + ["proved"] * 3
 
 
 @pytest.mark.parametrize("fault", ["1 / 0", "os.abort()", "os.kill(os.getpid(), signal.SIGSEGV)", "os._exit(1)"])
@@ -103,7 +103,7 @@ def test_the_time_limit_ends_a_stuck_worker_and_keeps_what_was_settled(fresh_poo
     sl.check("cross", "valid")
     (worker,) = pool._idle
     report = sl.check("cross", timeout=2)
-    assert [result.verdict for result in report.values()] == ["proved"] + ["unknown"] * 5
+    assert [result.verdict for result in report.values()] == ["proved"] + ["unknown"] * 7
     assert "time limit" in report["monotone"].reason
     assert worker.process.returncode == -signal.SIGKILL
 

@@ -10,12 +10,14 @@ from functools import partial
 import pytest
 
 from symlearn.core.deciding import NEGATIVE, NOT_NEGATIVE, POSITIVE, ZERO
-from symlearn.kernel import bandits, reading, rules, statements, terms
+from symlearn.kernel import reading, rules, statements, terms
 from symlearn.kernel.laws import equal
 from symlearn.kernel.terms import ACTIONS, SIZE, TRUE, Term, compare, instance, loop, negation, variable
+from symlearn.language.parser import parse
 from symlearn.prover import attempts
 from symlearn.prover.ledger import Ledger
 from symlearn.prover.plans import MAX_LABELS, SMALL_SIZES
+from symlearn.prover.subject import Subject
 from symlearn.search import setting_up
 from symlearn.search.cases import deciding, learning
 from symlearn.search.cases.case import Case
@@ -282,10 +284,10 @@ def whatever_is_called_sigma_is_a_strategy(patch):
 
 @misreading
 def every_share_is_positive(patch):
-    @around(patch, bandits.Bandit, "facts")
-    def _(facts, bandit, word):
-        share = Term("apply", (k := variable("#k"),), "p")
-        return [*facts(bandit, word), loop("all", ACTIONS, k, compare(share, ">", 0))]
+    @around(patch, Subject, "range_of")
+    def _(range_of, subject, vector, *more):
+        positive = [parse("all(p[k] > 0 for k in actions)")] if vector == "p" else []
+        return [*range_of(subject, vector, *more), *positive]
 
 
 @misreading

@@ -47,8 +47,8 @@ def claim(text, rule=None, for_actions="", for_payoffs="", given="", define=None
     def is_proved():
         about = rule or read_rule(LEARNING | {"B": 0, "parameters": ["a", "c[i]", "d[i]"]} | keys)
         stated = claims.Claim(text, given, for_actions, for_payoffs, (), define or {})
-        subject, _, obligation = claims.read(about, stated, 1)
-        return Prover(subject, 1).settle(obligation).proved
+        reading = claims.read(about, stated, 1)
+        return Prover(reading.subject, 1).settle(reading.obligation).proved
 
     return is_proved
 

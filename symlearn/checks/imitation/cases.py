@@ -33,6 +33,20 @@ def as_sampled(subject: Subject, probe: Probe) -> Iterator[Point]:
     yield _as_population(probe, subject.observes.actions)
 
 
+def with_the_pair_apart(subject: Subject, probe: Probe) -> Iterator[Point]:
+    """That case, and then one in which the first two members play new actions that pay the ends of the range.
+
+    This is for a failure of the rate between those two, which costs nothing unless their means differ.
+    """
+    yield from as_sampled(subject, probe)
+    point, size = probe.point, probe.point.size
+    if subject.rule.actions or any(isinstance(value, tuple) for value in point.variables.values()):
+        return  # there is no room for new actions, or no value for them
+    wider = replace(point, size=size + 2, bandit=(*point.bandit, *map(sure, bandits.ends(subject, point))))
+    apart = dict(zip(subject.observes.actions, (size + 1, size + 2), strict=False))
+    yield from as_sampled(subject, Probe(wider, {**probe.bound, **apart}))
+
+
 def in_group(group: Sequence[str]) -> Callable[[Subject, Probe], Iterator[Point]]:
     """Sure payoffs where the obligation failed; then equal means with a net flow, tilted against that flow.
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from symlearn.checks.conditions import Argument, Condition, citing, first_that_holds
-from symlearn.checks.imitation.cases import as_sampled, in_group
+from symlearn.checks.imitation.cases import as_sampled, in_group, with_the_pair_apart
 from symlearn.checks.imitation.groups import ARRANGED, MOST_AVERAGED, Group, groups_of
 from symlearn.checks.imitation.notation import FALLS
 from symlearn.prover.ledger import Route
@@ -46,7 +46,7 @@ def _by_a_mean_rate(group: Group) -> Argument:
     claim = f"{expectation(group.rate, group.others)} >= 0"
     actions = " ".join(group.source.actions)
     obligation = group.about("its rate is not negative on average", claim, actions, given="i != j")
-    return [BY_PAIRS, proportional(group), Condition(obligation, FALLS, as_sampled, necessary=False)]
+    return [BY_PAIRS, proportional(group), Condition(obligation, FALLS, with_the_pair_apart, necessary=False)]
 
 
 @cache

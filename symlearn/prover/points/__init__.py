@@ -7,5 +7,5 @@
 
 `probes` tests one probe. `sampling` tries random ones, made of `draws`. `dead_ends` follows up a search that is stuck:
 `guesses` reads probes off the solver's model, which `true_functions` may first correct, and `descent` moves one towards
-a failure. `resizing` changes a probe's number of actions.
+a failure. `resizing` changes a probe's number of actions, and `crowds` tries a few points that have many.
 """

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from collections import ChainMap
 from dataclasses import replace
 from typing import TypeVar
 
@@ -24,6 +25,8 @@ def isolated(case: Case) -> Case:
     """A copy in which new terms can be worked out. It has its own world, since later proofs share the real one."""
     twin = case.copy()
     twin.ring = _with_own_tables(case.ring)
+    # A polynomial that the case already has is still the real ring's, and registers its term there.
+    twin.ring.written = ChainMap({}, case.ring.written)
     twin.world = _with_own_tables(replace(case.world, ring=twin.ring, budget=Budget(SPARE_CASES, 0)))
     twin.world.loops = {key: outcomes.copy() for key, outcomes in case.world.loops.items()}
     twin.generics = {}

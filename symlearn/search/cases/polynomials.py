@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import MutableMapping
 from functools import cached_property
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -106,7 +107,7 @@ class Ring:
         self.roots: list[Term] = []  # the atoms that are roots
         self.slots: dict[Term, int] = {}
         self.polys: dict[str, Poly] = {}  # by FLINT's text, since its polynomials cannot be hashed
-        self.written: dict[Term, Poly] = {}  # by their terms, for those that have been written out
+        self.written: MutableMapping[Term, Poly] = {}  # by their terms, for those that have been written out
         self.factored: dict[str, list[tuple[Poly, int]]] = {}
 
     def variable(self, atom: Term) -> fmpq_mpoly:
