@@ -46,7 +46,13 @@ class Split(Exception):
 class Methods:
     """The functions that a case calls, but cannot import, since they are themselves built on cases.
 
-    `setting_up.METHODS` says which function each one is.
+    There is one real set of them, `setting_up.METHODS`, which says which function each one is. They call the case
+    back, so the two take turns. This is how 2 max(x, y) is worked out where x ≥ y:
+
+        Case.value(2 max(x, y))            has no answer yet, so it asks `outcome`,
+          Case.value(max(x, y))            which needs this factor. Here `outcome` asks `values["larger"]`,
+            Case.signs_of(x − y)           which finds that x ≥ y, and unfolds the maximum to x
+            Case.value(x)                  is an atom, so the value is 2 x
     """
 
     # The work behind `Case.value`, `Case.truth` and `Case.learn`.
@@ -90,6 +96,14 @@ class Case(Knowledge):
     """Adds terms and formulas to `Knowledge`, which is about the signs of polynomials.
 
     Within a loop, `element` is the generic member and `outer` is the case that the loop stands in. Else both are None.
+
+    Only `value`, `truth`, `learn` and `assuming` are basic. Most other methods are short ways to use them:
+
+        on `value`    `plain`, `reduced_value` and `signs_of` give it as a term, simplified, or as signs
+        on `truth`    `proved` insists on it; `side_condition` and `branch_condition` choose the style and the split
+        to unfold     `branch`, `congruent`, `unnamed_in` and `with_plain_arguments` prove a term equal to another
+
+    `home`, `levels`, `bound` and `note` come from `SignTable`, and `ratio_signs` and `reduced` from `Knowledge`.
     """
 
     def __init__(self, world: World, methods: Methods, outer: Self | None = None, element: Term | None = None) -> None:
