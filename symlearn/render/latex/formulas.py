@@ -5,6 +5,15 @@ that of a line break before it; see `line_breaking`.
 
 A *level* says how tightly a formula binds, as in `language/precedence.py`. A part is bracketed where its level is below
 the one that its place asks for. A fraction is *stacked* if it has a bar, and a *flat* formula has no stacked fraction.
+
+`Printer` has a method for each kind of node, and each can be read alone. For a × (1 − x), `_mul` asks for each factor
+at a level above that of a sum. `_add` gives the pieces 1, − and x, which `__call__` therefore brackets. The row is
+
+    piece    a    ×    (    1    −    x    )
+    cost          3              1
+
+so a line may break in two places. The × is a thin space, unless the line breaks there. The widths are estimates of what
+TeX will do, and bear only on the layout.
 """
 
 from __future__ import annotations
