@@ -5,6 +5,13 @@ unless its f is 0, which is positive correlation. There are three ways to show t
 are positive. So with one term that is not 0 away from equilibrium, it gives Nash stationarity too.
 
 g and f are linear in the rate. So a hybrid climbs if each of its pieces does, each in its own way.
+
+    way             asks that                                                     as under
+    term by term    every switch is to a better action                            Smith's rate, max(πⱼ − πᵢ, 0)
+    by pairs        every net flow is to a better action                          imitation of success, pⱼ πⱼ
+    by targets      only the new action matters, and it beats the average         the BNN rate, max(πⱼ − π̄, 0)
+
+Each is only sufficient. Where none is proved, or a point already breaks the property, its definition is the condition.
 """
 
 import itertools
@@ -200,6 +207,7 @@ ONE_ACTION_MOVES = [
 def nash_stationarity(prover: Prover) -> Argument:
     definitions = [replace(AT_REST, routes=[NO_WAY_OUT]), replace(MOVING, routes=ONE_ACTION_MOVES)]
     if any(prover.look(each.obligation) for each in definitions):
+        # The one that fails goes first, so that no proof of the other holds up the counterexample.
         return sorted(definitions, key=lambda each: prover.look(each.obligation) is None)
     arguments = (
         [*_together(climbs), NASH_BY_CORRELATION, climb.is_moving]

@@ -7,6 +7,9 @@ the rival's, which `ours.difference` proves. The formula reads these words, and 
 - `today(i)`, a learner's probability of action i;
 - `copies(…)`, an imitator's chance of copying her first peer;
 - `explores(…, r)`, her chance of exploring action r, if her rule has one.
+
+An imitator's obligations have two more words, for many samples. G is her response to the samples in one order, and C is
+her chance of copying the first of them.
 """
 
 import itertools

@@ -6,6 +6,12 @@ holds for each order holds of the mean. Where the order matters, the mean itself
 
 A claim that is the same for every order need only be proved for one arrangement of the others. That matters: seven
 actions can coincide in 877 ways, and in only 64 of them do equal actions stand side by side.
+
+With three samples, the members play i, j, k1 and k2, and are paid x, y, z1 and z2. In one order, `net` is
+
+    C(i, x, j, y, k1, z1, k2, z2) − C(j, y, i, x, k1, z1, k2, z2)
+
+and if the rule does not read what the samples played, the arrangement is z1 ≥ z2.
 """
 
 from __future__ import annotations
@@ -104,7 +110,7 @@ def _side_by_side(actions: Sequence[str]) -> list[str]:
     return [f"({a} != {b} or {actions[later - 1]} == {b})" for (earlier, a), (later, b) in pairs if later > earlier + 1]
 
 
-_group = cache(Group)
+_group = cache(Group)  # groups and obligations are told apart by identity, so each is made once
 
 
 def groups_of(subject: Subject) -> list[Group]:
@@ -115,5 +121,7 @@ def groups_of(subject: Subject) -> list[Group]:
     # A rule that looks at fewer samples than it is shown leaves out the last.
     looks_at_all = all(rule.model.observes == source for rule in subject.rules)
     if source.peers <= 2 or (looks_at_all and not any(response.shuffled for response in responses)):
-        return [_group(source, False, True, reads_actions)]
-    return [_group(source, False, False, reads_actions), _group(source, True, True, reads_actions)]
+        return [_group(source, averaged=False, symmetric=True, reads_actions=reads_actions)]
+    in_one_order = _group(source, averaged=False, symmetric=False, reads_actions=reads_actions)
+    on_average = _group(source, averaged=True, symmetric=True, reads_actions=reads_actions)
+    return [in_one_order, on_average]

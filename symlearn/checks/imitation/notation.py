@@ -2,6 +2,8 @@
 
 The members of a group play i, j and k, and are paid x, y and z. On a pair, `net` is the net flow from i to j. On a
 triple it is the net flow out of i, `flow` is that from i to j, and G is the group's gain when the means are a, b and c.
+
+These are for one sample and for two. `groups.py` has the notation for any number, in which G is something else.
 """
 
 from functools import partial

@@ -94,3 +94,8 @@ def by_motion(source: Source) -> Learner:
 
 
 ALONE = by_own_payoff(LONE_LEARNER)
+
+
+def learner_seeing(source: Source) -> Learner:
+    """The way to speak of a learner with nothing held fixed: the paper's if she is alone, and otherwise by motion."""
+    return ALONE if source.is_own_draw else by_motion(source)

@@ -1,6 +1,12 @@
 """When a learner who sees peers is unbiased, whatever the shares p from which their actions are drawn.
 
 Her motion can be a polynomial in the means, or turn on how risky a peer's action is, so no one condition is exact.
+These are each enough, and `unbiasedness` takes the first that is proved:
+
+    `by_linear_motion`         her motion is linear in the means, and so has flows
+    `for_each_draw`            whatever the peers drew, she is an unbiased learner of the paper's kind
+    `affine_in_each_payoff`    only the means matter, and nothing moves when all actions pay the same for sure
+    `_as_defined`              the definition itself
 """
 
 from collections.abc import Iterator

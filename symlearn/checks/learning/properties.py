@@ -7,7 +7,7 @@ from typing import NamedTuple
 from symlearn.checks.conditions import Argument, as_hints, citing, holds, is_false, only_sufficient
 from symlearn.checks.learning import flows, forgone, own_draw, peers
 from symlearn.checks.learning.definitions import as_defined
-from symlearn.checks.learning.notation import ALONE, Learner, by_motion, by_own_payoff
+from symlearn.checks.learning.notation import ALONE, Learner, by_motion, by_own_payoff, learner_seeing
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.steps import Citation, Mention, Paper
@@ -89,7 +89,7 @@ def _or_as_defined(prover: Prover, conditions: OnFlows, of_the_best: bool, stric
         if description.exact or holds(prover, argument):
             return argument
     source = prover.subject.observes
-    learner = ALONE if source.is_own_draw else by_motion(source)
+    learner = learner_seeing(source)
     # A biased rule loses in a bandit that is tilted against it (Lemma 1), which sampling alone seldom finds.
     return [*as_hints(unbiasedness(prover)), *as_defined(learner, of_the_best, strict)]
 

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from symlearn.checks.conditions import Argument, Condition, citing
-from symlearn.checks.learning.notation import ALONE, by_motion
+from symlearn.checks.learning.notation import ALONE, learner_seeing
 from symlearn.checks.learning.own_draw import AT_ENDS, is_affine_form
 from symlearn.core.point import Point
 from symlearn.language.syntax import FORGONE
@@ -33,7 +33,7 @@ def observed(subject: Subject, probe: Probe) -> Iterator[Point]:
 
 def _after_any_observation(source: Source, title: str, claim: str, actions: str = "", **details: Any) -> Obligation:
     """In the claim, {L} stands for the first arguments of L, and {seen} for the whole observation."""
-    learner = ALONE if source.is_own_draw else by_motion(source)
+    learner = learner_seeing(source)
     text = claim.format(L=", ".join(source.arguments[:-1]), seen=_observation(source))
     payoffs = "" if source.forgone else " ".join(source.payoffs)
     return learner.about(title, text, " ".join([*actions.split(), *source.actions]), payoffs, **details)
@@ -75,6 +75,7 @@ def _validity(
         claim = "updates_defined({seen}, i) == 1"
         defined = _after_any_observation(source, "every update is defined", claim, "i", given=possible, by_bounds=True)
         argument.append(Condition(defined, failure, observed))
+    # In these cases a route below supplies what a direct search would lack, so it is tried first.
     routes_first = picks_best or (source.forgone and has_updates and not any_state_will_do)
     hints: dict[str, Any] = {
         "given": possible,

@@ -6,6 +6,16 @@ values only if it is *exact*, which means that every solution of its literals is
 
 One kind of atom that is not free is allowed. An exponential or a logarithm of the parameter alone is *tied* to it, and
 the literals must then have a solution for every value that the laws of exp and log leave open to that atom.
+
+With a for the parameter, and x for a payoff:
+
+    the branch's literals    its values
+    a x > 1, 0 ≤ x ≤ 1       a > 1, since x is free
+    exp(a) > 2               those at which the laws force it, as exp(a) ≥ 1 + a does for a > 1
+    exp(x) < a               none, since exp(x) is neither free nor tied
+
+A solution says nothing of the actions that have no name, and a real point needs values for them too. The last part of
+this file asks whether they can always be given some.
 """
 
 from __future__ import annotations
@@ -33,11 +43,12 @@ def certain_values(branches: Branches, branch: Branch, known: ValueSet) -> Value
     if not _leaves_room_for_unnamed(case):
         return NOTHING
     size_is_fixed = SIZE in case.world.eliminated
-    if not size_is_fixed:  # the solver would take n for any real number
+    if not size_is_fixed:  # the solver would take n for any real number, so each is read as n grows without end
         conditions = [for_large_n(case.ring, condition) for condition in conditions]
     atoms = atoms_in(both(*conditions))
     tied = [atom for atom in atoms if atom.op in ("exp", "log") and branches.is_of_parameter(atom)]
-    if not _rests_on_literals(case) or not all(atom in tied or _is_free(atom) for atom in atoms):
+    is_exact = _rests_on_literals(case) and all(atom in tied or _is_free(atom) for atom in atoms)
+    if not is_exact:
         return NOTHING
     if not tied:
         return Projection(case.ring, branch.atom, conditions, branches.budget).certain(known)
@@ -85,7 +96,7 @@ def _laws_of_tied(branches: Branches, branch: Case, conditions: Sequence[Term]) 
     return implies(on_parameter, both(*facts))
 
 
-# A solution has values for the named actions only. For a real point, the others need values too.
+# The actions that have no name
 
 
 def unnamed_can_be_filled_in(subject: Subject) -> bool:
@@ -97,7 +108,10 @@ def unnamed_can_be_filled_in(subject: Subject) -> bool:
 
 
 def _holds_of_a_copy(subject: Subject, assumption: Node) -> bool:
-    """Whether the assumption has no loop, or says the same of each action and nothing of its share."""
+    """Whether the assumption has no loop, or says the same of each action and nothing of its share.
+
+    So a ≤ 1 and all(c[k] > 0 for k in actions) hold of a copy, and sum(c[k] for k in actions) == 1 may not.
+    """
     rule = subject.rule
     # A definition may hide a loop.
     loops = [node for node in assumption.walk() if node.op in LOOPS or node.value in rule.definitions]
@@ -111,6 +125,7 @@ def _holds_of_a_copy(subject: Subject, assumption: Node) -> bool:
 def _leaves_room_for_unnamed(case: Case) -> bool:
     """Whether what is left of each sum, which the actions that have no name share, is known to be positive."""
     world = case.world
+    # With σ₁ and σ₂ named, Σ σ = 1 has been solved for the sum over the rest, whose value is then 1 − σ₁ − σ₂.
     remainders = [term for term in world.eliminated if term.op == "sum" and term.args[0] is world.rest]
     try:
         return all(is_true(case, compare(remainder, ">", 0)) for remainder in remainders)

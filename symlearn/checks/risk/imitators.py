@@ -1,6 +1,10 @@
 """The conditions under which a large population of imitators does not move away from a dominant action.
 
 With one sample they are necessary too, unless payoffs are sure.
+
+As in `learners.py`, nothing may move when all are drawn alike, and a flow must have the shape. `_by_pairs` asks this of
+the net flow between two members, for a rule that imitates. `_by_groups` asks it of the *arrivals*, which are how many
+of a whole group play an action tomorrow. That is longer, but also suits a rule that explores.
 """
 
 import itertools

@@ -1,6 +1,14 @@
 """The conditions under which a learner does not move away from a dominant action.
 
 For a learner who sees her own payoff alone they are necessary too, unless payoffs are sure.
+
+Start from the bandit in which every action pays as the dominant one does, and then worsen the others to what they are.
+The dominant action does not lose if two conditions hold:
+
+- She is *still*: nothing moves in that first bandit.
+- Her response has the *shape* (see `shapes.py`), so that no worsening of another action's draw costs this one.
+
+Under Cross' rule, action i has σᵢ (1 − x) after another has paid x. That is falling and linear, so it has both shapes.
 """
 
 import itertools
@@ -13,7 +21,7 @@ from symlearn.checks.bandits import with_shares
 from symlearn.checks.conditions import Argument, Condition, citing, first_that_holds, only_sufficient
 from symlearn.checks.learning import own_draw, peers
 from symlearn.checks.learning.definitions import as_defined
-from symlearn.checks.learning.notation import ALONE, Learner, by_motion, by_own_payoff
+from symlearn.checks.learning.notation import ALONE, Learner, by_motion, by_own_payoff, learner_seeing
 from symlearn.checks.risk.bandits import against_a_drift, against_a_shape, better_and_worse
 from symlearn.checks.risk.shapes import GIVEN, PAYOFFS, Shape
 from symlearn.core.point import Point
@@ -59,7 +67,7 @@ def _has_shape(shape: Shape, source: Source, place: int) -> Condition:
     def response(value: str) -> str:
         return call("L", [(a, value if x == payoff else x) for a, x in source.draws], "i")
 
-    learner = ALONE if source.is_own_draw else by_motion(source)
+    learner = learner_seeing(source)
     obligation = learner.about(
         f"the probability of any other action {shape.has_it} {whose}",
         shape.of(response),
@@ -91,6 +99,7 @@ def _still_when_drawn_alike(source: Source) -> Condition:
 
 
 def _arguments(shape: Shape, subject: Subject) -> Iterator[Argument]:
+    """Each is enough, and they are tried in this order."""
     source = subject.observes
     if source.peers:
         yield [peers.FIXED_PEERS, *only_sufficient(_by_own_payoff(shape, by_own_payoff(source)))]
@@ -106,12 +115,13 @@ def _arguments(shape: Shape, subject: Subject) -> Iterator[Argument]:
             own_draw.AT_ENDS,
             _still(shape, own_draw.NO_DRIFT_AT_ENDS),
         ]
+        # An affine response is convex, so for risk aversion there is no shape to prove.
         yield [*still, _falling_at_the_ends(shape)] if shape.is_first_order else still
     else:
         yield _by_own_payoff(shape, ALONE)
     if subject.environments.riskless or (subject.environments.ends_only and source.peers):
         # An action is then the better just if its mean is.
-        learner = ALONE if source.is_own_draw else by_motion(source)
+        learner = learner_seeing(source)
         yield [BY_MEANS, *as_defined(learner, of_the_best=True, strict=False)]
 
 
