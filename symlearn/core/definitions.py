@@ -20,7 +20,7 @@ from symlearn.language.syntax import FORGONE
 from symlearn.rules.behaviour import Behaviour, Observation
 from symlearn.rules.rule import Rule
 
-FEW_PEERS = 2
+FEW_PEERS = 2  # with more, an imitator's peers are listed in one order, which stands for all
 
 
 class Play:

@@ -1,4 +1,8 @@
-"""The different samples that a few independent draws can give, with or without regard to their order."""
+"""The different samples that a few independent draws can give, with or without regard to their order.
+
+Two draws from the options 0 and 1, with no regard to order, give the samples (0, 0), (0, 1) and (1, 1). Their `orders`
+are 1, 2 and 1. They are built one place at a time: every sample so far gets every option, and equal results are merged.
+"""
 
 import math
 from collections.abc import Sequence

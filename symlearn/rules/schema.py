@@ -59,7 +59,6 @@ KINDS = {holding.kind: holding for holding in (LEARNING, IMITATION, PROTOCOL)}
 # These are about stochastic dominance. They may be asked of any rule, and change an exit status only when they are.
 RISK_PROPERTIES = ("first_order_monotone", "risk_averse")
 IDLE_LEARNER = {"kind": "learning", "B": 0}  # the table of a rule that never moves
-WHAT_IS_SEEN = ("forgone", "samples")  # the keys that show a learner more than her own payoff
 
 TEXTS = ("name", "description", "source")
 OWN_KEYS = {

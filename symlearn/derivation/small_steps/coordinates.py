@@ -27,7 +27,7 @@ from symlearn.prover.subject import Subject
 from symlearn.rules.behaviour import Behaviour
 from symlearn.rules.reading import read_rule
 from symlearn.rules.rule import Rule
-from symlearn.rules.schema import IDLE_LEARNER, WHAT_IS_SEEN
+from symlearn.rules.schema import IDLE_LEARNER, SOURCE_KEYS
 
 Adjustment = Callable[[Scope], Scope]  # changes the old variables, as by putting a parameter to 0
 
@@ -101,7 +101,7 @@ def _in_sigma(rule: Rule, vector: str, total: str) -> Rule:
     """A rule that never moves, and only declares the new variables and the assumptions that carry over to them."""
     variables = {**rule.parameters, **rule.state, total: False}
     assumptions = [assumption for assumption in rule.assumptions if not rule.reads(assumption) & {vector, "sigma"}]
-    kept = ("actions", "payoffs", "environments", "set", *WHAT_IS_SEEN)
+    kept = ("actions", "payoffs", "environments", "set", *SOURCE_KEYS)
     table = {key: rule.table[key] for key in kept if key in rule.table}
     table["parameters"] = [head(word, per_action) for word, per_action in variables.items() if word != vector]
     table["assume"] = [*map(str, assumptions), f"{total} > 0"]

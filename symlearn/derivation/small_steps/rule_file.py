@@ -98,8 +98,8 @@ def _step(rule: Rule, played: str, actions: str) -> Quantity:
     glossary = motion_glossary(rule)
     if rule.forgone:
         return glossary.quantity(f"L({played}, {FORGONE}, i) - sigma[i]", actions)
-    of_peers = list(_sample_letters(rule).values())
-    if not has_too_many_cases(rule):  # she does not read what they played
+    of_peers = list(_sample_letters(rule).values())  # each one's action, and then his payoff
+    if not has_too_many_cases(rule):  # she does not read what they played, so action 1 will do for each
         of_peers[::2] = ["1"] * rule.samples
     others = " ".join(["x", *(letter for letter in of_peers if letter != "1")])
     return glossary.quantity(f"{_call('L', [played, 'x', *of_peers, 'i'])} - sigma[i]", actions, others)

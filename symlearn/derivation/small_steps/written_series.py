@@ -106,8 +106,10 @@ class WrittenSeries(SeriesDomain):
 
     def _by_leading_term(self, relation: str, difference: Series) -> Value:
         """The condition that the first coefficient that is not 0 stands in this relation to 0."""
+        # For c + d × small > 0 that is "c > 0 if c != 0 else d > 0", which is built from the last coefficient back.
         found = build.compare(relation, build.ZERO, build.ZERO)
-        for place, coefficient in enumerate(c for c in map(tree, reversed(difference.coefficients)) if c != build.ZERO):
+        last_first = [term for term in map(tree, reversed(difference.coefficients)) if term != build.ZERO]
+        for place, coefficient in enumerate(last_first):
             decided = build.compare(relation, coefficient, build.ZERO)
             found = build.choice(build.compare("!=", coefficient, build.ZERO), decided, found) if place else decided
         return Written(found)
