@@ -2,12 +2,7 @@
 
 For a learner who sees her own payoff alone they are necessary too, unless payoffs are sure.
 
-Start from the bandit in which every action pays as the dominant one does, and then worsen the others to what they are.
-The dominant action does not lose if two conditions hold:
-
-- She is *still*: nothing moves in that first bandit.
-- Her response has the *shape* (see `shapes.py`), so that no worsening of another action's draw costs this one.
-
+She must be *still*, which is that nothing moves when all actions are drawn alike, and her response must have the shape.
 Under Cross' rule, action i has σᵢ (1 − x) after another has paid x. That is falling and linear, so it has both shapes.
 """
 
