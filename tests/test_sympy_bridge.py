@@ -174,7 +174,7 @@ def test_options_take_expressions():
 @pytest.mark.parametrize("name", sl.catalogue())
 def test_a_closed_form_has_the_value_that_the_definitions_give(name):
     rule, shares = sl.load(name), [Rational(1, 6), Rational(1, 5), Rational(19, 30)]
-    special = {"alpha": 0, "omega": 1, "t": 2, "l": Rational(1, 50)}
+    special = {"alpha": 0, "omega": 1, "K": 1, "t": 2, "l": Rational(1, 50)}
     numbers = [*rule.parameters, *(word for word, per_action in rule.state.items() if not per_action)]
     scalars = {word: sp.S(special.get(word, Rational(1, 10))) for word in numbers}
     vectors = {word for word, per_action in {**rule.state, **rule.model.observes.variables}.items() if per_action}
