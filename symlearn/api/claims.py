@@ -56,7 +56,7 @@ def prove(
     options["assume"] = as_list(options.get("assume"))
 
     table = _rule_table(base, words(parameters))
-    actions, payoffs = words(for_actions), words(for_payoffs)
+    actions, payoffs = (list(map(identifier, words(listed))) for listed in (for_actions, for_payoffs))
     define = as_mapping(define, "define", '{"twice(u)": "2 * u"}')
     premises = [_condition(premise, "given") for premise in given if premise != ""]
 
@@ -82,6 +82,7 @@ def prove(
     found = prepared(read_rule(table), options)
     if base is not None:
         _refuse_names_in_use(base, found)
+        _refuse_another_reading(base, table["parameters"])
     statement = {
         "text": text,
         "given": _conjunction(premises),
@@ -136,6 +137,15 @@ def _refuse_names_in_use(base: Rule, extended: Rule) -> None:
         other = spelt(word, known.__contains__)
         if other != word:
             raise InputError(f"the name {word} is already in use, as {other}", "parameters")
+
+
+def _refuse_another_reading(base: Rule, parameters: list[str]) -> None:
+    """Beside these parameters, each of the rule's formulas must be read as the same tree as it is without them."""
+    if parameters == list(base.table.get("parameters", [])):
+        return
+    again = read_rule({**base.table, "parameters": parameters})
+    if again.definitions != base.definitions or list(again.every_formula()) != list(base.every_formula()):
+        raise InputError("one of these names is already in use, for a local variable of the rule", "parameters")
 
 
 def _condition(value: Any, key: str) -> str:

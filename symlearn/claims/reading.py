@@ -52,6 +52,7 @@ def read(rule: Rule, claim: Claim, patience: float) -> Reading:
     words = _vocabulary(rule, claim, variables, own, unknown)
     taken = dict.fromkeys([*variables, *own, *unknown], "the claim")
     reader = Reader(definition_sources({**_usable_definitions(rule, words), **claim.define}, taken), words)
+    _refuse_another_reading(rule, reader.definitions)
     tree = reader.read(claim.text, "claim", words, condition=True)
     given = reader.read(claim.given, "given", words, condition=True) if claim.given else None
     actions, payoffs = tuple(claim.actions.split()), tuple(claim.payoffs.split())
@@ -152,6 +153,13 @@ def _usable_definitions(rule: Rule, words: Vocabulary) -> dict[str, str]:
         if reads_names and not _loops_over_samples(tree, rule.definitions):
             usable[head] = body
     return usable
+
+
+def _refuse_another_reading(rule: Rule, definitions: Definitions) -> None:
+    """Beside the claim's names, each of the rule's definitions must be read as the same tree as it is in the rule."""
+    for word, definition in rule.definitions.items():
+        if definitions.get(word, definition) != definition:
+            raise InputError(f"one of its names is already in use, for a local variable of the rule's {word}", "claim")
 
 
 def _loops_over_samples(formula: Node, definitions: Definitions) -> bool:

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from symlearn import prove
+from symlearn.errors import InputError
 from symlearn.kernel import solver
 from symlearn.kernel.statements import Claim, Language
 from symlearn.kernel.terms import ACTIONS, ARITIES, MINUS_ONE, ONE, SIZE, TRUE, Rejected, Term, compare, variable
@@ -212,6 +213,37 @@ def test_any_vector_may_stand_for_the_forgone_payoffs(vector):
     rule = read_rule({"kind": "learning", "forgone": True, **table})
     assert prove(f"L(j, {vector}, j) == {vector}[j]", rule).verdict == "proved"
     assert prove(f"L(j, {vector}, j) == u[j]", rule).verdict == "refuted"
+
+
+# Each rule spells a local variable in two ways, so a name of the claim could take the place of one of them.
+BY_ARGUMENT = {"define": {"h(α)": "alpha / 2"}, "B": "h(1)"}
+BY_LOOP = {"B": "sum(beta for β in actions) / n^2"}
+BY_ASSUMPTION = {"B": "1", "assume": ["any(beta == 1 for β in actions)"]}
+
+
+@pytest.mark.parametrize(
+    ("table", "claim", "names"),
+    [
+        (BY_ARGUMENT, "L(j, x, i) == sigma[i]", {"parameters": "alpha", "given": "alpha == 0"}),
+        (BY_LOOP, "L(j, x, i) == sigma[i]", {"parameters": "beta", "given": "beta == 0"}),
+        (BY_ASSUMPTION, "beta == 1", {"parameters": "beta"}),
+        (BY_ARGUMENT, "h(1) == 0", {"define": {"alpha": "0"}}),
+        (BY_ARGUMENT, "h(5) <= 1", {"for_payoffs": "alpha"}),
+        ({"define": {"total": "sum(sigma[k] for k_ in actions)"}, "B": "total"}, "total == n * sigma[k]", {}),
+    ],
+)
+def test_a_name_of_a_claim_does_not_capture_a_local_variable_of_the_rule(table, claim, names):
+    with pytest.raises(InputError, match="local variable"):
+        prove(claim, read_rule({"kind": "learning", **table}), **names)
+
+
+@pytest.mark.parametrize("key", ["for_actions", "for_payoffs"])
+def test_a_variable_of_a_claim_is_spelt_as_in_a_formula(key):
+    """A formula reads the lunate epsilon as the usual one, which here is the rule's parameter."""
+    rule = read_rule({"kind": "learning", "parameters": ["epsilon"], "assume": ["epsilon > 1"], "B": "1 / epsilon"})
+    with pytest.raises(InputError, match="already in use"):
+        prove("\u03f5 > 1", rule, **{key: "\u03f5"})
+    assert prove("\u03f5 >= 0", **{key: "\u03f5"}).verdict == "proved"
 
 
 def test_the_kernel_can_be_read_in_one_sitting():
