@@ -164,6 +164,11 @@ def _condition(value: Any, key: str) -> str:
 def _conjunction(conditions: list[str]) -> str:
     if len(conditions) == 1:
         return conditions[0]
+    for condition in conditions:  # stray brackets in one could pair with those that are put around it
+        try:
+            parse(condition)
+        except InputError as error:
+            raise error.under("given") from None
     return " and ".join(f"({condition})" for condition in conditions)
 
 

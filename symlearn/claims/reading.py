@@ -147,10 +147,9 @@ def _usable_definitions(rule: Rule, words: Vocabulary) -> dict[str, str]:
     """The rule's definitions that read only their arguments and names that the claim has too."""
     usable = {}
     for head, body in rule.table.get("define", {}).items():
-        word, _, arguments = split_head(head, "define")
-        tree = rule.definitions[word].body
-        reads_names = rule.reads(tree) <= {*words.scalars, *words.vectors, *arguments}
-        if reads_names and not _loops_over_samples(tree, rule.definitions):
+        word, _, _ = split_head(head, "define")
+        use = Node("call", (), word)
+        if rule.reads(use) <= {*words.scalars, *words.vectors} and not _loops_over_samples(use, rule.definitions):
             usable[head] = body
     return usable
 

@@ -27,10 +27,13 @@ class FreeSymbol(NamedTuple):
 
 
 def free_symbols(given: object) -> list[FreeSymbol]:
-    """A symbol for each name, in alphabetical order. Two of one name that differ in sign are refused."""
+    """A symbol for each name, in alphabetical order. Two that a formula would wrongly take for one are refused."""
     found: dict[str, sp.Basic] = {}
     for symbol in _symbols_in(given):
         first = found.setdefault(word_for(symbol.name), symbol)
+        is_dummy = first != symbol and any(isinstance(each, sp.Dummy) for each in (first, symbol))
+        if is_dummy or first.name != symbol.name:
+            raise InputError(f"two different symbols would both be called {word_for(symbol.name)}; rename one")
         kinds = {kind_of(first), kind_of(symbol)}
         if len(kinds) > 1 and not kinds <= UNSIGNED:
             raise InputError(f"two different symbols are both called {symbol.name}: {' and '.join(sorted(kinds))}")

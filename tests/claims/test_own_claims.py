@@ -1,6 +1,7 @@
 """One table of claims with known answers. Each true one stands beside a false twin."""
 
 import pytest
+import sympy as sp
 
 import symlearn as sl
 
@@ -112,3 +113,19 @@ def test_an_assumption_that_asks_for_a_missing_action_is_an_error_at_any_size(gu
     with pytest.raises(sl.InputError, match="action 50"):
         sl.prove("n != 45", parameters="c[i]", assume=f"{guard} or c[50] > 0")
     assert sl.prove("n != 45", parameters="c[i]", assume="n < 50 or c[50] > 0").verdict == "refuted"
+
+
+@pytest.mark.parametrize("pair", [(sp.Dummy("a"), sp.Dummy("a")), (sp.Symbol("\u03d5"), sp.Symbol("\u03c6"))])
+def test_two_symbols_are_never_taken_for_one(pair):
+    with pytest.raises(sl.InputError, match="two different symbols"):
+        sl.prove(sp.Eq(*pair))
+
+
+def test_each_premise_must_be_a_formula_on_its_own():
+    with pytest.raises(sl.InputError, match="given"):
+        sl.prove("x > 1", given=["x > 1) or (x > 2", "x > 0"])
+
+
+def test_a_definition_that_reads_the_observation_through_another_is_left_out():
+    rule = sl.loads('kind = "learning"\nB = "1 / d(i)"\n[define]\ne = "j"\n"d(j)" = "e + j"')
+    assert sl.prove("n > 1", rule).verdict == "proved"
