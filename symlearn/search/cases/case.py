@@ -10,7 +10,17 @@ answer depends on something that it does not know, it raises `Split`. In a case 
 
 Cases are linked in two ways. `assuming` makes a *child*, which is a copy with one more assumption. A loop makes
 an *inner* case for its generic member, which starts empty, and passes to its `outer` case any question that does
-not mention that member. So within Σₖ a σₖ, the sign of a is found once, outside the loop.
+not mention that member. So within Σₖ a σₖ, the sign of a is found once, outside the loop. A case and those around
+it are called *levels*, and the level that answers a question is its *home*.
+
+A comparison can be decided in two ways. *By value*, its term is worked out, which may split on every choice within
+it. *By bounds*, the term's parts are bounded first: exp(x) + max(x, y)² is positive with no split on x ≥ y. The flag
+`world.style.by_bounds` says whether bounds are tried, and holds for all the work below a call. `truth` leaves it as
+it is. These methods set it, each for the length of its own call:
+
+    `side_condition`      is the divisor not 0?        as it is; then on, if that would spare a split
+    `branch_condition`    which branch is taken?       off
+    `learn`               what does this fact add?     off
 
 This file keeps the answers, and sends each question to its level. `evaluating`, `deciding` and `learning` find them.
 """
@@ -271,21 +281,28 @@ class Case(Knowledge):
     def side_condition(self, comparison: Term) -> Truth:
         """The truth of a condition that a term's value rests on, such as that a divisor is not 0.
 
-        It is seldom false, so bounds are tried before a split is asked for.
+        It is seldom false, so bounds are tried before a split is asked for. For 1 / (1 + max(x, y)²), they show that
+        the divisor is not 0 whichever of x and y is the larger.
         """
         home = self.home(comparison.free)
         try:
             return home.truth(comparison)
         except Split:
-            if self.world.style.by_bounds or not is_intricate(comparison):
+            bounds_were_tried = self.world.style.by_bounds
+            if bounds_were_tried or not is_intricate(comparison):  # a short rational function is only tried by value
                 raise
             with self.world.in_style(by_bounds=True):
                 return home.truth(comparison)
 
     def learnt_side_condition(self, comparison: Term) -> Truth:
-        """Like `side_condition`. Bounds may have given the answer, so the table of signs is told of it too."""
+        """Like `side_condition`, and the answer also goes into the table of signs.
+
+        One that was found by value came from that table. One that was found by bounds did not, so without this the
+        algebra that follows would not know that its divisor is not 0.
+        """
         holds, proof = self.side_condition(comparison)
-        if is_intricate(comparison):
+        may_be_by_bounds = is_intricate(comparison)
+        if may_be_by_bounds:
             self.learn(comparison if holds else negation(comparison), proof)
         return Truth(holds, proof)
 
@@ -296,15 +313,18 @@ class Case(Knowledge):
         cases, where a split on each comparison within it would make many.
         """
         home = self.home(formula.free)
-        for holds, stated in ((True, formula), (False, negation(formula))):
-            if stated in home.assumed:
-                return Truth(holds, assumed(stated))
+        # After a split on the whole, the answer is an assumption. To take it apart would raise that split again.
+        if formula in home.assumed:
+            return Truth(True, assumed(formula))
+        if (opposite := negation(formula)) in home.assumed:
+            return Truth(False, assumed(opposite))
         try:
             with self.world.in_style(by_bounds=False):
                 return home.truth(formula)
         except Split:
-            if home.outer is None and ACTIONS in parts_of(formula) and formula.op != "sign":
-                raise Split(formula) from None
+            is_outside_all_loops, is_one_comparison = home.outer is None, formula.op == "sign"
+            if is_outside_all_loops and not is_one_comparison and ACTIONS in parts_of(formula):
+                raise Split(formula) from None  # in place of the split on one of its parts
             raise
 
     # Learning
@@ -314,21 +334,27 @@ class Case(Knowledge):
 
         It never splits. A fact that is of no use yet, such as "x > 0 or y > 0", is kept as pending.
         """
-        # A fact that does not mention the generic member belongs outside, unless its proof assumes anything of that.
+        # Within Σₖ, the fact a > 0 does not mention k, so it belongs outside the loop, where it outlasts this case.
+        # But if it was proved from an assumption such as a σₖ > 0, it may be false outside, and so it stays here.
         if self.outer is not None and self.element not in formula.free and self.outer.has_assumed(proof):
             self.outer.learn(formula, proof)
             return
         try:
             with self.world.in_style(by_bounds=False):
                 self.methods.take_in(self, formula, proof)
-        except (Split, Stuck) as obstacle:
-            if isinstance(obstacle, OutOfWork):
-                raise
-            fact = Fact(formula, proof)
-            self.pending.append(fact)
-            if isinstance(obstacle, Split) and obstacle.formula.op == "sign":
-                term = obstacle.formula.args[0]
-                self.blocked[term] = (*self.blocked.get(term, ()), fact)
+        except Split as split:
+            self._keep_until_split(Fact(formula, proof), split.formula)
+        except OutOfWork:  # a kind of `Stuck` that ends the search
+            raise
+        except Stuck:
+            self.pending.append(Fact(formula, proof))
+
+    def _keep_until_split(self, fact: Fact, question: Term) -> None:
+        """Keeps a fact as pending. If it waits for the sign of a term, a child that assumes that sign learns it."""
+        self.pending.append(fact)
+        if question.op == "sign":
+            term = question.args[0]
+            self.blocked[term] = (*self.blocked.get(term, ()), fact)
 
     def every_member(self) -> list[tuple[Term, Membership]]:
         """The generic members and the witnesses of every level, each with its set."""

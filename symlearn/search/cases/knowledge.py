@@ -43,7 +43,17 @@ VARIABLES = ("variable", "named")  # the kinds of atom that `_by_coefficients` k
 
 @dataclass(slots=True)
 class Steps:
-    """How many more polynomials a search may look into. The searches that it starts share the count."""
+    """How many more polynomials a search may look into. The searches that it starts share the count.
+
+    A search leaves its count at the level where it works, as `Knowledge.steps`, and the ways to write a polynomial
+    pay from there. Only three methods touch it:
+
+        `signs`           begins a search, and fills this level's count up to `ALGEBRA_STEPS`
+        `_search`         pays one step for a polynomial, and leaves its count at that polynomial's home
+        `_product_signs`  hands this level's count on to the search for each factor
+
+    With no step left, a search gives just the signs that the table states. So the count can only lose a proof.
+    """
 
     left: int
 
@@ -53,7 +63,7 @@ class Knowledge(SignTable):
 
     def __init__(self, ring: Ring, outer: Self | None = None, element: Term | None = None) -> None:
         super().__init__(ring, outer, element)
-        self.steps = Steps(0)  # of the search that last began at this level
+        self.steps = Steps(0)  # left by the last search that worked at this level; a copy of the case shares it
 
     # The search for a sign
 
@@ -83,7 +93,8 @@ class Knowledge(SignTable):
     def _search(self, poly: Poly, steps: Steps) -> Signed:
         """Narrows the polynomial's signs by each way to write it, until one sign is left."""
         home, known = self.home(poly.free), self.stated(poly)
-        if len(known.signs) == 1 or poly in home.searched or steps.left <= 0:
+        is_settled = len(known.signs) == 1
+        if is_settled or poly in home.searched or steps.left <= 0:
             return known
         home.searched.add(poly)
         home.steps = steps  # the searches that this one starts draw on the same count
@@ -178,13 +189,18 @@ class Knowledge(SignTable):
             parts.append(times(constant(coefficient), self.stated(bound.gap)))
         return plus(constant(extreme), *parts)
 
-    def _termwise(self, poly: Poly) -> Signed:
-        """The rule of signs on the monomials. Each atom gets a search of one step.
+    def _atom_signs(self, atom: Term) -> Signed:
+        """The signs of an atom, by a search with a count of its own: one step, so it starts no further search.
 
-        If one is made, its spent count replaces `steps` at the atom's home. The later ways to write a polynomial
-        of that level then go by the stated signs of their parts.
+        That has a side effect. If the step is taken, `_search` leaves the spent count at the atom's home. So when
+        x + y² has had to look into x, the ways that follow `_termwise` at x's level have no steps, and go by the stated
+        signs of their parts. If each atom had one sign or had been searched already, they keep their steps.
         """
-        atoms = {atom: self._search(self._as_poly(atom), Steps(1)) for atom in poly.atoms}
+        return self._search(self._as_poly(atom), Steps(1))
+
+    def _termwise(self, poly: Poly) -> Signed:
+        """The rule of signs on the monomials: x + y² is positive if x is."""
+        atoms = {atom: self._atom_signs(atom) for atom in poly.atoms}
         signs = ZERO
         for coefficient, powers in poly.monomials:
             own = [facts.raised(atoms[atom].signs, power) for atom, power in powers]
