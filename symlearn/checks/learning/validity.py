@@ -1,9 +1,14 @@
-"""That every response of a learner is a distribution, and that a step keeps the assumptions on her state."""
+"""That every response of a learner is a distribution, and that a step keeps the assumptions on her state.
+
+After any observation, each update must be defined, no probability may be negative, and they must sum to 1. The
+rule's `Shape` says which of these need a proof, and which way to prove them is likely to be quick.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
-from typing import Any
+from enum import Enum, auto
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 from symlearn.checks.conditions import Argument, Condition, citing
 from symlearn.checks.learning.notation import ALONE, learner_seeing
@@ -17,6 +22,7 @@ from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.steps import Step
 from symlearn.rules.model import Source
+from symlearn.rules.rule import Rule
 
 SUMS_TO_ONE_TODAY = ALONE.about("today's probabilities sum to 1", "sum(sigma[k] for k in actions) == 1")
 KEPT = citing("ours.kept", "so tomorrow's state may be taken to meet the assumptions")
@@ -61,57 +67,105 @@ def _given_the_best_paid(obligation: Obligation) -> Route:
     return cited, replace(obligation, actions=f"{obligation.actions} h", given=best)
 
 
-@cache
-def _validity(
-    source: Source, possible: str, at_ends: bool, has_updates: bool, any_state_will_do: bool, picks_best: bool
-) -> Argument:
-    """The conditions for every response to be a distribution. `validity` reads these flags off the rule.
+def _within_the_assumptions(source: Source, obligation: Obligation) -> Route:
+    """To share among the best actions may be right only in a state that meets the assumptions, as tomorrow's does."""
+    within = replace(obligation, given=f"keeps_assumptions({_observation(source)}) == 1")
+    return lasting(source).obligation, KEPT, within
 
-    `possible` is the premise that an observation can occur.
-    """
+
+class Choice(Enum):
+    """How `choose` turns a state into a strategy, as far as its syntax shows."""
+
+    BEST = auto()  # it picks a best action, by a max, min, all or any over the actions
+    SOFTMAX = auto()  # it has none of those, but has exp
+    OTHER = auto()  # anything else, or the rule has no `choose`
+
+
+def _choice_of(rule: Rule) -> Choice:
+    chosen = rule.model.holds.chosen
+    if not chosen:
+        return Choice.OTHER
+    trees = [chosen, *(definition.body for definition in rule.definitions.values())]
+    nodes = [node for tree in trees for node in tree.walk()]
+    if any(node.op in ("max", "min", "all", "any") for node in nodes):
+        return Choice.BEST
+    return Choice.SOFTMAX if any(node.value == "exp" for node in nodes) else Choice.OTHER
+
+
+class Shape(NamedTuple):
+    """All that the argument needs to know of a rule. Rules of one shape share their obligations."""
+
+    source: Source
+    possible: str  # the premise that an observation can occur; empty if all can
+    is_affine: bool  # in the payoff, so that the two ends of the range are enough
+    has_updates: bool
+    choice: Choice
+
+    @property
+    def any_state_will_do(self) -> bool:
+        """A softmax, or a choice of a best action, is far cheaper to show right with the updates left unread."""
+        return self.choice is not Choice.OTHER
+
+    @property
+    def routes_first(self) -> bool:
+        """Whether a route supplies what a direct search would lack, and so is tried before it."""
+        if self.choice is Choice.BEST:  # see `_within_the_assumptions`
+            return True
+        if self.choice is Choice.SOFTMAX:
+            return False
+        return self.source.forgone and self.has_updates  # see `_given_the_best_paid`
+
+    def routes(self, obligation: Obligation) -> Routes:
+        routes = []
+        if self.choice is Choice.BEST:
+            routes.append(_within_the_assumptions(self.source, obligation))
+        if self.source.forgone:
+            routes.append(_given_the_best_paid(obligation))
+        return routes
+
+
+def _updates_are_defined(shape: Shape) -> Obligation:
+    title, claim = "every update is defined", "updates_defined({seen}, i) == 1"
+    return _after_any_observation(shape.source, title, claim, "i", given=shape.possible, by_bounds=True)
+
+
+def _is_a_distribution(shape: Shape) -> tuple[Obligation, Obligation]:
+    about_the_response = partial(
+        _after_any_observation,
+        shape.source,
+        given=shape.possible,
+        at_ends=shape.is_affine,
+        updates_whole=shape.any_state_will_do,
+        costly=shape.routes_first,
+    )
+    return (
+        about_the_response("every probability is defined and not negative", "L({L}, i) >= 0", "i", by_bounds=True),
+        about_the_response("the probabilities sum to 1", "sum(L({L}, k) for k in actions) == 1"),
+    )
+
+
+@cache
+def _validity(shape: Shape) -> Argument:
+    """The conditions for every response to be a distribution."""
     failure = "a response is not a probability distribution"
-    argument: list[Condition | Step] = [AT_ENDS] if at_ends else []
-    if has_updates:
-        claim = "updates_defined({seen}, i) == 1"
-        defined = _after_any_observation(source, "every update is defined", claim, "i", given=possible, by_bounds=True)
-        argument.append(Condition(defined, failure, observed))
-    # In these cases a route below supplies what a direct search would lack, so it is tried first.
-    routes_first = picks_best or (source.forgone and has_updates and not any_state_will_do)
-    hints: dict[str, Any] = {
-        "given": possible,
-        "at_ends": at_ends,
-        "updates_whole": any_state_will_do,
-        "costly": routes_first,
-    }
-    not_negative = "every probability is defined and not negative"
-    for obligation in (
-        _after_any_observation(source, not_negative, "L({L}, i) >= 0", "i", by_bounds=True, **hints),
-        _after_any_observation(source, "the probabilities sum to 1", "sum(L({L}, k) for k in actions) == 1", **hints),
-    ):
-        routes: Routes = []
-        if picks_best:
-            within = replace(obligation, given=f"keeps_assumptions({_observation(source)}) == 1")
-            routes = [(lasting(source).obligation, KEPT, within)]
-        if source.forgone:
-            routes = [*routes, _given_the_best_paid(obligation)]
-        argument.append(Condition(obligation, failure, observed, routes))
+    argument: list[Condition | Step] = [AT_ENDS] if shape.is_affine else []
+    if shape.has_updates:
+        argument.append(Condition(_updates_are_defined(shape), failure, observed))
+    for obligation in _is_a_distribution(shape):
+        argument.append(Condition(obligation, failure, observed, shape.routes(obligation)))
     return argument
 
 
 def validity(prover: Prover) -> Argument:
     subject, rule = prover.subject, prover.subject.rule
-    chosen = rule.model.holds.chosen
-    nodes = []
-    if chosen:
-        trees = [chosen, *(definition.body for definition in rule.definitions.values())]
-        nodes = [node for tree in trees for node in tree.walk()]
-    picks_best = any(node.op in ("max", "min", "all", "any") for node in nodes)
-    # A `choose` that is a softmax, or picks a best action, is far cheaper to show right in any state at all.
-    any_state_will_do = picks_best or any(node.value == "exp" for node in nodes)
-    possible = " and ".join(subject.observes.paid_alike) if subject.environments.riskless else ""
-    argument = _validity(
-        subject.observes, possible, is_affine_form(subject), bool(rule.updates), any_state_will_do, picks_best
+    shape = Shape(
+        source=subject.observes,
+        possible=" and ".join(subject.observes.paid_alike) if subject.environments.riskless else "",
+        is_affine=is_affine_form(subject),
+        has_updates=bool(rule.updates),
+        choice=_choice_of(rule),
     )
+    argument = _validity(shape)
     if rule.model.holds.is_given:
         # A failure here is an error of input, which `refuse_bad_input` reports, so it has no counterexample.
         return [Condition(SUMS_TO_ONE_TODAY, "", lambda subject, probe: ()), *argument]
