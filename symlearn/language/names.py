@@ -1,4 +1,16 @@
-"""Checks the names in a parsed formula, and makes conditions and numbers of what is used as such."""
+"""Checks the names in a parsed formula, and makes conditions and numbers of what is used as such.
+
+The parser takes any word for a name. Here each is looked up in the `Vocabulary` of the formula's place, and the tree
+is put in the form that the interpreter expects:
+
+    typed           becomes                    where
+    α               alpha                      the parameter is declared as alpha
+    d               d()                        d is a definition
+    (y > x) * a     (1 if y > x else 0) * a    a condition is used as a number
+    a if b else c   a if b != 0 else c         a number is used as a condition
+
+`Reader` holds the definitions that formulas share, and makes a `_Resolver` to walk each formula.
+"""
 
 from __future__ import annotations
 
@@ -24,6 +36,7 @@ from symlearn.language.syntax import (
     number,
     sample_name,
     updated_name,
+    without_place,
 )
 
 Sources = Mapping[str, tuple[tuple[str, ...], str]]
@@ -299,17 +312,21 @@ class _Resolver:
             if error.key:  # a fault inside the definition, which already has its place
                 raise
             raise InputError(error.message, at=node.at) from None
-        if self.words is self.reader.everything:
+        if self.words is self.reader.everything:  # this is another definition's body, which is checked at its own uses
             return definition
-        unspelt = set(map(updated_name, self.words.updated))
-        unspelt |= {sample_name(word, t + 1) for word in SAMPLED for t in range(self.words.samples)}
+        unspelt = self.unspelt_names()
         for need in sorted(self.reader.needs[word]):
             if need not in unspelt and not self.is_known(need):
-                if need.split()[0] in SAMPLED:
-                    need = need.split()[0]
-                why = self.words.absent.get(need, "it has no meaning here")
-                raise InputError(f"{word} uses {need}, but {why}", at=node.at)
+                missing = without_place(need)
+                why = self.words.absent.get(missing, "it has no meaning here")
+                raise InputError(f"{word} uses {missing}, but {why}", at=node.at)
         return definition
+
+    def unspelt_names(self) -> set[str]:
+        """What the formula may read through new(…), played[…] and paid[…], by names such as "new q" and "paid 2"."""
+        places = range(1, self.words.samples + 1)
+        of_samples = {sample_name(word, place) for word in SAMPLED for place in places}
+        return of_samples | set(map(updated_name, self.words.updated))
 
     def new(self, node: Node, bound: frozenset[str]) -> Node:
         if len(node.args) == 1:

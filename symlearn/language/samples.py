@@ -70,7 +70,11 @@ def ignores_order(formula: Node, definitions: Definitions, place: Iterable[str] 
 
     `place` has the variable, if any, that picks one sample out. They do stay the same if that variable, and those of
     loops over the samples, are only ever subscripts of `played` or `paid`, or are tested for equality with each other.
-    Any other use counts against it, so that "yes" is never said wrongly.
+    Any other use counts against it, so that "yes" is never said wrongly. With the place s:
+
+        paid[s] / sum(paid[t] for t in samples if t != s)     yes
+        paid[1]                                               no: a place is named
+        sum(paid[t] for t in samples if t > s)                no: places are ordered
     """
     outer = frozenset(place)
 
@@ -91,6 +95,7 @@ def ignores_order(formula: Node, definitions: Definitions, place: Iterable[str] 
             stops_early = loop.op in ("all", "any") and _may_be_undefined(loop, definitions)
             return not stops_early and all(visit(part, places | {loop.value}) for part in loop.args)
         if node.op == "call" and (definition := definitions.get(node.value)):
+            # In the body, the places are the arguments that are given one, and s unless an argument hides it.
             given = dict(zip(definition.arguments, node.args, strict=True))
             passed = {argument for argument, value in given.items() if is_place(value, places)}
             others = [value for argument, value in given.items() if argument not in passed]

@@ -125,6 +125,12 @@ def sample_name(word: str, place: int) -> str:
     return f"{word} {place}"
 
 
+def without_place(free_name: str) -> str:
+    """The word that an author writes for a free name: "paid" for "paid 2". Any other than a sample's stays as it is."""
+    word, _, _ = free_name.partition(" ")
+    return word if word in SAMPLED else free_name
+
+
 def free_names(node: Node, definitions: Definitions | None = None) -> set[str]:
     """The names that a formula reads from outside, through definitions too; `new(q)` reads "new q"."""
     definitions = definitions or {}
