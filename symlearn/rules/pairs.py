@@ -8,9 +8,9 @@ from symlearn.language import build
 from symlearn.language.inline import fresh
 from symlearn.language.normal import normal_form
 from symlearn.language.spellings import spelt
-from symlearn.language.syntax import BINDERS, LOOPS, SAMPLED, Node, name
+from symlearn.language.syntax import BINDERS, LOOPS, SAMPLED, Node, name, without_place
 from symlearn.rules.environments import GENERAL
-from symlearn.rules.reading import read_rule, reserved
+from symlearn.rules.reading import read_rule, reserved, variable_head
 from symlearn.rules.rule import Rule
 from symlearn.rules.schema import SOURCE_KEYS
 
@@ -60,13 +60,8 @@ def common_assumptions(rule: Rule) -> list[Node]:
     return [assumption for assumption in rule.assumptions if assumption not in own]
 
 
-def _head(word: str, is_vector: bool) -> str:
-    """A variable as a rule file declares it."""
-    return f"{word}[i]" if is_vector else word
-
-
 def _heads(variables: Mapping[str, bool]) -> list[str]:
-    return [_head(word, is_vector) for word, is_vector in variables.items()]
+    return [variable_head(word, is_vector) for word, is_vector in variables.items()]
 
 
 def _shared(first: Rule, second: Rule) -> dict[str, Any]:
@@ -133,7 +128,7 @@ def _names(rule: Rule) -> set[str]:
 def words_for_samples(rule: Rule) -> set[str]:
     """Which of s, played and paid the rule reads as ours. A parameter of that name would hide it."""
     reads = set().union(*map(rule.reads, rule.every_formula()))
-    return {word.split()[0] for word in reads} & {"s", *SAMPLED} - {*rule.parameters, *rule.state}
+    return set(map(without_place, reads)) & {"s", *SAMPLED} - {*rule.parameters, *rule.state}
 
 
 def _fitted(rule: Rule, other: Rule) -> Rule:
@@ -180,7 +175,7 @@ def _renamed(rule: Rule, names: Mapping[str, str]) -> Rule:
         "sigma": texts(rule.model.holds.pinned or ()),
         "set": {new(word): str(value) for word, value in rule.values.items()},
         "define": {head(word, d.arguments): str(visit(d.body)) for word, d in rule.definitions.items()},
-        "update": {_head(new(word), rule.state[word]): str(visit(body)) for word, body in rule.updates.items()},
+        "update": {variable_head(new(word), rule.state[word]): str(visit(body)) for word, body in rule.updates.items()},
         **{key: str(visit(formula)) for key, formula in rule.model.response.formulas_by_key.items()},
         **{key: list(map(texts, rows)) for key, rows in rule.model.response.tables_by_key.items()},
     }

@@ -119,6 +119,11 @@ def parameter_named(parameters: Iterable[str], given: str, key: str) -> str:
     raise InputError(f"the rule has no parameter {given}{advice}", key)
 
 
+def variable_head(word: str, per_action: bool) -> str:
+    """A variable as a rule file declares it: `t`, or `v[i]`."""
+    return f"{word}[i]" if per_action else word
+
+
 def split_head(head: str, key: str) -> tuple[str, str | None, tuple[str, ...]]:
     """The name, subscript and arguments of a head such as `t`, `v[i]` or `rate(a, b)`."""
     match = HEAD.fullmatch(head.strip())

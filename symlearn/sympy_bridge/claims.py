@@ -7,7 +7,7 @@ from symlearn import symbols
 from symlearn.errors import InputError
 from symlearn.language.spellings import spelt
 from symlearn.rules.lowering import Form
-from symlearn.rules.reading import reserved, split_head
+from symlearn.rules.reading import reserved, split_head, variable_head
 from symlearn.sympy_bridge.assumptions import sign_assumption
 from symlearn.sympy_bridge.free_symbols import free_symbols
 
@@ -54,6 +54,6 @@ def with_symbols(
             advice = "name it in for_actions or for_payoffs, or use a real symbol with another name"
             raise InputError(f"{word} cannot be a parameter: {advice}", "claim")
         else:
-            parameters.append(f"{word}[i]" if free.per_action else word)
+            parameters.append(variable_head(word, free.per_action))
             assume += sign_assumption(word, free.per_action, kind)
     return {**table, "parameters": parameters, "assume": list(dict.fromkeys(assume))}, premises

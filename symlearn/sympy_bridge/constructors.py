@@ -13,7 +13,7 @@ from symlearn.files.tables import whole_number
 from symlearn.language.parser import parse
 from symlearn.language.spellings import spelt
 from symlearn.language.syntax import SAMPLED
-from symlearn.rules.reading import read_rule, reserved, split_head
+from symlearn.rules.reading import read_rule, reserved, split_head, variable_head
 from symlearn.rules.rule import Rule
 from symlearn.rules.schema import clean_table
 from symlearn.sympy_bridge.assumptions import PAYOFF_LETTERS, PAYOFF_VECTORS, sign_assumption, usual_kind
@@ -77,7 +77,7 @@ def _rule(given: dict[str, Any]) -> Rule:
         elif word in declared:
             assume += sign_assumption(word, free.per_action, kind)
         elif free.symbol not in NEVER_PARAMETERS:
-            parameters.append(f"{word}[i]" if free.per_action else word)
+            parameters.append(variable_head(word, free.per_action))
             assume += sign_assumption(word, free.per_action, kind)
         if kind != usual_kind(word, declared=word not in built_in):
             unusual_kinds[word] = kind

@@ -3,7 +3,7 @@
 The Fermi rule switches with probability 1 / (1 + exp(−β (y − x))). To first order in β that is 1/2 + β (y − x) / 4,
 which is again a rule, and can be checked like any other. `first_order` leads the work:
 
-1. `rule_file` lists the *parts* of the rule: the formulas that are to be expanded.
+1. `rule_file` says which formulas of the rule are to be expanded, and `parts` cuts each into its cases, the *parts*.
 2. `coordinates` writes a state of weights through the mixed strategy, where it can.
 3. `degrees` sees whether the rule is plainly affine in the parameter, so that nothing is dropped.
 4. `expansion` finds the coefficients of each part, by running it over `series` or `written_series`.

@@ -16,7 +16,7 @@ from dataclasses import dataclass, replace
 from symlearn.derivation.confirming import equality, is_confirmed
 from symlearn.derivation.inlining import names_in_use, written_out
 from symlearn.derivation.quantities import Calculation, Quantity, in_scope_of
-from symlearn.derivation.small_steps.declarations import definitions_for, head
+from symlearn.derivation.small_steps.declarations import definitions_for
 from symlearn.language import build
 from symlearn.language.inline import Formulas, fresh, symbol, tree
 from symlearn.language.interpreter import Domain, Scope, Value, remembered
@@ -25,7 +25,7 @@ from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.rules.behaviour import Behaviour
-from symlearn.rules.reading import read_rule
+from symlearn.rules.reading import read_rule, variable_head
 from symlearn.rules.rule import Rule
 from symlearn.rules.schema import IDLE_LEARNER, SOURCE_KEYS
 
@@ -103,7 +103,7 @@ def _in_sigma(rule: Rule, vector: str, total: str) -> Rule:
     assumptions = [assumption for assumption in rule.assumptions if not rule.reads(assumption) & {vector, "sigma"}]
     kept = ("actions", "payoffs", "environments", "set", *SOURCE_KEYS)
     table = {key: rule.table[key] for key in kept if key in rule.table}
-    table["parameters"] = [head(word, per_action) for word, per_action in variables.items() if word != vector]
+    table["parameters"] = [variable_head(word, per_action) for word, per_action in variables.items() if word != vector]
     table["assume"] = [*map(str, assumptions), f"{total} > 0"]
     table["define"] = definitions_for(rule, assumptions)
     return read_rule({**table, **IDLE_LEARNER})

@@ -4,11 +4,6 @@ from symlearn.language.syntax import Node
 from symlearn.rules.rule import Rule
 
 
-def head(word: str, per_action: bool) -> str:
-    """A variable as a rule file declares it."""
-    return f"{word}[i]" if per_action else word
-
-
 def definitions_for(rule: Rule, formulas: list[Node]) -> dict[str, str]:
     """The part of a rule's [define] table that some formulas, or the ends of its payoff range, need."""
     needed: set[str] = set()
