@@ -9,7 +9,17 @@ the rival's, which `ours.difference` proves. The formula reads these words, and 
 - `explores(…, r)`, her chance of exploring action r, if her rule has one.
 
 An imitator's obligations have two more words, for many samples. G is her response to the samples in one order, and C is
-her chance of copying the first of them.
+her chance of copying the first of them. `TRIPLES` of `checks/imitation/notation.py` defines a G of its own,
+a group's gain, which hides this one in the obligations written in it.
+
+With i and x her own draw, and j, y and k, z her samples, the definitions for one rule are:
+
+    a learner               L(j, x, i)                = respond(j, x, i)
+    with forgone payoffs    L(j, u, i)                = respond(j, entry(u, j), u, i)
+    a protocol              rate(i, j)                = respond(i, 0, j) if i != j else 0
+    an imitator             G(i, x, j, y, k, z, r)    = respond(i, x, j, y, k, z, r)
+                            F(i, x, j, y, k, z, r)    = the same, or its mean over the orders; see `_response`
+                            C(i, x, j, y, k, z)       = copies(i, x, j, y, k, z); see `_copying`
 """
 
 import itertools
@@ -30,7 +40,8 @@ def steps_of(rules: Sequence[Rule], shown: Source) -> Definitions:
     holds, (own, _), target = models[""].holds, shown.draws[0], shown.target
     first, *rivals = (_response(prefix, model, shown) for prefix, model in models.items())
     if holds.mixes:
-        # The rival's step is weighted by how much more often the rival plays the action, so that its mean is right.
+        # The rival's step is weighted by how much more often the rival plays the action, so that its mean is right:
+        # respond(j, x, i) - (rival_respond(j, x, i) - rival_today(i)) * (rival_today(j) / today(j))
         weighted = [f"({rival} - rival_today({target})) * (rival_today({own}) / today({own}))" for rival in rivals]
         return {holds.response: Definition(shown.arguments, parse(" - ".join([first, *weighted])))}
     if shown.means:
@@ -46,6 +57,7 @@ def steps_of(rules: Sequence[Rule], shown: Source) -> Definitions:
 
 
 def _imitators_step(first: str, rival: str = "") -> str:
+    """The first response less the rival's. Staying gets 1 more, so that the probabilities still sum to 1."""
     return f"{first} + (1 if r == i else 0) - {rival}" if rival else first
 
 
@@ -55,7 +67,14 @@ def _in_order(prefix: str, model: Model, shown: Source) -> str:
 
 
 def _response(prefix: str, model: Model, shown: Source) -> str:
-    """A rule that is shown more peers than it looks at picks some of them at random (Schlag §3)."""
+    """A rule that is shown more peers than it looks at picks some of them at random (Schlag §3).
+
+    It is the mean over the ways to pick them, and over their orders too if those may matter. Shown two peers:
+
+        it looks at two, in any order    respond(i, x, j, y, k, z, r)
+        at two, and the order matters    (respond(i, x, j, y, k, z, r) + respond(i, x, k, z, j, y, r)) / 2
+        at one                           (respond(i, x, j, y, r) + respond(i, x, k, z, r)) / 2
+    """
     word, (own, *peers) = f"{prefix}respond", shown.draws
     if shown.forgone:
         return f"{word}(j, entry(u, j), u, i)"
@@ -67,7 +86,10 @@ def _response(prefix: str, model: Model, shown: Source) -> str:
 
 
 def _copying(prefix: str, model: Model, shown: Source) -> str:
-    """C, the chance of copying the first peer who is shown, once its mean is taken over the orders of the others."""
+    """C, the chance of copying the first peer who is shown, once its mean is taken over the orders of the others.
+
+    A rule that looks at one of two peers sees this one half of the time, so its C is `copies(i, x, j, y) * 1 / 2`.
+    """
     seen = model.observes
     copies = call(f"{prefix}copies", shown.draws[: seen.size])
     switching = copies if seen.size == shown.size else f"{copies} * {seen.peers} / {shown.peers}"
@@ -75,7 +97,12 @@ def _copying(prefix: str, model: Model, shown: Source) -> str:
 
 
 def _exploring(prefix: str, model: Model, shown: Source) -> str:
-    """To explore a peer's action is to copy it too. The peers who play that action share the chance equally."""
+    """To explore a peer's action is to copy it too. The peers who play that action share the chance equally.
+
+    It is the mean over the places that the copied peer may take, over the number who play her action. With two peers:
+
+        (explores(i, x, j, y, k, z, j) + explores(i, x, k, z, j, y, j)) / (2 * (1 + (1 if k == j else 0)))
+    """
     own, copied, *others = shown.draws
     orders = ([own, *others[:place], copied, *others[place:]] for place in range(shown.peers))
     calls = [call(f"{prefix}explores", order[: model.observes.size], copied.action) for order in orders]

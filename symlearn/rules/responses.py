@@ -1,4 +1,9 @@
-"""The response of each form of rule, and its expected motion f, as formulas in the parts that the author wrote."""
+"""The response of each form of rule, and its expected motion f, as formulas in the parts that the author wrote.
+
+The formulas are put together as text, and then parsed. Each function shows what it yields. In those, an imitator
+played i for x, her samples played j for y and k for z, and r is the action whose probability is wanted. A learner
+played j for x, and i is the action wanted. share(i) is today's probability or share of action i.
+"""
 
 import itertools
 from collections.abc import Iterable, Mapping, Sequence
@@ -16,24 +21,27 @@ _parsed = cache(parse)
 
 
 def call(function: str, draws: Iterable[tuple[str, str]], *more: str) -> str:
-    """The text of a call, with each draw's action and payoff as its first arguments."""
+    """The text of a call, with each draw's action and payoff as its first arguments: `F(i, x, j, y, r)`."""
     return f"{function}({', '.join([*itertools.chain(*draws), *more])})"
 
 
 def expectation(body: str, draws: Iterable[Draw]) -> str:
-    """The expectation over these members' payoffs."""
+    """The expectation over these members' payoffs: `E(body, x=i, y=j)`."""
     return f"E({body}, {', '.join(f'{payoff}={action}' for action, payoff in draws)})"
 
 
 def over_shares(actions: Sequence[str], body: str, share: str = "share({})") -> str:
-    """The expectation over these actions, each drawn from the shares."""
+    """The expectation over these actions, each drawn from the shares: `sum(share(k) * body for k in actions)`."""
     for action in reversed(actions):
         body = f"sum({share.format(action)} * {body} for {action} in actions)"
     return body
 
 
 def _sample_names(peers: Iterable[Draw]) -> dict[str, str]:
-    """For each letter of these peers, the name of that entry of `played` or `paid`."""
+    """For each letter of these peers, the name of that entry of `played` or `paid`.
+
+    For the peers (k, z) and (j, y), in that order: {k: "played 1", z: "paid 1", j: "played 2", y: "paid 2"}.
+    """
     return {
         letter: sample_name(word, place)
         for place, peer in enumerate(peers, 1)
@@ -45,7 +53,12 @@ def _sample_names(peers: Iterable[Draw]) -> dict[str, str]:
 
 
 def learning(source: Source, formula: str, parts: Mapping[str, Part]) -> Response:
-    """A learner's formulas read the whole observation."""
+    """A learner's formulas read the whole observation. change(j, i) is the mean step of i after she has played j:
+
+    alone              E(L(j, x, i) - share(i), x=j)
+    forgone payoffs    E(L(j, u, i) - share(i))
+    one peer           sum(p[k1] * E(L(j, x, k1, y1, i) - share(i), x=j, y1=k1) for k1 in actions)
+    """
     names = {letter: letter for letter in source.letters} | _sample_names(source.draws[1:])
     if source.forgone:
         change = f"E(L(j, {FORGONE}, i) - share(i))"
@@ -71,7 +84,11 @@ def affine(source: Source, parts: Mapping[str, Part], has_constant: bool, has_st
 
 
 class _Written:
-    """The author's `switch` or `explore`, and how to call it for one order of the samples."""
+    """The author's `switch` or `explore`, and how to call it for one order of the samples.
+
+    Its arguments are i, x, j and y; with just two samples, k and z; and then whichever it reads of `letters`, which is
+    s or r, and of the entries of `played` and `paid`.
+    """
 
     def __init__(self, key: str, formula: Node, definitions: Definitions, source: Source, letters: str) -> None:
         self.key, self.source = key, source
@@ -81,7 +98,15 @@ class _Written:
         self.part = Part((*pair, *(letter for letter in letters if letter in reads), *of_samples), formula)
 
     def at(self, own: Draw, order: Sequence[Draw], place: int) -> str:
-        """The call for these samples, of which the one at this place, from 1, is the j and y of the formula."""
+        """The call for these samples, of which the one at this place, from 1, is the j and y of the formula.
+
+        Its k and z are the other sample, s is the place, and `played` and `paid` keep to the order:
+
+            samples                       it reads    place    call
+            (j, y), (k, z)                s           1        switch(i, x, j, y, k, z, 1)
+            (j, y), (k, z)                s           2        switch(i, x, k, z, j, y, 2)
+            (j, y), (k1, z1), (k2, z2)    paid        2        switch(i, x, k1, z1, y, z1, z2)
+        """
         others = [peer for t, peer in enumerate(order, 1) if t != place]
         values = dict(zip("ixjykz", itertools.chain(own, order[place - 1], *others), strict=False))
         values |= {"s": str(place), "r": "r"} | {word: letter for letter, word in _sample_names(order).items()}
@@ -94,6 +119,16 @@ def imitating(source: Source, switch: Node, explore: Node | None, definitions: D
     `s` is the name of the place of the sample in turn, or empty. With one sample and no `explore`, the formula is
 
         1 - (switch(i, x, j, y) if i != j else 0) if r == i else (switch(i, x, j, y) if j == r else 0)
+
+    In general it is `1 - leaves if r == i else arrives`, where each side adds up these terms:
+
+                    leaves                                            arrives
+        sample 1    switch(i, x, j, y, k, z) if i != j else 0         switch(i, x, j, y, k, z) if j == r else 0
+        sample 2    switch(i, x, k, z, j, y) if i != k else 0         switch(i, x, k, z, j, y) if k == r else 0
+        explore     sum(explore(…) for r in actions if i != r)        explore(…)
+
+    That is for one order of the samples. Where the order may matter, `shuffled` asks for the mean over all orders.
+    The word `leaves` that obligations may use is not that column: it adds up the switches with no test of the actions.
     """
     own, *peers = source.draws
     switching = _Written("switch", switch, definitions, source, s)
@@ -135,7 +170,14 @@ def _refuse_stray_place(switch: Part, source: Source, s: str) -> None:
 
 
 def _copies(switching: _Written, is_symmetric: bool) -> Definition:
-    """The chance of copying the first peer: the mean over the places that she may take among the others."""
+    """The chance of copying the first peer: the mean over the places that she may take among the others.
+
+    With two samples and a `switch` that reads s, the peer (j, y) is the one copied in both terms:
+
+        copies(i, x, j, y, k, z) = (switch(i, x, j, y, k, z, 1) + switch(i, x, j, y, k, z, 2)) / 2
+
+    If the order does not matter, the terms are equal, and the first is enough.
+    """
     source = switching.source
     own, copied, *others = source.draws
     places = [1] if is_symmetric else range(1, source.peers + 1)
@@ -151,6 +193,15 @@ def _imitators_motion(source: Source, explores: bool) -> dict[str, str]:
 
         net(i, j) = E(copies(j, y, i, x) - copies(i, x, j, y), x=i, y=j)
         imitated(i) = share(i) * sum(share(j) * net(i, j) for j in actions if j != i)
+
+    With two samples, either may be the one copied, and the other's action is averaged over:
+
+        net(i, j, k) = E(copies(j, y, i, x, k, z) - copies(i, x, j, y, k, z), x=i, y=j, z=k)
+        imitated(i) = 2 * share(i) * sum(share(j) * sum(share(k) * net(i, j, k) for k in actions) for j … if j != i)
+
+    With `explore`, f(i) also has what moves in from each other action r, less what moves out to it. For one sample,
+
+        moving(i, r) = share(i) * sum(share(j) * E(explores(i, x, j, y, r), x=i, y=j) for j in actions)
     """
     draws = source.draws
     own, first_peer, *later_peers = draws

@@ -3,7 +3,8 @@
 The members of a group play i, j and k, and are paid x, y and z. On a pair, `net` is the net flow from i to j. On a
 triple it is the net flow out of i, `flow` is that from i to j, and G is the group's gain when the means are a, b and c.
 
-These are for one sample and for two. `groups.py` has the notation for any number, in which G is something else.
+These are for one sample and for two. `groups.py` has the notation for any number. There G is not a gain, but the
+response to the samples in one order, as `prover/steps.py` defines it.
 """
 
 from functools import partial
