@@ -1,4 +1,14 @@
-"""Checks every result of the two papers that symlearn rests on, and our own. Run it as `python -m proofs`."""
+"""Checks every result of the two papers that symlearn rests on, and our own. Run it as `python -m proofs`.
+
+Read `steps` and `claims` first, for what a claim is made of, and then `bms/cross.py`, which is a short one. A step's
+formulas use the abbreviations of its `Setting`, and most settings add to one from another file. These are the bases:
+
+    `bms/model.py`         a learner: R, f, g, and the matrices A and B
+    `ours/responses.py`    a learner on any payoff range: drift, and the flows W
+    `schlag/setting.py`    three imitators who sample each other: net, form and gain
+    `ours/orders.py`       an imitator with any number of samples, in SymPy
+    `ours/protocols.py`    a protocol: flow and net
+"""
 
 from fnmatch import fnmatchcase
 

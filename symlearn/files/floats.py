@@ -1,4 +1,15 @@
-"""Reads a float as the number that its author meant, or refuses it: rounding must never decide a verdict."""
+"""Reads a float as the number that its author meant, or refuses it: rounding must never decide a verdict.
+
+A float that looks typed is that decimal. One that arithmetic has left within its last bits of a simple number is that
+number. One that misses a simple number by more is refused, and so is any other long one inside an expression:
+
+    float                 `as_value`             `as_coefficient`
+    0.25                  0.25                   0.25
+    0.1 * 3               0.3                    0.3
+    1 / 0.3               10/3                   10/3
+    1 - 0.9995            refused                refused
+    0.8444218515250481    0.8444218515250481     refused
+"""
 
 import math
 from fractions import Fraction

@@ -106,7 +106,11 @@ class Subject:
         return {word: Interpreter({}).compile(step.body) for word, step in self.steps.items()}
 
     def scope(self, behaviours: list[Behaviour], means: Vector) -> Scope:
-        """The words of obligations, as values of the behaviours' domain. `Language` gives the kernel the same words."""
+        """The words of obligations, as values of the behaviours' domain. `Language` gives the kernel the same words.
+
+        They are those of each rule (`_words_of`), those that `steps` defines from these, and a few more: `entry(u, k)`
+        is u[k] for a vector that is passed whole, and `labels` is the largest action that a rule names.
+        """
         first, *rivals = behaviours
         of_rules = _words_of(first)
         for rival in rivals:
@@ -145,7 +149,8 @@ def _words_of(behaviour: Behaviour) -> Scope:
 def _respond(behaviour: Behaviour, *arguments: Value) -> Value:
     """The arguments are an observation, and then the action whose probability is wanted. Actions must exist."""
     *observation, target = arguments
-    action, places = behaviour.domain.action, slice(0, 2 * behaviour.model.observes.size, 2)
+    action = behaviour.domain.action
+    places = slice(0, 2 * behaviour.model.observes.size, 2)  # of the actions: i and j in (i, x, j, y)
     observation[places] = map(action, observation[places])
     return behaviour.respond_in_order(*observation, action(target))
 

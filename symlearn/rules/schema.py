@@ -109,7 +109,7 @@ def clean_table(given: Mapping[str, Any]) -> dict[str, Any]:
             if re.search(pattern, plain_word(key)):
                 raise InputError(message, key)
     table = known_keys(given, KEYS)
-    _refuse_swallowed_switch(table)
+    _refuse_swallowed_forgone(table)
     if "kind" not in table:
         _refuse_swallowed(table, KEYS)
         raise InputError('missing: write kind = "learning", "imitation" or "protocol"', "kind")
@@ -200,7 +200,7 @@ def _refuse_swallowed(table: Mapping[str, Any], wanted: tuple[str, ...]) -> None
                 raise below_heading(key, heading)
 
 
-def _refuse_swallowed_switch(table: Mapping[str, Any]) -> None:
+def _refuse_swallowed_forgone(table: Mapping[str, Any]) -> None:
     """No formula is `true`, so `forgone = true` below a heading was meant as the key."""
     for heading in TABLES:
         entries = table.get(heading)
@@ -209,7 +209,10 @@ def _refuse_swallowed_switch(table: Mapping[str, Any]) -> None:
 
 
 def _refuse_idle_keys(table: Mapping[str, Any]) -> None:
-    """A definition or a variable may have the name of a key, such as A. If no formula reads it, the key was meant."""
+    """A definition or a variable may have the name of a key, such as A. If no formula reads it, the key was meant.
+
+    So `explore = "1/10"` below [define] is refused, unless some formula has the word `explore`.
+    """
     keys = [*TEXTS, *SHARED_KEYS, *OWN_KEYS[table["kind"]]]
     meant = {key for key in keys if key not in ("A", "B") or "B" in table}
     meant |= {"assumption", "assumptions", "constraints", "conditions"}

@@ -72,8 +72,11 @@ class Check:
         for name, result in verdicts(self.prover, self.properties, known=settled):
             self.results[name] = result
             yield name, result
-        if "assumptions_last" not in self.wanted:
-            return
+        if "assumptions_last" in self.wanted:
+            yield from self._assumptions_last(settled)
+
+    def _assumptions_last(self, settled: Mapping[str, Result]) -> Answers:
+        """Whether each step keeps the assumptions on the state. That needs a valid rule, and a point in its scope."""
         if self.results["valid"].verdict == Verdict.REFUTED or self.prover.setting is None:
             verdict = Verdict.NOT_APPLICABLE if self.prover.setting else Verdict.UNKNOWN
             self.results["assumptions_last"] = Result(verdict, "it needs a valid rule", scope_text(self.rule))

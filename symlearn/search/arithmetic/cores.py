@@ -29,8 +29,10 @@ def core(space: Workspace, formulas: Sequence[Term]) -> list[Term]:
         return kept
     if answer:
         raise NoProof
+    # Those before `place` stay. Most formulas are irrelevant, so `stride` of them are left out at a time. It doubles
+    # after a success. After a failure it is 1, and a formula that cannot be left out even by itself stays.
     place, stride = 0, 2
-    while place < len(kept):  # most are irrelevant, so they go in runs that grow
+    while place < len(kept):
         shorter = kept[:place] + kept[place + stride :]
         if possible(shorter) is False:
             kept, stride = shorter, 2 * stride

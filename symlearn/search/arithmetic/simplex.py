@@ -1,4 +1,13 @@
-"""The simplex method, in exact rationals, for a combination of vectors that is 0."""
+"""The simplex method, in exact rationals, for a combination of vectors that is 0.
+
+The unknowns are the vectors' *weights*, and each coordinate gives an equation in them. For the vectors (1, −1),
+(−1, 0) and (0, 2), of which the first is wanted, they are w₀ − w₁ = 0 and −w₀ + 2 w₂ = 0.
+
+1. Each equation is solved for one weight, which joins the *basis*: w₀ = 2 w₂ and w₁ = 2 w₂. The other weights are free.
+2. A free weight is sought that raises the *objective*, the total of the wanted weights. Here that is w₂.
+3. If to raise it makes no weight of the basis negative, it is set to 1, which gives the answer (2, 2, 1). If one would
+   become negative, the two change places, and step 2 is taken again.
+"""
 
 from __future__ import annotations
 
