@@ -1,4 +1,16 @@
-"""Imitation with two samples: the ways to show that a group of three does not expect to lose."""
+"""Imitation with two samples: the ways to show that a group of three does not expect to lose.
+
+The three play i, j and k, and are paid x, y and z. These words come from `proofs/schlag/setting.py`, `groups` and
+`responses`:
+
+    R(i, x, j, y, k, z, r)    the chance that the first plays r tomorrow, for an unknown imitating rule
+    net(i, x, j, y, k, z)     the net flow out of action i: how many fewer of the three are expected to play it
+    gain(x, y, z)             what the three expect to gain, in the means of their actions
+    G(x, y, z, u, v, w)       that gain in terms of the net flows, with u, v and w for the means
+    s(w), a(m)                an unknown rate at the payoff w, and its mean over action m's payoffs
+    form(x, y, z)             the net flow of Schlag's form (1), which is (s(z) (y − x) + s(y) (z − x)) / 2
+    mix(t, u, v), place(x)    t u + (1 − t) v; and where x lies in the payoff range, from 0 to 1
+"""
 
 from proofs.claims import Claim
 from proofs.ours.groups import ANY_GROUP, TRIPLE, TRIPLE_GAIN

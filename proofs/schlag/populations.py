@@ -1,5 +1,13 @@
 """Whole populations in SymPy: unknown sampling chances, switching probabilities, rates and means.
 
+A rule has the *form (1)* if in each group of three the net flow out of an action is a rate times the payoff gaps, as
+`form` in `setting` has it. EIP is the expected rise in the population's average payoff. The identities are:
+
+    (7)    for any imitating rule, EIP adds up each group's net flows times the gaps in the means
+    (8)    with the form (1), that is a sum of rates times squares, and so is not negative
+    (9)    where one individual plays i and the rest j, it is one net flow times one gap
+    §5     with the form (1), the change in each share of an infinite population
+
 A state lists the action of each individual. Each function that yields equations takes one coefficient, whose default
 is the right one; the identity's twin passes a wrong one.
 """

@@ -1,6 +1,14 @@
 """The Appendix, second half: an improving rule imitates, and has the form (1) on two actions. Equations (9) to (15).
 
-G is the paper's g, the net flow from i to j. It is symmetric in y and z, and I is its expectation.
+One individual plays i and is paid x, and two play j and are paid y and z. G(x, y, z) is the paper's g, the net flow
+from i to j, which is symmetric in y and z. I is its expectation. The argument runs:
+
+    (9)     EIP is I times the gap in the means, so I has the sign of that gap, and is 0 where the means are equal
+    (10)    so where both samples are paid y, G is s(y) (y − x) for some rate s
+    (11)    that rate is not negative
+    (14)    and in general G is `form(x, y, z)`, the form (1): (s(z) (y − x) + s(y) (z − x)) / 2
+
+`NECESSITY` is our route through these. The later steps check the paper's (12), (13) and (15), and its misprints.
 """
 
 from dataclasses import replace

@@ -61,12 +61,18 @@ class Notation:
 
 @dataclass(frozen=True, eq=False)
 class Obligation:
-    """A claim is a formula in `notation`, a tree in the rule's own names, or a function of a scope and a domain.
+    """Most need only the first six fields. The claim takes one of four forms:
 
-    A function can only be tried at points, so it is proved by its routes. `costly`, `updates_whole` and `by_bounds`
-    are hints for the search, and do not change what is claimed.
+        `claim` is              its names are          who makes it
+        text                    those of `notation`    nearly every reduction of `checks/`
+        a tree                  the rule's own         `claims/` and `derivation/`
+        a tree, `in_notation`   those of `notation`    `checks/learning/networks/`
+        a function              in the scope it gets   a condition that no formula states for every n
+
+    A function can only be tried at points, so it is proved by its routes.
     """
 
+    # What is claimed.
     title: str
     claim: Claimed
     actions: str = ""  # names, separated by spaces
@@ -74,18 +80,26 @@ class Obligation:
     given: str | Node = ""  # the premise
     notation: Notation = Notation()
     chances: str = ""  # further variables in [0, 1]
-    spare: int = 0  # for a function of the named actions: name this many besides the rule's labels
     at_ends: bool = False  # the claim is affine in each payoff, so the two ends of the range are enough
-    concrete: bool = False  # the function reads every action, so n must be a number
-    definitions: Definitions = field(default_factory=dict)  # of a tree
-    uses: str = ""  # what a function reads, of "actions", "pi" and "p"
+
+    # Only for a tree.
+    definitions: Definitions = field(default_factory=dict)  # that it may call
+    in_notation: bool = False  # it is in the notation, with its own definitions besides
+    numbered: int = 0  # in the notation, it names the actions 1 to this by their numbers
+
+    # What a claim needs that its text does not show, as with a function.
+    uses: str = ""  # what it reads, of "actions", "pi" and "p"
+    spare: int = 0  # how many actions to name besides the rule's labels
+    concrete: bool = False  # it is worked out action by action, so n must be a number
+
+    # Hints for the search, which do not change what is claimed.
     costly: bool = False  # other routes to it are tried first
     updates_whole: bool = False  # it is likely to hold whatever tomorrow's state is
     by_bounds: bool = False  # it is likely to follow from bounds on the parts of the formulas
+
+    # For the reader of a proof.
     theorem: str = ""  # the id in `proofs/` of the theorem that makes it enough, where no step cites one
     unshown: frozenset[str] = frozenset()  # definitions that a reader knows, and is not shown
-    numbered: int = 0  # a tree in the notation names the actions 1 to this by their numbers
-    in_notation: bool = False  # the tree is in the notation, with its own definitions besides
 
     @property
     def in_rule_names(self) -> bool:

@@ -9,6 +9,14 @@ unknowns that remain. To refute x² − y > 0 on the triangle 0 ≤ x ≤ y ≤ 
 
 Now s and t range over a square, on which `subdivision` does the rest. An unknown with a bound on one side only is
 that bound plus or minus a coordinate from 0 up. One with two bounds on a side makes two cases, by which is tighter.
+
+The kernel has no change of variables, so each one is proved in three steps. For x = s y:
+
+1. Assume that 0 ≤ s ≤ 1 and x = s y, for a new variable s, and refute the goal. Only that assumption mentions s.
+2. Discharge it. This gives "not (0 ≤ s ≤ 1 and x = s y)", with no hypothesis about s.
+3. So any term may be put for s. With the fraction x / y, the bounds on x show that the assumption holds after all.
+
+`_between` and `_beyond` each take these steps. A refutation that never used the assumption needs only step 1.
 """
 
 from __future__ import annotations
@@ -183,7 +191,7 @@ class Chart:
         start, stop = self.space.term(low.limit), self.space.term(high.limit)
         open_low, open_high = low.condition.strict, high.condition.strict
 
-        # The refutation goes on with the assumption that there is such a coordinate.
+        # Step 1: the refutation goes on with the assumption that there is such a coordinate.
         claims = between.claims(atom, start, stop, coordinate, open_low, open_high)
         known = assumed(both(*claims))
         above, below, equation = (logic(claim, known) for claim in claims)
@@ -193,7 +201,7 @@ class Chart:
         if both(*claims) not in proof.hypotheses:
             return proof
 
-        # The proof holds for every value of the coordinate, so also for the one that the lemma names.
+        # Steps 2 and 3: the proof holds for every value of the coordinate, so also for the one that the lemma names.
         values = {between.VALUE: atom, between.LOW: start, between.HIGH: stop}
         fraction = terms.substitute(between.FRACTION, values)
         instance = substituted(discharged(proof, both(*claims)), {coordinate: fraction})
@@ -206,7 +214,7 @@ class Chart:
         limit = self.space.term(bound.limit)
         direction = 1 if bound.slope > 0 else -1
 
-        # The refutation goes on with the assumption that there is such a coordinate.
+        # Step 1: the refutation goes on with the assumption that there is such a coordinate.
         above = has_sign(coordinate - 0, bound.condition.signs)
         equation = compare(atom, "==", limit + coordinate * direction)
         interval = Interval(coordinate, End(fmpq(0), bound.condition.strict, assumed(above)), None)
@@ -215,7 +223,7 @@ class Chart:
         if proof.hypotheses.isdisjoint((above, equation)):
             return proof
 
-        # The proof holds for every value of the coordinate, so also for the distance itself.
+        # Steps 2 and 3: the proof holds for every value of the coordinate, so also for the distance itself.
         values = {coordinate: (atom - limit) * direction}
         reasons = (
             _sign_of_distance(terms.substitute(above.args[0], values), bound),

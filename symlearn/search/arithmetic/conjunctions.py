@@ -108,27 +108,34 @@ def _by_factor(
     power: int,
     refute_with: Callable[[list[Condition]], Proof],
 ) -> Proof:
-    """FALSE, by a split on the sign of a factor. Where that is not 0, the condition is one on the other factors."""
+    """FALSE, by a split on the sign of a factor. Where that is not 0, the condition is one on the other factors.
+
+    So the product x (y − 1) > 0 makes three cases: x = 0, which it rules out; x > 0 with y − 1 > 0; and x < 0 with
+    y − 1 < 0. `space.split` hands each case its condition on the factor, and discharges that from the case's proof.
+    """
     others, place = [each for each in conditions if each is not product], conditions.index(product)
 
-    def quotient(known: Condition) -> Condition:
-        poly = product.poly / known.poly**power
-        return space.derived(poly, product.signs, product.term * known.term**-power, [product, known])
+    def where_zero(is_zero: Condition) -> Proof:
+        """The product is then 0, which its condition either rules out or allows."""
+        rest = product.poly / factor
+        vanishes = space.derived(product.poly, IS_ZERO, lambda: is_zero.term * space.ring.term(rest), [is_zero])
+        try:
+            merged([product, vanishes])
+        except Impossible as impossible:
+            return impossible.proof
+        return refute_with([*others, is_zero])
 
-    def signed(known: Condition) -> Proof:
-        return refute_with([known, *others[:place], quotient(known), *others[place:]])
+    def divided_by(signed: Condition) -> Proof:
+        """The condition on the quotient takes the place of that on the product."""
+        poly, term = product.poly / signed.poly**power, product.term * signed.term**-power
+        quotient = space.derived(poly, product.signs, term, [product, signed])
+        return refute_with([signed, *others[:place], quotient, *others[place:]])
 
     def case(known: Condition) -> Proof:
-        if known.signs == IS_ZERO:  # then the product is 0, which its condition either rules out or allows
-            rest = product.poly / factor
-            vanishes = space.derived(product.poly, IS_ZERO, lambda: known.term * space.ring.term(rest), [known])
-            try:
-                merged([product, vanishes])
-            except Impossible as impossible:
-                return impossible.proof
-            return refute_with([*others, known])
+        if known.signs == IS_ZERO:
+            return where_zero(known)
         if power % 2 == 0 or product.signs in (IS_ZERO, NOT_ZERO):  # it does not matter which sign the factor has
-            return signed(known)
-        return space.split(factor, POSITIVE, lambda side: signed(merged([known, side])[0]))
+            return divided_by(known)
+        return space.split(factor, POSITIVE, lambda side: divided_by(merged([known, side])[0]))
 
     return space.split(factor, IS_ZERO, case)

@@ -192,9 +192,9 @@ class Knowledge(SignTable):
     def _atom_signs(self, atom: Term) -> Signed:
         """The signs of an atom, by a search with a count of its own: one step, so it starts no further search.
 
-        That has a side effect. If the step is taken, `_search` leaves the spent count at the atom's home. So when
-        x + y² has had to look into x, the ways that follow `_termwise` at x's level have no steps, and go by the stated
-        signs of their parts. If each atom had one sign or had been searched already, they keep their steps.
+        If the step is taken, that spent count stays at the atom's home. So once x + y² has had to look into x, the
+        ways that follow `_termwise` at x's level go by the stated signs of their parts, and search no further. This is
+        an economy: with the count put back, the catalogue takes more work and gains no verdict.
         """
         return self._search(self._as_poly(atom), Steps(1))
 
