@@ -160,3 +160,17 @@ def test_an_action_with_no_label_may_connect_those_that_have_one(assume, expecte
     own = f"sigma[i] + x * sum(sigma[k] * {weight.format('k', 'j')} for k in actions if k != j)"
     rule = sl.LearningRule(own=own, other=f"sigma[i] * (1 - x * {weight.format('i', 'j')})", assume=assume)
     assert letters(rule, "cross_negative") == expected
+
+
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [("log(1 + a * x)", "pp"), ("log(2) - log(2 - a * x)", "pr"), ("(1 + x)^a - 1", "pp"), ("x^(1 + a)", "pr")],
+)
+def test_logarithms_and_real_powers_lie_on_one_side_of_their_tangents(step, expected):
+    assert letters(stepping(step, parameters="a", assume="0 < a <= 1"), "risk_averse") == expected
+
+
+@pytest.mark.parametrize(("exponent", "expected"), [("a >= 1", "proved"), ("a >= 1/2", "refuted")])
+def test_a_power_above_one_is_convex(exponent, expected):
+    claim = "x^a + y^a >= 2 * ((x + y) / 2)^a"
+    assert sl.prove(claim, parameters="a", given=f"x > 0 and y > 0 and {exponent}").verdict == expected
