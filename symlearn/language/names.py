@@ -243,6 +243,8 @@ class _Resolver:
     # Names
 
     def spelling(self, node: Node, bound: frozenset[str]) -> str:
+        if node.value in SAMPLED and self.words.samples:  # these are ours, even beside a parameter paid_
+            return node.value
         return spelt(node.value, lambda word: word in bound or self.is_known(word))
 
     def is_known(self, word: str) -> bool:

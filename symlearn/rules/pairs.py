@@ -7,7 +7,7 @@ from symlearn.errors import InputError
 from symlearn.language import build
 from symlearn.language.inline import fresh
 from symlearn.language.normal import normal_form
-from symlearn.language.spellings import spelt
+from symlearn.language.spellings import SPELLINGS, spelt
 from symlearn.language.syntax import BINDERS, LOOPS, SAMPLED, Node, name, without_place
 from symlearn.rules.environments import GENERAL
 from symlearn.rules.reading import read_rule, reserved, variable_head
@@ -134,7 +134,7 @@ def words_for_samples(rule: Rule) -> set[str]:
 def _fitted(rule: Rule, other: Rule) -> Rule:
     """The rule under names that agree with the other's: α for its alpha, and none that it uses for something else."""
     mine, theirs = {**rule.parameters, **rule.updates}, {**other.parameters, **other.updates}
-    spellings = {word: spelt(word, theirs.__contains__) for word in mine}
+    spellings = {word: spelt(word, theirs.__contains__) for word in mine if word in SPELLINGS}  # not k for k_
     names = {word: spelling for word, spelling in spellings.items() if spelling not in mine}
     clashes = set(names.values()) & _names(rule)  # a new spelling is already the name of something else here
     clashes |= rule.definitions.keys() & theirs.keys()  # a definition has the name of one of their variables
