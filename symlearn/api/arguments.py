@@ -26,6 +26,15 @@ def without_sympy(value: Any) -> Any:
     return to_text(value)
 
 
+def as_premise(value: Any) -> Any:
+    """As `without_sympy`, for a condition that says which points are covered."""
+    if not is_sympy(value):
+        return value
+    from symlearn.sympy_bridge.formulas import premise_text
+
+    return premise_text(value)
+
+
 def as_list(values: Any) -> list[Any]:
     """A list, from any collection or from one value. A set is sorted, so that every run sees the same order."""
     if values is None:

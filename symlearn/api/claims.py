@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any, Unpack
 
 from symlearn.api import engine
-from symlearn.api.arguments import as_list, as_mapping, is_sympy, names, without_sympy, words
+from symlearn.api.arguments import as_list, as_mapping, as_premise, is_sympy, names, without_sympy, words
 from symlearn.api.options import Options, RuleLike, deadline_in, prepared
 from symlearn.errors import InputError
 from symlearn.files.tables import formula_text
@@ -153,7 +153,7 @@ def _condition(value: Any, key: str) -> str:
     if isinstance(value, bool):
         raise InputError("Python's == and != give True or False at once: write Eq(a, b) or Ne(a, b), or text", key)
     try:
-        text = without_sympy(value)
+        text = as_premise(value) if key == "given" else without_sympy(value)
     except InputError as error:
         raise error.under(key) from None
     if not isinstance(text, str):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypedDict
 
 from symlearn import input_limits
-from symlearn.api.arguments import as_list, as_mapping, without_sympy
+from symlearn.api.arguments import as_list, as_mapping, as_premise, without_sympy
 from symlearn.errors import InputError
 from symlearn.rules.files import load
 from symlearn.rules.reading import narrowed
@@ -41,7 +41,7 @@ def narrowing_in(options: Options) -> Narrowing:
     return Narrowing(
         actions=options.get("actions"),
         values={str(name): without_sympy(value) for name, value in values.items()},
-        assume=[without_sympy(assumption) for assumption in as_list(options.get("assume"))],
+        assume=[as_premise(assumption) for assumption in as_list(options.get("assume"))],
         environments=options.get("environments"),
     )
 

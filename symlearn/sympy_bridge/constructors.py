@@ -18,7 +18,7 @@ from symlearn.rules.rule import Rule
 from symlearn.rules.schema import clean_table
 from symlearn.sympy_bridge.assumptions import PAYOFF_LETTERS, PAYOFF_VECTORS, sign_assumption, usual_kind
 from symlearn.sympy_bridge.expressions import to_sympy
-from symlearn.sympy_bridge.formulas import to_text
+from symlearn.sympy_bridge.formulas import premise_text, to_text
 from symlearn.sympy_bridge.free_symbols import expressions_in, free_symbols
 from symlearn.sympy_bridge.sum_limits import refuse_mixed_limits
 
@@ -122,7 +122,7 @@ def _list_of_texts(value: object, sample_size: int) -> list[Any]:
         entries = [value]
     if any(isinstance(entry, bool) for entry in entries):
         raise InputError("Python's == and != give True or False at once: write Eq(a, b) or Ne(a, b)")
-    return [to_text(entry, sample_size) for entry in entries if entry is not sp.true]
+    return [premise_text(entry, sample_size) for entry in entries if entry is not sp.true]
 
 
 def _built_in_assumption(word: str, kind: str, table: Mapping[str, Any]) -> list[str]:

@@ -16,10 +16,12 @@ from symlearn.files.tables import formula_text
 from symlearn.language import build
 from symlearn.language.inline import fresh
 from symlearn.language.parser import parse
+from symlearn.language.spellings import spelt
 from symlearn.language.syntax import FALSE, SAMPLES, TRUE, Node, index, name, number
 from symlearn.language.tokens import identifier, is_name
 from symlearn.symbols import samples
 from symlearn.sympy_bridge.binders import Largest, When, outermost_loop
+from symlearn.sympy_bridge.connectives import in_safe_order, refuse_hidden_points
 from symlearn.sympy_bridge.sum_limits import (
     Limit,
     is_never_reversed,
@@ -48,6 +50,14 @@ def to_text(value: Any, sample_size: int = 0) -> Any:
         return str(_with_sample_size(to_tree(value), sample_size)) if isinstance(value, sp.Basic) else value
     except RecursionError:
         raise InputError(f"nested more than {input_limits.NESTING} deep") from None
+
+
+def premise_text(value: Any, sample_size: int = 0) -> Any:
+    """As `to_text`, for a condition that says which points are covered."""
+    text = to_text(value, sample_size)
+    if isinstance(value, sp.Basic):
+        refuse_hidden_points(to_tree(value))
+    return text
 
 
 def _with_sample_size(node: Node, size: int) -> Node:
@@ -109,7 +119,7 @@ def _applied(expression: sp.Basic) -> Node:
         return tuple(map(to_tree, expression.args))
 
     if head in OPERATIONS:
-        return Node(OPERATIONS[head], arguments())
+        return Node(OPERATIONS[head], in_safe_order(arguments()))
     if head in FUNCTIONS:
         return Node("call", arguments(), FUNCTIONS[head])
     if isinstance(expression, AppliedUndef):
@@ -209,11 +219,13 @@ def _without_capture(variable: sp.Expr, anchors: set[str], *parts: sp.Expr) -> t
     """The parts of a loop and then its variable, which is renamed if some other symbol there has its name.
 
     SymPy tells symbols of one name apart by their assumptions. A formula cannot, so the loop would capture them.
+    Nor can it tell ℓ from l, or α from a variable alpha.
     """
-    taken = anchors.union(*(_other_names(part, variable) for part in parts))
-    if variable.name not in taken:
+    word = identifier(variable.name)
+    taken = set(map(identifier, anchors.union(*(_other_names(part, variable) for part in parts))))
+    if all(spelt(other, word.__eq__) != word for other in taken):
         return *parts, variable
-    renamed = sp.Symbol(fresh([variable.name], taken), integer=True)
+    renamed = sp.Symbol(fresh([word], {word, *taken}), integer=True)
     return *(part.subs(variable, renamed) for part in parts), renamed
 
 
@@ -259,7 +271,7 @@ def _sum_over_actions(term: sp.Expr, variable: sp.Expr, first: sp.Expr, last: sp
 def _other_names(term: sp.Expr, variable: sp.Expr) -> set[str]:
     """The names of the term's symbols, but for the variable and, if it is an Idx, its label."""
     others = term.atoms(sp.Symbol, sp.Idx) - {variable, *variable.args}
-    return {str(symbol).lstrip("_") for symbol in others}  # a Dummy prints with _ before its name
+    return {symbol.name for symbol in others}
 
 
 def _filtered(op: str, term: sp.Expr, variable: sp.Expr, tests: list[Node]) -> Node:

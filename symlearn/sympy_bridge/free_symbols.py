@@ -1,10 +1,11 @@
 """Finds the free symbols in the arguments of a rule or a claim."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import sympy as sp
 
+from symlearn import symbols
 from symlearn.errors import InputError
 from symlearn.rules.reading import split_head
 from symlearn.sympy_bridge.assumptions import kind_of
@@ -28,16 +29,23 @@ class FreeSymbol(NamedTuple):
 
 def free_symbols(given: object) -> list[FreeSymbol]:
     """A symbol for each name, in alphabetical order. Two that a formula would wrongly take for one are refused."""
+    found = _by_word(_symbols_in(given))
+    return [FreeSymbol(word, found[word]) for word in sorted(found)]
+
+
+def _by_word(given: Iterable[sp.Basic]) -> dict[str, sp.Basic]:
+    """The first symbol of each name. Raises unless the others of that name may stand for the same variable."""
     found: dict[str, sp.Basic] = {}
-    for symbol in _symbols_in(given):
+    for symbol in given:
         first = found.setdefault(word_for(symbol.name), symbol)
         is_dummy = first != symbol and any(isinstance(each, sp.Dummy) for each in (first, symbol))
         if is_dummy or first.name != symbol.name:
             raise InputError(f"two different symbols would both be called {word_for(symbol.name)}; rename one")
         kinds = {kind_of(first), kind_of(symbol)}
-        if len(kinds) > 1 and not kinds <= UNSIGNED:
+        is_a_place = symbols.s in (first, symbol)  # any other s is a parameter
+        if len(kinds) > 1 and (is_a_place or not kinds <= UNSIGNED):
             raise InputError(f"two different symbols are both called {symbol.name}: {' and '.join(sorted(kinds))}")
-    return [FreeSymbol(word, found[word]) for word in sorted(found)]
+    return found
 
 
 def expressions_in(value: object) -> Iterator[sp.Basic]:
@@ -58,7 +66,9 @@ def _symbols_in(value: object) -> Iterator[sp.Basic]:
     if isinstance(value, Mapping):
         for head, body in value.items():
             _, _, arguments = split_head(to_text(head), "define")  # a definition binds its arguments
-            yield from (symbol for symbol in _symbols_in([head, body]) if word_for(symbol.name) not in arguments)
+            inside = list(_symbols_in([head, body]))
+            _by_word(inside)  # an argument would capture another symbol of its name
+            yield from (symbol for symbol in inside if word_for(symbol.name) not in arguments)
     elif isinstance(value, list | tuple | set):
         for entry in value:
             yield from _symbols_in(entry)
