@@ -91,6 +91,7 @@ def _with_game(prover: Prover, found: Derivation) -> Derivation:
         forms = _forms(general, needs_only_means(general))
         f = forms.motion().f
         theorems = tuple(dict.fromkeys([*theorems, *forms.glossary.theorems]))
-    names, state = games.new_names(prover), games.second_state(prover)
+    names = games.new_names(prover, f)
+    state = games.second_state(prover, names)
     with_game = {**found.forms, "game": games.motions(prover, f, names, state)}
     return replace(found, forms=with_game, game_names=names, game_state=state, theorems=theorems)

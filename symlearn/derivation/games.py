@@ -19,20 +19,27 @@ from symlearn.records.derivations import Form
 OPPONENTS_SHARES = {"p": "q", "sigma": "tau"}
 
 
-def new_names(prover: Prover) -> tuple[str, ...]:
+def new_names(prover: Prover, f: Form) -> tuple[str, ...]:
     """Names for the second population's shares, and for each population's payoff u(own action, other's action)."""
-    taken = names_in_use(prover)
+    taken = [*names_in_use(prover), *_bound_in(f)]
     wanted = (OPPONENTS_SHARES[prover.subject.rule.shares], "u_1", "u_2")
     return tuple(fresh([word], taken) for word in wanted)
 
 
-def second_state(prover: Prover) -> dict[str, str]:
+def _bound_in(f: Form) -> list[str]:
+    """The variables of its loops and means."""
+    if isinstance(f, Node):
+        return [node.value for node in f.walk() if node.op in BINDERS]
+    return [letter for entry in f for letter in _bound_in(entry)]
+
+
+def second_state(prover: Prover, names: tuple[str, ...]) -> dict[str, str]:
     """The second population's name for each variable of the state. The parameters are common to both.
 
     A learner's peers play in her own role, so each population has its own shares of them.
     """
     rule = prover.subject.rule
-    taken = [*names_in_use(prover), *new_names(prover)]
+    taken = [*names_in_use(prover), *names]
     renamed: dict[str, str] = {}
     for word in dict.fromkeys([*rule.state, *sorted(rule.distributions)]):
         if word != rule.shares:
@@ -61,8 +68,7 @@ class _Population:
     def motion(self, f: Form, taken: list[str]) -> Form:
         if not isinstance(f, Node):
             return tuple(self.motion(entry, taken) for entry in f)
-        bound = [node.value for node in f.walk() if node.op in BINDERS]
-        return self._rewritten(f, [*taken, *bound])
+        return self._rewritten(f, [*taken, *_bound_in(f)])
 
     def _rewritten(self, node: Node, taken: list[str]) -> Node:
         if node.op == "mean" or (node.op == "index" and node.value == "pi"):
@@ -89,7 +95,7 @@ class _Population:
     def _over_opponents(self, expectation: Node, taken: list[str]) -> Node:
         """An expectation over an action's payoff, as a sum over the action that the opponent plays."""
         met = fresh(ACTION_LETTERS, taken)
-        own_action = expectation.args[-1]
+        own_action = self._rewritten(expectation.args[-1], [*taken, met])  # it may turn on the state or the means
         earned = Node("call", (own_action, name(met)), self.payoff)
         body = earned  # of pi[i], which is the expectation of the payoff itself
         if expectation.op == "mean":
