@@ -11,6 +11,7 @@ from symlearn.checks.regions.sweep import regions
 from symlearn.checks.regions.writing import as_assumption
 from symlearn.checks.verdicts import verdicts
 from symlearn.errors import InputError
+from symlearn.language.inline import fresh
 from symlearn.prover.hasty import Sceptic, TooHard
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
@@ -133,5 +134,5 @@ def _bounded(rule: Rule, name: str, form: str) -> str:
     is_vector = {**rule.parameters, **rule.state}[name]
     if not is_vector:
         return form.format(name)
-    letter = next(letter for letter in ("k", "m", "k1") if letter not in rule.parameters)
+    letter = fresh("km", [*rule.parameters, *rule.state])
     return f"all({form.format(f'{name}[{letter}]')} for {letter} in actions)"

@@ -5,9 +5,9 @@ from symlearn.rules.rule import Rule
 
 
 def definitions_for(rule: Rule, formulas: list[Node]) -> dict[str, str]:
-    """The part of a rule's [define] table that some formulas, or the ends of its payoff range, need."""
+    """The part of a rule's [define] table that some formulas, its payoff range or its pinned sigma need."""
     needed: set[str] = set()
-    stack = [*formulas, *rule.payoffs]
+    stack = [*formulas, *rule.payoffs, *(rule.sigma or ())]
     while stack:
         called = {node.value for node in stack.pop().walk() if node.op == "call" and node.value in rule.definitions}
         stack += [rule.definitions[word].body for word in called - needed]
