@@ -164,7 +164,13 @@ def test_an_action_with_no_label_may_connect_those_that_have_one(assume, expecte
 
 @pytest.mark.parametrize(
     ("step", "expected"),
-    [("log(1 + a * x)", "pp"), ("log(2) - log(2 - a * x)", "pr"), ("(1 + x)^a - 1", "pp"), ("x^(1 + a)", "pr")],
+    [
+        ("log(1 + a * x)", "pp"),
+        ("log(2) - log(2 - a * x)", "pr"),
+        ("(1 + x)^a - 1", "pp"),
+        ("x^(1 + a)", "pr"),
+        ("1 - (1 + x)^(-a)", "pp"),
+    ],
 )
 def test_logarithms_and_real_powers_lie_on_one_side_of_their_tangents(step, expected):
     assert letters(stepping(step, parameters="a", assume="0 < a <= 1"), "risk_averse") == expected
@@ -174,3 +180,9 @@ def test_logarithms_and_real_powers_lie_on_one_side_of_their_tangents(step, expe
 def test_a_power_above_one_is_convex(exponent, expected):
     claim = "x^a + y^a >= 2 * ((x + y) / 2)^a"
     assert sl.prove(claim, parameters="a", given=f"x > 0 and y > 0 and {exponent}").verdict == expected
+
+
+@pytest.mark.parametrize(("switch", "expected"), [("y^(1 + a)", "pp"), ("(1 - y)^(1 + a)", "pr")])
+def test_real_powers_are_in_the_order_of_their_bases(switch, expected):
+    rule = sl.ImitationRule(switch=switch, parameters="a", assume="0 < a <= 1")
+    assert letters(rule, "first_order_monotone") == expected

@@ -5,7 +5,7 @@ The solver knows only polynomials, and a lemma tells it something about their at
 
 - `instances`: the laws of exp, of whole numbers and of functions, which go with every question.
 - `equations`: Gaussian elimination.
-- `curvature`: that log and real powers are concave or convex.
+- `powers`: the order and the curvature of log and of real powers.
 - `inequalities`: bounds on one sum. `moments`, `jensen` and `double_sums` build on it, to relate several.
 - `members`: what single actions, such as witnesses, say of a sum.
 """

@@ -12,7 +12,7 @@ from symlearn.kernel.terms import Term
 from symlearn.search.cases.case import Case
 from symlearn.search.cases.polynomials import Poly
 from symlearn.search.cases.splitting import Closer
-from symlearn.search.lemmas import curvature, double_sums, equations, inequalities, instances, jensen, members, moments
+from symlearn.search.lemmas import double_sums, equations, inequalities, instances, jensen, members, moments, powers
 from symlearn.search.terms import loops, sums
 
 MAX_MEMBERS = 6  # each further one multiplies the facts, and may bring in another
@@ -69,7 +69,8 @@ def _batches(case: Case, atoms: list[Term], close_briefly: Closer, briefly: bool
     # Equations, and bounds that take no search.
     if len(case.zeros) > 1:
         yield _each(equations.eliminate, [len(case.literals)])  # with more literals, it counts as a new move
-    yield _each(curvature.at_midpoints, [curvature.logarithms(case)])
+    logs = powers.logarithms(case)
+    yield [Move(powers.in_order, (logs,)), Move(powers.at_midpoints, (logs,))]
     yield _each(_learn_enclosure, [atom for atom in own if atom.op in ("exp", "log")])
 
     # Actions that are worth a look of their own.
