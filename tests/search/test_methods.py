@@ -186,3 +186,8 @@ def test_a_power_above_one_is_convex(exponent, expected):
 def test_real_powers_are_in_the_order_of_their_bases(switch, expected):
     rule = sl.ImitationRule(switch=switch, parameters="a", assume="0 < a <= 1")
     assert letters(rule, "first_order_monotone") == expected
+
+
+@pytest.mark.parametrize(("switch", "expected"), [("(1 - (1/2)^y) / 2", "pp"), ("(1/2)^y", "pr")])
+def test_exponents_that_are_multiples_are_related_even_among_many(switch, expected):
+    assert letters(sl.ImitationRule(switch=switch), "risk_averse") == expected

@@ -29,6 +29,7 @@ from symlearn.search.terms.transcendental import near
 
 ABOVE_TANGENT, NEAR_ZERO = 2, 3  # their places in the law `exp_at`
 MAX_PAIRED = 8  # exponents that are compared two by two
+MAX_RELATED = 16  # and that are tried for being multiples of each other, which few are
 MAX_MULTIPLE = 6  # exp(u) and exp(v) are related where p u = q v, for whole p and q up to this
 MAX_EXPONENT = 200  # beyond it, a tangent's numbers are too long
 TOLERANCE = fmpq(1, 10**6)  # a model's exp is wrong if its relative error is this large
@@ -88,8 +89,9 @@ def on_exponentials(case: Case, found: Sequence[Term]) -> Iterator[Fact]:
     own = [u for u in found if u.free and exp(u) in case.ring.slots]
     if len(own) == 2 and case.world.style.coarse:
         yield from _above_each_others_tangent(case, *own)
-    for u, v in itertools.combinations(found[:MAX_PAIRED], 2):
-        yield law_instance("exp_rises", u, v)
+    for u, v in itertools.combinations(found[:MAX_RELATED], 2):
+        if v in found[:MAX_PAIRED]:
+            yield law_instance("exp_rises", u, v)
         ratio = _small_ratio(case, u, v)
         if ratio is not None:
             yield _powers(case, u, int(ratio.q), v, int(ratio.p))
