@@ -103,7 +103,13 @@ def _with_low_powers_of_roots(case: Case, term: Term, value: Value) -> Value | U
         return Term("add", tuple(Term("mul", (number(c), *starmap(lowered, powers))) for c, powers in monomials))
 
     plain = written(value.ratio.top) / written(value.ratio.bottom)
-    other = case.value(plain)
+    if plain in case.world.lowering:  # a root's argument has led back to the root
+        return value
+    case.world.lowering.add(plain)
+    try:
+        other = case.value(plain)
+    finally:
+        case.world.lowering.discard(plain)
     gap = Value(value.ratio.plus(Ratio(-other.ratio.top, other.ratio.bottom)), (value, other))
     signed = case.ratio_signs(gap.ratio)
     return Unfolding(plain, gap.shows(term - plain, ZERO, signed)) if signed.signs == ZERO else value

@@ -53,6 +53,7 @@ class World:
     unfolding: list[Term] = field(default_factory=list)  # the terms whose values are being worked out
     specialising: list[Term] = field(default_factory=list)  # universal facts whose instances are being learnt
     glancing: bool = False  # a case that has just been opened is being glanced at
+    lowering: set[Term] = field(default_factory=set)  # products with roots that are being worked out
 
     # The outcomes of loops, by the loop and the number of universal facts that were known.
     # Each serves any case that has its hypotheses.

@@ -49,7 +49,7 @@ def over_generic(case: Case, among: Term, work: Callable[[Case], T]) -> Tree[T]:
         try:
             return work(inner)
         except Split as split:
-            other = _member_compared(case, split.formula)
+            other = _member_compared(case, split.formula) if among.op == "actions" else None
             if other is not None:
                 raise Apart(generic_element(case), other) from None
             raise
