@@ -184,3 +184,19 @@ def test_literal_actions_need_not_be_among_those_that_a_claim_names():
     rule, define = read_rule(WITH_C | {"switch": "c[i] * y"}), {"G(m, h)": "F(m, 0, h, 1, h)"}
     claim = "G(1, 2) == c[i] or G(1, 2) == c[j] or G(1, 2) != 123/1000"
     assert sl.prove(claim, rule, for_actions="i j", given="i != j", define=define).verdict != "proved"
+
+
+def test_a_root_whose_argument_leads_back_to_it_is_worked_out():
+    top = "(1 if alpha > 0 else 2)"
+    table = IMITATION | {"samples": 2, "parameters": ["alpha", "b", "c[i]"], "payoffs": ["0", top]}
+    table |= {"assume": ["b > 0 and b^2 <= 1/2", "all(0 < c[m] <= 1 for m in actions)"], "switch": f"y / {top} / 6"}
+    table |= {"explore": f"((y / {top})^(3/2) if r != 1 and c[1] > b else 0) / (2 * n)"}
+    assert sl.check(read_rule(table), "imitating", advice=False, timeout=120)["imitating"].verdict == "refuted"
+
+
+def test_only_an_action_is_taken_out_of_a_loop():
+    rate = "sum(1 for m in actions if (c[m] + (a if z != 2/3 else z)) / 2 >= (1 if a > z else 0)) / n"
+    table = IMITATION | {"samples": 2, "parameters": ["a", "c[i]"]}
+    table |= {"assume": ["0 < a <= 1", "all(0 < c[m] <= 1 for m in actions)"]}
+    table |= {"switch": f"{rate} * max(y - x, 0) / 2 * (1 - z / 10^6)"}
+    assert sl.derive(read_rule(table), timeout=120).valid == "proved"

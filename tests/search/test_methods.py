@@ -191,3 +191,9 @@ def test_real_powers_are_in_the_order_of_their_bases(switch, expected):
 @pytest.mark.parametrize(("switch", "expected"), [("(1 - (1/2)^y) / 2", "pp"), ("(1/2)^y", "pr")])
 def test_exponents_that_are_multiples_are_related_even_among_many(switch, expected):
     assert letters(sl.ImitationRule(switch=switch), "risk_averse") == expected
+
+
+@pytest.mark.parametrize(("factor", "expected"), [("1", "proved"), ("2", "refuted")])
+def test_a_sum_is_bounded_by_an_entry_that_its_terms_read(factor, expected):
+    claim = f"{factor} * sum(sigma[k] * min(sigma[k], sigma[j]) for k in actions if k != j) <= sigma[j]"
+    assert sl.prove(claim).verdict == expected

@@ -9,14 +9,18 @@ A *share* is a term whose sum is known: σₖ, since an assumption says that Σ 
 
 from __future__ import annotations
 
+from itertools import product
+
 from symlearn.kernel.terms import ONE, Term, compare, instance, loop
 from symlearn.search.cases.case import Case
 from symlearn.search.cases.findings import Fact
 from symlearn.search.cases.splitting import Closer, generic, generic_element, prove
 from symlearn.search.obstacles import if_possible
-from symlearn.search.parts import is_guarded, is_sum_over, left_side
+from symlearn.search.parts import is_guarded, is_sum_over, left_side, parts_of
 from symlearn.search.proofs import added_up, logic
 from symlearn.search.terms.loops import glance_only
+
+MAX_ENTRIES = 2  # by which one sum is bounded
 
 
 def not_negative(case: Case, among: Term, term: Term, close: Closer) -> Fact:
@@ -64,3 +68,16 @@ def _bound_from_below(case: Case, among: Term, term: Term, close: Closer) -> Non
     for share in reversed(shares(case, among)):  # 1 gives the weakest bound, so it comes last
         if learn_not_negative(case, among, share + term, close):
             return
+
+
+def bound_by_an_entry(case: Case, total: Term, close: Closer) -> None:
+    """Learns bounds such as Σ σₖ min(σₖ, σⱼ) ≤ σⱼ Σ σₖ, where σⱼ is an entry that the term reads at a fixed action.
+
+    A rule keeps σⱼ from falling below 0 by taking no more than a multiple of it.
+    """
+    among, element = total.args[0], generic_element(case)
+    term = instance(total, element)
+    entries = [part for part in parts_of(term) if part.op == "apply" and part.args and element not in part.free]
+    _, *weights = shares(case, among)
+    for entry, share, sign in product(entries[:MAX_ENTRIES], weights, (1, -1)):
+        learn_not_negative(case, among, entry * share - term * sign, close)

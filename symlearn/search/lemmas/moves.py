@@ -99,6 +99,7 @@ def _batches(case: Case, atoms: list[Term], close_briefly: Closer, briefly: bool
     yield _each(inequalities.bound, pieces, loops.glance_only if briefly else close_briefly)
     if not briefly:
         yield _each(jensen.jensen, [piece for piece in pieces if jensen.is_curved(piece)], close_briefly)
+        yield _each(inequalities.bound_by_an_entry, pieces, loops.glance_only)
 
     # Moves that may split the case, one at a time.
     yield from ([move] for move in at_members(totals))
