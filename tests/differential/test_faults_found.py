@@ -188,10 +188,12 @@ def test_literal_actions_need_not_be_among_those_that_a_claim_names():
 
 def test_a_root_whose_argument_leads_back_to_it_is_worked_out():
     top = "(1 if alpha > 0 else 2)"
-    table = IMITATION | {"samples": 2, "parameters": ["alpha", "b", "c[i]"], "payoffs": ["0", top]}
-    table |= {"assume": ["b > 0 and b^2 <= 1/2", "all(0 < c[m] <= 1 for m in actions)"], "switch": f"y / {top} / 6"}
-    table |= {"explore": f"((y / {top})^(3/2) if r != 1 and c[1] > b else 0) / (2 * n)"}
-    assert sl.check(read_rule(table), "imitating", advice=False, timeout=120)["imitating"].verdict == "refuted"
+    table = IMITATION | {"samples": 2, "parameters": ["a", "b", "c[i]", "alpha"], "payoffs": ["0", top]}
+    table |= {"assume": ["0 <= a <= 1", "b > 0 and b^2 <= 1/2", "all(0 < c[m] <= 1 for m in actions)"]}
+    y, z = (f"(({payoff} - 0) / ({top} - 0))" for payoff in "yz")
+    table |= {"define": {"rate(s)": "(2/3)"}, "switch": f"((rate({z}) * {y} / 2) * (1 - (1/1000) * {z})) / 2"}
+    table |= {"explore": f"(({y})^(3/2) if r != 1 and c[1] > b else 0) / (2 * n)"}
+    assert sl.check(read_rule(table), advice=False, timeout=120)["imitating"].verdict == "refuted"
 
 
 def test_only_an_action_is_taken_out_of_a_loop():

@@ -94,12 +94,13 @@ def _batches(case: Case, atoms: list[Term], close_briefly: Closer, briefly: bool
             yield _each(members.at_label, [label], tuple(pieces))
 
     # Bounds on single sums, most of which take a search.
-    yield _each(inequalities.bound, [total for total in totals if is_in_statement[total]], close_briefly)
+    as_stated = [total for total in totals if is_in_statement[total]]
+    yield _each(inequalities.bound, as_stated, close_briefly)
     yield _each(_learn_enclosure, [piece for piece in pieces if piece.args[0].op == "actions"])
     yield _each(inequalities.bound, pieces, loops.glance_only if briefly else close_briefly)
     if not briefly:
         yield _each(jensen.jensen, [piece for piece in pieces if jensen.is_curved(piece)], close_briefly)
-        yield _each(inequalities.bound_by_an_entry, pieces, loops.glance_only)
+        yield _each(inequalities.bound_by_an_entry, [*as_stated, *pieces], loops.glance_only)
 
     # Moves that may split the case, one at a time.
     yield from ([move] for move in at_members(totals))
