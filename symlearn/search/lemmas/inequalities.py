@@ -77,7 +77,8 @@ def bound_by_an_entry(case: Case, total: Term, close: Closer) -> None:
     """
     among, element = total.args[0], generic_element(case)
     term = instance(total, element)
-    entries = [part for part in parts_of(term) if part.op == "apply" and part.args and element not in part.free]
+    fixed = (part for part in parts_of(term) if element not in part.free and not part.loose)  # by no loop's variable
+    entries = [part for part in fixed if part.op == "apply" and part.args]
     _, *weights = shares(case, among)
     for entry, share, sign in product(entries[:MAX_ENTRIES], weights, (1, -1)):
         learn_not_negative(case, among, entry * share - term * sign, close)
