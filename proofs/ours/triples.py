@@ -63,6 +63,8 @@ ONE_RATE = (
         claim="rate(i, j, k, y) == rate(i, k, j, y)",
         twin=Replace("i, k, j", by="j, i, k"),
     ),
+    # Fix the three actions and the payoff y. By the last step, the rate then turns only on which action comes first.
+    # Its symmetry in the first two is not proved here: it is the hypothesis of `ours.one_rate`.
     Proof(
         "So it is one number r for each first action, and symmetry in the first two makes those equal",
         setting=Setting(parameters=("r[i]",), define={"rate(i, j, k)": "r[i]"}),

@@ -79,6 +79,9 @@ EQUATION_11 = Proof(
     claim="G(x, y, y) >= 0 and G(y, x, x) <= 0",
     twin=Replace("y > x", by="y >= x"),
 )
+# Let D be the coefficient of t² in I(0, t) − I(1, t). The claim's first two terms come to its left side plus
+# (m(1/2) − x) D / 2. The residual's leading coefficient is −(y − z) D, and `third`, with its steps of 1/5, is 6/125 of
+# that. So the last term takes the excess away, and where every residual is 0, G is `form`.
 EQUATION_14 = Proof(
     "What is left over in (14) is made of residuals, in every order of x, y and z",
     setting=RESIDUAL,

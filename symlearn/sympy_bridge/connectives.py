@@ -56,7 +56,7 @@ def _hazard(node: Node) -> Node | None:
             is_partial = action.op != "name" and action not in ALWAYS_ACTIONS
         case "call", _:
             is_partial = node.value in ("log", "sqrt") or node.value not in FUNCTIONS
-        case "max", (_, passes):
+        case "max", (_, passes):  # over the actions that pass a filter, so it is undefined if none does
             is_partial = passes.op != "true"
         case _:
             is_partial = False

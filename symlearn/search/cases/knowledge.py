@@ -128,7 +128,8 @@ class Knowledge(SignTable):
     def _atoms_to_remove(self, zero: Poly) -> list[Term]:
         """The atoms that an equation may be solved for: those of inner loops first, and among them the newest.
 
-        Nothing is written through a root, so an equation that has one is solved for that or not at all.
+        Solving r² = x for x, where r is √x, would put a root into polynomials that had none. So an equation that has
+        a root is used only to remove that root.
         """
         by_depth = sorted(zero.atoms, key=lambda atom: len(self.home(atom.free).levels()))
         inner_first = by_depth[::-1]

@@ -109,6 +109,11 @@ def _learn_for_a_power(case: Case, a: Term, middle: Term, gaps: list[Term]) -> N
     """Bernoulli's inequality at each end X, from two slacks. Each gap is t = log X − log M.
 
     For a from 0 to 1, each term is the tangent Mᵃ (1 + a (X / M − 1)) less Xᵃ. Otherwise it is the negative of that.
+    The weights cancel the slacks' terms in t, and exp(height) turns what is left into powers. As exp(t) = X / M:
+
+        0 ≤ a ≤ 1    Xᵃ (a exp(t − a t) + (1 − a) exp(−a t) − 1)        =  a Mᵃ X / M + (1 − a) Mᵃ − Xᵃ
+        a ≥ 1        Mᵃ exp(t) (exp(a t − t) + (a − 1) exp(−t) − a)    =  Xᵃ + (a − 1) Mᵃ − a Mᵃ X / M
+        a ≤ 0        Mᵃ (exp(a t) − a exp(t) + a − 1)                  =  the same
     """
     (signs, why), (beyond, why_beyond) = case.signs_of(a - 0), case.signs_of(a - 1)
     terms = []
