@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from symlearn.errors import InputError
 from symlearn.language.syntax import BINDERS, FUNCTIONS, Node, number
 
-ALWAYS_ACTIONS = (number(1), number(2))
+ALWAYS_ACTIONS = (number(1), number(2))  # since n is at least 2
 
 
 def in_safe_order(parts: Iterable[Node]) -> tuple[Node, ...]:

@@ -14,7 +14,8 @@ this order, and most of them search in turn for the signs of their parts:
     `_by_coefficients`  σᵢ > 0           σᵢ x² − 2 σᵢ x + σᵢ + 1  σᵢ (x − 1)² + 1
     `_at_ends`          x in [0, 1]      x y² − x + 1             (1 − x) + y² x
 
-An *end* of an atom is a number that bounds it, and the atom less that number is the bound's `gap`.
+An *end* of an atom is a number that bounds it, and the atom less that number is the bound's `gap`. A polynomial's
+*home* is the outermost level of the case, as `case` describes those, at which all its variables exist.
 """
 
 from __future__ import annotations
