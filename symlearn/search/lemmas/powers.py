@@ -12,10 +12,11 @@ case as they stand, and its laws of exponents and logarithms turn them into the 
 """
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, reduce
 from itertools import combinations, permutations
 
 from symlearn.core.deciding import NOT_NEGATIVE, POSITIVE
+from symlearn.kernel.algebra import Ratio
 from symlearn.kernel.laws import equal, exp, log
 from symlearn.kernel.terms import ZERO, Term, compare, has_sign, negation
 from symlearn.search.cases.case import Case
@@ -97,9 +98,7 @@ def _midpoints(case: Case, terms: tuple[Term, ...]) -> Iterator[tuple[Term, tupl
     """Each term whose argument is half the sum of those of two others, or half that of one, with those others."""
     arguments = {term: case.value(term.args[0]).ratio for term in terms}
     for ends in (*combinations(terms, 2), *combinations(terms, 1)):
-        top, bottom = arguments[ends[0]]
-        for other_top, other_bottom in (arguments[end] for end in ends[1:]):
-            top, bottom = top * other_bottom + other_top * bottom, bottom * other_bottom
+        top, bottom = reduce(Ratio.plus, (arguments[end] for end in ends))
         for middle, half in arguments.items():
             if half != arguments[ends[0]] and 2 * half.top * bottom == top * half.bottom:
                 yield middle, ends
