@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from symlearn.core.claims import Statement
 from symlearn.derivation.means_only import needs_only_means
-from symlearn.derivation.quantities import Glossary, as_drawn, at_the_mean, motion_glossary
+from symlearn.derivation.quantities import as_drawn, at_the_mean, f_is_always_defined, motion_glossary
 from symlearn.errors import InputError
 from symlearn.language.labels import named_labels
 from symlearn.language.names import Reader, Vocabulary
 from symlearn.language.spellings import spelt
-from symlearn.language.syntax import Definition, Definitions, Node, index, number
+from symlearn.language.syntax import Definition, Definitions, Node, index
 from symlearn.language.tokens import is_name
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
@@ -76,8 +76,8 @@ def read(rule: Rule, claim: Claim, patience: float) -> Reading:
 def _motion(subject: Subject, statement: Statement, patience: float) -> tuple[Definitions, tuple[str, ...]]:
     """Formulas for f and the gain, as far as the statement reads them, and the theorems on which they rest.
 
-    The plain formula for f also reads the response to observations of chance 0, so it may be undefined where f is not.
-    A claim is then harder to prove, but a premise would leave out points that it covers.
+    Where the plain formula for f is undefined and f is not, a claim is just harder to prove. But a premise would leave
+    out points that it covers, so it gets the exact formula.
     """
     rule, prover = subject.rule, Prover(replace(subject, functions={}), patience)
     # The kernel has no term for a mean over forgone payoffs, so there it matters whether the means are enough.
@@ -87,29 +87,13 @@ def _motion(subject: Subject, statement: Statement, patience: float) -> tuple[De
     # With forgone payoffs, the means are enough only if they are sure or the response is proved defined throughout.
     # A protocol often divides by a share, so even its claims are worth the exact formula.
     must_be_exact = (statement.premise is not None or subject.observes.means) and not rule.forgone
-    if must_be_exact and not _is_always_defined(prover, glossary):
-        exact = motion_glossary(rule, as_drawn).definitions
-        definitions = {word: replace(each, body=_without_unplayed(each.body)) for word, each in exact.items()}
+    if must_be_exact and not f_is_always_defined(prover, glossary):
+        definitions = motion_glossary(rule, as_drawn, in_use_only=True).definitions
     both = {
         "f": Definition(("i",), glossary.quantity("f(i)", "i").tree),
         rule.model.holds.gain: Definition((), glossary.quantity("sum(f(k) * pi[k] for k in actions)").tree),
     }
     return {**definitions, **{word: both[word] for word in statement.reads_motion}}, glossary.theorems
-
-
-def _is_always_defined(prover: Prover, glossary: Glossary) -> bool:
-    total = glossary.quantity("sum(f(k) for k in actions)").tree
-    claim, uses = Node("compare", (total, total), "=="), "pi" if prover.subject.observes.means else ""
-    return prover.prove(Obligation("f is defined", claim, definitions=glossary.definitions, uses=uses)) is not None
-
-
-def _without_unplayed(formula: Node) -> Node:
-    """The formula with 0 for each product in which a share p[k] is 0, whether or not the other factors are defined."""
-    found = formula.with_args(map(_without_unplayed, formula.args))
-    for factor in formula.args if formula.op == "mul" else ():
-        if (factor.op, factor.value) == ("index", "p"):
-            found = Node("if", (Node("compare", (factor, number(0)), ">"), found, number(0)))
-    return found
 
 
 def _vocabulary(

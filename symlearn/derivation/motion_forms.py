@@ -19,26 +19,17 @@ from symlearn.derivation.flows import by_flows
 from symlearn.derivation.gain import by_label, gain_from, gain_with_f_put_in
 from symlearn.derivation.inlining import every_label, labels_every_action, written_out
 from symlearn.derivation.proposing import proposals
-from symlearn.derivation.quantities import Quantity, at_the_mean, motion_glossary, motion_heading
+from symlearn.derivation.quantities import Quantity, at_the_mean, f_is_always_defined, motion_glossary, motion_heading
 from symlearn.derivation.shapes import by_shape
 from symlearn.derivation.shortening import shortest_form
 from symlearn.derivation.small_steps import coordinates
 from symlearn.language import build
 from symlearn.language.build import size
 from symlearn.language.syntax import Node
-from symlearn.prover.obligation import Notation, Obligation
 from symlearn.prover.strategy import Prover
 from symlearn.records.derivations import Derivation, Form, Line
 
 LARGE = 12  # from this many labelled actions on, forms are left as the definition gives them
-RATE_OUT_OF_UNUSED = Obligation(
-    "the rate is defined out of an action that nobody plays",
-    "rate(i, j) == rate(i, j)",
-    "i j",
-    given="i != j and p[i] == 0",
-    notation=Notation(functions={"rate": 2}),
-    uses="pi",
-)
 
 
 class Motion(NamedTuple):
@@ -56,8 +47,11 @@ class MotionForms:
         self.prover = prover
         self.rule = prover.subject.rule
         self.by_means = by_means
-        in_use_only = prover.subject.observes.means and prover.prove(RATE_OUT_OF_UNUSED) is None
-        self.glossary = motion_glossary(self.rule, at_the_mean if by_means else None, in_use_only)
+        expectation = at_the_mean if by_means else None
+        self.glossary = motion_glossary(self.rule, expectation)
+        # A protocol's rate is asked for only out of an action in use, and often divides by its share.
+        if prover.subject.observes.means and not f_is_always_defined(prover, self.glossary):
+            self.glossary = motion_glossary(self.rule, expectation, in_use_only=True)
         self.f = self.glossary.quantity("f(i)", "i")
         self.gain_key = self.rule.model.holds.gain.lower()
         self.is_large = labels_every_action(prover) and prover.subject.labels.largest >= LARGE

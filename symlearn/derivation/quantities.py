@@ -16,10 +16,12 @@ from functools import cache, cached_property
 
 from symlearn.language import build
 from symlearn.language.interpreter import Code, Interpreter, Scope, Value
-from symlearn.language.syntax import FORGONE, FUNCTIONS, Definition, Definitions, Node, index, name, number
-from symlearn.prover.obligation import Notation
+from symlearn.language.syntax import FORGONE, FUNCTIONS, Definitions, Node, index, name, number
+from symlearn.prover.obligation import Notation, Obligation
+from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.rules.behaviour import Behaviour
+from symlearn.rules.reading import split_head
 from symlearn.rules.rule import Rule
 
 Expectation = Callable[[Node, Node, Node], Node]  # a way to write E(body, x=action), from those three
@@ -29,11 +31,6 @@ REPLICATOR = {
     "advantage(i)": "pi[i] - sum(share(j) * pi[j] for j in actions)",
     "replicator(i)": "share(i) * advantage(i)",
     "variance": "sum(share(i) * advantage(i)^2 for i in actions)",
-}
-# The mean dynamic of a protocol whose rate may be undefined out of an action that nobody plays.
-FROM_ACTIONS_IN_USE = {
-    "flow(i, j)": "share(i) * rate(i, j) if share(i) > 0 else 0",
-    "f(i)": "sum(flow(j, i) - flow(i, j) for j in actions if j != i)",
 }
 
 
@@ -58,13 +55,16 @@ class Glossary:
     shares: str = "sigma"  # the vector that share(i) stands for
     expectation: Expectation | None = None  # if given, it rewrites each E(…), and no payoff is drawn
     theorems: tuple[str, ...] = ()  # the ids in `proofs/` of what makes these definitions equal the papers'
+    in_use_only: tuple[str, ...] = ()  # the heads of the definitions that pass over actions which nobody plays
 
     @cached_property
     def definitions(self) -> Definitions:
-        return {
-            f"our {word}": Definition(definition.arguments, self._translated(definition.body))
-            for word, definition in self.notation.definitions.items()
-        }
+        guarded = {split_head(head, "define")[0] for head in self.in_use_only}
+        found = {}
+        for word, definition in self.notation.definitions.items():
+            body = self._translated(definition.body)
+            found[f"our {word}"] = replace(definition, body=_without_unplayed(body) if word in guarded else body)
+        return found
 
     @cached_property
     def interpreter(self) -> Interpreter:
@@ -89,6 +89,15 @@ class Glossary:
         if is_our_function or is_end_of_range:
             return Node(node.op, args, f"our {node.value}")
         return Node(node.op, args, node.value)
+
+
+def _without_unplayed(formula: Node) -> Node:
+    """The formula with 0 for each product in which a share p[k] is 0, whether or not the other factors are defined."""
+    found = formula.with_args(map(_without_unplayed, formula.args))
+    for factor in formula.args if formula.op == "mul" else ():
+        if (factor.op, factor.value) == ("index", "p"):
+            found = Node("if", (Node("compare", (factor, number(0)), ">"), found, number(0)))
+    return found
 
 
 @dataclass(frozen=True)
@@ -166,7 +175,8 @@ def at_the_ends(body: Node, payoff: Node, action: Node) -> Node:
 def motion_glossary(rule: Rule, expectation: Expectation | None = None, in_use_only: bool = False) -> Glossary:
     """Defines f, the replicator dynamic and, for imitation, the chance that the first of a group adopts action r.
 
-    With `in_use_only`, a protocol's rate is not asked for out of an action whose share is 0.
+    The plain formula for f also reads the response to observations of chance 0, so it may be undefined where f is not.
+    With `in_use_only` it does not read those.
     """
     model = rule.model
     if expectation is None and model.environments.ends_only:
@@ -178,22 +188,23 @@ def motion_glossary(rule: Rule, expectation: Expectation | None = None, in_use_o
         theorems.append("ours.forgone")
     # The functions that the definitions call, with how many arguments each takes.
     words = {"share": 1, **model.response.words, model.holds.response: len(model.observes.arguments)}
-    definitions = {**model.response.motion, **(FROM_ACTIONS_IN_USE if in_use_only else {}), **REPLICATOR}
-    return _glossary(
-        tuple(definitions.items()), tuple(words.items()), rule.shares, expectation, tuple(theorems), rule.forgone
-    )
+    definitions = {**model.response.motion, **REPLICATOR}
+    notation = _notation(tuple(definitions.items()), tuple(words.items()), rule.forgone)
+    guarded = tuple(model.response.motion) if in_use_only else ()
+    return _glossary(notation, rule.shares, expectation, tuple(theorems), guarded)
+
+
+def f_is_always_defined(prover: Prover, glossary: Glossary) -> bool:
+    """Whether the glossary's formula for f is proved to be defined at every point."""
+    total = glossary.quantity("sum(f(k) for k in actions)").tree
+    claim, uses = Node("compare", (total, total), "=="), "pi" if prover.subject.observes.means else ""
+    return prover.prove(Obligation("f is defined", claim, definitions=glossary.definitions, uses=uses)) is not None
+
+
+# Equal arguments give one object, since a glossary is compared by identity in the keys of other caches.
+_glossary = cache(Glossary)
 
 
 @cache
-def _glossary(
-    definitions: tuple[tuple[str, str], ...],
-    words: tuple[tuple[str, int], ...],
-    shares: str,
-    expectation: Expectation | None,
-    theorems: tuple[str, ...],
-    forgone: bool,
-) -> Glossary:
-    """Equal arguments give one object, since a glossary is compared by identity in the keys of other caches."""
-    return Glossary(
-        Notation(dict(definitions), dict(words), {"L": 1} if forgone else {}), shares, expectation, theorems
-    )
+def _notation(definitions: tuple[tuple[str, str], ...], words: tuple[tuple[str, int], ...], forgone: bool) -> Notation:
+    return Notation(dict(definitions), dict(words), {"L": 1} if forgone else {})

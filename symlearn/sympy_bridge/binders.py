@@ -1,7 +1,7 @@
 """What closed forms need and SymPy lacks: means over payoffs, a maximum over actions, and a choice inside those."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 import sympy as sp
 from sympy.printing.latex import LatexPrinter
@@ -31,28 +31,24 @@ def _simplified(part: sp.Basic, hints: Mapping[str, Any]) -> sp.Expr:
     return masked.xreplace({mask: sp.simplify(inner, **hints) for inner, mask in masks.items() if masked.has(mask)})
 
 
-class Sum(_Simplified, sp.Sum):
-    """SymPy's Sum, and equal to it, but safe to simplify."""
+class _Loop(_Simplified):
+    """One of SymPy's loops, and equal to it, but safe to simplify."""
+
+    original: ClassVar[type[sp.Expr]]
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, sp.Sum) and self.args == other.args
-
-    __hash__ = sp.Sum.__hash__
+        return isinstance(other, self.original) and self.args == other.args
 
     def _eval_subs(self, old: sp.Basic, new: sp.Basic) -> sp.Expr:
-        return new if self == old else super()._eval_subs(old, new)
+        return new if self == old else self.original._eval_subs(self, old, new)
 
 
-class Product(_Simplified, sp.Product):
-    """SymPy's Product, and equal to it, but safe to simplify."""
+class Sum(_Loop, sp.Sum):
+    original, __hash__ = sp.Sum, sp.Sum.__hash__
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, sp.Product) and self.args == other.args
 
-    __hash__ = sp.Product.__hash__
-
-    def _eval_subs(self, old: sp.Basic, new: sp.Basic) -> sp.Expr:
-        return new if self == old else super()._eval_subs(old, new)
+class Product(_Loop, sp.Product):
+    original, __hash__ = sp.Product, sp.Product.__hash__
 
 
 def outermost_loop(loop: sp.Sum | sp.Product) -> tuple[sp.Expr, sp.Expr, sp.Expr, sp.Expr]:

@@ -50,32 +50,36 @@ def _by_word(given: Iterable[sp.Basic]) -> dict[str, sp.Basic]:
 
 def expressions_in(value: object) -> Iterator[sp.Basic]:
     """The SymPy expressions in an argument, which may be a list, matrix or table of them."""
-    if isinstance(value, Mapping):
-        yield from expressions_in(list(value.values()))
-    elif isinstance(value, list | tuple | set):
+    for entry in _entries(value):
+        yield from expressions_in(list(entry.values())) if isinstance(entry, Mapping) else [entry]
+
+
+def _entries(value: object) -> Iterator[sp.Basic | Mapping[object, object]]:
+    """The SymPy expressions and the tables in an argument, with its lists and matrices taken apart."""
+    if isinstance(value, list | tuple | set):
         for entry in value:
-            yield from expressions_in(entry)
+            yield from _entries(entry)
     elif hasattr(value, "tolist"):
-        yield from expressions_in(value.tolist())
-    elif isinstance(value, sp.Basic):
+        yield from _entries(value.tolist())
+    elif isinstance(value, sp.Basic | Mapping):
         yield value
 
 
 def _symbols_in(value: object) -> Iterator[sp.Basic]:
     """The free symbols and indexed bases of an expression, or of a list, matrix or table of them."""
-    if isinstance(value, Mapping):
-        for head, body in value.items():
-            _, _, arguments = split_head(to_text(head), "define")  # a definition binds its arguments
-            inside = list(_symbols_in([head, body]))
-            _by_word(inside)  # an argument would capture another symbol of its name
-            yield from (symbol for symbol in inside if word_for(symbol.name) not in arguments)
-    elif isinstance(value, list | tuple | set):
-        for entry in value:
-            yield from _symbols_in(entry)
-    elif hasattr(value, "tolist"):
-        yield from _symbols_in(value.tolist())
-    elif isinstance(value, sp.Basic):
+    for entry in _entries(value):
+        if isinstance(entry, Mapping):
+            for head, body in entry.items():
+                yield from _symbols_of_definition(head, body)
+            continue
         # SymPy counts the label of an indexed base as a free symbol too, but it is no variable of its own.
-        bases = {base.label: base for base in value.atoms(sp.IndexedBase)}
+        bases = {base.label: base for base in entry.atoms(sp.IndexedBase)}
         yield from bases.values()
-        yield from (symbol for symbol in value.free_symbols - bases.keys() if isinstance(symbol, sp.Symbol | sp.Idx))
+        yield from (symbol for symbol in entry.free_symbols - bases.keys() if isinstance(symbol, sp.Symbol | sp.Idx))
+
+
+def _symbols_of_definition(head: object, body: object) -> list[sp.Basic]:
+    _, _, arguments = split_head(to_text(head), "define")  # a definition binds its arguments
+    inside = list(_symbols_in([head, body]))
+    _by_word(inside)  # an argument would capture another symbol of its name
+    return [symbol for symbol in inside if word_for(symbol.name) not in arguments]

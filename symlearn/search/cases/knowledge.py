@@ -23,7 +23,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
-from typing import Self
 
 from flint import fmpq, fmpq_mpoly
 
@@ -32,11 +31,11 @@ from symlearn.kernel import facts
 from symlearn.kernel.algebra import Ratio
 from symlearn.kernel.terms import ANY, Term
 from symlearn.search.cases.findings import ABOVE, BELOW, SIDES, Side
-from symlearn.search.cases.polynomials import Poly, Powers, Ring
+from symlearn.search.cases.polynomials import Poly, Powers
 from symlearn.search.cases.sign_table import SignTable
 from symlearn.search.cases.signs import MIXED, Literal, Signed, concluded, constant, plus, raised, times
 
-ALGEBRA_STEPS = 60  # how many polynomials the search for one sign may look into
+ALGEBRA_STEPS = 30  # how many polynomials the search for one sign may look into
 MAX_SPREAD_ATOMS = 16  # a longer linear fact seldom bounds any one of its atoms
 MAX_ATOMS_AT_ENDS = 3  # each doubles the polynomials to be signed
 VARIABLES = ("variable", "named")  # the kinds of atom that `_by_coefficients` keeps within the coefficients
@@ -44,14 +43,7 @@ VARIABLES = ("variable", "named")  # the kinds of atom that `_by_coefficients` k
 
 @dataclass(slots=True)
 class Steps:
-    """How many more polynomials a search may look into. The searches that it starts share the count.
-
-    A search leaves its count at the level where it works, as `Knowledge.steps`, and the ways to write a polynomial
-    pay from there. Only three methods touch it:
-
-        `signs`           begins a search, and fills this level's count up to `ALGEBRA_STEPS`
-        `_search`         pays one step for a polynomial, and leaves its count at that polynomial's home
-        `_product_signs`  hands this level's count on to the search for each factor
+    """How many more polynomials a search may look into. It hands the count to the searches that it starts.
 
     With no step left, a search gives just the signs that the table states. So the count can only lose a proof.
     """
@@ -61,10 +53,6 @@ class Steps:
 
 class Knowledge(SignTable):
     """A table of signs that works out the signs that it was not told."""
-
-    def __init__(self, ring: Ring, outer: Self | None = None, element: Term | None = None) -> None:
-        super().__init__(ring, outer, element)
-        self.steps = Steps(0)  # left by the last search that worked at this level; a copy of the case shares it
 
     # The search for a sign
 
@@ -81,15 +69,14 @@ class Knowledge(SignTable):
         factors = [raised(self.stated(poly), power) for poly, power in self.factors_of(ratio)]
         return times(constant(ratio.top.leading_coefficient() / ratio.bottom.leading_coefficient()), *factors)
 
-    def _product_signs(self, raw: fmpq_mpoly) -> Signed:
-        """The signs of a polynomial from those of its factors, within the steps of the current search."""
-        factors = (raised(self._search(poly, self.steps), power) for poly, power in self.ring.factors(raw))
+    def _product_signs(self, raw: fmpq_mpoly, steps: Steps) -> Signed:
+        """The signs of a polynomial from those of its factors, each of which is searched."""
+        factors = (raised(self._search(poly, steps), power) for poly, power in self.ring.factors(raw))
         return times(constant(raw.leading_coefficient()), *factors)
 
     def signs(self, poly: Poly) -> Signed:
         """The signs that a polynomial may have, after a new search."""
-        self.steps.left = ALGEBRA_STEPS
-        return self._search(poly, self.steps)
+        return self._search(poly, Steps(ALGEBRA_STEPS))
 
     def _search(self, poly: Poly, steps: Steps) -> Signed:
         """Narrows the polynomial's signs by each way to write it, until one sign is left."""
@@ -98,9 +85,8 @@ class Knowledge(SignTable):
         if is_settled or poly in home.searched or steps.left <= 0:
             return known
         home.searched.add(poly)
-        home.steps = steps  # the searches that this one starts draw on the same count
         steps.left -= 1
-        for found in home._rewritings(poly):
+        for found in home._rewritings(poly, steps):
             if not self.stated(poly).signs <= found.signs:
                 home.narrow(poly, found.signs, concluded(poly, found))
                 if len(self.stated(poly).signs) == 1:
@@ -143,11 +129,11 @@ class Knowledge(SignTable):
 
     # Ways to write a polynomial
 
-    def _rewritings(self, poly: Poly) -> Iterator[Signed]:
+    def _rewritings(self, poly: Poly, steps: Steps) -> Iterator[Signed]:
         """Ways to write the polynomial that may show its sign, the cheapest first."""
         rest, multiples = self.reduced(poly.raw)
         if multiples:
-            yield plus(self._product_signs(rest), *multiples)
+            yield plus(self._product_signs(rest, steps), *multiples)
 
         # Through the signs and the ends of its atoms.
         if poly.linear:
@@ -163,17 +149,17 @@ class Knowledge(SignTable):
             if other is poly or len(other.atoms) <= 1:
                 continue
             if other.atom_set <= poly.atom_set:
-                yield from self._by_division(poly, other)
+                yield from self._by_division(poly, other, steps)
             elif poly.linear and other.linear:
                 yield from self._by_chaining(poly, other)
 
         # Through polynomials in fewer atoms, each of which takes a search.
         if not poly.linear:
-            if found := self._by_coefficients(poly):
+            if found := self._by_coefficients(poly, steps):
                 yield found
             of_first_degree = [atom for atom, degree in poly.degrees.items() if degree == 1]
             for atom in of_first_degree[:MAX_ATOMS_AT_ENDS]:
-                yield from self._at_ends(poly, atom)
+                yield from self._at_ends(poly, atom, steps)
 
     def _from_end(self, poly: Poly, side: Side) -> Signed | None:
         """A linear polynomial as its least or greatest value, plus each atom's distance from its end."""
@@ -192,12 +178,7 @@ class Knowledge(SignTable):
         return plus(constant(extreme), *parts)
 
     def _atom_signs(self, atom: Term) -> Signed:
-        """The signs of an atom, by a search with a count of its own: one step, so it starts no further search.
-
-        If the step is taken, that spent count stays at the atom's home. So once x + y² has had to look into x, the
-        ways that follow `_termwise` at x's level go by the stated signs of their parts, and search no further. This is
-        an economy: with the count put back, the catalogue takes more work and gains no verdict.
-        """
+        """The signs of an atom, by a search of one step, which so starts no other."""
         return self._search(self._as_poly(atom), Steps(1))
 
     def _termwise(self, poly: Poly) -> Signed:
@@ -243,7 +224,7 @@ class Knowledge(SignTable):
         """The atom as a polynomial."""
         return self.ring.poly(self.ring.variable(atom))
 
-    def _by_coefficients(self, poly: Poly) -> Signed | None:
+    def _by_coefficients(self, poly: Poly, steps: Steps) -> Signed | None:
         """Collects the terms in the atoms that are not variables, such as σᵢ, and factors each one's coefficient."""
         groups: dict[Powers, fmpq_mpoly] = {}  # for each monomial in those atoms, a polynomial in the variables
         for coefficient, powers in poly.monomials:
@@ -254,18 +235,20 @@ class Knowledge(SignTable):
             return None
         parts: list[Signed] = []
         for others, part in groups.items():
-            parts.append(times(self._product_signs(self.ring.monomial(others)), self._product_signs(part)))
+            parts.append(
+                times(self._product_signs(self.ring.monomial(others), steps), self._product_signs(part, steps))
+            )
             if plus(*parts).signs >= MIXED:
                 return None
         return plus(*parts)
 
-    def _by_division(self, poly: Poly, other: Poly) -> Iterator[Signed]:
+    def _by_division(self, poly: Poly, other: Poly, steps: Steps) -> Iterator[Signed]:
         """poly = quotient × other + rest, where the sign of `other` is known."""
         quotient, rest = divmod(poly.raw, other.raw)
         if not quotient.is_zero() and len(rest) < len(poly.raw):
-            first = times(self._product_signs(quotient), self.stated(other))
+            first = times(self._product_signs(quotient, steps), self.stated(other))
             if not first.signs >= MIXED:
-                yield plus(first, self._product_signs(rest))
+                yield plus(first, self._product_signs(rest, steps))
 
     def _by_chaining(self, poly: Poly, other: Poly) -> Iterator[Signed]:
         """x − z = (x − y) + (y − z), where the sign of each bracket is known."""
@@ -281,20 +264,20 @@ class Knowledge(SignTable):
         if known.signs != ANY:
             yield plus(times(constant(ratio), self.stated(other)), times(constant(rest.leading_coefficient()), known))
 
-    def _at_ends(self, poly: Poly, atom: Term) -> Iterator[Signed]:
+    def _at_ends(self, poly: Poly, atom: Term, steps: Steps) -> Iterator[Signed]:
         """A polynomial of degree 1 in an atom lies between its values at the ends of the atom's range."""
         slot = self.ring.slots[atom]
         ends = [end for end in (self.bound(atom, BELOW), self.bound(atom, ABOVE)) if end is not None]
         if not ends:
             return
-        first = self._product_signs(poly.raw.subs({slot: ends[0].end}))
+        first = self._product_signs(poly.raw.subs({slot: ends[0].end}), steps)
         if first.signs >= MIXED:
             return
         (start, from_start), (stop, from_stop) = ends[0], ends[-1]
         if start == stop:  # there is only one end, so p(t) = p(start) + slope × (t − start)
-            yield plus(first, times(self._product_signs(poly.raw.derivative(slot)), self.stated(from_start)))
+            yield plus(first, times(self._product_signs(poly.raw.derivative(slot), steps), self.stated(from_start)))
             return
-        second = self._product_signs(poly.raw.subs({slot: stop}))
+        second = self._product_signs(poly.raw.subs({slot: stop}), steps)
         # p(t) = p(start) (t − stop) / (start − stop) + p(stop) (t − start) / (stop − start)
         yield plus(
             times(first, self.stated(from_stop), constant(1 / (start - stop))),
