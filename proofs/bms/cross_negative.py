@@ -108,6 +108,7 @@ PROPOSITION_4 = (
         claim="0 < e <= 1 and sigma[b] * B(b, a) + others * e < 0",
         twin=Replace("e < 0", by="e > 0"),
     ),
+    # A and B are arbitrary here, so the claim keeps gap3 and gap4. For an unbiased rule both are 0, by (3) and (4).
     Proof(
         "Only if, (ii): where the actions with c > 0 pay x, the others y, and B is 0 across the cut, f(a) = 0",
         setting=AFFINE_RULE.plus(

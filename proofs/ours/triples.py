@@ -19,8 +19,9 @@ from proofs.schlag.setting import ALL_DIFFER, ANY_RANGE
 from proofs.schlag.sufficiency import GROUP_GAIN, NO_GROUP_LOSES, RATE_NOT_NEGATIVE, TWO_ACTION_GROUP
 from proofs.steps import Proof, Replace, Setting
 
-# `rate` is the slope of the net flow out of i in her own payoff, where both samples are paid y. `own` solves those
-# slopes for a rate of each action, and `rest` is the net flow less the part that these rates explain.
+# `rate` is how fast the net flow out of i falls with her own payoff, where both samples are paid y. Give each action a
+# rate of its own, such that rate(i, j, k) is the mean of j's and k's. That is three equations, one for each first
+# action, and `own(i, j, k, x)` is their solution for i. `rest` is the net flow less the part that these rates explain.
 TRIPLE_RATES = TRIPLE.plus(
     {
         "rate(i, j, k, y)": "(net(i, lo, j, y, k, y) - net(i, hi, j, y, k, y)) / (hi - lo)",
@@ -172,7 +173,8 @@ THREE_RATES = (
     *AT_THE_MEANS,
 )
 
-# With the other two actions and all three means held, h(x) is the group's gain where the action pays x. Its mean is m.
+# Take one of the three actions, and hold the other two's distributions and all three means. h(x) is the group's
+# expected gain where that action pays x, and m is its mean payoff. `chord` is the slope from (m, 0) to h at x.
 ONE_DRAW = Setting(rule=ANY_RANGE, parameters=("m", "slope"), functions=("h(x)",), define=INTERPOLATION).plus(
     {"chord(x)": "h(x) / (x - m)"}
 )

@@ -38,6 +38,8 @@ RESIDUAL = ANY_NET_FLOW.plus(
         "third": "residual(4/5) - 3 * residual(3/5) + 3 * residual(2/5) - residual(1/5)",
     }
 )
+# Move a mass d of i's payoffs to an end of the range. I becomes (1 − d) I + d × `moved`, where `moved` is the expected
+# net flow if i pays that end for sure. At most one leaves i and at most two come to it, so no net flow is beyond ±2.
 NO_FLOW_AT_EQUAL_MEANS = Proof(
     "With equal means I = 0: otherwise, moving a mass d to make one action better leaves the sign of I as it is",
     setting=Setting(parameters=("I", "moved", "d")),
@@ -118,6 +120,7 @@ EQUATION_12 = Proof(
     claim=CORRECTED_12,
     twin=Replace("== 0", by=">= 0"),
 )
+# `as_printed` refutes a proof's twin. Here the twin is (12) as the paper prints it.
 PRINTED_12 = replace(
     EQUATION_12,
     setting=ADJUSTED_NET_FLOW,
@@ -179,6 +182,7 @@ EQUATION_15 = Proof(
     claim="expected == printed",
     twin=Replace("expected", by="swapped"),
 )
+# `as_printed` refutes the twin, which says that (15) holds in the paper's bandit: `swapped == printed`.
 PRINTED_15 = replace(
     EQUATION_15, setting=ADJUSTED_NET_FLOW.plus(THREE_PAYOFFS, parameters=("t", "u"), assume=POSITIVE_CHANCES)
 ).as_printed("(15) in the printed bandit, for the adjusted rule")

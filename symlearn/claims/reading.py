@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symlearn.core.claims import Statement
 from symlearn.derivation.means_only import needs_only_means
-from symlearn.derivation.quantities import as_drawn, at_the_mean, f_is_always_defined, motion_glossary
+from symlearn.derivation.quantities import Glossary, as_drawn, at_the_mean, f_is_always_defined, motion_glossary
 from symlearn.errors import InputError
 from symlearn.language.labels import named_labels
 from symlearn.language.names import Reader, Vocabulary
@@ -74,26 +74,41 @@ def read(rule: Rule, claim: Claim, patience: float) -> Reading:
 
 
 def _motion(subject: Subject, statement: Statement, patience: float) -> tuple[Definitions, tuple[str, ...]]:
-    """Formulas for f and the gain, as far as the statement reads them, and the theorems on which they rest.
-
-    Where the plain formula for f is undefined and f is not, a claim is just harder to prove. But a premise would leave
-    out points that it covers, so it gets the exact formula.
-    """
+    """Formulas for f and the gain, as far as the statement reads them, and the theorems on which they rest."""
     rule, prover = subject.rule, Prover(replace(subject, functions={}), patience)
-    # The kernel has no term for a mean over forgone payoffs, so there it matters whether the means are enough.
-    by_means = rule.forgone and needs_only_means(prover)
-    glossary = motion_glossary(rule, at_the_mean if by_means else None)
-    definitions = glossary.definitions
-    # With forgone payoffs, the means are enough only if they are sure or the response is proved defined throughout.
-    # A protocol often divides by a share, so even its claims are worth the exact formula.
-    must_be_exact = (statement.premise is not None or subject.observes.means) and not rule.forgone
-    if must_be_exact and not f_is_always_defined(prover, glossary):
-        definitions = motion_glossary(rule, as_drawn, in_use_only=True).definitions
+    glossary = _glossary_for_f(prover, has_premise=statement.premise is not None)
     both = {
         "f": Definition(("i",), glossary.quantity("f(i)", "i").tree),
         rule.model.holds.gain: Definition((), glossary.quantity("sum(f(k) * pi[k] for k in actions)").tree),
     }
-    return {**definitions, **{word: both[word] for word in statement.reads_motion}}, glossary.theorems
+    return {**glossary.definitions, **{word: both[word] for word in statement.reads_motion}}, glossary.theorems
+
+
+def _glossary_for_f(prover: Prover, has_premise: bool) -> Glossary:
+    """Chooses the formula that stands for f in a claim.
+
+    The *plain* formula is the easier to prove things of, but it also reads the response to observations of chance 0.
+    So if a rate divides by p[j], it is undefined at p[j] = 0, where f is not. The *exact* formula passes over those.
+    """
+    rule = prover.subject.rule
+    if rule.forgone:
+        # The plain formula will do. If the means are enough, then either the payoffs are sure, and it reads only what
+        # can be observed, or the motion is proved affine, and so defined, at all payoffs. If they are not, it keeps a
+        # mean over the forgone payoffs. The kernel has no term for that, so the claim can only be refuted.
+        return motion_glossary(rule, at_the_mean if needs_only_means(prover) else None)
+
+    plain = motion_glossary(rule)
+    is_protocol = prover.subject.observes.means
+    if not has_premise and not is_protocol:
+        # A claim must be proved defined, so a gap in the plain formula can only lose a proof.
+        return plain
+
+    # A point where the premise is undefined is out of scope. So with the rate above, the premise f(i) > 0 would drop
+    # the points with p[j] = 0, and a claim that is false there could be proved. A protocol with no premise risks only a
+    # lost proof, but protocols often divide by a share.
+    if f_is_always_defined(prover, plain):
+        return plain
+    return motion_glossary(rule, as_drawn, in_use_only=True)
 
 
 def _vocabulary(

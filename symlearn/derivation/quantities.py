@@ -197,6 +197,7 @@ def motion_glossary(rule: Rule, expectation: Expectation | None = None, in_use_o
 def f_is_always_defined(prover: Prover, glossary: Glossary) -> bool:
     """Whether the glossary's formula for f is proved to be defined at every point."""
     total = glossary.quantity("sum(f(k) for k in actions)").tree
+    # A claim holds only where it is defined, so `total == total` says just that the total is.
     claim, uses = Node("compare", (total, total), "=="), "pi" if prover.subject.observes.means else ""
     return prover.prove(Obligation("f is defined", claim, definitions=glossary.definitions, uses=uses)) is not None
 
@@ -207,4 +208,4 @@ _glossary = cache(Glossary)
 
 @cache
 def _notation(definitions: tuple[tuple[str, str], ...], words: tuple[tuple[str, int], ...], forgone: bool) -> Notation:
-    return Notation(dict(definitions), dict(words), {"L": 1} if forgone else {})
+    return Notation(dict(definitions), dict(words), vector_places={"L": 1} if forgone else {})

@@ -32,7 +32,11 @@ def _simplified(part: sp.Basic, hints: Mapping[str, Any]) -> sp.Expr:
 
 
 class _Loop(_Simplified):
-    """One of SymPy's loops, and equal to it, but safe to simplify."""
+    """One of SymPy's loops, and equal to it, but safe to simplify.
+
+    Equal objects must have one hash, and SymPy hashes the name of the class with the arguments. So each subclass must
+    keep the name of its `original`. It also sets `__hash__` again, which Python drops from a class with an `__eq__`.
+    """
 
     original: ClassVar[type[sp.Expr]]
 

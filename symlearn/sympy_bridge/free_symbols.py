@@ -42,7 +42,8 @@ def _by_word(given: Iterable[sp.Basic]) -> dict[str, sp.Basic]:
         if is_dummy or first.name != symbol.name:
             raise InputError(f"two different symbols would both be called {word_for(symbol.name)}; rename one")
         kinds = {kind_of(first), kind_of(symbol)}
-        is_a_place = symbols.s in (first, symbol)  # any other s is a parameter
+        # `symbols.s` is the place of a sample, as in paid[s]. Any other s is a parameter, so the two are never one.
+        is_a_place = symbols.s in (first, symbol)
         if len(kinds) > 1 and (is_a_place or not kinds <= UNSIGNED):
             raise InputError(f"two different symbols are both called {symbol.name}: {' and '.join(sorted(kinds))}")
     return found

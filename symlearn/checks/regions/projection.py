@@ -26,12 +26,12 @@ from symlearn.search.budget import GLANCE, Budget
 from symlearn.search.cases.polynomials import Ring
 from symlearn.search.cases.signs import flipped
 from symlearn.search.solver.queries import atoms_in
-from symlearn.search.solver.strategies import NLSAT, PREPROCESSED, SMT
+from symlearn.search.solver.strategies import NLQSAT, NLSAT, PREPROCESSED, SMT
 
 MAX_WORK = 4000  # terms times degrees, of one resultant
 EFFORT = 16  # times what a proof may spend on one query, since a cell has no other method to fall back on
 PLAIN_STRATEGIES = (NLSAT, PREPROCESSED, SMT)
-QUANTIFIED_STRATEGIES = (-1,)
+QUANTIFIED_STRATEGIES = (NLQSAT,)
 
 
 class Projection:

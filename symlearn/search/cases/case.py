@@ -195,6 +195,8 @@ class Case(Knowledge):
             return self.outer.value(term)
         if term in self.values:
             return self.values[term]
+        # A sum that is met again within its own unfolding may come out another way, since more may be known by then.
+        # So it may come back once, and only a second return is taken for a circle.
         if term.op == "sum" and self.world.unfolding.count(term) > 1:
             raise Stuck("a sum is written through itself")
 

@@ -90,7 +90,11 @@ def _power_of_a_root(case: Case, term: Term) -> Unfolding | None:
 
 
 def _with_low_powers_of_roots(case: Case, term: Term, value: Value) -> Value | Unfolding:
-    """Rewrites a product in which a root has reached its degree, such as √u √u as u."""
+    """Rewrites a product in which a root has reached its degree, such as √u √u as u.
+
+    For a root r of degree d, the product and its rewriting differ by multiples of r^d − u. That was learnt to be 0 when
+    `transcendental.root` met the root. If the case cannot show from it that the two are equal, the product stays.
+    """
     if term.op == "add" or not any(map(case.ring.has_a_whole_root, value.ratio)):
         return value
 
@@ -102,17 +106,19 @@ def _with_low_powers_of_roots(case: Case, term: Term, value: Value) -> Value | U
         monomials = case.ring.monomials(raw)
         return Term("add", tuple(Term("mul", (number(c), *starmap(lowered, powers))) for c, powers in monomials))
 
-    plain = written(value.ratio.top) / written(value.ratio.bottom)
-    if plain in case.world.lowering:  # a root's argument has led back to the root
+    rewritten = written(value.ratio.top) / written(value.ratio.bottom)
+    if rewritten in case.world.lowering:  # a root's argument has led back to the root
         return value
-    case.world.lowering.add(plain)
+    case.world.lowering.add(rewritten)
     try:
-        other = case.value(plain)
+        other = case.value(rewritten)
     finally:
-        case.world.lowering.discard(plain)
+        case.world.lowering.discard(rewritten)
     gap = Value(value.ratio.plus(Ratio(-other.ratio.top, other.ratio.bottom)), (value, other))
     signed = case.ratio_signs(gap.ratio)
-    return Unfolding(plain, gap.shows(term - plain, ZERO, signed)) if signed.signs == ZERO else value
+    if signed.signs != ZERO:
+        return value
+    return Unfolding(rewritten, gap.shows(term - rewritten, ZERO, signed))
 
 
 def _at_its_label(case: Case, entry: Term) -> tuple[Fact, ...]:

@@ -15,7 +15,7 @@ this order, and most of them search in turn for the signs of their parts:
     `_at_ends`          x in [0, 1]      x y² − x + 1             (1 − x) + y² x
 
 An *end* of an atom is a number that bounds it, and the atom less that number is the bound's `gap`. A polynomial's
-*home* is the outermost level of the case, as `case` describes those, at which all its variables exist.
+*home* is the innermost level whose member it mentions, or the outermost if it mentions none; see `sign_table`.
 """
 
 from __future__ import annotations
@@ -178,7 +178,7 @@ class Knowledge(SignTable):
         return plus(constant(extreme), *parts)
 
     def _atom_signs(self, atom: Term) -> Signed:
-        """The signs of an atom, by a search of one step, which so starts no other."""
+        """The signs of an atom, by a search of one step. That leaves no step for any search within it."""
         return self._search(self._as_poly(atom), Steps(1))
 
     def _termwise(self, poly: Poly) -> Signed:

@@ -30,7 +30,8 @@ class BoundNotes:
 class LemmaNotes:
     """The notes of `lemmas`: the terms that a lemma could be about, and the lemmas that have been drawn."""
 
-    exponents: dict[Term, None] = field(default_factory=dict)  # each u whose exp(u), and each log, has been worked out
+    # The u of each exp(u) that has been worked out. Each log(v) is here too, as the exponent that gives v.
+    exponents: dict[Term, None] = field(default_factory=dict)
     sums: dict[Term, bool] = field(default_factory=dict)  # those worked out, and whether the statement wrote each
     worked_out_with: dict[Term, int] = field(default_factory=dict)  # for each sum, how many universal facts were known
     clauses: dict[Term, Fact | None] = field(default_factory=dict)  # lemmas, each as conditions on polynomials

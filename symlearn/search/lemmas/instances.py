@@ -67,7 +67,7 @@ def _is_about(case: Case, u: Term, atoms: Mapping[Term, None]) -> bool:
     """Whether the exponentials or logarithms that u gives rise to are among the atoms, constants aside."""
     try:
         own = case.ring.atoms_of(case.value(u if u.op == "log" else exp(u)).ratio)
-        case.value(exp(u))
+        case.value(exp(u))  # the lemmas need this value even if u is a log, so a u that has none is passed over
     except (Split, Stuck):
         return False
     own = [atom for atom in own if atom.op in ("exp", "log")]

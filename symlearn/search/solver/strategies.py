@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from symlearn.search.budget import GLANCE
 
+NLQSAT = -1  # Z3's nlqsat, for a question with quantifiers
 NLSAT = 0  # cylindrical decomposition, on the clauses as they are
 PREPROCESSED = 1  # the same after Z3's own rewriting, which takes any nesting of `and` and `or`
 SMT = 2  # Z3's general solver. It can overrun its steps by seconds, unless the question is short

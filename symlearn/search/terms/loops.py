@@ -75,6 +75,11 @@ def next_named(case: Case, among: Term) -> Term | None:
     return named[len(among.args)] if among.op == "actions" and len(among.args) < len(named) else None
 
 
+def leaves_out_a_witness(case: Case, among: Term) -> bool:
+    """Whether a set leaves out more than the named actions: a witness, or the member of an outer loop."""
+    return among.op == "actions" and len(among.args) > len(case.world.named)
+
+
 def take_out(case: Case, looping: Term, action: Term) -> tuple[Term, list[Proof]]:
     """The loop as its part at one action and a loop over the others, with the reasons why the two are equal."""
     why = [case.proved(member(action, looping.args[0])), law("take_out", looping, action)]
@@ -103,11 +108,13 @@ def numeric(case: Case, looping: Term, over_rest: Callable[[Case, Term], Outcome
     facts: tuple[Fact, ...] = ()
     if (empty := is_empty(case, among)) is not None:
         is_zero = logic(lambda: equal(looping, 0), empty, law("over_nothing", looping))
-        leaves_out_a_witness = len(among.args) != len(case.world.named)
-        must_cancel = looping.op == "sum" and leaves_out_a_witness and case.world.style.coarse
+        # A sum that leaves out w is written as the sum with w, less its term t(w), so that it cancels against other
+        # sums. A plain 0 would lose that link: the sum with w would stay an atom, not known to be t(w). The coarse
+        # style needs the link, since its tries are brief, and leave little to the lemmas and the solver.
+        must_cancel = looping.op == "sum" and leaves_out_a_witness(case, among) and case.world.style.coarse
         if not must_cancel:
             return Unfolding(ZERO, is_zero)
-        facts = (Fact(equal(looping, 0), is_zero),)  # it is still written through the sums that it must cancel
+        facts = (Fact(equal(looping, 0), is_zero),)
     try:
         outcome = _remembered(case, looping, over_rest)
     except Apart as apart:

@@ -104,8 +104,7 @@ def _over_the_rest(case: Case, term: Term) -> Outcome:
         if unfolding is not None:
             return unfolding._replace(facts=facts)
         case.world.canonical.add(term)
-    leaves_out_a_witness = among.op == "actions" and len(among.args) > len(case.world.named)
-    if leaves_out_a_witness:  # only a sum over all the rest is an atom, so that the two cancel
+    if loops.leaves_out_a_witness(case, among):  # only a sum over all the rest is an atom, so that the two cancel
         return _put_back(case, term)._replace(facts=facts)
     return facts
 

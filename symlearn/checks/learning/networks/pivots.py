@@ -48,6 +48,7 @@ def route_to_definite(learner: Learner, strict: bool, size: int) -> Route:
     """The route for one number of actions: elimination, written out or left to the kernel."""
     title = elimination_title(strict, pooled=False)
     if size > MAX_WRITTEN_OUT:
+        # The double sum is never added up. It is how `definite` is handed the matrix of the weights S(a, b).
         claim = f"definite(sum(sum(S(a, b) for b in actions) for a in actions), {int(strict)}) == 1"
         return [learner.about(title, learner.read(claim), theorem="ours.pivots", in_notation=True)]
     generated = Generated(learner)
