@@ -50,8 +50,9 @@ def prove(
     deadline = deadline_in(options)
     base = prepared(rule, {}) if rule is not None else None
 
-    # These are read twice: for their text, and for their symbols.
-    parameters, for_actions, for_payoffs = map(_rereadable, (parameters, for_actions, for_payoffs))
+    # Each of these is read more than once.
+    parameters, functions = _rereadable(parameters), _rereadable(functions)
+    for_actions, for_payoffs = _rereadable(for_actions), _rereadable(for_payoffs)
     given = as_list(given)
     options["assume"] = as_list(options.get("assume"))
 

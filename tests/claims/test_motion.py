@@ -54,6 +54,12 @@ def test_a_rules_own_f_and_g_win():
     assert sl.prove("f(g) == 2 * g and g > 0", rule).verdict == "proved"
 
 
+@pytest.mark.parametrize("collection", [list, iter])
+def test_an_unknown_function_called_f_is_not_the_motion(collection):
+    result = sl.prove("sum(f(k) for k in actions) == 0", "cross", functions=collection(["f(a)"]))
+    assert result.verdict == "refuted"
+
+
 def test_the_other_name_of_the_gain_is_explained():
     with pytest.raises(sl.InputError, match="called EIP"):
         sl.prove("g >= 0", "proportional")
