@@ -129,3 +129,16 @@ def test_each_premise_must_be_a_formula_on_its_own():
 def test_a_definition_that_reads_the_observation_through_another_is_left_out():
     rule = sl.loads('kind = "learning"\nB = "1 / d(i)"\n[define]\ne = "j"\n"d(j)" = "e + j"')
     assert sl.prove("n > 1", rule).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        "all(all(B(a, b) > 0 for b in actions) for a in actions)",
+        "all(sum(B(a, b) + B(2, b) for b in actions) > 0 for a in actions)",  # its instance at 2 meets the label again
+    ],
+)
+def test_what_holds_of_all_actions_holds_of_a_label_inside_a_loop(given):
+    keys = {"given": given, "functions": "B(a, b)"}
+    assert sl.prove("sum(B(2, k) for k in actions) > 0", **keys).verdict == "proved"
+    assert sl.prove("sum(B(2, k) for k in actions) > 1", **keys).verdict == "refuted"

@@ -19,13 +19,13 @@ from symlearn.kernel.terms import ACTIONS, Term, compare, has_sign, member, numb
 from symlearn.search.budget import Stuck
 from symlearn.search.cases.case import Case, Split
 from symlearn.search.cases.findings import Fact, Outcome, Unfolding
-from symlearn.search.cases.learning import instance_of
+from symlearn.search.cases.learning import instance_of, specialise
 from symlearn.search.cases.polynomials import MAX_TERMS, constant_of
 from symlearn.search.cases.signs import NOT_ZERO
 from symlearn.search.cases.values import Value
 from symlearn.search.names import HOLE
 from symlearn.search.parts import HIGH_POWER
-from symlearn.search.proofs import algebra, law, logic
+from symlearn.search.proofs import Proof, algebra, law, logic
 
 MAX_EXPANSION = 100 * MAX_TERMS  # terms of a power, as estimated before like terms are collected
 SMALL_POWER = 3  # a power up to this is multiplied out whatever the estimate
@@ -133,7 +133,20 @@ def _at_its_label(case: Case, entry: Term) -> tuple[Fact, ...]:
             if exists:
                 universals = [fact for fact in case.universals if fact.formula.args[0] is ACTIONS]
                 facts += [instance_of(universal, label, membership) for universal in universals]
+                _specialise_outer_universals(case, label, membership)
     return tuple(facts)
+
+
+def _specialise_outer_universals(case: Case, label: Term, membership: Proof) -> None:
+    """Within Σₖ B(2, k), the label 2 is met only in the loop's case, while what is known of all actions is outside it.
+
+    An instance may hold this very loop, which would ask for it again without end. `specialise` guards against that.
+    """
+    if case.outer is None:
+        return
+    for universal in case.outer.every_universal():
+        if universal.formula.args[0] is ACTIONS:
+            specialise(case, universal, label, membership)
 
 
 def _entry(case: Case, term: Term) -> Outcome:
