@@ -10,7 +10,7 @@ import symlearn as sl
 from symlearn.language.parser import parse
 from symlearn.language.syntax import Node
 from symlearn.symbols import i, j, k, n, p, paid, pi, played, s, samples, sigma, t, u, x, y
-from symlearn.sympy_bridge import Largest, in_bandit, in_worlds, to_sympy
+from symlearn.sympy_bridge import Largest, OverWorlds, in_bandit, in_worlds, to_sympy
 
 eta = sp.Symbol("eta", positive=True)
 HEDGE = sigma[i] * sp.exp(eta * u[i]) / Sum(sigma[k] * sp.exp(eta * u[k]), (k, 1, n))
@@ -112,6 +112,19 @@ def test_a_mean_over_worlds_is_worked_out_with_or_without_correlation():
     assert r"\mathrm{E}_{u}" in sp.latex(form)
     with pytest.raises(sl.InputError, match="a payoff for every action"):
         in_worlds(form, [(half, [0, 0]), (half, [1])])
+
+
+def test_a_mean_over_worlds_captures_no_payoff_from_outside():
+    mean = OverWorlds(eta * u[1])
+    with pytest.raises(sl.InputError, match="inside a mean over u"):
+        mean.subs(eta, u[2])
+    assert mean.subs(eta, 2) == OverWorlds(2 * u[1])
+    assert (x * mean).subs(x, u[2]) == u[2] * mean
+
+
+def test_worlds_may_be_an_iterator():
+    worlds = zip([Rational(1, 4), Rational(3, 4)], [[0, 1], [1, 1]], strict=True)
+    assert in_worlds(OverWorlds(u[1] * u[2]), worlds) == Rational(3, 4)
 
 
 def test_a_claim_may_use_the_gain_and_what_the_rule_sees():

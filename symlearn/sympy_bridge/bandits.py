@@ -35,6 +35,7 @@ def in_bandit(form: Any, bandit: Sequence[Any]) -> Any:
 def in_worlds(form: Any, worlds: Sequence[World]) -> Any:
     """As `in_bandit`, for payoffs that are correlated. Each world is a probability, and a payoff for each action."""
     try:
+        worlds = [(chance, list(payoffs)) for chance, payoffs in worlds]  # an iterator can be read only once
         arms = [[(x, chance) for x in payoffs] for chance, payoffs in worlds]
         by_action = list(zip(*arms, strict=True))
     except (TypeError, ValueError):

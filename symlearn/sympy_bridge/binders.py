@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 import sympy as sp
 from sympy.printing.latex import LatexPrinter
 
+from symlearn.errors import InputError
 from symlearn.language.syntax import FORGONE
 
 
@@ -166,7 +167,11 @@ class OverWorlds(_Simplified, sp.Expr):
     def _eval_subs(self, old: sp.Basic, new: sp.Basic) -> sp.Expr:
         if any(map(is_forgone, old.free_symbols)):  # inside, u is bound
             return self
-        return OverWorlds(self.args[0]._subs(old, new))
+        body = self.args[0]._subs(old, new)
+        # The mean would capture a u in `new`. It binds u by name, so it cannot rename its own, as a `_Binder` does.
+        if body != self.args[0] and any(map(is_forgone, new.free_symbols)):
+            raise InputError(f"{new} cannot replace {old} inside a mean over {FORGONE}; call in_worlds first")
+        return OverWorlds(body)
 
     def _eval_derivative(self, symbol: sp.Basic) -> sp.Expr:
         return sp.S.Zero if is_forgone(symbol) else OverWorlds(self.args[0].diff(symbol))
