@@ -110,7 +110,7 @@ def numeric(case: Case, looping: Term, over_rest: Callable[[Case, Term], Outcome
         is_zero = logic(lambda: equal(looping, 0), empty, law("over_nothing", looping))
         # A sum that leaves out w is written as the sum with w, less its term t(w), so that it cancels against other
         # sums. A plain 0 would lose that link: the sum with w would stay an atom, not known to be t(w). The coarse
-        # style needs the link, since its tries are brief, and leave little to the lemmas and the solver.
+        # style keeps the link, since its tries are brief, with only the cheap lemmas to make up for a lost one.
         must_cancel = looping.op == "sum" and leaves_out_a_witness(case, among) and case.world.style.coarse
         if not must_cancel:
             return Unfolding(ZERO, is_zero)
