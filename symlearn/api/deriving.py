@@ -15,9 +15,10 @@ from symlearn.files.reading import json_table, read_text
 from symlearn.files.tables import whole_number
 from symlearn.records.cases import Case, Evaluation
 from symlearn.records.derivations import Derivation
-from symlearn.records.results import Limit
+from symlearn.records.results import Limit, Report, Result, Verdict
 from symlearn.records.steps import Detail
 from symlearn.rules.reading import parameter_named
+from symlearn.rules.rule import Rule
 
 CaseLike = Case | Mapping[str, Any] | str | PathLike[str]  # a counterexample, its JSON, or a file that holds that
 
@@ -57,11 +58,27 @@ def _read_case(case: CaseLike) -> Case:
 
 
 def limit(rule: RuleLike, small: Any, *, detail: Detail = Detail.STEPS, **options: Unpack[Options]) -> Limit:
-    """The rule to first order in a small parameter, and the properties of that rule."""
+    """The rule to first order in a small parameter, its mean dynamic, and the properties of that rule."""
     deadline = deadline_in(options)
     found = prepared(rule, options)
     name = parameter_named(found.parameters, only_name(words(small), "small"), "small")
-    first_order, dropped, exactly = engine.last_answer("limit", deadline, found, name)
-    first_order = replace(first_order, file=found.file)  # so that saving it cannot replace the original
+    cut = engine.last_answer("limit", deadline, found, name)
+    first_order = replace(cut.rule, file=found.file)  # so that saving it cannot replace the original
     report = report_on(first_order, (), deadline, detail, advice=False, lasting=False)
-    return Limit(found, name, first_order, dropped, exactly, report)
+    validity = report["valid"].verdict
+    if validity == Verdict.REFUTED and _is_valid(found, deadline):
+        report, validity = _without_blame(report, name), Verdict.PROVED
+    motion = None if cut.motion is None else replace(cut.motion, valid=validity)
+    return Limit(found, name, first_order, cut.dropped, cut.dropped_exactly, report, motion)
+
+
+def _is_valid(rule: Rule, deadline: float) -> bool:
+    return report_on(rule, "valid", deadline, Detail.STEPS, advice=False)["valid"].verdict == Verdict.PROVED
+
+
+def _without_blame(report: Report, small: str) -> Report:
+    """The report on a truncation that leaves the simplex, where the rule itself never does."""
+    why = "the rule itself is proved valid, and only its truncation leaves the simplex"
+    no_bound = Result(Verdict.UNKNOWN, f"found no bound on {small} that keeps the truncation valid", report.scope)
+    results = dict.fromkeys(report, no_bound) | {"valid": Result(Verdict.NOT_APPLICABLE, why, report.scope)}
+    return replace(report, results=results)

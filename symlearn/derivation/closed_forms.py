@@ -32,6 +32,13 @@ def derivations(prover: Prover, population: Sequence[int] = (), game: bool = Fal
     return map(CrossCheck(prover).checked, _unchecked_derivations(prover, population, game))
 
 
+def motion_and_gain(prover: Prover) -> Derivation:
+    """Just f, the gain and any speed, with no verdict on validity. They are not yet cross-checked."""
+    found = _forms(prover, needs_only_means(prover)).simplified(())
+    gain = prover.subject.rule.model.holds.gain.lower()
+    return replace(found, steps={key: lines for key, lines in found.steps.items() if key == gain})
+
+
 def drift(prover: Prover) -> Node:
     """f(i) when every action pays x for sure."""
     quantity = motion_glossary(prover.subject.rule, at_x).quantity("f(i)", "i", "x")

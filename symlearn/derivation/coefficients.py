@@ -18,6 +18,8 @@ from symlearn.checks.imitation import one_sample, two_samples
 from symlearn.checks.learning.notation import ALONE
 from symlearn.derivation.definition_forms import definition_form
 from symlearn.derivation.inlining import every_label, labels_every_action
+from symlearn.derivation.polish.letters import numbered, renamed
+from symlearn.derivation.polish.polishing import polished
 from symlearn.derivation.quantities import Glossary, Quantity, at_the_mean, motion_glossary
 from symlearn.derivation.shortening import shortest_form
 from symlearn.errors import InputError
@@ -69,6 +71,17 @@ def coefficients(prover: Prover, by_means: bool, population: Sequence[int]) -> d
     return forms
 
 
+def _paper_form(prover: Prover, quantity: Quantity) -> Node:
+    return polished(prover, Quantity(shortest_form(prover, quantity), quantity.actions, quantity.payoffs))
+
+
+def _one_choice(first: str, second: str, if_same: Node, otherwise: Node) -> Node:
+    """A choice on whether two actions are one. None is needed if `otherwise` then reads just as `if_same` does."""
+    if renamed(numbered(otherwise), {second: name(first)}) == numbered(if_same):
+        return otherwise
+    return build.choice(build.compare("==", name(first), name(second)), if_same, otherwise)
+
+
 def _matrices(prover: Prover, by_means: bool) -> dict[str, Form]:
     """A and B, for a rule that is affine in the payoff. Where only two payoffs occur, every rule is."""
     environments = prover.subject.environments
@@ -89,8 +102,7 @@ def _matrix(prover: Prover, matrix: str) -> Form:
     own = RESPONSES.quantity(f"{_step_coefficient(matrix, played='i')} / (1 - sigma[i])", "i")
     other = RESPONSES.quantity(f"-{_step_coefficient(matrix, played='j')} / sigma[i]", "j i")
     if not labels_every_action(prover):
-        is_own = build.compare("==", name("i"), name("j"))
-        return build.choice(is_own, shortest_form(prover, own), shortest_form(prover, other))
+        return _one_choice("i", "j", _paper_form(prover, own), _paper_form(prover, other))
 
     def entry(j: int, i: int) -> Node:
         quantity = (own if i == j else other).at(i=i, j=j)
@@ -125,15 +137,15 @@ def _rate(prover: Prover) -> Node | None:
     if prover.prove(has_the_form.obligation) is None:
         return None
     if is_pair:
-        return shortest_form(prover, PAIRS.quantity("rate(i, j)", "i j"))
+        return _paper_form(prover, PAIRS.quantity("rate(i, j)", "i j"))
     # With two samples there are two rates: for when the samples play one action, and for when they play two.
-    on_two_actions = shortest_form(prover, TRIPLES.quantity("rate(i, j, j, y)", "i j", "y"))
+    on_two_actions = _paper_form(prover, TRIPLES.quantity("rate(i, j, j, y)", "i j", "y"))
     if prover.subject.rule.actions == 2:
         return on_two_actions
     if prover.prove(*two_samples.ONE_RATE_ON_THREE) is None:
         return None
-    on_three_actions = shortest_form(prover, TRIPLES.quantity("rate(i, j, k, y)", "i j k", "y"))
-    return build.choice(build.compare("==", name("j"), name("k")), on_two_actions, on_three_actions)
+    on_three_actions = _paper_form(prover, TRIPLES.quantity("rate(i, j, k, y)", "i j k", "y"))
+    return _one_choice("j", "k", on_two_actions, on_three_actions)
 
 
 def _population_eip(prover: Prover, population: Sequence[int], by_means: bool) -> Node:

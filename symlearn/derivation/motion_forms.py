@@ -4,7 +4,7 @@
 2. The shortest of a sum of flows (see `flows`), a shape from the papers (see `shapes`) and what algebra proposes.
 3. The definition, with the rule put in.
 
-The gain is Σ f(i) πᵢ with that f put in, unless a better formula is confirmed.
+The gain is Σ f(i) πᵢ with that f put in, unless a better formula is confirmed. Last, `polish` regroups each.
 """
 
 from collections.abc import Callable, Sequence
@@ -18,18 +18,23 @@ from symlearn.derivation.definition_forms import definition_form
 from symlearn.derivation.flows import by_flows
 from symlearn.derivation.gain import by_label, gain_from, gain_with_f_put_in
 from symlearn.derivation.inlining import every_label, labels_every_action, written_out
+from symlearn.derivation.polish.length import length
+from symlearn.derivation.polish.polishing import polished
 from symlearn.derivation.proposing import proposals
 from symlearn.derivation.quantities import Quantity, at_the_mean, f_is_always_defined, motion_glossary, motion_heading
 from symlearn.derivation.shapes import by_shape
 from symlearn.derivation.shortening import shortest_form
 from symlearn.derivation.small_steps import coordinates
+from symlearn.derivation.through_softmax import through_softmax
 from symlearn.language import build
 from symlearn.language.build import size
+from symlearn.language.repeats import joined
 from symlearn.language.syntax import Node
 from symlearn.prover.strategy import Prover
 from symlearn.records.derivations import Derivation, Form, Line
 
 LARGE = 12  # from this many labelled actions on, forms are left as the definition gives them
+LONGEST_GAIN = 40  # past this length, a regrouped gain says less than Σ f(i) πᵢ does
 
 
 class Motion(NamedTuple):
@@ -38,6 +43,7 @@ class Motion(NamedTuple):
     f: Form
     speed: Node | None = None  # where f is a multiple of the replicator dynamic
     gain_candidates: list[Node] | None = None  # None where algebra should look for some
+    is_final: bool = False  # f keeps the rule's formulas whole, and is not to be regrouped
 
 
 class MotionForms:
@@ -60,7 +66,15 @@ class MotionForms:
     @cached_property
     def definition(self) -> Form:
         """f with the rule put in."""
+        if self._has_one_response and not labels_every_action(self.prover):  # the term for j = i need not stand apart
+            return self._definition_form(self.glossary.quantity("sum(share(j) * change(j, i) for j in actions)", "i"))
         return self._for_each_action(self._definition_form, self.f)
+
+    @property
+    def _has_one_response(self) -> bool:
+        """Whether a learner has one formula for an action's probability, whether she played it or not."""
+        formulas = self.rule.formulas
+        return "choose" in formulas or ("own" in formulas and formulas["own"] == formulas.get("other"))
 
     def as_defined(self) -> Derivation:
         """f and the gain with the rule put in, and no algebra done."""
@@ -86,6 +100,21 @@ class MotionForms:
         return replace(found, forms={**found.forms, "speed": motion.speed}, dynamic=dynamic)
 
     def motion(self) -> Motion:
+        """f as a paper would have it."""
+        motion = self._in_shape()
+        if motion.speed is not None or not isinstance(motion.f, Node):
+            return motion
+        f = motion.f
+        if not motion.is_final:
+            f = polished(self.prover, Quantity(f, "i"), definition=self._written_out(self.f))
+        if self._has_one_response and isinstance(self.definition, Node):
+            by_response = through_softmax(self.prover, self.glossary) or self.definition
+            is_only_the_definition = motion.f == self.definition
+            if is_only_the_definition or length(by_response) < length(f):
+                return motion._replace(f=by_response, is_final=True)
+        return motion._replace(f=f)
+
+    def _in_shape(self) -> Motion:
         """f in the first shape that serves: the replicator dynamic, then a short one, then the definition."""
         # Where f has a formula for each action, the first shows which shape suits them all.
         first = self.f.at(i=1) if labels_every_action(self.prover) else self.f
@@ -93,20 +122,22 @@ class MotionForms:
         if proposed:
             speed = replicator.find_speed(self.prover, self.glossary, self._proposed)
             if speed is not None:
-                return self._as_replicator(speed)
+                return self._as_replicator(polished(self.prover, Quantity(speed)))
         algebra_helps = any(size(formula) <= size(self._written_out(first)) for formula in proposed)
         flows = by_flows(self.prover, self.by_means, self.is_large)
         shapes = by_shape(self.prover, self.glossary)
         if not algebra_helps and not flows.f and not shapes.f:
             # Algebra has not helped with f, so it is not tried on the gain, even if the flows give no candidate.
-            return Motion(self.definition, gain_candidates=flows.gain)
+            return Motion(self.definition, gain_candidates=flows.gain, is_final=True)
 
         def shortest(entry: Quantity) -> Node:
             found = shortest_form(self.prover, entry, also=[*flows.f, *self.through_sigma(entry)])
             as_short = [shape for shape in shapes.f if size(shape) <= size(found)]
             return first_confirmed(self.prover, entry, as_short) or found
 
-        return Motion(self._for_each_action(shortest, self.f), gain_candidates=flows.gain or shapes.gain or None)
+        f = self._for_each_action(shortest, self.f)
+        is_sandholms = self.prover.subject.observes.means and f in shapes.f
+        return Motion(f, gain_candidates=flows.gain or shapes.gain or None, is_final=is_sandholms)
 
     def through_sigma(self, quantity: Quantity) -> list[Node]:
         """Proposals in sigma[i], for a rule whose state is a weight for each action, such as v[i] = sigma[i] × Σ v."""
@@ -143,7 +174,12 @@ class MotionForms:
         if candidates is None:
             proposed = proposals(self.prover, gain.calculation)
             candidates = [formula for formula in proposed if size(formula) < size(plain_gain)]
-        return first_confirmed(self.prover, gain, candidates) or plain_gain
+        found = first_confirmed(self.prover, gain, candidates) or plain_gain
+        if motion.speed is not None or motion.is_final or not isinstance(motion.f, Node):
+            return found
+        if length(motion.f) > LONGEST_GAIN:
+            return found
+        return polished(self.prover, Quantity(found), longest=LONGEST_GAIN)
 
     def _as_replicator(self, speed: Node) -> Motion:
         """f is confirmed to be the speed times the replicator dynamic, so a form of that product is a form of f."""
@@ -161,7 +197,8 @@ class MotionForms:
         """The lines from the definition to each formula of f."""
         stages = [(definition, "the definition, with the rule put in")]
         if self.by_means:
-            affine = "this is affine in the payoffs" if self.rule.forgone else "this is affine in each payoff"
+            each = "the payoffs" if self.rule.forgone else "each payoff"
+            affine = f"what one observation adds to the motion, taken as a whole, is affine in {each}"
             why = "each payoff is sure" if self.rule.model.environments.riskless else affine
             stages.append((self.definition, f"{why}, so only the means matter"))
         return steps_through([*stages, (f, "by algebra")])
@@ -169,10 +206,10 @@ class MotionForms:
 
 def steps_through(stages: Sequence[tuple[Form, str]]) -> dict[str, tuple[Line, ...]]:
     """The lines through some forms of f, each with its reason. A line that repeats an earlier one is left out."""
-    chains: dict[str, dict[Node, Line]] = {}  # under each heading, the first line that has each formula
+    chains: dict[str, dict[Node, Line]] = {}  # under each heading, the first line that is shown as each formula
     for form, why in stages:
         entries = [("i", form)] if isinstance(form, Node) else by_label(form)
         for label, formula in entries:
             chain = chains.setdefault(motion_heading(label), {})
-            chain.setdefault(formula, Line(formula, why))
+            chain.setdefault(joined(formula), Line(formula, why))
     return {heading: tuple(chain.values()) for heading, chain in chains.items()}

@@ -12,6 +12,7 @@ from symlearn.errors import NoTruthValue
 from symlearn.language.syntax import Node
 from symlearn.records import status
 from symlearn.records.cases import Case, Evaluation
+from symlearn.records.derivations import Derivation
 from symlearn.records.json_values import as_json, without_empty
 from symlearn.records.steps import Step
 from symlearn.rules.rule import Rule
@@ -173,9 +174,12 @@ class Limit(NoTruthValue, Displayed):
     dropped: int | None  # the power of the parameter in the first term dropped; None if nothing is
     dropped_exactly: bool  # False: that power or a higher one
     report: Report
+    motion: Derivation | None = None  # the mean dynamic, in the names of the original; None if none was found in time
 
     def to_json(self) -> dict[str, Any]:
+        forms = self.motion.forms if self.motion is not None else {}
         expansion = {
+            **{key: forms[key] for key in ("f", "g", "eip") if key in forms},
             "small": self.small,
             "first_order": self.rule.table,
             "dropped_order": self.dropped,

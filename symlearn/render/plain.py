@@ -6,7 +6,7 @@ from fractions import Fraction
 from symlearn.language import printer
 from symlearn.language.precedence import MUL, POWER, Tree
 from symlearn.language.syntax import GREEK, SAMPLES, Node
-from symlearn.render.wording import AVERAGE
+from symlearn.render.wording import AVERAGE, INDICATOR
 
 LETTERS = {latin: greek for greek, latin in GREEK.items()} | {AVERAGE.value: "π̄"}
 BIG_SIGNS = {"sum": "Σ", "prod": "∏"}
@@ -73,7 +73,7 @@ class _Papers(printer.Notation):
     def product(self, factors: list[str]) -> str:
         """Factors stand side by side, with a dot only before a digit."""
         first, *rest = factors
-        return first + "".join(f" · {factor}" if factor[0].isdigit() else f" {factor}" for factor in rest)
+        return first + "".join(f" · {factor}" if factor[0] in RAISED else f" {factor}" for factor in rest)
 
     def power(self, base: str, exponent: str) -> str:
         if exponent.isdigit():
@@ -81,6 +81,8 @@ class _Papers(printer.Notation):
         return super().power(base, exponent)
 
     def call(self, function: str, arguments: list[str]) -> str:
+        if function == INDICATOR:
+            return f"𝟙[{arguments[0]}]"
         match function, arguments:
             case "max", [argument, "0"]:
                 return f"[{argument}]₊"

@@ -16,7 +16,7 @@ from symlearn.render.glossary import IN_A_COMPARISON, glosses
 from symlearn.render.plain import plain, safe
 from symlearn.render.table import table
 from symlearn.render.terminal_cases import evaluation_lines
-from symlearn.render.terminal_forms import derivation_lines
+from symlearn.render.terminal_forms import derivation_lines, form_lines
 from symlearn.render.wording import label
 from symlearn.rules.files import dumps
 from symlearn.rules.rule import Rule
@@ -232,9 +232,13 @@ def _union(intervals: Iterable[Interval]) -> str:
 
 
 def _limit(limit: Limit, steps: bool) -> Iterator[_Line]:
-    updates = {f"new {word}": formula for word, formula in limit.rule.updates.items()}
-    formulas = limit.rule.model.response.formulas_by_key | updates
+    moving = {word: formula for word, formula in limit.rule.updates.items() if formula.value != word}
+    formulas = {**limit.rule.model.response.formulas_by_key, **{f"new {word}": moving[word] for word in moving}}
+    if "own" in formulas and formulas["own"] == formulas.get("other"):
+        formulas = {"own, other": formulas.pop("own")} | {key: formulas[key] for key in formulas if key != "other"}
     yield from _heading(limit.report.rule, limit.report.scope)
+    if limit.motion is not None:
+        yield from ("  The mean dynamic:", *filter(None, form_lines(limit.motion)), "", "  The first-order rule:")
     yield from table([[key, f"= {plain(formula)}"] for key, formula in formulas.items()], "  ")
     if "description" in limit.rule.table:
         yield f"  {limit.rule.table['description']}"

@@ -7,27 +7,57 @@ from symlearn.language.syntax import Node
 from symlearn.records.derivations import Derivation, Form
 from symlearn.render import wording
 from symlearn.render.plain import plain
+from symlearn.render.shorthand import Shorthand, as_cases, only_repeats_f
 from symlearn.render.table import table
 from symlearn.rules.model import Matrix
 
+_LONGEST_CONDITIONAL = 60  # characters; a longer one gets a line for each case
+
 
 def derivation_lines(derivation: Derivation) -> Iterator[str]:
+    yield from form_lines(derivation)
+    if warning := wording.validity_warning(derivation):
+        yield f"  {warning} See `symlearn check`."
+
+
+def form_lines(derivation: Derivation) -> Iterator[str]:
+    """The forms, and then what the symbols in them stand for."""
+    forms = dict(_titled_forms(derivation))
+    gain = derivation.rule.model.holds.gain if only_repeats_f(derivation) else None
+    formulas = [form for title, form in forms.items() if isinstance(form, Node) and title != gain]
+    shorthand = Shorthand(derivation.rule, formulas)
     rows: list[list[str]] = []
-    average: Node | None = None
-    for title, form in _titled_forms(derivation):
-        if isinstance(form, Node):
-            formula, its_average = wording.with_average(form)
-            average = average or its_average
-            rows.append([title, f"= {plain(formula)}"])
+    for title, form in forms.items():
+        if title == gain:
+            lines = ["Σᵢ f(i) πᵢ"]
+        elif isinstance(form, Node):
+            lines = _formula_lines(shorthand(form))
         else:
-            first, *rest = table([[plain(entry) for entry in row] for row in form])
-            rows.append([title, f"= {first}"])
-            rows += [["", f"  {line}"] for line in rest]
+            lines = list(table([[plain(entry) for entry in row] for row in form]))
+        rows += _equation(title, lines)
     yield from table(rows, "  ")
     yield ""
-    if average:
-        yield f"  π̄ = {plain(average)}"
-    yield from _remarks(derivation)
+    for head, formula in shorthand.named:
+        first, *rest = _formula_lines(formula)
+        start = f"  {plain(head)} = "
+        yield from (start + first, *(" " * len(start) + line for line in rest))
+    yield from _remarks(derivation, formulas)
+
+
+def _equation(title: str, lines: list[str]) -> list[list[str]]:
+    first, *rest = lines
+    return [[title, f"= {first}"], *(["", f"  {line}"] for line in rest)]
+
+
+def _formula_lines(formula: Node) -> list[str]:
+    if formula.op != "if" or len(plain(formula)) <= _LONGEST_CONDITIONAL:
+        return [plain(formula)]
+    rows: list[list[str]] = []
+    rest = as_cases(formula)
+    while rest.op == "if":
+        test, value, rest = rest.args
+        rows.append([plain(value), f"{'else if' if rows else 'if'} {plain(test)}"])
+    return list(table([*rows, [plain(rest), "otherwise"]]))
 
 
 def _titled_forms(derivation: Derivation) -> Iterator[tuple[str, Node | Matrix]]:
@@ -46,8 +76,7 @@ def _titled_forms(derivation: Derivation) -> Iterator[tuple[str, Node | Matrix]]
             yield title, cast(Matrix, form)
 
 
-def _remarks(derivation: Derivation) -> Iterator[str]:
-    formulas = [form for _, form in _titled_forms(derivation) if isinstance(form, Node)]
+def _remarks(derivation: Derivation, formulas: list[Node]) -> Iterator[str]:
     if any(node.op == "worlds" for formula in formulas for node in formula.walk()):
         yield "  E[…] is the mean over u, the vector of every action's payoff."
     if derivation.game_names:
@@ -57,5 +86,3 @@ def _remarks(derivation: Derivation) -> Iterator[str]:
         yield f"  {second} is population 2's {word}."
     if derivation.dynamic:
         yield f"  This is {wording.DYNAMICS[derivation.dynamic]}."
-    if warning := wording.validity_warning(derivation):
-        yield f"  {warning} See `symlearn check`."

@@ -15,6 +15,7 @@ from symlearn.rules.schema import RISK_PROPERTIES
 Cells = TypeVar("Cells")
 
 AVERAGE = name("#average")  # π̄. No rule can have a name with #
+INDICATOR = "#indicator"  # the function that is 1 where its argument holds, and otherwise 0
 CHECKED = {"kernel": "by the kernel alone", "kernel+solver": "by the kernel, with some arithmetic on Z3's word"}
 # The title of each closed form, in the order of showing.
 FORMS = {

@@ -11,7 +11,7 @@ from symlearn.errors import InvalidCertificate
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.cases import Case, Evaluation
-from symlearn.records.derivations import Derivation
+from symlearn.records.derivations import Derivation, Truncation
 from symlearn.records.regions import Region
 from symlearn.records.results import Result, Verification
 from symlearn.records.steps import Detail, Step
@@ -46,12 +46,10 @@ def region(rule: Rule, parameter: str, claim: str) -> Iterator[Region]:
     return regions(rule, parameter, claim, PATIENCE)
 
 
-def limit(rule: Rule, small: str) -> Iterator[tuple[Rule, int | None, bool]]:
-    from symlearn.derivation.small_steps.bounds import small_enough
-    from symlearn.derivation.small_steps.first_order import first_order
+def limit(rule: Rule, small: str) -> Iterator[Truncation]:
+    from symlearn.derivation.small_steps.truncating import truncations
 
-    table, dropped, exactly = first_order(rule, small, PATIENCE)
-    return ((bounded, dropped, exactly) for bounded in small_enough(table, small, PATIENCE))
+    return truncations(rule, small, PATIENCE)
 
 
 def evaluate(rule: Rule, case: Case) -> Iterator[Evaluation]:

@@ -22,7 +22,7 @@ from symlearn.errors import InputError
 from symlearn.language.inline import Formulas, fresh, tree
 from symlearn.language.interpreter import Value
 from symlearn.language.parser import parse
-from symlearn.language.syntax import Node
+from symlearn.language.syntax import LOOPS, Node, free_names
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
@@ -41,19 +41,32 @@ def small_enough(table: dict[str, Any], small: str, patience: float) -> Iterator
     The better one is the largest that leaves the verdicts as they are, or else one that depends on other variables.
     """
     smallest = _assuming(table, _at_most(small, LADDER[-1]))
-    yield smallest
     try:
+        yield _without_implied(smallest, small, patience)
         better = _by_the_ladder(table, small, patience)
     except InputError:
         raise InputError(f"the assumptions do not let {small} be small and positive", "small") from None
     if better is None and not smallest.model.environments.bounded:
         better = _small_for_the_means(table, smallest, small, patience)
     if better is not None:
-        yield better
+        yield _without_implied(better, small, patience)
         return
-    pointwise = _small_for_the_state(table, smallest, small)
-    if pointwise and _outcome(pointwise, patience)["valid"] == Verdict.PROVED:
-        yield pointwise
+    pointwise = _small_for_the_state(table, smallest, small, patience)
+    if pointwise:
+        yield _without_implied(pointwise, small, patience)
+
+
+def _without_implied(rule: Rule, small: str, patience: float) -> Rule:
+    """The rule without those assumptions on the parameter alone that the others are proved to imply."""
+    for assumption in reversed(rule.assumptions):
+        others = list(rule.assumptions)
+        others.remove(assumption)
+        bounds = [each for each in others if small in free_names(each) and each.op not in LOOPS]
+        if free_names(assumption) == {small} and bounds:
+            fewer = read_rule({**rule.table, "assume": list(map(str, others))})
+            if _hurried(fewer, patience).prove(Obligation("it is already assumed", assumption)):
+                rule = fewer
+    return rule
 
 
 def _at_most(quantity: str, bound: str) -> str:
@@ -95,18 +108,27 @@ def _assuming(table: dict[str, Any], *assumptions: str) -> Rule:
     return read_rule(table | {"assume": [*assumptions, *table["assume"]]})
 
 
-def _small_for_the_state(table: dict[str, Any], rule: Rule, small: str) -> Rule | None:
+def _small_for_the_state(table: dict[str, Any], rule: Rule, small: str, patience: float) -> Rule | None:
     """Where no one bound serves, how small is small enough depends on the other parameters, or on the state."""
     for bound in _relative_bounds(rule, small):
         candidate = _assuming(table, f"{small} > 0", bound)
-        with suppress(InputError):  # the bound may leave nothing in scope
-            _, validity = next(verdicts(Prover(Subject((candidate,)), PATIENCE_FOR_A_BOUND), ["valid"], shrunk=False))
-            if validity.verdict == Verdict.PROVED:
-                return candidate
-    # The last resort is to assume that no probability is negative. It is for a learner whose state is sigma.
-    if not rule.model.observes.is_own_draw or rule.model.holds.chosen:
+        if _is_valid(Prover(Subject((candidate,)), PATIENCE_FOR_A_BOUND)):
+            return candidate
+    # The last resort is to assume that no probability is negative.
+    if not rule.model.observes.is_own_draw:
         return None
-    return _assuming(table, f"{small} > 0", *map(str, _no_negative_response(rule)))
+    remark = f"{small} is taken so small, for today's state, that no probability becomes negative."
+    description = f"{table.get('description', '')} {remark}".strip()
+    assumptions = [*table["assume"], *map(str, _no_negative_response(rule))]
+    candidate = _assuming(table | {"description": description, "assume": assumptions}, f"{small} > 0")
+    return candidate if _is_valid(_hurried(candidate, patience)) else None
+
+
+def _is_valid(prover: Prover) -> bool:
+    with suppress(InputError):  # a bound may leave nothing in scope
+        _, validity = next(verdicts(prover, ["valid"], shrunk=False))
+        return validity.verdict == Verdict.PROVED
+    return False
 
 
 def _no_negative_response(rule: Rule) -> list[Node]:
@@ -125,8 +147,14 @@ def _no_negative_response(rule: Rule) -> list[Node]:
     return [tree(domain.loop("all", partial(none_is_negative, x))) for x in (behaviour.low, behaviour.high)]
 
 
+def _is_log_of_a_share(node: Node) -> bool:
+    return (node.op, node.value) == ("call", "log") and "sigma" in free_names(node)
+
+
 def _relative_bounds(rule: Rule, small: str) -> Iterator[str]:
     """Bounds on the parameter by another parameter, or by a variable of today's state."""
+    if any(_is_log_of_a_share(node) for formula in rule.formulas.values() for node in formula.walk()):
+        return  # that has no bound over the simplex, and the attempts to prove one would be long
     numbers = [word for word, per_action in rule.parameters.items() if not per_action]
     others = [word for word in numbers if word != small and word not in rule.values]
     yield from (f"{small} * abs({word}) <= 1" for word in others)

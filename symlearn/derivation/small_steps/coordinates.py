@@ -15,10 +15,11 @@ from dataclasses import dataclass, replace
 
 from symlearn.derivation.confirming import equality, is_confirmed
 from symlearn.derivation.inlining import names_in_use, written_out
+from symlearn.derivation.polish.softmax import softmax_of
 from symlearn.derivation.quantities import Calculation, Quantity, in_scope_of
 from symlearn.derivation.small_steps.declarations import definitions_for
 from symlearn.language import build
-from symlearn.language.inline import Formulas, fresh, symbol, tree
+from symlearn.language.inline import Formulas, Written, fresh, symbol, tree
 from symlearn.language.interpreter import Domain, Scope, Value, remembered
 from symlearn.language.syntax import Node, index, name
 from symlearn.prover.obligation import Obligation
@@ -47,7 +48,7 @@ class Coordinates:
     rule: Rule  # the old one
     vector: str  # the name of the old state's vector that gives the weights
     total: str  # the name of the new parameter
-    scale: str | int | None  # a parameter or 1; None where the entries are the weights themselves
+    scale: Node | None  # a formula in the parameters; None where the entries are the weights themselves
 
     def variables(self, scope: Scope, domain: Domain) -> Scope:
         """The old variables, from a scope in the new ones."""
@@ -57,8 +58,7 @@ class Coordinates:
             weight = known["sigma"](k) * known[self.total]
             if self.scale is None:
                 return weight
-            scale = known[self.scale] if isinstance(self.scale, str) else self.scale
-            return domain.divide(domain.function("log", weight), scale)
+            return domain.divide(domain.function("log", weight), scope["behaviour"].run(self.scale))
 
         return known | {self.vector: remembered(entry)}
 
@@ -75,10 +75,9 @@ class Coordinates:
         """The formula with the total written out as a sum over the old state."""
         domain = Formulas(None, names_in_use(self.prover))
         entry = symbol(self.vector, per_action=True)
-        scale = symbol(self.scale) if isinstance(self.scale, str) else 1
 
         def weight(k: Value) -> Value:
-            return entry(k) if self.scale is None else domain.function("exp", scale * entry(k))
+            return entry(k) if self.scale is None else domain.function("exp", Written(self.scale) * entry(k))
 
         return build.substitute(formula, {name(self.total): tree(domain.loop("sum", weight))})
 
@@ -93,7 +92,8 @@ def _candidates(prover: Prover, chosen: Node) -> Iterator[Coordinates]:
     total = fresh(["total"], [*names_in_use(prover), *rule.definitions])
     inner = Prover(Subject((_in_sigma(rule, vector, total),)), prover.patience)
     numbers = [word for word, per_action in rule.parameters.items() if not per_action]
-    for scale in (None, 1, *numbers):
+    softmax = softmax_of(prover)
+    for scale in [softmax.scale] if softmax else [None, build.ONE, *map(name, numbers)]:
         yield Coordinates(inner, rule, vector, total, scale)
 
 

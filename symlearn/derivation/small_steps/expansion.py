@@ -13,6 +13,7 @@ from typing import NamedTuple
 from symlearn.core.reals import Unsure
 from symlearn.derivation.confirming import equality, first_confirmed, is_confirmed
 from symlearn.derivation.inlining import written_out
+from symlearn.derivation.polish.polishing import polished
 from symlearn.derivation.proposing import worked_out
 from symlearn.derivation.quantities import Calculation, Quantity, in_scope_of
 from symlearn.derivation.small_steps import coordinates
@@ -96,8 +97,13 @@ class Expansion:
     def coefficients(self, part: Quantity) -> Coefficients:
         """The constant term, and that of first order."""
         if part not in self.known:
-            self.known[part] = Coefficients(self.coefficient(part, 0), self.coefficient(part, 1))
+            self.known[part] = Coefficients(*(self._polished(part, self.coefficient(part, power)) for power in (0, 1)))
         return self.known[part]
+
+    def _polished(self, part: Quantity, coefficient: Node) -> Node:
+        if choice_reads(self.rule, self.small) and not self.weights:
+            return coefficient  # it must not come to read sigma, which in the first-order rule is cut off too
+        return polished(self.prover, Quantity(coefficient, part.actions, part.payoffs))
 
     def line(self, constant: Node, slope: Node) -> Node:
         """constant + small × slope."""
@@ -142,6 +148,9 @@ class WrittenExpansion(Expansion):
             return written_out(self.prover, self.calculation(part, power))
         except (Unsure, Undefined):
             raise self._failure() from None
+
+    def _polished(self, part: Quantity, coefficient: Node) -> Node:
+        return coefficient
 
     def is_its_line(self, part: Quantity) -> bool:
         return False

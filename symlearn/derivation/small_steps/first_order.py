@@ -26,6 +26,7 @@ class FirstOrder(NamedTuple):
     table: dict[str, Any]  # the rule file, with no bound on the parameter yet
     dropped: int | None = None  # the order of the first term that is dropped; None if the rule is affine
     exactly: bool = True  # a term of that order is known not to be zero; otherwise the order may be higher
+    weights: coordinates.Coordinates | None = None  # those that it is written in, if not the rule's own
 
 
 def first_order(rule: Rule, small: str, patience: float) -> FirstOrder:
@@ -60,8 +61,8 @@ def first_order(rule: Rule, small: str, patience: float) -> FirstOrder:
 
     check_first_order(prover, small, read_rule(table), weights, is_affine)
     if is_affine:
-        return FirstOrder(table)
-    return FirstOrder(table, *_order_dropped(expansion, quantities))
+        return FirstOrder(table, weights=weights)
+    return FirstOrder(table, *_order_dropped(expansion, quantities), weights)
 
 
 def _expansion(rule: Rule, small: str, prover: Prover, weights: coordinates.Coordinates | None) -> Expansion:

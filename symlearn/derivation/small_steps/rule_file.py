@@ -14,6 +14,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from symlearn.derivation.inlining import names_in_use
+from symlearn.derivation.polish.letters import numbered
 from symlearn.derivation.quantities import Quantity, motion_glossary
 from symlearn.derivation.small_steps import coordinates
 from symlearn.derivation.small_steps.declarations import definitions_for
@@ -35,6 +36,7 @@ from symlearn.rules.rule import Rule
 
 NOT_COPIED = ("A", "B", "description", "define", "assume")  # keys that the first-order rule drops or writes afresh
 OWN, OTHER, RATE = Part("own"), Part("other"), Part("rate")
+WAS_PLAYED = build.compare("==", name("i"), name("j"))
 PLAIN_LETTERS = set("ixjykzr")  # the arguments of a chance that reads none of s, played[t] and paid[t]
 
 
@@ -79,6 +81,8 @@ def first_order_table(expansion: Expansion, coefficients: Mapping[Part, Coeffici
     coefficients = {
         part: Coefficients(*(with_samples(rule, term) for term in pair)) for part, pair in coefficients.items()
     }
+    if OWN in coefficients and [*map(numbered, coefficients[OWN])] == [*map(numbered, coefficients[OTHER])]:
+        coefficients[OWN] = coefficients[OTHER]  # they differ only in the letters of their loops
     lines = {part: expansion.line(*pair) for part, pair in coefficients.items()}
     assumptions = list(base.assumptions)
     table = {key: value for key, value in base.table.items() if key not in NOT_COPIED}
@@ -143,8 +147,25 @@ def _with_shift(expansion: Expansion, coefficients: Mapping[Part, Coefficients])
     learner = cut_off_together(expansion, coefficients[OWN], coefficients[OTHER])
     heads = [variable_head(word, per_action) for word, per_action in rule.state.items()]
     updates = {declared: declared for declared in heads}  # each old variable stays as it is
-    was_played = build.compare("==", name("i"), name("j"))
-    updates[f"{shift}[i]"] = str(build.choice(was_played, learner.own_step, learner.other_step))
+    updates[f"{shift}[i]"] = str(build.choice(WAS_PLAYED, learner.own_step, learner.other_step))
     choose = build.add(learner.today, index(shift, name("i")))
     is_zero = Node("all", (build.compare("==", index(shift, name(k)), build.ZERO), TRUE), k)
     return {"choose": str(choose), "update": updates}, is_zero
+
+
+def without_shift(first_order: Rule, original: Rule) -> tuple[dict[str, Any], Node]:
+    """Undoes `_with_shift`: a rule with the same steps, whose state is any sigma, and today's strategy in i.
+
+    The old state becomes parameters. What holds for every sigma holds for the one that the state gives.
+    """
+    (shift,) = first_order.state.keys() - original.state.keys()
+    table = {key: value for key, value in first_order.table.items() if key not in ("choose", "update")}
+    heads = [variable_head(word, per_action) for word, per_action in original.state.items()]
+    table["parameters"] = [*table.get("parameters", ()), *heads]
+    table["assume"] = [str(each) for each in first_order.assumptions if shift not in first_order.reads(each)]
+    step = first_order.updates[shift]
+    is_by_cases = step.op == "if" and step.args[0] == WAS_PLAYED
+    own, other = step.args[1:] if is_by_cases else (step, step)
+    table["own"] = str(build.add(TODAY.tree, own))
+    table["other"] = str(build.add(TODAY.tree, other))
+    return table, build.sub(first_order.formulas["choose"], index(shift, name("i")))

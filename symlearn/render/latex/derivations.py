@@ -5,6 +5,7 @@ from typing import cast
 
 from symlearn.language.syntax import Node, free_names, name
 from symlearn.records.derivations import Derivation, Form, Line
+from symlearn.records.results import Limit
 from symlearn.render import wording
 from symlearn.render.latex.blocks import Bold
 from symlearn.render.latex.displays import Equation
@@ -13,6 +14,7 @@ from symlearn.render.latex.prose import capital, prose
 from symlearn.render.latex.rules import equal, write_matrix
 from symlearn.render.latex.sheet import Sheet, our
 from symlearn.render.latex.symbols import marked
+from symlearn.render.shorthand import Shorthand, as_cases, only_repeats_f
 from symlearn.rules.model import Matrix
 
 _MOST_ACTIONS = 8
@@ -28,26 +30,51 @@ def _formulas(form: Form) -> Iterator[Node]:
             yield from _formulas(part)
 
 
-def _averaged(formula: Node) -> Node:
-    """The formula with π̄ for the average payoff."""
-    shorter, _ = wording.with_average(formula)
-    return shorter
+class _Displays:
+    """Displays formulas in shorthand, and says what each symbol stands for where it first occurs."""
+
+    def __init__(self, sheet: Sheet, shorthand: Shorthand) -> None:
+        self.sheet, self.shorthand = sheet, shorthand
+
+    def __call__(self, equations: Sequence[Equation]) -> None:
+        known = len(self.shorthand.named)
+        shortened = [equation._replace(right=self.shorthand(equation.right)) for equation in equations]
+        new = [each for each in self.shorthand.named[known:] if each.head != wording.AVERAGE]
+        self.sheet.display([each._replace(right=as_cases(each.right)) for each in shortened], "," if new else ".")
+        if new:
+            self.sheet.go_on("where")
+            self.sheet.display([Equation(head, as_cases(formula)) for head, formula in new])
 
 
 def write_derivation(sheet: Sheet, derivation: Derivation, steps: bool = True) -> None:
     """Writes the closed forms. With `steps`, f and the gain are each led up to from their definitions."""
-    lines = derivation.steps if steps else {}
     if warning := wording.validity_warning(derivation):
         sheet.say("{}", Bold(warning))
+    _write_forms(sheet, derivation, derivation.steps if steps else {})
+
+
+def _write_forms(sheet: Sheet, derivation: Derivation, lines: Mapping[str, Sequence[Line]]) -> None:
     worked = [line.formula for chain in lines.values() for line in chain]
-    _notation(sheet, derivation, [*_formulas(tuple(derivation.forms.values())), *worked])
-    _motion(sheet, derivation, lines)
-    _gain(sheet, derivation, lines)
+    formulas = [*_formulas(tuple(derivation.forms.values())), *worked]
+    _notation(sheet, derivation, formulas)
+    display = _Displays(sheet, Shorthand(derivation.rule, formulas))
+    if display.shorthand.has_indicators:
+        indicator = Node("call", (our("c"),), wording.INDICATOR)
+        sheet.go_on("The indicator {} is 1 if $c$ holds, and otherwise 0.", indicator)
+    _motion(display, derivation, lines)
+    _gain(display, derivation, lines)
     if derivation.dynamic:
         sheet.go_on(f"The motion is {wording.DYNAMICS[derivation.dynamic]}.")
     _coefficients(sheet, derivation)
-    _switching(sheet, derivation)
+    _switching(display, derivation)
     _game(sheet, derivation)
+
+
+def write_mean_dynamic(sheet: Sheet, limit: Limit) -> None:
+    """Writes f and the gain of a first-order rule, if they were found."""
+    if limit.motion is not None:
+        sheet.go_on("The mean dynamic comes first, and then the first-order rule itself.")
+        _write_forms(sheet, limit.motion, {})
 
 
 def _by_action(f: Form) -> dict[str, Node]:
@@ -71,28 +98,32 @@ def _notation(sheet: Sheet, derivation: Derivation, formulas: Sequence[Node]) ->
     explain_means(sheet, (node for formula in formulas for node in formula.walk()))
 
 
-def _motion(sheet: Sheet, derivation: Derivation, lines: Mapping[str, Sequence[Line]]) -> None:
-    f = derivation.forms["f"]
+def _motion(display: _Displays, derivation: Derivation, lines: Mapping[str, Sequence[Line]]) -> None:
+    sheet, f = display.sheet, derivation.forms["f"]
     model = derivation.rule.model
     change = "rate of change" if model.response.is_rate else "expected change"
     sheet.say(f"The {change} in the {model.holds.share_noun} of action $i$ is")
     chains = {}
     for label, formula in _by_action(f).items():
         chains[our(label)] = lines.get(label) or [Line(formula, "")]
-    _chains(sheet, chains)
+    _chains(display, chains)
     if not isinstance(f, Node) and len(f) > _MOST_ACTIONS:
         sheet.go_on(f"The other {len(f) - _MOST_ACTIONS} actions are left out here.")
 
 
-def _gain(sheet: Sheet, derivation: Derivation, lines: Mapping[str, Sequence[Line]]) -> None:
+def _gain(display: _Displays, derivation: Derivation, lines: Mapping[str, Sequence[Line]]) -> None:
     symbol = derivation.rule.model.holds.gain
     key = symbol.lower()
     formula = next(_formulas(derivation.forms[key]))
-    sheet.say(f"The expected change in payoff, ${symbol} == sum(f(i) * pi[i] for i in actions)$, is")
-    _chains(sheet, {our(symbol): lines.get(key) or [Line(formula, "")]})
+    definition = f"${symbol} == sum(f(i) * pi[i] for i in actions)$"
+    if only_repeats_f(derivation):
+        display.sheet.say(f"The expected change in payoff is {definition}.")
+        return
+    display.sheet.say(f"The expected change in payoff, {definition}, is")
+    _chains(display, {our(symbol): lines.get(key) or [Line(formula, "")]})
 
 
-def _chains(sheet: Sheet, chains: Mapping[Node, Sequence[Line]]) -> None:
+def _chains(display: _Displays, chains: Mapping[Node, Sequence[Line]]) -> None:
     """Writes chains of equalities, given by their left sides. Chains with the same reasons share a display."""
     longest = tuple(line.why for line in max(chains.values(), key=len))
     displays: dict[tuple[str, ...], list[Equation]] = {}
@@ -100,13 +131,13 @@ def _chains(sheet: Sheet, chains: Mapping[Node, Sequence[Line]]) -> None:
         reasons = tuple(line.why for line in lines)
         if longest[: len(reasons)] == reasons:  # the chain only stops early
             reasons = longest
-        first, *rest = (_averaged(line.formula) for line in lines)
+        first, *rest = (line.formula for line in lines)
         displays.setdefault(reasons, []).extend([Equation(left, first), *(Equation(None, right) for right in rest)])
     for place, (reasons, equations) in enumerate(displays.items()):
         if place > 0:
-            sheet.go_on("Likewise,")
-        sheet.display(equations)
-        _reasons(sheet, reasons)
+            display.sheet.go_on("Likewise,")
+        display(equations)
+        _reasons(display.sheet, reasons)
 
 
 def _reasons(sheet: Sheet, reasons: Sequence[str]) -> None:
@@ -131,13 +162,12 @@ def _coefficients(sheet: Sheet, derivation: Derivation) -> None:
             write_matrix(sheet, key, cast(Matrix, form))
 
 
-def _switching(sheet: Sheet, derivation: Derivation) -> None:
+def _switching(display: _Displays, derivation: Derivation) -> None:
     """Writes whichever of the forms about copying others the derivation has."""
 
     def write(key: str, left: Node | None, sentence: str) -> None:
-        sheet.say(sentence)
-        formula = _averaged(cast(Node, derivation.forms[key]))
-        sheet.display([Equation(left, formula, "==" if left else "")])
+        display.sheet.say(sentence)
+        display([Equation(left, cast(Node, derivation.forms[key]), "==" if left else "")])
 
     if "switching" in derivation.forms:
         sentence = "When her own action and those sampled all differ, she adopts $j$ with expected probability"

@@ -42,6 +42,7 @@ from symlearn.render.latex.line_breaking import (
     words,
 )
 from symlearn.render.latex.symbols import REVISION_RATE, Symbols, marked
+from symlearn.render.wording import INDICATOR
 
 RELATIONS = {"==": "=", "!=": r"\ne", "<=": r"\le", ">=": r"\ge", "~": r"\approx"}
 _WIDEST_UNBROKEN = 9.0  # ems of a subscript, an exponent or what is under a root, none of which can be broken
@@ -194,6 +195,8 @@ class Printer:
             *seen, action = args
             adopted = self._script(action)
             return [*self(node.with_args(seen)), Piece(f"_{{{tex(adopted)}}}", width(adopted))]
+        if word == INDICATOR:
+            return [Piece(r"\mathbf{1}", 0.6), *bracketed(self(args[0]), r"\{", r"\}")]
         if word == REVISION_RATE:
             return self._revision_rate(*args)
         symbol = self.symbols[word].row()

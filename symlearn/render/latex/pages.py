@@ -10,7 +10,7 @@ from symlearn.records.regions import Region
 from symlearn.records.results import Comparison, Limit, Report, Result
 from symlearn.render import wording
 from symlearn.render.latex.cases import write_case
-from symlearn.render.latex.derivations import write_derivation
+from symlearn.render.latex.derivations import write_derivation, write_mean_dynamic
 from symlearn.render.latex.notation import claims_of
 from symlearn.render.latex.prose import capital
 from symlearn.render.latex.regions import write_region
@@ -131,6 +131,7 @@ def write_first_order(sheet: Sheet, limit: Limit) -> None:
         sheet.say(sentence)
     else:
         sheet.say(sentence, Node("pow", (name(limit.small), number(limit.dropped))))
+    write_mean_dynamic(sheet, limit)
     write_rule(sheet, limit.rule)
 
 

@@ -1,0 +1,122 @@
+"""Proposes forms as a paper has them, and keeps one only if the kernel shows it to equal the form that it replaces."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from symlearn.derivation.confirming import is_confirmed
+from symlearn.derivation.inlining import names_in_use
+from symlearn.derivation.polish.atoms import Atoms
+from symlearn.derivation.polish.expanding import Basis, Folding
+from symlearn.derivation.polish.length import TYPED, length
+from symlearn.derivation.polish.letters import lettered, numbered, renamed
+from symlearn.derivation.polish.polynomials import TooLong
+from symlearn.derivation.polish.regrouping import PAYOFF, Regrouper
+from symlearn.derivation.polish.softmax import softmax_of
+from symlearn.derivation.quantities import Quantity
+from symlearn.language import build
+from symlearn.language.repeats import joined
+from symlearn.language.syntax import BINDERS, Node, free_names, name
+from symlearn.prover.strategy import Prover
+
+PATIENCE = 1 / 16  # the form in hand is right already
+SHORT_ENOUGH = 6  # a form of this length is left alone
+LONGEST = 100  # and so is a longer one, but for its equal branches
+MARGIN = 0.06  # a rewriting that saves less of the length is not worth a proof
+HIDDEN_STATE = 25  # the length that it is worth to have a motion in σ alone, without the state behind a softmax
+EACH_ENTRY = 5  # of that state, where it stays
+MOST_TRIED = 2
+ARITHMETIC = ("add", "mul", "neg", "div", "pow", "number", "name")
+
+
+def polished(prover: Prover, form: Quantity, longest: float = math.inf, definition: Node | None = None) -> Node:
+    """The best rewriting of a form that the kernel confirms, or else the form. None may be over the `longest`.
+
+    A `definition` of the same quantity still has the author's brackets, which algebra has multiplied out in the form.
+    A confirmed rewriting is defined wherever the form is, so it equals whatever the form was proved to equal.
+    """
+    rewritings = Polisher(prover, form).rewritings(longest, definition)
+    return next((formula for formula in rewritings if is_confirmed(prover, form, formula, PATIENCE)), form.tree)
+
+
+class Polisher:
+    """Rewrites one form."""
+
+    def __init__(self, prover: Prover, form: Quantity) -> None:
+        self.rule, self.form = prover.subject.rule, numbered(form.tree)
+        self.softmax = softmax_of(prover)
+        letters = f"{form.actions} {form.payoffs}".split()
+        self.taken = {*names_in_use(prover), *self.rule.definitions, *letters, *free_names(form.tree)}
+        if any(node.op == "sum" and node.value == "i" for node in form.tree.walk()):  # as the gain is
+            self.taken -= {"i"} - free_names(form.tree)
+        self.typed = [bracket for bracket in self._typed_brackets() if not self._has_already(bracket)]
+
+    def rewritings(self, longest: float = math.inf, definition: Node | None = None) -> Iterator[Node]:
+        """Those that are worth a proof, the best first."""
+        tidy = joined(self.form)
+        found = [self._regrouped(tidy, basis) for basis in self._bases(tidy)]
+        if definition and any(node.op in ("pow", "mul") for bracket in self.typed for node in bracket.walk()):
+            start = numbered(definition)
+            found += [self._regrouped(start, replace(basis, whole_brackets=True)) for basis in self._bases(start)]
+        to_beat = self._cost(tidy) - MARGIN * length(tidy)
+        shorter = [formula for formula in found if self._cost(formula) <= to_beat and length(formula) <= longest]
+        best = dict.fromkeys(numbered(_unmarked(formula)) for formula in sorted(shorter, key=self._cost))
+        for formula in dict.fromkeys([*itertools.islice(best, MOST_TRIED), tidy]):
+            if formula != self.form:
+                yield lettered(formula, self.taken)
+
+    def _cost(self, formula: Node) -> float:
+        vector = self.softmax.vector if self.softmax else None
+        entries = sum(node.op == "index" and node.value == vector for node in formula.walk())
+        return length(formula) + (HIDDEN_STATE + EACH_ENTRY * entries if entries else 0)
+
+    def _bases(self, formula: Node) -> Iterator[Basis]:
+        """Each basis that could make a difference to this formula."""
+        if length(formula) > LONGEST or (length(formula) <= SHORT_ENOUGH and not self.typed):
+            return
+        names = free_names(formula)
+        has_payoffs = "pi" in names or any(node.op == "mean" for node in formula.walk())
+        has_tests = any(node.op == "compare" and node.value in ("==", "!=") for node in formula.walk())
+        for centred, whole_sums in itertools.product(sorted({False, has_payoffs}), sorted({False, has_tests})):
+            if self.softmax and (self.softmax.vector in names or any(node.value == "log" for node in formula.walk())):
+                yield from (Basis(centred, whole_sums, softmax=self.softmax, folding=folding) for folding in Folding)
+            else:
+                yield Basis(centred, whole_sums)
+
+    def _regrouped(self, formula: Node, basis: Basis) -> Node:
+        """The formula regrouped in one basis. A choice is regrouped branch by branch."""
+        if formula.op == "if":
+            condition, *sides = formula.args
+            return joined(formula.with_args([condition, *(self._regrouped(side, basis) for side in sides)]))
+        with suppress(TooLong):
+            regrouper = Regrouper(Atoms({*self.rule.parameters, *self.rule.state}, self.rule.shares), basis, self.typed)
+            return min(formula, regrouper.regrouped(formula), key=self._cost)
+        return formula
+
+    def _typed_brackets(self) -> list[Node]:
+        """The sums in the rule's formulas that read one payoff, some parameters, and nothing else."""
+        rule = self.rule
+        formulas = [*rule.formulas.values(), *rule.updates.values(), *(d.body for d in rule.definitions.values())]
+        found = []
+        for node in (node for formula in formulas for node in formula.walk() if node.op == "add"):
+            letters = free_names(node) - {*rule.parameters, *rule.state, "n"}
+            if len(letters) == 1 and all(part.op in ARITHMETIC for part in node.walk()):
+                found.append(renamed(node, {**rule.values, letters.pop(): name(PAYOFF)}))
+        return list(dict.fromkeys(found))
+
+    def _has_already(self, bracket: Node) -> bool:
+        sums = [node for node in self.form.walk() if node.op == "add"]
+        letters = {node.value for node in self.form.walk() if node.op in BINDERS} | free_names(self.form)
+        return any(renamed(bracket, {PAYOFF: name(letter)}) in sums for letter in letters)
+
+
+def _unmarked(node: Node) -> Node:
+    """The formula with no marks on the author's brackets, which then merge into any sum around them."""
+    if node.op == TYPED:
+        return node.args[0]
+    args = list(map(_unmarked, node.args))
+    return build.add(*args) if node.op == "add" and args != list(node.args) else node.with_args(args)
