@@ -73,8 +73,10 @@ class MotionForms:
     @property
     def _has_one_response(self) -> bool:
         """Whether a learner has one formula for an action's probability, whether she played it or not."""
-        formulas = self.rule.formulas
-        return "choose" in formulas or ("own" in formulas and formulas["own"] == formulas.get("other"))
+        model = self.rule.model
+        formulas = list(model.response.formulas_by_key.values())
+        are_alike = len(formulas) == 2 and formulas[0] == formulas[1]
+        return "change(j, i)" in model.response.motion and (model.holds.chosen is not None or are_alike)
 
     def as_defined(self) -> Derivation:
         """f and the gain with the rule put in, and no algebra done."""
@@ -136,7 +138,9 @@ class MotionForms:
             return first_confirmed(self.prover, entry, as_short) or found
 
         f = self._for_each_action(shortest, self.f)
-        is_sandholms = self.prover.subject.observes.means and f in shapes.f
+        # Inflow less outflow is how the papers write a protocol whose rates have kinks.
+        has_kinks = isinstance(f, Node) and any(node.op == "if" or node.value == "max" for node in f.walk())
+        is_sandholms = self.prover.subject.observes.means and f in shapes.f and has_kinks
         return Motion(f, gain_candidates=flows.gain or shapes.gain or None, is_final=is_sandholms)
 
     def through_sigma(self, quantity: Quantity) -> list[Node]:

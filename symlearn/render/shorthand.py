@@ -113,7 +113,7 @@ class Shorthand:
 
     def _with_softmax(self, node: Node) -> Node:
         """Writes σ for exp(tᵢ) / Σ exp(tₖ). The numerator may be inside a sum, since the divisor reads no action."""
-        if "sigma" in self._taken or self.rule.shares == "sigma":
+        if "sigma" in {*self._taken, *self.rule.distributions}:
             return node
         node = node.with_args(map(self._with_softmax, node.args))
         if node.op != "div":

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from symlearn.language.syntax import free_names
+from symlearn.language.syntax import Node, free_names, index, name
 from symlearn.records.cases import Case, Evaluation
 from symlearn.records.derivations import Derivation
 from symlearn.records.regions import Interval, Region
@@ -231,15 +231,18 @@ def _union(intervals: Iterable[Interval]) -> str:
     return " ∪ ".join(map(str, intervals))
 
 
+def _stays(word: str, update: Node) -> bool:
+    return update in (name(word), index(word, name("i")))
+
+
 def _limit(limit: Limit, steps: bool) -> Iterator[_Line]:
-    moving = {word: formula for word, formula in limit.rule.updates.items() if formula.value != word}
+    moving = {word: formula for word, formula in limit.rule.updates.items() if not _stays(word, formula)}
     formulas = {**limit.rule.model.response.formulas_by_key, **{f"new {word}": moving[word] for word in moving}}
-    if "own" in formulas and formulas["own"] == formulas.get("other"):
-        formulas = {"own, other": formulas.pop("own")} | {key: formulas[key] for key in formulas if key != "other"}
+    keys = {formula: [key for key in formulas if formulas[key] == formula] for formula in formulas.values()}
     yield from _heading(limit.report.rule, limit.report.scope)
     if limit.motion is not None:
         yield from ("  The mean dynamic:", *filter(None, form_lines(limit.motion)), "", "  The first-order rule:")
-    yield from table([[key, f"= {plain(formula)}"] for key, formula in formulas.items()], "  ")
+    yield from table([[", ".join(keys[formula]), f"= {plain(formula)}"] for formula in keys], "  ")
     if "description" in limit.rule.table:
         yield f"  {limit.rule.table['description']}"
     yield f"  {wording.dropped(limit).format(f'{limit.small}^{limit.dropped}')}"

@@ -18,6 +18,7 @@ from symlearn.derivation.polish.polynomials import TooLong
 from symlearn.derivation.polish.regrouping import PAYOFF, Regrouper
 from symlearn.derivation.polish.softmax import softmax_of
 from symlearn.derivation.quantities import Quantity
+from symlearn.derivation.tidying import tidied
 from symlearn.language import build
 from symlearn.language.repeats import joined
 from symlearn.language.syntax import BINDERS, Node, free_names, name
@@ -100,13 +101,13 @@ class Polisher:
     def _typed_brackets(self) -> list[Node]:
         """The sums in the rule's formulas that read one payoff, some parameters, and nothing else."""
         rule = self.rule
-        formulas = [*rule.formulas.values(), *rule.updates.values(), *(d.body for d in rule.definitions.values())]
+        formulas = [*rule.every_formula(), *(definition.body for definition in rule.definitions.values())]
         found = []
         for node in (node for formula in formulas for node in formula.walk() if node.op == "add"):
             letters = free_names(node) - {*rule.parameters, *rule.state, "n"}
             if len(letters) == 1 and all(part.op in ARITHMETIC for part in node.walk()):
-                found.append(renamed(node, {**rule.values, letters.pop(): name(PAYOFF)}))
-        return list(dict.fromkeys(found))
+                found.append(tidied(renamed(node, {**rule.values, letters.pop(): name(PAYOFF)})))
+        return [bracket for bracket in dict.fromkeys(found) if bracket.op == "add"]
 
     def _has_already(self, bracket: Node) -> bool:
         sums = [node for node in self.form.walk() if node.op == "add"]

@@ -153,7 +153,7 @@ def _is_log_of_a_share(node: Node) -> bool:
 
 def _relative_bounds(rule: Rule, small: str) -> Iterator[str]:
     """Bounds on the parameter by another parameter, or by a variable of today's state."""
-    if any(_is_log_of_a_share(node) for formula in rule.formulas.values() for node in formula.walk()):
+    if any(_is_log_of_a_share(node) for formula in rule.every_formula() for node in formula.walk()):
         return  # that has no bound over the simplex, and the attempts to prove one would be long
     numbers = [word for word, per_action in rule.parameters.items() if not per_action]
     others = [word for word in numbers if word != small and word not in rule.values]
