@@ -163,14 +163,14 @@ class Regrouper:
     def _as_a_sum(self, value: Polynomial) -> Iterator[Node]:
         self.left -= 1
         yield from self._spellings(value)
+        merged = list(self._merged(value)) if self.left > 0 else []  # it matters most, so it is done while work is left
         if len(value) > 2 and self.left > 0:
             groupings = {tuple(value.grouped(key)): None for key in self._keys(value)}
             for groups in groupings:
                 if 1 < len(groups) < len(value):
                     yield self._sum([self.write(group) for group in groups])
         yield self._sum([self._times(Polynomial((each,)), []) for each in value])
-        if self.left > 0:
-            yield from self._merged(value)
+        yield from merged
 
     def _keys(self, value: Polynomial) -> Iterator[Callable[[Monomial], Hashable]]:
         """Ways to sort the monomials into groups."""
