@@ -26,6 +26,7 @@ class Claim:
     covers: str  # what the steps range over
     proof: tuple[Step, ...]  # of the claim, as corrected
     argued: str = ""  # what joins the steps, and is not machine-checked
+    in_lean: str = ""  # the theorem of symlearn's Lean library that proves the whole claim
     status: Status = Status.HOLDS
     correction: str = ""
     against: tuple[Step, ...] = ()  # what is wrong with the text as printed
@@ -36,11 +37,14 @@ class Claim:
 
     @property
     def scope(self) -> str:
+        if self.in_lean:
+            return f"{self.covers}. In Lean, whole, for every n and every bandit of finite support: {self.in_lean}."
         return f"{self.covers}. Not machine-checked: {self.argued}." if self.argued else f"{self.covers}."
 
     @property
     def method(self) -> str:
-        return ", ".join(dict.fromkeys(step.method for step in self.steps))
+        methods = [*dict.fromkeys(step.method for step in self.steps), *(["Lean"] if self.in_lean else [])]
+        return ", ".join(methods)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from symlearn import display
 
 if TYPE_CHECKING:
-    from symlearn.api import certify, check, compare, derive, evaluate, limit, prove, region, verify
+    from symlearn.api import certify, check, compare, derive, evaluate, export_lean, limit, prove, region, verify
     from symlearn.api.latex import latex, latex_document, latex_text
     from symlearn.batch.running import check_many
     from symlearn.certificates.document import Certificate
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from symlearn.errors import InputError, InternalError, InvalidCertificate, TimeLimit
     from symlearn.records.cases import Case, Evaluation
     from symlearn.records.derivations import Derivation
+    from symlearn.records.lean import LeanFile
     from symlearn.records.regions import Region
     from symlearn.records.results import Comparison, Limit, Report, Result, Verdict, Verification
     from symlearn.records.steps import Detail
@@ -27,13 +28,14 @@ if TYPE_CHECKING:
 
 # The public names, by the module that holds them. The imports above say the same to type checkers and editors.
 _MODULES = {
-    "api": "certify check compare derive evaluate limit prove region verify",
+    "api": "certify check compare derive evaluate export_lean limit prove region verify",
     "records.cases": "Case Evaluation",
     "certificates.document": "Certificate",
     "records.derivations": "Derivation",
     "dynamics": "Game Simulation load_game plot simulate",
     "errors": "InputError InternalError InvalidCertificate TimeLimit",
     "api.latex": "latex latex_document latex_text",
+    "records.lean": "LeanFile",
     "records.regions": "Region",
     "records.results": "Comparison Limit Report Result Verdict Verification",
     "records.steps": "Detail",

@@ -193,6 +193,7 @@ CLAIMS = (
         "A rule is unbiased if and only if it has the form (1), (2) with (3), (4)",
         covers=f"{UNKNOWN_RULE}; both directions",
         proof=PROPOSITION_1,
+        in_lean="Alone.proposition1",
         correction="Continuity in the payoff is not needed.",
     ),
     Claim(

@@ -91,7 +91,7 @@ CLAIMS = (
         "An imitating rule of the form (1) is improving",
         covers=f"an unknown rate, {GROUP_SCOPE}",
         proof=(*EQUATION_8, NO_GROUP_LOSES),
-        argued=ADDING_GROUPS,
+        in_lean="TwoSamples.theorem1",
     ),
     Claim(
         "schlag.equation7",

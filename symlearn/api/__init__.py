@@ -7,6 +7,7 @@ from symlearn.api.certifying import certify, verify
 from symlearn.api.checking import check, compare, region
 from symlearn.api.claims import prove
 from symlearn.api.deriving import derive, evaluate, limit
+from symlearn.api.lean import export_lean
 from symlearn.api.options import Options, RuleLike, prepared
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "compare",
     "derive",
     "evaluate",
+    "export_lean",
     "limit",
     "prepared",
     "prove",

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 
 from symlearn.errors import InternalError, InvalidCertificate
 from symlearn.kernel.terms import Term
@@ -14,20 +14,29 @@ from symlearn.records.steps import Method, Step
 from symlearn.search.arithmetic import contradiction
 
 
+@lru_cache(maxsize=2**10)
+def _by_arithmetic(formulas: tuple[Term, ...], effort: int, strategy: int) -> Theorem:
+    """Stands in for `by_solver`. It has the same conclusion and no hypotheses, so later steps say what they did."""
+    return contradiction(formulas, thorough=True) or by_solver(formulas, effort, strategy)
+
+
+def _replayed_without_solver(transcript: str) -> Theorem:
+    terms, rows = json.loads(transcript)
+    return transcripts.replayed(terms, rows, RULES | {"by_solver": _by_arithmetic})[-1]
+
+
+def without_solver(theorem: Theorem) -> Theorem:
+    """The same theorem, with a certificate for each step of Z3's that one is found for."""
+    return _replayed_without_solver(transcripts.written(theorem)) if theorem.by_solver else theorem
+
+
 def rebuilt(steps: Sequence[Step]) -> Iterator[tuple[int, Step]]:
     """Each step proved again, with its place among those given. The shortest come first, since time may run out."""
-
-    @cache
-    def by_arithmetic(formulas: tuple[Term, ...], effort: int, strategy: int) -> Theorem:
-        """Stands in for `by_solver`. It has the same conclusion and no hypotheses, so later steps say what they did."""
-        return contradiction(formulas, thorough=True) or by_solver(formulas, effort, strategy)
-
     proofs = {place: step.transcript for place, step in enumerate(steps) if step.transcript is not None}
     for place in sorted(proofs, key=lambda place: len(proofs[place].text)):
         step, transcript = steps[place], proofs[place]
-        terms, rows = json.loads(transcript.text)
         try:
-            theorem = transcripts.replayed(terms, rows, RULES | {"by_solver": by_arithmetic})[-1]
+            theorem = _replayed_without_solver(transcript.text)
         except InvalidCertificate as error:
             raise InternalError(f"in the proof that {step.title}, without the solver, {error}") from error
         better = replace(step, transcript=replace(transcript, text=transcripts.written(theorem)))

@@ -93,7 +93,7 @@ def _sufficient(rate: str, title: str, claim: str, given: str, actions: str = "i
 
 
 @cache
-def _climbs(rate: str, strict: bool) -> list[Climb]:
+def climbs(rate: str, strict: bool) -> list[Climb]:
     """Without `strict`, the ways to show only that g is not negative."""
 
     def goes_with(flow: str, gap: str) -> str:
@@ -134,12 +134,12 @@ def _pieces(subject: Subject) -> list[str]:
 
 def _proved_climbs(prover: Prover, strict: bool) -> Iterator[list[Climb]]:
     """Each is one proved way for the whole rate, or one for each of its pieces."""
-    for climb in _climbs(WHOLE, strict):
+    for climb in climbs(WHOLE, strict):
         if holds(prover, climb.climbs):
             yield [climb]
     found = []
     for piece in _pieces(prover.subject):
-        first = next((each for each in _climbs(piece, strict) if holds(prover, each.climbs)), None)
+        first = next((each for each in climbs(piece, strict) if holds(prover, each.climbs)), None)
         if first is None:
             return
         found.append(first)
@@ -147,9 +147,9 @@ def _proved_climbs(prover: Prover, strict: bool) -> Iterator[list[Climb]]:
         yield found
 
 
-def _together(climbs: list[Climb]) -> Argument:
-    steps = [part for climb in climbs for part in climb.climbs]
-    if len(climbs) == 1:
+def _together(ways: list[Climb]) -> Argument:
+    steps = [part for climb in ways for part in climb.climbs]
+    if len(ways) == 1:
         return steps
     return [citing("ours.hybrid", "f and g are the sums of those of the rate's terms"), *steps]
 
@@ -174,8 +174,8 @@ MOVING = _definition(
 
 def _climbing(prover: Prover, strict: bool, definition: Condition) -> Argument:
     if prover.look(definition.obligation) is None:
-        for climbs in _proved_climbs(prover, strict):
-            return _together(climbs)
+        for ways in _proved_climbs(prover, strict):
+            return _together(ways)
     return [definition]
 
 
@@ -210,8 +210,8 @@ def nash_stationarity(prover: Prover) -> Argument:
         # The one that fails goes first, so that no proof of the other holds up the counterexample.
         return sorted(definitions, key=lambda each: prover.look(each.obligation) is None)
     arguments = (
-        [*_together(climbs), NASH_BY_CORRELATION, climb.is_moving]
-        for climbs in _proved_climbs(prover, strict=True)
-        for climb in climbs
+        [*_together(ways), NASH_BY_CORRELATION, climb.is_moving]
+        for ways in _proved_climbs(prover, strict=True)
+        for climb in ways
     )
     return first_that_holds(prover, "nash_stationary", itertools.chain(arguments, [definitions]))

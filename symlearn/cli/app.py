@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from symlearn.cli import analysis, catalogue, check, dynamics, export, prove, verify
+from symlearn.cli import analysis, catalogue, check, dynamics, export, lean, prove, verify
 from symlearn.cli.printing import complain
 from symlearn.errors import InputError, InternalError, InvalidCertificate, TimeLimit
 from symlearn.records.status import BAD_INPUT, CLOSED_PIPE, DISAGREEMENT, INTERRUPTED, TERMINATED, UNKNOWN
@@ -53,6 +53,7 @@ app = _Commands(
         analysis.region,
         analysis.limit,
         export.latex,
+        lean.lean,
         dynamics.simulate,
         dynamics.plot,
         catalogue.rules,

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from symlearn.language.syntax import Node, free_names, index, name
 from symlearn.records.cases import Case, Evaluation
 from symlearn.records.derivations import Derivation
+from symlearn.records.lean import LeanFile
 from symlearn.records.regions import Interval, Region
 from symlearn.records.results import Comparison, Limit, Report, Result, Verdict, Verification
 from symlearn.records.scopes import scope_text
@@ -80,6 +81,8 @@ def _lines(result: object, steps: bool) -> Iterable[_Line]:
             return _region(result)
         case Limit():
             return _limit(result, steps)
+        case LeanFile():
+            return _lean_file(result)
     return [repr(result)]
 
 
@@ -121,6 +124,12 @@ def _counterexamples(results: Mapping[str, Result], unasked: Collection[str] = (
         yield ""
         yield f"  Counterexample to {claims}:"
         yield from _counterexample(evaluation)
+
+
+def _lean_file(file: LeanFile) -> Iterator[_Line]:
+    yield from _heading(file.rule, scope_text(file.rule))
+    yield from (_VerdictLine(claim, "exported", f"theorem {name}") for claim, name in file.theorems.items())
+    yield from (_VerdictLine(claim, "not exported", why) for claim, why in file.not_exported.items())
 
 
 def _verification(verification: Verification, steps: bool) -> Iterator[_Line]:

@@ -12,6 +12,7 @@ from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.cases import Case, Evaluation
 from symlearn.records.derivations import Derivation, Truncation
+from symlearn.records.lean import LeanFile
 from symlearn.records.regions import Region
 from symlearn.records.results import Result, Verification
 from symlearn.records.steps import Detail, Step
@@ -73,6 +74,12 @@ def without_solver(steps: Sequence[Step]) -> Iterator[tuple[int, Step]]:
     from symlearn.certificates.rebuilding import rebuilt
 
     return rebuilt(steps)
+
+
+def lean(rule: Rule, results: Mapping[str, Result]) -> Iterator[LeanFile]:
+    from symlearn.lean.exporting import exports
+
+    return exports(rule, results)
 
 
 def verify(rule: Rule, content: bytes) -> Iterator[Verification | InvalidCertificate]:

@@ -70,6 +70,8 @@ def no_negative_flow(learner: Learner) -> Condition:
 
 # The network is connected
 
+PEERS_TRADE = "an action that peers play trades with every other"
+
 
 @cache
 def connected(learner: Learner, labels: int) -> Condition:
@@ -87,7 +89,7 @@ def connected(learner: Learner, labels: int) -> Condition:
     obligation = learner.about(CONNECTED, holds)
     routes = list(routes_to_connected(learner, labels))
     if learner.by_motion and learner.source.peers:
-        title, given = "an action that peers play trades with every other", "i != h and p[h] > 0"
+        title, given = PEERS_TRADE, "i != h and p[h] > 0"
         routes.insert(0, (SOME_PEER, learner.about(title, "S(h, i) > 0", "i h", given=given, theorem="ours.paths")))
     failure = "some set of actions neither gains from the others nor loses to them"
     return Condition(obligation, failure, across_the_cut, routes)

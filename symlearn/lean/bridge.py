@@ -1,0 +1,218 @@
+"""Proves in Lean that a formula in ordinary notation says what one of the kernel's does.
+
+The two differ in their spelling, in the calls of `outline`, and in what the kernel settles as it reads: at x = 0 it
+takes `1 - x` for 1, and drops the branch of `if x > 0`. So both are brought to one *normal* term.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import reduce
+
+from symlearn.kernel import terms
+from symlearn.kernel.reading import joined
+from symlearn.kernel.terms import FALSE, FORMULAS, LOOPS, TRUE, Term, instance, negation
+from symlearn.kernel.theorems import assume, by_logic
+from symlearn.language.syntax import FORGONE
+from symlearn.lean.names import member
+from symlearn.lean.notation import RELATIONS, view
+from symlearn.lean.outline import WHOLE_VECTOR, Definition, Glossary
+from symlearn.lean.script import applied, nested
+from symlearn.lean.spelling import NEGATED, Part, head_and_parts, in_pairs, loop_variable
+from symlearn.lean.steps.theorems import Translator
+
+Given = Mapping[Term, str]  # for each parameter of a definition, the proof that its two spellings are equal
+Normal = tuple[Term, str | None]  # and the proof that a term equals it, unless Lean sees that by definition
+
+
+def _congruent(head: str, proofs: list[str]) -> str:
+    first, *rest = proofs
+    return reduce(lambda done, proof: applied("congr", done, proof), rest, applied("congrArg", head, first))
+
+
+class Bridge:
+    def __init__(self, glossary: Glossary, translator: Translator) -> None:
+        self.glossary, self.translator = glossary, translator
+        self.spelling, self.names, self.script = translator.spelling, translator.names, translator.script
+        self._lemmas: dict[str, str] = {}
+        self._normal: dict[Term, Normal] = {}
+
+    def crossing(self, formula: Term) -> tuple[Term, str]:
+        """The normal term of a formula in outline, and the proof that `the formula ↔ Holds that term`."""
+        normal, same = self.normal(self.glossary.expanded(formula))
+        literal = self.spelling.formula(self.glossary.expanded(formula))
+        spelled = applied("spelled", f"(f := {literal})", f"({self._formula(formula, {})} :)", same or "rfl")
+        return normal, applied("crossed", self.spelling.formula(normal), spelled)
+
+    # From ordinary notation to the kernel's spelling
+
+    def _number(self, term: Term, given: Given) -> str:
+        if self.glossary.is_formula(term):
+            return applied("spell_value K", self._formula(term, given))
+        term = in_pairs(term)
+        op, args = view(term)
+        match op:
+            case "number":
+                return _numeral(*term.value)
+            case "size" | "variable":
+                return given.get(term) or applied("Eq.refl", self.spelling.number(term))
+            case "add" | "sub" | "mul" | "div" | "neg" | "inverse":
+                return applied(f"spell_{op}", *(self._number(arg, given) for arg in args))
+            case "power":
+                return applied("spell_power", str(term.value), self._number(args[0], given))
+            case "if":
+                return applied("spell_if", self._formula(args[0], given), *(self._number(a, given) for a in args[1:]))
+            case "list":
+                return nested("spell_item", [self._number(arg, given) for arg in args], "(Eq.refl ([] : List K))")
+            case "sum" | "max":
+                return applied(f"spell_{op} s.n", *self._bodies(term, given))
+            case "apply" if definition := self.glossary.definition_of(term):
+                return self._call(definition, args, given)
+            case "apply" if term.value == FORGONE and WHOLE_VECTOR in given:
+                return applied("congr", given[WHOLE_VECTOR], self._number(args[0], given))
+        return _congruent(head_and_parts(term, self.names)[0], [self._number(arg, given) for arg in args])
+
+    def _formula(self, term: Term, given: Given) -> str:
+        op, args = view(term)
+        match op:
+            case "sign":
+                return applied(f"spell_{RELATIONS[term.value][0]}", *(self._number(arg, given) for arg in args))
+            case "whole":
+                return applied("spell_is_whole", self._number(args[0], given))
+            case "not":
+                return applied("spell_not", self._formula(args[0], given))
+            case "and" | "or" if not args:
+                return "spell_true" if op == "and" else "spell_false"
+            case "and" | "or":
+                *earlier, last = (self._formula(arg, given) for arg in args)
+                return nested(f"spell_{op}", earlier, applied(f"spell_last_{op}", last))
+            case "all" | "any":
+                return applied(f"spell_{op} s.n", *self._bodies(term, given))
+        definition = self.glossary.definition_of(term)
+        assert definition is not None  # `Notation` has written the formula
+        return self._call(definition, args, given)
+
+    def _bodies(self, looping: Term, given: Given) -> list[str]:
+        k = loop_variable(looping, *given)
+        ways = {"sum": [self._number], "max": [self._number, self._formula]}.get(looping.op, [self._formula])
+        proofs = (way(instance(looping, k, place), given) for place, way in enumerate(ways, 1))
+        return [f"(fun ({self.names.variable(k)} : K) => ({proof} :))" for proof in proofs]
+
+    def _call(self, definition: Definition, args: tuple[Term, ...], given: Given) -> str:
+        proofs = [
+            applied("funext", *self._bodies(arg, given)) if parameter is WHOLE_VECTOR else self._number(arg, given)
+            for parameter, arg in zip(definition.parameters, args, strict=True)
+        ]
+        return applied(self._lemma(definition), "s", *proofs)
+
+    def _lemma(self, definition: Definition) -> str:
+        """That a call has the spelling of its body, given the spellings of its arguments."""
+        if definition.name not in self._lemmas:
+            parameters = definition.parameters
+            names = [FORGONE if each is WHOLE_VECTOR else self.names.variable(each) for each in parameters]
+            given = {each: f"same_{name}" for each, name in zip(parameters, names, strict=True)}
+            binders = [
+                f"{{{name}' {name} : {'K → K' if name == FORGONE else 'K'}}} (same_{name} : {name}' = {name})"
+                for name in names
+            ]
+            call, body = " ".join([member(definition.name), *(f"{name}'" for name in names)]), definition.body
+            if definition.is_formula:
+                claim, proof = (
+                    f"↔ {self.spelling.formula(self.glossary.expanded(body))}.yes",
+                    self._formula(body, given),
+                )
+            else:
+                claim, proof = f"= {self.spelling.number(self.glossary.expanded(body))}", self._number(body, given)
+            name = self.script.fresh("spelling")
+            self.script.add(f"theorem {name} (s : Setting K) {' '.join(binders)} : {call} {claim} := ({proof} :)")
+            self._lemmas[definition.name] = name
+        return self._lemmas[definition.name]
+
+    # From the kernel's spelling to the normal term
+
+    def normal(self, term: Term) -> Normal:
+        if term not in self._normal:
+            self._normal[term] = self._stated(term, *self._normalised(in_pairs(term)))
+        return self._normal[term]
+
+    def _stated(self, term: Term, normal: Term, proof: str | None) -> Normal:
+        """Makes a lemma of each step, so that a term which stands in many places is dealt with once."""
+        if proof is None:
+            return normal, None
+        spelled = self.spelling.formula if term.op in FORMULAS else self.spelling.number
+        claim = f"{spelled(term)} = {spelled(normal)}"
+        return normal, self.translator.lemma("normal", self.names.open_in([term]), f": {claim}", f"({proof} :)")
+
+    def _normalised(self, term: Term) -> Normal:
+        if term.rational is not None:
+            return terms.number(term.rational), None if term.op == "number" else self.translator.algebra.folded(term)
+        if term.op in NEGATED:
+            inner, proof = self.normal(negation(term))
+            return negation(inner), proof and applied("congrArg Formula.not", proof)
+        if not term.args:
+            return term, None
+        if term.op in LOOPS:
+            return self._normal_loop(term)
+        rebuilt, first = self._with_normal_parts(term)
+        settled, second = self._settled(rebuilt)
+        return settled, applied("Eq.trans", first, second) if first and second else first or second
+
+    def _normal_part(self, part: Part) -> tuple[Term, str, bool]:
+        """Its normal term, a proof in any case, and whether that proof is needed."""
+        normal, proof = self.normal(part.term)
+        if proof is None:
+            return normal, applied("Eq.refl", self.spelling.part(part)), False
+        if part.is_formula != (part.term.op in FORMULAS):
+            proof = applied("congrArg", "truthy" if part.is_formula else "(value K)", proof)
+        return normal, proof, True
+
+    def _with_normal_parts(self, term: Term) -> Normal:
+        if term.op == "and":
+            head, parts = "", [Part(arg, is_formula=True) for arg in term.args]
+        else:
+            head, parts = head_and_parts(term, self.names)
+        normals, proofs, needed = zip(*map(self._normal_part, parts), strict=True)
+        args = (normals[0], *normals[1].args) if term.op == "list" else normals
+        rebuilt = Term(term.op, args, term.value)
+        if not any(needed):
+            return rebuilt, None
+        return rebuilt, _congruent(head, list(proofs)) if head else nested("same_both", list(proofs), "(Eq.refl top)")
+
+    def _normal_loop(self, looping: Term) -> Normal:
+        k = loop_variable(looping)
+        kinds = {"sum": [False], "max": [False, True]}.get(looping.op, [True])
+        parts = (Part(instance(looping, k, place), kind) for place, kind in enumerate(kinds, 1))
+        normals, proofs, needed = zip(*map(self._normal_part, parts), strict=True)
+        rebuilt = terms.loop(looping.op, looping.args[0], k, *normals)
+        if not any(needed):
+            return rebuilt, None
+        head = applied(
+            {"sum": "total", "max": "maximum", "all": "every"}[looping.op], self.spelling.among(looping.args[0])
+        )
+        functions = [f"(funext fun ({self.names.variable(k)} : K) => ({proof} :))" for proof in proofs]
+        return rebuilt, _congruent(head, functions)
+
+    def _settled(self, term: Term) -> Normal:
+        """What the kernel's reading would have made of a term whose parts are normal."""
+        if term.rational is not None:
+            return self.normal(term)
+        if term.op == "if" and term.args[0] in (TRUE, FALSE):
+            place, lemma = (1, "pick_first") if term.args[0] is TRUE else (2, "pick_second")
+            return term.args[place], applied(lemma, *map(self.spelling.number, term.args[1:]))
+        if term.op not in ("and", "sign", "whole") or (plain := joined("and", *_conjuncts(term))) is term:
+            return term, None
+        return plain, applied("same_formula", self._implies(term, plain), self._implies(plain, term))
+
+    def _implies(self, given: Term, goal: Term) -> str:
+        proof = self.translator.proof(by_logic(goal, (assume(given),)))
+        return f"(fun ({self.translator.hypothesis(given)} : {self.spelling.holds(given)}) => {proof})"
+
+
+def _conjuncts(formula: Term) -> tuple[Term, ...]:
+    return formula.args if formula.op == "and" else (formula,)
+
+
+def _numeral(top: int, bottom: int) -> str:
+    if top < 0:
+        return applied("spell_negative", _numeral(-top, bottom))
+    return applied("spell_whole K", str(top)) if bottom == 1 else applied("spell_fraction K", str(top), str(bottom))

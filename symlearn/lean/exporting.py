@@ -1,0 +1,137 @@
+"""Goes through the verdicts on a rule, and makes a theorem of each that it can."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping
+
+from symlearn.certificates.verifying import Offer, OfferedLedger
+from symlearn.core.point import Point, to_point
+from symlearn.lean import Unexportable, document
+from symlearn.lean.bridge import Bridge
+from symlearn.lean.obligations import Obligations
+from symlearn.lean.refutations import refuse_ties, setting_at
+from symlearn.lean.rule_text import RuleText, wrapped
+from symlearn.lean.script import Script
+from symlearn.lean.spelling import Spelling
+from symlearn.lean.steps.theorems import Translator
+from symlearn.lean.theories.base import Theory
+from symlearn.lean.theories.imitators import Imitators
+from symlearn.lean.theories.learners import Learners
+from symlearn.lean.theories.protocols import Protocols
+from symlearn.prover.reporting.transcripts import replayed
+from symlearn.prover.strategy import Prover
+from symlearn.prover.subject import Subject
+from symlearn.records.lean import LeanFile
+from symlearn.records.results import Result, Verdict
+from symlearn.rules.environments import GENERAL
+from symlearn.rules.rule import Rule
+
+NOT_REACHED = "the time ran out; try a longer --timeout"
+
+
+def exports(rule: Rule, results: Mapping[str, Result]) -> Iterator[LeanFile]:
+    """The file after each verdict, since time may run out. The results hold the kernel's proofs."""
+    verdicts = {claim: result for claim, result in results.items() if result.verdict != Verdict.NOT_APPLICABLE}
+    try:
+        export = _Export(rule, verdicts)
+    except Unexportable as why:
+        yield LeanFile(rule, document.empty(rule, str(why)), {}, dict.fromkeys(verdicts, str(why)))
+        return
+    yield export.file()
+    for claim in verdicts:
+        export.add(claim)
+        yield export.file()
+
+
+def _theory_of(subject: Subject) -> type[Theory]:
+    model, source = subject.rule.model, subject.observes
+    if model.response.is_rate:
+        return Protocols
+    if subject.environments is not GENERAL:
+        raise Unexportable(
+            f"the library is for bandits of every kind, and not for {subject.environments.name} payoffs alone"
+        )
+    if not model.holds.mixes and source.peers > 2:
+        raise Unexportable("the library has imitation with one sample or two, and not with more")
+    if model.holds.mixes and source.peers + source.forgone > 1:
+        raise Unexportable("the library has learners who see forgone payoffs or one peer, and not more")
+    return Learners if model.holds.mixes else Imitators
+
+
+def _prover_with(subject: Subject, results: Mapping[str, Result]) -> Prover:
+    """A prover that starts with the proofs of the verdicts."""
+    steps = dict.fromkeys(step for result in results.values() for step in result.steps)
+    offers = [
+        Offer(step.title, proof.least, proof.most, replayed(*json.loads(proof.text))[-1])
+        for step in steps
+        if (proof := step.transcript)
+    ]
+    prover = Prover(subject, patience=4)
+    prover.ledger = OfferedLedger(subject, offers)
+    return prover
+
+
+class _Export:
+    def __init__(self, rule: Rule, verdicts: Mapping[str, Result]) -> None:
+        subject = Subject((rule,))
+        theory = _theory_of(subject)
+        self.verdicts, self.script, self.rule = verdicts, Script(), RuleText(subject)
+        self.rule.declarations()  # this raises now, if the rule cannot be written
+        self.prover = _prover_with(subject, verdicts)
+        bridge = Bridge(self.rule.glossary, Translator(Spelling(self.script, self.rule.names)))
+        self.theory = theory(Obligations(self.prover, self.rule, bridge), self._proved)
+        self.theorems: dict[str, str] = {}
+        self.left_out = dict.fromkeys(verdicts, NOT_REACHED)
+        self._lemmas: dict[str, str] = {}
+        self._add_a_setting()
+
+    def file(self) -> LeanFile:
+        text = document.written(self.rule, self.theory, self.script.declarations, self.theorems, self.left_out)
+        exported = {claim: self._name(claim) for claim in self.verdicts if claim not in self.left_out}
+        return LeanFile(self.rule.rule, text, exported, dict(self.left_out))
+
+    def add(self, claim: str) -> None:
+        result = self.verdicts[claim]
+        try:
+            if result.verdict == Verdict.UNKNOWN:
+                raise Unexportable("its verdict is unknown")
+            statement = self.theory.statement(claim)
+            if result.counterexample is None:
+                self._state(f"{claim} (s : Setting K) (ok : s.Assumptions)", statement, self._proved(claim).strip("()"))
+            else:
+                self._refute(claim, statement, to_point(self.rule.rule, result.counterexample))
+        except Unexportable as why:
+            self.left_out[claim] = str(why)
+        else:
+            del self.left_out[claim]
+
+    def _name(self, claim: str) -> str:
+        return claim if self.verdicts[claim].verdict == Verdict.PROVED else f"not_{claim}"
+
+    def _state(self, head: str, statement: str, proof: str) -> None:
+        self.theorems[head.split()[0]] = f"{wrapped(f'theorem {head} :', statement, indent='    ')} :=\n  {proof}"
+
+    def _proved(self, claim: str) -> str:
+        if claim not in self._lemmas:
+            if claim not in self.verdicts or self.verdicts[claim].verdict != Verdict.PROVED:
+                raise Unexportable(f"the library's proof needs the rule to be {claim.replace('_', ' ')}")
+            statement, proof = self.theory.statement(claim), self.theory.proof(claim)
+            self.script.add(f"theorem proof_of_{claim} (s : Setting K) (ok : s.Assumptions) : {statement} := {proof}")
+            self._lemmas[claim] = f"(proof_of_{claim} s ok)"
+        return self._lemmas[claim]
+
+    def _refute(self, claim: str, statement: str, point: Point) -> None:
+        refuse_ties(self.rule, claim, point)
+        failure = f"fun holds => absurd {self.theory.at_point(claim, point)} (by compute)"
+        proof = f"let s : Setting K := {setting_at(self.rule, point)}\n  ⟨s, by compute,\n    {failure}⟩"
+        self._state(self._name(claim), f"∃ s : Setting K, s.Assumptions ∧ ¬ ({statement})", proof)
+
+    def _add_a_setting(self) -> None:
+        """Without one, a theorem might hold only because it covers nothing."""
+        try:
+            if point := self.prover.setting:
+                proof = f"let s : Setting K := {setting_at(self.rule, point)}\n  ⟨s, by compute⟩"
+                self._state("assumptions_can_hold", "∃ s : Setting K, s.Assumptions", proof)
+        except Unexportable:
+            pass

@@ -1,0 +1,1 @@
+"""Translates the kernel's theorems. Each rule of the kernel becomes the Lean term that retraces it, with no search."""

@@ -1,0 +1,100 @@
+"""An imitator with one sample or two."""
+
+from __future__ import annotations
+
+from collections import Counter
+from functools import cached_property
+
+from symlearn.checks.conditions import Condition
+from symlearn.checks.imitation import one_sample, responses, two_samples
+from symlearn.checks.imitation.notation import about_pairs, about_triples
+from symlearn.core.point import Point
+from symlearn.lean import Unexportable, data
+from symlearn.lean.script import applied
+from symlearn.lean.theories.base import ORDERS, SHARES_NOT_NEGATIVE, SHARES_SUM_TO_ONE, Theory, shape_of, with_shape
+
+TOTAL = "the probabilities sum to 1"
+TOTALS = {
+    1: about_pairs(TOTAL, "sum(F(i, x, j, y, r) for r in actions) == 1", "i j", "x y"),
+    2: about_triples(TOTAL, "sum(F(i, x, j, y, k, z, r) for r in actions) == 1", "i j k", "x y z"),
+}
+UNORDERED = about_triples(
+    "the order of the samples does not matter", "F(i, x, j, y, k, z, r) == F(i, x, k, z, j, y, r)", "i j k r", "x y z"
+)
+SWAPPED = about_pairs(
+    "the net flow changes sign when the payoffs are swapped",
+    "net(i, x, j, y) == -net(i, y, j, x)",
+    "i j",
+    "x y",
+    "i != j",
+)
+
+
+class Imitators(Theory):
+    definitions, lemmas = "Imitation", "Imitators Triples"
+
+    @cached_property
+    def kind(self) -> str:
+        return "OneSample" if self.source.peers == 1 else "TwoSamples"
+
+    def statement(self, claim: str) -> str:
+        if claim == "valid":
+            return f"{self.kind}.Valid {self.range} {self.response} {self.defined}"
+        if claim not in ORDERS:
+            return f"{self.kind}.{claim.capitalize()} {self.range} {self.response}"
+        if self.source.peers > 1:
+            raise Unexportable("the library has stochastic dominance only for one sample")
+        motion = applied("OneSample.f", self.actions, self.response, self.rule.text_of("p"))
+        return f"Favours {ORDERS[claim][0]} {self.range} {motion}"
+
+    def proof(self, claim: str) -> str:
+        match claim:
+            case "valid":
+                (each,) = (part for part in responses.validity(self.prover) if isinstance(part, Condition))
+                stated = self.obligations.stated(each.obligation, with_definedness=True)
+                return applied(f"{self.kind}.valid", stated.proof, self.fact(TOTALS[self.source.peers]))
+            case "imitating":
+                return self.fact(responses.imitates(self.prover.subject).obligation)
+            case "improving":
+                return self._improving()
+        formula, payoffs, given = shape_of(claim, lambda x: f"net(i, {x}, j, y)")
+        shape = about_pairs("the net flow has the shape", formula, "i j", f"{payoffs} y", f"i != j and {given}")
+        shaped = with_shape(self.obligations.stated(shape), ["i", "j", "y"], payoffs)
+        facts = map(self.fact, (SHARES_NOT_NEGATIVE, SHARES_SUM_TO_ONE, SWAPPED))
+        return applied(
+            "OneSample.favours", ORDERS[claim][1], self.proved("valid"), self.proved("imitating"), *facts, shaped
+        )
+
+    def _improving(self) -> str:
+        if self.source.peers == 1:
+            conditions = one_sample.PROPORTIONAL.obligation, one_sample.RATE_NOT_NEGATIVE.obligation
+            return applied("OneSample.improving", self.proved("imitating"), *map(self.fact, conditions))
+        on_two = two_samples.HAS_THE_FORM.obligation, two_samples.RATE_NOT_NEGATIVE.obligation
+        facts = map(self.fact, (UNORDERED, *on_two, *two_samples.THEOREM_1))
+        ends = self.rule.text_of("lo"), self.rule.text_of("hi")
+        worse, better = (f"TwoSamples.net {self.response} i {end} j y k y" for end in ends)
+        rate = f"(rate := fun i j k y => ({worse} - {better}) / ({ends[1]} - {ends[0]}))"
+        return applied("TwoSamples.theorem1", rate, self.proved("valid"), self.proved("imitating"), *facts)
+
+    def at_point(self, claim: str, point: Point) -> str:
+        if claim in ("valid", "imitating"):
+            actions = [*self.source.actions, *(["r"] if claim == "imitating" else [])]
+            return self.at_observation("holds", actions, point)
+        if claim == "improving":
+            return f"(fun symmetric => holds {self._meeting(point)} symmetric {data.bandit(point)})"
+        return applied("holds", data.bandit(point))
+
+    def _meeting(self, point: Point) -> str:
+        """In proportion to the chance of each group: by the shares, or by draws without replacement from a population."""
+        members = self.source.actions
+        if not point.population:
+            return (
+                f"(fun {' '.join(members)} => {' * '.join(applied(self.rule.text_of('p'), each) for each in members)})"
+            )
+        players = Counter(point.population)
+        counts = data.vector(tuple(players[action] for action in range(1, point.size + 1)))
+        left = (
+            " - ".join([f"{counts} {each}", *(f"(if {each} = {other} then 1 else 0)" for other in members[:place])])
+            for place, each in enumerate(members)
+        )
+        return f"(fun ({' '.join(members)} : K) => {' * '.join(f'({each})' for each in left)})"

@@ -1,0 +1,228 @@
+"""A learner who sees her own payoff alone, or forgone payoffs, or one peer."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cache, cached_property
+
+from symlearn.checks.conditions import Condition
+from symlearn.checks.learning import flows, forgone, own_draw, validity
+from symlearn.checks.learning.networks.paths import CONNECTED
+from symlearn.checks.learning.notation import ALONE, Learner, learner_seeing
+from symlearn.core.point import Point
+from symlearn.language.syntax import FORGONE
+from symlearn.lean import Unexportable, data
+from symlearn.lean.obligations import Obligations, Stated, binders
+from symlearn.lean.script import applied
+from symlearn.lean.theories.base import ORDERS, SHARES_SUM_TO_ONE, Theory, shape_of, with_shape
+from symlearn.prover.obligation import Obligation
+from symlearn.prover.strategy import Prover
+from symlearn.prover.subject import Subject
+from symlearn.records.steps import Step
+from symlearn.rules.reading import narrowed
+from symlearn.rules.responses import call
+
+POSITIVE = ALONE.about("today's probabilities are positive", "sigma[i] > 0", "i")
+RANGE = ALONE.about("the range is not empty", "hi > lo")
+OWN_FLOW = ALONE.about("each action gains from its own payoff", "W(i, i) < 0", "i")
+PROPERTIES = {
+    "unbiased": "Unbiased",
+    "own_positive": "OwnPositive",
+    "cross_negative": "CrossNegative",
+    "monotone": "Monotone",
+    "absolutely_expedient": "AbsolutelyExpedient",
+}
+
+
+@cache
+def _everywhere(obligation: Obligation) -> Obligation:
+    """For every payoff, where the check knew from the rule's form that the two ends are enough."""
+    return replace(obligation, at_ends=False) if obligation.at_ends else obligation
+
+
+class Learners(Theory):
+    definitions, lemmas = "Learning", "Learners"
+
+    @cached_property
+    def kind(self) -> str:
+        """The library's name for what she sees."""
+        if self.source.is_own_draw:
+            return "Alone"
+        return "Forgone" if self.source.forgone else "WithPeer"
+
+    @cached_property
+    def learner(self) -> Learner:
+        return learner_seeing(self.source)
+
+    def declarations(self) -> list[str]:
+        shares = [self.rule.text_of("sigma"), *([self.rule.text_of("p")] if self.source.peers else [])]
+        return [
+            f"def Setting.learner (s : Setting K) := {self.kind}.learner {self.range} {' '.join(shares)} {self.response}"
+        ]
+
+    def statement(self, claim: str) -> str:
+        if claim == "valid":
+            return f"{self.kind}.Valid {self.range} {self.rule.text_of('sigma')} {self.response} {self.defined}"
+        if claim == "assumptions_last":
+            return self._lasting()
+        if claim in ORDERS:
+            self._require_own_draw()
+            return f"Favours {ORDERS[claim][0]} {self.range} s.learner.f"
+        return f"s.learner.{PROPERTIES[claim]}"
+
+    def _lasting(self) -> str:
+        if "StillAssumed" not in self.rule.named:
+            raise Unexportable("the rule assumes nothing of its state")
+        in_range = f"Between {self.rule.text_of('lo')} {self.rule.text_of('hi')}"
+        words = [f"∀ {action} ∈ actions s.n," for action in self.source.actions]
+        if self.source.forgone:
+            words.append(f"∀ u : K → K, (∀ k ∈ actions s.n, {in_range} (u k)) →")
+        else:
+            words += [f"∀ {payoff}, {in_range} {payoff} →" for payoff in self.source.payoffs]
+        return " ".join([*words, self.rule.text_of("StillAssumed"), *self.source.arguments[:-1]])
+
+    def _require_own_draw(self) -> None:
+        if not self.source.is_own_draw:
+            raise Unexportable("the library has stochastic dominance only for a learner who sees her own payoff alone")
+
+    # Proofs
+
+    def proof(self, claim: str) -> str:
+        match claim:
+            case "valid":
+                return self._valid()
+            case "assumptions_last":
+                lasting = self.obligations.stated(validity.lasting(self.source).obligation)
+                return f"fun {lasting.binders} => of_indicator {lasting.at()}"
+            case "unbiased":
+                return f"{self._by_flows()}.unbiased"
+            case "own_positive":
+                own = self._established(flows.own_positive(self.learner)) if self.learner.by_motion else None
+                return applied(
+                    "ownPositive_of", self._by_flows(), self._flow(), own.proof if own else self.fact(OWN_FLOW)
+                )
+            case "cross_negative":
+                return self._cross_negative()
+            case "monotone":
+                return f"{self._by_flows()}.proposition4.mpr {self._proved_cross_negative()}"
+            case "absolutely_expedient":
+                return f"{self._by_flows()}.proposition3 {self._proved_cross_negative()}"
+        return self._favours(claim)
+
+    def _valid(self) -> str:
+        conditions = [part for part in validity.validity(self.prover) if isinstance(part, Condition)]
+        *earlier, not_negative, total = conditions
+        each = self._established(not_negative, with_definedness=True)
+        proof = each.proof
+        if self.rule.rule.updates:
+            updates = self.obligations.stated(earlier[-1].obligation)
+            proof = f"(fun {each.binders} => ⟨⟨{each.at()}.1, of_indicator {updates.at()}⟩, {each.at()}.2⟩)"
+        today = self.fact(POSITIVE), self.fact(validity.SUMS_TO_ONE_TODAY)
+        return applied(f"{self.kind}.valid", *today, proof, self._established(total).proof)
+
+    def _established(self, condition: Condition, with_definedness: bool = False) -> Stated:
+        """A condition, by the route that the check took. Each of these routes proves it under one more premise."""
+        obligation = _everywhere(condition.obligation)
+        for route in () if self.obligations.is_known(obligation) else condition.routes:
+            parts = [] if callable(route) else [part for part in route if isinstance(part, Obligation)]
+            if callable(route) or not all(map(self.obligations.is_known, parts)):
+                continue
+            (cited,) = (part.theorem for part in route if isinstance(part, Step))
+            stated = self.obligations.stated(parts[-1], with_definedness)
+            letters = tuple(letter for letter in stated.variables if letter != "h")
+            if cited == "ours.kept":
+                body = stated.at(self.obligations.stated(parts[0]).at())
+            elif cited == "ours.best_paid":
+                body = f"(exists_best u j_in).elim fun h ⟨h_in, best⟩ => {stated.at('best')}"
+            else:
+                body = f"(some_in_use {self.fact(SHARES_SUM_TO_ONE)}).elim fun h ⟨h_in, used⟩ => {stated.at('used')}"
+            return Stated(f"(fun {binders(*letters)} => {body})", letters)
+        return self.obligations.stated(obligation, with_definedness)
+
+    def _by_flows(self) -> str:
+        if self.source.is_own_draw:
+            facts = [self.fact(own_draw.AFFINE.obligation), self.fact(own_draw.NO_DRIFT.obligation)]
+        elif self.source.forgone:
+            facts = [self.fact(forgone.linear(self.source).obligation)]
+        else:
+            facts = self._for_a_peer
+        lemma = applied(f"{self.kind}.byFlows", self.proved("valid"), self.fact(RANGE), *facts)
+        return f"(show s.learner.ByFlows from {lemma})"
+
+    @cached_property
+    def _for_a_peer(self) -> list[str]:
+        """The check's proof is about expectations, which are not translated. This one is about sure payoffs."""
+
+        def affine_in(payoff: str, other: str) -> str:
+            def at(value: str) -> str:
+                return call(
+                    "L", [(action, value if paid == payoff else paid) for action, paid in self.source.draws], "i"
+                )
+
+            claim = f"{at(payoff)} == {at('lo')} + ({at('hi')} - {at('lo')}) * ({payoff} - lo) / (hi - lo)"
+            actions = ["i", *self.source.actions]
+            obligation = self.learner.about(
+                "the response is affine in each payoff", claim, " ".join(actions), f"{payoff} {other}"
+            )
+            return f"(fun {binders(*actions, other, payoff)} => {self.obligations.stated(obligation).at()})"
+
+        with_sure_payoffs = Prover(Subject((narrowed(self.rule.rule, environments="sure"),)), self.prover.patience)
+        claim = "M(pi, i) == sum(W(k, i) * (pi[i] - pi[k]) for k in actions if k != i)"
+        linear = self.learner.about("with sure payoffs, the expected motion is linear", claim, "i")
+        stated = Obligations(with_sure_payoffs, self.rule, self.obligations.bridge).stated(linear)
+        own, peer = self.source.payoffs
+        return [self.fact(SHARES_SUM_TO_ONE), affine_in(own, peer), affine_in(peer, own), stated.proof]
+
+    def _flow(self) -> str:
+        """That the library's flow is the W of the obligations."""
+        if self.source.is_own_draw:
+            return applied("Alone.flow_eq", self.fact(RANGE), self.fact(own_draw.NO_DRIFT.obligation))
+        return f"(fun i _ j _ => {self.kind}.flow_eq j i)"
+
+    def _cross_negative(self) -> str:
+        start = self._by_flows(), self._flow(), self.fact(flows.no_negative_flow(self.learner).obligation)
+        trades = self.fact(_trades(self.learner))
+        if self.source.peers:
+            return applied("crossNegative_of_peers", *start, self.fact(SHARES_SUM_TO_ONE), trades)
+        return applied("crossNegative_of_pairs", *start, trades)
+
+    def _proved_cross_negative(self) -> str:
+        try:
+            return self.proved("cross_negative")
+        except Unexportable:
+            raise Unexportable(
+                "the library proves it only from cross-negativity, which it lacks for this rule"
+            ) from None
+
+    def _favours(self, claim: str) -> str:
+        formula, payoffs, given = shape_of(claim, lambda x: f"L(j, {x}, i)")
+        shape = ALONE.about(
+            "the probability of any other action has the shape", formula, "i j", payoffs, given=f"i != j and {given}"
+        )
+        shaped = with_shape(self.obligations.stated(shape), ["i", "j"], payoffs)
+        return applied(
+            "Alone.favours", ORDERS[claim][1], self.proved("valid"), self.fact(own_draw.NO_DRIFT.obligation), shaped
+        )
+
+    # Refutations
+
+    def at_point(self, claim: str, point: Point) -> str:
+        if claim in ("valid", "assumptions_last"):
+            proof = "holds.2" if claim == "valid" else "holds"
+            if self.source.forgone:
+                return f"(fun j j_in => {proof} j j_in {data.vector(point.variables[FORGONE])})"
+            return self.at_observation(proof, list(self.source.actions), point)
+        environment = data.worlds(point) if self.source.forgone else data.bandit(point)
+        if claim == "own_positive":
+            return "holds.2"
+        if claim == "cross_negative":  # if the best actions of the bandit do not gain, no flow leads into them
+            return f"(And.intro holds.2.1 (holds.2.2 (s.learner.IsBest {environment})))"
+        return applied("holds", environment)
+
+
+@cache
+def _trades(learner: Learner) -> Obligation:
+    """That some action trades with every other: any action, or with peers, any that they play."""
+    if learner.source.peers:
+        return learner.about(flows.PEERS_TRADE, "S(h, i) > 0", "h i", given="i != h and p[h] > 0")
+    return learner.about(CONNECTED, "S(j, i) > 0", "i j", given="i != j")
