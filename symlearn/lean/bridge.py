@@ -9,16 +9,17 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import reduce
 
-from symlearn.kernel import terms
+from symlearn.kernel import computing, terms
 from symlearn.kernel.reading import joined
 from symlearn.kernel.terms import FALSE, FORMULAS, LOOPS, TRUE, Term, instance, negation
 from symlearn.kernel.theorems import assume, by_logic
-from symlearn.language.syntax import FORGONE
+from symlearn.language.syntax import FORGONE, SIGNS
+from symlearn.lean import Unexportable
 from symlearn.lean.names import member
-from symlearn.lean.notation import RELATIONS, view
-from symlearn.lean.outline import WHOLE_VECTOR, Definition, Glossary
-from symlearn.lean.script import applied, nested
-from symlearn.lean.spelling import NEGATED, Part, head_and_parts, in_pairs, loop_variable
+from symlearn.lean.notation import RELATIONS, Notation, view
+from symlearn.lean.outline import WHOLE_VECTOR, Definition, Glossary, parts_of
+from symlearn.lean.script import Script, applied, nested
+from symlearn.lean.spelling import NEGATED, Part, Spelling, head_and_parts, in_pairs, loop_variable
 from symlearn.lean.steps.theorems import Translator
 
 Given = Mapping[Term, str]  # for each parameter of a definition, the proof that its two spellings are equal
@@ -31,9 +32,10 @@ def _congruent(head: str, proofs: list[str]) -> str:
 
 
 class Bridge:
-    def __init__(self, glossary: Glossary, translator: Translator) -> None:
-        self.glossary, self.translator = glossary, translator
-        self.spelling, self.names, self.script = translator.spelling, translator.names, translator.script
+    def __init__(self, glossary: Glossary, script: Script) -> None:
+        self.glossary, self.names, self.script = glossary, glossary.names, script
+        self.spelling = Spelling(script, self.names)
+        self.translator = Translator(self.spelling, self._worked_out)
         self._lemmas: dict[str, str] = {}
         self._normal: dict[Term, Normal] = {}
 
@@ -43,6 +45,13 @@ class Bridge:
         literal = self.spelling.formula(self.glossary.expanded(formula))
         spelled = applied("spelled", f"(f := {literal})", f"({self._formula(formula, {})} :)", same or "rfl")
         return normal, applied("crossed", self.spelling.formula(normal), spelled)
+
+    def _worked_out(self, formula: Term) -> str:
+        """A true formula with no unknowns. Lean works it out in ordinary notation, with intervals."""
+        if any(map(_is_an_irrational_tie, parts_of(formula))):
+            raise Unexportable("its proof needs two irrational numbers to be equal, which intervals cannot show")
+        computed = f"(by compute : {Notation(self.glossary, {}).formula(formula)})"
+        return applied("Holds.mk", applied("Iff.mp", f"({self._formula(formula, {})} :)", computed))
 
     # From ordinary notation to the kernel's spelling
 
@@ -206,6 +215,14 @@ class Bridge:
     def _implies(self, given: Term, goal: Term) -> str:
         proof = self.translator.proof(by_logic(goal, (assume(given),)))
         return f"(fun ({self.translator.hypothesis(given)} : {self.spelling.holds(given)}) => {proof})"
+
+
+def _is_an_irrational_tie(term: Term) -> bool:
+    """The intervals around exp 0, log 1 and a root of 1 are single points, so those do no harm."""
+    if term.op != "sign" or not computing.is_true(terms.has_sign(term.args[0], SIGNS["=="]), 0):
+        return False
+    exact = {"exp": 0, "log": 1, "root": 1}
+    return any(part.op in exact and part.args[0].rational != exact[part.op] for part in parts_of(term))
 
 
 def _conjuncts(formula: Term) -> tuple[Term, ...]:

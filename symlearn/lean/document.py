@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from symlearn.lean import modules
 from symlearn.lean.rule_text import RuleText
-from symlearn.lean.theories.base import Theory
 from symlearn.rules.rule import Rule
 
 OPTIONS = """\
@@ -32,10 +32,18 @@ DEFINITION = re.compile(r"^(?:noncomputable )?def (\w+)|^namespace (\S+)|^end (\
 COMPUTED_WHOLE = {"actions", "larger", "largest", "maxOver", "nth", "entry", "Whole"}
 
 
+class Frame(NamedTuple):
+    """What a kind of rule needs around its own text."""
+
+    definitions: str  # a module of the library
+    lemmas: str  # likewise
+    declarations: Sequence[str] = ()  # that the statements need, beside the rule's own
+
+
 def in_a_comment(text: str) -> str:
     """A user's text on one line, with nothing that could open or close a comment."""
     printable = "".join(character if character.isprintable() else " " for character in text)
-    return printable.replace("/-", "/ -").replace("-/", "- /")
+    return re.sub(r"(?<=/)(?=-)|(?<=-)(?=/)", " ", printable)
 
 
 def _defined_in(source: str) -> list[str]:
@@ -50,11 +58,11 @@ def _defined_in(source: str) -> list[str]:
     return names
 
 
-def _computing(rule: RuleText, theory: Theory, definitions: list[str]) -> str:
+def _computing(rule: RuleText, frame: Frame, definitions: list[str]) -> str:
     ours = [name for module in definitions for name in _defined_in(modules.text(module))]
-    declared = (re.match(r"def (\S+)", text) for text in (*rule.declarations(), *theory.declarations()))
+    declared = (re.match(r"def (\S+)", text) for text in (*rule.declarations(), *frame.declarations))
     unfolded = ", ".join([*ours, *(found[1] for found in declared if found)])
-    tactic = f"simp +zetaDelta only [↓if_eq_choice, {unfolded}] <;> exact computed (by decide +kernel)"
+    tactic = f"(try simp +zetaDelta only [↓if_eq_choice, {unfolded}]) <;> exact computed (by decide +kernel)"
     return f'/-- Works out a statement about one point. -/\nmacro "compute" : tactic => `(tactic| {tactic})'
 
 
@@ -68,26 +76,30 @@ def empty(rule: Rule, why: str) -> str:
 
 
 def written(
-    rule: RuleText, theory: Theory, proofs: Sequence[str], theorems: Mapping[str, str], left_out: Mapping[str, str]
+    rule: RuleText, frame: Frame, proofs: Sequence[str], theorems: Mapping[str, str], left_out: Mapping[str, str]
 ) -> str:
     """`theorems` has the declaration of each by its name, and `left_out` the reason for each verdict that has none."""
     field = "Reals" if rule.has_irrationals else "OrderedField"
-    definitions = modules.with_imports([theory.definitions, "Bandits"])
-    tools = ["Identities", "Spelling", "Irrationals" if rule.has_irrationals else "Computing", *theory.lemmas.split()]
+    definitions = modules.with_imports([frame.definitions, "Bandits"])
+    tools = ["Identities", "Spelling", "Irrationals" if rule.has_irrationals else "Computing", frame.lemmas]
     lemmas = [module for module in modules.with_imports(tools) if module not in definitions]
-    missing = "".join(f"\n- {claim}: {in_a_comment(why)}" for claim, why in left_out.items())
+    opening = [f"# {in_a_comment(rule.rule.name)}", GUIDE]
+    if left_out:
+        opening.append(
+            "\n- ".join(["Not in this file:", *(in_a_comment(": ".join(item)) for item in left_out.items())])
+        )
     parts = [
-        f"/-! # {in_a_comment(rule.rule.name)}\n\n{GUIDE}{f'{chr(10) * 2}Not in this file:{missing}' if missing else ''} -/",
+        "/-! " + "\n\n".join(opening) + " -/",
         OPTIONS,
         "/-! # Part 1. Definitions -/",
         *map(modules.text, definitions),
         "/-! # Part 2. The rule -/",
-        _section(field, [rule.setting(), *rule.declarations(), *theory.declarations()]),
+        _section(field, [rule.setting(), *rule.declarations(), *frame.declarations]),
         "/-! # Part 3. Lemmas -/",
         *map(modules.text, lemmas),
         "/-! # Part 4. The proofs, translated from symlearn's kernel -/",
         LIMITS,
-        f"namespace Symlearn\n{_computing(rule, theory, definitions)}\nend Symlearn",
+        f"namespace Symlearn\n{_computing(rule, frame, definitions)}\nend Symlearn",
         _section(field, proofs, "\n"),
         "/-! # Part 5. The verdicts -/",
         _section(field, list(theorems.values())),

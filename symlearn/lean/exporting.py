@@ -13,8 +13,6 @@ from symlearn.lean.obligations import Obligations
 from symlearn.lean.refutations import refuse_ties, setting_at
 from symlearn.lean.rule_text import RuleText, wrapped
 from symlearn.lean.script import Script
-from symlearn.lean.spelling import Spelling
-from symlearn.lean.steps.theorems import Translator
 from symlearn.lean.theories.base import Theory
 from symlearn.lean.theories.imitators import Imitators
 from symlearn.lean.theories.learners import Learners
@@ -67,7 +65,7 @@ def _prover_with(subject: Subject, results: Mapping[str, Result]) -> Prover:
         for step in steps
         if (proof := step.transcript)
     ]
-    prover = Prover(subject, patience=4)
+    prover = Prover(subject, patience=1)
     prover.ledger = OfferedLedger(subject, offers)
     return prover
 
@@ -79,7 +77,7 @@ class _Export:
         self.verdicts, self.script, self.rule = verdicts, Script(), RuleText(subject)
         self.rule.declarations()  # this raises now, if the rule cannot be written
         self.prover = _prover_with(subject, verdicts)
-        bridge = Bridge(self.rule.glossary, Translator(Spelling(self.script, self.rule.names)))
+        bridge = Bridge(self.rule.glossary, self.script)
         self.theory = theory(Obligations(self.prover, self.rule, bridge), self._proved)
         self.theorems: dict[str, str] = {}
         self.left_out = dict.fromkeys(verdicts, NOT_REACHED)
@@ -87,7 +85,7 @@ class _Export:
         self._add_a_setting()
 
     def file(self) -> LeanFile:
-        text = document.written(self.rule, self.theory, self.script.declarations, self.theorems, self.left_out)
+        text = document.written(self.rule, self.theory.frame(), self.script.declarations, self.theorems, self.left_out)
         exported = {claim: self._name(claim) for claim in self.verdicts if claim not in self.left_out}
         return LeanFile(self.rule.rule, text, exported, dict(self.left_out))
 

@@ -11,14 +11,18 @@ from symlearn.language.syntax import FORGONE, SIGNS
 from symlearn.lean import Unexportable
 from symlearn.lean.names import TAKEN, member, quoted, unused
 from symlearn.lean.outline import WHOLE_VECTOR, Glossary
-from symlearn.lean.spelling import in_pairs, loop_variable
+from symlearn.lean.spelling import in_pairs, loop_variable, subtracted
 
 ACTIONS = "actions s.n"
 RELATIONS = {
     SIGNS[written]: relation
     for written, relation in {
-        "<": ("lt", "<"), "==": ("eq", "="), ">": ("gt", ">"),
-        "<=": ("le", "≤"), "!=": ("ne", "≠"), ">=": ("ge", "≥"),
+        "<": ("lt", "<"),
+        "==": ("eq", "="),
+        ">": ("gt", ">"),
+        "<=": ("le", "≤"),
+        "!=": ("ne", "≠"),
+        ">=": ("ge", "≥"),
     }.items()
 }
 # Lean's precedences. `LOOSE` is that of a form which reaches as far to the right as it can.
@@ -37,24 +41,22 @@ class View(NamedTuple):
 def view(term: Term) -> View:
     term = in_pairs(term)
     match term.op, term.args:
-        case "add", (first, second) if _is_negated(second):
-            return View("sub", (first, second.args[1]))
-        case "mul", (_, second) if _is_negated(term):
+        case "add", (first, _) if taken := subtracted(term):
+            return View("sub", (first, taken))
+        case "mul", (first, second) if first is MINUS_ONE:
             return View("neg", (second,))
         case "mul", (first, second) if second.op == "inverse":
             return View("div", (first, second.args[0]))
         case "sign", _:
+            if not subtracted(term.args[0]) or term.value not in RELATIONS:
+                raise Unexportable("its proof has a comparison that ordinary notation cannot write")
             return View("sign", sides(term))
     return View(term.op, term.args)
 
 
-def _is_negated(term: Term) -> bool:
-    return term.op == "mul" and len(term.args) == 2 and term.args[0] is MINUS_ONE
-
-
-def letters_for(variables: tuple[Term, ...], taken: Letters = {}) -> dict[Term, str]:
+def letters_for(variables: tuple[Term, ...], taken: Letters | None = None) -> dict[Term, str]:
     """Each variable's own letter, as far as it has one that is free."""
-    letters = dict(taken)
+    letters = dict(taken or {})
     for variable in variables:
         if variable is WHOLE_VECTOR:
             continue

@@ -1,4 +1,4 @@
-"""States an obligation in ordinary notation, as the library's theorems ask for it, and proves it by the kernel's theorem.
+"""States an obligation in ordinary notation, as the library asks for it, and proves it by the kernel's theorem.
 
     theorem fact7 (s : Setting K) (ok : s.Assumptions) :
         ∀ i ∈ actions s.n, ∀ j ∈ actions s.n, ∀ x, Between s.lo s.hi x → i ≠ j → s.response j x i ≥ 0

@@ -1,6 +1,6 @@
 """Has Lean work out, at one point, that the assumptions hold and that a property fails.
 
-Lean does that with rationals, and where the rule has exp, log or roots, with intervals. Those tell only strict inequalities.
+Lean does that with rationals, and where the rule has exp, log or roots, with intervals. Those cannot show a tie.
 """
 
 from __future__ import annotations

@@ -19,8 +19,14 @@ LONGEST_UNNAMED = 60
 SIGN_NAMES = {
     frozenset(signs): f"Signs.{name}"
     for name, signs in {
-        "none": (), "lt": (-1,), "eq": (0,), "gt": (1,),
-        "le": (-1, 0), "ne": (-1, 1), "ge": (0, 1), "any": (-1, 0, 1),
+        "none": (),
+        "lt": (-1,),
+        "eq": (0,),
+        "gt": (1,),
+        "le": (-1, 0),
+        "ne": (-1, 1),
+        "ge": (0, 1),
+        "any": (-1, 0, 1),
     }.items()
 }
 SHORT_NUMERALS = {(0, 1): "(zero K)", (1, 1): "(one K)", (-1, 1): "(minusOne K)"}

@@ -54,7 +54,7 @@ def _misshapen(shape: Shape, action: str, subject: Subject, probe: Probe) -> Ite
 
 
 @cache
-def _has_shape(shape: Shape, source: Source, place: int) -> Condition:
+def has_shape(shape: Shape, source: Source, place: int) -> Condition:
     """That the payoff of the member at this place has the right effect on every action but hers."""
     action, payoff = source.draws[place]
     whose = "the payoff" if place == 0 else f"the payoff of peer {place}"
@@ -79,7 +79,7 @@ def _still(shape: Shape, condition: Condition) -> Condition:
 
 
 def _by_own_payoff(shape: Shape, learner: Learner) -> Argument:
-    return [BY_SHAPE, _still(shape, own_draw.no_drift(learner)), *shape.steps, _has_shape(shape, learner.source, 0)]
+    return [BY_SHAPE, _still(shape, own_draw.no_drift(learner)), *shape.steps, has_shape(shape, learner.source, 0)]
 
 
 @cache
@@ -99,7 +99,7 @@ def _arguments(shape: Shape, subject: Subject) -> Iterator[Argument]:
     if source.peers:
         yield [peers.FIXED_PEERS, *only_sufficient(_by_own_payoff(shape, by_own_payoff(source)))]
         if source.peers <= MOST_PERMUTED:
-            shapes = [_has_shape(shape, source, place) for place in range(source.size)]
+            shapes = [has_shape(shape, source, place) for place in range(source.size)]
             yield only_sufficient([BY_SHAPE, _still(shape, _still_when_drawn_alike(source)), *shape.steps, *shapes])
     elif subject.environments.riskless:
         yield only_sufficient(_by_own_payoff(shape, ALONE))
@@ -125,7 +125,7 @@ BY_MEANS = citing("ours.dominance_by_means", "with sure or binary payoffs, the d
 
 @cache
 def _falling_at_the_ends(shape: Shape) -> Condition:
-    condition = _has_shape(shape, ALONE.source, 0)
+    condition = has_shape(shape, ALONE.source, 0)
     return replace(condition, obligation=replace(condition.obligation, at_ends=True))
 
 

@@ -12,9 +12,52 @@ def Convex (lo hi : K) (φ : K → K) : Prop :=
   ∀ a, Between lo hi a → ∀ b, Between lo hi b → ∀ c, Between lo hi c → a < b ∧ b < c →
     (c - a) * φ b ≤ (c - b) * φ a + (b - a) * φ c
 
-/-- Of two arms in the range, the better has the lower expectation of each function of the shape. -/
+def MidpointConvex (lo hi : K) (φ : K → K) : Prop :=
+  ∀ a, Between lo hi a → ∀ b, Between lo hi b → a < b → 2 * φ ((a + b) / 2) ≤ φ a + φ b
+
+/-- A function that is at most 1, and is convex at midpoints, is convex. If it rose above a chord somewhere, it would
+rise twice as far at that point's mirror image in the nearer end, and so on without bound. -/
+theorem MidpointConvex.convex (h : MidpointConvex lo hi φ) (bounded : ∀ x, Between lo hi x → φ x ≤ 1) : Convex lo hi φ := by
+  intro a ha b hb c hc ⟨ab, bc⟩
+  let excess (x : K) : K := (c - a) * φ x - (c - x) * φ a - (x - a) * φ c
+  have inside {x : K} (hx : Between a c x) : Between lo hi x := by simp only [Between] at *; grind
+  have width : 0 ≤ c - a := by grind
+  have doubles {x : K} (hx : Between a c x) (above : 0 < excess x) : ∃ y, Between a c y ∧ 2 * excess x ≤ excess y := by
+    have ⟨_, _⟩ := hx
+    have ends : x ≠ a ∧ x ≠ c := by constructor <;> rintro rfl <;> simp only [excess] at above <;> grind
+    by_cases near : 2 * x ≤ a + c
+    · have mirror : Between a c (2 * x - a) := by simp only [Between]; grind
+      have := mul_le_mul width (h a ha _ (inside mirror) (by have := Std.lt_of_le_of_ne hx.1 ends.1.symm; grind))
+      rw [show (a + (2 * x - a)) / 2 = x by grind] at this
+      exact ⟨_, mirror, by simp only [excess]; grind⟩
+    · have mirror : Between a c (2 * x - c) := by simp only [Between]; grind
+      have := mul_le_mul width (h _ (inside mirror) c hc (by have := Std.lt_of_le_of_ne hx.2 ends.2; grind))
+      rw [show (2 * x - c + c) / 2 = x by grind] at this
+      exact ⟨_, mirror, by simp only [excess]; grind⟩
+  refine Classical.byContradiction fun fails => ?_
+  have positive : 0 < excess b := by simp only [excess]; grind
+  have grows (m : Nat) : ∃ y, Between a c y ∧ excess b + m * excess b ≤ excess y := by
+    induction m with
+    | zero => exact ⟨b, by simp only [Between]; grind, by rw [Lean.Grind.Semiring.natCast_zero]; grind⟩
+    | succ m ih =>
+      obtain ⟨x, hx, large⟩ := ih
+      have := mul_nonneg (Lean.Grind.OrderedRing.natCast_nonneg (R := K) (a := m)) (Std.le_of_lt positive)
+      obtain ⟨y, hy, _⟩ := doubles hx (by grind)
+      exact ⟨y, hy, by rw [Lean.Grind.Semiring.natCast_succ]; grind⟩
+  obtain ⟨m, beyond⟩ := OrderedField.archimedean ((c - a) * (3 - φ a - φ c) / excess b)
+  obtain ⟨y, hy, large⟩ := grows m
+  have far := mul_le_mul (Std.le_of_lt positive) beyond
+  rw [Lean.Grind.CommSemiring.mul_comm, Lean.Grind.Field.div_mul_cancel (Std.ne_of_lt positive).symm] at far
+  have := mul_le_mul width (bounded y (inside hy))
+  have := @mul_nonneg K _ (y - a) (1 - φ a) (by have := hy.1; grind) (by have := bounded a ha; grind)
+  have := @mul_nonneg K _ (c - y) (1 - φ c) (by have := hy.2; grind) (by have := bounded c hc; grind)
+  have : excess y ≤ (c - a) * (3 - φ a - φ c) := by simp only [excess]; grind
+  grind
+
+/-- Of two arms in the range, the better has the lower expectation of each function of the shape that is at most 1. -/
 def Lowers (lo hi : K) (Better : Lottery K K → Lottery K K → Prop) (Shape : (K → K) → Prop) : Prop :=
-  ∀ a b φ, IsLottery (Between lo hi) a → IsLottery (Between lo hi) b → Better a b → Shape φ → E a φ ≤ E b φ
+  ∀ a b φ, IsLottery (Between lo hi) a → IsLottery (Between lo hi) b → Better a b →
+    (∀ x, Between lo hi x → φ x ≤ 1) → Shape φ → E a φ ≤ E b φ
 
 theorem exists_sorted (l : List K) : ∃ s : List K, s.Pairwise (· < ·) ∧ ∀ x, x ∈ s ↔ x ∈ l := by
   induction l with
@@ -46,7 +89,7 @@ theorem lower_with_loss {ψ loss : K → K} {c : K} (weight : 0 ≤ c) (h : E a 
   have := mul_le_mul weight less
   simp only [E_add, E_mul]; grind
 
-theorem firstOrder_lowers : Lowers lo hi FirstOrder (Falling lo hi) := fun a b φ ha hb better falling => by
+theorem firstOrder_lowers : Lowers lo hi FirstOrder (Falling lo hi) := fun a b φ ha hb better _ falling => by
   have flat (c : K) : E a (fun _ => c) ≤ E b fun _ => c := by rw [ha.const, hb.const]; grind
   refine lowers_of_match ha hb better fun s sorted levels => ?_
   cases s with
@@ -66,7 +109,8 @@ theorem firstOrder_lowers : Lowers lo hi FirstOrder (Falling lo hi) := fun a b �
       · have := least x hx; have := below next; grind
       · have := below x; grind
 
-theorem lessRisky_lowers : Lowers lo hi LessRisky (Convex lo hi) := fun a b φ ha hb better convex => by
+theorem lessRisky_lowers : Lowers lo hi LessRisky (MidpointConvex lo hi) := fun a b φ ha hb better bounded midpoint => by
+  have convex := midpoint.convex bounded
   have line (c d : K) : E a (fun x => c + d * x) ≤ E b fun x => c + d * x := by
     rw [ha.affine c d fun _ _ => rfl, hb.affine c d fun _ _ => rfl, better.1]; grind
   refine lowers_of_match ha hb better.2 fun s sorted levels => ?_

@@ -87,9 +87,9 @@ theorem exp_times_negative (u : K) (m : Nat) : exp (times u (num K (-m) 1)) = po
   simp only [times, num_whole, Lean.Grind.Ring.intCast_neg]; congr 1; grind
 
 theorem exp_log (h : Holds (compared .gt u (num K 0 1))) : exp (log u) = u := Reals.exp_log u (by simpa using h)
-theorem exp_of_logs (m : Nat) (h : Holds (compared .gt u (num K 0 1))) : exp (times (log u) (num K m 1)) = power m u := by
+theorem exp_of_logs (u : K) (m : Nat) (h : Holds (compared .gt u (num K 0 1))) : exp (times (log u) (num K m 1)) = power m u := by
   rw [exp_times, exp_log h]
-theorem exp_of_logs_negative (m : Nat) (h : Holds (compared .gt u (num K 0 1))) :
+theorem exp_of_logs_negative (u : K) (m : Nat) (h : Holds (compared .gt u (num K 0 1))) :
     exp (times (log u) (num K (-m) 1)) = power m (inverse u) := by
   rw [exp_times_negative, exp_log h]
 theorem log_of_exp (h : exp u = a) : log a = u := h ▸ Reals.log_exp u

@@ -90,7 +90,11 @@ theorem favours {Better Shape} (lowers : Lowers lo hi Better Shape) (valid : Val
         show net F j x r y = -1 * net F j y r x by rw [swapped j hj r hr x hx y hy differ]; grind
       simp only [E_mul] at alike
       rw [E_comm fun x y => net F j x r y] at alike ⊢
-      have := best.le fun y hy => lowers _ _ _ best (bandit j hj) (dominant j hj) (shape j hj r hr y hy differ)
+      have bounded (y : K) (hy : Between lo hi y) (x : K) (hx : Between lo hi x) : net F j x r y ≤ 1 := by
+        have := (valid j hj r hr x hx y hy).2.le_one hr; have := (valid r hr j hj y hy x hx).2.1 j hj
+        simp only [net]; grind
+      have := best.le fun y hy =>
+        lowers _ _ _ best (bandit j hj) (dominant j hj) (bounded y hy) (shape j hj r hr y hy differ)
       grind
 
 end Symlearn.OneSample

@@ -46,6 +46,8 @@ theorem belowExp_le (q : Rat) (h : rational q ≤ x) : rational (belowExp q) ≤
   rw [rational_mul, cast, Lean.Grind.CommSemiring.mul_comm, rational_add, rational_one]
   exact mul_le_mul (Std.le_of_lt positive) (Std.le_trans (by grind) (exp_tangent _))
 
+attribute [local irreducible] belowExp
+
 /-- The upper end comes from exp b = 1 / exp (−b). -/
 def Range.exp (r : Range) : Range := r.withEnds unknown fun a b =>
   if 0 < belowExp (-b) then between (belowExp a) (belowExp (-b))⁻¹ else unknown
@@ -67,6 +69,8 @@ instance [h : Within x r] : Within (exp x) r.exp := ⟨h.out.exp⟩
 def lastPassing (test : Rat → Bool) : Rat :=
   let at' (m : Nat) : Rat := mkRat (m - 2 ^ 55) (2 ^ 40)
   at' ((List.range 56).foldr (fun place found => bif test (at' (found + 2 ^ place)) then found + 2 ^ place else found) 0)
+
+attribute [local irreducible] lastPassing
 
 /-- Around the y at which a rising function takes a value in `r`, given intervals around that function's values. -/
 def Range.inverted (around : Rat → Range) (r : Range) : Range :=

@@ -189,8 +189,8 @@ theorem same_maximum : Holds (given (every n ex fun k => pair (same (p k) (p' k)
   have := maximum_spec n ex h' p'
   simp; grind
 
-theorem exchange (inner : List K) (w : K → K → K) :
-    Holds (equal (total n ex fun j => total n inner (w j)) (total n inner fun k => total n ex fun j => w j k)) :=
+theorem exchange (m : Nat) (inner : List K) (w : K → K → K) :
+    Holds (equal (total n ex fun j => total m inner (w j)) (total m inner fun k => total n ex fun j => w j k)) :=
   equal_of_eq (sum_comm w)
 
 theorem total_zero : total n ex (fun _ => num K 0 1) = num K 0 1 := by simp [total, sum_zero]

@@ -111,7 +111,8 @@ theorem favours {Better Shape} (lowers : Lowers lo hi Better Shape) (valid : Val
       sum_le fun j hj => mul_le_mul (Std.le_of_lt (valid.1.1 j hj)) <| by
         by_cases same : i = j
         · exact same ▸ Std.le_refl _
-        · exact lowers _ _ _ (bandit i inside) (bandit j hj) (dominant j hj) (shape i inside j hj same)
+        · exact lowers _ _ _ (bandit i inside) (bandit j hj) (dominant j hj)
+            (fun x hx => (valid.2 j hj x hx).2.le_one inside) (shape i inside j hj same)
     simp only [learner]; grind
 end Alone
 

@@ -1,14 +1,16 @@
 /-! ## Numbers, actions and sums
 
-Core Lean has no real numbers. So each theorem holds in every ordered field `K`, of which the reals are one. -/
+Core Lean has no real numbers. So each theorem holds in every Archimedean ordered field `K`. The reals are one. -/
 namespace Symlearn
 attribute [scoped instance] Lean.Grind.Semiring.natCast Lean.Grind.Ring.intCast
 
 class OrderedField (K : Type) extends
-  Lean.Grind.Field K, LE K, LT K, Std.IsLinearOrder K, Std.LawfulOrderLT K, Lean.Grind.OrderedRing K
+  Lean.Grind.Field K, LE K, LT K, Std.IsLinearOrder K, Std.LawfulOrderLT K, Lean.Grind.OrderedRing K where
+  archimedean : ∀ x : K, ∃ m : Nat, x ≤ m
 
 /-- The rationals are one, so the laws of an ordered field can be met. -/
-example : OrderedField Rat := {}
+example : OrderedField Rat where
+  archimedean x := ⟨x.ceil.toNat, Rat.le_trans Rat.le_ceil (Rat.intCast_le_intCast.2 (Int.self_le_toNat _))⟩
 
 /-- An ordered field with exp, log and roots. Each law is true of the reals. -/
 class Reals (K : Type) extends OrderedField K where

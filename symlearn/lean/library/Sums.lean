@@ -34,6 +34,13 @@ theorem sum_pos (h : ∀ k ∈ l, 0 ≤ u k) {i : α} (hi : i ∈ l) (pos : 0 < 
   | nil => cases hi
   | cons k l ih => have : 0 ≤ sum l u := sum_nonneg (by grind); grind [sum]
 
+theorem IsDistribution.le_one {A : List K} {p : K → K} {i : K} (h : IsDistribution A p) (inside : i ∈ A) : p i ≤ 1 := by
+  obtain ⟨nonneg, total⟩ := h
+  rw [← total]; clear total
+  induction A with
+  | nil => cases inside
+  | cons k l ih => have : 0 ≤ sum l p := sum_nonneg (by grind); grind [sum]
+
 theorem exists_pos (h : 0 < sum l u) : ∃ k ∈ l, 0 < u k := by
   have := @sum_nonpos K _ α l u; grind
 

@@ -112,7 +112,7 @@ class Laws:
     def log_of_product(self, parts: Multiples) -> str:
         def proof(positive: list[str]) -> str:
             factors = [
-                applied(_signed("exp_of_logs", times), f"(u := {self.number(term)})", str(abs(times)), given)
+                applied(_signed("exp_of_logs", times), self.number(term), str(abs(times)), given)
                 for (term, times), given in zip(parts, positive, strict=True)
             ]
             return applied("equal_of_eq", applied("log_of_exp", _exp_of(factors)))

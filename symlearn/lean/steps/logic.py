@@ -137,7 +137,8 @@ class Evidence:
         place, denial = found
 
         def proof() -> str:
-            return f"(denied fun all => clash {self.spelling.formula(formula.args[place])} {conjunct('all', place)} {denial()})"
+            body = applied("clash", self.spelling.formula(formula.args[place]), conjunct("all", place), denial())
+            return f"(denied fun all => {body})"
 
         return self._typed(negation(formula), proof)
 

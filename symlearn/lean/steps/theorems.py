@@ -5,7 +5,7 @@ A step is written where it is used. One that is used twice, or is long, becomes 
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
 
 from symlearn.kernel import terms
@@ -29,8 +29,10 @@ def _sequent(theorem: Theorem) -> Sequent:
 
 
 class Translator:
-    def __init__(self, spelling: Spelling) -> None:
+    def __init__(self, spelling: Spelling, worked_out: Callable[[Term], str]) -> None:
+        """`worked_out` proves a true formula that has no unknowns."""
         self.spelling, self.names, self.script = spelling, spelling.names, spelling.script
+        self.worked_out = worked_out
         self.algebra = Algebra(spelling)
         self.laws = Laws(spelling, self.algebra.folded)
         self._proofs: dict[Sequent, str] = {}
@@ -105,10 +107,12 @@ class Translator:
                 text = applied("generalise", self.spelling.among(among), body, self._for_any(premise, element, among))
             case "add_up", (premise, element, among):
                 text = self._add_up(premise, element, among)
+            case "by_computing", (formula, 0):
+                text = self.worked_out(formula)
             case "by_solver", _:
                 raise Unexportable("part of its proof rests on Z3's word, and no certificate was found for that")
             case _:
-                raise Unexportable("its proof works out an irrational number, which the library cannot retrace")
+                raise Unexportable("its proof works through all the actions at one n, which the library cannot retrace")
         return applied("step", self.spelling.formula(step.conclusion), text)
 
     def _bound(self, premises: Iterable[Theorem]) -> tuple[str, list[tuple[Term, str]]]:

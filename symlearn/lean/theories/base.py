@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import ClassVar
+from typing import NamedTuple
 
+from symlearn.checks.risk.shapes import CONVEX, FALLING, PAYOFFS, Shape
 from symlearn.core.point import Point
 from symlearn.lean.data import rational
+from symlearn.lean.document import Frame
 from symlearn.lean.notation import ACTIONS
 from symlearn.lean.obligations import Obligations, Stated, binders
 from symlearn.lean.script import applied
@@ -14,25 +16,24 @@ from symlearn.prover.obligation import Obligation
 
 SHARES_NOT_NEGATIVE = Obligation("no share is negative", "p[i] >= 0", "i")
 SHARES_SUM_TO_ONE = Obligation("the shares sum to 1", "sum(p[k] for k in actions) == 1")
-# For each order of dominance: its name in the library, and the lemma on the shape that goes with it.
-ORDERS = {"first_order_monotone": ("FirstOrder", "firstOrder_lowers"), "risk_averse": ("LessRisky", "lessRisky_lowers")}
 
 
-def shape_of(claim: str, flow: Callable[[str], str]) -> tuple[str, str, str]:
-    """`Falling` or `Convex` of the library, as a formula, with its payoffs and its premise.
+class Order(NamedTuple):
+    """An order of stochastic dominance."""
 
-    The checks ask for convexity at midpoints only. That is enough in the reals, but not in every ordered field.
-    """
-    if claim == "first_order_monotone":
-        return f"{flow('b')} <= {flow('a')}", "a b", "a < b"
-    return f"(c - a) * {flow('b')} <= (c - b) * {flow('a')} + (b - a) * {flow('c')}", "a b c", "a < b and b < c"
+    name: str  # in the library
+    lemma: str  # that it lowers the expectation of a function of the shape
+    shape: Shape
+
+
+ORDERS = {
+    FALLING.claim: Order("FirstOrder", "firstOrder_lowers", FALLING),
+    CONVEX.claim: Order("LessRisky", "lessRisky_lowers", CONVEX),
+}
 
 
 class Theory:
     """A proof is a Lean term in a setting `s` that meets the assumptions `ok`."""
-
-    definitions: ClassVar[str]  # the modules of the library that hold them
-    lemmas: ClassVar[str]
 
     def __init__(self, obligations: Obligations, proved: Callable[[str], str]) -> None:
         """`proved` gives the proof of another property, and raises `Unexportable` if there is none."""
@@ -43,9 +44,8 @@ class Theory:
         self.range = f"{self.actions} {self.rule.text_of('lo')} {self.rule.text_of('hi')}"
         self.response, self.defined = self.rule.text_of("response"), self.rule.text_of("Defined")
 
-    def declarations(self) -> list[str]:
-        """Definitions that the statements need, beside the rule's own."""
-        return []
+    def frame(self) -> Frame:
+        raise NotImplementedError
 
     def statement(self, claim: str) -> str:
         raise NotImplementedError
@@ -54,7 +54,7 @@ class Theory:
         raise NotImplementedError
 
     def at_point(self, claim: str, point: Point) -> str:
-        """From `holds`, a proof of the statement, what it says of the counterexample. Lean works out that it is false."""
+        """What `holds`, a proof of the statement, says of the counterexample. Lean works out that it is false."""
         raise NotImplementedError
 
     def fact(self, obligation: Obligation) -> str:
@@ -67,7 +67,6 @@ class Theory:
         return f"(fun {binders(*actions)} {' '.join(payoffs)} => {applied(proof, binders(*actions), *values)})"
 
 
-def with_shape(stated: Stated, outer: list[str], payoffs: str) -> str:
-    """An obligation from `shape_of`, with the premise i ≠ j before the payoffs of the shape, as the library has it."""
-    inner = binders(*payoffs.split())
-    return f"(fun {binders(*outer)} differ {inner} ordered => {stated.at('⟨differ, ordered⟩')})"
+def with_shape(stated: Stated, *outer: str) -> str:
+    """That a flow has a shape, with the premise i ≠ j before the two payoffs of the shape, as the library has it."""
+    return f"(fun {binders(*outer)} differ {binders(*PAYOFFS.split())} ordered => {stated.at('⟨differ, ordered⟩')})"

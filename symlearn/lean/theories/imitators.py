@@ -8,10 +8,12 @@ from functools import cached_property
 from symlearn.checks.conditions import Condition
 from symlearn.checks.imitation import one_sample, responses, two_samples
 from symlearn.checks.imitation.notation import about_pairs, about_triples
+from symlearn.checks.risk.shapes import GIVEN, PAYOFFS
 from symlearn.core.point import Point
 from symlearn.lean import Unexportable, data
+from symlearn.lean.document import Frame
 from symlearn.lean.script import applied
-from symlearn.lean.theories.base import ORDERS, SHARES_NOT_NEGATIVE, SHARES_SUM_TO_ONE, Theory, shape_of, with_shape
+from symlearn.lean.theories.base import ORDERS, SHARES_NOT_NEGATIVE, SHARES_SUM_TO_ONE, Order, Theory, with_shape
 
 TOTAL = "the probabilities sum to 1"
 TOTALS = {
@@ -31,7 +33,8 @@ SWAPPED = about_pairs(
 
 
 class Imitators(Theory):
-    definitions, lemmas = "Imitation", "Imitators Triples"
+    def frame(self) -> Frame:
+        return Frame("Imitation", "Imitators" if self.source.peers == 1 else "Triples")
 
     @cached_property
     def kind(self) -> str:
@@ -45,7 +48,7 @@ class Imitators(Theory):
         if self.source.peers > 1:
             raise Unexportable("the library has stochastic dominance only for one sample")
         motion = applied("OneSample.f", self.actions, self.response, self.rule.text_of("p"))
-        return f"Favours {ORDERS[claim][0]} {self.range} {motion}"
+        return f"Favours {ORDERS[claim].name} {self.range} {motion}"
 
     def proof(self, claim: str) -> str:
         match claim:
@@ -57,13 +60,15 @@ class Imitators(Theory):
                 return self.fact(responses.imitates(self.prover.subject).obligation)
             case "improving":
                 return self._improving()
-        formula, payoffs, given = shape_of(claim, lambda x: f"net(i, {x}, j, y)")
-        shape = about_pairs("the net flow has the shape", formula, "i j", f"{payoffs} y", f"i != j and {given}")
-        shaped = with_shape(self.obligations.stated(shape), ["i", "j", "y"], payoffs)
-        facts = map(self.fact, (SHARES_NOT_NEGATIVE, SHARES_SUM_TO_ONE, SWAPPED))
-        return applied(
-            "OneSample.favours", ORDERS[claim][1], self.proved("valid"), self.proved("imitating"), *facts, shaped
-        )
+        return self._favours(ORDERS[claim])
+
+    def _favours(self, order: Order) -> str:
+        title = f"the net flow out of an action {order.shape.has_it} its payoff"
+        claim = order.shape.of(lambda x: f"net(i, {x}, j, y)")
+        shape = self.obligations.stated(about_pairs(title, claim, "i j", f"{PAYOFFS} y", f"i != j and {GIVEN}"))
+        facts = [self.proved("valid"), self.proved("imitating")]
+        facts += map(self.fact, (SHARES_NOT_NEGATIVE, SHARES_SUM_TO_ONE, SWAPPED))
+        return applied("OneSample.favours", order.lemma, *facts, with_shape(shape, "i", "j", "y"))
 
     def _improving(self) -> str:
         if self.source.peers == 1:
@@ -85,7 +90,7 @@ class Imitators(Theory):
         return applied("holds", data.bandit(point))
 
     def _meeting(self, point: Point) -> str:
-        """In proportion to the chance of each group: by the shares, or by draws without replacement from a population."""
+        """In proportion to the chance of each group: by the shares, or by draws without replacement."""
         members = self.source.actions
         if not point.population:
             return (

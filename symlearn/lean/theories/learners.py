@@ -9,12 +9,14 @@ from symlearn.checks.conditions import Condition
 from symlearn.checks.learning import flows, forgone, own_draw, validity
 from symlearn.checks.learning.networks.paths import CONNECTED
 from symlearn.checks.learning.notation import ALONE, Learner, learner_seeing
+from symlearn.checks.risk.learners import has_shape
 from symlearn.core.point import Point
 from symlearn.language.syntax import FORGONE
 from symlearn.lean import Unexportable, data
+from symlearn.lean.document import Frame
 from symlearn.lean.obligations import Obligations, Stated, binders
 from symlearn.lean.script import applied
-from symlearn.lean.theories.base import ORDERS, SHARES_SUM_TO_ONE, Theory, shape_of, with_shape
+from symlearn.lean.theories.base import ORDERS, SHARES_SUM_TO_ONE, Theory, with_shape
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
@@ -41,8 +43,6 @@ def _everywhere(obligation: Obligation) -> Obligation:
 
 
 class Learners(Theory):
-    definitions, lemmas = "Learning", "Learners"
-
     @cached_property
     def kind(self) -> str:
         """The library's name for what she sees."""
@@ -54,11 +54,10 @@ class Learners(Theory):
     def learner(self) -> Learner:
         return learner_seeing(self.source)
 
-    def declarations(self) -> list[str]:
+    def frame(self) -> Frame:
         shares = [self.rule.text_of("sigma"), *([self.rule.text_of("p")] if self.source.peers else [])]
-        return [
-            f"def Setting.learner (s : Setting K) := {self.kind}.learner {self.range} {' '.join(shares)} {self.response}"
-        ]
+        learner = " ".join([f"{self.kind}.learner", self.range, *shares, self.response])
+        return Frame("Learning", "Learners", [f"def Setting.learner (s : Setting K) := {learner}"])
 
     def statement(self, claim: str) -> str:
         if claim == "valid":
@@ -67,7 +66,7 @@ class Learners(Theory):
             return self._lasting()
         if claim in ORDERS:
             self._require_own_draw()
-            return f"Favours {ORDERS[claim][0]} {self.range} s.learner.f"
+            return f"Favours {ORDERS[claim].name} {self.range} s.learner.f"
         return f"s.learner.{PROPERTIES[claim]}"
 
     def _lasting(self) -> str:
@@ -195,14 +194,9 @@ class Learners(Theory):
             ) from None
 
     def _favours(self, claim: str) -> str:
-        formula, payoffs, given = shape_of(claim, lambda x: f"L(j, {x}, i)")
-        shape = ALONE.about(
-            "the probability of any other action has the shape", formula, "i j", payoffs, given=f"i != j and {given}"
-        )
-        shaped = with_shape(self.obligations.stated(shape), ["i", "j"], payoffs)
-        return applied(
-            "Alone.favours", ORDERS[claim][1], self.proved("valid"), self.fact(own_draw.NO_DRIFT.obligation), shaped
-        )
+        shape = self.obligations.stated(has_shape(ORDERS[claim].shape, self.source, 0).obligation)
+        still = self.fact(own_draw.NO_DRIFT.obligation)
+        return applied("Alone.favours", ORDERS[claim].lemma, self.proved("valid"), still, with_shape(shape, "i", "j"))
 
     # Refutations
 

@@ -6,6 +6,7 @@ from symlearn.checks import protocols
 from symlearn.checks.conditions import Condition
 from symlearn.core.point import Point
 from symlearn.lean import Unexportable
+from symlearn.lean.document import Frame
 from symlearn.lean.script import applied
 from symlearn.lean.theories.base import SHARES_NOT_NEGATIVE, SHARES_SUM_TO_ONE, Theory
 from symlearn.prover.obligation import Obligation
@@ -20,7 +21,8 @@ WAYS = [
 
 
 class Protocols(Theory):
-    definitions, lemmas = "Protocols", "Revision"
+    def frame(self) -> Frame:
+        return Frame("Protocols", "Revision")
 
     def statement(self, claim: str) -> str:
         shares, means = self.rule.text_of("p"), self.rule.text_of("pi")
