@@ -8,26 +8,36 @@ from os import PathLike
 from typing import Unpack
 
 from symlearn import api
-from symlearn.api.options import timeout_in
+from symlearn.api.options import deadline_in
+from symlearn.api.region_evidence import Remaining, evidence
 from symlearn.display import Displayed
 from symlearn.errors import TimeLimit
+from symlearn.records.regions import Region
 from symlearn.records.results import Verdict
 from symlearn.records.steps import Detail
 from symlearn.render.latex import source
-from symlearn.render.latex.pages import appendix, page
-from symlearn.render.latex.sheet import Sheet
+from symlearn.render.latex.pages import appendix, page, region_page
+from symlearn.render.latex.sheet import Layout, Sheet
 from symlearn.render.latex.text import escaped
 from symlearn.rules.rule import Rule
 
 
-def latex(subject: api.RuleLike | Displayed, standalone: bool = False, **options: Unpack[api.Options]) -> str:
-    """A result as a fragment, or as a whole document. A rule is derived and checked first, with the options."""
+def latex(
+    subject: api.RuleLike | Displayed, standalone: bool = False, *, full: bool = False, **options: Unpack[api.Options]
+) -> str:
+    """A result as a fragment, or as a whole document. A rule is derived and checked first, with the options.
+
+    A region gets its proofs here, within the timeout. With `full`, routine cases and proofs are written out too.
+    """
+    layout = Layout(full, source.LINE) if standalone else Layout(full)
     if isinstance(subject, Rule | str | PathLike):
-        sheet = _worked_out(subject, options)
+        sheet = _worked_out(subject, options, layout)
+    elif isinstance(subject, Region) and options.keys() <= {"timeout"}:
+        sheet = region_page(subject, layout, evidence(subject, _clock(options)))
     elif options:
         raise TypeError(f"a result is already worked out, so it takes no {', '.join(options)}")
     else:
-        sheet = page(subject)
+        sheet = page(subject, layout)
     fragment = source.fragment(sheet.blocks)
     return latex_document(fragment) if standalone else fragment
 
@@ -42,16 +52,20 @@ def latex_document(fragments: str | Iterable[str], title: str = "") -> str:
     return source.document([fragments] if isinstance(fragments, str) else fragments, title)
 
 
-def _worked_out(given: api.RuleLike, options: api.Options) -> Sheet:
+def _clock(options: api.Options) -> Remaining:
+    """Starts the timeout, and gives what is left of it. That must be positive."""
+    end = deadline_in(options)
+    return lambda: max(end - time.monotonic(), 0.001)
+
+
+def _worked_out(given: api.RuleLike, options: api.Options, layout: Layout) -> Sheet:
     """Checks and derives a rule. The verdicts come first, since an invalid rule has no expected motion."""
-    start = time.monotonic()
+    remaining = _clock(options)
     rule = api.prepared(given, options)
-    seconds = timeout_in(options)
-    report = api.check(rule, detail=Detail.BRANCHES, timeout=seconds)
+    report = api.check(rule, detail=Detail.BRANCHES, timeout=remaining())
     if report["valid"].verdict == Verdict.REFUTED:
-        return appendix(report, None)
-    seconds_left = max(start + seconds - time.monotonic(), 0.001)  # a timeout must be positive
+        return appendix(report, None, layout=layout)
     try:
-        return appendix(report, api.derive(rule, timeout=seconds_left))
+        return appendix(report, api.derive(rule, timeout=remaining()), layout=layout)
     except TimeLimit as error:
-        return appendix(report, None, f"The closed forms are missing ({error}).")
+        return appendix(report, None, f"The closed forms are missing ({error}).", layout)

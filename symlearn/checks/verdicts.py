@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from symlearn.checks.conditions import ADVICE, decide
 from symlearn.checks.counterexamples import reused
+from symlearn.checks.learning.negative_flow import negative_flow
 from symlearn.checks.learning.properties import has_no_flows
 from symlearn.checks.learning.validity import SUMS_TO_ONE_TODAY
 from symlearn.checks.properties import PROPERTIES
@@ -19,6 +20,7 @@ from symlearn.errors import InputError
 from symlearn.prover.strategy import Prover
 from symlearn.records.results import Result, Verdict
 from symlearn.records.scopes import scope_text
+from symlearn.records.steps import Detail
 
 NEEDS_AFFINE = "defined for rules that are affine in the payoff"
 NEEDS_LINEAR = "defined for rules whose expected motion is linear in the payoffs"
@@ -137,6 +139,8 @@ def _on_its_own(prover: Prover, name: str, shrunk: bool) -> Result:
         earlier = reused(prover, name, even_a_tie=True) if found.verdict == Verdict.UNKNOWN else None
     if earlier is not None:
         found = Result(Verdict.REFUTED, claim.refuted, scope_text(prover.subject.rule), evaluation=earlier.evaluation)
+    if name == "cross_negative" and found.counterexample and prover.detail == Detail.BRANCHES:
+        found = replace(found, negative_flow=negative_flow(prover.subject, found.counterexample))
     if found.evaluation and claim.refuted:
         gain = found.evaluation.gain
         what_gain_does = "falls" if gain and gain.exact != "0" else "does not rise"

@@ -75,7 +75,9 @@ def region(rule: str, parameter: str, claim: str, latex: bool, options: Options,
     """
     found = sl.region(rule, parameter, claim, **options)
     if latex:
-        print(sl.latex(found))
+        from symlearn.api.options import timeout_in
+
+        print(sl.latex(found, timeout=timeout_in(options)))
     else:
         show(found, as_json)
     sys.exit(UNKNOWN if found.unknown_on else OK)

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 @option("--parameter", metavar="NAME", help="Give the region of this parameter.")
 @option("--property", "claim", metavar="P", help="Write only this property, or the region where it holds.")
 @option("--standalone", is_flag=True, help="Write a whole document.")
+@option("--full", is_flag=True, help="Write out routine cases and proofs too.")
 @output_option("Write to a file.")
 @shared
 def latex(
@@ -30,6 +31,7 @@ def latex(
     parameter: str | None,
     claim: str | None,
     standalone: bool,
+    full: bool,
     output: str | None,
     options: Options,
     as_json: bool,
@@ -40,6 +42,7 @@ def latex(
 
     Exit status: 0 it was written, whatever the verdicts; 2 bad input.
     """
+    from symlearn.api.options import timeout_in
     from symlearn.rules.files import locate
 
     if parameter is not None and claim is None:
@@ -51,13 +54,14 @@ def latex(
     inputs = [locate(given) for given in (rule, second) if given is not None]
     place = checked_output("-" if output is None else output, [".tex", ".ltx"], inputs)
     if second is not None:
-        text = sl.latex(sl.compare(rule, second, detail=sl.Detail.BRANCHES, **options), standalone)
+        text = sl.latex(sl.compare(rule, second, detail=sl.Detail.BRANCHES, **options), standalone, full=full)
     elif parameter is not None and claim is not None:
-        text = sl.latex(sl.region(rule, parameter, claim, **options), standalone)
+        region = sl.region(rule, parameter, claim, **options)
+        text = sl.latex(region, standalone, full=full, timeout=timeout_in(options))
     elif claim is not None:
-        text = sl.latex(sl.check(rule, claim, detail=sl.Detail.BRANCHES, **options), standalone)
+        text = sl.latex(sl.check(rule, claim, detail=sl.Detail.BRANCHES, **options), standalone, full=full)
     else:
-        text = sl.latex(rule, standalone, **options)
+        text = sl.latex(rule, standalone, full=full, **options)
     if not (as_json and place.is_standard):  # if both would go to standard output, the JSON holds the text
         place.write(text)
     if as_json:

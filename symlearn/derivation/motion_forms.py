@@ -92,7 +92,7 @@ class MotionForms:
         gain = self._shortest_gain(motion, plain_gain)
         found = self._citing({"f": motion.f, self.gain_key: gain})
         if not self.is_large:
-            gain_lines = [Line(plain_gain, "the definition, with f put in")]
+            gain_lines = [Line(plain_gain, "the definition of the gain")]
             if gain != plain_gain:
                 gain_lines.append(Line(gain, "by algebra"))
             found = replace(found, steps=self._steps_to(motion.f, definition) | {self.gain_key: tuple(gain_lines)})
@@ -199,7 +199,7 @@ class MotionForms:
 
     def _steps_to(self, f: Form, definition: Form) -> dict[str, tuple[Line, ...]]:
         """The lines from the definition to each formula of f."""
-        stages = [(definition, "the definition, with the rule put in")]
+        stages = [(definition, "the definition of f")]
         if self.by_means:
             each = "the payoffs" if self.rule.forgone else "each payoff"
             affine = f"what one observation adds to the motion, taken as a whole, is affine in {each}"

@@ -42,8 +42,8 @@ class WorldForms:
         found = self._with_gain(f)
         if self.is_large:
             return found
-        steps = steps_through([(definition, "the definition, with the rule put in"), (f, "by algebra")])
-        gain_line = Line(gain_as_defined(f), "the definition, with f put in")
+        steps = steps_through([(definition, "the definition of f"), (f, "by algebra")])
+        gain_line = Line(gain_as_defined(f), "the definition of the gain")
         return replace(found, steps=steps | {self.in_one_world.gain_key: (gain_line,)})
 
     def motion(self) -> Motion:

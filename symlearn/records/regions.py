@@ -10,6 +10,7 @@ from symlearn.display import Displayed, printable
 from symlearn.errors import NoTruthValue
 from symlearn.language.syntax import Node
 from symlearn.records.json_values import as_json
+from symlearn.records.results import Report, Result
 from symlearn.rules.rule import Rule
 
 
@@ -39,6 +40,16 @@ class Interval:
     def __str__(self) -> str:
         opening, closing = self.brackets
         return printable(f"{opening}{self.low or '-∞'}, {self.high or '∞'}{closing}")
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """The evidence on one interval, which is in a region or outside it."""
+
+    interval: Interval
+    report: Report  # on the rule with the parameter assumed to lie there
+    throughout: Result | None = None  # outside: the proof that one counterexample serves for the whole interval
+    fails: str = ""  # the property that this refutes
 
 
 @dataclass(frozen=True)

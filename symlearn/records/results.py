@@ -42,6 +42,7 @@ class Result(NoTruthValue, Displayed):
     suggestion: tuple[str, ...] = ()  # assumptions, verified to make the rule valid
     proved_in: tuple[str, ...] = ()  # narrower environments in which a refuted property is proved
     bias: Bias | None = None
+    negative_flow: NegativeFlow | None = None  # in the counterexample's state; it is sought only for an explanation
 
     @property
     def checked(self) -> str:
@@ -84,6 +85,16 @@ class Bias:
     def to_json(self) -> dict[str, Any]:
         details = without_empty({"attitude": self.attitude, "drift": self.drift})
         return {"curvature": self.curvature, "drifts": self.drifts} | details
+
+
+@dataclass(frozen=True)
+class NegativeFlow:
+    """That a higher payoff for one action raises the probability of another. The numbers are exact, as text."""
+
+    source: int
+    target: int
+    coefficient: str  # Bⱼᵢ if there are `responses`, and otherwise the flow W(j, i)
+    responses: tuple[str, ...] = ()  # for the lowest payoff and the highest, of a learner who sees only her own
 
 
 def exit_status(results: Mapping[str, Result]) -> int:

@@ -1,15 +1,16 @@
 """The steps of a proof: the one record of it that every renderer reads.
 
-A `Step` either cites a theorem or reports an obligation that was proved. The proof of an obligation falls into cases,
-and a `Branch` tells a reader about one. For Cross' rule, the step with the claim L(j, x, i) ≥ 0 has the branch
+A `Step` either cites a theorem or reports an obligation that was proved. Its `Explanation` is a proof that a reader can
+follow, made of `Deduction`s. For Cross' rule, the step with the claim L(j, x, i) ≥ 0 has the deduction
 
-    if i ≠ j, then σᵢ (1 − x) ≥ 0, with σᵢ > 0 and 1 − x ≥ 0 by algebra
+    if i ≠ j, then L(j, x, i) = σᵢ − σᵢ x = σᵢ (1 − x) ≥ 0, since σᵢ > 0 and x ≤ 1
 
-in which each of the last two inequalities is a `Sign`.
+in which each of the last two inequalities is a deduction too.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, StrEnum, auto
 from typing import Any
@@ -18,13 +19,15 @@ from symlearn.language.syntax import Node
 from symlearn.records.json_values import without_empty
 from symlearn.rules.model import LONE_LEARNER, Source
 
+OURS = "our "  # before a name of the papers or the obligations, so that no name of a rule's can hide it
+
 
 class Detail(IntEnum):
     """How much of a proof is kept."""
 
     STEPS = 0  # each obligation, and what settled it
-    BRANCHES = 1  # and the sign of each factor on each branch
-    QUERIES = 2  # and its arithmetic as SMT-LIB, and the kernel's steps
+    BRANCHES = 1  # and an explanation of each, case by case
+    QUERIES = 2  # each obligation with its arithmetic as SMT-LIB, and the kernel's steps
     KERNEL = 3  # each obligation with the kernel's steps alone, which is all that a certificate needs
 
 
@@ -34,23 +37,6 @@ class Method(StrEnum):
     ARITHMETIC = "arithmetic"  # on plain numbers
     ALGEBRA = "algebra"
     ALGEBRA_AND_Z3 = "algebra and Z3"
-
-
-class Ground(StrEnum):
-    """Why a factor has its sign."""
-
-    ASSUMPTION = "assumption"  # it is a condition of the branch
-    ALGEBRA = "algebra"
-    SOLVER = "the solver"
-
-
-@dataclass(frozen=True)
-class Sign:
-    """That `quantity relation 0` holds, such as 1 − x ≥ 0."""
-
-    quantity: Node
-    relation: str
-    by: Ground
 
 
 class Role(StrEnum):
@@ -68,23 +54,70 @@ class SquarePart:
     number: int  # of the term, from 1
     pooled: bool  # the sum is g with all the actions that have no label counted as one
 
-    def __str__(self) -> str:
-        return f"{self.role} {self.number}"
+
+class Law(Enum):
+    """What a deduction uses, besides arithmetic and the rule of signs."""
+
+    STANDING = auto()  # nothing: it is the sign of one symbol, which the scope gives
+    TOTAL = auto()  # the probabilities or shares sum to 1
+    POSITIVE_PARTS = auto()  # [t]₊ − [−t]₊ = t
+    INCREASING = auto()  # a function such as exp is increasing
+    TANGENT = auto()  # exp(t) ≥ 1 + t
+    ONE_TERM = auto()  # a sum with no negative term is at least any one of them
+    ATTAINED = auto()  # some action attains a maximum
+    AVERAGE = auto()  # an average over the actions lies between the bounds of its terms
+    MIXTURE = auto()  # and so does a weighted average of two terms
+
+
+class Shape(Enum):
+    """How a formula depends on one payoff."""
+
+    AFFINE = auto()
+    CONVEX = auto()
+    FALLING = auto()  # it never rises
 
 
 @dataclass(frozen=True)
-class Branch:
-    """One case of a proof: under the conditions, some quantity equals `value`, and `value relation 0` holds.
+class Deduction:
+    """A chain such as a = b ≥ 0, which holds under the conditions, and the facts from which it follows.
 
-    The quantity is the claim's left side less its right, unless the branch has a `name`.
+    The formulas are in the rule's names. One of ours starts with `OURS`, and tomorrow's q is a call of "new q".
     """
 
-    conditions: tuple[Node, ...]
-    value: Node
-    relation: str  # empty where the sign is not known, or of no interest
-    factors: tuple[Sign, ...] = ()  # the signs from which that of the value follows
-    name: str | SquarePart = ""  # what the quantity is, where the claim is too long to show
-    size: int | None = None  # the number of actions, where the branch is for just one
+    sides: tuple[Node, ...]
+    relations: tuple[str, ...]  # between each side and the next
+    conditions: tuple[Node, ...] = ()  # all that it needs but the claim's premise
+    grounds: tuple[Deduction, ...] = ()
+    laws: tuple[Law, ...] = ()
+    shape: tuple[Shape, str] | None = None  # that the last side plainly has, in this payoff
+    part: SquarePart | None = None  # what the first side is, in an elimination
+
+    def walk(self) -> Iterator[Deduction]:
+        yield self
+        for ground in self.grounds:
+            yield from ground.walk()
+
+
+class Plan(Enum):
+    """What the deductions of an explanation establish, and so why the claim follows."""
+
+    CLAIM = auto()  # the claim itself, in cases that cover everything
+    AT_ENDS = auto()  # the same, with each payoff at an end of its range
+    COPYING = auto()  # no chance of copying is negative, and they add up to at most 1
+    ONLY_COPIES = auto()  # nothing: the rule has no way to adopt an action but to copy it
+    DIVISORS = auto()  # each divisor is not 0, and each root and logarithm is defined
+    LINKS = auto()  # enough flows are positive to connect all actions
+    SQUARES = auto()  # the pivots and forms of an elimination
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Why an obligation holds. The kernel has confirmed every link of every deduction."""
+
+    plan: Plan
+    deductions: tuple[Deduction, ...]
+    letters: tuple[tuple[str, str], ...] = ()  # each of the claim's variables, and its letter here
+    definitions: tuple[tuple[Node, Node], ...] = ()  # the rule's own that it uses, each as a head and a body
 
 
 @dataclass(frozen=True)
@@ -164,7 +197,7 @@ class Step:
     notation: tuple[tuple[Node, Node], ...] = ()  # each abbreviation in the claim, and what it stands for
     sizes: Sizes | None = None  # those covered, where other steps cover the rest
     count: int = 0  # how many cases the proof had
-    branches: tuple[Branch, ...] = ()  # all of them, or none if there are many
+    explanation: Explanation | None = None
     queries: tuple[str, ...] = ()  # SMT-LIB scripts, each of which must be unsatisfiable
     theorem: str = ""  # of a step that cites one: its id in `proofs/`
     checked: str = ""  # of an obligation: "kernel", or "kernel+solver" where some arithmetic rests on Z3's word

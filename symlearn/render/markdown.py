@@ -5,7 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from symlearn.render.latex.blocks import Block, Bold, Display, Group, Heading, Math, Paragraph, Span, Spans, Table
+from symlearn.render.latex.blocks import (
+    Block,
+    Bold,
+    Display,
+    Group,
+    Heading,
+    Italic,
+    Math,
+    Paragraph,
+    Span,
+    Spans,
+    Table,
+)
 from symlearn.render.latex.summaries import short_page
 from symlearn.render.plain import safe
 
@@ -40,6 +52,8 @@ def _entity(character: str) -> str:
 def _span(span: Span) -> str:
     if isinstance(span, Math):
         return "$" + re.sub(r"\\allowbreak ?", " ", span.tex) + "$"  # MathJax lacks it
+    if isinstance(span, Italic):
+        return f"*{_text(span.spans)}*"
     return f"**{escaped(span.text).strip()}**" if isinstance(span, Bold) else escaped(span)
 
 
@@ -61,5 +75,5 @@ def _blocks(blocks: Sequence[Block]) -> Iterator[str]:
                 yield "\n".join([top, "|" + " :-- |" * len(head), *body])
             case Group(kind, inner):
                 first, *rest = filter(None, _blocks(inner))
-                opening = {"proposition": "**Proposition.**", "proof": "*Proof.*", "item": "-"}[kind]
+                opening = {"proposition": "**Proposition.**", "proof": "*Proof.*"}[kind]
                 yield from (f"{opening} {first}", *rest)

@@ -15,7 +15,7 @@ def test_the_wording_of_every_property_has_been_considered():
 def test_a_property_with_no_wording_is_stated_in_general_words():
     report = sl.check("imitate-if-better")
     text = sl.latex(replace(report, results={"quite_new": report["valid"], "newer": report["improving"]}))
-    assert "The rule is quite new: " in text
+    assert "the rule is quite new: " in text
     assert "the rule is not newer." in text and "Counterexample 1." in text
 
 

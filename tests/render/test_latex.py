@@ -2,12 +2,11 @@ import json
 import subprocess
 import sys
 import unicodedata
+from fractions import Fraction
 
 import pytest
 
 import symlearn as sl
-from symlearn.language.parser import parse
-from symlearn.records.steps import Branch, Ground, Method, Sign, Step
 
 CROSS = {"own": "sigma[i] + x * (1 - sigma[i])", "other": "sigma[i] - x * sigma[i]"}
 AWKWARD = r"50% & $5_a \input{x} #1 ~^ <a|b> -- Börgers αβΓ"
@@ -39,32 +38,66 @@ def test_the_derivation_ends_in_the_papers_form(cross):
     assert r"$\bar{\pi} = \sum_{j} \sigma_{j}\,\pi_{j}$" in cross
 
 
-def test_each_property_is_a_proposition_and_each_step_is_shown_once(cross):
-    assert cross.count(r"\begin{proposition}") == cross.count(r"\begin{proof}") == 8
-    assert cross.count("Nothing moves when all actions pay the same") == 1
-    assert "above still apply" in cross
+def test_properties_that_share_a_proof_share_a_proposition(cross):
+    assert cross.count(r"\begin{proposition}") == cross.count(r"\begin{proof}") == 2
+    assert r"For every $n \ge 2$, the rule is unbiased, own-positive, cross-negative, monotone and" in cross
+    assert not any(word in cross for word in ("Step", "put in", "verified", "Z3", "allowdisplaybreaks"))
 
 
-def test_a_proof_gives_the_sign_of_each_factor(cross):
-    assert r"$\sigma_{i}\,(1 - x) \ge 0$, with $\sigma_{i} > 0$ and $1 - x \ge 0$ by algebra" in cross
+def test_a_proof_shows_the_signed_factors(cross):
+    assert r"\sigma_{i}\,(1 - x) \ge 0$, since $x \le 1$." in cross
 
 
-def test_a_sign_is_stated_for_all_cases_only_if_they_share_it():
-    def branch(k, relation):
-        signs = (Sign(parse("a"), ">", Ground.ASSUMPTION), Sign(parse("x - y"), relation, Ground.ASSUMPTION))
-        return Branch((parse(f"i == {k}"),), parse("a * (x - y)^2"), ">", signs)
-
-    branches = tuple(branch(k, "<" if k == 5 else ">") for k in range(1, 6))
-    step = Step("it holds", Method.ALGEBRA, parse("a * (x - y)^2 > 0"), branches=branches)
-    text = sl.latex(sl.Result(sl.Verdict.PROVED, "it holds", steps=(step,)))
-    assert "In each case where it is a factor, $a > 0$ by assumption." in text
-    assert (text.count("x - y > 0"), text.count("x - y < 0")) == (4, 1)
+def test_a_full_page_has_the_routine_parts_too(cross):
+    full = sl.latex("cross", full=True)
+    assert "We omit the proof" in cross and "We omit" not in full
+    assert r"since $\sigma_{i} > 0$ and $x \le 1$." in full
+    assert full.count("Nothing moves when all actions pay the same") == 2  # each proof stands alone
 
 
-def test_elimination_is_shown_as_a_sum_of_squares():
+@pytest.mark.parametrize(("name", "pages"), [("cross", 1), ("aspiration", 2)])
+def test_the_papers_first_examples_are_short(typeset, name, pages):
+    assert typeset(sl.latex(name, standalone=True)).count("\f") == pages
+
+
+def test_only_a_step_with_no_explanation_names_the_solver():
+    assert "decided by the solver Z3" in sl.latex(sl.check("adjusted", "valid"))
+    assert "Z3" not in sl.latex(sl.check("adjusted", "valid", detail=sl.Detail.BRANCHES))
+
+
+def test_cases_with_one_chain_are_merged():
+    claim = "((x^2 if y > 0 else x^2 + 0 * y) if x > y else x^2) + (1 if z > 0 else 2) >= 0"
+    assert sl.latex(sl.prove(claim, detail=sl.Detail.BRANCHES)).count("If $") == 2
+
+
+def test_a_result_by_itself_states_the_definitions_that_its_proof_keeps():
+    text = sl.latex(sl.check("aspiration", "cross_negative", detail=sl.Detail.BRANCHES)["cross_negative"])
+    assert r"\mathit{slope}(a, b) &=" in text.partition(r"\mathit{slope}(j, i)")[0]
+
+
+def test_elimination_is_shown_as_a_sum_of_squares_and_a_negative_entry_by_its_value():
     text = sl.latex("similar")
-    assert r"c_{2}\,(\pi_{2} - \pi_{3})^{2}." in text.partition("Elimination")[2]
-    assert "The pivot $c_{2}$ is $1/60 > 0$." in text
+    assert (
+        r"c_{1}\,\biggl(\pi_{1} - \pi_{3} + \frac{\pi_{2} - \pi_{3}}{2}\biggr)^{2} + c_{2}\,(\pi_{2} - \pi_{3})^{2}"
+        in text
+    )
+    assert "$c_{1} = 1/45 > 0$" in text and "$c_{2} = 1/60 > 0$" in text
+    gain = sl.evaluate("similar", {"bandit": ["1", "1/2", "0"]}).gain
+    assert Fraction(gain.exact) == Fraction(5, 4) ** 2 / 45 + Fraction(1, 2) ** 2 / 60
+    assert "the negative entry $B_{12} = -1/10$" in text
+
+
+def test_a_region_is_proved_inside_and_refuted_in_each_gap():
+    text = sl.latex(sl.region(rule(B="a", parameters=["a"]), "a", "monotone"))
+    inside, below, at_zero, above = text.split(r"\emph{Let $a")[1:]
+    assert r"\sigma_{i}\,(1 - a\,x) \ge 0" in inside and "Proposition 4" in inside
+    assert r"(1 - \sigma_{1})\,a < 0" in below and "Counterexample 1." in at_zero and "is not valid" in above
+    assert "solver" not in text
+
+
+def test_a_state_that_the_assumptions_tie_to_the_parameter_is_not_said_to_serve_throughout():
+    tied = rule(B="a", parameters=["a", "b"], assume=["a > 0", "b > a"])
+    assert "has a counterexample too was decided by a solver" in sl.latex(sl.region(tied, "a", "valid"))
 
 
 def test_a_bandit_is_a_table_with_its_arithmetic():
@@ -100,9 +133,10 @@ def test_a_result_takes_no_options_and_other_things_are_refused():
         sl.latex(3)
 
 
-def test_every_catalogue_rule_compiles_and_stays_on_the_page(typeset):
-    names = list(sl.catalogue())
-    assert typeset("\n".join(map(sl.latex, names))).count("Properties\n") == len(names)
+def test_every_catalogue_rule_compiles_and_few_leave_a_step_to_the_machine(typeset):
+    fragments = {name: sl.latex(name, full=True) for name in sl.catalogue()}
+    assert typeset("\n".join(fragments.values())).count("Properties\n") == len(fragments)
+    assert [name for name, text in fragments.items() if "Z3" in text or "verified by" in text] == ["similar-general"]
 
 
 def test_every_kind_of_result_compiles(typeset):
@@ -154,9 +188,10 @@ def test_no_character_breaks_compilation(typeset):
     assert "[U+1F600]" in "".join(typeset(sl.latex_document(paragraphs)).split())
 
 
-def test_the_command_writes_a_file_or_json(tmp_path, cross):
+def test_the_command_writes_a_file_or_json(tmp_path):
     assert command("cross", "--standalone", "-o", tmp_path / "cross.tex").stdout == ""
-    assert (tmp_path / "cross.tex").read_text() == sl.latex_document(cross)
+    assert (tmp_path / "cross.tex").read_text() == sl.latex("cross", standalone=True)
+    assert command("cross", "--full").stdout == sl.latex("cross", full=True)
     assert "n = 3" in json.loads(command("cross", "--actions", "3", "--json").stdout)["latex"]
 
 

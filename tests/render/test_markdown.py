@@ -24,7 +24,7 @@ def test_a_report_is_a_table_with_each_counterexample_once():
     assert "| monotone | **refuted** |" in text
     assert text.count("**Counterexample to cross-negative, monotone") == 1
     assert r"\allowbreak" not in shown(report["absolutely_expedient"])
-    assert "**Step 1.**" in shown(report["absolutely_expedient"])
+    assert "*Nothing moves when all actions pay the same.*" in shown(report["absolutely_expedient"])
     assert "| action |" in shown(report["monotone"].counterexample)
     assert "| observation |" in shown(report["monotone"].evaluation)
 

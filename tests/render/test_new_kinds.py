@@ -72,8 +72,8 @@ def test_every_kind_compiles_and_stays_on_the_page(typeset):
         ("yardstick", ["L(j, x, k_{1}, y_{1})(i) &=", r"\mathit{paid}_{1}", "L(j, w_{j}, k_{1}, w_{k_{1}})(i)"]),
         ("sequential", [r"\prod_{t \le 3, t > s} (1 - \mathit{paid}_{t})", "copies one who played", "order written"]),
         ("sequential of two", ["takes each sample $s$ in turn", "The other one played $k$ for $z$."]),
-        ("hybrid", [r"\rho_{ij} &=", r"$\rho_{ij}^{(2)}$ is term 2", "The rule is positively correlated"]),
-        ("restless", [r"\tfrac{1}{2} \cdot 1 -", "the rule is not Nash stationary", "mean payoffs are any reals"]),
+        ("hybrid", [r"\rho_{ij} &=", r"$\rho_{ij}^{(2)}$ is term 2", "the rule is positively correlated"]),
+        ("restless", [r"\tfrac{1}{2} \cdot 1 -", "not Nash stationary", "mean payoffs are any reals"]),
     ],
 )
 def test_the_appendix_states_the_rule_and_explains_its_words(name, expected):

@@ -23,11 +23,14 @@ def test_a_refutation_says_for_some():
     family = sl.LearningRule(B="a", parameters=["a"], assume=["0 <= a <= 1"])
     assert (
         "For some values of the parameters, some $n$ and some state, the rule is not monotone."
-        in renderings(sl.check(family))[1]
+        in renderings(sl.check(family, "monotone"))[1]
     )
-    assert "For some $n$ and some state, the rule is not monotone." in renderings(sl.check(family, set={"a": 0}))[1]
+    assert (
+        "For some $n$ and some state, the rule is not monotone."
+        in renderings(sl.check(family, "monotone", set={"a": 0}))[1]
+    )
     pinned = sl.LearningRule(B=0, sigma=["1/2", "1/2"])
-    assert "The rule is not monotone." in renderings(sl.check(pinned))[1]
+    assert "The rule is not monotone." in renderings(sl.check(pinned, "monotone"))[1]
 
 
 def test_a_refuted_dominance_says_for_some():

@@ -1,7 +1,7 @@
 """Follows one search for a proof, and makes the `Step` that reports it.
 
 The search calls `reached` in each case where it has shown the claim. If it ends with a theorem, the prover calls
-`step`. A search may fail, so until then the recorder only counts the cases and keeps copies, and describes nothing.
+`step`. A search may fail, so until then the recorder only counts the cases.
 """
 
 from __future__ import annotations
@@ -11,8 +11,7 @@ from dataclasses import replace
 from symlearn.kernel.terms import SIZE, compare
 from symlearn.kernel.theorems import Theorem
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.reporting import branches, transcripts
-from symlearn.prover.reporting.branches import ProvedCase
+from symlearn.prover.reporting import transcripts
 from symlearn.prover.reporting.scripts import scripts_of
 from symlearn.prover.reporting.stating import settled_step
 from symlearn.prover.subject import Subject
@@ -20,36 +19,30 @@ from symlearn.records.steps import Detail, Sizes, Step, Transcript
 from symlearn.search.cases.case import Case
 from symlearn.search.worlds import Pattern
 
-MAX_CASES = 200  # many cases come to one branch, but more than this are not described
-
 
 class Recorder:
     """Keeps as much as `detail` asks for of a proof that the obligation holds for these `sizes`."""
 
     def __init__(self, subject: Subject, obligation: Obligation, sizes: Sizes, detail: Detail) -> None:
         self.subject, self.obligation, self.sizes, self.detail = subject, obligation, sizes, detail
-        self.count = 0  # of the cases reached, whether or not they were kept
-        self.cases: list[ProvedCase] = []
+        self.count = 0  # of the cases reached
 
     def reached(self, case: Case, pattern: Pattern) -> None:
         """Notes a case in which the claim holds."""
         self.count += 1
-        if self._will_describe_cases():
-            self.cases.append(ProvedCase(case.copy(), pattern))
 
     def step(self, theorem: Theorem) -> Step:
         """The report of the search, which has ended with this theorem."""
         step = replace(settled_step(self.subject, self.obligation, theorem), count=self.count)
-        if self._will_describe_cases():
-            step = replace(step, branches=branches.described(self.subject, self.obligation, theorem, self.cases))
+        if self.detail == Detail.BRANCHES:
+            from symlearn.prover.reporting.explaining.plans import explained
+
+            step = replace(step, explanation=explained(self.subject, self.obligation, self.sizes))
         if self.detail == Detail.QUERIES:
             step = replace(step, queries=scripts_of(theorem))
         if self.detail in (Detail.QUERIES, Detail.KERNEL):
             step = replace(step, transcript=self._transcript(theorem))
         return step
-
-    def _will_describe_cases(self) -> bool:
-        return self.detail in (Detail.BRANCHES, Detail.QUERIES) and self.count <= MAX_CASES
 
     def _transcript(self, theorem: Theorem) -> Transcript:
         most = self.sizes.most

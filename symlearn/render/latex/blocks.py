@@ -14,9 +14,14 @@ class Bold:
     text: str
 
 
-Span = str | Math | Bold
+@dataclass(frozen=True)
+class Italic:
+    spans: tuple["Span", ...]
+
+
+Span = str | Math | Bold | Italic
 Spans = tuple[Span, ...]
-GroupKind = Literal["proposition", "proof", "item"]
+GroupKind = Literal["proposition", "proof"]
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,11 @@ from symlearn.language.precedence import OR
 from symlearn.language.syntax import Node
 from symlearn.render.latex.conditionals import alternatives
 from symlearn.render.latex.formulas import Printer, relation
-from symlearn.render.latex.line_breaking import INDENT, WIDTH, Piece, Row, broken, height, tex, tightened, width
+from symlearn.render.latex.line_breaking import INDENT, Piece, Row, broken, height, tex, tightened, width
 
 _LONGEST_LEFT = 9.0  # ems; with a wider left side, the equations are not aligned at their signs
 _TALLEST_BRACE = 16  # lines
+_MOST_IN_A_LINE = 3  # equations
 # The rest are in ems too.
 _BESIDE_A_FRACTION = 4.5  # left free in its line
 _BESIDE_A_FRACTION_IN_A_CASE = 9  # where there is also a condition
@@ -30,6 +31,8 @@ class Equation(NamedTuple):
 
 def aligned(equations: Sequence[Equation], show: Printer, stop: str) -> list[str]:
     """The lines of a display, each with one &. `stop` is the punctuation at the end."""
+    if line := _side_by_side(equations, show, stop):
+        return [line]
     lefts = [show(equation.left) if equation.left else [] for equation in equations]
     margin = max(map(width, lefts))
     ends = [*map(_punctuation_before, equations[1:]), stop]
@@ -37,13 +40,27 @@ def aligned(equations: Sequence[Equation], show: Printer, stop: str) -> list[str
     for left, equation, end in zip(lefts, equations, ends, strict=True):
         sign = [relation(equation.sign)] if equation.sign else []
         if margin <= _LONGEST_LEFT:
-            before, start, room = left, sign, WIDTH - margin
+            before, start, room = left, sign, show.line - margin
         else:
-            before, start, room = [], left + sign, WIDTH
+            before, start, room = [], left + sign, show.line
         first, *rest = _lines(start, equation.right, show, room, _mark(end))
         lines.append(f"{tex(before)} &{first}".strip())
         lines += [rf"&\qquad {line}" for line in rest]
     return lines
+
+
+def _side_by_side(equations: Sequence[Equation], show: Printer, stop: str) -> str:
+    """One line for a few equations that are so short that it holds them all, and otherwise nothing."""
+    if not 1 < len(equations) <= _MOST_IN_A_LINE or any(equation.right.op == "if" for equation in equations):
+        return ""
+    row: Row = []
+    for equation in equations:
+        if row and _punctuation_before(equation):
+            row.append(Piece(r",\qquad ", 2.3))
+        row += show(equation.left) if equation.left else []
+        row += [] if any(piece.tex == " &" for piece in row) else [Piece(" &", 0)]
+        row += [*([relation(equation.sign)] if equation.sign else []), *show(equation.right)]
+    return tex([*row, _mark(stop)]).strip().replace("& =", "&=") if width(row) <= show.line - 1 else ""
 
 
 def _punctuation_before(equation: Equation) -> str:

@@ -30,6 +30,7 @@ from symlearn.render.latex.line_breaking import (
     LAST_RESORT,
     SCRIPT,
     SPACED,
+    WIDTH,
     Piece,
     Row,
     bracketed,
@@ -111,6 +112,7 @@ class Printer:
 
     symbols: Symbols
     flat: bool = False  # for running text, tables and scripts: a/b, and limits at the side
+    line: float = WIDTH  # of the page
     widest: float = 22.0  # the widest numerator or denominator that is stacked
 
     def __call__(self, node: Node, outside: int = 0) -> Row:
@@ -304,10 +306,7 @@ class Printer:
 
     def _and(self, node: Node) -> Row:
         if precedence.is_chain(node):  # a < b < c
-            row = self(node.args[0])
-            for link in node.args[1:]:
-                row += [relation(link.value), *self(link.args[1], ADD)]
-            return row
+            return self._chain(node)
         parts = [self(part, AND + 1) for part in node.args]
         if node.op == "and":  # a, b and c
             parts = [listed(parts[:-1], SPACED), parts[-1]]
@@ -315,11 +314,22 @@ class Printer:
 
     _or = _and
 
+    def _chain(self, node: Node) -> Row:
+        """Comparisons, each of which starts where the last one ends."""
+        row = self(node.args[0])
+        for link in node.args[1:]:
+            row += [relation(link.value), *self(link.args[1], ADD)]
+        return row
+
     def _not(self, node: Node) -> Row:
         return [words("not ", cost=None), *bracketed(self(node.args[0]))]
 
     def condition(self, test: Node | None) -> Row:
         return [words("if ", cost=None), *self(test, OR)] if test else [words("otherwise", cost=None)]
+
+    def _indicator(self, node: Node) -> Row:
+        """1 if a condition holds, and otherwise 0. Only the writers of a page make this kind of node."""
+        return [Piece(r"\mathbf{1}", 0.6), *bracketed(self(node.args[0]), r"\{", r"\}")]
 
     def _if(self, node: Node) -> Row:
         parts = ([*self(value, OR), Piece(r"\;", 0.4), *self.condition(test)] for value, test in alternatives(node))
@@ -358,7 +368,7 @@ class Printer:
             return [sign, *_guarded(self(body, MUL if node.op == "sum" else POWER))]
         if node.op != "sum":  # max {body : test}
             return [sign, *bracketed([*self(body, OR), operator(":", cost=0), *long_test], r"\{", r"\}")]
-        indicator = [Piece(r"\mathbf{1}", 0.6), *bracketed(long_test, r"\{", r"\}")]
+        indicator = self(Node("indicator", (node.args[1],)))
         if body == build.ONE:
             return [sign, *indicator]
         return [sign, *indicator, _TIMES, *self(body, POWER)]

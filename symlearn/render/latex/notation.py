@@ -4,20 +4,16 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from symlearn.language.syntax import Node, number
-from symlearn.records.steps import Mention, Paper, Step
+from symlearn.records.steps import Mention, Step
 from symlearn.render.glossary import IN_A_COMPARISON, OF_THE_PAPERS, earning, glosses, response_call
 from symlearn.render.latex.rules import RATE, equal
 from symlearn.render.latex.sheet import Sheet, our
-from symlearn.render.latex.step_formulas import on_the_page
+from symlearn.render.latex.step_formulas import on_the_page, with_ends
 from symlearn.render.wording import in_words
 from symlearn.rules.model import Source
 from symlearn.rules.responses import call
 
 DRAWS = "In $E(h(x), x=i)$ the payoff $x$ is drawn from action $i$; draws are independent."
-_PAPERS = {
-    Paper.BMS: "BMS is Börgers, Morales and Sarin (2001), Expedient and Monotone Learning Rules.",
-    Paper.SCHLAG: "We cite Schlag (1996), Which one should I imitate?",
-}
 _MOTION = {
     "f": "$f(i)$ is the expected change in the probability or share of action $i$.",
     "g": "$g$ is the expected change in payoff.",
@@ -49,15 +45,14 @@ def write_notation(sheet: Sheet, steps: list[Step]) -> None:
     """Adds to the paragraph that is open."""
     nodes = claims_of(steps)
     mentioned = {step.mentions for step in steps}
-    cited = {step.citation.paper for step in steps if step.citation}
     used = {node.value for node in nodes if node.op in ("name", "index", "call")}
     _response(sheet, steps)
     for step in steps:
         _glossary(sheet, step)
     if sheet.is_comparison and any(step.observes not in OF_THE_PAPERS and step.words & {"C", "G"} for step in steps):
         sheet.explain(IN_A_COMPARISON)
-    if used & {"lo", "hi"} or Mention.FLOWS in mentioned:
-        _payoff_range(sheet)
+    if not sheet.rules and (used & {"lo", "hi"} or Mention.FLOWS in mentioned):
+        sheet.explain("The payoff range has the ends $lo$ and $hi$.")
     if "labels" in used:
         _labels(sheet)
     if "v" in used and Mention.DEVIATIONS in mentioned:  # in a user's claim, v may be anything
@@ -65,22 +60,13 @@ def write_notation(sheet: Sheet, steps: list[Step]) -> None:
     if Mention.FLOWS in mentioned and "W" not in used:  # a claim that uses W defines it itself
         _flows(sheet, max((step.observes for step in steps), key=lambda source: source.size))
     explain_means(sheet, nodes)
-    for paper in Paper:
-        if paper in cited:
-            sheet.explain(f"{_PAPERS[paper]} Numbered equations are those of that paper.")
 
 
 def _flows(sheet: Sheet, source: Source) -> None:
     """Any peers' draws are held fixed. Flows that are read off M are defined in the steps that use them."""
     low, high = (call("L", [("j", end), *source.draws[1:]], "i") for end in ("lo", "hi"))
-    sheet.explain(f"The flow from $j$ to $i$ is $W(j, i) == sigma[j] * ({low} - {high}) / (hi - lo)$.")
-
-
-def _payoff_range(sheet: Sheet) -> None:
-    ends = [our("lo"), our("hi")]
-    if sheet.rules:
-        ends = [equal(end, value) for end, value in zip(ends, sheet.rules[0].payoffs, strict=True)]
-    sheet.explain("The payoff range has the ends {} and {}.", *ends)
+    flow = our(f"W(j, i) == sigma[j] * ({low} - {high}) / (hi - lo)")
+    sheet.explain("The flow from $j$ to $i$ is {}.", with_ends(sheet.rules, flow))
 
 
 def _labels(sheet: Sheet) -> None:
@@ -93,6 +79,8 @@ def _labels(sheet: Sheet) -> None:
 def _glossary(sheet: Sheet, step: Step) -> None:
     """Explains the step's words, but for a response that the statement of a rule, or of a comparison, has explained."""
     words = step.words | {head.value for head, _ in step.notation}
+    if step.explanation:  # it speaks of the updates and the assumptions themselves
+        words -= {"updates_defined", "keeps_assumptions"}
     if sheet.is_comparison:
         words -= {"F"}
     if sheet.rules:

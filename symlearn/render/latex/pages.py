@@ -1,36 +1,37 @@
 """The page for each kind of result."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import singledispatch
 
 from symlearn.language.syntax import Node, name, number
 from symlearn.records.cases import Case, Evaluation
 from symlearn.records.derivations import Derivation
-from symlearn.records.regions import Region
+from symlearn.records.regions import Region, Stretch
 from symlearn.records.results import Comparison, Limit, Report, Result
 from symlearn.render import wording
 from symlearn.render.latex.cases import write_case
 from symlearn.render.latex.derivations import write_derivation, write_mean_dynamic
-from symlearn.render.latex.notation import claims_of
+from symlearn.render.latex.notation import claims_of, write_notation
 from symlearn.render.latex.prose import capital
-from symlearn.render.latex.regions import write_region
+from symlearn.render.latex.regions import write_evidence, write_region
 from symlearn.render.latex.rules import write_about, write_comparison_scope, write_response, write_rule
-from symlearn.render.latex.sheet import Sheet
+from symlearn.render.latex.sheet import PLAIN, Layout, Sheet
 from symlearn.render.latex.verdicts import write_result, write_verdicts
 from symlearn.rules.rule import Rule
 
 
-def opened(rule: Rule) -> Sheet:
+def opened(rule: Rule, layout: Layout = PLAIN) -> Sheet:
     """A page that starts with the statement of the rule."""
-    sheet = Sheet([rule])
+    sheet = Sheet([rule], layout=layout)
     sheet.heading(rule.name, 1)
     write_rule(sheet, rule)
     return sheet
 
 
-def appendix(report: Report, derivation: Derivation | None, note: str = "") -> Sheet:
+def appendix(report: Report, derivation: Derivation | None, note: str = "", layout: Layout = PLAIN) -> Sheet:
     """The page of a rule, its motion and its verdicts. `note` says why there is no derivation."""
-    sheet = opened(report.rule)
+    sheet = opened(report.rule, layout)
     if derivation is not None:
         sheet.heading("Expected motion")
         write_derivation(sheet, replace(derivation, valid=report["valid"].verdict))
@@ -43,7 +44,7 @@ def appendix(report: Report, derivation: Derivation | None, note: str = "") -> S
 
 
 @singledispatch
-def page(result: object) -> Sheet:
+def page(result: object, layout: Layout = PLAIN) -> Sheet:
     """The full page of a result. Each function that is registered below serves the type of its argument."""
     raise TypeError(f"expected a rule or a result, not {type(result).__name__}")
 
@@ -52,21 +53,21 @@ page.register(Rule, opened)
 
 
 @page.register
-def _report_page(report: Report) -> Sheet:
-    return appendix(report, None)
+def _report_page(report: Report, layout: Layout = PLAIN) -> Sheet:
+    return appendix(report, None, layout=layout)
 
 
 @page.register
-def _derivation_page(derivation: Derivation) -> Sheet:
-    sheet = opened(derivation.rule)
+def _derivation_page(derivation: Derivation, layout: Layout = PLAIN) -> Sheet:
+    sheet = opened(derivation.rule, layout)
     sheet.heading("Expected motion")
     write_derivation(sheet, derivation)
     return sheet
 
 
 @page.register
-def _result_page(result: Result) -> Sheet:
-    sheet = Sheet(names=_names_of_the_rule(result))
+def _result_page(result: Result, layout: Layout = PLAIN) -> Sheet:
+    sheet = Sheet(names=_names_of_the_rule(result), layout=layout)
     write_result(sheet, result)
     return sheet
 
@@ -74,11 +75,14 @@ def _result_page(result: Result) -> Sheet:
 def _names_of_the_rule(result: Result) -> list[str]:
     """Those of the rule's names that clash with ours. A result does not know its rule, so they are inferred.
 
-    The claims call our functions. A word that a branch also uses as a number must then be the rule's as well.
+    The claims call our functions. A word that an explanation uses without our mark must then be the rule's as well.
     """
-    values = [branch.value for step in result.steps for branch in step.branches]
-    numbers = {node.value for value in values for node in value.walk() if node.op in ("name", "index")}
+    deductions = [each for step in result.steps if step.explanation for each in step.explanation.deductions]
+    values = [formula for whole in deductions for each in whole.walk() for formula in each.sides]
+    numbers = {node.value for value in values for node in value.walk() if node.op in ("name", "index", "call")}
+    numbers -= {head.value for step in result.steps if step.by_user for head, _ in step.notation}
     functions = {node.value for node in claims_of(result.steps) if node.op == "call"}
+    functions &= {word for step in result.steps for word in (*step.words, *(head.value for head, _ in step.notation))}
     if any(step.observes.means for step in result.steps):  # we write a protocol's rate as ρ
         functions.add("rho")
         numbers |= {node.value for node in claims_of(result.steps) if node.op in ("name", "index")} & {"rho"}
@@ -86,21 +90,21 @@ def _names_of_the_rule(result: Result) -> list[str]:
 
 
 @page.register
-def _evaluation_page(found: Evaluation) -> Sheet:
-    sheet = Sheet(names=[*found.case.parameters, *found.case.state])
+def _evaluation_page(found: Evaluation, layout: Layout = PLAIN) -> Sheet:
+    sheet = Sheet(names=[*found.case.parameters, *found.case.state], layout=layout)
     sheet.say("")
     write_case(sheet, found)
     return sheet
 
 
 @page.register
-def _case_page(case: Case) -> Sheet:
-    return page(Evaluation(case))
+def _case_page(case: Case, layout: Layout = PLAIN) -> Sheet:
+    return page(Evaluation(case), layout)
 
 
 @page.register
-def _comparison_page(comparison: Comparison) -> Sheet:
-    sheet = Sheet([comparison.first, comparison.second])
+def _comparison_page(comparison: Comparison, layout: Layout = PLAIN) -> Sheet:
+    sheet = Sheet([comparison.first, comparison.second], layout=layout)
     sheet.heading(f"{comparison.first.name} and {comparison.second.name}", 1)
     for place, rule in zip(("First", "Second"), sheet.rules, strict=True):
         sheet.heading(f"{place} rule: {rule.name}")
@@ -113,14 +117,19 @@ def _comparison_page(comparison: Comparison) -> Sheet:
 
 
 @page.register
-def _region_page(region: Region) -> Sheet:
-    sheet = opened(region.rule)
+def region_page(region: Region, layout: Layout = PLAIN, evidence: Sequence[Stretch] = ()) -> Sheet:
+    sheet = opened(region.rule, layout)
     sheet.heading(f"Where it is {wording.adjective(region.property)}")
-    if region.unknown_on:
+    if region.unknown_on and not region.holds_on:
         write_region(sheet, region)
-    else:
-        with sheet.group("proposition"):
-            write_region(sheet, region)
+        return sheet
+    sheet.say("")
+    write_notation(sheet, [step for each in evidence for result in each.report.values() for step in result.steps])
+    with sheet.group("proposition"):
+        write_region(sheet, region)
+    if evidence:
+        with sheet.group("proof"):
+            write_evidence(sheet, region, evidence)
     return sheet
 
 
@@ -136,8 +145,9 @@ def write_first_order(sheet: Sheet, limit: Limit) -> None:
 
 
 @page.register
-def _limit_page(limit: Limit) -> Sheet:
-    sheet = Sheet([limit.rule], names=[*limit.original.parameters, *limit.original.state, *limit.original.definitions])
+def _limit_page(limit: Limit, layout: Layout = PLAIN) -> Sheet:
+    names = [*limit.original.parameters, *limit.original.state, *limit.original.definitions]
+    sheet = Sheet([limit.rule], names, layout)
     sheet.heading(limit.original.name, 1)
     write_rule(sheet, limit.original)
     write_first_order(sheet, limit)

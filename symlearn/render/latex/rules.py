@@ -76,7 +76,7 @@ def write_comparison_scope(sheet: Sheet, first: Rule, second: Rule) -> None:
 
 
 def _scope(sheet: Sheet, rule: Rule, assumed: Sequence[Node], positivity: str) -> None:
-    size = _number_of_actions(rule, assumed)
+    size = number_of_actions(rule, assumed)
     sheet.say(f"There are {{}} actions, and {rule.model.environments.sentence}.", size, *rule.payoffs)
     if rule.forgone and not rule.model.environments.riskless:
         sheet.go_on("The payoffs of different actions may be correlated in any way.")
@@ -95,7 +95,7 @@ def _scope(sheet: Sheet, rule: Rule, assumed: Sequence[Node], positivity: str) -
     _assumed(sheet, "We assume", [assumption for assumption in assumed if assumption != size])
 
 
-def _number_of_actions(rule: Rule, assumed: Sequence[Node]) -> Node:
+def number_of_actions(rule: Rule, assumed: Sequence[Node]) -> Node:
     """The formula n = 3 if the rule fixes n, or else an assumption such as n ≥ 3, or else n ≥ 2."""
     n = name("n")
     if rule.actions:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import NamedTuple
 
 from symlearn.language.parser import parse
 from symlearn.language.syntax import Node
@@ -15,13 +17,22 @@ from symlearn.render.latex.blocks import Block, Display, Group, GroupKind, Headi
 from symlearn.render.latex.conditionals import alternatives
 from symlearn.render.latex.displays import Equation, aligned
 from symlearn.render.latex.formulas import Printer
-from symlearn.render.latex.line_breaking import BEFORE_OPERATOR, Piece
+from symlearn.render.latex.line_breaking import BEFORE_OPERATOR, Piece, Row
 from symlearn.render.latex.symbols import Symbols, ours
 from symlearn.rules.rule import Rule
 
 Insert = Span | Spans | Node
 
+_BESIDE_A_FRACTION = 10  # ems
 _WIDEST_UNBROKEN = 14  # ems of a formula in running text
+
+
+class Layout(NamedTuple):
+    full: bool = False  # routine cases and proofs are written out too
+    line: float = line_breaking.WIDTH  # in ems
+
+
+PLAIN = Layout()
 
 
 def our(text: str) -> Node:
@@ -59,15 +70,22 @@ def _breakable(piece: Piece) -> Piece:
     return replace(piece, tex=rf"\allowbreak {piece.tex}")
 
 
+def _widest_run(row: Row) -> float:
+    """Of the stretches between two operators, at which TeX itself may break a line."""
+    runs = itertools.groupby(row, lambda piece: piece.lead == BEFORE_OPERATOR and piece.cost is not None)
+    return max((line_breaking.width(run) for _, run in runs), default=0)
+
+
 class Sheet:
     """The writers share one. `say` starts a paragraph, `go_on` adds to it, and `display` sets equations."""
 
-    def __init__(self, rules: Sequence[Rule] = (), names: Iterable[str] = ()) -> None:
+    def __init__(self, rules: Sequence[Rule] = (), names: Iterable[str] = (), layout: Layout = PLAIN) -> None:
         """The rules' names, and any other `names` of the user's, get their symbols before ours do."""
         own = [*names, *(word for rule in rules for word in _names_of(rule))]
         self.rules = rules
+        self.full = layout.full
         self.blocks: list[Block] = []
-        self.printer = Printer(Symbols(own))
+        self.printer = Printer(Symbols(own), line=layout.line, widest=layout.line - _BESIDE_A_FRACTION)
         self.flat = replace(self.printer, flat=True)
         self.abbreviations = Abbreviations(own)
         self.explained: set[Spans] = set()  # the sentences that `explain` has added
@@ -79,7 +97,7 @@ class Sheet:
     def math(self, node: Node) -> Math:
         """The formula as it is printed in running text."""
         row = self.flat(shortened(node))
-        if line_breaking.width(row) > _WIDEST_UNBROKEN:
+        if _widest_run(row) > _WIDEST_UNBROKEN:
             row = [_breakable(piece) for piece in row]
         return Math(line_breaking.tex(row))
 
@@ -152,7 +170,7 @@ class Sheet:
 
     @contextmanager
     def group(self, kind: GroupKind) -> Iterator[None]:
-        """Gathers what is written inside the `with` into one proposition, proof or item."""
+        """Gathers what is written inside the `with` into one proposition or proof."""
         outside, self.blocks = self.blocks, []
         yield
         self.blocks = [*outside, Group(kind, tuple(self.blocks))]

@@ -1,11 +1,14 @@
 """How a proposition words each claim, and what a counterexample to it shows."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from symlearn.language import build
 from symlearn.render.latex.blocks import Spans
 from symlearn.render.latex.prose import capital
+from symlearn.render.latex.rules import number_of_actions
 from symlearn.render.latex.sheet import Sheet, series
-from symlearn.render.wording import adjective
+from symlearn.render.wording import adjective, in_series
 
 
 @dataclass(frozen=True)
@@ -32,30 +35,90 @@ WORDINGS = {
     "nash_stationary": Wording(moral="(At a Nash equilibrium, every action in use has the highest payoff.)"),
     "first_order_monotone": Wording(moral="The actions that first-order dominate every action lose ground."),
     "risk_averse": Wording(moral="All means are equal, and the least risky actions lose ground."),
-    "assumptions_last": Wording("the assumptions last", "the assumptions on the state need not last"),
+    "assumptions_last": Wording(
+        "each step keeps the assumptions on the state", "the assumptions on the state need not last"
+    ),
     "first_dominates": Wording("the first rule dominates the second", "the first rule does not dominate the second"),
     "second_dominates": Wording("the second rule dominates the first", "the second rule does not dominate the first"),
 }
+
+# How a proof words a theorem of `proofs/`, where the sentence for a terminal is too brief or cites an equation.
+REDUCTIONS = {
+    "ours.unbiased": "the rule is unbiased if its response is affine in the payoff, and nothing moves when all"
+    " actions pay the same",
+    "ours.affine_form": "the response is affine in the payoff, as its formula shows",
+    "ours.one_rate": "it is enough that the net flow out of an action has his form (1), shown below, at a rate ≥ 0",
+    "ours.forgone": "with forgone payoffs, a rule is unbiased just if its expected motion is linear in the payoffs,"
+    " and 0 where they are equal",
+    "ours.linear_motion": "it is unbiased if its expected motion is linear in the means, and 0 where they are equal",
+    "ours.groups": "EIP is a non-negative combination of the EIPs of the groups that meet, so we show EIP ≥ 0 for each",
+    "ours.staying": "the probabilities sum to 1, since that of staying is what the others leave",
+    "ours.dominance_learning": "it is enough that nothing moves when all actions are drawn alike, and that a worse"
+    " draw of another action is no loss to a dominant one",
+    "ours.dominance_pairs": "it is enough that no net flow is expected between two actions that are drawn alike, and"
+    " that a worse draw only adds to an outflow",
+    "ours.dominance_groups": "it is enough that nothing is expected to move when a group is drawn alike, and that a"
+    " worse draw of a member is no loss to other actions",
+    "ours.flows_to_better": "the gain g is the sum of each flow times the payoff that it gains",
+    "ours.net_to_better": "the gain g is the sum of the net flow between each two actions times the payoff"
+    " that it gains",
+    "ours.target_rates": "if the rate depends only on the new action, g is the sum of the rate into each action times"
+    " its lead over the average payoff",
+    "ours.nash_by_correlation": "at an equilibrium g ≤ 0, so nothing moves. Elsewhere let i be the worst action in use,"
+    " and j a best one. A flow from the one to the other makes g positive",
+}
+DEFINITIONS = {"ours.own_positive": "own-positive", "ours.cross_negative": "cross-negative"}
+_SHORT = 24  # nodes of the assumptions that a proposition repeats
 
 
 def _wording(claim: str) -> Wording:
     return WORDINGS.get(claim, Wording())
 
 
-def proved_statement(claim: str) -> str:
-    return capital(_wording(claim).proved or f"the rule is {adjective(claim)}")
+def proved_statement(sheet: Sheet, claims: Sequence[str]) -> Spans:
+    """The properties, after the sizes and the parameters for which they hold."""
+    holds = _wording(claims[0]).proved or f"the rule is {in_series(list(map(adjective, claims)))}"
+    if not sheet.rules or sheet.is_comparison:
+        return (capital(holds),)
+    rule = sheet.rules[0]
+    sizes = [] if rule.actions else [number_of_actions(rule, rule.assumptions)]
+    assumed = [each for each in rule.assumptions if each not in sizes]
+    if any(rule.reads(each) - rule.parameters.keys() for each in assumed) or sum(map(build.size, assumed)) > _SHORT:
+        return (f"Under the assumptions above, {holds}",)
+    return (
+        sheet.spans(f"For {'every ' if sizes else ''}{{}}, {{}}", series([*sizes, *assumed]), holds)
+        if sizes or assumed
+        else (capital(holds),)
+    )
 
 
-def refuted_statement(sheet: Sheet, claim: str) -> Spans:
+def refuted_statement(sheet: Sheet, claims: Sequence[str]) -> Spans:
     """A counterexample refutes a claim only at its own parameters, n and state, so the statement says "for some"."""
-    failure = _wording(claim).refuted or f"the rule is not {adjective(claim)}"
+    failure = _wording(claims[0]).refuted or f"the rule is {in_series([f'not {adjective(claim)}' for claim in claims])}"
     if varying := _varying(sheet):
         return sheet.spans("For {}, {}", series(varying), failure)
     return (capital(failure),)
 
 
+def stands_apart(claim: str) -> bool:
+    """Whether a claim has a proposition to itself: validity does, and so does what is not said of the rule."""
+    return claim == "valid" or bool(_wording(claim).proved)
+
+
 def moral(claim: str) -> str:
     return _wording(claim).moral
+
+
+def morals(claims: Iterable[str]) -> str:
+    """What one counterexample shows of each claim. An opening that two sentences share is said once."""
+    by_opening: dict[str, list[str]] = {}
+    for sentence in dict.fromkeys(filter(None, map(moral, claims))):
+        opening, yet, rest = sentence.partition(", and yet ")
+        by_opening.setdefault(opening + yet, []).append(rest)
+    return " ".join(
+        opening + ", and ".join([*(rest.rstrip(".") for rest in rests[:-1]), rests[-1]])
+        for opening, rests in by_opening.items()
+    )
 
 
 def _varying(sheet: Sheet) -> list[Spans]:

@@ -1,81 +1,220 @@
-"""The steps of a proof: what each claims, in which notation, and the sign of each factor in each case."""
+"""The steps of one proof: the theorems that it cites, and what it shows of each obligation."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from symlearn.language import build
+from symlearn.language.parser import parse
 from symlearn.language.precedence import is_chain
-from symlearn.language.syntax import Node
-from symlearn.records.scopes import ranges
-from symlearn.records.steps import Step
-from symlearn.render.latex.blocks import Bold
-from symlearn.render.latex.branches import write_argument
+from symlearn.language.syntax import Node, name, number
+from symlearn.records.steps import OURS, Deduction, Explanation, Method, Paper, Plan, Role, Step
+from symlearn.render.glossary import earning
+from symlearn.render.latex.blocks import Italic
+from symlearn.render.latex.deductions import Deductions
 from symlearn.render.latex.displays import Equation
+from symlearn.render.latex.line_breaking import height, width
 from symlearn.render.latex.prose import capital, prose
+from symlearn.render.latex.rules import equal
 from symlearn.render.latex.sheet import Insert, Sheet, our, separated, series
-from symlearn.render.latex.step_formulas import on_the_page
+from symlearn.render.latex.statements import DEFINITIONS, REDUCTIONS
+from symlearn.render.latex.step_formulas import as_explained, on_the_page, with_ends
+from symlearn.render.latex.symbols import marked
+from symlearn.rules.responses import call
+
+_PAPERS = {Paper.BMS: "Börgers, Morales and Sarin (2001)", Paper.SCHLAG: "Schlag (1996)"}
+_WIDEST_INLINE = 22  # ems of a definition
+_FLOW_NOT_NEGATIVE, _LINKED = parse("W(j, i) >= 0"), parse("S(j, i) > 0")
+_AT_ENDS, _MIDPOINTS = "ours.ends", "ours.midpoint"  # theorems that an explanation may do without
 
 
-class Steps:
-    """Numbers the steps, and shows each step and each abbreviation once."""
+class Proof:
+    """It stands alone: it refers to no step of another proof, and defines the abbreviations that it uses."""
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
-        self.count = 0
-        self.numbers: dict[Step, int] = {}  # of the steps that a later proof may refer to
-        self.defined: dict[Node, Node] = {}  # the abbreviations that the page has explained
+        self.written: set[Step] = set()
+        self.defined: dict[Node, Node] = {}
+        self.cited: set[Paper] = set()
+        self.grounds: set[tuple[Node, ...]] = set()  # those that have been worked out
 
-    def write(self, steps: Sequence[Step], stated: bool = False, brief: bool = False) -> None:
-        """Writes a proof. With `stated`, the steps' one claim is the proposition itself, and is not repeated.
+    def write(self, steps: Sequence[Step], stated: bool = False, conclusion: str = "") -> None:
+        """Writes the steps that are new. With `stated`, their one claim is the proposition.
 
-        A `brief` proof states each step, and leaves its cases out.
+        `conclusion` is the property that they give, where the proof goes on to others.
         """
-        steps = list(dict.fromkeys(steps))
-        self._recall([self.numbers[step] for step in steps if step in self.numbers])
-        for step in steps:
-            if stated:
-                self.sheet.say("{}", prose(self.sheet, f"Let {step.sizes}.") if step.sizes else "")
-            elif step in self.numbers:
-                continue
-            else:
-                self._introduce(step)
-            if step.method:
-                write_argument(self.sheet, replace(step, branches=()) if brief else step)
+        new = [step for step in dict.fromkeys(steps) if step not in self.written]
+        self.written.update(new)
+        if all(step.explanation and step.explanation.plan is not Plan.AT_ENDS for step in steps if step.payoffs):
+            new = [step for step in new if step.theorem != _AT_ENDS]  # the whole range is covered
+        if all(_is_by_shape(step) for step in new if step.method):
+            new = [step for step in new if step.theorem != _MIDPOINTS]
+        starts_a_paragraph = any(step.method for step in new)
+        for step in _with_definitions_last(new):
+            if step.method and not self._is_routine(step):
+                self._show(step, stated, is_titled=len(self.written) > 1 or bool(conclusion))
+            elif not step.method:
+                self._cite(step, starts_a_paragraph)
+            starts_a_paragraph = False
+        if conclusion and new and not new[-1].citation and not any(step.theorem in DEFINITIONS for step in new):
+            self.sheet.go_on(f"So the rule is {conclusion}.")
 
-    def _recall(self, numbers: list[int]) -> None:
-        """Refers to the steps that an earlier proof has shown."""
-        if len(numbers) == 1:
-            self.sheet.say("Step {} above still applies.", str(numbers[0]))
-        elif numbers:
-            runs = ranges(sorted(numbers)) if len(numbers) > 2 else map(str, numbers)
-            self.sheet.say("Steps {} above still apply.", series(runs))
+    def conclude(self, step: Step) -> None:
+        """Goes on from a sentence that has stated the step's premise."""
+        if step.explanation:
+            show = partial(as_explained, step, self.sheet.rules)
+            Deductions(self.sheet, show, self.grounds).write(step.explanation.deductions, "Then")
+        elif step.claim:
+            self.sheet.go_on("Then {}. {}", self._on_the_page(step, step.claim), _by_machine(step))
 
-    def _introduce(self, step: Step) -> None:
-        self.count += 1
-        self.numbers[step] = self.count
-        # The page numbers propositions of its own, so one from a paper must say which paper.
-        title = capital(step.citation.sentence(naming_the_paper=True) if step.citation else step.title)
+    def _is_routine(self, step: Step) -> bool:
+        explanation = step.explanation
+        is_empty = explanation is not None and explanation.plan is Plan.DIVISORS and not explanation.deductions
+        return is_empty and not self.sheet.full
+
+    def _cite(self, step: Step, starts_a_paragraph: bool) -> None:
+        write, citation = self.sheet.say if starts_a_paragraph else self.sheet.go_on, step.citation
+        says = REDUCTIONS.get(step.theorem) or (citation.says if citation else step.title)
         if step.sizes:
-            title += f", for {step.sizes}"
-        self.sheet.say("{} {}.", Bold(f"Step {self.count}."), prose(self.sheet, title))
-        self.state(step)
+            says = f"for {step.sizes}, {says}"
+        if citation is None:
+            return write("{}.", prose(self.sheet, capital(says)))
+        source = f"{citation.result} of {_PAPERS[citation.paper]}"
+        if citation.paper in self.cited:
+            source = f"{'their' if citation.paper is Paper.BMS else 'his'} {citation.result}"
+        self.cited.add(citation.paper)
+        if step.theorem in DEFINITIONS:
+            return write(f"So the rule is {DEFINITIONS[step.theorem]}, by {source}.")
+        setting = f" {citation.setting}" if citation.setting else ""
+        return write(f"By {source},{setting} {{}}.", prose(self.sheet, says))
+
+    def _show(self, step: Step, stated: bool, is_titled: bool) -> None:
+        sheet = self.sheet
+        if not sheet.full and step.claim == _LINKED and any(map(_has_positive_flows, self.written)):
+            return sheet.go_on("Hence positive flows connect any two actions.")
+        if stated or not is_titled:
+            sheet.say("{}", prose(sheet, f"Let {step.sizes}.") if step.sizes else "")
+        else:
+            title = capital(step.title.replace("today's", "the present"))
+            title += f", for {step.sizes}" if step.sizes else ""
+            sheet.say("{}", Italic((*prose(sheet, title), ".")))
+        if step.explanation:
+            return self._explain(step, step.explanation, stated)
+        if not stated:
+            self.state(step)
+        return sheet.go_on(_by_machine(step))
+
+    # With an explanation
+
+    def _explain(self, step: Step, explanation: Explanation, stated: bool) -> None:
+        sheet = self.sheet
+        deductions = Deductions(sheet, partial(as_explained, step, sheet.rules), self.grounds)
+        letters, lead = dict(explanation.letters), "We have"
+        if renamed := [equal(our(old), name(new)) for old, new in letters.items() if old != new and stated]:
+            sheet.go_on("Write {}.", series(renamed))
+        if not sheet.rules:
+            self._state_the_rule(explanation, deductions)
+        if explanation.plan is Plan.ONLY_COPIES:
+            return sheet.go_on("She either keeps her action or copies one in her sample.")
+        if explanation.plan is Plan.SQUARES:
+            return self._squares(step, explanation.deductions, deductions)
+        if explanation.plan is Plan.COPYING:
+            self._copying(step)
+            self._suppose(step, explanation)
+        elif explanation.plan is Plan.LINKS:
+            sheet.go_on("These links are enough, where $S(j, i) == W(j, i) + W(i, j)$.")
+        elif not stated:
+            self._define(step, _abbreviations_in(step, explanation))
+            lead = "Then" if self._suppose(step, explanation) else lead
+        if explanation.plan is Plan.DIVISORS:
+            found = "It is enough to look at their divisors, roots and logarithms." if explanation.deductions else ""
+            sheet.go_on(found or "None has a divisor, a root or a logarithm that varies.")
+        return deductions.write(explanation.deductions, lead)
+
+    def _state_the_rule(self, explanation: Explanation, deductions: Deductions) -> None:
+        """On a page that does not have the rule, writes those of its definitions that the explanation keeps."""
+        new = {head: body for head, body in explanation.definitions if head not in self.defined}
+        self.defined |= new
+        if new:
+            self.sheet.go_on("The rule has")
+            equations = [Equation(deductions.show(head), deductions.show(body)) for head, body in new.items()]
+            self.sheet.display(equations, repeats=False)
+
+    def _suppose(self, step: Step, explanation: Explanation) -> bool:
+        """States the premise, if any is left once a payoff's two values have become one letter."""
+        if step.given is None:
+            return False
+        letters = {name(marked(old)): name(new) for old, new in explanation.letters}
+        premises = list(step.given.args if step.given.op == "and" else [step.given])
+        if _is_by_shape(step):
+            premises = [each for each in premises if not all(side.value in step.payoffs for side in each.args)]
+        if any(part.value == "keeps_assumptions" for part in step.given.walk()):
+            self.sheet.go_on("Let the new state meet the assumptions.")
+        elif premises:
+            shown = [build.substitute(self._on_the_page(step, each), letters) for each in premises]
+            self.sheet.go_on(
+                "Let {}.", series(self.sheet.spans("either {}" if each.op == "or" else "{}", each) for each in shown)
+            )
+        return bool(premises)
+
+    def _copying(self, step: Step) -> None:
+        draws = step.observes.draws
+        also = f", having also seen {earning(draws[2:])}" if draws[2:] else ""
+        self.sheet.go_on(f"Let ${call('C', draws)}$ be the probability that she copies the one who played $j${also}.")
+        bound = "and that her chances of leaving $i$ add up to at most 1" if also else "nor above 1 where $i != j$"
+        self.sheet.go_on(f"It is enough that this is not negative, {bound}.")
+
+    def _squares(self, step: Step, parts: Sequence[Deduction], deductions: Deductions) -> None:
+        """Writes the gain as Σ pivot × form², and then the sign of each pivot."""
+        sheet, show = self.sheet, deductions.show
+        for conditions, group in itertools.groupby(parts, lambda each: each.conditions):
+            found = [replace(each, conditions=()) for each in group]
+            pivots = [each for each in found if each.part and each.part.role is Role.PIVOT]
+            forms = [each for each in found if each.part and each.part.role is Role.FORM]
+            if conditions:
+                sheet.go_on("Let {}.", series(map(show, conditions)))
+            sheet.go_on("With $S(j, i) == W(j, i) + W(i, j)$, the formula for the flows gives")
+            weights = [Equation(show(each.sides[0]), show(each.sides[-1])) for each in found if not each.part]
+            sheet.display(weights, repeats=False)
+            symbols = [name(f"{OURS}c_{place}") for place in range(1, len(pivots) + 1)]
+            squares = [Node("pow", (each.sides[-1], number(2))) for each in forms]
+            total = Node("add", tuple(Node("mul", pair) for pair in zip(symbols, squares, strict=True)))
+            is_pooled = any(each.part and each.part.pooled for each in pivots)
+            sheet.go_on("Completing one square after another,")
+            sheet.display([Equation(our("g_pooled" if is_pooled else "g"), show(total))], repeats=False)
+            named = zip(symbols, pivots, strict=True)
+            deductions.write([replace(each, sides=(symbol, *each.sides[1:])) for symbol, each in named])
+
+    def _on_the_page(self, step: Step, formula: Node) -> Node:
+        return with_ends(self.sheet.rules, on_the_page(step, formula))
+
+    def _define(self, step: Step, notation: Sequence[tuple[Node, Node]]) -> None:
+        new = {head: body for head, body in notation if self.defined.get(head) != body}
+        self.defined |= new
+        equations = [
+            Equation(self._on_the_page(step, head), self._on_the_page(step, body)) for head, body in new.items()
+        ]
+        inline = [equal(left, right) for left, right, _ in equations if left]
+        rows = list(map(self.sheet.flat, inline))
+        has_a_choice = any(part.op == "if" for each in inline for part in each.walk())
+        if has_a_choice or any(width(row) > _WIDEST_INLINE or height(row) > 1 for row in rows):
+            self.sheet.go_on("Write")
+            self.sheet.display(equations, repeats=False)
+        elif inline:
+            self.sheet.go_on("Write {}.", series(inline))
+
+    # Without one
 
     def state(self, step: Step) -> None:
-        """Writes the step's claim, and what the abbreviations that are new in it stand for."""
+        """Writes the step's claim, after the abbreviations that are new in it."""
         if not step.claim:
             return
-        sheet, ours = self.sheet, partial(on_the_page, step)
+        self._define(step, step.notation[::-1])
         self._quantify(step)
-        new = {head: body for head, body in step.notation if self.defined.get(head) != body}
         is_list = step.claim.op == "and" and not is_chain(step.claim)
         parts = step.claim.args if is_list else [step.claim]
-        before = len(sheet.blocks)
-        sheet.display([Equation(None, ours(part), "") for part in parts], "," if new else ".", repeats=False)
-        if new:
-            self.defined |= new
-            has_said_where = len(sheet.blocks) > before + 1  # the display had abbreviations of its own
-            sheet.go_on("and" if has_said_where else "where")
-            sheet.display([Equation(ours(head), ours(body)) for head, body in new.items()], repeats=False)
+        self.sheet.display([Equation(None, self._on_the_page(step, part), "") for part in parts], repeats=False)
 
     def _quantify(self, step: Step) -> None:
         """Opens the sentence of a claim, as in "For all actions i, j with i ≠ j,"."""
@@ -85,10 +224,65 @@ class Steps:
             if letters:
                 for_all.append(sheet.spans(f"all {kind} {{}}", separated(map(our, letters), ", ")))
         if for_all and step.given:
-            sheet.go_on("For {} with {},", series(for_all), on_the_page(step, step.given))
+            sheet.go_on("For {} with {},", series(for_all), self._on_the_page(step, step.given))
         elif for_all:
             sheet.go_on("For {},", series(for_all))
         elif step.given:
-            sheet.go_on("Given {},", on_the_page(step, step.given))
+            sheet.go_on("Given {},", self._on_the_page(step, step.given))
         else:
             sheet.go_on("We have")
+
+
+def _has_positive_flows(step: Step) -> bool:
+    """Whether a step shows that every flow between two actions is positive, for every n."""
+    if step.claim != _FLOW_NOT_NEGATIVE or step.sizes or not step.explanation:
+        return False
+    return all(each.relations[-1] == ">" for each in step.explanation.deductions)
+
+
+def _is_by_shape(step: Step) -> bool:
+    return step.explanation is not None and any(each.shape for each in step.explanation.deductions)
+
+
+def _with_definitions_last(steps: Sequence[Step]) -> list[Step]:
+    """A definition is cited after the obligations that meet it, as the reason for "So the rule is own-positive"."""
+    found: list[Step] = []
+    waiting: list[Step] = []
+    for step in steps:
+        if step.citation:
+            found, waiting = found + waiting, []
+        (waiting if step.theorem in DEFINITIONS and step.citation else found).append(step)
+    return found + waiting
+
+
+def _abbreviations_in(step: Step, explanation: Explanation) -> list[tuple[Node, Node]]:
+    """Those that the explanation or the premise uses, each after those that it is defined by."""
+    formulas = [formula for whole in explanation.deductions for each in whole.walk() for formula in each.sides]
+    used = {
+        str(part.value).removeprefix(OURS)
+        for each in formulas
+        for part in each.walk()
+        if str(part.value).startswith(OURS)
+    }
+    used |= {part.value for part in step.given.walk()} if step.given else set()
+    bodies = {head.value: (head, body) for head, body in step.notation}
+    found: dict[Node, Node] = {}
+
+    def add(word: str) -> None:
+        if word in bodies:
+            head, body = bodies.pop(word)
+            for part in body.walk():
+                add(part.value)
+            found[head] = body
+
+    for word in [word for word in bodies if word in used]:
+        add(word)
+    return list(found.items())
+
+
+def _by_machine(step: Step) -> str:
+    cases = f", in {step.count} cases" if step.count > 1 else ""
+    if step.method == Method.ALGEBRA_AND_Z3:
+        return f"This was decided by the solver Z3{cases}."
+    means = "exact arithmetic" if step.method == Method.ARITHMETIC else "computer algebra"
+    return f"This was verified by {means}{cases}."

@@ -3,18 +3,22 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
+from symlearn.language.syntax import Node, name, number
 from symlearn.records.cases import Case
-from symlearn.records.results import Result, Verdict
+from symlearn.records.results import NegativeFlow, Result, Verdict
 from symlearn.render import wording
 from symlearn.render.latex.blocks import Bold, Spans
 from symlearn.render.latex.cases import formula, write_case
 from symlearn.render.latex.displays import Equation
 from symlearn.render.latex.notation import write_notation
 from symlearn.render.latex.prose import capital, prose
+from symlearn.render.latex.rules import equal
 from symlearn.render.latex.scopes import scope
 from symlearn.render.latex.sheet import Sheet, our, series
-from symlearn.render.latex.statements import moral, proved_statement, refuted_statement
-from symlearn.render.latex.steps import Steps
+from symlearn.render.latex.statements import moral, morals, proved_statement, refuted_statement, stands_apart
+from symlearn.render.latex.step_formulas import with_ends
+from symlearn.render.latex.steps import Proof
+from symlearn.render.latex.symbols import marked
 
 _RISK = (
     "A rule is first-order monotone if the actions whose payoffs first-order dominate every action's are never expected"
@@ -29,54 +33,103 @@ def reason(sheet: Sheet, result: Result) -> Spans:
 
 
 def write_verdicts(sheet: Sheet, results: Mapping[str, Result], unasked: Collection[str] = ()) -> None:
-    """Writes a proposition for each claim that is settled. They share the numbers of steps and counterexamples.
+    """Writes a proposition for the claims that are proved together, and one for those that a counterexample refutes.
 
-    Those on stochastic dominance have a heading of their own. The proof of one that is `unasked` is brief.
+    Those on stochastic dominance have a heading of their own. One that is `unasked` and proved is only remarked on,
+    unless the page is full or it is the best that can be said of the rule.
     """
     main, risk = wording.apart_from_risk(results)
-    steps = Steps(sheet)
-    counterexamples: list[Case] = []
+    consolation, counterexamples = wording.consolation(results), list[Case]()
+    unasked = () if sheet.full else unasked
+    routine = [claim for claim in unasked if results[claim].verdict == Verdict.PROVED and not consolation]
+    risk = {claim: result for claim, result in risk.items() if claim not in routine}
     sheet.say("")
-    _propositions(sheet, main, unasked, steps, counterexamples)
+    _propositions(sheet, main, unasked, counterexamples)
+    if routine:
+        meanings = [
+            sheet.spans("{} ({})", wording.adjective(claim), reason(sheet, results[claim])) for claim in routine
+        ]
+        sheet.say("{} The rule is also {}. We omit the proof.", Bold("Remark."), series(meanings))
     if risk:
         sheet.heading(wording.RISK_HEADING)
         sheet.say(_RISK)
-        _propositions(sheet, risk, unasked, steps, counterexamples)
-    if consolation := wording.consolation(results):
+        _propositions(sheet, risk, unasked, counterexamples)
+    if consolation:
         sheet.say("{}", consolation)
 
 
+def _together(results: Mapping[str, Result]) -> list[dict[str, Result]]:
+    """The results in groups that share a proof, a counterexample, or a reason for having neither."""
+    groups: dict[object, dict[str, Result]] = {}
+    for claim, result in results.items():
+        key: object = result.verdict, result.reason
+        if stands_apart(claim):
+            key = claim
+        elif result.verdict in (Verdict.PROVED, Verdict.REFUTED):
+            key = result.verdict, repr(result.counterexample)
+        groups.setdefault(key, {})[claim] = result
+    return list(groups.values())
+
+
 def _propositions(
-    sheet: Sheet, results: Mapping[str, Result], unasked: Collection[str], steps: Steps, counterexamples: list[Case]
+    sheet: Sheet, results: Mapping[str, Result], unasked: Collection[str], counterexamples: list[Case]
 ) -> None:
     write_notation(sheet, [step for result in results.values() for step in result.steps])
-    for claim, result in results.items():
-        if sheet.is_comparison:
-            steps.numbers.clear()  # each direction of a comparison is about another difference
-        if result.verdict == Verdict.PROVED:
+    for group in _together(results):
+        first = next(iter(group.values()))
+        if first.verdict == Verdict.PROVED:
             with sheet.group("proposition"):
-                sheet.say("{}: {}.", proved_statement(claim), reason(sheet, result))
+                alone = (
+                    sheet.spans(": {}", reason(sheet, first))
+                    if len(group) == 1 and "assumptions_last" not in group
+                    else ()
+                )
+                sheet.say("{}{}.", proved_statement(sheet, list(group)), alone)
             with sheet.group("proof"):
-                steps.write(result.steps, brief=claim in unasked)
-            write_advice(sheet, result)
-        elif result.verdict == Verdict.REFUTED:
+                write_proof(sheet, group)
+        elif first.verdict == Verdict.REFUTED:
             with sheet.group("proposition"):
-                sheet.say("{}.", refuted_statement(sheet, claim))
+                sheet.say("{}.", refuted_statement(sheet, list(group)))
             with sheet.group("proof"):
-                _refutation(sheet, claim, result, counterexamples, brief=claim in unasked)
-            write_advice(sheet, result)
+                write_refutation(sheet, group, counterexamples, brief=all(claim in unasked for claim in group))
         else:
-            title = f"{capital(wording.label(claim))}: {wording.label(result.verdict)}."
-            sheet.say("{} {}.", Bold(title), capital(result.reason))
+            title = f"{capital(wording.in_series(list(map(wording.label, group))))}: {wording.label(first.verdict)}."
+            sheet.say("{} {}.", Bold(title), capital(first.reason))
+        _remarks(sheet, group)
 
 
-def _refutation(sheet: Sheet, claim: str, result: Result, shown: list[Case], brief: bool = False) -> None:
-    """Writes the counterexample and adds it to `shown`, or refers to it if it is there already.
+def write_proof(sheet: Sheet, results: Mapping[str, Result]) -> None:
+    """One proof of all these properties, which says when each has been reached."""
+    proof = Proof(sheet)
+    for claim, result in results.items():
+        proof.write(result.steps, conclusion=wording.adjective(claim) if len(results) > 1 else "")
 
-    `claim` is empty for a result by itself, whose one counterexample needs no number.
+
+def _remarks(sheet: Sheet, results: Mapping[str, Result]) -> None:
+    """The advice on some results. Those that hold in the same narrower environments share a sentence."""
+    by_environments: dict[str, list[str]] = {}
+    before = len(sheet.blocks)
+    for claim, result in results.items():
+        write_advice(sheet, replace(result, proved_in=()))
+        if result.proved_in:
+            by_environments.setdefault(narrower(result), []).append(wording.adjective(claim))
+    if by_environments and len(sheet.blocks) == before:
+        sheet.say("{}", Bold("Remark."))
+    for environments, claims in by_environments.items():
+        sheet.go_on("The rule is {} {}.", wording.in_series(claims), environments)
+
+
+def write_refutation(sheet: Sheet, results: Mapping[str, Result], shown: list[Case], brief: bool = False) -> None:
+    """Writes the results' one counterexample and adds it to `shown`, or refers to it if it is there already.
+
+    The claim is empty for a result by itself, whose counterexample needs no number.
     """
-    sheet.go_on("{}.", prose(sheet, capital(result.reason)))
-    found = result.evaluation
+    evaluations = [result.evaluation for result in results.values() if result.evaluation]
+    found = max(evaluations, key=lambda each: each.gain is not None, default=None)
+    if found is None or not all(map(moral, results)):
+        reasons = dict.fromkeys(result.reason for claim, result in results.items() if not (found and moral(claim)))
+        for each in reasons:
+            sheet.go_on("{}.", prose(sheet, capital(each.replace("Theorem 1", "Theorem 1 of Schlag (1996)"))))
     if found is None:
         return
     # In a comparison the same case has other figures in the other direction, so it is written again.
@@ -84,10 +137,34 @@ def _refutation(sheet: Sheet, claim: str, result: Result, shown: list[Case], bri
         sheet.go_on(f"Counterexample {shown.index(found.case) + 1} above serves again.")
     else:
         shown.append(found.case)
-        sheet.say("{}", Bold(f"Counterexample {len(shown)}." if claim else "Counterexample."))
+        sheet.say("{}", Bold("Counterexample." if "" in results else f"Counterexample {len(shown)}."))
         write_case(sheet, replace(found, gain=None) if brief else found, arithmetic=not brief)
-    if sentence := moral(claim):
-        sheet.go_on(sentence)
+    if sentences := morals(results):
+        sheet.go_on(sentences)
+    for result in results.values():
+        if flow := result.negative_flow:
+            _negative_flow(sheet, flow)
+
+
+def _negative_flow(sheet: Sheet, flow: NegativeFlow) -> None:
+    j, i = number(flow.source), number(flow.target)
+    entry = Node("call", (j, i), marked("W"))
+    sheet.go_on(
+        f"In this state a higher payoff for action {flow.source} raises the probability of action {flow.target}:"
+    )
+    if flow.responses:
+        ends = [Node("call", (j, our(end), i), marked("L")) for end in ("lo", "hi")]
+        values = [
+            equal(with_ends(sheet.rules, end), formula(value)) for end, value in zip(ends, flow.responses, strict=True)
+        ]
+        sheet.go_on("{}.", series(values))
+        coefficient = equal(name(marked(f"B_{flow.source}{flow.target}")), formula(flow.coefficient))
+        sheet.go_on("So the matrix $B$ of the affine form has the negative entry {}.", coefficient)
+    else:
+        sheet.go_on(
+            "the flow between them is {}.",
+            Node("chain", (equal(entry, formula(flow.coefficient)), equal(formula(flow.coefficient), number(0), "<"))),
+        )
 
 
 def write_advice(sheet: Sheet, result: Result, title: str = "Remark.") -> None:
@@ -112,7 +189,7 @@ def write_result(sheet: Sheet, result: Result) -> None:
     """A result by itself does not know its property. If all its steps make one claim, that is the proposition."""
     sheet.say("")
     write_notation(sheet, list(result.steps))
-    steps = Steps(sheet)
+    steps = Proof(sheet)
     claims = {step.claim for step in result.steps}
     stated = len(claims) == 1 and None not in claims
     covered = sheet.spans("Scope: {}.", scope(sheet, result.scope)) if result.scope else ()
@@ -131,7 +208,7 @@ def write_result(sheet: Sheet, result: Result) -> None:
         sheet.go_on("The claim is this.")
         steps.state(result.steps[0])
     if result.verdict == Verdict.REFUTED:
-        _refutation(sheet, "", result, [])
+        write_refutation(sheet, {"": result}, [])
     else:
         sheet.go_on("{}.", capital(result.reason))
     write_advice(sheet, result)

@@ -1,0 +1,109 @@
+"""The proofs behind a region: of the property on each of its intervals, and of the failure in each gap between them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from symlearn.api.checking import check
+from symlearn.api.claims import prove
+from symlearn.api.options import Options
+from symlearn.checks.regions.writing import as_assumption
+from symlearn.errors import InputError
+from symlearn.records.cases import Evaluation
+from symlearn.records.regions import Interval, Region, Stretch
+from symlearn.records.results import Verdict
+from symlearn.records.steps import Detail
+
+# With two actions, of which 1 pays more, the gain has the sign of f(1).
+_LOSSES = {"monotone": "f(1) <= 0", "absolutely_expedient": "f(1) <= 0", "improving": "f(1) < 0"}
+Remaining = Callable[[], float]  # the seconds that are left
+
+
+def evidence(region: Region, remaining: Remaining) -> list[Stretch]:
+    """The intervals of the region come first. A gap that the assumptions leave out has no entry."""
+    found = []
+    for interval in (*region.holds_on, *_gaps(region)):
+        is_point = interval.low is not None and interval.low == interval.high
+        values = {region.parameter: str(interval.low)} if is_point else {}
+        assumed = [] if is_point else [as_assumption(region.parameter, interval)]
+        try:
+            options = Options(set=values, assume=assumed, timeout=remaining())
+            report = check(region.rule, region.property, advice=False, detail=Detail.BRANCHES, **options)
+        except InputError:  # the assumptions allow no value there
+            continue
+        stretch = Stretch(interval, report)
+        if not is_point and interval not in region.holds_on:
+            stretch = _with_one_counterexample(region, stretch, assumed, remaining)
+        found.append(stretch)
+    return found
+
+
+def _gaps(region: Region) -> Iterator[Interval]:
+    """The open intervals outside the region, and their ends that are outside it too. None, if some value is unknown."""
+    if region.unknown_on:
+        return
+    last = Interval(None, None, high_closed=True)
+    for place, interval in enumerate((*region.holds_on, None)):
+        low, high = last.high, interval.low if interval else None
+        if not last.high_closed and low is not None:
+            yield Interval(low, low, True, True)
+        if low != high or (place == 0 and interval is None):
+            yield Interval(low, high)
+            if interval and high is not None and not interval.low_closed:
+                yield Interval(high, high, True, True)
+        last = interval or last
+
+
+def _with_one_counterexample(region: Region, stretch: Stretch, assumed: list[str], remaining: Remaining) -> Stretch:
+    """Seeks a proof that the state of the report's counterexample refutes the property at every value in the gap."""
+    rule = region.rule
+    found = next((result.evaluation for result in stretch.report.values() if result.evaluation), None)
+    # That state must stay within the scope as the parameter moves.
+    is_coupled = any(region.parameter in reads and len(reads) > 1 for reads in map(rule.reads, rule.assumptions))
+    if found is None or is_coupled or any(region.parameter in rule.reads(end) for end in rule.payoffs):
+        return stretch
+    values, state = {}, []
+    for word, entry in {**found.case.parameters, **found.case.state}.items():
+        if word == region.parameter or word in rule.fixed:
+            continue
+        if isinstance(entry, str) and word in rule.parameters:
+            values[word] = entry
+        else:
+            entries = {word: entry} if isinstance(entry, str) else {f"{word}[{k}]": v for k, v in enumerate(entry, 1)}
+            state += [f"{symbol} == {value}" for symbol, value in entries.items()]
+    for failure in _failures(region, found):
+        options = Options(actions=found.case.actions, set=values, assume=assumed, timeout=remaining())
+        try:
+            given = [*state, *failure.given]
+            result = prove(failure.claim, rule, given=given, detail=Detail.BRANCHES, **options | failure.options)
+        except InputError:  # the rule has a name of its own that the claim needs
+            continue
+        if result.verdict == Verdict.PROVED:
+            return replace(stretch, throughout=result, fails=failure.property)
+    return stretch
+
+
+class _Failure(NamedTuple):
+    """A claim that, in one state, refutes a property."""
+
+    property: str
+    claim: str
+    given: list[str]
+    options: Options
+
+
+def _failures(region: Region, found: Evaluation) -> Iterator[_Failure]:
+    """That the counterexample's negative probability stays so, and that the better of two actions does not gain."""
+    case, source = found.case, found.observes
+    if source.forgone:
+        return
+    own = case.observation[0][0] if case.observation else None
+    for action, chance in enumerate(found.response, 1):
+        if chance.decimal < 0 and not (source.means and action == own):
+            means = [f"pi[{k}] == {next(iter(arm))}" for k, arm in enumerate(case.bandit, 1) if source.means]
+            seen = [own] if source.means else [each for pair in case.observation for each in pair]
+            yield _Failure("valid", f"{found.holds.response}({', '.join(map(str, [*seen, action]))}) < 0", means, {})
+    if case.actions == 2 and region.property in _LOSSES:
+        shares = ["p[1] == 1/2", "p[2] == 1/2"] if source.peers and "p" not in case.state else []
+        given = ["pi[1] == hi", "pi[2] == lo", *shares]
+        yield _Failure(region.property, _LOSSES[region.property], given, Options(environments="sure"))

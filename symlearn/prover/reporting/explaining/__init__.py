@@ -1,0 +1,15 @@
+"""Finds the proof that an author would write of an obligation that is already proved. Nothing here is trusted.
+
+The search's own proof suits a machine: it multiplies everything out, and splits at every choice. An explanation works
+on formulas as the author typed them, and keeps her definitions for as long as it can.
+
+1. `plans` chooses what to show, and is the way in. `networks` does so for claims about all the flows at once.
+2. `unfolding` puts the rule's formulas into the claim, and `letters` keeps the variables of its loops apart.
+3. `arguing` turns each claim into chains such as a = b ≥ 0. Only where it finds none does `splitting` offer cases. A
+   `situation` holds what is known in a case, and `settling` takes out the choices that this decides.
+4. `signs` reads a sign off a formula, with `bounds` and `atom_facts`; `readings` has what those three share. Where it
+   cannot, `rewriting` seeks a form that shows it: a product of factors, each of which may be a sum of products of known
+   facts, from `combinations`. `shapes` reads off that a formula is affine, is convex or falls. All of these calculate
+   with `algebra`, and `writing` lays its polynomials out.
+5. `confirming` has the kernel prove every link of every chain. If it cannot, there is no explanation.
+"""

@@ -1,0 +1,248 @@
+"""Turns a claim into deductions, one for each case. It splits into cases only where one argument does not cover them.
+
+In each case the author's definitions are first left under their names, then opened, and last her updates are too.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+from symlearn.language import build
+from symlearn.language.syntax import BINDERS, RELATIONS, SIGNS, TRUE, Node, free_names, name
+from symlearn.prover.reporting.explaining import shapes
+from symlearn.prover.reporting.explaining.algebra import Algebra
+from symlearn.prover.reporting.explaining.letters import reads, replaced
+from symlearn.prover.reporting.explaining.readings import Grounds
+from symlearn.prover.reporting.explaining.rewriting import condensed, shortest, showing
+from symlearn.prover.reporting.explaining.settling import settled, settled_condition
+from symlearn.prover.reporting.explaining.signs import Reader
+from symlearn.prover.reporting.explaining.situation import Situation, comparison, mirrored
+from symlearn.prover.reporting.explaining.splitting import has_sums, outside_loops, pressing, splits_of
+from symlearn.records.steps import OURS, Deduction, Law
+from symlearn.search.budget import OutOfWork, Stuck
+
+T = TypeVar("T")
+MOST_CASES = 30
+SHORT_LINE, LINE, LONGEST_LINE = 40, 70, 220  # nodes
+Opening = Callable[[Node], Node]  # puts the rule's formulas into a part of the claim, to some depth
+Attempt = Callable[[Reader, Opening], Deduction | None]
+
+
+def argued(situation: Situation, claim: Node) -> list[Deduction]:
+    """Raises `Stuck` if no argument is found."""
+    if claim.op == "and":
+        return [deduction for part in claim.args for deduction in argued(situation, part)]
+    if claim.op == "all":
+        return argued(*situation.inside(claim))
+    varied = shapes.varied(situation, claim)
+    if varied and (deductions := unless_stuck(partial(_by_shape, situation, varied))):
+        return deductions
+    ways = claim.args if claim.op == "or" else (claim,)
+    if any(way.op != "compare" for way in ways):
+        raise Stuck("the claim is of no form that is explained")
+    quantities = [side for way in ways for side in way.args]
+
+    def attempt(reader: Reader, opening: Opening) -> Deduction | None:
+        return next(filter(None, (_comparison(reader, way, opening) for way in ways)), None)
+
+    return in_cases(situation, quantities, attempt, by_signs=len(ways) > 1 or claim.value == "!=")
+
+
+def in_cases(
+    start: Situation, quantities: list[Node], attempt: Attempt, by_signs: bool = False, fixed: str = ""
+) -> list[Deduction]:
+    """Splits on the choices in the quantities until the attempt succeeds. No split may read the letter `fixed`."""
+    found: list[Deduction] = []
+    waiting: list[tuple[Situation, Grounds]] = [(start, ())]  # each with the lemmas that have spared it a split
+    while waiting:
+        here, lemmas = waiting.pop()
+        reader = Reader(here)
+        deduction, formulas = _without_a_split(reader, quantities, attempt, fixed)
+        if deduction:
+            found.append(_with_fewest_conditions(start, replace(deduction, grounds=(*lemmas, *deduction.grounds))))
+            continue
+        allowed = (ways for ways in splits_of(reader, formulas, by_signs) if not _reads(here, ways, fixed))
+        ways = next(allowed, None)
+        if ways is None or len(found) + len(waiting) > MOST_CASES:
+            raise Stuck("no argument was found in some case")
+        if only := _only_way(reader, ways):
+            waiting.append((here.knowing(only[0]), (*lemmas, only[1])))
+        else:
+            here.desk.covers.append((here.conditions, build.disjunction(*ways)))
+            waiting += ((here.assuming(way), lemmas) for way in reversed(ways))
+    return found
+
+
+def _reads(situation: Situation, formulas: Iterable[Node], letter: str) -> bool:
+    return bool(letter) and any(reads(situation.opened(formula, state=True), letter) for formula in formulas)
+
+
+def _without_a_split(
+    reader: Reader, quantities: list[Node], attempt: Attempt, fixed: str
+) -> tuple[Deduction | None, list[Node]]:
+    """Makes the attempt at each depth in turn. It also gives the formulas that it came to, for a split to go by."""
+    seen: list[list[Node]] = []
+    deduction = None
+    for opening in _openings(reader.situation):
+        formulas = list(map(opening, quantities))
+        if formulas in seen:
+            continue
+        seen.append(formulas)
+        if any(not _reads(reader.situation, [test], fixed) for formula in formulas for test in pressing(formula)):
+            break
+        if deduction := unless_stuck(partial(attempt, reader, opening)):
+            break
+    return deduction, list(itertools.chain(*seen))
+
+
+def _only_way(reader: Reader, ways: list[Node]) -> tuple[Node, Deduction] | None:
+    """A condition on sums may hold throughout, though that does not follow at a glance."""
+    for way in ways:
+        if way.op == "compare" and has_sums(reader.situation, way):
+            lemma = unless_stuck(partial(_comparison, reader, way, _in_full(reader.situation)))
+            if lemma:
+                return way, lemma
+    return None
+
+
+def unless_stuck(work: Callable[[], T]) -> T | None:
+    """None where one way fails, so that another may be tried. Running out of work ends them all."""
+    try:
+        return work()
+    except OutOfWork:
+        raise
+    except Stuck:
+        return None
+
+
+def _in_full(situation: Situation) -> Opening:
+    return lambda node: settled(situation, situation.opened(situation.desk.unfolding.unfolded(node), state=False))
+
+
+def _openings(situation: Situation) -> Iterator[Opening]:
+    unfolded = situation.desk.unfolding.unfolded
+    yield lambda node: settled(situation, unfolded(node))
+    yield _in_full(situation)
+    yield lambda node: settled(situation, situation.opened(unfolded(node), state=True))
+
+
+def _with_fewest_conditions(start: Situation, deduction: Deduction) -> Deduction:
+    """Drops each condition that the later ones imply, as y > x does y ≥ x."""
+    old = deduction.conditions[len(start.conditions) :]
+    dropped = [each for place, each in enumerate(old[:-1], 1) if _implies(start, old[place:], each)]
+
+    def without(part: Deduction) -> Deduction:
+        conditions = tuple(each for each in part.conditions if each not in dropped)
+        return replace(part, conditions=conditions, grounds=tuple(map(without, part.grounds)))
+
+    return without(deduction)
+
+
+def _implies(start: Situation, conditions: tuple[Node, ...], other: Node) -> bool:
+    plain = replace(start, known=tuple(each for each in start.known if each.op == "compare"))
+    shares_a_name = not free_names(other).isdisjoint(free_names(build.conjunction(*conditions)))
+    return shares_a_name and other not in conditions and settled_condition(plain.knowing(*conditions), other) == TRUE
+
+
+def _comparison(reader: Reader, claim: Node, opening: Opening) -> Deduction | None:
+    """An inequality becomes the sign of one quantity: a side that is compared with 0, or the greater less the other."""
+    (left, right), relation = claim.args, claim.value
+    if relation == "==":
+        return _equation(reader, left, right, opening)
+    if left == build.ZERO or (relation.startswith("<") and right != build.ZERO):
+        left, right, relation = right, left, mirrored(relation)
+    quantity = left if right == build.ZERO else Node("add", (left, Node("neg", (right,))))
+    worked = opening(quantity)
+    form = showing(reader, worked, SIGNS[relation])
+    if form is None:
+        return None
+    if form.formula == quantity and [ground.sides[0] for ground in form.grounds] == [quantity]:
+        (only,) = form.grounds  # which may be the whole argument, as the body of a definition is
+        if only.sides[-1] == build.ZERO:
+            return replace(only, conditions=reader.situation.conditions)
+    chain: list[Node | str] = [quantity]
+    if form.formula != worked:
+        chain += _through(reader, worked, SHORT_LINE)
+    chain += ["==", form.formula]
+    if form.formula != build.ZERO:
+        chain += [RELATIONS[form.signs], build.ZERO]
+    return reader.situation.deduction(*chain, grounds=form.grounds, laws=_laws_between(reader, worked, form.formula))
+
+
+def _through(reader: Reader, worked: Node, room: int = LINE) -> list[Node | str]:
+    """The link that puts the rule's formulas in."""
+    line = condensed(reader, worked, room)
+    if build.size(line) > LONGEST_LINE:
+        raise Stuck("a formula is too long to check by hand")
+    return ["==", line]
+
+
+def _equation(reader: Reader, left: Node, right: Node, opening: Opening) -> Deduction | None:
+    """left = its formula = right, where each of our words on the right has its value stated apart."""
+    situation, worked = reader.situation, opening(left)
+    if not reader.algebra.are_equal(worked, opening(right), deep=True):
+        return None
+    calls = dict.fromkeys(part for part in outside_loops(right) if part.op == "call" and part.value.startswith(OURS))
+    if right in calls or any(part.op in BINDERS for part in right.walk()):
+        other = opening(right)
+        value = shortest(reader, min(worked, other, key=build.size))
+        working = _through(reader, other) if other != worked else []  # the same working is not shown twice
+        laws = _laws_between(reader, other, value) if working else []
+        ground = situation.deduction(right, *working, "==", value, laws=laws)
+        chain = [left, *_through(reader, worked), "==", value, "==", right]
+        grounds = [ground] if other != worked or other != value else []
+        return situation.deduction(*chain, grounds=grounds, laws=_laws_between(reader, worked, value))
+    values = {call: shortest(reader, opening(call)) for call in calls}
+    grounds = [situation.deduction(call, "==", value) for call, value in values.items()]
+    value = opening(replaced(right, values))
+    chain = [left, *_through(reader, worked), *_summed(reader, worked, value), "==", value, "==", right]
+    return situation.deduction(*chain, grounds=grounds, laws=_laws_between(reader, worked, value))
+
+
+def _summed(reader: Reader, worked: Node, value: Node) -> list[Node | str]:
+    """A line between a formula with sums and its value, in which each sum is worked out by itself."""
+    sums = {part: shortest(reader, part) for part in outside_loops(worked) if part.op == "sum"}
+    line = settled(reader.situation, replaced(worked, sums))
+    is_helpful = worked.op == "add" and line != value and all(part.op != "sum" for part in line.walk())
+    return _through(reader, line) if sums and is_helpful else []
+
+
+def _laws_between(reader: Reader, before: Node, after: Node) -> list[Law]:
+    """What a reader needs, besides arithmetic, to see that two formulas are equal."""
+    algebra = reader.algebra
+    if algebra.are_equal(before, after):
+        return []
+    parts = [*before.walk(), *after.walk()]
+    laws = []
+    if any(part.op == "sum" for part in parts) and not Algebra(set(), algebra.size).are_equal(before, after, deep=True):
+        laws.append(Law.TOTAL)
+    extremes = {part for part in parts if part.op == "call" and part.value == "max" and build.ZERO in part.args}
+    if len(extremes) > len(extremes.intersection(after.walk())):
+        laws.append(Law.POSITIVE_PARTS)
+    return laws
+
+
+def _by_shape(situation: Situation, varied: shapes.Varied) -> list[Deduction]:
+    letter, unfolding = varied.letter, situation.desk.unfolding
+    situation = situation.knowing(
+        comparison(name(letter), ">=", unfolding.low), comparison(name(letter), "<=", unfolding.high)
+    )
+
+    def attempt(reader: Reader, opening: Opening) -> Deduction | None:
+        worked = opening(varied.call)
+        tidied = shortest(reader, worked)
+        forms = [worked, tidied] if build.size(worked) < 1.5 * build.size(tidied) else [tidied, worked]
+        for shape, form in itertools.product(varied.shapes, forms):
+            if found := shapes.has_shape(reader, form, letter, shape):
+                chain = [varied.call, *(_through(reader, worked) if form != worked else ()), "==", form]
+                deduction = reader.situation.deduction(
+                    *chain, grounds=found.grounds, laws=_laws_between(reader, worked, form)
+                )
+                return replace(deduction, shape=(shape, letter))
+        return None
+
+    return in_cases(situation, [varied.call], attempt, fixed=letter)

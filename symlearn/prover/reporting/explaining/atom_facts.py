@@ -1,0 +1,145 @@
+"""The facts that the form of an atom gives, such as [y − x]₊ ≥ y − x, or Σₖ vₖ ≥ vᵢ where no vₖ is negative."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from flint import fmpq_mpoly
+
+from symlearn.language import build
+from symlearn.language.syntax import RELATIONS, TRUE, Node, number
+from symlearn.prover.reporting.explaining.combinations import Fact
+from symlearn.prover.reporting.explaining.letters import lettered, replaced
+from symlearn.prover.reporting.explaining.readings import (
+    INCREASING,
+    NOT_NEGATIVE,
+    POSITIVE,
+    Grounds,
+    Reading,
+    all_grounds,
+    share_in,
+)
+from symlearn.prover.reporting.explaining.settling import term_at
+from symlearn.records.steps import Law
+
+
+def facts_for(reader: Reading, poly: fmpq_mpoly) -> list[Fact]:
+    """Those of the situation, and those on the polynomial's atoms, singly and in pairs."""
+    atoms = [atom for atom in reader.algebra.atoms_of(poly) if atom.op not in ("name", "index")]
+    found = [*reader.situation.facts, *(fact for atom in atoms for fact in reader.facts_on(atom))]
+    for first, second in itertools.permutations((atom for atom in atoms if atom.op == "call"), 2):
+        rises = first.value in INCREASING or (first.value == "max" and first.args[1:] == second.args[1:])
+        if first.value == second.value and rises:
+            found += _by_increase(reader, (first, second), (first.args[0], second.args[0]))
+    return found
+
+
+def facts_on(reader: Reading, atom: Node) -> list[Fact]:
+    atom = lettered(atom, reader.situation.taken)
+    return [*_by_sign(reader, atom), *_by_bounds(reader, atom), *_by_kind(reader, atom)]
+
+
+def _above(
+    reader: Reading, sides: Sequence[Node], grounds: Grounds = (), *laws: Law, strictly: bool = False
+) -> list[Fact]:
+    """That the first side is at least the second, unless that is no fact about a polynomial."""
+    greater, lesser = sides
+    gap, (top, bottom) = reader.desk.difference(greater, lesser)
+    chain = greater, ">" if strictly else ">=", lesser
+    if build.size(greater) < build.size(lesser):
+        chain = lesser, "<" if strictly else "<=", greater
+    ground = reader.situation.deduction(*chain, grounds=grounds, laws=laws)
+    return [Fact(top, strictly, gap, ground)] if bottom.is_one() and not top.is_constant() else []
+
+
+def _by_increase(reader: Reading, values: tuple[Node, Node], arguments: tuple[Node, Node]) -> list[Fact]:
+    """A rising function has the greater value at the greater argument."""
+    signs = reader.situation.signs(*arguments)
+    if not signs <= NOT_NEGATIVE:
+        return []
+    ground = reader.situation.deduction(arguments[0], RELATIONS[signs], arguments[1])
+    return _above(reader, values, (ground,), Law.INCREASING, strictly=signs == POSITIVE and values[0].value != "max")
+
+
+def _by_sign(reader: Reading, atom: Node) -> Iterator[Fact]:
+    signs, grounds = reader.sign(atom)
+    for sign in (1, -1):
+        if signs <= {0, sign}:
+            ground = grounds[0] if grounds else None
+            if len(grounds) > 1 or (ground and ground.sides[0] != atom):
+                ground = reader.situation.deduction(atom, RELATIONS[signs], build.ZERO, grounds=grounds)
+            yield Fact(reader.algebra.value(atom).top * sign, 0 not in signs, build.mul(number(sign), atom), ground)
+
+
+def _by_bounds(reader: Reading, atom: Node) -> Iterator[Fact]:
+    low, high, grounds = reader.bounds(atom)
+    for end, way in ((low, 1), (high, -1)):
+        if not isinstance(end, Fraction) or end == 0:
+            continue
+        for fact in _above(reader, (atom, number(end))[::way], grounds):
+            if len(grounds) == 1 and atom in grounds[0].sides:  # that one says so already
+                yield replace(fact, ground=grounds[0])
+            else:  # the bounds of a choice between numbers go without saying
+                yield replace(fact, ground=None) if atom.op == "if" and not grounds else fact
+
+
+def _by_kind(reader: Reading, atom: Node) -> Iterator[Fact]:
+    if reader.desk.unfolding.is_kept(atom):
+        yield from _by_definition(reader, atom)
+    elif atom.op == "call" and atom.value in ("max", "min", "abs"):
+        yield from _on_an_extreme(reader, atom)
+    elif atom.op == "call" and atom.value == "exp":
+        yield from _above(reader, (atom, build.add(build.ONE, atom.args[0])), (), Law.TANGENT)
+        yield from _by_increase(reader, (atom, build.ONE), (atom.args[0], build.ZERO))
+        yield from _by_increase(reader, (build.ONE, atom), (build.ZERO, atom.args[0]))
+    elif atom.op in ("max", "min") and atom.args[1] == TRUE:
+        for action in reader.situation.actions:
+            sides = atom, term_at(reader.situation, atom, action)
+            yield from _above(reader, sides if atom.op == "max" else sides[::-1])
+    elif atom.op == "sum":
+        yield from _on_a_total(reader, atom)
+
+
+def _by_definition(reader: Reading, call: Node) -> Iterator[Fact]:
+    """What holds of the body holds of its name."""
+    body = reader.body_of(call)
+    for fact in _by_kind(reader, body) if body.op in ("max", "min", "sum", "call") else ():
+        assert fact.ground is not None
+        sides = [replaced(each, {body: call}) for each in fact.ground.sides]
+        sides = sides if fact.ground.relations[0].startswith(">") else sides[::-1]
+        yield from _above(reader, sides, fact.ground.grounds, *fact.ground.laws, strictly=fact.is_strict)
+
+
+def _on_an_extreme(reader: Reading, call: Node) -> Iterator[Fact]:
+    """A maximum is at least each argument, and at most whatever they all are at most. A minimum is the other way."""
+    args = [call.args[0], build.neg(call.args[0])] if call.value == "abs" else call.args
+    way = -1 if call.value == "min" else 1
+    for arg in args:
+        if arg != build.ZERO:
+            yield from _above(reader, (call, arg)[::way])
+    low, high = reader.desk.unfolding.low, reader.desk.unfolding.high
+    symbols = [part for part in call.walk() if part.op in ("name", "index") and part not in reader.situation.actions]
+    distances = (each for x in symbols for each in (build.sub(high, x), build.sub(x, low)))
+    for bound in dict.fromkeys([build.sub(high, low), high, low, *distances]):
+        gaps = [reader.by_facts(build.sub(*(bound, arg)[::way]), reader.situation.facts) for arg in args]
+        if all(gap.signs <= NOT_NEGATIVE for gap in gaps):
+            yield from _above(reader, (bound, call)[::way], all_grounds(gaps))
+
+
+def _on_a_total(reader: Reading, loop: Node) -> Iterator[Fact]:
+    """A sum is at least each of its terms if none is negative, and an average of payoffs is in their range."""
+    inner, body = reader.inside(loop)
+    signs, grounds = inner.sign(body)
+    is_whole = loop.args[1] == TRUE
+    for action in reader.situation.actions if signs <= NOT_NEGATIVE else ():
+        term = term_at(reader.situation, loop, action)
+        if term != build.ZERO and term.op != "if":
+            yield from _above(reader, (loop, term), grounds, Law.ONE_TERM, strictly=signs == POSITIVE and is_whole)
+    if is_whole and (shared := share_in(reader.situation, loop)):
+        for bound, way in ((reader.desk.unfolding.high, 1), (reader.desk.unfolding.low, -1)):
+            gap = inner.sign(build.sub(*(bound, shared[1])[::way]))
+            if gap.signs <= NOT_NEGATIVE:
+                yield from _above(reader, (bound, loop)[::way], gap.grounds, Law.AVERAGE)

@@ -1,0 +1,164 @@
+"""Reads numbers that bound a formula off the way that it is written: a b x ≤ 1 if a, b and x lie between 0 and 1."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from dataclasses import replace
+from fractions import Fraction
+from functools import reduce
+
+from symlearn.language import build
+from symlearn.language.syntax import TRUE, Node, number
+from symlearn.prover.reporting.explaining.algebra import rational
+from symlearn.prover.reporting.explaining.letters import lettered
+from symlearn.prover.reporting.explaining.readings import (
+    INCREASING,
+    NOT_NEGATIVE,
+    POSITIVE,
+    Bounded,
+    End,
+    Reading,
+    all_grounds,
+    counts_the_best,
+    share_in,
+)
+from symlearn.prover.reporting.explaining.situation import Situation, comparison
+from symlearn.records.steps import Law
+
+
+def bounds_of(reader: Reading, node: Node) -> Bounded:
+    reader.desk.spend(5)
+    match node.op:
+        case "number":
+            return Bounded(node.value, node.value)
+        case "neg":
+            return reader.bounds(Node("mul", (number(-1), *node.args)))
+        case "mul":
+            return reduce(Bounded.times, map(reader.bounds, node.args))
+        case "add":
+            return _of_a_mixture(reader, node) or reduce(Bounded.plus, map(reader.bounds, node.args))
+        case "div":
+            return _of_a_quotient(reader, *node.args)
+        case "pow" if node.args[1].op == "number" and node.args[1].value in range(1, 13):
+            found = reduce(Bounded.times, [reader.bounds(node.args[0])] * int(node.args[1].value))
+            return found._replace(low=max(found.low, Fraction(0))) if node.args[1].value % 2 == 0 else found
+        case "if":
+            return reduce(Bounded.either, (inside.bounds(value) for inside, value in reader.ways(node)))
+        case "call" if not reader.desk.unfolding.is_kept(node):
+            return _of_a_call(reader, node)
+    return _stated_bounds(reader, node)
+
+
+def _of_a_mixture(reader: Reading, node: Node) -> Bounded | None:
+    """w a + (1 − w) b lies between the bounds of a and b, if w is between 0 and 1."""
+    if len(node.args) != 2 or any(term.op == "number" for term in node.args):
+        return None
+    for weights in itertools.product(*(build.factors(term).above for term in node.args)):
+        if not reader.algebra.are_equal(build.add(*weights), build.ONE):
+            continue
+        low, high, grounds = reader.bounds(min(weights, key=build.size))
+        if low >= 0 and high <= 1:
+            found = reduce(Bounded.either, map(reader.bounds, map(build.div, node.args, weights)))
+            if isinstance(found.low, Fraction) and isinstance(found.high, Fraction):
+                chain = number(found.low), "<=", node, "<=", number(found.high)
+                ground = reader.situation.deduction(*chain, grounds=grounds + found.grounds, laws=[Law.MIXTURE])
+                return found._replace(grounds=(ground,))
+    return None
+
+
+def _of_a_quotient(reader: Reading, top: Node, bottom: Node) -> Bounded:
+    constant, above, below = build.factors(Node("div", (top, bottom)))
+    total = next((factor for factor in above if factor.op == "sum"), None)
+    if total and reader.desk.size in below:  # a plain average
+        inner, body = reader.inside(total)
+        mean = inner.bounds(body) if total.args[1] == TRUE else inner.bounds(body).either(reader.bounds(build.ZERO))
+        return mean.times(reader.bounds(build.div(build.mul(top, reader.desk.size), build.mul(total, bottom))))
+    divisor, positive = reader.bounds(bottom), reader.sign(bottom)
+    if positive.signs != POSITIVE:
+        return Bounded()
+    highest = 1 / divisor.low if divisor.low > 0 else math.inf
+    lowest = Fraction(0) if divisor.high == math.inf else 1 / divisor.high
+    found = reader.bounds(top).times(Bounded(lowest, highest, divisor.grounds))
+    divisor_alone = build.mul(*below)
+    for part in above if found.high > abs(constant) and below else ():  # a part of the whole below the bar
+        gap, own = reader.sign(build.sub(divisor_alone, part)), reader.sign(part)
+        if gap.signs <= NOT_NEGATIVE and own.signs <= NOT_NEGATIVE:
+            is_stated = len(gap.grounds) == 1 and part in gap.grounds[0].sides
+            ground = reader.situation.deduction(part, "<=", divisor_alone, grounds=gap.grounds)
+            grounds = (gap.grounds[0] if is_stated else ground), *own.grounds
+            rest = build.div(build.mul(number(constant), *above), part)
+            return reader.bounds(rest).times(Bounded(Fraction(0), Fraction(1), grounds))
+    return found
+
+
+def _of_a_call(reader: Reading, call: Node) -> Bounded:
+    parts = [reader.bounds(arg) for arg in call.args]
+    if call.value in ("max", "min"):
+        pick = max if call.value == "max" else min
+        return Bounded(pick(part.low for part in parts), pick(part.high for part in parts), all_grounds(parts))
+    if call.value not in (*INCREASING, "abs"):
+        return _stated_bounds(reader, call)
+    (low, high, grounds), signed = parts[0], reader.sign(call.args[0])
+    zero, one = Fraction(0), Fraction(1)
+    match call.value:
+        case "abs":
+            return Bounded(zero, max(-low, high), grounds)
+        case "exp" if signed.is_known:
+            is_above_one = signed.signs <= NOT_NEGATIVE
+            return Bounded(one, math.inf, signed.grounds) if is_above_one else Bounded(zero, one, signed.grounds)
+        case "exp":
+            return Bounded(zero)
+        case "tanh":
+            return Bounded(zero, one, signed.grounds) if signed.signs <= NOT_NEGATIVE else Bounded(-one, one)
+        case "sqrt":
+            return Bounded(zero, max(high, one), grounds)
+    return Bounded(zero if low >= 1 else -math.inf, high - 1, grounds)  # log t ≤ t − 1
+
+
+def _stated_bounds(reader: Reading, atom: Node) -> Bounded:
+    """The bounds of an atom, with one ground that states them."""
+    low, high = _bounds_by_facts(reader.situation, atom)
+    inner, laws, middle = Bounded(), list[Law](), list[Node | str]([atom])
+    if reader.desk.unfolding.is_kept(atom) and math.inf in (-low, high):
+        body = reader.body_of(atom)
+        inner, middle = reader.bounds(body), [atom, "==", body]
+        if len(inner.grounds) == 1 and body in inner.grounds[0].sides:  # that one would say the same
+            inner, laws = inner._replace(grounds=inner.grounds[0].grounds), list(inner.grounds[0].laws)
+    elif atom.op in ("max", "min", "sum"):
+        atom = lettered(atom, reader.situation.taken)
+        inside, body = reader.inside(atom)
+        if atom.op != "sum":
+            inner = inside.bounds(body)
+        elif shared := share_in(reader.situation, atom):
+            inner, laws = inside.bounds(shared[1]), [Law.AVERAGE]
+            inner = inner if atom.args[1] == TRUE else inner.either(reader.bounds(build.ZERO))
+        elif counts_the_best(reader.situation, atom):
+            inner, laws = Bounded(Fraction(1)), [Law.ATTAINED]
+    elif atom.op == "pow":
+        base, exponent = reader.bounds(atom.args[0]), reader.sign(atom.args[1])
+        if base.low >= 0 and base.high <= 1 and exponent.signs <= NOT_NEGATIVE:
+            inner = Bounded(Fraction(0), Fraction(1), base.grounds + exponent.grounds)
+    low, high = max(low, inner.low), min(high, inner.high)
+    if low < 0 and (signed := reader.sign(atom)).signs <= NOT_NEGATIVE:
+        low, inner = Fraction(0), inner._replace(grounds=inner.grounds + signed.grounds)
+    chain = [*((number(low), "<=") if isinstance(low, Fraction) else ()), *middle]
+    chain += ("<=", number(high)) if isinstance(high, Fraction) else ()
+    if (low, high) == (-math.inf, math.inf):
+        return Bounded()
+    ground = reader.situation.deduction(*chain, grounds=inner.grounds, laws=laws)
+    is_general = not inner.grounds and _bounds_by_facts(reader.situation.in_general, atom) == (low, high)
+    return Bounded(low, high, (replace(ground, conditions=()) if is_general else ground,))
+
+
+def _bounds_by_facts(situation: Situation, atom: Node) -> tuple[End, End]:
+    """The best of 0, 1 and the numbers that a fact compares the atom with."""
+    poly, ends = situation.algebra.value(atom).top, {Fraction(0), Fraction(1)}
+    for fact in situation.facts:
+        if len(fact.atoms) == 1 and fact.poly.total_degree() == 1:
+            crossing = fact.poly / fact.poly.leading_coefficient() - poly
+            if crossing.is_constant() and not crossing.is_zero():
+                ends.add(-rational(crossing.leading_coefficient()).value)
+    lows = [end for end in ends if situation.decide(comparison(atom, ">=", number(end)))]
+    highs = [end for end in ends if situation.decide(comparison(atom, "<=", number(end)))]
+    return max(lows, default=-math.inf), min(highs, default=math.inf)

@@ -1,0 +1,114 @@
+"""Writes a polynomial as a sum of products of facts, with positive weights: 1 − a x = (1 − a) + a (1 − x).
+
+That is a certificate in the manner of Handelman. The weights come from linear programming, and products of few facts
+are tried first, since they are the easier to read.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from flint import fmpq, fmpq_mpoly
+
+from symlearn.language.syntax import Node
+from symlearn.prover.reporting.explaining.algebra import Powers, monomials, places
+from symlearn.records.steps import Deduction
+from symlearn.search.arithmetic.simplex import vanishing_combination
+
+MOST_PRODUCTS, MOST_FACTORS, MOST_SUMMANDS = 400, 4, 7
+Spend = Callable[[int], None]
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    """That a polynomial is not negative, or is positive."""
+
+    poly: fmpq_mpoly
+    is_strict: bool
+    written: Node
+    ground: Deduction | None  # None where it is plain from how it is written, as a square is
+
+    @cached_property
+    def terms(self) -> dict[Powers, fmpq]:
+        return monomials(self.poly)
+
+    @cached_property
+    def atoms(self) -> frozenset[int]:
+        return frozenset(places(self.poly))
+
+
+Product = tuple[Fact, ...]
+Combination = list[tuple[fmpq, Product]]
+
+
+def is_strict(product: Product) -> bool:
+    return all(fact.is_strict for fact in product)
+
+
+def linear(goal: fmpq_mpoly, facts: Sequence[Fact], strict: bool, spend: Spend) -> Combination | None:
+    """A combination of single facts. One fact is enough for most, and is then the one to cite."""
+    terms = monomials(goal)
+    for fact in facts:
+        if fact.terms.keys() == terms.keys() and (fact.is_strict or not strict):
+            weight = goal.leading_coefficient() / fact.poly.leading_coefficient()
+            if weight > 0 and fact.poly * weight == goal:
+                return [(weight, (fact,))]
+    columns: dict[Product, dict[Powers, fmpq]] = {(fact,): fact.terms for fact in facts}
+    return _solved(terms, {(): {(): fmpq(1)}, **columns}, strict, spend)
+
+
+def of_products(goal: fmpq_mpoly, facts: Sequence[Fact], strict: bool, spend: Spend) -> Combination | None:
+    """A short combination of products, none of which has a higher degree in any atom than the goal has."""
+    terms, atoms = monomials(goal), {*places(goal)}
+    columns: dict[Product, dict[Powers, fmpq]] = {(): {(): fmpq(1)}}
+    for level in _products(goal, [fact for fact in facts if fact.atoms <= atoms]):
+        spend(20 * len(level))
+        columns |= {product: monomials(poly) for product, poly in level.items()}
+        if found := _solved(terms, columns, strict, spend):
+            found = _shortened(found, terms, columns, strict, spend)
+            return found if len(found) <= MOST_SUMMANDS else None
+    return None
+
+
+def _products(goal: fmpq_mpoly, facts: Sequence[Fact]) -> Iterator[dict[Product, fmpq_mpoly]]:
+    """The products of one fact, then those of two, and so on."""
+    limits = [(place, goal.degrees()[place]) for place in places(goal)]
+    level: dict[Product, fmpq_mpoly] = {(): goal**0}
+    for _ in range(min(goal.total_degree(), MOST_FACTORS)):
+        longer = {}
+        for product, poly in level.items():
+            for fact in facts[facts.index(product[-1]) if product else 0 :]:
+                candidate = poly * fact.poly
+                degrees = candidate.degrees()
+                if candidate.total_degree() <= goal.total_degree() and all(degrees[k] <= most for k, most in limits):
+                    longer[*product, fact] = candidate
+        if not 0 < len(longer) <= MOST_PRODUCTS:
+            return
+        yield (level := longer)
+
+
+def _solved(
+    goal: dict[Powers, fmpq], columns: dict[Product, dict[Powers, fmpq]], strict: bool, spend: Spend
+) -> Combination | None:
+    products = list(columns)
+    vectors = [{powers: -scale for powers, scale in goal.items()}, *columns.values()]
+    wanted = {place for place, product in enumerate(products, 1) if is_strict(product)} if strict else {0}
+    weights = vanishing_combination(vectors, wanted, spend)
+    if not weights or not weights.get(0):
+        return None
+    return [(weight / weights[0], products[place - 1]) for place, weight in sorted(weights.items()) if place and weight]
+
+
+def _shortened(
+    found: Combination, goal: dict[Powers, fmpq], columns: dict[Product, dict[Powers, fmpq]], strict: bool, spend: Spend
+) -> Combination:
+    """Tries to do without each of the first few products in turn."""
+    for _, product in itertools.islice(found, MOST_SUMMANDS if len(found) > 2 else 0):
+        fewer = {other: terms for other, terms in columns.items() if other != product}
+        other = _solved(goal, fewer, strict, spend)
+        if other and len(other) <= len(found):
+            found, columns = other, fewer
+    return found

@@ -1,0 +1,230 @@
+"""Seeks a form of a formula that shows its sign: a product of factors, each signed or a sum of signed terms."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from functools import reduce
+from typing import NamedTuple
+
+from flint import fmpq, fmpq_mpoly
+
+from symlearn.kernel.algebra import Ratio
+from symlearn.kernel.facts import plus, raised, sign_of, times
+from symlearn.kernel.terms import Signs
+from symlearn.language import build
+from symlearn.language.syntax import TRUE, Node, name, number
+from symlearn.prover.reporting.explaining import combinations
+from symlearn.prover.reporting.explaining.algebra import places
+from symlearn.prover.reporting.explaining.atom_facts import facts_for
+from symlearn.prover.reporting.explaining.combinations import Fact
+from symlearn.prover.reporting.explaining.letters import at, lettered, replaced
+from symlearn.prover.reporting.explaining.readings import NOT_NEGATIVE, POSITIVE, Grounds, grounds_of, share_in
+from symlearn.prover.reporting.explaining.settling import settled
+from symlearn.prover.reporting.explaining.signs import Reader
+from symlearn.prover.reporting.explaining.situation import comparison
+from symlearn.prover.reporting.explaining.writing import factored, forms_of, product, written
+
+MOST_FORMS = 4  # of one factor that are read
+MOST_PAIRED = 6  # terms
+DEEPEST = 4  # levels of a long formula that are kept as they are
+
+
+class Form(NamedTuple):
+    formula: Node
+    signs: Signs
+    grounds: Grounds
+
+
+def showing(reader: Reader, node: Node, wanted: Signs) -> Form | None:
+    """The shortest form found of the formula that shows it to have one of the wanted signs."""
+    as_it_is = Form(node, *reader.sign(node))
+    for deep in _depths(reader, node):
+        found = _by_factors(reader, reader.algebra.value(node, deep), wanted, as_it_is.signs <= wanted)
+        if found and found.signs <= wanted:
+            is_no_better = as_it_is.signs <= found.signs & wanted and _length(as_it_is) <= _length(found) + 2
+            return as_it_is if is_no_better else found
+    if as_it_is.signs <= wanted:
+        return as_it_is
+    value = _with_terms_taken_out(reader, node)
+    found = _by_factors(reader, value, wanted) if value else None
+    if found and found.signs <= wanted:
+        return found
+    return _by_pairs(reader, node, wanted)
+
+
+def _with_terms_taken_out(reader: Reader, node: Node) -> Ratio | None:
+    """The deep value, with the terms at the named actions taken out of each sum, so that they can cancel."""
+    algebra, named = reader.algebra, list[Node]()
+    for action in reader.situation.actions:
+        if action in node.walk() and all(reader.situation.decide(comparison(action, "!=", each)) for each in named):
+            named.append(action)
+    value = algebra.value(node, deep=True)
+    parts = {}
+    for atom in algebra.atoms_of(*value):
+        if atom.op == "sum" and atom.args[1] == TRUE:
+            others = build.conjunction(*(comparison(name(atom.value), "!=", action) for action in named))
+            parts[atom] = build.add(*(at(atom, action) for action in named), atom.with_args([atom.args[0], others]))
+    whole = replaced(Node("div", tuple(map(algebra.multiplied_out, value))), parts)
+    return algebra.value(whole) if named and parts else None
+
+
+def shortest(reader: Reader, node: Node) -> Node:
+    """The formula or a factored form of it, whichever is shorter."""
+    reader.desk.spend(30 * build.size(node))
+    shallow, deep = (reader.algebra.value(node, deep) for deep in (False, True))
+    values = [shallow] if shallow == deep else [shallow, deep]
+    forms = (written(reader.algebra, value, signs=reader.situation.signs_of) for value in values)
+    return min([node, *forms], key=build.size)
+
+
+def condensed(reader: Reader, node: Node, room: int) -> Node:
+    """The formula with its innermost parts simplified, as few as make it fit, or else all but the whole."""
+
+    def simplified(part: Node, depth: int) -> Node:
+        if part.op not in ("add", "mul", "div", "neg", "sum"):
+            return part
+        if depth == 0:
+            return shortest(reader, part)
+        if part.op == "sum":
+            return part.with_args([simplified(part.args[0], depth - 1), part.args[1]])
+        return part.with_args(simplified(arg, depth - 1) for arg in part.args)
+
+    if build.size(node) <= room:
+        return node
+    found = node
+    for depth in range(DEEPEST, 0, -1):
+        found = settled(reader.situation, lettered(simplified(node, depth), reader.situation.taken))
+        if build.size(found) <= room:
+            break
+    return found
+
+
+def _length(form: Form) -> int:
+    grounds = {each for ground in form.grounds for each in ground.walk() if not each.laws}
+    return build.size(form.formula) + 2 * len(grounds)
+
+
+def _depths(reader: Reader, node: Node) -> list[bool]:
+    """Whether to take sums and maxima apart: first the way that gives the shorter formula."""
+    shallow, deep = (reader.algebra.value(node, deep) for deep in (False, True))
+    if shallow == deep:
+        return [False]
+    sizes = {way: build.size(written(reader.algebra, value, False)) for way, value in ((False, shallow), (True, deep))}
+    return sorted(sizes, key=sizes.__getitem__)
+
+
+def _by_factors(reader: Reader, value: Ratio, wanted: Signs, briefly: bool = False) -> Form | None:
+    constant, factors = factored(value)
+    forms = []
+    for poly, power in sorted(factors, key=lambda factor: len(factor[0])):
+        strict = 0 not in wanted or power < 0
+        if power % 2 == 0 and not strict:
+            forms.append((Form(forms_of(reader.algebra, poly)[0], NOT_NEGATIVE, ()), power))
+            continue
+        found = _factor(reader, poly, strict, briefly or power % 2 == 0)
+        if found is None:
+            return None
+        sign, form = found
+        if power % 2 and not form.signs <= NOT_NEGATIVE and wanted != {-1, 1}:
+            return None
+        constant *= fmpq(sign) ** power
+        forms.append((form, power))
+    signs = reduce(times, (raised(form.signs, abs(power)) for form, power in forms), sign_of(constant))
+    formula = product(constant, [(form.formula, power) for form, power in forms])
+    return Form(formula, signs, tuple(ground for form, _ in forms for ground in form.grounds))
+
+
+def _factor(reader: Reader, poly: fmpq_mpoly, strict: bool, briefly: bool) -> tuple[int, Form] | None:
+    """A form of the factor, or of its negative, that shows it to be positive or not negative; and which of the two."""
+    wanted = POSITIVE if strict else NOT_NEGATIVE
+    candidates = [(sign, form) for sign in (1, -1) for form in forms_of(reader.algebra, poly * sign)[:MOST_FORMS]]
+    found = [(sign, Form(form, *reader.sign(form))) for sign, form in candidates]
+    read_off = next((each for each in found if each[1].signs <= wanted), None)
+    if read_off is None and found[0][1].signs == {-1, 1}:
+        return found[0]
+    is_by_bounds = read_off is not None and poly.total_degree() > 1 and _subtracts(read_off[1].formula)
+    if briefly or (read_off and not is_by_bounds):
+        return read_off
+    for sign in (read_off[0],) if read_off else (1, -1):
+        form = _as_products(reader, poly * sign, strict) or _as_one_sum(reader, poly * sign, wanted)
+        if form and (read_off is None or _length(form) <= _length(read_off[1])):
+            return sign, form
+    return read_off
+
+
+def _subtracts(node: Node) -> bool:
+    return node.op == "add" and any(map(build.is_negative, node.args))
+
+
+def _as_products(reader: Reader, poly: fmpq_mpoly, strict: bool) -> Form | None:
+    facts = _without_repeats([*facts_for(reader, poly), *_squares(reader, poly)])
+    found = combinations.of_products(poly, facts, strict, reader.desk.spend)
+    if found is None:
+        return None
+    terms = [
+        product(weight, [(fact.written, each.count(fact)) for fact in dict.fromkeys(each)]) for weight, each in found
+    ]
+    signs = POSITIVE if any(combinations.is_strict(each) for _, each in found) else NOT_NEGATIVE
+    # `build.add` would open the brackets of a term such as (1 − a), and so hide its sign.
+    return Form(Node("add", tuple(terms)) if len(terms) > 1 else terms[0], signs, grounds_of(found))
+
+
+def _without_repeats(facts: list[Fact]) -> list[Fact]:
+    found: dict[str, Fact] = {}
+    for fact in sorted(facts, key=lambda fact: not fact.is_strict):
+        found.setdefault(str(fact.poly / abs(fact.poly.leading_coefficient())), fact)
+    return list(found.values())
+
+
+def _squares(reader: Reader, poly: fmpq_mpoly) -> Iterator[Fact]:
+    """Of the atoms that the polynomial squares, and of their sums and differences."""
+    algebra = reader.algebra
+    squared = [algebra.atoms[place] for place in places(poly) if poly.degrees()[place] > 1]
+    pairs = list(itertools.combinations(squared, 2))
+    bases = [*squared, *(build.sub(*pair) for pair in pairs), *(build.add(*pair) for pair in pairs)]
+    bases += [build.sub(build.ONE, build.mul(number(scale), atom)) for atom in squared for scale in (1, 2)]
+    for base in bases:
+        if not reader.sign(base).is_known:
+            square = build.power(base, number(2))
+            yield Fact(algebra.value(square).top, False, square, None)
+
+
+def _as_one_sum(reader: Reader, poly: fmpq_mpoly, wanted: Signs) -> Form | None:
+    """Brings all the terms under one Σ, since the probabilities sum to 1: πⱼ − Σₖ pₖ πₖ = Σₖ pₖ (πⱼ − πₖ)."""
+    algebra = reader.algebra
+    for place in places(poly):
+        loop = lettered(algebra.atoms[place], reader.situation.taken)
+        if loop.op != "sum" or loop.args[1] != TRUE or poly.degrees()[place] > 1:
+            continue
+        shared = share_in(reader.situation, loop)
+        weight = shared[0] if shared else build.div(build.ONE, reader.desk.size)
+        outside, scale = map(algebra.multiplied_out, (poly.subs({place: 0}), poly.derivative(place)))
+        term = build.add(build.mul(weight, outside), build.mul(scale, loop.args[0]))
+        inner, _ = reader.inside(loop)
+        form = _by_factors(inner, algebra.value(term), NOT_NEGATIVE)
+        total = loop.with_args([form.formula if form else written(algebra, algebra.value(term)), TRUE])
+        if (found := reader.sign(total)).signs <= wanted:
+            return Form(total, *found)
+    return None
+
+
+def _by_pairs(reader: Reader, node: Node, wanted: Signs) -> Form | None:
+    """Sets each negative term of a sum against one that outweighs it, which spares a common denominator."""
+    if node.op != "add" or not 2 < len(node.args) <= MOST_PAIRED or not wanted <= NOT_NEGATIVE:
+        return None
+    spare = [term for term in node.args if reader.sign(term).signs <= NOT_NEGATIVE]
+    forms = []
+    for term in [term for term in node.args if term not in spare]:
+        for other in spare:
+            form = _by_factors(reader, reader.algebra.value(build.add(other, term)), NOT_NEGATIVE)
+            if form and form.signs <= NOT_NEGATIVE:
+                forms.append(form)
+                spare.remove(other)
+                break
+        else:
+            return None
+    forms += [Form(term, *reader.sign(term)) for term in spare]
+    signs = reduce(plus, (form.signs for form in forms))
+    grounds = tuple(ground for form in forms for ground in form.grounds)
+    return Form(Node("add", tuple(form.formula for form in forms)), signs, grounds) if signs <= wanted else None

@@ -1,0 +1,134 @@
+"""The ways in which a case of an explanation may be split, where one argument does not cover it."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+
+from symlearn.language import build
+from symlearn.language.syntax import BINDERS, FALSE, RELATIONS, TRUE, Node, number
+from symlearn.prover.reporting.explaining.algebra import conjuncts
+from symlearn.prover.reporting.explaining.letters import lettered, reads
+from symlearn.prover.reporting.explaining.settling import settled_condition
+from symlearn.prover.reporting.explaining.signs import Reader
+from symlearn.prover.reporting.explaining.situation import Situation, comparison, opposite
+from symlearn.prover.reporting.explaining.writing import factored
+
+
+def has_sums(situation: Situation, condition: Node) -> bool:
+    return any(part.op == "sum" for part in situation.opened(condition, state=False).walk())
+
+
+def outside_loops(node: Node) -> Iterator[Node]:
+    yield node
+    if node.op not in BINDERS:
+        for arg in node.args:
+            yield from outside_loops(arg)
+
+
+def pressing(node: Node, is_inner: bool = False) -> Iterator[Node]:
+    """The conditions of the choices that would make a formula hard to read.
+
+    A choice between a value and 0 is only a product with an indicator, unless it is in a divisor or another choice.
+    """
+    if node.op == "if":
+        yield from pressing(node.args[0], is_inner=True)
+        if is_inner or node.args[2] != build.ZERO:
+            yield node.args[0]
+    for place, arg in enumerate(() if node.op in BINDERS else node.args):
+        yield from pressing(arg, is_inner or node.op == "if" or (node.op, place) == ("div", 1))
+
+
+def splits_of(reader: Reader, formulas: list[Node], by_signs: bool) -> Iterator[list[Node]]:
+    """Lists of conditions, each of which covers the situation. The likeliest to help come first."""
+    situation = reader.situation
+    yield from _by_choices(situation, formulas)
+    letters = [each for each in situation.actions if any(each in formula.walk() for formula in formulas)]
+    if situation.desk.unfolding.subject.labels.largest or situation.desk.rule.model.holds.pinned:
+        yield from filter(None, (_by_label(situation, each) for each in letters if each.op == "name"))
+    if by_signs:
+        yield from _by_sign(reader, formulas)
+    if any(has_sums(situation, formula) for formula in formulas):  # whether an action has a term in a sum
+        for first, second in itertools.combinations(situation.actions, 2):
+            test = comparison(first, "==", second)
+            if (first in letters or second in letters) and situation.decide(test) is None:
+                yield [test, opposite(test)]
+
+
+def _by_choices(situation: Situation, formulas: list[Node]) -> Iterator[list[Node]]:
+    """On the choices that press, on the others with those about actions first, and on a case that has an "or"."""
+    tests = [test for formula in formulas for test in pressing(formula)]
+    others = [test for formula in formulas for test in _tests(formula, set())]
+    tests += sorted(others, key=lambda test: not _is_on_actions(situation, test))
+    tests += [part for condition in situation.conditions if condition.op == "or" for part in condition.args[:-1]]
+    for each in tests:
+        test = settled_condition(situation, lettered(each, situation.taken))
+        if test in (TRUE, FALSE):
+            continue
+        while test.op in ("and", "or") and not _is_on_actions(situation, test):  # no case should have an "or"
+            test = test.args[0]
+        is_label = test.value == "==" and test.args[0] in situation.actions and test.args[1].op == "number"
+        ways = _by_label(situation, test.args[0]) if is_label else []
+        yield ways or [situation.sharpened(way) for way in (test, opposite(test))]
+
+
+def _tests(node: Node, bound: set[str]) -> Iterator[Node]:
+    """The conditions that would decide the choices in a formula, the innermost first."""
+    inside = bound | {node.value} if node.op in BINDERS else bound
+    found = []
+    if node.op == "if":
+        yield from _tests(node.args[0], inside)
+        found = [node.args[0], *conjuncts(node.args[0])]
+        yield from (test for test in found if not any(reads(test, letter) for letter in bound))
+    for arg in node.args:
+        yield from _tests(arg, inside)
+    if node.op == "call" and node.value in ("max", "min", "abs"):
+        first, second, *_ = *node.args, build.ZERO
+        test = _against_zero(build.sub(first, second), ">")
+        if not any(reads(test, letter) for letter in bound):
+            yield test
+
+
+def _against_zero(node: Node, relation: str) -> Node:
+    """Compares a formula with 0, with what it subtracts on the right: y > x."""
+    left = build.add(*(term for term in (node.args if node.op == "add" else (node,)) if not build.is_negative(term)))
+    return comparison(left, relation, build.sub(left, node))
+
+
+def _is_on_actions(situation: Situation, test: Node) -> bool:
+    return all(
+        side in situation.actions or side.op == "number"
+        for part in test.walk()
+        if part.op == "compare"
+        for side in part.args
+    )
+
+
+def _by_label(situation: Situation, action: Node) -> list[Node]:
+    """That an action is each label in turn, or none. It is empty if that is known already."""
+    rule = situation.desk.rule
+    last = (
+        rule.actions
+        if rule.actions and (rule.model.holds.pinned or rule.model.response.is_literal)
+        else situation.desk.unfolding.subject.labels.largest
+    )
+    ways = [comparison(action, "==", number(label)) for label in range(1, last + 1)]
+    ways.append(comparison(action, ">", number(last)))
+    if last == rule.actions:
+        ways.pop()
+    return [] if any(map(situation.decide, ways)) else [way for way in ways if situation.decide(way) is not False]
+
+
+def _by_sign(reader: Reader, formulas: list[Node]) -> Iterator[list[Node]]:
+    """Splits on the sign of a factor: first on whether it is 0."""
+    found = []
+    for formula in formulas:
+        for poly, _ in factored(reader.algebra.value(formula))[1]:
+            factor = reader.algebra.multiplied_out(poly)
+            signs = reader.sign(factor).signs & reader.situation.signs(factor)
+            if len(signs) > 1:
+                parts = [frozenset({0}), signs - {0}] if 0 in signs else [frozenset({1}), frozenset({-1})]
+                ways = [_against_zero(factor, RELATIONS[part]) for part in parts]
+                is_compound = any(atom.op not in ("name", "index") for atom in reader.algebra.atoms_of(poly))
+                found.append((is_compound, 0 not in signs, build.size(factor), ways))
+    return (ways for *_, ways in sorted(found, key=lambda each: each[:3]))

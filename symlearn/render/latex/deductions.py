@@ -1,0 +1,240 @@
+"""Writes deductions as sentences: "If i ≠ j, then L(j, x)(i) = σᵢ (1 − x) ≥ 0, since x ≤ 1."
+
+A ground that needs reasons of its own follows in a sentence that starts with "Here".
+"""
+
+import itertools
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from symlearn.language import build
+from symlearn.language.syntax import Node, name
+from symlearn.records.steps import OURS, Deduction, Law, Shape
+from symlearn.render.latex.blocks import Spans
+from symlearn.render.latex.displays import Equation
+from symlearn.render.latex.line_breaking import tex, width
+from symlearn.render.latex.rules import equal
+from symlearn.render.latex.sheet import Insert, Sheet, our, separated, series
+
+# In ems: a chain in running text, a ground within a sentence, and a quantity that each case repeats.
+_WIDEST_INLINE, _WIDEST_WITH_A_FRACTION, _WIDEST_GROUND, _WIDEST_REPEATED = 42.0, 18.0, 24.0, 11.0
+_SHAPES = {Shape.AFFINE: "is affine in", Shape.CONVEX: "is convex in", Shape.FALLING: "does not rise with"}
+_QUANTITY = name(OURS + "Delta")
+_MOST_RUN_IN = 3  # cases that share a paragraph
+_MOST_CASES = 10  # that are written out, unless the page is full
+_NOT_ALL_ZERO = ", so that its terms have one sign and are not all 0"
+_PHRASES = {
+    Law.ONE_TERM: "its terms have one sign",
+    Law.ATTAINED: "the extreme is attained by some action",
+    Law.MIXTURE: "it is a weighted average",
+    Law.TANGENT: "$exp(t) >= 1 + t$",
+    Law.POSITIVE_PARTS: "$max(t, 0) - max(-t, 0) == t$",
+}
+
+
+class Deductions:
+    """Writes those of one proof, in which a ground is worked out only once."""
+
+    def __init__(self, sheet: Sheet, show: Callable[[Node], Node], shown: set[tuple[Node, ...]]) -> None:
+        self.sheet, self.show, self.shown = sheet, show, shown
+
+    def write(self, deductions: Sequence[Deduction], lead: str = "We have") -> None:
+        """Takes one quantity after another. `lead` opens the first sentence, if that has no conditions."""
+        for _, run in itertools.groupby(deductions, lambda each: each.sides[0] if self._is_long(each) else None):
+            self._run(list(run), lead)
+            lead = "Also"
+
+    def _run(self, deductions: list[Deduction], lead: str) -> None:
+        """Cases that come to the same share a sentence, and a long quantity that several have gets a letter."""
+        merged: dict[object, list[Deduction]] = {}
+        for deduction in deductions:
+            merged.setdefault(self._gist(deduction), []).append(deduction)
+        groups, omitted = list(merged.values()), 0
+        if not self.sheet.full and len(groups) > _MOST_CASES:
+            groups, omitted = groups[:_MOST_CASES], len(groups) - _MOST_CASES
+        if len(groups) > 2 and self._is_long(deductions[0]):
+            self.sheet.go_on("Write {}.", equal(self.show(_QUANTITY), self.show(deductions[0].sides[0])))
+            groups = [[replace(each, sides=(_QUANTITY, *each.sides[1:])) for each in group] for group in groups]
+        shapes = {group[0].shape for group in groups}
+        is_shared = len(shapes) == 1 < len(groups) and not any(self._grounds(group[0]) for group in groups)
+        shared = shapes.pop() if is_shared else None
+        for place, group in enumerate(groups):
+            if len(groups) > _MOST_RUN_IN:
+                self.sheet.say("")
+            self._cases([replace(each, shape=None) for each in group] if shared else group, "Also" if place else lead)
+        if shared:
+            self.sheet.go_on(f"Each {_SHAPES[shared[0]]} {{}}.", name(shared[1]))
+        if omitted:
+            self.sheet.go_on(f"We omit {omitted} more such {'case' if omitted == 1 else 'cases'}.")
+
+    def _is_long(self, deduction: Deduction) -> bool:
+        return width(self.sheet.flat(self.show(deduction.sides[0]))) > _WIDEST_REPEATED
+
+    def _gist(self, deduction: Deduction) -> object:
+        formulas = self._trimmed(deduction).sides
+        grounds = frozenset((each.sides, *self._further(each, deduction)) for each in self._grounds(deduction))
+        return formulas, deduction.relations[-1:], grounds, deduction.shape
+
+    def _trimmed(self, deduction: Deduction) -> Deduction:
+        """Without the routine link of a chain that comes to 0."""
+        if self.sheet.full or deduction.laws or deduction.relations != ("==", "==") or deduction.sides[2] != build.ZERO:
+            return deduction
+        return replace(deduction, sides=deduction.sides[::2], relations=("==",))
+
+    def _cases(self, group: list[Deduction], lead: str) -> None:
+        ways = [series(self._conditions(conditions)) for conditions in _merged_cases(group)]
+        if all(ways):
+            self.sheet.go_on("If {}, then", separated((self.sheet.spans("{}", way) for way in ways), ", or if "))
+        elif self._laws(group[0]) and not group[0].shape and not self._grounds(group[0]):
+            self.sheet.go_on("Since {},", series(self._laws(group[0])))
+            return self._chain(group[0], ".")
+        else:
+            self.sheet.go_on(lead)
+        return self._sentence(self._trimmed(group[0]))
+
+    def _conditions(self, conditions: Sequence[Node]) -> list[Insert]:
+        """Among several, a disjunction opens with "either"."""
+        either = len(conditions) > 1
+        return [
+            self.sheet.spans("either {}" if either and each.op == "or" else "{}", self.show(each))
+            for each in conditions
+        ]
+
+    def _grounds(self, deduction: Deduction) -> list[Deduction]:
+        """Those worth a mention, of which none repeats another or a condition."""
+        found: dict[tuple[Node, ...], Deduction] = {}
+        for ground in deduction.grounds:
+            is_a_condition = (
+                len(ground.sides) == 2 and Node("compare", ground.sides, ground.relations[0]) in ground.conditions
+            )
+            is_plain = Law.STANDING in ground.laws and not self.sheet.full
+            if len(ground.sides) > 1 and not is_a_condition and not is_plain:
+                found.setdefault(ground.sides, ground)
+        return [each for each in found.values() if not any(_restates(each, other) for other in found.values())]
+
+    def _sentence(self, deduction: Deduction) -> None:
+        """The chain, what it rests on, and then the sentences of the grounds that need them."""
+        sheet, grounds = self.sheet, self._grounds(deduction)
+        later, alike = [], []
+        for each in filter(self._needs_a_sentence, grounds):
+            if _pattern(each) not in self.shown:
+                self.shown.add(_pattern(each))
+                later.append(each)
+            elif any(_pattern(each) == _pattern(other) for other in later):
+                alike.append(each)
+        reasons = [self._in_brief(each, deduction) for each in grounds if each not in (*later, *alike)]
+        is_by_one_term = Law.ONE_TERM in deduction.laws and deduction.sides[-1] == build.ZERO and bool(reasons)
+        reasons += [] if is_by_one_term else self._laws(deduction)
+        self._chain(deduction, "," if reasons or deduction.shape else ".")
+        if deduction.shape:
+            shape, letter = deduction.shape
+            sheet.go_on(f"which {_SHAPES[shape]} {{}}{',' if reasons else '.'}", name(letter))
+        if reasons:
+            sheet.go_on("since {}{}.", series(reasons), _NOT_ALL_ZERO if is_by_one_term else "")
+        for place, ground in enumerate(later):
+            conditions = self._further(ground, deduction)
+            lead = "Also" if place else "Here"
+            sheet.go_on(f"{lead}, for {{}}," if conditions else lead, series(conditions))
+            self._sentence(ground)
+        if alike:
+            sheet.go_on("Likewise {}.", series(self._in_brief(each, deduction) for each in alike))
+
+    def _needs_a_sentence(self, ground: Deduction) -> bool:
+        has_reasons = self._grounds(ground) or self._laws(ground)
+        is_a_branch = ground.conditions and ground.relations[0] == "==" and len(ground.relations) > 1
+        return bool(has_reasons or is_a_branch) or width(self.sheet.flat(self._whole(ground))) > _WIDEST_GROUND
+
+    def _further(self, ground: Deduction, parent: Deduction) -> list[Insert]:
+        """The conditions that a ground adds."""
+        return self._conditions([each for each in ground.conditions if each not in parent.conditions])
+
+    def _in_brief(self, ground: Deduction, parent: Deduction) -> Spans:
+        if _pattern(ground) in self.shown:  # its working is above
+            last = len(ground.relations) - 1
+            kept = [place for place, relation in enumerate(ground.relations) if relation != "==" or place == last]
+            formulas = (ground.sides[0], *(ground.sides[place + 1] for place in kept))
+            ground = replace(ground, sides=formulas, relations=tuple(ground.relations[place] for place in kept))
+        conditions = self._further(ground, parent)
+        return self.sheet.spans("{} (for {})" if conditions else "{}", self._whole(ground), series(conditions))
+
+    def _laws(self, deduction: Deduction) -> list[Spans]:
+        return list(filter(None, (self._law(law, deduction) for law in deduction.laws if law is not Law.STANDING)))
+
+    def _law(self, law: Law, deduction: Deduction) -> Spans:
+        if law in (Law.TOTAL, Law.AVERAGE):
+            read = {part.value for each in deduction.sides for part in each.walk() if part.op == "index"}
+            totals = [our(f"sum({word}[k] for k in actions) == 1") for word in ("sigma", "p") if word in read]
+            totals += [our("sum(v[k] for k in actions) == 0")] if OURS + "v" in read else []
+            return self.sheet.spans("{}", series(totals))
+        if law is Law.INCREASING:
+            function = next(each.value for each in deduction.sides if each.op == "call")
+            return self.sheet.spans("{} rises with $t$", our("max(t, 0)" if function == "max" else f"{function}(t)"))
+        return self.sheet.spans(_PHRASES[law])
+
+    def _whole(self, deduction: Deduction) -> Node:
+        formulas = list(map(self.show, deduction.sides))
+        links = [
+            equal(*pair, relation)
+            for pair, relation in zip(itertools.pairwise(formulas), deduction.relations, strict=True)
+        ]
+        links = [
+            link for link in links if link.value != "==" or len({tex(self.sheet.flat(side)) for side in link.args}) > 1
+        ]
+        return Node("chain", tuple(links)) if links else formulas[0]
+
+    def _chain(self, deduction: Deduction, stop: str) -> None:
+        """In the running text if it is short, and otherwise as a display with as many links in a line as fit."""
+        sheet, whole = self.sheet, self._whole(deduction)
+        row = sheet.printer(whole)
+        fractions = [part for part in whole.walk() if part.op == "div" and build.size(part) > 3]
+        widest = max(width(sheet.flat(self.show(each))) for each in deduction.sides)
+        room = _WIDEST_WITH_A_FRACTION if fractions else _WIDEST_INLINE
+        if widest <= _WIDEST_GROUND and width(sheet.flat(whole)) <= room:
+            return sheet.go_on("{}" + stop, whole)
+        if width(row) <= sheet.printer.line - 1 or whole.op != "chain":
+            return sheet.display([Equation(None, whole, "")], stop, repeats=False)
+        first, *links = whole.args
+        equations = [Equation(first.args[0], first.args[1], first.value)]
+        room = sheet.printer.line - 3 - min(width(sheet.printer(first.args[0])), 9)
+        for link in links:
+            last = equations[-1]
+            joined = Node("chain", (*last.right.args, link) if last.right.op == "chain" else (link,))
+            if link.args[1].op == "number" or width(sheet.printer(joined)) <= room:
+                equations[-1] = last._replace(right=joined)
+            else:
+                equations.append(Equation(None, link.args[1], link.value))
+        return sheet.display(equations, stop, repeats=False)
+
+
+def _merged_cases(group: Sequence[Deduction]) -> list[list[Node]]:
+    """The conditions of cases that have one chain. "If a and b, or if a and not b" is "if a", unless b is a ground."""
+    needed = [{*ground.sides} for each in group for ground in each.grounds]
+    ways = [list(each.conditions) for each in group]
+    for _ in group:
+        for way, other in itertools.permutations(ways, 2):
+            for condition in way:
+                rest = {*way} - {condition}
+                is_covered = build.negation(condition) in other and {*other} - {build.negation(condition)} <= rest
+                if is_covered and {*condition.args} not in needed:
+                    way.remove(condition)
+                    break
+        ways = [
+            way
+            for place, way in enumerate(ways)
+            if way not in ways[:place] and not any({*other} < {*way} for other in ways)
+        ]
+    return ways
+
+
+def _pattern(ground: Deduction) -> tuple[Node, ...]:
+    """The same for two grounds that differ only in the letters that they give a definition, as in slope(j, i)."""
+    call = next((each for each in ground.sides if each.op != "number"), build.ZERO)
+    letters = [arg for arg in call.args if arg.op == "name"] if call.op == "call" else []
+    numbered = {letter: name(str(place)) for place, letter in enumerate(letters)}
+    return tuple(build.substitute(each, numbered) for each in ground.sides)
+
+
+def _restates(ground: Deduction, other: Deduction) -> bool:
+    """Whether one ground is a link of a longer one, as x ≤ 1 is of 0 ≤ x ≤ 1."""
+    links = zip(itertools.pairwise(other.sides), other.relations, strict=True)
+    return len(other.sides) > 2 == len(ground.sides) and (ground.sides, ground.relations[0]) in links

@@ -1,0 +1,144 @@
+"""Explanations: what they show, that all of it is true at exact points, and that the kernel stops what is not."""
+
+from dataclasses import replace
+
+import pytest
+
+import symlearn as sl
+from symlearn.checks.verdicts import verdicts
+from symlearn.language import build
+from symlearn.language.parser import parse
+from symlearn.prover.reporting.explaining import arguing, plans
+from symlearn.prover.strategy import Prover
+from symlearn.prover.subject import Subject
+from symlearn.records.steps import Plan, Shape
+
+RULES = {
+    **{name: name for name in ("aspiration", "erev-roth", "adjusted", "bnn", "imitative-logit", "merged", "similar")},
+    "saturating": sl.LearningRule(
+        own="sigma[i] + gain * (1 - sigma[i])",
+        other="sigma[i] - gain * sigma[i]",
+        define={"gain": "1 - exp(-b * x)"},
+        parameters=["b"],
+        assume=["b > 0"],
+    ),
+    "kinked": sl.ImitationRule(
+        switch="1 if y - x > d else (y - x) / d if y > x else 0", parameters=["d"], assume=["d > 0"]
+    ),
+    "mixture": sl.ImitationRule(
+        switch="(w * y + (1 - w) * max(y - x, 0)) * (1 - z / 2) / 2",
+        samples=2,
+        parameters=["w"],
+        assume=["0 <= w <= 1"],
+    ),
+    "forgone": "gradient-ascent",
+}
+
+
+def proved_steps(rule, detail=sl.Detail.BRANCHES, wanted=None):
+    """The prover runs in this process, so that a test can watch it."""
+    rule = sl.load(rule) if isinstance(rule, str) else rule
+    results = dict(verdicts(Prover(Subject((rule,)), 1, detail), wanted or rule.properties))
+    return list(dict.fromkeys(step for result in results.values() for step in result.steps if step.method))
+
+
+def chains(step):
+    return [
+        " ".join(
+            [
+                str(each.sides[0]),
+                *(f"{sign} {right}" for sign, right in zip(each.relations, each.sides[1:], strict=True)),
+            ]
+        )
+        for each in step.explanation.deductions
+    ]
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_every_step_is_explained_and_every_link_holds_at_exact_points(name, monkeypatch):
+    confirmed, is_confirmed = [], plans.is_confirmed
+
+    def watched(subject, sizes, obligation, worlds):
+        answer = is_confirmed(subject, sizes, obligation, worlds)
+        confirmed.extend([(subject, obligation)] if answer else [])
+        return answer
+
+    monkeypatch.setattr(plans, "is_confirmed", watched)
+    steps = proved_steps(RULES[name])
+    assert [step.title for step in steps if not step.explanation] == []
+    checked = {(node.args, node.value) for _, each in confirmed for node in each.tree.walk() if node.op == "compare"}
+    shown = [each for step in steps for whole in step.explanation.deductions for each in whole.walk()]
+    links = {(each.sides[at : at + 2], sign) for each in shown for at, sign in enumerate(each.relations)}
+    assert links and links <= checked
+    sampler = Prover(confirmed[0][0], 1)  # it evaluates with the core's numbers, and not by the kernel's reading
+    assert [str(each.tree) for _, each in confirmed if sampler.sample(each, size_count=2, tries=6)] == []
+    assert any(sampler.sample(replace(each, claim=build.negation(each.tree)), 2, tries=6) for _, each in confirmed)
+
+
+def test_a_false_identity_is_not_shown(monkeypatch):
+    showing = arguing.showing
+
+    def doubled(*arguments):
+        form = showing(*arguments)
+        return form and form._replace(formula=build.mul(parse("2"), form.formula))
+
+    monkeypatch.setattr(arguing, "showing", doubled)
+    not_negative, sums_to_one = proved_steps("cross", wanted=["valid"])
+    assert not_negative.explanation is None and sums_to_one.explanation is not None
+
+
+def test_a_false_ground_is_not_shown(monkeypatch):
+    showing = arguing.showing
+
+    def with_a_slip(reader, *arguments):
+        form = showing(reader, *arguments)
+        return form and form._replace(grounds=(reader.situation.deduction(parse("x"), "<", parse("1")),))
+
+    monkeypatch.setattr(arguing, "showing", with_a_slip)
+    assert proved_steps("cross", wanted=["valid"])[0].explanation is None
+
+
+def test_a_proof_that_leaves_a_case_out_is_not_shown(monkeypatch):
+    splits_of = arguing.splits_of
+    monkeypatch.setattr(arguing, "splits_of", lambda *arguments: (ways[:1] for ways in splits_of(*arguments)))
+    assert proved_steps("cross", wanted=["valid"])[0].explanation is None
+
+
+@pytest.mark.parametrize("name", ["aspiration", "stepped"])
+def test_explaining_a_proof_does_not_change_it(name):
+    assert [replace(step, explanation=None) for step in proved_steps(name)] == proved_steps(name, sl.Detail.STEPS)
+
+
+def test_a_factor_of_no_plain_sign_becomes_a_sum_of_signed_terms():
+    rule = sl.ImitationRule(
+        switch="a * y + b * (1 - x)", parameters=["a", "b"], assume=["a > 0", "b >= 0", "a + b <= 1"]
+    )
+    (step,) = proved_steps(rule, wanted=["valid"])
+    assert step.explanation.plan is Plan.COPYING
+    assert chains(step)[1].endswith("a * (1 - y) + b * x >= 0")
+
+
+def test_the_authors_definitions_and_letters_are_kept():
+    (flows,) = (step for step in proved_steps("aspiration") if step.title == "no flow is negative")
+    assert chains(flows)[0].endswith("== sigma[i] * sigma[j] * slope(j, i) > 0")
+    assert "for k in actions if k != i" in chains(proved_steps("aspiration", wanted=["valid"])[0])[0]
+
+
+def test_a_variable_gives_way_to_a_parameter_of_its_name():
+    rule = sl.ImitationRule(switch="(a + y) / (2 * a + x + y)", parameters=["a"], assume=["a > 0"])
+    step = proved_steps(rule, wanted=["first_order_monotone"])[-1]
+    assert dict(step.explanation.letters)["a"] == "x1" and "our net(i, x1, j, y)" in chains(step)[0]
+
+
+def test_a_shape_is_read_off_the_formula():
+    shapes = [each.shape for step in proved_steps(RULES["saturating"]) for each in step.explanation.deductions]
+    assert [shape for shape in shapes if shape] == [(Shape.FALLING, "x"), (Shape.CONVEX, "x")]
+
+
+def test_a_claim_is_split_only_where_one_argument_does_not_cover_it():
+    def conditions(claim):
+        (step,) = sl.prove(claim, for_payoffs="x y", detail=sl.Detail.BRANCHES).steps
+        return [list(map(str, each.conditions)) for each in step.explanation.deductions]
+
+    assert conditions("abs(x - y) >= 0") == [[]]
+    assert conditions("(x - y if x > y else y^2 - 2 * x * y + x^2) >= 0") == [["x > y"], ["x <= y"]]
