@@ -164,7 +164,7 @@ def _truth(reader: Reader, test: Node, letter: str) -> Signed:
 
 
 def _total(parts: list[Signed]) -> Signed:
-    return Signed(reduce(plus, (part.signs for part in parts)), sum((part.grounds for part in parts), ()))
+    return Signed(reduce(plus, (part.signs for part in parts), SIGNS["=="]), sum((part.grounds for part in parts), ()))
 
 
 def _product(parts: list[Signed]) -> Signed:

@@ -21,7 +21,7 @@ from symlearn.prover.reporting.explaining.letters import at, lettered, replaced
 from symlearn.prover.reporting.explaining.unfolding import Unfolding
 from symlearn.prover.reporting.explaining.writing import factored
 from symlearn.records.steps import Deduction, Law
-from symlearn.search.budget import OutOfWork
+from symlearn.search.budget import OutOfWork, Stuck
 
 WORK_OF_A_CASE, WORK_OF_A_FACT = 600, 50  # work is counted in steps of the simplex method
 MOST_SUMMED = 5  # actions whose probabilities are added up, in every combination
@@ -301,6 +301,8 @@ class Situation:
                     found &= {sign} if self._shows(poly * sign, self.facts, strict=True) else {0, sign}
             if ("!=", str(poly / poly.leading_coefficient()), "1") in self.keys:
                 found -= {0}
+            if not found:
+                raise Stuck("the case cannot occur")
             self._signs[key] = found
         return self._signs[key]
 
