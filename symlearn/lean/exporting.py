@@ -79,6 +79,7 @@ class _Export:
         self.prover = _prover_with(subject, verdicts)
         bridge = Bridge(self.rule.glossary, self.script)
         self.theory = theory(Obligations(self.prover, self.rule, bridge), self._proved)
+        self.statements = self.theory.statements()
         self.theorems: dict[str, str] = {}
         self.left_out = dict.fromkeys(verdicts, NOT_REACHED)
         self._lemmas: dict[str, str] = {}
@@ -94,7 +95,9 @@ class _Export:
         try:
             if result.verdict == Verdict.UNKNOWN:
                 raise Unexportable("its verdict is unknown")
-            statement = self.theory.statement(claim)
+            if claim not in self.statements:
+                raise Unexportable("the library does not define it for this kind of rule")
+            statement = self.statements[claim]
             if result.counterexample is None:
                 self._state(f"{claim} (s : Setting K) (ok : s.Assumptions)", statement, self._proved(claim).strip("()"))
             else:
@@ -114,7 +117,7 @@ class _Export:
         if claim not in self._lemmas:
             if claim not in self.verdicts or self.verdicts[claim].verdict != Verdict.PROVED:
                 raise Unexportable(f"the library's proof needs the rule to be {claim.replace('_', ' ')}")
-            statement, proof = self.theory.statement(claim), self.theory.proof(claim)
+            statement, proof = self.statements[claim], self.theory.proof(claim)
             self.script.add(f"theorem proof_of_{claim} (s : Setting K) (ok : s.Assumptions) : {statement} := {proof}")
             self._lemmas[claim] = f"(proof_of_{claim} s ok)"
         return self._lemmas[claim]

@@ -165,7 +165,7 @@ class Outline(RuleReading):
         self._titles = {id(formula): key for key, formula in model.response.formulas_by_key.items()}
         self._titles |= {id(formula): f"new_{name}" for name, formula in rule.updates.items()}
         if model.holds.chosen:
-            self._titles[id(model.holds.chosen)] = "choose"
+            self._titles[id(model.holds.chosen)] = model.holds.given_by
         super().__init__(rule)
 
     def read(self, formula: Node, names: Scope | None = None, /, **given: Term) -> Reading:

@@ -94,8 +94,7 @@ class RuleText:
         name = "ResponseDefined" if self.rule.updates else "Defined"
         is_defined = self._define(name, defined, parameters, is_formula=True)
         self.words[word] = lambda *values: Reading(response(*values), is_defined(*values))
-        if self.rule.model.holds.mixes:
-            self._name_the_updates(parameters, is_defined(*parameters))
+        self._name_the_updates(parameters, is_defined(*parameters))
 
     def _name_the_updates(self, parameters: tuple[Term, ...], response_defined: Term) -> None:
         """The words of claims take a whole observation, which with forgone payoffs has her own payoff too."""

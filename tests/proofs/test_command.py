@@ -24,7 +24,8 @@ def test_json_lists_the_selected_claims():
         ("bms.proposition1", "holds", True),
         ("bms.proposition2", "holds", True),
     ]
-    assert all("every n" in row["scope"] and row["method"] == "prover" for row in rows)
+    assert all("every n" in row["scope"] for row in rows)
+    assert [row["method"] for row in rows] == ["prover, Lean", "prover"]
 
 
 def test_table_shows_the_correction_and_the_counterexample(capsys):

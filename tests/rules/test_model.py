@@ -76,6 +76,7 @@ def test_few_files_ask_what_an_agent_holds():
         "checks/regions/widening.py",
         "derivation/means_only.py",
         "checks/properties.py",
+        "lean/exporting.py",
         "derivation/coefficients.py",
         "dynamics/agents.py",
         "render/terminal_cases.py",

@@ -47,7 +47,8 @@ class Theory:
     def frame(self) -> Frame:
         raise NotImplementedError
 
-    def statement(self, claim: str) -> str:
+    def statements(self) -> dict[str, str]:
+        """Of each property that the library defines for this kind of rule."""
         raise NotImplementedError
 
     def proof(self, claim: str) -> str:

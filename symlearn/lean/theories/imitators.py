@@ -10,7 +10,7 @@ from symlearn.checks.imitation import one_sample, responses, two_samples
 from symlearn.checks.imitation.notation import about_pairs, about_triples
 from symlearn.checks.risk.shapes import GIVEN, PAYOFFS
 from symlearn.core.point import Point
-from symlearn.lean import Unexportable, data
+from symlearn.lean import data
 from symlearn.lean.document import Frame
 from symlearn.lean.script import applied
 from symlearn.lean.theories.base import ORDERS, SHARES_NOT_NEGATIVE, SHARES_SUM_TO_ONE, Order, Theory, with_shape
@@ -40,15 +40,16 @@ class Imitators(Theory):
     def kind(self) -> str:
         return "OneSample" if self.source.peers == 1 else "TwoSamples"
 
-    def statement(self, claim: str) -> str:
-        if claim == "valid":
-            return f"{self.kind}.Valid {self.range} {self.response} {self.defined}"
-        if claim not in ORDERS:
-            return f"{self.kind}.{claim.capitalize()} {self.range} {self.response}"
-        if self.source.peers > 1:
-            raise Unexportable("the library has stochastic dominance only for one sample")
-        motion = applied("OneSample.f", self.actions, self.response, self.rule.text_of("p"))
-        return f"Favours {ORDERS[claim].name} {self.range} {motion}"
+    def statements(self) -> dict[str, str]:
+        found = {
+            "valid": f"{self.kind}.Valid {self.range} {self.response} {self.defined}",
+            "imitating": f"{self.kind}.Imitating {self.range} {self.response}",
+            "improving": f"{self.kind}.Improving {self.range} {self.response}",
+        }
+        if self.source.peers == 1:
+            motion = applied("OneSample.f", self.actions, self.response, self.rule.text_of("p"))
+            found |= {claim: f"Favours {order.name} {self.range} {motion}" for claim, order in ORDERS.items()}
+        return found
 
     def proof(self, claim: str) -> str:
         match claim:

@@ -59,19 +59,16 @@ class Learners(Theory):
         learner = " ".join([f"{self.kind}.learner", self.range, *shares, self.response])
         return Frame("Learning", "Learners", [f"def Setting.learner (s : Setting K) := {learner}"])
 
-    def statement(self, claim: str) -> str:
-        if claim == "valid":
-            return f"{self.kind}.Valid {self.range} {self.rule.text_of('sigma')} {self.response} {self.defined}"
-        if claim == "assumptions_last":
-            return self._lasting()
-        if claim in ORDERS:
-            self._require_own_draw()
-            return f"Favours {ORDERS[claim].name} {self.range} s.learner.f"
-        return f"s.learner.{PROPERTIES[claim]}"
+    def statements(self) -> dict[str, str]:
+        found = {claim: f"s.learner.{name}" for claim, name in PROPERTIES.items()}
+        found["valid"] = f"{self.kind}.Valid {self.range} {self.rule.text_of('sigma')} {self.response} {self.defined}"
+        if self.rule.rule.state_assumptions:
+            found["assumptions_last"] = self._lasting()
+        if self.source.is_own_draw:
+            found |= {claim: f"Favours {order.name} {self.range} s.learner.f" for claim, order in ORDERS.items()}
+        return found
 
     def _lasting(self) -> str:
-        if "StillAssumed" not in self.rule.named:
-            raise Unexportable("the rule assumes nothing of its state")
         in_range = f"Between {self.rule.text_of('lo')} {self.rule.text_of('hi')}"
         words = [f"∀ {action} ∈ actions s.n," for action in self.source.actions]
         if self.source.forgone:
@@ -79,10 +76,6 @@ class Learners(Theory):
         else:
             words += [f"∀ {payoff}, {in_range} {payoff} →" for payoff in self.source.payoffs]
         return " ".join([*words, self.rule.text_of("StillAssumed"), *self.source.arguments[:-1]])
-
-    def _require_own_draw(self) -> None:
-        if not self.source.is_own_draw:
-            raise Unexportable("the library has stochastic dominance only for a learner who sees her own payoff alone")
 
     # Proofs
 

@@ -11,7 +11,6 @@ from symlearn.lean.script import applied
 from symlearn.lean.theories.base import SHARES_NOT_NEGATIVE, SHARES_SUM_TO_ONE, Theory
 from symlearn.prover.obligation import Obligation
 
-PROPERTIES = {"positive_correlation": "PositiveCorrelation", "nash_stationary": "NashStationary"}
 # For each of `protocols.climbs`, in its order: the library's lemma, and what else that asks for.
 WAYS = [
     ("climbs_term_by_term", []),
@@ -24,11 +23,13 @@ class Protocols(Theory):
     def frame(self) -> Frame:
         return Frame("Protocols", "Revision")
 
-    def statement(self, claim: str) -> str:
+    def statements(self) -> dict[str, str]:
         shares, means = self.rule.text_of("p"), self.rule.text_of("pi")
-        if claim == "valid":
-            return f"Protocol.Valid {self.actions} {shares} {self.response} {self.defined}"
-        return f"Protocol.{PROPERTIES[claim]} {self.actions} {shares} {means} {self.response}"
+        return {
+            "valid": f"Protocol.Valid {self.actions} {shares} {self.response} {self.defined}",
+            "positive_correlation": f"Protocol.PositiveCorrelation {self.actions} {shares} {means} {self.response}",
+            "nash_stationary": f"Protocol.NashStationary {self.actions} {shares} {means} {self.response}",
+        }
 
     def proof(self, claim: str) -> str:
         if claim == "valid":
