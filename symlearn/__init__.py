@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from symlearn.records.cases import Case, Evaluation
     from symlearn.records.derivations import Derivation
     from symlearn.records.lean import LeanFile
-    from symlearn.records.regions import Region
+    from symlearn.records.regions import JointRegion, Region
     from symlearn.records.results import Comparison, Limit, Report, Result, Verdict, Verification
     from symlearn.records.steps import Detail
     from symlearn.rules.files import catalogue, dumps, load, loads, save
@@ -36,7 +36,7 @@ _MODULES = {
     "errors": "InputError InternalError InvalidCertificate TimeLimit",
     "api.latex": "latex latex_document latex_text",
     "records.lean": "LeanFile",
-    "records.regions": "Region",
+    "records.regions": "JointRegion Region",
     "records.results": "Comparison Limit Report Result Verdict Verification",
     "records.steps": "Detail",
     "rules.files": "catalogue dumps load loads save",

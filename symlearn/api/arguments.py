@@ -66,9 +66,9 @@ def words(given: Any) -> list[str]:
     return names(given, r",\s")
 
 
-def only_name(found: list[str], key: str, advice: str = "") -> str:
+def only_name(found: list[str], key: str) -> str:
     if len(found) != 1:
-        raise InputError(f"expected one name, not {len(found)}{advice}", key)
+        raise InputError(f"expected one name, not {len(found)}", key)
     return found[0]
 
 

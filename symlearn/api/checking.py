@@ -1,20 +1,21 @@
-"""Verdicts: on a rule's properties, on which of two rules gains more, and on the values of a parameter."""
+"""Verdicts: on a rule's properties, on which of two rules gains more, and on the values of its parameters."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Unpack
 
 from symlearn.api import engine
-from symlearn.api.arguments import names, only_name, words
+from symlearn.api.arguments import as_mapping, names, only_name, words
 from symlearn.api.options import Options, RuleLike, deadline_in, prepared
-from symlearn.errors import TimeLimit
+from symlearn.errors import InputError, TimeLimit
 from symlearn.files.tables import one_of
-from symlearn.records.regions import Interval, Region
+from symlearn.language.syntax import FALSE, TRUE
+from symlearn.records.regions import Best, Interval, JointRegion, Region
 from symlearn.records.results import Comparison, Report, Result
 from symlearn.records.scopes import comparison_scope_text, scope_text
 from symlearn.records.steps import Detail
 from symlearn.rules import pairs
-from symlearn.rules.reading import parameter_named
+from symlearn.rules.reading import parameter_named, read_rule
 from symlearn.rules.rule import Rule
 from symlearn.run import pool
 
@@ -75,12 +76,27 @@ def _property_named(rule: Rule, name: str) -> str:
 
 
 def compare(
-    first: RuleLike, second: RuleLike, *, detail: Detail = Detail.STEPS, **options: Unpack[Options]
+    first: RuleLike,
+    second: RuleLike | None = None,
+    *,
+    set_first: Mapping[Any, Any] | None = None,
+    set_second: Mapping[Any, Any] | None = None,
+    detail: Detail = Detail.STEPS,
+    **options: Unpack[Options],
 ) -> Comparison:
-    """Whether each of two rules never gains less than the other, in g or EIP."""
+    """Whether each of two rules never gains less than the other, in g or EIP.
+
+    `set_first` and `set_second` fix parameters in one rule alone. With no second rule, the first is taken twice.
+    """
     deadline = deadline_in(options)
+    one, in_first = _member(first, set_first, "set_first")
+    other, in_second = _member(first if second is None else second, set_second, "set_second")
+    if second is None and not (in_first or in_second):
+        raise InputError("give a second rule, or pick two members of this one with --set-first and --set-second")
+    if apart := pairs.in_both(other, one, {*in_first, *in_second}):
+        other, _names = pairs.with_own(other, apart, one)
     # The options may name a parameter of either rule, so they are written in once the two share their parameters.
-    one, other = pairs.on_common_ground(prepared(first, {}), prepared(second, {}))
+    one, other = pairs.on_common_ground(one, other)
     one, other = pairs.on_common_ground(prepared(one, options), other)
     pairs.same_payoffs(one, other)
     results: dict[str, Result] = {}
@@ -93,18 +109,58 @@ def compare(
     return Comparison({claim: replace(result, scope=scope) for claim, result in results.items()}, one, other, scope)
 
 
-def region(rule: RuleLike, parameter: Any, property: str, **options: Unpack[Options]) -> Region:
-    """The values of a parameter at which the rule is valid and has a property."""
+def _member(given: RuleLike, values: Mapping[Any, Any] | None, key: str) -> tuple[Rule, list[str]]:
+    """The rule with these parameters set and its name saying so; and their names, as it declares them."""
+    rule = prepared(given, {})
+    chosen = [parameter_named(rule.parameters, str(word), key) for word in as_mapping(values, key, '{"a": 1}')]
+    if not chosen:
+        return rule, []
+    rule = prepared(rule, {"set": values})
+    shown = ", ".join(f"{word} = {rule.values[word]}" for word in chosen)
+    return read_rule({**rule.table, "name": f"{rule.name} ({shown})"}), chosen
+
+
+def region(
+    rule: RuleLike, parameter: Any, property: str, *, best: bool = False, **options: Unpack[Options]
+) -> Region | JointRegion:
+    """The values of one parameter, or of several together, at which the rule is valid and has a property.
+
+    With `best`, it also finds the members of the region that dominate all its members.
+    """
     deadline = deadline_in(options)
     found = prepared(rule, options)
-    varied = only_name(words(parameter), "parameter", ": a region is of one parameter, for all values of those not set")
-    name = parameter_named(found.parameters, varied, "parameter")
+    varied = _varied(found, words(parameter))
     claim = _property_named(found, only_name(names(property), "property"))
+    if best:
+        _refuse_incomparable(found, varied)
     try:
-        answer = engine.last_answer("region", deadline, found, name, claim)
+        answer = engine.last_answer("region", deadline, found, varied, claim, best)
     except TimeLimit:
         answer = None
-    if answer is None:
-        every_value = Interval(None, None)
-        return Region(found, name, claim, scope_text(found), (), unknown_on=(every_value,))
-    return answer
+    if answer is not None:
+        return answer
+    top = Best(FALSE, unknown_if=TRUE) if best else None
+    if len(varied) == 1:
+        return Region(found, varied[0], claim, scope_text(found), (), unknown_on=(Interval(None, None),), best=top)
+    return JointRegion(found, varied, claim, scope_text(found), FALSE, unknown_if=TRUE, best=top)
+
+
+def _varied(rule: Rule, given: list[str]) -> tuple[str, ...]:
+    """The parameters of a region, as the rule declares them."""
+    varied = tuple(parameter_named(rule.parameters, word, "parameter") for word in given)
+    if not varied:
+        raise InputError("expected the name of at least one parameter", "parameter")
+    for word in varied:
+        if varied.count(word) > 1:
+            raise InputError(f"{word} is given twice", "parameter")
+        if rule.parameters[word] or word in rule.values:
+            raise InputError(f"{word} must be one free number", "parameter")
+    return varied
+
+
+def _refuse_incomparable(rule: Rule, varied: Sequence[str]) -> None:
+    """Members are compared in the same bandit and state, so they must agree on which of those there are."""
+    for what, formulas in (("payoff range", rule.payoffs), ("sigma", rule.sigma or ())):
+        for word in varied:
+            if any(word in rule.reads(formula) for formula in formulas):
+                raise InputError(f"the members cannot be compared, since their {what} depends on {word}", "best")

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 
 from symlearn.checks.learning import own_draw
 from symlearn.checks.learning.notation import ALONE
-from symlearn.checks.regions.sweep import regions
+from symlearn.checks.regions.answers import regions
 from symlearn.checks.regions.writing import as_assumption
 from symlearn.checks.verdicts import verdicts
 from symlearn.errors import InputError

@@ -1,6 +1,6 @@
 """Whether one rule never gains less than another: the checks of one rule, on the difference of the two."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from symlearn.checks import properties
 from symlearn.checks.conditions import citing, decide
@@ -25,7 +25,7 @@ def dominance(first: Rule, second: Rule, patience: float, detail: Detail) -> Ite
     while True:
         doubted = [prover for prover in doubted if not _is_valid(prover)]
         for claim, prover in list(unknown.items()):
-            result = _dominates(prover, [each.subject.rule.name for each in doubted])
+            result = dominates(prover, [each.subject.rule.name for each in doubted])
             yield claim, result
             if result.verdict != Verdict.UNKNOWN:
                 del unknown[claim]
@@ -34,14 +34,14 @@ def dominance(first: Rule, second: Rule, patience: float, detail: Detail) -> Ite
             return
 
 
-def _dominates(prover: Prover, doubts: list[str]) -> Result:
+def dominates(prover: Prover, doubts: Sequence[str] = (), shrunk: bool = True) -> Result:
     """The verdict in one direction. `doubts` names the rules whose validity is unknown."""
     gain = prover.subject.rule.model.holds.gain
     if prover.setting is None:
         doubts = [*doubts, "the two together"]
     argument = properties.dominance(prover)
     difference = citing("ours.difference", f"the difference of the two rules has the difference of their {gain}")
-    result = decide(prover, "dominates", [difference, *argument], f"its {gain} is never below the other's")
+    result = decide(prover, "dominates", [difference, *argument], f"its {gain} is never below the other's", shrunk)
     if result.verdict == Verdict.REFUTED:
         where = "at these mean payoffs" if prover.subject.observes.means else "in this bandit"
         reason = f"its {gain} is below the other's {where}"

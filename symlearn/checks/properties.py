@@ -1,19 +1,19 @@
 """The table of properties: for each, the reductions that prove it and the words of its verdict."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 from symlearn.checks import protocols
-from symlearn.checks.conditions import Argument, citing
-from symlearn.checks.imitation import responses
-from symlearn.checks.imitation.improvement import improvement
+from symlearn.checks.conditions import Argument, Condition, citing
+from symlearn.checks.imitation import improvement, responses
 from symlearn.checks.learning import properties as learning
 from symlearn.checks.learning import validity as learners_validity
 from symlearn.checks.risk import imitators, learners
 from symlearn.checks.risk.shapes import CONVEX, FALLING, Shape
 from symlearn.prover.strategy import Prover
+from symlearn.rules.model import Source
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,10 @@ class Property:
     reason_for_rates: str = ""  # what a proof shows of a response that gives rates, if that differs
     by_flows: bool = False  # it is defined only for an unbiased rule that is affine in the payoff
     by_draws: bool = False  # it is defined only for an agent who sees single draws, and not every action's payoff
+    definition: Sequence[Condition] = ()  # on the means, for a property whose argument may be only sufficient
+
+    def applies_to(self, source: Source) -> bool:
+        return not (self.by_draws and (source.forgone or source.means))
 
 
 class Theory(NamedTuple):
@@ -37,7 +41,7 @@ class Theory(NamedTuple):
 
 
 OF_LEARNERS = Theory(learners_validity.validity, learning.dominance, learners.argument)
-OF_IMITATORS = Theory(responses.validity, improvement, imitators.argument)
+OF_IMITATORS = Theory(responses.validity, improvement.dominance, imitators.argument)
 OF_RATES = Theory(protocols.validity, protocols.dominance)
 NO_SPREAD = citing(
     "ours.no_spread", "with sure or binary payoffs, actions with one mean are alike, so all or none dominate"
@@ -87,9 +91,13 @@ PROPERTIES = {
         refuted="expected payoff {} in this bandit",
     ),
     "imitating": Property(lambda prover: [responses.imitates(prover.subject)], "only observed actions are adopted"),
-    "improving": Property(improvement, "EIP ≥ 0 on every group that can meet"),
+    "improving": Property(improvement.improvement, "EIP ≥ 0 on every group that can meet"),
     "positive_correlation": Property(protocols.positive_correlation, "g > 0 wherever the shares move"),
-    "nash_stationary": Property(protocols.nash_stationarity, "the rest points are just the Nash equilibria"),
+    "nash_stationary": Property(
+        protocols.nash_stationarity,
+        "the rest points are just the Nash equilibria",
+        definition=(protocols.AT_REST, protocols.MOVING),
+    ),
     "first_order_monotone": Property(
         partial(_toward_dominant, FALLING), "a first-order dominant action never loses ground", by_draws=True
     ),

@@ -107,7 +107,7 @@ def _decided(
     unbiased = None
     source = prover.subject.observes
     for name in others:
-        if PROPERTIES[name].by_draws and (source.forgone or source.means):
+        if not PROPERTIES[name].applies_to(source):
             yield name, not_applicable("defined for rules that see single draws, and not every action's payoff")
             continue
         if not PROPERTIES[name].by_flows:

@@ -4,12 +4,21 @@ from __future__ import annotations
 
 import contextlib
 import sys
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from click import argument, command
 
 import symlearn as sl
-from symlearn.cli.options import option, output_option, refuse_json_beside, shared, steps_option
+from symlearn.cli.options import (
+    assignments,
+    best_option,
+    option,
+    output_option,
+    refuse_json_beside,
+    shared,
+    steps_option,
+)
 from symlearn.cli.printing import show
 from symlearn.files.output import checked_output
 from symlearn.records.status import OK, UNKNOWN
@@ -45,16 +54,36 @@ def evaluate(rule: str, case: str, options: Options, as_json: bool) -> None:
 
 @command()
 @argument("first")
-@argument("second")
+@argument("second", required=False)
+@option("--set-first", multiple=True, metavar="a=1", help="Fix a parameter in the first rule alone. Repeatable.")
+@option("--set-second", multiple=True, metavar="a=1/2", help="Fix one in the second rule alone. Repeatable.")
 @steps_option
 @latex_option
 @shared
-def compare(first: str, second: str, steps: bool, latex: bool, options: Options, as_json: bool) -> None:
+def compare(
+    first: str,
+    second: str | None,
+    set_first: Sequence[str],
+    set_second: Sequence[str],
+    steps: bool,
+    latex: bool,
+    options: Options,
+    as_json: bool,
+) -> None:
     """Decide whether one rule never gains less than the other.
+
+    With no SECOND rule, --set-first and --set-second pick two members of the first.
 
     Exit status: 0 both directions are settled, 2 bad input, 3 one is unknown.
     """
-    comparison = sl.compare(first, second, detail=sl.Detail.BRANCHES if latex else sl.Detail.STEPS, **options)
+    comparison = sl.compare(
+        first,
+        second,
+        set_first=assignments(set_first, "--set-first", "a=1"),
+        set_second=assignments(set_second, "--set-second", "a=1/2"),
+        detail=sl.Detail.BRANCHES if latex else sl.Detail.STEPS,
+        **options,
+    )
     if latex:
         print(sl.latex(comparison))
     else:
@@ -64,23 +93,26 @@ def compare(first: str, second: str, steps: bool, latex: bool, options: Options,
 
 @command()
 @argument("rule")
-@option("--parameter", required=True, metavar="NAME", help="The parameter to vary.")
+@option("--parameter", required=True, multiple=True, metavar="NAME", help="A parameter to vary. Repeatable.")
 @option("--property", "claim", required=True, metavar="P", help="The property that is wanted.")
+@best_option
 @latex_option
 @shared
-def region(rule: str, parameter: str, claim: str, latex: bool, options: Options, as_json: bool) -> None:
-    """Find the values of a parameter that give a property.
+def region(
+    rule: str, parameter: Sequence[str], claim: str, best: bool, latex: bool, options: Options, as_json: bool
+) -> None:
+    """Find the values of some parameters that give a property.
 
     Exit status: 0 every value is settled, 2 bad input, 3 some are unknown.
     """
-    found = sl.region(rule, parameter, claim, **options)
+    found = sl.region(rule, " ".join(parameter), claim, best=best, **options)
     if latex:
         from symlearn.api.options import timeout_in
 
         print(sl.latex(found, timeout=timeout_in(options)))
     else:
         show(found, as_json)
-    sys.exit(UNKNOWN if found.unknown_on else OK)
+    sys.exit(OK if found.is_settled else UNKNOWN)
 
 
 @command()

@@ -38,6 +38,7 @@ SHARED = (
     option("--timeout", default=input_limits.SECONDS, metavar="SECONDS", help="A hard limit on proving or deriving."),
     option("--json", "as_json", is_flag=True, help="Print JSON."),
 )
+best_option = option("--best", is_flag=True, help="Also find the members of the region that dominate the rest.")
 steps_option = option("--steps", is_flag=True, help="Show the steps of each proof.")
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from symlearn import input_limits
-from symlearn.language.precedence import ADD, ATOM, CHOICE, LEVELS, MUL, NOT, OR, POWER, Tree, is_chain, level
+from symlearn.language.precedence import ADD, ATOM, CHOICE, COMPARE, LEVELS, MUL, NOT, OR, POWER, Tree, is_chain, level
 
 
 class Draw(NamedTuple):
@@ -67,7 +67,17 @@ class Notation:
         return f"{node.op}({text(body, self)} for {node.value} in {over}{only})"
 
 
+class _Conditions(Notation):
+    """For a long condition: a chain needs no brackets, and an `and` within an `or` gets them."""
+
+    def level(self, node: Tree) -> int:
+        if node.op == "and":
+            return COMPARE if is_chain(node) else OR
+        return level(node)
+
+
 RULE_FILES = Notation()
+CONDITIONS = _Conditions()
 
 
 def text(node: Tree, notation: Notation = RULE_FILES, outside: int = CHOICE) -> str:

@@ -1,14 +1,16 @@
-"""What `region` answers: the values of a parameter at which a rule has a property."""
+"""What `region` answers: the values of some parameters at which a rule has a property, and the best of those."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from symlearn.display import Displayed, printable
 from symlearn.errors import NoTruthValue
-from symlearn.language.syntax import Node
+from symlearn.language import printer
+from symlearn.language.syntax import FALSE, Node
 from symlearn.records.json_values import as_json
 from symlearn.records.results import Report, Result
 from symlearn.rules.rule import Rule
@@ -42,6 +44,24 @@ class Interval:
         return printable(f"{opening}{self.low or '-∞'}, {self.high or '∞'}{closing}")
 
 
+def condition_text(condition: Node) -> str:
+    """A condition in the formula language, bracketed for a reader."""
+    return printer.text(condition, printer.CONDITIONS)
+
+
+@dataclass(frozen=True)
+class Best:
+    """The members of a region that dominate all its members."""
+
+    holds_if: Node
+    unknown_if: Node = FALSE  # this covers whatever is unknown of the region itself
+    member: Mapping[str, str] | None = None  # if just one is known to be best, its values, as `set` takes them
+
+    def to_json(self) -> dict[str, Any]:
+        best_if, unknown_if = condition_text(self.holds_if), condition_text(self.unknown_if)
+        return as_json({"best_if": best_if, "best_member": self.member, "unknown_if": unknown_if})
+
+
 @dataclass(frozen=True)
 class Stretch:
     """The evidence on one interval, which is in a region or outside it."""
@@ -62,11 +82,19 @@ class Region(NoTruthValue, Displayed):
     scope: str
     holds_on: tuple[Interval, ...]
     unknown_on: tuple[Interval, ...] = ()
+    best: Best | None = None  # if it was asked for
 
     @cached_property  # the field above hides the built-in `property`
+    def parameters(self) -> tuple[str, ...]:
+        return (self.parameter,)
+
+    @cached_property
     def others(self) -> tuple[str, ...]:
-        """The other free parameters. A value is in the region only if it serves for all values of these."""
-        return tuple(word for word in self.rule.parameters if word != self.parameter and word not in self.rule.values)
+        return _others(self.rule, self.parameters)
+
+    @cached_property
+    def is_settled(self) -> bool:
+        return not self.unknown_on and _is_settled(self.best)
 
     def to_json(self) -> dict[str, Any]:
         return as_json(
@@ -78,5 +106,49 @@ class Region(NoTruthValue, Displayed):
                 "scope": self.scope,
                 "holds_on": self.holds_on,
                 "unknown_on": self.unknown_on,
+                **(self.best.to_json() if self.best else {}),
             }
         )
+
+
+@dataclass(frozen=True)
+class JointRegion(NoTruthValue, Displayed):
+    """The values of several parameters at which a rule is valid and has a property."""
+
+    rule: Rule
+    parameters: tuple[str, ...]
+    property: str
+    scope: str
+    holds_if: Node
+    unknown_if: Node = FALSE
+    best: Best | None = None  # if it was asked for
+
+    @cached_property
+    def others(self) -> tuple[str, ...]:
+        return _others(self.rule, self.parameters)
+
+    @cached_property
+    def is_settled(self) -> bool:
+        return self.unknown_if == FALSE and _is_settled(self.best)
+
+    def to_json(self) -> dict[str, Any]:
+        fields = {
+            "rule": self.rule.name,
+            "parameters": self.parameters,
+            "property": self.property,
+            "for_all_values_of": self.others,
+            "scope": self.scope,
+            "holds_if": condition_text(self.holds_if),
+        }
+        if self.best is None:
+            return as_json({**fields, "unknown_if": condition_text(self.unknown_if)})
+        return as_json({**fields, "region_unknown_if": condition_text(self.unknown_if), **self.best.to_json()})
+
+
+def _others(rule: Rule, varied: Sequence[str]) -> tuple[str, ...]:
+    """The other free parameters. A value is in a region only if it serves for all values of these."""
+    return tuple(word for word in rule.parameters if word not in varied and word not in rule.values)
+
+
+def _is_settled(best: Best | None) -> bool:
+    return best is None or best.unknown_if == FALSE

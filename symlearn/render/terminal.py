@@ -4,11 +4,11 @@ import textwrap
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from symlearn.language.syntax import Node, free_names, index, name
+from symlearn.language.syntax import FALSE, TRUE, Node, free_names, index, name
 from symlearn.records.cases import Case, Evaluation
 from symlearn.records.derivations import Derivation
 from symlearn.records.lean import LeanFile
-from symlearn.records.regions import Interval, Region
+from symlearn.records.regions import Best, Interval, JointRegion, Region, condition_text
 from symlearn.records.results import Comparison, Limit, Report, Result, Verdict, Verification
 from symlearn.records.scopes import scope_text
 from symlearn.records.steps import Step
@@ -28,6 +28,7 @@ _VERDICT_COLUMN = 25
 _VERDICT_WIDTH = 16
 _LONGEST_DRIFT = 120  # characters
 _LONGEST_SENTENCE = 100
+_TO_SETTLE_MORE = "try --actions N, --set or a longer --timeout"
 _TOO_LONG_A_CLAIM = 200
 
 
@@ -77,7 +78,7 @@ def _lines(result: object, steps: bool) -> Iterable[_Line]:
             return evaluation_lines(result)
         case Derivation():
             return [*_heading(result.rule, scope_text(result.rule)), *derivation_lines(result)]
-        case Region():
+        case Region() | JointRegion():
             return _region(result)
         case Limit():
             return _limit(result, steps)
@@ -220,20 +221,44 @@ def _counterexample(evaluation: Evaluation) -> list[str]:
 # Regions and limits
 
 
-def _region(region: Region) -> Iterator[str]:
+def _region(region: Region | JointRegion) -> Iterator[str]:
     yield from _heading(region.rule, region.scope)
-    claim = wording.region_claim(region)
-    if region.holds_on:
-        hedge = "at least " if region.unknown_on else ""
-        yield f"  {claim} {hedge}for {region.parameter} in {_union(region.holds_on)}"
+    claim, varied = wording.region_claim(region), ", ".join(region.parameters)
+    if isinstance(region, Region):
+        holds = f"for {varied} in {_union(region.holds_on)}" if region.holds_on else ""
+        unknown = f"on {_union(region.unknown_on)}" if region.unknown_on else ""
     else:
-        hedge = " that could be settled" if region.unknown_on else ""
-        yield f"  {claim} for no {region.parameter}{hedge}"
+        holds, unknown = _where(region.holds_if, varied), _where(region.unknown_if, varied)
+    if holds:
+        yield f"  {claim} {'at least ' if unknown else ''}{holds}"
+    else:
+        yield f"  {claim} for no {varied}{' that could be settled' if unknown else ''}"
     if region.others:
         others = f"for all values of the other parameters ({', '.join(region.others)}) that the assumptions then allow"
-        yield f"  a value of {region.parameter} counts only if this holds {others}"
-    if region.unknown_on:
-        yield f"  unknown on {_union(region.unknown_on)}; try --actions N, --set or a longer --timeout"
+        yield f"  a value of {varied} counts only if this holds {others}"
+    if unknown:
+        yield f"  unknown {unknown}; {_TO_SETTLE_MORE}"
+    if region.best and unknown:
+        yield "  the best members are unknown until the region is settled"
+    elif region.best and holds:
+        yield from _best(region.best, varied)
+
+
+def _best(best: Best, varied: str) -> Iterator[str]:
+    holds, unknown = _where(best.holds_if, varied), _where(best.unknown_if, varied)
+    if holds:
+        yield f"  dominates every member of the region {'at least ' if unknown else ''}{holds}"
+    else:
+        yield f"  no member {'that could be settled ' if unknown else ''}dominates all the others"
+    if unknown:
+        yield f"  whether it dominates them is unknown {unknown}; {_TO_SETTLE_MORE}"
+
+
+def _where(condition: Node, varied: str) -> str:
+    """Nothing, for a condition that never holds. Any other is as it would be typed, so that `--assume` can take it."""
+    if condition == FALSE:
+        return ""
+    return f"for all {varied}" if condition == TRUE else f"if {condition_text(condition)}"
 
 
 def _union(intervals: Iterable[Interval]) -> str:

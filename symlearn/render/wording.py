@@ -8,7 +8,7 @@ from symlearn.language import build
 from symlearn.language.syntax import TRUE, Node, index, name
 from symlearn.records.cases import Case, Evaluation
 from symlearn.records.derivations import Derivation
-from symlearn.records.regions import Region
+from symlearn.records.regions import JointRegion, Region
 from symlearn.records.results import Bias, Limit, Result, Verdict
 from symlearn.rules.schema import RISK_PROPERTIES
 
@@ -95,7 +95,7 @@ def consolation(results: Mapping[str, Result]) -> str:
     )
 
 
-def region_claim(region: Region) -> str:
+def region_claim(region: Region | JointRegion) -> str:
     """What holds in a region. Every property presupposes validity."""
     return "valid" if region.property == "valid" else f"valid and {adjective(region.property)}"
 

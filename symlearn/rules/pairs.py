@@ -1,6 +1,6 @@
 """Puts two rules on common ground, so that they can be compared."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
 from symlearn.errors import InputError
@@ -26,6 +26,21 @@ def on_common_ground(first: Rule, second: Rule) -> tuple[Rule, Rule]:
         raise InputError("the rules have different states: {} and {}".format(*spaces), "update")
     shared = _shared(first, second) | _shared_source(first, second)
     return _with(first, second, shared), _with(second, first, shared)
+
+
+def in_both(rule: Rule, other: Rule, words: Container[str]) -> list[str]:
+    """The rule's parameters that the other has too, in any spelling, and that one of them calls by one of the words."""
+    theirs = {word: spelt(word, other.parameters.__contains__) for word in rule.parameters}
+    return [word for word, their in theirs.items() if their in other.parameters and (word in words or their in words)]
+
+
+def with_own(rule: Rule, words: Iterable[str], other: Rule) -> tuple[Rule, dict[str, str]]:
+    """The rule with new names for these parameters, so that it will not share them with the other; and those names."""
+    taken = {*_names(rule), *_names(other)}
+    names: dict[str, str] = {}
+    for word in words:
+        names[word] = fresh([f"{word}_2"], {*taken, *names.values()})
+    return _renamed(rule, names), names
 
 
 def same_payoffs(first: Rule, second: Rule) -> None:

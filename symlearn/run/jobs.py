@@ -13,7 +13,7 @@ from symlearn.prover.subject import Subject
 from symlearn.records.cases import Case, Evaluation
 from symlearn.records.derivations import Derivation, Truncation
 from symlearn.records.lean import LeanFile
-from symlearn.records.regions import Region
+from symlearn.records.regions import JointRegion, Region
 from symlearn.records.results import Result, Verification
 from symlearn.records.steps import Detail, Step
 from symlearn.rules.rule import Rule
@@ -41,10 +41,12 @@ def derive(rule: Rule, population: Sequence[int], game: bool) -> Iterator[Deriva
     return derivations(Prover(Subject((rule,)), PATIENCE), population, game)
 
 
-def region(rule: Rule, parameter: str, claim: str) -> Iterator[Region]:
-    from symlearn.checks.regions.sweep import regions
+def region(rule: Rule, parameters: Sequence[str], claim: str, best: bool = False) -> Iterator[Region | JointRegion]:
+    from symlearn.checks.regions.answers import joint_regions, regions
 
-    return regions(rule, parameter, claim, PATIENCE)
+    if len(parameters) == 1:
+        return regions(rule, parameters[0], claim, PATIENCE, best)
+    return joint_regions(rule, parameters, claim, PATIENCE, best)
 
 
 def limit(rule: Rule, small: str) -> Iterator[Truncation]:

@@ -6,7 +6,7 @@ rule is improving just if EIP ≥ 0 on every group, whatever n, N and the sampli
 
 from dataclasses import replace
 
-from symlearn.checks.conditions import Argument, citing, holds
+from symlearn.checks.conditions import Argument, citing, holds, only_sufficient
 from symlearn.checks.imitation import many_samples, one_sample, sure_payoffs, two_samples
 from symlearn.checks.imitation.cases import in_group
 from symlearn.checks.imitation.notation import FALLS
@@ -19,8 +19,18 @@ BY_GROUPS = citing(
 )
 
 
+def dominance(prover: Prover) -> Argument:
+    """The same conditions, on the difference of two rules.
+
+    Where one of them explores more than the other, the members of a group may cancel each other's exploring. So the
+    conditions are necessary only once the difference is known to imitate.
+    """
+    argument = improvement(prover)
+    return argument if holds(prover, [imitates(prover.subject)]) else only_sufficient(argument)
+
+
 def improvement(prover: Prover) -> Argument:
-    """The conditions for EIP ≥ 0. For a subject of two rules they are about the difference, and so give dominance."""
+    """The conditions for EIP ≥ 0."""
     subject = prover.subject
     peers = subject.observes.peers
     imitating = replace(imitates(subject), failure=FALLS, cases=in_group(subject.observes.actions))

@@ -1,21 +1,19 @@
-"""Splits a formula into branches, and gathers the values of a parameter from each.
+"""Splits a formula into branches, and gathers the values of some parameters from each.
 
 A *branch* is a case of the search (see `search/__init__.py`) in which the formula is true. Its *literals* are
 conditions on the signs of polynomials. So max(a, x) > 1 has two branches:
 
     a − x ≥ 0 and a − 1 > 0;    a − x < 0 and x − 1 > 0.
 
-The formula holds at a value of a if some branch has a solution there, which is a question for `projection.py`.
+The formula holds at a value of a if some branch has a solution there, which is a question for the `Space`.
 """
 
 from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Protocol, Self, TypeVar
 
-from symlearn.checks.regions.intervals import NOTHING, ValueSet
-from symlearn.checks.regions.projection import Projection
 from symlearn.kernel.laws import equal
 from symlearn.kernel.terms import Term, both, number, variable
 from symlearn.prover.strategy import Prover
@@ -32,9 +30,20 @@ from symlearn.search.worlds import Worlds
 
 T = TypeVar("T")
 
-# From an assumption a == 2 * b, the search may write 2 b for a everywhere. This variable is then set equal to a, so
-# that the polynomials still have an atom for the parameter.
-STAND_IN = variable("the value")
+
+class Values(Protocol):
+    """A set of values, with |, & and − as for Python's sets. Like those, it is false if it is empty."""
+
+    def __or__(self, other: Self) -> Self: ...
+
+    def __and__(self, other: Self) -> Self: ...
+
+    def __sub__(self, other: Self) -> Self: ...
+
+    def __bool__(self) -> bool: ...
+
+
+V = TypeVar("V", bound=Values)
 
 
 class Setup(NamedTuple):
@@ -46,17 +55,14 @@ class Setup(NamedTuple):
 
 class Branch(NamedTuple):
     case: Case
-    atom: Term  # that stands for the parameter in the case's polynomials
-
-
-ValuesIn = Callable[[Branch, ValueSet], ValueSet]  # of a branch, and the values that are known and need no second look
+    atoms: tuple[Term, ...]  # that stand for the parameters in the case's polynomials
 
 
 class Branches:
-    """Runs the search on formulas about one parameter. All work is done within `one_attempt`."""
+    """Runs the search on formulas about some parameters. All work is done within `one_attempt`."""
 
-    def __init__(self, prover: Prover, parameter: Term) -> None:
-        self.prover, self.parameter = prover, parameter
+    def __init__(self, prover: Prover, parameters: tuple[Term, ...]) -> None:
+        self.prover, self.parameters = prover, parameters
         self.worlds, self.budget = Worlds(), prover.budget()
         self.starved = False  # some attempt ran out of work, so more patience may find more
 
@@ -70,8 +76,8 @@ class Branches:
             self.starved = self.starved or isinstance(stuck, OutOfWork)
         self.starved = self.starved or self.budget.gave_up
 
-    def gather(self, formula: Term, setup: Setup, values_in: ValuesIn, known: ValueSet = NOTHING) -> ValueSet:
-        """The known values, and those that `values_in` finds in each branch of the formula."""
+    def gather(self, formula: Term, setup: Setup, values_in: Callable[[Branch, V], V], known: V) -> V:
+        """The known values, and those that `values_in` finds in each branch. It is told what is known by then."""
         found = known  # kept outside `work`, which is started again if the search needs room for more atoms
 
         def work(first: Case) -> None:
@@ -83,14 +89,6 @@ class Branches:
         with contextlib.suppress(Impossible):  # nor do assumptions that cannot hold
             self.work_in(setup, work)
         return found
-
-    def possible_values(self, formula: Term, setup: Setup) -> ValueSet:
-        """Every value at which the formula holds, and perhaps more."""
-
-        def possible(branch: Branch, _known: ValueSet) -> ValueSet:
-            return Projection(branch.case.ring, branch.atom, facts_with_lemmas(branch.case), self.budget).possible()
-
-        return self.gather(formula, setup, possible)
 
     def prove(self, goal: Term, setup: Setup) -> None:
         """Has the kernel accept a proof of the goal, or raises `Stuck`."""
@@ -105,18 +103,26 @@ class Branches:
         labels = tuple(map(number, range(1, setup.named + 1)))
         return self.worlds.work_in(labels, setup.assumptions, Style(), self.budget, work)
 
-    def is_of_parameter(self, term: Term) -> bool:
-        """Whether the parameter alone determines the term: it reads no other variable, vector, n or bandit."""
+    def is_of_parameters(self, term: Term) -> bool:
+        """Whether the parameters alone determine the term: it reads no other variable, vector, n or bandit."""
         reads_more = any(part.op in ("apply", "size", "draws", "actions") for part in parts_of(term))
-        return term.free <= {self.parameter} and not reads_more
+        return term.free <= {*self.parameters} and not reads_more
 
     def _split(self, first: Case, formula: Term) -> Iterator[Branch]:
-        atom = STAND_IN if self.parameter in first.world.eliminated else self.parameter
-        goal = both(equal(atom, self.parameter), formula)
+        atoms = tuple(_stand_in(each) if each in first.world.eliminated else each for each in self.parameters)
+        goal = both(*map(equal, atoms, self.parameters), formula)
         tree = explore(lambda: first, lambda case: is_true(case, goal) and _meets_assumptions(case))
         for _conditions, leaf in leaves(tree):
             if leaf.result:
-                yield Branch(leaf.case, atom)
+                yield Branch(leaf.case, atoms)
+
+
+def _stand_in(parameter: Term) -> Term:
+    """A variable to set equal to the parameter, so that the polynomials still have an atom for it.
+
+    That is needed where, from an assumption a == 2 * b, the search writes 2 b for a everywhere.
+    """
+    return variable(f"the value of {parameter.value}")
 
 
 def _meets_assumptions(case: Case) -> bool:

@@ -22,10 +22,10 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from symlearn.checks.regions.branches import Branch, Branches, Setup, facts_with_lemmas, is_true
-from symlearn.checks.regions.intervals import NOTHING, ValueSet
-from symlearn.checks.regions.projection import Projection, for_large_n
+from symlearn.checks.regions.projection import for_large_n
 from symlearn.kernel.laws import exp
 from symlearn.kernel.terms import SIZE, Term, both, compare, implies
 from symlearn.language.labels import Labels
@@ -36,24 +36,26 @@ from symlearn.search.proofs import Impossible
 from symlearn.search.solver.queries import atoms_in
 
 
-def certain_values(branches: Branches, branch: Branch, known: ValueSet) -> ValueSet:
-    """Values, beyond those that are known, at which some real point takes this branch."""
+class Exact(NamedTuple):
+    """An exact branch, as conditions on polynomials."""
+
+    conditions: list[Term]
+    tied: list[Term]  # the atoms that are not free
+
+
+def exact_conditions(branches: Branches, branch: Branch) -> Exact | None:
+    """Conditions whose every solution is a real point that takes the branch. None if the branch is not exact."""
     case = branch.case
     conditions = [literal.formula for literal in case.literals]
     if not _leaves_room_for_unnamed(case):
-        return NOTHING
+        return None
     size_is_fixed = SIZE in case.world.eliminated
     if not size_is_fixed:  # the solver would take n for any real number, so each is read as n grows without end
         conditions = [for_large_n(case.ring, condition) for condition in conditions]
     atoms = atoms_in(both(*conditions))
-    tied = [atom for atom in atoms if atom.op in ("exp", "log") and branches.is_of_parameter(atom)]
+    tied = [atom for atom in atoms if atom.op in ("exp", "log") and branches.is_of_parameters(atom)]
     is_exact = _rests_on_literals(case) and all(atom in tied or _is_free(atom) for atom in atoms)
-    if not is_exact:
-        return NOTHING
-    if not tied:
-        return Projection(case.ring, branch.atom, conditions, branches.budget).certain(known)
-    projection = Projection(case.ring, branch.atom, conditions, branches.budget, hints=facts_with_lemmas(case))
-    return projection.certain(known, tied, _laws_of_tied(branches, case, conditions))
+    return Exact(conditions, tied) if is_exact else None
 
 
 def _rests_on_literals(case: Case) -> bool:
@@ -74,14 +76,14 @@ def _is_free(atom: Term) -> bool:
     return atom.op in ("variable", "root", "algebraic")
 
 
-def _laws_of_tied(branches: Branches, branch: Case, conditions: Sequence[Term]) -> Term:
+def laws_of_tied(branches: Branches, branch: Case, conditions: Sequence[Term]) -> Term:
     """What is true of the parameter's exponentials and logarithms, whether or not the branch is taken.
 
     The branch's own lemmas will not do, since they may rest on any of its literals. So they are drawn again, in a case
     that assumes only the conditions on the parameter alone, and those become their premise.
     """
-    on_parameter = tuple(condition for condition in conditions if atoms_in(condition) == (branches.parameter,))
-    exponents = list(filter(branches.is_of_parameter, branch.lemma_notes.exponents))
+    on_parameter = tuple(condition for condition in conditions if atoms_in(condition) == branches.parameters)
+    exponents = list(filter(branches.is_of_parameters, branch.lemma_notes.exponents))
 
     def facts_in(case: Case) -> list[Term]:
         for exponent in exponents:

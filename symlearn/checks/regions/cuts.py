@@ -32,7 +32,7 @@ class Cuts(NamedTuple):
 
 def cuts_of(ring: Ring, formula: Term, atom: Term, max_work: int) -> Cuts:
     """The cuts for one atom. `max_work` limits the terms times the degrees of one resultant; at 0, none is taken."""
-    polys = [ring.written[term] for term in _signed(formula)]
+    polys = [ring.written[term] for term in signed_in(formula)]
     linked = _linked_atoms(atom, polys)
     relevant = [poly for poly in polys if poly.atom_set <= linked]
     in_one_atom, complete = _eliminate(ring, relevant, atom, max_work)
@@ -40,13 +40,13 @@ def cuts_of(ring: Ring, formula: Term, atom: Term, max_work: int) -> Cuts:
     return Cuts(reals.ascending(roots), complete)
 
 
-def _signed(formula: Term) -> Iterator[Term]:
+def signed_in(formula: Term) -> Iterator[Term]:
     """The polynomials whose signs the formula asks for."""
     if formula.op == "sign":
         yield formula.args[0]
     else:
         for part in formula.args:
-            yield from _signed(part)
+            yield from signed_in(part)
 
 
 def _linked_atoms(atom: Term, polys: Sequence[Poly]) -> set[Term]:

@@ -1,4 +1,4 @@
-"""The values of one parameter at which an obligation fails.
+"""The values of some parameters at which an obligation fails.
 
 Say the obligation is a σ₁ ≤ 1 / 2, and it has failed at a probe with a = 4 and σ₁ = 1 / 2. There are two questions.
 
@@ -13,12 +13,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Generic
 
-from symlearn.checks.regions.branches import Branches, Setup
-from symlearn.checks.regions.certainty import certain_values, unnamed_can_be_filled_in
-from symlearn.checks.regions.intervals import EVERYTHING, NOTHING, Interval, ValueSet
+from symlearn.checks.regions.branches import Branches, Setup, V
+from symlearn.checks.regions.certainty import unnamed_can_be_filled_in
+from symlearn.checks.regions.spaces import P, Space
 from symlearn.core.deciding import is_rational
-from symlearn.core.reals import Number
 from symlearn.kernel.laws import equal
 from symlearn.kernel.statements import Statement
 from symlearn.kernel.terms import SIZE, Term, both, compare, negation, number, substitute
@@ -30,41 +30,32 @@ from symlearn.prover.strategy import Prover
 from symlearn.search.names import action_variable, chance_variable, payoff_variable
 
 
-class Failures:
-    """Finds where obligations fail. Each question gets the work of one attempt, and is answered as far as that goes."""
+class Failures(Generic[V, P]):
+    """Finds where obligations fail. Each question gets the work of one attempt, and is answered as far as that goes.
 
-    def __init__(self, prover: Prover, parameter: str) -> None:
-        self.subject, self.ledger, self.parameter_name = prover.subject, prover.ledger, parameter
+    Each is told which values are `wanted`, and may give others besides.
+    """
+
+    def __init__(self, prover: Prover, space: Space[V, P]) -> None:
+        self.subject, self.ledger, self.space = prover.subject, prover.ledger, space
         self.response = self.subject.language.first  # the kernel's terms for the rule's names and formulas
-        self.parameter = self.response.today[parameter]().value
-        self.branches = Branches(prover, self.parameter)
+        self.branches = Branches(prover, tuple(self.response.today[name]().value for name in space.parameters))
 
-    def allowed(self) -> ValueSet:
-        """All the values that meet the assumptions on this parameter alone, and perhaps more."""
+    def allowed(self) -> V:
+        """All the values that meet the assumptions on these parameters alone, and perhaps more."""
         readings = map(self.response.read, self.subject.rule.assumptions)
         conditions = [both(reading.defined, reading.value) for reading in readings]
-        on_parameter = both(*filter(self.branches.is_of_parameter, conditions))
-        found = EVERYTHING
-        with self.branches.one_attempt():
-            found = self.branches.possible_values(on_parameter, Setup(named=0))
-        return found
+        return self.space.possible(self.branches, both(*filter(self.branches.is_of_parameters, conditions)))
 
     # With all else held
 
-    def at_probe(self, obligation: Obligation, probe: Probe) -> ValueSet:
-        """Values at which the probe still fails. The parameter is the only unknown, so this also serves exp and log."""
+    def at_probe(self, obligation: Obligation, probe: Probe, wanted: V) -> V:
+        """Values at which the probe still fails."""
         if not self._can_be_held(obligation, probe):
-            return NOTHING
+            return self.space.nothing
         failure = self._failure_at(obligation, probe)
         setup = Setup(probe.point.size, self._size_and_vectors(probe))
-        found = NOTHING
-        with self.branches.one_attempt():
-            # Where the failure cannot be avoided it is certain, so too large a set here only rules out less.
-            found = EVERYTHING - self.branches.possible_values(negation(failure), setup)
-        here = probe.point.variables[self.parameter_name]
-        if here not in found:
-            found |= self._proved_on_either_side(failure, setup, here)
-        return found
+        return self.space.forced(self.branches, failure, setup, probe.point.variables, wanted)
 
     def _can_be_held(self, obligation: Obligation, probe: Probe) -> bool:
         """Whether the probe can be put into a statement: it is rational, needs no bandit, and has few actions."""
@@ -72,13 +63,13 @@ class Failures:
         return is_small and "pi" not in obligation.reads and _is_all_rational(probe)
 
     def _failure_at(self, obligation: Obligation, probe: Probe) -> Term:
-        """That the obligation is in scope and fails, with the probe's value for each scalar but the parameter."""
+        """That the obligation is in scope and fails, with the probe's value for each scalar that is not varied."""
         statement = self.ledger.statement(obligation, probe.point.size, probe.point.size)
         values = {action_variable(name): number(probe[name]) for name in obligation.actions.split()}
         values |= {payoff_variable(name): number(probe[name]) for name in obligation.payoffs.split()}
         values |= {chance_variable(name): number(probe[name]) for name in obligation.chances.split()}
         for name, is_vector in self.subject.variables.items():
-            if not is_vector and name != self.parameter_name:
+            if not is_vector and name not in self.space.parameters:
                 values[self.response.today[name]().value] = number(probe.point.variables[name])
         return substitute(both(*statement.scope, *statement.ranges, negation(statement.goal)), values)
 
@@ -92,34 +83,17 @@ class Failures:
                     given.append(equal(vector(number(action)).value, number(entry)))
         return tuple(given)
 
-    def _proved_on_either_side(self, failure: Term, setup: Setup, here: Number) -> ValueSet:
-        """The values from `here` upwards, and those from there downwards, if the failure can be proved for them all.
-
-        A proof can succeed where a projection did not, since only a proof sharpens its facts about exp and log.
-        """
-        sides = {
-            ">=": Interval(here, None, with_low=True, with_high=False),
-            "<=": Interval(None, here, with_low=False, with_high=True),
-        }
-        found = NOTHING
-        for relation, side in sides.items():
-            on_this_side = compare(self.parameter, relation, number(here))
-            with self.branches.one_attempt():
-                self.branches.prove(failure, Setup(setup.named, (*setup.assumptions, on_this_side)))
-                found |= side.values
-        return found
-
     # With all else free
 
-    def anywhere(self, obligation: Obligation, size: int | None) -> ValueSet:
+    def anywhere(self, obligation: Obligation, size: int | None, wanted: V) -> V:
         """Values at which some point with this many actions fails or, for None, one point does for all large n."""
         named = self._actions_to_name(obligation, size)
         if named is None:
-            return NOTHING
+            return self.space.nothing
         statement = self.ledger.statement(obligation, size or named + 1, size)
         setup = Setup(named, (*statement.scope, *statement.ranges))
-        certain = partial(certain_values, self.branches)
-        found = NOTHING
+        certain = partial(self.space.certain, self.branches, wanted=wanted)
+        found = self.space.nothing
         with self.branches.one_attempt():
             for failure in self._ways_to_fail(obligation, statement, named):
                 found = self.branches.gather(failure, setup, certain, known=found)

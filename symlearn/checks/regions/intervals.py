@@ -69,7 +69,7 @@ class Interval(NamedTuple):
             return False
         return self.high is None or _is_below(value, self.high, or_equal=self.with_high)
 
-    def halves(self) -> tuple[Interval, Interval]:
+    def split(self) -> tuple[Interval, Interval]:
         """The interval, cut at a plain number that goes to the lower half."""
         middle = reals.between(self.low, self.high)
         return self._replace(high=middle, with_high=True), self._replace(low=middle, with_low=False)

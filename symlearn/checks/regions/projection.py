@@ -10,27 +10,24 @@ Where the cuts are incomplete or Z3 gives up, the answer cannot be exact. `possi
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Sequence
 
-from flint import fmpq, fmpq_mpoly, fmpq_poly
+from flint import fmpq_mpoly
 
 from symlearn.checks.regions.cuts import Cuts, cuts_of
 from symlearn.checks.regions.intervals import Cell, ValueSet
+from symlearn.checks.regions.solving import PLAIN_STRATEGIES, compared, solve
 from symlearn.core import reals
 from symlearn.core.deciding import ZERO
-from symlearn.core.reals import Number, Real
 from symlearn.kernel import solver
-from symlearn.kernel.terms import FALSE, SIZE, TRUE, Term, both, compare, either, has_sign, negation, number
-from symlearn.search.budget import GLANCE, Budget
+from symlearn.kernel.terms import FALSE, SIZE, TRUE, Term, both, either, has_sign, negation
+from symlearn.search.budget import Budget
 from symlearn.search.cases.polynomials import Ring
 from symlearn.search.cases.signs import flipped
 from symlearn.search.solver.queries import atoms_in
-from symlearn.search.solver.strategies import NLQSAT, NLSAT, PREPROCESSED, SMT
+from symlearn.search.solver.strategies import NLQSAT
 
 MAX_WORK = 4000  # terms times degrees, of one resultant
-EFFORT = 16  # times what a proof may spend on one query, since a cell has no other method to fall back on
-PLAIN_STRATEGIES = (NLSAT, PREPROCESSED, SMT)
 QUANTIFIED_STRATEGIES = (NLQSAT,)
 
 
@@ -63,7 +60,7 @@ class Projection:
             if not cell.values - known:
                 return False
             sample = cell.sample()
-            if not self._can_hold(_compared(self.atom, "==", sample), laws, self.conditions):
+            if not self._can_hold(compared(self.atom, "==", sample), laws, self.conditions):
                 return False
             sample_speaks_for_cell = not tied and (cuts.complete or cell.is_point)
             return sample_speaks_for_cell or self._always_solvable(both(_within(self.atom, cell), laws), tied)
@@ -77,7 +74,8 @@ class Projection:
 
     def _can_hold(self, *formulas: Term) -> bool | None:
         """Whether the formulas have a common solution, or None if the solver cannot tell."""
-        return self._solve(solver.Query(formulas).script, PLAIN_STRATEGIES)
+        possible, _model = solve(solver.Query(formulas).script, PLAIN_STRATEGIES, self.budget)
+        return possible
 
     def _always_solvable(self, premise: Term, tied: Sequence[Term]) -> bool:
         """Whether the conditions surely have a solution wherever the atom and the tied ones meet the premise."""
@@ -89,17 +87,8 @@ class Projection:
         conditions = query.formula(self.conditions)
         variables = "".join(f"({query.reals[atom]} Real)" for atom in others)
         no_solution = f"(assert (forall ({variables}) (not {conditions})))"
-        return self._solve(query.script + no_solution, QUANTIFIED_STRATEGIES) is False
-
-    def _solve(self, script: str, strategies: Sequence[int]) -> bool | None:
-        """Whether a script is satisfiable, or None: each strategy gets a glance, and then the full effort."""
-        self.budget.open_case()
-        for effort, strategy in itertools.product((GLANCE, EFFORT * self.budget.effort), strategies):
-            possible, _model = solver.solve(script, effort, strategy)
-            if possible is not None:
-                return possible
-        self.budget.gave_up = True
-        return None
+        possible, _model = solve(query.script + no_solution, QUANTIFIED_STRATEGIES, self.budget)
+        return possible is False
 
 
 def for_large_n(ring: Ring, literal: Term) -> Term:
@@ -129,37 +118,10 @@ def for_large_n(ring: Ring, literal: Term) -> Term:
 def _within(atom: Term, cell: Cell) -> Term:
     """That the atom lies in the cell."""
     if cell.is_point:
-        return _compared(atom, "==", cell.low)
+        return compared(atom, "==", cell.low)
     bounds = []
     if cell.low is not None:
-        bounds.append(_compared(atom, ">", cell.low))
+        bounds.append(compared(atom, ">", cell.low))
     if cell.high is not None:
-        bounds.append(_compared(atom, "<", cell.high))
+        bounds.append(compared(atom, "<", cell.high))
     return both(*bounds)
-
-
-def _compared(atom: Term, relation: str, end: Number) -> Term:
-    """That the atom stands in a relation to a number, in rational terms.
-
-    Near an irrational end, the sign of its minimal polynomial tells on which side a number is. So a > √2 becomes:
-    a ≥ 2, or 0 < a < 2 and a² − 2 > 0.
-    """
-    if not isinstance(end, Real):
-        return compare(atom, relation, number(end))
-    polynomial = reals.minimal_polynomial(end)
-    assert polynomial is not None  # a cut is a root of a polynomial
-    low, high = _isolating_interval(end, polynomial)
-    rising = polynomial * reals.sign(polynomial(high))  # from `low` to `high`, this has the sign of atom − end
-    at_atom = Term("add", tuple(atom**power * number(c) for power, c in enumerate(rising.coeffs())))
-    near = both(compare(atom, ">", number(low)), compare(atom, "<", number(high)), compare(at_atom, relation, 0))
-    beyond = {">": compare(atom, ">=", number(high)), "<": compare(atom, "<=", number(low)), "==": FALSE}
-    return either(beyond[relation], near)
-
-
-def _isolating_interval(root: Real, polynomial: fmpq_poly) -> tuple[fmpq, fmpq]:
-    """Two rationals between which the polynomial has this root and no other."""
-    roots = reals.real_roots(polynomial)
-    place = next(k for k, other in enumerate(roots) if reals.sign(other - root) == 0)
-    previous = roots[place - 1] if place > 0 else None
-    following = roots[place + 1] if place + 1 < len(roots) else None
-    return reals.between(previous, root), reals.between(root, following)

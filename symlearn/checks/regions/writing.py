@@ -3,8 +3,6 @@
 from symlearn.checks.regions.intervals import Interval, ValueSet
 from symlearn.core.numerals import formula
 from symlearn.records.regions import Interval as WrittenInterval
-from symlearn.rules.reading import narrowed, read_rule
-from symlearn.rules.rule import Rule
 
 
 def written_intervals(values: ValueSet) -> tuple[WrittenInterval, ...]:
@@ -29,12 +27,3 @@ def as_assumption(parameter: str, interval: WrittenInterval) -> str:
     if low is None:
         return below_high
     return f"{low} {'<=' if interval.low_closed else '<'} {below_high}"
-
-
-def restricted(rule: Rule, parameter: str, interval: Interval) -> Rule:
-    """The rule with the parameter assumed to lie in the interval, or set if that is a point."""
-    written = _written(interval)
-    if written.low is not None and written.low == written.high:
-        return narrowed(rule, values={parameter: str(written.low)})
-    within = as_assumption(parameter, written)
-    return read_rule({**rule.table, "assume": [within, *rule.table.get("assume", [])]})
