@@ -73,11 +73,10 @@ def test_text_is_never_taken_letter_by_letter():
     assert sl.derive("proportional", population="1, 12").population == (1, 12)
 
 
-def test_a_region_is_of_one_parameter():
+def test_the_parameters_of_a_region_may_be_a_list_or_text():
     assert sl.region("reward-inaction", ["a"], ["valid"]).parameter == "a"
-    for several in (["a", "b"], "a, b"):
-        with pytest.raises(sl.InputError, match="one parameter"):
-            sl.region("reward-penalty", several, "valid")
+    for several in (["a", "b"], "a, b", "a b"):
+        assert sl.region("reward-penalty", several, "valid").parameters == ("a", "b")
 
 
 def test_derive_does_not_ignore_a_game_file():

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from click import argument, command
 
 import symlearn as sl
-from symlearn.cli.options import option, output_option, refuse_json_beside, shared, with_options
+from symlearn.cli.options import best_option, option, output_option, refuse_json_beside, shared, with_options
 from symlearn.cli.printing import tell
 from symlearn.errors import InputError
 
@@ -58,7 +59,9 @@ def simulate(
 @argument("game", required=False, metavar="[GAME.toml]")
 @output_option("Save as .png, .svg or .pdf.", required=True)
 @option("--kind", metavar="time|field", help="Paths over time, or the vector field.")
-@option("--property", "claim", metavar="P", help="Draw a counterexample to this.")
+@option("--property", "claim", metavar="P", help="Draw a counterexample to this, or its region.")
+@option("--parameter", multiple=True, metavar="NAME", help="Give it twice, to draw a region.")
+@best_option
 @option("--case", metavar="CASE.json", help="Draw a saved counterexample.")
 @run_options
 @shared
@@ -68,12 +71,14 @@ def plot(
     output: str,
     kind: str | None,
     claim: str | None,
+    parameter: Sequence[str],
+    best: bool,
     case: str | None,
     options: Options,
     as_json: bool,
     **run: Any,
 ) -> None:
-    """Draw trajectories, a vector field or a counterexample.
+    """Draw trajectories, a vector field, a counterexample or a region.
 
     Give one of GAME.toml, --property and --case.
     """
@@ -87,10 +92,28 @@ def plot(
         raise InputError("it is for a simulation, which needs a game file", f"--{first_given}")
     if as_json:
         refuse_json_beside(picture_output(output, []))
-    picture = sl.plot(rule, game, kind=kind, property=claim, case=case, output=output, **run, **options)
+    if parameter or best:
+        if claim is None or game is not None or case is not None:
+            raise InputError("a region needs --property, and neither a game nor a case", "--parameter")
+        picture = sl.plot(_region(rule, parameter, claim, best, output, options), kind=kind, output=output)
+    else:
+        picture = sl.plot(rule, game, kind=kind, property=claim, case=case, output=output, **run, **options)
     tell(picture.notes)
     if as_json:
         print(json.dumps({"output": output, "notes": picture.notes}))
+
+
+def _region(rule: str, parameter: Sequence[str], claim: str, best: bool, output: str, options: Options) -> Any:
+    """The region to draw. What would stop the picture is refused before the work."""
+    from symlearn.api.arguments import words
+    from symlearn.dynamics.outputs import picture_output
+    from symlearn.dynamics.pictures import refuse_to_draw_region
+    from symlearn.rules.files import locate
+
+    varied = words(" ".join(parameter))
+    refuse_to_draw_region(len(varied))
+    picture_output(output, [locate(rule)])
+    return sl.region(rule, varied, claim, best=best, **options)
 
 
 def _given(options: dict[str, Any]) -> dict[str, Any]:

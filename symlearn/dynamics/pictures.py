@@ -18,6 +18,7 @@ from symlearn.dynamics.running import simulate
 from symlearn.errors import InputError, TimeLimit
 from symlearn.files.tables import one_of
 from symlearn.records.cases import Case, Evaluation
+from symlearn.records.regions import JointRegion, Region
 from symlearn.records.results import Result, Verdict
 from symlearn.rules.files import locate
 from symlearn.rules.rule import Rule
@@ -35,7 +36,7 @@ LACKS = {
 
 
 def plot(
-    subject: Simulation | Result | Evaluation | api.RuleLike,
+    subject: Simulation | Result | Evaluation | Region | JointRegion | api.RuleLike,
     game: GameLike | None = None,
     *,
     kind: str | None = None,
@@ -48,19 +49,20 @@ def plot(
 
     The subject is a simulation, a refuted result or an evaluation; or a rule, with a `game` and the options of
     `simulate`, a `property` to refute, or a saved `case`. A simulation's `kind` of picture is "time" or "field".
+    It may also be a region in two parameters.
     """
     if find_spec("matplotlib") is None:
         raise InputError('pictures need Matplotlib: in your clone of symlearn, run pip install ".[plot]"')
     if kind is not None:
         kind = one_of(kind, "kind", KINDS)
     questions = [given for given in (game, property, case) if given is not None]
-    if isinstance(subject, Simulation | Result | Evaluation):
+    if isinstance(subject, Simulation | Result | Evaluation | Region | JointRegion):
         if questions or options:
             raise InputError("give a rule with one of a game, a property and a case; or a result alone")
     elif len(questions) != 1:
         raise InputError("give a rule with one of a game, a property and a case")
     if kind and game is None and not isinstance(subject, Simulation):
-        raise InputError("it is for a game; a counterexample has one kind of picture", "kind")
+        raise InputError("it is for a game; a counterexample or a region has one kind of picture", "kind")
     inputs = _files([subject, options.get("against")], [game, case])
     if output is not None:
         picture_output(output, inputs)  # refuses before the work, not after it
@@ -68,6 +70,8 @@ def plot(
         picture = _of_simulation(subject, kind)
     elif isinstance(subject, Result | Evaluation):
         picture = _of_counterexample(subject, "")
+    elif isinstance(subject, Region | JointRegion):
+        picture = _of_region(subject)
     elif game is not None:
         picture = _of_game(subject, game, kind, options)
     else:
@@ -106,6 +110,20 @@ def _of_simulation(simulation: Simulation, kind: str | None) -> Picture:
     picture = field(simulation) if kind == "field" else over_time(simulation)
     picture.notes = (*simulation.notes, *picture.notes)
     return picture
+
+
+def refuse_to_draw_region(count: int) -> None:
+    """Raises unless a region in so many parameters can be drawn."""
+    if count != 2:
+        raise InputError(f"a picture is of a region in two parameters, not {count}; --set can fix others", "parameter")
+
+
+def _of_region(region: Region | JointRegion) -> Picture:
+    from symlearn.dynamics.regions import region_picture
+
+    refuse_to_draw_region(len(region.parameters))
+    assert isinstance(region, JointRegion)
+    return region_picture(region)
 
 
 def _of_rule(given: api.RuleLike, claim: str | None, case: Any, options: Any) -> Picture:

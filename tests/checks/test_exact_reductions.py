@@ -3,9 +3,10 @@
 import pytest
 
 import symlearn as sl
-from symlearn.checks.regions.checking import check_interval
+from symlearn.checks.regions.checking import check_part
 from symlearn.checks.regions.failures import Failures
 from symlearn.checks.regions.intervals import Interval
+from symlearn.checks.regions.line import Line
 from symlearn.checks.regions.widening import Widening
 from symlearn.errors import InputError
 from symlearn.prover.strategy import Prover
@@ -66,8 +67,8 @@ def test_a_learner_with_peers_may_have_flows_for_only_some_values():
     keys = {"own": f"sigma[i] + (1 - sigma[i]) * {step}", "other": f"sigma[i] * (1 - {step})"}
     rule = read_rule(WITH_A_PEER | keys | {"parameters": ["a"], "assume": ["a >= 0"]})
     interval = Interval(1, 2, with_low=True, with_high=False)
-    refutation = check_interval(rule, "a", interval, "monotone", 1)
-    widening = Widening(rule, Failures(Prover(Subject((rule,)), 1), "a"))
+    refutation = check_part([rule], Line("a"), interval, "monotone", 1)
+    widening = Widening(Failures(Prover(Subject((rule,)), 1), Line("a")))
     out = widening.ruled_out(refutation, interval.values)
     assert out
     assert not out - interval.values

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import symlearn as sl
-from symlearn.checks.regions import sweep
+from symlearn.checks.regions import answers
 from symlearn.checks.regions.failures import Failures
 from symlearn.checks.regions.intervals import EVERYTHING, Interval
 
@@ -50,8 +50,8 @@ def test_values_that_a_faulty_projection_rules_out_are_not_reported_as_outside(m
     middle = Interval(-1, 0, with_low=True, with_high=True)
     top = Interval(1, None, with_low=True, with_high=False)
     wrong = EVERYTHING - middle.values - top.values
-    monkeypatch.setattr(Failures, "at_probe", lambda self, obligation, probe: wrong)
-    monkeypatch.setattr(Failures, "anywhere", lambda self, obligation, size: wrong)
+    monkeypatch.setattr(Failures, "at_probe", lambda self, obligation, probe, wanted: wrong)
+    monkeypatch.setattr(Failures, "anywhere", lambda self, obligation, size, wanted: wrong)
     rule = sl.LearningRule(B="(a + 1) / 2", parameters=["a"], assume=["a <= 1"])
-    first = next(sweep.regions(rule, "a", "valid", 1))
+    first = next(answers.regions(rule, "a", "valid", 1))
     assert list(map(str, first.unknown_on)) == ["(-∞, 1]"]

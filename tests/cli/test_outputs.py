@@ -94,7 +94,7 @@ def test_a_bad_place_is_refused_before_the_work(words, ending, refusal):
         ("limit exp3 --small gamma --json -o -", "needs standard output"),
         ("check cross fermi --smt2 rule.toml/proof", "not a folder"),
         ("check cross fermi --smt2 -", "name of a folder"),
-        ("region rule.toml --parameter a --parameter b --property valid", "--parameter: it takes one value"),
+        ("region rule.toml --parameter a --property valid --property monotone", "--property: it takes one value"),
         ("latex rule.toml --parameter a --property valid --property monotone", "--property: it takes one value"),
         ("check cross --timeout 1 --timeout 2", "--timeout: it takes one value"),
         ("simulate cross game.toml -o a.csv --output b.csv", "given a.csv and b.csv"),

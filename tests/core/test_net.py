@@ -68,7 +68,7 @@ def test_a_false_proof_of_dominance_is_caught(credulous):
 
 def test_a_false_region_is_caught(credulous):
     with caught:
-        list(jobs.region(stepping("a * x", parameters="a"), "a", "monotone"))
+        list(jobs.region(stepping("a * x", parameters="a"), ["a"], "monotone"))
 
 
 @pytest.mark.parametrize(

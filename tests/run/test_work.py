@@ -9,7 +9,7 @@ import pytest
 
 import symlearn as sl
 from symlearn.checks import comparison
-from symlearn.checks.regions import sweep
+from symlearn.checks.regions import answers
 from symlearn.claims.reading import Claim
 from symlearn.claims.settling import settle
 from symlearn.core.exact import Allowance, Exact
@@ -77,7 +77,7 @@ def test_an_unknown_comparison_is_tried_again(hard):
 
 
 def test_an_unknown_interval_is_tried_again(hard):
-    *_, last = sweep.regions(sl.LearningRule(B="a", parameters=["a"]), "a", "valid", 1)
+    *_, last = answers.regions(sl.LearningRule(B="a", parameters=["a"]), "a", "valid", 1)
     assert (list(map(str, last.holds_on)), last.unknown_on) == (["[0, 1]"], ())
 
 

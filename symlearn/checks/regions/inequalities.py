@@ -1,5 +1,6 @@
 """Writes pieces in the formula language, as a person would: `0 <= a + b <= 1`, `b^2 <= 4 * a`, `a == 1 and b == 0`."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from fractions import Fraction
@@ -26,12 +27,31 @@ class _Bound(NamedTuple):
 
 def written(pieces: Sequence[Piece]) -> Node:
     """Their union, with the conditions that all of them share in front."""
-    if len(pieces) < 2 or any(piece.is_point for piece in pieces):
+    if not pieces or any(piece.is_point for piece in pieces):
         return build.disjunction(*map(_piece, pieces))
-    first, *others = (piece.conditions for piece in pieces)
+    first, *others = every = _with_products([piece.conditions for piece in pieces])
+    if not others:
+        return _all_of(_links(first))
     shared = {poly: signs for poly, signs in first.items() if all(other.get(poly) == signs for other in others)}
-    own = ({poly: signs for poly, signs in piece.conditions.items() if poly not in shared} for piece in pieces)
+    own = ({poly: signs for poly, signs in each.items() if poly not in shared} for each in every)
     return _all_of([*_links(shared), build.disjunction(*(_all_of(_links(each)) for each in own))])
+
+
+def _with_products(pieces: list[Conditions]) -> list[Conditions]:
+    """Joins two pieces that differ only in that two parameters both change sign: they give the sign of the product."""
+    for first, second in itertools.combinations(pieces, 2):
+        differing = [poly for poly in first if second.get(poly) != first[poly]]
+        if first.keys() != second.keys() or len(differing) != 2:
+            continue
+        a, b = differing
+        are_mirrored = all(len(poly.raw) == 1 and second[poly] == flipped(first[poly]) for poly in differing)
+        if are_mirrored and len(first[a]) == len(first[b]):  # both are strict, or both are weak
+            signs = frozenset(one * other for one in first[a] for other in first[b])
+            rest = {poly: first[poly] for poly in first if poly not in differing}
+            product = a.ring.poly(a.raw * b.raw)
+            joined = rest | {product: rest.get(product, signs) & signs}
+            return _with_products([joined, *(piece for piece in pieces if piece not in (first, second))])
+    return pieces
 
 
 def _piece(piece: Piece) -> Node:
