@@ -6,7 +6,7 @@ from typing import Any, Unpack
 
 from symlearn.api import engine
 from symlearn.api.arguments import as_mapping, names, only_name, words
-from symlearn.api.options import Options, RuleLike, deadline_in, prepared
+from symlearn.api.options import Options, RuleLike, deadline_in, narrowing_in, prepared
 from symlearn.errors import InputError, TimeLimit
 from symlearn.files.tables import one_of
 from symlearn.language.syntax import FALSE, TRUE
@@ -15,7 +15,7 @@ from symlearn.records.results import Comparison, Report, Result
 from symlearn.records.scopes import comparison_scope_text, scope_text
 from symlearn.records.steps import Detail
 from symlearn.rules import pairs
-from symlearn.rules.reading import parameter_named, read_rule
+from symlearn.rules.reading import by_parameter, parameter_named, read_rule
 from symlearn.rules.rule import Rule
 from symlearn.run import pool
 
@@ -93,10 +93,14 @@ def compare(
     other, in_second = _member(first if second is None else second, set_second, "set_second")
     if second is None and not (in_first or in_second):
         raise InputError("give a second rule, or pick two members of this one with --set-first and --set-second")
+    renamed: dict[str, str] = {}
     if apart := pairs.in_both(other, one, {*in_first, *in_second}):
-        other, _names = pairs.with_own(other, apart, one)
+        other, renamed = pairs.with_own(other, apart, one)
     # The options may name a parameter of either rule, so they are written in once the two share their parameters.
     one, other = pairs.on_common_ground(one, other)
+    for word in by_parameter(one.parameters, narrowing_in(options).values):
+        if word in (*in_first, *in_second, *renamed.values()):
+            raise InputError(f"{word} is fixed in one rule alone, so fix it in the other that way too", "set")
     one, other = pairs.on_common_ground(prepared(one, options), other)
     pairs.same_payoffs(one, other)
     results: dict[str, Result] = {}

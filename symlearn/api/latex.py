@@ -9,14 +9,14 @@ from typing import Unpack
 
 from symlearn import api
 from symlearn.api.options import deadline_in
-from symlearn.api.region_evidence import Remaining, evidence
+from symlearn.api.region_evidence import Remaining, evidence, sufficiency
 from symlearn.display import Displayed
 from symlearn.errors import TimeLimit
-from symlearn.records.regions import Region
+from symlearn.records.regions import JointRegion, Region
 from symlearn.records.results import Verdict
 from symlearn.records.steps import Detail
 from symlearn.render.latex import source
-from symlearn.render.latex.pages import appendix, page, region_page
+from symlearn.render.latex.pages import appendix, joint_region_page, page, region_page
 from symlearn.render.latex.sheet import Layout, Sheet
 from symlearn.render.latex.text import escaped
 from symlearn.rules.rule import Rule
@@ -34,6 +34,8 @@ def latex(
         sheet = _worked_out(subject, options, layout)
     elif isinstance(subject, Region) and options.keys() <= {"timeout"}:
         sheet = region_page(subject, layout, evidence(subject, _clock(options)))
+    elif isinstance(subject, JointRegion) and options.keys() <= {"timeout"}:
+        sheet = joint_region_page(subject, layout, sufficiency(subject, _clock(options)))
     elif options:
         raise TypeError(f"a result is already worked out, so it takes no {', '.join(options)}")
     else:

@@ -9,9 +9,10 @@ from symlearn.api.claims import prove
 from symlearn.api.options import Options
 from symlearn.checks.regions.writing import as_assumption
 from symlearn.errors import InputError
+from symlearn.language.syntax import FALSE
 from symlearn.records.cases import Evaluation
-from symlearn.records.regions import Interval, Region, Stretch
-from symlearn.records.results import Verdict
+from symlearn.records.regions import Interval, JointRegion, Region, Stretch
+from symlearn.records.results import Report, Verdict
 from symlearn.records.steps import Detail
 
 # With two actions, of which 1 pays more, the gain has the sign of f(1).
@@ -36,6 +37,15 @@ def evidence(region: Region, remaining: Remaining) -> list[Stretch]:
             stretch = _with_one_counterexample(region, stretch, assumed, remaining)
         found.append(stretch)
     return found
+
+
+def sufficiency(region: JointRegion, remaining: Remaining) -> Report | None:
+    """The proof of the property under the condition of a region in several parameters, if one is found in time."""
+    if region.holds_if == FALSE:
+        return None
+    options = Options(assume=str(region.holds_if), timeout=remaining())
+    report = check(region.rule, region.property, advice=False, detail=Detail.BRANCHES, **options)
+    return report if all(result.verdict == Verdict.PROVED for result in report.values()) else None
 
 
 def _gaps(region: Region) -> Iterator[Interval]:

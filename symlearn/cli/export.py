@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from click import argument, command
 
 import symlearn as sl
-from symlearn.cli.options import option, output_option, shared
+from symlearn.cli.options import best_option, option, output_option, shared
 from symlearn.errors import InputError
 from symlearn.files.output import checked_output
 
@@ -19,7 +20,8 @@ if TYPE_CHECKING:
 @command()
 @argument("rule")
 @argument("second", required=False)
-@option("--parameter", metavar="NAME", help="Give the region of this parameter.")
+@option("--parameter", multiple=True, metavar="NAME", help="Give the region of this parameter. Repeatable.")
+@best_option
 @option("--property", "claim", metavar="P", help="Write only this property, or the region where it holds.")
 @option("--standalone", is_flag=True, help="Write a whole document.")
 @option("--full", is_flag=True, help="Write out routine cases and proofs too.")
@@ -28,7 +30,8 @@ if TYPE_CHECKING:
 def latex(
     rule: str,
     second: str | None,
-    parameter: str | None,
+    parameter: Sequence[str],
+    best: bool,
     claim: str | None,
     standalone: bool,
     full: bool,
@@ -45,9 +48,9 @@ def latex(
     from symlearn.api.options import timeout_in
     from symlearn.rules.files import locate
 
-    if parameter is not None and claim is None:
+    if (parameter or best) and not (parameter and claim):
         raise InputError("a region needs both --parameter and --property", "--property")
-    if second is not None and parameter is not None:
+    if second is not None and parameter:
         raise InputError("a region is of one rule, not two", "--parameter")
     if second is not None and claim is not None:
         raise InputError("a property is of one rule, not two", "--property")
@@ -55,8 +58,8 @@ def latex(
     place = checked_output("-" if output is None else output, [".tex", ".ltx"], inputs)
     if second is not None:
         text = sl.latex(sl.compare(rule, second, detail=sl.Detail.BRANCHES, **options), standalone, full=full)
-    elif parameter is not None and claim is not None:
-        region = sl.region(rule, parameter, claim, **options)
+    elif parameter and claim is not None:
+        region = sl.region(rule, " ".join(parameter), claim, best=best, **options)
         text = sl.latex(region, standalone, full=full, timeout=timeout_in(options))
     elif claim is not None:
         text = sl.latex(sl.check(rule, claim, detail=sl.Detail.BRANCHES, **options), standalone, full=full)

@@ -138,6 +138,7 @@ def test_two_members_of_one_family_are_compared():
         (lambda rule: sl.region(rule, [], "valid"), "at least one"),
         (lambda rule: sl.region(rule, "a, b", "valid", set={"b": 1}), "one free number"),
         (lambda rule: sl.region(rule, "a, b", "valid", best=True), "payoff range depends on b"),
+        (lambda rule: sl.compare(rule, set_first={"a": 1}, set={"a": 0}), "in one rule alone"),
         (lambda rule: sl.compare(rule), "give a second rule"),
         (lambda rule: sl.compare(rule, set_second={"c": 1}), "no parameter c"),
     ],

@@ -149,6 +149,7 @@ def test_every_kind_of_result_compiles(typeset):
         sl.derive("proportional", population=[1, 2, 2], game=True),
         sl.compare("adjusted", "proportional", detail=sl.Detail.BRANCHES),
         sl.region(rule(B="a", parameters=["a"]), "a", "monotone"),
+        sl.region(rule(A="b^2", B="a", parameters=["a", "b"]), "a, b", "monotone", best=True),
         sl.limit("policy-gradient", "rate"),
         sl.prove("B(j, i) >= 1", for_actions="i j", functions=["B(j, i)"]),
     ]

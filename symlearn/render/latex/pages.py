@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import singledispatch
 
-from symlearn.language.syntax import Node, name, number
+from symlearn.language.syntax import FALSE, Node, name, number
 from symlearn.records.cases import Case, Evaluation
 from symlearn.records.derivations import Derivation
-from symlearn.records.regions import Region, Stretch
+from symlearn.records.regions import JointRegion, Region, Stretch
 from symlearn.records.results import Comparison, Limit, Report, Result
 from symlearn.render import wording
 from symlearn.render.latex.cases import write_case
 from symlearn.render.latex.derivations import write_derivation, write_mean_dynamic
 from symlearn.render.latex.notation import claims_of, write_notation
 from symlearn.render.latex.prose import capital
-from symlearn.render.latex.regions import write_evidence, write_region
+from symlearn.render.latex.regions import write_evidence, write_note_on_best, write_region, write_sufficiency
 from symlearn.render.latex.rules import write_about, write_comparison_scope, write_response, write_rule
 from symlearn.render.latex.sheet import PLAIN, Layout, Sheet
 from symlearn.render.latex.verdicts import write_result, write_verdicts
@@ -130,6 +130,26 @@ def region_page(region: Region, layout: Layout = PLAIN, evidence: Sequence[Stret
     if evidence:
         with sheet.group("proof"):
             write_evidence(sheet, region, evidence)
+            write_note_on_best(sheet, region)
+    return sheet
+
+
+@page.register
+def joint_region_page(region: JointRegion, layout: Layout = PLAIN, proof: Report | None = None) -> Sheet:
+    """`proof` is of the property, under the region's condition."""
+    sheet = opened(region.rule, layout)
+    sheet.heading(f"Where it is {wording.adjective(region.property)}")
+    if region.holds_if == FALSE and region.unknown_if != FALSE:
+        write_region(sheet, region)
+        return sheet
+    sheet.say("")
+    write_notation(sheet, [step for result in (() if proof is None else proof.values()) for step in result.steps])
+    with sheet.group("proposition"):
+        write_region(sheet, region)
+    if proof is not None:
+        with sheet.group("proof"):
+            write_sufficiency(sheet, region, proof)
+            write_note_on_best(sheet, region)
     return sheet
 
 

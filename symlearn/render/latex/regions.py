@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from symlearn.language.syntax import name, number
+from symlearn.language.syntax import FALSE, TRUE, Node, name, number
 from symlearn.records.cases import Case
-from symlearn.records.regions import Interval, Region, Stretch
-from symlearn.records.results import Result, Verdict
+from symlearn.records.regions import Best, Interval, JointRegion, Region, Stretch
+from symlearn.records.results import Report, Result, Verdict
 from symlearn.render import wording
 from symlearn.render.latex.blocks import Italic, Math
 from symlearn.render.latex.cases import formula
@@ -16,21 +16,62 @@ from symlearn.render.latex.steps import Proof
 from symlearn.render.latex.verdicts import write_proof, write_refutation
 
 
-def write_region(sheet: Sheet, region: Region) -> None:
-    rule, parameter = region.rule, name(region.parameter)
-    claim = wording.region_claim(region)
-    values = f"values of {{}} that the assumptions allow and that make the rule {claim}"
-    if region.holds_on:
-        verb = "include" if region.unknown_on else "are just"
-        sheet.say(f"The {values} {verb} those in {{}}.", parameter, _union(sheet, region.holds_on))
+def write_region(sheet: Sheet, region: Region | JointRegion) -> None:
+    rule, varied = region.rule, series(map(name, region.parameters))
+    values = f"values of {{}} that the assumptions allow and that make the rule {wording.region_claim(region)}"
+    if isinstance(region, Region):
+        holds = ("in {}", _union(sheet, region.holds_on)) if region.holds_on else None
+        unknown = ("on {}", _union(sheet, region.unknown_on)) if region.unknown_on else None
     else:
-        sheet.say(f"No {values} {'were found' if region.unknown_on else 'exist'}.", parameter)
+        holds, unknown = _where("with", region.holds_if), _where("where", region.unknown_if)
+    if holds is None:
+        sheet.say(f"No {values} {'were found' if unknown else 'exist'}.", varied)
+    elif isinstance(region, JointRegion) and region.holds_if == TRUE:
+        sheet.say(f"The rule is {wording.region_claim(region)} for all values of {{}}.", varied)
+    else:
+        sheet.say(f"The {values} {'include' if unknown else 'are just'} those {holds[0]}.", varied, holds[1])
     if region.others:
         others = series(variable(word, rule.parameters[word]) for word in region.others)
         sentence = "A value counts only if this holds for all values of the other parameters ({})"
         sheet.go_on(sentence + " that the assumptions then allow.", others)
-    if region.unknown_on:
-        sheet.go_on("The answer is unknown on {}.", _union(sheet, region.unknown_on))
+    if unknown:
+        sheet.go_on(f"The answer is unknown {unknown[0]}.", unknown[1])
+    elif holds and region.best:
+        _write_best(sheet, region.best)
+
+
+def _where(word: str, condition: Node) -> tuple[str, list[Insert]] | None:
+    """A phrase with one gap, and what fills it. None, for a condition that never holds."""
+    if condition == FALSE:
+        return None
+    return ("{}", ["everywhere"]) if condition == TRUE else (word + " {}", [condition])
+
+
+def _write_best(sheet: Sheet, best: Best) -> None:
+    unknown = _where("where", best.unknown_if)
+    if best.holds_if == FALSE:
+        sheet.go_on(f"None of these {'was found to dominate' if unknown else 'dominates'} all the others.")
+    elif best.holds_if == TRUE:
+        sheet.go_on("Each of these dominates all the others.")
+    else:
+        verb = "include" if unknown else "are just"
+        sheet.go_on(f"Those that dominate all the others {verb} the ones with {{}}.", best.holds_if)
+    if unknown:
+        sheet.go_on(f"Whether they do is unknown {unknown[0]}.", unknown[1])
+
+
+def write_sufficiency(sheet: Sheet, region: JointRegion, report: Report) -> None:
+    """Proves the property under the region's condition, and says what the rest of the proposition rests on."""
+    if region.holds_if != TRUE:
+        sheet.say("{}", Italic(sheet.spans("Let {}.", region.holds_if)))
+    write_proof(sheet, dict(report))
+    if region.holds_if != TRUE and region.unknown_if == FALSE:
+        sheet.say("That every other value has a counterexample was decided by a solver.")
+
+
+def write_note_on_best(sheet: Sheet, region: Region | JointRegion) -> None:
+    if region.best is not None and region.is_settled:
+        sheet.say("The claim on dominance was decided by a solver.")
 
 
 def write_evidence(sheet: Sheet, region: Region, evidence: Sequence[Stretch]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from symlearn.records.derivations import Derivation
-from symlearn.records.regions import Region
+from symlearn.records.regions import JointRegion, Region
 from symlearn.records.results import Comparison, Limit, Report, Result
 from symlearn.records.scopes import scope_text
 from symlearn.render import wording
@@ -35,7 +35,7 @@ def short_page(result: object) -> Sheet:
         case Derivation():
             sheet = _headed(result.rule.name, scope_text(result.rule), result.rule)
             write_derivation(sheet, result, steps=False)
-        case Region():
+        case Region() | JointRegion():
             sheet = _headed(result.rule.name, result.scope, result.rule)
             write_region(sheet, result)
         case Limit():
