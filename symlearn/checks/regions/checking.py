@@ -20,7 +20,7 @@ from symlearn.rules.rule import Rule
 
 DOMINATES = "dominates"  # the claim about two rules, both of which are known to be valid
 SETBACKS = 4  # attempts on one part that may run out of work, for each unit of patience
-BRIEF_WORK = 6000  # of algebra, likewise
+BRIEF_WORK = 9000  # of algebra, likewise
 HINT_WORK = 1000  # of algebra, to choose the argument for a claim that the check did not come to
 
 

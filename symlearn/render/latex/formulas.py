@@ -307,7 +307,7 @@ class Printer:
     def _and(self, node: Node) -> Row:
         if precedence.is_chain(node):  # a < b < c
             return self._chain(node)
-        parts = [self(part, AND + 1) for part in node.args]
+        parts = [self(part) if precedence.is_chain(part) else self(part, AND + 1) for part in node.args]
         if node.op == "and":  # a, b and c
             parts = [listed(parts[:-1], SPACED), parts[-1]]
         return joined(parts, words(f" {node.op} ", cost=-1))
