@@ -1,5 +1,6 @@
 """Verdicts: on a rule's properties, on which of two rules gains more, and on the values of its parameters."""
 
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Unpack
@@ -11,7 +12,7 @@ from symlearn.errors import InputError, TimeLimit
 from symlearn.files.tables import one_of
 from symlearn.language.syntax import FALSE, TRUE
 from symlearn.records.regions import Best, Interval, JointRegion, Region
-from symlearn.records.results import Comparison, Report, Result
+from symlearn.records.results import Comparison, Report, Result, Verdict
 from symlearn.records.scopes import comparison_scope_text, scope_text
 from symlearn.records.steps import Detail
 from symlearn.rules import pairs
@@ -55,20 +56,44 @@ def report_on(
     if lasting and rule.state and rule.state_assumptions and not named:
         wanted.append("assumptions_last")
     results: dict[str, Result] = {}
+    at_first = Detail.STEPS if detail == Detail.BRANCHES else detail
 
     def unanswered() -> list[str]:
         return [name for name in wanted if name not in results]
 
     while unanswered():
         try:
-            for name, result in engine.answers("check", deadline, rule, wanted, dict(results), detail, advice):
+            for name, result in engine.answers("check", deadline, rule, wanted, dict(results), at_first, advice):
                 results[name] = improved(result)
         except pool.Stopped as stopped:
             # If memory ran out, only the property in hand is lost, and a new worker goes on with the next.
             lost = unanswered() if stopped.timed_out else unanswered()[:1]
             results |= dict.fromkeys(lost, engine.unknown(rule, stopped))
+    if detail == Detail.BRANCHES:
+        results |= {name: improved(result) for name, result in _explained(rule, results, deadline).items()}
     ordered = {name: results[name] for name in rule.every_property if name in results}
     return Report(ordered, rule, scope_text(rule), results.get("assumptions_last"), named=named)
+
+
+def _explained(rule: Rule, results: Mapping[str, Result], deadline: float) -> dict[str, Result]:
+    """The proved results again, with explanations. The verdicts are in hand, so a worker that is lost costs none.
+
+    This takes at most half of the time that is left, since an appendix still needs its derivation.
+    """
+    deadline = (time.monotonic() + deadline) / 2
+    waiting = [name for name, result in results.items() if result.verdict == Verdict.PROVED]
+    found: dict[str, Result] = {}
+    while waiting:
+        known = {name: result for name, result in {**results, **found}.items() if name not in waiting}
+        try:
+            for name, result in pool.run("check", deadline, rule, list(results), known, Detail.BRANCHES, False):
+                if name in waiting and result.verdict == Verdict.PROVED:
+                    found[name] = result
+                    waiting.remove(name)
+            break
+        except pool.Stopped as stopped:
+            waiting = [] if stopped.timed_out else waiting[1:]  # a new worker goes on with the next
+    return found
 
 
 def _property_named(rule: Rule, name: str) -> str:

@@ -20,7 +20,6 @@ from symlearn.errors import InputError
 from symlearn.prover.strategy import Prover
 from symlearn.records.results import Result, Verdict
 from symlearn.records.scopes import scope_text
-from symlearn.records.steps import Detail
 
 NEEDS_AFFINE = "defined for rules that are affine in the payoff"
 NEEDS_LINEAR = "defined for rules whose expected motion is linear in the payoffs"
@@ -139,7 +138,7 @@ def _on_its_own(prover: Prover, name: str, shrunk: bool) -> Result:
         earlier = reused(prover, name, even_a_tie=True) if found.verdict == Verdict.UNKNOWN else None
     if earlier is not None:
         found = Result(Verdict.REFUTED, claim.refuted, scope_text(prover.subject.rule), evaluation=earlier.evaluation)
-    if name == "cross_negative" and found.counterexample and prover.detail == Detail.BRANCHES:
+    if name == "cross_negative" and found.counterexample:
         found = replace(found, negative_flow=negative_flow(prover.subject, found.counterexample))
     if found.evaluation and claim.refuted:
         gain = found.evaluation.gain

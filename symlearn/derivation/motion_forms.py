@@ -7,13 +7,13 @@
 The gain is Σ f(i) πᵢ with that f put in, unless a better formula is confirmed. Last, `polish` regroups each.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from symlearn.derivation import replicator
-from symlearn.derivation.confirming import first_confirmed, is_confirmed
+from symlearn.derivation.confirming import equality, first_confirmed, is_confirmed
 from symlearn.derivation.definition_forms import definition_form
 from symlearn.derivation.flows import by_flows
 from symlearn.derivation.gain import by_label, gain_from, gain_with_f_put_in
@@ -21,7 +21,15 @@ from symlearn.derivation.inlining import every_label, labels_every_action, writt
 from symlearn.derivation.polish.length import length
 from symlearn.derivation.polish.polishing import polished
 from symlearn.derivation.proposing import proposals
-from symlearn.derivation.quantities import Quantity, at_the_mean, f_is_always_defined, motion_glossary, motion_heading
+from symlearn.derivation.quantities import (
+    Glossary,
+    Quantity,
+    at_the_mean,
+    f_is_always_defined,
+    motion_glossary,
+    motion_heading,
+)
+from symlearn.derivation.reasons import by_algebra
 from symlearn.derivation.shapes import by_shape
 from symlearn.derivation.shortening import shortest_form
 from symlearn.derivation.small_steps import coordinates
@@ -30,6 +38,7 @@ from symlearn.language import build
 from symlearn.language.build import size
 from symlearn.language.repeats import joined
 from symlearn.language.syntax import Node
+from symlearn.prover.reporting.explaining.plans import restated
 from symlearn.prover.strategy import Prover
 from symlearn.records.derivations import Derivation, Form, Line
 
@@ -66,9 +75,12 @@ class MotionForms:
     @cached_property
     def definition(self) -> Form:
         """f with the rule put in."""
+        return self._for_each_action(self._definition_form, self._as_defined(self.glossary))
+
+    def _as_defined(self, glossary: Glossary) -> Quantity:
         if self._has_one_response and not labels_every_action(self.prover):  # the term for j = i need not stand apart
-            return self._definition_form(self.glossary.quantity("sum(share(j) * change(j, i) for j in actions)", "i"))
-        return self._for_each_action(self._definition_form, self.f)
+            return glossary.quantity("sum(share(j) * change(j, i) for j in actions)", "i")
+        return glossary.quantity("f(i)", "i")
 
     @property
     def _has_one_response(self) -> bool:
@@ -92,9 +104,9 @@ class MotionForms:
         gain = self._shortest_gain(motion, plain_gain)
         found = self._citing({"f": motion.f, self.gain_key: gain})
         if not self.is_large:
-            gain_lines = [Line(plain_gain, "the definition of the gain")]
+            gain_lines = [Line(plain_gain, "the definition")]
             if gain != plain_gain:
-                gain_lines.append(Line(gain, "by algebra"))
+                gain_lines.append(Line(gain, by_algebra(self.rule, plain_gain, gain)))
             found = replace(found, steps=self._steps_to(motion.f, definition) | {self.gain_key: tuple(gain_lines)})
         if motion.speed is None:
             return found
@@ -205,7 +217,26 @@ class MotionForms:
             affine = f"what one observation adds to the motion, taken as a whole, is affine in {each}"
             why = "each payoff is sure" if self.rule.model.environments.riskless else affine
             stages.append((self.definition, f"{why}, so only the means matter"))
-        return steps_through([*stages, (f, "by algebra")])
+            if self.rule.forgone and definition == self.definition:  # the mean has gone inside already
+                stages = [(definition, f"the definition of f, with means for the payoffs, since {why}")]
+        why = "by algebra"
+        if isinstance(f, Node) and isinstance(self.definition, Node):
+            why = by_algebra(self.rule, self.definition, f)
+        steps = steps_through([*stages, (f, why)])
+        if not self.rule.definitions or not isinstance(f, Node) or not isinstance(definition, Node):
+            return steps
+        glossaries = {self.definition: self.glossary}
+        if not self.rule.forgone:
+            glossaries.setdefault(definition, motion_glossary(self.rule))
+        return {heading: tuple(self._named(line, glossaries) for line in lines) for heading, lines in steps.items()}
+
+    def _named(self, line: Line, glossaries: Mapping[Form, Glossary]) -> Line:
+        """Gives a line that is a glossary's f with the rule put in a shorter formula, in the author's definitions."""
+        if line.formula not in glossaries:
+            return line
+        quantity = self._as_defined(glossaries[line.formula])
+        named = restated(self.prover.subject, equality(quantity, quantity.tree))
+        return replace(line, named=named) if named and size(named) < size(line.formula) else line
 
 
 def steps_through(stages: Sequence[tuple[Form, str]]) -> dict[str, tuple[Line, ...]]:

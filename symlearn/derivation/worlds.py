@@ -43,7 +43,7 @@ class WorldForms:
         if self.is_large:
             return found
         steps = steps_through([(definition, "the definition of f"), (f, "by algebra")])
-        gain_line = Line(gain_as_defined(f), "the definition of the gain")
+        gain_line = Line(gain_as_defined(f), "the definition")
         return replace(found, steps=steps | {self.in_one_world.gain_key: (gain_line,)})
 
     def motion(self) -> Motion:

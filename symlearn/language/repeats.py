@@ -22,6 +22,8 @@ def joined(node: Node) -> Node:
     if node.op != "if":
         return node
     a, first, second = node.args
+    if first.op == second.op and first.op in ("add", "mul") and Counter(first.args) == Counter(second.args):
+        return first
     if second.op == "if":
         b, then, otherwise = second.args
         if then == first:

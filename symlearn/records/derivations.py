@@ -21,6 +21,7 @@ class Line:
 
     formula: Node
     why: str
+    named: Node | None = None  # the same with the author's definitions under their names, if that is confirmed
 
 
 @dataclass(frozen=True, repr=False)

@@ -42,7 +42,7 @@ class Result(NoTruthValue, Displayed):
     suggestion: tuple[str, ...] = ()  # assumptions, verified to make the rule valid
     proved_in: tuple[str, ...] = ()  # narrower environments in which a refuted property is proved
     bias: Bias | None = None
-    negative_flow: NegativeFlow | None = None  # in the counterexample's state; it is sought only for an explanation
+    negative_flow: NegativeFlow | None = None  # in the counterexample's state, for an appendix
 
     @property
     def checked(self) -> str:

@@ -32,7 +32,7 @@ FORMS = {
 DYNAMICS = {
     "replicator": "the replicator dynamic",
     "aggregate monotone": "an aggregate monotone dynamic: the replicator dynamic at a positive speed that varies",
-    "rescaled replicator": "the replicator dynamic at a speed that is not always proved positive",
+    "rescaled replicator": "the replicator dynamic up to a factor that is the same for every action",
 }
 
 

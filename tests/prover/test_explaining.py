@@ -6,12 +6,16 @@ import pytest
 
 import symlearn as sl
 from symlearn.checks.verdicts import verdicts
+from symlearn.errors import InternalError
+from symlearn.kernel.terms import Rejected
 from symlearn.language import build
 from symlearn.language.parser import parse
+from symlearn.language.syntax import free_names
 from symlearn.prover.reporting.explaining import arguing, plans
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.steps import Plan, Shape
+from symlearn.run import pool
 
 RULES = {
     **{name: name for name in ("aspiration", "erev-roth", "adjusted", "bnn", "imitative-logit", "merged", "similar")},
@@ -142,3 +146,53 @@ def test_a_claim_is_split_only_where_one_argument_does_not_cover_it():
 
     assert conditions("abs(x - y) >= 0") == [[]]
     assert conditions("(x - y if x > y else y^2 - 2 * x * y + x^2) >= 0") == [["x > y"], ["x <= y"]]
+
+
+def failing_once(monkeypatch, error):
+    argued, errors = plans.argued, [error]
+
+    def faulty(*arguments):
+        if errors:
+            raise errors.pop()
+        return argued(*arguments)
+
+    monkeypatch.delenv("SYMLEARN_DEBUG", raising=False)
+    monkeypatch.setattr(plans, "argued", faulty)
+
+
+@pytest.mark.parametrize("error", [KeyError("k"), RecursionError(), MemoryError()])
+def test_a_fault_in_one_explanation_costs_only_that_one(monkeypatch, error):
+    failing_once(monkeypatch, error)
+    not_negative, sums_to_one = proved_steps("cross", wanted=["valid"])
+    assert not_negative.explanation is None and sums_to_one.explanation is not None
+
+
+def test_a_step_that_the_kernel_rejects_is_not_passed_over(monkeypatch):
+    failing_once(monkeypatch, Rejected("it does not follow"))
+    with pytest.raises(InternalError, match="the kernel rejected"):
+        proved_steps("cross", wanted=["valid"])
+
+
+@pytest.mark.parametrize(
+    ("stop", "is_the_rest_explained"), [(pool.Crashed("it died"), True), (pool.Stopped("too late", True), False)]
+)
+def test_a_worker_that_is_lost_while_it_explains_costs_no_verdict(monkeypatch, stop, is_the_rest_explained):
+    run, stops = pool.run, [stop]
+
+    def faulty(job, deadline, *arguments):
+        if stops and any(each is sl.Detail.BRANCHES for each in arguments):
+            raise stops.pop()
+        return run(job, deadline, *arguments)
+
+    monkeypatch.setattr(pool, "run", faulty)
+    report = sl.check("cross", "monotone", detail=sl.Detail.BRANCHES)
+    assert report["valid"].verdict == report["monotone"].verdict == "proved"
+    assert "verified by computer algebra" in sl.latex(report["valid"])
+    assert any(step.explanation for step in report["monotone"].steps) == is_the_rest_explained
+
+
+def test_an_identity_between_sums_has_a_line_in_which_they_cancel():
+    (deduction,) = proved_steps("aspiration", wanted=["valid"])[1].explanation.deductions
+    sums = [part for part in deduction.sides[-2].walk() if part.op == "sum"]
+    assert len(sums) == 2
+    assert all(free_names(each) == {"sigma", "j"} for each in sums)

@@ -1,18 +1,22 @@
 """Closed forms, and the steps that lead to them from the definitions."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import cast
 
-from symlearn.language.syntax import Node, free_names, name
+from symlearn.language.repeats import joined
+from symlearn.language.syntax import Definitions, Node, free_names, name
+from symlearn.prover.reporting.explaining.letters import lettered
 from symlearn.records.derivations import Derivation, Form, Line
 from symlearn.records.results import Limit
 from symlearn.render import wording
 from symlearn.render.latex.blocks import Bold
 from symlearn.render.latex.displays import Equation
+from symlearn.render.latex.folding import Folding
 from symlearn.render.latex.notation import explain_means
 from symlearn.render.latex.prose import capital, prose
 from symlearn.render.latex.rules import equal, write_matrix
-from symlearn.render.latex.sheet import Sheet, our
+from symlearn.render.latex.sheet import Sheet, our, series
 from symlearn.render.latex.symbols import marked
 from symlearn.render.shorthand import Shorthand, as_cases, only_repeats_f
 from symlearn.rules.model import Matrix
@@ -50,13 +54,20 @@ def write_derivation(sheet: Sheet, derivation: Derivation, steps: bool = True) -
     """Writes the closed forms. With `steps`, f and the gain are each led up to from their definitions."""
     if warning := wording.validity_warning(derivation):
         sheet.say("{}", Bold(warning))
-    _write_forms(sheet, derivation, derivation.steps if steps else {})
+    _write_forms(sheet, derivation, derivation.steps if steps else {}, derivation.rule.definitions)
 
 
-def _write_forms(sheet: Sheet, derivation: Derivation, lines: Mapping[str, Sequence[Line]]) -> None:
+def _write_forms(
+    sheet: Sheet, derivation: Derivation, lines: Mapping[str, Sequence[Line]], stated: Definitions
+) -> None:
+    """`stated` are those of the rule's definitions that the page has."""
+    folding = Folding(derivation.rule, stated)
+    derivation, lines = _in_her_words(derivation, lines, folding)
     worked = [line.formula for chain in lines.values() for line in chain]
     formulas = [*_formulas(tuple(derivation.forms.values())), *worked]
     _notation(sheet, derivation, formulas)
+    if heads := [sheet.spans("{} for {}", *pair) for pair in folding.longer_heads(formulas)]:
+        sheet.go_on("We write {}, to show the arguments.", series(heads))
     display = _Displays(sheet, Shorthand(derivation.rule, formulas))
     if display.shorthand.has_indicators:
         indicator = Node("call", (our("c"),), wording.INDICATOR)
@@ -70,11 +81,32 @@ def _write_forms(sheet: Sheet, derivation: Derivation, lines: Mapping[str, Seque
     _game(sheet, derivation)
 
 
+def _in_her_words(
+    derivation: Derivation, lines: Mapping[str, Sequence[Line]], folding: Folding
+) -> tuple[Derivation, Mapping[str, Sequence[Line]]]:
+    """With the author's definitions under their names, and no loop with the letter of one around it."""
+    rule = derivation.rule
+    hers = {*rule.parameters, *rule.state, *rule.definitions}
+
+    def shown(formula: Node) -> Node:
+        folded = folding(formula)
+        return lettered(folded, hers | free_names(folded))
+
+    def each_shown(form: Form) -> Form:
+        return shown(form) if isinstance(form, Node) else tuple(map(each_shown, form))
+
+    def line_shown(line: Line) -> Line:
+        return Line(shown(line.named or line.formula), line.why)
+
+    forms = {key: each_shown(form) for key, form in derivation.forms.items()}
+    return replace(derivation, forms=forms), {key: list(map(line_shown, chain)) for key, chain in lines.items()}
+
+
 def write_mean_dynamic(sheet: Sheet, limit: Limit) -> None:
     """Writes f and the gain of a first-order rule, if they were found."""
     if limit.motion is not None:
         sheet.go_on("The mean dynamic comes first, and then the first-order rule itself.")
-        _write_forms(sheet, limit.motion, {})
+        _write_forms(sheet, limit.motion, {}, {})
 
 
 def _by_action(f: Form) -> dict[str, Node]:
@@ -155,7 +187,7 @@ def _coefficients(sheet: Sheet, derivation: Derivation) -> None:
         return
     sheet.say("In the affine form of Proposition 1 of Börgers, Morales and Sarin, the rule has these coefficients.")
     forms = {key: derivation.forms[key] for key in "AB"}
-    if written := [Equation(our(f"{key}_ji"), form) for key, form in forms.items() if isinstance(form, Node)]:
+    if written := [Equation(our(f"{key}_ji"), joined(form)) for key, form in forms.items() if isinstance(form, Node)]:
         sheet.display(written)
     for key, form in forms.items():
         if not isinstance(form, Node):

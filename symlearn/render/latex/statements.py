@@ -32,7 +32,10 @@ WORDINGS = {
     "imitating": Wording(moral="The response puts weight on an action that was not observed."),
     "improving": Wording(),
     "positive_correlation": Wording(moral="Some $f(i)$ is not 0, and yet $g$ is not positive."),
-    "nash_stationary": Wording(moral="(At a Nash equilibrium, every action in use has the highest payoff.)"),
+    "nash_stationary": Wording(
+        moral="At a rest point every $f(i)$ is 0, and at a Nash equilibrium every action in use has the highest payoff."
+        " This state is one of the two and not the other."
+    ),
     "first_order_monotone": Wording(moral="The actions that first-order dominate every action lose ground."),
     "risk_averse": Wording(moral="All means are equal, and the least risky actions lose ground."),
     "assumptions_last": Wording(

@@ -64,7 +64,7 @@ _FIXED = {
     marked("dots"): Symbol((Letters(r"\cdots ", 1.4),)),
 }
 REVISION_RATE = marked("revision_rate")  # Sandholm's ρ. A call has two actions, and then perhaps the number of a term
-_RENAMED = {marked("labels"): "n_0", marked("switching_rate"): "sigma", REVISION_RATE: "rho"}
+_RENAMED = {marked("labels"): "n_0", marked("switching_rate"): "sigma", REVISION_RATE: "rho", marked("spike"): "e"}
 
 
 def ours(node: Node, only: Collection[str] | None = None) -> Node:

@@ -18,7 +18,7 @@ from symlearn.kernel.algebra import Ratio, in_lowest_terms
 from symlearn.language import build
 from symlearn.language.syntax import BINDERS, CONDITIONS, TRUE, Node, index, name, number
 from symlearn.prover.reporting.explaining.letters import at, reads, replaced
-from symlearn.records.steps import OURS
+from symlearn.records.steps import OURS, Law
 from symlearn.search.budget import Stuck
 
 MOST_ATOMS, MOST_TERMS, HIGHEST_POWER = 64, 400, 12
@@ -221,6 +221,20 @@ class Algebra:
         return sorted(
             (build.power(self.atoms[place], number(power)) for place, power in powers), key=order_in_a_product
         )
+
+
+def laws_between(algebra: Algebra, before: Node, after: Node) -> list[Law]:
+    """What a reader needs, besides arithmetic, to see that two formulas are equal."""
+    if algebra.are_equal(before, after):
+        return []
+    parts = [*before.walk(), *after.walk()]
+    laws = []
+    if any(part.op == "sum" for part in parts) and not Algebra(set(), algebra.size).are_equal(before, after, deep=True):
+        laws.append(Law.TOTAL)
+    extremes = {part for part in parts if part.op == "call" and part.value == "max" and build.ZERO in part.args}
+    if len(extremes) > len(extremes.intersection(after.walk())):
+        laws.append(Law.POSITIVE_PARTS)
+    return laws
 
 
 def order_in_a_product(factor: Node) -> tuple[bool, bool, bool, bool, str]:

@@ -14,7 +14,7 @@ from typing import TypeVar
 from symlearn.language import build
 from symlearn.language.syntax import BINDERS, RELATIONS, SIGNS, TRUE, Node, free_names, name
 from symlearn.prover.reporting.explaining import shapes
-from symlearn.prover.reporting.explaining.algebra import Algebra
+from symlearn.prover.reporting.explaining.algebra import laws_between
 from symlearn.prover.reporting.explaining.letters import reads, replaced
 from symlearn.prover.reporting.explaining.readings import Grounds
 from symlearn.prover.reporting.explaining.rewriting import condensed, shortest, showing
@@ -22,7 +22,8 @@ from symlearn.prover.reporting.explaining.settling import settled, settled_condi
 from symlearn.prover.reporting.explaining.signs import Reader
 from symlearn.prover.reporting.explaining.situation import Situation, comparison, mirrored
 from symlearn.prover.reporting.explaining.splitting import has_sums, outside_loops, pressing, splits_of
-from symlearn.records.steps import OURS, Deduction, Law
+from symlearn.prover.reporting.explaining.summing import term_by_term
+from symlearn.records.steps import OURS, Deduction
 from symlearn.search.budget import OutOfWork, Stuck
 
 T = TypeVar("T")
@@ -170,7 +171,8 @@ def _comparison(reader: Reader, claim: Node, opening: Opening) -> Deduction | No
     chain += ["==", form.formula]
     if form.formula != build.ZERO:
         chain += [RELATIONS[form.signs], build.ZERO]
-    return reader.situation.deduction(*chain, grounds=form.grounds, laws=_laws_between(reader, worked, form.formula))
+    laws = laws_between(reader.algebra, worked, form.formula)
+    return reader.situation.deduction(*chain, grounds=form.grounds, laws=laws)
 
 
 def _through(reader: Reader, worked: Node, room: int = LINE) -> list[Node | str]:
@@ -191,39 +193,28 @@ def _equation(reader: Reader, left: Node, right: Node, opening: Opening) -> Dedu
         other = opening(right)
         value = shortest(reader, min(worked, other, key=build.size))
         working = _through(reader, other) if other != worked else []  # the same working is not shown twice
-        laws = _laws_between(reader, other, value) if working else []
+        laws = laws_between(reader.algebra, other, value) if working else []
         ground = situation.deduction(right, *working, "==", value, laws=laws)
         chain = [left, *_through(reader, worked), "==", value, "==", right]
         grounds = [ground] if other != worked or other != value else []
-        return situation.deduction(*chain, grounds=grounds, laws=_laws_between(reader, worked, value))
+        return situation.deduction(*chain, grounds=grounds, laws=laws_between(reader.algebra, worked, value))
     values = {call: shortest(reader, opening(call)) for call in calls}
     grounds = [situation.deduction(call, "==", value) for call, value in values.items()]
     value = opening(replaced(right, values))
     chain = [left, *_through(reader, worked), *_summed(reader, worked, value), "==", value, "==", right]
-    return situation.deduction(*chain, grounds=grounds, laws=_laws_between(reader, worked, value))
+    return situation.deduction(*chain, grounds=grounds, laws=laws_between(reader.algebra, worked, value))
 
 
 def _summed(reader: Reader, worked: Node, value: Node) -> list[Node | str]:
     """A line between a formula with sums and its value, in which each sum is worked out by itself."""
     sums = {part: shortest(reader, part) for part in outside_loops(worked) if part.op == "sum"}
-    line = settled(reader.situation, replaced(worked, sums))
-    is_helpful = worked.op == "add" and line != value and all(part.op != "sum" for part in line.walk())
-    return _through(reader, line) if sums and is_helpful else []
-
-
-def _laws_between(reader: Reader, before: Node, after: Node) -> list[Law]:
-    """What a reader needs, besides arithmetic, to see that two formulas are equal."""
-    algebra = reader.algebra
-    if algebra.are_equal(before, after):
+    if not sums or worked.op != "add":
         return []
-    parts = [*before.walk(), *after.walk()]
-    laws = []
-    if any(part.op == "sum" for part in parts) and not Algebra(set(), algebra.size).are_equal(before, after, deep=True):
-        laws.append(Law.TOTAL)
-    extremes = {part for part in parts if part.op == "call" and part.value == "max" and build.ZERO in part.args}
-    if len(extremes) > len(extremes.intersection(after.walk())):
-        laws.append(Law.POSITIVE_PARTS)
-    return laws
+    line = settled(reader.situation, replaced(worked, sums))
+    if all(part.op != "sum" for part in line.walk()):
+        return _through(reader, line) if line != value else []
+    line = term_by_term(reader, condensed(reader, worked, LINE))
+    return ["==", line] if line != value and build.size(line) <= LONGEST_LINE else []
 
 
 def _by_shape(situation: Situation, varied: shapes.Varied) -> list[Deduction]:
@@ -240,7 +231,7 @@ def _by_shape(situation: Situation, varied: shapes.Varied) -> list[Deduction]:
             if found := shapes.has_shape(reader, form, letter, shape):
                 chain = [varied.call, *(_through(reader, worked) if form != worked else ()), "==", form]
                 deduction = reader.situation.deduction(
-                    *chain, grounds=found.grounds, laws=_laws_between(reader, worked, form)
+                    *chain, grounds=found.grounds, laws=laws_between(reader.algebra, worked, form)
                 )
                 return replace(deduction, shape=(shape, letter))
         return None

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import itertools
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import TypeVar
 from weakref import WeakKeyDictionary
 
+from symlearn.errors import InternalError
+from symlearn.kernel.terms import Rejected
 from symlearn.language import build
 from symlearn.language.parser import parse
 from symlearn.language.syntax import FORGONE, TRUE, Node, name, number
@@ -16,6 +20,7 @@ from symlearn.prover.reporting.explaining import networks
 from symlearn.prover.reporting.explaining.arguing import argued
 from symlearn.prover.reporting.explaining.confirming import claims_of, is_confirmed
 from symlearn.prover.reporting.explaining.letters import lettered
+from symlearn.prover.reporting.explaining.settling import settled
 from symlearn.prover.reporting.explaining.situation import Desk, Situation, comparison, opposite
 from symlearn.prover.reporting.explaining.unfolding import Unfolding
 from symlearn.prover.reporting.illustrations import Illustrated
@@ -25,6 +30,7 @@ from symlearn.rules.responses import call
 from symlearn.search.budget import Stuck
 from symlearn.search.worlds import Worlds
 
+T = TypeVar("T")
 LONGEST_CLAIM = 12_000  # nodes, with the rule put in
 MOST_LABELS = 4
 # Work is counted, never timed. Once that for all of a subject is spent, each further explanation gets only the least.
@@ -45,6 +51,49 @@ _SHARED: WeakKeyDictionary[Subject, _Shared] = WeakKeyDictionary()
 
 def explained(subject: Subject, obligation: Obligation, sizes: Sizes) -> Explanation | None:
     """None if no proof is found that is short enough to read."""
+    return _unless_it_fails(partial(_explained, subject, obligation, sizes), obligation)
+
+
+def restated(subject: Subject, equation: Obligation) -> Node | None:
+    """The left side of an equation with the rule put in, and the author's definitions left under their names.
+
+    None if it has none of them, or if the kernel does not confirm the result.
+    """
+    return _unless_it_fails(partial(_restated, subject, equation), equation)
+
+
+def _unless_it_fails(work: Callable[[], T | None], obligation: Obligation) -> T | None:
+    """What is explained has been proved already, so a fault here costs only the explanation.
+
+    That the kernel rejects a step is another matter: the search that made it also makes the verdicts.
+    """
+    try:
+        return work()
+    except Rejected as error:
+        raise InternalError(f"the kernel rejected a step in explaining that {obligation.title}: {error}") from error
+    except InternalError:
+        raise
+    except Exception as error:
+        if "SYMLEARN_DEBUG" in os.environ and not isinstance(error, Stuck):
+            raise
+        return None
+
+
+def _restated(subject: Subject, equation: Obligation) -> Node | None:
+    assert equation.tree is not None and equation.premise is not None
+    unfolding, rule = Unfolding(subject, equation), subject.rule
+    desk, sizes = Desk(unfolding, LEAST_WORK), Sizes(rule.actions or 2, rule.actions)
+    situation, quantity = _start(desk, TRUE, sizes), unfolding.stated(equation.tree.args[0])
+    formula = lettered(settled(situation, unfolding.unfolded(quantity)), situation.taken)
+    kept = {node.value for node in formula.walk() if unfolding.is_kept(node)} - {"sigma"}
+    is_renamed = any(old != new for old, new in unfolding.letters.items())
+    if not kept or not kept <= rule.definitions.keys() or is_renamed:
+        return None
+    claims = claims_of(desk, unfolding.stated(equation.premise), [situation.deduction(quantity, "==", formula)])
+    return formula if all(is_confirmed(subject, sizes, each, Worlds()) for each in claims) else None
+
+
+def _explained(subject: Subject, obligation: Obligation, sizes: Sizes) -> Explanation | None:
     if "definite" in obligation.reads or subject.labels.largest > MOST_LABELS:
         return None
     unfolding, shared = Unfolding(subject, obligation), _SHARED.setdefault(subject, _Shared())

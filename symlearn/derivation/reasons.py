@@ -1,0 +1,35 @@
+"""Words what a reader needs, besides arithmetic, to get from one line of a derivation to the next."""
+
+from symlearn.language import build
+from symlearn.language.syntax import Node, free_names, name
+from symlearn.prover.reporting.explaining.algebra import Algebra, laws_between
+from symlearn.prover.reporting.explaining.letters import lettered
+from symlearn.records.steps import Law
+from symlearn.rules.rule import Rule
+from symlearn.search.budget import Stuck
+
+
+def by_algebra(rule: Rule, before: Node, after: Node) -> str:
+    """The kernel has proved the two equal. A law is named only if algebra with the laws finds that too."""
+    if all(map(_is_over_pairs, (before, after))):
+        return "by algebra, taking the two terms for each pair of actions together"
+    algebra, taken = Algebra({"sigma", "p"}, name("n")), free_names(before) | free_names(after)
+    before, after = lettered(before, taken), lettered(after, taken)
+    try:
+        laws = laws_between(algebra, before, after) if algebra.are_equal(before, after, deep=True) else []
+    except Stuck:
+        laws = []
+    phrases = {
+        Law.TOTAL: f"the {'probabilities' if rule.model.holds.mixes else 'shares'} sum to 1",
+        Law.POSITIVE_PARTS: "a number is its positive part less its negative part",
+    }
+    return f"by algebra, since {' and '.join(phrases[law] for law in laws)}" if laws else "by algebra"
+
+
+def _is_over_pairs(formula: Node) -> bool:
+    """Whether it is a multiple of a sum over all actions, whose terms each hold a sum that reads the action."""
+    sums = [factor for factor in build.factors(formula).above if factor.op == "sum"]
+    if len(sums) != 1 or "i" in free_names(formula):
+        return False
+    (outer,) = sums
+    return any(inner.op == "sum" and outer.value in free_names(inner) for inner in outer.args[0].walk())

@@ -1,0 +1,80 @@
+"""A derivation keeps the author's definitions, and says why each line follows."""
+
+import pytest
+
+import symlearn as sl
+from symlearn.derivation.motion_forms import MotionForms
+from symlearn.language import build
+from symlearn.language.parser import parse
+from symlearn.prover.reporting.explaining import plans
+from symlearn.prover.strategy import Prover
+from symlearn.prover.subject import Subject
+from symlearn.render.latex.folding import Folding
+
+RULE = sl.ImitationRule(
+    switch="step * gap * W(y) * near(x)",
+    parameters=["a", "c[i]"],
+    define={
+        "gap": "max(y - x, 0)",
+        "W(v)": "exp(a * v)",
+        "H": "sum(c[k]^2 for k in actions)",
+        "step": "a / (1 + H)",
+        "near(v)": "sum(c[k] * v for k in actions)",
+    },
+)
+
+
+@pytest.mark.parametrize(
+    ("formula", "folded"),
+    [
+        ("p[i] * exp(pi[i] * a)", "p[i] * W(pi[i])"),
+        ("max(0, x - y)", "gap(y, x)"),
+        ("2 * a * x / (sum(c[j]^2 for j in actions) + 1)", "2 * step * x"),
+        ("sum(c[j] * x for j in actions)", "near(x)"),
+    ],
+)
+def test_a_body_is_found_in_any_order_and_under_any_letters(formula, folded):
+    assert str(Folding(RULE, RULE.definitions)(parse(formula))) == folded
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "exp(2 * x)",
+        "max(x + y, 0)",
+        "min(y - x, 0)",
+        "sum(c[i]^2 for j in actions)",
+        "sum(c[j]^2 for j in actions if j != i)",
+        "sum(c[j] * pi[j] for j in actions)",
+    ],
+)
+def test_what_only_resembles_a_body_is_left_alone(formula):
+    assert Folding(RULE, RULE.definitions)(parse(formula)) == parse(formula)
+
+
+def test_the_derivation_of_example_2_starts_from_its_slope():
+    motion = sl.latex(sl.derive("aspiration")).partition("Expected motion")[2]
+    assert r"\mathit{slope}(j, i)" in motion and "each pair of actions" in motion
+
+
+def test_a_line_in_the_authors_words_must_be_confirmed(monkeypatch):
+    def named_lines():
+        forms = MotionForms(Prover(Subject((sl.load("aspiration"),)), 1), by_means=True)
+        return [line.named for line in forms.simplified(forms.definition).steps["f(i)"] if line.named]
+
+    assert named_lines()
+    settled = plans.settled
+    monkeypatch.setattr(plans, "settled", lambda *arguments: build.neg(settled(*arguments)))
+    assert named_lines() == []
+
+
+def test_a_definition_that_gains_arguments_is_introduced():
+    rule = sl.ImitationRule(switch="gap / 2", define={"gap": "max(y - x, 0)"})
+    page = " ".join(sl.latex(sl.derive(rule)).split())
+    assert r"We write $\mathit{gap}(x, y)$ for $\mathit{gap}$" in page and "since the shares sum to 1" in page
+
+
+def test_no_sum_has_the_letter_of_one_around_it():
+    step = "x / (1 + sum(sigma[k]^2 for k in actions))"
+    rule = sl.LearningRule(own=f"sigma[i] + {step} * (1 - sigma[i])", other=f"sigma[i] - {step} * sigma[i]")
+    assert r"\sum_{k} \sigma_{k}^{2}" in sl.latex(sl.derive(rule)).partition(r"\sum_{j \ne i}")[2].splitlines()[0]
