@@ -78,3 +78,15 @@ def test_no_sum_has_the_letter_of_one_around_it():
     step = "x / (1 + sum(sigma[k]^2 for k in actions))"
     rule = sl.LearningRule(own=f"sigma[i] + {step} * (1 - sigma[i])", other=f"sigma[i] - {step} * sigma[i]")
     assert r"\sum_{k} \sigma_{k}^{2}" in sl.latex(sl.derive(rule)).partition(r"\sum_{j \ne i}")[2].splitlines()[0]
+
+
+def test_a_proof_keeps_the_authors_total_and_works_out_tomorrows():
+    rule = sl.LearningRule(
+        choose="w[i] / S",
+        update={"w[i]": "(1 - x / (N + 1)) * w[i] + (S * x / (N + 1) if i == j else 0)"},
+        define={"S": "sum(w[k] for k in actions)"},
+        parameters=["N"],
+        assume=["N > 0", "all(w[k] > 0 for k in actions)"],
+    )
+    proof = " ".join(sl.latex(sl.check(rule, "valid", detail=sl.Detail.BRANCHES)).partition("Properties")[2].split())
+    assert r"{(1 + N)\,S}" in proof and r"\sum_{k \ne j} w_{k} = S" in proof

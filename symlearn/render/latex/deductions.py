@@ -8,10 +8,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from symlearn.language import build
+from symlearn.language.repeats import joined
 from symlearn.language.syntax import Node, name
 from symlearn.records.steps import OURS, Deduction, Law, Shape
 from symlearn.render.latex.blocks import Spans
 from symlearn.render.latex.displays import Equation
+from symlearn.render.latex.folding import Folding, totals_of
 from symlearn.render.latex.line_breaking import tex, width
 from symlearn.render.latex.rules import equal
 from symlearn.render.latex.sheet import Insert, Sheet, our, separated, series
@@ -36,7 +38,15 @@ class Deductions:
     """Writes those of one proof, in which a ground is worked out only once."""
 
     def __init__(self, sheet: Sheet, show: Callable[[Node], Node], shown: set[tuple[Node, ...]]) -> None:
-        self.sheet, self.show, self.shown = sheet, show, shown
+        self.sheet, self._in_full, self.shown = sheet, show, shown
+        rules = sheet.rules
+        self._folding = Folding(rules[0], totals_of(rules[0])) if len(rules) == 1 else None
+
+    def show(self, formula: Node) -> Node:
+        """In the notation of the page, with the author's names for her totals."""
+        found = self._in_full(formula)
+        folded = self._folding(found) if self._folding else found
+        return found if folded == found else joined(folded)
 
     def write(self, deductions: Sequence[Deduction], lead: str = "We have") -> None:
         """Takes one quantity after another. `lead` opens the first sentence, if that has no conditions."""
@@ -173,6 +183,9 @@ class Deductions:
 
     def _whole(self, deduction: Deduction) -> Node:
         formulas = list(map(self.show, deduction.sides))
+        for place, side in enumerate(deduction.sides[1:], 1):
+            if side.op == "sum" and formulas[place] == formulas[place - 1]:  # the link says what the name stands for
+                formulas[place] = self._in_full(side)
         links = [
             equal(*pair, relation)
             for pair, relation in zip(itertools.pairwise(formulas), deduction.relations, strict=True)

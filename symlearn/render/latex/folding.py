@@ -34,7 +34,7 @@ class _Pattern(NamedTuple):
 
 class Folding:
     def __init__(self, rule: Rule, definitions: Definitions) -> None:
-        constants = {*rule.parameters, *rule.state, "n", "p", "pi", "sigma"}
+        constants = _constants(rule)
         self._patterns = []
         for word, definition in definitions.items():
             letters = free_names(definition.body, rule.definitions) - constants - {*definition.arguments}
@@ -58,6 +58,24 @@ class Folding:
         for each in self._patterns:
             if each.letters and (each.word, len(each.variables)) in calls:
                 yield _use(each.word, list(map(name, each.variables))), _use(each.word, list(map(name, each.arguments)))
+
+
+def totals_of(rule: Rule) -> Definitions:
+    """The definitions that are one sum over the actions and read no observation, such as a total or an average.
+
+    A proof may keep these throughout. Any other name could hide the factor or the shape that the proof points to.
+    """
+    return {
+        word: definition
+        for word, definition in rule.definitions.items()
+        if definition.body.op == "sum"
+        and not definition.arguments
+        and free_names(definition.body, rule.definitions) <= _constants(rule)
+    }
+
+
+def _constants(rule: Rule) -> set[str]:
+    return {*rule.parameters, *rule.state, "n", "p", "pi", "sigma"}
 
 
 def _is_distinctive(body: Node) -> bool:

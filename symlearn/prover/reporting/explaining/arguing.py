@@ -172,7 +172,19 @@ def _comparison(reader: Reader, claim: Node, opening: Opening) -> Deduction | No
     if form.formula != build.ZERO:
         chain += [RELATIONS[form.signs], build.ZERO]
     laws = laws_between(reader.algebra, worked, form.formula)
-    return reader.situation.deduction(*chain, grounds=form.grounds, laws=laws)
+    grounds = (*form.grounds, *_divisor_worked_out(reader, worked, chain))
+    return reader.situation.deduction(*chain, grounds=grounds, laws=laws)
+
+
+def _divisor_worked_out(reader: Reader, worked: Node, chain: list[Node | str]) -> list[Deduction]:
+    """The value of a divisor that adds up sums, such as tomorrow's total, if the chain has no room to show it."""
+    if worked.op != "div" or worked in chain:
+        return []
+    divisor = worked.args[1]
+    if divisor.op != "add" or build.size(divisor) > LINE or all(part.op != "sum" for part in divisor.walk()):
+        return []
+    value = shortest(reader, divisor)
+    return [] if value == divisor else [reader.situation.deduction(divisor, "==", value)]
 
 
 def _through(reader: Reader, worked: Node, room: int = LINE) -> list[Node | str]:
@@ -207,6 +219,8 @@ def _equation(reader: Reader, left: Node, right: Node, opening: Opening) -> Dedu
 
 def _summed(reader: Reader, worked: Node, value: Node) -> list[Node | str]:
     """A line between a formula with sums and its value, in which each sum is worked out by itself."""
+    if worked.op == "sum" and any(part.op == "sum" for part in worked.args[0].walk()):  # the inner sum comes first
+        return ["==", worked.with_args([shortest(reader, worked.args[0]), worked.args[1]])]
     sums = {part: shortest(reader, part) for part in outside_loops(worked) if part.op == "sum"}
     if not sums or worked.op != "add":
         return []
