@@ -5,9 +5,10 @@ noncomputable section
 open scoped Classical
 variable {K : Type} [OrderedField K] {α : Type}
 
-/-- Outcomes, each with its probability. -/
+/-- A list of pairs: an outcome, and its probability. -/
 abbrev Lottery (K α : Type) := List (α × K)
 
+/-- Each outcome is a possible one, no probability is negative, and they sum to 1. -/
 def IsLottery (possible : α → Prop) (l : Lottery K α) : Prop :=
   (∀ d ∈ l, possible d.1 ∧ d.2 ≥ 0) ∧ ∑ d ∈ l, d.2 = 1
 
@@ -17,8 +18,10 @@ def E (l : Lottery K α) (h : α → K) : K := ∑ d ∈ l, d.2 * h d.1
 /-- Each action has a lottery of payoffs, which is called its arm. -/
 abbrev Bandit (K : Type) := K → Lottery K K
 
+/-- Every action of `A` pays between `lo` and `hi`. -/
 def IsBandit (A : List K) (lo hi : K) (B : Bandit K) : Prop := ∀ i ∈ A, IsLottery (Between lo hi) (B i)
 
+/-- The papers' πᵢ. -/
 def mean (B : Bandit K) (i : K) : K := E (B i) fun x => x
 
 /-- In Lean x / 0 = 0, so validity also asks that the rule's formulas are `Defined` as they are written. -/

@@ -12,6 +12,7 @@ class Told (P : Prop) (answer : outParam (Option Bool)) : Prop where out : Tells
 class Listed (l : List α) {β : outParam Type} (data : outParam (List β)) (image : outParam (β → α)) : Prop where
   out : l = data.map image
 
+/-- A statement holds if its calculation answers yes. -/
 theorem computed [h : Told P a] (ok : a = some true) : P := h.out.1 ok
 
 /-! Statements -/
@@ -40,7 +41,8 @@ instance toldAnd [h : Told P a] [h' : Told Q b] : Told (P ∧ Q) (allOf [a, b]) 
       rcases a with _ | _ | _ <;> rcases b with _ | _ | _ <;> simp_all [Tells, allOf]⟩
 instance [Told P a] [Told Q b] : Told (P ∨ Q) ((allOf [a.map not, b.map not]).map not) :=
   .of (Q := ¬ (¬ P ∧ ¬ Q)) inferInstance (by grind)
-instance [Told P a] [Told Q b] : Told (P → Q) ((allOf [a, b.map not]).map not) := .of (Q := ¬ (P ∧ ¬ Q)) inferInstance (by grind)
+instance [Told P a] [Told Q b] : Told (P → Q) ((allOf [a, b.map not]).map not) :=
+  .of (Q := ¬ (P ∧ ¬ Q)) inferInstance (by grind)
 instance [Told P a] [Told Q b] :
     Told (P ↔ Q) (allOf [(allOf [a, b.map not]).map not, (allOf [b, a.map not]).map not]) :=
   .of (Q := (P → Q) ∧ (Q → P)) inferInstance iff_iff_implies_and_implies
@@ -129,8 +131,10 @@ def Range.largest : List Range → Range
 instance {l : List K} {data : List β} {image : β → K} {h : K → K} {R : K → Prop} {ranges : β → Range}
     {answers : β → Option Bool} [listed : Listed l data image] [each : ∀ d, Within (h (image d)) (ranges d)]
     [counts : ∀ d, Told (R (image d)) (answers d)] :
-    Within (maxOver l h R) (((candidates (data.map fun d => (answers d, ranges d))).map Range.largest).getD .unknown) := ⟨by
-  have top : ∀ kept : List β, (Range.largest (kept.map ranges)).Has (largest (kept.map fun d => h (image d))) := fun kept => by
+    Within (maxOver l h R)
+      (((candidates (data.map fun d => (answers d, ranges d))).map Range.largest).getD .unknown) := ⟨by
+  have top : ∀ kept : List β,
+      (Range.largest (kept.map ranges)).Has (largest (kept.map fun d => h (image d))) := fun kept => by
     induction kept with
     | nil => exact rational_zero.symm
     | cons d kept ih => cases kept; exact (each d).out; exact (each d).out.larger ih
@@ -164,10 +168,14 @@ theorem nth_rational (default : α) (q : Rat) (l : List α) : nth default (ratio
   | nil => rfl
   | cons a l ih => simp only [nth, lookup, ← rational_one (K := K), rational_eq, ← rational_sub, ih]
 
+/-- A vector, from its entries at the actions 1, 2, …. -/
 noncomputable def vector (data : List Rat) (k : K) : K := rational (nth 0 k data)
+/-- A bandit, from each action's payoffs with their probabilities. -/
 noncomputable def bandit (arms : List (Lottery Rat Rat)) (k : K) : Lottery K K :=
   (nth [] k arms).map fun d => (rational d.1, rational d.2)
-noncomputable def worlds (data : Lottery Rat (List Rat)) : Lottery K (K → K) := data.map fun d => (vector d.1, rational d.2)
+/-- Correlated payoffs, from what all actions pay in each world, with its probability. -/
+noncomputable def worlds (data : Lottery Rat (List Rat)) : Lottery K (K → K) :=
+  data.map fun d => (vector d.1, rational d.2)
 
 def Range.lookup (data : List Rat) : Range → Range
   | .exactly q => .exactly (Symlearn.lookup 0 q data)
@@ -180,6 +188,7 @@ instance {data : List Rat} [h : Within x r] : Within (vector data x) (r.lookup d
 instance {arms : List (Lottery Rat Rat)} {q : Rat} :
     Listed (bandit arms (rational q : K)) (lookup [] q arms) fun d => (rational d.1, rational d.2) :=
   ⟨by rw [bandit, nth_rational]⟩
-instance {data : Lottery Rat (List Rat)} : Listed (worlds data : Lottery K _) data fun d => (vector d.1, rational d.2) := ⟨rfl⟩
+instance {data : Lottery Rat (List Rat)} :
+    Listed (worlds data : Lottery K _) data fun d => (vector d.1, rational d.2) := ⟨rfl⟩
 
 end Symlearn

@@ -1,7 +1,8 @@
 import Sums
 /-! ## Stochastic dominance: the better arm has the lower expectation of a falling, or of a convex, function
 
-On finitely many payoffs such a function is a sum of the losses in the definition, with weights that are not negative. -/
+On finitely many payoffs such a function is a sum of the losses in the definition, with weights that are
+not negative. -/
 namespace Symlearn
 open scoped Classical
 variable {K : Type} [OrderedField K] {lo hi : K} {a b : Lottery K K} {φ : K → K}
@@ -17,7 +18,8 @@ def MidpointConvex (lo hi : K) (φ : K → K) : Prop :=
 
 /-- A function that is at most 1, and is convex at midpoints, is convex. If it rose above a chord somewhere, it would
 rise twice as far at that point's mirror image in the nearer end, and so on without bound. -/
-theorem MidpointConvex.convex (h : MidpointConvex lo hi φ) (bounded : ∀ x, Between lo hi x → φ x ≤ 1) : Convex lo hi φ := by
+theorem MidpointConvex.convex (h : MidpointConvex lo hi φ) (bounded : ∀ x, Between lo hi x → φ x ≤ 1) :
+    Convex lo hi φ := by
   intro a ha b hb c hc ⟨ab, bc⟩
   let excess (x : K) : K := (c - a) * φ x - (c - x) * φ a - (x - a) * φ c
   have inside {x : K} (hx : Between a c x) : Between lo hi x := by simp only [Between] at *; grind
@@ -89,6 +91,7 @@ theorem lower_with_loss {ψ loss : K → K} {c : K} (weight : 0 ≤ c) (h : E a 
   have := mul_le_mul weight less
   simp only [E_add, E_mul]; grind
 
+/-- A function that never rises has no higher an expectation under the dominant lottery. -/
 theorem firstOrder_lowers : Lowers lo hi FirstOrder (Falling lo hi) := fun a b φ ha hb better _ falling => by
   have flat (c : K) : E a (fun _ => c) ≤ E b fun _ => c := by rw [ha.const, hb.const]; grind
   refine lowers_of_match ha hb better fun s sorted levels => ?_
@@ -109,7 +112,9 @@ theorem firstOrder_lowers : Lowers lo hi FirstOrder (Falling lo hi) := fun a b �
       · have := least x hx; have := below next; grind
       · have := below x; grind
 
-theorem lessRisky_lowers : Lowers lo hi LessRisky (MidpointConvex lo hi) := fun a b φ ha hb better bounded midpoint => by
+/-- A convex function has no higher an expectation under the less risky lottery. -/
+theorem lessRisky_lowers :
+    Lowers lo hi LessRisky (MidpointConvex lo hi) := fun a b φ ha hb better bounded midpoint => by
   have convex := midpoint.convex bounded
   have line (c d : K) : E a (fun x => c + d * x) ≤ E b fun x => c + d * x := by
     rw [ha.affine c d fun _ _ => rfl, hb.affine c d fun _ _ => rfl, better.1]; grind

@@ -25,6 +25,7 @@ theorem exp_lt (h : u < v) : exp u < exp v := by
   have := @mul_pos K _ (exp u) (exp (v - u) - 1) (exp_pos u) (by grind)
   rw [exp_shift v u]; grind
 
+/-- exp u is positive, log undoes it, and it is bounded by its tangent and by (2 + u) / (2 − u). -/
 theorem exp_at : let gap := minus (minus (times (exp u) (plus (times (num K (-1) 1) u) (num K 2 1))) u) (num K 2 1)
     Holds (both (compared .gt (exp u) (num K 0 1)) (both (equal (log (exp u)) u) (pair
       (either (equal u (num K 0 1)) (compared .gt (exp u) (plus u (num K 1 1))))
@@ -39,6 +40,7 @@ theorem exp_at : let gap := minus (minus (times (exp u) (plus (times (num K (-1)
   have := Reals.exp_above_tangent u
   simp [exp_pos, Reals.log_exp, plus, times]; grind
 
+/-- exp is strictly increasing. -/
 theorem exp_rises : Holds (both (given (compared .lt u v) (compared .lt (exp u) (exp v)))
     (pair (given (equal u v) (equal (exp u) (exp v))) (given (compared .gt u v) (compared .gt (exp u) (exp v))))) := by
   have := exp_lt u v; have := exp_lt v u
@@ -47,15 +49,18 @@ theorem exp_rises : Holds (both (given (compared .lt u v) (compared .lt (exp u) 
 theorem exp_of_log : Holds (given (compared .gt u (num K 0 1)) (equal (exp (log u)) u)) := by
   simpa using Reals.exp_log u
 
+/-- The root of a positive number is positive, and its power is that number. Any other has the root 0. -/
 theorem root_of (m : Nat) (ok : m != 0) : Holds (pair
     (given (compared .le u (num K 0 1)) (equal (root m u) (num K 0 1)))
-    (given (compared .gt u (num K 0 1)) (pair (compared .gt (root m u) (num K 0 1)) (equal (power m (root m u)) u)))) := by
+    (given (compared .gt u (num K 0 1))
+      (pair (compared .gt (root m u) (num K 0 1)) (equal (power m (root m u)) u)))) := by
   have := Reals.root_of_positive m u (by simpa using ok); have := Reals.root_elsewhere m u
   simp [power]; grind
 
 def cubic (d : K) : K :=
   plus (plus (plus d (num K 1 1)) (times (power 2 d) (inverse (num K 2 1)))) (times (power 3 d) (inverse (num K 6 1)))
 
+/-- Bounds on exp v give bounds on exp u, by Taylor's cubic in u − v. -/
 theorem exp_above_cubic (low high : K) : Holds (both (compared .ge low (num K 0 1)) (both (compared .le low (exp v))
     (pair (compared .le (exp v) high) (pair (compared .ge (exp u) (times low (cubic (minus u v))))
       (compared .le (times (exp u) (cubic (minus v u))) high)).not))).not := by
@@ -87,7 +92,8 @@ theorem exp_times_negative (u : K) (m : Nat) : exp (times u (num K (-m) 1)) = po
   simp only [times, num_whole, Lean.Grind.Ring.intCast_neg]; congr 1; grind
 
 theorem exp_log (h : Holds (compared .gt u (num K 0 1))) : exp (log u) = u := Reals.exp_log u (by simpa using h)
-theorem exp_of_logs (u : K) (m : Nat) (h : Holds (compared .gt u (num K 0 1))) : exp (times (log u) (num K m 1)) = power m u := by
+theorem exp_of_logs (u : K) (m : Nat) (h : Holds (compared .gt u (num K 0 1))) :
+    exp (times (log u) (num K m 1)) = power m u := by
   rw [exp_times, exp_log h]
 theorem exp_of_logs_negative (u : K) (m : Nat) (h : Holds (compared .gt u (num K 0 1))) :
     exp (times (log u) (num K (-m) 1)) = power m (inverse u) := by

@@ -20,7 +20,8 @@ structure ByFlows (r : Learner K Env) : Prop extends Sound r where
 theorem Sound.spike (h : Sound r) (j : K) : r.Allowed (r.sure (spike j r.hi r.lo)) :=
   h.allowed _ (by have := h.range; simp only [Symlearn.spike, Between]; grind)
 
-theorem Sound.f_spike (h : Sound r) (j i : K) : r.f (r.sure (Symlearn.spike j r.hi r.lo)) i = r.flow j i * (r.lo - r.hi) := by
+theorem Sound.f_spike (h : Sound r) (j i : K) :
+    r.f (r.sure (Symlearn.spike j r.hi r.lo)) i = r.flow j i * (r.lo - r.hi) := by
   have : r.hi - r.lo ≠ 0 := by have := h.range; grind
   rw [flow]; grind
 
@@ -43,6 +44,7 @@ theorem into (hi : i ∈ r.A) : ∑ j ∈ r.A, r.flow j i = 0 := by
   have : r.hi - r.lo ≠ 0 := by have := h.range; grind
   exact (Lean.Grind.Field.of_mul_eq_zero (by grind)).resolve_right this
 
+/-- Flows move nothing where there is no gap between the means. -/
 theorem unbiased : r.Unbiased := fun e allowed equal i hi => by
   rw [h.motion e allowed i hi]
   exact sum_zero fun j hj => by rw [Std.le_antisymm (equal i hi j hj) (equal j hj i hi)]; grind
@@ -59,7 +61,8 @@ theorem balance (w : K → K) : ∑ i ∈ r.A, ∑ j ∈ r.A, r.flow j i * (w i 
 theorem gain (allowed : r.Allowed e) :
     2 * r.g e = ∑ i ∈ r.A, ∑ j ∈ r.A, r.flow j i * ((r.π e i - r.π e j) * (r.π e i - r.π e j)) := by
   have split (i j : K) : r.flow j i * ((r.π e i - r.π e j) * (r.π e i - r.π e j)) =
-      2 * (r.flow j i * (r.π e i - r.π e j) * r.π e i) - r.flow j i * (r.π e i * r.π e i - r.π e j * r.π e j) := by grind
+      2 * (r.flow j i * (r.π e i - r.π e j) * r.π e i) -
+        r.flow j i * (r.π e i * r.π e i - r.π e j * r.π e j) := by grind
   simp only [split, sum_sub, sum_mul, sum_mul_right]
   rw [h.balance fun k => r.π e k * r.π e k, g, sum_congr fun i hi => by rw [h.motion e allowed i hi]]; grind
 
@@ -97,7 +100,8 @@ theorem proposition3 (cross : r.CrossNegative) : r.AbsolutelyExpedient := fun e 
     by_cases same : i = j
     · exact Std.le_of_eq (by grind)
     · exact mul_nonneg (cross.2.1 i hi j hj same) (square_nonneg _)
-  have := sum_pos (fun i hi => sum_nonneg (terms i hi)) hi (sum_pos (terms i hi) hj (mul_pos flows (square_pos (by grind))))
+  have := sum_pos (fun i hi => sum_nonneg (terms i hi)) hi
+    (sum_pos (terms i hi) hj (mul_pos flows (square_pos (by grind))))
   rw [← h.gain allowed] at this; grind
 
 theorem monotone (cross : r.CrossNegative) : r.Monotone := fun e allowed unequal => by

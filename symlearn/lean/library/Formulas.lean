@@ -63,7 +63,9 @@ def times (a b : K) : K := a * b
 def inverse (a : K) : K := a⁻¹
 def power (m : Nat) (a : K) : K := a ^ m
 def pick (f : Formula) (a b : K) : K := if f.yes then a else b
+/-- A formula as a number. -/
 def value (K : Type) [OrderedField K] (f : Formula) : K := if f.yes then 1 else 0
+/-- A number as a formula. -/
 def truthy (a : K) : Formula := atom (a ≠ 0)
 def whole (a : K) : Formula := atom (Whole a)
 
@@ -71,6 +73,7 @@ def Has (s : Signs) (a : K) : Prop := (a < 0 ∧ s.negative) ∨ (a = 0 ∧ s.ze
 def sign (s : Signs) (a : K) : Formula := ⟨Has s a, Has s.others a, by simp only [Has, Signs.others]; grind⟩
 
 def among (n : Nat) (excluded : List K) : List K := (actions n).filter fun k => k ∉ excluded
+/-- A sum over the actions, less the excluded ones. -/
 def total (n : Nat) (excluded : List K) (h : K → K) : K := sum (among n excluded) h
 def every (n : Nat) (excluded : List K) (p : K → Formula) : Formula := atom (∀ k ∈ among n excluded, (p k).yes)
 def maximum (n : Nat) (excluded : List K) (h : K → K) (p : K → Formula) : K :=
@@ -105,23 +108,29 @@ theorem yes_compared : (compared s a b).yes ↔ (a < b ∧ s.negative) ∨ (a = 
 @[simp] theorem yes_ge : (compared .ge a b).yes ↔ b ≤ a := by simp [yes_compared]; grind
 
 /-! Logic -/
+/-- Does nothing, but tells Lean which formula is proved. -/
 theorem step (f : Formula) (h : Holds f) : Holds f := h
 theorem Holds.top : Holds top := ⟨trivial⟩
 theorem Holds.and (hf : Holds f) (hg : Holds g) : Holds (both f g) := ⟨hf.out, hg.out⟩
 theorem Holds.left (h : Holds (both f g)) : Holds f := ⟨h.out.1⟩
 theorem Holds.right (h : Holds (both f g)) : Holds g := ⟨h.out.2⟩
+/-- A formula and its negation do not both hold. -/
 theorem clash (f : Formula) (h : Holds f) (denial : Holds f.not) : False := by simp_all
 theorem by_denial (f : Formula) (h : Holds f.not → False) : Holds f := by simp_all
 theorem denied (h : Holds f → False) : Holds f.not := by simp_all
+/-- If f and g do not both hold, and f does, then g does not. -/
 theorem Holds.past (h : Holds (both f g).not) (hf : Holds f) : Holds g.not := by simp_all
+/-- Likewise, where g is the one that holds. -/
 theorem Holds.before (h : Holds (both f g).not) (hg : Holds g) : Holds f.not := by simp_all
 
 /-! Signs. The last premise of each is settled by `rfl`. -/
 theorem any_sign (a : K) : Holds (sign .any a) := by simp [yes_sign]; grind
 
+/-- A number with one of the signs `s` has one of any larger set. -/
 theorem Holds.weaken (h : Holds (sign s a)) (t : Signs) (ok : s.within t) : Holds (sign t a) := by
   simp only [holds_iff, yes_sign, Signs.within] at *; grind
 
+/-- What two facts about the sign of one number say together. -/
 theorem sign_meet (r : Signs) (h : Holds (sign s a)) (h' : Holds (sign t a)) (ok : (s.meet t).within r) :
     Holds (sign r a) :=
   Holds.weaken (by simp only [holds_iff, yes_sign, Signs.meet] at *; grind) r ok

@@ -142,6 +142,7 @@ theorem inverse_zero (atoms : Lean.RArray K) (zero : Holds (sign .eq a)) :
 
 end IsRatio
 
+/-- Two numbers are equal if they are ratios whose difference multiplies out to 0. -/
 theorem identity (ha : IsRatio atoms a r) (hb : IsRatio atoms b s) (ok : r.equals s) : a = b := by
   have gap := ha.minus hb
   have cleared := gap.cleared

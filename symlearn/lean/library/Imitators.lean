@@ -6,12 +6,14 @@ open scoped Classical
 variable {K : Type} [OrderedField K] {n : Nat} {lo hi : K} {p : K → K}
 variable {F : K → K → K → K → K → K} {Defined : K → K → K → K → K → Prop}
 
+/-- Validity, from the obligations that symlearn proves. -/
 theorem valid
     (each : ∀ i ∈ actions n, ∀ j ∈ actions n, ∀ r ∈ actions n, ∀ x, Between lo hi x → ∀ y, Between lo hi y →
       Defined i x j y r ∧ F i x j y r ≥ 0)
     (total : ∀ i ∈ actions n, ∀ j ∈ actions n, ∀ x, Between lo hi x → ∀ y, Between lo hi y →
       ∑ r ∈ actions n, F i x j y r = 1) : Valid (actions n) lo hi F Defined := fun i hi j hj x hx y hy =>
-  ⟨fun r hr => (each i hi j hj r hr x hx y hy).1, fun r hr => (each i hi j hj r hr x hx y hy).2, total i hi j hj x hx y hy⟩
+  ⟨fun r hr => (each i hi j hj r hr x hx y hy).1, fun r hr => (each i hi j hj r hr x hx y hy).2,
+    total i hi j hj x hx y hy⟩
 
 /-- The net flow from i to j, when a player of each samples the other. -/
 def net (F : K → K → K → K → K → K) (i x j y : K) : K := F i x j y j - F j y i x i
@@ -29,7 +31,8 @@ theorem improving {rate : K → K → K} (imitating : Imitating (actions n) lo h
       net F i x j y = rate i j * (y - x))
     (nonneg : ∀ i ∈ actions n, ∀ j ∈ actions n, i ≠ j → rate i j ≥ 0) : Improving (actions n) lo hi F := by
   intro m meeting B bandit
-  suffices 0 ≤ ∑ i ∈ actions n, ∑ j ∈ actions n, (m i j * gain (actions n) F B i j + m j i * gain (actions n) F B j i) by
+  suffices 0 ≤ ∑ i ∈ actions n, ∑ j ∈ actions n,
+      (m i j * gain (actions n) F B i j + m j i * gain (actions n) F B j i) by
     rw [sum_pairs fun i j => m i j * gain (actions n) F B i j] at this; grind
   refine sum_nonneg fun i hi => sum_nonneg fun j hj => ?_
   rw [gain_eq imitating bandit hi hj, gain_eq imitating bandit hj hi, ← (meeting i hi j hj).2]
@@ -45,7 +48,8 @@ theorem improving {rate : K → K → K} (imitating : Imitating (actions n) lo h
 
 /-- The motion of a share is the sum of the net flows into it. -/
 theorem f_eq (valid : Valid (actions n) lo hi F Defined) (imitating : Imitating (actions n) lo hi F)
-    (shares : ∑ k ∈ actions n, p k = 1) {B : Bandit K} (bandit : IsBandit (actions n) lo hi B) {r : K} (hr : r ∈ actions n) :
+    (shares : ∑ k ∈ actions n, p k = 1) {B : Bandit K} (bandit : IsBandit (actions n) lo hi B)
+    {r : K} (hr : r ∈ actions n) :
     f (actions n) F p B r =
       p r * ∑ j ∈ actions n, p j * (if j = r then 0 else E (B j) fun x => E (B r) fun y => net F j x r y) := by
   have distinct := distinct_actions (K := K) n
@@ -56,7 +60,8 @@ theorem f_eq (valid : Valid (actions n) lo hi F Defined) (imitating : Imitating 
       show F i x j y r = (if i = r then 1 else 0) + ((if j = r then 1 else 0) - if i = r then 1 else 0) * F i x j y j by
         have total := (valid i hi j hj x hx y hy).2.2
         have others := fun k hk => imitating i hi j hj k hk x hx y hy
-        rw [sum_congr (v := fun k => (if k = i then F i x j y i else 0) + if k = j then (if i = j then 0 else F i x j y j) else 0)
+        rw [sum_congr (v := fun k =>
+            (if k = i then F i x j y i else 0) + if k = j then (if i = j then 0 else F i x j y j) else 0)
           (by grind), sum_add, sum_ite distinct hi, sum_ite distinct hj] at total
         have := others r hr; grind
     simp only [E_add, E_mul, (bandit i hi).const, (bandit j hj).const] at each
@@ -64,7 +69,8 @@ theorem f_eq (valid : Valid (actions n) lo hi F Defined) (imitating : Imitating 
     by_cases own : i = r <;> by_cases seen : j = r <;> simp [own, seen, eq_comm (a := r)] <;> grobner
   have inner : ∀ i ∈ actions n, p i * (∑ j ∈ actions n, p j * E (B i) fun x => E (B j) fun y => F i x j y r) =
       (if i = r then p r * (1 - ∑ j ∈ actions n, p j * copies r j) else 0) + p r * (p i * copies i r) := fun i hi => by
-    rw [sum_congr (v := fun j => (if i = r then 1 else 0) * (p j - p j * copies r j) + if j = r then p r * copies i r else 0)
+    rw [sum_congr (v := fun j =>
+          (if i = r then 1 else 0) * (p j - p j * copies r j) + if j = r then p r * copies i r else 0)
       fun j hj => by rw [response i hi j hj]; grind, sum_add, sum_mul, sum_sub, shares, sum_ite distinct hr]
     grind
   have nets : ∀ j ∈ actions n, p j * (if j = r then 0 else E (B j) fun x => E (B r) fun y => net F j x r y) =

@@ -21,7 +21,8 @@ theorem squared_le {m : Nat} (times : Nat) (h : (m : K) ≤ scale * exp (x / 2 ^
   induction times generalizing x with
   | zero => rwa [show x / 2 ^ 0 = x by grind] at h
   | succ times ih =>
-    have half := ih (x := x / 2) (by rwa [Lean.Grind.Field.div_div_left, show (2 : K) * 2 ^ times = 2 ^ (times + 1) by grind])
+    have half := ih (x := x / 2)
+      (by rwa [Lean.Grind.Field.div_div_left, show (2 : K) * 2 ^ times = 2 ^ (times + 1) by grind])
     have rounded := (cast_le (K := K)).2 (Nat.mul_div_le (squared m times * squared m times) scale)
     have nonneg : (0 : K) ≤ squared m times := Lean.Grind.OrderedRing.natCast_nonneg
     have square := Std.le_trans (mul_le_mul nonneg half)
@@ -40,7 +41,8 @@ theorem belowExp_le (q : Rat) (h : rational q ≤ x) : rational (belowExp q) ≤
     · rwa [Int.toNat_of_nonpos (by omega), Lean.Grind.Semiring.natCast_zero]
   rw [belowExp, Rat.div_def, rational_mul, rational_inv, cast, cast,
     ← Lean.Grind.Field.IsOrdered.mul_le_mul_iff_of_pos_left positive]
-  refine Std.le_trans (Std.le_of_eq (by grind)) (squared_le 100 (start ((q / 2 ^ 100 + 1) * scale) _ ?_ (Std.le_of_lt (mul_pos positive (exp_pos _)))))
+  refine Std.le_trans (Std.le_of_eq (by grind))
+    (squared_le 100 (start ((q / 2 ^ 100 + 1) * scale) _ ?_ (Std.le_of_lt (mul_pos positive (exp_pos _)))))
   have small : (rational q : K) = 2 ^ 100 * rational (q / 2 ^ 100) := by
     rw [show (2 : K) ^ 100 = rational ((2 ^ 100 : Nat) : Rat) by rw [cast]; grind, ← rational_mul]; congr 1; grind
   rw [rational_mul, cast, Lean.Grind.CommSemiring.mul_comm, rational_add, rational_one]
@@ -68,7 +70,8 @@ instance [h : Within x r] : Within (exp x) r.exp := ⟨h.out.exp⟩
 /-- The last multiple of 2⁻⁴⁰ from −2¹⁵ on that passes a test which fails from some point on. Nothing trusts this. -/
 def lastPassing (test : Rat → Bool) : Rat :=
   let at' (m : Nat) : Rat := mkRat (m - 2 ^ 55) (2 ^ 40)
-  at' ((List.range 56).foldr (fun place found => bif test (at' (found + 2 ^ place)) then found + 2 ^ place else found) 0)
+  at' ((List.range 56).foldr
+    (fun place found => bif test (at' (found + 2 ^ place)) then found + 2 ^ place else found) 0)
 
 attribute [local irreducible] lastPassing
 
@@ -84,7 +87,8 @@ theorem Range.Has.inverted {around : Rat → Range} {y : K} (f : K → K) (h : r
     (values : ∀ q, (around q).Has (f (rational q))) (rises : ∀ z, (z < y → f z < f y) ∧ (y < z → f y < f z)) :
     (r.inverted around).Has y := by
   have ends (low high : Rat) :
-      (bif r.less (around low) == some false && (around high).less r == some false then between low high else unknown).Has y := by
+      (bif r.less (around low) == some false && (around high).less r == some false then
+        between low high else unknown).Has y := by
     cases passed : r.less (around low) == some false && (around high).less r == some false
     · trivial
     · simp only [Bool.and_eq_true, beq_iff_eq] at passed
@@ -99,7 +103,8 @@ instance [h : Within x r] : Within (log x) r.log := ⟨by
   rw [Range.log]; cases positive : (Range.exactly 0).less r == some true
   · trivial
   · have above := (Range.Has.less (x := (0 : K)) (r := .exactly 0) rational_zero.symm h.out).1 (by simpa using positive)
-    exact .inverted exp ((Reals.exp_log x above).symm ▸ h.out) (fun q => .exp (r := .exactly q) rfl) fun _ => ⟨exp_lt _ _, exp_lt _ _⟩⟩
+    exact .inverted exp ((Reals.exp_log x above).symm ▸ h.out) (fun q => .exp (r := .exactly q) rfl)
+      fun _ => ⟨exp_lt _ _, exp_lt _ _⟩⟩
 
 theorem pow_lt {y z : K} (nonneg : 0 ≤ y) (h : y < z) : ∀ m, y ^ (m + 1) < z ^ (m + 1) ∧ 0 ≤ y ^ (m + 1)
   | 0 => by grind

@@ -45,6 +45,7 @@ theorem mem_among : k ∈ among n ex ↔ k ∈ actions n ∧ k ∉ ex := by simp
   have : (differs k ex).yes ↔ k ∉ ex := by induction ex <;> simp [differs, *]
   simp [member, mem_among, mem_actions, this, whole, size]
 
+/-- An action is a member, in the kernel's sense: a whole number from 1 to n. -/
 theorem is_member {n : Nat} {k : K} (h : k ∈ actions n) : Holds (member n [] k) := by simpa using h
 
 theorem count_eq_zero : count n ex = 0 ↔ among n ex = [] := by
@@ -57,12 +58,14 @@ theorem count_eq_zero : count n ex = 0 ↔ among n ex = [] := by
 theorem branches_if : Holds (pair (given f (equal (pick f a b) a)) (given f.not (equal (pick f a b) b))) := by
   simp [pick]; grind
 theorem branches_larger :
-    Holds (pair (given (compared .ge a b) (equal (larger a b) a)) (given (compared .le a b) (equal (larger a b) b))) := by
+    Holds (pair (given (compared .ge a b) (equal (larger a b) a))
+      (given (compared .le a b) (equal (larger a b) b))) := by
   simp [larger]; grind
 theorem branches_inverse : Holds (both (given (equal a (num K 0 1)) (equal (inverse a) (num K 0 1))) top) := by
   simp [inverse, Field.inv_eq_zero_iff]
 theorem branches_named : Holds (both (given top (equal a a)) top) := by simp
 
+/-- The entry of a list at a known place. -/
 theorem item (items : List K) (m : Nat) (found : items[m]? = some a) :
     Holds (given (equal k (num K (m + 1 : Nat) 1)) (equal (entry k items) a)) := by
   suffices nth 0 ((m + 1 : Nat) : K) items = a by
@@ -91,6 +94,7 @@ theorem whole_times {a b : K} : Holds (whole a) → Holds (whole b) → Holds (w
   | ⟨y, hy⟩, ⟨z, hz⟩ => ⟨y * z, by rw [Ring.intCast_mul, hy, hz, times]⟩
 theorem whole_power {a : K} (m : Nat) : Holds (whole a) → Holds (whole (power m a))
   | ⟨z, hz⟩ => ⟨z ^ m, by rw [Ring.intCast_pow, hz, power]⟩
+/-- No whole number lies between 0 and 1. -/
 theorem whole_numbers {a : K} (h : Holds (whole a)) :
     Holds (pair (whole a) (either (compared .le a (num K 0 1)) (compared .ge a (num K 1 1)))) := by
   refine h.and (.and ?_ .top)
@@ -101,15 +105,19 @@ theorem whole_numbers {a : K} (h : Holds (whole a)) :
   simp; grind
 
 /-! Loops -/
+/-- There are n actions. -/
 theorem total_weight (K : Type) [OrderedField K] (n : Nat) : Holds (equal (count n ([] : List K)) (size K n)) := by
   have (l : List K) : ∑ _k ∈ l, (1 : K) = (l.length : K) := by
     induction l <;> simp only [sum, List.length, Semiring.natCast_zero, Semiring.natCast_add, *] <;> grind
   simp [count, total, this, actions, size]
 
+/-- What holds of every member holds of this one. -/
 theorem specialise : Holds (givenTwo (every n ex p) (member n ex k) (p k)) := by simp; grind
 
+/-- What is proved of an arbitrary member holds of every one. -/
 theorem generalise (premise : ∀ k, Holds (member n ex k) → Holds (p k)) : Holds (every n ex p) := by simpa using premise
 
+/-- If some member satisfies the formula, the chosen one does. -/
 theorem witness : Holds (pair
     (given (somewhere n ex p) (pair (member n ex (chosen n ex p)) (p (chosen n ex p))))
     (given (compared .ne (count n ex) (num K 0 1)) (member n ex (chosen n ex p)))) := by
@@ -161,7 +169,8 @@ theorem maximum_spec :
     exact .inl ⟨k, by simp at counts; exact ⟨counts.1, counts.2, top.symm⟩⟩
 
 theorem take_out_max : Holds (given (member n ex a) (equal (maximum n ex h p) (pick (p a)
-    (pick (somewhere n (ex ++ [a]) p) (larger (h a) (maximum n (ex ++ [a]) h p)) (h a)) (maximum n (ex ++ [a]) h p)))) := by
+    (pick (somewhere n (ex ++ [a]) p) (larger (h a) (maximum n (ex ++ [a]) h p)) (h a))
+    (maximum n (ex ++ [a]) h p)))) := by
   have all := maximum_spec n ex h p
   have rest := maximum_spec n (ex ++ [a]) h p
   simp only [mem_fewer] at rest
@@ -177,18 +186,21 @@ theorem take_out_max : Holds (given (member n ex a) (equal (maximum n ex h p) (p
     all_goals apply Std.le_antisymm <;> grind
   all_goals grind
 
+/-- A maximum bounds each candidate and is one of them, or is 0 if there is none. -/
 theorem maximum_law : Holds (both (every n ex fun k => given (p k) (compared .ge (maximum n ex h p) (h k))) (pair
     (given (somewhere n ex p) (somewhere n ex fun k => pair (p k) (equal (maximum n ex h p) (h k))))
     (given (somewhere n ex p).not (equal (maximum n ex h p) (num K 0 1))))) := by
   have := maximum_spec n ex h p
   simp; grind
 
+/-- The same candidates have the same maximum. -/
 theorem same_maximum : Holds (given (every n ex fun k => pair (same (p k) (p' k)) (given (p k) (equal (h k) (h' k))))
     (equal (maximum n ex h p) (maximum n ex h' p'))) := by
   have := maximum_spec n ex h p
   have := maximum_spec n ex h' p'
   simp; grind
 
+/-- Two sums may change places. -/
 theorem exchange (m : Nat) (inner : List K) (w : K → K → K) :
     Holds (equal (total n ex fun j => total m inner (w j)) (total m inner fun k => total n ex fun j => w j k)) :=
   equal_of_eq (sum_comm w)
@@ -198,6 +210,7 @@ theorem total_times : total n ex (fun k => times a (h k)) = times a (total n ex 
 theorem total_plus {n : Nat} {ex : List K} {h h' : K → K} {a b : K} (first : total n ex h = a)
     (second : total n ex h' = b) : total n ex (fun k => plus (h k) (h' k)) = plus a b := first ▸ second ▸ sum_add
 
+/-- A comparison that holds term by term holds of the sums, and stays strict unless they are empty. -/
 theorem add_up (s : Signs) {right : K → K} {b : K} (linear : total n ex right = b) (ok : !(s.negative && s.positive))
     (premise : ∀ k, Holds (member n ex k) → Holds (compared s (h k) (right k))) :
     Holds (pair (compared ⟨s.negative, true, s.positive⟩ (total n ex h) b)

@@ -10,8 +10,9 @@ def AffineOn (lo hi : K) (φ : K → K) : Prop :=
 
 theorem AffineOn.mean {φ : K → K} {A : List K} {B : Bandit K} {j : K} (affine : AffineOn lo hi φ)
     (bandit : IsBandit A lo hi B) (hj : j ∈ A) : E (B j) φ = φ (mean B j) := by
-  rw [affine _ (bandit.mean hj), (bandit j hj).affine (φ lo - (φ hi - φ lo) * lo / (hi - lo)) ((φ hi - φ lo) / (hi - lo))
-    fun x hx => by rw [affine x hx]; simp only [div_eq]; grobner]
+  rw [affine _ (bandit.mean hj),
+    (bandit j hj).affine (φ lo - (φ hi - φ lo) * lo / (hi - lo)) ((φ hi - φ lo) / (hi - lo))
+      fun x hx => by rw [affine x hx]; simp only [div_eq]; grobner]
   simp only [div_eq, Symlearn.mean]; grobner
 
 theorem mean_sure (u : K → K) (k : K) : mean (fun k => [(u k, 1)]) k = u k := by simp only [mean, E_sure]
@@ -29,6 +30,7 @@ theorem without_own_flow {A : List K} (W u : K → K) (i : K) :
 namespace Alone
 variable {L : K → K → K → K} {Defined : K → K → K → Prop}
 
+/-- Validity, from the obligations that symlearn proves. -/
 theorem valid (positive : ∀ i ∈ actions n, σ i > 0) (today : ∑ k ∈ actions n, σ k = 1)
     (each : ∀ i ∈ actions n, ∀ j ∈ actions n, ∀ x, Between lo hi x → Defined j x i ∧ L j x i ≥ 0)
     (total : ∀ j ∈ actions n, ∀ x, Between lo hi x → ∑ k ∈ actions n, L j x k = 1) :
@@ -42,6 +44,7 @@ def Still (A : List K) (lo hi : K) (σ : K → K) (L : K → K → K → K) : Pr
 
 def Affine (A : List K) (lo hi : K) (L : K → K → K → K) : Prop := ∀ i ∈ A, ∀ j ∈ A, AffineOn lo hi fun x => L j x i
 
+/-- The flow from j is σⱼ times the slope of the response to j's payoff, with its sign turned. -/
 theorem flow_eq (range : hi > lo) (still : Still (actions n) lo hi σ L) (i : K) (inside : i ∈ actions n) (j : K)
     (hj : j ∈ actions n) : (learner (actions n) lo hi σ L).flow j i = σ j * (L j lo i - L j hi i) / (hi - lo) := by
   have split : ∀ k ∈ actions n, σ k * L k (spike j hi lo k) i =
@@ -50,6 +53,7 @@ theorem flow_eq (range : hi > lo) (still : Still (actions n) lo hi σ L) (i : K)
   rw [sum_congr split, sum_add, sum_ite (distinct_actions n) hj, still i inside lo (at_ends range).1]
   congr 1; grind
 
+/-- An affine response that meets (3) and (4) moves by flows. -/
 theorem byFlows (valid : Valid (actions n) lo hi σ L Defined) (range : hi > lo) (affine : Affine (actions n) lo hi L)
     (still : Still (actions n) lo hi σ L) : (learner (actions n) lo hi σ L).ByFlows where
   range := range
@@ -124,6 +128,7 @@ def Linear (A : List K) (lo hi : K) (M : (K → K) → K → K) : Prop :=
 namespace Forgone
 variable {L : K → (K → K) → K → K} {Defined : K → (K → K) → K → Prop}
 
+/-- Validity, from the obligations that symlearn proves. -/
 theorem valid (positive : ∀ i ∈ actions n, σ i > 0) (today : ∑ k ∈ actions n, σ k = 1)
     (each : ∀ i ∈ actions n, ∀ j ∈ actions n, ∀ u : K → K, (∀ k ∈ actions n, Between lo hi (u k)) →
       Defined j u i ∧ L j u i ≥ 0)
@@ -132,10 +137,12 @@ theorem valid (positive : ∀ i ∈ actions n, σ i > 0) (today : ∑ k ∈ acti
   ⟨⟨positive, today⟩, fun j hj u hu =>
     ⟨fun i hi => (each i hi j hj u hu).1, fun i hi => (each i hi j hj u hu).2, total j hj u hu⟩⟩
 
+/-- The flow, with the expectations over sure payoffs worked out. -/
 theorem flow_eq (j i : K) : (learner (actions n) lo hi σ L).flow j i =
     -(∑ k ∈ actions n, σ k * L k (spike j hi lo) i - σ i) / (hi - lo) := by
   simp only [Learner.flow, learner, E_sure]
 
+/-- A motion that is linear under sure payoffs stays so in expectation. -/
 theorem byFlows (valid : Valid (actions n) lo hi σ L Defined) (range : hi > lo)
     (linear : Linear (actions n) lo hi fun u i => ∑ j ∈ actions n, σ j * L j u i - σ i) :
     (learner (actions n) lo hi σ L).ByFlows where
@@ -155,6 +162,7 @@ end Forgone
 namespace WithPeer
 variable {L : K → K → K → K → K → K} {Defined : K → K → K → K → K → Prop}
 
+/-- Validity, from the obligations that symlearn proves. -/
 theorem valid (positive : ∀ i ∈ actions n, σ i > 0) (today : ∑ k ∈ actions n, σ k = 1)
     (each : ∀ i ∈ actions n, ∀ j ∈ actions n, ∀ k ∈ actions n, ∀ x, Between lo hi x → ∀ y, Between lo hi y →
       Defined j x k y i ∧ L j x k y i ≥ 0)
@@ -163,14 +171,18 @@ theorem valid (positive : ∀ i ∈ actions n, σ i > 0) (today : ∑ k ∈ acti
   ⟨⟨positive, today⟩, fun j hj k hk x hx y hy => ⟨fun i hi => (each i hi j hj k hk x hx y hy).1,
     fun i hi => (each i hi j hj k hk x hx y hy).2, total j hj k hk x hx y hy⟩⟩
 
+/-- The flow, with the expectations over sure payoffs worked out. -/
 theorem flow_eq (j i : K) : (learner (actions n) lo hi σ p L).flow j i =
-    -(∑ a ∈ actions n, σ a * (∑ k ∈ actions n, p k * L a (spike j hi lo a) k (spike j hi lo k) i) - σ i) / (hi - lo) := by
+    -(∑ a ∈ actions n, σ a * (∑ k ∈ actions n, p k * L a (spike j hi lo a) k (spike j hi lo k) i) - σ i)
+      / (hi - lo) := by
   simp only [Learner.flow, learner, E_sure]
 
 /-- If the response is affine in each payoff, her motion is what it would be if each action paid its mean for sure. -/
 theorem byFlows (valid : Valid (actions n) lo hi σ L Defined) (range : hi > lo) (shares : ∑ k ∈ actions n, p k = 1)
-    (own : ∀ i ∈ actions n, ∀ j ∈ actions n, ∀ k ∈ actions n, ∀ y, Between lo hi y → AffineOn lo hi fun x => L j x k y i)
-    (peer : ∀ i ∈ actions n, ∀ j ∈ actions n, ∀ k ∈ actions n, ∀ x, Between lo hi x → AffineOn lo hi fun y => L j x k y i)
+    (own : ∀ i ∈ actions n, ∀ j ∈ actions n, ∀ k ∈ actions n, ∀ y, Between lo hi y →
+      AffineOn lo hi fun x => L j x k y i)
+    (peer : ∀ i ∈ actions n, ∀ j ∈ actions n, ∀ k ∈ actions n, ∀ x, Between lo hi x →
+      AffineOn lo hi fun y => L j x k y i)
     (linear : Linear (actions n) lo hi fun u i =>
       ∑ j ∈ actions n, σ j * (∑ k ∈ actions n, p k * L j (u j) k (u k) i) - σ i) :
     (learner (actions n) lo hi σ p L).ByFlows := by
@@ -195,9 +207,11 @@ end WithPeer
 section conditions
 variable {Env : Type} {r : Learner K Env} {W : K → K → K}
 
-theorem ownPositive_of (flows : r.ByFlows) (same : ∀ i ∈ r.A, ∀ j ∈ r.A, r.flow j i = W j i) (own : ∀ i ∈ r.A, W i i < 0) :
+theorem ownPositive_of (flows : r.ByFlows) (same : ∀ i ∈ r.A, ∀ j ∈ r.A, r.flow j i = W j i)
+    (own : ∀ i ∈ r.A, W i i < 0) :
     r.OwnPositive := ⟨flows.unbiased, fun i hi => same i hi i hi ▸ own i hi⟩
 
+/-- It is enough that no flow is negative, and that every two actions trade. -/
 theorem crossNegative_of_pairs (flows : r.ByFlows) (same : ∀ i ∈ r.A, ∀ j ∈ r.A, r.flow j i = W j i)
     (nonneg : ∀ i ∈ r.A, ∀ j ∈ r.A, i ≠ j → W j i ≥ 0) (trades : ∀ i ∈ r.A, ∀ j ∈ r.A, i ≠ j → W j i + W i j > 0) :
     r.CrossNegative := by
@@ -206,8 +220,10 @@ theorem crossNegative_of_pairs (flows : r.ByFlows) (same : ∀ i ∈ r.A, ∀ j 
     exact flows.crossNegative_of_hub (by grind) inside fun i hi => by have := trades i hi hub inside; grind
   · exact ⟨flows.unbiased, by grind, by grind⟩
 
+/-- Shares that sum to 1 have a positive one. -/
 theorem some_in_use {A : List K} (shares : ∑ k ∈ A, p k = 1) : ∃ h ∈ A, p h > 0 := exists_pos (by grind)
 
+/-- Likewise, if each action that the peers play trades with every other. -/
 theorem crossNegative_of_peers (flows : r.ByFlows) (same : ∀ i ∈ r.A, ∀ j ∈ r.A, r.flow j i = W j i)
     (nonneg : ∀ i ∈ r.A, ∀ j ∈ r.A, i ≠ j → W j i ≥ 0) (shares : ∑ k ∈ r.A, p k = 1)
     (trades : ∀ h ∈ r.A, ∀ i ∈ r.A, i ≠ h ∧ p h > 0 → W h i + W i h > 0) : r.CrossNegative := by

@@ -25,16 +25,20 @@ def spike (j there elsewhere : K) : K → K := fun k => if k = j then there else
 namespace Learner
 variable (r : Learner K Env)
 
+/-- The expected change in her expected payoff. -/
 def g (e : Env) : K := ∑ i ∈ r.A, r.f e i * r.π e i
 
 def IsBest (e : Env) (i : K) : Prop := ∀ k ∈ r.A, r.π e k ≤ r.π e i
 
 def AllEqual (e : Env) : Prop := ∀ i ∈ r.A, r.IsBest e i
 
+/-- Definition 5: where all means are equal, no action's probability is expected to change. -/
 def Unbiased : Prop := ∀ e, r.Allowed e → r.AllEqual e → ∀ i ∈ r.A, r.f e i = 0
 
+/-- Definition 3: unless all means are equal, her expected payoff rises. -/
 def AbsolutelyExpedient : Prop := ∀ e, r.Allowed e → ¬ r.AllEqual e → r.g e > 0
 
+/-- Definition 4: unless all means are equal, the best actions gain probability, taken together. -/
 def Monotone : Prop :=
   ∀ e, r.Allowed e → ¬ r.AllEqual e → ∑ i ∈ r.A, (if r.IsBest e i then r.f e i else 0) > 0
 
@@ -59,12 +63,16 @@ def Interior (A : List K) (σ : K → K) : Prop := (∀ i ∈ A, σ i > 0) ∧ �
 namespace Alone
 variable (A : List K) (lo hi : K) (σ : K → K) (L : K → K → K → K)
 
+/-- Today's strategy σ is interior, and whatever she may observe, tomorrow's is a distribution. -/
 def Valid (Defined : K → K → K → Prop) : Prop :=
   Interior A σ ∧ ∀ j ∈ A, ∀ x, Between lo hi x → IsResponse A (L j x) (Defined j x)
 
 def learner : Learner K (Bandit K) where
-  A := A; lo := lo; hi := hi; Allowed := IsBandit A lo hi; sure u k := [(u k, 1)]; π := mean
-  f B i := ∑ j ∈ A, σ j * E (B j) (fun x => L j x i) - σ i
+  A := A; lo := lo; hi := hi
+  Allowed := IsBandit A lo hi
+  sure u k := [(u k, 1)]
+  π := mean
+  f B i := (∑ j ∈ A, σ j * E (B j) fun x => L j x i) - σ i
 end Alone
 
 /-! She sees what every action pays, `u`. Those payoffs may be correlated, so an environment is one lottery of them. -/
@@ -75,9 +83,11 @@ def Valid (Defined : K → (K → K) → K → Prop) : Prop :=
   Interior A σ ∧ ∀ j ∈ A, ∀ u : K → K, (∀ k ∈ A, Between lo hi (u k)) → IsResponse A (L j u) (Defined j u)
 
 def learner : Learner K (Lottery K (K → K)) where
-  A := A; lo := lo; hi := hi; Allowed := IsLottery fun u => ∀ k ∈ A, Between lo hi (u k); sure u := [(u, 1)]
+  A := A; lo := lo; hi := hi
+  Allowed := IsLottery fun u => ∀ k ∈ A, Between lo hi (u k)
+  sure u := [(u, 1)]
   π e k := E e fun u => u k
-  f e i := E e fun u => ∑ j ∈ A, σ j * L j u i - σ i
+  f e i := E e fun u => (∑ j ∈ A, σ j * L j u i) - σ i
 end Forgone
 
 /-! She also sees a peer, who played k for y. The peer's action is drawn from the shares `p`. -/
@@ -89,8 +99,11 @@ def Valid (Defined : K → K → K → K → K → Prop) : Prop :=
     IsResponse A (L j x k y) (Defined j x k y)
 
 def learner : Learner K (Bandit K) where
-  A := A; lo := lo; hi := hi; Allowed := IsBandit A lo hi; sure u k := [(u k, 1)]; π := mean
-  f B i := ∑ j ∈ A, σ j * (∑ k ∈ A, p k * E (B j) fun x => E (B k) fun y => L j x k y i) - σ i
+  A := A; lo := lo; hi := hi
+  Allowed := IsBandit A lo hi
+  sure u k := [(u k, 1)]
+  π := mean
+  f B i := (∑ j ∈ A, σ j * (∑ k ∈ A, p k * E (B j) fun x => E (B k) fun y => L j x k y i)) - σ i
 end WithPeer
 
 end

@@ -1,9 +1,13 @@
 /-! ## Numbers, actions and sums
 
-Core Lean has no real numbers. So each theorem holds in every Archimedean ordered field `K`. The reals are one. -/
+Core Lean has no real numbers. So each theorem holds in every Archimedean ordered field `K`. The reals are one.
+
+To read Lean: `h a b` is h(a, b), `fun x => …` is the function of x, and a `Prop` is a statement. Of a pair `d`, the
+parts are `d.1` and `d.2`. A `variable` line gives the first arguments of each definition below it that reads them. -/
 namespace Symlearn
 attribute [scoped instance] Lean.Grind.Semiring.natCast Lean.Grind.Ring.intCast
 
+/-- The usual laws of +, −, ×, / and ≤, and that no number is above every whole one. -/
 class OrderedField (K : Type) extends
   Lean.Grind.Field K, LE K, LT K, Std.IsLinearOrder K, Std.LawfulOrderLT K, Lean.Grind.OrderedRing K where
   archimedean : ∀ x : K, ∃ m : Nat, x ≤ m
@@ -34,6 +38,7 @@ variable {K : Type} [OrderedField K] {α : Type}
 /-- The actions are the numbers 1 to n. A vector is a function, of which only the values at the actions count. -/
 def actions (n : Nat) : List K := (List.range n).map fun k => ((k + 1 : Nat) : K)
 
+/-- The sum of `h` over a list, which is written `∑ k ∈ l, h k`. -/
 def sum : List α → (α → K) → K
   | [], _ => 0
   | a :: rest, h => h a + sum rest h
@@ -57,6 +62,7 @@ def nth (default : α) (k : K) : List α → α
   | [] => default
   | a :: rest => if k = 1 then a else nth default (k - 1) rest
 
+/-- An entry of a vector or matrix that the rule lists. -/
 def entry (k : K) (items : List K) : K := nth 0 k items
 
 def Whole (x : K) : Prop := ∃ z : Int, x = z

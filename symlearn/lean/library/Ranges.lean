@@ -49,7 +49,8 @@ def withEnds {α : Type} (r : Range) (otherwise : α) (next : Rat → Rat → α
   | between low high => next low high
   | unknown => otherwise
 
-theorem Has.withEnds {α : Type} {P : α → Prop} {otherwise : α} {next : Rat → Rat → α} (h : r.Has x) (unknown : P otherwise)
+theorem Has.withEnds {α : Type} {P : α → Prop} {otherwise : α} {next : Rat → Rat → α}
+    (h : r.Has x) (unknown : P otherwise)
     (known : ∀ a b, rational a ≤ x → x ≤ rational b → P (next a b)) : P (r.withEnds otherwise next) :=
   match r, h with
   | exactly q, h => known q q (Std.le_of_eq h.symm) (Std.le_of_eq h)
@@ -62,7 +63,8 @@ def lift (exact : Rat → Rat → Rat) (ends : Rat → Rat → Rat → Rat → R
 
 theorem Has.lift {exact ends} (op : K → K → K) (hx : r.Has x) (hy : s.Has y)
     (at_points : ∀ p q, op (rational p) (rational q) = rational (exact p q))
-    (inside : ∀ a b c d, rational a ≤ x → x ≤ rational b → rational c ≤ y → y ≤ rational d → (ends a b c d : Range).Has (op x y)) :
+    (inside : ∀ a b c d, rational a ≤ x → x ≤ rational b → rational c ≤ y → y ≤ rational d →
+      (ends a b c d : Range).Has (op x y)) :
     (lift exact ends r s).Has (op x y) := by
   unfold Range.lift; split
   · cases hx; cases hy; exact at_points _ _
@@ -83,7 +85,8 @@ def pow (r : Range) : Nat → Range
   | 0 => exactly 1
   | m + 1 => (r.pow m).mul r
 
-def hull (r s : Range) : Range := r.withEnds unknown fun a b => s.withEnds unknown fun c d => between (min a c) (max b d)
+def hull (r s : Range) : Range :=
+  r.withEnds unknown fun a b => s.withEnds unknown fun c d => between (min a c) (max b d)
 
 /-- Whether the first is the less, if that can be told. -/
 def less (r s : Range) : Option Bool :=
@@ -103,14 +106,17 @@ theorem Has.larger (hx : r.Has x) (hy : s.Has y) : (r.larger s).Has (Symlearn.la
 
 theorem Has.mul (hx : r.Has x) (hy : s.Has y) : (r.mul s).Has (x * y) :=
   hx.lift (· * ·) hy (by simp [rational_mul]) fun a b c d ax xb cy yd => by
-    have ends {u v w : K} (t : K) (low : u ≤ v) (high : v ≤ w) : (t * u ≤ t * v ∧ t * v ≤ t * w) ∨ (t * w ≤ t * v ∧ t * v ≤ t * u) :=
+    have ends {u v w : K} (t : K) (low : u ≤ v) (high : v ≤ w) :
+        (t * u ≤ t * v ∧ t * v ≤ t * w) ∨ (t * w ≤ t * v ∧ t * v ≤ t * u) :=
       (Std.le_total (a := 0) (b := t)).imp (fun h => ⟨mul_le_mul h low, mul_le_mul h high⟩)
         fun h => ⟨OrderedRing.mul_le_mul_of_nonpos_left high h, OrderedRing.mul_le_mul_of_nonpos_left low h⟩
     have first := ends y ax xb; have := ends (rational a) cy yd; have := ends (rational b) cy yd
     simp only [CommSemiring.mul_comm y] at first
     constructor
-    · exact min_le (first.imp (fun _ => min_le (by simp only [rational_mul]; grind)) fun _ => min_le (by simp only [rational_mul]; grind))
-    · exact le_max (first.symm.imp (fun _ => le_max (by simp only [rational_mul]; grind)) fun _ => le_max (by simp only [rational_mul]; grind))
+    · exact min_le (first.imp (fun _ => min_le (by simp only [rational_mul]; grind))
+        fun _ => min_le (by simp only [rational_mul]; grind))
+    · exact le_max (first.symm.imp (fun _ => le_max (by simp only [rational_mul]; grind))
+        fun _ => le_max (by simp only [rational_mul]; grind))
 
 theorem inv_le_inv (positive : 0 < x * y) (h : x ≤ y) : y⁻¹ ≤ x⁻¹ := by
   have : x ≠ 0 ∧ y ≠ 0 := by constructor <;> intro zero <;> rw [zero] at positive <;> grind
@@ -125,7 +131,8 @@ theorem Has.inv (h : r.Has x) : r.inv.Has x⁻¹ := by
     next side =>
       simp only [← rational_lt (K := K), rational_zero] at side
       simp only [Has, rational_inv] at h ⊢
-      exact ⟨inv_le_inv (OrderedRing.mul_pos_iff.2 (by grind)) h.2, inv_le_inv (OrderedRing.mul_pos_iff.2 (by grind)) h.1⟩
+      exact ⟨inv_le_inv (OrderedRing.mul_pos_iff.2 (by grind)) h.2,
+        inv_le_inv (OrderedRing.mul_pos_iff.2 (by grind)) h.1⟩
     next => trivial
   · trivial
 
@@ -139,7 +146,8 @@ theorem Has.hull (hx : r.Has x) (hy : s.Has y) : (r.hull s).Has x ∧ (r.hull s)
       ⟨⟨min_le (.inl ax), le_max (.inl xb)⟩, min_le (.inr cy), le_max (.inr yd)⟩
 
 /-- An answer is right, if there is one. -/
-def _root_.Symlearn.Tells (answer : Option Bool) (P : Prop) : Prop := (answer = some true → P) ∧ (answer = some false → ¬ P)
+def _root_.Symlearn.Tells (answer : Option Bool) (P : Prop) : Prop :=
+  (answer = some true → P) ∧ (answer = some false → ¬ P)
 
 theorem Has.less (hx : r.Has x) (hy : s.Has y) : Tells (r.less s) (x < y) :=
   hx.withEnds (P := (Tells · (x < y))) (by simp [Tells]) fun a b _ _ =>

@@ -25,6 +25,7 @@ theorem AlwaysClimbs.climbs (h : AlwaysClimbs A p π rate) : Climbs A p π rate 
   have := h i hi j hj; have := h j hj i hi
   simp only [net, flow] at moves; grind
 
+/-- Each net flow is to the better action. -/
 theorem climbs_by_pairs (better : ∀ i ∈ A, ∀ j ∈ A, i ≠ j → net p rate i j = 0 ∨ net p rate i j * (π j - π i) > 0) :
     Climbs A p π rate := fun i hi j hj moves => by
   have terms : ∀ i ∈ A, ∀ j ∈ A, 0 ≤ net p rate i j * (π j - π i) := fun i hi j hj => by
@@ -33,11 +34,13 @@ theorem climbs_by_pairs (better : ∀ i ∈ A, ∀ j ∈ A, i ≠ j → net p ra
     · exact (better i hi j hj same).elim (fun _ => Std.le_of_eq (by grind)) Std.le_of_lt
   have positive := sum_pos (fun i hi => sum_nonneg (terms i hi)) hi
     (sum_pos (terms i hi) hj ((better i hi j hj (by simp only [net] at moves; grind)).resolve_left moves))
-  have split (i j : K) : net p rate i j * (π j - π i) = flow p rate i j * (π j - π i) + flow p rate j i * (π i - π j) := by
+  have split (i j : K) :
+      net p rate i j * (π j - π i) = flow p rate i j * (π j - π i) + flow p rate j i * (π i - π j) := by
     simp only [net]; grind
   simp only [split] at positive
   rw [sum_pairs fun i j => flow p rate i j * (π j - π i), ← g_eq] at positive; grind
 
+/-- Each switch is to a better action. -/
 theorem climbs_term_by_term (better : ∀ i ∈ A, ∀ j ∈ A, i ≠ j ∧ p i > 0 → rate i j = 0 ∨ rate i j * (π j - π i) > 0) :
     AlwaysClimbs A p π rate := fun i hi j hj used moves => by
   have positive : ∀ i ∈ A, ∀ j ∈ A, i ≠ j ∧ p i > 0 → rate i j ≠ 0 → 0 < flow p rate i j * (π j - π i) :=
@@ -51,6 +54,7 @@ theorem climbs_term_by_term (better : ∀ i ∈ A, ∀ j ∈ A, i ≠ j ∧ p i 
   rw [g_eq]
   exact sum_pos (fun i hi => sum_nonneg (terms i hi)) hi (sum_pos (terms i hi) hj (positive i hi j hj used moves))
 
+/-- A rate depends on its target alone, which beats the average. -/
 theorem climbs_by_targets (nonneg : ∀ i ∈ A, p i ≥ 0) (shares : ∑ k ∈ A, p k = 1)
     (alike : ∀ i ∈ A, ∀ j ∈ A, ∀ k ∈ A, i ≠ j ∧ p i > 0 ∧ k ≠ j ∧ k ≠ i ∧ p k > 0 → rate i j = rate k j)
     (better : ∀ i ∈ A, ∀ j ∈ A, i ≠ j ∧ p i > 0 → rate i j = 0 ∨ rate i j * (π j - ∑ k ∈ A, p k * π k) > 0) :
@@ -82,7 +86,8 @@ def WorstToBest (A : List K) (p π : K → K) (i j : K) : Prop :=
   p i > 0 ∧ π i < π j ∧ (∀ k ∈ A, π k ≤ π j) ∧ ∀ k ∈ A, p k = 0 ∨ π k ≥ π i
 
 /-- At an equilibrium g ≤ 0, so nothing moves. Elsewhere g > 0, so something does. -/
-theorem stationary (valid : Valid A p rate Defined) (nonneg : ∀ i ∈ A, p i ≥ 0) (correlated : PositiveCorrelation A p π rate)
+theorem stationary (valid : Valid A p rate Defined) (nonneg : ∀ i ∈ A, p i ≥ 0)
+    (correlated : PositiveCorrelation A p π rate)
     (moving : ∀ i ∈ A, ∀ j ∈ A, WorstToBest A p π i j → g A p π rate > 0) : NashStationary A p π rate := by
   constructor
   · refine fun rest a ha used b hb => Classical.byContradiction fun _ => ?_
@@ -103,11 +108,14 @@ theorem stationary (valid : Valid A p rate Defined) (nonneg : ∀ i ∈ A, p i �
         (mul_nonneg (nonneg i hi) (valid i hi j hj used).2) (by have := nash i hi used.2 j hj; grind)
     · exact Std.le_of_eq (by simp only [flow]; grind)
 
-theorem AlwaysClimbs.stationary (h : AlwaysClimbs A p π rate) (valid : Valid A p rate Defined) (nonneg : ∀ i ∈ A, p i ≥ 0)
+/-- It is enough that the worst action in use is left for a best one. -/
+theorem AlwaysClimbs.stationary (h : AlwaysClimbs A p π rate) (valid : Valid A p rate Defined)
+    (nonneg : ∀ i ∈ A, p i ≥ 0)
     (leaves : ∀ i ∈ A, ∀ j ∈ A, WorstToBest A p π i j → rate i j ≠ 0) : NashStationary A p π rate :=
   Protocol.stationary valid nonneg h.climbs.correlated fun i hi j hj far =>
     h i hi j hj ⟨by have := far.2.1; grind, far.1⟩ (leaves i hi j hj far)
 
+/-- Likewise, with a net flow between the two. -/
 theorem Climbs.stationary (h : Climbs A p π rate) (valid : Valid A p rate Defined) (nonneg : ∀ i ∈ A, p i ≥ 0)
     (leaves : ∀ i ∈ A, ∀ j ∈ A, WorstToBest A p π i j → net p rate i j ≠ 0) : NashStationary A p π rate :=
   Protocol.stationary valid nonneg h.correlated fun i hi j hj far => h i hi j hj (leaves i hi j hj far)

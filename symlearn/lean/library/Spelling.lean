@@ -1,5 +1,7 @@
 import Laws
-/-! ## From ordinary notation, in which the rule and the theorems are written, to the kernel's terms -/
+/-! ## From ordinary notation, in which the rule and the theorems are written, to the kernel's terms
+
+Each `spell_…` lemma is for one operation: given the spellings of its arguments, it gives that of the whole. -/
 namespace Symlearn
 open scoped Classical
 open Lean.Grind
@@ -18,9 +20,11 @@ theorem spell_neg (h : a = a') : -a = times (num K (-1) 1) a' := by simp only [h
 theorem spell_div (ha : a = a') (hb : b = b') : a / b = times a' (inverse b') := ha ▸ hb ▸ div_eq a b
 theorem spell_inverse (h : a = a') : a⁻¹ = inverse a' := h ▸ rfl
 theorem spell_power (m : Nat) (h : a = a') : a ^ m = power m a' := h ▸ rfl
-theorem spell_if {_ : Decidable P} (h : P ↔ f.yes) (ha : a = a') (hb : b = b') : (if P then a else b) = pick f a' b' := by
+theorem spell_if {_ : Decidable P} (h : P ↔ f.yes) (ha : a = a') (hb : b = b') :
+    (if P then a else b) = pick f a' b' := by
   simp only [pick]; grind
-theorem spell_value (K : Type) [OrderedField K] {_ : Decidable P} (h : P ↔ f.yes) : (if P then 1 else 0) = value K f := by
+theorem spell_value (K : Type) [OrderedField K] {_ : Decidable P} (h : P ↔ f.yes) :
+    (if P then 1 else 0) = value K f := by
   simp only [value]; grind
 
 theorem spell_lt (ha : a = a') (hb : b = b') : a < b ↔ (compared .lt a' b').yes := by simp [ha, hb]
@@ -53,22 +57,29 @@ theorem spell_item {l l' : List K} (first : a = a') (rest : l = l') : a :: l = a
 theorem pick_first (a b : K) : pick top a b = a := by simp [pick]
 theorem pick_second (a b : K) : pick top.not a b = b := by simp [pick]
 
+/-- Two formulas that imply each other are equal. -/
 theorem same_formula (there : Holds f → Holds g) (back : Holds g → Holds f) : f = g := by
   obtain ⟨yes, no, opposite⟩ := f; obtain ⟨yes', no', opposite'⟩ := g
   have same : yes ↔ yes' := ⟨fun h => (there ⟨h⟩).out, fun h => (back ⟨h⟩).out⟩
   simp [same, opposite, opposite']
 
+/-- Joins a statement to the normal term of its spelling. -/
 theorem spelled (e : P ↔ f.yes) (same : f = g) : P ↔ Holds g := by simp [e, same]
+/-- Does nothing, but tells Lean which formula is meant. -/
 theorem crossed (g : Formula) (e : P ↔ Holds g) : P ↔ Holds g := e
 theorem same_both {f' g' : Formula} (first : f = f') (rest : g = g') : both f g = both f' g' := first ▸ rest ▸ rfl
+/-- A proof of a formula proves an equal one. -/
 theorem Holds.as (h : Holds f) (same : f = g) : Holds g := same ▸ h
 
+/-- A condition whose value as a number is 1 holds. -/
 theorem of_indicator {_ : Decidable P} (h : (if P then 1 else 0 : K) = 1) : P := by grind
 
-theorem size_at_least {m : Nat} (K : Type) [OrderedField K] (h : m ≤ n) : Holds (compared .ge (size K n) (num K m 1)) := by
+theorem size_at_least {m : Nat} (K : Type) [OrderedField K] (h : m ≤ n) :
+    Holds (compared .ge (size K n) (num K m 1)) := by
   simpa [size, Ring.intCast_natCast] using cast_le.2 h
 
-theorem size_at_most {m : Nat} (K : Type) [OrderedField K] (h : n ≤ m) : Holds (compared .le (size K n) (num K m 1)) := by
+theorem size_at_most {m : Nat} (K : Type) [OrderedField K] (h : n ≤ m) :
+    Holds (compared .le (size K n) (num K m 1)) := by
   simpa [size, Ring.intCast_natCast] using cast_le.2 h
 
 end Symlearn

@@ -27,8 +27,6 @@ theorem sum_mul_right : ∑ k ∈ l, u k * c = sum l u * c := by induction l <;>
 theorem sum_le (h : ∀ k ∈ l, u k ≤ v k) : sum l u ≤ sum l v := by induction l <;> grind [sum]
 theorem sum_nonneg (h : ∀ k ∈ l, 0 ≤ u k) : 0 ≤ sum l u := by induction l <;> grind [sum]
 theorem sum_nonpos (h : ∀ k ∈ l, u k ≤ 0) : sum l u ≤ 0 := by induction l <;> grind [sum]
-theorem sum_map (e : β → α) (m : List β) : sum (m.map e) u = ∑ k ∈ m, u (e k) := by induction m <;> grind [sum]
-
 theorem sum_pos (h : ∀ k ∈ l, 0 ≤ u k) {i : α} (hi : i ∈ l) (pos : 0 < u i) : 0 < sum l u := by
   induction l with
   | nil => cases hi
@@ -69,6 +67,7 @@ theorem sum_ite (distinct : l.Nodup) {i : α} (hi : i ∈ l) (c : K) : ∑ k ∈
 theorem sum_pairs (w : α → α → K) : ∑ j ∈ l, ∑ k ∈ l, (w j k + w k j) = 2 * ∑ j ∈ l, ∑ k ∈ l, w j k := by
   simp only [sum_add]; rw [sum_comm fun j k => w k j]; grind
 
+/-- A list that is not empty has a member at which `u` is largest. -/
 theorem exists_best (u : α → K) {i : α} (hi : i ∈ l) : ∃ h ∈ l, ∀ k ∈ l, u k ≤ u h := by
   induction l generalizing i with
   | nil => cases hi
@@ -87,9 +86,6 @@ theorem cast_le {j k : Nat} : (j : K) ≤ k ↔ j ≤ k :=
 
 theorem distinct_actions (n : Nat) : (actions n : List K).Nodup :=
   List.pairwise_lt_range.map _ fun _ _ h => Std.ne_of_lt (cast_lt (Nat.succ_lt_succ h))
-
-theorem action_of_lt {k n : Nat} (h : k < n) : ((k + 1 : Nat) : K) ∈ actions n :=
-  List.mem_map.2 ⟨k, List.mem_range.2 h, rfl⟩
 
 section expectations
 variable {P : α → Prop} {arm : Lottery K α} {other : Lottery K β}
@@ -127,7 +123,8 @@ theorem IsBandit.mean {A : List K} {lo hi i : K} {B : Bandit K} (ok : IsBandit A
     Between lo hi (mean B i) :=
   ⟨(ok i h).const lo ▸ (ok i h).le fun _ => And.left, (ok i h).const hi ▸ (ok i h).le fun _ => And.right⟩
 
-theorem IsBandit.gap {A : List K} {lo hi i j : K} {B : Bandit K} (ok : IsBandit A lo hi B) (first : i ∈ A) (second : j ∈ A) :
+theorem IsBandit.gap {A : List K} {lo hi i j : K} {B : Bandit K} (ok : IsBandit A lo hi B)
+    (first : i ∈ A) (second : j ∈ A) :
     (E (B i) fun x => E (B j) fun y => y - x) = Symlearn.mean B j - Symlearn.mean B i := by
   simp only [E_sub (u := fun y => y), (ok j second).const]
   rw [E_sub (v := fun x => x), (ok i first).const]; rfl

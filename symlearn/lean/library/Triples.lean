@@ -10,6 +10,7 @@ variable {F : K → K → K → K → K → K → K → K} {Defined : K → K �
 def Always (lo hi : K) (P : K → K → K → Prop) : Prop :=
   ∀ x, Between lo hi x → ∀ y, Between lo hi y → ∀ z, Between lo hi z → P x y z
 
+/-- Validity, from the obligations that symlearn proves. -/
 theorem valid
     (each : ∀ i ∈ actions n, ∀ j ∈ actions n, ∀ k ∈ actions n, ∀ r ∈ actions n,
       Always lo hi fun x y z => Defined i x j y k z r ∧ F i x j y k z r ≥ 0)
@@ -31,7 +32,8 @@ def E3 (B : Bandit K) (i j k : K) (h : K → K → K → K) : K := E (B i) fun x
 theorem E3_rotate (h : K → K → K → K) : E3 B i j k h = E3 B j k i fun y z x => h x y z := by
   simp only [E3]; rw [E_comm]; congr 1; funext y; exact E_comm _
 
-theorem E3_add (h h' : K → K → K → K) : E3 B i j k (fun x y z => h x y z + h' x y z) = E3 B i j k h + E3 B i j k h' := by
+theorem E3_add (h h' : K → K → K → K) :
+    E3 B i j k (fun x y z => h x y z + h' x y z) = E3 B i j k h + E3 B i j k h' := by
   simp only [E3, E_add]
 
 /-- The improvement of one member, at given payoffs. -/
@@ -45,7 +47,8 @@ def together (A : List K) (F : K → K → K → K → K → K → K → K) (B :
 theorem together_nonneg (bandit : IsBandit (actions n) lo hi B) (hi' : i ∈ actions n) (hj : j ∈ actions n)
     (hk : k ∈ actions n) (ρ : K → K) (nonneg : ∀ y, Between lo hi y → 0 ≤ ρ y)
     (form : Always lo hi fun x y z =>
-      own (actions n) F (mean B) i x j y k z + own (actions n) F (mean B) j y k z i x + own (actions n) F (mean B) k z i x j y =
+      own (actions n) F (mean B) i x j y k z + own (actions n) F (mean B) j y k z i x +
+        own (actions n) F (mean B) k z i x j y =
       ρ z * ((y - x) * ((mean B j - mean B i) / 2)) + ρ x * ((z - y) * ((mean B k - mean B j) / 2)) +
       ρ y * ((x - z) * ((mean B i - mean B k) / 2))) : 0 ≤ together (actions n) F B i j k := by
   have term {a b c : K} (ha : a ∈ actions n) (hb : b ∈ actions n) (hc : c ∈ actions n) :
@@ -75,8 +78,10 @@ theorem over_observed (hi' : i ∈ actions n) (hj : j ∈ actions n) (hk : k ∈
 
 include valid imitating
 /-- What one member gains, and that her probabilities sum to 1, in her triple's actions alone. -/
-theorem member_facts (π : K → K) (hi' : i ∈ actions n) (hj : j ∈ actions n) (hk : k ∈ actions n) : Always lo hi fun x y z =>
-    own (actions n) F π i x j y k z = F i x j y k z j * (π j - π i) + (if k = j then 0 else F i x j y k z k * (π k - π i)) ∧
+theorem member_facts (π : K → K) (hi' : i ∈ actions n) (hj : j ∈ actions n) (hk : k ∈ actions n) :
+    Always lo hi fun x y z =>
+    own (actions n) F π i x j y k z =
+      F i x j y k z j * (π j - π i) + (if k = j then 0 else F i x j y k z k * (π k - π i)) ∧
     F i x j y k z i + (if j = i then 0 else F i x j y k z j) + (if k = i ∨ k = j then 0 else F i x j y k z k) = 1 := by
   intro x hx y hy z hz
   have gains := over_observed imitating hi' hj hk (fun r => π r - π i) x hx y hy z hz
@@ -102,8 +107,10 @@ theorem theorem1 {rate : K → K → K → K → K} (unordered : Unordered (acti
     together_nonneg bandit hi' hi' hi' (fun _ => 0) (by grind) fun x hx y hy z hz => by
       simp only [(facts hi' hi' hi' x hx y hy z hz).1, (facts hi' hi' hi' y hy z hz x hx).1,
         (facts hi' hi' hi' z hz x hx y hy).1]; grind
-  have on_two {i j : K} (hi' : i ∈ actions n) (hj : j ∈ actions n) (differ : i ≠ j) : 0 ≤ together (actions n) F B i j j :=
-    together_nonneg bandit hi' hj hj (rate i j j) (fun y hy => nonneg_two i hi' j hj y hy differ) fun x hx y hy z hz => by
+  have on_two {i j : K} (hi' : i ∈ actions n) (hj : j ∈ actions n) (differ : i ≠ j) :
+      0 ≤ together (actions n) F B i j j :=
+    together_nonneg bandit hi' hj hj (rate i j j) (fun y hy => nonneg_two i hi' j hj y hy differ)
+      fun x hx y hy z hz => by
       have ⟨first, total⟩ := facts hi' hj hj x hx y hy z hz
       have form := form_two i hi' j hj x hx y hy z hz differ
       have order := unordered j hj j hj i hi' i hi' y hy z hz x hx
@@ -123,7 +130,8 @@ theorem theorem1 {rate : K → K → K → K → K} (unordered : Unordered (acti
       have := unordered j hj k hk i hi' j hj y hy z hz x hx
       have := unordered k hk j hj i hi' j hj z hz y hy x hx
       simp only [first, second, third]
-      simp only [net, ij, jk, ki, ij.symm, jk.symm, ki.symm, if_false, or_self] at out_of_i out_of_j total total' total'' ⊢
+      simp only [net, ij, jk, ki, ij.symm, jk.symm, ki.symm, if_false, or_self]
+        at out_of_i out_of_j total total' total'' ⊢
       grind
   have each : ∀ i ∈ actions n, ∀ j ∈ actions n, ∀ k ∈ actions n, 0 ≤ together (actions n) F B i j k := by
     intro i hi' j hj k hk
@@ -141,7 +149,8 @@ theorem theorem1 {rate : K → K → K → K → K} (unordered : Unordered (acti
       ∑ i ∈ actions n, ∑ j ∈ actions n, ∑ k ∈ actions n, w i j k := by
     rw [sum_comm]; exact sum_congr fun _ _ => sum_comm _
   have total := sum_nonneg fun i hi' => sum_nonneg fun j hj => sum_nonneg fun k hk =>
-    show 0 ≤ m i j k * gain (actions n) F B i j k + m j k i * gain (actions n) F B j k i + m k i j * gain (actions n) F B k i j by
+    show 0 ≤ m i j k * gain (actions n) F B i j k + m j k i * gain (actions n) F B j k i +
+      m k i j * gain (actions n) F B k i j by
       have := mul_nonneg (meeting i hi' j hj k hk).1 (each i hi' j hj k hk)
       rwa [(meeting j hj k hk i hi').2.2, (meeting k hk i hi' j hj).2.1, ← (meeting i hi' j hj k hk).2.1,
         ← (meeting i hi' j hj k hk).2.2, ← Lean.Grind.Semiring.left_distrib, ← Lean.Grind.Semiring.left_distrib]
