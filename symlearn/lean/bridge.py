@@ -11,7 +11,7 @@ from functools import reduce
 
 from symlearn.kernel import computing, terms
 from symlearn.kernel.reading import joined
-from symlearn.kernel.terms import FALSE, FORMULAS, LOOPS, TRUE, Term, instance, negation
+from symlearn.kernel.terms import FALSE, FORMULAS, LOOPS, TRUE, Term, negation
 from symlearn.kernel.theorems import assume, by_logic
 from symlearn.language.syntax import FORGONE, SIGNS
 from symlearn.lean import Unexportable
@@ -19,7 +19,16 @@ from symlearn.lean.names import member
 from symlearn.lean.notation import RELATIONS, Notation, view
 from symlearn.lean.outline import WHOLE_VECTOR, Definition, Glossary, parts_of
 from symlearn.lean.script import Script, applied, nested
-from symlearn.lean.spelling import NEGATED, Part, Spelling, head_and_parts, in_pairs, loop_variable
+from symlearn.lean.spelling import (
+    LOOP_HEADS,
+    NEGATED,
+    Part,
+    Spelling,
+    head_and_parts,
+    in_pairs,
+    loop_parts,
+    loop_variable,
+)
 from symlearn.lean.steps.theorems import Translator
 
 Given = Mapping[Term, str]  # for each parameter of a definition, the proof that its two spellings are equal
@@ -27,6 +36,7 @@ Normal = tuple[Term, str | None]  # and the proof that a term equals it, unless 
 
 
 def _congruent(head: str, proofs: list[str]) -> str:
+    """That `head a b = head a' b'`, from the proofs that a = a' and b = b'."""
     first, *rest = proofs
     return reduce(lambda done, proof: applied("congr", done, proof), rest, applied("congrArg", head, first))
 
@@ -41,8 +51,9 @@ class Bridge:
 
     def crossing(self, formula: Term) -> tuple[Term, str]:
         """The normal term of a formula in outline, and the proof that `the formula ↔ Holds that term`."""
-        normal, same = self.normal(self.glossary.expanded(formula))
-        literal = self.spelling.formula(self.glossary.expanded(formula))
+        expanded = self.glossary.expanded(formula)
+        normal, same = self.normal(expanded)
+        literal = self.spelling.formula(expanded)
         spelled = applied("spelled", f"(f := {literal})", f"({self._formula(formula, {})} :)", same or "rfl")
         return normal, applied("crossed", self.spelling.formula(normal), spelled)
 
@@ -53,7 +64,8 @@ class Bridge:
         computed = f"(by compute : {Notation(self.glossary, {}).formula(formula)})"
         return applied("Holds.mk", applied("Iff.mp", f"({self._formula(formula, {})} :)", computed))
 
-    # From ordinary notation to the kernel's spelling
+    # From ordinary notation to the kernel's spelling. Each method proves that the two are equal, or for a formula,
+    # equivalent. Lean elaborates `(proof :)` before it looks at the goal, and so unfolds nothing to guess its parts.
 
     def _number(self, term: Term, given: Given) -> str:
         if self.glossary.is_formula(term):
@@ -101,10 +113,12 @@ class Bridge:
         assert definition is not None  # `Notation` has written the formula
         return self._call(definition, args, given)
 
+    def _part(self, part: Part, given: Given) -> str:
+        return self._formula(part.term, given) if part.is_formula else self._number(part.term, given)
+
     def _bodies(self, looping: Term, given: Given) -> list[str]:
         k = loop_variable(looping, *given)
-        ways = {"sum": [self._number], "max": [self._number, self._formula]}.get(looping.op, [self._formula])
-        proofs = (way(instance(looping, k, place), given) for place, way in enumerate(ways, 1))
+        proofs = (self._part(part, given) for part in loop_parts(looping, k))
         return [f"(fun ({self.names.variable(k)} : K) => ({proof} :))" for proof in proofs]
 
     def _call(self, definition: Definition, args: tuple[Term, ...], given: Given) -> str:
@@ -115,27 +129,28 @@ class Bridge:
         return applied(self._lemma(definition), "s", *proofs)
 
     def _lemma(self, definition: Definition) -> str:
-        """That a call has the spelling of its body, given the spellings of its arguments."""
         if definition.name not in self._lemmas:
-            parameters = definition.parameters
-            names = [FORGONE if each is WHOLE_VECTOR else self.names.variable(each) for each in parameters]
-            given = {each: f"same_{name}" for each, name in zip(parameters, names, strict=True)}
-            binders = [
-                f"{{{name}' {name} : {'K → K' if name == FORGONE else 'K'}}} (same_{name} : {name}' = {name})"
-                for name in names
-            ]
-            call, body = " ".join([member(definition.name), *(f"{name}'" for name in names)]), definition.body
-            if definition.is_formula:
-                claim, proof = (
-                    f"↔ {self.spelling.formula(self.glossary.expanded(body))}.yes",
-                    self._formula(body, given),
-                )
-            else:
-                claim, proof = f"= {self.spelling.number(self.glossary.expanded(body))}", self._number(body, given)
-            name = self.script.fresh("spelling")
-            self.script.add(f"theorem {name} (s : Setting K) {' '.join(binders)} : {call} {claim} := ({proof} :)")
-            self._lemmas[definition.name] = name
+            self._lemmas[definition.name] = self._declare_lemma(definition)
         return self._lemmas[definition.name]
+
+    def _declare_lemma(self, definition: Definition) -> str:
+        """That a call has the spelling of its body, given the spellings of its arguments.
+
+        A primed letter is an argument in ordinary notation, and the plain letter is the same in the kernel's spelling.
+        """
+        binders, arguments, given = [], [], {}
+        for parameter in definition.parameters:
+            letter, kind = (FORGONE, "K → K") if parameter is WHOLE_VECTOR else (self.names.variable(parameter), "K")
+            binders.append(f"{{{letter}' {letter} : {kind}}} (same_{letter} : {letter}' = {letter})")
+            arguments.append(f"{letter}'")
+            given[parameter] = f"same_{letter}"
+        call = " ".join([member(definition.name), *arguments])
+        spelled = self.spelling.part(Part(self.glossary.expanded(definition.body), definition.is_formula))
+        claim = f"{call} ↔ {spelled}.yes" if definition.is_formula else f"{call} = {spelled}"
+        proof = self._part(Part(definition.body, definition.is_formula), given)
+        name = self.script.fresh("spelling")
+        self.script.add(f"theorem {name} (s : Setting K) {' '.join(binders)} : {claim} := ({proof} :)")
+        return name
 
     # From the kernel's spelling to the normal term
 
@@ -189,15 +204,11 @@ class Bridge:
 
     def _normal_loop(self, looping: Term) -> Normal:
         k = loop_variable(looping)
-        kinds = {"sum": [False], "max": [False, True]}.get(looping.op, [True])
-        parts = (Part(instance(looping, k, place), kind) for place, kind in enumerate(kinds, 1))
-        normals, proofs, needed = zip(*map(self._normal_part, parts), strict=True)
+        normals, proofs, needed = zip(*map(self._normal_part, loop_parts(looping, k)), strict=True)
         rebuilt = terms.loop(looping.op, looping.args[0], k, *normals)
         if not any(needed):
             return rebuilt, None
-        head = applied(
-            {"sum": "total", "max": "maximum", "all": "every"}[looping.op], self.spelling.among(looping.args[0])
-        )
+        head = applied(LOOP_HEADS[looping.op], self.spelling.among(looping.args[0]))
         functions = [f"(funext fun ({self.names.variable(k)} : K) => ({proof} :))" for proof in proofs]
         return rebuilt, _congruent(head, functions)
 
@@ -213,6 +224,7 @@ class Bridge:
         return plain, applied("same_formula", self._implies(term, plain), self._implies(plain, term))
 
     def _implies(self, given: Term, goal: Term) -> str:
+        """Of two formulas that differ only by plain logic."""
         proof = self.translator.proof(by_logic(goal, (assume(given),)))
         return f"(fun ({self.translator.hypothesis(given)} : {self.spelling.holds(given)}) => {proof})"
 

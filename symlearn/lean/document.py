@@ -27,8 +27,8 @@ To check this file, run `lean` on it. It needs core Lean 4.33, and nothing else.
 Parts 1 and 2 define the properties and the rule, and part 5 states the verdicts. They are all that you need to read.
 Lean accepts the file if it reports no error. It then lists the axioms of each theorem, which are at most its own three:
 propext, Classical.choice and Quot.sound."""
-# The definitions that Lean must look into, to work a statement out at a point.
 DEFINITION = re.compile(r"^(?:noncomputable )?def (\w+)|^namespace (\S+)|^end (\S+)", re.MULTILINE)
+# `library/Computing.lean` has a method for each of these, so `compute` must not unfold them.
 COMPUTED_WHOLE = {"actions", "larger", "largest", "maxOver", "nth", "entry", "Whole"}
 
 
@@ -59,6 +59,7 @@ def _defined_in(source: str) -> list[str]:
 
 
 def _computing(rule: RuleText, frame: Frame, definitions: list[str]) -> str:
+    """The tactic that unfolds the definitions of parts 1 and 2, and hands what is left to `library/Computing.lean`."""
     ours = [name for module in definitions for name in _defined_in(modules.text(module))]
     declared = (re.match(r"def (\S+)", text) for text in (*rule.declarations(), *frame.declarations))
     unfolded = ", ".join([*ours, *(found[1] for found in declared if found)])

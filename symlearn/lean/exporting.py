@@ -25,6 +25,7 @@ from symlearn.records.results import Result, Verdict
 from symlearn.rules.environments import GENERAL
 from symlearn.rules.rule import Rule
 
+IN_ANY_SETTING = "(s : Setting K) (ok : s.Assumptions)"
 NOT_REACHED = "the time ran out; try a longer --timeout"
 
 
@@ -71,6 +72,8 @@ def _prover_with(subject: Subject, results: Mapping[str, Result]) -> Prover:
 
 
 class _Export:
+    """A file in the making. A verdict is in `left_out`, with the reason, until it has its theorem."""
+
     def __init__(self, rule: Rule, verdicts: Mapping[str, Result]) -> None:
         subject = Subject((rule,))
         theory = _theory_of(subject)
@@ -91,42 +94,46 @@ class _Export:
         return LeanFile(self.rule.rule, text, exported, dict(self.left_out))
 
     def add(self, claim: str) -> None:
-        result = self.verdicts[claim]
         try:
-            if result.verdict == Verdict.UNKNOWN:
-                raise Unexportable("its verdict is unknown")
-            if claim not in self.statements:
-                raise Unexportable("the library does not define it for this kind of rule")
-            statement = self.statements[claim]
-            if result.counterexample is None:
-                self._state(f"{claim} (s : Setting K) (ok : s.Assumptions)", statement, self._proved(claim).strip("()"))
-            else:
-                self._refute(claim, statement, to_point(self.rule.rule, result.counterexample))
+            self._add_theorem(claim)
         except Unexportable as why:
             self.left_out[claim] = str(why)
         else:
             del self.left_out[claim]
 
+    def _add_theorem(self, claim: str) -> None:
+        result = self.verdicts[claim]
+        if result.verdict == Verdict.UNKNOWN:
+            raise Unexportable("its verdict is unknown")
+        if claim not in self.statements:
+            raise Unexportable("the library does not define it for this kind of rule")
+        if result.counterexample is None:
+            self._state(claim, self.statements[claim], self._proved(claim).strip("()"), IN_ANY_SETTING)
+        else:
+            self._refute(claim, to_point(self.rule.rule, result.counterexample))
+
     def _name(self, claim: str) -> str:
         return claim if self.verdicts[claim].verdict == Verdict.PROVED else f"not_{claim}"
 
-    def _state(self, head: str, statement: str, proof: str) -> None:
-        self.theorems[head.split()[0]] = f"{wrapped(f'theorem {head} :', statement, indent='    ')} :=\n  {proof}"
+    def _state(self, name: str, statement: str, proof: str, *binders: str) -> None:
+        head = " ".join(["theorem", name, *binders, ":"])
+        self.theorems[name] = f"{wrapped(head, statement, indent='    ')} :=\n  {proof}"
 
     def _proved(self, claim: str) -> str:
+        """The proof is a lemma of part 4, so that part 5 stays short and other proofs can cite it."""
         if claim not in self._lemmas:
             if claim not in self.verdicts or self.verdicts[claim].verdict != Verdict.PROVED:
                 raise Unexportable(f"the library's proof needs the rule to be {claim.replace('_', ' ')}")
             statement, proof = self.statements[claim], self.theory.proof(claim)
-            self.script.add(f"theorem proof_of_{claim} (s : Setting K) (ok : s.Assumptions) : {statement} := {proof}")
+            self.script.add(f"theorem proof_of_{claim} {IN_ANY_SETTING} : {statement} := {proof}")
             self._lemmas[claim] = f"(proof_of_{claim} s ok)"
         return self._lemmas[claim]
 
-    def _refute(self, claim: str, statement: str, point: Point) -> None:
+    def _refute(self, claim: str, point: Point) -> None:
         refuse_ties(self.rule, claim, point)
         failure = f"fun holds => absurd {self.theory.at_point(claim, point)} (by compute)"
         proof = f"let s : Setting K := {setting_at(self.rule, point)}\n  ⟨s, by compute,\n    {failure}⟩"
-        self._state(self._name(claim), f"∃ s : Setting K, s.Assumptions ∧ ¬ ({statement})", proof)
+        self._state(self._name(claim), f"∃ s : Setting K, s.Assumptions ∧ ¬ ({self.statements[claim]})", proof)
 
     def _add_a_setting(self) -> None:
         """Without one, a theorem might hold only because it covers nothing."""

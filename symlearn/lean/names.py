@@ -12,8 +12,8 @@ from symlearn.rules.rule import Rule
 # Inside `Setting` these mean something already, and an author's name would hide them.
 TAKEN = {
     *("n", "K", "s", "u", "mk", "rec", "recOn", "casesOn", "noConfusion", "noConfusionType", "ctorIdx"),
-    *("actions", "sum", "larger", "maxOver", "entry", "exp", "log", "root", "Whole", "True", "False", "Nat", "Setting"),
-    *("Assumptions", "learner", "Alone", "Forgone", "WithPeer", "Learner", "Lottery", "Bandit"),
+    *("actions", "sum", "larger", "maxOver", "entry", "exp", "log", "root", "Whole", "True", "False", "Nat", "List"),
+    *("Setting", "Assumptions", "learner", "Alone", "Forgone", "WithPeer", "Learner", "Lottery", "Bandit"),
 }
 # A claim may be about any forgone payoffs, or any sure payoffs. None has both, so Lean calls either u.
 FREE_VECTORS = (FORGONE, "pi")
@@ -26,9 +26,14 @@ def quoted(name: str) -> str:
     return name if LETTER.fullmatch(name) else f"«{name}»"
 
 
+def after_a_dot(name: str) -> str:
+    """There no word is a keyword, so only a name with other characters needs its quotes."""
+    return name if PLAIN.fullmatch(name) else f"«{name}»"
+
+
 def member(name: str) -> str:
-    """A field of the setting `s`, or a definition in it. After a dot, no word is a keyword."""
-    return f"s.{name}" if PLAIN.fullmatch(name) else f"s.«{name}»"
+    """A field of the setting `s`, or a definition in it."""
+    return f"s.{after_a_dot(name)}"
 
 
 def unused(name: str, taken: Iterable[str]) -> str:

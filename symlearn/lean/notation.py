@@ -69,6 +69,8 @@ def letters_for(variables: tuple[Term, ...], taken: Letters | None = None) -> di
 
 
 class Notation:
+    """Writes terms in outline. `letters` has the name of each variable that is bound around them."""
+
     def __init__(self, glossary: Glossary, letters: Letters) -> None:
         self.glossary, self.names, self.letters = glossary, glossary.names, letters
 
@@ -155,10 +157,8 @@ class Notation:
             return f"∑ {letter} ∈ {_actions(looping)}, {inner.number(body, PRODUCT)}", LOOSE
         if looping.op == "max":
             counts = inner.formula(instance(looping, k, 2))
-            return (
-                f"maxOver ({ACTIONS}) (fun {letter} : K => {inner.number(body)}) (fun {letter} => {counts})",
-                APPLICATION,
-            )
+            functions = f"(fun {letter} : K => {inner.number(body)}) (fun {letter} => {counts})"
+            return f"maxOver ({ACTIONS}) {functions}", APPLICATION
         return f"{'∀' if looping.op == 'all' else '∃'} {letter} ∈ {_actions(looping)}, {inner.formula(body)}", LOOSE
 
 
@@ -175,6 +175,7 @@ def _is_an_argument(variable: Term, term: Term) -> bool:
 
 
 def _shows_its_type(term: Term) -> bool:
+    """Whether Lean can tell from the term alone that it is in K. Arithmetic on numerals might be in the naturals."""
     if term.op in ("add", "mul", "named", "power", "inverse"):
         return any(map(_shows_its_type, term.args))
     return term.op in ("variable", "apply", "size", "larger", "exp", "log", "root", "entry", "max")

@@ -57,10 +57,8 @@ class Glossary:
         others = [each for each in self.names.open_in([body]) if each not in parameters]
         if WHOLE_VECTOR not in parameters and reads_vector(body):
             others.append(WHOLE_VECTOR)
-        parameters = (*parameters, *others)
         # Bodies that differ only in the names of their variables are one definition, in whatever order those stand.
-        in_order = self._by_first_use(body, others)
-        parameters = (*parameters[: len(parameters) - len(others)], *in_order)
+        parameters = (*parameters, *self._by_first_use(body, others))
         places = {
             each: terms.variable(f"#place {place}") for place, each in enumerate(parameters) if each.op == "variable"
         }
@@ -128,9 +126,9 @@ def _with_vector(term: Term, vector: Term) -> Term:
         bodies = (_with_vector(instance(term, k, place), vector) for place in range(1, len(term.args)))
         return terms.loop(term.op, term.args[0], k, *bodies)
     args = tuple(_with_vector(arg, vector) for arg in term.args)
-    return (
-        instance(vector, args[0]) if term.op == "apply" and term.value == FORGONE else Term(term.op, args, term.value)
-    )
+    if term.op == "apply" and term.value == FORGONE:
+        return instance(vector, args[0])
+    return Term(term.op, args, term.value)
 
 
 def at(call: Term, parameters: tuple[Term, ...], values: tuple[Term, ...]) -> Term:
@@ -144,6 +142,8 @@ def _is_worth_a_name(value: Term) -> bool:
 
 
 class _Reader(Reader):
+    """Keeps a call for each of the author's definitions. Where it is defined is still read with the values put in."""
+
     def __init__(self, glossary: Glossary, rule: Rule, names: Mapping[str, Meaning]) -> None:
         super().__init__(rule.definitions, names)
         self.glossary = glossary
@@ -159,6 +159,8 @@ class _Reader(Reader):
 
 
 class Outline(RuleReading):
+    """Keeps a call for each formula that has a key in the rule file, such as `own`, under that key as its title."""
+
     def __init__(self, rule: Rule, glossary: Glossary) -> None:
         self.glossary = glossary
         model = rule.model

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from symlearn.kernel import reading
@@ -11,8 +11,8 @@ from symlearn.kernel.bandits import Bandit
 from symlearn.kernel.reading import ACTION, PAYOFF, Meaning, Reader, Reading, constant, indicator, joined, vector
 from symlearn.kernel.terms import ONE, TRUE, Term, variable
 from symlearn.language.syntax import FORGONE
-from symlearn.lean.names import Names, member, quoted
-from symlearn.lean.notation import AND, Notation, letters_for
+from symlearn.lean.names import Names, after_a_dot, member, quoted
+from symlearn.lean.notation import ACTIONS, AND, Notation, letters_for
 from symlearn.lean.outline import WHOLE_VECTOR, Definition, Glossary, Outline, at, parts_of
 from symlearn.prover.subject import Subject
 
@@ -63,9 +63,19 @@ class RuleText:
         definition = self.glossary.definition_of(call)
         return member(definition.name) if definition else self.names.function(call.value)
 
+    def for_all(self, actions: Iterable[str], payoffs: Iterable[str], with_vector: bool) -> str:
+        """The quantifiers over these actions, over these payoffs in the range, and perhaps over a vector of payoffs."""
+        in_range = f"Between {self.text_of('lo')} {self.text_of('hi')}"
+        words = [f"∀ {action} ∈ ({ACTIONS} : List K)," for action in actions]
+        words += [f"∀ {payoff}, {in_range} {payoff} →" for payoff in payoffs]
+        if with_vector:
+            words.append(f"∀ {FORGONE} : K → K, (∀ k ∈ {ACTIONS}, {in_range} ({FORGONE} k)) →")
+        return " ".join(words)
+
     def _define(
         self, word: str, body: Term, parameters: tuple[Term, ...] = (), is_formula: bool = False
     ) -> Callable[..., Term]:
+        """Adds a definition to `named`, and gives the function that calls it."""
         call = self.named[word] = self.glossary.call(word, body, parameters, is_formula)
         return lambda *values: at(call, parameters, values)
 
@@ -112,9 +122,8 @@ class RuleText:
             self._define("Defined", joined("and", response_defined, updates(*parameters)), parameters, is_formula=True)
         if self.rule.state_assumptions:
             body = _as_formula(self.outline.keeps_assumptions(*observation))
-            self.words["keeps_assumptions"] = as_a_word(
-                self._define("StillAssumed", body, tuple(seen), is_formula=True)
-            )
+            still_assumed = self._define("StillAssumed", body, tuple(seen), is_formula=True)
+            self.words["keeps_assumptions"] = as_a_word(still_assumed)
 
     def _assumptions(self) -> list[Term]:
         """What the kernel may assume of a setting. The number of actions is bounded apart, as a natural number."""
@@ -167,6 +176,5 @@ class RuleText:
             for each in definition.parameters
         ]
         kind, write = ("Prop", notation.formula) if definition.is_formula else ("K", notation.number)
-        name = definition.name if definition.name.isascii() else quoted(definition.name)
-        head = " ".join([f"def Setting.{name} (s : Setting K)", *binders, f": {kind} :="])
+        head = " ".join([f"def Setting.{after_a_dot(definition.name)} (s : Setting K)", *binders, f": {kind} :="])
         return wrapped(head, write(definition.body))

@@ -30,11 +30,14 @@ SIGN_NAMES = {
     }.items()
 }
 SHORT_NUMERALS = {(0, 1): "(zero K)", (1, 1): "(one K)", (-1, 1): "(minusOne K)"}
+LOOP_HEADS = {"sum": "total", "max": "maximum", "all": "every"}
 NEGATED = ("or", "any", "not")  # written as `.not` of their negation
 READS_FORGONE = re.compile(rf"\b{FORGONE}\b(?<!\.{FORGONE})")
 
 
 class Part(NamedTuple):
+    """An argument of a term, and whether its place asks for a formula. The kernel lets either stand for the other."""
+
     term: Term
     is_formula: bool = False
 
@@ -72,6 +75,12 @@ def loop_variable(*parts: Term) -> Term:
     """The first of a fixed list of variables that none of the parts has, so that equal loops are written alike."""
     candidates = (terms.variable(f"#in a loop {place}") for place in itertools.count())
     return next(each for each in candidates if not any(each in part.free for part in parts))
+
+
+def loop_parts(looping: Term, k: Term) -> list[Part]:
+    """What a loop runs over, at its variable k. A `max` also has a formula, which says whether k counts."""
+    body = Part(instance(looping, k), is_formula=looping.op in FORMULAS)
+    return [body, Part(instance(looping, k, 2), is_formula=True)] if looping.op == "max" else [body]
 
 
 def in_pairs(term: Term) -> Term:
@@ -112,6 +121,8 @@ def head_and_parts(term: Term, names: Names) -> tuple[str, list[Part]]:
 
 
 class Spelling:
+    """Writes terms, and adds the definition of each long one to the script."""
+
     def __init__(self, script: Script, names: Names) -> None:
         self.script, self.names = script, names
         self._known: dict[Term, str] = {}
@@ -140,8 +151,7 @@ class Spelling:
     def bodies(self, looping: Term) -> list[str]:
         """The function that a loop runs over, and that of the formula of a `max`."""
         k = loop_variable(looping)
-        kinds = {"sum": [False], "max": [False, True]}.get(looping.op, [True])
-        return [self.function(k, Part(instance(looping, k, place), kind)) for place, kind in enumerate(kinds, 1)]
+        return [self.function(k, part) for part in loop_parts(looping, k)]
 
     def loop_arguments(self, looping: Term) -> list[str]:
         return [self.among(looping.args[0]), *self.bodies(looping)]
@@ -168,13 +178,14 @@ class Spelling:
             case "witness":
                 text = applied("chosen", *self.loop_arguments(term.args[0]))
             case op if op in LOOPS:
-                text = applied({"sum": "total", "max": "maximum", "all": "every"}[op], *self.loop_arguments(term))
+                text = applied(LOOP_HEADS[op], *self.loop_arguments(term))
             case _:
                 head, parts = shortest(term, self.names)
                 text = applied(head, *map(self.part, parts))
         return text if len(text) <= LONGEST_UNNAMED else self._named(term, text)
 
     def _named(self, term: Term, text: str) -> str:
+        """Defines the term as a function of all that it reads, and applies that."""
         variables = [self.names.variable(each) for each in self.names.open_in([term])]
         name, vector = self.script.fresh("t"), [FORGONE] if READS_FORGONE.search(text) else []
         binders = ["(s : Setting K)", *(f"({each} : K → K)" for each in vector), *(f"({v} : K)" for v in variables)]

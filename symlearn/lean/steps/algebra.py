@@ -27,6 +27,7 @@ class Algebra:
     def step(
         self, goal: Term, expression: Term, premises: list[tuple[Term, str]], equations: list[tuple[Term, str]]
     ) -> str:
+        """The expression has the goal's sign by the premises, and equals the goal's term by the equations."""
         shape = _Shape(self, Evidence(self.spelling, self.folded, premises))
         rewriting = {sides(equation)[0]: (sides(equation)[1], proof) for equation, proof in equations}
         (term,) = goal.args
@@ -103,6 +104,7 @@ class _Shape:
         return first
 
     def identity(self, left: Term, right: Term, equations: Equations) -> str:
+        """Lean multiplies both sides out, as ratios of polynomials in the atoms, which it looks up in a tree."""
         ratios = self._ratio(left, equations), self._ratio(right, {})
         *earlier, last = [self.text(term) for term in self.indeterminates] or [numeral(0, 1)]
         tree = applied(".leaf", last)

@@ -7,11 +7,23 @@ from typing import Any
 from symlearn.kernel import laws
 from symlearn.kernel.terms import FORMULAS, SIZE, Term, instance
 from symlearn.lean import Unexportable
+from symlearn.lean.names import Names
 from symlearn.lean.script import applied
 from symlearn.lean.spelling import Part, Spelling, loop_variable
 from symlearn.lean.steps.logic import Folding, conjunct, wholeness
 
 Multiples = tuple[tuple[Term, int], ...]
+# The lemma of each of these takes the law's own arguments, so they need no method of `Laws`.
+OF_NUMBERS = ("exp_at", "exp_rises", "exp_above_cubic", "exp_of_log")
+
+
+def refuse_replacing(names: Names, variable: Term, *values: Term) -> None:
+    """Raises unless Lean can put these values for the variable, which it does by applying a function of a number.
+
+    A parameter is a field of the setting, so no function binds it, and a formula is no number.
+    """
+    if variable.value in names.fields or any(value.op in FORMULAS for value in values):
+        raise Unexportable("its proof replaces a formula or a parameter, which the library has no law for")
 
 
 def implication(spelling: Spelling, formula: Term, proof: Callable[[list[str]], str]) -> str:
@@ -28,7 +40,7 @@ class Laws:
         self.spelling, self.folded, self.number = spelling, folded, spelling.number
 
     def proof(self, name: str, arguments: tuple[Any, ...]) -> str:
-        if name in ("exp_at", "exp_rises", "exp_above_cubic", "exp_of_log"):
+        if name in OF_NUMBERS:
             return applied(name, *map(self.number, arguments))
         return str(getattr(self, name)(*arguments))
 
@@ -44,18 +56,17 @@ class Laws:
         return applied("item", *map(self.number, (items.args[place - 1], k, items)), str(place - 1), "rfl")
 
     def congruence(self, template: Term, hole: Term, old: Term, new: Term) -> str:
-        if old.op in FORMULAS or new.op in FORMULAS or hole.value in self.spelling.names.fields:
-            raise Unexportable("its proof replaces a formula or a parameter, which the library has no law for")
+        refuse_replacing(self.spelling.names, hole, old, new)
         is_formula = template.op in FORMULAS
         function = self.spelling.function(hole, Part(template, is_formula))
-        return applied(
-            "congruence_formula" if is_formula else "congruence_number", function, *map(self.number, (old, new))
-        )
+        lemma = "congruence_formula" if is_formula else "congruence_number"
+        return applied(lemma, function, self.number(old), self.number(new))
 
     def whole_numbers(self, term: Term) -> str:
         formula = laws.whole_numbers(term)
 
         def proof(conditions: list[str]) -> str:
+            # The law is `not whole(a) or not whole(b) or … or its conclusion`, for the atoms a and b of the term.
             given = {denial.args[0].args[0]: text for denial, text in zip(formula.args, conditions, strict=False)}
             return applied("whole_numbers", self._whole(term, given))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 from symlearn.kernel.facts import sign_of
@@ -22,11 +23,20 @@ class Signed(NamedTuple):
     proof: Proof
 
 
+def ready(text: str) -> Proof:
+    """A proof that is written already."""
+    return lambda: text
+
+
 def conjunct(proof: str, place: int) -> str:
     """One part of an `and` that holds, from 0."""
     for _ in range(place):
         proof = applied("Holds.right", proof)
     return applied("Holds.left", proof)
+
+
+def _part_of(proof: Proof, place: int) -> str:
+    return conjunct(proof(), place)
 
 
 def conjunction(proofs: Iterable[str]) -> str:
@@ -66,7 +76,7 @@ class Evidence:
         self.signs: dict[Term, Signed] = {}
         self.contradiction: Proof | None = None
         for formula, text in proved:
-            self._add(formula, lambda text=text: text)  # type: ignore[misc]
+            self._add(formula, ready(text))
 
     def note_clash(self, formula: Term, proof: Proof) -> None:
         """Keeps the contradiction, if a formula that is proved is also refuted."""
@@ -86,11 +96,12 @@ class Evidence:
         self.denials.setdefault(negation(formula), proof)
         if formula.op == "and":
             for place, part in enumerate(formula.args):
-                self._add(part, self._typed(part, lambda place=place: conjunct(proof(), place)))  # type: ignore[misc]
+                self._add(part, self._typed(part, partial(_part_of, proof, place)))
         elif formula.op == "or":
             self._add_the_only_way(formula, proof)
 
     def _add_the_only_way(self, formula: Term, proof: Proof) -> None:
+        """Where all parts of an `or` but one are refuted, that one holds."""
         denials = [self._denial(part) for part in formula.args]
         if denials.count(None) != 1:
             return
@@ -123,27 +134,21 @@ class Evidence:
                 if len(denials) == len(formula.args):
                     return self._typed(negation(formula), lambda: conjunction(denial() for denial in denials))
             case "whole" if _is_whole(formula.args[0]) is False:
-                return lambda: self._wholeness(formula.args[0])
+                return lambda: wholeness(formula.args[0], self.folded)
             case "not" if formula.args[0].op == "whole" and _is_whole(formula.args[0].args[0]):
-                return lambda: self._wholeness(formula.args[0].args[0])
+                return lambda: wholeness(formula.args[0].args[0], self.folded)
         return None
 
     def _denial_of_one(self, formula: Term) -> Proof | None:
-        found = next(
-            ((place, denial) for place, part in enumerate(formula.args) if (denial := self._denial(part))), None
-        )
-        if found is None:
-            return None
-        place, denial = found
+        """An `and` is refuted by any of its parts."""
+        for place, part in enumerate(formula.args):
+            if denial := self._denial(part):
+                return self._typed(negation(formula), partial(self._denied_at, formula, place, denial))
+        return None
 
-        def proof() -> str:
-            body = applied("clash", self.spelling.formula(formula.args[place]), conjunct("all", place), denial())
-            return f"(denied fun all => {body})"
-
-        return self._typed(negation(formula), proof)
-
-    def _wholeness(self, term: Term) -> str:
-        return wholeness(term, self.folded)
+    def _denied_at(self, formula: Term, place: int, denial: Proof) -> str:
+        body = applied("clash", self.spelling.formula(formula.args[place]), conjunct("all", place), denial())
+        return f"(denied fun all => {body})"
 
 
 def _is_whole(term: Term) -> bool | None:

@@ -16,7 +16,7 @@ from symlearn.lean import Unexportable
 from symlearn.lean.script import applied
 from symlearn.lean.spelling import READS_FORGONE, Part, Spelling, signs
 from symlearn.lean.steps.algebra import Algebra
-from symlearn.lean.steps.laws import Laws, implication
+from symlearn.lean.steps.laws import Laws, implication, refuse_replacing
 from symlearn.lean.steps.logic import Evidence
 from symlearn.prover.reporting.transcripts import steps_of
 
@@ -36,7 +36,7 @@ class Translator:
         self.algebra = Algebra(spelling)
         self.laws = Laws(spelling, self.algebra.folded)
         self._proofs: dict[Sequent, str] = {}
-        self._lemmas: dict[Sequent, str] = {}  # each applied to the setting, and not yet to its variables
+        self._lemmas: dict[Sequent, list[str]] = {}  # each applied to the setting, and not yet to its variables
         self._hypotheses: dict[Term, str] = {}
 
     def hypothesis(self, formula: Term) -> str:
@@ -59,13 +59,17 @@ class Translator:
 
     def lemma(self, stem: str, variables: list[Term], claim: str, proof: str) -> str:
         """Declares a lemma about the setting and these variables, and applies it to them."""
+        return applied(*self._declare(stem, variables, claim, proof), *map(self.names.variable, variables))
+
+    def _declare(self, stem: str, variables: list[Term], claim: str, proof: str) -> list[str]:
+        """The name of a new lemma, and its arguments up to the variables."""
         own = [self.names.variable(each) for each in variables]
         # A variable that only the inner steps have may be anything.
         spare = "".join(f"have {name} : K := 0; " for name in sorted({*VARIABLE.findall(proof)} - {*own}))
         text = " ".join([*(f"({name} : K)" for name in own), f"{claim} := {spare}{proof}"])
         name, vector = self.script.fresh(stem), [FORGONE] if READS_FORGONE.search(text) else []
         self.script.add(" ".join([f"theorem {name} (s : Setting K)", *(f"({u} : K → K)" for u in vector), text]))
-        return applied(name, "s", *vector, *own)
+        return [name, "s", *vector]
 
     def _by_lemma(self, theorem: Theorem, values: Mapping[Term, Term]) -> str:
         """The theorem's lemma, applied to these values of its variables."""
@@ -75,11 +79,10 @@ class Translator:
         if sequent not in self._lemmas:
             binders = [f"({self.hypothesis(each)} : {self.spelling.holds(each)})" for each in hypotheses]
             claim = " ".join([*binders, f": {self.spelling.holds(theorem.conclusion)}"])
-            words = self.lemma("step", variables, claim, self._text(theorem)).strip("()").split()
-            self._lemmas[sequent] = " ".join(words[: len(words) - len(variables)])
+            self._lemmas[sequent] = self._declare("step", variables, claim, self._text(theorem))
         arguments = [self.spelling.number(values.get(each, each)) for each in variables]
         arguments += [self.hypothesis(terms.substitute(each, values)) for each in hypotheses]
-        return f"({' '.join([self._lemmas[sequent], *arguments])})"
+        return applied(*self._lemmas[sequent], *arguments)
 
     def _by_its_rule(self, step: Theorem) -> str:
         """The term's type is the conclusion as `Spelling` writes it, and not just equal to that by definition."""
@@ -99,8 +102,8 @@ class Translator:
                     self.spelling, step.conclusion, lambda given: self._under(premise, hypotheses, given)
                 )
             case "substitute", (premise, pairs):
-                if any(old.value in self.names.fields or new.op in terms.FORMULAS for old, new in pairs):
-                    raise Unexportable("its proof replaces a formula or a parameter, which the library has no law for")
+                for old, new in pairs:
+                    refuse_replacing(self.names, old, new)
                 text = self._by_lemma(premise, dict(pairs))
             case "generalise", (premise, element, among):
                 body = self.spelling.function(element, Part(premise.conclusion, is_formula=True))
@@ -126,6 +129,7 @@ class Translator:
         return bindings, proved
 
     def _by_logic(self, goal: Term, premises: tuple[Theorem, ...]) -> str:
+        """As the kernel does it: the premises and the goal's negation clash."""
         bindings, proved = self._bound(premises)
         denial = negation(goal)
         evidence = Evidence(self.spelling, self.algebra.folded, [(denial, "no"), *proved])
@@ -135,6 +139,7 @@ class Translator:
         return applied("by_denial", self.spelling.formula(goal), body)
 
     def _under(self, premise: Theorem, hypotheses: tuple[Term, ...], given: list[str]) -> str:
+        """The premise's proof, with each of these hypotheses bound to its own proof."""
         bindings = (
             f"have {self.hypothesis(formula)} : {self.spelling.holds(formula)} := {proof}; "
             for formula, proof in zip(hypotheses, given, strict=True)
@@ -143,13 +148,14 @@ class Translator:
         return f"({''.join(bindings)}{self._text(premise)})"
 
     def _for_any(self, premise: Theorem, element: Term, among: Term) -> str:
-        if element.value in self.names.fields:
-            raise Unexportable("its proof replaces a formula or a parameter, which the library has no law for")
+        """The premise, as a function of an action and of the proof that it is one."""
+        refuse_replacing(self.names, element)
         inside = member(element, among)
         binders = f"({self.names.variable(element)} : K) ({self.hypothesis(inside)} : {self.spelling.holds(inside)})"
         return f"(fun {binders} => {self._text(premise)})"
 
     def _add_up(self, premise: Theorem, element: Term, among: Term) -> str:
+        """The premise compares a term with c₁ t₁ + c₂ t₂ + …, whose sum is c₁ Σ t₁ + c₂ Σ t₂ + …."""
         (left, right), where = sides(premise.conclusion), self.spelling.among(among)
 
         def summed(term: Term) -> str:
@@ -158,8 +164,5 @@ class Translator:
         products = () if right is ZERO else right.args
         totals = [applied("total_times", where, summed(p.args[1]), self.spelling.number(p.args[0])) for p in products]
         linear = reduce(lambda a, b: applied("total_plus", a, b), totals or [applied("total_zero", where)])
-        return applied(
-            "add_up",
-            *(where, summed(left), signs(premise.conclusion.value), f"({linear} :)", "rfl"),
-            self._for_any(premise, element, among),
-        )
+        relation, each = signs(premise.conclusion.value), self._for_any(premise, element, among)
+        return applied("add_up", where, summed(left), relation, f"({linear} :)", "rfl", each)

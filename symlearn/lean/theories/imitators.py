@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 
 from symlearn.checks.conditions import Condition
@@ -75,6 +76,10 @@ class Imitators(Theory):
         if self.source.peers == 1:
             conditions = one_sample.PROPORTIONAL.obligation, one_sample.RATE_NOT_NEGATIVE.obligation
             return applied("OneSample.improving", self.proved("imitating"), *map(self.fact, conditions))
+        return self._by_theorem_1()
+
+    def _by_theorem_1(self) -> str:
+        """The library asks for the rate of the form (1), which is the net flow's slope in the imitator's own payoff."""
         on_two = two_samples.HAS_THE_FORM.obligation, two_samples.RATE_NOT_NEGATIVE.obligation
         facts = map(self.fact, (UNORDERED, *on_two, *two_samples.THEOREM_1))
         ends = self.rule.text_of("lo"), self.rule.text_of("hi")
@@ -93,14 +98,16 @@ class Imitators(Theory):
     def _meeting(self, point: Point) -> str:
         """In proportion to the chance of each group: by the shares, or by draws without replacement."""
         members = self.source.actions
-        if not point.population:
-            return (
-                f"(fun {' '.join(members)} => {' * '.join(applied(self.rule.text_of('p'), each) for each in members)})"
-            )
-        players = Counter(point.population)
-        counts = data.vector(tuple(players[action] for action in range(1, point.size + 1)))
-        left = (
-            " - ".join([f"{counts} {each}", *(f"(if {each} = {other} then 1 else 0)" for other in members[:place])])
-            for place, each in enumerate(members)
-        )
-        return f"(fun ({' '.join(members)} : K) => {' * '.join(f'({each})' for each in left)})"
+        if point.population:
+            players = Counter(point.population)
+            counts = data.vector(tuple(players[action] for action in range(1, point.size + 1)))
+            factors = [_still_there(counts, each, members[:place]) for place, each in enumerate(members)]
+        else:
+            factors = [applied(self.rule.text_of("p"), each) for each in members]
+        return f"(fun ({' '.join(members)} : K) => {' * '.join(factors)})"
+
+
+def _still_there(counts: str, action: str, drawn: Sequence[str]) -> str:
+    """How many players of an action are left, once players of these have been drawn."""
+    taken = [f"(if {action} = {other} then 1 else 0)" for other in drawn]
+    return f"({' - '.join([f'{counts} {action}', *taken])})"

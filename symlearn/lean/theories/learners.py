@@ -69,13 +69,9 @@ class Learners(Theory):
         return found
 
     def _lasting(self) -> str:
-        in_range = f"Between {self.rule.text_of('lo')} {self.rule.text_of('hi')}"
-        words = [f"∀ {action} ∈ actions s.n," for action in self.source.actions]
-        if self.source.forgone:
-            words.append(f"∀ u : K → K, (∀ k ∈ actions s.n, {in_range} (u k)) →")
-        else:
-            words += [f"∀ {payoff}, {in_range} {payoff} →" for payoff in self.source.payoffs]
-        return " ".join([*words, self.rule.text_of("StillAssumed"), *self.source.arguments[:-1]])
+        source = self.source
+        observation = self.rule.for_all(source.actions, () if source.forgone else source.payoffs, source.forgone)
+        return " ".join([observation, self.rule.text_of("StillAssumed"), *source.arguments[:-1]])
 
     # Proofs
 
@@ -89,10 +85,7 @@ class Learners(Theory):
             case "unbiased":
                 return f"{self._by_flows()}.unbiased"
             case "own_positive":
-                own = self._established(flows.own_positive(self.learner)) if self.learner.by_motion else None
-                return applied(
-                    "ownPositive_of", self._by_flows(), self._flow(), own.proof if own else self.fact(OWN_FLOW)
-                )
+                return applied("ownPositive_of", self._by_flows(), self._flow(), self._own_flow())
             case "cross_negative":
                 return self._cross_negative()
             case "monotone":
@@ -102,36 +95,47 @@ class Learners(Theory):
         return self._favours(claim)
 
     def _valid(self) -> str:
-        conditions = [part for part in validity.validity(self.prover) if isinstance(part, Condition)]
-        *earlier, not_negative, total = conditions
+        *earlier, not_negative, total = (part for part in validity.validity(self.prover) if isinstance(part, Condition))
         each = self._established(not_negative, with_definedness=True)
         proof = each.proof
-        if self.rule.rule.updates:
+        if self.rule.rule.updates:  # then `Defined` is about the updates too, which the condition before deals with
             updates = self.obligations.stated(earlier[-1].obligation)
             proof = f"(fun {each.binders} => ⟨⟨{each.at()}.1, of_indicator {updates.at()}⟩, {each.at()}.2⟩)"
         today = self.fact(POSITIVE), self.fact(validity.SUMS_TO_ONE_TODAY)
         return applied(f"{self.kind}.valid", *today, proof, self._established(total).proof)
 
     def _established(self, condition: Condition, with_definedness: bool = False) -> Stated:
-        """A condition, by the route that the check took. Each of these routes proves it under one more premise."""
+        """A condition, by the route that the check took, if it took one."""
         obligation = _everywhere(condition.obligation)
-        for route in () if self.obligations.is_known(obligation) else condition.routes:
-            parts = [] if callable(route) else [part for part in route if isinstance(part, Obligation)]
-            if callable(route) or not all(map(self.obligations.is_known, parts)):
-                continue
-            (cited,) = (part.theorem for part in route if isinstance(part, Step))
-            stated = self.obligations.stated(parts[-1], with_definedness)
-            letters = tuple(letter for letter in stated.variables if letter != "h")
-            if cited == "ours.kept":
-                body = stated.at(self.obligations.stated(parts[0]).at())
-            elif cited == "ours.best_paid":
-                body = f"(exists_best u j_in).elim fun h ⟨h_in, best⟩ => {stated.at('best')}"
-            else:
-                body = f"(some_in_use {self.fact(SHARES_SUM_TO_ONE)}).elim fun h ⟨h_in, used⟩ => {stated.at('used')}"
-            return Stated(f"(fun {binders(*letters)} => {body})", letters)
+        if not self.obligations.is_known(obligation):
+            for route in condition.routes:
+                if callable(route):
+                    continue
+                parts = [part for part in route if isinstance(part, Obligation)]
+                if all(map(self.obligations.is_known, parts)):
+                    (cited,) = (part for part in route if isinstance(part, Step))
+                    return self._by_route(cited, parts, with_definedness)
         return self.obligations.stated(obligation, with_definedness)
 
+    def _by_route(self, cited: Step, parts: list[Obligation], with_definedness: bool) -> Stated:
+        """The last part is the condition under one more premise, which the cited theorem supplies."""
+        stated = self.obligations.stated(parts[-1], with_definedness)
+        if cited.theorem == "ours.kept":  # tomorrow's state meets the assumptions
+            body = stated.at(self.obligations.stated(parts[0]).at())
+        elif cited.theorem == "ours.best_paid":  # some action h pays the most
+            body = f"(exists_best u j_in).elim fun h ⟨h_in, best⟩ => {stated.at('best')}"
+        else:  # some action h is played by the peers
+            body = f"(some_in_use {self.fact(SHARES_SUM_TO_ONE)}).elim fun h ⟨h_in, used⟩ => {stated.at('used')}"
+        letters = tuple(letter for letter in stated.variables if letter != "h")
+        return Stated(f"(fun {binders(*letters)} => {body})", letters)
+
+    def _own_flow(self) -> str:
+        if self.learner.by_motion:
+            return self._established(flows.own_positive(self.learner)).proof
+        return self.fact(OWN_FLOW)
+
     def _by_flows(self) -> str:
+        """That her expected motion is the sum of her flows, each times a gap between two means."""
         if self.source.is_own_draw:
             facts = [self.fact(own_draw.AFFINE.obligation), self.fact(own_draw.NO_DRIFT.obligation)]
         elif self.source.forgone:
@@ -144,26 +148,27 @@ class Learners(Theory):
     @cached_property
     def _for_a_peer(self) -> list[str]:
         """The check's proof is about expectations, which are not translated. This one is about sure payoffs."""
+        own, peer = self.source.payoffs
+        affine = [self._affine_in(own, peer), self._affine_in(peer, own)]
+        return [self.fact(SHARES_SUM_TO_ONE), *affine, self._linear_with_sure_payoffs()]
 
-        def affine_in(payoff: str, other: str) -> str:
-            def at(value: str) -> str:
-                return call(
-                    "L", [(action, value if paid == payoff else paid) for action, paid in self.source.draws], "i"
-                )
+    def _affine_in(self, payoff: str, other: str) -> str:
+        """With the other payoff bound first, as the library has it."""
 
-            claim = f"{at(payoff)} == {at('lo')} + ({at('hi')} - {at('lo')}) * ({payoff} - lo) / (hi - lo)"
-            actions = ["i", *self.source.actions]
-            obligation = self.learner.about(
-                "the response is affine in each payoff", claim, " ".join(actions), f"{payoff} {other}"
-            )
-            return f"(fun {binders(*actions, other, payoff)} => {self.obligations.stated(obligation).at()})"
+        def at(value: str) -> str:
+            draws = [(action, value if paid == payoff else paid) for action, paid in self.source.draws]
+            return call("L", draws, "i")
 
-        with_sure_payoffs = Prover(Subject((narrowed(self.rule.rule, environments="sure"),)), self.prover.patience)
+        title, actions = "the response is affine in each payoff", ["i", *self.source.actions]
+        claim = f"{at(payoff)} == {at('lo')} + ({at('hi')} - {at('lo')}) * ({payoff} - lo) / (hi - lo)"
+        stated = self.obligations.stated(self.learner.about(title, claim, " ".join(actions), f"{payoff} {other}"))
+        return f"(fun {binders(*actions, other, payoff)} => {stated.at()})"
+
+    def _linear_with_sure_payoffs(self) -> str:
+        prover = Prover(Subject((narrowed(self.rule.rule, environments="sure"),)), self.prover.patience)
         claim = "M(pi, i) == sum(W(k, i) * (pi[i] - pi[k]) for k in actions if k != i)"
         linear = self.learner.about("with sure payoffs, the expected motion is linear", claim, "i")
-        stated = Obligations(with_sure_payoffs, self.rule, self.obligations.bridge).stated(linear)
-        own, peer = self.source.payoffs
-        return [self.fact(SHARES_SUM_TO_ONE), affine_in(own, peer), affine_in(peer, own), stated.proof]
+        return Obligations(prover, self.rule, self.obligations.bridge).stated(linear).proof
 
     def _flow(self) -> str:
         """That the library's flow is the W of the obligations."""
@@ -182,9 +187,8 @@ class Learners(Theory):
         try:
             return self.proved("cross_negative")
         except Unexportable:
-            raise Unexportable(
-                "the library proves it only from cross-negativity, which it lacks for this rule"
-            ) from None
+            why = "the library proves it only from cross-negativity, which it lacks for this rule"
+            raise Unexportable(why) from None
 
     def _favours(self, claim: str) -> str:
         shape = self.obligations.stated(has_shape(ORDERS[claim].shape, self.source, 0).obligation)
