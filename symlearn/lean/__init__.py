@@ -14,7 +14,7 @@ Terms are written in two ways. A reader sees *ordinary notation*, and the proofs
     `bridge`        proves that a formula in ordinary notation says what the kernel's does
     `obligations`   states one obligation in ordinary notation, and proves it by the two above
     `theories/`     for each kind of rule, which lemma of the library makes a property of which obligations
-    `refutations`   has Lean work out a counterexample
+    `refutations`   writes the setting of a counterexample, with `data`; `ties` foresees what Lean cannot work out
     `exporting`     goes through the verdicts; `document` puts the file together
 """
 

@@ -9,11 +9,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import reduce
 
-from symlearn.kernel import computing, terms
+from symlearn.kernel import terms
 from symlearn.kernel.reading import joined
 from symlearn.kernel.terms import FALSE, FORMULAS, LOOPS, TRUE, Term, negation
 from symlearn.kernel.theorems import assume, by_logic
-from symlearn.language.syntax import FORGONE, SIGNS
+from symlearn.language.syntax import FORGONE
 from symlearn.lean import Unexportable
 from symlearn.lean.names import member
 from symlearn.lean.notation import RELATIONS, Notation, view
@@ -30,6 +30,7 @@ from symlearn.lean.spelling import (
     loop_variable,
 )
 from symlearn.lean.steps.theorems import Translator
+from symlearn.lean.ties import is_a_tie
 
 Given = Mapping[Term, str]  # for each parameter of a definition, the proof that its two spellings are equal
 Normal = tuple[Term, str | None]  # and the proof that a term equals it, unless Lean sees that by definition
@@ -59,7 +60,7 @@ class Bridge:
 
     def _worked_out(self, formula: Term) -> str:
         """A true formula with no unknowns. Lean works it out in ordinary notation, with intervals."""
-        if any(map(_is_an_irrational_tie, parts_of(formula))):
+        if any(map(is_a_tie, parts_of(formula))):
             raise Unexportable("its proof needs two irrational numbers to be equal, which intervals cannot show")
         computed = f"(by compute : {Notation(self.glossary, {}).formula(formula)})"
         return applied("Holds.mk", applied("Iff.mp", f"({self._formula(formula, {})} :)", computed))
@@ -227,14 +228,6 @@ class Bridge:
         """Of two formulas that differ only by plain logic."""
         proof = self.translator.proof(by_logic(goal, (assume(given),)))
         return f"(fun ({self.translator.hypothesis(given)} : {self.spelling.holds(given)}) => {proof})"
-
-
-def _is_an_irrational_tie(term: Term) -> bool:
-    """The intervals around exp 0, log 1 and a root of 1 are single points, so those do no harm."""
-    if term.op != "sign" or not computing.is_true(terms.has_sign(term.args[0], SIGNS["=="]), 0):
-        return False
-    exact = {"exp": 0, "log": 1, "root": 1}
-    return any(part.op in exact and part.args[0].rational != exact[part.op] for part in parts_of(term))
 
 
 def _conjuncts(formula: Term) -> tuple[Term, ...]:

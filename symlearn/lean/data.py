@@ -9,7 +9,7 @@ from symlearn.lean import Unexportable
 
 def _plain(value: Number) -> str:
     if isinstance(value, Real):
-        raise Unexportable("its counterexample has irrational numbers, which the library cannot write")
+        raise Unexportable("its point has irrational numbers, which the library cannot write")
     return numeral(value)
 
 

@@ -10,13 +10,14 @@ from symlearn.core.point import Point, to_point
 from symlearn.lean import Unexportable, document
 from symlearn.lean.bridge import Bridge
 from symlearn.lean.obligations import Obligations
-from symlearn.lean.refutations import refuse_ties, setting_at
+from symlearn.lean.refutations import setting_at
 from symlearn.lean.rule_text import RuleText, wrapped
 from symlearn.lean.script import Script
 from symlearn.lean.theories.base import Theory
 from symlearn.lean.theories.imitators import Imitators
 from symlearn.lean.theories.learners import Learners
 from symlearn.lean.theories.protocols import Protocols
+from symlearn.lean.ties import refuse_tied_failure
 from symlearn.prover.reporting.transcripts import replayed
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
@@ -26,6 +27,7 @@ from symlearn.rules.environments import GENERAL
 from symlearn.rules.rule import Rule
 
 IN_ANY_SETTING = "(s : Setting K) (ok : s.Assumptions)"
+SOME_SETTING = "assumptions_can_hold"
 NOT_REACHED = "the time ran out; try a longer --timeout"
 
 
@@ -85,11 +87,13 @@ class _Export:
         self.statements = self.theory.statements()
         self.theorems: dict[str, str] = {}
         self.left_out = dict.fromkeys(verdicts, NOT_REACHED)
+        self.remarks: dict[str, str] = {}  # like `left_out`, for what is no verdict
         self._lemmas: dict[str, str] = {}
         self._add_a_setting()
 
     def file(self) -> LeanFile:
-        text = document.written(self.rule, self.theory.frame(), self.script.declarations, self.theorems, self.left_out)
+        missing = self.left_out | self.remarks
+        text = document.written(self.rule, self.theory.frame(), self.script.declarations, self.theorems, missing)
         exported = {claim: self._name(claim) for claim in self.verdicts if claim not in self.left_out}
         return LeanFile(self.rule.rule, text, exported, dict(self.left_out))
 
@@ -130,16 +134,20 @@ class _Export:
         return self._lemmas[claim]
 
     def _refute(self, claim: str, point: Point) -> None:
-        refuse_ties(self.rule, claim, point)
+        refuse_tied_failure(self.rule, claim, point)
         failure = f"fun holds => absurd {self.theory.at_point(claim, point)} (by compute)"
         proof = f"let s : Setting K := {setting_at(self.rule, point)}\n  ⟨s, by compute,\n    {failure}⟩"
         self._state(self._name(claim), f"∃ s : Setting K, s.Assumptions ∧ ¬ ({self.statements[claim]})", proof)
 
     def _add_a_setting(self) -> None:
-        """Without one, a theorem might hold only because it covers nothing."""
+        """Without one, a theorem might hold only because it covers nothing. So the file says if it has none."""
+        point = self.prover.setting
+        if point is None:
+            self.remarks[SOME_SETTING] = "no setting was found that meets the assumptions"
+            return
         try:
-            if point := self.prover.setting:
-                proof = f"let s : Setting K := {setting_at(self.rule, point)}\n  ⟨s, by compute⟩"
-                self._state("assumptions_can_hold", "∃ s : Setting K, s.Assumptions", proof)
-        except Unexportable:
-            pass
+            proof = f"let s : Setting K := {setting_at(self.rule, point)}\n  ⟨s, by compute⟩"
+        except Unexportable as why:
+            self.remarks[SOME_SETTING] = str(why)
+        else:
+            self._state(SOME_SETTING, "∃ s : Setting K, s.Assumptions", proof)

@@ -24,12 +24,13 @@ from symlearn.prover.subject import Subject
 AWKWARD = sl.loads("""
 name = "Odd -/ #eval nonsense /- words"
 kind = "learning"
-parameters = ["fun", "K", "s", "λ", "v0", "larger"]
-assume = ["0 < fun <= 1", "K > 0", "s > 0", "λ > 0", "v0 > 0", "larger > 0"]
+parameters = ["fun", "K", "s", "λ", "v0", "larger", "List"]
+assume = ["0 < fun <= 1", "K > 0", "s > 0", "λ > 0", "v0 > 0", "larger > 0", "all(k > 0 for k in actions)"]
 own = "sigma[i] + (1 - sigma[i]) * at(x) * response"
 other = "sigma[i] - sigma[i] * at(x) * response"
 [define]
-"at(then)" = "fun * then"
+"at(then)" = "_ * then"
+_ = "fun"
 response = "K / (K + s + λ + v0 + larger)"
 """)
 # Lean takes 0 / 0 for 0, which would make this rule valid.

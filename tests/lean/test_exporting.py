@@ -44,6 +44,27 @@ def test_a_rule_that_the_library_lacks_has_no_theorem(rule, options, why):
     assert all(why in reason for reason in file.not_exported.values()) and "valid" in file.not_exported
 
 
+def test_flows_that_depend_on_a_peers_payoff_are_not_refuted_at_the_ends_of_the_range():
+    """This rule's flows are positive where the peer is paid 0 or 1, so the library's definition holds of it."""
+    rule = sl.LearningRule(
+        samples=1,
+        actions=3,
+        own="sigma[i] + (1 - sigma[i]) * w",
+        other="sigma[i] - sigma[i] * w",
+        define={"w": "1/2 + x * (1/10000 - paid[1] * (1 - paid[1]))"},
+    )
+    assert sl.check(rule, "cross_negative", advice=False).claims["cross_negative"].verdict == "refuted"
+    assert "affine in each payoff" in sl.export_lean(rule, "cross_negative").not_exported["cross_negative"]
+
+
+@pytest.mark.parametrize(("most", "least_root", "is_tied"), [("1/9", "1/3", True), ("1", "1", False)])
+def test_a_setting_that_intervals_cannot_confirm_is_left_out_with_a_remark(most, least_root, is_tied):
+    rule = sl.ProtocolRule(rate="a", parameters=["a"], assume=[f"a <= {most}", f"sqrt(a) >= {least_root}"])
+    text = sl.export_lean(rule, "valid").text
+    assert ("- assumptions_can_hold: its point meets an assumption by an exact tie" in text) == is_tied
+    assert ("theorem assumptions_can_hold" in text) != is_tied
+
+
 def test_options_narrow_the_statement():
     text = sl.export_lean("reward-inaction", "valid", actions=3, set={"a": "1/2"}).text
     rule = text.partition("Part 2")[2].partition("Part 3")[0]

@@ -204,6 +204,10 @@ class Learners(Theory):
                 return f"(fun j j_in => {proof} j j_in {data.vector(point.variables[FORGONE])})"
             return self.at_observation(proof, list(self.source.actions), point)
         environment = data.worlds(point) if self.source.forgone else data.bandit(point)
+        if self.source.peers and claim in ("own_positive", "cross_negative"):
+            # The library reads her flows off the two ends of the range, while the check may have fixed any draw of the
+            # peer. The two agree if she moves by those flows, and this raises unless that is proved.
+            self._by_flows()
         if claim == "own_positive":
             return "holds.2"
         if claim == "cross_negative":  # if the best actions of the bandit do not gain, no flow leads into them
