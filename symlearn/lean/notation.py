@@ -86,6 +86,7 @@ class Notation:
         return _bracketed(self._text(term), least)
 
     def _text(self, term: Term) -> tuple[str, int]:
+        """The text, and its precedence."""
         term = in_pairs(term)
         op, args = view(term)
         match op:

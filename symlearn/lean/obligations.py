@@ -197,8 +197,7 @@ class Obligations:
         if entry.most is not None:
             on_size[compare(SIZE, "<=", entry.most)] = f"(size_at_most (n := s.n) (m := {entry.most}) K (by omega))"
         bindings = (
-            f"have {self.translator.hypothesis(each)} : {self.spelling.holds(each)} := "
-            f"{on_size.get(each) or self._hypothesis(each, facts)}; "
+            self.translator.binding(each, on_size.get(each) or self._hypothesis(each, facts))
             for each in sorted(theorem.hypotheses, key=lambda formula: formula.digest)
         )
         return f"({''.join(bindings)}{self.translator.proof(theorem)})"

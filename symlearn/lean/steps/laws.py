@@ -10,7 +10,7 @@ from symlearn.lean import Unexportable
 from symlearn.lean.names import Names
 from symlearn.lean.script import applied
 from symlearn.lean.spelling import Part, Spelling, loop_variable
-from symlearn.lean.steps.logic import Folding, conjunct, wholeness
+from symlearn.lean.steps.logic import Folding, by_clash, conjunct, wholeness
 
 Multiples = tuple[tuple[Term, int], ...]
 # The lemma of each of these takes the law's own arguments, so they need no method of `Laws`.
@@ -29,8 +29,7 @@ def refuse_replacing(names: Names, variable: Term, *values: Term) -> None:
 def implication(spelling: Spelling, formula: Term, proof: Callable[[list[str]], str]) -> str:
     """Of `implies(conditions, conclusion)`, given a proof of the conclusion from those of the conditions."""
     *conditions, denial = (conjunct("all", place) for place in range(len(formula.args)))
-    body = applied("clash", spelling.formula(formula.args[-1]), proof(conditions), denial)
-    return f"(denied fun all => {body})"
+    return by_clash(spelling.formula(formula.args[-1]), proof(conditions), denial)
 
 
 class Laws:

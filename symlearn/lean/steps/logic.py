@@ -43,6 +43,11 @@ def conjunction(proofs: Iterable[str]) -> str:
     return nested("Holds.and", list(proofs), "Holds.top")
 
 
+def by_clash(formula: str, proof: str, denial: str) -> str:
+    """Refutes an `and`. The proofs of a formula and of its negation may use that `and`, under the name `all`."""
+    return f"(denied fun all => {applied('clash', formula, proof, denial)})"
+
+
 def weakened(known: Signed, wanted: Signs) -> str:
     return known.proof() if known.signs == wanted else applied("Holds.weaken", known.proof(), signs(wanted), "rfl")
 
@@ -147,8 +152,7 @@ class Evidence:
         return None
 
     def _denied_at(self, formula: Term, place: int, denial: Proof) -> str:
-        body = applied("clash", self.spelling.formula(formula.args[place]), conjunct("all", place), denial())
-        return f"(denied fun all => {body})"
+        return by_clash(self.spelling.formula(formula.args[place]), conjunct("all", place), denial())
 
 
 def _is_whole(term: Term) -> bool | None:

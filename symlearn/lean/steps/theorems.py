@@ -42,6 +42,10 @@ class Translator:
     def hypothesis(self, formula: Term) -> str:
         return self._hypotheses.setdefault(formula, f"h{len(self._hypotheses)}")
 
+    def binding(self, formula: Term, proof: str) -> str:
+        """Supplies a hypothesis to the term that follows."""
+        return f"have {self.hypothesis(formula)} : {self.spelling.holds(formula)} := {proof}; "
+
     def proof(self, theorem: Theorem) -> str:
         """A term that proves the conclusion, where the theorem's variables and hypotheses have their names."""
         steps = steps_of(theorem)
@@ -141,7 +145,7 @@ class Translator:
     def _under(self, premise: Theorem, hypotheses: tuple[Term, ...], given: list[str]) -> str:
         """The premise's proof, with each of these hypotheses bound to its own proof."""
         bindings = (
-            f"have {self.hypothesis(formula)} : {self.spelling.holds(formula)} := {proof}; "
+            self.binding(formula, proof)
             for formula, proof in zip(hypotheses, given, strict=True)
             if formula in premise.hypotheses
         )
