@@ -126,7 +126,8 @@ class _Export:
     def _proved(self, claim: str) -> str:
         """The proof is a lemma of part 4, so that part 5 stays short and other proofs can cite it."""
         if claim not in self._lemmas:
-            if claim not in self.verdicts or self.verdicts[claim].verdict != Verdict.PROVED:
+            # A property that was not asked for has no verdict. Then the search proves its obligations now, if it can.
+            if claim in self.verdicts and self.verdicts[claim].verdict != Verdict.PROVED:
                 raise Unexportable(f"the library's proof needs the rule to be {claim.replace('_', ' ')}")
             statement, proof = self.statements[claim], self.theory.proof(claim)
             self.script.add(f"theorem proof_of_{claim} {IN_ANY_SETTING} : {statement} := {proof}")

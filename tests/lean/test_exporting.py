@@ -27,6 +27,11 @@ def test_each_kind_of_rule_has_all_its_verdicts_exported(exported, rule):
     assert all(f"\ntheorem {name} " in exported(rule).text for name in expected.values())
 
 
+@pytest.mark.parametrize(("rule", "claim"), [("cross", "monotone"), ("proportional", "improving")])
+def test_a_property_is_exported_though_its_proof_needs_one_that_was_not_asked_for(exported, rule, claim):
+    assert exported(rule, claim).exported == ["valid", claim]
+
+
 def test_a_verdict_that_is_left_out_has_its_reason_in_the_file(exported):
     file = exported("similar", "absolutely_expedient")
     assert file.exported == ["valid"]
