@@ -16,8 +16,13 @@ from symlearn.errors import InputError
 if TYPE_CHECKING:
     from symlearn.api import Options
 
-run_options = with_options(
+game_options = with_options(
     option("--against", metavar="RULE", help="Another rule, for the second of two populations."),
+    option("--populations", type=int, metavar="1|2", help="How many populations play a symmetric game."),
+    option("--rescale", is_flag=True, default=None, help="Map the game's payoffs onto the rule's range."),
+)
+run_options = with_options(
+    game_options,
     option("--steps", type=int, metavar="N", help="How many steps to take. [default: 100]"),
     option("--runs", type=int, metavar="N", help="How many sampled runs; 0 for none. [default: 20]"),
     option("--individuals", type=int, metavar="N", help="The size of a population in a run. [default: 100]"),
@@ -30,9 +35,10 @@ run_options = with_options(
 
 @command()
 @argument("rule")
-@argument("game", metavar="GAME.toml")
+@argument("game", metavar="GAME")
 @output_option("Save as .csv or .json.")
 @option("--summary", is_flag=True, help="Leave out the single runs, and keep their mean.")
+@option("--start", metavar="SHARES", help='The first shares, as 0.2,0.8. For two populations, "0.2,0.8;1/2,1/2".')
 @run_options
 @shared
 def simulate(
@@ -40,8 +46,8 @@ def simulate(
 ) -> None:
     """Follow the expected motion in a game, and sampled runs.
 
-    The game is a bandit, a symmetric game or a two-population game. Prints CSV. An option overrides the game file's
-    key of the same name.
+    GAME is a TOML file, a CSV matrix or a Gambit .nfg file. Prints CSV. An option overrides the game file's key of the
+    same name.
     """
     from symlearn.dynamics.outputs import table_output
     from symlearn.rules.files import locate

@@ -15,6 +15,7 @@ class Agents(Protocol):
     """All that a simulation does differently for one sort of agent."""
 
     OWN_SETTINGS: tuple[str, ...]  # those that not every sort has a use for
+    COMPARES_MATCHES: bool  # they imitate by the payoffs of single matches, where other tools take mean payoffs
 
     def check_start(self, player: Player) -> None:
         """Refuses first shares that such agents cannot have."""

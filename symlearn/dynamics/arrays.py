@@ -1,30 +1,32 @@
 """The domain of NumPy arrays: a formula is worked out at many points at once.
 
 The last axis runs over the points. NaN stands for "undefined", in numbers and in conditions alike, so a pole spoils
-just the points whose chosen branch meets it. Callers silence NumPy's warnings with `quietly`.
+just the points whose chosen branch meets it. Callers silence NumPy's warnings with `quietly`. An exponential or a power
+that is beyond the safe range of floats is a `Wide`, which any operation here takes in place of an array.
 """
 
 import math
 import operator
 from collections.abc import Callable
 from fractions import Fraction
-from functools import reduce, wraps
+from functools import lru_cache, partial, reduce, wraps
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
 
+from symlearn.dynamics import wide
+from symlearn.dynamics.wide import Wide
 from symlearn.errors import InputError
 from symlearn.language.interpreter import Interpreter, Thunk, Undefined, Vector
 from symlearn.language.names import Reader, Vocabulary
 from symlearn.language.syntax import LOOPS, Node
 
 Array = np.ndarray[Any, Any]
-Numbers = Array | float  # a value of the domain: one number or truth value for each point, or the same for all
+Numbers = Any  # a value of the domain: an `Array` or a `Wide` with an entry for each point, or one number for all
 P = ParamSpec("P")
 T = TypeVar("T")
 
 TIE = 1e-13  # numbers this close are equal, so that 0.1 + 0.2 ties with 0.3 as it does exactly
-HUGE = 1e300  # from here on a sum can overflow, and the rule would get the blame
 RELATIONS = {
     "<": operator.lt,
     "<=": operator.le,
@@ -40,7 +42,7 @@ EMPTY_LOOP: dict[str, Numbers] = {"sum": 0, "prod": 1, "all": True, "any": False
 class Lotteries(NamedTuple):
     """A bandit at each point."""
 
-    payoffs: Array  # by (action, outcome)
+    payoffs: Array  # by (action, outcome), and then by point if they depend on the shares
     chances: Array  # by (action, outcome, point)
 
 
@@ -60,7 +62,7 @@ def quietly(function: Callable[P, T]) -> Callable[P, T]:
 
 def _spoilt(value: Numbers, undefined: Array | np.bool_) -> Numbers:
     """The value, with NaN wherever it is undefined."""
-    return np.where(undefined, np.nan, value) if undefined.any() else value
+    return wide.where(undefined, np.nan, value) if undefined.any() else value
 
 
 def _or_undefined(side: Thunk[Numbers]) -> Numbers:
@@ -73,6 +75,22 @@ def _or_undefined(side: Thunk[Numbers]) -> Numbers:
 
 def _floats(value: Numbers) -> Array:
     return np.asarray(value, dtype=float)
+
+
+def _has_wide(*values: Numbers) -> bool:
+    return Wide in map(type, values)
+
+
+def _wide_extreme(name: str, first: Numbers, second: Numbers) -> Wide:
+    lead = (wide.widened(first) - second).mantissa
+    lead = np.where(np.isinf(wide.leading(first)) & (wide.leading(first) == wide.leading(second)), 0, lead)  # no terms
+    return _spoilt(wide.where(lead >= 0 if name == "max" else lead <= 0, first, second), np.isnan(lead))
+
+
+def _wide_power(base: Wide, exponent: Array) -> Numbers:
+    sign = np.sign(base.mantissa)
+    size = wide.exp(exponent * np.where(sign == 0, 0, abs(base).log()))
+    return wide.settled(size * sign**exponent)
 
 
 def _is_whole(value: Numbers) -> bool:
@@ -93,22 +111,33 @@ class Arrays:
         return float(value)
 
     def divide(self, top: Numbers, bottom: Numbers) -> Numbers:
+        if _has_wide(top, bottom):
+            return wide.settled(wide.widened(top) / bottom)
         bottom = _floats(bottom)
         return _spoilt(top / bottom, bottom == 0)
 
     def power(self, base: Numbers, exponent: Numbers) -> Numbers:
-        base, exponent = _floats(base), _floats(exponent)
+        leading, exponent = _floats(wide.leading(base)), _floats(exponent)
         # NumPy takes NaN to the power 0, and 1 to the power NaN, to be 1.
-        undefined = np.isnan(base) | np.isnan(exponent) | ((base == 0) & (exponent < 0))
-        return _spoilt(base**exponent, undefined)
+        undefined = np.isnan(leading) | np.isnan(exponent) | ((leading == 0) & (exponent < 0))
+        value = leading**exponent
+        if _has_wide(base) or not wide.is_safe(value) or ((value == 0) & (leading != 0)).any():
+            value = _wide_power(wide.widened(base), exponent)
+        return _spoilt(value, undefined)
 
     def function(self, name: str, *args: Numbers) -> Numbers:
         if name in ("max", "min"):
+            if _has_wide(*args):
+                return reduce(partial(_wide_extreme, name), args)
             return reduce(np.maximum if name == "max" else np.minimum, map(_floats, args))
+        if name == "abs":
+            return abs(args[0] if _has_wide(*args) else _floats(args[0]))
+        if _has_wide(*args) and name in ("log", "sqrt"):
+            return args[0].log() if name == "log" else self.power(args[0], 0.5)
         value = _floats(args[0])
         if name == "log":
             return _spoilt(np.log(value), value == 0)
-        return getattr(np, name)(value)
+        return wide.exp(value) if name == "exp" else getattr(np, name)(value)
 
     def root(self, polynomial: Node, rank: int) -> float:
         from symlearn.core.deciding import algebraic_number
@@ -119,6 +148,10 @@ class Arrays:
     def compare(self, relation: str, left: Numbers, right: Numbers) -> Numbers:
         if _is_whole(left) and _is_whole(right):
             return RELATIONS[relation](left, right)
+        if _has_wide(left, right):  # in units of the smaller, the two are floats, or else one dwarfs the other
+            unit = 1 + self.function("min", abs(left), abs(right))
+            lead = _floats((wide.widened(left) - right) / unit)
+            return _spoilt(RELATIONS[relation](np.where(abs(lead) > TIE, lead, 0), 0), np.isnan(lead))
         left, right = _floats(left), _floats(right)
         gap = left - right
         apart = abs(gap) > TIE * (1 + np.minimum(abs(left), abs(right)))
@@ -136,7 +169,7 @@ class Arrays:
             return _or_undefined(then)
         if not condition.any():
             return _or_undefined(otherwise)
-        return np.where(condition, _or_undefined(then), _or_undefined(otherwise))
+        return wide.where(condition, _or_undefined(then), _or_undefined(otherwise))
 
     def action(self, value: Numbers) -> Numbers:
         if type(value) is int:
@@ -168,7 +201,7 @@ class Arrays:
         if kind == "any":
             return reduce(or_term, self.actions, empty)
         extreme = self.function(kind, *map(term, self.actions))
-        return _spoilt(extreme, np.equal(extreme, empty))  # no action met the condition
+        return _spoilt(extreme, np.equal(wide.leading(extreme), empty))  # no action met the condition
 
     def mean(self, body: Vector[Numbers], action: int) -> Numbers:
         """Each open expectation has an axis of its own, so that the body runs once for all the payoffs."""
@@ -182,9 +215,9 @@ class Arrays:
         return (chances.reshape(shape) * found).sum(axis=0)
 
 
-def vector(table: Array) -> Vector[Numbers]:
+def vector(table: Array | Wide) -> Vector[Numbers]:
     """A table by (action, …, point) as a scope wants it. The action may differ from point to point."""
-    rows, points = list(table), np.indices(table.shape[1:], sparse=True)
+    rows, points = [table[k] for k in range(table.shape[0])], np.indices(table.shape[1:], sparse=True)
 
     def entry(action: Numbers) -> Numbers:
         if type(action) is int:
@@ -201,12 +234,21 @@ def listing(values: Array) -> str:
     return f"({', '.join(f'{value:.6g}' for value in np.ravel(values))})"
 
 
+@lru_cache(maxsize=2**16)
 @quietly
-def read_number(text: str, key: str) -> float:
-    """A number in the formula language, such as 1/3 or sqrt(2)/2."""
+def value_of(constant: Node) -> float:
+    """A formula with no variables, as a float. It is NaN if the formula is undefined."""
+    has_loop = any(part.op in LOOPS for part in constant.walk())  # which has no actions to run over here
+    return np.nan if has_loop else float(_floats(Interpreter({}).compile(constant)({}, Arrays(0))))
+
+
+def read_constant(text: str, key: str) -> Node:
+    """A number in the formula language, such as 1/3 or sqrt(2)/2, that a float can hold."""
     node = Reader({}, Vocabulary()).read(text, key, Vocabulary())
-    has_loop = any(part.op in LOOPS for part in node.walk())  # which has no actions to run over here
-    value = np.nan if has_loop else float(Interpreter({}).compile(node)({}, Arrays(0)))
-    if not np.isfinite(value):
+    if not np.isfinite(value_of(node)):
         raise InputError(f"{text} is not a finite number", key)
-    return value
+    return node
+
+
+def read_number(text: str, key: str) -> float:
+    return value_of(read_constant(text, key))

@@ -56,7 +56,7 @@ def moved_by_f(player: Player, f: Form, state: State, opponent: Array, needed: A
     """Today's shares plus f, by (action, point). It is an error if f is undefined at a point that is `needed`."""
     shares = state["sigma"]
     behaviour = player.behaviour(state, player.side.facing(opponent))
-    names = {"pi": vector(player.side.means @ opponent)}
+    names = {"pi": vector(player.side.means_against(opponent))}
     for word in player.rule.model.observes.variables:  # peers are drawn from the population's own shares
         names[word] = vector(shares)
 

@@ -1,23 +1,29 @@
-"""Reads a game file: a bandit, a symmetric game, or a game of two populations."""
+"""Reads a game: from a file of any format, a dictionary with the keys of a TOML one, or matrices."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
-from symlearn.dynamics.arrays import Array, read_number
+from symlearn.dynamics.arrays import Array, read_constant, read_number, value_of
 from symlearn.dynamics.games import ROUNDING, Game, Side
 from symlearn.errors import InputError
-from symlearn.files.reading import read_text, toml_table
+from symlearn.files.csv_games import csv_game
+from symlearn.files.nfg_games import nfg_game
+from symlearn.files.reading import read_text, toml_table, within_limits
 from symlearn.files.tables import below_heading, formula_text, known_keys, listed, plain_word, subtable, whole_number
 from symlearn.input_limits import SimulationLimits as limits
+from symlearn.language.build import ONE
+from symlearn.language.names import Reader, Vocabulary
+from symlearn.language.syntax import Node
 from symlearn.records.cases import read_bandit, read_entries
+from symlearn.records.payoffs import SHARES, Lottery, Payoffs
 
 SIDE_KEYS = ("payoffs", "actions", "start", "state", "parameters")
 SETTINGS = {  # the least and the most
@@ -30,26 +36,90 @@ SETTINGS = {  # the least and the most
 }
 KEYS = ("name", "description", "bandit", *SIDE_KEYS, "second", *SETTINGS, "dt")
 
-Lottery = dict[float, float]  # payoff → probability
-Matrix = list[list[Lottery]]  # by (action, the opponent's action)
-GameLike = Game | Mapping[str, Any] | str | PathLike[str]
+READERS: dict[str, Callable[[str], dict[str, Any]]] = {".csv": csv_game, ".tsv": csv_game, ".nfg": nfg_game}
+EXTENSIVE = "symlearn plays games in strategic form, and not game trees: in Gambit, export this one as .nfg"
+UNREAD = {".efg": EXTENSIVE} | dict.fromkeys((".gbt", ".agg", ".bagg"), "of Gambit's formats, symlearn reads only .nfg")
+UNREAD |= dict.fromkeys((".xlsx", ".xls", ".ods", ".numbers"), "save the sheet with the matrix as CSV")
 
-_number = cache(read_number)
+
+class _NashpyGame(Protocol):
+    payoff_matrices: Any
 
 
-def load_game(game: GameLike) -> Game:
-    """The game in a file, or in a dictionary with the keys of such a file."""
-    if isinstance(game, Game):
+GameLike = Game | Mapping[str, Any] | str | PathLike[str] | Array | Sequence[Any] | _NashpyGame
+
+_constant = cache(read_constant)
+
+
+def load_game(game: GameLike, populations: int | None = None) -> Game:
+    """The game in a TOML, CSV or .nfg file; in a dictionary with the keys of a TOML one; or in one matrix or two.
+
+    `populations` has a symmetric game played by one population, or by two, whichever way it was written.
+    """
+    if isinstance(game, str | PathLike):
+        try:
+            path = Path(game)
+            found = replace(_read_game(_table_in(path), path.stem), file=path.absolute())
+        except InputError as error:
+            raise error.under(file=str(game)) from None
+    else:
+        found = game if isinstance(game, Game) else _read_game(_table_of(game), "")
+    return found if populations is None else _played_by(found, whole_number(populations, "populations", 1, 2))
+
+
+def _table_in(path: Path) -> dict[str, Any]:
+    """Gambit's files are known by their first word, and others by their ending. Any other is TOML."""
+    ending = path.suffix.lower()
+    if ending in UNREAD:
+        raise InputError(UNREAD[ending])
+    text = within_limits(read_text(path))
+    if text.lstrip().startswith("EFG "):
+        raise InputError(EXTENSIVE)
+    return nfg_game(text) if text.lstrip().startswith("NFG ") else READERS.get(ending, toml_table)(text)
+
+
+def _table_of(game: object) -> dict[str, Any]:
+    """The keys of a game file for a dictionary, a Nashpy game, a matrix, or a pair of matrices."""
+    match given := _plain(getattr(game, "payoff_matrices", game)):
+        case dict():
+            return given
+        case [[[_, *_], *_] as first, [[_, *_], *_] as second] if not isinstance(first[0][0], list):
+            return {"payoffs": first, "second": {"payoffs": second}}
+        case [[list(), *_], *_]:
+            raise InputError(
+                f"symlearn plays games of two players, with a matrix for each, and not {len(given)} arrays"
+            )
+        case list():
+            return {"payoffs": given}
+    raise TypeError(f"expected a game, a game file, a dictionary or matrices, not {type(game).__name__}")
+
+
+def _played_by(game: Game, populations: int) -> Game:
+    first = game.sides[0]
+    if populations == len(game.sides):
         return game
-    if isinstance(game, Mapping):
-        return _read_game(_plain(game), "")
-    if not isinstance(game, str | PathLike):
-        raise TypeError(f"expected a game, a game file or a dictionary, not {type(game).__name__}")
-    try:
-        path = Path(game)
-        return replace(_read_game(toml_table(read_text(path)), path.stem), file=path.absolute())
-    except InputError as error:
-        raise error.under(file=str(game)) from None
+    if not first.written.has_opponent:
+        raise InputError("it is for a game of matrices", "populations")
+    if populations == 2:
+        return replace(game, kind="two-population game", sides=(first, replace(first, key="second.")))
+    second = game.sides[1]
+    if not (np.array_equal(first.payoffs, second.payoffs) and np.array_equal(first.chances, second.chances)):
+        raise InputError("one population needs a symmetric game, and the two players' payoffs differ", "populations")
+    return replace(game, kind="symmetric game", sides=(first,))
+
+
+def starting_at(game: Game, start: Any) -> Game:
+    """The game with other first shares: a list, one for each population, or text such as "0.2,0.8;1/2,1/2"."""
+    given = [part.split(",") for part in start.split(";")] if isinstance(start, str) else listed(_plain(start), "start")
+    each = given if all(isinstance(entry, list) for entry in given) else [given]
+    if len(each) != len(game.sides):
+        example = ";".join(",".join([f"1/{side.size}"] * side.size) for side in game.sides)
+        raise InputError(f"expected the shares of each of the game's populations, as in {example}", "start")
+    sides = (
+        replace(side, start=_distribution(_one_per_action(shares, side.size, "start"), "start"))
+        for side, shares in zip(game.sides, each, strict=True)
+    )
+    return replace(game, sides=tuple(sides))
 
 
 def read_settings(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -60,7 +130,7 @@ def read_settings(given: Mapping[str, Any]) -> dict[str, Any]:
         if given.get(key) is not None
     }
     if given.get("dt") is not None:
-        settings["dt"] = _number(formula_text(_plain(given["dt"]), "dt"), "dt")
+        settings["dt"] = read_number(formula_text(_plain(given["dt"]), "dt"), "dt")
         if settings["dt"] <= 0:
             raise InputError("expected a positive length of time", "dt")
     return settings
@@ -70,6 +140,8 @@ def _plain(value: Any) -> Any:
     """Lists and numbers in place of NumPy's arrays, and text in place of SymPy's numbers."""
     if isinstance(value, Mapping):
         return {str(key): _plain(entry) for key, entry in value.items()}
+    if hasattr(value, "to_numpy"):  # a table of pandas
+        return _plain(value.to_numpy())
     if hasattr(value, "tolist"):
         return _plain(value.tolist())
     if isinstance(value, list | tuple):
@@ -94,14 +166,19 @@ def _kind_and_sides(table: Mapping[str, Any]) -> tuple[str, tuple[Side, ...]]:
     if "bandit" in table:
         if "second" in table:
             raise InputError("a bandit has no second population; a game has `payoffs` in place of `bandit`", "second")
-        one_column = [[arm] for arm in _lotteries(table["bandit"], "bandit")]
-        return "bandit", (_side(table, one_column, ""),)
+        one_column = tuple((arm,) for arm in _lotteries(table["bandit"], "bandit"))
+        return "bandit", (_side(table, Payoffs(one_column), ""),)
     if "second" in table:
         return "two-population game", _two_sides(table)
+    if _has_no_rows(table["payoffs"]):
+        return "population game", (_side(table, _by_shares([table["payoffs"]])[0], ""),)
     rows = _matrix(table["payoffs"], "payoffs")
     if len(rows) != len(rows[0]):
-        raise InputError("a symmetric game needs a square matrix; two populations need a table [second]", "payoffs")
-    return "symmetric game", (_side(table, rows, ""),)
+        raise InputError(
+            "a symmetric game needs a square matrix; two populations need a table [second], or a pair of arrays",
+            "payoffs",
+        )
+    return "symmetric game", (_side(table, Payoffs(rows), ""),)
 
 
 def _refuse_swallowed(table: Mapping[str, Any], heading: str, wanted: set[str]) -> None:
@@ -115,12 +192,15 @@ def _two_sides(table: Mapping[str, Any]) -> tuple[Side, Side]:
     second = known_keys(subtable(table["second"], "second"), SIDE_KEYS, "second.")
     if "payoffs" not in second:
         raise InputError("missing: give the second population's matrix", "second.payoffs")
+    if _has_no_rows(table["payoffs"]):
+        own, others = _by_shares([table["payoffs"], second["payoffs"]])
+        return _side(table, own, ""), _side(second, others, "second.")
     rows, theirs = _matrix(table["payoffs"], "payoffs"), _matrix(second["payoffs"], "second.payoffs")
     if (len(rows), len(rows[0])) != (len(theirs), len(theirs[0])):
         shape = f"{len(rows)} rows of {len(rows[0])}"
         raise InputError(f"expected {shape}: in both matrices a row is an action of population 1", "second.payoffs")
-    transposed = [list(column) for column in zip(*theirs, strict=True)]
-    return _side(table, rows, ""), _side(second, transposed, "second.")
+    transposed = tuple(zip(*theirs, strict=True))
+    return _side(table, Payoffs(rows), ""), _side(second, Payoffs(transposed), "second.")
 
 
 def _counted(given: Any, key: str) -> list[Any]:
@@ -131,34 +211,64 @@ def _counted(given: Any, key: str) -> list[Any]:
     return entries
 
 
-def _matrix(given: Any, key: str) -> Matrix:
-    rows = [_lotteries(row, f"{key}[{a}]") for a, row in enumerate(_counted(given, key), 1)]
+def _has_no_rows(payoffs: Any) -> bool:
+    return isinstance(payoffs, list) and not any(isinstance(entry, list) for entry in payoffs)
+
+
+def _by_shares(given: list[Any]) -> list[Payoffs]:
+    """Each population's payoffs, from a list with a formula in the shares for each of its actions."""
+    keys = ("payoffs", "second.payoffs")
+    lists = [_counted(formulas, key) for formulas, key in zip(given, keys, strict=False)]
+    sizes = dict(zip(SHARES, map(len, lists), strict=False))
+    words = Vocabulary(scalars=frozenset("n"), vectors=frozenset(sizes))
+
+    def formula(entry: Any, key: str, size: int) -> Node:
+        node = Reader({}, words).read(formula_text(entry, key), key, words)
+        for part in node.walk():
+            if part.op == "index" and not _is_subscript(part.args[0], sizes[part.value], size):
+                advice = f"a number from 1 to {sizes[part.value]}, or the variable of a loop over as many actions"
+                raise InputError(f"the subscript of {part} must be {advice}", key)
+        return node
+
+    return [
+        Payoffs(tuple((((formula(entry, f"{key}[{a}]", len(own)), ONE),),) for a, entry in enumerate(own, 1)), True)
+        for own, key in zip(lists, keys, strict=False)
+    ]
+
+
+def _is_subscript(node: Node, size: int, looped: int) -> bool:
+    """Whether it is an action of a population of this size, where a loop runs over `looped` actions."""
+    if node.op == "number":
+        return node.value in range(1, size + 1)
+    return node.op == "name" and size == looped
+
+
+def _matrix(given: Any, key: str) -> tuple[tuple[Lottery, ...], ...]:
+    rows = tuple(_lotteries(row, f"{key}[{a}]") for a, row in enumerate(_counted(given, key), 1))
     if any(len(row) != len(rows[0]) for row in rows):
         raise InputError("its rows differ in length", key)
     return rows
 
 
-def _lotteries(given: Any, key: str) -> list[Lottery]:
-    return [_lottery(entry, f"{key}[{a}]") for a, entry in enumerate(_counted(given, key), 1)]
+def _lotteries(given: Any, key: str) -> tuple[Lottery, ...]:
+    return tuple(_lottery(entry, f"{key}[{a}]") for a, entry in enumerate(_counted(given, key), 1))
 
 
 def _lottery(entry: Any, key: str) -> Lottery:
-    """A sure payoff or a table of chances. Equal payoffs are merged, and those with no chance are dropped."""
+    """A sure payoff or a table of chances. Payoffs with no chance are dropped."""
     # TOML reads { 0.5 = 1 } as { 0 = { 5 = 1 } }.
     if isinstance(entry, Mapping) and any(isinstance(chance, Mapping) for chance in entry.values()):
         raise InputError('a payoff with a decimal point goes in quotes here: { "0.5" = 1 }', key)
     if isinstance(entry, Mapping) and len(entry) > limits.PAYOFFS:
         raise InputError(f"a lottery may have at most {limits.PAYOFFS} payoffs", key)
     (arm,) = read_bandit([entry], key)
-    lottery: Lottery = {}
-    for text, chance in zip(arm, _distribution(list(arm.values()), key), strict=True):
-        payoff = _number(text, key)
-        lottery[payoff] = lottery.get(payoff, 0) + chance
-    return {payoff: chance for payoff, chance in lottery.items() if chance}
+    _distribution(list(arm.values()), key)
+    draws = [(_constant(payoff, key), _constant(chance, key)) for payoff, chance in arm.items()]
+    return tuple((payoff, chance) for payoff, chance in draws if value_of(chance))
 
 
 def _distribution(given: list[Any], key: str) -> Array:
-    chances = np.array([_number(formula_text(entry, key), key) for entry in given])
+    chances = np.array([value_of(_constant(formula_text(entry, key), key)) for entry in given])
     if (chances < 0).any():
         raise InputError("a probability is negative", key)
     if abs(chances.sum() - 1) > ROUNDING:
@@ -168,35 +278,23 @@ def _distribution(given: list[Any], key: str) -> Array:
     return chances / chances.sum()
 
 
-def _side(table: Mapping[str, Any], rows: Matrix, prefix: str) -> Side:
-    size = len(rows)
+def _one_per_action(given: Any, size: int, key: str) -> list[Any]:
+    entries = listed(given, key)
+    if len(entries) != size:
+        raise InputError(f"has {len(entries)} entries for {size} actions", key)
+    return entries
 
-    def one_per_action(key: str) -> list[Any]:
-        entries = listed(table[key], prefix + key)
-        if len(entries) != size:
-            raise InputError(f"has {len(entries)} entries for {size} actions", prefix + key)
-        return entries
 
-    names = one_per_action("actions") if "actions" in table else [f"action {a + 1}" for a in range(size)]
-    labels = tuple(formula_text(name, prefix + "actions") for name in names)
-    payoffs, chances = _outcomes(rows, prefix + "payoffs")
-    start = _distribution(one_per_action("start"), prefix + "start") if "start" in table else None
+def _side(table: Mapping[str, Any], written: Payoffs, prefix: str) -> Side:
+    size = len(written.rows)
+    names = table.get("actions", [f"action {a + 1}" for a in range(size)])
+    labels = tuple(formula_text(name, prefix + "actions") for name in _one_per_action(names, size, prefix + "actions"))
+    for row in () if written.by_shares else written.rows:
+        if len({value_of(payoff) for lottery in row for payoff, _ in lottery}) > limits.PAYOFFS:
+            raise InputError(f"an action may have at most {limits.PAYOFFS} different payoffs", prefix + "payoffs")
+    start = None
+    if "start" in table:
+        start = _distribution(_one_per_action(table["start"], size, prefix + "start"), prefix + "start")
     state = read_entries(table.get("state", {}), prefix + "state", size)
     parameters = read_entries(table.get("parameters", {}), prefix + "parameters", size)
-    return Side(prefix, labels, payoffs, chances, start, state, parameters)
-
-
-def _outcomes(rows: Matrix, key: str) -> tuple[Array, Array]:
-    """The payoffs and their chances, laid out as in `Side`."""
-    supports = [sorted({payoff for lottery in row for payoff in lottery}) for row in rows]
-    most = max(map(len, supports))
-    if most > limits.PAYOFFS:
-        raise InputError(f"an action may have at most {limits.PAYOFFS} different payoffs", key)
-    payoffs = np.empty((len(rows), most))
-    chances = np.zeros((len(rows), most, len(rows[0])))
-    for action, (row, support) in enumerate(zip(rows, supports, strict=True)):
-        payoffs[action] = support[0]  # spare outcomes repeat a real payoff, at which the rule must be defined anyway
-        for outcome, payoff in enumerate(support):
-            payoffs[action, outcome] = payoff
-            chances[action, outcome] = [lottery.get(payoff, 0) for lottery in row]
-    return payoffs, chances
+    return Side(prefix, labels, written, start, state, parameters)

@@ -11,9 +11,12 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from symlearn.dynamics.arrays import Array, Lotteries
+from symlearn.dynamics.arrays import Array, Arrays, Lotteries, listing, value_of, vector
 from symlearn.dynamics.distributions import draw
+from symlearn.errors import InputError
+from symlearn.language.interpreter import Code, Interpreter
 from symlearn.records.cases import Entry
+from symlearn.records.payoffs import SHARES, Payoffs
 
 ROUNDING = 1e-9  # in probabilities that should sum to 1
 Settings = Mapping[str, Any]  # of a simulation: whole numbers, but for `dt`
@@ -21,12 +24,15 @@ Settings = Mapping[str, Any]  # of a simulation: whole numbers, but for `dt`
 
 @dataclass(frozen=True, eq=False)
 class Side:
-    """What one population can do and earn. In a bandit the opponent has one action."""
+    """What one population can do and earn. In a bandit the opponent has one action.
+
+    What it plays against is called the `opponent`: that one's shares, by (action, point). Where payoffs depend on the
+    shares, the `opponent` is those payoffs themselves, and the tables are those of a bandit that pays nothing.
+    """
 
     key: str  # what its keys start with in the file: nothing, or "second."
     labels: tuple[str, ...]
-    payoffs: Array  # by (action, outcome); an action with few outcomes repeats one with no chance
-    chances: Array  # by (action, outcome, the opponent's action)
+    written: Payoffs
     start: Array | None  # by action
     state: Mapping[str, Entry]
     parameters: Mapping[str, Entry]
@@ -34,6 +40,22 @@ class Side:
     @property
     def size(self) -> int:
         return len(self.labels)
+
+    @cached_property
+    def _tables(self) -> tuple[Array, Array]:
+        if self.written.by_shares:
+            return np.zeros((self.size, 1)), np.ones((self.size, 1, 1))
+        return _tabulated(self.written)
+
+    @property
+    def payoffs(self) -> Array:
+        """By (action, outcome). An action with few outcomes repeats one with no chance."""
+        return self._tables[0]
+
+    @property
+    def chances(self) -> Array:
+        """By (action, outcome, the opponent's action)."""
+        return self._tables[1]
 
     @property
     def most_outcomes(self) -> int:
@@ -45,9 +67,33 @@ class Side:
         """The expected payoffs, by (action, the opponent's action)."""
         return np.einsum("ao,aob->ab", self.payoffs, self.chances)
 
+    def means_against(self, opponent: Array) -> Array:
+        """The expected payoffs, by (action, point)."""
+        return opponent if self.written.by_shares else self.means @ opponent
+
+    @cached_property
+    def _formulas(self) -> list[Code]:
+        return [Interpreter({}).compile(payoff) for payoff in self.written.amounts]
+
+    def paid_at(self, shares: list[Array]) -> Array:
+        """Payoffs that depend on the shares, by (action, point), given every population's."""
+        scope = {"n": self.size} | dict(zip(SHARES, map(vector, shares), strict=False))
+        domain, paid = Arrays(self.size), np.empty((self.size, shares[0].shape[1]))
+        for action, formula in enumerate(self._formulas):
+            paid[action] = formula(scope, domain)
+        for action, point in np.argwhere(~np.isfinite(paid))[:1]:
+            where = ", ".join(f"{word} = {listing(own[:, point])}" for word, own in zip(SHARES, shares, strict=False))
+            raise InputError(f"it is undefined at {where}", f"{self.key}payoffs[{action + 1}]")
+        return paid
+
+    def to_meet(self, opponent: Array) -> Array:
+        """The chance of meeting each of the opponent's actions, by (action, point)."""
+        return np.ones_like(opponent[:1]) if self.written.by_shares else opponent
+
     def facing(self, opponent: Array) -> Lotteries:
-        """The bandit that the opponent's shares make, at each point."""
-        return Lotteries(self.payoffs, self.chances @ opponent)
+        """The bandit that the opponent makes, at each point."""
+        payoffs = opponent[:, None] if self.written.by_shares else self.payoffs
+        return Lotteries(payoffs, self.chances @ self.to_meet(opponent))
 
     def every_draw(self) -> tuple[Array, Array]:
         """The action, counted from 1, and the payoff of each entry of `payoffs`, row by row."""
@@ -78,9 +124,24 @@ class Side:
         return f"{self.labels[action - 1]} paying {payoff:.6g}"
 
 
+def _tabulated(written: Payoffs) -> tuple[Array, Array]:
+    """The payoffs and their chances, laid out as in `Side`. Equal payoffs are merged."""
+    rows = written.rows
+    supports = [sorted({value_of(payoff) for lottery in row for payoff, _ in lottery}) for row in rows]
+    payoffs = np.empty((len(rows), max(map(len, supports))))
+    chances = np.zeros((*payoffs.shape, len(rows[0])))
+    for action, (row, support) in enumerate(zip(rows, supports, strict=True)):
+        payoffs[action] = support[0]  # spare outcomes repeat a real payoff, at which the rule must be defined anyway
+        payoffs[action, : len(support)] = support
+        for met, lottery in enumerate(row):
+            for payoff, chance in lottery:
+                chances[action, support.index(value_of(payoff)), met] += value_of(chance)
+    return payoffs, chances / chances.sum(axis=1, keepdims=True)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Game:
-    """Made by `load_game`. Its kind is "bandit", "symmetric game" or "two-population game"."""
+    """Made by `load_game`. Its kind is "bandit", "symmetric game", "population game" or "two-population game"."""
 
     name: str
     kind: str
@@ -89,7 +150,9 @@ class Game:
     file: Path | None = None  # where it was loaded from, which no output may replace
 
     def opponents(self, shares: list[Array]) -> list[Array]:
-        """The shares that each population plays against, given their own, by (action, point)."""
+        """What each population plays against, as `Side` explains, given their shares by (action, point)."""
+        if self.sides[0].written.by_shares:
+            return [side.paid_at(shares) for side in self.sides]
         if self.kind == "bandit":
             points = shares[0].shape[1]
             return [np.ones((1, points))]

@@ -12,13 +12,14 @@ from symlearn.dynamics.distributions import draw, rounded_off
 from symlearn.dynamics.expected import Flow, Move, moved_by_f
 from symlearn.dynamics.games import Game, Settings
 from symlearn.dynamics.head_counts import first_head_counts
-from symlearn.dynamics.observations import Observations, at_random
+from symlearn.dynamics.observations import Observations, Possibilities, at_random, possibilities
 from symlearn.dynamics.players import Player, State
 from symlearn.dynamics.responses import ResponseTable
 from symlearn.dynamics.sampled import Crowd
 from symlearn.records.derivations import Form
 
 OWN_SETTINGS: tuple[str, ...] = ("individuals", "draws")
+COMPARES_MATCHES = True
 FEW_PEERS = 2  # with more, a closed form of f is slow to work out, since its sums go through every order of the peers
 
 
@@ -30,10 +31,13 @@ def set_out(
     player: Player, game: Game, settings: Settings, closed_form: Callable[[], Form], notes: list[str]
 ) -> tuple[Flow, Crowd]:
     """The flow is that of an infinite population, which has no state but its shares."""
-    table = None if "draws" in settings else ResponseTable(player)
-    if table is None:
+    table = None if "draws" in settings or player.side.written.by_shares else ResponseTable(player)
+    if "draws" in settings:
         draws = settings["draws"]
         flow = Flow(player, partial(_estimated_step, player, draws), draws * player.side.size, is_estimate=True)
+    elif table is None:  # the responses change with the shares
+        possible = possibilities(player)
+        flow = Flow(player, partial(_step_afresh, player, possible), player.side.size * possible.seen.shape[0])
     elif player.rule.model.observes.peers > FEW_PEERS:
         flow = Flow(player, partial(_step_by_table, table), len(table.unordered))
     else:
@@ -47,6 +51,11 @@ def _step_by_f(player: Player, f: Form, state: State, opponent: Array, random: G
 
 def _step_by_table(table: ResponseTable, state: State, opponent: Array, random: Generator) -> Move:
     return Move({"sigma": rounded_off(table.mean(state["sigma"], opponent))})
+
+
+def _step_afresh(player: Player, possible: Possibilities, state: State, opponent: Array, random: Generator) -> Move:
+    response = responses.in_order(player, possible.seen.priced(player.side, opponent))
+    return Move({"sigma": rounded_off((response * possible.chances(state["sigma"], opponent)).sum(axis=1))})
 
 
 def _estimated_step(player: Player, draws: int, state: State, opponent: Array, random: Generator) -> Move:
@@ -78,9 +87,9 @@ class Populations:
     def update(self, played: Array, met: Array, opponent: Array, random: Generator) -> None:
         outcome = self.player.side.draw_outcomes(played, met, random)
         peers = sample_peers(self.player.rule.model.observes.peers, played.shape, random)
-        self.actions = draw(self._cumulative_responses(played, outcome, peers), random)
+        self.actions = draw(self._cumulative_responses(played, outcome, peers, opponent), random)
 
-    def _cumulative_responses(self, played: Array, outcome: Array, peers: list[Array]) -> Array:
+    def _cumulative_responses(self, played: Array, outcome: Array, peers: list[Array], opponent: Array) -> Array:
         side = self.player.side
 
         def of_peers(values: Array) -> list[Array]:
@@ -92,7 +101,7 @@ class Populations:
         # The peers were sampled in random order, so the response to that one order has the right mean.
         actions, paid = played + 1, side.payoffs[played, outcome]
         seen = Observations([(actions, paid), *zip(of_peers(actions), of_peers(paid), strict=True)])
-        return responses.in_order(self.player, seen).cumsum(axis=0)
+        return responses.in_order(self.player, seen.priced(side, opponent)).cumsum(axis=0)
 
 
 def sample_peers(count: int, shape: tuple[int, ...], random: Generator) -> list[Array]:

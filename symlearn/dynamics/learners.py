@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from symlearn.dynamics.arrays import HUGE, Array, Numbers, listing, vector
+from symlearn.dynamics import wide
+from symlearn.dynamics.arrays import Array, Numbers, listing, vector
 from symlearn.dynamics.distributions import draws_from, is_distribution, rounded_off
 from symlearn.dynamics.expected import Flow, Move, moved_by_f, require_defined
 from symlearn.dynamics.games import ROUNDING, Game, Settings
@@ -25,13 +26,14 @@ from symlearn.language.interpreter import Vector
 from symlearn.records.derivations import Form
 
 OWN_SETTINGS: tuple[str, ...] = ("draws",)
+COMPARES_MATCHES = False
 EDGE = 1e-8  # below this probability, terms such as 1 − σ have lost half their digits
 
 
 def check_start(player: Player) -> None:
-    """Refuses a first strategy that is not a completely mixed one, under the key that gave it."""
+    """Refuses a first strategy that is no distribution, under the key that gave it."""
     holds, shares = player.rule.model.holds, player.start["sigma"]
-    if (shares > 0).all() and abs(shares.sum() - 1) <= ROUNDING:
+    if (shares >= 0).all() and abs(shares.sum() - 1) <= ROUNDING:
         return
     if holds.pinned:
         key = "sigma"
@@ -39,7 +41,7 @@ def check_start(player: Player) -> None:
         key = player.side.key + "state"
     else:
         key = player.side.key + "start"
-    raise InputError(f"a learner starts with positive probabilities that sum to 1, not {listing(shares)}", key)
+    raise InputError(f"a learner starts with probabilities that sum to 1, not {listing(shares)}", key)
 
 
 def set_out(
@@ -67,7 +69,9 @@ def _expected_step(
     player: Player, possible: Possibilities, f: Form | None, state: State, opponent: Array, random: Generator
 ) -> Move:
     """The mean step over all that she can observe. Her strategy moves by the closed form of f, if there is one."""
-    move = _mean_step(player, state, possible.seen, possible.chances(state["sigma"], opponent))
+    move = _mean_step(
+        player, state, possible.seen.priced(player.side, opponent), possible.chances(state["sigma"], opponent)
+    )
     if f is None:
         return move
     # The closed form was derived under the rule's assumptions. Elsewhere f is its definition.
@@ -94,7 +98,7 @@ class Learners:
 
     def __init__(self, player: Player, runs: int) -> None:
         self.player = player
-        self.state = {name: np.repeat(value, runs, axis=-1) for name, value in player.start.items()}
+        self.state = {name: value[..., np.zeros(runs, dtype=int)] for name, value in player.start.items()}
         self.skipped = 0
 
     def shares(self) -> Array:
@@ -120,7 +124,7 @@ class _Learnt(NamedTuple):
 
 def _mean_update(player: Player, state: State, seen: Observations, weights: Numbers) -> _Learnt:
     """The mean of tomorrow's state over these observations. They and their weights are by (draw, point)."""
-    after, skipped = _learn(player, state, seen)
+    after, skipped = _learn(player, state, seen, possible=np.asarray(weights) > 0)
     mean = {}
     for name, today in state.items():
         # Averaging the change keeps a variable that no observation moves exactly as it is, and so keeps its ties.
@@ -134,17 +138,18 @@ def _covered(player: Player, state: State) -> Array:
     return (state["sigma"].min(axis=0) > EDGE) & player.assumes(state)
 
 
-def _learn(player: Player, state: State, seen: Observations) -> _Learnt:
+def _learn(player: Player, state: State, seen: Observations, possible: Array | bool = True) -> _Learnt:
     """Tomorrow's state, after many observations at once.
 
     The observations are by point, or by (draw, point), and tomorrow's variables end in the same axes. A response that
-    is no distribution is an error where the rule's claims cover the point. Elsewhere the learner stays as she was.
+    is no distribution is an error where the rule's claims cover the point. Elsewhere the learner stays as she was,
+    which counts as a skip if the observation is `possible`.
     """
     shape = np.broadcast_shapes(seen.shape, state["sigma"].shape[-1:])
     tomorrow = _unchecked_update(player, state, seen, shape)
     response = tomorrow["sigma"]
-    for name in player.rule.updates:  # where any entry of the state is undefined or huge, the response counts as faulty
-        in_range = (abs(tomorrow[name]) < HUGE).reshape(-1, *shape).all(axis=0)
+    for name in player.rule.updates:  # where any entry of the state is undefined, the response counts as faulty
+        in_range = np.isfinite(wide.leading(tomorrow[name])).reshape(-1, *shape).all(axis=0)
         response[:, ~in_range] = np.nan
     faulty = ~is_distribution(response)
     if faulty.any():
@@ -152,8 +157,8 @@ def _learn(player: Player, state: State, seen: Observations) -> _Learnt:
         has_draws = len(shape) > 1
         for name, today in state.items():
             unchanged = today[..., None, :] if has_draws else today
-            tomorrow[name] = np.where(faulty, unchanged, tomorrow[name])
-    return _Learnt(tomorrow | {"sigma": rounded_off(tomorrow["sigma"])}, int(faulty.sum()))
+            tomorrow[name] = wide.where(faulty, unchanged, tomorrow[name])
+    return _Learnt(tomorrow | {"sigma": rounded_off(tomorrow["sigma"])}, int((faulty & possible).sum()))
 
 
 def _refuse_if_covered(player: Player, state: State, seen: Observations, response: Array, faulty: Array) -> None:
@@ -173,18 +178,19 @@ def _unchecked_update(player: Player, state: State, seen: Observations, shape: t
     (played, paid), *peers = seen.members
     others = list(chain(*peers)) if seen.forgone is None else [vector(seen.forgone)]
 
-    def as_array(value: Numbers | Vector[Numbers]) -> Array:
+    def as_array(value: Numbers | Vector[Numbers]) -> Numbers:
         if callable(value):  # it has an entry for each action
-            return player.tabulated(value, shape)
-        return np.full(shape, value, float)
+            return wide.stacked([value(k + 1) for k in range(player.side.size)], shape)
+        return wide.stacked([value], shape)[0]
 
     def after(action: int | Array) -> State:
         scope = behaviour.learn(action, paid, *others)
-        return {name: as_array(scope[name]) for name in state}
+        memory = {name: wide.settled(as_array(scope[name])) for name in player.rule.updates}
+        return memory | {"sigma": player.tabulated(scope["sigma"], shape)}
 
     if not player.rule.model.response.is_literal:
         return after(played)
     tomorrow = after(1)  # a literal matrix is looked up for one action at a time
     for action in range(2, player.side.size + 1):
-        tomorrow = {name: np.where(played == action, value, tomorrow[name]) for name, value in after(action).items()}
+        tomorrow = {name: wide.where(played == action, new, tomorrow[name]) for name, new in after(action).items()}
     return tomorrow

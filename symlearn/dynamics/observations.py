@@ -1,4 +1,4 @@
-"""What agents observe, in arrays: drawn at random, or all that a learner can observe, with its chances."""
+"""What agents observe, in arrays: drawn at random, or all that an agent can observe, with its chances."""
 
 import math
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from symlearn.dynamics.arrays import Array, listing
+from symlearn.dynamics.arrays import Array, listing, vector
 from symlearn.dynamics.distributions import draws_from
 from symlearn.dynamics.games import Side
 from symlearn.dynamics.players import Player
@@ -27,6 +27,15 @@ class Observations(NamedTuple):
     @property
     def shape(self) -> tuple[int, ...]:
         return np.broadcast_shapes(*map(np.shape, chain(*self.members)))
+
+    def priced(self, side: Side, opponent: Array) -> "Observations":
+        """The same, with the payoffs at each point, where those depend on the shares."""
+        if not side.written.by_shares:
+            return self
+        members = [(action, vector(opponent)(action)) for action, _ in self.members]
+        if self.forgone is None:
+            return Observations(members)
+        return Observations(members, opponent.reshape(side.size, *[1] * (self.forgone.ndim - 2), -1))
 
     def describe(self, side: Side, shape: tuple[int, ...], place: tuple[int, ...]) -> str:
         """In words, the one at this place once they are broadcast to this shape."""
@@ -54,26 +63,27 @@ def observed(
     if source.forgone:
         actions = np.arange(side.size).reshape(-1, *[1] * played.ndim)
         forgone = side.payoffs[actions, side.draw_outcomes(actions, met, random)]
-        return Observations([(played + 1, np.take_along_axis(forgone, played[None], axis=0)[0])], forgone)
+        own = played + 1, np.take_along_axis(forgone, played[None], axis=0)[0]
+        return Observations([own], forgone).priced(side, opponent)
 
-    def paid(own: Array, theirs: Array) -> tuple[Array, Array]:
-        return own + 1, side.payoffs[own, side.draw_outcomes(own, theirs, random)]
+    def paid(action: Array, theirs: Array) -> tuple[Array, Array]:
+        return action + 1, side.payoffs[action, side.draw_outcomes(action, theirs, random)]
 
-    members = [paid(played, met)]
+    members, opposing = [paid(played, met)], side.to_meet(opponent)
     for _ in range(source.peers):
-        members.append(paid(draws_from(shares, played.shape, random), draws_from(opponent, played.shape, random)))
-    return Observations(members)
+        members.append(paid(draws_from(shares, played.shape, random), draws_from(opposing, played.shape, random)))
+    return Observations(members).priced(side, opponent)
 
 
 def at_random(player: Player, draws: int, shares: Array, opponent: Array, random: Generator) -> Observations:
     """So many independent observations at each point, by (draw, point)."""
     shape = (draws, shares.shape[1])
-    played, met = draws_from(shares, shape, random), draws_from(opponent, shape, random)
+    played, met = draws_from(shares, shape, random), draws_from(player.side.to_meet(opponent), shape, random)
     return observed(player, played, met, shares, opponent, random)
 
 
 class Possibilities(NamedTuple):
-    """All that a learner can observe."""
+    """All that an agent can observe."""
 
     seen: Observations  # by (observation, one point)
     chances: Callable[[Array, Array], Array]  # from her strategy and the opponent's shares, by (observation, point)
@@ -94,6 +104,7 @@ def _with_every_sample(player: Player) -> Possibilities:
     played, paid = side.every_draw()
     possible, peers = side.possible_draws, rule.model.observes.peers
     ordered = peers > 1 and not all(ignores_order(formula, rule.definitions) for formula in rule.every_formula())
+    ordered = ordered or rule.model.response.shuffled
     _require_few(side, len(played) * count_samples(len(possible), peers, ordered), "every sample of peers")
     samples = Samples(len(possible), peers, ordered)
     own, sample = np.indices((len(played), len(samples))).reshape(2, -1)
@@ -120,7 +131,7 @@ def _in_every_world(side: Side) -> Possibilities:
     own, world = np.indices(payoffs.shape).reshape(2, -1)
 
     def chances(shares: Array, opponent: Array) -> Array:
-        return shares[own] * (opponent[met] * given_met)[world]
+        return shares[own] * (side.to_meet(opponent)[met] * given_met)[world]
 
     seen = Observations([(own[:, None] + 1, payoffs[own, world, None])], payoffs[:, world, None])
     return Possibilities(seen, chances)

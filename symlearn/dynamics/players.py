@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from symlearn.dynamics import wide
 from symlearn.dynamics.arrays import Array, Arrays, Lotteries, Numbers, listing, vector
 from symlearn.dynamics.games import Side
 from symlearn.errors import InputError
 from symlearn.language.interpreter import Vector
 from symlearn.language.syntax import Node
+from symlearn.records.cases import Entry
 from symlearn.rules.behaviour import Behaviour
+from symlearn.rules.reading import narrowed
 from symlearn.rules.rule import Rule
 
 # "sigma" is always there: the mixed strategy, or the population's shares. The last axis runs over points or runs,
-# after an axis of actions where the variable has one entry for each.
-State = dict[str, Array]
+# after an axis of actions where the variable has one entry for each. Any other variable may be a `Wide`.
+State = dict[str, Numbers]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +30,16 @@ class Player:
 
     rule: Rule
     side: Side
-    parameters: State  # those that the game file gives
+    values: Mapping[str, Entry]  # of the parameters that the game file gives
+    parameters: State  # the same in floats
     start: State
+
+    def with_values(self) -> Rule:
+        """The rule, with the game file's values written into it. A list of them becomes assumptions."""
+        single = {name: value for name, value in self.values.items() if isinstance(value, str)}
+        lists = {name: value for name, value in self.values.items() if name not in single}
+        entries = [f"{name}[{k}] == {text}" for name, texts in lists.items() for k, text in enumerate(texts, 1)]
+        return narrowed(self.rule, values=single, assume=entries)
 
     @cached_property
     def unpinned(self) -> Rule:
@@ -56,10 +67,7 @@ class Player:
 
     def tabulated(self, entry: Callable[[int], Numbers], shape: tuple[int, ...]) -> Array:
         """The entry of each action, counted from 1, as one array by (action, *shape)."""
-        table = np.empty((self.side.size, *shape))
-        for k in range(self.side.size):
-            table[k] = entry(k + 1)
-        return table
+        return np.asarray(wide.stacked([entry(k + 1) for k in range(self.side.size)], shape))
 
     def assumes(self, state: State) -> Array:
         """Whether the rule's assumptions on the state hold, at each point."""

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from symlearn.dynamics.arrays import HUGE, Array, listing, vector
+from symlearn.dynamics.arrays import Array, listing, vector
 from symlearn.dynamics.distributions import SLACK, draws_from, rounded_off
 from symlearn.dynamics.expected import Flow, Move
 from symlearn.dynamics.games import Game, Settings
@@ -25,7 +25,9 @@ from symlearn.input_limits import SimulationLimits as limits
 from symlearn.records.derivations import Form
 
 OWN_SETTINGS: tuple[str, ...] = ("individuals", "dt")
+COMPARES_MATCHES = False
 MOST_LEAVING = 0.1  # the chance of leaving an action in one part of a step
+HUGE = 1e300  # a rate from which on a sum can overflow
 MANY_PARTS = 3  # parts keep the shares in the simplex, but do not bound the error, so with more the user is told
 
 
@@ -38,7 +40,7 @@ def set_out(
 ) -> tuple[Flow, Crowd]:
     rates = player.side.size**2
     require_within(limits.NUMBERS, settings["runs"] * rates, "rates in one step", "use fewer runs")
-    revision = Revision(player, settings["dt"], game.kind == "symmetric game", notes)
+    revision = Revision(player, settings["dt"], game, notes)
     crowd = Populations(revision, first_head_counts(player, settings, notes), settings["runs"])
     return Flow(player, revision.expected_step, width=rates, tangent=revision.tangent), crowd
 
@@ -54,7 +56,7 @@ class Revision:
 
     player: Player
     dt: float
-    plays_itself: bool
+    game: Game
     notes: list[str]
 
     def expected_step(self, state: State, opponent: Array, random: Generator) -> Move:
@@ -75,7 +77,9 @@ class Revision:
         left, skipped = np.full(amounts.shape[1], self.dt), 0
         for parts in range(1, limits.PARTS + 1):
             shares = amounts / amounts.sum(axis=0)
-            rates, faulty = _rates(self.player, shares, shares if self.plays_itself else opponent)
+            if len(self.game.sides) == 1:
+                (opponent,) = self.game.opponents([shares])
+            rates, faulty = _rates(self.player, shares, opponent)
             leaving = rates.sum(axis=1)
             part = np.minimum(left, MOST_LEAVING / leaving.max(axis=0))
             chances = rates * part
@@ -110,7 +114,7 @@ def _drawn_switches(random: Generator, counts: Array, chances: Array) -> Array:
 def _rates(player: Player, shares: Array, opponent: Array) -> _Revised:
     """The rates by (action, new action, point). They are 0 where none is asked for: to itself, and out of no use."""
     side, state = player.side, {"sigma": shares}
-    means = side.means @ opponent
+    means = side.means_against(opponent)
     old, new = np.nonzero(~np.eye(side.size, dtype=bool))
     behaviour = player.behaviour(state, pi=vector(means))
     rates = np.zeros((side.size, *shares.shape))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache, partial
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -10,17 +10,16 @@ from symlearn import api
 from symlearn.dynamics.agents import agents_of
 from symlearn.dynamics.arrays import Array, quietly
 from symlearn.dynamics.expected import Flow, Move, advance, estimating
-from symlearn.dynamics.game_files import GameLike, load_game, read_settings
+from symlearn.dynamics.game_files import GameLike, load_game, read_settings, starting_at
 from symlearn.dynamics.games import Game, Settings
 from symlearn.dynamics.players import Player
 from symlearn.dynamics.progress import reported
 from symlearn.dynamics.records import History, Simulation
 from symlearn.dynamics.sampled import Crowd, play_round
-from symlearn.dynamics.seating import seated
+from symlearn.dynamics.seating import seat, time_limit
 from symlearn.dynamics.settings import settled
 from symlearn.errors import InputError
 from symlearn.records.derivations import Form
-from symlearn.rules.reading import by_parameter
 from symlearn.rules.rule import Rule
 
 
@@ -30,6 +29,9 @@ def simulate(
     game: GameLike,
     *,
     against: api.RuleLike | None = None,
+    populations: int | None = None,
+    rescale: bool = False,
+    start: Any = None,
     steps: int | None = None,
     runs: int | None = None,
     individuals: int | None = None,
@@ -44,12 +46,14 @@ def simulate(
 
     A run is one learner, or a population of `individuals` who imitate or follow a protocol, whose step lasts `dt`. The
     second of two populations follows the rule `against`, if there is one. Every `every`-th step is recorded. With
-    `draws`, each expected step is estimated from so many observations. `timeout` limits the derivation of f.
+    `draws`, each expected step is estimated from so many observations. With `rescale`, the rule sees the game's payoffs
+    mapped onto its own range. `timeout` limits the derivation of f, and the proof that the rule is valid in the game.
     """
-    game = load_game(game)
+    written = load_game(game, populations)
+    if start is not None:
+        written = starting_at(written, start)
     notes: list[str] = []
-    rules, overridden = _rules(game, rule, against, options)
-    players = [seated(found, side, overridden, notes) for found, side in zip(rules, game.sides, strict=True)]
+    game, players = seat(written, (rule, against), rescale, options, notes)
     asked = {"steps": steps, "runs": runs, "individuals": individuals, "every": every, "seed": seed}
     settings = settled(players, game, read_settings(asked | {"draws": draws, "dt": dt}), notes)
     flows, crowds = zip(*_set_out(players, game, settings, options, notes), strict=True)
@@ -60,46 +64,22 @@ def simulate(
     counted = reported(last) if progress else range(1, last + 1)
     _run(game, tracks, counted, recorded, settings["runs"], settings["seed"])
 
-    opponents = game.opponents([track.as_points() for track in tracks])
+    opponents = written.opponents([track.as_points() for track in tracks])
+    means = [side.means_against(opponent) for side, opponent in zip(written.sides, opponents, strict=True)]
     is_estimate = any(flow.is_estimate for flow in flows)  # each path depends on the other
-    histories = tuple(track.history(opponent, is_estimate) for track, opponent in zip(tracks, opponents, strict=True))
+    histories = tuple(track.history(paid, is_estimate) for track, paid in zip(tracks, means, strict=True))
     notes += _caveats(tracks, settings)
     return Simulation(game, flows, settings, recorded, histories, tuple(dict.fromkeys(notes)))
-
-
-def _rules(
-    game: Game, first: api.RuleLike, second: api.RuleLike | None, options: api.Options
-) -> tuple[list[Rule], set[str]]:
-    """A rule for each population, and the names that `set` gives. A value goes to whichever rule has that parameter."""
-    if second is not None and len(game.sides) < 2:
-        raise InputError(f"a second rule needs a two-population game, and this is a {game.kind}", "against")
-    loaded = [api.prepared(rule, {}) for rule in (first, first if second is None else second)]
-    known = {**loaded[0].parameters, **loaded[1].parameters}
-    given = {str(name): value for name, value in (options.get("set") or {}).items()}
-    values = by_parameter(known, given)
-    rules = []
-    for rule, side in zip(loaded, game.sides, strict=False):
-        _require_size(options.get("actions"), side.size, "--actions asks for")
-        _require_size(rule.actions, side.size, f"{rule.name} is for")
-        own = {name: value for name, value in values.items() if name in rule.parameters}
-        rules.append(api.prepared(rule, options | {"actions": side.size, "set": own}))
-    return rules, set(values)
-
-
-def _require_size(wanted: object, in_game: int, who_wants: str) -> None:
-    if wanted not in (None, in_game):
-        raise InputError(f"{who_wants} {wanted} actions, but the game has {in_game}", "actions")
 
 
 def _set_out(
     players: Sequence[Player], game: Game, settings: Settings, options: api.Options, notes: list[str]
 ) -> list[tuple[Flow, Crowd]]:
     """Each player's motion and runs. f is derived once for each rule that has a use for it."""
-    timeout: api.Options = {"timeout": options["timeout"]} if "timeout" in options else {}
 
     @cache
     def derived(rule: Rule) -> Form:
-        return api.derive(rule, **timeout).forms["f"]
+        return api.derive(rule, **time_limit(options)).forms["f"]
 
     return [agents_of(each).set_out(each, game, settings, partial(derived, each.rule), notes) for each in players]
 
@@ -131,10 +111,10 @@ class _Track:
         """The recorded shares by (action, point), where a point is a recorded step of one path."""
         return self.shares.swapaxes(0, 1).reshape(self.flow.player.side.size, -1)
 
-    def history(self, opponent: Array, is_estimate: bool) -> History:
-        """The record, with the expected payoffs against the opponent's shares, which are laid out as `as_points`."""
+    def history(self, means: Array, is_estimate: bool) -> History:
+        """The record, given each action's mean payoff in the game's own units, laid out as `as_points`."""
         rule, side = self.flow.player.rule, self.flow.player.side
-        payoff_at_points = (self.as_points() * (side.means @ opponent)).sum(axis=0)
+        payoff_at_points = (self.as_points() * means).sum(axis=0)
         payoff = payoff_at_points.reshape(len(self.shares), -1).T  # by (path, recorded step)
         shares = self.shares.transpose(2, 0, 1)  # by (path, recorded step, action)
         return History(rule.name, side.labels, shares[0], shares[1:], payoff[0], payoff[1:], self.along_f, is_estimate)

@@ -39,8 +39,8 @@ def play_round(game: Game, crowds: Sequence[Crowd], random: Generator) -> None:
 
 def _opponents_actions(game: Game, crowds: Sequence[Crowd], played: list[Array], random: Generator) -> list[Array]:
     """For each crowd, the action that each of its members comes up against."""
-    if game.kind == "bandit":
-        return [np.zeros_like(played[0])]
+    if not game.sides[0].written.has_opponent:
+        return [np.zeros_like(own) for own in played]
     if [len(actions) for actions in played] == [1, 1]:  # two lone players face each other
         return played[::-1]
     # In a symmetric game there is one crowd, which meets itself.

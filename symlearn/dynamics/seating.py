@@ -1,35 +1,98 @@
-"""Seats a rule on one side of a game: reads its parameters and first state, and checks that it belongs there."""
+"""Seats a rule on each side of a game: reads its parameters and first state, and checks that it belongs there."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import numpy as np
 
+from symlearn import api
+from symlearn.dynamics import wide
 from symlearn.dynamics.agents import agents_of
-from symlearn.dynamics.arrays import Array, Arrays, listing, read_number
+from symlearn.dynamics.arrays import Array, listing, read_number
 from symlearn.dynamics.game_files import KEYS
-from symlearn.dynamics.games import Side
+from symlearn.dynamics.games import Game, Side
 from symlearn.dynamics.players import Player, State
+from symlearn.dynamics.ranges import fitted
 from symlearn.errors import InputError, did_you_mean
 from symlearn.files.tables import below_heading, plain_word
 from symlearn.language.spellings import SPELLINGS
 from symlearn.records.cases import Entry
 from symlearn.rules.behaviour import Behaviour
+from symlearn.rules.reading import by_parameter
 from symlearn.rules.rule import Rule
 
+SINGLE_MATCHES = (
+    "{} compares the payoffs of single matches, and not mean payoffs: "
+    'for a rule that compares those, write a protocol, such as rate = "p[j] * max(pi[j] - pi[i], 0)"'
+)
 
-def seated(rule: Rule, side: Side, overridden: Collection[str], notes: list[str]) -> Player:
-    """The rule as a player on this side. A start that the rule's claims do not cover is refused.
+
+def seat(
+    game: Game,
+    rules: tuple[api.RuleLike, api.RuleLike | None],
+    rescale: bool,
+    options: api.Options,
+    notes: list[str],
+    moves: bool = True,
+) -> tuple[Game, list[Player]]:
+    """The game as it is played, and a player for each side. Without a second rule, both follow the first.
+
+    Unless they are to `move`, their start does not matter.
+    """
+    prepared, overridden = _rules(game, *rules, options)
+    players = []
+    for rule, side in zip(prepared, game.sides, strict=True):
+        player = fitted(_seated(rule, side, overridden, notes, moves), game, rescale, time_limit(options), notes)
+        if agents_of(player).COMPARES_MATCHES and side.written.has_opponent:
+            notes.append(SINGLE_MATCHES.format(rule.name))
+        players.append(player)
+    return replace(game, sides=tuple(player.side for player in players)), players
+
+
+def time_limit(options: api.Options) -> api.Options:
+    """The one option that is not written into a seated rule."""
+    return {"timeout": options["timeout"]} if "timeout" in options else {}
+
+
+def _rules(
+    game: Game, first: api.RuleLike, second: api.RuleLike | None, options: api.Options
+) -> tuple[list[Rule], set[str]]:
+    """A rule for each population, and the names that `set` gives. A value goes to whichever rule has that parameter."""
+    if second is not None and len(game.sides) < 2:
+        raise InputError(f"a second rule needs a two-population game, and this is a {game.kind}", "against")
+    loaded = [api.prepared(rule, {}) for rule in (first, first if second is None else second)]
+    known = {**loaded[0].parameters, **loaded[1].parameters}
+    given = {str(name): value for name, value in (options.get("set") or {}).items()}
+    values = by_parameter(known, given)
+    rules = []
+    for rule, side in zip(loaded, game.sides, strict=False):
+        _require_size(options.get("actions"), side.size, "--actions asks for")
+        _require_size(rule.actions, side.size, f"{rule.name} is for")
+        own = {name: value for name, value in values.items() if name in rule.parameters}
+        rules.append(api.prepared(rule, options | {"actions": side.size, "set": own}))
+    return rules, set(values)
+
+
+def _require_size(wanted: object, in_game: int, who_wants: str) -> None:
+    if wanted not in (None, in_game):
+        raise InputError(f"{who_wants} {wanted} actions, but the game has {in_game}", "actions")
+
+
+def _seated(rule: Rule, side: Side, overridden: Collection[str], notes: list[str], moves: bool) -> Player:
+    """The rule as a player on this side. A start that breaks the rule's assumptions is refused.
 
     `overridden` are the parameters that `--set` gave, which take precedence over the game file.
     """
-    unstarted = Player(rule, side, _parameters(rule, side, overridden, notes), start={})
+    values = _parameters(rule, side, overridden, notes)
+    parameters = {
+        name: _numbers(value, rule.parameters[name], side.size, f"{side.key}parameters.{name}")
+        for name, value in values.items()
+    }
+    unstarted = Player(rule, side, values, parameters, start={})
     memory = _first_memory(rule, side)
     player = replace(unstarted, start=memory | {"sigma": _first_shares(unstarted, memory, notes)})
-    behaviour = player.behaviour(player.start)
-    _check_assumptions(player, behaviour)
+    _check_assumptions(player, player.behaviour(player.start), moves)
     agents_of(player).check_start(player)
-    _check_payoffs(player, np.asarray(behaviour.low).item(), np.asarray(behaviour.high).item())
     return player
 
 
@@ -57,7 +120,7 @@ def _numbers(entry: Entry, per_action: bool, size: int, key: str) -> Array:
     return np.array([[read_number(text, key)] for text in entry])
 
 
-def _parameters(rule: Rule, side: Side, overridden: Collection[str], notes: list[str]) -> State:
+def _parameters(rule: Rule, side: Side, overridden: Collection[str], notes: list[str]) -> dict[str, Entry]:
     """The game file's values for the parameters that the rule leaves free."""
     key = side.key + "parameters"
     given = _spelled(side.parameters, rule.parameters, key)
@@ -79,7 +142,7 @@ def _parameters(rule: Rule, side: Side, overridden: Collection[str], notes: list
     if missing:
         advice = " ".join(f"--set {name}=…" for name in missing)
         raise InputError(f"{rule.name} needs a value for {', '.join(missing)}: add {advice}", "set")
-    return {name: _numbers(given[name], free[name], side.size, f"{key}.{name}") for name in free}
+    return {name: given[name] for name in free}
 
 
 def _require_agreement(rule: Rule, side: Side, name: str, entry: Entry) -> None:
@@ -102,7 +165,10 @@ def _first_memory(rule: Rule, side: Side) -> State:
         if word not in rule.updates:
             advice = "; shares go under `start`" if word in ("sigma", "p") else did_you_mean(word, rule.updates)
             raise InputError(f"{rule.name} has no variable {word} to set{advice}", key)
-    return {name: _numbers(given.get(name, "1"), rule.state[name], side.size, f"{key}.{name}") for name in rule.updates}
+    return {
+        name: wide.settled(_numbers(given.get(name, "1"), rule.state[name], side.size, f"{key}.{name}"))
+        for name in rule.updates
+    }
 
 
 def _first_shares(player: Player, memory: State, notes: list[str]) -> Array:
@@ -122,11 +188,11 @@ def _first_shares(player: Player, memory: State, notes: list[str]) -> Array:
     return shares
 
 
-def _check_assumptions(player: Player, behaviour: Behaviour) -> None:
+def _check_assumptions(player: Player, behaviour: Behaviour, moves: bool) -> None:
     """Refuses the first assumption that fails at the start, under the key that the user would have to change."""
     rule, key = player.rule, player.side.key
     for assumption in rule.assumptions_in_order:
-        if np.all(behaviour.run(assumption) == 1):
+        if np.all(behaviour.run(assumption) == 1) or (not moves and assumption in player.state_assumptions):
             continue
         reads = rule.reads(assumption)
         if reads <= {"n"}:
@@ -136,29 +202,3 @@ def _check_assumptions(player: Player, behaviour: Behaviour) -> None:
         if reads & {*rule.updates} or rule.model.holds.chosen:
             raise InputError(f"the first state breaks the assumption {assumption}; the default is 1", key + "state")
         raise InputError(f"with these values, the start breaks the assumption {assumption}", key + "start")
-
-
-def _check_payoffs(player: Player, low: float, high: float) -> None:
-    """Refuses a game that can pay what the rule's environments cannot."""
-    rule, side = player.rule, player.side
-    environments = rule.model.environments
-    if not environments.bounded:
-        return
-    sees_means = rule.model.observes.means  # then the range is for the means, whatever single payoffs make them
-    payoffs = side.means if sees_means else side.payoffs
-    if not low < high:
-        raise InputError(f"these values leave no payoff range: it would be [{low:g}, {high:g}]", "set")
-    compare = Arrays(0).compare  # which forgives rounding
-    if environments.ends_only:
-        allowed = np.logical_or(compare("==", low, payoffs), compare("==", payoffs, high))
-        covered = f"the payoffs {low:g} and {high:g} only"
-    else:
-        allowed = np.logical_and(compare("<=", low, payoffs), compare("<=", payoffs, high))
-        covered = f"{'mean payoffs' if sees_means else 'payoffs'} in [{low:g}, {high:g}]"
-    if not allowed.all():
-        action, outcome = np.argwhere(~allowed)[0]
-        paid = f"{side.labels[action]} can pay {payoffs[action, outcome]:.10g}"
-        key = side.key + "payoffs" if side.key else ""  # the first side's may be under `bandit` or `payoffs`
-        raise InputError(f"{paid}, but {rule.name} is for {covered}", key)
-    if environments.riskless and not sees_means and side.most_outcomes > 1:
-        raise InputError(f"{rule.name} is for sure payoffs only, but an action of this game can pay several amounts")

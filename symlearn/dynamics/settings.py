@@ -7,6 +7,7 @@ from typing import Any
 from symlearn.dynamics.agents import agents_of
 from symlearn.dynamics.games import ROUNDING, Game, Settings
 from symlearn.dynamics.players import Player
+from symlearn.dynamics.ranges import mean_payoffs
 from symlearn.dynamics.sizes import require_within
 from symlearn.errors import InputError
 from symlearn.input_limits import SimulationLimits as limits
@@ -52,7 +53,8 @@ def _default_dt(game: Game) -> float:
 
     Rates commonly grow with the payoffs, and Euler's error with them. So a game is followed as closely in any unit.
     """
-    half_spread = max(0.5, *(side.means.max() / 2 - side.means.min() / 2 for side in game.sides))  # cannot overflow
+    payoffs = [mean_payoffs(side, game) for side in game.sides]
+    half_spread = max(0.5, *(means.max() / 2 - means.min() / 2 for means in payoffs))  # cannot overflow
     longest = 0.05 / half_spread * (1 + ROUNDING)
     exponent = math.floor(math.log10(longest))
     return max(dt for digit in (1, 2, 5) if (dt := float(f"{digit}e{exponent}")) <= longest or digit == 1)

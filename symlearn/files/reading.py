@@ -54,7 +54,8 @@ def json_table(text: str) -> dict[str, Any]:
     return _table(text, _from_json)
 
 
-def _table(text: str, loads: Callable[[str], Any]) -> dict[str, Any]:
+def within_limits(text: str) -> str:
+    """A file's text with plain spaces. Refuses one that is empty or too long."""
     if len(text) > input_limits.FILE_BYTES:
         raise InputError(f"a file may hold at most {input_limits.FILE_BYTES:,} characters")
     if text.count(",") + text.count("\n") > input_limits.ENTRIES:
@@ -62,6 +63,11 @@ def _table(text: str, loads: Callable[[str], Any]) -> dict[str, Any]:
     text = WIDE_SPACE.sub(" ", text.removeprefix("\ufeff"))
     if not text.strip():
         raise InputError("the file is empty")
+    return text
+
+
+def _table(text: str, loads: Callable[[str], Any]) -> dict[str, Any]:
+    text = within_limits(text)
     if comma := DECIMAL_COMMAS.search(text):
         advice = "write decimals with a point, or put a space after every comma"
         raise InputError(f"this could be one number or two: {advice}", "bandit", text, comma.start(1))

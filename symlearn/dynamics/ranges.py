@@ -1,0 +1,146 @@
+"""Fits a game's payoffs to a rule: they are in its range, or it is proved valid on them, or they are rescaled."""
+
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from symlearn import api
+from symlearn.dynamics.arrays import Array, Arrays, value_of
+from symlearn.dynamics.games import Game, Side
+from symlearn.dynamics.players import Player
+from symlearn.dynamics.samples import Samples, count_samples
+from symlearn.errors import InputError
+from symlearn.language import build
+from symlearn.language.build import ONE
+from symlearn.language.inline import Formulas, tree
+from symlearn.language.syntax import Node, name, number
+from symlearn.records.payoffs import Payoffs
+from symlearn.records.results import Verdict
+from symlearn.render.plain import plain
+from symlearn.rules.arithmetic import rational
+from symlearn.rules.behaviour import Behaviour
+from symlearn.rules.environments import GENERAL
+from symlearn.rules.reading import read_rule
+
+GRID_POINTS = 20_000  # at which payoffs that depend on the shares are tried
+
+
+class _Span(NamedTuple):
+    """What a rule can see of one side's payoffs."""
+
+    values: Array  # by (action, anything)
+    low: Node
+    high: Node
+
+    @property
+    def text(self) -> str:
+        return f"[{self.values.min():.10g}, {self.values.max():.10g}]"
+
+
+def fitted(player: Player, game: Game, rescale: bool, timeout: api.Options, notes: list[str]) -> Player:
+    """The player, with her side rescaled or her rule's range widened where need be. Refuses if neither is allowed."""
+    rule, side = player.rule, player.side
+    environments, sees_means = rule.model.environments, rule.model.observes.means
+    behaviour = player.behaviour(player.start)
+    low, high = np.asarray(behaviour.low).item(), np.asarray(behaviour.high).item()
+    if not low < high:
+        raise InputError(f"these values leave no payoff range: it would be [{low:g}, {high:g}]", "set")
+    if environments.riskless and not sees_means and side.most_outcomes > 1:
+        raise InputError(f"{rule.name} is for sure payoffs only, but an action of this game can pay several amounts")
+    span = _span(side, game, sees_means)
+    whose = f"population {game.sides.index(side) + 1}'s" if len(game.sides) > 1 else "the game's"
+    if rescale:
+        slope, shift = _onto_range(player, span)
+        law = plain(build.add(build.mul(slope, name("x")), shift))
+        notes.append(f"{whose} payoffs in {span.text} are rescaled: {rule.name} sees {law} for a payoff x")
+        player = replace(player, side=replace(side, written=side.written.mapped(slope, shift)))
+        span = span._replace(values=value_of(slope) * span.values + value_of(shift))
+        if not environments.ends_only:
+            return player
+    compare = Arrays(0).compare  # which forgives rounding
+    if environments.ends_only:
+        allowed = np.logical_or(compare("==", low, span.values), compare("==", span.values, high))
+        covered = f"the payoffs {low:g} and {high:g} only"
+    else:
+        allowed = np.logical_and(compare("<=", low, span.values), compare("<=", span.values, high))
+        covered = f"{'mean payoffs' if sees_means else 'payoffs'} in [{low:g}, {high:g}]"
+    if allowed.all() or not environments.bounded:
+        return player
+    action, place = np.argwhere(~allowed)[0]
+    fault = f"{side.labels[action]} can pay {span.values[action, place]:.10g}, but {rule.name} is for {covered}"
+    key = side.key + "payoffs" if side.key else ""  # the first side's may be under `bandit` or `payoffs`
+    if rescale:
+        raise InputError(f"after rescaling, {fault}", key)
+    widened = _on_span(player, span)
+    verdict = _validity(widened, timeout)
+    if verdict != Verdict.PROVED:
+        found = "is not valid" if verdict == Verdict.REFUTED else "could not be proved valid"
+        raise InputError(f"{fault}, and {found} on {span.text}: --rescale maps the game's payoffs onto its range", key)
+    notes.append(
+        f"{rule.name} is for {covered}, but is proved valid on {whose} {span.text}, "
+        "so it plays them as they are; --rescale would map them onto its range"
+    )
+    return widened
+
+
+def mean_payoffs(side: Side, game: Game) -> Array:
+    """By (action, the opponent's action); or, where they depend on the shares, by (action, point of a grid)."""
+    return side.paid_at(_grid([each.size for each in game.sides])) if side.written.by_shares else side.means
+
+
+def _span(side: Side, game: Game, sees_means: bool) -> _Span:
+    """For a rule that sees the means, the range is for those, whatever single payoffs make them."""
+    written = side.written
+    if written.by_shares:
+        values = mean_payoffs(side, game)
+        low, high = (number(Fraction(end).limit_denominator(10**6)) for end in (values.min(), values.max()))
+        return _Span(values, low, high)
+    amounts = _means(written) if sees_means else written.amounts
+    return _Span(side.means if sees_means else side.payoffs, min(amounts, key=value_of), max(amounts, key=value_of))
+
+
+def _means(written: Payoffs) -> list[Node]:
+    return [build.add(*(build.mul(*draw) for draw in lottery)) for row in written.rows for lottery in row]
+
+
+def _grid(sizes: list[int]) -> list[Array]:
+    """Each population's shares at the points of a grid, corners included, by (action, point)."""
+    most = GRID_POINTS ** (1 / len(sizes))
+    grids = []
+    for size in sizes:
+        parts = next(parts for parts in (12, 6, 4, 2, 1) if count_samples(size, parts, False) <= most or parts == 1)
+        members = Samples(size, parts, ordered=False).members
+        grids.append(np.array([(members == action).mean(axis=0) for action in range(size)]))
+    places = np.array(list(product(*(range(grid.shape[1]) for grid in grids)))).T
+    return [grid[:, place] for grid, place in zip(grids, places, strict=True)]
+
+
+def _onto_range(player: Player, span: _Span) -> tuple[Node, Node]:
+    """The slope and the shift that take the least and the greatest payoff to the ends of the rule's range."""
+    behaviour = Behaviour(player.with_values(), Formulas(player.side.size, ()), {})
+    low, high = tree(behaviour.low), tree(behaviour.high)
+    is_flat = span.values.min() == span.values.max()
+    slope = ONE if is_flat else _tidy(build.div(build.sub(high, low), build.sub(span.high, span.low)))
+    return slope, _tidy(build.sub(low, build.mul(slope, span.low)))
+
+
+def _tidy(constant: Node) -> Node:
+    value = rational(constant, "rescale")
+    return constant if value is None else number(value)
+
+
+def _on_span(player: Player, span: _Span) -> Player:
+    """The player, with a rule whose range is the game's."""
+    rule = player.rule
+    high = span.high if span.values.min() < span.values.max() else build.add(span.low, ONE)
+    table = {**rule.table, "payoffs": [str(span.low), str(high)]}
+    if rule.model.environments.ends_only and len(np.unique(span.values)) > 2:
+        table["environments"] = GENERAL.name
+    return replace(player, rule=replace(read_rule(table), file=rule.file))
+
+
+def _validity(player: Player, timeout: api.Options) -> Verdict:
+    return api.check(player.with_values(), "valid", advice=False, **timeout)["valid"].verdict

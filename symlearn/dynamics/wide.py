@@ -1,0 +1,131 @@
+"""Arrays of numbers that neither overflow nor underflow: each is a float times a power of two of any size.
+
+A softmax or a ratio of weights is an ordinary number even where its parts are far beyond a float. Plain arrays are much
+faster, so a value is `Wide` only while it is outside a safe range, and `settled` says which it should be.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+Array = np.ndarray[Any, Any]
+SAFE_BITS = 128  # a product of seven numbers within 2^±128 is still a float
+SAFE = 2.0**SAFE_BITS
+OF_ZERO = -1e300  # the exponent of 0, below any other
+
+
+class Wide:
+    """mantissa × 2^exponent. The exponent is a whole number held in a float, and the mantissa is 0 or near 1."""
+
+    __array_ufunc__ = None  # so that NumPy leaves `array + wide` to this class
+
+    def __init__(self, mantissa: Array, exponent: Array) -> None:
+        self.mantissa, self.exponent = mantissa, exponent
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.mantissa.shape
+
+    def __array__(self, dtype: Any = None, copy: Any = None) -> Array:
+        """The nearest floats, which may be 0 or infinite."""
+        return np.asarray(np.ldexp(self.mantissa, np.fmin(np.fmax(self.exponent, -2000), 2000).astype(np.int32)))
+
+    def __getitem__(self, place: Any) -> Wide:
+        return Wide(self.mantissa[place], self.exponent[place])
+
+    def __neg__(self) -> Wide:
+        return Wide(-self.mantissa, self.exponent)
+
+    def __abs__(self) -> Wide:
+        return Wide(abs(self.mantissa), self.exponent)
+
+    def __add__(self, other: Any) -> Wide:
+        other = widened(other)
+        top = np.maximum(self.exponent, other.exponent)
+        return _scaled(self._in_units(top) + other._in_units(top), top)
+
+    def __sub__(self, other: Any) -> Wide:
+        return self + -widened(other)
+
+    def __rsub__(self, other: Any) -> Wide:
+        return -self + other
+
+    def __mul__(self, other: Any) -> Wide:
+        other = widened(other)
+        return _scaled(self.mantissa * other.mantissa, self.exponent + other.exponent)
+
+    def __truediv__(self, other: Any) -> Wide:
+        other = widened(other)
+        divisor = np.where(other.mantissa == 0, np.nan, other.mantissa)
+        return _scaled(self.mantissa / divisor, self.exponent - other.exponent)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def _in_units(self, exponent: Array) -> Array:
+        return self.mantissa * np.exp2(self.exponent - exponent)
+
+    def sum(self, axis: int) -> Wide:
+        top = self.exponent.max(axis=axis, keepdims=True)
+        return _scaled(self._in_units(top).sum(axis=axis), top.squeeze(axis))
+
+    def log(self) -> Array:
+        return np.where(self.mantissa > 0, np.log(self.mantissa) + self.exponent * np.log(2), np.nan)
+
+
+def _scaled(value: Array, exponent: Any) -> Wide:
+    mantissa, more = np.frexp(value)
+    return Wide(mantissa, np.where(mantissa == 0, OF_ZERO, exponent + more))
+
+
+def widened(value: Any) -> Wide:
+    return value if isinstance(value, Wide) else _scaled(np.asarray(value, dtype=float), 0.0)
+
+
+def is_safe(value: Array) -> bool:
+    size = abs(value)
+    return not ((size > SAFE) | ((size < 1 / SAFE) & (size > 0))).any()
+
+
+def settled(value: Any) -> Any:
+    """The value as a plain array if all of it is in the safe range, and otherwise as a `Wide`."""
+    if not isinstance(value, Wide):
+        return value if is_safe(value) else widened(value)
+    is_far = (abs(value.exponent) > SAFE_BITS) & (abs(value.mantissa) > 0)
+    return value if is_far.any() else np.asarray(value)
+
+
+def exp(power: Array) -> Any:
+    if not (abs(power) > SAFE_BITS * np.log(2)).any():
+        return np.exp(power)
+    whole = np.floor(power / np.log(2))
+    return _scaled(np.exp2(power / np.log(2) - whole), whole)
+
+
+def where(condition: Any, then: Any, otherwise: Any) -> Any:
+    """NumPy's `where`, for values of either sort."""
+    if not (isinstance(then, Wide) or isinstance(otherwise, Wide)):
+        return np.where(condition, then, otherwise)
+    one, other = widened(then), widened(otherwise)
+    return Wide(np.where(condition, one.mantissa, other.mantissa), np.where(condition, one.exponent, other.exponent))
+
+
+def stacked(rows: list[Any], shape: tuple[int, ...]) -> Any:
+    """One table of the rows, each broadcast to the shape."""
+
+    def table(parts: list[Any]) -> Array:
+        whole = np.empty((len(parts), *shape))
+        for place, part in enumerate(parts):
+            whole[place] = part
+        return whole
+
+    if not any(isinstance(row, Wide) for row in rows):
+        return table(rows)
+    rows = list(map(widened, rows))
+    return Wide(table([row.mantissa for row in rows]), table([row.exponent for row in rows]))
+
+
+def leading(value: Any) -> Array:
+    """Floats with the value's signs, which are finite just where it is."""
+    return value.mantissa if isinstance(value, Wide) else value

@@ -1,0 +1,144 @@
+"""Reads a payoff matrix as a spreadsheet saves it, into the keys of a game file."""
+
+import csv
+import io
+import re
+import unicodedata
+from typing import Any, NamedTuple
+
+from symlearn.errors import InputError
+from symlearn.files.tables import plain_word
+
+NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?: ?/ ?\d+)?"
+PAIR = re.compile(rf"[(\[]? ?({NUMBER}) ?[,;] ?({NUMBER}) ?[)\]]?")
+WITH_COMMA = re.compile(r"[-+]?(\d+),(\d+)(?:[eE][-+]?\d+)?")
+THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+LOOKS_NUMERIC = re.compile(r"[-+(\[ .]*\d[-+\d.,;/ eE%)\]]*")
+
+
+class _Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def csv_game(text: str) -> dict[str, Any]:
+    """One number in each cell makes a symmetric game, and a pair such as (3, 0) a game of two populations."""
+    rows, separator = _rows(text)
+    rows, row_names, column_names = _without_labels(rows)
+    for line, cells in rows:
+        if len(cells) != len(rows[0].cells):
+            raise InputError(f"has {len(cells)} payoffs, but the first row has {len(rows[0].cells)}", f"line {line}")
+    decimal_commas = separator != "," and _has_decimal_commas(rows)
+    entries = [[_payoffs(cell, line, decimal_commas) for cell in cells] for line, cells in rows]
+    players = len(entries[0][0])
+    for (line, _), row in zip(rows, entries, strict=True):
+        if any(len(entry) != players for entry in row):
+            raise InputError("give one number in every cell, or a pair such as (3, 0) in every cell", f"line {line}")
+    first, *second = ([[entry[player] for entry in row] for row in entries] for player in range(players))
+    if second:
+        return _side(first, row_names) | {"second": _side(second[0], column_names)}
+    if len(first) != len(first[0]):
+        advice = "a symmetric game is square, and two populations need a pair such as (3, 0) in each cell"
+        raise InputError(f"found {len(first)} rows of {len(first[0])} payoffs from line {rows[0].line} on: {advice}")
+    if len(set(row_names)) == len(column_names) > 0 and set(row_names) == set(column_names):
+        first = [[row[column_names.index(action)] for action in row_names] for row in first]  # in the rows' order
+    return _side(first, row_names or column_names)
+
+
+def _side(payoffs: list[list[str]], names: list[str]) -> dict[str, Any]:
+    return {"payoffs": payoffs, "actions": names} if names else {"payoffs": payoffs}
+
+
+def _rows(text: str) -> tuple[list[_Row], str]:
+    """The rows of the table, without the titles, notes and empty cells around it; and what separates their cells."""
+    text = unicodedata.normalize("NFKC", text).replace("−", "-")
+    for separator in "\t;|, ":
+        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+        try:
+            rows = [_Row(reader.line_num, [" ".join(cell.split()) for cell in cells]) for cells in reader]
+        except csv.Error as error:
+            raise InputError(f"not valid CSV: {error}", f"line {reader.line_num}") from None
+        rows = [_Row(line, _rejoined(cells, separator)) for line, cells in rows if not "".join(cells).startswith("#")]
+        filled = [place for place, row in enumerate(rows) if sum(map(bool, row.cells)) > 1]
+        with_numbers = [place for place in filled if any(map(_is_numeric, rows[place].cells))]
+        # A quoted pair holds a separator that is not the file's, and splitting there leaves a stray quote.
+        if len(with_numbers) > 1 and not any('"' in rows[place].cells[-1] for place in with_numbers):
+            kept = [row for place, row in enumerate(rows) if place in filled or any(map(_is_numeric, row.cells))]
+            return _without_empty_columns(_from_header(kept)), separator
+    raise InputError("expected a matrix: at least two lines, each with the payoffs of one action")
+
+
+def _rejoined(cells: list[str], separator: str) -> list[str]:
+    """The cells, with each pair in brackets whole, though it was not quoted."""
+    joined: list[str] = []
+    for cell in cells:
+        if joined and re.fullmatch(rf"[(\[] ?{NUMBER},?", joined[-1]):
+            joined[-1] += separator + cell
+        else:
+            joined.append(cell)
+    return joined
+
+
+def _from_header(rows: list[_Row]) -> list[_Row]:
+    """Of the lines of words above the first number, only the last can be the header."""
+    first = next(place for place, row in enumerate(rows) if any(map(_is_numeric, row.cells)))
+    return rows[max(first - 1, 0) :]
+
+
+def _without_empty_columns(rows: list[_Row]) -> list[_Row]:
+    used = sorted({place for row in rows for place, cell in enumerate(row.cells) if cell})
+    return [_Row(line, [cells[place] for place in used if place < len(cells)]) for line, cells in rows]
+
+
+def _is_numeric(cell: str) -> bool:
+    return bool(LOOKS_NUMERIC.fullmatch(cell))
+
+
+def _without_labels(rows: list[_Row]) -> tuple[list[_Row], list[str], list[str]]:
+    """The payoffs, the names of the rows, and those of the columns. Names may be numbers, if the corner is none."""
+    (corner, *top), below = rows[0].cells, rows[1:]
+    width = len(below[0].cells)
+    named_in_words = not any(_is_numeric(row.cells[0]) for row in below)
+    has_corner = not _is_numeric(corner) and (not corner or width == len(rows))
+    if not has_corner and any(map(_is_numeric, top)):
+        header, body = [], rows
+    else:
+        header, body = rows[0].cells, below
+    is_wider = width > len(header) or width == len(body) + 1
+    if not (named_in_words or (header and (not corner or (is_wider and not PAIR.fullmatch(body[0].cells[0]))))):
+        row_names = []
+    else:
+        row_names = [row.cells[0] for row in body]
+        body, width = [_Row(line, cells[1:]) for line, cells in body], width - 1
+    if header and len(header) not in (width, width + 1):
+        raise InputError(f"the header has {len(header)} names for {width} columns", f"line {rows[0].line}")
+    if any(plain_word(name) in ("total", "sum") for name in (*row_names, *header)):
+        raise InputError("a row or a column of totals is no action: remove it, or rename it if it is one")
+    return body, row_names, header[-width:]
+
+
+def _has_decimal_commas(rows: list[_Row]) -> bool:
+    """Whether 3,5 is one number. Refuses a table that makes as much sense with a pair in every cell."""
+    found = [WITH_COMMA.fullmatch(cell) for row in rows for cell in row.cells]
+    parts = [match.groups() for match in found if match]
+    if len(parts) < len(found):
+        return not any(PAIR.fullmatch(cell) and not WITH_COMMA.fullmatch(cell) for row in rows for cell in row.cells)
+    if all(whole == "0" for whole, _ in parts) or any(re.match(r"0\d", rest) for _, rest in parts):
+        return True
+    cell = rows[0].cells[0]
+    advice = f"write {cell.replace(',', '.')} or ({cell.replace(',', ', ')})"
+    raise InputError(f"{cell} could be one number or a payoff for each player: {advice}", f"line {rows[0].line}")
+
+
+def _payoffs(cell: str, line: int, decimal_commas: bool) -> tuple[str, ...]:
+    """A cell's one payoff, or its two."""
+    if THOUSANDS.fullmatch(cell) and not decimal_commas:
+        raise InputError(f"{cell} could be one number or two: remove the comma, or add brackets", f"line {line}")
+    if decimal_commas and WITH_COMMA.fullmatch(cell):
+        return (cell.replace(",", "."),)
+    if re.fullmatch(NUMBER, cell):
+        return (cell,)
+    if pair := PAIR.fullmatch(cell):
+        return pair.groups()
+    found = repr(cell[:40]) if cell else "an empty cell"
+    raise InputError(f"expected a number such as 0.5 or 1/3, or a pair such as (3, 0), not {found}", f"line {line}")
