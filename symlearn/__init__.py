@@ -13,10 +13,11 @@ if TYPE_CHECKING:
     from symlearn.api.latex import latex, latex_document, latex_text
     from symlearn.batch.running import check_many
     from symlearn.certificates.document import Certificate
-    from symlearn.dynamics import Game, Simulation, load_game, plot, simulate
+    from symlearn.dynamics import Game, Simulation, equilibria, load_game, plot, simulate
     from symlearn.errors import InputError, InternalError, InvalidCertificate, TimeLimit
     from symlearn.records.cases import Case, Evaluation
     from symlearn.records.derivations import Derivation
+    from symlearn.records.equilibria import Equilibria
     from symlearn.records.lean import LeanFile
     from symlearn.records.regions import JointRegion, Region
     from symlearn.records.results import Comparison, Limit, Report, Result, Verdict, Verification
@@ -32,10 +33,11 @@ _MODULES = {
     "records.cases": "Case Evaluation",
     "certificates.document": "Certificate",
     "records.derivations": "Derivation",
-    "dynamics": "Game Simulation load_game plot simulate",
+    "dynamics": "Game Simulation equilibria load_game plot simulate",
     "errors": "InputError InternalError InvalidCertificate TimeLimit",
     "api.latex": "latex latex_document latex_text",
     "records.lean": "LeanFile",
+    "records.equilibria": "Equilibria",
     "records.regions": "JointRegion Region",
     "records.results": "Comparison Limit Report Result Verdict Verification",
     "records.steps": "Detail",

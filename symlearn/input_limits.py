@@ -27,4 +27,5 @@ class SimulationLimits:
     UPDATES = 10**11  # steps × runs × individuals
     NUMBERS = 10**7  # in one array: the record, one step of all runs, or the responses of a rule
     RESPONSES = 10**6  # numbers in one expected step of a learner: actions × observations
+    FACES = 4_096  # sets of actions in use, on each of which `equilibria` looks for rest points
     PARTS = 1_000  # of one step of a protocol, which is refused only when it comes to that step

@@ -55,6 +55,7 @@ app = _Commands(
         export.latex,
         lean.lean,
         dynamics.simulate,
+        dynamics.equilibria,
         dynamics.plot,
         catalogue.rules,
         catalogue.show,

@@ -10,12 +10,13 @@ from click import argument, command
 
 import symlearn as sl
 from symlearn.cli.options import best_option, option, output_option, refuse_json_beside, shared, with_options
-from symlearn.cli.printing import tell
+from symlearn.cli.printing import show, tell
 from symlearn.errors import InputError
 
 if TYPE_CHECKING:
     from symlearn.api import Options
 
+START = 'The first shares, as 0.2,0.8, or "0.2,0.8;1/2,1/2" for two populations.'
 game_options = with_options(
     option("--against", metavar="RULE", help="Another rule, for the second of two populations."),
     option("--populations", type=int, metavar="1|2", help="How many populations play a symmetric game."),
@@ -38,7 +39,7 @@ run_options = with_options(
 @argument("game", metavar="GAME")
 @output_option("Save as .csv or .json.")
 @option("--summary", is_flag=True, help="Leave out the single runs, and keep their mean.")
-@option("--start", metavar="SHARES", help='The first shares, as 0.2,0.8. For two populations, "0.2,0.8;1/2,1/2".')
+@option("--start", metavar="SHARES", help=START)
 @run_options
 @shared
 def simulate(
@@ -62,9 +63,24 @@ def simulate(
 
 @command()
 @argument("rule")
-@argument("game", required=False, metavar="[GAME.toml]")
+@argument("game", metavar="GAME")
+@game_options
+@shared
+def equilibria(rule: str, game: str, options: Options, as_json: bool, **seating: Any) -> None:
+    """Find the rest points of the mean dynamic in a game.
+
+    Prints the dynamic, and for each rest point its eigenvalues, its stability, and whether it is a Nash equilibrium.
+    """
+    show(sl.equilibria(rule, game, **_given(seating), **options), as_json)
+
+
+@command()
+@argument("rule")
+@argument("game", required=False, metavar="[GAME]")
 @output_option("Save as .png, .svg or .pdf.", required=True)
-@option("--kind", metavar="time|field", help="Paths over time, or the vector field.")
+@option("--kind", metavar="time|field|phase", help="Paths over time, the vector field, or a phase portrait.")
+@option("--start", multiple=True, metavar="SHARES", help=f"{START} Repeatable in a phase portrait.")
+@option("--no-title", is_flag=True, help="Leave out the title, as for a paper.")
 @option("--property", "claim", metavar="P", help="Draw a counterexample to this, or its region.")
 @option("--parameter", multiple=True, metavar="NAME", help="Give it twice, to draw a region.")
 @best_option
@@ -80,30 +96,35 @@ def plot(
     parameter: Sequence[str],
     best: bool,
     case: str | None,
+    start: tuple[str, ...],
+    no_title: bool,
     options: Options,
     as_json: bool,
     **run: Any,
 ) -> None:
-    """Draw trajectories, a vector field, a counterexample or a region.
+    """Draw trajectories, a vector field, a phase portrait, a counterexample or a region.
 
-    Give one of GAME.toml, --property and --case.
+    Give one of GAME, --property and --case.
     """
     from symlearn.dynamics.outputs import picture_output
 
-    run = _given(run)
+    run = _given(run | {"start": list(start) or None})
     if game is not None:
         run["progress"] = True
     elif run:
         first_given = next(iter(run))
         raise InputError("it is for a simulation, which needs a game file", f"--{first_given}")
+    if start:
+        run["starts"] = run.pop("start")
     if as_json:
         refuse_json_beside(picture_output(output, []))
+    drawing: dict[str, Any] = {"kind": kind, "output": output, "title": not no_title}
     if parameter or best:
         if claim is None or game is not None or case is not None:
             raise InputError("a region needs --property, and neither a game nor a case", "--parameter")
-        picture = sl.plot(_region(rule, parameter, claim, best, output, options), kind=kind, output=output)
+        picture = sl.plot(_region(rule, parameter, claim, best, output, options), **drawing)
     else:
-        picture = sl.plot(rule, game, kind=kind, property=claim, case=case, output=output, **run, **options)
+        picture = sl.plot(rule, game, property=claim, case=case, **drawing, **run, **options)
     tell(picture.notes)
     if as_json:
         print(json.dumps({"output": output, "notes": picture.notes}))

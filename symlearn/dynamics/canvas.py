@@ -2,13 +2,16 @@
 
 import io
 import textwrap
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
 from matplotlib import colormaps, rc_context
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 from matplotlib.typing import ColorType
 
@@ -18,6 +21,7 @@ from symlearn.render.plain import safe
 
 BLUE, ORANGE, GREY, INK = "#0072b2", "#d55e00", "#9aa0a6", "#202124"
 PALETTE = (BLUE, ORANGE, "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # Okabe and Ito's, for colour-blind readers
+MARKERS = "os^Dv*PX<>ph"  # so that lines can be told apart in grey too
 _GRID = 2**30  # places for a panel's edge across the figure: far finer than a pixel, and far coarser than float error
 
 
@@ -46,6 +50,17 @@ class Picture(Figure):
 
     notes: tuple[str, ...] = ()
     inputs: tuple[Path, ...] = ()  # the files that it was made from
+    heading: Text
+
+    def drop_title(self) -> None:
+        self.heading.set_visible(False)
+        self.heading.set_in_layout(False)
+
+    def key(self, lines: Sequence[Artist], caption: Sequence[str]) -> None:
+        """Puts a key to these lines below the picture, headed by the parts of a caption."""
+        text = literal(" · ".join(filter(None, caption)), int(self.get_figwidth() * 12), lines=3)
+        spacing = {"columnspacing": 1.2, "handletextpad": 0.5}
+        self.legend(handles=lines, title=text, loc="outside lower center", ncols=5, frameon=False, **spacing)
 
     def encoded(self, form: str) -> bytes:
         """The picture as "png", "svg" or "pdf". No date goes in, so the same picture gives the same bytes."""
@@ -65,7 +80,7 @@ class Picture(Figure):
 def canvas(title: str, width: float, height: float) -> Picture:
     """An empty picture with a title. Its size is in inches."""
     picture = Picture(figsize=(width, height), layout=_RepeatableLayout())
-    picture.suptitle(literal(title, int(width * 10), lines=3), fontsize=11)
+    picture.heading = picture.suptitle(literal(title, int(width * 10), lines=3), fontsize=11)
     return picture
 
 

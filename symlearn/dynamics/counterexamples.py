@@ -8,9 +8,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from symlearn.dynamics import dominance
-from symlearn.dynamics.arrays import read_number
 from symlearn.dynamics.canvas import BLUE, GREY, INK, Picture, canvas, colours, literal, tidy
 from symlearn.dynamics.panels import LABELLED, bars, by_action, colour_of, figure_of, short
+from symlearn.floating.arrays import read_number
 from symlearn.records.cases import Evaluation, Figure
 
 LISTED_INDIVIDUALS = 12  # a larger population is given by its head counts

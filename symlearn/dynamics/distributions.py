@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from symlearn.dynamics.arrays import Array
+from symlearn.floating.arrays import Array
 
 SLACK = 1e-7  # how far rounding may take a response from being a distribution
 

@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 
 from symlearn.core import dominance, exact, reals
 from symlearn.core.replay import figure
-from symlearn.dynamics.arrays import Array, read_number
 from symlearn.dynamics.canvas import INK, colours
 from symlearn.dynamics.panels import LABELLED, bars, short
+from symlearn.floating.arrays import Array, read_number
 from symlearn.records.cases import Evaluation
 
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from symlearn.dynamics.arrays import Array, Numbers, listing, vector
 from symlearn.dynamics.distributions import rounded_off
 from symlearn.dynamics.games import Game
 from symlearn.dynamics.players import Player, State
 from symlearn.errors import InputError
+from symlearn.floating.arrays import Array, Numbers, listing, vector
 from symlearn.language.syntax import Node
 from symlearn.records.derivations import Form
 

@@ -11,13 +11,13 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from symlearn.dynamics.arrays import Array, read_constant, read_number, value_of
 from symlearn.dynamics.games import ROUNDING, Game, Side
 from symlearn.errors import InputError
 from symlearn.files.csv_games import csv_game
 from symlearn.files.nfg_games import nfg_game
 from symlearn.files.reading import read_text, toml_table, within_limits
 from symlearn.files.tables import below_heading, formula_text, known_keys, listed, plain_word, subtable, whole_number
+from symlearn.floating.arrays import Array, read_constant, read_number, value_of
 from symlearn.input_limits import SimulationLimits as limits
 from symlearn.language.build import ONE
 from symlearn.language.names import Reader, Vocabulary
@@ -108,18 +108,19 @@ def _played_by(game: Game, populations: int) -> Game:
     return replace(game, kind="symmetric game", sides=(first,))
 
 
-def starting_at(game: Game, start: Any) -> Game:
-    """The game with other first shares: a list, one for each population, or text such as "0.2,0.8;1/2,1/2"."""
+def read_start(start: Any, sizes: Sequence[int]) -> list[Array]:
+    """Each population's shares: from a list, a list for each, or text such as "0.2,0.8;1/2,1/2"."""
     given = [part.split(",") for part in start.split(";")] if isinstance(start, str) else listed(_plain(start), "start")
     each = given if all(isinstance(entry, list) for entry in given) else [given]
-    if len(each) != len(game.sides):
-        example = ";".join(",".join([f"1/{side.size}"] * side.size) for side in game.sides)
+    if len(each) != len(sizes):
+        example = ";".join(",".join([f"1/{size}"] * size) for size in sizes)
         raise InputError(f"expected the shares of each of the game's populations, as in {example}", "start")
-    sides = (
-        replace(side, start=_distribution(_one_per_action(shares, side.size, "start"), "start"))
-        for side, shares in zip(game.sides, each, strict=True)
-    )
-    return replace(game, sides=tuple(sides))
+    return [_distribution(_one_per_action(*pair, "start"), "start") for pair in zip(each, sizes, strict=True)]
+
+
+def starting_at(game: Game, start: Any) -> Game:
+    shares = read_start(start, [side.size for side in game.sides])
+    return replace(game, sides=tuple(replace(side, start=own) for side, own in zip(game.sides, shares, strict=True)))
 
 
 def read_settings(given: Mapping[str, Any]) -> dict[str, Any]:

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from symlearn.dynamics.arrays import Array, Arrays, Lotteries, listing, value_of, vector
 from symlearn.dynamics.distributions import draw
 from symlearn.errors import InputError
+from symlearn.floating.arrays import Array, Arrays, Lotteries, listing, value_of, vector
 from symlearn.language.interpreter import Code, Interpreter
 from symlearn.records.cases import Entry
 from symlearn.records.payoffs import SHARES, Payoffs

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from symlearn.dynamics.arrays import Array, listing
 from symlearn.dynamics.games import Settings
 from symlearn.dynamics.players import Player
+from symlearn.floating.arrays import Array, listing
 
 
 def first_head_counts(player: Player, settings: Settings, notes: list[str]) -> Array:

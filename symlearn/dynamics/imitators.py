@@ -7,7 +7,6 @@ import numpy as np
 from numpy.random import Generator
 
 from symlearn.dynamics import responses
-from symlearn.dynamics.arrays import Array
 from symlearn.dynamics.distributions import draw, rounded_off
 from symlearn.dynamics.expected import Flow, Move, moved_by_f
 from symlearn.dynamics.games import Game, Settings
@@ -16,6 +15,7 @@ from symlearn.dynamics.observations import Observations, Possibilities, at_rando
 from symlearn.dynamics.players import Player, State
 from symlearn.dynamics.responses import ResponseTable
 from symlearn.dynamics.sampled import Crowd
+from symlearn.floating.arrays import Array
 from symlearn.records.derivations import Form
 
 OWN_SETTINGS: tuple[str, ...] = ("individuals", "draws")

@@ -11,8 +11,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from symlearn.dynamics import wide
-from symlearn.dynamics.arrays import Array, Numbers, listing, vector
 from symlearn.dynamics.distributions import draws_from, is_distribution, rounded_off
 from symlearn.dynamics.expected import Flow, Move, moved_by_f, require_defined
 from symlearn.dynamics.games import ROUNDING, Game, Settings
@@ -21,6 +19,8 @@ from symlearn.dynamics.players import Player, State
 from symlearn.dynamics.sampled import Crowd
 from symlearn.dynamics.sizes import require_within
 from symlearn.errors import InputError
+from symlearn.floating import wide
+from symlearn.floating.arrays import Array, Numbers, listing, vector
 from symlearn.input_limits import SimulationLimits as limits
 from symlearn.language.interpreter import Vector
 from symlearn.records.derivations import Form

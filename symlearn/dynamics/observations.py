@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from symlearn.dynamics.arrays import Array, listing, vector
 from symlearn.dynamics.distributions import draws_from
 from symlearn.dynamics.games import Side
 from symlearn.dynamics.players import Player
 from symlearn.dynamics.samples import Samples, count_samples
 from symlearn.dynamics.sizes import ESTIMATE, require_within
+from symlearn.floating.arrays import Array, listing, vector
 from symlearn.input_limits import SimulationLimits as limits
 from symlearn.language.samples import ignores_order
 

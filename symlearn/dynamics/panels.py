@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from symlearn.dynamics.arrays import read_number
 from symlearn.dynamics.canvas import BLUE, INK, ORANGE
+from symlearn.floating.arrays import read_number
 from symlearn.records.cases import Figure
 
 LABELLED = 8  # with more actions than this, numbers would overlap

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
-from symlearn.dynamics import wide
-from symlearn.dynamics.arrays import Array, Arrays, Lotteries, Numbers, listing, vector
-from symlearn.dynamics.games import Side
+from symlearn.dynamics.games import Game, Side
 from symlearn.errors import InputError
+from symlearn.floating import wide
+from symlearn.floating.arrays import Array, Arrays, Lotteries, Numbers, listing, vector
 from symlearn.language.interpreter import Vector
 from symlearn.language.syntax import Node
 from symlearn.records.cases import Entry
+from symlearn.render.plain import LETTERS, plain
 from symlearn.rules.behaviour import Behaviour
 from symlearn.rules.reading import narrowed
 from symlearn.rules.rule import Rule
@@ -33,6 +35,7 @@ class Player:
     values: Mapping[str, Entry]  # of the parameters that the game file gives
     parameters: State  # the same in floats
     start: State
+    is_rescaled: bool = False  # her side pays the game's payoffs mapped onto the rule's range
 
     def with_values(self) -> Rule:
         """The rule, with the game file's values written into it. A list of them becomes assumptions."""
@@ -84,3 +87,25 @@ class Player:
         else:
             fault = "its response or its state is undefined, or too large for floating point"
         return InputError(f"{self.rule.name} cannot go on: {where}, {fault}")
+
+
+def title_of(players: Sequence[Player], game: Game) -> str:
+    return f"{' against '.join(dict.fromkeys(player.rule.name for player in players))} · {game.name}"
+
+
+def values_of(players: Sequence[Player]) -> str:
+    """The values of the rules' parameters, as "β = 1, c = (1, 2)", with each population's own where they differ."""
+
+    def shown(player: Player) -> str:
+        values = {word: plain(value) for word, value in player.rule.values.items()}
+        for word, entry in player.values.items():
+            values[word] = entry if isinstance(entry, str) else f"({', '.join(entry)})"
+        return ", ".join(f"{LETTERS.get(word, word)} = {value}" for word, value in values.items())
+
+    values = " against ".join(dict.fromkeys(filter(None, map(shown, players))))
+    rescaled = "payoffs rescaled" if any(player.is_rescaled for player in players) else ""
+    return ", ".join(filter(None, (values, rescaled)))
+
+
+def files_of(players: Sequence[Player], game: Game) -> list[Path]:
+    return [file for file in (game.file, *(player.rule.file for player in players)) if file]

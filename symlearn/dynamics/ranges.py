@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from symlearn import api
-from symlearn.dynamics.arrays import Array, Arrays, value_of
 from symlearn.dynamics.games import Game, Side
 from symlearn.dynamics.players import Player
 from symlearn.dynamics.samples import Samples, count_samples
 from symlearn.errors import InputError
+from symlearn.floating.arrays import Array, Arrays, value_of
 from symlearn.language import build
 from symlearn.language.build import ONE
 from symlearn.language.inline import Formulas, tree
@@ -56,7 +56,7 @@ def fitted(player: Player, game: Game, rescale: bool, timeout: api.Options, note
         slope, shift = _onto_range(player, span)
         law = plain(build.add(build.mul(slope, name("x")), shift))
         notes.append(f"{whose} payoffs in {span.text} are rescaled: {rule.name} sees {law} for a payoff x")
-        player = replace(player, side=replace(side, written=side.written.mapped(slope, shift)))
+        player = replace(player, side=replace(side, written=side.written.mapped(slope, shift)), is_rescaled=True)
         span = span._replace(values=value_of(slope) * span.values + value_of(shift))
         if not environments.ends_only:
             return player

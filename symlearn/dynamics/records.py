@@ -13,11 +13,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from symlearn.display import printable
-from symlearn.dynamics.arrays import Array
 from symlearn.dynamics.expected import Flow
 from symlearn.dynamics.games import Game, Settings
 from symlearn.dynamics.outputs import table_output
+from symlearn.dynamics.players import Player, files_of, title_of, values_of
 from symlearn.files.output import ending
+from symlearn.floating.arrays import Array
 from symlearn.render.plain import safe
 from symlearn.render.table import table
 
@@ -96,8 +97,11 @@ class Simulation:
     @property
     def inputs(self) -> list[Path]:
         """The files of the game and the rules."""
-        files = [self.game.file, *(flow.player.rule.file for flow in self.flows)]
-        return [file for file in files if file]
+        return files_of(self._players, self.game)
+
+    @property
+    def _players(self) -> list[Player]:
+        return [flow.player for flow in self.flows]
 
     @property
     def expected(self) -> Array | None:
@@ -116,8 +120,13 @@ class Simulation:
 
     @property
     def title(self) -> str:
-        rules = dict.fromkeys(history.rule for history in self.populations)
-        return f"{' against '.join(rules)} · {self.game.name}"
+        return title_of(self._players, self.game)
+
+    @property
+    def caption(self) -> list[str]:
+        """The values that a picture's reader needs: the parameters, and the size of a sampled population."""
+        has_populations = self.settings["runs"] and "individuals" in self.settings
+        return [values_of(self._players), f"{self.settings['individuals']:,} individuals" if has_populations else ""]
 
     @property
     def path_label(self) -> str:

@@ -19,8 +19,8 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from symlearn.dynamics.arrays import Array, Arrays, quietly
 from symlearn.dynamics.canvas import BLUE, GREY, ORANGE, Picture, canvas, literal, tidy
+from symlearn.floating.arrays import Array, Arrays, quietly
 from symlearn.language import build
 from symlearn.language.interpreter import Interpreter
 from symlearn.language.syntax import FALSE, SIGNS, Node

@@ -4,12 +4,12 @@ from itertools import chain
 
 import numpy as np
 
-from symlearn.dynamics.arrays import Array
 from symlearn.dynamics.distributions import is_distribution, rounded_off
 from symlearn.dynamics.observations import Observations
 from symlearn.dynamics.players import Player
 from symlearn.dynamics.samples import Samples, count_samples
 from symlearn.dynamics.sizes import ESTIMATE, require_within
+from symlearn.floating.arrays import Array
 from symlearn.input_limits import SimulationLimits as limits
 
 

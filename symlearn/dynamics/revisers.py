@@ -12,7 +12,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from symlearn.dynamics.arrays import Array, listing, vector
 from symlearn.dynamics.distributions import SLACK, draws_from, rounded_off
 from symlearn.dynamics.expected import Flow, Move
 from symlearn.dynamics.games import Game, Settings
@@ -21,6 +20,7 @@ from symlearn.dynamics.players import Player, State
 from symlearn.dynamics.sampled import Crowd
 from symlearn.dynamics.sizes import require_within
 from symlearn.errors import InputError
+from symlearn.floating.arrays import Array, listing, vector
 from symlearn.input_limits import SimulationLimits as limits
 from symlearn.records.derivations import Form
 

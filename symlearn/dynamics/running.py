@@ -8,7 +8,6 @@ import numpy as np
 
 from symlearn import api
 from symlearn.dynamics.agents import agents_of
-from symlearn.dynamics.arrays import Array, quietly
 from symlearn.dynamics.expected import Flow, Move, advance, estimating
 from symlearn.dynamics.game_files import GameLike, load_game, read_settings, starting_at
 from symlearn.dynamics.games import Game, Settings
@@ -19,6 +18,7 @@ from symlearn.dynamics.sampled import Crowd, play_round
 from symlearn.dynamics.seating import seat, time_limit
 from symlearn.dynamics.settings import settled
 from symlearn.errors import InputError
+from symlearn.floating.arrays import Array, quietly
 from symlearn.records.derivations import Form
 from symlearn.rules.rule import Rule
 

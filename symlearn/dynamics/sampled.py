@@ -6,8 +6,8 @@ from typing import Protocol
 import numpy as np
 from numpy.random import Generator
 
-from symlearn.dynamics.arrays import Array
 from symlearn.dynamics.games import Game
+from symlearn.floating.arrays import Array
 
 
 class Crowd(Protocol):

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from symlearn.dynamics.arrays import Array
+from symlearn.floating.arrays import Array
 
 
 def count_samples(options: int, size: int, ordered: bool) -> int:

@@ -6,15 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from symlearn import api
-from symlearn.dynamics import wide
 from symlearn.dynamics.agents import agents_of
-from symlearn.dynamics.arrays import Array, listing, read_number
 from symlearn.dynamics.game_files import KEYS
 from symlearn.dynamics.games import Game, Side
 from symlearn.dynamics.players import Player, State
 from symlearn.dynamics.ranges import fitted
 from symlearn.errors import InputError, did_you_mean
 from symlearn.files.tables import below_heading, plain_word
+from symlearn.floating import wide
+from symlearn.floating.arrays import Array, listing, read_number
 from symlearn.language.spellings import SPELLINGS
 from symlearn.records.cases import Entry
 from symlearn.rules.behaviour import Behaviour

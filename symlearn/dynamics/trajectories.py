@@ -5,12 +5,13 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from matplotlib.typing import ColorType
 
-from symlearn.dynamics.arrays import Array
-from symlearn.dynamics.canvas import GREY, INK, Picture, canvas, colours, literal, tidy
+from symlearn.dynamics.canvas import GREY, INK, MARKERS, Picture, canvas, colours, literal, tidy
 from symlearn.dynamics.records import History, Simulation
+from symlearn.floating.arrays import Array
 
-NAMED_ACTIONS = 12  # the most that a legend lists
+NAMED_ACTIONS = len(MARKERS)  # the most that a legend lists
 SHOWN_RUNS = 20
+MARKS = 7  # along a line
 
 
 def over_time(simulation: Simulation) -> Picture:
@@ -33,7 +34,7 @@ def over_time(simulation: Simulation) -> Picture:
         label = "mean of 1 run" if runs == 1 else f"mean of {runs:,} runs"
         key.append(Line2D([], [], color=INK, linestyle="--", label=label))
         key.append(Line2D([], [], color=GREY, linewidth=0.6, label="single runs"))
-    picture.legend(handles=key, loc="outside lower center", ncols=3, frameon=False)
+    picture.key(key, simulation.caption)
     return picture
 
 
@@ -43,6 +44,10 @@ def _shares(axes: Axes, steps: Array, history: History) -> None:
         for action, colour in enumerate(colours(len(history.actions)))
     ]
     if len(lines) <= NAMED_ACTIONS:
+        gap = max(1, len(steps) // MARKS)
+        for place, (line, marker) in enumerate(zip(lines, MARKERS, strict=False)):
+            # Each action's marks are at steps of its own, so that lines which coincide all show.
+            line.set(marker=marker, markevery=(gap * place // len(lines), gap), markersize=6, markerfacecolor="white")
         axes.legend(lines, list(map(literal, history.actions)), loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
 
 

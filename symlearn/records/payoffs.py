@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from symlearn.language import build
 from symlearn.language.syntax import Node
+from symlearn.records.cases import Entry
+from symlearn.rules.rule import Rule
 
 SHARES = ("p", "q")  # the names of the first population's shares, and of the second's
 Lottery = tuple[tuple[Node, Node], ...]  # each payoff, with its probability
@@ -37,3 +40,12 @@ class Payoffs:
             return tuple((build.add(build.mul(slope, payoff), shift), chance) for payoff, chance in lottery)
 
         return Payoffs(tuple(tuple(map(moved, row)) for row in self.rows), self.by_shares)
+
+
+@dataclass(frozen=True)
+class Seat:
+    """One population of a game, with its rule."""
+
+    rule: Rule  # with all its parameters set, but for those in `lists`
+    lists: Mapping[str, Entry]  # the values of those that differ from action to action
+    payoffs: Payoffs

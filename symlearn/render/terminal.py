@@ -7,12 +7,14 @@ from typing import NamedTuple
 from symlearn.language.syntax import FALSE, TRUE, Node, free_names, index, name
 from symlearn.records.cases import Case, Evaluation
 from symlearn.records.derivations import Derivation
+from symlearn.records.equilibria import Equilibria
 from symlearn.records.lean import LeanFile
 from symlearn.records.regions import Best, Interval, JointRegion, Region, condition_text
 from symlearn.records.results import Comparison, Limit, Report, Result, Verdict, Verification
 from symlearn.records.scopes import scope_text
 from symlearn.records.steps import Step
 from symlearn.render import wording
+from symlearn.render.equilibria import equilibria_lines
 from symlearn.render.glossary import IN_A_COMPARISON, glosses
 from symlearn.render.plain import plain, safe
 from symlearn.render.table import table
@@ -80,6 +82,8 @@ def _lines(result: object, steps: bool) -> Iterable[_Line]:
             return [*_heading(result.rule, scope_text(result.rule)), *derivation_lines(result)]
         case Region() | JointRegion():
             return _region(result)
+        case Equilibria():
+            return equilibria_lines(result)
         case Limit():
             return _limit(result, steps)
         case LeanFile():

@@ -4,17 +4,21 @@
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any
 
+from symlearn.checks.verdicts import verdicts
 from symlearn.core import replay
 from symlearn.errors import InvalidCertificate
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.cases import Case, Evaluation
 from symlearn.records.derivations import Derivation, Truncation
+from symlearn.records.equilibria import Findings
 from symlearn.records.lean import LeanFile
+from symlearn.records.payoffs import Seat
 from symlearn.records.regions import JointRegion, Region
-from symlearn.records.results import Result, Verification
+from symlearn.records.results import Result, Verdict, Verification
 from symlearn.records.steps import Detail, Step
 from symlearn.rules.rule import Rule
 from symlearn.run.checking import Check
@@ -53,6 +57,21 @@ def limit(rule: Rule, small: str) -> Iterator[Truncation]:
     from symlearn.derivation.small_steps.truncating import truncations
 
     return truncations(rule, small, PATIENCE)
+
+
+def equilibria(seats: Sequence[Seat]) -> Iterator[Findings]:
+    from symlearn.rest_points.finding import findings
+
+    @cache
+    def is_nash_stationary(rule: Rule) -> bool:
+        """The proof must cover the whole simplex, so the rule may assume nothing of the shares."""
+        claim = "nash_stationary"
+        if claim not in rule.properties or any(rule.shares in rule.reads(each) for each in rule.assumptions):
+            return False
+        found = dict(verdicts(Prover(Subject((rule,)), PATIENCE), [claim], shrunk=False))
+        return found[claim].verdict == Verdict.PROVED
+
+    yield findings(seats, is_nash_stationary)
 
 
 def evaluate(rule: Rule, case: Case) -> Iterator[Evaluation]:

@@ -79,6 +79,7 @@ def test_few_files_ask_what_an_agent_holds():
         "lean/exporting.py",
         "derivation/coefficients.py",
         "dynamics/agents.py",
+        "rest_points/mean_dynamic.py",
         "render/terminal_cases.py",
     }
 

@@ -14,9 +14,9 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
 
-from symlearn.dynamics import wide
-from symlearn.dynamics.wide import Wide
 from symlearn.errors import InputError
+from symlearn.floating import wide
+from symlearn.floating.wide import Wide
 from symlearn.language.interpreter import Interpreter, Thunk, Undefined, Vector
 from symlearn.language.names import Reader, Vocabulary
 from symlearn.language.syntax import LOOPS, Node

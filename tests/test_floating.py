@@ -8,7 +8,7 @@ import pytest
 
 from symlearn.core.exact import Exact
 from symlearn.core.reals import ball, rational
-from symlearn.dynamics.arrays import Arrays, quietly, read_number, vector
+from symlearn.floating.arrays import Arrays, quietly, read_number, vector
 from symlearn.language.interpreter import Interpreter, Undefined
 from symlearn.language.names import Reader, Vocabulary
 

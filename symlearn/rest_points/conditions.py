@@ -1,0 +1,143 @@
+"""What a rest point or a Nash equilibrium satisfies on each face, as polynomials.
+
+A choice on the shares, such as [π₂ − π₁]₊, gives a case for each sign of its gap, unless it cancels. It does in pairwise
+proportional imitation, since [d]₊ − [−d]₊ = d.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, reduce
+from typing import NamedTuple
+
+import sympy as sp
+
+from symlearn.core.deciding import NOT_NEGATIVE, POSITIVE, ZERO
+from symlearn.language.syntax import SIGNS
+from symlearn.rest_points import polytopes
+from symlearn.rest_points.elimination import Unsolved
+from symlearn.rest_points.rings import Polynomial, Ratio, Ring, variables
+from symlearn.rest_points.solving import Condition, Support
+from symlearn.rest_points.symbolic import Choice, Greatest, Symbolic
+
+Shares = Sequence[Sequence[sp.Symbol]]
+CHOICES = (Greatest, Choice)
+
+
+def _primitive(gap: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+    """A number and an expression whose product is the gap. All multiples of a gap get the same expression."""
+    content, rest = sp.expand(gap).as_content_primitive()
+    return (-content, -rest) if rest.could_extract_minus_sign() else (content, rest)
+
+
+def _positive_part(gap: sp.Expr) -> sp.Expr:
+    scale, rest = _primitive(gap)
+    if not rest.free_symbols:
+        return scale * rest if Symbolic().sign(scale * rest) > 0 else sp.S.Zero
+    return scale * Greatest(rest, 0) if scale > 0 else scale * (rest - Greatest(rest, 0))
+
+
+def _by_positive_parts(*values: sp.Expr) -> sp.Expr:
+    return reduce(lambda first, second: second + _positive_part(first - second), values)
+
+
+def _if_continuous(*args: sp.Expr) -> sp.Expr:
+    """A choice whose sides differ by a multiple of its gap is a positive part."""
+    choice = Choice(*args)
+    gap, _, then, otherwise = args
+    signs = SIGNS[choice.relation] - {0}
+    if len(signs) != 1 or (then - otherwise).is_number or any(arg.has(*CHOICES) for arg in args):
+        return choice
+    (sign,) = signs
+    multiple = sp.cancel((then - otherwise) / (sign * gap))
+    return otherwise + multiple * _positive_part(sign * gap) if multiple.is_polynomial() else choice
+
+
+def canonical(formula: sp.Expr) -> sp.Expr:
+    """The same, with each max written by positive parts of `_primitive` gaps, so that what can cancel does."""
+    return formula.replace(Greatest, _by_positive_parts).replace(Choice, _if_continuous)
+
+
+class Case(NamedTuple):
+    """Where some gaps have given signs, and some formulas with no choice left in them there."""
+
+    signs: tuple[tuple[sp.Expr, int], ...]
+    formulas: Sequence[sp.Expr]
+
+
+def cases(shares: Shares, formulas: Sequence[sp.Expr], most: int) -> list[Case]:
+    """Cases that cover the simplex, for `canonical` formulas. Raises `Unsolved` if there are more than `most`."""
+    finished, waiting = [], [Case((), formulas)]
+    while waiting:
+        signs, formulas = case = waiting.pop()
+        choices = set().union(*(formula.atoms(*CHOICES) for formula in formulas))
+        gaps = {choice: _primitive(choice.args[0]) for choice in choices if not choice.args[0].has(*CHOICES)}
+        if not gaps:
+            finished.append(case)
+            continue
+        gap = min((rest for _, rest in gaps.values()), key=sp.default_sort_key)
+        for sign in (1, 0, -1):
+            if _may_hold(shares, further := (*signs, (gap, sign))):
+                taken = {own: _side(own, sp.sign(scale) * sign) for own, (scale, rest) in gaps.items() if rest == gap}
+                waiting.append(Case(further, [formula.xreplace(taken) for formula in formulas]))
+        if len(finished) + len(waiting) > most:
+            raise Unsolved
+    return finished
+
+
+def _side(choice: sp.Expr, sign: int) -> sp.Expr:
+    if isinstance(choice, Greatest):
+        return choice.args[0] if sign > 0 else sp.S.Zero
+    return choice.args[2] if int(sign) in SIGNS[choice.relation] else choice.args[3]
+
+
+def sign_condition(gap: Ratio, sign: int) -> Condition:
+    return Condition(sign * gap.top * gap.bottom, POSITIVE) if sign else Condition(gap.top, ZERO)
+
+
+def _may_hold(shares: Shares, signs: Sequence[tuple[sp.Expr, int]]) -> bool:
+    """False only if the linear gaps have these signs nowhere in the simplex."""
+    ring = Ring(shares, [gap for gap, _ in signs])
+    conditions = [sign_condition(ring.on_simplex(gap), sign) for gap, sign in signs]
+    linear = [each for each in conditions if each.polynomial.total_degree() < 2 and not ring.has_atoms(each.polynomial)]
+    whole = ring.face(range(ring.size))
+    walls = [*whole, *(each for each, _ in linear), *(-each for each, signs in linear if signs == ZERO)]
+    corners = polytopes.corners(walls, variables(*whole))
+    return bool(corners) and all(each.holds_at(polytopes.mixture(corners, [1] * len(corners))) for each in linear)
+
+
+class Conditions:
+    """Those of one population on any face, given its mean payoffs and its f."""
+
+    def __init__(self, ring: Ring, block: range, formulas: Sequence[sp.Expr]) -> None:
+        self.ring, self.block = ring, block
+        self.ratios = {place: ring.on_simplex(formulas[place]) for place in block}
+        self._lead, self._growth = cache(self._lead_of), cache(self._growth_of)
+
+    def _lead_of(self, first: int, second: int) -> Ratio:
+        return self.ratios[first].minus(self.ratios[second])
+
+    def of_nash(self, support: Support) -> Iterator[Condition]:
+        """The formulas being mean payoffs: the actions in use pay alike, and no other pays more."""
+        first = next(place for place in support if place in self.block)
+        for place in self.block:
+            top, bottom = self._lead(first, place)
+            yield Condition(top, ZERO) if place in support else Condition(top * bottom, NOT_NEGATIVE)
+
+    def _growth_of(self, place: int) -> Ratio | None:
+        """f over the share, if the share is a factor of f."""
+        top, bottom = self.ratios[place]
+        quotient, remainder = divmod(top, self.ring.face(range(self.ring.size))[place])
+        return Ratio(quotient, bottom) if remainder.is_zero() else None
+
+    def of_rest(self, support: Support) -> Iterator[Condition]:
+        """The formulas being f. It sums to 0, so it is 0 if all the shares in use grow at one rate.
+
+        For the replicator dynamic those equations are linear, where f's own are not.
+        """
+        growth = [self._growth(place) for place in self.block if place in support]
+        rates = [rate for rate in growth if rate is not None]
+        equations: list[Polynomial] = [ratio.top for place, ratio in self.ratios.items() if place not in support]
+        if len(rates) == len(growth):
+            equations += [rate.minus(rates[0]).top for rate in rates[1:]]
+        else:
+            equations += [ratio.top for place, ratio in self.ratios.items() if place in support][:-1]
+        return (Condition(equation, ZERO) for equation in equations)

@@ -1,0 +1,84 @@
+"""Joins pieces of rest points into connected sets, and says how much of one is Nash."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+import numpy as np
+
+from symlearn.core.deciding import POSITIVE, ZERO
+from symlearn.rest_points.elimination import Unsolved
+from symlearn.rest_points.points import Formulas, Point, is_nash
+from symlearn.rest_points.rings import Ring
+from symlearn.rest_points.solving import Condition, Piece, Support, solve
+
+NEAR = 0.1  # pieces that are known only by some of their points touch if two of those are this near
+
+
+def components(ring: Ring, pieces: Iterable[Piece]) -> list[list[Piece]]:
+    """Each connected set, with its largest piece first."""
+    found: list[list[Piece]] = []
+    for piece in sorted(pieces, key=lambda piece: (-piece.dimension, -len(piece.support))):
+        touching = [group for group in found if any(_touch(ring, piece, other) for other in group)]
+        if not touching:
+            found.append([piece])
+            continue
+        first, *others = touching
+        first += [*(member for group in others for member in group), piece]
+        found = [group for group in found if not any(group is other for other in others)]
+    return found
+
+
+def _touch(ring: Ring, small: Piece, large: Piece) -> bool:
+    """Whether one meets the closure of the other. The first has no higher a dimension."""
+    if not large.dimension:
+        return small.points[0].coincides(large.points[0])
+    inner, outer = sorted((small, large), key=lambda piece: len(piece.support))
+    if not set(inner.support) <= set(outer.support):
+        return False
+    if not large.conditions or (small.dimension and not small.conditions):
+        own, theirs = (np.array([point.floats for point in piece.points]) for piece in (small, large))
+        return bool(abs(own[:, None] - theirs).max(axis=2).min() < NEAR)
+    if _is_in_closure(small.points[0], large):
+        return True
+    try:
+        return bool(small.dimension and solve(ring, inner.support, [*inner.conditions, *outer.closure]))
+    except Unsolved:
+        return False
+
+
+def _is_in_closure(point: Point, piece: Piece) -> bool:
+    return all(condition.holds_at(point.values) for condition in piece.closure)
+
+
+def outermost(group: Sequence[Piece]) -> Iterator[Piece]:
+    """The pieces that are not just a point or a side of an earlier one."""
+    kept: list[Piece] = []
+
+    def is_within(piece: Piece, other: Piece) -> bool:
+        if not (other.conditions and (piece.corners or piece.conditions)):
+            return False
+        return all(_is_in_closure(point, other) for point in (*piece.points, *piece.corners))
+
+    for piece in sorted(group, key=lambda piece: -piece.dimension):
+        if piece.dimension and not any(is_within(piece, other) for other in kept):
+            kept.append(piece)
+            yield piece
+
+
+def nash_part(
+    ring: Ring, group: Sequence[Piece], means: Formulas, conditions: Callable[[Support], list[Condition]]
+) -> str:
+    """Whether "all" of a continuum is Nash, "some" or "none". Where that cannot be solved, its known points decide."""
+    seen = {is_nash(means, point) for piece in group for point in piece.points}
+    for piece in group:
+        if len(seen) == 2 or not (piece.dimension and piece.conditions):
+            continue
+        needed = conditions(piece.support)
+        failures = [Condition(-each, POSITIVE) for each, _ in needed]
+        failures += [Condition(each, POSITIVE) for each, signs in needed if signs == ZERO]
+        contrary = [[failure] for failure in failures] if True in seen else [needed]
+        try:
+            if any(solve(ring, piece.support, [*piece.conditions, *further]) for further in contrary):
+                return "some"
+        except Unsolved:
+            continue
+    return "some" if len(seen) == 2 else "all" if True in seen else "none"

@@ -1,0 +1,139 @@
+"""Finds the rest points of the mean dynamic, face by face: exactly where it can, and elsewhere by a search."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, combinations, product
+
+import sympy as sp
+from flint import ctx
+
+from symlearn.core.deciding import ZERO
+from symlearn.records.equilibria import Findings
+from symlearn.records.payoffs import Seat
+from symlearn.rest_points import continua
+from symlearn.rest_points.conditions import CHOICES, Case, Conditions, canonical, cases, sign_condition
+from symlearn.rest_points.elimination import Unsolved
+from symlearn.rest_points.mean_dynamic import Population, share_symbols
+from symlearn.rest_points.points import BITS, Formulas, Point, is_at_rest
+from symlearn.rest_points.rings import Ring
+from symlearn.rest_points.searching import Search
+from symlearn.rest_points.solving import Condition, Piece, Support, solve
+from symlearn.rest_points.symbolic import written
+from symlearn.rest_points.writing import continuum, rest_point, shortest
+from symlearn.rules.rule import Rule
+
+MOST_SYSTEMS = 3_000  # cases × faces
+
+
+def findings(seats: Sequence[Seat], is_nash_stationary: Callable[[Rule], bool]) -> Findings:
+    """`is_nash_stationary` says whether a rule is proved to be at rest just where every action in use is a best one."""
+    with ctx.workprec(BITS):
+        return _Dynamic(seats, is_nash_stationary).findings()
+
+
+class _Dynamic:
+    """Lists of formulas have an entry for each action of each population in turn."""
+
+    def __init__(self, seats: Sequence[Seat], is_nash_stationary: Callable[[Rule], bool]) -> None:
+        self.shares = share_symbols(seats)
+        populations = [Population(seat, place, self.shares) for place, seat in enumerate(seats)]
+        self.means = [mean for population in populations for mean in population.means]
+        built = [change for population in populations for change in population.motion()]
+        self.shown = [shortest(self.shares, *pair) for pair in zip(built, chain(*self.shares), strict=True)]
+        # Where f is a polynomial, any form of it will do. Elsewhere the one that was built loses the fewest digits.
+        self.f = self._formulas(
+            [own if own.is_polynomial() else raw for own, raw in zip(self.shown, built, strict=True)]
+        )
+        self.paid = self._formulas(self.means)
+        self.blocks = self.f.blocks
+        self.by_nash = [
+            any(self.shown[place].has(*CHOICES) for place in block) and is_nash_stationary(seat.rule)
+            for seat, block in zip(seats, self.blocks, strict=True)
+        ]
+        subsets = [
+            [own for size in range(len(block)) for own in combinations(block, size + 1)] for block in self.blocks
+        ]
+        self.faces: list[Support] = sorted((tuple(chain(*each)) for each in product(*subsets)), key=len)
+        self.ring = Ring(self.shares, self.means)
+        self.payoffs = [Conditions(self.ring, block, self.means) for block in self.blocks]
+
+    def _formulas(self, formulas: Sequence[sp.Expr]) -> Formulas:
+        nodes = [written(formula, chain(*self.shares)) for formula in formulas]
+        return Formulas(nodes, list(map(len, self.shares)))
+
+    def findings(self) -> Findings:
+        pieces, unsolved = self._solved()
+        if unsolved:
+            pieces += Search(self.f).pieces(unsolved, list(self._equalising()))
+        groups = continua.components(self.ring, pieces)
+        points = sorted((group[0] for group in groups if not group[0].dimension), key=_reading_order)
+        shown = self._formulas(self.shown).nodes
+        return Findings(
+            f=tuple(tuple(shown[place] for place in block) for block in self.blocks),
+            rest_points=tuple(rest_point(piece.points[0], self.f, self.paid) for piece in points),
+            continua=tuple(
+                continuum(self.ring, list(continua.outermost(group)), self._nash_part(group))
+                for group in groups
+                if group[0].dimension
+            ),
+            complete=not unsolved,
+        )
+
+    def _solved(self) -> tuple[list[Piece], list[Support]]:
+        """The rest points that could be solved for, and the faces on which there may be others."""
+        corners = [face for face in self.faces if len(face) == len(self.blocks)]
+        pure = {face: Point.rational([int(place in face) for place in range(self.ring.size)]) for face in corners}
+        pieces = [Piece(face, 0, (point,)) for face, point in pure.items() if is_at_rest(self.f, point)]
+        faces, unsolved = self.faces[len(corners) :], set()
+        decisive = [
+            canonical(self.means[place] if by_nash else self.shown[place])
+            for block, by_nash in zip(self.blocks, self.by_nash, strict=True)
+            for place in block
+        ]
+        try:
+            every_case = cases(self.shares, decisive, MOST_SYSTEMS // len(faces))
+        except Unsolved:
+            return pieces, faces
+        for case in every_case:
+            if any(formula.has(sp.nan, sp.zoo) for formula in case.formulas):
+                continue  # f is undefined in this case
+            ring, conditions = self._in_case(case)
+            for face in faces:
+                try:
+                    found = solve(ring, face, conditions(face))
+                except Unsolved:
+                    unsolved.add(face)
+                    continue
+                # Denominators were left out of the equations, so f may be undefined at a solution.
+                pieces += [self._in_common_ring(piece) for piece in found if is_at_rest(self.f, piece.points[0])]
+        return pieces, [face for face in faces if face in unsolved]
+
+    def _in_case(self, case: Case) -> tuple[Ring, Callable[[Support], list[Condition]]]:
+        ring = Ring(self.shares, [*case.formulas, *(gap for gap, _ in case.signs)])
+        where = [sign_condition(ring.on_simplex(gap), sign) for gap, sign in case.signs]
+        each = [Conditions(ring, block, case.formulas) for block in self.blocks]
+        makers = [own.of_nash if by_nash else own.of_rest for own, by_nash in zip(each, self.by_nash, strict=True)]
+        return ring, lambda face: [*where, *(condition for maker in makers for condition in maker(face))]
+
+    def _in_common_ring(self, piece: Piece) -> Piece:
+        """Each case has atoms of its own, but the conditions of a piece have none."""
+        moved = (Condition(each.project_to_context(self.ring.context), signs) for each, signs in piece.conditions)
+        return Piece(piece.support, piece.dimension, piece.points, tuple(moved), piece.corners)
+
+    def _nash_conditions(self, face: Support) -> list[Condition]:
+        return [condition for own in self.payoffs for condition in own.of_nash(face)]
+
+    def _nash_part(self, group: Sequence[Piece]) -> str:
+        return continua.nash_part(self.ring, group, self.paid, self._nash_conditions)
+
+    def _equalising(self) -> Iterator[Point]:
+        """Points at which the actions in use pay alike. Most rules rest at some of them, or near."""
+        for face in self.faces:
+            try:
+                found = solve(self.ring, face, [each for each in self._nash_conditions(face) if each.signs == ZERO])
+            except Unsolved:
+                continue
+            yield from (piece.points[0] for piece in found)
+
+
+def _reading_order(piece: Piece) -> tuple[int, list[float]]:
+    return len(piece.support), [-share for share in piece.points[0].floats]

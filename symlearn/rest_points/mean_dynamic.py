@@ -1,0 +1,145 @@
+"""f in a game, from its definition: the mean, over all that an agent can observe, of how she responds."""
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+import sympy as sp
+
+from symlearn.core.observing import count_orders
+from symlearn.errors import InputError
+from symlearn.language.interpreter import Undefined, Value, Vector
+from symlearn.language.names import Reader, Vocabulary
+from symlearn.language.syntax import FORGONE
+from symlearn.records.cases import Entry
+from symlearn.records.payoffs import SHARES, Seat
+from symlearn.rest_points.symbolic import Symbolic, expression
+from symlearn.rules.behaviour import Behaviour, Observation
+
+Chances = Mapping[Value, Value]  # payoff → probability
+
+
+def share_symbols(seats: Sequence[Seat]) -> list[list[sp.Symbol]]:
+    pairs = zip(SHARES, seats, strict=False)
+    return [[sp.Symbol(f"{word}_{k + 1}") for k in range(len(seat.payoffs.rows))] for word, seat in pairs]
+
+
+def _vector(entries: Sequence[Value]) -> Vector:
+    return lambda action: entries[action - 1]
+
+
+class Population:
+    """One population's mean payoffs and motion, in every population's shares."""
+
+    def __init__(self, seat: Seat, place: int, shares: Sequence[Sequence[sp.Symbol]]) -> None:
+        self.seat, self.rule, self.shares = seat, seat.rule, shares[place]
+        self.actions = range(1, len(self.shares) + 1)
+        self.domain = Symbolic(len(self.shares))
+        self.scope = dict(zip(SHARES, map(_vector, shares), strict=False))
+        self.opposing = shares[::-1][place] if seat.payoffs.has_opponent else [1]
+
+    @cached_property
+    def _table(self) -> list[list[Chances]]:
+        """By (action, the opponent's action). Probabilities that miss 1 by rounding are scaled to it."""
+        table: list[list[Chances]] = []
+        for row in self.seat.payoffs.rows:
+            table.append([])
+            for lottery in row:
+                draws = [[self.domain.run(part, **self.scope) for part in draw] for draw in lottery]
+                whole = sum(chance for _, chance in draws)
+                table[-1].append(_merged([(x, self.domain.divide(chance, whole)) for x, chance in draws]))
+        return table
+
+    @cached_property
+    def _bandit(self) -> list[Chances]:
+        """What each action pays against an opponent who is drawn from the shares."""
+        return [
+            _merged(
+                [(x, met * chance) for met, cell in zip(self.opposing, row, strict=True) for x, chance in cell.items()]
+            )
+            for row in self._table
+        ]
+
+    @cached_property
+    def means(self) -> list[sp.Expr]:
+        return [
+            expression(
+                sum(
+                    met * x * chance for met, cell in zip(self.opposing, row, strict=True) for x, chance in cell.items()
+                )
+            )
+            for row in self._table
+        ]
+
+    def motion(self) -> list[sp.Expr]:
+        terms: list[list[Value]] = [[] for _ in self.actions]
+        try:
+            for behaviour, seen, chance in self._observations():
+                for action, change in self._changes(behaviour, seen):
+                    if change != 0:
+                        terms[action - 1].append(chance * expression(change))
+        except Undefined as error:
+            raise InputError(f"the response of {self.rule.name} is undefined in this game: {error}") from None
+        return [sp.Add(*own) for own in terms]
+
+    def _changes(self, behaviour: Behaviour, seen: Observation) -> Iterator[tuple[int, Value]]:
+        """What one observation adds to each action's probability."""
+        model, (own, _) = self.rule.model, seen[0]
+        if model.holds.mixes:
+            yield from ((i, behaviour.respond(seen, i) - self.shares[i - 1]) for i in self.actions)
+            return
+        targets = sorted({action for action, _ in seen}) if model.response.only_observed else self.actions
+        moving = {r: behaviour.respond(seen, r) for r in targets if r != own}
+        leaving = sum(moving.values())
+        for chance in (*moving.values(), 0 if model.response.is_rate else 1 - leaving):
+            if self.domain.compare("<", chance, 0) is True:
+                raise InputError(f"{self.rule.name} is not valid in this game: a chance or a rate of it is negative")
+        yield from moving.items()
+        yield own, -leaving
+
+    def _behaviour(self, **seen: Vector) -> Behaviour:
+        values = {word: self._value(entry) for word, entry in self.seat.lists.items()}
+        return Behaviour(self.rule, self.domain, {self.rule.shares: _vector(self.shares), **values, **seen})
+
+    def _value(self, entries: Entry) -> Vector:
+        return _vector([self.domain.run(Reader({}, Vocabulary()).read(text, "", Vocabulary())) for text in entries])
+
+    def _observations(self) -> Iterator[tuple[Behaviour, Observation, sp.Expr]]:
+        """All that an agent can observe, with its chance. Her peers play as her own population does."""
+        source = self.rule.model.observes
+        if source.means or source.forgone:
+            worlds = [(self.means, 1)] if source.means else self._worlds()
+            for payoffs, chance in worlds:
+                behaviour = self._behaviour(**{"pi" if source.means else FORGONE: _vector(payoffs)})
+                for j, share in zip(self.actions, self.shares, strict=True):
+                    yield behaviour, [(j, payoffs[j - 1])], share * chance
+            return
+        behaviour = self._behaviour()
+        arms = zip(self.actions, self.shares, self._bandit, strict=True)
+        draws = [((j, x), share * chance) for j, share, arm in arms for x, chance in arm.items()]
+        for sample, orders in self._samples(len(draws)):
+            of_peers = math.prod((draws[place][1] for place in sample), start=orders)
+            for own, chance in draws:
+                yield behaviour, [own, *(draws[place][0] for place in sample)], chance * of_peers
+
+    def _samples(self, options: int) -> Iterator[tuple[Sequence[int], int]]:
+        """The peers' draws, and how many orders each stands for. An imitator's response is the same for all orders."""
+        peers = self.rule.model.observes.peers
+        if self.rule.model.holds.mixes:
+            return ((sample, 1) for sample in itertools.product(range(options), repeat=peers))
+        samples = itertools.combinations_with_replacement(range(options), peers)
+        return ((sample, count_orders(sample)) for sample in samples)
+
+    def _worlds(self) -> Iterator[tuple[list[Value], Value]]:
+        """What every action pays against one opponent, and how likely that is."""
+        for met, column in zip(self.opposing, zip(*self._table, strict=True), strict=True):
+            for draws in itertools.product(*(cell.items() for cell in column)):
+                yield [x for x, _ in draws], met * math.prod(chance for _, chance in draws)
+
+
+def _merged(draws: list[tuple[Value, Value]]) -> Chances:
+    chances: dict[Value, Value] = {}
+    for payoff, chance in draws:
+        chances[payoff] = chances.get(payoff, 0) + chance
+    return chances

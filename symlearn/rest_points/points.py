@@ -1,0 +1,104 @@
+"""Points of the simplex, and formulas at them, in intervals of many digits."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import sympy as sp
+from flint import arb, fmpq
+
+from symlearn.core.deciding import Deciding, is_rational
+from symlearn.language.interpreter import Interpreter, Value
+from symlearn.language.syntax import Node
+from symlearn.records.payoffs import SHARES
+from symlearn.rest_points.symbolic import expression
+
+BITS = 400
+
+
+class Scalar(Deciding):
+    """A domain for formulas whose loops are written out."""
+
+    size = 2**31
+
+    def __init__(self) -> None:
+        self.memo: dict[Any, Any] = {}
+
+    def action(self, value: Value) -> Value:
+        return value
+
+
+class Balls(Scalar):
+    """Intervals. One that holds 0 counts as 0."""
+
+    def sign(self, value: Value) -> int:
+        return 1 if value > 0 else -1 if value < 0 else 0
+
+    def holds(self, value: Value, signs: frozenset[int]) -> bool:
+        return self.sign(value) in signs
+
+    def quotient(self, top: Value, bottom: Value) -> Value:
+        return fmpq(top) / bottom if is_rational(top) and is_rational(bottom) else arb(top) / bottom
+
+    def exp(self, value: Value) -> arb:
+        return arb(value).exp()
+
+    def log(self, value: Value) -> arb:
+        return arb(value).log()
+
+    def radical(self, value: Value, degree: int) -> arb:
+        return arb(value).root(degree)
+
+
+BALLS = Balls()
+
+
+@dataclass(frozen=True, eq=False)
+class Point:
+    """Every population's shares in one row: rationals or intervals, and their closed forms if those are known."""
+
+    values: tuple[Value, ...]
+    exact: tuple[sp.Expr, ...] | None = None
+
+    @classmethod
+    def rational(cls, values: Sequence[fmpq]) -> "Point":
+        return cls(tuple(values), tuple(map(expression, values)))
+
+    @property
+    def floats(self) -> list[float]:
+        return list(map(float, self.values))
+
+    def coincides(self, other: "Point") -> bool:
+        return not any(BALLS.sign(own - theirs) for own, theirs in zip(self.values, other.values, strict=True))
+
+
+class Formulas:
+    """Formulas in the shares, one for each action of each population in turn."""
+
+    def __init__(self, nodes: Sequence[Node], sizes: Sequence[int]) -> None:
+        self.nodes = nodes
+        self.blocks = [range(sum(sizes[:place]), sum(sizes[: place + 1])) for place in range(len(sizes))]
+        self._codes = [Interpreter({}).compile(node) for node in nodes]
+
+    def at(self, values: Sequence[Value], domain: Any = BALLS) -> list[Value]:
+        """Raises `Undefined` where one of them is."""
+
+        def shares(block: range) -> Callable[[int], Value]:
+            return lambda action: values[block[action - 1]]
+
+        scope = dict(zip(SHARES, map(shares, self.blocks), strict=False))
+        return [code(scope, domain) for code in self._codes]
+
+
+def is_at_rest(f: Formulas, point: Point) -> bool:
+    try:
+        return not any(map(BALLS.sign, f.at(point.values)))
+    except ArithmeticError:
+        return False
+
+
+def is_nash(means: Formulas, point: Point) -> bool:
+    """Whether no action pays more than one that is in use."""
+    paid = means.at(point.values)
+    used = [(block, i) for block in means.blocks for i in block if BALLS.sign(point.values[i])]
+    return all(BALLS.sign(paid[i] - paid[j]) >= 0 for block, i in used for j in block)

@@ -1,0 +1,198 @@
+"""Expressions as ratios of FLINT's polynomials: in the shares, and in atoms for all else, such as exp(p₁)."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, reduce
+from typing import Any, NamedTuple
+
+import sympy as sp
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+
+from symlearn.language.interpreter import Value
+from symlearn.rest_points.points import BALLS, Formulas
+from symlearn.rest_points.symbolic import expression, written
+
+Polynomial = fmpq_mpoly
+FEW_ATOMS = 12  # with more, a polynomial is slow to factor, and seldom has factors
+POLYA = 3  # degrees by which a polynomial is raised, at most, to show that its coefficients have one sign
+
+
+class Ratio(NamedTuple):
+    top: Polynomial
+    bottom: Polynomial
+
+    def plus(self, other: Ratio) -> Ratio:
+        if self.bottom == other.bottom:
+            return Ratio(self.top + other.top, self.bottom)
+        common = self.bottom.gcd(other.bottom)
+        own, theirs = self.bottom / common, other.bottom / common
+        return Ratio(self.top * theirs + other.top * own, self.bottom * theirs)
+
+    def minus(self, other: Ratio) -> Ratio:
+        return self.plus(Ratio(-other.top, other.bottom)).cancelled()
+
+    def times(self, other: Ratio) -> Ratio:
+        return Ratio(self.top * other.top, self.bottom * other.bottom)
+
+    def cancelled(self) -> Ratio:
+        common = self.top.gcd(self.bottom)
+        return Ratio(self.top / common, self.bottom / common)
+
+
+def _operands(formula: sp.Expr) -> Sequence[sp.Expr] | None:
+    """The parts of a sum, a product or a whole power. Anything else is a number, a share or an atom."""
+    if formula.is_Add or formula.is_Mul:
+        return formula.args
+    if formula.is_Pow and formula.exp.is_Integer and formula.base.free_symbols:
+        return [formula.base]
+    return None
+
+
+def _atoms(formulas: Iterable[sp.Expr], seen: set[sp.Expr]) -> Iterator[sp.Expr]:
+    for formula in formulas:
+        if formula in seen or formula.is_Rational or formula.is_Symbol:
+            continue
+        seen.add(formula)
+        operands = _operands(formula)
+        if operands is None:
+            yield formula
+            operands = formula.args if isinstance(formula, sp.exp) else ()
+        yield from _atoms(operands, seen)
+
+
+class Ring:
+    """The polynomials that some expressions need. A share or an atom is known by its place among the generators."""
+
+    def __init__(self, shares: Sequence[Sequence[sp.Symbol]], formulas: Iterable[sp.Expr]) -> None:
+        self.symbols = [symbol for own in shares for symbol in own]
+        self.size = len(self.symbols)
+        self.blocks = [range(self.symbols.index(own[0]), self.symbols.index(own[-1]) + 1) for own in shares]
+        self.meanings = [*self.symbols, *_atoms(formulas, set())]
+        self.context = fmpq_mpoly_ctx.get(("x", len(self.meanings)), "lex")
+        self.generators = list(self.context.gens())
+        self.shares = self.generators[: self.size]
+        self.zero, self.one = self.context.constant(0), self.context.constant(1)
+        self._known = {key: Ratio(own, self.one) for key, own in zip(self.meanings, self.generators, strict=True)}
+
+    def ratio(self, formula: sp.Expr) -> Ratio:
+        if formula.is_Rational:
+            return Ratio(self.one * fmpq(formula.p, formula.q), self.one)
+        if formula not in self._known:
+            parts = list(map(self.ratio, _operands(formula) or ()))
+            if formula.is_Pow:
+                top, bottom = parts[0] if formula.exp > 0 else parts[0][::-1]
+                self._known[formula] = Ratio(top ** abs(int(formula.exp)), bottom ** abs(int(formula.exp)))
+            else:
+                self._known[formula] = reduce(Ratio.plus if formula.is_Add else Ratio.times, parts)
+        return self._known[formula]
+
+    def expression(self, polynomial: Polynomial, meanings: Sequence[sp.Expr] = ()) -> sp.Expr:
+        """`meanings` replace those of the shares."""
+        meanings = meanings or self.meanings
+
+        def term(powers: Sequence[int], coefficient: fmpq) -> sp.Expr:
+            factors = (meanings[place] ** int(power) for place, power in enumerate(powers) if power)
+            return sp.Mul(expression(coefficient), *factors)
+
+        return sp.Add(*(term(*each) for each in polynomial.terms()))
+
+    def put(self, polynomial: Polynomial, values: Sequence[Polynomial]) -> Polynomial:
+        """The polynomial with these in place of the shares. Those inside its atoms stay."""
+        return polynomial.compose(*values, *self.generators[self.size :])
+
+    def face(self, support: Iterable[int]) -> list[Polynomial]:
+        """The shares where only these actions are in use. Each population's last is what its others leave."""
+        values = [self.zero] * self.size
+        for block in self.blocks:
+            *free, last = (place for place in support if place in block)
+            for place in free:
+                values[place] = self.shares[place]
+            values[last] = self.one - sum(self.shares[place] for place in free)
+        return values
+
+    def on_simplex(self, formula: sp.Expr) -> Ratio:
+        whole = self.face(range(self.size))
+        return Ratio(*(self.put(part, whole) for part in self.ratio(formula))).cancelled()
+
+    def has_atoms(self, polynomial: Polynomial) -> bool:
+        return any(place >= self.size for place in variables(polynomial))
+
+    @cached_property
+    def constants(self) -> dict[int, Value]:
+        """The value of each atom that does not depend on the shares, by its place."""
+        fixed = {place: atom for place, atom in enumerate(self.meanings) if not atom.free_symbols}
+        return dict(zip(fixed, Formulas(list(map(written, fixed.values())), ()).at(()), strict=True))
+
+    def coefficients(self, polynomial: Polynomial) -> dict[tuple[int, ...], Value]:
+        """By the powers of the generators, with the `constants` worked into the coefficients."""
+        fixed = [place for place in variables(polynomial) if place in self.constants]
+        found: dict[tuple[int, ...], Value] = {}
+        for monomial, coefficient in polynomial.terms():
+            powers = list(monomial)
+            for place in fixed:
+                if powers[place]:
+                    coefficient, powers[place] = coefficient * self.constants[place] ** int(powers[place]), 0
+            found[tuple(powers)] = found.get(tuple(powers), 0) + coefficient
+        return {powers: coefficient for powers, coefficient in found.items() if BALLS.sign(coefficient)}
+
+    def may_vanish(self, polynomial: Polynomial, values: Sequence[Polynomial]) -> list[Polynomial]:
+        """Polynomials of which one is 0 just where this one is, inside a face whose shares have these values."""
+        is_slow = sum(place >= self.size for place in variables(polynomial)) > FEW_ATOMS
+        kept = []
+        for factor, _ in [(polynomial, 1)] if is_slow else polynomial.factor()[1]:
+            if self.has_atoms(factor) and not self.coefficients(factor):
+                return [self.zero]
+            if (gap := self._gap_of_exponents(factor)) is not None:
+                gap = self.put(gap, values)
+                kept += [gap] if gap.is_zero() else self.may_vanish(gap, values)
+            elif not self._has_one_sign(factor):
+                kept.append(factor)
+        return kept
+
+    def _gap_of_exponents(self, factor: Polynomial) -> Polynomial | None:
+        """exp(a) − exp(b) is 0 just where a − b is. Either may be a product of exponentials, or 1."""
+        if len(factor) != 2 or sum(factor.coeffs()) != 0:
+            return None
+        if not all(isinstance(self.meanings[place], sp.exp) for place in variables(factor)):
+            return None
+        first, second = factor.monoms()
+        gap = sum(int(first[place] - second[place]) * self.meanings[place].args[0] for place in variables(factor))
+        return self.ratio(gap).cancelled().top
+
+    def _has_one_sign(self, factor: Polynomial) -> bool:
+        """True only if it is never 0 where its shares are positive, and sum to less than 1 in each population.
+
+        Made homogeneous, by a further share that takes up the rest, it then has coefficients of one sign.
+        """
+        used = variables(factor)
+        varying = [self.meanings[place] for place in used if place >= self.size and place not in self.constants]
+        if not all(isinstance(atom, sp.exp) for atom in varying):
+            return False
+        for block in self.blocks:
+            own = [place for place in used if place in block]
+            if own:
+                whole = self.shares[block[-1]] + sum(self.shares[place] for place in own)
+                factor = self._homogeneous(factor, own, whole) * whole ** (POLYA if len(factor) < 60 else 0)
+        return len({coefficient > 0 for coefficient in self.coefficients(factor).values()}) == 1
+
+    def _homogeneous(self, polynomial: Polynomial, places: Sequence[int], one: Polynomial) -> Polynomial:
+        by_degree: dict[int, dict[Any, fmpq]] = {}
+        for powers, coefficient in polynomial.terms():
+            by_degree.setdefault(sum(powers[place] for place in places), {})[powers] = coefficient
+        top = max(by_degree)
+        return sum(self.context.from_dict(terms) * one ** (top - degree) for degree, terms in by_degree.items())
+
+
+def variables(*polynomials: Polynomial) -> list[int]:
+    return sorted({place for each in polynomials for place, degree in enumerate(each.degrees()) if degree > 0})
+
+
+def value_at(polynomial: Polynomial, values: Any) -> Value:
+    """At rationals or intervals, which are given by the places of the variables."""
+    used = variables(polynomial)
+    return sum(
+        math.prod((values[place] ** int(powers[place]) for place in used if powers[place]), start=coefficient)
+        for powers, coefficient in polynomial.terms()
+    )

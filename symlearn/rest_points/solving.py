@@ -1,0 +1,174 @@
+"""Solves conditions on the shares exactly, inside one face of the simplex. A solution is a point, or a larger piece.
+
+An equation is split into its factors, and a linear one removes a variable. For most rules that is all there is to do.
+"""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import sympy as sp
+from flint import fmpq
+
+from symlearn.core.deciding import NOT_NEGATIVE, POSITIVE, ZERO
+from symlearn.rest_points import elimination, polytopes
+from symlearn.rest_points.elimination import Root, Unsolved
+from symlearn.rest_points.points import BALLS, Point
+from symlearn.rest_points.rings import Polynomial, Ring, value_at, variables
+from symlearn.rest_points.symbolic import expression
+
+SLICES = [fmpq(k, 23) for k in (11, 7, 15, 3, 19, 9, 13, 5, 17, 1, 21)]  # where a curved piece is looked for
+NUDGE = fmpq(1, 1009)
+TRIES = 40  # points at which curved inequalities are tried
+
+Support = tuple[int, ...]  # the places of the shares that are positive
+
+
+class Condition(NamedTuple):
+    polynomial: Polynomial
+    signs: frozenset[int]  # ZERO, POSITIVE or NOT_NEGATIVE
+
+    def holds_at(self, values: object) -> bool:
+        return BALLS.holds(value_at(self.polynomial, values), self.signs)
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """Solutions inside one face. One that was found by a numerical search has no conditions, and only some points."""
+
+    support: Support
+    dimension: int
+    points: tuple[Point, ...]  # at least one of its own
+    conditions: tuple[Condition, ...] = ()
+    corners: tuple[Point, ...] = ()  # of its closure, if it is a polytope
+
+    @property
+    def closure(self) -> list[Condition]:
+        return [Condition(each, NOT_NEGATIVE if signs == POSITIVE else signs) for each, signs in self.conditions]
+
+
+def solve(ring: Ring, support: Support, conditions: Sequence[Condition]) -> list[Piece]:
+    """All solutions, some of which may overlap. Raises `Unsolved` if it cannot be sure of that."""
+    inside = [Condition(ring.shares[place], POSITIVE) for place in support]
+    return list(_System(ring, support, ring.face(support), [*inside, *conditions]).pieces())
+
+
+class _System:
+    """Conditions in the variables that are still free, and each share's value in those."""
+
+    def __init__(self, ring: Ring, support: Support, values: list[Polynomial], conditions: Sequence[Condition]) -> None:
+        self.ring, self.support, self.values = ring, support, values
+        self.free = variables(*values)
+        conditions = [Condition(ring.put(each, values), signs) for each, signs in conditions]
+        self.is_possible = all(each.holds_at(()) for each in conditions if each.polynomial.is_constant())
+        varying = [each for each in conditions if not each.polynomial.is_constant()]
+        self.equations = [each.polynomial for each in varying if each.signs == ZERO]
+        self.inequalities = [each for each in varying if each.signs != ZERO]
+
+    def _with(self, equations: Sequence[Polynomial], values: list[Polynomial] | None = None) -> _System:
+        conditions = [*(Condition(equation, ZERO) for equation in equations), *self.inequalities]
+        return _System(self.ring, self.support, values or self.values, conditions)
+
+    def _given(self, linear: Polynomial, equations: Sequence[Polynomial]) -> _System:
+        """The system of these equations where a linear one holds too."""
+        place, replaced = variables(linear)[-1], list(self.ring.shares)
+        replaced[place] -= linear / linear.derivative(place)
+        return self._with(equations, [self.ring.put(value, replaced) for value in self.values])
+
+    def _is_linear(self, polynomial: Polynomial) -> bool:
+        return polynomial.total_degree() == 1 and not self.ring.has_atoms(polynomial)
+
+    def pieces(self) -> Iterator[Piece]:
+        if not self.is_possible:
+            return
+        if linear := next(filter(self._is_linear, self.equations), None):
+            yield from self._given(linear, self.equations).pieces()
+            return
+        irreducible: list[Polynomial] = []
+        for place, equation in enumerate(self.equations):
+            factors = self.ring.may_vanish(equation, self.values)
+            if len(factors) != 1 or factors[0].is_zero() or self._is_linear(factors[0]):
+                for factor in factors:
+                    yield from self._with([factor, *irreducible, *self.equations[place + 1 :]]).pieces()
+                return
+            if factors[0] not in irreducible:
+                irreducible.append(factors[0])
+        if any(self.ring.has_atoms(each.polynomial) for each in self.inequalities):
+            raise Unsolved
+        yield from self._curved(irreducible) if irreducible else self._flat()
+
+    def _point(self, free: Mapping[int, fmpq]) -> Point:
+        return Point.rational([fmpq(value_at(value, free)) for value in self.values])
+
+    def _piece(self, dimension: int, point: Point, equations: Sequence[Polynomial] = ()) -> Piece:
+        pinned = [share - value for share, value in zip(self.ring.shares, self.values, strict=True) if share != value]
+        conditions = (*(Condition(equation, ZERO) for equation in (*pinned, *equations)), *self.inequalities)
+        return Piece(self.support, dimension, (point,), conditions)
+
+    def _flat(self) -> Iterator[Piece]:
+        """With no equation left, the solutions are those of the inequalities."""
+        if not self.free:
+            yield Piece(self.support, 0, (self._point({}),))
+            return
+        walls = [each for each in self.inequalities if self._is_linear(each.polynomial)]
+        corners = polytopes.corners([wall.polynomial for wall in walls], self.free)
+        if not corners:
+            return
+        centre = polytopes.mixture(corners, [1] * len(corners))
+        if not all(wall.holds_at(centre) for wall in walls):
+            return
+        if len(walls) == len(self.inequalities):
+            piece = self._piece(polytopes.dimension(corners), self._point(centre))
+            yield replace(piece, corners=tuple(map(self._point, corners)))
+            return
+        draws = random.Random(0)
+        for _ in range(TRIES):
+            inner = polytopes.mixture(corners, [draws.randint(1, 9) ** 2 for _ in corners])
+            if all(each.holds_at(inner) for each in self.inequalities):
+                yield self._piece(polytopes.dimension(corners), self._point(inner))
+                return
+        raise Unsolved
+
+    def _curved(self, equations: list[Polynomial]) -> Iterator[Piece]:
+        """With only irreducible equations left, none of them linear."""
+        if any(place >= self.ring.size and place not in self.ring.constants for place in variables(*equations)):
+            raise Unsolved
+        try:
+            found = list(elimination.solutions(self.ring, equations))
+        except Unsolved:
+            if len(equations) >= len(self.free) > 2:  # too large, and most likely with no continuum
+                raise
+            yield self._by_slices(equations)
+            return
+        if found and list(found[0]) != self.free:
+            yield self._by_slices(equations)
+            return
+        for roots in found:
+            values = {place: root.value for place, root in roots.items()}
+            if all(each.holds_at(values) for each in self.inequalities):
+                point = Point(tuple(value_at(value, values) for value in self.values), self._exact(roots))
+                yield Piece(self.support, 0, (point,))
+
+    def _exact(self, roots: Mapping[int, Root]) -> tuple[sp.Expr, ...] | None:
+        if any(root.exact is None for root in roots.values()):
+            return None
+        meanings = [roots[place].exact if place in roots else expression(0) for place in range(self.ring.size)]
+        return tuple(self.ring.expression(value, meanings) for value in self.values)
+
+    def _by_slices(self, equations: list[Polynomial]) -> Piece:
+        """The solutions as one piece, once two neighbouring values of a variable both have some."""
+        if any(map(self.ring.has_atoms, equations)):
+            raise Unsolved
+        for place in sorted(self.free, key=variables(*equations).__contains__):
+            for level in SLICES:
+                cuts = (self.ring.shares[place] - at for at in (level, level + NUDGE))
+                slices = (self._slice(cut, equations) for cut in cuts)
+                if (first := next(slices)) and next(slices):
+                    return self._piece(first[0].dimension + 1, first[0].points[0], equations)
+        raise Unsolved
+
+    def _slice(self, cut: Polynomial, equations: list[Polynomial]) -> list[Piece]:
+        return list(self._given(cut, equations).pieces())

@@ -1,0 +1,201 @@
+"""The derivative of f at a rest point, within the simplex, and its eigenvalues.
+
+f is followed along rays from the point, so that a tie in a choice falls on the side to which the ray leads. It has a
+derivative just if the slopes along rays are linear in their direction.
+"""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import sympy as sp
+from flint import acb, acb_mat, arb, fmpq, fmpq_mat
+
+from symlearn.core.deciding import is_rational
+from symlearn.language.interpreter import Value
+from symlearn.rest_points.elimination import quadratic_roots
+from symlearn.rest_points.points import BALLS, Formulas, Point, Scalar
+from symlearn.rest_points.symbolic import Symbolic, expression
+
+RAYS = 24  # along which linearity is tried, where some choice is tied
+SMALL = 500  # parts in all of f, up to which irrational eigenvalues are worked out in closed form
+Matrix = list[list[Value]]
+
+
+class Eigenvalue(NamedTuple):
+    value: complex
+    sign: int  # of its real part
+    exact: sp.Expr | None = None
+
+
+@dataclass(frozen=True)
+class _Ray:
+    """value + slope × ε, for a small ε > 0."""
+
+    value: Value
+    slope: Value = 0
+
+    def __add__(self, other: Value) -> _Ray:
+        other = _ray(other)
+        return _Ray(self.value + other.value, self.slope + other.slope)
+
+    def __mul__(self, other: Value) -> _Ray:
+        if not isinstance(other, _Ray):
+            return _Ray(self.value * other, self.slope * other)
+        return _Ray(self.value * other.value, self.value * other.slope + self.slope * other.value)
+
+    def __neg__(self) -> _Ray:
+        return self * -1
+
+    def __sub__(self, other: Value) -> _Ray:
+        return self + -other
+
+    def __rsub__(self, other: Value) -> _Ray:
+        return -self + other
+
+    __radd__, __rmul__ = __add__, __mul__
+
+
+def _ray(value: Value) -> _Ray:
+    return value if isinstance(value, _Ray) else _Ray(value)
+
+
+class _Rays(Scalar):
+    """Rays whose parts are numbers of another domain. Where a slope is infinite, that one raises `Undefined`."""
+
+    def __init__(self, numbers: Any) -> None:
+        super().__init__()
+        self.numbers, self.met_a_tie = numbers, False
+
+    def holds(self, value: Value, signs: frozenset[int]) -> bool:
+        ray = _ray(value)
+        sign = self.numbers.sign(ray.value)
+        self.met_a_tie |= not sign and isinstance(value, _Ray)
+        return (sign or self.numbers.sign(ray.slope)) in signs
+
+    def quotient(self, top: Value, bottom: Value) -> Value:
+        if is_rational(top) and is_rational(bottom):
+            return fmpq(top) / bottom
+        divisor = _ray(bottom)
+        inverse = self.numbers.divide(1, divisor.value)
+        return _Ray(inverse, -divisor.slope * inverse * inverse) * top
+
+    def exp(self, value: Value) -> _Ray:
+        ray = _ray(value)
+        power = self.numbers.function("exp", ray.value)
+        return _Ray(power, power * ray.slope)
+
+    def log(self, value: Value) -> _Ray:
+        ray = _ray(value)
+        return _Ray(self.numbers.function("log", ray.value), self.numbers.divide(ray.slope, ray.value))
+
+    def radical(self, value: Value, degree: int) -> _Ray:
+        ray = _ray(value)
+        root = self.numbers.power(ray.value, fmpq(1, degree))
+        return _Ray(root, self.numbers.divide(root * ray.slope, degree * ray.value))
+
+
+def eigenvalues(f: Formulas, point: Point) -> list[Eigenvalue] | None:
+    """With the largest real part first, or None if f has no derivative at the point."""
+    try:
+        matrix = _derivative(f, point, point.values, BALLS, tested=True)
+    except ArithmeticError:
+        return None
+    if matrix is None:
+        return None
+    exact = None
+    is_closed = point.exact is not None and not any(share.free_symbols for share in point.exact)
+    is_small = sum(1 for node in f.nodes for _ in node.walk()) <= SMALL
+    if point.exact and is_closed and is_small and not all(is_rational(entry) for row in matrix for entry in row):
+        exact = _derivative(f, point, point.exact, Symbolic(), tested=False)
+    found = []
+    for block in _blocks(matrix):
+        found += _of_block(_part(matrix, block), exact and _part(exact, block))
+    return sorted(found, key=lambda each: (-each.value.real, -each.value.imag))
+
+
+def _derivative(f: Formulas, point: Point, values: Sequence[Value], numbers: Any, tested: bool) -> Matrix | None:
+    """In the shares other than each population's largest, which makes up the rest."""
+    floats, rays = point.floats, _Rays(numbers)
+    largest = {place: max(block, key=floats.__getitem__) for block in f.blocks for place in block}
+    moving = [place for place in largest if largest[place] != place]
+
+    def along(direction: Sequence[int]) -> list[_Ray]:
+        slopes = [0] * len(values)
+        for place, speed in zip(moving, direction, strict=True):
+            slopes[place] += speed
+            slopes[largest[place]] -= speed
+        motion = f.at([_Ray(*pair) for pair in zip(values, slopes, strict=True)], rays)
+        return [_ray(motion[place]) for place in moving]
+
+    columns = [along([int(place == moved) for place in moving]) for moved in moving]
+    matrix = [[ray.slope for ray in row] for row in zip(*columns, strict=True)]
+    if tested and rays.met_a_tie:
+        draws = random.Random(0)
+        for _ in range(RAYS):
+            # A share that is 0 can only rise.
+            signs = [draws.choice((1, -1)) if BALLS.sign(point.values[place]) else 1 for place in moving]
+            direction = [sign * draws.randint(1, 10 ** draws.randint(1, 3)) for sign in signs]
+            for row, ray in zip(matrix, along(direction), strict=True):
+                linear = sum(entry * speed for entry, speed in zip(row, direction, strict=True))
+                if BALLS.sign(ray.value) or BALLS.sign(ray.slope - linear):
+                    return None
+    return matrix
+
+
+def _blocks(matrix: Matrix) -> list[list[int]]:
+    """The diagonal blocks, once the matrix is made block triangular. Its eigenvalues are theirs."""
+    pattern = sp.Matrix([[abs(BALLS.sign(entry)) for entry in row] for row in matrix])
+    return list(pattern.strongly_connected_components())
+
+
+def _part(matrix: Matrix, block: Sequence[int]) -> Matrix:
+    return [[matrix[row][column] for column in block] for row in block]
+
+
+def _of_block(block: Matrix, exact: Matrix | None) -> Iterator[Eigenvalue]:
+    if all(is_rational(entry) for row in block for entry in row):
+        for factor, times in fmpq_mat(block).charpoly().factor()[1]:
+            roots = [root for root, _ in factor.complex_roots()]
+            yield from times * _matched(roots, _closed_roots(factor.coeffs()))
+    elif len(block) == 1:
+        yield from _matched([acb(block[0][0])], [_tidy(exact[0][0])] if exact else [])
+    else:
+        forms = []
+        if exact and len(block) == 2:
+            (a, b), (c, d) = exact
+            forms = quadratic_roots(_tidy(a * d - b * c), _tidy(-a - d), 1)
+        yield from _matched(_approximate(block), forms)
+
+
+def _closed_roots(coefficients: Sequence[fmpq]) -> list[sp.Expr]:
+    if len(coefficients) == 2:
+        return [expression(-coefficients[0] / coefficients[1])]
+    return quadratic_roots(*coefficients) if len(coefficients) == 3 else []
+
+
+def _tidy(constant: Value) -> sp.Expr:
+    constant = expression(constant)
+    return min(constant, sp.expand(constant), key=sp.count_ops) if Symbolic().sign(constant) else sp.S.Zero
+
+
+def _approximate(block: Matrix) -> list[acb]:
+    """An error e in the entries of a matrix of size m can move an eigenvalue by about the m-th root of e."""
+    entries = [arb(entry) for row in block for entry in row]
+    size = max(abs(entry).mid() for entry in entries)
+    error = max(*(entry.rad() / size for entry in entries), arb(2) ** -300)
+    radius = arb(0, (size * error.root(len(block))).upper())
+    return [root.mid() + acb(radius, radius) for root in acb_mat(block).mid().eig(algorithm="approx")]
+
+
+def _matched(roots: Sequence[acb], forms: Sequence[sp.Expr]) -> list[Eigenvalue]:
+    """Each root, with the closed form that is nearest to it, if there are any."""
+    found = []
+    for root in roots:
+        value = complex(*(float(part) if BALLS.sign(part) else 0 for part in (root.real, root.imag)))
+        form = min(forms, key=lambda form: abs(complex(form) - value), default=None)
+        found.append(Eigenvalue(value, BALLS.sign(root.real), form))
+    return found

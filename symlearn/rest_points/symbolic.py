@@ -1,0 +1,170 @@
+"""The domain of SymPy's expressions in the shares. Rationals stay FLINT's, which are much faster."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import partial, reduce
+from typing import Any
+
+import sympy as sp
+from flint import fmpq
+from sympy.core.evalf import PrecisionExhausted
+
+from symlearn.core.deciding import is_rational
+from symlearn.core.exact import no_such_action
+from symlearn.errors import InputError
+from symlearn.language import build
+from symlearn.language.interpreter import Interpreter, Thunk, Undefined, Value, Vector
+from symlearn.language.syntax import SIGNS, Node, index, name, number
+from symlearn.sympy_bridge.binders import When
+from symlearn.sympy_bridge.expressions import to_sympy
+from symlearn.sympy_bridge.formulas import to_tree
+
+COMPARISONS = list(SIGNS)
+
+
+class Greatest(sp.Function):
+    """The largest of its arguments. SymPy's `Max` tries to order them each time that it is rebuilt, which is slow."""
+
+
+class Choice(sp.Function):
+    """Choice(gap, k, then, otherwise) is `then` where the gap stands to 0 in the k-th of the `COMPARISONS`."""
+
+    @property
+    def relation(self) -> str:
+        return COMPARISONS[self.args[1]]
+
+
+def expression(value: Value) -> sp.Expr:
+    if isinstance(value, sp.Basic):
+        return value
+    return sp.Rational(int(value.numerator), int(value.denominator))
+
+
+def _plain(value: Value) -> Value:
+    return fmpq(value.p, value.q) if isinstance(value, sp.Rational) else value
+
+
+def _varies(value: Value) -> bool:
+    return isinstance(value, sp.Basic) and bool(value.free_symbols)
+
+
+def written(formula: Value, shares: Iterable[sp.Symbol] = ()) -> Node:
+    """The expression in the formula language, where the symbol p_1 is p[1]."""
+    node = to_tree(expression(formula).replace(Greatest, sp.Function("max")).replace(Choice, _as_when))
+    parts = {symbol.name: symbol.name.split("_") for symbol in shares}
+    return build.substitute(node, {name(word): index(own, number(int(k))) for word, (own, k) in parts.items()})
+
+
+def _as_when(gap: sp.Expr, place: int, then: sp.Expr, otherwise: sp.Expr) -> sp.Expr:
+    return When(sp.Rel(gap, 0, COMPARISONS[place], evaluate=False), then, otherwise, evaluate=False)
+
+
+class Symbolic:
+    """A `Domain`. A comparison of constants is decided, and any other is a `Choice` between 1 and 0."""
+
+    def __init__(self, size: int = 0) -> None:
+        self.size = size
+        self.memo: dict[Any, Any] = {}
+
+    def run(self, formula: Node, **scope: Value) -> Value:
+        return Interpreter({}).compile(formula)({"n": self.size, **scope}, self)
+
+    def sign(self, constant: Value) -> int:
+        constant = _plain(constant)
+        if not is_rational(constant):
+            try:
+                constant = constant.evalf(15, strict=True, maxn=120)
+            except PrecisionExhausted:
+                return 0
+        return 1 if constant > 0 else -1 if constant < 0 else 0
+
+    def number(self, value: Fraction) -> Value:
+        return fmpq(value.numerator, value.denominator)
+
+    def root(self, polynomial: Node, rank: int) -> Value:
+        raise InputError(f"rest points cannot be worked out with {to_sympy(Node('root', (polynomial,), rank))}")
+
+    def divide(self, top: Value, bottom: Value) -> Value:
+        if not _varies(bottom) and not self.sign(bottom):
+            raise Undefined("it divides by zero")
+        if is_rational(top) and is_rational(bottom):
+            return fmpq(top) / bottom
+        return _plain(expression(top) / expression(bottom))
+
+    def power(self, base: Value, exponent: Value) -> Value:
+        return _real(expression(base) ** expression(exponent))
+
+    def function(self, name: str, *args: Value) -> Value:
+        match name:
+            case "max":
+                return self._greatest(args)
+            case "min":
+                return -self._greatest([-arg for arg in args])
+            case "abs":
+                return self._greatest([args[0], -args[0]])
+        return _real(getattr(sp, name)(expression(args[0])))
+
+    def _greatest(self, values: Sequence[Value]) -> Value:
+        """Of values that differ by a constant, only the greatest is kept."""
+        kept: list[Value] = []
+        for value in values:
+            for place, rival in enumerate(kept):
+                if not _varies(lead := value - rival):
+                    kept[place] = value if self.sign(lead) > 0 else rival
+                    break
+            else:
+                kept.append(value)
+        return kept[0] if len(kept) == 1 else Greatest(*map(expression, kept))
+
+    def compare(self, relation: str, left: Value, right: Value) -> Value:
+        gap = left - right
+        if _varies(gap):
+            return Choice(gap, COMPARISONS.index(relation), 1, 0)
+        return self.sign(gap) in SIGNS[relation]
+
+    def branch(self, condition: Value, then: Thunk, otherwise: Thunk) -> Value:
+        if not isinstance(condition, Choice):
+            return then() if condition else otherwise()
+        gap, relation, *outcomes = condition.args
+        first, second = (expression(self.branch(outcome, then, otherwise)) for outcome in outcomes)
+        return _plain(first) if first == second else Choice(gap, relation, first, second)
+
+    def action(self, value: Value) -> int:
+        value = _plain(value)
+        if _varies(value):
+            raise InputError("rest points cannot be worked out where a subscript depends on the shares")
+        if is_rational(value) and value.denominator == 1 and 1 <= value <= self.size:
+            return int(value)
+        raise no_such_action(value, self.size)
+
+    def loop(self, kind: str, body: Vector, condition: Vector | None = None) -> Value:
+        actions = range(1, self.size + 1)
+        met = {k: True if condition is None else condition(k) for k in actions}
+
+        def term(k: int, otherwise: Value) -> Value:
+            return self.branch(met[k], partial(body, k), lambda: otherwise)
+
+        match kind:
+            case "sum":
+                return sum(term(k, 0) for k in actions)
+            case "prod":
+                return reduce(lambda so_far, k: so_far * term(k, 1), actions, 1)
+            case "all":
+                return reduce(lambda so_far, k: self.branch(so_far, partial(term, k, True), bool), actions, True)
+            case "any":
+                return reduce(lambda so_far, k: self.branch(so_far, lambda: True, partial(term, k, False)), actions, 0)
+        possible = [k for k in actions if isinstance(met[k], Choice) or met[k]]
+        if not possible:
+            raise Undefined(f"it takes the {kind} of nothing")
+        # An action that is left out stands for one that is not, which changes neither the max nor the min.
+        included = reduce(lambda other, k: term(k, other), possible[1:], body(possible[0]))
+        return self.function(kind, *(term(k, included) for k in possible))
+
+    def mean(self, body: Vector, action: Value) -> Value:
+        raise AssertionError("neither a rule nor a game takes a mean")
+
+
+def _real(value: sp.Expr) -> Value:
+    if value.has(sp.I, sp.zoo, sp.nan) or (value.is_number and value.is_real is False):
+        raise Undefined("it leaves the domain of a root or a logarithm")
+    return _plain(value)

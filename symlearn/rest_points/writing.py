@@ -1,0 +1,126 @@
+"""Puts f, rest points and continua into records, with each formula and number as short as it can be made."""
+
+import math
+from collections.abc import Sequence
+
+import sympy as sp
+from flint import arb
+
+from symlearn.core.deciding import ZERO
+from symlearn.language import build
+from symlearn.language.interpreter import Value
+from symlearn.language.syntax import RELATIONS, Node, name
+from symlearn.records.equilibria import Continuum, Number, Part, RestPoint, Shares
+from symlearn.rest_points.conditions import CHOICES, canonical
+from symlearn.rest_points.points import Formulas, Point, is_nash
+from symlearn.rest_points.rings import Polynomial, Ratio, Ring
+from symlearn.rest_points.solving import Piece
+from symlearn.rest_points.stability import Eigenvalue, eigenvalues
+from symlearn.rest_points.symbolic import written
+
+DIGITS = 12  # of a number that is not exact
+LONGEST = 400  # characters of an exact eigenvalue
+MOST_TERMS = 400  # of a polynomial that is worth factoring, where it has atoms
+
+
+def shortest(shares: Sequence[Sequence[sp.Symbol]], formula: sp.Expr, share: sp.Symbol) -> sp.Expr:
+    """A short formula with the value of this share's f on the simplex. One in which the choices cancel is preferred."""
+    regrouped = canonical(formula)
+    ring = Ring(shares, [regrouped])
+    ratios = [ring.on_simplex(regrouped), ring.ratio(regrouped).cancelled()]
+    small = [each for each in ratios if len(each.top) <= MOST_TERMS or not ring.has_atoms(each.top)]
+    forms = [*(_factored(ring, ratio) for ratio in small), formula]
+    if small and not ratios[0].bottom.is_constant():  # as in the logit dynamic, it may be a target less the share
+        forms.append(_factored(ring, ratios[0].minus(ring.on_simplex(-share))) - share)
+    return min(forms, key=lambda form: (form.has(*CHOICES), sum(1 for _ in sp.preorder_traversal(form))))
+
+
+def _factored(ring: Ring, ratio: Ratio) -> sp.Expr:
+    """With a population's last share in place of what its others leave."""
+    whole = ring.face(range(ring.size))
+    lasts = [(whole[block[-1]], ring.symbols[block[-1]]) for block in ring.blocks]
+
+    def named(factor: Polynomial) -> sp.Expr:
+        return next((-symbol for rest, symbol in lasts if factor == -rest), None) or ring.expression(factor)
+
+    def product(polynomial: Polynomial) -> tuple[sp.Expr, sp.Expr]:
+        content, factors = polynomial.factor()
+        scale, rest = sp.Mul(*(named(factor) ** int(power) for factor, power in factors)).as_coeff_Mul()
+        return scale * sp.Rational(int(content.p), int(content.q)), rest
+
+    (above, top), (below, bottom) = map(product, ratio)
+    scale, factors = above / below, list(sp.Mul.make_args(top))
+    if scale < 0 and (sums := [factor for factor in factors if factor.is_Add]):
+        scale, factors[factors.index(sums[-1])] = -scale, -sums[-1]
+    return sp.Mul(scale, *factors, 1 / bottom)
+
+
+def _share(value: Value, exact: sp.Expr | None) -> Number:
+    if exact is not None:
+        return Number(str(written(exact)), float(value), True)
+    decimal = float(value)
+    is_tiny = decimal < 1e-300 and value > 0
+    error = float(arb(value).rad())
+    digits = min(DIGITS, max(1, round(math.log10(decimal / error)))) if decimal > error > 0 else DIGITS
+    return Number(arb(value).mid().str(6, radius=False) if is_tiny else f"{decimal:.{digits}g}", decimal, False)
+
+
+def _shares(point: Point, blocks: Sequence[range]) -> Shares:
+    exact = point.exact or [None] * len(point.values)
+    return tuple(tuple(_share(point.values[place], exact[place]) for place in block) for block in blocks)
+
+
+def _in_parts(exact: sp.Expr, value: complex) -> str:
+    """With the real part first, if SymPy has set the two apart."""
+    real, rest = exact.as_independent(sp.I, as_Add=True)
+    if not rest:
+        return str(written(real))
+    size = rest.xreplace({sp.I: 1 if value.imag > 0 else -1})
+    imaginary = build.mul(written(size), name("I"))
+    if not real:
+        return str(imaginary if value.imag > 0 else build.neg(imaginary))
+    return f"{written(real)} {'+' if value.imag > 0 else '-'} {imaginary}"
+
+
+def _eigenvalue(found: Eigenvalue) -> Number:
+    if found.exact is not None:
+        text = _in_parts(found.exact, found.value)
+        if len(text) <= LONGEST:
+            return Number(text, found.value, True)
+    real, imaginary = found.value.real, found.value.imag
+    text = f"{real:.{DIGITS}g}"
+    if imaginary:
+        text += f" {'+' if imaginary > 0 else '-'} {abs(imaginary):.{DIGITS}g} * I"
+    return Number(text, found.value, False)
+
+
+def rest_point(point: Point, f: Formulas, means: Formulas) -> RestPoint:
+    found = eigenvalues(f, point)
+    leading = 0 if found is None else max(each.sign for each in found)
+    stability = {-1: "stable", 0: "borderline", 1: "unstable"}[leading]
+    numbers = tuple(map(_eigenvalue, found or ()))
+    return RestPoint(_shares(point, f.blocks), numbers, stability, is_nash(means, point))
+
+
+def continuum(ring: Ring, pieces: Sequence[Piece], nash: str) -> Continuum:
+    def part(piece: Piece) -> Part:
+        corners, points = (tuple(_shares(point, ring.blocks) for point in own) for own in (piece.corners, piece.points))
+        return Part(piece.dimension, _where(ring, piece) if piece.conditions else None, corners, points)
+
+    return Continuum(tuple(map(part, pieces)), nash)
+
+
+def _where(ring: Ring, piece: Piece) -> Node:
+    """The conditions of the piece's closure, but for those that say only that it lies in the simplex."""
+    face = ring.face(piece.support)
+    implied = [*face, *(ring.one - sum(ring.shares[place] for place in block) for block in ring.blocks)]
+    parts: list[Node] = []
+    for polynomial, signs in piece.closure:
+        is_sum = any(polynomial == share - value != share for share, value in zip(ring.shares, face, strict=True))
+        if (signs == ZERO and is_sum) or (signs != ZERO and polynomial in implied):
+            continue
+        terms = sp.Add.make_args(ring.expression(polynomial))
+        left = sp.Add(*(term for term in terms if not term.could_extract_minus_sign()))
+        sides = [written(side, ring.symbols) for side in (left, left - sp.Add(*terms))]
+        parts.append(Node("compare", tuple(sides), RELATIONS[signs]))
+    return build.conjunction(*dict.fromkeys(parts))
