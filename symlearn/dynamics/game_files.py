@@ -21,7 +21,7 @@ from symlearn.floating.arrays import Array, read_constant, read_number, value_of
 from symlearn.input_limits import SimulationLimits as limits
 from symlearn.language.build import ONE
 from symlearn.language.names import Reader, Vocabulary
-from symlearn.language.syntax import Node
+from symlearn.language.syntax import LOOPS, Node
 from symlearn.records.cases import read_bandit, read_entries
 from symlearn.records.payoffs import SHARES, Lottery, Payoffs
 
@@ -223,25 +223,23 @@ def _by_shares(given: list[Any]) -> list[Payoffs]:
     sizes = dict(zip(SHARES, map(len, lists), strict=False))
     words = Vocabulary(scalars=frozenset("n"), vectors=frozenset(sizes))
 
-    def formula(entry: Any, key: str, size: int) -> Node:
+    def formula(entry: Any, key: str) -> Node:
         node = Reader({}, words).read(formula_text(entry, key), key, words)
         for part in node.walk():
-            if part.op == "index" and not _is_subscript(part.args[0], sizes[part.value], size):
-                advice = f"a number from 1 to {sizes[part.value]}, or the variable of a loop over as many actions"
-                raise InputError(f"the subscript of {part} must be {advice}", key)
+            if part.op in LOOPS and len(set(sizes.values())) > 1:
+                raise InputError("a loop needs both populations to have equally many actions: write its terms out", key)
+            if part.op == "index" and not _is_subscript(part.args[0], sizes[part.value]):
+                raise InputError(f"the subscript of {part} is a number from 1 to {sizes[part.value]}, or a loop's", key)
         return node
 
     return [
-        Payoffs(tuple((((formula(entry, f"{key}[{a}]", len(own)), ONE),),) for a, entry in enumerate(own, 1)), True)
+        Payoffs(tuple((((formula(entry, f"{key}[{a}]"), ONE),),) for a, entry in enumerate(own, 1)), True)
         for own, key in zip(lists, keys, strict=False)
     ]
 
 
-def _is_subscript(node: Node, size: int, looped: int) -> bool:
-    """Whether it is an action of a population of this size, where a loop runs over `looped` actions."""
-    if node.op == "number":
-        return node.value in range(1, size + 1)
-    return node.op == "name" and size == looped
+def _is_subscript(node: Node, size: int) -> bool:
+    return node.value in range(1, size + 1) if node.op == "number" else node.op == "name" and node.value != "n"
 
 
 def _matrix(given: Any, key: str) -> tuple[tuple[Lottery, ...], ...]:

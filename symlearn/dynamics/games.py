@@ -78,7 +78,7 @@ class Side:
     def paid_at(self, shares: list[Array]) -> Array:
         """Payoffs that depend on the shares, by (action, point), given every population's."""
         scope = {"n": self.size} | dict(zip(SHARES, map(vector, shares), strict=False))
-        domain, paid = Arrays(self.size), np.empty((self.size, shares[0].shape[1]))
+        domain, paid = Arrays(max(map(len, shares))), np.empty((self.size, shares[0].shape[1]))
         for action, formula in enumerate(self._formulas):
             paid[action] = formula(scope, domain)
         for action, point in np.argwhere(~np.isfinite(paid))[:1]:

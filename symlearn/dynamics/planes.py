@@ -53,3 +53,4 @@ def _triangle(axes: Axes, actions: Actions) -> None:
 def _square(axes: Axes, actions: Actions) -> None:
     first, second = (f"population {k}: {literal(labels[0])}" for k, labels in enumerate(actions, 1))
     axes.set(xlim=(0, 1), ylim=(0, 1), xlabel=first, ylabel=second, aspect="equal")
+    axes.tick_params(pad=6)  # clear of the marks in the corners

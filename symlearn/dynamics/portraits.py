@@ -139,9 +139,11 @@ def _draw_path(axes: Axes, path: Array, marks_start: bool) -> None:
     axes.plot(*path, color=BLUE, linewidth=1, marker="." if marks_start else "", markevery=[0], clip_on=False)
     length = path.shape[1]
     if length > 12:
-        count = max(1, length // ARROW_EVERY)
+        count, heads = max(1, length // ARROW_EVERY), np.full((2, 1), np.inf)
         for stride in ((np.arange(count) + 0.5) * length / count).astype(int):
-            _arrowhead(axes, path[:, stride - 1], path[:, stride + 1], BLUE)
+            if np.hypot(*(heads - path[:, [stride]])).min() > 2 * CLEARANCE:  # on a cycle they would pile up
+                _arrowhead(axes, path[:, stride - 1], path[:, stride + 1], BLUE)
+                heads = np.hstack([heads, path[:, [stride]]])
 
 
 def _arrowhead(axes: Axes, tail: Any, head: Any, colour: str) -> None:

@@ -12,7 +12,7 @@ from symlearn.files.tables import plain_word
 NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?: ?/ ?\d+)?"
 PAIR = re.compile(rf"[(\[]? ?({NUMBER}) ?[,;] ?({NUMBER}) ?[)\]]?")
 WITH_COMMA = re.compile(r"[-+]?(\d+),(\d+)(?:[eE][-+]?\d+)?")
-THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[,.]\d{3}")
 LOOKS_NUMERIC = re.compile(r"[-+(\[ .]*\d[-+\d.,;/ eE%)\]]*")
 
 
@@ -29,6 +29,7 @@ def csv_game(text: str) -> dict[str, Any]:
         if len(cells) != len(rows[0].cells):
             raise InputError(f"has {len(cells)} payoffs, but the first row has {len(rows[0].cells)}", f"line {line}")
     decimal_commas = separator != "," and _has_decimal_commas(rows)
+    _refuse_thousands(rows, separator, decimal_commas)
     entries = [[_payoffs(cell, line, decimal_commas) for cell in cells] for line, cells in rows]
     players = len(entries[0][0])
     for (line, _), row in zip(rows, entries, strict=True):
@@ -51,11 +52,10 @@ def _side(payoffs: list[list[str]], names: list[str]) -> dict[str, Any]:
 
 def _rows(text: str) -> tuple[list[_Row], str]:
     """The rows of the table, without the titles, notes and empty cells around it; and what separates their cells."""
-    text = unicodedata.normalize("NFKC", text).replace("−", "-")
     for separator in "\t;|, ":
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
         try:
-            rows = [_Row(reader.line_num, [" ".join(cell.split()) for cell in cells]) for cells in reader]
+            rows = [_Row(reader.line_num, list(map(_cleaned, cells))) for cells in reader]
         except csv.Error as error:
             raise InputError(f"not valid CSV: {error}", f"line {reader.line_num}") from None
         rows = [_Row(line, _rejoined(cells, separator)) for line, cells in rows if not "".join(cells).startswith("#")]
@@ -66,6 +66,12 @@ def _rows(text: str) -> tuple[list[_Row], str]:
             kept = [row for place, row in enumerate(rows) if place in filled or any(map(_is_numeric, row.cells))]
             return _without_empty_columns(_from_header(kept)), separator
     raise InputError("expected a matrix: at least two lines, each with the payoffs of one action")
+
+
+def _cleaned(cell: str) -> str:
+    """With single spaces; and with plain digits and signs, if it is a number."""
+    plain = " ".join(unicodedata.normalize("NFKC", cell).replace("−", "-").split())
+    return plain if _is_numeric(plain) else " ".join(cell.split())
 
 
 def _rejoined(cells: list[str], separator: str) -> list[str]:
@@ -99,22 +105,29 @@ def _without_labels(rows: list[_Row]) -> tuple[list[_Row], list[str], list[str]]
     (corner, *top), below = rows[0].cells, rows[1:]
     width = len(below[0].cells)
     named_in_words = not any(_is_numeric(row.cells[0]) for row in below)
-    has_corner = not _is_numeric(corner) and (not corner or width == len(rows))
+    # Were numbers taken for names with no such check, one bad first cell would cost a row and a column, unnoticed.
+    has_corner = not _is_numeric(corner) and (
+        sorted(top) == sorted(row.cells[0] for row in below) or (not corner and _are_pairs(below, top))
+    )
     if not has_corner and any(map(_is_numeric, top)):
         header, body = [], rows
     else:
         header, body = rows[0].cells, below
     is_wider = width > len(header) or width == len(body) + 1
-    if not (named_in_words or (header and (not corner or (is_wider and not PAIR.fullmatch(body[0].cells[0]))))):
-        row_names = []
-    else:
+    row_names = []
+    if named_in_words or (header and (has_corner or not corner or (is_wider and not PAIR.fullmatch(body[0].cells[0])))):
         row_names = [row.cells[0] for row in body]
         body, width = [_Row(line, cells[1:]) for line, cells in body], width - 1
     if header and len(header) not in (width, width + 1):
         raise InputError(f"the header has {len(header)} names for {width} columns", f"line {rows[0].line}")
     if any(plain_word(name) in ("total", "sum") for name in (*row_names, *header)):
         raise InputError("a row or a column of totals is no action: remove it, or rename it if it is one")
-    return body, row_names, header[-width:]
+    return body, row_names if any(row_names) else [], header[-width:]
+
+
+def _are_pairs(rows: list[_Row], top: list[str]) -> bool:
+    """Whether the rows end in pairs, under a line that has none."""
+    return all(PAIR.fullmatch(row.cells[-1]) for row in rows) and not any(map(PAIR.fullmatch, top))
 
 
 def _has_decimal_commas(rows: list[_Row]) -> bool:
@@ -130,10 +143,19 @@ def _has_decimal_commas(rows: list[_Row]) -> bool:
     raise InputError(f"{cell} could be one number or a payoff for each player: {advice}", f"line {rows[0].line}")
 
 
+def _refuse_thousands(rows: list[_Row], separator: str, decimal_commas: bool) -> None:
+    """Refuses 1,200 and 1.200, unless the mark is surely the file's decimal one."""
+    cells = [(line, cell) for line, cells in rows for cell in cells]
+    shown = {mark for _, cell in cells for mark in ",." if mark in cell and not THOUSANDS.fullmatch(cell)}
+    decimal = "," if decimal_commas and "," in shown else "." if "." in shown or separator != ";" else ","
+    for line, cell in cells:
+        if THOUSANDS.fullmatch(cell) and decimal not in cell:
+            advice = "write numbers with no mark between thousands, and a pair in brackets"
+            raise InputError(f"{cell} can be read in two ways: {advice}", f"line {line}")
+
+
 def _payoffs(cell: str, line: int, decimal_commas: bool) -> tuple[str, ...]:
     """A cell's one payoff, or its two."""
-    if THOUSANDS.fullmatch(cell) and not decimal_commas:
-        raise InputError(f"{cell} could be one number or two: remove the comma, or add brackets", f"line {line}")
     if decimal_commas and WITH_COMMA.fullmatch(cell):
         return (cell.replace(",", "."),)
     if re.fullmatch(NUMBER, cell):

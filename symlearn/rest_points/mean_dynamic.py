@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import sympy as sp
 
@@ -36,7 +36,8 @@ class Population:
         self.seat, self.rule, self.shares = seat, seat.rule, shares[place]
         self.actions = range(1, len(self.shares) + 1)
         self.domain = Symbolic(len(self.shares))
-        self.scope = dict(zip(SHARES, map(_vector, shares), strict=False))
+        scope = dict(zip(SHARES, map(_vector, shares), strict=False))
+        self.in_shares = partial(Symbolic(max(map(len, shares))).run, n=len(self.shares), **scope)
         self.opposing = shares[::-1][place] if seat.payoffs.has_opponent else [1]
 
     @cached_property
@@ -46,7 +47,7 @@ class Population:
         for row in self.seat.payoffs.rows:
             table.append([])
             for lottery in row:
-                draws = [[self.domain.run(part, **self.scope) for part in draw] for draw in lottery]
+                draws = [[self.in_shares(part) for part in draw] for draw in lottery]
                 whole = sum(chance for _, chance in draws)
                 table[-1].append(_merged([(x, self.domain.divide(chance, whole)) for x, chance in draws]))
         return table
@@ -78,7 +79,9 @@ class Population:
             for behaviour, seen, chance in self._observations():
                 for action, change in self._changes(behaviour, seen):
                     if change != 0:
-                        terms[action - 1].append(chance * expression(change))
+                        change = expression(change)
+                        is_loss = change.is_Add and change.could_extract_minus_sign()  # its sign goes in front
+                        terms[action - 1].append(sp.Mul(-1, chance, -change) if is_loss else chance * change)
         except Undefined as error:
             raise InputError(f"the response of {self.rule.name} is undefined in this game: {error}") from None
         return [sp.Add(*own) for own in terms]

@@ -148,18 +148,22 @@ class Search:
                     break
             else:
                 return None
-            # A share too small for those digits, as a logit's can be, is what flows in over the rate of leaving.
-            values = [value if value > RADIUS else arb(0) for value in values]
-            inflows = zip(values, self.f.at(values), abs(inverse.diagonal()).tolist(), strict=True)
-            values = [
-                value if value > 0 else arb(flow * lasting if flow > 0 else 0) for value, flow, lasting in inflows
-            ]
+            values = self._with_tiny_shares(values)
         except ArithmeticError:
             return None
-        if any(sum(values[place] for place in block) > 1 + 1e-9 for block in self.f.blocks):  # it left the simplex
-            return None
+        if not all(abs(sum(values[place] for place in block) - 1) < 1e-9 for block in self.f.blocks):
+            return None  # it has left the simplex
         fractions = [Fraction(int((value.mid() * 2**200).floor().unique_fmpz()), 2**200) for value in values]
         return self._as_rational(fractions, 10**18, RADIUS) or Point(tuple(value * arb(1, RADIUS) for value in values))
+
+    def _with_tiny_shares(self, values: list[arb]) -> list[arb]:
+        """A share too small for those digits, as a logit's can be, is what flows in over the rate of leaving."""
+        values = [value if value > RADIUS else arb(0) for value in values]
+        pairs = enumerate(zip(values, self.f.at(values), strict=True))
+        inflows = {place: arb(flow) for place, (value, flow) in pairs if value == 0 and flow > 0}
+        later = self.f.at([inflows.get(place, value) for place, value in enumerate(values)])
+        tiny = {place: (flow * flow / (flow - later[place])).mid() for place, flow in inflows.items()}
+        return [tiny.get(place, value) for place, value in enumerate(values)]
 
     def _balanced(self, values: list[arb]) -> list[arb]:
         totals = {place: sum(values[k] for k in block) for block in self.f.blocks for place in block}

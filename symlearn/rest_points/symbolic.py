@@ -56,7 +56,7 @@ def written(formula: Value, shares: Iterable[sp.Symbol] = ()) -> Node:
 
 
 def _as_when(gap: sp.Expr, place: int, then: sp.Expr, otherwise: sp.Expr) -> sp.Expr:
-    return When(sp.Rel(gap, 0, COMPARISONS[place], evaluate=False), then, otherwise, evaluate=False)
+    return When(sp.Rel(gap, 0, COMPARISONS[place], evaluate=False), then, otherwise)
 
 
 class Symbolic:
@@ -67,7 +67,7 @@ class Symbolic:
         self.memo: dict[Any, Any] = {}
 
     def run(self, formula: Node, **scope: Value) -> Value:
-        return Interpreter({}).compile(formula)({"n": self.size, **scope}, self)
+        return Interpreter({}).compile(formula)(scope, self)
 
     def sign(self, constant: Value) -> int:
         constant = _plain(constant)

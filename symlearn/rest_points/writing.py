@@ -24,7 +24,7 @@ MOST_TERMS = 400  # of a polynomial that is worth factoring, where it has atoms
 
 
 def shortest(shares: Sequence[Sequence[sp.Symbol]], formula: sp.Expr, share: sp.Symbol) -> sp.Expr:
-    """A short formula with the value of this share's f on the simplex. One in which the choices cancel is preferred."""
+    """A short formula with the value of this share's f on the simplex. Choices that do not cancel stay as typed."""
     regrouped = canonical(formula)
     ring = Ring(shares, [regrouped])
     ratios = [ring.on_simplex(regrouped), ring.ratio(regrouped).cancelled()]
@@ -32,7 +32,8 @@ def shortest(shares: Sequence[Sequence[sp.Symbol]], formula: sp.Expr, share: sp.
     forms = [*(_factored(ring, ratio) for ratio in small), formula]
     if small and not ratios[0].bottom.is_constant():  # as in the logit dynamic, it may be a target less the share
         forms.append(_factored(ring, ratios[0].minus(ring.on_simplex(-share))) - share)
-    return min(forms, key=lambda form: (form.has(*CHOICES), sum(1 for _ in sp.preorder_traversal(form))))
+    smooth = [form for form in forms if not form.has(*CHOICES)]
+    return min(smooth, key=lambda form: sum(1 for _ in sp.preorder_traversal(form)), default=formula)
 
 
 def _factored(ring: Ring, ratio: Ratio) -> sp.Expr:

@@ -166,3 +166,27 @@ def test_the_command_draws_a_counterexample(tmp_path):
     ran = command("plot", "imitate-if-better", "--property", "improving", "-o", tmp_path / "fall.pdf")
     assert (ran.returncode, ran.stderr) == (0, "")
     assert (tmp_path / "fall.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_portrait_keeps_a_closed_orbit_closed():
+    picture = sl.plot("cross", GAMES / "matching-pennies.toml", kind="phase", starts=["0.8,0.2;0.5,0.5"])
+    p, q = picture.axes[0].lines[0].get_data()
+    assert (p[0], q[0]) == (p[-1], q[-1]) == (0.8, 0.5) and min(p) == pytest.approx(0.2, abs=1e-3)
+    np.testing.assert_allclose(p * (1 - p) * q * (1 - q), 0.04, rtol=1e-5)
+
+
+def test_a_portrait_marks_rest_points_by_their_stability():
+    picture = sl.plot(sl.equilibria("pairwise-proportional", [[3, 0], [2, 2]]))
+    marked = {line.get_label(): sorted(line.get_xdata()) for line in picture.axes[0].lines}
+    assert (marked["stable"], marked["unstable"], marked["Nash"]) == ([0, 1], [2 / 3], [0, 2 / 3, 1])
+
+
+@pytest.mark.parametrize("kind", ["time", "field", "phase"])
+def test_a_caption_has_the_parameters_and_the_title_can_go(kind):
+    shown = words(sl.plot("logit", GAMES / "rock-paper-scissors.toml", set={"eta": "1/4"}, kind=kind, title=False))
+    assert "η = 1/4" in shown and "Logit" not in shown
+
+
+def test_the_lines_of_actions_differ_in_their_marks():
+    picture = sl.plot("cross", GAMES / "bandit.toml", runs=0)
+    assert len({line.get_marker() for line in picture.axes[0].lines}) == 3

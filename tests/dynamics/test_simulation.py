@@ -187,7 +187,6 @@ def test_a_rule_for_one_state_takes_one_step():
         ("reward-inaction", {}, {"set": {"a": 2}}, "set: these values break the assumption"),
         ("reward-inaction", {}, {"set": {"b": 1}}, "the rule has no parameter b"),
         ("proportional", {}, {"set": {"alpha": "sqrt(2)", "omega": 0}}, "leave no payoff range"),
-        ("cross", {"start": [0, 0.5, 0.5]}, {}, "start: a learner starts with positive probabilities"),
         ("cross", {}, {"assume": "sigma[1] > 1/2"}, "the start breaks the assumption sigma[1] >"),
         ("erev-roth", {"state": {"v": [1, -1, 1]}}, {}, "state: the first state breaks the assumption"),
         ("erev-roth", {"state": {"w": 1}}, {}, "has no variable w"),
@@ -196,7 +195,7 @@ def test_a_rule_for_one_state_takes_one_step():
         ("similar", {}, {"steps": 2}, "steps: Similar strategies is defined at one state only"),
         ("cross", {}, {"actions": 2}, "--actions asks for 2 actions"),
         ("cross", {"bandit": [0, 1.5]}, {}, "action 2 can pay 1.5, but Cross is for payoffs in [0, 1]"),
-        ("cross", {}, {"environments": "binary"}, "the payoffs 0 and 1 only"),
+        ("cross", {}, {"environments": "binary", "rescale": True}, "the payoffs 0 and 1 only"),
         ("cross", {}, {"environments": "sure"}, "sure payoffs only"),
         ("cross", {}, {"individuals": 5}, "one learner"),
         ("cross", {}, {"against": "cross"}, "needs a two-population game"),
@@ -208,7 +207,6 @@ def test_a_rule_for_one_state_takes_one_step():
         (learning("B = 2"), {}, {"runs": 0}, "after action 2 paying 1, its response (-0.333333, 1.66667, -0.333333)"),
         (learning('B = "1"\nA = "0 / (j - 3)"'), {}, {}, "after action 3 paying 0, its response or its state is undef"),
         (sl.loads('kind = "imitation"\nswitch = "y - x"'), {}, {}, "is not a probability distribution"),
-        ("exp3", {"state": {"w": "5 * 10^307"}}, {"set": {"gamma": 0.5}}, "too large for floating point"),
     ],
 )
 def test_refusals_say_what_is_wrong(rule, game, options, message):

@@ -138,7 +138,7 @@ def test_an_estimate_is_near_the_expected_motion_and_is_not_called_that(rule):
     exact, estimate = (sl.simulate(rule, game, steps=1, draws=draws) for draws in (None, 100_000))
     assert estimate.path[1] == pytest.approx(exact.expected[1], abs=0.005)
     assert estimate.expected is None and "1,estimated,1," in estimate.to_csv()
-    assert "100,000 random observations" in estimate.notes[0]
+    assert "100,000 random observations" in estimate.notes[-1]
     assert np.array_equal(estimate.sampled, sl.simulate(rule, game, steps=1, draws=1).sampled)
 
 

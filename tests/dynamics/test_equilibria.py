@@ -1,0 +1,201 @@
+import json
+import re
+from fractions import Fraction
+
+import nashpy
+import numpy as np
+import pytest
+import sympy as sp
+from click.testing import CliRunner
+
+import symlearn as sl
+from symlearn.cli.app import app
+
+PENNIES = ([[1, 0], [0, 1]], [[0, 1], [1, 0]])
+CYCLE = [[0, -1, 2], [2, 0, -1], [-1, 2, 0]]
+STAG_HUNT = [[1, 0], ["3/4", "3/4"]]
+
+
+def protocol(rate):
+    return sl.loads(f'kind = "protocol"\nrate = "{rate}"')
+
+
+def floats(shares):
+    return [share.value for own in shares for share in own]
+
+
+def table(found):
+    return {" ".join(str(share) for own in point.shares for share in own): point for point in found.rest_points}
+
+
+def exact(numbers):
+    return [sp.sympify(number.text) for number in numbers]
+
+
+def same_points(own, theirs):
+    own, theirs = (sorted(np.round(each, 7).tolist()) for each in (own, theirs))
+    return np.shape(own) == np.shape(theirs) and np.allclose(own, theirs)
+
+
+@pytest.mark.parametrize("shape", [(2, 2), (2, 3), (3, 3), (4, 3)])
+@pytest.mark.parametrize("seed", range(3))
+def test_rest_points_agree_with_nashpy(shape, seed):
+    game = nashpy.Game(*np.random.default_rng([seed, *shape]).integers(0, 10_000, (2, *shape)))
+    wanted = [np.concatenate(pair) for pair in game.vertex_enumeration()]
+    replicator, smith = sl.equilibria("cross", game, rescale=True), sl.equilibria("smith", game)
+    assert same_points([floats(point.shares) for point in replicator.rest_points if point.nash], wanted)
+    assert same_points([floats(point.shares) for point in smith.rest_points], wanted)
+    assert replicator.complete and not replicator.continua
+
+
+@pytest.mark.parametrize(
+    ("rule", "values"),
+    [
+        ("reward-penalty", {"a": "1/2", "b": "1/5"}),
+        ("hedge", {"eta": 1}),
+        ("peer-comparison", {}),
+        ("fermi", {"beta": 2}),
+        ("imitate-the-best", {}),
+        ("bnn", {}),
+        ("best-reply", {}),
+        ("logit", {"eta": "1/4"}),
+    ],
+)
+@pytest.mark.parametrize(
+    "payoffs",
+    [[[0.2, {0: 0.5, 1: 0.5}, 0.9], [1, 0.2, 0], [0, 0.8, 0.3]], ["1 - p[1]", "p[1] * p[2]", "max(p[2] - p[3], 0.4)"]],
+)
+def test_the_dynamic_is_the_one_that_is_simulated_and_stays_at_its_rest_points(rule, values, payoffs):
+    def step(start):
+        settings = {"dt": 0.001} if sl.load(rule).kind == "protocol" else {}
+        path = sl.simulate(rule, payoffs, set=values, start=start, steps=1, runs=0, **settings).expected
+        return (path[1] - path[0]) / settings.get("dt", 1)
+
+    found, start = sl.equilibria(rule, payoffs, set=values), [0.5, 0.3, 0.2]
+    at_start = {share: start[share.indices[0] - 1] for change in found.motion[0] for share in change.atoms(sp.Indexed)}
+    assert [float(change.xreplace(at_start)) for change in found.motion[0]] == pytest.approx(step(start), abs=1e-10)
+    assert found.rest_points
+    for point in found.rest_points:
+        assert step([f"{share:.15f}" for share in floats(point.shares)]) == pytest.approx([0, 0, 0], abs=1e-9)
+
+
+def test_the_replicator_spirals_in_where_a_win_is_worth_more_than_a_loss():
+    points = table(sl.equilibria("pairwise-proportional", CYCLE))
+    centre = points["1/3 1/3 1/3"]
+    assert exact(centre.eigenvalues) == [-sp.Rational(1, 6) + sign * sp.sqrt(3) * sp.I / 2 for sign in (1, -1)]
+    assert (centre.stability, centre.nash) == ("stable", True)
+    assert exact(points["1 0 0"].eigenvalues) == [2, -1] and not points["1 0 0"].nash
+
+
+def test_a_centre_is_borderline():
+    centre = table(sl.equilibria("cross", PENNIES))["1/2 1/2 1/2 1/2"]
+    assert centre.stability == "borderline" and exact(centre.eigenvalues) == [sp.I / 2, -sp.I / 2]
+
+
+def test_a_kink_has_no_derivative_unless_its_sides_agree():
+    (kinked,) = sl.equilibria("smith", [[0, 2], [1, 0]]).rest_points
+    (smooth,) = sl.equilibria("smith", [[0, 1], [1, 0]]).rest_points
+    assert (kinked.stability, kinked.eigenvalues) == ("borderline", ())
+    assert (smooth.stability, exact(smooth.eigenvalues)) == ("stable", [-1])
+
+
+def test_a_jump_has_no_derivative():
+    points = table(sl.equilibria(protocol("p[j] if pi[j] > pi[i] else 0"), STAG_HUNT))
+    assert {key: point.stability for key, point in points.items()} == {
+        "1 0": "stable",
+        "0 1": "stable",
+        "3/4 1/4": "borderline",
+    }
+
+
+def test_single_matches_and_mean_payoffs_part_ways_in_a_stag_hunt():
+    by_matches = sl.equilibria("imitate-if-better", STAG_HUNT)
+    assert not table(by_matches)["1/2 1/2"].nash and "single matches" in by_matches.notes[0]
+    assert not sl.equilibria("pairwise-proportional", STAG_HUNT).notes
+
+
+def test_irrational_rest_points_are_exact():
+    (point,) = sl.equilibria("smith", ["1 - p[1]^2", "1/2"]).rest_points
+    assert exact(point.shares[0]) == [sp.sqrt(2) / 2, 1 - sp.sqrt(2) / 2]
+    (point,) = sl.equilibria("smith", ["1 - p[1]^3", "1/2"]).rest_points
+    assert point.shares[0][0].text == "root(2 * t^3 - 1, 1)"
+
+
+def test_two_curved_equations_are_solved():
+    found = sl.equilibria("smith", ["-p[1]^2", "-2 * p[2]^2", "-4 * p[3]^2"])
+    weights = np.array([1, 2**-0.5, 0.5])
+    assert found.complete and same_points(
+        [floats(point.shares) for point in found.rest_points], [weights / weights.sum()]
+    )
+
+
+def test_a_numerical_search_says_so():
+    found = sl.equilibria("logit", [[1, 0], [0, 1]], set={"eta": "1/4"})
+    assert not found.complete and "may have missed" in str(found)
+    assert [point.stability for point in found.rest_points] == ["stable", "unstable", "stable"]
+    assert [point.is_exact for point in found.rest_points] == [False, True, False]
+    high = found.rest_points[0].shares[0][0].value
+    assert high == pytest.approx(1 / (1 + np.exp(-4 * (2 * high - 1))), abs=1e-14)
+
+
+def test_a_share_too_small_for_a_float_is_not_zero():
+    (point,) = sl.equilibria("logit", [[3, 0], [5, 1]], set={"eta": "1/1000"}).rest_points
+    assert re.fullmatch(r"5\.0759\de-435", point.shares[0][0].text)
+    assert (point.stability, point.nash) == ("stable", False)
+
+
+def corners(continuum):
+    return [
+        sorted(tuple(map(Fraction, map(str, sum(corner, ())))) for corner in part.corners) for part in continuum.parts
+    ]
+
+
+def test_a_game_with_no_differences_is_one_continuum():
+    found = sl.equilibria("cross", (np.ones((2, 3)), np.ones((2, 3))))
+    (continuum,) = found.continua
+    assert not found.rest_points and (continuum.dimension, continuum.nash, len(continuum.parts)) == (3, "all", 1)
+
+
+def test_a_continuum_may_be_partly_nash():
+    entry = ([[2, 2], [0, 3]], [[2, 2], [0, 1]])  # stay out or enter; fight or yield
+    third = Fraction(1, 3)
+    replicator, smith = sl.equilibria("pairwise-proportional", entry), sl.equilibria("smith", entry)
+    assert [(each.nash, corners(each)) for each in replicator.continua] == [("some", [[(1, 0, 0, 1), (1, 0, 1, 0)]])]
+    assert [(each.nash, corners(each)) for each in smith.continua] == [
+        ("all", [[(1, 0, third, 1 - third), (1, 0, 1, 0)]])
+    ]
+    assert list(table(smith)) == ["0 1 0 1"] and list(table(replicator)) == ["0 1 1 0", "0 1 0 1"]
+
+
+def test_a_curve_of_rest_points_is_a_continuum():
+    found = sl.equilibria("smith", ["p[1] * p[2]", "1/10", "1/10"])
+    assert found.complete and any(not part.corners for each in found.continua for part in each.parts)
+    assert "10 p₁ p₂ = 1" in str(found)
+
+
+def test_each_population_may_have_its_own_rule():
+    found = sl.equilibria("smith", ([[3, 0], [5, 1]], [[3, 5], [0, 1]]), against="pairwise-proportional")
+    assert {key: point.stability for key, point in table(found).items()} == {"0 1 1 0": "unstable", "0 1 0 1": "stable"}
+
+
+@pytest.mark.parametrize(
+    ("rule", "game", "message"),
+    [
+        ("erev-roth", STAG_HUNT, "not a function of the shares alone"),
+        ("similar", np.eye(3), "one state only"),
+        ("logit", STAG_HUNT, "needs a value for eta"),
+        ("smith", np.eye(13), "fewer actions"),
+        (sl.loads('kind = "imitation"\nswitch = "y - x"'), STAG_HUNT, "is not valid in this game"),
+        (sl.loads('kind = "imitation"\nswitch = "y / x"'), [[0, 1], [1, 1]], "undefined in this game"),
+    ],
+)
+def test_refusals(rule, game, message):
+    with pytest.raises(sl.InputError, match=message):
+        sl.equilibria(rule, game)
+
+
+def test_the_command_prints_json(tmp_path):
+    (tmp_path / "game.csv").write_text("0,3\n1,2\n")
+    ran = CliRunner().invoke(app, ["equilibria", "cross", str(tmp_path / "game.csv"), "--rescale", "--json"])
+    mixed = {"shares": [["1/2", "1/2"]], "eigenvalues": ["-1/6"], "stability": "stable", "nash": True, "exact": True}
+    assert json.loads(ran.stdout)["rest_points"][-1] == mixed
