@@ -29,7 +29,7 @@ def test_examples_print_what_the_page_says(page, tmp_path, monkeypatch):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     names = {}
     for block in BLOCK.finditer(page.read_text("utf-8")):
-        if block["file"] and block["kind"] in ("toml", "json"):
+        if block["file"] and block["kind"] in ("toml", "json", "csv"):
             Path(block["file"]).write_text(block["body"], "utf-8")
         elif block["kind"] == "console":
             for example in re.split(r"^\$ ", block["body"], flags=re.MULTILINE)[1:]:

@@ -20,6 +20,7 @@ from symlearn.rest_points.symbolic import Choice, Greatest, Symbolic
 
 Shares = Sequence[Sequence[sp.Symbol]]
 CHOICES = (Greatest, Choice)
+MOST_GAPS = 6  # as many as there are pairs of four actions
 
 
 def _primitive(gap: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
@@ -64,7 +65,7 @@ class Case(NamedTuple):
 
 
 def cases(shares: Shares, formulas: Sequence[sp.Expr], most: int) -> list[Case]:
-    """Cases that cover the simplex, for `canonical` formulas. Raises `Unsolved` if there are more than `most`."""
+    """Cases that cover the simplex, for `canonical` formulas. Raises `Unsolved` past `most` cases or `MOST_GAPS`."""
     finished, waiting = [], [Case((), formulas)]
     while waiting:
         signs, formulas = case = waiting.pop()
@@ -73,6 +74,8 @@ def cases(shares: Shares, formulas: Sequence[sp.Expr], most: int) -> list[Case]:
         if not gaps:
             finished.append(case)
             continue
+        if len(signs) + len({rest for _, rest in gaps.values()}) > MOST_GAPS:
+            raise Unsolved
         gap = min((rest for _, rest in gaps.values()), key=sp.default_sort_key)
         for sign in (1, 0, -1):
             if _may_hold(shares, further := (*signs, (gap, sign))):

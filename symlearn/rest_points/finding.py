@@ -22,6 +22,7 @@ from symlearn.rest_points.writing import continuum, rest_point, shortest
 from symlearn.rules.rule import Rule
 
 MOST_SYSTEMS = 3_000  # cases × faces
+MOST_ATOMS = 20  # with more, the algebra is slow and seldom succeeds, so it is tried on the edges only
 
 
 def findings(seats: Sequence[Seat], is_nash_stationary: Callable[[Rule], bool]) -> Findings:
@@ -98,6 +99,9 @@ class _Dynamic:
                 continue  # f is undefined in this case
             ring, conditions = self._in_case(case)
             for face in faces:
+                if len(ring.meanings) - ring.size > MOST_ATOMS and len(face) > len(self.blocks) + 1:
+                    unsolved.add(face)
+                    continue
                 try:
                     found = solve(ring, face, conditions(face))
                 except Unsolved:

@@ -100,6 +100,8 @@ class Ring:
 
     def put(self, polynomial: Polynomial, values: Sequence[Polynomial]) -> Polynomial:
         """The polynomial with these in place of the shares. Those inside its atoms stay."""
+        if all(values[place] == self.shares[place] for place in variables(polynomial) if place < self.size):
+            return polynomial
         return polynomial.compose(*values, *self.generators[self.size :])
 
     def face(self, support: Iterable[int]) -> list[Polynomial]:

@@ -13,6 +13,7 @@ from symlearn.cli.app import app
 
 PENNIES = ([[1, 0], [0, 1]], [[0, 1], [1, 0]])
 CYCLE = [[0, -1, 2], [2, 0, -1], [-1, 2, 0]]
+TWINS = [[1, 1, 0], [1, 1, 0], [0, 0, 1]]  # the first two actions are alike
 STAG_HUNT = [[1, 0], ["3/4", "3/4"]]
 
 
@@ -55,7 +56,8 @@ def test_rest_points_agree_with_nashpy(shape, seed):
         ("hedge", {"eta": 1}),
         ("peer-comparison", {}),
         ("fermi", {"beta": 2}),
-        ("imitate-the-best", {}),
+        ("imitate-if-better", {}),
+        ("sequential-observation", {}),
         ("bnn", {}),
         ("best-reply", {}),
         ("logit", {"eta": "1/4"}),
@@ -171,6 +173,12 @@ def test_a_curve_of_rest_points_is_a_continuum():
     found = sl.equilibria("smith", ["p[1] * p[2]", "1/10", "1/10"])
     assert found.complete and any(not part.corners for each in found.continua for part in each.parts)
     assert "10 p₁ p₂ = 1" in str(found)
+
+
+def test_a_search_reports_a_continuum_as_one():
+    found = sl.equilibria(protocol("p[j] / (1 + exp(pi[i] - pi[j])) + p[j] * exp(pi[j])"), TWINS)
+    assert not found.complete and [each.dimension for each in found.continua] == [1, 1]
+    assert list(table(found)) == ["0 0 1"]
 
 
 def test_each_population_may_have_its_own_rule():
