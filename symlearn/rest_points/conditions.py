@@ -1,7 +1,7 @@
 """What a rest point or a Nash equilibrium satisfies on each face, as polynomials.
 
-A choice on the shares, such as [π₂ − π₁]₊, gives a case for each sign of its gap, unless it cancels. It does in pairwise
-proportional imitation, since [d]₊ − [−d]₊ = d.
+A choice on the shares, such as [π₂ − π₁]₊, gives a case for each sign of its gap, unless it cancels. It does in
+pairwise proportional imitation, since [d]₊ − [−d]₊ = d.
 """
 
 from collections.abc import Iterator, Sequence

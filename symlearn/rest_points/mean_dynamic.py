@@ -36,8 +36,8 @@ class Population:
         self.seat, self.rule, self.shares = seat, seat.rule, shares[place]
         self.actions = range(1, len(self.shares) + 1)
         self.domain = Symbolic(len(self.shares))
-        scope = dict(zip(SHARES, map(_vector, shares), strict=False))
-        self.in_shares = partial(Symbolic(max(map(len, shares))).run, n=len(self.shares), **scope)
+        scope = {"n": len(self.shares), **dict(zip(SHARES, map(_vector, shares), strict=False))}
+        self.in_shares = partial(Symbolic(max(map(len, shares))).run, scope=scope)
         self.opposing = shares[::-1][place] if seat.payoffs.has_opponent else [1]
 
     @cached_property
@@ -106,7 +106,7 @@ class Population:
         return Behaviour(self.rule, self.domain, {self.rule.shares: _vector(self.shares), **values, **seen})
 
     def _value(self, entries: Entry) -> Vector:
-        return _vector([self.domain.run(Reader({}, Vocabulary()).read(text, "", Vocabulary())) for text in entries])
+        return _vector([self.in_shares(Reader({}, Vocabulary()).read(text, "", Vocabulary())) for text in entries])
 
     def _observations(self) -> Iterator[tuple[Behaviour, Observation, sp.Expr]]:
         """All that an agent can observe, with its chance. Her peers play as her own population does."""

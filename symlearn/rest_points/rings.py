@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, reduce
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import sympy as sp
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -14,7 +14,7 @@ from symlearn.language.interpreter import Value
 from symlearn.rest_points.points import BALLS, Formulas
 from symlearn.rest_points.symbolic import expression, written
 
-Polynomial = fmpq_mpoly
+Polynomial: TypeAlias = fmpq_mpoly
 FEW_ATOMS = 12  # with more, a polynomial is slow to factor, and seldom has factors
 POLYA = 3  # degrees by which a polynomial is raised, at most, to show that its coefficients have one sign
 

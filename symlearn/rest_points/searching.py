@@ -129,7 +129,7 @@ class Search:
     def _as_rational(self, values: Sequence[float | Fraction], denominator: int, error: float) -> Point | None:
         """A rest point with small denominators near these values, if there is one."""
         near = [Fraction(value).limit_denominator(denominator) for value in values]
-        if any(abs(simple - value) > error for simple, value in zip(near, values, strict=True)):
+        if any(abs(simple - Fraction(value)) > error for simple, value in zip(near, values, strict=True)):
             return None
         if any(sum(near[place] for place in block) != 1 for block in self.f.blocks):
             return None

@@ -111,7 +111,7 @@ def eigenvalues(f: Formulas, point: Point) -> list[Eigenvalue] | None:
     is_small = sum(1 for node in f.nodes for _ in node.walk()) <= SMALL
     if point.exact and is_closed and is_small and not all(is_rational(entry) for row in matrix for entry in row):
         exact = _derivative(f, point, point.exact, Symbolic(), tested=False)
-    found = []
+    found: list[Eigenvalue] = []
     for block in _blocks(matrix):
         found += _of_block(_part(matrix, block), exact and _part(exact, block))
     return sorted(found, key=lambda each: (-each.value.real, -each.value.imag))

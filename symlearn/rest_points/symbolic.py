@@ -13,10 +13,9 @@ from symlearn.core.deciding import is_rational
 from symlearn.core.exact import no_such_action
 from symlearn.errors import InputError
 from symlearn.language import build
-from symlearn.language.interpreter import Interpreter, Thunk, Undefined, Value, Vector
+from symlearn.language.interpreter import Interpreter, Scope, Thunk, Undefined, Value, Vector
 from symlearn.language.syntax import SIGNS, Node, index, name, number
 from symlearn.sympy_bridge.binders import When
-from symlearn.sympy_bridge.expressions import to_sympy
 from symlearn.sympy_bridge.formulas import to_tree
 
 COMPARISONS = list(SIGNS)
@@ -66,7 +65,7 @@ class Symbolic:
         self.size = size
         self.memo: dict[Any, Any] = {}
 
-    def run(self, formula: Node, **scope: Value) -> Value:
+    def run(self, formula: Node, scope: Scope) -> Value:
         return Interpreter({}).compile(formula)(scope, self)
 
     def sign(self, constant: Value) -> int:
@@ -82,7 +81,7 @@ class Symbolic:
         return fmpq(value.numerator, value.denominator)
 
     def root(self, polynomial: Node, rank: int) -> Value:
-        raise InputError(f"rest points cannot be worked out with {to_sympy(Node('root', (polynomial,), rank))}")
+        raise InputError("rest points cannot be worked out with root(…): give the number in radicals or decimals")
 
     def divide(self, top: Value, bottom: Value) -> Value:
         if not _varies(bottom) and not self.sign(bottom):
