@@ -124,7 +124,8 @@ def _of_game(
         raise InputError("a simulation has one start, and a portrait, with --kind phase, may have several", "start")
     if kind == "field":
         plane_of(sizes)  # refuses before a long run, not after it
-    return _of_simulation(simulate(rule, game, **options | {"start": next(iter(starts), None)}), kind)
+    options["start"] = next(iter(starts), None)
+    return _of_simulation(simulate(rule, game, **options), kind)
 
 
 def _of_equilibria(found: Equilibria, kind: str | None, starts: Sequence[Any]) -> Picture:

@@ -179,7 +179,7 @@ def _draw_rest(axes: Axes, found: Equilibria, place: Place) -> list[Line2D]:
     for stability, (fill, colour) in FILLS.items():
         points = [point.shares for point in found.rest_points if point.stability == stability]
         if points:
-            style = {"fillstyle": fill, "markerfacecolor": colour, "markerfacecoloralt": "white"}
+            style: dict[str, Any] = {"fillstyle": fill, "markerfacecolor": colour, "markerfacecoloralt": "white"}
             key += mark(*_placed(points, place), marker="o", markersize=8, label=stability, **style)
     if nash := [point.shares for point in found.rest_points if point.nash]:
         key += mark(

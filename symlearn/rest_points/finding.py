@@ -67,7 +67,7 @@ class _Dynamic:
             pieces += Search(self.f).pieces(unsolved, list(self._equalising()))
         groups = continua.components(self.ring, pieces)
         points = sorted((group[0] for group in groups if not group[0].dimension), key=_reading_order)
-        shown = self._formulas(self.shown).nodes
+        shown = [written(change, chain(*self.shares)) for change in self.shown]
         return Findings(
             f=tuple(tuple(shown[place] for place in block) for block in self.blocks),
             rest_points=tuple(rest_point(piece.points[0], self.f, self.paid) for piece in points),

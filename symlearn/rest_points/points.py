@@ -1,6 +1,7 @@
 """Points of the simplex, and formulas at them, in intervals of many digits."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +10,7 @@ from flint import arb, fmpq
 
 from symlearn.core.deciding import Deciding, is_rational
 from symlearn.language.interpreter import Interpreter, Value
-from symlearn.language.syntax import Node
+from symlearn.language.syntax import Node, name
 from symlearn.records.payoffs import SHARES
 from symlearn.rest_points.symbolic import expression
 
@@ -78,7 +79,9 @@ class Formulas:
     def __init__(self, nodes: Sequence[Node], sizes: Sequence[int]) -> None:
         self.nodes = nodes
         self.blocks = [range(sum(sizes[:place]), sum(sizes[: place + 1])) for place in range(len(sizes))]
-        self._codes = [Interpreter({}).compile(node) for node in nodes]
+        shared, rest = _with_shared_parts(nodes)
+        self._shared = {word: Interpreter({}).compile(node) for word, node in shared.items()}
+        self._codes = [Interpreter({}).compile(node) for node in rest]
 
     def at(self, values: Sequence[Value], domain: Any = BALLS) -> list[Value]:
         """Raises `Undefined` where one of them is."""
@@ -87,7 +90,39 @@ class Formulas:
             return lambda action: values[block[action - 1]]
 
         scope = dict(zip(SHARES, map(shares, self.blocks), strict=False))
+        for word, code in self._shared.items():
+            scope[word] = code(scope, domain)
         return [code(scope, domain) for code in self._codes]
+
+
+def _with_shared_parts(nodes: Sequence[Node]) -> tuple[dict[str, Node], list[Node]]:
+    """Names each part that occurs more than once, so that it is worked out once. Each reads only earlier ones.
+
+    A side of a choice stays where it is, since it may be undefined where it is not taken.
+    """
+
+    def open_parts(node: Node) -> Iterator[Node]:
+        if node.args:
+            yield node
+        for arg in () if node.op in ("if", "root") else node.args:
+            yield from open_parts(arg)
+
+    uses = Counter(part for node in nodes for part in open_parts(node))
+    names: dict[Node, Node] = {}
+    shared: dict[str, Node] = {}
+
+    def shortened(node: Node) -> Node:
+        if not node.args:
+            return node
+        if node not in names:
+            short = node if node.op in ("if", "root") else node.with_args(map(shortened, node.args))
+            if uses[node] < 2:
+                return short
+            names[node] = name(f"part {len(shared)}")
+            shared[names[node].value] = short
+        return names[node]
+
+    return shared, list(map(shortened, nodes))
 
 
 def is_at_rest(f: Formulas, point: Point) -> bool:

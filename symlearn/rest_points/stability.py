@@ -9,6 +9,7 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import sympy as sp
@@ -31,7 +32,7 @@ class Eigenvalue(NamedTuple):
     exact: sp.Expr | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class _Ray:
     """value + slope × ε, for a small ε > 0."""
 
@@ -108,7 +109,7 @@ def eigenvalues(f: Formulas, point: Point) -> list[Eigenvalue] | None:
         return None
     exact = None
     is_closed = point.exact is not None and not any(share.free_symbols for share in point.exact)
-    is_small = sum(1 for node in f.nodes for _ in node.walk()) <= SMALL
+    is_small = next(islice(chain(*(node.walk() for node in f.nodes)), SMALL, None), None) is None
     if point.exact and is_closed and is_small and not all(is_rational(entry) for row in matrix for entry in row):
         exact = _derivative(f, point, point.exact, Symbolic(), tested=False)
     found: list[Eigenvalue] = []
