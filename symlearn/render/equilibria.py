@@ -47,7 +47,7 @@ def _number(number: Number) -> str:
     if number.is_exact:
         exact = re.sub(r"\bI\b", "i", re.sub(r"sqrt\((\d+)\)", r"√\1", plain(parse(number.text))))
         if len(exact) <= LONGEST_NUMBER and "root" not in exact:
-            return exact.replace(" / ", "/")
+            return re.sub(r"^\((−\d+)\)", r"\1", exact.replace(" / ", "/"))  # −7 i, with no brackets
     real, imaginary = number.value.real, number.value.imag
     if not real and not imaginary:  # it may be too small for a float
         return "0" if number.text == "0" else f"≈{number.text}"

@@ -61,7 +61,7 @@ class Case(NamedTuple):
     """Where some gaps have given signs, and some formulas with no choice left in them there."""
 
     signs: tuple[tuple[sp.Expr, int], ...]
-    formulas: Sequence[sp.Expr]
+    resolved: Sequence[sp.Expr]
 
 
 def cases(shares: Shares, formulas: Sequence[sp.Expr], most: int) -> list[Case]:

@@ -95,7 +95,7 @@ class _Dynamic:
         except Unsolved:
             return pieces, faces
         for case in every_case:
-            if any(formula.has(sp.nan, sp.zoo) for formula in case.formulas):
+            if any(formula.has(sp.nan, sp.zoo) for formula in case.resolved):
                 continue  # f is undefined in this case
             ring, conditions = self._in_case(case)
             for face in faces:
@@ -112,9 +112,9 @@ class _Dynamic:
         return pieces, [face for face in faces if face in unsolved]
 
     def _in_case(self, case: Case) -> tuple[Ring, Callable[[Support], list[Condition]]]:
-        ring = Ring(self.shares, [*case.formulas, *(gap for gap, _ in case.signs)])
+        ring = Ring(self.shares, [*case.resolved, *(gap for gap, _ in case.signs)])
         where = [sign_condition(ring.on_simplex(gap), sign) for gap, sign in case.signs]
-        each = [Conditions(ring, block, case.formulas) for block in self.blocks]
+        each = [Conditions(ring, block, case.resolved) for block in self.blocks]
         makers = [own.of_nash if by_nash else own.of_rest for own, by_nash in zip(each, self.by_nash, strict=True)]
         return ring, lambda face: [*where, *(condition for maker in makers for condition in maker(face))]
 

@@ -79,7 +79,7 @@ def _in_parts(exact: sp.Expr, value: complex) -> str:
     size = rest.xreplace({sp.I: 1 if value.imag > 0 else -1})
     imaginary = build.mul(written(size), name("I"))
     if not real:
-        return str(imaginary if value.imag > 0 else build.neg(imaginary))
+        return str(imaginary) if value.imag > 0 else f"-{imaginary}"
     return f"{written(real)} {'+' if value.imag > 0 else '-'} {imaginary}"
 
 

@@ -87,7 +87,7 @@ def test_a_rate_that_fails_outside_the_assumptions_is_skipped():
         (protocol("pi[j]"), {}, "pi = (-1, 2), its rate from action 2 to action 1 is -1, which is negative"),
         (protocol("log(pi[j])"), {}, "its rate from action 2 to action 1 is undefined"),
         (protocol("10^9"), {}, "dt: at p = (0.5, 0.5), the rates out of one action sum to 1e+09"),
-        (protocol("5 - pi[i]", "payoffs = [0, 5]"), {}, "is for mean payoffs in [0, 5]"),
+        (protocol("pi[j] * (5 - pi[i])", "payoffs = [0, 5]"), {}, "is for mean payoffs in [0, 5]"),
         (protocol(SMITH), {"assume": "p[1] > 1/2"}, "start: with these values, the start breaks"),
         (protocol(SMITH), {"dt": 0}, "dt: expected a positive length of time"),
         (protocol(SMITH), {"draws": 10}, "nothing to estimate"),
