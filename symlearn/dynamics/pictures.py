@@ -53,7 +53,8 @@ def plot(
 
     The subject is a simulation, what `equilibria` found, a refuted result or an evaluation; or a rule, with a `game`
     and the options of `simulate`, a `property` to refute, or a saved `case`. A game's `kind` of picture is "time",
-    "field" or "phase". The last has a path from each of any `starts`.
+    "field" or "phase". The last has a path from each of any `starts`. The subject may also be a region in two
+    parameters.
     """
     if find_spec("matplotlib") is None:
         raise InputError('pictures need Matplotlib: in your clone of symlearn, run pip install ".[plot]"')
