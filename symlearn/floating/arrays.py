@@ -90,7 +90,7 @@ def _wide_extreme(name: str, first: Numbers, second: Numbers) -> Wide:
 def _wide_power(base: Wide, exponent: Array) -> Numbers:
     sign = np.sign(base.mantissa)
     size = wide.exp(exponent * np.where(sign == 0, 0, abs(base).log()))
-    return wide.settled(size * sign**exponent)
+    return wide.settled(wide.refined(size * sign**exponent, np.asarray(base) ** exponent, abs(base.exponent) < 1000))
 
 
 def _is_whole(value: Numbers) -> bool:

@@ -100,7 +100,12 @@ def exp(power: Array) -> Any:
     if not (abs(power) > SAFE_BITS * np.log(2)).any():
         return np.exp(power)
     whole = np.floor(power / np.log(2))
-    return _scaled(np.exp2(power / np.log(2) - whole), whole)
+    return refined(_scaled(np.exp2(power / np.log(2) - whole), whole), np.exp(power))
+
+
+def refined(rough: Any, floats: Array, trusted: Array | bool = True) -> Any:
+    """A value that came by way of a logarithm, with its last digits from plain floats wherever those can hold it."""
+    return where(trusted & np.isfinite(floats) & (abs(floats) > 1e-300), widened(floats), rough)
 
 
 def where(condition: Any, then: Any, otherwise: Any) -> Any:
