@@ -118,6 +118,8 @@ def _without_labels(rows: list[_Row]) -> tuple[list[_Row], list[str], list[str]]
     if named_in_words or (header and (has_corner or not corner or (is_wider and not PAIR.fullmatch(body[0].cells[0])))):
         row_names = [row.cells[0] for row in body]
         body, width = [_Row(line, cells[1:]) for line, cells in body], width - 1
+    if min(len(body), width) < 2:  # no game would be left, so the words are bad payoffs and not names
+        return rows, [], []
     if header and len(header) not in (width, width + 1):
         raise InputError(f"the header has {len(header)} names for {width} columns", f"line {rows[0].line}")
     if any(plain_word(name) in ("total", "sum") for name in (*row_names, *header)):

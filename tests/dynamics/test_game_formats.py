@@ -71,6 +71,7 @@ def test_files_of_two_players(tmp_path, name, text):
         ("game.csv", "1.200;0,5\n5;1", "line 1: 1.200 can be read in two ways"),
         ("game.csv", "NaN,0,1\n2,3,4\n5,6,7", "line 1: expected a number"),
         ("game.csv", ",0,1\n2,3,4\n5,6,7", "not an empty cell"),
+        ("game.csv", "3,NaN\n5,1", "line 1: expected a number"),
         ("game.csv", "3,0\n5,one", "line 2: expected a number"),
         ("game.csv", "3,0,1\n5,,1\n1,1,1", "not an empty cell"),
         ("game.csv", "3,0,1\n5,1,1", "a symmetric game is square"),
