@@ -76,7 +76,7 @@ class Continuum:
     """A connected set of more than one rest point."""
 
     parts: tuple[Part, ...]
-    nash: str  # how many of its points are Nash equilibria: "all", "some" or "none"
+    nash: str  # how many of its points are Nash equilibria: "all", "some", "none" or "unknown"
 
     @property
     def dimension(self) -> int:

@@ -13,7 +13,12 @@ from symlearn.render.table import table
 LONGEST_NUMBER = 28  # characters; a longer one is shown in decimals
 LONGEST_FORMULA = 400
 MOST_CORNERS = 4
-NASH = {"all": "all of it is Nash", "some": "some of it is Nash", "none": "none of it is Nash"}
+NASH = {
+    "all": "all of it is Nash",
+    "some": "some of it is Nash",
+    "none": "none of it is Nash",
+    "unknown": "how much of it is Nash is unknown",
+}
 
 
 def equilibria_lines(found: Equilibria) -> Iterator[str]:

@@ -67,18 +67,32 @@ def outermost(group: Sequence[Piece]) -> Iterator[Piece]:
 def nash_part(
     ring: Ring, group: Sequence[Piece], means: Formulas, conditions: Callable[[Support], list[Condition]]
 ) -> str:
-    """Whether "all" of a continuum is Nash, "some" or "none". Where that cannot be solved, its known points decide."""
+    """Whether "all" of a continuum is Nash, "some" or "none"; or "unknown".
+
+    Its known points suggest an answer. That stands only if each piece is shown to hold no point of the other sort.
+    """
     seen = {is_nash(means, point) for piece in group for point in piece.points}
+    if len(seen) == 2:
+        return "some"
+    (are_nash,) = seen
+    is_shown = True
     for piece in group:
-        if len(seen) == 2 or not (piece.dimension and piece.conditions):
-            continue
-        needed = conditions(piece.support)
-        failures = [Condition(-each, POSITIVE) for each, _ in needed]
-        failures += [Condition(each, POSITIVE) for each, signs in needed if signs == ZERO]
-        contrary = [[failure] for failure in failures] if True in seen else [needed]
         try:
-            if any(solve(ring, piece.support, [*piece.conditions, *further]) for further in contrary):
+            if piece.dimension and _has_point(ring, piece, conditions(piece.support), nash=not are_nash):
                 return "some"
         except Unsolved:
-            continue
-    return "some" if len(seen) == 2 else "all" if True in seen else "none"
+            is_shown = False
+    if not is_shown:
+        return "unknown"
+    return "all" if are_nash else "none"
+
+
+def _has_point(ring: Ring, piece: Piece, of_nash: list[Condition], nash: bool) -> bool:
+    """Whether the piece has a point that is Nash, or one that is not. Raises `Unsolved` if it cannot tell."""
+    if not piece.conditions:  # only some of its points are known
+        raise Unsolved
+    if nash:
+        return bool(solve(ring, piece.support, [*piece.conditions, *of_nash]))
+    failures = [Condition(-each, POSITIVE) for each, _ in of_nash]
+    failures += [Condition(each, POSITIVE) for each, signs in of_nash if signs == ZERO]
+    return any(solve(ring, piece.support, [*piece.conditions, failure]) for failure in failures)

@@ -127,6 +127,8 @@ class _Dynamic:
         return [condition for own in self.payoffs for condition in own.of_nash(face)]
 
     def _nash_part(self, group: Sequence[Piece]) -> str:
+        if all(self.by_nash):  # each rule is proved to rest only at Nash equilibria
+            return "all"
         return continua.nash_part(self.ring, group, self.paid, self._nash_conditions)
 
     def _equalising(self) -> Iterator[Point]:

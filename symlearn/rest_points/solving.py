@@ -124,10 +124,17 @@ class _System:
             piece = self._piece(polytopes.dimension(corners), self._point(centre))
             yield replace(piece, corners=tuple(map(self._point, corners)))
             return
+        curved = [each for each in self.inequalities if each not in walls]
+        # One that is never 0 has one sign throughout the face, so if it fails at the centre it fails everywhere.
+        if any(not each.holds_at(centre) and not self.ring.may_vanish(each.polynomial, self.values) for each in curved):
+            return
+        # Only where they hold strictly do they hold nearby too: −x² ≥ 0 has one solution, and not a continuum.
+        if len(corners) > 1:
+            curved = [Condition(each.polynomial, POSITIVE) for each in curved]
         draws = random.Random(0)
         for _ in range(TRIES):
             inner = polytopes.mixture(corners, [draws.randint(1, 9) ** 2 for _ in corners])
-            if all(each.holds_at(inner) for each in self.inequalities):
+            if all(each.holds_at(inner) for each in curved):
                 yield self._piece(polytopes.dimension(corners), self._point(inner))
                 return
         raise Unsolved

@@ -1,7 +1,8 @@
 """The derivative of f at a rest point, within the simplex, and its eigenvalues.
 
 f is followed along rays from the point, so that a tie in a choice falls on the side to which the ray leads. It has a
-derivative just if the slopes along rays are linear in their direction.
+derivative just if the slopes along rays are linear in their direction. A tie that is *flat*, as that of x³ > 0 is at 0,
+has a slope of 0 along every ray, so no ray shows which side is taken. Then both sides must give the same.
 """
 
 from __future__ import annotations
@@ -10,15 +11,15 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import sympy as sp
 from flint import acb, acb_mat, arb, fmpq, fmpq_mat
 
 from symlearn.core.deciding import is_rational
-from symlearn.language.interpreter import Value
+from symlearn.language.interpreter import Thunk, Value
 from symlearn.rest_points.elimination import quadratic_roots
-from symlearn.rest_points.points import BALLS, Formulas, Point, Scalar
+from symlearn.rest_points.points import BALLS, Balls, Formulas, Point, Scalar
 from symlearn.rest_points.symbolic import Symbolic, expression
 
 RAYS = 24  # along which linearity is tried, where some choice is tied
@@ -64,12 +65,44 @@ def _ray(value: Value) -> _Ray:
     return value if isinstance(value, _Ray) else _Ray(value)
 
 
+class _FlatTie(NamedTuple):
+    """A comparison whose two sides have the same value and the same slope."""
+
+    holds: bool  # at the point itself
+
+
 class _Rays(Scalar):
     """Rays whose parts are numbers of another domain. Where a slope is infinite, that one raises `Undefined`."""
 
-    def __init__(self, numbers: Any) -> None:
+    def __init__(self, numbers: Balls | Symbolic) -> None:
         super().__init__()
-        self.numbers, self.met_a_tie = numbers, False
+        self.numbers = numbers
+        self.met_a_tie = False
+        self.took_an_unsure_side = False  # of a flat tie, whose other side gives something else
+
+    def _is_zero(self, ray: _Ray) -> bool:
+        return not self.numbers.sign(ray.value) and not self.numbers.sign(ray.slope)
+
+    def compare(self, relation: str, left: Value, right: Value) -> Value:
+        holds, gap = super().compare(relation, left, right), left - right
+        return _FlatTie(holds) if isinstance(gap, _Ray) and self._is_zero(gap) else holds
+
+    def branch(self, condition: Value, then: Thunk, otherwise: Thunk) -> Value:
+        if not isinstance(condition, _FlatTie):
+            return super().branch(condition, then, otherwise)
+        taken, other = (then(), otherwise) if condition.holds else (otherwise(), then)
+        if not self._agrees(taken, other):
+            self.took_an_unsure_side = True
+        return taken
+
+    def _agrees(self, taken: Value, other_side: Thunk) -> bool:
+        try:
+            other = other_side()
+        except ArithmeticError:
+            return False
+        if isinstance(taken, bool | _FlatTie) or isinstance(other, bool | _FlatTie):  # parts of an `and` or an `or`
+            return taken is other
+        return self._is_zero(_ray(taken) - other)
 
     def holds(self, value: Value, signs: frozenset[int]) -> bool:
         ray = _ray(value)
@@ -108,9 +141,8 @@ def eigenvalues(f: Formulas, point: Point) -> list[Eigenvalue] | None:
     if matrix is None:
         return None
     exact = None
-    is_closed = point.exact is not None and not any(share.free_symbols for share in point.exact)
-    is_small = next(islice(chain(*(node.walk() for node in f.nodes)), SMALL, None), None) is None
-    if point.exact and is_closed and is_small and not all(is_rational(entry) for row in matrix for entry in row):
+    is_all_rational = all(is_rational(entry) for row in matrix for entry in row)
+    if point.exact and not is_all_rational and _is_worth_closed_forms(f, point.exact):
         exact = _derivative(f, point, point.exact, Symbolic(), tested=False)
     found: list[Eigenvalue] = []
     for block in _blocks(matrix):
@@ -118,8 +150,20 @@ def eigenvalues(f: Formulas, point: Point) -> list[Eigenvalue] | None:
     return sorted(found, key=lambda each: (-each.value.real, -each.value.imag))
 
 
-def _derivative(f: Formulas, point: Point, values: Sequence[Value], numbers: Any, tested: bool) -> Matrix | None:
-    """In the shares other than each population's largest, which makes up the rest."""
+def _is_worth_closed_forms(f: Formulas, shares: Sequence[sp.Expr]) -> bool:
+    """Whether f is small, and no share is a root(…) of a polynomial in t."""
+    parts = chain(*(node.walk() for node in f.nodes))
+    is_small = len(list(islice(parts, SMALL + 1))) <= SMALL
+    return is_small and not any(share.free_symbols for share in shares)
+
+
+def _derivative(
+    f: Formulas, point: Point, values: Sequence[Value], numbers: Balls | Symbolic, tested: bool
+) -> Matrix | None:
+    """In the shares other than each population's largest, which makes up the rest.
+
+    If it is `tested`, it is None where a tie keeps the matrix from being the derivative.
+    """
     floats, rays = point.floats, _Rays(numbers)
     largest = {place: max(block, key=floats.__getitem__) for block in f.blocks for place in block}
     moving = [place for place in largest if largest[place] != place]
@@ -135,8 +179,9 @@ def _derivative(f: Formulas, point: Point, values: Sequence[Value], numbers: Any
     columns = [along([int(place == moved) for place in moving]) for moved in moving]
     matrix = [[ray.slope for ray in row] for row in zip(*columns, strict=True)]
     if tested and rays.met_a_tie:
-        draws = random.Random(0)
+        draws, unsure_rays = random.Random(0), 0
         for _ in range(RAYS):
+            rays.took_an_unsure_side = False
             # A share that is 0 can only rise.
             signs = [draws.choice((1, -1)) if BALLS.sign(point.values[place]) else 1 for place in moving]
             direction = [sign * draws.randint(1, 10 ** draws.randint(1, 3)) for sign in signs]
@@ -144,6 +189,10 @@ def _derivative(f: Formulas, point: Point, values: Sequence[Value], numbers: Any
                 linear = sum(entry * speed for entry, speed in zip(row, direction, strict=True))
                 if BALLS.sign(ray.value) or BALLS.sign(ray.slope - linear):
                     return None
+            if rays.took_an_unsure_side:
+                unsure_rays += 1
+        if unsure_rays == RAYS:  # a few rays may merely run along a tie that is not flat
+            return None
     return matrix
 
 
@@ -161,7 +210,8 @@ def _of_block(block: Matrix, exact: Matrix | None) -> Iterator[Eigenvalue]:
     if all(is_rational(entry) for row in block for entry in row):
         for factor, times in fmpq_mat(block).charpoly().factor()[1]:
             roots = [root for root, _ in factor.complex_roots()]
-            yield from times * _matched(roots, _closed_roots(factor.coeffs()))
+            for _ in range(times):
+                yield from _matched(roots, _closed_roots(factor.coeffs()))
     elif len(block) == 1:
         yield from _matched([acb(block[0][0])], [_tidy(exact[0][0])] if exact else [])
     else:

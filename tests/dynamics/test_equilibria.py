@@ -202,6 +202,27 @@ def test_refusals(rule, game, message):
         sl.equilibria(rule, game)
 
 
+@pytest.mark.parametrize(("if_better", "stability"), [("1", "borderline"), ("pi[j] - pi[i]", "stable")])
+def test_a_jump_at_a_tie_with_no_slope_is_not_stable(if_better, stability):
+    """With the jump, f is about 1/2 just above p = 1/2, and about −1/2 just below."""
+    rule = protocol(f"({if_better} if pi[j] > pi[i] else 0) + 1/10")
+    found = sl.equilibria(rule, {"payoffs": ["(p[1] - 1/2)^3", "0"]})
+    assert table(found)["1/2 1/2"].stability == stability
+
+
+def test_a_point_at_which_a_payoff_only_touches_the_best_is_no_continuum():
+    found = sl.equilibria("smith", {"payoffs": ["0", "0", "(p[1] - p[2])^2 + p[3]"]})
+    assert not found.continua
+    assert set(table(found)) == {"0 0 1", "1/2 1/2 0"}
+
+
+def test_a_continuum_is_all_nash_only_where_that_is_shown():
+    dip = sl.equilibria(protocol("0"), {"payoffs": ["0", "-max(0, 1/100 - (p[1] - 1/4)^2)"]})
+    assert [each.nash for each in dip.continua] == ["unknown"]
+    below = sl.equilibria("pairwise-proportional", {"payoffs": ["0", "0", "-1 - p[1]^2"]})
+    assert [each.nash for each in below.continua] == ["all"]
+
+
 def test_the_command_prints_json(tmp_path):
     (tmp_path / "game.csv").write_text("0,3\n1,2\n")
     ran = CliRunner().invoke(app, ["equilibria", "cross", str(tmp_path / "game.csv"), "--rescale", "--json"])
