@@ -9,7 +9,7 @@ from symlearn.api.claims import prove
 from symlearn.api.options import Options
 from symlearn.checks.regions.writing import as_assumption
 from symlearn.errors import InputError
-from symlearn.language.syntax import FALSE
+from symlearn.language.syntax import FALSE, Node
 from symlearn.records.cases import Evaluation
 from symlearn.records.regions import Interval, JointRegion, Region, Stretch
 from symlearn.records.results import Report, Verdict
@@ -52,16 +52,19 @@ def _gaps(region: Region) -> Iterator[Interval]:
     """The open intervals outside the region, and their ends that are outside it too. None, if some value is unknown."""
     if region.unknown_on:
         return
-    last = Interval(None, None, high_closed=True)
-    for place, interval in enumerate((*region.holds_on, None)):
-        low, high = last.high, interval.low if interval else None
-        if not last.high_closed and low is not None:
-            yield Interval(low, low, True, True)
-        if low != high or (place == 0 and interval is None):
-            yield Interval(low, high)
-            if interval and high is not None and not interval.low_closed:
-                yield Interval(high, high, True, True)
-        last = interval or last
+    if not region.holds_on:
+        yield Interval(None, None)
+    before: Node | None = None  # the upper end of the last interval
+    for interval in region.holds_on:
+        if interval.low is not None and interval.low != before:
+            yield Interval(before, interval.low)
+            if not interval.low_closed:
+                yield Interval(interval.low, interval.low, True, True)
+        before = interval.high
+        if before is not None and not interval.high_closed:
+            yield Interval(before, before, True, True)
+    if before is not None:
+        yield Interval(before, None)
 
 
 def _with_one_counterexample(region: Region, stretch: Stretch, assumed: list[str], remaining: Remaining) -> Stretch:
@@ -78,9 +81,10 @@ def _with_one_counterexample(region: Region, stretch: Stretch, assumed: list[str
             continue
         if isinstance(entry, str) and word in rule.parameters:
             values[word] = entry
+        elif isinstance(entry, str):
+            state.append(f"{word} == {entry}")
         else:
-            entries = {word: entry} if isinstance(entry, str) else {f"{word}[{k}]": v for k, v in enumerate(entry, 1)}
-            state += [f"{symbol} == {value}" for symbol, value in entries.items()]
+            state += [f"{word}[{k}] == {value}" for k, value in enumerate(entry, 1)]
     for failure in _failures(region, found):
         options = Options(actions=found.case.actions, set=values, assume=assumed, timeout=remaining())
         try:
@@ -110,9 +114,13 @@ def _failures(region: Region, found: Evaluation) -> Iterator[_Failure]:
     own = case.observation[0][0] if case.observation else None
     for action, chance in enumerate(found.response, 1):
         if chance.decimal < 0 and not (source.means and action == own):
-            means = [f"pi[{k}] == {next(iter(arm))}" for k, arm in enumerate(case.bandit, 1) if source.means]
-            seen = [own] if source.means else [each for pair in case.observation for each in pair]
-            yield _Failure("valid", f"{found.holds.response}({', '.join(map(str, [*seen, action]))}) < 0", means, {})
+            if source.means:
+                seen = [str(own)]
+                means = [f"pi[{k}] == {next(iter(arm))}" for k, arm in enumerate(case.bandit, 1)]
+            else:
+                seen = [str(each) for pair in case.observation for each in pair]
+                means = []
+            yield _Failure("valid", f"{found.holds.response}({', '.join(seen)}, {action}) < 0", means, {})
     if case.actions == 2 and region.property in _LOSSES:
         shares = ["p[1] == 1/2", "p[2] == 1/2"] if source.peers and "p" not in case.state else []
         given = ["pi[1] == hi", "pi[2] == lo", *shares]

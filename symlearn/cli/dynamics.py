@@ -1,4 +1,4 @@
-"""symlearn simulate and plot"""
+"""symlearn simulate, equilibria and plot"""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from symlearn.errors import InputError
 
 if TYPE_CHECKING:
     from symlearn.api import Options
+    from symlearn.records.regions import JointRegion, Region
 
 START = 'The first shares, as 0.2,0.8, or "0.2,0.8;1/2,1/2" for two populations.'
 game_options = with_options(
@@ -130,7 +131,9 @@ def plot(
         print(json.dumps({"output": output, "notes": picture.notes}))
 
 
-def _region(rule: str, parameter: Sequence[str], claim: str, best: bool, output: str, options: Options) -> Any:
+def _region(
+    rule: str, parameter: Sequence[str], claim: str, best: bool, output: str, options: Options
+) -> Region | JointRegion:
     """The region to draw. What would stop the picture is refused before the work."""
     from symlearn.api.arguments import words
     from symlearn.dynamics.outputs import picture_output

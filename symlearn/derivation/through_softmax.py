@@ -22,8 +22,10 @@ def through_softmax(prover: Prover, glossary: Glossary) -> Node | None:
         return None
     if glossary.expectation is at_the_mean:
         response = _shorter_response(prover, glossary, "pi" if source.forgone else "pi[{}]", payoffs="")
+    elif is_drawn and not source.forgone:
+        response = _shorter_response(prover, glossary, "x", payoffs="x")
     else:
-        response = _shorter_response(prover, glossary, "x", payoffs="x") if is_drawn and not source.forgone else None
+        return None
     if response is None:
         return None
     j, today = name("j"), index("sigma", name("i"))
@@ -31,7 +33,8 @@ def through_softmax(prover: Prover, glossary: Glossary) -> Node | None:
         marked = with_opaque_factors(response)
         after_j = Node("mean", (marked, j), "x") if is_drawn else marked
         mean = Node("sum", (Node("mul", (index("sigma", j), after_j)), TRUE), "j")
-        tidy = build.total("j", build.mul(index("sigma", j), build.mean("x", marked, j) if is_drawn else marked))
+        tidy_after_j = build.mean("x", marked, j) if is_drawn else marked
+        tidy = build.total("j", build.mul(index("sigma", j), tidy_after_j))
         response = regrouped(prover, Quantity(mean, "i"), tidy)
     return Node("add", (response, Node("neg", (today,))))
 

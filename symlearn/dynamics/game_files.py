@@ -110,7 +110,9 @@ def _played_by(game: Game, populations: int) -> Game:
 
 def read_start(start: Any, sizes: Sequence[int]) -> list[Array]:
     """Each population's shares: from a list, a list for each, or text such as "0.2,0.8;1/2,1/2"."""
-    given = [part.split(",") for part in start.split(";")] if isinstance(start, str) else listed(_plain(start), "start")
+    if isinstance(start, str):
+        start = [part.split(",") for part in start.split(";")]
+    given = listed(_plain(start), "start")
     each = given if all(isinstance(entry, list) for entry in given) else [given]
     if len(each) != len(sizes):
         example = ";".join(",".join([f"1/{size}"] * size) for size in sizes)
@@ -232,14 +234,18 @@ def _by_shares(given: list[Any]) -> list[Payoffs]:
                 raise InputError(f"the subscript of {part} is a number from 1 to {sizes[part.value]}, or a loop's", key)
         return node
 
-    return [
-        Payoffs(tuple((((formula(entry, f"{key}[{a}]"), ONE),),) for a, entry in enumerate(own, 1)), True)
-        for own, key in zip(lists, keys, strict=False)
-    ]
+    def payoffs(entries: list[Any], key: str) -> Payoffs:
+        """One column, in which each action has its formula for sure."""
+        sure: list[Lottery] = [((formula(entry, f"{key}[{a}]"), ONE),) for a, entry in enumerate(entries, 1)]
+        return Payoffs(tuple((lottery,) for lottery in sure), by_shares=True)
+
+    return list(map(payoffs, lists, keys))
 
 
 def _is_subscript(node: Node, size: int) -> bool:
-    return node.value in range(1, size + 1) if node.op == "number" else node.op == "name" and node.value != "n"
+    if node.op == "number":
+        return node.value in range(1, size + 1)
+    return node.op == "name" and node.value != "n"
 
 
 def _matrix(given: Any, key: str) -> tuple[tuple[Lottery, ...], ...]:
@@ -288,8 +294,9 @@ def _side(table: Mapping[str, Any], written: Payoffs, prefix: str) -> Side:
     size = len(written.rows)
     names = table.get("actions", [f"action {a + 1}" for a in range(size)])
     labels = tuple(formula_text(name, prefix + "actions") for name in _one_per_action(names, size, prefix + "actions"))
-    for row in () if written.by_shares else written.rows:
-        if len({value_of(payoff) for lottery in row for payoff, _ in lottery}) > limits.PAYOFFS:
+    if not written.by_shares:
+        counts = (len({value_of(payoff) for lottery in row for payoff, _ in lottery}) for row in written.rows)
+        if max(counts) > limits.PAYOFFS:
             raise InputError(f"an action may have at most {limits.PAYOFFS} different payoffs", prefix + "payoffs")
     start = None
     if "start" in table:

@@ -81,7 +81,8 @@ class Side:
         domain, paid = Arrays(max(map(len, shares))), np.empty((self.size, shares[0].shape[1]))
         for action, formula in enumerate(self._formulas):
             paid[action] = formula(scope, domain)
-        for action, point in np.argwhere(~np.isfinite(paid))[:1]:
+        if not np.isfinite(paid).all():
+            action, point = np.argwhere(~np.isfinite(paid))[0]
             where = ", ".join(f"{word} = {listing(own[:, point])}" for word, own in zip(SHARES, shares, strict=False))
             raise InputError(f"it is undefined at {where}", f"{self.key}payoffs[{action + 1}]")
         return paid

@@ -117,8 +117,9 @@ def _of_game(
         starts = [*starts, options["start"]]
     if kind == "phase":
         require_drawable(sizes)
-        for key in options.keys() & {*SETTINGS, "dt"}:
-            raise InputError("it is for a simulation, and a portrait is in continuous time, with no runs", key)
+        for key in (*SETTINGS, "dt"):
+            if key in options:
+                raise InputError("it is for a simulation, and a portrait is in continuous time, with no runs", key)
         seating = {key: value for key, value in options.items() if key not in ("start", "progress")}
         return _of_equilibria(equilibria(rule, game, **seating), kind, starts)
     if len(starts) > 1:

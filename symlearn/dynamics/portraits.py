@@ -25,7 +25,9 @@ STRIDES = 700
 CELLS = 7  # along a side of the grid from which starts are chosen
 CLEARANCE = 0.05  # between a chosen start and the paths that are already drawn
 ARROW_EVERY = 110  # strides
+SHORTEST_CYCLE = 20  # strides
 FILLS = {"stable": ("full", INK), "borderline": ("left", INK), "unstable": ("full", "white")}
+Position = Array | tuple[float, float]
 Place = Callable[[list[Array]], Array]
 Motion = Callable[[Array], Array]  # f, for all populations' shares by (share, point)
 
@@ -91,15 +93,16 @@ def _paths(
         if np.hypot(*(drawn - future[:, :1])).min() > CLEARANCE:
             future = _until_it_ends(future, drawn)
             past = _until_it_ends(past, drawn)
-            is_closed = future.shape[1] > 20 and np.hypot(*(future[:, -1] - future[:, 0])) < STRIDE
+            is_closed = future.shape[1] > SHORTEST_CYCLE and np.hypot(*(future[:, -1] - future[:, 0])) < STRIDE
             paths.append(future if is_closed else np.hstack([past[:, :0:-1], future]))
     return paths
 
 
-def _followed(motion: Motion, sizes: list[int], shares: Array, sense: Any, strides: int) -> Array:
+def _followed(motion: Motion, sizes: list[int], shares: Array, sense: Array | int, strides: int) -> Array:
     """The paths by (stride, share, start), by Runge and Kutta's method of order four.
 
-    They are taken at one speed, which changes no path, so that slow parts cost no more than fast ones.
+    They are taken at one speed, which changes no path, so that slow parts cost no more than fast ones. The `sense` is
+    1 for a path into the future, and -1 for one into the past.
     """
 
     def on_simplex(points: Array) -> Array:
@@ -114,7 +117,8 @@ def _followed(motion: Motion, sizes: list[int], shares: Array, sense: Any, strid
         first = heading(shares)
         second = heading(shares + STRIDE / 2 * first)
         third = heading(shares + STRIDE / 2 * second)
-        ahead = shares + STRIDE / 6 * (first + 2 * second + 2 * third + heading(shares + STRIDE * third))
+        fourth = heading(shares + STRIDE * third)
+        ahead = shares + STRIDE / 6 * (first + 2 * second + 2 * third + fourth)
         # A path ends where it turns back within a stride, as at a rest point, or where its past leaves the simplex.
         going &= (np.linalg.norm(ahead - shares, axis=0) > STRIDE / 4) & ((sense > 0) | (ahead.min(axis=0) >= 0))
         shares = np.where(going, on_simplex(ahead), shares)
@@ -126,12 +130,14 @@ def _until_it_ends(path: Array, drawn: Array | None = None) -> Array:
     """The path until it stops, or closes on itself, or has long run beside one that is `drawn`."""
     path = path[:, np.append(True, np.diff(path).any(axis=0))]
     from_start = np.hypot(*(path - path[:, :1]))
-    back = np.flatnonzero((from_start < STRIDE * 0.7) & (np.arange(len(from_start)) > 20))
+    back = np.flatnonzero((from_start < STRIDE * 0.7) & (np.arange(len(from_start)) > SHORTEST_CYCLE))
     if len(back):
         return np.hstack([path[:, : back[0] + 1], path[:, :1]])
     if drawn is not None:
         gaps = np.hypot(*(path[:, :, None] - drawn[:, None, ::2])).min(axis=1)
-        return path[:, : next(iter(np.flatnonzero(gaps < STRIDE)), None)]
+        beside = np.flatnonzero(gaps < STRIDE)
+        if len(beside):
+            return path[:, : beside[0]]
     return path
 
 
@@ -146,9 +152,9 @@ def _draw_path(axes: Axes, path: Array, marks_start: bool) -> None:
                 heads = np.hstack([heads, path[:, [stride]]])
 
 
-def _arrowhead(axes: Axes, tail: Any, head: Any, colour: str) -> None:
+def _arrowhead(axes: Axes, tail: Position, head: Position, colour: str) -> None:
     style = {"arrowstyle": "-|>", "color": colour, "linewidth": 0.8, "shrinkA": 0, "shrinkB": 0, "mutation_scale": 10}
-    axes.annotate("", tuple(head), tuple(tail), arrowprops=style)
+    axes.annotate("", (head[0], head[1]), (tail[0], tail[1]), arrowprops=style)
 
 
 def _phase_line(axes: Axes, found: Equilibria, motion: Motion) -> Place:

@@ -92,7 +92,10 @@ def mean_payoffs(side: Side, game: Game) -> Array:
 
 
 def _span(side: Side, game: Game, sees_means: bool) -> _Span:
-    """For a rule that sees the means, the range is for those, whatever single payoffs make them."""
+    """For a rule that sees the means, the range is for those, whatever single payoffs make them.
+
+    Payoffs that depend on the shares are only tried on a grid, and may go beyond this span between its points.
+    """
     written = side.written
     if written.by_shares:
         values = mean_payoffs(side, game)
@@ -111,7 +114,8 @@ def _grid(sizes: list[int]) -> list[Array]:
     most = GRID_POINTS ** (1 / len(sizes))
     grids = []
     for size in sizes:
-        parts = next(parts for parts in (12, 6, 4, 2, 1) if count_samples(size, parts, False) <= most or parts == 1)
+        fitting = (parts for parts in (12, 6, 4, 2) if count_samples(size, parts, ordered=False) <= most)
+        parts = next(fitting, 1)  # each share is a multiple of 1 / parts
         members = Samples(size, parts, ordered=False).members
         grids.append(np.array([(members == action).mean(axis=0) for action in range(size)]))
     places = np.array(list(product(*(range(grid.shape[1]) for grid in grids)))).T

@@ -35,9 +35,10 @@ def csv_game(text: str) -> dict[str, Any]:
     for (line, _), row in zip(rows, entries, strict=True):
         if any(len(entry) != players for entry in row):
             raise InputError("give one number in every cell, or a pair such as (3, 0) in every cell", f"line {line}")
-    first, *second = ([[entry[player] for entry in row] for row in entries] for player in range(players))
-    if second:
-        return _side(first, row_names) | {"second": _side(second[0], column_names)}
+    first = [[entry[0] for entry in row] for row in entries]
+    if players == 2:
+        second = [[entry[1] for entry in row] for row in entries]
+        return _side(first, row_names) | {"second": _side(second, column_names)}
     if len(first) != len(first[0]):
         advice = "a symmetric game is square, and two populations need a pair such as (3, 0) in each cell"
         raise InputError(f"found {len(first)} rows of {len(first[0])} payoffs from line {rows[0].line} on: {advice}")
@@ -113,9 +114,10 @@ def _without_labels(rows: list[_Row]) -> tuple[list[_Row], list[str], list[str]]
         header, body = [], rows
     else:
         header, body = rows[0].cells, below
-    is_wider = width > len(header) or width == len(body) + 1
+    has_spare_column = (width > len(header) or width == len(body) + 1) and not PAIR.fullmatch(body[0].cells[0])
+    header_leaves_room = bool(header) and (has_corner or not corner or has_spare_column)  # for a column of names
     row_names = []
-    if named_in_words or (header and (has_corner or not corner or (is_wider and not PAIR.fullmatch(body[0].cells[0])))):
+    if named_in_words or header_leaves_room:
         row_names = [row.cells[0] for row in body]
         body, width = [_Row(line, cells[1:]) for line, cells in body], width - 1
     if min(len(body), width) < 2:  # no game would be left, so the words are bad payoffs and not names
@@ -149,7 +151,12 @@ def _refuse_thousands(rows: list[_Row], separator: str, decimal_commas: bool) ->
     """Refuses 1,200 and 1.200, unless the mark is surely the file's decimal one."""
     cells = [(line, cell) for line, cells in rows for cell in cells]
     shown = {mark for _, cell in cells for mark in ",." if mark in cell and not THOUSANDS.fullmatch(cell)}
-    decimal = "," if decimal_commas and "," in shown else "." if "." in shown or separator != ";" else ","
+    if decimal_commas and "," in shown:
+        decimal = ","
+    elif "." in shown:
+        decimal = "."
+    else:  # spreadsheets separate by semicolons where the comma is decimal
+        decimal = "," if separator == ";" else "."
     for line, cell in cells:
         if THOUSANDS.fullmatch(cell) and decimal not in cell:
             advice = "write numbers with no mark between thousands, and a pair in brackets"

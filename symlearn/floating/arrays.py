@@ -16,12 +16,12 @@ import numpy as np
 
 from symlearn.errors import InputError
 from symlearn.floating import wide
+from symlearn.floating.wide import Array as Array
 from symlearn.floating.wide import Wide
 from symlearn.language.interpreter import Interpreter, Thunk, Undefined, Vector
 from symlearn.language.names import Reader, Vocabulary
 from symlearn.language.syntax import LOOPS, Node
 
-Array = np.ndarray[Any, Any]
 Numbers = Any  # a value of the domain: an `Array` or a `Wide` with an entry for each point, or one number for all
 P = ParamSpec("P")
 T = TypeVar("T")

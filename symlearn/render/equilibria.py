@@ -56,10 +56,13 @@ def _number(number: Number) -> str:
     real, imaginary = number.value.real, number.value.imag
     if not real and not imaginary:  # it may be too small for a float
         return "0" if number.text == "0" else f"≈{number.text}"
-    parts = [f"{real:.4g}"] if real else []
-    if imaginary:
-        parts.append(f" {'+' if imaginary > 0 else '-'} {abs(imaginary):.4g} i" if real else f"{imaginary:.4g} i")
-    return "≈" + re.sub(r"(?<!e)-", "−", "".join(parts))
+    if not imaginary:
+        text = f"{real:.4g}"
+    elif not real:
+        text = f"{imaginary:.4g} i"
+    else:
+        text = f"{real:.4g} {'+' if imaginary > 0 else '-'} {abs(imaginary):.4g} i"
+    return "≈" + re.sub(r"(?<!e)-", "−", text)
 
 
 def _tuple(shares: tuple[Number, ...]) -> str:

@@ -44,7 +44,7 @@ def _if_continuous(*args: sp.Expr) -> sp.Expr:
     """A choice whose sides differ by a multiple of its gap is a positive part."""
     choice = Choice(*args)
     gap, _, then, otherwise = args
-    signs = SIGNS[choice.relation] - {0}
+    signs = SIGNS[choice.relation] - {0}  # the two sides will agree where the gap is 0
     if len(signs) != 1 or (then - otherwise).is_number or any(arg.has(*CHOICES) for arg in args):
         return choice
     (sign,) = signs
@@ -78,7 +78,8 @@ def cases(shares: Shares, formulas: Sequence[sp.Expr], most: int) -> list[Case]:
             raise Unsolved
         gap = min((rest for _, rest in gaps.values()), key=sp.default_sort_key)
         for sign in (1, 0, -1):
-            if _may_hold(shares, further := (*signs, (gap, sign))):
+            further = (*signs, (gap, sign))
+            if _may_hold(shares, further):
                 taken = {own: _side(own, sp.sign(scale) * sign) for own, (scale, rest) in gaps.items() if rest == gap}
                 waiting.append(Case(further, [formula.xreplace(taken) for formula in formulas]))
         if len(finished) + len(waiting) > most:
@@ -87,12 +88,15 @@ def cases(shares: Shares, formulas: Sequence[sp.Expr], most: int) -> list[Case]:
 
 
 def _side(choice: sp.Expr, sign: int) -> sp.Expr:
+    """What the choice comes to where its gap has this sign."""
     if isinstance(choice, Greatest):
         return choice.args[0] if sign > 0 else sp.S.Zero
-    return choice.args[2] if int(sign) in SIGNS[choice.relation] else choice.args[3]
+    _gap, _relation, then, otherwise = choice.args
+    return then if int(sign) in SIGNS[choice.relation] else otherwise
 
 
 def sign_condition(gap: Ratio, sign: int) -> Condition:
+    """Wherever a ratio is defined, it has the sign of its top times its bottom."""
     return Condition(sign * gap.top * gap.bottom, POSITIVE) if sign else Condition(gap.top, ZERO)
 
 
@@ -102,9 +106,14 @@ def _may_hold(shares: Shares, signs: Sequence[tuple[sp.Expr, int]]) -> bool:
     conditions = [sign_condition(ring.on_simplex(gap), sign) for gap, sign in signs]
     linear = [each for each in conditions if each.polynomial.total_degree() < 2 and not ring.has_atoms(each.polynomial)]
     whole = ring.face(range(ring.size))
-    walls = [*whole, *(each for each, _ in linear), *(-each for each, signs in linear if signs == ZERO)]
+    # No wall is negative on the closure of the set. An equation is a wall from either side.
+    walls = [*whole, *(each.polynomial for each in linear)]
+    walls += [-each.polynomial for each in linear if each.signs == ZERO]
     corners = polytopes.corners(walls, variables(*whole))
-    return bool(corners) and all(each.holds_at(polytopes.mixture(corners, [1] * len(corners))) for each in linear)
+    if not corners:
+        return False
+    centre = polytopes.centre(corners)  # a strict inequality that fails here fails on the whole closure
+    return all(each.holds_at(centre) for each in linear)
 
 
 class Conditions:
@@ -141,6 +150,6 @@ class Conditions:
         equations: list[Polynomial] = [ratio.top for place, ratio in self.ratios.items() if place not in support]
         if len(rates) == len(growth):
             equations += [rate.minus(rates[0]).top for rate in rates[1:]]
-        else:
+        else:  # the last equation follows from the others, since f sums to 0
             equations += [ratio.top for place, ratio in self.ratios.items() if place in support][:-1]
         return (Condition(equation, ZERO) for equation in equations)

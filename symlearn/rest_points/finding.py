@@ -46,6 +46,7 @@ class _Dynamic:
         )
         self.paid = self._formulas(self.means)
         self.blocks = self.f.blocks
+        # For each population: whether the Nash conditions stand in for f = 0, which spares a case for each choice.
         self.by_nash = [
             any(self.shown[place].has(*CHOICES) for place in block) and is_nash_stationary(seat.rule)
             for seat, block in zip(seats, self.blocks, strict=True)
@@ -99,7 +100,8 @@ class _Dynamic:
                 continue  # f is undefined in this case
             ring, conditions = self._in_case(case)
             for face in faces:
-                if len(ring.meanings) - ring.size > MOST_ATOMS and len(face) > len(self.blocks) + 1:
+                is_edge = len(face) == len(self.blocks) + 1
+                if len(ring.meanings) - ring.size > MOST_ATOMS and not is_edge:
                     unsolved.add(face)
                     continue
                 try:
@@ -116,7 +118,11 @@ class _Dynamic:
         where = [sign_condition(ring.on_simplex(gap), sign) for gap, sign in case.signs]
         each = [Conditions(ring, block, case.resolved) for block in self.blocks]
         makers = [own.of_nash if by_nash else own.of_rest for own, by_nash in zip(each, self.by_nash, strict=True)]
-        return ring, lambda face: [*where, *(condition for maker in makers for condition in maker(face))]
+
+        def on_face(face: Support) -> list[Condition]:
+            return [*where, *(condition for maker in makers for condition in maker(face))]
+
+        return ring, on_face
 
     def _in_common_ring(self, piece: Piece) -> Piece:
         """Each case has atoms of its own, but the conditions of a piece have none."""

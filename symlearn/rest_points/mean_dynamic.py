@@ -55,23 +55,21 @@ class Population:
     @cached_property
     def _bandit(self) -> list[Chances]:
         """What each action pays against an opponent who is drawn from the shares."""
-        return [
-            _merged(
-                [(x, met * chance) for met, cell in zip(self.opposing, row, strict=True) for x, chance in cell.items()]
-            )
-            for row in self._table
-        ]
+        return [_merged(list(self._draws(row))) for row in self._table]
+
+    def _draws(self, row: Sequence[Chances]) -> Iterator[tuple[Value, Value]]:
+        """Each payoff of one action against each of the opponent's, with the chance of meeting that and getting it."""
+        for met, cell in zip(self.opposing, row, strict=True):
+            for x, chance in cell.items():
+                yield x, met * chance
 
     @cached_property
     def means(self) -> list[sp.Expr]:
-        return [
-            expression(
-                sum(
-                    met * x * chance for met, cell in zip(self.opposing, row, strict=True) for x, chance in cell.items()
-                )
-            )
-            for row in self._table
-        ]
+        def mean(row: Sequence[Chances]) -> Value:
+            cells = zip(self.opposing, row, strict=True)
+            return sum(met * x * chance for met, cell in cells for x, chance in cell.items())
+
+        return [expression(mean(row)) for row in self._table]
 
     def motion(self) -> list[sp.Expr]:
         terms: list[list[Value]] = [[] for _ in self.actions]
@@ -95,7 +93,10 @@ class Population:
         targets = sorted({action for action, _ in seen}) if model.response.only_observed else self.actions
         moving = {r: behaviour.respond(seen, r) for r in targets if r != own}
         leaving = sum(moving.values())
-        for chance in (*moving.values(), 0 if model.response.is_rate else 1 - leaving):
+        chances = list(moving.values())
+        if not model.response.is_rate:
+            chances.append(1 - leaving)  # that of staying
+        for chance in chances:
             if self.domain.compare("<", chance, 0) is True:
                 raise InputError(f"{self.rule.name} is not valid in this game: a chance or a rate of it is negative")
         yield from moving.items()

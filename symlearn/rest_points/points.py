@@ -33,7 +33,9 @@ class Balls(Scalar):
     """Intervals. One that holds 0 counts as 0."""
 
     def sign(self, value: Value) -> int:
-        return 1 if value > 0 else -1 if value < 0 else 0
+        if value > 0:
+            return 1
+        return -1 if value < 0 else 0
 
     def holds(self, value: Value, signs: frozenset[int]) -> bool:
         return self.sign(value) in signs
@@ -84,7 +86,7 @@ class Formulas:
         self._codes = [Interpreter({}).compile(node) for node in rest]
 
     def at(self, values: Sequence[Value], domain: Any = BALLS) -> list[Value]:
-        """Raises `Undefined` where one of them is."""
+        """Raises `Undefined` where one of them is. The domain needs no loops, so a `Scalar` will do."""
 
         def shares(block: range) -> Callable[[int], Value]:
             return lambda action: values[block[action - 1]]
@@ -104,8 +106,9 @@ def _with_shared_parts(nodes: Sequence[Node]) -> tuple[dict[str, Node], list[Nod
     def open_parts(node: Node) -> Iterator[Node]:
         if node.args:
             yield node
-        for arg in () if node.op in ("if", "root") else node.args:
-            yield from open_parts(arg)
+        if node.op not in ("if", "root"):
+            for arg in node.args:
+                yield from open_parts(arg)
 
     uses = Counter(part for node in nodes for part in open_parts(node))
     names: dict[Node, Node] = {}

@@ -32,5 +32,9 @@ def mixture(points: Sequence[Corner], weights: Sequence[int]) -> Corner:
     return {place: sum(point[place] * weight for point, weight in pairs) / sum(weights) for place in points[0]}
 
 
+def centre(points: Sequence[Corner]) -> Corner:
+    return mixture(points, [1] * len(points))
+
+
 def dimension(points: Sequence[Corner]) -> int:
     return int(fmpq_mat([[*point.values(), 1] for point in points]).rank()) - 1

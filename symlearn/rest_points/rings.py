@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, reduce
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import sympy as sp
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -15,6 +15,8 @@ from symlearn.rest_points.points import BALLS, Formulas
 from symlearn.rest_points.symbolic import expression, written
 
 Polynomial: TypeAlias = fmpq_mpoly
+ByPlace: TypeAlias = Mapping[int, Value] | Sequence[Value]  # a rational or an interval for each variable
+FEW_TERMS = 60  # with more, a polynomial is not raised by `POLYA`
 FEW_ATOMS = 12  # with more, a polynomial is slow to factor, and seldom has factors
 POLYA = 3  # degrees by which a polynomial is raised, at most, to show that its coefficients have one sign
 
@@ -142,9 +144,10 @@ class Ring:
     def may_vanish(self, polynomial: Polynomial, values: Sequence[Polynomial]) -> list[Polynomial]:
         """Polynomials of which one is 0 just where this one is, inside a face whose shares have these values."""
         is_slow = sum(place >= self.size for place in variables(polynomial)) > FEW_ATOMS
+        factors = [polynomial] if is_slow else [factor for factor, _power in polynomial.factor()[1]]
         kept = []
-        for factor, _ in [(polynomial, 1)] if is_slow else polynomial.factor()[1]:
-            if self.has_atoms(factor) and not self.coefficients(factor):
+        for factor in factors:
+            if self.has_atoms(factor) and not self.coefficients(factor):  # its constants cancel, so it is always 0
                 return [self.zero]
             if (gap := self._gap_of_exponents(factor)) is not None:
                 gap = self.put(gap, values)
@@ -170,17 +173,19 @@ class Ring:
         """
         used = variables(factor)
         varying = [self.meanings[place] for place in used if place >= self.size and place not in self.constants]
-        if not all(isinstance(atom, sp.exp) for atom in varying):
+        if not all(isinstance(atom, sp.exp) for atom in varying):  # only an exponential is surely positive
             return False
         for block in self.blocks:
             own = [place for place in used if place in block]
             if own:
+                # A population's last share is never free on a face, so it can stand for the further one.
                 whole = self.shares[block[-1]] + sum(self.shares[place] for place in own)
-                factor = self._homogeneous(factor, own, whole) * whole ** (POLYA if len(factor) < 60 else 0)
+                raised_by = POLYA if len(factor) < FEW_TERMS else 0
+                factor = self._homogeneous(factor, own, whole) * whole**raised_by
         return len({coefficient > 0 for coefficient in self.coefficients(factor).values()}) == 1
 
     def _homogeneous(self, polynomial: Polynomial, places: Sequence[int], one: Polynomial) -> Polynomial:
-        by_degree: dict[int, dict[Any, fmpq]] = {}
+        by_degree: dict[int, dict[tuple[int, ...], fmpq]] = {}
         for powers, coefficient in polynomial.terms():
             by_degree.setdefault(sum(powers[place] for place in places), {})[powers] = coefficient
         top = max(by_degree)
@@ -191,8 +196,7 @@ def variables(*polynomials: Polynomial) -> list[int]:
     return sorted({place for each in polynomials for place, degree in enumerate(each.degrees()) if degree > 0})
 
 
-def value_at(polynomial: Polynomial, values: Any) -> Value:
-    """At rationals or intervals, which are given by the places of the variables."""
+def value_at(polynomial: Polynomial, values: ByPlace) -> Value:
     used = variables(polynomial)
     return sum(
         math.prod((values[place] ** int(powers[place]) for place in used if powers[place]), start=coefficient)

@@ -56,9 +56,8 @@ class Search:
         self.scale = np.vstack([np.full((len(block), 1), sizes[block].mean() or 1) for block in self.f.blocks])
         without = [self._on_simplex(weights * (np.arange(self.size) != k)[:, None]) for k in range(self.size)]
         inflow = np.array([np.nan_to_num(abs(self._motion(points)[k])).max() for k, points in enumerate(without)])
-        self.stays_out = np.vstack([np.full((len(block), 1), inflow[block].max()) for block in self.f.blocks]) < (
-            SETTLED * self.scale
-        )
+        most_inflow = np.vstack([np.full((len(block), 1), inflow[block].max()) for block in self.f.blocks])
+        self.stays_out = most_inflow < SETTLED * self.scale
 
     def _starts(self, faces: Sequence[Support], seeds: Sequence[Point]) -> tuple[list[Support], Array]:
         weights = np.array([2.0 ** len(face) for face in faces])
@@ -112,10 +111,12 @@ class Search:
 
     def _on_face(self, face: Support, points: Array, used: Array) -> Iterator[Piece]:
         _, directions, slopes = self._linearised(points, np.repeat(used, points.shape[1], axis=1))
-        defects = len(face) - len(self.f.blocks) - (np.linalg.svd(slopes, compute_uv=False) > SINGULAR).sum(axis=1)
-        is_continuum = (defects > 0).sum() >= SEVERAL and np.ptp(points[:, defects > 0], axis=1).max() > 100 * APART
+        ranks = (np.linalg.svd(slopes, compute_uv=False) > SINGULAR).sum(axis=1)
+        defects = len(face) - len(self.f.blocks) - ranks  # at each point, the directions in which f stays 0
+        singular = points[:, defects > 0]
+        is_continuum = singular.shape[1] >= SEVERAL and np.ptp(singular, axis=1).max() > 100 * APART
         if is_continuum:
-            members = sorted(points[:, defects > 0].T.tolist())
+            members = sorted(singular.T.tolist())
             yield Piece(face, int(np.median(defects[defects > 0])), tuple(_rough(point, 1e-9) for point in members))
         for place, point in enumerate(points.T):
             if is_continuum and defects[place] > 0:

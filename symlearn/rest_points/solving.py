@@ -17,7 +17,7 @@ from symlearn.core.deciding import NOT_NEGATIVE, POSITIVE, ZERO
 from symlearn.rest_points import elimination, polytopes
 from symlearn.rest_points.elimination import Root, Unsolved
 from symlearn.rest_points.points import BALLS, Point
-from symlearn.rest_points.rings import Polynomial, Ring, value_at, variables
+from symlearn.rest_points.rings import ByPlace, Polynomial, Ring, value_at, variables
 from symlearn.rest_points.symbolic import expression
 
 SLICES = [fmpq(k, 23) for k in (11, 7, 15, 3, 19, 9, 13, 5, 17, 1, 21)]  # where a curved piece is looked for
@@ -31,7 +31,7 @@ class Condition(NamedTuple):
     polynomial: Polynomial
     signs: frozenset[int]  # ZERO, POSITIVE or NOT_NEGATIVE
 
-    def holds_at(self, values: object) -> bool:
+    def holds_at(self, values: ByPlace) -> bool:
         return BALLS.holds(value_at(self.polynomial, values), self.signs)
 
 
@@ -90,6 +90,7 @@ class _System:
         irreducible: list[Polynomial] = []
         for place, equation in enumerate(self.equations):
             factors = self.ring.may_vanish(equation, self.values)
+            # The equation holds just where one of these is 0, so each gives a simpler system.
             if len(factors) != 1 or factors[0].is_zero() or self._is_linear(factors[0]):
                 for factor in factors:
                     yield from self._with([factor, *irreducible, *self.equations[place + 1 :]]).pieces()
@@ -98,7 +99,10 @@ class _System:
                 irreducible.append(factors[0])
         if any(self.ring.has_atoms(each.polynomial) for each in self.inequalities):
             raise Unsolved
-        yield from self._curved(irreducible) if irreducible else self._flat()
+        if irreducible:
+            yield from self._curved(irreducible)
+        else:
+            yield from self._flat()
 
     def _point(self, free: Mapping[int, fmpq]) -> Point:
         return Point.rational([fmpq(value_at(value, free)) for value in self.values])
@@ -117,7 +121,7 @@ class _System:
         corners = polytopes.corners([wall.polynomial for wall in walls], self.free)
         if not corners:
             return
-        centre = polytopes.mixture(corners, [1] * len(corners))
+        centre = polytopes.centre(corners)  # a strict inequality that fails here fails on the whole closure
         if not all(wall.holds_at(centre) for wall in walls):
             return
         if len(walls) == len(self.inequalities):
@@ -150,7 +154,7 @@ class _System:
                 raise
             yield self._by_slices(equations)
             return
-        if found and list(found[0]) != self.free:
+        if found and list(found[0]) != self.free:  # some variable is in no equation, so the solutions are not points
             yield self._by_slices(equations)
             return
         for roots in found:
@@ -169,12 +173,13 @@ class _System:
         """The solutions as one piece, once two neighbouring values of a variable both have some."""
         if any(map(self.ring.has_atoms, equations)):
             raise Unsolved
-        for place in sorted(self.free, key=variables(*equations).__contains__):
+        constrained = variables(*equations)
+        for place in sorted(self.free, key=lambda place: place in constrained):  # any other is surely free to move
+            share = self.ring.shares[place]
             for level in SLICES:
-                cuts = (self.ring.shares[place] - at for at in (level, level + NUDGE))
-                slices = (self._slice(cut, equations) for cut in cuts)
-                if (first := next(slices)) and next(slices):
-                    return self._piece(first[0].dimension + 1, first[0].points[0], equations)
+                found = self._slice(share - level, equations)
+                if found and self._slice(share - (level + NUDGE), equations):
+                    return self._piece(found[0].dimension + 1, found[0].points[0], equations)
         raise Unsolved
 
     def _slice(self, cut: Polynomial, equations: list[Polynomial]) -> list[Piece]:

@@ -75,7 +75,9 @@ class Symbolic:
                 constant = constant.evalf(15, strict=True, maxn=120)
             except PrecisionExhausted:
                 return 0
-        return 1 if constant > 0 else -1 if constant < 0 else 0
+        if constant > 0:
+            return 1
+        return -1 if constant < 0 else 0
 
     def number(self, value: Fraction) -> Value:
         return fmpq(value.numerator, value.denominator)
@@ -143,15 +145,21 @@ class Symbolic:
         def term(k: int, otherwise: Value) -> Value:
             return self.branch(met[k], partial(body, k), lambda: otherwise)
 
+        def and_term(so_far: Value, k: int) -> Value:
+            return self.branch(so_far, lambda: term(k, True), lambda: False)
+
+        def or_term(so_far: Value, k: int) -> Value:
+            return self.branch(so_far, lambda: True, lambda: term(k, False))
+
         match kind:
             case "sum":
                 return sum(term(k, 0) for k in actions)
             case "prod":
                 return reduce(lambda so_far, k: so_far * term(k, 1), actions, 1)
             case "all":
-                return reduce(lambda so_far, k: self.branch(so_far, partial(term, k, True), bool), actions, True)
+                return reduce(and_term, actions, True)
             case "any":
-                return reduce(lambda so_far, k: self.branch(so_far, lambda: True, partial(term, k, False)), actions, 0)
+                return reduce(or_term, actions, 0)
         possible = [k for k in actions if isinstance(met[k], Choice) or met[k]]
         if not possible:
             raise Undefined(f"it takes the {kind} of nothing")

@@ -42,7 +42,10 @@ def _factored(ring: Ring, ratio: Ratio) -> sp.Expr:
     lasts = [(whole[block[-1]], ring.symbols[block[-1]]) for block in ring.blocks]
 
     def named(factor: Polynomial) -> sp.Expr:
-        return next((-symbol for rest, symbol in lasts if factor == -rest), None) or ring.expression(factor)
+        for rest, symbol in lasts:
+            if factor == -rest:
+                return -symbol
+        return ring.expression(factor)
 
     def product(polynomial: Polynomial) -> tuple[sp.Expr, sp.Expr]:
         content, factors = polynomial.factor()
@@ -51,8 +54,10 @@ def _factored(ring: Ring, ratio: Ratio) -> sp.Expr:
 
     (above, top), (below, bottom) = map(product, ratio)
     scale, factors = above / below, list(sp.Mul.make_args(top))
-    if scale < 0 and (sums := [factor for factor in factors if factor.is_Add]):
-        scale, factors[factors.index(sums[-1])] = -scale, -sums[-1]
+    sums = [place for place, factor in enumerate(factors) if factor.is_Add]
+    if scale < 0 and sums:  # the minus goes into the last bracket
+        scale = -scale
+        factors[sums[-1]] = -factors[sums[-1]]
     return sp.Mul(scale, *factors, 1 / bottom)
 
 
@@ -60,10 +65,11 @@ def _share(value: Value, exact: sp.Expr | None) -> Number:
     if exact is not None:
         return Number(str(written(exact)), float(value), True)
     decimal = float(value)
-    is_tiny = decimal < 1e-300 and value > 0
+    if decimal < 1e-300 and value > 0:  # it is too small for a float
+        return Number(arb(value).mid().str(6, radius=False), decimal, False)
     error = float(arb(value).rad())
     digits = min(DIGITS, max(1, round(math.log10(decimal / error)))) if decimal > error > 0 else DIGITS
-    return Number(arb(value).mid().str(6, radius=False) if is_tiny else f"{decimal:.{digits}g}", decimal, False)
+    return Number(f"{decimal:.{digits}g}", decimal, False)
 
 
 def _shares(point: Point, blocks: Sequence[range]) -> Shares:
@@ -115,10 +121,10 @@ def _where(ring: Ring, piece: Piece) -> Node:
     """The conditions of the piece's closure, but for those that say only that it lies in the simplex."""
     face = ring.face(piece.support)
     implied = [*face, *(ring.one - sum(ring.shares[place] for place in block) for block in ring.blocks)]
+    sums_to_one = [share - value for share, value in zip(ring.shares, face, strict=True) if not value.is_zero()]
     parts: list[Node] = []
     for polynomial, signs in piece.closure:
-        is_sum = any(polynomial == share - value != share for share, value in zip(ring.shares, face, strict=True))
-        if (signs == ZERO and is_sum) or (signs != ZERO and polynomial in implied):
+        if polynomial in (sums_to_one if signs == ZERO else implied):
             continue
         terms = sp.Add.make_args(ring.expression(polynomial))
         left = sp.Add(*(term for term in terms if not term.could_extract_minus_sign()))

@@ -19,7 +19,7 @@ widening      goes from a refutation to the obligations whose failure rules valu
 failures      finds the values at which one obligation fails
 branches      splits a formula into branches, in each of which it is some conditions on polynomials
 certainty     tells when a solution of those conditions is a real point
-solving       asks Z3 for one
+solving       asks Z3 for one, which is called a *spot*
 
 line          the space of one parameter
 intervals     its sets

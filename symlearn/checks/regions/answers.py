@@ -51,7 +51,8 @@ def _findings(
     """No member is known to be best while the region is open, since any open value might be a better rival."""
     region = None
     for region in sweep([rule], space, claim, patience, space.everything, persist):
-        yield region, Best(FALSE, space.condition(region.inside | region.open)) if best else None
+        none_yet = Best(FALSE, unknown_if=space.condition(region.inside | region.open)) if best else None
+        yield region, none_yet
     if not best or region is None or region.open or not region.inside:
         return
     for top in sweep(_with_rival(rule, space, region.inside), space, DOMINATES, patience, region.inside, persist):

@@ -34,7 +34,7 @@ def cover(inside: Sequence[Sequence[int]], outside: Sequence[Sequence[int]]) -> 
 
 def _grown(box: int, wanted: Sequence[int], barred: set[int], count: int) -> int:
     """Takes in each wanted spot that it can, and then drops each polynomial that it can, the last first."""
-    every_sign_of_one = [EVERY_SIGN << 3 * place for place in reversed(range(count))]
+    every_sign_of_one = [EVERY_SIGN << (3 * place) for place in reversed(range(count))]
     for more in (*wanted, *every_sign_of_one):
         larger = box | more
         if larger != box and all(spot & ~larger for spot in barred):
@@ -47,7 +47,7 @@ def _not_in(boxes: Sequence[int], spots: Sequence[int]) -> list[int]:
 
 
 def _bit(place: int, sign: int) -> int:
-    return 1 << 3 * place + sign + 1
+    return 1 << (3 * place + sign + 1)
 
 
 def _bits(signs: Sequence[int]) -> int:

@@ -71,7 +71,8 @@ def shadow(ring: Ring, given: Iterable[tuple[Poly, Signs]], kept: Sequence[Term]
         for trial in elimination.trials(list(with_atom), atom):
             needs = elimination.put_in(with_atom, atom, trial)
             if needs is not None:
-                conditions, is_rough = elimination.factored([*rest, *needs]), is_rough or trial.is_guess
+                conditions = elimination.factored([*rest, *needs])
+                is_rough = is_rough or trial.is_guess
                 break
         else:
             return None
@@ -183,7 +184,7 @@ class _Elimination:
             return
         while not raw.is_zero():
             yield self._at_root(self.ring.coefficients(raw, atom), trial.root)
-            raw = raw.derivative(self.ring.slots[atom]) * trial.side
+            raw = raw.derivative(self.ring.slots[atom]) * trial.side  # at the root itself, this ends the loop
 
     def _at_root(self, coefficients: Sequence[fmpq_mpoly], root: Root) -> Surd:
         """A polynomial's value at the root, by Horner's scheme, times an even power of the divisor."""
@@ -195,8 +196,8 @@ class _Elimination:
                 whole * root.whole + times * root.times * root.square + coefficient * scale,
                 whole * root.times + times * root.whole,
             )
-        evening = root.divisor ** (len(lower) % 2)
-        return Surd(whole * evening, times * evening, root.square)
+        to_even = root.divisor ** (len(lower) % 2)  # an even power is positive, so the sign is the polynomial's
+        return Surd(whole * to_even, times * to_even, root.square)
 
     def _first_sign(self, surds: Sequence[Surd], signs: Signs) -> list[Need] | None:
         """That the first of the numbers that is not 0 has one of the signs; or that all are 0, if that is one."""

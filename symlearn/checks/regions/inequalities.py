@@ -29,7 +29,8 @@ def written(pieces: Sequence[Piece]) -> Node:
     """Their union, with the conditions that all of them share in front."""
     if not pieces or any(piece.is_point for piece in pieces):
         return build.disjunction(*map(_piece, pieces))
-    first, *others = every = _with_products([piece.conditions for piece in pieces])
+    every = _with_products([piece.conditions for piece in pieces])
+    first, *others = every
     if not others:
         return _all_of(_links(first))
     shared = {poly: signs for poly, signs in first.items() if all(other.get(poly) == signs for other in others)}
@@ -63,7 +64,9 @@ def _piece(piece: Piece) -> Node:
 
 def _all_of(links: Sequence[Node]) -> Node:
     """Unlike `build.conjunction`, it keeps a chain such as 0 <= a <= 1 in one piece."""
-    return Node("and", tuple(links)) if len(links) > 1 else next(iter(links), build.truth(True))
+    if not links:
+        return build.truth(True)
+    return links[0] if len(links) == 1 else Node("and", tuple(links))
 
 
 def _links(conditions: Conditions) -> list[Node]:

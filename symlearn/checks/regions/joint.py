@@ -16,7 +16,7 @@ from symlearn.language.syntax import Node
 from symlearn.search.budget import Budget, OutOfWork
 
 MAX_SHADOWS = 40  # of one branch
-MAX_PINNED = 12
+MAX_PINNED = 12  # known spots at which a solution is sought, once Z3 has given up on the whole set
 MAX_ROUGH = 2  # shadows of one branch that rest on a guess, and so may fall short of its true edge
 
 
@@ -79,17 +79,20 @@ class Joint:
         """Asks for a solution at a value that is still missing, and adds its shadow, until there is none."""
         found, rough = self.nothing, 0
         exact = exact_conditions(branches, branch)
-        if exact is None or exact.tied:
+        if exact is None or exact.tied:  # a shadow would take a tied exponential for a free unknown
             return found
         ring, conditions = branch.case.ring, both(*exact.conditions)
         with contextlib.suppress(OutOfWork):  # what has been found by then still stands
             for _ in range(MAX_SHADOWS):
                 spot = self._solution(conditions, branch, wanted - known - found, branches.budget)
-                cast = None if spot is None else shadow(ring, spot.reasons(ring, conditions), branch.atoms, spot)
+                if spot is None:
+                    break
+                cast = shadow(ring, spot.reasons(ring, conditions), branch.atoms, spot)
                 if cast is None:
                     break
                 found |= self._set_where(cast.conditions, branch)
-                rough += cast.is_rough
+                if cast.is_rough:
+                    rough += 1
                 if rough == MAX_ROUGH:
                     break
         return found
@@ -104,7 +107,10 @@ class Joint:
         with contextlib.suppress(OutOfWork):
             return within(among.formula)
         known = [spot for spot in self.chart.spots if spot.meets(self.chart.ring, among.formula)]
-        return next(filter(None, (within(self.chart.is_at(spot)) for spot in known[-MAX_PINNED:])), None)
+        for spot in known[-MAX_PINNED:]:
+            if found := within(self.chart.is_at(spot)):
+                return found
+        return None
 
     def _set_where(self, conditions: Conditions, branch: Branch) -> PointSet:
         """The set that some conditions on a branch's parameters give."""

@@ -76,8 +76,10 @@ class PointSet:
         self.chart, self.formula, self._pieces = chart, formula, pieces
 
     def __or__(self, other: PointSet) -> PointSet:
-        if FALSE in (self.formula, other.formula):
-            return other if self.formula is FALSE else self
+        if self.formula is FALSE:
+            return other
+        if other.formula is FALSE:
+            return self
         return PointSet(self.chart, either(self.formula, other.formula))
 
     def __and__(self, other: PointSet) -> PointSet:
@@ -187,7 +189,8 @@ class Piece:
 
     def split(self) -> list[Piece]:
         """Its interior and each of its faces. Once it has no faces, its two sides of a plain value of one parameter."""
-        faces = [self._with(poly, ZERO) for poly, signs in self.conditions.items() if signs > ZERO]
+        weak = [poly for poly, signs in self.conditions.items() if 0 in signs and signs != ZERO]
+        faces = [self._with(poly, ZERO) for poly in weak]
         if faces:
             return [self._interior(), *faces]
         cuts = {axis: self._plain_cut(axis) for axis in self.chart.axes}
@@ -216,4 +219,5 @@ class Piece:
 
     def _interior(self) -> Piece:
         """The piece with each weak inequality made strict."""
-        return Piece(self.chart, {poly: signs - ZERO or signs for poly, signs in self.conditions.items()})
+        strict = {poly: signs - ZERO for poly, signs in self.conditions.items() if signs != ZERO}
+        return Piece(self.chart, self.conditions | strict)

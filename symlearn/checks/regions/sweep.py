@@ -108,7 +108,7 @@ class _Sweep(Generic[V, P]):
                 if out & values:
                     return nothing, out
                 check = self._check(part)
-        except Contradiction:
+        except Contradiction:  # the assumptions allow no value in the part
             return nothing, values
         if check.is_proved:
             if not part.is_point:  # the proof says nothing of values that the assumptions do not allow

@@ -80,9 +80,11 @@ class Atoms:
 def place_in_a_sum(summand: Node) -> tuple[bool, bool, bool, float]:
     """A sum starts with n or a number. Terms with an action's own payoff come next, and those with loops last."""
     _, above, _ = build.factors(summand)
+    if not above:  # a number, which only n comes before
+        return True, False, False, 0
     has_loop = any(factor.op in BINDERS for factor in above)
     has_payoff = any(is_advantage(factor) or factor.value in ("pi", "u", "x") for factor in above)
-    return above != [name("n")], has_loop, bool(above) and not has_payoff, length(summand) * bool(above)
+    return above != [name("n")], has_loop, not has_payoff, length(summand)
 
 
 def _label(factor: Node) -> tuple[str, ...]:

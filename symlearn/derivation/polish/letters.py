@@ -30,7 +30,9 @@ def with_variable(loop: Node, letter: str) -> Node:
 
 
 def _height(node: Node) -> int:
-    return (node.op in BINDERS) + max(map(_height, node.args), default=0)
+    """How deeply loops are nested in the formula."""
+    inside = max(map(_height, node.args), default=0)
+    return inside + 1 if node.op in BINDERS else inside
 
 
 def numbered(node: Node) -> Node:

@@ -82,8 +82,11 @@ class Polisher:
         names = free_names(formula)
         has_payoffs = "pi" in names or any(node.op == "mean" for node in formula.walk())
         has_tests = any(node.op == "compare" and node.value in ("==", "!=") for node in formula.walk())
-        for centred, whole_sums in itertools.product(sorted({False, has_payoffs}), sorted({False, has_tests})):
-            if self.softmax and (self.softmax.vector in names or any(node.value == "log" for node in formula.walk())):
+        has_logarithms = any(node.value == "log" for node in formula.walk())
+        centrings = (False, True) if has_payoffs else (False,)
+        summings = (False, True) if has_tests else (False,)
+        for centred, whole_sums in itertools.product(centrings, summings):
+            if self.softmax and (self.softmax.vector in names or has_logarithms):
                 yield from (Basis(centred, whole_sums, softmax=self.softmax, folding=folding) for folding in Folding)
             else:
                 yield Basis(centred, whole_sums)

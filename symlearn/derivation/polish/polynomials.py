@@ -101,10 +101,11 @@ class Polynomial:
         content *= constant(int(sign))
         found = []
         for factor, power in irreducible:
-            terms = factor.to_dict().items()
-            unit, factor = Polynomial.of(
-                (monomial(zip(atoms, map(int, row), strict=True)), Fraction(int(c))) for row, c in terms
-            ).primitive()
+            terms = [
+                (monomial(zip(atoms, map(int, row), strict=True)), Fraction(int(coefficient)))
+                for row, coefficient in factor.to_dict().items()
+            ]
+            unit, factor = Polynomial.of(terms).primitive()
             content *= unit ** int(power)
             found.append((factor, int(power)))
         return content, found

@@ -108,7 +108,9 @@ class Regrouper:
             turned.append((factor, power))
         if content.terms[0][1] < 0:
             for place, (factor, power) in enumerate(turned):
-                if power % 2 and len({c > 0 for _, c in factor}) == 2 and all(powers for powers, _ in factor):
+                is_difference = len({coefficient > 0 for _, coefficient in factor}) == 2
+                has_a_number = any(not powers for powers, _ in factor)  # as 1 − σᵢ has, which keeps its order
+                if power % 2 and is_difference and not has_a_number:
                     turned[place], content = (-factor, power), -content
                     break
         return self._times(content, [(self.write(factor), power) for factor, power in turned])
@@ -156,7 +158,10 @@ class Regrouper:
             if len(typed) == len(value):
                 for atom in filter(self.atoms.is_payoff, value.atoms):
                     at_atom = typed.renamed(payoff, atom)
-                    if at_atom and at_atom * (ratio := constant(value.terms[0][1] / at_atom.terms[0][1])) == value:
+                    if not at_atom:
+                        continue
+                    ratio = constant(value.terms[0][1] / at_atom.terms[0][1])  # of their first coefficients
+                    if at_atom * ratio == value:
                         marked = Node(TYPED, (renamed(bracket, {PAYOFF: self.atoms.nodes[atom]}),))
                         yield self._times(ratio, [(marked, 1)])
 

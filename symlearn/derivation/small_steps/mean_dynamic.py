@@ -41,7 +41,7 @@ def mean_dynamic(original: Prover, small: str, first_order: Rule, weights: Coord
     if weights:
         total = numbered(weights.in_old_terms(name(weights.total)))
         found = _rewritten(found, original, lambda formula: renamed(formula, {weights.total: total}))
-    elif has_shift and not choice_reads(rule, small):
+    elif has_shift and not choice_reads(rule, small):  # no name changes, but the rule's own softmax may shorten it
         found = _rewritten(found, original, lambda formula: formula)
     # Of the steps, all that is kept is whether the gain is just its definition, which is how that is shown.
     steps = {
