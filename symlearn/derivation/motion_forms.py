@@ -38,7 +38,7 @@ from symlearn.language import build
 from symlearn.language.build import size
 from symlearn.language.repeats import joined
 from symlearn.language.syntax import Node
-from symlearn.prover.reporting.explaining.plans import restated
+from symlearn.prover.reporting.explaining.plans import restated, with_totals_worked_out
 from symlearn.prover.strategy import Prover
 from symlearn.records.derivations import Derivation, Form, Line
 
@@ -221,7 +221,9 @@ class MotionForms:
                 stages = [(definition, f"the definition of f, with means for the payoffs, since {why}")]
         why = "by algebra"
         if isinstance(f, Node) and isinstance(self.definition, Node):
-            why = by_algebra(self.rule, self.definition, f)
+            if summed := self._with_totals(self.definition, f):
+                stages.append((summed, "adding up the terms of the divisor"))
+            why = by_algebra(self.rule, summed or self.definition, f)
         steps = steps_through([*stages, (f, why)])
         if not self.rule.definitions or not isinstance(f, Node) or not isinstance(definition, Node):
             return steps
@@ -229,6 +231,14 @@ class MotionForms:
         if not self.rule.forgone:
             glossaries.setdefault(definition, motion_glossary(self.rule))
         return {heading: tuple(self._named(line, glossaries) for line in lines) for heading, lines in steps.items()}
+
+    def _with_totals(self, definition: Node, f: Node) -> Node | None:
+        """A line between the definition and f, for a rule that divides by tomorrow's total."""
+        if joined(f) == joined(definition):
+            return None
+        quantity = Quantity(definition, actions="i")
+        summed = with_totals_worked_out(self.prover.subject, equality(quantity, definition))
+        return summed if summed and is_confirmed(self.prover, quantity, summed) else None
 
     def _named(self, line: Line, glossaries: Mapping[Form, Glossary]) -> Line:
         """Gives a line that is a glossary's f with the rule put in a shorter formula, in the author's definitions."""

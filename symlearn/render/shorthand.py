@@ -56,10 +56,13 @@ def as_cases(node: Node) -> Node:
 
 
 class Shorthand:
-    """Shortens the formulas of one page, which must all be given at the start. `named` grows as symbols are used."""
+    """Shortens the formulas of one page, which must all be given at the start. `named` grows as symbols are used.
 
-    def __init__(self, rule: Rule, formulas: Iterable[Node]) -> None:
-        self.rule = rule
+    A page that has its own names for conditionals does without `names_conditionals`.
+    """
+
+    def __init__(self, rule: Rule, formulas: Iterable[Node], names_conditionals: bool = True) -> None:
+        self.rule, self._names_conditionals = rule, names_conditionals
         self.named: list[Named] = []
         self._constants = {*rule.parameters, *rule.state, "n", wording.AVERAGE.value}
         self._taken = {*self._constants, *rule.definitions}
@@ -74,7 +77,8 @@ class Shorthand:
         formula, average = wording.with_average(self._with_softmax(formula))
         if average and all(each.head != wording.AVERAGE for each in self.named):
             self.named.append(Named(wording.AVERAGE, average))
-        return self._inside(_with_indicators(joined(formula)))
+        formula = _with_indicators(joined(formula))
+        return self._inside(formula) if self._names_conditionals else formula
 
     # Conditionals
 

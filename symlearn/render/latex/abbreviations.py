@@ -1,17 +1,21 @@
 """Gives names to the parts of long formulas, and cuts short the sums that nobody would read.
 
 So 2 (x if i = j else 0) is shown as 2 T₁(i, j, x), and T₁ is set out below it. A later 3 (y if k = j else 0) is shown
-as 3 T₁(k, j, y), since it has the same *pattern*: the same formula once its variables are numbered.
+as 3 T₁(k, j, y), since it has the same *pattern*: the same formula once its variables are numbered. A variable
+may also give way to an entry or a number, as in T₁(k, j, πⱼ), so that one conditional has one name on a page.
 """
 
+import itertools
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from symlearn.language import build
 from symlearn.language.syntax import CONDITIONS, SAMPLES, Node, free_names, name
 from symlearn.render.latex.conditionals import alternatives
 from symlearn.render.latex.displays import Equation
+from symlearn.render.latex.folding import is_simple, matches
 from symlearn.render.latex.symbols import marked
+from symlearn.render.shorthand import as_cases
 from symlearn.render.wording import AVERAGE
 
 MOST_TERMS = 48
@@ -64,7 +68,7 @@ class Abbreviations:
         """Abbreviates the node's parts but not the node. A chain of conditionals counts as one node."""
         if node.op != "if":
             return node.with_args(self._part(arg, repeated) for arg in node.args)
-        *earlier, last = alternatives(node)
+        *earlier, last = alternatives(as_cases(node))
         cases = [(self._part(test, repeated), self._part(value, repeated)) for value, test in earlier if test]
         chain = self._part(last.value, repeated)
         for test, value in reversed(cases):
@@ -85,6 +89,7 @@ class Abbreviations:
 
     def _pattern(self, node: Node) -> tuple[Node, tuple[Node, ...]]:
         """The node with its variables numbered, and those variables. So T(i) and T(j) share a pattern."""
+        node = as_cases(node)
         free = free_names(node) - self.constants
         variables = tuple(dict.fromkeys(part for part in node.walk() if part.op == "name" and part.value in free))
         numbered = {variable: name(marked(f"{k}")) for k, variable in enumerate(variables)}
@@ -95,7 +100,18 @@ class Abbreviations:
         if not self.known:
             return None
         pattern, variables = self._pattern(node)
-        return Node("call", variables, self.known[pattern]) if pattern in self.known else None
+        if pattern in self.known:
+            return Node("call", variables, self.known[pattern])
+        return next(self._instances(as_cases(node)), None) if node.op == "if" else None
+
+    def _instances(self, conditional: Node) -> Iterator[Node]:
+        """The calls that give the conditional, with letters, entries or numbers as their arguments."""
+        for pattern, word in self.known.items():
+            names = free_names(pattern)
+            variables = list(itertools.takewhile(names.__contains__, (marked(f"{k}") for k in itertools.count())))
+            for values in matches(pattern, conditional, variables, {}):
+                if all(variable in values and is_simple(values[variable]) for variable in variables):
+                    yield Node("call", tuple(values[variable] for variable in variables), word)
 
 
 def _is_condition(node: Node) -> bool:

@@ -68,7 +68,7 @@ def _write_forms(
     _notation(sheet, derivation, formulas)
     if heads := [sheet.spans("{} for {}", *pair) for pair in folding.longer_heads(formulas)]:
         sheet.go_on("We write {}, to show the arguments.", series(heads))
-    display = _Displays(sheet, Shorthand(derivation.rule, formulas))
+    display = _Displays(sheet, Shorthand(derivation.rule, formulas, names_conditionals=False))
     if display.shorthand.has_indicators:
         indicator = Node("call", (our("c"),), wording.INDICATOR)
         sheet.go_on("The indicator {} is 1 if $c$ holds, and otherwise 0.", indicator)

@@ -31,6 +31,21 @@ class _Pattern(NamedTuple):
     def variables(self) -> tuple[str, ...]:
         return *self.arguments, *self.letters
 
+    def is_meant_by(self, values: Values) -> bool:
+        """Whether a match is a use of the definition, and no accident, as (x + y + z) / 3 would be in 1 + x − y.
+
+        Only an argument may stand for a compound formula, and only if the body marks its place: by a function, a loop
+        or a choice, or by reading it twice.
+        """
+        if not all(variable in values for variable in self.variables):
+            return False
+        compound = [variable for variable in self.variables if not is_simple(values[variable])]
+        parts = list(self.body.walk())
+        return all(
+            variable in self.arguments and (_has_structure(self.body) or parts.count(name(variable)) > 1)
+            for variable in compound
+        )
+
 
 class Folding:
     def __init__(self, rule: Rule, definitions: Definitions) -> None:
@@ -47,8 +62,8 @@ class Folding:
         node = node.with_args(map(self, node.args))
         for pattern in self._patterns:
             for part, rest in _parts_like(pattern.body, node):
-                for values in _matches(pattern.body, part, pattern.variables, {}):
-                    if all(variable in values for variable in pattern.variables):
+                for values in matches(pattern.body, part, pattern.variables, {}):
+                    if pattern.is_meant_by(values):
                         return build.mul(_use(pattern.word, [values[each] for each in pattern.variables]), rest)
         return node
 
@@ -80,8 +95,15 @@ def _constants(rule: Rule) -> set[str]:
 
 def _is_distinctive(body: Node) -> bool:
     """A body such as 1 − x would be found by accident."""
-    has_structure = any(part.op in (*BINDERS, "call", "if") for part in body.walk())
-    return body.op not in CONDITIONS and (has_structure or build.size(body) >= _SMALLEST)
+    return body.op not in CONDITIONS and (_has_structure(body) or build.size(body) >= _SMALLEST)
+
+
+def _has_structure(body: Node) -> bool:
+    return any(part.op in (*BINDERS, "call", "if") for part in body.walk())
+
+
+def is_simple(node: Node) -> bool:
+    return node.op in ("name", "index", "number")
 
 
 def _parts_like(body: Node, node: Node) -> Iterator[tuple[Node, Node]]:
@@ -109,7 +131,7 @@ def _use(word: str, arguments: Sequence[Node]) -> Node:
     return Node("call", tuple(arguments), word)
 
 
-def _matches(body: Node, node: Node, variables: Sequence[str], values: Values) -> Iterator[Values]:
+def matches(body: Node, node: Node, variables: Sequence[str], values: Values) -> Iterator[Values]:
     """Each way to extend the values, so that the body with them put in is the node."""
     if body.op == "name" and body.value in variables:
         if values.get(body.value, node) == node:
@@ -141,7 +163,7 @@ def _in_order(
     if not bodies and not nodes:
         yield values
     elif len(bodies) == len(nodes):
-        for first in _matches(bodies[0], nodes[0], variables, values):
+        for first in matches(bodies[0], nodes[0], variables, values):
             yield from _in_order(bodies[1:], nodes[1:], variables, first)
 
 
@@ -152,5 +174,5 @@ def _in_any_order(
         yield from _in_order(bodies, nodes, variables, values)
         return
     for place, node in enumerate(nodes):
-        for first in _matches(bodies[0], node, variables, values):
+        for first in matches(bodies[0], node, variables, values):
             yield from _in_any_order(bodies[1:], [*nodes[:place], *nodes[place + 1 :]], variables, first)

@@ -51,17 +51,21 @@ REDUCTIONS = {
     " actions pay the same",
     "ours.affine_form": "the response is affine in the payoff, as its formula shows",
     "ours.one_rate": "it is enough that the net flow out of an action has his form (1), shown below, at a rate ≥ 0",
-    "ours.forgone": "with forgone payoffs, a rule is unbiased just if its expected motion is linear in the payoffs,"
-    " and 0 where they are equal",
+    "ours.forgone": "with forgone payoffs, the expected motion is the mean of that under each vector of payoffs. So the"
+    " rule is unbiased if this is linear in the payoffs, and 0 where they are equal",
     "ours.linear_motion": "it is unbiased if its expected motion is linear in the means, and 0 where they are equal",
-    "ours.groups": "EIP is a non-negative combination of the EIPs of the groups that meet, so we show EIP ≥ 0 for each",
+    "ours.groups": "sampling is symmetric: each member of a group that meets is as likely as any other to be the one"
+    " who revises. So EIP is a weighted average of the groups' own EIPs, and we show EIP ≥ 0 for each",
     "ours.staying": "the probabilities sum to 1, since that of staying is what the others leave",
-    "ours.dominance_learning": "it is enough that nothing moves when all actions are drawn alike, and that a worse"
-    " draw of another action is no loss to a dominant one",
-    "ours.dominance_pairs": "it is enough that no net flow is expected between two actions that are drawn alike, and"
-    " that a worse draw only adds to an outflow",
-    "ours.dominance_groups": "it is enough that nothing is expected to move when a group is drawn alike, and that a"
-    " worse draw of a member is no loss to other actions",
+    "ours.dominance_learning": "let every action pay as a dominant one does, and then restore the true payoffs one action"
+    " at a time. So it is enough that nothing moves when all actions are drawn alike, and that a worse draw of another"
+    " action is no loss to a dominant one",
+    "ours.dominance_pairs": "let another action pay as a dominant one does, and then restore its true payoffs. So it is"
+    " enough that no net flow is expected between two actions that are drawn alike, and that a worse draw only adds to"
+    " an outflow",
+    "ours.dominance_groups": "let each member of a group be paid as by a dominant action, and then restore the true"
+    " payoffs one member at a time. So it is enough that nothing is expected to move when a group is drawn alike, and"
+    " that a worse draw of a member is no loss to other actions",
     "ours.flows_to_better": "the gain g is the sum of each flow times the payoff that it gains",
     "ours.net_to_better": "the gain g is the sum of the net flow between each two actions times the payoff"
     " that it gains",

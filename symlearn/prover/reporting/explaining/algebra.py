@@ -67,10 +67,10 @@ def _height(node: Node) -> int:
 
 
 class Algebra:
-    """`distributions` are the vectors that sum to 1, and `size` is n."""
+    """`distributions` are the vectors that sum to 1, and `size` is n. Without `opens_extremes`, a maximum stays whole."""
 
-    def __init__(self, distributions: set[str], size: Node) -> None:
-        self.distributions, self.size = distributions, size
+    def __init__(self, distributions: set[str], size: Node, opens_extremes: bool = True) -> None:
+        self.distributions, self.size, self.opens_extremes = distributions, size, opens_extremes
         self.ring = fmpq_mpoly_ctx.get(("v", MOST_ATOMS), "lex")
         self.one = self.ring.constant(1)
         self.atoms: list[Node] = []
@@ -130,7 +130,7 @@ class Algebra:
                 return self.value(build.add(otherwise, build.mul(indicator(test), build.sub(then, otherwise))), deep)
             case "sum" | "mean" if deep:
                 return self._taken_apart(node)
-            case "call" if deep and (rewritten := self._by_positive_parts(node)):
+            case "call" if deep and self.opens_extremes and (rewritten := self._by_positive_parts(node)):
                 return self.value(rewritten, deep)
         return self._atom(indicator(node) if node.op in CONDITIONS else node, deep)
 
@@ -200,6 +200,9 @@ class Algebra:
             yield coefficient, build.div(self.multiplied_out(inside), self.multiplied_out(divisor))
 
     def _total(self, loop: Node, element: Node, term: Node) -> Ratio:
+        # The atom may come back inside another loop, so it takes the letter of its own height, which that one lacks.
+        own = name(f"#{_height(term) + 1}")
+        element, term = own, replaced(term, {element: own})
         if loop.op == "mean":
             action = loop.args[1]
             known = {build.ONE: build.ONE, element: index("pi", action)}
@@ -233,7 +236,9 @@ def laws_between(algebra: Algebra, before: Node, after: Node) -> list[Law]:
         laws.append(Law.TOTAL)
     extremes = {part for part in parts if part.op == "call" and part.value == "max" and build.ZERO in part.args}
     if len(extremes) > len(extremes.intersection(after.walk())):
-        laws.append(Law.POSITIVE_PARTS)
+        without = Algebra(algebra.distributions, algebra.size, opens_extremes=False)
+        if not without.are_equal(before, after, deep=True):  # a maximum may only have changed its loop's letter
+            laws.append(Law.POSITIVE_PARTS)
     return laws
 
 

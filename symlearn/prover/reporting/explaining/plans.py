@@ -22,6 +22,7 @@ from symlearn.prover.reporting.explaining.confirming import claims_of, is_confir
 from symlearn.prover.reporting.explaining.letters import lettered
 from symlearn.prover.reporting.explaining.settling import settled
 from symlearn.prover.reporting.explaining.situation import Desk, Situation, comparison, opposite
+from symlearn.prover.reporting.explaining.summing import divides_by_cases, with_divisors_summed
 from symlearn.prover.reporting.explaining.unfolding import Unfolding
 from symlearn.prover.reporting.illustrations import Illustrated
 from symlearn.prover.subject import Subject
@@ -62,6 +63,13 @@ def restated(subject: Subject, equation: Obligation) -> Node | None:
     return _unless_it_fails(partial(_restated, subject, equation), equation)
 
 
+def with_totals_worked_out(subject: Subject, equation: Obligation) -> Node | None:
+    """A proposal for the left side of an equation, with each divisor that adds up cases, as tomorrow's total does,
+    at its value. None if no divisor gets shorter. The caller has to confirm it.
+    """
+    return _unless_it_fails(partial(_with_totals_worked_out, subject, equation), equation)
+
+
 def _unless_it_fails(work: Callable[[], T | None], obligation: Obligation) -> T | None:
     """What is explained has been proved already, so a fault here costs only the explanation.
 
@@ -91,6 +99,16 @@ def _restated(subject: Subject, equation: Obligation) -> Node | None:
         return None
     claims = claims_of(desk, unfolding.stated(equation.premise), [situation.deduction(quantity, "==", formula)])
     return formula if all(is_confirmed(subject, sizes, each, Worlds()) for each in claims) else None
+
+
+def _with_totals_worked_out(subject: Subject, equation: Obligation) -> Node | None:
+    assert equation.tree is not None
+    formula, rule = equation.tree.args[0], subject.rule
+    if not any(map(divides_by_cases, formula.walk())):
+        return None
+    start = _start(Desk(Unfolding(subject, equation), LEAST_WORK), TRUE, Sizes(rule.actions or 2, rule.actions))
+    found = with_divisors_summed(start, formula)
+    return found if build.size(found) < build.size(formula) else None
 
 
 def _explained(subject: Subject, obligation: Obligation, sizes: Sizes) -> Explanation | None:

@@ -23,6 +23,7 @@ from symlearn.prover.reporting.explaining.readings import NOT_NEGATIVE, POSITIVE
 from symlearn.prover.reporting.explaining.settling import settled
 from symlearn.prover.reporting.explaining.signs import Reader
 from symlearn.prover.reporting.explaining.situation import comparison
+from symlearn.prover.reporting.explaining.splitting import outside_loops
 from symlearn.prover.reporting.explaining.writing import factored, forms_of, product, written
 
 MOST_FORMS = 4  # of one factor that are read
@@ -50,7 +51,23 @@ def showing(reader: Reader, node: Node, wanted: Signs) -> Form | None:
     found = _by_factors(reader, value, wanted) if value else None
     if found and found.signs <= wanted:
         return found
-    return _by_pairs(reader, node, wanted)
+    return _by_pairs(reader, node, wanted) or _by_summands(reader, node, wanted)
+
+
+def _by_summands(reader: Reader, node: Node, wanted: Signs) -> Form | None:
+    """Rewrites the term of each sum over the actions so that it shows its own sign, and then reads the whole."""
+    tidied = written(reader.algebra, reader.algebra.value(node), signs=reader.situation.signs_of)
+    tidied = lettered(tidied, reader.situation.taken)
+    sums = {}
+    for loop in outside_loops(tidied):
+        if loop.op == "sum" and len(reader.sign(loop).signs) > 1:
+            inner, body = reader.inside(loop)
+            forms = (showing(inner, body, signs) for signs in (POSITIVE, NOT_NEGATIVE))
+            if form := next(filter(None, forms), None):
+                sums[loop] = loop.with_args([form.formula, loop.args[1]])
+    formula = replaced(tidied, sums)
+    found = Form(formula, *reader.sign(formula))
+    return found if sums and found.signs <= wanted else None
 
 
 def _with_terms_taken_out(reader: Reader, node: Node) -> Ratio | None:
