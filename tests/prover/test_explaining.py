@@ -36,6 +36,19 @@ RULES = {
         assume=["0 <= w <= 1"],
     ),
     "forgone": "gradient-ascent",
+    "forgone, with a sum inside a sum": sl.LearningRule(
+        own="sigma[i] + (sigma[i] * (u[i] - average) + x * (1 - sigma[i])) / 2",
+        other="sigma[i] + (sigma[i] * (u[i] - average) - x * sigma[i]) / 2",
+        define={"average": "sum(sigma[k] * u[k] for k in actions)"},
+        forgone=True,
+    ),
+    "terms that hide their sign": sl.LearningRule(
+        own="sigma[i] + x * sum(sigma[k] * (1 - sigma[i] * sigma[k]) for k in actions if k != i)",
+        other="sigma[i] - x * sigma[i] * (1 - sigma[i] * sigma[j])",
+    ),
+    "one rising function of another": sl.ProtocolRule(
+        rate="p[j] * min(max(pi[j] - sum(p[k] * pi[k] for k in actions), 0), 1)"
+    ),
 }
 
 

@@ -4,6 +4,7 @@ import pytest
 
 import symlearn as sl
 from symlearn.derivation.motion_forms import MotionForms
+from symlearn.derivation.reasons import by_algebra
 from symlearn.language import build
 from symlearn.language.parser import parse
 from symlearn.prover.reporting.explaining import plans
@@ -90,3 +91,29 @@ def test_a_proof_keeps_the_authors_total_and_works_out_tomorrows():
     )
     proof = " ".join(sl.latex(sl.check(rule, "valid", detail=sl.Detail.BRANCHES)).partition("Properties")[2].split())
     assert r"{(1 + N)\,S}" in proof and r"\sum_{k \ne j} w_{k} = S" in proof
+
+
+def test_a_plain_average_is_not_found_in_any_sum_of_three_terms():
+    rule = sl.ImitationRule(switch="m / 2", samples=2, define={"m": "(x + y + z) / 3"})
+    folding = Folding(rule, rule.definitions)
+    assert str(folding(parse("(1 + x - (y + x + z) / 3) / 4"))).count("m(") == 1
+
+
+def test_a_conditional_has_one_name_and_tomorrows_total_is_worked_out():
+    rule = sl.LearningRule(
+        choose="q[i] / Q",
+        update={"q[i]": "(1 - x / 2) * q[i] + (x * Q / 2 if i == j else 0)"},
+        define={"Q": "sum(q[k] for k in actions)"},
+        assume=["all(q[k] > 0 for k in actions)"],
+    )
+    page = " ".join(sl.latex(sl.derive(rule)).split())
+    assert page.count(r"\begin{cases}") == 1
+    assert "adding up the terms of the divisor" in page
+
+
+def test_a_law_is_cited_only_where_it_is_used():
+    rule, lead = sl.load("bnn"), "max(pi[{0}] - 1, 0)".format
+    before = parse(f"sum({lead('k')} * p[k] for k in actions) + sum({lead('j')} * p[j] for j in actions) * p[i]")
+    after = parse(f"sum({lead('k')} * p[k] * (1 + p[i]) for k in actions)")
+    assert by_algebra(rule, before, after) == "by algebra"
+    assert "positive part" in by_algebra(rule, parse(f"{lead('i')} - max(1 - pi[i], 0)"), parse("pi[i] - 1"))

@@ -177,8 +177,9 @@ class Deductions:
             totals += [our("sum(v[k] for k in actions) == 0")] if OURS + "v" in read else []
             return self.sheet.spans("{}", series(totals))
         if law is Law.INCREASING:
-            function = next(each.value for each in deduction.sides if each.op == "call")
-            return self.sheet.spans("{} rises with $t$", our("max(t, 0)" if function == "max" else f"{function}(t)"))
+            call = next(each for each in deduction.sides if each.op == "call")
+            function = self.show(call.with_args([name(OURS + "t"), *call.args[1:]]))
+            return self.sheet.spans("{} never falls as $t$ rises" if call.args[1:] else "{} rises with $t$", function)
         return self.sheet.spans(_PHRASES[law])
 
     def _whole(self, deduction: Deduction) -> Node:

@@ -57,9 +57,9 @@ REDUCTIONS = {
     "ours.groups": "sampling is symmetric: each member of a group that meets is as likely as any other to be the one"
     " who revises. So EIP is a weighted average of the groups' own EIPs, and we show EIP ≥ 0 for each",
     "ours.staying": "the probabilities sum to 1, since that of staying is what the others leave",
-    "ours.dominance_learning": "let every action pay as a dominant one does, and then restore the true payoffs one action"
-    " at a time. So it is enough that nothing moves when all actions are drawn alike, and that a worse draw of another"
-    " action is no loss to a dominant one",
+    "ours.dominance_learning": "let every action pay as a dominant one does, and then restore the true payoffs one"
+    " action at a time. So it is enough that nothing moves when all actions are drawn alike, and that a worse draw of"
+    " another action is no loss to a dominant one",
     "ours.dominance_pairs": "let another action pay as a dominant one does, and then restore its true payoffs. So it is"
     " enough that no net flow is expected between two actions that are drawn alike, and that a worse draw only adds to"
     " an outflow",

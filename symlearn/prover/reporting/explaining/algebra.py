@@ -67,7 +67,7 @@ def _height(node: Node) -> int:
 
 
 class Algebra:
-    """`distributions` are the vectors that sum to 1, and `size` is n. Without `opens_extremes`, a maximum stays whole."""
+    """`distributions` are the vectors that sum to 1, and `size` is n. Only `opens_extremes` rewrites a max."""
 
     def __init__(self, distributions: set[str], size: Node, opens_extremes: bool = True) -> None:
         self.distributions, self.size, self.opens_extremes = distributions, size, opens_extremes

@@ -21,7 +21,7 @@ from symlearn.prover.reporting.explaining.rewriting import condensed, shortest, 
 from symlearn.prover.reporting.explaining.settling import settled, settled_condition
 from symlearn.prover.reporting.explaining.signs import Reader
 from symlearn.prover.reporting.explaining.situation import Situation, comparison, mirrored
-from symlearn.prover.reporting.explaining.splitting import has_sums, outside_loops, pressing, splits_of
+from symlearn.prover.reporting.explaining.splitting import BySigns, has_sums, outside_loops, pressing, splits_of
 from symlearn.prover.reporting.explaining.summing import term_by_term
 from symlearn.records.steps import OURS, Deduction
 from symlearn.search.budget import OutOfWork, Stuck
@@ -50,11 +50,14 @@ def argued(situation: Situation, claim: Node) -> list[Deduction]:
     def attempt(reader: Reader, opening: Opening) -> Deduction | None:
         return next(filter(None, (_comparison(reader, way, opening) for way in ways)), None)
 
-    return in_cases(situation, quantities, attempt, by_signs=len(ways) > 1 or claim.value == "!=")
+    if len(ways) == 1 and claim.value != "!=":
+        return in_cases(situation, quantities, attempt)
+    split = partial(in_cases, situation, quantities, attempt)
+    return unless_stuck(partial(split, BySigns.LAST)) or split(BySigns.FIRST)
 
 
 def in_cases(
-    start: Situation, quantities: list[Node], attempt: Attempt, by_signs: bool = False, fixed: str = ""
+    start: Situation, quantities: list[Node], attempt: Attempt, by_signs: BySigns = BySigns.NEVER, fixed: str = ""
 ) -> list[Deduction]:
     """Splits on the choices in the quantities until the attempt succeeds. No split may read the letter `fixed`."""
     found: list[Deduction] = []
@@ -199,7 +202,7 @@ def _equation(reader: Reader, left: Node, right: Node, opening: Opening) -> Dedu
     """left = its formula = right, where each of our words on the right has its value stated apart."""
     situation, worked = reader.situation, opening(left)
     if not reader.algebra.are_equal(worked, opening(right), deep=True):
-        return None
+        return _by_a_zero_factor(reader, left, worked) if right == build.ZERO else None
     calls = dict.fromkeys(part for part in outside_loops(right) if part.op == "call" and part.value.startswith(OURS))
     if right in calls or any(part.op in BINDERS for part in right.walk()):
         other = opening(right)
@@ -215,6 +218,13 @@ def _equation(reader: Reader, left: Node, right: Node, opening: Opening) -> Dedu
     value = opening(replaced(right, values))
     chain = [left, *_through(reader, worked), *_summed(reader, worked, value), "==", value, "==", right]
     return situation.deduction(*chain, grounds=grounds, laws=laws_between(reader.algebra, worked, value))
+
+
+def _by_a_zero_factor(reader: Reader, quantity: Node, worked: Node) -> Deduction | None:
+    """A product is 0 in a case which says that one of its factors is."""
+    if reader.situation.signs(worked) != {0}:
+        return None
+    return reader.situation.deduction(quantity, "==", shortest(reader, worked), "==", build.ZERO)
 
 
 def _summed(reader: Reader, worked: Node, value: Node) -> list[Node | str]:

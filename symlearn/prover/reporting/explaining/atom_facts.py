@@ -25,13 +25,15 @@ from symlearn.prover.reporting.explaining.readings import (
 from symlearn.prover.reporting.explaining.settling import term_at
 from symlearn.records.steps import Law
 
+EXTREMES = ("max", "min")
+
 
 def facts_for(reader: Reading, poly: fmpq_mpoly) -> list[Fact]:
     """Those of the situation, and those on the polynomial's atoms, singly and in pairs."""
     atoms = [atom for atom in reader.algebra.atoms_of(poly) if atom.op not in ("name", "index")]
     found = [*reader.situation.facts, *(fact for atom in atoms for fact in reader.facts_on(atom))]
     for first, second in itertools.permutations((atom for atom in atoms if atom.op == "call"), 2):
-        rises = first.value in INCREASING or (first.value == "max" and first.args[1:] == second.args[1:])
+        rises = first.value in INCREASING or (first.value in EXTREMES and first.args[1:] == second.args[1:])
         if first.value == second.value and rises:
             found += _by_increase(reader, (first, second), (first.args[0], second.args[0]))
     return found
@@ -58,10 +60,14 @@ def _above(
 def _by_increase(reader: Reading, values: tuple[Node, Node], arguments: tuple[Node, Node]) -> list[Fact]:
     """A rising function has the greater value at the greater argument."""
     signs = reader.situation.signs(*arguments)
+    grounds: Grounds
+    if signs <= NOT_NEGATIVE:
+        grounds = (reader.situation.deduction(arguments[0], RELATIONS[signs], arguments[1]),)
+    elif all(each.op == "call" for each in arguments):  # they may be values of a rising function in turn
+        signs, grounds = reader.sign(build.sub(*arguments))
     if not signs <= NOT_NEGATIVE:
         return []
-    ground = reader.situation.deduction(arguments[0], RELATIONS[signs], arguments[1])
-    return _above(reader, values, (ground,), Law.INCREASING, strictly=signs == POSITIVE and values[0].value != "max")
+    return _above(reader, values, grounds, Law.INCREASING, strictly=signs == POSITIVE and values[0].value in INCREASING)
 
 
 def _by_sign(reader: Reading, atom: Node) -> Iterator[Fact]:
@@ -110,7 +116,10 @@ def _by_definition(reader: Reading, call: Node) -> Iterator[Fact]:
         assert fact.ground is not None
         sides = [replaced(each, {body: call}) for each in fact.ground.sides]
         sides = sides if fact.ground.relations[0].startswith(">") else sides[::-1]
-        yield from _above(reader, sides, fact.ground.grounds, *fact.ground.laws, strictly=fact.is_strict)
+        if Law.INCREASING in fact.ground.laws:  # it is the body's function that rises, and perhaps not the definition
+            yield from _above(reader, sides, (fact.ground,), strictly=fact.is_strict)
+        else:
+            yield from _above(reader, sides, fact.ground.grounds, *fact.ground.laws, strictly=fact.is_strict)
 
 
 def _on_an_extreme(reader: Reading, call: Node) -> Iterator[Fact]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
+from enum import Enum, auto
 
 from symlearn.language import build
 from symlearn.language.syntax import BINDERS, FALSE, RELATIONS, TRUE, Node, number
@@ -39,14 +40,24 @@ def pressing(node: Node, is_inner: bool = False) -> Iterator[Node]:
         yield from pressing(arg, is_inner or node.op == "if" or (node.op, place) == ("div", 1))
 
 
-def splits_of(reader: Reader, formulas: list[Node], by_signs: bool) -> Iterator[list[Node]]:
+class BySigns(Enum):
+    """When the signs of a formula's factors are offered as cases."""
+
+    NEVER = auto()
+    LAST = auto()
+    FIRST = auto()  # before its choices, which then may stay whole
+
+
+def splits_of(reader: Reader, formulas: list[Node], by_signs: BySigns) -> Iterator[list[Node]]:
     """Lists of conditions, each of which covers the situation. The likeliest to help come first."""
     situation = reader.situation
+    if by_signs is BySigns.FIRST:  # every factor that may be 0 comes before any that is split by its sign
+        yield from sorted(_by_sign(reader, formulas), key=lambda ways: ways[0].value != "==")
     yield from _by_choices(situation, formulas)
     letters = [each for each in situation.actions if any(each in formula.walk() for formula in formulas)]
     if situation.desk.unfolding.subject.labels.largest or situation.desk.rule.model.holds.pinned:
         yield from filter(None, (_by_label(situation, each) for each in letters if each.op == "name"))
-    if by_signs:
+    if by_signs is BySigns.LAST:
         yield from _by_sign(reader, formulas)
     if any(has_sums(situation, formula) for formula in formulas):  # whether an action has a term in a sum
         for first, second in itertools.combinations(situation.actions, 2):
