@@ -21,7 +21,14 @@ from symlearn.prover.reporting.explaining.rewriting import condensed, shortest, 
 from symlearn.prover.reporting.explaining.settling import settled, settled_condition
 from symlearn.prover.reporting.explaining.signs import Reader
 from symlearn.prover.reporting.explaining.situation import Situation, comparison, mirrored
-from symlearn.prover.reporting.explaining.splitting import BySigns, has_sums, outside_loops, pressing, splits_of
+from symlearn.prover.reporting.explaining.splitting import (
+    BySigns,
+    has_nested_kinks,
+    has_sums,
+    outside_loops,
+    pressing,
+    splits_of,
+)
 from symlearn.prover.reporting.explaining.summing import term_by_term
 from symlearn.records.steps import OURS, Deduction
 from symlearn.search.budget import OutOfWork, Stuck
@@ -53,7 +60,10 @@ def argued(situation: Situation, claim: Node) -> list[Deduction]:
     if len(ways) == 1 and claim.value != "!=":
         return in_cases(situation, quantities, attempt)
     split = partial(in_cases, situation, quantities, attempt)
-    return unless_stuck(partial(split, BySigns.LAST)) or split(BySigns.FIRST)
+    first, second = BySigns.LAST, BySigns.FIRST
+    if any(has_nested_kinks(_in_full(situation)(each)) for each in quantities):
+        first, second = second, first
+    return unless_stuck(partial(split, first)) or split(second)
 
 
 def in_cases(

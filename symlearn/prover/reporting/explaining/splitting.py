@@ -15,9 +15,17 @@ from symlearn.prover.reporting.explaining.signs import Reader
 from symlearn.prover.reporting.explaining.situation import Situation, comparison, opposite
 from symlearn.prover.reporting.explaining.writing import factored
 
+KINKS = ("max", "min", "abs")
+
 
 def has_sums(situation: Situation, condition: Node) -> bool:
     return any(part.op == "sum" for part in situation.opened(condition, state=False).walk())
+
+
+def has_nested_kinks(node: Node) -> bool:
+    """Whether a max, min or abs is inside another, so that splitting on them all would make many cases."""
+    kinks = {part for part in node.walk() if part.op == "call" and part.value in KINKS}
+    return any(part in kinks for kink in kinks for arg in kink.args for part in arg.walk())
 
 
 def outside_loops(node: Node) -> Iterator[Node]:
@@ -93,7 +101,7 @@ def _tests(node: Node, bound: set[str]) -> Iterator[Node]:
         yield from (test for test in found if not any(reads(test, letter) for letter in bound))
     for arg in node.args:
         yield from _tests(arg, inside)
-    if node.op == "call" and node.value in ("max", "min", "abs"):
+    if node.op == "call" and node.value in KINKS:
         first, second, *_ = *node.args, build.ZERO
         test = _against_zero(build.sub(first, second), ">")
         if not any(reads(test, letter) for letter in bound):
