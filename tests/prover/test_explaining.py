@@ -46,6 +46,7 @@ RULES = {
         own="sigma[i] + x * sum(sigma[k] * (1 - sigma[i] * sigma[k]) for k in actions if k != i)",
         other="sigma[i] - x * sigma[i] * (1 - sigma[i] * sigma[j])",
     ),
+    "an exponential below 1": sl.ProtocolRule(rate="1 - exp(pi[i] - pi[j]) if pi[j] > pi[i] else 0"),
     "one rising function of another": sl.ProtocolRule(
         rate="p[j] * min(max(pi[j] - sum(p[k] * pi[k] for k in actions), 0), 1)"
     ),

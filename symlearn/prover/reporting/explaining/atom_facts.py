@@ -67,7 +67,8 @@ def _by_increase(reader: Reading, values: tuple[Node, Node], arguments: tuple[No
         signs, grounds = reader.sign(build.sub(*arguments))
     if not signs <= NOT_NEGATIVE:
         return []
-    return _above(reader, values, grounds, Law.INCREASING, strictly=signs == POSITIVE and values[0].value in INCREASING)
+    strictly = signs == POSITIVE and values[0].value not in EXTREMES
+    return _above(reader, values, grounds, Law.INCREASING, strictly=strictly)
 
 
 def _by_sign(reader: Reading, atom: Node) -> Iterator[Fact]:
