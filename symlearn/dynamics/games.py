@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -18,8 +18,27 @@ from symlearn.language.interpreter import Code, Interpreter
 from symlearn.records.cases import Entry
 from symlearn.records.payoffs import SHARES, Payoffs
 
-ROUNDING = 1e-9  # in probabilities that should sum to 1
+ROUNDING = 1e-9  # in probabilities that should sum to 1, and in a payoff as a fraction of its range
 Settings = Mapping[str, Any]  # of a simulation: whole numbers, but for `dt`
+
+
+class PayoffRange(NamedTuple):
+    """The payoffs that a rule is for."""
+
+    low: float
+    high: float
+    ends_only: bool  # it is for these two payoffs, and for none between them
+
+    def holds(self, paid: Array) -> Array:
+        """Whether each payoff is one of them, but for rounding."""
+        slack = ROUNDING * (self.high - self.low) + 4 * np.spacing(abs(paid))
+        if self.ends_only:
+            return (abs(paid - self.low) <= slack) | (abs(paid - self.high) <= slack)
+        return (self.low - slack <= paid) & (paid <= self.high + slack)
+
+    def __str__(self) -> str:
+        ends = f"{self.low:.10g}, {self.high:.10g}"
+        return f"{{{ends}}}" if self.ends_only else f"[{ends}]"
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +55,7 @@ class Side:
     start: Array | None  # by action
     state: Mapping[str, Entry]
     parameters: Mapping[str, Entry]
+    required_range: PayoffRange | None = None  # of payoffs that depend on the shares, once a rule is seated here
 
     @property
     def size(self) -> int:
@@ -83,9 +103,29 @@ class Side:
             paid[action] = formula(scope, domain)
         if not np.isfinite(paid).all():
             action, point = np.argwhere(~np.isfinite(paid))[0]
-            where = ", ".join(f"{word} = {listing(own[:, point])}" for word, own in zip(SHARES, shares, strict=False))
-            raise InputError(f"it is undefined at {where}", f"{self.key}payoffs[{action + 1}]")
+            raise InputError(f"it is undefined at {_point_in_words(shares, point)}", self._key_of_payoff(action))
+        self._require_in_range(paid, shares)
         return paid
+
+    def _require_in_range(self, paid: Array, shares: list[Array]) -> None:
+        """The rule was fitted to these payoffs on a grid only, so each is checked as it is paid.
+
+        Outside its range the rule is not known to be valid, and the closed form of f need not be its motion.
+        """
+        if self.required_range is None:
+            return
+        outside = ~self.required_range.holds(paid)
+        if outside.any():
+            action, point = np.argwhere(outside)[0]
+            raise InputError(
+                f"the rule would see {paid[action, point]:.10g} at {_point_in_words(shares, point)}, outside the "
+                f"{self.required_range} that held this payoff on a grid: give the rule a range of `payoffs` that "
+                "holds all of the game's, or scale the game's formulas into its range, and do not use --rescale",
+                self._key_of_payoff(action),
+            )
+
+    def _key_of_payoff(self, action: int) -> str:
+        return f"{self.key}payoffs[{action + 1}]"
 
     def to_meet(self, opponent: Array) -> Array:
         """The chance of meeting each of the opponent's actions, by (action, point)."""
@@ -123,6 +163,10 @@ class Side:
     def describe(self, action: int, payoff: float) -> str:
         """A draw in words. The action counts from 1."""
         return f"{self.labels[action - 1]} paying {payoff:.6g}"
+
+
+def _point_in_words(shares: list[Array], point: int) -> str:
+    return ", ".join(f"{word} = {listing(own[:, point])}" for word, own in zip(SHARES, shares, strict=False))
 
 
 def _tabulated(written: Payoffs) -> tuple[Array, Array]:

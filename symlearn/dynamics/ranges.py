@@ -1,4 +1,8 @@
-"""Fits a game's payoffs to a rule: they are in its range, or it is proved valid on them, or they are rescaled."""
+"""Fits a game's payoffs to a rule: they are in its range, or it is proved valid on them, or they are rescaled.
+
+Payoffs that depend on the shares are only tried on a grid. A proof then covers the interval that the grid gave, which
+need not hold every payoff of the game. So the side is told the rule's range, and refuses to pay anything outside it.
+"""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -8,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from symlearn import api
-from symlearn.dynamics.games import Game, Side
+from symlearn.dynamics.games import ROUNDING, Game, PayoffRange, Side
 from symlearn.dynamics.players import Player
 from symlearn.dynamics.samples import Samples, count_samples
 from symlearn.errors import InputError
@@ -25,7 +29,7 @@ from symlearn.rules.behaviour import Behaviour
 from symlearn.rules.environments import GENERAL
 from symlearn.rules.reading import read_rule
 
-GRID_POINTS = 20_000  # at which payoffs that depend on the shares are tried
+GRID_POINTS = 20_000  # the most at which payoffs that depend on the shares are tried
 
 
 class _Span(NamedTuple):
@@ -34,6 +38,7 @@ class _Span(NamedTuple):
     values: Array  # by (action, anything)
     low: Node
     high: Node
+    is_from_grid: bool = False  # so the game may pay more or less than this
 
     @property
     def text(self) -> str:
@@ -42,33 +47,29 @@ class _Span(NamedTuple):
 
 def fitted(player: Player, game: Game, rescale: bool, timeout: api.Options, notes: list[str]) -> Player:
     """The player, with her side rescaled or her rule's range widened where need be. Refuses if neither is allowed."""
+    player = _fitted_to_span(player, game, rescale, timeout, notes)
+    if player.side.written.by_shares and player.rule.model.environments.bounded:
+        return replace(player, side=replace(player.side, required_range=_range_of(player)))
+    return player
+
+
+def _fitted_to_span(player: Player, game: Game, rescale: bool, timeout: api.Options, notes: list[str]) -> Player:
     rule, side = player.rule, player.side
     environments, sees_means = rule.model.environments, rule.model.observes.means
-    behaviour = player.behaviour(player.start)
-    low, high = np.asarray(behaviour.low).item(), np.asarray(behaviour.high).item()
-    if not low < high:
-        raise InputError(f"these values leave no payoff range: it would be [{low:g}, {high:g}]", "set")
+    own = _range_of(player)
     if environments.riskless and not sees_means and side.most_outcomes > 1:
         raise InputError(f"{rule.name} is for sure payoffs only, but an action of this game can pay several amounts")
     span = _span(side, game, sees_means)
     whose = f"population {game.sides.index(side) + 1}'s" if len(game.sides) > 1 else "the game's"
     if rescale:
-        slope, shift = _onto_range(player, span)
-        law = plain(build.add(build.mul(slope, name("x")), shift))
-        notes.append(f"{whose} payoffs in {span.text} are rescaled: {rule.name} sees {law} for a payoff x")
-        player = replace(player, side=replace(side, written=side.written.mapped(slope, shift)), is_rescaled=True)
-        span = span._replace(values=value_of(slope) * span.values + value_of(shift))
-        if not environments.ends_only:
+        player, span = _rescaled(player, span, whose, notes)
+        if not own.ends_only:
             return player
-    compare = Arrays(0).compare  # which forgives rounding
-    if environments.ends_only:
-        allowed = np.logical_or(compare("==", low, span.values), compare("==", span.values, high))
-        covered = f"the payoffs {low:g} and {high:g} only"
-    else:
-        allowed = np.logical_and(compare("<=", low, span.values), compare("<=", span.values, high))
-        covered = f"{'mean payoffs' if sees_means else 'payoffs'} in [{low:g}, {high:g}]"
+    allowed = _are_in(own, span.values)
     if allowed.all() or not environments.bounded:
         return player
+
+    covered = _in_words(own, sees_means)
     action, place = np.argwhere(~allowed)[0]
     fault = f"{side.labels[action]} can pay {span.values[action, place]:.10g}, but {rule.name} is for {covered}"
     key = side.key + "payoffs" if side.key else ""  # the first side's may be under `bandit` or `payoffs`
@@ -79,11 +80,48 @@ def fitted(player: Player, game: Game, rescale: bool, timeout: api.Options, note
     if verdict != Verdict.PROVED:
         found = "is not valid" if verdict == Verdict.REFUTED else "could not be proved valid"
         raise InputError(f"{fault}, and {found} on {span.text}: --rescale maps the game's payoffs onto its range", key)
+    proved_on = f"{whose} {span.text}"
+    if span.is_from_grid:
+        proved_on = f"{span.text}, which holds {whose} payoffs on a grid of shares (not necessarily between its points)"
     notes.append(
-        f"{rule.name} is for {covered}, but is proved valid on {whose} {span.text}, "
+        f"{rule.name} is for {covered}, but is proved valid on {proved_on}, "
         "so it plays them as they are; --rescale would map them onto its range"
     )
     return widened
+
+
+def _range_of(player: Player) -> PayoffRange:
+    """The range of her rule, at her values of its parameters."""
+    behaviour = player.behaviour(player.start)
+    low, high = np.asarray(behaviour.low).item(), np.asarray(behaviour.high).item()
+    if not low < high:
+        raise InputError(f"these values leave no payoff range: it would be [{low:g}, {high:g}]", "set")
+    return PayoffRange(low, high, player.rule.model.environments.ends_only)
+
+
+def _are_in(own: PayoffRange, values: Array) -> Array:
+    """By the comparison of a rule's own formulas, which forgives less rounding than the check during a run does."""
+    compare = Arrays(0).compare
+    if own.ends_only:
+        return np.logical_or(compare("==", own.low, values), compare("==", values, own.high))
+    return np.logical_and(compare("<=", own.low, values), compare("<=", values, own.high))
+
+
+def _in_words(own: PayoffRange, sees_means: bool) -> str:
+    if own.ends_only:
+        return f"the payoffs {own.low:g} and {own.high:g} only"
+    return f"{'mean payoffs' if sees_means else 'payoffs'} in [{own.low:g}, {own.high:g}]"
+
+
+def _rescaled(player: Player, span: _Span, whose: str, notes: list[str]) -> tuple[Player, _Span]:
+    """The player with her side's payoffs mapped onto her rule's range, and the span with its `values` mapped too."""
+    slope, shift = _onto_range(player, span)
+    law = plain(build.add(build.mul(slope, name("x")), shift))
+    seen_in = f"{span.text} on a grid of shares" if span.is_from_grid else span.text
+    notes.append(f"{whose} payoffs in {seen_in} are rescaled: {player.rule.name} sees {law} for a payoff x")
+    side = replace(player.side, written=player.side.written.mapped(slope, shift))
+    values = value_of(slope) * span.values + value_of(shift)
+    return replace(player, side=side, is_rescaled=True), span._replace(values=values)
 
 
 def mean_payoffs(side: Side, game: Game) -> Array:
@@ -99,10 +137,22 @@ def _span(side: Side, game: Game, sees_means: bool) -> _Span:
     written = side.written
     if written.by_shares:
         values = mean_payoffs(side, game)
-        low, high = (number(Fraction(end).limit_denominator(10**6)) for end in (values.min(), values.max()))
-        return _Span(values, low, high)
+        least, greatest = float(values.min()), float(values.max())
+        # The ends are well within the rounding that a run is forgiven, so no point of the grid is refused later.
+        error = ROUNDING / 10 * (greatest - least or abs(greatest))
+        return _Span(values, _simple_near(least, error), _simple_near(greatest, error), is_from_grid=True)
     amounts = _means(written) if sees_means else written.amounts
     return _Span(side.means if sees_means else side.payoffs, min(amounts, key=value_of), max(amounts, key=value_of))
+
+
+def _simple_near(value: float, error: float) -> Node:
+    """A fraction with few digits within this error of the value, or else the float itself."""
+    exact = Fraction(value)
+    for denominator in (10**6, 10**12):
+        simple = exact.limit_denominator(denominator)
+        if abs(simple - exact) <= error:
+            return number(simple)
+    return number(exact)
 
 
 def _means(written: Payoffs) -> list[Node]:

@@ -47,7 +47,7 @@ def simulate(
     A run is one learner, or a population of `individuals` who imitate or follow a protocol, whose step lasts `dt`. The
     second of two populations follows the rule `against`, if there is one. Every `every`-th step is recorded. With
     `draws`, each expected step is estimated from so many observations. With `rescale`, the rule sees the game's payoffs
-    mapped onto its own range. `timeout` limits the derivation of f, and the proof that the rule is valid in the game.
+    mapped onto its own range. `timeout` limits the derivation of f, and any proof of validity on a wider range.
     """
     written = load_game(game, populations)
     if start is not None:

@@ -80,3 +80,23 @@ def test_a_sharp_softmax_is_a_best_reply(rule, values):
 )
 def test_parts_beyond_a_float_give_the_right_number(formula, value):
     assert read_number(formula, "") == pytest.approx(value)
+
+
+SPIKE = "max(0, 1 - 100 * abs(p[1] - 3/10))"  # 1 at p[1] = 0.3, and 0 at every point of the grid
+
+
+@pytest.mark.parametrize("rule", ["cross", "proportional"])
+@pytest.mark.parametrize("rescale", [False, True])
+def test_a_payoff_that_leaves_the_range_between_the_points_of_the_grid_stops_the_run(rule, rescale):
+    game = {"payoffs": [f"p[1] + {SPIKE}", "1/2"]}
+    values = {"alpha": 0, "omega": 1} if rule == "proportional" else {}
+    with pytest.raises(sl.InputError, match=r"would see 1.3 at p = .* outside the \[0, 1\]"):
+        sl.simulate(rule, game, set=values, start="3/10,7/10", rescale=rescale, steps=1, runs=0)
+
+
+def test_a_range_from_a_grid_is_called_so_and_is_kept_to():
+    game = {"payoffs": [f"2 * p[1] + 2 * {SPIKE}", "1"]}
+    found = sl.simulate("reward-inaction", game, set={"a": 0.2}, start="9/10,1/10", steps=1, runs=0)
+    assert "proved valid on [0, 2], which holds the game's payoffs on a grid" in found.notes[0]
+    with pytest.raises(sl.InputError, match=r"would see 2.6 at p = .* outside the \[0, 2\]"):
+        sl.simulate("reward-inaction", game, set={"a": 0.2}, start="3/10,7/10", steps=1, runs=0)
