@@ -1,4 +1,12 @@
-"""Looks for rest points by Newton's method, from seeded starts on many faces at once. It may miss some."""
+"""Looks for rest points by Newton's method, from seeded starts on many faces at once. It may miss some.
+
+1. `_measure` finds the usual size of f, so that the tolerances do not depend on the units of the payoffs.
+2. `_starts` draws points on each face, and `_newton` moves all of them together, in floats, within their faces.
+3. `_on_face` sorts out those that came to rest. Many singular ones, far apart, are taken for a continuum.
+4. Any other is given as the first of these that works: simple fractions, checked exactly; some 50 digits; its floats.
+
+The error that is given to an inexact point is an estimate, and no proved bound.
+"""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -11,15 +19,37 @@ from symlearn.floating.wide import stacked
 from symlearn.rest_points.points import Formulas, Point, is_at_rest
 from symlearn.rest_points.solving import Piece, Support
 
+# The starts.
 STARTS = 2_400  # in all, shared among the faces
 LEAST_STARTS, MOST_STARTS = 8, 300  # on one face
-STEPS = 50
-NUDGE = 1e-8  # for derivatives
-SETTLED = 1e-12  # f counts as 0 below this, in units of its usual size
-APART = 1e-4  # points closer than this are one
-SINGULAR = 1e-5  # a derivative with a singular value below this, in the same units, is singular
-SEVERAL = 5  # so many different singular points on one face are taken for a continuum
-POLISHED, RADIUS = 1e-70, 1e-50  # the last step of a point that is refined, and the error that it is then given
+START_SHAPE = 0.7  # of their Dirichlet distribution: 1 would be uniform, and less favours the edges
+OFF_EDGE = 1e-6  # added to each share of a start, which so begins well above ON_EDGE
+MEASURED_AT = 30  # random points, which are enough for an order of magnitude
+
+# Newton's method in floats, which have 16 digits. f and its derivatives are in units of f's usual size.
+STEPS = 50  # at a double root a step only halves the distance, so about 20 are needed there
+NUDGE = 1e-8  # for derivatives: near the root of a float's precision, where rounding and curvature cost alike
+NOISE = 1e-7  # those derivatives have 8 digits, so a singular value below this fraction of the largest is dropped
+SETTLED = 1e-12  # f counts as 0 below this, which leaves four digits for rounding
+MOST_SHRINKING = 10  # a step divides a share by at most this, and so keeps it positive
+ON_EDGE = 1e-8  # a share no larger than NUDGE has left for a smaller face
+STALLED = 1e-15  # a step this short changes only the last digit of a share
+
+# Sorting out. At a double root, f is SETTLED within √SETTLED = 1e-6 of the point, with slopes of that size.
+APART = 1e-4  # points closer than this are one: it is well above that scatter
+SINGULAR = 1e-5  # a derivative with a singular value below this is singular: it is just above those slopes
+SEVERAL = 5  # so many different singular points on one face are taken for a continuum,
+EXTENT = 100 * APART  # if they spread further than this, and so are not the scatter round one flat root
+MEMBER_ERROR = 1e-9  # given to a point of a continuum: SETTLED, with room for a shallow slope across it
+ROUGH_ERROR = APART / 10  # given to a point that could not be refined: above the scatter, and below APART
+SIMPLE_DENOMINATOR = 1000  # of the fractions tried first. A wrong guess costs nothing, since it is checked exactly
+
+# Refining a point in many digits.
+POLISHED = 1e-70  # the last step. Each gains the 8 digits of the derivative, so a regular root needs about ten
+RADIUS = 1e-50  # the error that the point is then given, with 20 digits to spare
+FRACTION_BITS = 200  # 60 digits, which is finer than RADIUS
+LONG_DENOMINATOR = 10**18  # such fractions are 1e-36 apart, so one within RADIUS is hardly there by chance
+OFF_SIMPLEX = 1e-9  # shares whose sum is further than this from 1 have lost more than tiny shares
 
 
 class Search:
@@ -51,23 +81,30 @@ class Search:
 
     def _measure(self) -> None:
         """Finds the usual size of each population's f, and which shares stay at 0 once they are there."""
-        weights = self.random.exponential(size=(self.size, 30))
+        weights = self.random.exponential(size=(self.size, MEASURED_AT))
         sizes = np.nan_to_num(abs(self._motion(self._on_simplex(weights))))
-        self.scale = np.vstack([np.full((len(block), 1), sizes[block].mean() or 1) for block in self.f.blocks])
-        without = [self._on_simplex(weights * (np.arange(self.size) != k)[:, None]) for k in range(self.size)]
-        inflow = np.array([np.nan_to_num(abs(self._motion(points)[k])).max() for k, points in enumerate(without)])
-        most_inflow = np.vstack([np.full((len(block), 1), inflow[block].max()) for block in self.f.blocks])
+        self.scale = self._by_share([sizes[block].mean() or 1 for block in self.f.blocks])
+        inflows = np.empty(self.size)  # the most that flows to each share while it is 0
+        for share in range(self.size):
+            without_it = self._on_simplex(weights * (np.arange(self.size) != share)[:, None])
+            inflows[share] = np.nan_to_num(abs(self._motion(without_it)[share])).max()
+        most_inflow = self._by_share([inflows[block].max() for block in self.f.blocks])
         self.stays_out = most_inflow < SETTLED * self.scale
 
+    def _by_share(self, by_population: Sequence[float]) -> Array:
+        """A column that has each population's value at each of its shares."""
+        return np.repeat(by_population, [len(block) for block in self.f.blocks])[:, None]
+
     def _starts(self, faces: Sequence[Support], seeds: Sequence[Point]) -> tuple[list[Support], Array]:
+        """The face of each start, and its weights. A larger face gets more, and a seed also starts on the last face."""
         weights = np.array([2.0 ** len(face) for face in faces])
         counts = np.clip(STARTS * weights / weights.sum(), LEAST_STARTS, MOST_STARTS).astype(int)
         supports = [face for face, count in zip(faces, counts, strict=True) for _ in range(count)]
-        points = [self.random.gamma(0.7, size=(self.size, len(supports))) + 1e-6]
+        points = [self.random.gamma(START_SHAPE, size=(self.size, len(supports))) + OFF_EDGE]
         for seed in seeds:
             for face in {_support(seed), faces[-1]} & set(faces):
                 supports.append(face)
-                points.append(np.array(seed.floats)[:, None] + 1e-6)
+                points.append(np.array(seed.floats)[:, None] + OFF_EDGE)
         return supports, np.hstack(points)
 
     def _residual(self, points: Array, used: Array) -> Array:
@@ -86,10 +123,13 @@ class Search:
     def _linearised(self, points: Array, used: Array) -> tuple[Array, Array, Array]:
         """The residual; and the directions and the derivatives along them, by (point, share, direction)."""
         directions = self._directions(points, used)
-        moved = points[:, None] + NUDGE * np.concatenate([np.zeros_like(directions[:, :1]), directions], axis=1)
+        # One evaluation serves for all: along the middle axis come the point itself, and then a nudge each way.
+        offsets = np.concatenate([np.zeros_like(directions[:, :1]), directions], axis=1)
+        moved = points[:, None] + NUDGE * offsets
         values = self._residual(moved.reshape(self.size, -1), np.tile(used, self.size + 1)).reshape(moved.shape)
-        slopes = np.nan_to_num((values[:, 1:] - values[:, :1]) / NUDGE, posinf=0, neginf=0)
-        return values[:, 0], directions.transpose(2, 0, 1), slopes.transpose(2, 0, 1)
+        at_point, nudged = values[:, :1], values[:, 1:]
+        slopes = np.nan_to_num((nudged - at_point) / NUDGE, posinf=0, neginf=0)
+        return at_point[:, 0], directions.transpose(2, 0, 1), slopes.transpose(2, 0, 1)
 
     def _newton(self, points: Array, used: Array) -> tuple[Array, Array]:
         """Where the points end, and which of them are at rest there."""
@@ -99,10 +139,13 @@ class Search:
             residual, directions, slopes = self._linearised(here, face)
             error = abs(residual).max(axis=0)
             found[active] = error < SETTLED
-            step = (directions @ np.linalg.pinv(slopes, 1e-7) @ np.nan_to_num(residual).T[:, :, None])[:, :, 0].T
-            there = self._on_simplex(np.maximum(here - step, here / 10))
-            has_left = (face & self.stays_out & (there < 1e-8)).any(axis=0)
-            goes_on = (error >= SETTLED) & ~has_left & np.isfinite(there).all(axis=0) & (abs(step).max(axis=0) > 1e-15)
+            residual_columns = np.nan_to_num(residual).T[:, :, None]  # by (point, share, 1)
+            step = (_inverse(directions, slopes) @ residual_columns)[:, :, 0].T
+            there = self._on_simplex(np.maximum(here - step, here / MOST_SHRINKING))
+            has_left = (face & self.stays_out & (there < ON_EDGE)).any(axis=0)
+            is_defined = np.isfinite(there).all(axis=0)
+            is_moving = abs(step).max(axis=0) > STALLED
+            goes_on = (error >= SETTLED) & ~has_left & is_defined & is_moving
             active = active[goes_on]
             points[:, active] = there[:, goes_on]
             if not len(active):
@@ -110,21 +153,23 @@ class Search:
         return points, found
 
     def _on_face(self, face: Support, points: Array, used: Array) -> Iterator[Piece]:
+        """The continuum and the single rest points that these distinct points of one face stand for."""
         _, directions, slopes = self._linearised(points, np.repeat(used, points.shape[1], axis=1))
         ranks = (np.linalg.svd(slopes, compute_uv=False) > SINGULAR).sum(axis=1)
         defects = len(face) - len(self.f.blocks) - ranks  # at each point, the directions in which f stays 0
         singular = points[:, defects > 0]
-        is_continuum = singular.shape[1] >= SEVERAL and np.ptp(singular, axis=1).max() > 100 * APART
+        is_continuum = singular.shape[1] >= SEVERAL and np.ptp(singular, axis=1).max() > EXTENT
         if is_continuum:
-            members = sorted(singular.T.tolist())
-            yield Piece(face, int(np.median(defects[defects > 0])), tuple(_rough(point, 1e-9) for point in members))
+            members = tuple(_rough(point, MEMBER_ERROR) for point in sorted(singular.T.tolist()))
+            yield Piece(face, int(np.median(defects[defects > 0])), members)
         for place, point in enumerate(points.T):
             if is_continuum and defects[place] > 0:
                 continue
+            # The slopes are the residual's, and refining works with f itself.
             units = self.scale[:, 0] * np.where((used & self.stays_out)[:, 0], point, 1)
-            inverse = directions[place] @ np.linalg.pinv(slopes[place], 1e-7) / units
-            found = self._as_rational(point.tolist(), 1000, APART) or self._refined(point, inverse)
-            found = found or _rough(point.tolist(), APART / 10)
+            inverse = _inverse(directions[place], slopes[place]) / units
+            found = self._as_rational(point.tolist(), SIMPLE_DENOMINATOR, APART) or self._refined(point, inverse)
+            found = found or _rough(point.tolist(), ROUGH_ERROR)
             yield Piece(_support(found), 0, (found,))
 
     def _as_rational(self, values: Sequence[float | Fraction], denominator: int, error: float) -> Point | None:
@@ -152,23 +197,35 @@ class Search:
             values = self._with_tiny_shares(values)
         except ArithmeticError:
             return None
-        if not all(abs(sum(values[place] for place in block) - 1) < 1e-9 for block in self.f.blocks):
+        if not all(abs(sum(values[place] for place in block) - 1) < OFF_SIMPLEX for block in self.f.blocks):
             return None  # it has left the simplex
-        fractions = [Fraction(int((value.mid() * 2**200).floor().unique_fmpz()), 2**200) for value in values]
-        return self._as_rational(fractions, 10**18, RADIUS) or Point(tuple(value * arb(1, RADIUS) for value in values))
+        exact = self._as_rational(list(map(_as_fraction, values)), LONG_DENOMINATOR, RADIUS)
+        return exact or Point(tuple(value * arb(1, RADIUS) for value in values))
 
     def _with_tiny_shares(self, values: list[arb]) -> list[arb]:
         """A share too small for those digits, as a logit's can be, is what flows in over the rate of leaving."""
         values = [value if value > RADIUS else arb(0) for value in values]
         pairs = enumerate(zip(values, self.f.at(values), strict=True))
         inflows = {place: arb(flow) for place, (value, flow) in pairs if value == 0 and flow > 0}
+        # Near 0, f = inflow − rate × share. One more value of f, at share = inflow, gives the rate.
         later = self.f.at([inflows.get(place, value) for place, value in enumerate(values)])
         tiny = {place: (flow * flow / (flow - later[place])).mid() for place, flow in inflows.items()}
         return [tiny.get(place, value) for place, value in enumerate(values)]
 
     def _balanced(self, values: list[arb]) -> list[arb]:
+        """The values, scaled so that each population's sum to 1."""
         totals = {place: sum(values[k] for k in block) for block in self.f.blocks for place in block}
         return [(value / totals[place]).mid() for place, value in enumerate(values)]
+
+
+def _inverse(directions: Array, slopes: Array) -> Array:
+    """The matrix from a residual to Newton's step. By least squares, it also leads to a continuum."""
+    return directions @ np.linalg.pinv(slopes, NOISE)
+
+
+def _as_fraction(value: arb) -> Fraction:
+    unit = 2**FRACTION_BITS
+    return Fraction(int((value.mid() * unit).floor().unique_fmpz()), unit)
 
 
 def _rough(values: Sequence[float], error: float) -> Point:
@@ -180,6 +237,7 @@ def _support(point: Point) -> Support:
 
 
 def _distinct(points: Array) -> Array:
+    """One point of each cluster."""
     kept = []
     while points.shape[1]:
         kept.append(points[:, 0])
