@@ -1,10 +1,20 @@
 """Writes a polynomial in atoms as a short formula.
 
-It is factored, and each factor is written in the shortest of these ways, each of which regroups its parts in turn:
+The plan is to propose and compare: `write` asks `_ways` for candidates, and keeps the least in `length`, or the first
+of those that tie. A candidate calls `write` on its own parts, so the heuristics meet only through that comparison. All
+candidates are equal in value, and the kernel confirms the winner, so a poor heuristic costs only a longer formula.
 
-- as a bracket that the author typed, or that the formula had before it was multiplied out;
-- collected by the parameters, by whether a term reads the action, or by one atom;
-- with its sums over the actions, or its expectations, merged into one.
+    candidate                       from                     to                        made by
+    a bracket of the author's       2 − 2 πᵢ²                2 (1 − πᵢ²)               `_as_typed`
+    a bracket as it was before      1 − a + a b              1 − a (1 − b)             `_spellings`
+    a product of factors            a σᵢ − a σᵢ²             a σᵢ (1 − σᵢ)             `_product`
+    only a common term taken out    a − a b²                 a (1 − b²)                `_with_common_term_out`
+    one fraction, cancelled         a/(a + b) + b/(a + b)    1                         `_over_one_bar`
+    a sum of groups                 a x + a y + b            a (x + y) + b             `_keys`
+    one loop for several            Σ σₖ aₖ + Σ σₖ bₖ        Σ σₖ (aₖ + bₖ)            `_merged`
+
+An *atom* is whatever the polynomial takes for a variable, such as σᵢ, a whole loop, or a bracket below a bar, which is
+a *divisor*. Atoms are numbered, and a monomial is its pairs of an atom and a power, which may be negative.
 """
 
 from __future__ import annotations
@@ -29,19 +39,20 @@ MOST_REGROUPINGS = 60  # for one formula in one basis; after that, terms are lef
 
 
 class Regrouper:
-    """`typed` are the author's brackets in `PAYOFF`."""
+    """`typed` are the author's brackets in `PAYOFF`. One regrouper serves for one formula in one basis."""
 
     def __init__(self, atoms: Atoms, basis: Basis, typed: Sequence[Node]) -> None:
         self.atoms = atoms
         self.spellings: dict[Polynomial, Node] = {}  # of the sums that were multiplied out
-        self.written: dict[Polynomial, Node] = {}
-        self.left = MOST_REGROUPINGS
+        self.written: dict[Polynomial, Node] = {}  # the answers of `write` so far
+        self.regroupings_left = MOST_REGROUPINGS
         self.basis = basis
         self.typed: list[tuple[Polynomial, Node]] = []
         as_typed = Expander(atoms, Basis(), self.write, self._remember)
         self.typed += [(as_typed(bracket), bracket) for bracket in typed]
 
     def regrouped(self, formula: Node) -> Node:
+        """The formula multiplied out, and written again."""
         if self.basis.whole_brackets:
             formula = self._with_marks(formula)
         return self.write(Expander(self.atoms, self.basis, self.write, self._remember)(formula))
@@ -55,6 +66,7 @@ class Regrouper:
         return node.with_args(map(self._with_marks, node.args))
 
     def _remember(self, value: Polynomial, spelling: Node) -> None:
+        """Keeps the shortest spelling of each bracket that is multiplied out, as a candidate for later."""
         if any(node.op in BINDERS for node in spelling.walk()):  # only plain brackets are worth keeping as they were
             return
         if self.basis.softmax and self.basis.softmax.vector in free_names(spelling):  # that is what should go
@@ -63,6 +75,7 @@ class Regrouper:
             self.spellings[value] = spelling
 
     def write(self, value: Polynomial) -> Node:
+        """The shortest of the candidates."""
         if not value:
             return build.ZERO
         if value not in self.written:
@@ -70,24 +83,30 @@ class Regrouper:
         return self.written[value]
 
     def _ways(self, value: Polynomial) -> Iterator[Node]:
+        """The candidates. They are products if the value has factors and work is left, and otherwise sums."""
         if len(value) == 1:
             yield self._product(value, [])
             return
         content, factors = value.factors()
         yield from self._spellings(value)
-        if factors in ([(value, 1)], [(-value, 1)]) or self.left <= 0:
+        is_irreducible = factors in ([(value, 1)], [(-value, 1)])
+        if is_irreducible or self.regroupings_left <= 0:
             yield from self._as_a_sum(value)
             return
         yield self._product(content, factors)
         ((common, coefficient),) = content
         outside = term((pair for pair in common if self._is_everywhere(pair[0], value)), Fraction(1))
         if outside != term(common):  # a divisor that only some terms have may stay with those
-            inside = value * outside**-1
-            yield self._times(outside, [(min(self._as_a_sum(inside), key=length), 1)])
+            yield self._with_common_term_out(value, outside)
         if any(atom in self.atoms.divisors for atom, _ in common):
             yield from self._over_one_bar(value, common)
         elif abs(coefficient) != 1 or len(factors) > 1:
-            yield self._times(term(common), [(min(self._as_a_sum(value * term(common) ** -1), key=length), 1)])
+            yield self._with_common_term_out(value, term(common))
+
+    def _with_common_term_out(self, value: Polynomial, common: Polynomial) -> Node:
+        """The term times a sum that is not factored further: a (1 − b²) is shorter than a (1 − b) (1 + b)."""
+        inside = min(self._as_a_sum(value * common**-1), key=length)
+        return self._times(common, [(inside, 1)])
 
     @staticmethod
     def _is_everywhere(atom: int, value: Polynomial) -> bool:
@@ -96,11 +115,15 @@ class Regrouper:
     # As a product
 
     def _times(self, single: Polynomial, brackets: list[tuple[Node, int]]) -> Node:
+        """A single term, times brackets that are written already, each to its power."""
         ((powers, coefficient),) = single
         return build.mul(number(coefficient), self.atoms.product([*self.atoms.factors(powers), *brackets]))
 
     def _product(self, content: Polynomial, factors: list[tuple[Polynomial, int]]) -> Node:
-        """Each factor is turned the way round that reads best. A minus that is left goes into a difference."""
+        """Each factor is turned the way round that reads best. A minus that is left goes into a difference.
+
+        So −σᵢ (σᵢ − 1) becomes σᵢ (1 − σᵢ) by the first step, and −a (πⱼ − πᵢ) becomes a (πᵢ − πⱼ) by the second.
+        """
         turned = []
         for factor, power in factors:
             if self._is_backwards(factor):
@@ -121,7 +144,10 @@ class Regrouper:
         return self.atoms.is_backwards(factor) if was_so == was_negated else was_negated
 
     def _over_one_bar(self, value: Polynomial, common: Monomial) -> Iterator[Node]:
-        """The numerator is multiplied out, so that it may cancel against the brackets below the bar."""
+        """The numerator is multiplied out, so that it may cancel against the brackets below the bar.
+
+        With D for the divisor a + b, the value a/D + b/D has the numerator a + b. That factor is D, so 1 is left.
+        """
         below = term(pair for pair in common if pair[0] in self.atoms.divisors)
         parts = []
         for powers, coefficient in value * below**-1:
@@ -133,7 +159,7 @@ class Regrouper:
         if not top or any(atom in self.atoms.divisors for atom in top.atoms):
             return
         content, factors = top.factors()
-        kept = []
+        kept = []  # the factors that are no divisor; the others go to the content, where they cancel
         for factor, power in factors:
             for atom, _ in below.terms[0][0]:
                 if self.atoms.divisors[atom] in (factor, -factor):
@@ -152,7 +178,10 @@ class Regrouper:
             yield self.spellings[value]
 
     def _as_typed(self, value: Polynomial) -> Iterator[Node]:
-        """The value as a multiple of one of the author's brackets."""
+        """The value as a multiple of one of the author's brackets.
+
+        If she typed 1 − x², then 2 − 2 πᵢ² is 2 (1 − πᵢ²): each payoff in the value is tried in the place of x.
+        """
         payoff = self.atoms.number_of(name(PAYOFF))
         for typed, bracket in self.typed:
             if len(typed) == len(value):
@@ -166,11 +195,13 @@ class Regrouper:
                         yield self._times(ratio, [(marked, 1)])
 
     def _as_a_sum(self, value: Polynomial) -> Iterator[Node]:
-        self.left -= 1
+        """The candidates that are sums: a known bracket, groups of terms, the bare terms, and merged loops."""
+        self.regroupings_left -= 1
         yield from self._spellings(value)
-        merged = list(self._merged(value)) if self.left > 0 else []  # it matters most, so it is done while work is left
-        if len(value) > 2 and self.left > 0:
-            groupings = {tuple(value.grouped(key)): None for key in self._keys(value)}
+        # Merging matters most, so it is done first, while work is left. It is offered last, and so loses a tie.
+        merged = list(self._merged(value)) if self.regroupings_left > 0 else []
+        if len(value) > 2 and self.regroupings_left > 0:
+            groupings = dict.fromkeys(tuple(value.grouped(key)) for key in self._keys(value))  # without repeats
             for groups in groupings:
                 if 1 < len(groups) < len(value):
                     yield self._sum([self.write(group) for group in groups])
@@ -178,7 +209,15 @@ class Regrouper:
         yield from merged
 
     def _keys(self, value: Polynomial) -> Iterator[Callable[[Monomial], Hashable]]:
-        """Ways to sort the monomials into groups."""
+        """Ways to sort the monomials into groups.
+
+        With parameters a and b, the value a σᵢ + a π̄ + b σᵢ + b is grouped in turn:
+
+            by the parameters                      (a σᵢ + a π̄) + (b σᵢ + b)
+            by whether a term reads the action     (a σᵢ + b σᵢ) + (a π̄ + b)
+            by whether it reads the payoffs        (a π̄) + (a σᵢ + b σᵢ + b)
+            by each of the commonest atoms, as b   (b σᵢ + b) + (a σᵢ + a π̄)
+        """
         atoms = self.atoms
         constants = {atoms.number_of(name(word)) for word in sorted(atoms.constants)}
         yield lambda powers: tuple(pair for pair in powers if pair[0] in constants)
@@ -193,7 +232,11 @@ class Regrouper:
         return build.add(*sorted(terms, key=place_in_a_sum))
 
     def _merged(self, value: Polynomial) -> Iterator[Node]:
-        """The terms with a loop of one kind go under one loop. So do the rest, if that restores a typed bracket."""
+        """The terms with a loop of one kind go under one loop. So do the rest, if that restores a typed bracket.
+
+        So Σ σₖ² πₖ² − 2 π̄ Σ σₖ² πₖ + π̄² Σ σₖ² becomes Σ σₖ² (πₖ − π̄)². And if the author typed 1 − x², then
+        1 − Eᵢ(x²) becomes Eᵢ(1 − x²), though the 1 had no loop. The first loop is the `model`, whose kind is merged.
+        """
         loops = [(powers, self._main_loop(powers)) for powers, _ in value]
         main = {powers: atom for powers, atom in loops if atom is not None}
         if not main:
@@ -205,12 +248,14 @@ class Regrouper:
         for powers, coefficient in value:
             loop = opened.get(main.get(powers, -1))
             if loop and (loop.op, loop.args[1]) == (model.op, model.args[1]):
-                inside.append(term((*powers, (main[powers], -1)), coefficient) * self._factors_of(loop.args[0]))
+                without_loop = term((*powers, (main[powers], -1)), coefficient)
+                inside.append(without_loop * self._factors_of(loop.args[0]))
             else:
                 outside.append(term(powers, coefficient))
         if len(inside) > 1:
             yield self._sum([self.write(polynomials.total(outside)), self._under(model, polynomials.total(inside))])
-        if outside and self.typed and (model.op == "mean" or model.args[1] == TRUE):
+        weights_sum_to_one = model.op == "mean" or model.args[1] == TRUE  # the shares do so only over all the actions
+        if outside and self.typed and weights_sum_to_one:
             absorbed = (self._as_a_body(each, model) for each in outside)
             whole = self._under(model, polynomials.total([*inside, *absorbed]))
             if any(node.op == TYPED for node in whole.walk()):
@@ -246,7 +291,7 @@ class Regrouper:
         return weight * single
 
     def _under(self, loop: Node, body: Polynomial) -> Node:
-        """The loop with this body, and with the factors that do not read its variable in front."""
+        """The loop with this body, and with the factors that do not read its variable in front: a Σ σₖ² for a σₖ²."""
         outside, inside = build.separated(loop.value, self.write(body))
         return build.mul(outside, self.atoms.nodes[self.atoms.number_of(loop.with_args([inside, loop.args[1]]))])
 
