@@ -102,31 +102,62 @@ def _is_numeric(cell: str) -> bool:
 
 
 def _without_labels(rows: list[_Row]) -> tuple[list[_Row], list[str], list[str]]:
-    """The payoffs, the names of the rows, and those of the columns. Names may be numbers, if the corner is none."""
-    (corner, *top), below = rows[0].cells, rows[1:]
-    width = len(below[0].cells)
-    named_in_words = not any(_is_numeric(row.cells[0]) for row in below)
-    # Were numbers taken for names with no such check, one bad first cell would cost a row and a column, unnoticed.
-    has_corner = not _is_numeric(corner) and (
-        sorted(top) == sorted(row.cells[0] for row in below) or (not corner and _are_pairs(below, top))
-    )
-    if not has_corner and any(map(_is_numeric, top)):
-        header, body = [], rows
+    """The payoffs, the names of the rows, and those of the columns. A table may have either, both or neither:
+
+        3,0      C,D      C,3,0      ,C,D      ,1,2
+        5,1      3,0      D,5,1     C,3,0     1,3,0
+                 5,1                D,5,1     2,5,1
+
+    The first line is a header if it has no number after its first cell, or if it names the actions by numbers.
+    """
+    first, below = rows[0], rows[1:]
+    has_corner = _has_corner(first.cells, below)
+    if has_corner or not any(map(_is_numeric, first.cells[1:])):
+        header, body = first.cells, below
     else:
-        header, body = rows[0].cells, below
-    has_spare_column = (width > len(header) or width == len(body) + 1) and not PAIR.fullmatch(body[0].cells[0])
-    header_leaves_room = bool(header) and (has_corner or not corner or has_spare_column)  # for a column of names
+        header, body = [], rows
+
+    width = len(below[0].cells)
+    starts_with_words = not any(_is_numeric(row.cells[0]) for row in below)
     row_names = []
-    if named_in_words or header_leaves_room:
+    if starts_with_words or has_corner or _leaves_room_for_names(header, body):
         row_names = [row.cells[0] for row in body]
-        body, width = [_Row(line, cells[1:]) for line, cells in body], width - 1
+        body = [_Row(line, cells[1:]) for line, cells in body]
+        width -= 1
+
     if min(len(body), width) < 2:  # no game would be left, so the words are bad payoffs and not names
         return rows, [], []
-    if header and len(header) not in (width, width + 1):
-        raise InputError(f"the header has {len(header)} names for {width} columns", f"line {rows[0].line}")
+    if header and len(header) not in (width, width + 1):  # it may have a cell above the rows' names
+        raise InputError(f"the header has {len(header)} names for {width} columns", f"line {first.line}")
     if any(plain_word(name) in ("total", "sum") for name in (*row_names, *header)):
         raise InputError("a row or a column of totals is no action: remove it, or rename it if it is one")
     return body, row_names if any(row_names) else [], header[-width:]
+
+
+def _has_corner(first_line: list[str], below: list[_Row]) -> bool:
+    """Whether the first cell is surely the corner between two sets of names, even if those are numbers.
+
+    That it is no number is not enough: one bad first payoff would then cost a row and a column, unnoticed.
+    """
+    corner, *top = first_line
+    if _is_numeric(corner):
+        return False
+    has_same_names_both_ways = sorted(top) == sorted(row.cells[0] for row in below)
+    return has_same_names_both_ways or (not corner and _are_pairs(below, top))
+
+
+def _leaves_room_for_names(header: list[str], body: list[_Row]) -> bool:
+    """Whether the header shows that the first column is one of names, though it has numbers."""
+    if not header:
+        return False
+    if not header[0]:
+        return True
+    first_row = body[0].cells
+    if PAIR.fullmatch(first_row[0]):  # a pair is never a name
+        return False
+    is_wider_than_header = len(first_row) > len(header)
+    is_square_without_it = len(first_row) == len(body) + 1
+    return is_wider_than_header or is_square_without_it
 
 
 def _are_pairs(rows: list[_Row], top: list[str]) -> bool:
