@@ -6,14 +6,20 @@ faster, so a value is `Wide` only while it is outside a safe range, and `settled
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import DTypeLike
 
-Array = np.ndarray[Any, Any]
+Array = np.ndarray[Any, Any]  # of any shape, and of floats, whole numbers or Booleans
+Value: TypeAlias = "Array | Wide"
+Operand: TypeAlias = "Array | Wide | float"  # a single number stands for the same at every point
 SAFE_BITS = 128  # a product of seven numbers within 2^±128 is still a float
 SAFE = 2.0**SAFE_BITS
 OF_ZERO = -1e300  # the exponent of 0, below any other
+BEYOND_FLOATS = 2000  # an exponent of this size already gives 0 or infinity, and it fits a 32-bit integer
+ALL_DIGITS = 1e-300  # not far below this, floats are subnormal and lose digits
 
 
 class Wide:
@@ -28,11 +34,12 @@ class Wide:
     def shape(self) -> tuple[int, ...]:
         return self.mantissa.shape
 
-    def __array__(self, dtype: Any = None, copy: Any = None) -> Array:
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
         """The nearest floats, which may be 0 or infinite."""
-        return np.asarray(np.ldexp(self.mantissa, np.fmin(np.fmax(self.exponent, -2000), 2000).astype(np.int32)))
+        exponent = np.fmin(np.fmax(self.exponent, -BEYOND_FLOATS), BEYOND_FLOATS)  # unlike `clip`, this leaves no NaN
+        return np.asarray(np.ldexp(self.mantissa, exponent.astype(np.int32)))
 
-    def __getitem__(self, place: Any) -> Wide:
+    def __getitem__(self, place: int | Array | tuple[Array, ...]) -> Wide:
         return Wide(self.mantissa[place], self.exponent[place])
 
     def __neg__(self) -> Wide:
@@ -41,22 +48,22 @@ class Wide:
     def __abs__(self) -> Wide:
         return Wide(abs(self.mantissa), self.exponent)
 
-    def __add__(self, other: Any) -> Wide:
+    def __add__(self, other: Operand) -> Wide:
         other = widened(other)
         top = np.maximum(self.exponent, other.exponent)
         return _scaled(self._in_units(top) + other._in_units(top), top)
 
-    def __sub__(self, other: Any) -> Wide:
+    def __sub__(self, other: Operand) -> Wide:
         return self + -widened(other)
 
-    def __rsub__(self, other: Any) -> Wide:
+    def __rsub__(self, other: Operand) -> Wide:
         return -self + other
 
-    def __mul__(self, other: Any) -> Wide:
+    def __mul__(self, other: Operand) -> Wide:
         other = widened(other)
         return _scaled(self.mantissa * other.mantissa, self.exponent + other.exponent)
 
-    def __truediv__(self, other: Any) -> Wide:
+    def __truediv__(self, other: Operand) -> Wide:
         other = widened(other)
         divisor = np.where(other.mantissa == 0, np.nan, other.mantissa)
         return _scaled(self.mantissa / divisor, self.exponent - other.exponent)
@@ -64,6 +71,7 @@ class Wide:
     __radd__, __rmul__ = __add__, __mul__
 
     def _in_units(self, exponent: Array) -> Array:
+        """The value over 2^exponent."""
         return self.mantissa * np.exp2(self.exponent - exponent)
 
     def sum(self, axis: int) -> Wide:
@@ -74,12 +82,13 @@ class Wide:
         return np.where(self.mantissa > 0, np.log(self.mantissa) + self.exponent * np.log(2), np.nan)
 
 
-def _scaled(value: Array, exponent: Any) -> Wide:
+def _scaled(value: Array, exponent: Array | float) -> Wide:
+    """value × 2^exponent."""
     mantissa, more = np.frexp(value)
     return Wide(mantissa, np.where(mantissa == 0, OF_ZERO, exponent + more))
 
 
-def widened(value: Any) -> Wide:
+def widened(value: Operand) -> Wide:
     return value if isinstance(value, Wide) else _scaled(np.asarray(value, dtype=float), 0.0)
 
 
@@ -88,7 +97,7 @@ def is_safe(value: Array) -> bool:
     return not ((size > SAFE) | ((size < 1 / SAFE) & (size > 0))).any()
 
 
-def settled(value: Any) -> Any:
+def settled(value: Value) -> Value:
     """The value as a plain array if all of it is in the safe range, and otherwise as a `Wide`."""
     if not isinstance(value, Wide):
         return value if is_safe(value) else widened(value)
@@ -96,19 +105,20 @@ def settled(value: Any) -> Any:
     return value if is_far.any() else np.asarray(value)
 
 
-def exp(power: Array) -> Any:
+def exp(power: Array) -> Value:
+    """e^power. Beyond the safe range it is 2^(power / log 2), whose whole part goes to the exponent."""
     if not (abs(power) > SAFE_BITS * np.log(2)).any():
         return np.exp(power)
     whole = np.floor(power / np.log(2))
     return refined(_scaled(np.exp2(power / np.log(2) - whole), whole), np.exp(power))
 
 
-def refined(rough: Any, floats: Array, trusted: Array | bool = True) -> Any:
+def refined(rough: Value, floats: Array, trusted: Array | bool = True) -> Value:
     """A value that came by way of a logarithm, with its last digits from plain floats wherever those can hold it."""
-    return where(trusted & np.isfinite(floats) & (abs(floats) > 1e-300), widened(floats), rough)
+    return where(trusted & np.isfinite(floats) & (abs(floats) > ALL_DIGITS), widened(floats), rough)
 
 
-def where(condition: Any, then: Any, otherwise: Any) -> Any:
+def where(condition: Array | np.bool_ | bool, then: Operand, otherwise: Operand) -> Value:
     """NumPy's `where`, for values of either sort."""
     if not (isinstance(then, Wide) or isinstance(otherwise, Wide)):
         return np.where(condition, then, otherwise)
@@ -116,10 +126,10 @@ def where(condition: Any, then: Any, otherwise: Any) -> Any:
     return Wide(np.where(condition, one.mantissa, other.mantissa), np.where(condition, one.exponent, other.exponent))
 
 
-def stacked(rows: list[Any], shape: tuple[int, ...]) -> Any:
+def stacked(rows: Sequence[Operand], shape: tuple[int, ...]) -> Value:
     """One table of the rows, each broadcast to the shape."""
 
-    def table(parts: list[Any]) -> Array:
+    def table(parts: Sequence[Operand]) -> Array:
         whole = np.empty((len(parts), *shape))
         for place, part in enumerate(parts):
             whole[place] = part
@@ -127,10 +137,10 @@ def stacked(rows: list[Any], shape: tuple[int, ...]) -> Any:
 
     if not any(isinstance(row, Wide) for row in rows):
         return table(rows)
-    rows = list(map(widened, rows))
-    return Wide(table([row.mantissa for row in rows]), table([row.exponent for row in rows]))
+    wide_rows = [widened(row) for row in rows]
+    return Wide(table([row.mantissa for row in wide_rows]), table([row.exponent for row in wide_rows]))
 
 
-def leading(value: Any) -> Array:
+def leading(value: Value) -> Array:
     """Floats with the value's signs, which are finite just where it is."""
     return value.mantissa if isinstance(value, Wide) else value
