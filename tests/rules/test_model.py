@@ -78,6 +78,7 @@ def test_few_files_ask_what_an_agent_holds():
         "checks/properties.py",
         "lean/exporting.py",
         "derivation/coefficients.py",
+        "derivation/reasons.py",
         "dynamics/agents.py",
         "rest_points/mean_dynamic.py",
         "render/terminal_cases.py",
