@@ -13,17 +13,9 @@ def tidied(node: Node, known: tuple[Node, ...] = ()) -> Node:
         body, passes = node.args
         return build.total(node.value, tidied(body, (*known, passes)), passes)
     args = [tidied(arg, known) for arg in node.args]
+    if worked := build.arithmetic(node.op, args):
+        return worked
     match node.op:
-        case "add":
-            return build.add(*args)
-        case "mul":
-            return build.mul(*args)
-        case "neg":
-            return build.mul(build.neg(build.ONE), *args)
-        case "div":
-            return build.div(*args)
-        case "pow":
-            return build.power(*args)
         case "if":
             return build.choice(*args)
         case "mean":

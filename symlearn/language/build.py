@@ -129,6 +129,22 @@ def power(base: Node, exponent: Node) -> Node:
     return Node("pow", (base, exponent))
 
 
+def arithmetic(op: str, args: Sequence[Node]) -> Node | None:
+    """One operation of arithmetic, built by its constructor above. None if `op` is no such operation."""
+    match op:
+        case "add":
+            return add(*args)
+        case "mul":
+            return mul(*args)
+        case "neg":
+            return mul(number(-1), *args)
+        case "div":
+            return div(*args)
+        case "pow":
+            return power(*args)
+    return None
+
+
 def call(function: str, *args: Node) -> Node:
     """A call of a function, or its value where that is plainly rational."""
     if all(arg.op == "number" for arg in args):

@@ -31,19 +31,10 @@ def settled(situation: Situation, node: Node) -> Node:
     if node.op == "root":
         return node
     args = [settled(situation, arg) for arg in node.args]
-    match node.op:
-        case "add":
-            return build.add(*args)
-        case "mul":
-            return build.mul(*args)
-        case "neg":
-            return build.mul(number(-1), *args)
-        case "div":
-            return build.div(*args)
-        case "pow":
-            return build.power(*args)
-        case "call":
-            return _call(situation, node.value, args)
+    if node.op == "call":
+        return _call(situation, node.value, args)
+    if worked := build.arithmetic(node.op, args):
+        return worked
     return situation.values.get(node.with_args(args), node.with_args(args))
 
 
