@@ -22,8 +22,16 @@ def by_algebra(rule: Rule, before: Node, after: Node) -> str:
     phrases = {
         Law.TOTAL: f"the {'probabilities' if rule.model.holds.mixes else 'shares'} sum to 1",
         Law.POSITIVE_PARTS: "a number is its positive part less its negative part",
+        Law.ZERO_PART: "the positive part of 0 is 0",
     }
-    return f"by algebra, since {' and '.join(phrases[law] for law in laws)}" if laws else "by algebra"
+    method = "by algebra in each case" if _has_cases(before) and not _has_cases(after) else "by algebra"
+    return f"{method}, since {' and '.join(phrases[law] for law in laws)}" if laws else method
+
+
+def _has_cases(formula: Node) -> bool:
+    """Whether it has a choice on an inequality. One on whether two actions are the same only picks a term of a sum."""
+    tests = (part for choice in formula.walk() if choice.op == "if" for part in choice.args[0].walk())
+    return any(test.op == "compare" and test.value not in ("==", "!=") for test in tests)
 
 
 def _is_over_pairs(formula: Node) -> bool:

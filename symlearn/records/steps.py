@@ -61,6 +61,7 @@ class Law(Enum):
     STANDING = auto()  # nothing: it is the sign of one symbol, which the scope gives
     TOTAL = auto()  # the probabilities or shares sum to 1
     POSITIVE_PARTS = auto()  # [t]₊ − [−t]₊ = t
+    ZERO_PART = auto()  # [0]₊ = 0, so a sum may leave that term out
     INCREASING = auto()  # a function such as exp is increasing
     TANGENT = auto()  # exp(t) ≥ 1 + t
     ONE_TERM = auto()  # a sum with no negative term is at least any one of them

@@ -123,3 +123,22 @@ def test_a_wrong_rewriting_is_refused(monkeypatch):
     wrong, right = parse("sigma[i] * pi[i]"), parse("2 * sigma[i] * pi[i]")
     monkeypatch.setattr(polishing.Polisher, "rewritings", lambda *_: iter([wrong, right]))
     assert polishing.polished(Prover(Subject((sl.load("cross"),)), 1), form) == right
+
+
+def test_a_step_size_with_a_floor_keeps_its_name_and_shows_why_it_is_at_most_one():
+    rule = sl.LearningRule(
+        own="sigma[i] + step * x * (1 - sigma[i])",
+        other="sigma[i] * (1 - step * x)",
+        define={"step": "max(m, exp(-d * t))"},
+        parameters=["m", "d", "t"],
+        assume=["0 < m < 1", "d > 0", "t >= 0"],
+    )
+    page = sl.latex(rule)
+    assert r"\mathit{step}\,\sigma_{i}\,(\pi_{i} - \bar{\pi})" in page
+    assert "T_{1}" not in page
+    assert r"$-d\,t \le 0$" in page
+
+
+def test_an_equality_that_takes_cases_says_so():
+    rule = sl.ImitationRule(switch="1/2 + (y - x) / 2 if y >= x else 1/2 - (x - y) / 3")
+    assert "by algebra in each case" in sl.latex(sl.derive(rule))

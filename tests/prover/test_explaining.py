@@ -14,7 +14,7 @@ from symlearn.language.syntax import free_names
 from symlearn.prover.reporting.explaining import arguing, plans
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
-from symlearn.records.steps import Plan, Shape
+from symlearn.records.steps import Law, Plan, Shape
 from symlearn.run import pool
 
 RULES = {
@@ -49,6 +49,14 @@ RULES = {
     "an exponential below 1": sl.ProtocolRule(rate="1 - exp(pi[i] - pi[j]) if pi[j] > pi[i] else 0"),
     "one rising function of another": sl.ProtocolRule(
         rate="p[j] * min(max(pi[j] - sum(p[k] * pi[k] for k in actions), 0), 1)"
+    ),
+    "a capped square": sl.ProtocolRule(
+        rate="min(excess(j)^2, 2)", define={"excess(k)": "max(pi[k] - sum(p[l] * pi[l] for l in actions), 0)"}
+    ),
+    "regret": sl.LearningRule(
+        own="sigma[i] - sigma[i] * sum(sigma[k] * max(u[k] - x, 0) for k in actions)",
+        other="sigma[i] + sigma[j] * sigma[i] * max(u[i] - x, 0)",
+        forgone=True,
     ),
 }
 
@@ -210,3 +218,15 @@ def test_an_identity_between_sums_has_a_line_in_which_they_cancel():
     sums = [part for part in deduction.sides[-2].walk() if part.op == "sum"]
     assert len(sums) == 2
     assert all(free_names(each) == {"sigma", "j"} for each in sums)
+
+
+def test_a_function_of_a_positive_part_is_split_where_that_part_starts():
+    steps = proved_steps(RULES["a capped square"])
+    cases = [case for step in steps for each in step.explanation.deductions for case in each.conditions]
+    assert {case.value for case in cases} == {"<=", ">"}
+    assert {str(case.args[0]) for case in cases} == {"pi[j]"}
+
+
+def test_a_term_that_is_zero_is_the_reason_that_a_sum_may_leave_it_out():
+    (deduction,) = proved_steps(RULES["regret"], wanted=["valid"])[1].explanation.deductions
+    assert deduction.laws == (Law.TOTAL, Law.ZERO_PART)

@@ -12,6 +12,7 @@ from symlearn.derivation.confirming import is_confirmed
 from symlearn.derivation.inlining import names_in_use
 from symlearn.derivation.polish.atoms import Atoms
 from symlearn.derivation.polish.expanding import Basis, Folding
+from symlearn.derivation.polish.extremes import with_an_extreme
 from symlearn.derivation.polish.length import TYPED, length
 from symlearn.derivation.polish.letters import lettered, numbered, renamed
 from symlearn.derivation.polish.polynomials import TooLong
@@ -60,6 +61,7 @@ class Polisher:
         """Those that are worth a proof, the best first."""
         tidy = joined(self.form)
         found = [self._regrouped(tidy, basis) for basis in self._bases(tidy)]
+        found += with_an_extreme(self.rule, tidy)
         if definition and any(node.op in ("pow", "mul") for bracket in self.typed for node in bracket.walk()):
             start = numbered(definition)
             found += [self._regrouped(start, replace(basis, whole_brackets=True)) for basis in self._bases(start)]

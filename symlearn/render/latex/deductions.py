@@ -31,6 +31,7 @@ _PHRASES = {
     Law.MIXTURE: "it is a weighted average",
     Law.TANGENT: "$exp(t) >= 1 + t$",
     Law.POSITIVE_PARTS: "$max(t, 0) - max(-t, 0) == t$",
+    Law.ZERO_PART: "$max(0, 0) == 0$",
 }
 
 

@@ -50,13 +50,12 @@ class Proof:
             new = [step for step in new if step.theorem != _AT_ENDS]  # the whole range is covered
         if all(_is_by_shape(step) for step in new if step.method):
             new = [step for step in new if step.theorem != _MIDPOINTS]
-        starts_a_paragraph = any(step.method for step in new)
-        for step in _with_definitions_last(new):
+        ordered = _with_definitions_last(new)
+        for place, step in enumerate(ordered):
             if step.method and not self._is_routine(step):
                 self._show(step, stated, is_titled=len(self.written) > 1 or bool(conclusion))
             elif not step.method:
-                self._cite(step, starts_a_paragraph)
-            starts_a_paragraph = False
+                self._cite(step, _opens_an_argument(ordered, place))
         if conclusion and new and not new[-1].citation and not any(step.theorem in DEFINITIONS for step in new):
             self.sheet.go_on(f"So the rule is {conclusion}.")
 
@@ -231,6 +230,13 @@ class Proof:
             sheet.go_on("Given {},", self._on_the_page(step, step.given))
         else:
             sheet.go_on("We have")
+
+
+def _opens_an_argument(steps: Sequence[Step], place: int) -> bool:
+    """Whether a cited theorem says why the steps after it are enough, and so is no end to the step before it."""
+    if not any(step.method for step in steps[place:]):
+        return False
+    return place == 0 or (steps[place - 1].method is not None and steps[place].citation is None)
 
 
 def _has_positive_flows(step: Step) -> bool:

@@ -61,13 +61,17 @@ def left_out(loop: Node) -> tuple[list[Node], list[Node]]:
     return list(dict.fromkeys(actions)), others
 
 
+def _is_extreme_of_two(call: Node) -> bool:
+    return call.value in ("max", "min") and len(call.args) == 2
+
+
 def _height(node: Node) -> int:
     """How deeply loops are nested in it. A loop's variable is named after that, so its letter makes no difference."""
     return max(map(_height, node.args), default=0) + (node.op in BINDERS)
 
 
 class Algebra:
-    """`distributions` are the vectors that sum to 1, and `size` is n. Only `opens_extremes` rewrites a max."""
+    """`distributions` are the vectors that sum to 1, and `size` is n. Only `opens_extremes` turns a [t]₊ round."""
 
     def __init__(self, distributions: set[str], size: Node, opens_extremes: bool = True) -> None:
         self.distributions, self.size, self.opens_extremes = distributions, size, opens_extremes
@@ -130,6 +134,8 @@ class Algebra:
                 return self.value(build.add(otherwise, build.mul(indicator(test), build.sub(then, otherwise))), deep)
             case "sum" | "mean" if deep:
                 return self._taken_apart(node)
+            case "call" if deep and _is_extreme_of_two(node) and self.are_equal(node.args[0], node.args[1], deep):
+                return self.value(node.args[0], deep)
             case "call" if deep and self.opens_extremes and (rewritten := self._by_positive_parts(node)):
                 return self.value(rewritten, deep)
         return self._atom(indicator(node) if node.op in CONDITIONS else node, deep)
@@ -168,8 +174,6 @@ class Algebra:
                 return build.sub(build.add(first, second), build.call("max", first, second))
             case "max", (first, second):
                 top, _ = self.gap(first, second, deep=True)
-                if top.is_zero():
-                    return first
                 if top.leading_coefficient() < 0:
                     first, second = second, first
                 elif second == build.ZERO:
@@ -239,7 +243,16 @@ def laws_between(algebra: Algebra, before: Node, after: Node) -> list[Law]:
         without = Algebra(algebra.distributions, algebra.size, opens_extremes=False)
         if not without.are_equal(before, after, deep=True):  # a maximum may only have changed its loop's letter
             laws.append(Law.POSITIVE_PARTS)
+        elif any(_vanishes_where_left_out(algebra, part, extremes) for part in parts if part.op == "sum"):
+            laws.append(Law.ZERO_PART)
     return laws
+
+
+def _vanishes_where_left_out(algebra: Algebra, loop: Node, extremes: set[Node]) -> bool:
+    """Whether one of these maxima is 0 at an action that the sum leaves out, as [uₖ − uⱼ]₊ is at k = j."""
+    inside = extremes.intersection(loop.args[0].walk())
+    missing = (replaced(each, {name(loop.value): action}) for each in inside for action in left_out(loop)[0])
+    return any(algebra.are_equal(each, build.ZERO, deep=True) for each in missing)
 
 
 def order_in_a_product(factor: Node) -> tuple[bool, bool, bool, bool, str]:

@@ -23,6 +23,7 @@ from symlearn.prover.reporting.explaining.readings import (
     share_in,
 )
 from symlearn.prover.reporting.explaining.settling import term_at
+from symlearn.prover.reporting.explaining.situation import mirrored
 from symlearn.records.steps import Law
 
 EXTREMES = ("max", "min")
@@ -62,7 +63,10 @@ def _by_increase(reader: Reading, values: tuple[Node, Node], arguments: tuple[No
     signs = reader.situation.signs(*arguments)
     grounds: Grounds
     if signs <= NOT_NEGATIVE:
-        grounds = (reader.situation.deduction(arguments[0], RELATIONS[signs], arguments[1]),)
+        (left, right), relation = arguments, RELATIONS[signs]
+        if left.op == "number":  # it reads better on the right
+            left, right, relation = right, left, mirrored(relation)
+        grounds = (reader.situation.deduction(left, relation, right),)
     elif all(each.op == "call" for each in arguments):  # they may be values of a rising function in turn
         signs, grounds = reader.sign(build.sub(*arguments))
     if not signs <= NOT_NEGATIVE:

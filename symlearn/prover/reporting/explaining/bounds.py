@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import reduce
 
 from symlearn.language import build
-from symlearn.language.syntax import TRUE, Node, number
+from symlearn.language.syntax import RELATIONS, TRUE, Node, number
 from symlearn.prover.reporting.explaining.algebra import rational
 from symlearn.prover.reporting.explaining.letters import lettered
 from symlearn.prover.reporting.explaining.readings import (
@@ -105,8 +105,11 @@ def _of_a_call(reader: Reading, call: Node) -> Bounded:
         case "abs":
             return Bounded(zero, max(-low, high), grounds)
         case "exp" if signed.is_known:
-            is_above_one = signed.signs <= NOT_NEGATIVE
-            return Bounded(one, math.inf, signed.grounds) if is_above_one else Bounded(zero, one, signed.grounds)
+            grounds = signed.grounds
+            if [ground.sides[0] for ground in grounds] != [call.args[0]]:  # the exponent's sign is the reason
+                chain = call.args[0], RELATIONS[signed.signs], build.ZERO
+                grounds = (reader.situation.deduction(*chain, grounds=grounds),)
+            return Bounded(one, math.inf, grounds) if signed.signs <= NOT_NEGATIVE else Bounded(zero, one, grounds)
         case "exp":
             return Bounded(zero)
         case "tanh":

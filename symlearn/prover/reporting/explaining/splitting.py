@@ -5,11 +5,13 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator
 from enum import Enum, auto
+from typing import NamedTuple
 
 from symlearn.language import build
 from symlearn.language.syntax import BINDERS, FALSE, RELATIONS, TRUE, Node, number
 from symlearn.prover.reporting.explaining.algebra import conjuncts
 from symlearn.prover.reporting.explaining.letters import lettered, reads
+from symlearn.prover.reporting.explaining.readings import NOT_NEGATIVE, POSITIVE
 from symlearn.prover.reporting.explaining.settling import settled_condition
 from symlearn.prover.reporting.explaining.signs import Reader
 from symlearn.prover.reporting.explaining.situation import Situation, comparison, opposite
@@ -60,13 +62,13 @@ def splits_of(reader: Reader, formulas: list[Node], by_signs: BySigns) -> Iterat
     """Lists of conditions, each of which covers the situation. The likeliest to help come first."""
     situation = reader.situation
     if by_signs is BySigns.FIRST:  # every factor that may be 0 comes before any that is split by its sign
-        yield from sorted(_by_sign(reader, formulas), key=lambda ways: ways[0].value != "==")
+        yield from (split.ways for split in sorted(_by_sign(reader, formulas), key=lambda split: split.is_never_zero))
     yield from _by_choices(situation, formulas)
     letters = [each for each in situation.actions if any(each in formula.walk() for formula in formulas)]
     if situation.desk.unfolding.subject.labels.largest or situation.desk.rule.model.holds.pinned:
         yield from filter(None, (_by_label(situation, each) for each in letters if each.op == "name"))
     if by_signs is BySigns.LAST:
-        yield from _by_sign(reader, formulas)
+        yield from (split.ways for split in _by_sign(reader, formulas))
     if any(has_sums(situation, formula) for formula in formulas):  # whether an action has a term in a sum
         for first, second in itertools.combinations(situation.actions, 2):
             test = comparison(first, "==", second)
@@ -138,16 +140,50 @@ def _by_label(situation: Situation, action: Node) -> list[Node]:
     return [] if any(map(situation.decide, ways)) else [way for way in ways if situation.decide(way) is not False]
 
 
-def _by_sign(reader: Reader, formulas: list[Node]) -> Iterator[list[Node]]:
-    """Splits on the sign of a factor: first on whether it is 0."""
-    found = []
-    for formula in formulas:
-        for poly, _ in factored(reader.algebra.value(formula))[1]:
-            factor = reader.algebra.multiplied_out(poly)
-            signs = reader.sign(factor).signs & reader.situation.signs(factor)
-            if len(signs) > 1:
-                parts = [frozenset({0}), signs - {0}] if 0 in signs else [frozenset({1}), frozenset({-1})]
-                ways = [_against_zero(factor, RELATIONS[part]) for part in parts]
-                is_compound = any(atom.op not in ("name", "index") for atom in reader.algebra.atoms_of(poly))
-                found.append((is_compound, 0 not in signs, build.size(factor), ways))
-    return (ways for *_, ways in sorted(found, key=lambda each: each[:3]))
+class _SignSplit(NamedTuple):
+    """The cases for the sign of one factor, after what ranks it among the others: the least comes first."""
+
+    is_compound: bool  # its cases speak of more than letters and entries
+    is_never_zero: bool
+    size: int
+    ways: list[Node]
+
+
+def _by_sign(reader: Reader, formulas: list[Node]) -> list[_SignSplit]:
+    """A split for each factor whose sign is open, the simplest first."""
+    polys = (poly for formula in formulas for poly, _ in factored(reader.algebra.value(formula))[1])
+    splits = (_on_a_factor(reader, reader.algebra.multiplied_out(poly)) for poly in polys)
+    return sorted(filter(None, splits), key=lambda split: (split.is_compound, split.is_never_zero, split.size))
+
+
+def _on_a_factor(reader: Reader, factor: Node) -> _SignSplit | None:
+    """Whether the factor is 0, or if it cannot be, whether it is positive. None if its sign is known."""
+    signs = reader.sign(factor).signs & reader.situation.signs(factor)
+    if len(signs) <= 1:
+        return None
+    atoms = reader.algebra.atoms_of(reader.algebra.value(factor).top)
+    is_compound = any(atom.op not in ("name", "index") for atom in atoms)
+    # Cases on the factor itself, such as min([t]₊, 1) = 0 with t > 0, could be ones that never occur.
+    if (test := _where_positive(reader, factor)) and reader.situation.decide(test) is None:
+        ways = [reader.situation.sharpened(way) for way in (opposite(test), test)]
+        return _SignSplit(is_compound, is_never_zero=False, size=0, ways=ways)
+    parts = [frozenset({0}), signs - {0}] if 0 in signs else [frozenset({1}), frozenset({-1})]
+    ways = [_against_zero(factor, RELATIONS[part]) for part in parts]
+    return _SignSplit(is_compound, 0 not in signs, build.size(factor), ways)
+
+
+def _where_positive(reader: Reader, node: Node) -> Node | None:
+    """t > 0, for a formula that has the sign of [t]₊, as min(a [t]₊², 1) has if a > 0. None for any other."""
+    if reader.desk.unfolding.is_kept(node):
+        return _where_positive(reader, reader.body_of(node))
+    word = node.value if node.op == "call" else node.op
+    if word == "max" and node.op == "call" and len(node.args) == 2 and build.ZERO in node.args:
+        inner = node.args[1] if node.args[0] == build.ZERO else node.args[0]
+        return _against_zero(inner, ">")
+    if word == "pow":
+        return _where_positive(reader, node.args[0])
+    if word in ("mul", "div", "min", "tanh", "sqrt") and node.op not in BINDERS:
+        open_parts = [arg for arg in node.args if reader.sign(arg).signs != POSITIVE]
+        if len(open_parts) == 1 and reader.sign(open_parts[0]).signs <= NOT_NEGATIVE:
+            return _where_positive(reader, open_parts[0])
+    return None
