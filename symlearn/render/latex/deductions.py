@@ -225,20 +225,28 @@ def _merged_cases(group: Sequence[Deduction]) -> list[list[Node]]:
     """The conditions of cases that have one chain. "If a and b, or if a and not b" is "if a", unless b is a ground."""
     needed = [{*ground.sides} for each in group for ground in each.grounds]
     ways = [list(each.conditions) for each in group]
-    for _ in group:
+    for _ in group:  # one merger may allow another
         for way, other in itertools.permutations(ways, 2):
-            for condition in way:
-                rest = {*way} - {condition}
-                is_covered = build.negation(condition) in other and {*other} - {build.negation(condition)} <= rest
-                if is_covered and {*condition.args} not in needed:
-                    way.remove(condition)
-                    break
-        ways = [
-            way
-            for place, way in enumerate(ways)
-            if way not in ways[:place] and not any({*other} < {*way} for other in ways)
-        ]
+            spare = (each for each in way if _is_spare(each, way, other) and {*each.args} not in needed)
+            if condition := next(spare, None):
+                way.remove(condition)
+        ways = _widest(ways)
     return ways
+
+
+def _is_spare(condition: Node, way: Sequence[Node], other: Sequence[Node]) -> bool:
+    """Whether the other case covers all that this one would gain by dropping the condition."""
+    negation = build.negation(condition)
+    return negation in other and {*other} - {negation} <= {*way} - {condition}
+
+
+def _widest(ways: list[list[Node]]) -> list[list[Node]]:
+    """Without each case that repeats another, or only adds conditions to it."""
+    return [
+        way
+        for place, way in enumerate(ways)
+        if way not in ways[:place] and not any({*other} < {*way} for other in ways)
+    ]
 
 
 def _pattern(ground: Deduction) -> tuple[Node, ...]:

@@ -215,18 +215,23 @@ def _equation(reader: Reader, left: Node, right: Node, opening: Opening) -> Dedu
         return _by_a_zero_factor(reader, left, worked) if right == build.ZERO else None
     calls = dict.fromkeys(part for part in outside_loops(right) if part.op == "call" and part.value.startswith(OURS))
     if right in calls or any(part.op in BINDERS for part in right.walk()):
-        other = opening(right)
-        value = shortest(reader, min(worked, other, key=build.size))
-        working = _through(reader, other) if other != worked else []  # the same working is not shown twice
-        laws = laws_between(reader.algebra, other, value) if working else []
-        ground = situation.deduction(right, *working, "==", value, laws=laws)
-        chain = [left, *_through(reader, worked), "==", value, "==", right]
-        grounds = [ground] if other != worked or other != value else []
-        return situation.deduction(*chain, grounds=grounds, laws=laws_between(reader.algebra, worked, value))
+        return _from_both_sides(reader, left, right, worked, opening(right))
     values = {call: shortest(reader, opening(call)) for call in calls}
     grounds = [situation.deduction(call, "==", value) for call, value in values.items()]
     value = opening(replaced(right, values))
     chain = [left, *_through(reader, worked), *_summed(reader, worked, value), "==", value, "==", right]
+    return situation.deduction(*chain, grounds=grounds, laws=laws_between(reader.algebra, worked, value))
+
+
+def _from_both_sides(reader: Reader, left: Node, right: Node, worked: Node, other: Node) -> Deduction:
+    """Brings both sides to one value. `worked` and `other` are the left and the right with the rule put in."""
+    situation = reader.situation
+    value = shortest(reader, min(worked, other, key=build.size))
+    working = _through(reader, other) if other != worked else []  # the same working is not shown twice
+    laws = laws_between(reader.algebra, other, value) if working else []
+    ground = situation.deduction(right, *working, "==", value, laws=laws)
+    chain = [left, *_through(reader, worked), "==", value, "==", right]
+    grounds = [ground] if other != worked or other != value else []
     return situation.deduction(*chain, grounds=grounds, laws=laws_between(reader.algebra, worked, value))
 
 

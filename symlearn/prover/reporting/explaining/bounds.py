@@ -120,38 +120,64 @@ def _of_a_call(reader: Reading, call: Node) -> Bounded:
 
 
 def _stated_bounds(reader: Reading, atom: Node) -> Bounded:
-    """The bounds of an atom, with one ground that states them."""
+    """The bounds of an atom, from the known facts and from what it is made of, with one ground that states them."""
     low, high = _bounds_by_facts(reader.situation, atom)
-    inner, laws, middle = Bounded(), list[Law](), list[Node | str]([atom])
+    working: list[Node | str] = []
     if reader.desk.unfolding.is_kept(atom) and math.inf in (-low, high):
         body = reader.body_of(atom)
-        inner, middle = reader.bounds(body), [atom, "==", body]
-        if len(inner.grounds) == 1 and body in inner.grounds[0].sides:  # that one would say the same
-            inner, laws = inner._replace(grounds=inner.grounds[0].grounds), list(inner.grounds[0].laws)
+        working = ["==", body]
+        inner, laws = _of_a_body(reader, body)
     elif atom.op in ("max", "min", "sum"):
         atom = lettered(atom, reader.situation.taken)
-        inside, body = reader.inside(atom)
-        if atom.op != "sum":
-            inner = inside.bounds(body)
-        elif shared := share_in(reader.situation, atom):
-            inner, laws = inside.bounds(shared[1]), [Law.AVERAGE]
-            inner = inner if atom.args[1] == TRUE else inner.either(reader.bounds(build.ZERO))
-        elif counts_the_best(reader.situation, atom):
-            inner, laws = Bounded(Fraction(1)), [Law.ATTAINED]
-    elif atom.op == "pow":
-        base, exponent = reader.bounds(atom.args[0]), reader.sign(atom.args[1])
-        if base.low >= 0 and base.high <= 1 and exponent.signs <= NOT_NEGATIVE:
-            inner = Bounded(Fraction(0), Fraction(1), base.grounds + exponent.grounds)
+        inner, laws = _of_a_loop(reader, atom)
+    else:
+        inner, laws = _of_a_power(reader, *atom.args) if atom.op == "pow" else Bounded(), []
     low, high = max(low, inner.low), min(high, inner.high)
     if low < 0 and (signed := reader.sign(atom)).signs <= NOT_NEGATIVE:
         low, inner = Fraction(0), inner._replace(grounds=inner.grounds + signed.grounds)
-    chain = [*((number(low), "<=") if isinstance(low, Fraction) else ()), *middle]
-    chain += ("<=", number(high)) if isinstance(high, Fraction) else ()
     if (low, high) == (-math.inf, math.inf):
         return Bounded()
+    chain: list[Node | str] = [atom, *working]
+    if isinstance(low, Fraction):
+        chain = [number(low), "<=", *chain]
+    if isinstance(high, Fraction):
+        chain = [*chain, "<=", number(high)]
     ground = reader.situation.deduction(*chain, grounds=inner.grounds, laws=laws)
     is_general = not inner.grounds and _bounds_by_facts(reader.situation.in_general, atom) == (low, high)
     return Bounded(low, high, (replace(ground, conditions=()) if is_general else ground,))
+
+
+def _of_a_body(reader: Reading, body: Node) -> tuple[Bounded, list[Law]]:
+    """The bounds of a definition's body. A ground that would only state them again gives way to its own reasons."""
+    found = reader.bounds(body)
+    if len(found.grounds) == 1 and body in found.grounds[0].sides:
+        (only,) = found.grounds
+        return found._replace(grounds=only.grounds), list(only.laws)
+    return found, []
+
+
+def _of_a_loop(reader: Reading, loop: Node) -> tuple[Bounded, list[Law]]:
+    """An extreme or an average over the actions has the bounds of its terms, and at least one action is best."""
+    inside, body = reader.inside(loop)
+    if loop.op != "sum":
+        return inside.bounds(body), []
+    if shared := share_in(reader.situation, loop):
+        _, averaged = shared
+        found = inside.bounds(averaged)
+        if loop.args[1] != TRUE:  # an action that is left out counts as 0
+            found = found.either(reader.bounds(build.ZERO))
+        return found, [Law.AVERAGE]
+    if counts_the_best(reader.situation, loop):
+        return Bounded(Fraction(1)), [Law.ATTAINED]
+    return Bounded(), []
+
+
+def _of_a_power(reader: Reading, base: Node, exponent: Node) -> Bounded:
+    """A number between 0 and 1 stays there, under an exponent that is not negative."""
+    bounded, signed = reader.bounds(base), reader.sign(exponent)
+    if bounded.low >= 0 and bounded.high <= 1 and signed.signs <= NOT_NEGATIVE:
+        return Bounded(Fraction(0), Fraction(1), bounded.grounds + signed.grounds)
+    return Bounded()
 
 
 def _bounds_by_facts(situation: Situation, atom: Node) -> tuple[End, End]:

@@ -68,15 +68,20 @@ def _choice(situation: Situation, node: Node) -> Node:
     if test in (TRUE, FALSE):
         return settled(situation, node.args[1 if test == TRUE else 2])
     then, otherwise = (settled(situation, way) for way in node.args[1:])
-    if (boundary := situation.sharpened(opposite(test))) != opposite(test) and otherwise == build.ZERO:
-        _, above, _ = build.factors(then)
-        if (
-            boundary.value == "==" and boundary.args[1] == build.ZERO and boundary.args[0] in above
-        ):  # p v is 0 anyway where p is
-            return then
+    if otherwise == build.ZERO and _is_zero_where(situation, then, opposite(test)):
+        return then
     if then == build.ZERO != otherwise:  # a choice whose second way is 0 is printed as a product with an indicator
         test, then, otherwise = opposite(test), otherwise, then
     return build.choice(test, then, otherwise)
+
+
+def _is_zero_where(situation: Situation, product: Node, condition: Node) -> bool:
+    """Whether the condition comes down to a factor's being 0: p v is 0 where p ≤ 0, if p cannot be negative."""
+    boundary = situation.sharpened(condition)
+    if boundary == condition or boundary.value != "==":
+        return False
+    factor, value = boundary.args
+    return value == build.ZERO and factor in build.factors(product).above
 
 
 def _call(situation: Situation, word: str, args: list[Node]) -> Node:

@@ -211,25 +211,38 @@ class Situation:
 
     def _on_totals(self, others: list[Fact]) -> Iterator[Fact]:
         """The probabilities of different actions add up to at most 1, and to less if there is a further action."""
-        rule, source = self.desk.rule, self.desk.unfolding.subject.observes
-        words = [] if rule.model.holds.pinned or "sigma" not in rule.distributions else ["sigma"]
-        words += ["p"] if source.means or (source.peers and "p" in self.desk.unfolding.obligation.reads) else []
-        pairs = itertools.combinations(self.actions, 2) if words else ()
-        apart = {frozenset(pair) for pair in pairs if self._differ(*pair, others)}
-        for count in range(1, min(len(self.actions), MOST_SUMMED) + 1) if words else ():
+        vectors = self._distributions()
+        if not vectors:
+            return
+        apart = {frozenset(pair) for pair in itertools.combinations(self.actions, 2) if self._differ(*pair, others)}
+        for count in range(1, min(len(self.actions), MOST_SUMMED) + 1):
             is_room = self._is_positive(self.desk.size, number(count), others)
             for actions in itertools.combinations(self.actions, count):
                 if not all(frozenset(pair) in apart for pair in itertools.combinations(actions, 2)):
                     continue
                 has_other = is_room or any(all(frozenset((a, b)) in apart for b in actions) for a in self.actions)
-                for word in words:
-                    shares = tuple(self.values.get(index(word, action), index(word, action)) for action in actions)
-                    total, is_strict = Node("add", shares) if count > 1 else shares[0], has_other and word == "sigma"
-                    gap, value = self.desk.difference(build.ONE, total)
-                    conditions = self.conditions if count > 1 or self.values else ()
-                    ground = Deduction((total, build.ONE), ("<" if is_strict else "<=",), conditions)
-                    if gap.op != "number":
-                        yield Fact(value.top, is_strict, gap, ground)
+                for vector in vectors:  # a further action's probability is positive, but its share may be 0
+                    yield from self._at_most_one(vector, actions, is_strict=has_other and vector == "sigma")
+
+    def _distributions(self) -> list[str]:
+        """The vectors of unknown probabilities or shares that the claim may read."""
+        rule, source = self.desk.rule, self.desk.unfolding.subject.observes
+        found = []
+        if "sigma" in rule.distributions and not rule.model.holds.pinned:
+            found.append("sigma")
+        if source.means or (source.peers and "p" in self.desk.unfolding.obligation.reads):
+            found.append("p")
+        return found
+
+    def _at_most_one(self, vector: str, actions: Sequence[Node], is_strict: bool) -> Iterator[Fact]:
+        """That the vector's entries at these actions add up to at most 1, unless they are known numbers."""
+        shares = tuple(self.values.get(index(vector, action), index(vector, action)) for action in actions)
+        total = Node("add", shares) if len(shares) > 1 else shares[0]
+        gap, value = self.desk.difference(build.ONE, total)
+        conditions = self.conditions if len(shares) > 1 or self.values else ()
+        ground = Deduction((total, build.ONE), ("<" if is_strict else "<=",), conditions)
+        if gap.op != "number":
+            yield Fact(value.top, is_strict, gap, ground)
 
     def _differ(self, first: Node, second: Node, facts: list[Fact]) -> bool:
         if first == second or self.algebra.key(comparison(first, "!=", second)) in self.keys:
