@@ -17,7 +17,7 @@ from symlearn.records.equilibria import Equilibria
 from symlearn.records.payoffs import Seat
 from symlearn.rules.rule import Rule
 
-INCOMPLETE = "the equations could not all be solved exactly, and the numerical search may have missed some rest points"
+INCOMPLETE = "the equations could not all be solved exactly, and the search may have missed some rest points"
 
 
 @quietly

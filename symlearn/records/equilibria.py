@@ -91,7 +91,7 @@ class Findings:
     f: tuple[tuple[Node, ...], ...]  # by (population, action), in p and q
     rest_points: tuple[RestPoint, ...]
     continua: tuple[Continuum, ...]
-    complete: bool  # if not, some were looked for numerically, and others may have been missed
+    complete: bool  # if not, some may have been missed: by a numerical search, or beside a curved continuum
 
 
 @dataclass(frozen=True, repr=False)

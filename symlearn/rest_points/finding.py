@@ -16,7 +16,7 @@ from symlearn.rest_points.mean_dynamic import Population, share_symbols
 from symlearn.rest_points.points import BITS, Formulas, Point, is_at_rest
 from symlearn.rest_points.rings import Ring
 from symlearn.rest_points.searching import Search
-from symlearn.rest_points.solving import Condition, Piece, Support, solve
+from symlearn.rest_points.solving import Condition, Piece, Support, may_hide_points, solve
 from symlearn.rest_points.symbolic import written
 from symlearn.rest_points.writing import continuum, rest_point, shortest
 from symlearn.rules.rule import Rule
@@ -64,6 +64,7 @@ class _Dynamic:
 
     def findings(self) -> Findings:
         pieces, unsolved = self._solved()
+        complete = not unsolved and not any(may_hide_points(self.ring, piece) for piece in pieces)
         if unsolved:
             pieces += Search(self.f).pieces(unsolved, list(self._equalising()))
         groups = continua.components(self.ring, pieces)
@@ -77,7 +78,7 @@ class _Dynamic:
                 for group in groups
                 if group[0].dimension
             ),
-            complete=not unsolved,
+            complete=complete,
         )
 
     def _solved(self) -> tuple[list[Piece], list[Support]]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import NamedTuple
 
 import sympy as sp
@@ -23,6 +24,7 @@ from symlearn.rest_points.symbolic import expression
 SLICES = [fmpq(k, 23) for k in (11, 7, 15, 3, 19, 9, 13, 5, 17, 1, 21)]  # where a curved piece is looked for
 NUDGE = fmpq(1, 1009)
 TRIES = 40  # points at which curved inequalities are tried
+MOST_GRADIENTS = 5  # with more, their minors are too many and too long to solve
 
 Support = tuple[int, ...]  # the places of the shares that are positive
 
@@ -54,6 +56,27 @@ def solve(ring: Ring, support: Support, conditions: Sequence[Condition]) -> list
     """All solutions, some of which may overlap. Raises `Unsolved` if it cannot be sure of that."""
     inside = [Condition(ring.shares[place], POSITIVE) for place in support]
     return list(_System(ring, support, ring.face(support), [*inside, *conditions]).pieces())
+
+
+def may_hide_points(ring: Ring, piece: Piece) -> bool:
+    """Whether some solution of a continuum's conditions may be isolated. False is proved, and True is only a doubt.
+
+    A curved piece stands for all the solutions of its conditions. Those of y² = x² (x − 1) are a curve and the origin.
+    """
+    if not piece.dimension or piece.corners:  # a point, or a polytope, which is convex
+        return False
+    try:
+        return _System(ring, piece.support, ring.face(piece.support), piece.conditions).may_have_isolated_solutions()
+    except Unsolved:
+        return True
+
+
+def _determinant(rows: Sequence[Sequence[Polynomial]]) -> Polynomial:
+    first, *others = rows
+    if not others:
+        return first[0]
+    minors = ([[*row[:column], *row[column + 1 :]] for row in others] for column in range(len(first)))
+    return sum((-1) ** column * first[column] * _determinant(minor) for column, minor in enumerate(minors))
 
 
 class _System:
@@ -150,7 +173,10 @@ class _System:
         try:
             found = list(elimination.solutions(self.ring, equations))
         except Unsolved:
-            if len(equations) >= len(self.free) > 2:  # too large, and most likely with no continuum
+            # Either the solutions are infinitely many, or the resultants were too large. With three variables or more,
+            # and an equation for each, the second is likely, and every slice would be solved in vain. This guess only
+            # saves time: to give up sends the face to the numerical search, which says that it may miss some.
+            if len(equations) >= len(self.free) > 2:
                 raise
             yield self._by_slices(equations)
             return
@@ -170,7 +196,17 @@ class _System:
         return tuple(self.ring.expression(value, meanings) for value in self.values)
 
     def _by_slices(self, equations: list[Polynomial]) -> Piece:
-        """The solutions as one piece, once two neighbouring values of a variable both have some."""
+        """The solutions as one piece, once two neighbouring values of a variable both have some.
+
+        It is certain that the piece's conditions give just the solutions, and that its point is one. Two things are
+        guessed:
+
+        - That they hold a continuum. Isolated solutions would have to lie at both of two arbitrary levels.
+        - Its dimension. A level that is not special cuts a set along which the variable moves in one dimension less, so
+          this adds 1 to that of the slice's first piece. Another branch, which the slice misses, may have more.
+
+        Isolated solutions may lie beside the continuum, as part of the same piece. See `may_hide_points`.
+        """
         if any(map(self.ring.has_atoms, equations)):
             raise Unsolved
         constrained = variables(*equations)
@@ -184,3 +220,32 @@ class _System:
 
     def _slice(self, cut: Polynomial, equations: list[Polynomial]) -> list[Piece]:
         return list(self._given(cut, equations).pieces())
+
+    def may_have_isolated_solutions(self) -> bool:
+        """False only if none is isolated.
+
+        Take a solution, with the equations and those weak inequalities that are tight there. If their gradients are
+        independent, they can serve as coordinates nearby. So with fewer equations than variables there is a way to move
+        that keeps the equations and breaks no inequality. It remains to look for solutions with dependent gradients.
+        """
+        if linear := next(filter(self._is_linear, self.equations), None):
+            return self._given(linear, self.equations).may_have_isolated_solutions()
+        weak: list[Polynomial] = []
+        for polynomial, signs in self.inequalities:
+            is_implied = any((polynomial % equation).is_zero() for equation in self.equations)
+            if signs == NOT_NEGATIVE and not is_implied and polynomial not in weak:
+                weak.append(polynomial)
+        if len(self.equations) >= len(self.free) or len(self.equations) + len(weak) > MOST_GRADIENTS:
+            return True
+        tight_sets = (tight for count in range(len(weak) + 1) for tight in combinations(weak, count))
+        return any(self._has_singular_solution([*self.equations, *tight]) for tight in tight_sets)
+
+    def _has_singular_solution(self, equations: list[Polynomial]) -> bool:
+        """Whether these have a solution at which their gradients are dependent, so that every largest minor is 0."""
+        if not equations:
+            return False
+        minors = [
+            _determinant([[equation.derivative(place) for place in places] for equation in equations])
+            for places in combinations(self.free, len(equations))
+        ]
+        return any(self._with([*equations, *minors]).pieces())

@@ -228,3 +228,19 @@ def test_the_command_prints_json(tmp_path):
     ran = CliRunner().invoke(app, ["equilibria", "cross", str(tmp_path / "game.csv"), "--rescale", "--json"])
     mixed = {"shares": [["1/2", "1/2"]], "eigenvalues": ["-1/6"], "stability": "stable", "nash": True, "exact": True}
     assert json.loads(ran.stdout)["rest_points"][-1] == mixed
+
+
+X, Y = "(p[1] - 1/4)", "(p[2] - 1/4)"
+
+
+@pytest.mark.parametrize(
+    ("payoff", "complete"),
+    [
+        (f"{Y}^2 - {X}^2 * ({X} - 1/8)", False),  # a curve, and apart from it the point where X = Y = 0
+        (f"{Y}^2 - ({X}^2 + 1/100) * ({X} - 1/8)", True),  # much the same curve alone
+    ],
+)
+def test_a_curve_that_may_hide_an_isolated_rest_point_is_not_called_complete(payoff, complete):
+    found = sl.equilibria("pairwise-proportional", [payoff, "0", "0"])
+    assert found.continua and found.complete == complete
+    assert ("may have missed" in str(found)) != complete
