@@ -32,7 +32,7 @@ def require_drawable(sizes: list[int]) -> None:
 
 @quietly
 def portrait(found: Equilibria, starts: Sequence[list[Array]] = ()) -> Picture:
-    """Each start has each population's shares. Without any, they are chosen so that the paths cover the picture."""
+    """Each start has each population's shares. Without any, they are chosen so that the paths cover a plane."""
     sizes = list(map(len, found.actions))
     require_drawable(sizes)
     motion = motion_of(found, sizes)
@@ -40,12 +40,14 @@ def portrait(found: Equilibria, starts: Sequence[list[Array]] = ()) -> Picture:
     axes = picture.subplots()
     if sizes == [2]:
         place = _phase_line(axes, found, motion)
+        paths = paths_in_picture(motion, sizes, starts, place, grid=[]) if starts else []
     else:
         plane = plane_of(sizes)
         plane.frame(axes, found.actions)
         place = plane.place
-        for path in paths_in_picture(motion, sizes, starts, place, plane.grid(CELLS)):
-            _draw_path(axes, path, marks_start=bool(starts))
+        paths = paths_in_picture(motion, sizes, starts, place, plane.grid(CELLS))
+    for path in paths:
+        _draw_path(axes, path, marks_start=bool(starts))
     key = _draw_rest(axes, found, place)
     picture.key(key, [found.values, "" if found.complete else "some rest points may be missing"])
     picture.notes = found.notes

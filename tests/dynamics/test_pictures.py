@@ -190,3 +190,9 @@ def test_a_caption_has_the_parameters_and_the_title_can_go(kind):
 def test_the_lines_of_actions_differ_in_their_marks():
     picture = sl.plot("cross", GAMES / "bandit.toml", runs=0)
     assert len({line.get_marker() for line in picture.axes[0].lines}) == 3
+
+
+def test_with_two_actions_a_portrait_has_the_path_from_each_start():
+    picture = sl.plot(sl.equilibria("pairwise-proportional", [[3, 0], [2, 2]]), starts=["0.6,0.4", "0.7,0.3"])
+    paths = [line.get_xdata() for line in picture.axes[0].lines if line.get_marker() == "."]
+    np.testing.assert_allclose([(path[0], path[-1]) for path in paths], [(0.6, 0), (0.7, 1)], atol=0.02)
