@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import json
 import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -27,6 +28,11 @@ if TYPE_CHECKING:
     from symlearn.api import Options
 
 latex_option = option("--latex", is_flag=True, help="Print a LaTeX fragment.")
+
+
+def _print_latex(text: str, as_json: bool) -> None:
+    """With --json it is the object that `symlearn latex` prints."""
+    print(json.dumps({"latex": text}) if as_json else text)
 
 
 @command()
@@ -85,7 +91,7 @@ def compare(
         **options,
     )
     if latex:
-        print(sl.latex(comparison))
+        _print_latex(sl.latex(comparison), as_json)
     else:
         show(comparison, as_json, steps)
     sys.exit(UNKNOWN if any(result.verdict == "unknown" for result in comparison.values()) else OK)
@@ -109,7 +115,7 @@ def region(
     if latex:
         from symlearn.api.options import timeout_in
 
-        print(sl.latex(found, timeout=timeout_in(options)))
+        _print_latex(sl.latex(found, timeout=timeout_in(options)), as_json)
     else:
         show(found, as_json)
     sys.exit(OK if found.is_settled else UNKNOWN)

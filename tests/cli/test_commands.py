@@ -75,3 +75,11 @@ def test_the_command_itself_loads_no_heavy_library():
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8", check=False)
     assert done.stdout.splitlines()[-1] == "[]"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [["compare", "cross", "cross"], ["region", "reward-inaction", "--parameter", "a", "--property", "valid"]],
+)
+def test_json_holds_the_latex_if_both_are_asked_for(run, words):
+    assert "proposition" in json.loads(run(*words, "--latex", "--json").stdout)["latex"]
