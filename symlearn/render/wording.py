@@ -43,7 +43,7 @@ LABELS = {
     "nash_stationary": "Nash stationary",
 }
 RISK_HEADING = "Stochastic dominance"
-NARROW_LABELS = dict(zip(RISK_PROPERTIES, ("1st-order", "risk"), strict=True))  # for the head of a column
+NARROW_LABELS = {"first_order_monotone": "1st-order", "risk_averse": "risk"}  # for the head of a column
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six")
 _BY_MEANS = ("monotone", "absolutely_expedient", "improving")  # what the papers ask of a rule
 

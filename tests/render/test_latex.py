@@ -213,3 +213,15 @@ def test_the_command_refuses_bad_input(arguments, message):
     done = command(*arguments)
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
+
+
+def test_an_entry_of_the_matrix_has_a_comma_between_long_labels():
+    weight = "(-1/100 if min(i, j) == 1 and max(i, j) == 11 else 1/10)"
+    rule = sl.LearningRule(
+        actions=11,
+        own=f"sigma[j] + x * sum(sigma[k] * {weight.replace('i,', 'k,')} for k in actions if k != j) / 10",
+        other=f"sigma[i] - x * sigma[i] * {weight} / 10",
+        assume=["all(sigma[k] >= 1/20 for k in actions)"],
+    )
+    text = sl.latex(sl.check(rule, "cross_negative", advice=False))
+    assert "negative entry $B_{1,11} =" in text or "negative entry $B_{11,1} =" in text

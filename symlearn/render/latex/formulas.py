@@ -175,7 +175,7 @@ class Printer:
         return self._index(Node("index", node.args, marked(node.value.word)))
 
     def _new(self, node: Node) -> Row:
-        """Tomorrow's value. Like `decimal`, this kind of node is made only by the writers of a page."""
+        """Tomorrow's value: a rule's own `new(q)`, or the left side of an update that a page writes."""
         return [*self(node.args[0]), Piece(r"^{\mathrm{new}}", 1.5, height=1)]
 
     def _true(self, node: Node) -> Row:

@@ -146,6 +146,13 @@ def write_refutation(sheet: Sheet, results: Mapping[str, Result], shown: list[Ca
             _negative_flow(sheet, flow)
 
 
+def _entry_of_b(row: int, column: int) -> Node:
+    """B₁₂, with a comma between the two actions if one has several digits."""
+    if max(row, column) < 10:
+        return name(marked(f"B_{row}{column}"))
+    return Node("index", (number(column),), marked(f"B_{row}"))
+
+
 def _negative_flow(sheet: Sheet, flow: NegativeFlow) -> None:
     j, i = number(flow.source), number(flow.target)
     entry = Node("call", (j, i), marked("W"))
@@ -158,7 +165,7 @@ def _negative_flow(sheet: Sheet, flow: NegativeFlow) -> None:
             equal(with_ends(sheet.rules, end), formula(value)) for end, value in zip(ends, flow.responses, strict=True)
         ]
         sheet.go_on("{}.", series(values))
-        coefficient = equal(name(marked(f"B_{flow.source}{flow.target}")), formula(flow.coefficient))
+        coefficient = equal(_entry_of_b(flow.source, flow.target), formula(flow.coefficient))
         sheet.go_on("So the matrix $B$ of the affine form has the negative entry {}.", coefficient)
     else:
         sheet.go_on(
