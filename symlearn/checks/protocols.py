@@ -85,6 +85,11 @@ class Climb(NamedTuple):
     climbs: Argument
     is_moving: Condition  # with that, its g is positive away from equilibrium
 
+    @property
+    def theorem(self) -> str:
+        """The id of the reduction that it cites."""
+        return next(part.theorem for part in self.climbs if not isinstance(part, Condition))
+
 
 def _sufficient(rate: str, title: str, claim: str, given: str, actions: str = "i j") -> Condition:
     whose = "" if rate == WHOLE else f", in term {rate.removeprefix('piece')} of the rate"

@@ -2,12 +2,20 @@
 
 The two differ in their spelling, in the calls of `outline`, and in what the kernel settles as it reads: at x = 0 it
 takes `1 - x` for 1, and drops the branch of `if x > 0`. So both are brought to one *normal* term.
+
+Take `a * (1 - 0)`. Its first part is normal already, so `Eq.refl a` serves. Its second has no unknowns, and a lemma,
+say `normal1`, shows that it is 1. So the normal term is `a * 1`, and its proof is
+
+    congr (congrArg MUL (Eq.refl a)) normal1        where MUL is the kernel's spelling of a product
+
+Had the new parts settled the whole, as a true condition settles an `if`, that step would follow by `Eq.trans`.
 """
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import reduce
+from typing import NamedTuple
 
 from symlearn.kernel import terms
 from symlearn.kernel.reading import joined
@@ -33,7 +41,27 @@ from symlearn.lean.steps.theorems import Translator
 from symlearn.lean.ties import is_a_tie
 
 Given = Mapping[Term, str]  # for each parameter of a definition, the proof that its two spellings are equal
-Normal = tuple[Term, str | None]  # and the proof that a term equals it, unless Lean sees that by definition
+
+
+class Normal(NamedTuple):
+    """What a term has been brought to."""
+
+    term: Term
+    proof: str | None = None  # that the two are equal, unless Lean sees that by definition
+
+    def then(self, further: Normal) -> Normal:
+        """This step, and then one that starts from its term."""
+        if self.proof and further.proof:
+            return Normal(further.term, applied("Eq.trans", self.proof, further.proof))
+        return Normal(further.term, self.proof or further.proof)
+
+
+class NormalPart(NamedTuple):
+    """Like `Normal`, but with a proof in any case, since a congruence needs one for every part."""
+
+    term: Term
+    proof: str
+    has_changed: bool
 
 
 def _congruent(head: str, proofs: list[str]) -> str:
@@ -157,61 +185,70 @@ class Bridge:
 
     def normal(self, term: Term) -> Normal:
         if term not in self._normal:
-            self._normal[term] = self._stated(term, *self._normalised(in_pairs(term)))
+            self._normal[term] = self._stated(term, self._normalised(in_pairs(term)))
         return self._normal[term]
 
-    def _stated(self, term: Term, normal: Term, proof: str | None) -> Normal:
+    def _stated(self, term: Term, normal: Normal) -> Normal:
         """Makes a lemma of each step, so that a term which stands in many places is dealt with once."""
-        if proof is None:
-            return normal, None
+        if normal.proof is None:
+            return normal
         spelled = self.spelling.formula if term.op in FORMULAS else self.spelling.number
-        claim = f"{spelled(term)} = {spelled(normal)}"
-        return normal, self.translator.lemma("normal", self.names.open_in([term]), f": {claim}", f"({proof} :)")
+        claim = f"{spelled(term)} = {spelled(normal.term)}"
+        lemma = self.translator.lemma("normal", self.names.open_in([term]), f": {claim}", f"({normal.proof} :)")
+        return Normal(normal.term, lemma)
 
     def _normalised(self, term: Term) -> Normal:
         if term.rational is not None:
-            return terms.number(term.rational), None if term.op == "number" else self.translator.algebra.folded(term)
+            number = terms.number(term.rational)
+            return Normal(number) if term.op == "number" else Normal(number, self.translator.algebra.folded(term))
         if term.op in NEGATED:
-            inner, proof = self.normal(negation(term))
-            return negation(inner), proof and applied("congrArg Formula.not", proof)
+            inner = self.normal(negation(term))
+            return Normal(negation(inner.term), inner.proof and applied("congrArg Formula.not", inner.proof))
         if not term.args:
-            return term, None
+            return Normal(term)
         if term.op in LOOPS:
             return self._normal_loop(term)
-        rebuilt, first = self._with_normal_parts(term)
-        settled, second = self._settled(rebuilt)
-        return settled, applied("Eq.trans", first, second) if first and second else first or second
+        rebuilt = self._normal_conjunction(term) if term.op == "and" else self._normal_application(term)
+        return rebuilt.then(self._settled(rebuilt.term))
 
-    def _normal_part(self, part: Part) -> tuple[Term, str, bool]:
-        """Its normal term, a proof in any case, and whether that proof is needed."""
+    def _normal_part(self, part: Part) -> NormalPart:
         normal, proof = self.normal(part.term)
         if proof is None:
-            return normal, applied("Eq.refl", self.spelling.part(part)), False
+            return NormalPart(normal, applied("Eq.refl", self.spelling.part(part)), has_changed=False)
         if part.is_formula != (part.term.op in FORMULAS):
             proof = applied("congrArg", "truthy" if part.is_formula else "(value K)", proof)
-        return normal, proof, True
+        return NormalPart(normal, proof, has_changed=True)
 
-    def _with_normal_parts(self, term: Term) -> Normal:
-        if term.op == "and":
-            head, parts = "", [Part(arg, is_formula=True) for arg in term.args]
-        else:
-            head, parts = head_and_parts(term, self.names)
-        normals, proofs, needed = zip(*map(self._normal_part, parts), strict=True)
-        args = (normals[0], *normals[1].args) if term.op == "list" else normals
+    # Each of the next three puts the normal terms of its parts in their places.
+
+    def _normal_conjunction(self, conjunction: Term) -> Normal:
+        parts = [self._normal_part(Part(arg, is_formula=True)) for arg in conjunction.args]
+        rebuilt = Term("and", tuple(part.term for part in parts), conjunction.value)
+        if not any(part.has_changed for part in parts):
+            return Normal(rebuilt)
+        return Normal(rebuilt, nested("same_both", [part.proof for part in parts], "(Eq.refl top)"))
+
+    def _normal_application(self, term: Term) -> Normal:
+        head, arguments = head_and_parts(term, self.names)
+        parts = [self._normal_part(argument) for argument in arguments]
+        args = tuple(part.term for part in parts)
+        if term.op == "list":  # it is spelled as its first item and the list of the rest
+            first, rest = args
+            args = (first, *rest.args)
         rebuilt = Term(term.op, args, term.value)
-        if not any(needed):
-            return rebuilt, None
-        return rebuilt, _congruent(head, list(proofs)) if head else nested("same_both", list(proofs), "(Eq.refl top)")
+        if not any(part.has_changed for part in parts):
+            return Normal(rebuilt)
+        return Normal(rebuilt, _congruent(head, [part.proof for part in parts]))
 
     def _normal_loop(self, looping: Term) -> Normal:
         k = loop_variable(looping)
-        normals, proofs, needed = zip(*map(self._normal_part, loop_parts(looping, k)), strict=True)
-        rebuilt = terms.loop(looping.op, looping.args[0], k, *normals)
-        if not any(needed):
-            return rebuilt, None
+        parts = [self._normal_part(part) for part in loop_parts(looping, k)]
+        rebuilt = terms.loop(looping.op, looping.args[0], k, *(part.term for part in parts))
+        if not any(part.has_changed for part in parts):
+            return Normal(rebuilt)
         head = applied(LOOP_HEADS[looping.op], self.spelling.among(looping.args[0]))
-        functions = [f"(funext fun ({self.names.variable(k)} : K) => ({proof} :))" for proof in proofs]
-        return rebuilt, _congruent(head, functions)
+        functions = [f"(funext fun ({self.names.variable(k)} : K) => ({part.proof} :))" for part in parts]
+        return Normal(rebuilt, _congruent(head, functions))
 
     def _settled(self, term: Term) -> Normal:
         """What the kernel's reading would have made of a term whose parts are normal."""
@@ -219,10 +256,10 @@ class Bridge:
             return self.normal(term)
         if term.op == "if" and term.args[0] in (TRUE, FALSE):
             place, lemma = (1, "pick_first") if term.args[0] is TRUE else (2, "pick_second")
-            return term.args[place], applied(lemma, *map(self.spelling.number, term.args[1:]))
+            return Normal(term.args[place], applied(lemma, *map(self.spelling.number, term.args[1:])))
         if term.op not in ("and", "sign", "whole") or (plain := joined("and", *_conjuncts(term))) is term:
-            return term, None
-        return plain, applied("same_formula", self._implies(term, plain), self._implies(plain, term))
+            return Normal(term)
+        return Normal(plain, applied("same_formula", self._implies(term, plain), self._implies(plain, term)))
 
     def _implies(self, given: Term, goal: Term) -> str:
         """Of two formulas that differ only by plain logic."""

@@ -24,6 +24,7 @@ from symlearn.prover.subject import Subject
 from symlearn.records.lean import LeanFile
 from symlearn.records.results import Result, Verdict
 from symlearn.rules.environments import GENERAL
+from symlearn.rules.model import Model, Source
 from symlearn.rules.rule import Rule
 
 IN_ANY_SETTING = "(s : Setting K) (ok : s.Assumptions)"
@@ -45,8 +46,22 @@ def exports(rule: Rule, results: Mapping[str, Result]) -> Iterator[LeanFile]:
         yield export.file()
 
 
+def _refuse_unknown_source(model: Model) -> None:
+    """Builds the source again from only what the theories read, so that any other field of `Source` makes it differ."""
+    source = model.observes
+    if model.response.is_rate:
+        known = Source(source.draws[:1], source.target, means=True)
+    elif model.holds.mixes:
+        known = Source(source.draws, source.target, forgone=source.forgone)
+    else:
+        known = Source(source.draws, source.target)
+    if source != known:
+        raise Unexportable("the library has no agent who observes what this one does")
+
+
 def _theory_of(subject: Subject) -> type[Theory]:
     model, source = subject.rule.model, subject.observes
+    _refuse_unknown_source(model)
     if model.response.is_rate:
         return Protocols
     if subject.environments is not GENERAL:

@@ -96,6 +96,17 @@ class RuleText:
         return tuple(WHOLE_VECTOR if letter == FORGONE else marked[letter] for letter in letters)
 
     def _name_the_response(self) -> None:
+        """Defines `response`, and `Defined`, which is all that the library's validity asks to be defined.
+
+        With no updates that is about the response alone. With them it has two halves, which are proved apart. Regret
+        matching, which sees forgone payoffs and assumes something of its state, gets these, less their types:
+
+            def Setting.response s j u i := s.choose' i j u
+            def Setting.ResponseDefined s j u i := ∑ k ∈ actions s.n, larger (s.new_R k j u) 0 ≠ 0
+            def Setting.UpdatesDefined s j u i := True
+            def Setting.Defined s j u i := s.ResponseDefined j u i ∧ s.UpdatesDefined j u i
+            def Setting.StillAssumed s j u := ∀ k ∈ actions s.n, s.new_R k j u > 0
+        """
         source, word = self.subject.observes, self.rule.model.holds.response
         own_words: dict[str, Meaning] = self.outline.words | {"entry": self.words["entry"]}
         parameters = self._letters(source.arguments)
@@ -107,13 +118,26 @@ class RuleText:
         self._name_the_updates(parameters, is_defined(*parameters))
 
     def _name_the_updates(self, parameters: tuple[Term, ...], response_defined: Term) -> None:
-        """The words of claims take a whole observation, which with forgone payoffs has her own payoff too."""
+        """Defines `UpdatesDefined` and `StillAssumed`, and lets claims call them.
+
+        With forgone payoffs, a claim passes her own payoff too, and a definition in Lean does not. So u[j] is put in to
+        read the body, and left out of each call:
+
+            in a claim                           in Lean
+            updates_defined(j, u[j], u, i)       s.UpdatesDefined j u i
+            keeps_assumptions(j, u[j], u)        s.StillAssumed j u
+        """
         *seen, target = parameters
         forgone = self.subject.observes.forgone
-        observation = [seen[0], reading.unknown(FORGONE)(seen[0]).value, seen[1]] if forgone else seen
+        observation = seen
+        if forgone:
+            action, payoffs = seen
+            observation = [action, reading.unknown(FORGONE)(action).value, payoffs]
 
         def as_a_word(call: Callable[..., Term]) -> Meaning:
-            return lambda j, *rest: indicator(call(j, *(rest[1:] if forgone else rest)))
+            if forgone:
+                return lambda action, _own_payoff, *rest: indicator(call(action, *rest))
+            return lambda *values: indicator(call(*values))
 
         if self.rule.updates:
             body = _as_formula(self.outline.updates_defined(*observation, target))

@@ -1,13 +1,15 @@
 """What is exported, and what is said of the rest. None of this needs Lean."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
 
 import symlearn as sl
 from symlearn.cli.app import app
-from symlearn.lean import document
+from symlearn.lean import Unexportable, document
+from symlearn.lean.exporting import _refuse_unknown_source
 
 
 def run(*words):
@@ -98,3 +100,11 @@ def test_what_is_left_out_of_standard_output_is_told_apart():
 def test_a_file_of_another_format_is_refused(tmp_path):
     done = run("smith", "-o", tmp_path / "smith.toml")
     assert done.exit_code == 2 and not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("rule", "sees"), [("cross", "means"), ("proportional", "forgone"), ("smith", "forgone")])
+def test_a_source_that_the_library_lacks_is_refused(rule, sees):
+    model = sl.load(rule).model
+    _refuse_unknown_source(model)
+    with pytest.raises(Unexportable, match="observes"):
+        _refuse_unknown_source(replace(model, observes=replace(model.observes, **{sees: True})))

@@ -144,29 +144,40 @@ def _is_a_distribution(shape: Shape) -> tuple[Obligation, Obligation]:
     )
 
 
+class OnResponses(NamedTuple):
+    """The conditions for every response to be a distribution, in the order in which they are tried."""
+
+    updates_defined: Condition | None  # if the rule has updates
+    not_negative: Condition
+    sums_to_one: Condition
+
+
 @cache
-def _validity(shape: Shape) -> Argument:
-    """The conditions for every response to be a distribution."""
+def on_responses(shape: Shape) -> OnResponses:
     failure = "a response is not a probability distribution"
-    argument: list[Condition | Step] = [AT_ENDS] if shape.is_affine else []
-    if shape.has_updates:
-        argument.append(Condition(_updates_are_defined(shape), failure, observed))
-    for obligation in _is_a_distribution(shape):
-        argument.append(Condition(obligation, failure, observed, shape.routes(obligation)))
-    return argument
+    updates_defined = Condition(_updates_are_defined(shape), failure, observed) if shape.has_updates else None
+    not_negative, sums_to_one = (
+        Condition(obligation, failure, observed, shape.routes(obligation)) for obligation in _is_a_distribution(shape)
+    )
+    return OnResponses(updates_defined, not_negative, sums_to_one)
 
 
-def validity(prover: Prover) -> Argument:
-    subject, rule = prover.subject, prover.subject.rule
-    shape = Shape(
+def shape_of(subject: Subject) -> Shape:
+    return Shape(
         source=subject.observes,
         possible=" and ".join(subject.observes.paid_alike) if subject.environments.riskless else "",
         is_affine=is_affine_form(subject),
-        has_updates=bool(rule.updates),
-        choice=_choice_of(rule),
+        has_updates=bool(subject.rule.updates),
+        choice=_choice_of(subject.rule),
     )
-    argument = _validity(shape)
-    if rule.model.holds.is_given:
+
+
+def validity(prover: Prover) -> Argument:
+    shape = shape_of(prover.subject)
+    argument: list[Condition | Step] = []
+    if prover.subject.rule.model.holds.is_given:
         # A failure here is an error of input, which `refuse_bad_input` reports, so it has no counterexample.
-        return [Condition(SUMS_TO_ONE_TODAY, "", lambda subject, probe: ()), *argument]
-    return argument
+        argument.append(Condition(SUMS_TO_ONE_TODAY, "", lambda subject, probe: ()))
+    if shape.is_affine:
+        argument.append(AT_ENDS)
+    return [*argument, *filter(None, on_responses(shape))]

@@ -95,14 +95,14 @@ class Learners(Theory):
         return self._favours(claim)
 
     def _valid(self) -> str:
-        *earlier, not_negative, total = (part for part in validity.validity(self.prover) if isinstance(part, Condition))
-        each = self._established(not_negative, with_definedness=True)
+        conditions = validity.on_responses(validity.shape_of(self.prover.subject))
+        each = self._established(conditions.not_negative, with_definedness=True)
         proof = each.proof
-        if self.rule.rule.updates:  # then `Defined` is about the updates too, which the condition before deals with
-            updates = self.obligations.stated(earlier[-1].obligation)
+        if conditions.updates_defined:  # then `Defined` is about the updates too
+            updates = self.obligations.stated(conditions.updates_defined.obligation)
             proof = f"(fun {each.binders} => ⟨⟨{each.at()}.1, of_indicator {updates.at()}⟩, {each.at()}.2⟩)"
         today = self.fact(POSITIVE), self.fact(validity.SUMS_TO_ONE_TODAY)
-        return applied(f"{self.kind}.valid", *today, proof, self._established(total).proof)
+        return applied(f"{self.kind}.valid", *today, proof, self._established(conditions.sums_to_one).proof)
 
     def _established(self, condition: Condition, with_definedness: bool = False) -> Stated:
         """A condition, by the route that the check took, if it took one."""
@@ -124,8 +124,10 @@ class Learners(Theory):
             body = stated.at(self.obligations.stated(parts[0]).at())
         elif cited.theorem == "ours.best_paid":  # some action h pays the most
             body = f"(exists_best u j_in).elim fun h ⟨h_in, best⟩ => {stated.at('best')}"
-        else:  # some action h is played by the peers
+        elif cited.theorem == "ours.some_peer":  # some action h is played by the peers
             body = f"(some_in_use {self.fact(SHARES_SUM_TO_ONE)}).elim fun h ⟨h_in, used⟩ => {stated.at('used')}"
+        else:
+            raise Unexportable("the library lacks the argument by which it is proved")
         letters = tuple(letter for letter in stated.variables if letter != "h")
         return Stated(f"(fun {binders(*letters)} => {body})", letters)
 

@@ -11,12 +11,12 @@ from symlearn.lean.script import applied
 from symlearn.lean.theories.base import SHARES_NOT_NEGATIVE, SHARES_SUM_TO_ONE, Theory
 from symlearn.prover.obligation import Obligation
 
-# For each of `protocols.climbs`, in its order: the library's lemma, and what else that asks for.
-WAYS = [
-    ("climbs_term_by_term", []),
-    ("climbs_by_pairs", []),
-    ("climbs_by_targets", [SHARES_NOT_NEGATIVE, SHARES_SUM_TO_ONE]),
-]
+# For each of `protocols.climbs`, by the theorem that it cites: the library's lemma, and what else that asks for.
+WAYS: dict[str, tuple[str, list[Obligation]]] = {
+    "ours.flows_to_better": ("climbs_term_by_term", []),
+    "ours.net_to_better": ("climbs_by_pairs", []),
+    "ours.target_rates": ("climbs_by_targets", [SHARES_NOT_NEGATIVE, SHARES_SUM_TO_ONE]),
+}
 
 
 class Protocols(Theory):
@@ -34,7 +34,10 @@ class Protocols(Theory):
     def proof(self, claim: str) -> str:
         if claim == "valid":
             return self.obligations.stated(protocols.VALID.obligation, with_definedness=True).proof
-        for (lemma, besides), climb in zip(WAYS, protocols.climbs(protocols.WHOLE, strict=True), strict=True):
+        for climb in protocols.climbs(protocols.WHOLE, strict=True):
+            if climb.theorem not in WAYS:
+                continue
+            lemma, besides = WAYS[climb.theorem]
             conditions: list[Obligation] = [part.obligation for part in climb.climbs if isinstance(part, Condition)]
             moving = [climb.is_moving.obligation] if claim == "nash_stationary" else []
             if not all(map(self.obligations.is_known, [*conditions, *moving])):
