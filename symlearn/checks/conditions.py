@@ -26,9 +26,11 @@ class Condition:
     obligation: Obligation
     failure: str
     cases: Callable[[Subject, Probe], Iterable[Point]]
-    routes: Routes = ()  # other ways to prove it
+    routes: Routes = ()  # other ways to prove it. Each need only imply it
     needed: bool = True  # False: it is tried only as a quick way to a counterexample
     necessary: bool = True  # False: its failure makes a counterexample likely, not certain
+    # Of an obligation that is a function: the routes that fail only where it does, by which a region rules values out.
+    equivalents: Routes = ()
 
 
 Argument = Sequence[Condition | Step]  # a step here cites the theorem that the conditions come from

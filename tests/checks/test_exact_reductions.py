@@ -1,13 +1,19 @@
 """Rules on which a reduction could easily say more than is true."""
 
+from dataclasses import replace
+
 import pytest
 
 import symlearn as sl
+from symlearn.checks.conditions import Condition
+from symlearn.checks.learning import flows
+from symlearn.checks.learning.notation import ALONE
+from symlearn.checks.learning.properties import absolute_expediency
 from symlearn.checks.regions.checking import check_part
 from symlearn.checks.regions.failures import Failures
 from symlearn.checks.regions.intervals import Interval
 from symlearn.checks.regions.line import Line
-from symlearn.checks.regions.widening import Widening
+from symlearn.checks.regions.widening import Widening, _as_formulas
 from symlearn.errors import InputError
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
@@ -100,3 +106,16 @@ def test_a_parameter_of_a_claim_cannot_change_the_rule(parameter, given):
     rule = read_rule(IMITATION | {"samples": 2, "switch": "y * prod(1 - paid[t] for t in samples if t > s)"})
     with pytest.raises(InputError, match="already in use, for the rule's samples"):
         sl.prove("F(1, x, 2, y, 2, y, 2) == 2 * y", rule, parameters=parameter, given=given)
+
+
+def test_a_route_rules_values_out_only_if_it_is_declared_equivalent():
+    connected = flows.connected(ALONE, 0)
+    assert _as_formulas(connected, 3)
+    assert not _as_formulas(replace(connected, equivalents=()), 3)
+    assert not _as_formulas(replace(connected, routes=connected.routes[:1], equivalents=()), 3)
+
+
+def test_cross_negativity_is_not_taken_to_be_necessary_for_absolute_expediency():
+    argument = absolute_expediency(Prover(Subject((sl.load("cross"),)), 1))
+    necessary = {part.obligation: part.necessary for part in argument if isinstance(part, Condition)}
+    assert necessary[flows.no_negative_flow(ALONE).obligation] is False

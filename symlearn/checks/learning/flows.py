@@ -16,7 +16,7 @@ from symlearn.checks import bandits
 from symlearn.checks.conditions import Condition, citing
 from symlearn.checks.learning.networks.at_a_point import Network
 from symlearn.checks.learning.networks.generated import MAX_LABELS
-from symlearn.checks.learning.networks.paths import CONNECTED, routes_to_connected
+from symlearn.checks.learning.networks.paths import CONNECTED, connected_by_size, routes_to_connected
 from symlearn.checks.learning.networks.pivots import elimination_title, pooled_pivots, route_to_definite
 from symlearn.checks.learning.notation import Learner
 from symlearn.core.exact import Exact
@@ -92,7 +92,7 @@ def connected(learner: Learner, labels: int) -> Condition:
         title, given = PEERS_TRADE, "i != h and p[h] > 0"
         routes.insert(0, (SOME_PEER, learner.about(title, "S(h, i) > 0", "i h", given=given, theorem="ours.paths")))
     failure = "some set of actions neither gains from the others nor loses to them"
-    return Condition(obligation, failure, across_the_cut, routes)
+    return Condition(obligation, failure, across_the_cut, routes, equivalents=connected_by_size(learner))
 
 
 def _network_at(learner: Learner, obligation: Obligation, subject: Subject, probe: Probe) -> Network:
@@ -108,17 +108,16 @@ def _network_at(learner: Learner, obligation: Obligation, subject: Subject, prob
 def definiteness(learner: Learner, strict: bool, labels: int) -> list[Condition]:
     """With `strict`, that g > 0 unless all means are equal; and otherwise that g ≥ 0."""
     first: Routes = [] if strict else [_termwise(learner)]
-    last: Routes = [_by_centring(learner, strict), partial(route_to_definite, learner, strict)]
+    by_size: Routes = [partial(route_to_definite, learner, strict)]
+    last: Routes = [_by_centring(learner, strict), *by_size]
     if not 0 < labels <= MAX_LABELS:
-        return [_definite(learner, strict, pooled=False, routes=[*first, *last])]
+        return [_definite(learner, strict, pooled=False, routes=[*first, *last], equivalents=by_size)]
     pivots = pooled_pivots(learner, strict, labels)
     # The pooled form is small for every n, and where it fails so does g. So it is a quick way to a counterexample.
     pooled_routes: Routes = [[pivots], partial(_with_labels_missing, learner, strict, labels)]
-    quick_failure = replace(_definite(learner, strict, pooled=True, routes=pooled_routes), needed=False)
-    return [
-        quick_failure,
-        _definite(learner, strict, pooled=False, routes=[*first, _by_pooling(learner, strict, pivots), *last]),
-    ]
+    pooled = _definite(learner, strict, pooled=True, routes=pooled_routes, equivalents=pooled_routes)
+    routes = [*first, _by_pooling(learner, strict, pivots), *last]
+    return [replace(pooled, needed=False), _definite(learner, strict, pooled=False, routes=routes, equivalents=by_size)]
 
 
 def _with_labels_missing(learner: Learner, strict: bool, labels: int, size: int) -> Route:
@@ -126,7 +125,7 @@ def _with_labels_missing(learner: Learner, strict: bool, labels: int, size: int)
     return route_to_definite(learner, strict, size) if size < labels else ()
 
 
-def _definite(learner: Learner, strict: bool, pooled: bool, routes: Routes) -> Condition:
+def _definite(learner: Learner, strict: bool, pooled: bool, routes: Routes, equivalents: Routes) -> Condition:
     """The condition that elimination finds no means at which g fails."""
 
     def holds(scope: Scope, domain: Exact) -> bool:
@@ -138,7 +137,7 @@ def _definite(learner: Learner, strict: bool, pooled: bool, routes: Routes) -> C
         yield from bandits.along(subject, probe.point, means)
 
     obligation = learner.about(elimination_title(strict, pooled), holds, concrete=not pooled)
-    return Condition(obligation, "expected payoff does not rise in this bandit", cases, routes)
+    return Condition(obligation, "expected payoff does not rise in this bandit", cases, routes, equivalents=equivalents)
 
 
 def _termwise(learner: Learner) -> Route:

@@ -123,7 +123,7 @@ def monotonicity(prover: Prover) -> Argument:
 def absolute_expediency(prover: Prover) -> Argument:
     def conditions(learner: Learner) -> Argument:
         if holds(prover, cross_negativity(prover)):
-            return [*_cross_negative(prover.subject, learner), PROPOSITION_3]
+            return only_sufficient([*_cross_negative(prover.subject, learner), PROPOSITION_3])
         return [*_definite(prover.subject, learner, strict=True), replace(flows.own_positive(learner), needed=False)]
 
     return _or_as_defined(prover, conditions, of_the_best=False, strict=True)

@@ -51,12 +51,25 @@ class Widening(Generic[V, P]):
                 for condition in check.necessary_at_a_glance():
                     for obligation in _as_formulas(condition, size):
                         out |= self.failures.anywhere(obligation, size, wanted - out)
+        return out & wanted if self._is_necessary_only_on_the_part() else out
+
+    def _is_necessary_only_on_the_part(self) -> bool:
+        """Whether a condition may be marked necessary because of a premise that was proved for this part alone.
+
+        That happens where the premise is one that a rule with the property may lack:
+
+            two rules               that their difference imitates (`imitation/improvement.py`)
+            sure payoffs            that she imitates (the same), or has flows (`learning/properties.py`)
+            a learner with peers    that she has flows (the same)
+
+        Other arguments are chosen by proofs on the part too, as by `first_that_holds` and in `protocols.py`. But each
+        of their conditions is marked as only sufficient, or is necessary whichever argument was chosen. It may rest
+        on a premise that is itself necessary, such as validity, since a value at which that fails is out in any case.
+        Nothing enforces this list, so a new argument of the first kind must be added to it.
+        """
         model = self.rule.model
         is_of_two = len(self.failures.subject.rules) > 1
-        if is_of_two or model.environments.riskless or (model.holds.mixes and model.observes.peers):
-            # Which argument applies, and so which conditions are necessary, was decided on this part alone.
-            return out & wanted
-        return out
+        return is_of_two or model.environments.riskless or (model.holds.mixes and model.observes.peers > 0)
 
     def surely_allowed(self, proof: Check, wanted: V) -> V:
         """Values at which some point meets all the assumptions. There the claim that no point does so fails."""
@@ -104,20 +117,20 @@ def _failed_conditions(refutation: Check) -> list[tuple[Condition, Probe]]:
 def _as_formulas(condition: Condition, size: int) -> list[Obligation]:
     """The condition as obligations that are formulas, since one that is a function has no branches to look at.
 
-    A function is replaced by its routes for just this n or, failing those, by its only other route. Those say the same
-    as it does. Where it has several other routes they only imply it, so their failure would rule nothing out.
+    A function is replaced by its `equivalents` for just this n or, failing those, by those for every n. Its other
+    routes only imply it, so their failure would rule nothing out.
     """
     if condition.obligation.tree is not None:
         return [condition.obligation]
-    general = [route for route in condition.routes if not callable(route)]
-    return _for_one_size(condition, size) or _obligations_in(general if len(general) == 1 else [])
+    for_every_size = [route for route in condition.equivalents if not callable(route)]
+    return _for_one_size(condition, size) or _obligations_in(for_every_size)
 
 
 def _for_one_size(condition: Condition, size: int) -> list[Obligation]:
     """Of a condition that is a function, the formulas that mean it for just this n, if there are any."""
     if condition.obligation.tree is not None:
         return []
-    return _obligations_in([route(size) for route in condition.routes if callable(route)])
+    return _obligations_in([route(size) for route in condition.equivalents if callable(route)])
 
 
 def _obligations_in(routes: list[Route]) -> list[Obligation]:

@@ -29,9 +29,13 @@ def routes_to_connected(learner: Learner, labels: int) -> Routes:
     """Routes for every n, through the labels, along a chain or through a hub; and two for one n at a time."""
     title = "each action trades with the one before it"
     by_chain = learner.about(title, "S(j, i) > 0", "i j", given="i == j + 1", theorem="ours.chain")
-    by_size = [partial(_large_network, learner), partial(_small_network, learner)]
     by_hub = [_through_a_hub(learner)] if labels else []
-    return [[_through_labels(learner, labels)], [by_chain], *by_hub, *by_size]
+    return [[_through_labels(learner, labels)], [by_chain], *by_hub, *connected_by_size(learner)]
+
+
+def connected_by_size(learner: Learner) -> Routes:
+    """For each n one of these is empty, and the other holds just if the network is connected."""
+    return [partial(_large_network, learner), partial(_small_network, learner)]
 
 
 def _through_labels(learner: Learner, labels: int) -> Obligation:
