@@ -67,13 +67,13 @@ class FalseAt(Stuck):
 class Search:
     """The search for a proof of one statement.
 
-    A caller may set `reached`, which sees each case in which the goal holds, and `doubted`, which is told when a
+    A caller may set `reached`, which is told in how many cases the goal holds, and `doubted`, which is told when a
     try fails or a case needs lemmas.
     """
 
     def __init__(self, statement: Statement, plan: Plan, worlds: Worlds, budget: Budget) -> None:
         self.statement, self.plan, self.worlds, self.budget = statement, plan, worlds, budget
-        self.reached: Reached = lambda case, pattern: None
+        self.reached: Reached = lambda cases: None
         self.doubted: Doubted = lambda dead_end: None
         self.actions = [action for action in statement.actions if action in statement.goal.free]  # others need no name
         self.has_loops = _has_loops(statement)

@@ -22,7 +22,7 @@ from symlearn.search.worlds import Pattern, Worlds
 
 WORLDS = 12  # how many may use up a whole budget
 MAX_CORNERS = 4  # a goal has a part for each corner of the payoffs, and this many may have a share of their own
-Reached = Callable[[Case, Pattern], None]  # is shown each case of a proof in which the goal holds
+Reached = Callable[[int], None]  # is told in how many cases of one world's proof the goal holds
 Doubted = Callable[[Stuck | None], None]  # is told why a try failed, or None when a case needs lemmas
 
 
@@ -98,8 +98,7 @@ class Trials:
             raise
         finally:
             self.cases_left -= allowed - budget.cases
-        for leaf in leaves:
-            reached(leaf, pattern)
+        reached(len(leaves))
         return proof
 
     def _budget_for(self, way: Try, goal: Term) -> Budget:

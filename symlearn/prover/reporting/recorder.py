@@ -1,7 +1,7 @@
 """Follows one search for a proof, and makes the `Step` that reports it.
 
-The search calls `reached` in each case where it has shown the claim. If it ends with a theorem, the prover calls
-`step`. A search may fail, so until then the recorder only counts the cases.
+The search calls `reached` each time that it has shown the claim in some cases. If it ends with a theorem, the prover
+calls `step`. A search may fail, so until then the recorder only counts the cases.
 """
 
 from __future__ import annotations
@@ -16,8 +16,6 @@ from symlearn.prover.reporting.scripts import scripts_of
 from symlearn.prover.reporting.stating import settled_step
 from symlearn.prover.subject import Subject
 from symlearn.records.steps import Detail, Sizes, Step, Transcript
-from symlearn.search.cases.case import Case
-from symlearn.search.worlds import Pattern
 
 
 class Recorder:
@@ -27,9 +25,9 @@ class Recorder:
         self.subject, self.obligation, self.sizes, self.detail = subject, obligation, sizes, detail
         self.count = 0  # of the cases reached
 
-    def reached(self, case: Case, pattern: Pattern) -> None:
-        """Notes a case in which the claim holds."""
-        self.count += 1
+    def reached(self, cases: int) -> None:
+        """Notes that the claim holds in so many more cases."""
+        self.count += cases
 
     def step(self, theorem: Theorem) -> Step:
         """The report of the search, which has ended with this theorem."""
