@@ -11,7 +11,8 @@ from symlearn.kernel.terms import Rejected
 from symlearn.language import build
 from symlearn.language.parser import parse
 from symlearn.language.syntax import free_names
-from symlearn.prover.reporting.explaining import arguing, plans
+from symlearn.prover.reporting.explaining import arguing, plans, shapes
+from symlearn.prover.reporting.explaining.readings import Signed
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.steps import Law, Plan, Shape
@@ -157,8 +158,26 @@ def test_a_variable_gives_way_to_a_parameter_of_its_name():
 
 
 def test_a_shape_is_read_off_the_formula():
-    shapes = [each.shape for step in proved_steps(RULES["saturating"]) for each in step.explanation.deductions]
-    assert [shape for shape in shapes if shape] == [(Shape.FALLING, "x"), (Shape.CONVEX, "x")]
+    found = [each.shape for step in proved_steps(RULES["saturating"]) for each in step.explanation.deductions]
+    assert [shape for shape in found if shape] == [(Shape.FALLING, "x"), (Shape.CONVEX, "x")]
+
+
+def test_a_false_shape_is_not_shown(monkeypatch):
+    """A formula with exp(−b x) is passed off as affine."""
+    varied, slips = shapes.varied, []
+
+    def mistaken(*arguments):
+        found = varied(*arguments)
+        if found and Shape.CONVEX in found.shapes:
+            slips.append(found)
+            return found._replace(shapes=[Shape.AFFINE])
+        return None
+
+    monkeypatch.setattr(shapes, "varied", mistaken)
+    monkeypatch.setattr(shapes, "has_shape", lambda *arguments: Signed())
+    explanations = [step.explanation for step in proved_steps(RULES["saturating"])]
+    assert slips
+    assert [each.shape for whole in explanations if whole for each in whole.deductions if each.shape] == []
 
 
 def test_a_claim_is_split_only_where_one_argument_does_not_cover_it():

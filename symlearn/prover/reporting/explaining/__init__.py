@@ -11,5 +11,5 @@ on formulas as the author typed them, and keeps her definitions for as long as i
    cannot, `rewriting` seeks a form that shows it: a product of factors, each of which may be a sum of products of known
    facts, from `combinations`. `shapes` reads off that a formula is affine, is convex or falls. `summing` works out
    the sums in an identity. All of these calculate with `algebra`, and `writing` lays its polynomials out.
-5. `confirming` has the kernel prove every link of every chain. If it cannot, there is no explanation.
+5. `confirming` has the kernel prove every link of every chain, and every shape. If it cannot, there is no explanation.
 """

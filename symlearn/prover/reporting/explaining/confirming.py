@@ -1,16 +1,18 @@
-"""Has the kernel prove every link that an explanation displays, under the conditions with which it is displayed."""
+"""Has the kernel prove every link and shape that an explanation displays, under the conditions that it states."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
 from symlearn.language import build
-from symlearn.language.syntax import TRUE, Node, free_names
+from symlearn.language.inline import fresh
+from symlearn.language.syntax import TRUE, Node, free_names, name, number
 from symlearn.prover.obligation import Obligation
+from symlearn.prover.reporting.explaining.letters import lettered, replaced
 from symlearn.prover.reporting.explaining.situation import Desk, comparison, opposite
 from symlearn.prover.reporting.explaining.unfolding import Unfolding
 from symlearn.prover.subject import Subject
-from symlearn.records.steps import Deduction, Sizes
+from symlearn.records.steps import Deduction, Shape, Sizes
 from symlearn.search.budget import GLANCE, Budget, Stuck
 from symlearn.search.patterns import Search
 from symlearn.search.tries import Plan
@@ -21,12 +23,15 @@ MOST_NAMED = 4  # actions, where n is fixed
 
 
 def claims_of(desk: Desk, premise: Node, deductions: Iterable[Deduction]) -> Iterator[Obligation]:
-    """One obligation for all the links that have the same conditions, and one that each split leaves no case out."""
+    """One obligation for all the links that have the same conditions, one for each shape, and one for each split."""
     unfolding = desk.unfolding
     links: dict[tuple[tuple[Node, ...], frozenset[str]], list[Node]] = {}
     shaped: set[str] = set()
+    shapes: list[Obligation] = []
     for whole in deductions:
-        shaped |= {whole.shape[1]} if whole.shape else set()
+        if whole.shape:
+            shaped.add(whole.shape[1])
+            shapes.append(_shape_claim(unfolding, premise, whole))
         for deduction in whole.walk():
             found = list(map(comparison, deduction.sides, deduction.relations, deduction.sides[1:]))
             letters = frozenset().union(*map(free_names, deduction.sides)) - unfolding.taken
@@ -34,9 +39,46 @@ def claims_of(desk: Desk, premise: Node, deductions: Iterable[Deduction]) -> Ite
     for (conditions, _), formulas in links.items():
         if formulas:
             yield _obligation(unfolding, build.conjunction(*formulas), build.conjunction(premise, *conditions), shaped)
-    for conditions, ways in desk.covers:
+    yield from shapes
+    for conditions, ways in desk.covers:  # that the split leaves no case out
         if ways.op != "or" or ways.args[1:] != (opposite(ways.args[0]),):
             yield _obligation(unfolding, ways, build.conjunction(premise, *conditions), shaped)
+
+
+def _shape_claim(unfolding: Unfolding, premise: Node, deduction: Deduction) -> Obligation:
+    """That the last side of a deduction, h, has its shape. For all payoffs r, s and t:
+
+        affine     (t − s) h(r) = (t − r) h(s) + (r − s) h(t)
+        convex     2 h((s + t) / 2) ≤ h(s) + h(t)
+        falling    h(t) ≤ h(s) if s ≤ t
+
+    Convexity at midpoints is enough, by Sierpiński's theorem, since a formula is a measurable function.
+    """
+    assert deduction.shape is not None
+    (shape, letter), formula = deduction.shape, deduction.sides[-1]
+    given = build.conjunction(premise, *deduction.conditions)
+    taken = {*unfolding.taken, *free_names(formula), *free_names(given), letter}
+    points: list[str] = []
+    for _ in range(3):
+        points.append(fresh(["x1", "x2", "x3"], {*taken, *points}))
+    # A definition may read the letter without taking it as an argument, so all are opened. Today's σ reads no payoff.
+    while (opened := unfolding.opened(formula, lambda word: word != "sigma")) != formula:
+        formula = opened
+    formula = lettered(formula, {*taken, *points})
+
+    def h(payoff: Node) -> Node:
+        return replaced(formula, {name(letter): payoff})
+
+    r, s, t = map(name, points)
+    if shape is Shape.AFFINE:
+        on_the_line = build.add(build.mul(build.sub(t, r), h(s)), build.mul(build.sub(r, s), h(t)))
+        claim = comparison(build.mul(build.sub(t, s), h(r)), "==", on_the_line)
+    elif shape is Shape.CONVEX:
+        midpoint = build.div(build.add(s, t), number(2))
+        claim = comparison(build.mul(number(2), h(midpoint)), "<=", build.add(h(s), h(t)))
+    else:
+        claim, given = comparison(h(t), "<=", h(s)), build.conjunction(given, comparison(s, "<=", t))
+    return _obligation(unfolding, claim, given, {letter, *points})
 
 
 def _obligation(unfolding: Unfolding, claim: Node, given: Node, shaped: set[str]) -> Obligation:
