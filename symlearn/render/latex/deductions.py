@@ -38,8 +38,9 @@ _PHRASES = {
 class Deductions:
     """Writes those of one proof, in which a ground is worked out only once."""
 
-    def __init__(self, sheet: Sheet, show: Callable[[Node], Node], shown: set[tuple[Node, ...]]) -> None:
-        self.sheet, self._in_full, self.shown = sheet, show, shown
+    def __init__(self, sheet: Sheet, show: Callable[[Node], Node], worked_out: set[tuple[Node, ...]]) -> None:
+        """`worked_out` has the `_pattern` of each ground that has had a sentence of its own. It is added to."""
+        self.sheet, self._in_full, self.worked_out = sheet, show, worked_out
         rules = sheet.rules
         self._folding = Folding(rules[0], totals_of(rules[0])) if len(rules) == 1 else None
 
@@ -59,7 +60,7 @@ class Deductions:
         """Cases that come to the same share a sentence, and a long quantity that several have gets a letter."""
         merged: dict[object, list[Deduction]] = {}
         for deduction in deductions:
-            merged.setdefault(self._gist(deduction), []).append(deduction)
+            merged.setdefault(self._merging_key(deduction), []).append(deduction)
         groups, omitted = list(merged.values()), 0
         if not self.sheet.full and len(groups) > _MOST_CASES:
             groups, omitted = groups[:_MOST_CASES], len(groups) - _MOST_CASES
@@ -81,7 +82,8 @@ class Deductions:
     def _is_long(self, deduction: Deduction) -> bool:
         return width(self.sheet.flat(self.show(deduction.sides[0]))) > _WIDEST_REPEATED
 
-    def _gist(self, deduction: Deduction) -> object:
+    def _merging_key(self, deduction: Deduction) -> object:
+        """All that a case prints but its conditions. Cases that agree in this share a sentence."""
         formulas = self._trimmed(deduction).sides
         grounds = frozenset((each.sides, *self._further(each, deduction)) for each in self._grounds(deduction))
         return formulas, deduction.relations[-1:], grounds, deduction.shape
@@ -98,10 +100,10 @@ class Deductions:
             self.sheet.go_on("If {}, then", separated((self.sheet.spans("{}", way) for way in ways), ", or if "))
         elif self._laws(group[0]) and not group[0].shape and not self._grounds(group[0]):
             self.sheet.go_on("Since {},", series(self._laws(group[0])))
-            return self._chain(group[0], ".")
+            return self._write_chain(group[0], ".")
         else:
             self.sheet.go_on(lead)
-        return self._sentence(self._trimmed(group[0]))
+        return self._write_with_reasons(self._trimmed(group[0]))
 
     def _conditions(self, conditions: Sequence[Node]) -> list[Insert]:
         """Among several, a disjunction opens with "either"."""
@@ -123,32 +125,42 @@ class Deductions:
                 found.setdefault(ground.sides, ground)
         return [each for each in found.values() if not any(_restates(each, other) for other in found.values())]
 
-    def _sentence(self, deduction: Deduction) -> None:
-        """The chain, what it rests on, and then the sentences of the grounds that need them."""
+    def _write_with_reasons(self, deduction: Deduction) -> None:
+        """In full: "a = b, which is convex in x, since c. Here d. Also e. Likewise f." All but a = b may be absent."""
         sheet, grounds = self.sheet, self._grounds(deduction)
-        later, alike = [], []
-        for each in filter(self._needs_a_sentence, grounds):
-            if _pattern(each) not in self.shown:
-                self.shown.add(_pattern(each))
-                later.append(each)
-            elif any(_pattern(each) == _pattern(other) for other in later):
-                alike.append(each)
-        reasons = [self._in_brief(each, deduction) for each in grounds if each not in (*later, *alike)]
+        to_work_out, alike = self._set_apart(grounds)
+        reasons = [self._in_brief(each, deduction) for each in grounds if each not in (*to_work_out, *alike)]
         is_by_one_term = Law.ONE_TERM in deduction.laws and deduction.sides[-1] == build.ZERO and bool(reasons)
         reasons += [] if is_by_one_term else self._laws(deduction)
-        self._chain(deduction, "," if reasons or deduction.shape else ".")
+        self._write_chain(deduction, "," if reasons or deduction.shape else ".")
         if deduction.shape:
             shape, letter = deduction.shape
             sheet.go_on(f"which {_SHAPES[shape]} {{}}{',' if reasons else '.'}", name(letter))
         if reasons:
             sheet.go_on("since {}{}.", series(reasons), _NOT_ALL_ZERO if is_by_one_term else "")
-        for place, ground in enumerate(later):
+        for place, ground in enumerate(to_work_out):
             conditions = self._further(ground, deduction)
             lead = "Also" if place else "Here"
             sheet.go_on(f"{lead}, for {{}}," if conditions else lead, series(conditions))
-            self._sentence(ground)
+            self._write_with_reasons(ground)
         if alike:
             sheet.go_on("Likewise {}.", series(self._in_brief(each, deduction) for each in alike))
+
+    def _set_apart(self, grounds: list[Deduction]) -> tuple[list[Deduction], list[Deduction]]:
+        """The grounds that get a sentence with "Here", and those that repeat one of them in other letters.
+
+        The rest are cited after "since": they are short, or an earlier sentence has worked them out.
+        """
+        to_work_out: list[Deduction] = []
+        alike = []
+        for ground in filter(self._needs_a_sentence, grounds):
+            pattern = _pattern(ground)
+            if pattern not in self.worked_out:
+                self.worked_out.add(pattern)
+                to_work_out.append(ground)
+            elif pattern in map(_pattern, to_work_out):
+                alike.append(ground)
+        return to_work_out, alike
 
     def _needs_a_sentence(self, ground: Deduction) -> bool:
         has_reasons = self._grounds(ground) or self._laws(ground)
@@ -160,7 +172,7 @@ class Deductions:
         return self._conditions([each for each in ground.conditions if each not in parent.conditions])
 
     def _in_brief(self, ground: Deduction, parent: Deduction) -> Spans:
-        if _pattern(ground) in self.shown:  # its working is above
+        if _pattern(ground) in self.worked_out:  # its working is above
             last = len(ground.relations) - 1
             kept = [place for place, relation in enumerate(ground.relations) if relation != "==" or place == last]
             formulas = (ground.sides[0], *(ground.sides[place + 1] for place in kept))
@@ -197,7 +209,7 @@ class Deductions:
         ]
         return Node("chain", tuple(links)) if links else formulas[0]
 
-    def _chain(self, deduction: Deduction, stop: str) -> None:
+    def _write_chain(self, deduction: Deduction, stop: str) -> None:
         """In the running text if it is short, and otherwise as a display with as many links in a line as fit."""
         sheet, whole = self.sheet, self._whole(deduction)
         row = sheet.printer(whole)
@@ -208,26 +220,35 @@ class Deductions:
             return sheet.go_on("{}" + stop, whole)
         if width(row) <= sheet.printer.line - 1 or whole.op != "chain":
             return sheet.display([Equation(None, whole, "")], stop, repeats=False)
-        first, *links = whole.args
+        return sheet.display(self._in_lines(whole), stop, repeats=False)
+
+    def _in_lines(self, chain: Node) -> list[Equation]:
+        """Fills each line with links. One that ends in a number, such as "≥ 0", never starts a line."""
+        sheet = self.sheet
+        first, *links = chain.args
         equations = [Equation(first.args[0], first.args[1], first.value)]
         room = sheet.printer.line - 3 - min(width(sheet.printer(first.args[0])), 9)
         for link in links:
             last = equations[-1]
-            joined = Node("chain", (*last.right.args, link) if last.right.op == "chain" else (link,))
-            if link.args[1].op == "number" or width(sheet.printer(joined)) <= room:
-                equations[-1] = last._replace(right=joined)
+            longer = Node("chain", (*last.right.args, link) if last.right.op == "chain" else (link,))
+            if link.args[1].op == "number" or width(sheet.printer(longer)) <= room:
+                equations[-1] = last._replace(right=longer)
             else:
                 equations.append(Equation(None, link.args[1], link.value))
-        return sheet.display(equations, stop, repeats=False)
+        return equations
 
 
 def _merged_cases(group: Sequence[Deduction]) -> list[list[Node]]:
-    """The conditions of cases that have one chain. "If a and b, or if a and not b" is "if a", unless b is a ground."""
-    needed = [{*ground.sides} for each in group for ground in each.grounds]
+    """The conditions of cases that have one chain, with as few as will do.
+
+    "If a and b, or if a and not b" first loses b from one case, and then the other case, which "if a" covers. A
+    condition stays if a ground compares the same two sides, since the sentence then relies on it.
+    """
+    cited = [{*ground.sides} for each in group for ground in each.grounds]
     ways = [list(each.conditions) for each in group]
     for _ in group:  # one merger may allow another
         for way, other in itertools.permutations(ways, 2):
-            spare = (each for each in way if _is_spare(each, way, other) and {*each.args} not in needed)
+            spare = (each for each in way if _is_spare(each, way, other) and {*each.args} not in cited)
             if condition := next(spare, None):
                 way.remove(condition)
         ways = _widest(ways)
