@@ -22,3 +22,5 @@ class Illustrated(Obligation):
     """An obligation whose cases are described by other quantities than its claim."""
 
     illustrations: tuple[Illustration, ...] = ()
+    weights: tuple[Node, ...] = ()  # those that an elimination starts from, each written as flows / 2
+    is_strict: bool = True  # its pivots are positive, and not merely not negative

@@ -31,6 +31,7 @@ class Generated:
         self.definitions: dict[str, Definition] = {}
         self.functions = {"S": 2}  # that a formula may call, and how many arguments each takes
         self.shown: list[Illustration] = []
+        self.weights: list[Node] = []
 
     def define(self, text: str) -> str:
         """A name for a number."""
@@ -39,11 +40,16 @@ class Generated:
         self.functions[word] = 0
         return word
 
+    def define_weight(self, text: str) -> str:
+        """A name for a weight that an elimination starts from. A reader is shown its flows."""
+        self.weights.append(self._read(text))
+        return self.define(text)
+
     def show(self, name: str | SquarePart, quantity: str, when: str, is_signed: bool = True) -> None:
         """The claim is too long to read, so a reader is shown this quantity, in the cases in which `when` holds."""
         self.shown.append(Illustration(name, self._read(quantity), self._read(when, condition=True), is_signed))
 
-    def obligation(self, title: str, claim: str, theorem: str, given: str = "") -> Obligation:
+    def obligation(self, title: str, claim: str, theorem: str, given: str = "", strict: bool = True) -> Obligation:
         """The finished obligation, whose claim may use every name that has been defined."""
         return Illustrated(
             title,
@@ -57,6 +63,8 @@ class Generated:
             numbered=self.numbered,
             in_notation=True,
             illustrations=tuple(self.shown),
+            weights=tuple(self.weights),
+            is_strict=strict,
         )
 
     def _read(self, text: str, condition: bool = False) -> Node:

@@ -53,7 +53,7 @@ def route_to_definite(learner: Learner, strict: bool, size: int) -> Route:
         return [learner.about(title, learner.read(claim), theorem="ours.pivots", in_notation=True)]
     generated = Generated(learner)
     claim = _is_definite(generated, _means(size), weight_between, strict, Showing(pooled=False))
-    return [generated.obligation(title, claim, "ours.pivots")]
+    return [generated.obligation(title, claim, "ours.pivots", strict=strict)]
 
 
 @cache
@@ -71,7 +71,7 @@ def pooled_pivots(learner: Learner, strict: bool, labels: int) -> Obligation:
     )
     without_pool = _is_definite(generated, _means(labels), weight, strict, Showing(pooled=True, when="n <= labels"))
     claim = f"({with_pool}) if n > labels else ({without_pool})"
-    return generated.obligation(elimination_title(strict, pooled=True), claim, "ours.pivots")
+    return generated.obligation(elimination_title(strict, pooled=True), claim, "ours.pivots", strict=strict)
 
 
 def _means(count: int) -> list[str]:
@@ -101,7 +101,7 @@ class _Elimination:
         """It starts as the Laplacian: minus the weights, with the sum of each action's weights on the diagonal."""
         self.generated, self.means, self.size = generated, means, len(means)
         pairs = itertools.combinations(range(1, self.size + 1), 2)
-        weights = {pair: generated.define(weight(*pair)) for pair in pairs}
+        weights = {pair: generated.define_weight(weight(*pair)) for pair in pairs}
         self.matrix = {pair: f"(-{name})" for pair, name in weights.items()}
         for row in range(1, self.size):
             own_weights = [name for pair, name in weights.items() if row in pair]

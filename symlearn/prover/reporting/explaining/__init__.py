@@ -6,7 +6,8 @@ on formulas as the author typed them, and keeps her definitions for as long as i
 1. `plans` chooses what to show, and is the way in. `networks` does so for claims about all the flows at once.
 2. `unfolding` puts the rule's formulas into the claim, and `letters` keeps the variables of its loops apart.
 3. `arguing` turns each claim into chains such as a = b ≥ 0. Only where it finds none does `splitting` offer cases. A
-   `situation` holds what is known in a case, and `settling` takes out the choices that this decides.
+   `situation` decides `conditions` from the facts in `cases`, and `settling` takes out the choices that this decides.
+   All the cases share one `draft`.
 4. `signs` reads a sign off a formula, with `bounds` and `atom_facts`; `readings` has what those three share. Where it
    cannot, `rewriting` seeks a form that shows it: a product of factors, each of which may be a sum of products of known
    facts, from `combinations`. `shapes` reads off that a formula is affine, is convex or falls. `summing` works out

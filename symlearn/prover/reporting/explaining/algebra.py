@@ -17,6 +17,7 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from symlearn.kernel.algebra import Ratio, in_lowest_terms
 from symlearn.language import build
 from symlearn.language.syntax import BINDERS, CONDITIONS, TRUE, Node, index, name, number
+from symlearn.prover.reporting.explaining.conditions import mirrored
 from symlearn.prover.reporting.explaining.letters import at, reads, replaced
 from symlearn.records.steps import OURS, Law
 from symlearn.search.budget import Stuck
@@ -59,6 +60,13 @@ def left_out(loop: Node) -> tuple[list[Node], list[Node]]:
         else:
             others.append(test)
     return list(dict.fromkeys(actions)), others
+
+
+def key_of_sign(value: Ratio, relation: str) -> Hashable:
+    """The `Algebra.key` of a comparison of the value with 0. It is the same for 2 x > 0 and for −x < 0."""
+    top, bottom = value
+    lead = 1 if top.is_zero() else top.leading_coefficient()
+    return relation if lead > 0 else mirrored(relation), str(top / lead), str(bottom)
 
 
 def _is_extreme_of_two(call: Node) -> bool:
@@ -107,10 +115,7 @@ class Algebra:
     def _key(self, node: Node, deep: bool = False) -> Hashable:
         """The same for two formulas or conditions that differ only by algebra."""
         if node.op == "compare":
-            top, bottom = self.gap(node.args[0], node.args[1], deep)
-            lead = 1 if top.is_zero() else top.leading_coefficient()
-            mirrored = node.value if lead > 0 else node.value.translate(str.maketrans("<>", "><"))
-            return mirrored, str(top / lead), str(bottom)
+            return key_of_sign(self.gap(node.args[0], node.args[1], deep), node.value)
         if node.op in CONDITIONS:
             return self._atoms_key(node, deep)
         return tuple(map(str, self.value(node, deep)))

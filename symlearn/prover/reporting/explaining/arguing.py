@@ -15,12 +15,13 @@ from symlearn.language import build
 from symlearn.language.syntax import BINDERS, RELATIONS, SIGNS, TRUE, Node, free_names, name
 from symlearn.prover.reporting.explaining import shapes
 from symlearn.prover.reporting.explaining.algebra import laws_between
+from symlearn.prover.reporting.explaining.conditions import comparison, mirrored
 from symlearn.prover.reporting.explaining.letters import reads, replaced
 from symlearn.prover.reporting.explaining.readings import Grounds
 from symlearn.prover.reporting.explaining.rewriting import condensed, shortest, showing
 from symlearn.prover.reporting.explaining.settling import settled, settled_condition
 from symlearn.prover.reporting.explaining.signs import Reader
-from symlearn.prover.reporting.explaining.situation import Situation, comparison, mirrored
+from symlearn.prover.reporting.explaining.situation import Situation
 from symlearn.prover.reporting.explaining.splitting import (
     BySigns,
     has_nested_kinks,
@@ -59,6 +60,8 @@ def argued(situation: Situation, claim: Node) -> list[Deduction]:
 
     if len(ways) == 1 and claim.value != "!=":
         return in_cases(situation, quantities, attempt)
+    # A claim such as a b ≠ 0, or a > 0 or b > 0, may hold for one reason where a is positive and for another where it
+    # is not. No choice in the formulas need mark that border, so the sign of a factor is offered as a split too.
     split = partial(in_cases, situation, quantities, attempt)
     first, second = BySigns.LAST, BySigns.FIRST
     if any(has_nested_kinks(_in_full(situation)(each)) for each in quantities):
@@ -86,7 +89,7 @@ def in_cases(
         if only := _only_way(reader, ways):
             waiting.append((here.knowing(only[0]), (*lemmas, only[1])))
         else:
-            here.desk.covers.append((here.conditions, build.disjunction(*ways)))
+            here.draft.covers.append((here.conditions, build.disjunction(*ways)))
             waiting += ((here.assuming(way), lemmas) for way in reversed(ways))
     return found
 
@@ -134,11 +137,11 @@ def unless_stuck(work: Callable[[], T]) -> T | None:
 
 
 def _in_full(situation: Situation) -> Opening:
-    return lambda node: settled(situation, situation.opened(situation.desk.unfolding.unfolded(node), state=False))
+    return lambda node: settled(situation, situation.opened(situation.draft.unfolding.unfolded(node), state=False))
 
 
 def _openings(situation: Situation) -> Iterator[Opening]:
-    unfolded = situation.desk.unfolding.unfolded
+    unfolded = situation.draft.unfolding.unfolded
     yield lambda node: settled(situation, unfolded(node))
     yield _in_full(situation)
     yield lambda node: settled(situation, situation.opened(unfolded(node), state=True))
@@ -209,13 +212,21 @@ def _through(reader: Reader, worked: Node, room: int = LINE) -> list[Node | str]
 
 
 def _equation(reader: Reader, left: Node, right: Node, opening: Opening) -> Deduction | None:
-    """left = its formula = right, where each of our words on the right has its value stated apart."""
-    situation, worked = reader.situation, opening(left)
+    """Checks the identity by algebra, and chooses how to lay it out."""
+    worked = opening(left)
     if not reader.algebra.are_equal(worked, opening(right), deep=True):
         return _by_a_zero_factor(reader, left, worked) if right == build.ZERO else None
     calls = dict.fromkeys(part for part in outside_loops(right) if part.op == "call" and part.value.startswith(OURS))
     if right in calls or any(part.op in BINDERS for part in right.walk()):
         return _from_both_sides(reader, left, right, worked, opening(right))
+    return _from_the_left(reader, left, right, calls, opening, worked)
+
+
+def _from_the_left(
+    reader: Reader, left: Node, right: Node, calls: Iterable[Node], opening: Opening, worked: Node
+) -> Deduction:
+    """left = its formula = a value = right. Each of the `calls` of our words on the right has its value as a ground."""
+    situation = reader.situation
     values = {call: shortest(reader, opening(call)) for call in calls}
     grounds = [situation.deduction(call, "==", value) for call, value in values.items()]
     value = opening(replaced(right, values))
@@ -257,7 +268,7 @@ def _summed(reader: Reader, worked: Node, value: Node) -> list[Node | str]:
 
 
 def _by_shape(situation: Situation, varied: shapes.Varied) -> list[Deduction]:
-    letter, unfolding = varied.letter, situation.desk.unfolding
+    letter, unfolding = varied.letter, situation.draft.unfolding
     situation = situation.knowing(
         comparison(name(letter), ">=", unfolding.low), comparison(name(letter), "<=", unfolding.high)
     )

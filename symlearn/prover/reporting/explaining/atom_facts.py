@@ -12,6 +12,7 @@ from flint import fmpq_mpoly
 from symlearn.language import build
 from symlearn.language.syntax import RELATIONS, TRUE, Node, number
 from symlearn.prover.reporting.explaining.combinations import Fact
+from symlearn.prover.reporting.explaining.conditions import mirrored
 from symlearn.prover.reporting.explaining.letters import lettered, replaced
 from symlearn.prover.reporting.explaining.readings import (
     INCREASING,
@@ -23,7 +24,6 @@ from symlearn.prover.reporting.explaining.readings import (
     share_in,
 )
 from symlearn.prover.reporting.explaining.settling import term_at
-from symlearn.prover.reporting.explaining.situation import mirrored
 from symlearn.records.steps import Law
 
 EXTREMES = ("max", "min")
@@ -50,7 +50,7 @@ def _above(
 ) -> list[Fact]:
     """That the first side is at least the second, unless that is no fact about a polynomial."""
     greater, lesser = sides
-    gap, (top, bottom) = reader.desk.difference(greater, lesser)
+    gap, (top, bottom) = reader.draft.difference(greater, lesser)
     chain = greater, ">" if strictly else ">=", lesser
     if build.size(greater) < build.size(lesser):
         chain = lesser, "<" if strictly else "<=", greater
@@ -87,10 +87,11 @@ def _by_sign(reader: Reading, atom: Node) -> Iterator[Fact]:
 
 def _by_bounds(reader: Reading, atom: Node) -> Iterator[Fact]:
     low, high, grounds = reader.bounds(atom)
-    for end, way in ((low, 1), (high, -1)):
+    for end, is_lower in ((low, True), (high, False)):
         if not isinstance(end, Fraction) or end == 0:
             continue
-        for fact in _above(reader, (atom, number(end))[::way], grounds):
+        sides = (atom, number(end)) if is_lower else (number(end), atom)
+        for fact in _above(reader, sides, grounds):
             if len(grounds) == 1 and atom in grounds[0].sides:  # that one says so already
                 yield replace(fact, ground=grounds[0])
             else:  # the bounds of a choice between numbers go without saying
@@ -98,7 +99,7 @@ def _by_bounds(reader: Reading, atom: Node) -> Iterator[Fact]:
 
 
 def _by_kind(reader: Reading, atom: Node) -> Iterator[Fact]:
-    if reader.desk.unfolding.is_kept(atom):
+    if reader.draft.unfolding.is_kept(atom):
         yield from _by_definition(reader, atom)
     elif atom.op == "call" and atom.value in ("max", "min", "abs"):
         yield from _on_an_extreme(reader, atom)
@@ -108,19 +109,23 @@ def _by_kind(reader: Reading, atom: Node) -> Iterator[Fact]:
         yield from _by_increase(reader, (build.ONE, atom), (build.ZERO, atom.args[0]))
     elif atom.op in ("max", "min") and atom.args[1] == TRUE:
         for action in reader.situation.actions:
-            sides = atom, term_at(reader.situation, atom, action)
-            yield from _above(reader, sides if atom.op == "max" else sides[::-1])
+            term = term_at(reader.situation, atom, action)
+            yield from _above(reader, (atom, term) if atom.op == "max" else (term, atom))
     elif atom.op == "sum":
-        yield from _on_a_total(reader, atom)
+        yield from _by_one_term(reader, atom)
+        yield from _on_an_average(reader, atom)
 
 
 def _by_definition(reader: Reading, call: Node) -> Iterator[Fact]:
     """What holds of the body holds of its name."""
     body = reader.body_of(call)
-    for fact in _by_kind(reader, body) if body.op in ("max", "min", "sum", "call") else ():
+    if body.op not in ("max", "min", "sum", "call"):
+        return
+    for fact in _by_kind(reader, body):
         assert fact.ground is not None
         sides = [replaced(each, {body: call}) for each in fact.ground.sides]
-        sides = sides if fact.ground.relations[0].startswith(">") else sides[::-1]
+        if fact.ground.relations[0].startswith("<"):
+            sides.reverse()  # the greater comes first
         if Law.INCREASING in fact.ground.laws:  # it is the body's function that rises, and perhaps not the definition
             yield from _above(reader, sides, (fact.ground,), strictly=fact.is_strict)
         else:
@@ -130,30 +135,43 @@ def _by_definition(reader: Reading, call: Node) -> Iterator[Fact]:
 def _on_an_extreme(reader: Reading, call: Node) -> Iterator[Fact]:
     """A maximum is at least each argument, and at most whatever they all are at most. A minimum is the other way."""
     args = [call.args[0], build.neg(call.args[0])] if call.value == "abs" else call.args
-    way = -1 if call.value == "min" else 1
+
+    def greater_first(outer: Node, inner: Node) -> tuple[Node, Node]:
+        """The outer lies beyond the inner: above it for a maximum, and below it for a minimum."""
+        return (inner, outer) if call.value == "min" else (outer, inner)
+
     for arg in args:
         if arg != build.ZERO:
-            yield from _above(reader, (call, arg)[::way])
-    low, high = reader.desk.unfolding.low, reader.desk.unfolding.high
+            yield from _above(reader, greater_first(call, arg))
+    low, high = reader.draft.unfolding.low, reader.draft.unfolding.high
     symbols = [part for part in call.walk() if part.op in ("name", "index") and part not in reader.situation.actions]
     distances = (each for x in symbols for each in (build.sub(high, x), build.sub(x, low)))
     for bound in dict.fromkeys([build.sub(high, low), high, low, *distances]):
-        gaps = [reader.by_facts(build.sub(*(bound, arg)[::way]), reader.situation.facts) for arg in args]
+        gaps = [reader.by_facts(build.sub(*greater_first(bound, arg)), reader.situation.facts) for arg in args]
         if all(gap.signs <= NOT_NEGATIVE for gap in gaps):
-            yield from _above(reader, (bound, call)[::way], all_grounds(gaps))
+            yield from _above(reader, greater_first(bound, call), all_grounds(gaps))
 
 
-def _on_a_total(reader: Reading, loop: Node) -> Iterator[Fact]:
-    """A sum is at least each of its terms if none is negative, and an average of payoffs is in their range."""
+def _by_one_term(reader: Reading, loop: Node) -> Iterator[Fact]:
+    """Σₖ vₖ ≥ vᵢ, if no vₖ is negative."""
     inner, body = reader.inside(loop)
     signs, grounds = inner.sign(body)
-    is_whole = loop.args[1] == TRUE
-    for action in reader.situation.actions if signs <= NOT_NEGATIVE else ():
+    if not signs <= NOT_NEGATIVE:
+        return
+    strictly = signs == POSITIVE and loop.args[1] == TRUE  # there are at least two actions
+    for action in reader.situation.actions:
         term = term_at(reader.situation, loop, action)
         if term != build.ZERO and term.op != "if":
-            yield from _above(reader, (loop, term), grounds, Law.ONE_TERM, strictly=signs == POSITIVE and is_whole)
-    if is_whole and (shared := share_in(reader.situation, loop)):
-        for bound, way in ((reader.desk.unfolding.high, 1), (reader.desk.unfolding.low, -1)):
-            gap = inner.sign(build.sub(*(bound, shared[1])[::way]))
-            if gap.signs <= NOT_NEGATIVE:
-                yield from _above(reader, (bound, loop)[::way], gap.grounds, Law.AVERAGE)
+            yield from _above(reader, (loop, term), grounds, Law.ONE_TERM, strictly=strictly)
+
+
+def _on_an_average(reader: Reading, loop: Node) -> Iterator[Fact]:
+    """lo ≤ Σₖ pₖ vₖ ≤ hi, each if it holds of every vₖ."""
+    if loop.args[1] != TRUE or not (shared := share_in(reader.situation, loop)):
+        return
+    (inner, _), (_, averaged) = reader.inside(loop), shared
+    low, high = reader.draft.unfolding.low, reader.draft.unfolding.high
+    for of_each, of_the_average in (((high, averaged), (high, loop)), ((averaged, low), (loop, low))):
+        gap = inner.sign(build.sub(*of_each))
+        if gap.signs <= NOT_NEGATIVE:
+            yield from _above(reader, of_the_average, gap.grounds, Law.AVERAGE)

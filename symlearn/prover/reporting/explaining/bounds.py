@@ -11,6 +11,7 @@ from functools import reduce
 from symlearn.language import build
 from symlearn.language.syntax import RELATIONS, TRUE, Node, number
 from symlearn.prover.reporting.explaining.algebra import rational
+from symlearn.prover.reporting.explaining.conditions import comparison
 from symlearn.prover.reporting.explaining.letters import lettered
 from symlearn.prover.reporting.explaining.readings import (
     INCREASING,
@@ -23,12 +24,12 @@ from symlearn.prover.reporting.explaining.readings import (
     counts_the_best,
     share_in,
 )
-from symlearn.prover.reporting.explaining.situation import Situation, comparison
+from symlearn.prover.reporting.explaining.situation import Situation
 from symlearn.records.steps import Law
 
 
 def bounds_of(reader: Reading, node: Node) -> Bounded:
-    reader.desk.spend(5)
+    reader.draft.spend(5)
     match node.op:
         case "number":
             return Bounded(node.value, node.value)
@@ -45,7 +46,7 @@ def bounds_of(reader: Reading, node: Node) -> Bounded:
             return found._replace(low=max(found.low, Fraction(0))) if node.args[1].value % 2 == 0 else found
         case "if":
             return reduce(Bounded.either, (inside.bounds(value) for inside, value in reader.ways(node)))
-        case "call" if not reader.desk.unfolding.is_kept(node):
+        case "call" if not reader.draft.unfolding.is_kept(node):
             return _of_a_call(reader, node)
     return _stated_bounds(reader, node)
 
@@ -68,28 +69,52 @@ def _of_a_mixture(reader: Reading, node: Node) -> Bounded | None:
 
 
 def _of_a_quotient(reader: Reading, top: Node, bottom: Node) -> Bounded:
-    constant, above, below = build.factors(Node("div", (top, bottom)))
-    total = next((factor for factor in above if factor.op == "sum"), None)
-    if total and reader.desk.size in below:  # a plain average
-        inner, body = reader.inside(total)
-        mean = inner.bounds(body) if total.args[1] == TRUE else inner.bounds(body).either(reader.bounds(build.ZERO))
-        return mean.times(reader.bounds(build.div(build.mul(top, reader.desk.size), build.mul(total, bottom))))
-    divisor, positive = reader.bounds(bottom), reader.sign(bottom)
-    if positive.signs != POSITIVE:
+    if average := _of_a_plain_average(reader, top, bottom):
+        return average
+    divisor = reader.bounds(bottom)
+    if reader.sign(bottom).signs != POSITIVE:
         return Bounded()
+    found = reader.bounds(top).times(_of_a_reciprocal(divisor))
+    constant, _, below = build.factors(Node("div", (top, bottom)))
+    if below and found.high > abs(constant):  # a share, which is at most 1, may do better
+        return _of_a_share(reader, top, bottom) or found
+    return found
+
+
+def _of_a_plain_average(reader: Reading, top: Node, bottom: Node) -> Bounded | None:
+    """a ≤ (Σₖ vₖ) / n ≤ b, if a ≤ vₖ ≤ b for each k. The quotient may have further factors."""
+    _, above, below = build.factors(Node("div", (top, bottom)))
+    total = next((factor for factor in above if factor.op == "sum"), None)
+    if total is None or reader.draft.size not in below:
+        return None
+    inner, body = reader.inside(total)
+    mean = inner.bounds(body)
+    if total.args[1] != TRUE:  # an action that is left out counts as 0
+        mean = mean.either(reader.bounds(build.ZERO))
+    rest = build.div(build.mul(top, reader.draft.size), build.mul(total, bottom))
+    return mean.times(reader.bounds(rest))
+
+
+def _of_a_reciprocal(divisor: Bounded) -> Bounded:
+    """1/b ≤ 1/t ≤ 1/a, if a ≤ t ≤ b and t is positive."""
     highest = 1 / divisor.low if divisor.low > 0 else math.inf
     lowest = Fraction(0) if divisor.high == math.inf else 1 / divisor.high
-    found = reader.bounds(top).times(Bounded(lowest, highest, divisor.grounds))
-    divisor_alone = build.mul(*below)
-    for part in above if found.high > abs(constant) and below else ():  # a part of the whole below the bar
-        gap, own = reader.sign(build.sub(divisor_alone, part)), reader.sign(part)
+    return Bounded(lowest, highest, divisor.grounds)
+
+
+def _of_a_share(reader: Reading, top: Node, bottom: Node) -> Bounded | None:
+    """0 ≤ part / whole ≤ 1, if 0 ≤ part ≤ whole. The part is one factor above the bar."""
+    constant, above, below = build.factors(Node("div", (top, bottom)))
+    whole = build.mul(*below)
+    for part in above:
+        gap, own = reader.sign(build.sub(whole, part)), reader.sign(part)
         if gap.signs <= NOT_NEGATIVE and own.signs <= NOT_NEGATIVE:
             is_stated = len(gap.grounds) == 1 and part in gap.grounds[0].sides
-            ground = reader.situation.deduction(part, "<=", divisor_alone, grounds=gap.grounds)
+            ground = reader.situation.deduction(part, "<=", whole, grounds=gap.grounds)
             grounds = (gap.grounds[0] if is_stated else ground), *own.grounds
             rest = build.div(build.mul(number(constant), *above), part)
             return reader.bounds(rest).times(Bounded(Fraction(0), Fraction(1), grounds))
-    return found
+    return None
 
 
 def _of_a_call(reader: Reading, call: Node) -> Bounded:
@@ -122,28 +147,34 @@ def _of_a_call(reader: Reading, call: Node) -> Bounded:
 def _stated_bounds(reader: Reading, atom: Node) -> Bounded:
     """The bounds of an atom, from the known facts and from what it is made of, with one ground that states them."""
     low, high = _bounds_by_facts(reader.situation, atom)
-    working: list[Node | str] = []
-    if reader.desk.unfolding.is_kept(atom) and math.inf in (-low, high):
+    is_open_ended = math.inf in (-low, high)
+    if reader.draft.unfolding.is_kept(atom) and is_open_ended:
         body = reader.body_of(atom)
-        working = ["==", body]
-        inner, laws = _of_a_body(reader, body)
-    elif atom.op in ("max", "min", "sum"):
-        atom = lettered(atom, reader.situation.taken)
-        inner, laws = _of_a_loop(reader, atom)
-    else:
-        inner, laws = _of_a_power(reader, *atom.args) if atom.op == "pow" else Bounded(), []
-    low, high = max(low, inner.low), min(high, inner.high)
+        return _with_a_ground(reader, [atom, "==", body], Bounded(low, high), *_of_a_body(reader, body))
+    if atom.op in ("max", "min", "sum"):
+        loop = lettered(atom, reader.situation.taken)
+        return _with_a_ground(reader, [loop], Bounded(low, high), *_of_a_loop(reader, loop))
+    by_form = _of_a_power(reader, *atom.args) if atom.op == "pow" else Bounded()
+    return _with_a_ground(reader, [atom], Bounded(low, high), by_form, [])
+
+
+def _with_a_ground(
+    reader: Reading, chain: list[Node | str], by_facts: Bounded, by_form: Bounded, laws: list[Law]
+) -> Bounded:
+    """low ≤ chain ≤ high, with the best ends that facts, form and sign give. The chain starts at an atom."""
+    atom, grounds = chain[0], by_form.grounds
+    assert isinstance(atom, Node)
+    low, high = max(by_facts.low, by_form.low), min(by_facts.high, by_form.high)
     if low < 0 and (signed := reader.sign(atom)).signs <= NOT_NEGATIVE:
-        low, inner = Fraction(0), inner._replace(grounds=inner.grounds + signed.grounds)
+        low, grounds = Fraction(0), grounds + signed.grounds
     if (low, high) == (-math.inf, math.inf):
         return Bounded()
-    chain: list[Node | str] = [atom, *working]
     if isinstance(low, Fraction):
         chain = [number(low), "<=", *chain]
     if isinstance(high, Fraction):
         chain = [*chain, "<=", number(high)]
-    ground = reader.situation.deduction(*chain, grounds=inner.grounds, laws=laws)
-    is_general = not inner.grounds and _bounds_by_facts(reader.situation.in_general, atom) == (low, high)
+    ground = reader.situation.deduction(*chain, grounds=grounds, laws=laws)
+    is_general = not grounds and _bounds_by_facts(reader.situation.in_general, atom) == (low, high)
     return Bounded(low, high, (replace(ground, conditions=()) if is_general else ground,))
 
 

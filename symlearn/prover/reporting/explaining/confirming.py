@@ -8,8 +8,9 @@ from symlearn.language import build
 from symlearn.language.inline import fresh
 from symlearn.language.syntax import TRUE, Node, free_names, name, number
 from symlearn.prover.obligation import Obligation
+from symlearn.prover.reporting.explaining.conditions import comparison, opposite
+from symlearn.prover.reporting.explaining.draft import Draft
 from symlearn.prover.reporting.explaining.letters import lettered, replaced
-from symlearn.prover.reporting.explaining.situation import Desk, comparison, opposite
 from symlearn.prover.reporting.explaining.unfolding import Unfolding
 from symlearn.prover.subject import Subject
 from symlearn.records.steps import Deduction, Shape, Sizes
@@ -22,9 +23,9 @@ CASES = 600
 MOST_NAMED = 4  # actions, where n is fixed
 
 
-def claims_of(desk: Desk, premise: Node, deductions: Iterable[Deduction]) -> Iterator[Obligation]:
+def claims_of(draft: Draft, premise: Node, deductions: Iterable[Deduction]) -> Iterator[Obligation]:
     """One obligation for all the links that have the same conditions, one for each shape, and one for each split."""
-    unfolding = desk.unfolding
+    unfolding = draft.unfolding
     links: dict[tuple[tuple[Node, ...], frozenset[str]], list[Node]] = {}
     shaped: set[str] = set()
     shapes: list[Obligation] = []
@@ -40,7 +41,7 @@ def claims_of(desk: Desk, premise: Node, deductions: Iterable[Deduction]) -> Ite
         if formulas:
             yield _obligation(unfolding, build.conjunction(*formulas), build.conjunction(premise, *conditions), shaped)
     yield from shapes
-    for conditions, ways in desk.covers:  # that the split leaves no case out
+    for conditions, ways in draft.covers:  # that the split leaves no case out
         if ways.op != "or" or ways.args[1:] != (opposite(ways.args[0]),):
             yield _obligation(unfolding, ways, build.conjunction(premise, *conditions), shaped)
 

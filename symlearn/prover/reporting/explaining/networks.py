@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from symlearn.language import build
 from symlearn.language.syntax import Node, name, number
-from symlearn.prover.obligation import Obligation
 from symlearn.prover.reporting.explaining.arguing import Opening, argued, in_cases, unless_stuck
+from symlearn.prover.reporting.explaining.conditions import comparison
 from symlearn.prover.reporting.explaining.rewriting import shortest
 from symlearn.prover.reporting.explaining.settling import settled, settled_condition
 from symlearn.prover.reporting.explaining.signs import Reader
-from symlearn.prover.reporting.explaining.situation import Situation, comparison
+from symlearn.prover.reporting.explaining.situation import Situation
 from symlearn.prover.reporting.illustrations import Illustrated
 from symlearn.records.steps import OURS, Deduction, Role, SquarePart
 from symlearn.search.budget import Stuck
@@ -20,7 +20,7 @@ from symlearn.search.budget import Stuck
 
 def links(start: Situation) -> list[Deduction]:
     """Positive flows that connect all actions: a tree of them if all have numbers, or else those of one label."""
-    unfolding = start.desk.unfolding
+    unfolding = start.draft.unfolding
 
     def linked(situation: Situation, first: Node, second: Node) -> list[Deduction] | None:
         flows = Node("call", (first, second), OURS + "S")
@@ -45,20 +45,18 @@ def links(start: Situation) -> list[Deduction]:
 
 def squares(obligation: Illustrated, start: Situation) -> list[Deduction]:
     """The weights S(a, b) that an elimination starts from, and then each pivot and form."""
-    unfolding, found, worked_out = start.desk.unfolding, [], set[str]()
-    assert obligation.tree is not None
-    # In a form that need only be semidefinite, the claim lets a pivot equal 0.
-    above = ">=" if any(node.value == "==" for node in obligation.tree.walk()) else ">"
+    unfolding, found, worked_out = start.draft.unfolding, [], set[str]()
+    above = ">" if obligation.is_strict else ">="
+    has_a_pool = comparison(start.draft.size, ">", number(unfolding.subject.labels.largest))
     for when, illustrations in itertools.groupby(obligation.illustrations, lambda each: each.when):
         condition = settled_condition(start, unfolding.unfolded(unfolding.stated(when)))
         if start.decide(condition) is False:
             continue
         situation = start.assuming(condition)
-        for weight in _weights(obligation):
-            if weight.op != "sum" or situation.decide(
-                comparison(start.desk.size, ">", number(unfolding.subject.labels.largest))
-            ):
-                found.append(_only(_evaluated(situation, unfolding.stated(weight))))
+        for flows in dict.fromkeys(weight.args[0] for weight in obligation.weights):
+            is_with_the_pool = flows.op == "sum"  # over the actions that have no label, of which there may be none
+            if not is_with_the_pool or situation.decide(has_a_pool):
+                found.append(_only(_evaluated(situation, unfolding.stated(flows))))
         for each in illustrations:
             assert isinstance(each.name, SquarePart)
             quantity = unfolding.stated(each.quantity)
@@ -77,19 +75,13 @@ def squares(obligation: Illustrated, start: Situation) -> list[Deduction]:
 
 def _work_out(situation: Situation, formula: Node, done: set[str]) -> None:
     """Simplifies each entry of the elimination once. Written out in full, they would grow fivefold with each row."""
-    unfolding = situation.desk.unfolding
+    unfolding = situation.draft.unfolding
     for node in formula.walk():
         if node.op == "call" and node.value.removeprefix(OURS) in unfolding.obligation.definitions.keys() - done:
             done.add(node.value.removeprefix(OURS))
             _work_out(situation, unfolding.abbreviations[node.value].body, done)
             entry = settled(situation, situation.opened(unfolding.unfolded(node), state=False))
             unfolding.shorten(node.value, shortest(Reader(situation), entry))
-
-
-def _weights(obligation: Obligation) -> list[Node]:
-    """The flows between two labels, or between a label and all the other actions, that the obligation reads."""
-    halves = (definition.body for definition in obligation.definitions.values() if definition.body.op == "div")
-    return list(dict.fromkeys(half.args[0] for half in halves if any(node.value == "S" for node in half.walk())))
 
 
 def _evaluated(situation: Situation, quantity: Node) -> list[Deduction]:

@@ -18,10 +18,12 @@ from symlearn.language.syntax import FORGONE, TRUE, Node, name, number
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.reporting.explaining import networks
 from symlearn.prover.reporting.explaining.arguing import argued
+from symlearn.prover.reporting.explaining.conditions import comparison, opposite
 from symlearn.prover.reporting.explaining.confirming import claims_of, is_confirmed
+from symlearn.prover.reporting.explaining.draft import Draft
 from symlearn.prover.reporting.explaining.letters import lettered
 from symlearn.prover.reporting.explaining.settling import settled
-from symlearn.prover.reporting.explaining.situation import Desk, Situation, comparison, opposite
+from symlearn.prover.reporting.explaining.situation import Situation
 from symlearn.prover.reporting.explaining.summing import divides_by_cases, with_divisors_summed
 from symlearn.prover.reporting.explaining.unfolding import Unfolding
 from symlearn.prover.reporting.illustrations import Illustrated
@@ -90,14 +92,14 @@ def _unless_it_fails(work: Callable[[], T | None], obligation: Obligation) -> T 
 def _restated(subject: Subject, equation: Obligation) -> Node | None:
     assert equation.tree is not None and equation.premise is not None
     unfolding, rule = Unfolding(subject, equation), subject.rule
-    desk, sizes = Desk(unfolding, LEAST_WORK), Sizes(rule.actions or 2, rule.actions)
-    situation, quantity = _start(desk, TRUE, sizes), unfolding.stated(equation.tree.args[0])
+    draft, sizes = Draft(unfolding, LEAST_WORK), Sizes(rule.actions or 2, rule.actions)
+    situation, quantity = _start(draft, TRUE, sizes), unfolding.stated(equation.tree.args[0])
     formula = lettered(settled(situation, unfolding.unfolded(quantity)), situation.taken)
     kept = {node.value for node in formula.walk() if unfolding.is_kept(node)} - {"sigma"}
     is_renamed = any(old != new for old, new in unfolding.letters.items())
     if not kept or not kept <= rule.definitions.keys() or is_renamed:
         return None
-    claims = claims_of(desk, unfolding.stated(equation.premise), [situation.deduction(quantity, "==", formula)])
+    claims = claims_of(draft, unfolding.stated(equation.premise), [situation.deduction(quantity, "==", formula)])
     return formula if all(is_confirmed(subject, sizes, each, Worlds()) for each in claims) else None
 
 
@@ -106,7 +108,7 @@ def _with_totals_worked_out(subject: Subject, equation: Obligation) -> Node | No
     formula, rule = equation.tree.args[0], subject.rule
     if not any(map(divides_by_cases, formula.walk())):
         return None
-    start = _start(Desk(Unfolding(subject, equation), LEAST_WORK), TRUE, Sizes(rule.actions or 2, rule.actions))
+    start = _start(Draft(Unfolding(subject, equation), LEAST_WORK), TRUE, Sizes(rule.actions or 2, rule.actions))
     found = with_divisors_summed(start, formula)
     return found if build.size(found) < build.size(formula) else None
 
@@ -120,23 +122,23 @@ def _explained(subject: Subject, obligation: Obligation, sizes: Sizes) -> Explan
         premise = build.conjunction(premise, *map(unfolding.stated, subject.range_of("v")))
     work = max(min(WORK, shared.work_left), LEAST_WORK)  # for all the plans together
     for plan, deduce in _ways(unfolding):
-        desk = Desk(unfolding, work)
+        draft = Draft(unfolding, work)
         try:
-            deductions = deduce(_start(desk, premise, sizes))
+            deductions = deduce(_start(draft, premise, sizes))
         except Stuck:
             continue
         finally:
-            shared.work_left -= work - desk.work_left
-            work = max(desk.work_left, LEAST_WORK)
-        if all(is_confirmed(subject, sizes, each, shared.worlds) for each in claims_of(desk, premise, deductions)):
+            shared.work_left -= work - draft.work_left
+            work = max(draft.work_left, LEAST_WORK)
+        if all(is_confirmed(subject, sizes, each, shared.worlds) for each in claims_of(draft, premise, deductions)):
             letters = tuple(unfolding.letters.items())
             return Explanation(plan, tuple(deductions), letters, unfolding.definitions_in(deductions))
     return None
 
 
-def _start(desk: Desk, premise: Node, sizes: Sizes) -> Situation:
+def _start(draft: Draft, premise: Node, sizes: Sizes) -> Situation:
     """What the scope and the premise say."""
-    unfolding = desk.unfolding
+    unfolding = draft.unfolding
     subject, obligation = unfolding.subject, unfolding.obligation
     rule, source, low, high = subject.rule, subject.observes, unfolding.low, unfolding.high
     texts = [f"n >= {sizes.least}", *([f"n <= {sizes.most}"] if sizes.most else [])]
@@ -153,7 +155,7 @@ def _start(desk: Desk, premise: Node, sizes: Sizes) -> Situation:
     scope = [unfolding.unfolded(unfolding.stated(parse(text))) for text in texts]
     actions = [name(unfolding.letters[letter]) for letter in obligation.actions.split()]
     labels = [number(label) for label in range(1, subject.labels.largest + 1) if label <= 2 or rule.actions]
-    found = Situation(desk).knowing(*scope, comparison(low, "<", high), *unfolding.assumptions())
+    found = Situation(draft).knowing(*scope, comparison(low, "<", high), *unfolding.assumptions())
     for action in (*labels, *actions):
         found = found.with_action(action)
     found = found.knowing(_in_full(unfolding, premise))
@@ -199,15 +201,15 @@ def _ways(unfolding: Unfolding) -> Iterator[Way]:
 
 
 def _whole(claim: Node, situation: Situation) -> list[Deduction]:
-    size = sum(build.size(situation.desk.unfolding.unfolded(side)) for side in claim.args)
-    situation.desk.spend(5 * size)
+    size = sum(build.size(situation.draft.unfolding.unfolded(side)) for side in claim.args)
+    situation.draft.spend(5 * size)
     if size > LONGEST_CLAIM:
         raise Stuck("the claim is too long")
     return argued(situation, claim)
 
 
 def _at_the_ends(claim: Node, situation: Situation) -> list[Deduction]:
-    unfolding = situation.desk.unfolding
+    unfolding = situation.draft.unfolding
     payoffs = [name(unfolding.letters[letter]) for letter in unfolding.obligation.payoffs.split()]
     found: list[Deduction] = []
     for ends in itertools.product((unfolding.low, unfolding.high), repeat=len(payoffs)):
@@ -222,7 +224,7 @@ def _copying(leaving: str, situation: Situation) -> list[Deduction]:
 
     So it is enough that no chance is negative, and that the `leaving` terms add up to at most 1.
     """
-    unfolding = situation.desk.unfolding
+    unfolding = situation.draft.unfolding
     own, *peers = unfolding.subject.observes.draws
     chances = {peer: call("C", [own, peer, *(other for other in peers if other != peer)]) for peer in peers}
     total = " + ".join(leaving.format(chance=chance, action=peer.action) for peer, chance in chances.items())
@@ -231,7 +233,7 @@ def _copying(leaving: str, situation: Situation) -> list[Deduction]:
 
 
 def _divisors(defined: Node, situation: Situation) -> list[Deduction]:
-    unfolding = situation.desk.unfolding
+    unfolding = situation.draft.unfolding
     *observation, action = map(unfolding.scope.read, defined.args)
     seen, _ = unfolding.readings[0].scopes_after(*observation)
     found: list[Deduction] = []

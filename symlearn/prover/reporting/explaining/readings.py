@@ -13,8 +13,9 @@ from symlearn.language import build
 from symlearn.language.syntax import SIGNS, TRUE, Node, name, number
 from symlearn.prover.reporting.explaining.algebra import Algebra
 from symlearn.prover.reporting.explaining.combinations import Combination, Fact
+from symlearn.prover.reporting.explaining.draft import Draft
 from symlearn.prover.reporting.explaining.letters import at
-from symlearn.prover.reporting.explaining.situation import Desk, Situation
+from symlearn.prover.reporting.explaining.situation import Situation
 from symlearn.records.steps import Deduction
 
 POSITIVE, NOT_NEGATIVE = SIGNS[">"], SIGNS[">="]
@@ -61,7 +62,7 @@ class Reading(Protocol):
 
     situation: Situation
     algebra: Algebra
-    desk: Desk
+    draft: Draft
 
     @property
     def sign(self) -> Callable[[Node], Signed]: ...

@@ -18,11 +18,11 @@ from symlearn.prover.reporting.explaining import combinations
 from symlearn.prover.reporting.explaining.algebra import places
 from symlearn.prover.reporting.explaining.atom_facts import facts_for
 from symlearn.prover.reporting.explaining.combinations import Fact
+from symlearn.prover.reporting.explaining.conditions import comparison
 from symlearn.prover.reporting.explaining.letters import at, lettered, replaced
 from symlearn.prover.reporting.explaining.readings import NOT_NEGATIVE, POSITIVE, Grounds, grounds_of, share_in
 from symlearn.prover.reporting.explaining.settling import settled
 from symlearn.prover.reporting.explaining.signs import Reader
-from symlearn.prover.reporting.explaining.situation import comparison
 from symlearn.prover.reporting.explaining.splitting import outside_loops
 from symlearn.prover.reporting.explaining.writing import factored, forms_of, product, written
 
@@ -41,7 +41,7 @@ def showing(reader: Reader, node: Node, wanted: Signs) -> Form | None:
     """The shortest form found of the formula that shows it to have one of the wanted signs."""
     as_it_is = Form(node, *reader.sign(node))
     for deep in _depths(reader, node):
-        found = _by_factors(reader, reader.algebra.value(node, deep), wanted, as_it_is.signs <= wanted)
+        found = _by_factors(reader, reader.algebra.value(node, deep), wanted, read_only=as_it_is.signs <= wanted)
         if found and found.signs <= wanted:
             is_no_better = as_it_is.signs <= found.signs & wanted and _length(as_it_is) <= _length(found) + 2
             return as_it_is if is_no_better else found
@@ -88,7 +88,7 @@ def _with_terms_taken_out(reader: Reader, node: Node) -> Ratio | None:
 
 def shortest(reader: Reader, node: Node) -> Node:
     """The formula or a factored form of it, whichever is shorter."""
-    reader.desk.spend(30 * build.size(node))
+    reader.draft.spend(30 * build.size(node))
     shallow, deep = (reader.algebra.value(node, deep) for deep in (False, True))
     values = [shallow] if shallow == deep else [shallow, deep]
     forms = (written(reader.algebra, value, signs=reader.situation.signs_of) for value in values)
@@ -131,15 +131,20 @@ def _depths(reader: Reader, node: Node) -> list[bool]:
     return sorted(sizes, key=sizes.__getitem__)
 
 
-def _by_factors(reader: Reader, value: Ratio, wanted: Signs, briefly: bool = False) -> Form | None:
+def _by_factors(reader: Reader, value: Ratio, wanted: Signs, *, read_only: bool = False) -> Form | None:
+    """The value as a product whose factors each show their sign: σ − σ x becomes σ (1 − x). None if one does not.
+
+    The product may still have the wrong sign, which the caller checks. With `read_only` a factor's sign must be plain
+    from one of its layouts. That spares the costly search for a sum of products, where a proof is in hand already.
+    """
     constant, factors = factored(value)
     forms = []
     for poly, power in sorted(factors, key=lambda factor: len(factor[0])):
-        strict = 0 not in wanted or power < 0
+        strict = 0 not in wanted or power < 0  # a divisor must not be 0
         if power % 2 == 0 and not strict:
             forms.append((Form(forms_of(reader.algebra, poly)[0], NOT_NEGATIVE, ()), power))
             continue
-        found = _factor(reader, poly, strict, briefly or power % 2 == 0)
+        found = _factor(reader, poly, POSITIVE if strict else NOT_NEGATIVE, read_only=read_only or power % 2 == 0)
         if found is None:
             return None
         sign, form = found
@@ -152,22 +157,36 @@ def _by_factors(reader: Reader, value: Ratio, wanted: Signs, briefly: bool = Fal
     return Form(formula, signs, tuple(ground for form, _ in forms for ground in form.grounds))
 
 
-def _factor(reader: Reader, poly: fmpq_mpoly, strict: bool, briefly: bool) -> tuple[int, Form] | None:
-    """A form of the factor, or of its negative, that shows it to be positive or not negative; and which of the two."""
-    wanted = POSITIVE if strict else NOT_NEGATIVE
-    candidates = [(sign, form) for sign in (1, -1) for form in forms_of(reader.algebra, poly * sign)[:MOST_FORMS]]
-    found = [(sign, Form(form, *reader.sign(form))) for sign, form in candidates]
-    read_off = next((each for each in found if each[1].signs <= wanted), None)
-    if read_off is None and found[0][1].signs == {-1, 1}:
-        return found[0]
-    is_by_bounds = read_off is not None and poly.total_degree() > 1 and _subtracts(read_off[1].formula)
-    if briefly or (read_off and not is_by_bounds):
-        return read_off
-    for sign in (read_off[0],) if read_off else (1, -1):
-        form = _as_products(reader, poly * sign, strict) or _as_one_sum(reader, poly * sign, wanted)
-        if form and (read_off is None or _length(form) <= _length(read_off[1])):
-            return sign, form
-    return read_off
+def _factor(reader: Reader, poly: fmpq_mpoly, wanted: Signs, *, read_only: bool) -> tuple[int, Form] | None:
+    """1 and a form of the factor, or −1 and a form of its negative, that shows the wanted signs.
+
+    Failing that, a factor that is known only not to be 0 comes back as it is, which serves a square or a claim of ≠.
+    """
+    layouts = [(sign, form) for sign in (1, -1) for form in forms_of(reader.algebra, poly * sign)[:MOST_FORMS]]
+    readings = [(sign, Form(form, *reader.sign(form))) for sign, form in layouts]
+    for sign, form in readings:
+        if form.signs <= wanted:
+            return sign, form if read_only else _plainer(reader, poly * sign, wanted, form)
+    _, as_it_is = readings[0]
+    if as_it_is.signs == {-1, 1}:
+        return 1, as_it_is
+    if not read_only:
+        for sign in (1, -1):
+            if rewritten := _as_signed_terms(reader, poly * sign, wanted):
+                return sign, rewritten
+    return None
+
+
+def _plainer(reader: Reader, poly: fmpq_mpoly, wanted: Signs, form: Form) -> Form:
+    """A difference such as 1 − a x has its sign by bounds. A sum of signed terms is preferred, if it is no longer."""
+    if poly.total_degree() <= 1 or not _subtracts(form.formula):
+        return form
+    rewritten = _as_signed_terms(reader, poly, wanted)
+    return rewritten if rewritten and _length(rewritten) <= _length(form) else form
+
+
+def _as_signed_terms(reader: Reader, poly: fmpq_mpoly, wanted: Signs) -> Form | None:
+    return _as_products(reader, poly, strict=0 not in wanted) or _as_one_sum(reader, poly, wanted)
 
 
 def _subtracts(node: Node) -> bool:
@@ -175,8 +194,9 @@ def _subtracts(node: Node) -> bool:
 
 
 def _as_products(reader: Reader, poly: fmpq_mpoly, strict: bool) -> Form | None:
+    """As a sum of products of known facts: 1 − a x = (1 − a) + a (1 − x)."""
     facts = _without_repeats([*facts_for(reader, poly), *_squares(reader, poly)])
-    found = combinations.of_products(poly, facts, strict, reader.desk.spend)
+    found = combinations.of_products(poly, facts, strict, reader.draft.spend)
     if found is None:
         return None
     terms = [
@@ -215,7 +235,7 @@ def _as_one_sum(reader: Reader, poly: fmpq_mpoly, wanted: Signs) -> Form | None:
         if loop.op != "sum" or loop.args[1] != TRUE or poly.degrees()[place] > 1:
             continue
         shared = share_in(reader.situation, loop)
-        weight = shared[0] if shared else build.div(build.ONE, reader.desk.size)
+        weight = shared[0] if shared else build.div(build.ONE, reader.draft.size)
         outside, scale = map(algebra.multiplied_out, (poly.subs({place: 0}), poly.derivative(place)))
         term = build.add(build.mul(weight, outside), build.mul(scale, loop.args[0]))
         inner, _ = reader.inside(loop)

@@ -8,8 +8,9 @@ from __future__ import annotations
 from symlearn.language import build
 from symlearn.language.syntax import CONDITIONS, FALSE, LOOPS, TRUE, Node, index, name, number
 from symlearn.prover.reporting.explaining.algebra import conjuncts, indicator, left_out
+from symlearn.prover.reporting.explaining.conditions import comparison, opposite
 from symlearn.prover.reporting.explaining.letters import at, lettered, reads
-from symlearn.prover.reporting.explaining.situation import Situation, comparison, opposite
+from symlearn.prover.reporting.explaining.situation import Situation
 
 MOST_WRITTEN_OUT = 4  # actions
 WORK_OF_A_NODE = 10
@@ -19,7 +20,7 @@ def settled(situation: Situation, node: Node) -> Node:
     """A number. A condition in its place stands for 1 or 0."""
     if node.op == "number":
         return node
-    situation.desk.spend(WORK_OF_A_NODE)
+    situation.draft.spend(WORK_OF_A_NODE)
     if node.op in CONDITIONS:
         return settled(situation, indicator(node))
     if node.op == "if":
@@ -64,6 +65,12 @@ def settled_condition(situation: Situation, node: Node) -> Node:
 
 
 def _choice(situation: Situation, node: Node) -> Node:
+    """Takes the way that the situation decides, or else tidies both.
+
+    a if i = j else b      becomes  b, where i ≠ j is known
+    p v if p > 0 else 0    becomes  p v, where p ≥ 0 is known
+    0 if y > x else b      becomes  b if y ≤ x else 0
+    """
     test = settled_condition(situation, node.args[0])
     if test in (TRUE, FALSE):
         return settled(situation, node.args[1 if test == TRUE else 2])
@@ -104,19 +111,28 @@ def _call(situation: Situation, word: str, args: list[Node]) -> Node:
 
 def _mean(situation: Situation, node: Node) -> Node:
     action = settled(situation, node.args[1])
-    if situation.desk.rule.model.environments.riskless:
+    if situation.draft.rule.model.environments.riskless:
         return settled(situation, at(node, index("pi", action)))
     return build.mean(node.value, settled(situation, node.args[0]), action)
 
 
 def _loop(situation: Situation, loop: Node) -> Node:
+    """Settles the filter and the body, and then does without the loop if it can.
+
+    Σₖ vₖ      becomes  v₁ + v₂, where the rule names its two actions by number
+    maxₖ πₖ    becomes  πᵢ, where πᵢ ≥ πₖ is known of every k
+    """
     if loop.op == "sum" and (last := _last_label(situation, loop)):
         return build.add(*(term_at(situation, loop, number(k)) for k in range(1, last + 1)))
     test = settled_condition(situation.with_action(name(loop.value)), loop.args[1])
     if test == FALSE:
         return build.ZERO if loop.op == "sum" else loop
     inner, body = situation.inside(loop.with_args([loop.args[0], test]))
-    loop = loop.with_args([body if inner.values != situation.values else settled(inner, body), test])
+    # Under a filter that is an equation, such as k = j, `inner` puts one side for the other, and may put the loop's
+    # letter for an outer one. So the body is left as written; it is settled when `_sum` takes that term out.
+    if inner.values == situation.values:
+        body = settled(inner, body)
+    loop = loop.with_args([body, test])
     if loop.op == "sum":
         return _sum(situation, loop)
     if loop.op in ("max", "min") and test == TRUE:
@@ -129,8 +145,8 @@ def _loop(situation: Situation, loop: Node) -> Node:
 
 def _last_label(situation: Situation, loop: Node) -> int:
     """How many terms a sum has, if it runs over a few actions that the rule names by number; and otherwise 0."""
-    rule, last = situation.desk.rule, 0
-    if rule.model.holds.pinned or rule.model.response.is_literal or situation.desk.unfolding.subject.labels.largest:
+    rule, last = situation.draft.rule, 0
+    if rule.model.holds.pinned or rule.model.response.is_literal or situation.draft.unfolding.subject.labels.largest:
         last = rule.actions or 0
     for test in conjuncts(loop.args[1]):
         if test.value == "<=" and test.args[0] == name(loop.value) and test.args[1].op == "number":
@@ -144,13 +160,19 @@ def term_at(situation: Situation, loop: Node, action: Node) -> Node:
 
 
 def _sum(situation: Situation, loop: Node) -> Node:
+    """Takes out the terms that are treated apart, and the factors that all terms share.
+
+    Σₖ (a if k = j else vₖ)    becomes  a + Σ_{k ≠ j} vₖ
+    Σₖ a σₖ                    becomes  a
+    Σ_{k ≠ j} a                becomes  a (n − 1)
+    """
     body, test = loop.args
     singled_out = _singled_out(situation, loop)
     if singled_out is None:
         outside, inside = build.separated(loop.value, body)
         if body == build.ZERO or left_out(loop)[1]:  # a filter may be what keeps a divisor from being 0
             return body if body == build.ZERO else build.total(loop.value, body, test)
-        count = build.sub(situation.desk.size, number(len(left_out(loop)[0])))
+        count = build.sub(situation.draft.size, number(len(left_out(loop)[0])))
         if test == TRUE and inside in (index(word, name(loop.value)) for word in situation.algebra.distributions):
             return outside
         return build.mul(outside, count if inside == build.ONE else loop.with_args([inside, test]))
@@ -161,7 +183,7 @@ def _sum(situation: Situation, loop: Node) -> Node:
 
 def _singled_out(situation: Situation, loop: Node) -> tuple[list[Node], Node] | None:
     """Some actions that the terms treat apart, and the condition that leaves those out."""
-    element, labels = name(loop.value), situation.desk.unfolding.subject.labels.largest
+    element, labels = name(loop.value), situation.draft.unfolding.subject.labels.largest
     in_filter = [test for test in conjuncts(loop.args[1]) if test.op == "or" or test.value == "=="]
     tests = [part for tree in (loop.args[0], *in_filter) for part in tree.walk() if part.op == "compare"]
     others = [side for test in tests if element in test.args for side in test.args if not reads(side, loop.value)]

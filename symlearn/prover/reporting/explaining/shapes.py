@@ -12,11 +12,16 @@ from symlearn.kernel.facts import plus, times
 from symlearn.language import build
 from symlearn.language.inline import fresh
 from symlearn.language.syntax import SIGNS, Node, name, number
+from symlearn.prover.reporting.explaining.conditions import comparison
 from symlearn.prover.reporting.explaining.letters import reads, replaced
 from symlearn.prover.reporting.explaining.readings import INCREASING, NOT_NEGATIVE, POSITIVE, Signed
 from symlearn.prover.reporting.explaining.signs import Reader
-from symlearn.prover.reporting.explaining.situation import Situation, comparison
+from symlearn.prover.reporting.explaining.situation import Situation
 from symlearn.records.steps import OURS, Shape
+
+CONVEX, CONCAVE, STRAIGHT = SIGNS[">="], SIGNS["<="], SIGNS["=="]  # the signs of a second derivative
+CURVATURES = {"exp": CONVEX, "max": CONVEX, "log": CONCAVE, "sqrt": CONCAVE, "min": CONCAVE}  # all of these rise
+NOT_AFFINE = 2  # stands for any higher degree, and for what is no polynomial
 
 
 class Varied(NamedTuple):
@@ -28,6 +33,14 @@ class Varied(NamedTuple):
 
 
 def varied(situation: Situation, claim: Node) -> Varied | None:
+    """The function that a claim compares with itself at several payoffs, if some shape of it would give the claim.
+
+        h(y) ≤ h(x), where x ≤ y            follows if h never rises
+        2 h((x + y) / 2) ≤ h(x) + h(y)      follows if h is affine, or convex
+        any claim that lines make exact     follows if h is affine
+
+    The calls of h must differ in just one argument.
+    """
     calls = list(dict.fromkeys(node for node in claim.walk() if node.op == "call" and node.value.startswith(OURS)))
     calls = [call for call in calls if call.value == calls[-1].value]
     differing = [
@@ -35,7 +48,7 @@ def varied(situation: Situation, claim: Node) -> Varied | None:
     ]
     if claim.op != "compare" or len(differing) != 1:
         return None
-    (place,), unfolding = differing, situation.desk.unfolding
+    (place,), unfolding = differing, situation.draft.unfolding
     payoffs = [unfolding.letters[letter] for letter in unfolding.obligation.payoffs.split()]
     letters = [call.args[place].value for call in calls if call.args[place].value in payoffs]
     if not letters:
@@ -72,9 +85,12 @@ def has_shape(reader: Reader, node: Node, letter: str, shape: Shape) -> Signed |
 
 
 def _bend(reader: Reader, node: Node, letter: str) -> Signed:
-    """Not negative if the formula is convex in the letter, and not positive if it is concave, as its form shows."""
+    """The signs that the second derivative in the letter may have, as far as the form shows.
+
+    So ≥ 0 is convex, ≤ 0 is concave, 0 is affine, and any sign is unknown. Sums and multiples follow the rule of signs.
+    """
     if is_affine(reader, node, letter):
-        return Signed(SIGNS["=="])
+        return Signed(STRAIGHT)
     constant, above, below = build.factors(node)
     varying = [part for part in above if reads(reader.situation.opened(part, state=True), letter)]
     if node.op in ("mul", "div", "neg") and len(varying) == 1 and not any(reads(part, letter) for part in below):
@@ -86,16 +102,13 @@ def _bend(reader: Reader, node: Node, letter: str) -> Signed:
     if node.op == "add":
         return _total(parts)
     # A rising function that is convex keeps convexity, and one that is concave keeps concavity.
-    own = (
-        {"exp": ">=", "max": ">=", "log": "<=", "sqrt": "<=", "min": "<="}.get(node.value)
-        if node.op == "call"
-        else None
-    )
+    own = CURVATURES.get(node.value) if node.op == "call" else None
     if node.op == "pow" and node.args[1].op == "number" and node.args[1].value > 0:
         base = reader.sign(node.args[0])
         if base.signs <= NOT_NEGATIVE:
-            own, parts = ">=" if node.args[1].value > 1 else "<=", [*parts, Signed(SIGNS["=="], base.grounds)]
-    return _total([Signed(SIGNS[own]), *parts]) if own else Signed()
+            own = CONVEX if node.args[1].value > 1 else CONCAVE
+            parts.append(Signed(STRAIGHT, base.grounds))
+    return _total([Signed(own), *parts]) if own else Signed()
 
 
 def is_affine(reader: Reader, node: Node, letter: str) -> bool:
@@ -112,10 +125,12 @@ def is_affine(reader: Reader, node: Node, letter: str) -> bool:
             case "mul":
                 return sum(map(degree, part.args))
             case "div" | "sum":
-                return degree(part.args[0]) + 2 * degree(part.args[1])
+                body, divisor_or_filter = part.args
+                return NOT_AFFINE if degree(divisor_or_filter) else degree(body)
             case "if":
-                return max(map(degree, part.args[1:])) + 2 * degree(part.args[0])
-        return 2
+                test, *ways = part.args
+                return NOT_AFFINE if degree(test) else max(map(degree, ways))
+        return NOT_AFFINE
 
     return degree(node) <= 1
 
@@ -160,7 +175,9 @@ def _truth(reader: Reader, test: Node, letter: str) -> Signed:
         return _total([_truth(reader, part, letter) for part in test.args])
     if test.op != "compare" or test.value in ("==", "!="):
         return Signed()
-    return slope(reader, build.sub(*test.args[:: 1 if test.value.startswith(">") else -1]), letter)
+    left, right = test.args
+    margin = build.sub(left, right) if test.value.startswith(">") else build.sub(right, left)
+    return slope(reader, margin, letter)
 
 
 def _total(parts: list[Signed]) -> Signed:

@@ -18,12 +18,15 @@ from symlearn.prover.reporting.explaining import combinations
 from symlearn.prover.reporting.explaining.algebra import left_out
 from symlearn.prover.reporting.explaining.atom_facts import facts_for, facts_on
 from symlearn.prover.reporting.explaining.bounds import bounds_of
+from symlearn.prover.reporting.explaining.cases import linked
 from symlearn.prover.reporting.explaining.combinations import Fact
+from symlearn.prover.reporting.explaining.conditions import comparison, opposite
 from symlearn.prover.reporting.explaining.letters import lettered
 from symlearn.prover.reporting.explaining.readings import (
     NOT_NEGATIVE,
     POSITIVE,
     Bounded,
+    Grounds,
     Signed,
     all_grounds,
     counts_the_best,
@@ -31,7 +34,7 @@ from symlearn.prover.reporting.explaining.readings import (
     share_in,
 )
 from symlearn.prover.reporting.explaining.settling import settled, term_at
-from symlearn.prover.reporting.explaining.situation import Situation, comparison, linked, opposite
+from symlearn.prover.reporting.explaining.situation import Situation
 from symlearn.records.steps import Law
 
 
@@ -39,7 +42,7 @@ class Reader:
     """Reads signs and bounds in one situation."""
 
     def __init__(self, situation: Situation) -> None:
-        self.situation, self.algebra, self.desk = situation, situation.algebra, situation.desk
+        self.situation, self.algebra, self.draft = situation, situation.algebra, situation.draft
         self.sign: Callable[[Node], Signed] = cache(self._sign)
         self.bounds: Callable[[Node], Bounded] = cache(partial(bounds_of, self))
         self.facts_on: Callable[[Node], list[Fact]] = cache(partial(facts_on, self))
@@ -55,11 +58,11 @@ class Reader:
 
     def body_of(self, call: Node) -> Node:
         """Of one of the author's definitions."""
-        body = self.desk.unfolding.opened(call, lambda word: word == call.value)
+        body = self.draft.unfolding.opened(call, lambda word: word == call.value)
         return settled(self.situation, lettered(body, self.situation.taken))
 
     def _sign(self, node: Node) -> Signed:
-        self.desk.spend(5)
+        self.draft.spend(5)
         match node.op:
             case "number":
                 return Signed(frozenset({(node.value > 0) - (node.value < 0)}))
@@ -75,8 +78,11 @@ class Reader:
             case "add":
                 return self._of_a_sum(node)
         stated = self.by_facts(node, self.situation.facts)
-        is_enough = len(stated.signs) == 1 or (stated.is_known and node.op != "call")
-        return stated if is_enough and node.op != "sum" else _best(stated, self._of_an_atom(node))
+        if node.op == "sum" or not stated.is_known:
+            return _best(stated, self._of_an_atom(node))
+        if node.op == "call" and len(stated.signs) > 1:  # its form may make a weak sign strict, as that of exp does
+            return _best(stated, self._of_an_atom(node))
+        return stated
 
     def _of_a_power(self, base: Node, exponent: Node) -> Signed:
         found = self.sign(base)
@@ -102,8 +108,8 @@ class Reader:
         if bottom.is_one() and not top.is_zero():
             facts = linked(top, facts)
             for sign in (1, -1):
-                if weak := combinations.linear(top * sign, facts, False, self.desk.spend):
-                    strict = combinations.linear(top * sign, facts, True, self.desk.spend)
+                if weak := combinations.linear(top * sign, facts, False, self.draft.spend):
+                    strict = combinations.linear(top * sign, facts, True, self.draft.spend)
                     if strict or self.algebra.key(comparison(node, "!=", build.ZERO)) in self.situation.keys:
                         return Signed(frozenset({sign}), grounds_of(strict or weak))
                     return Signed(frozenset({0, sign}), grounds_of(weak))
@@ -111,7 +117,7 @@ class Reader:
         return Signed(SIGNS["!="]) if differs else Signed()
 
     def _of_an_atom(self, atom: Node) -> Signed:
-        if self.desk.unfolding.is_kept(atom):
+        if self.draft.unfolding.is_kept(atom):
             return self._by_definition(atom, self.body_of(atom))
         match atom.op, atom.value:
             case "if", _:
@@ -162,41 +168,58 @@ class Reader:
             yield reader, settled(reader.situation, value)
 
     def _of_an_extreme(self, call: Node) -> Signed:
+        """max(a, b) > 0 needs only a > 0. Where one argument gives the sign alone, only its grounds are cited."""
         parts, pick = [self.sign(arg) for arg in call.args], max if call.value == "max" else min
         signs = frozenset(map(pick, itertools.product(*(part.signs for part in parts))))
-        deciding = [part for part in parts if frozenset(pick(s, t) for s in part.signs for t in ANY) == signs]
-        return Signed(signs, all_grounds(sorted(deciding, key=lambda part: len(part.grounds))[:1] or parts))
+        sufficient = [part for part in parts if {pick(own, other) for own in part.signs for other in ANY} == signs]
+        if sufficient:
+            return Signed(signs, min((part.grounds for part in sufficient), key=len))
+        return Signed(signs, all_grounds(parts))
 
     def _over_actions(self, loop: Node) -> Signed:
         """A sum has the sign of its terms, and strictly if some term is there and is not 0."""
         loop = lettered(loop, self.situation.taken)
-        inner, body = self.inside(loop)
-        found, laws = inner.sign(body), list[Law]()
-        if (shared := share_in(self.situation, loop)) and 0 in found.signs:  # only the actions in use matter
-            in_use = comparison(shared[0], ">", build.ZERO)
-            found = inner.assuming(in_use).sign(body)
-            found = found._replace(grounds=tuple(each for each in found.grounds if each.sides != in_use.args))
-            found = found if loop.args[1] == TRUE else found._replace(signs=found.signs | {0})
-        if not found.is_known or found.signs == {0}:
-            return found
-        (sign,) = found.signs - {0}
+        terms = self._of_the_terms(loop)
+        if not terms.is_known or terms.signs == {0}:
+            return terms
+        (sign,) = terms.signs - {0}
         absent, tests = left_out(loop)
-        has_terms = not tests and self.situation.decide(comparison(self.desk.size, ">", number(len(absent))))
-        if has_terms and 0 not in found.signs:
-            return found
+        has_terms = not tests and self.situation.decide(comparison(self.draft.size, ">", number(len(absent))))
+        if has_terms and 0 not in terms.signs:
+            return terms
         if counts_the_best(self.situation, loop):
-            laws = [Law.ATTAINED]
+            grounds, law = terms.grounds, Law.ATTAINED
+        elif (witness := self._one_strict_term(loop, sign)) is not None:
+            grounds, law = terms.grounds + witness, Law.ONE_TERM
         else:
-            terms = (term_at(self.situation, loop, action) for action in self.situation.actions)
-            term = next((term for term in terms if self.sign(term).signs == {sign}), None)
-            if term is None:
-                return found._replace(signs=found.signs | {0})
-            grounds = self.sign(term).grounds
-            if term.op != "number" and [ground.sides[0] for ground in grounds] != [term]:
-                grounds = (self.situation.deduction(term, ">" if sign > 0 else "<", build.ZERO, grounds=grounds),)
-            found, laws = found._replace(grounds=found.grounds + grounds), [Law.ONE_TERM]
-        ground = self.situation.deduction(loop, ">" if sign > 0 else "<", build.ZERO, grounds=found.grounds, laws=laws)
+            return Signed(terms.signs | {0}, terms.grounds)
+        ground = self.situation.deduction(loop, ">" if sign > 0 else "<", build.ZERO, grounds=grounds, laws=[law])
         return Signed(frozenset({sign}), (ground,))
+
+    def _of_the_terms(self, loop: Node) -> Signed:
+        """The sign of a sum's terms. In Σₖ pₖ vₖ only those with pₖ > 0 count, though a filter may leave none."""
+        inner, body = self.inside(loop)
+        of_all = inner.sign(body)
+        shared = share_in(self.situation, loop)
+        if not shared or 0 not in of_all.signs:
+            return of_all
+        in_use = comparison(shared[0], ">", build.ZERO)
+        signs, grounds = inner.assuming(in_use).sign(body)
+        if loop.args[1] != TRUE:
+            signs |= {0}
+        return Signed(signs, tuple(each for each in grounds if each.sides != in_use.args))
+
+    def _one_strict_term(self, loop: Node, sign: int) -> Grounds | None:
+        """The grounds on which the term at some named action has this sign. None if no such term is found."""
+        for action in self.situation.actions:
+            term = term_at(self.situation, loop, action)
+            signs, grounds = self.sign(term)
+            if signs != {sign}:
+                continue
+            if term.op == "number" or [ground.sides[0] for ground in grounds] == [term]:
+                return grounds
+            return (self.situation.deduction(term, ">" if sign > 0 else "<", build.ZERO, grounds=grounds),)
+        return None
 
 
 def _best(first: Signed, second: Signed) -> Signed:

@@ -1,11 +1,11 @@
-"""What is known in one case of an explanation, and what plainly follows from it."""
+"""Adds to what is known in a case, and decides what plainly follows from it."""
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, reduce
+from functools import cached_property, reduce
 
 from flint import fmpq_mpoly
 
@@ -13,86 +13,38 @@ from symlearn.kernel.algebra import Ratio
 from symlearn.kernel.facts import raised, sign_of, times
 from symlearn.kernel.terms import ANY, Signs
 from symlearn.language import build
-from symlearn.language.syntax import FALSE, RELATIONS, SIGNS, TRUE, Node, index, name, number
-from symlearn.prover.reporting.explaining import combinations
-from symlearn.prover.reporting.explaining.algebra import Algebra, conjuncts, places
+from symlearn.language.syntax import FALSE, RELATIONS, SIGNS, TRUE, Node, name
+from symlearn.prover.reporting.explaining.algebra import conjuncts, key_of_sign
+from symlearn.prover.reporting.explaining.cases import Case, facts_of, shows
 from symlearn.prover.reporting.explaining.combinations import Fact
+from symlearn.prover.reporting.explaining.conditions import comparison, opposite
 from symlearn.prover.reporting.explaining.letters import at, lettered, replaced
-from symlearn.prover.reporting.explaining.unfolding import Unfolding
 from symlearn.prover.reporting.explaining.writing import factored
 from symlearn.records.steps import Deduction, Law
-from symlearn.search.budget import OutOfWork, Stuck
+from symlearn.search.budget import Stuck
 
-WORK_OF_A_CASE, WORK_OF_A_FACT = 600, 50  # work is counted in steps of the simplex method
-MOST_SUMMED = 5  # actions whose probabilities are added up, in every combination
-
-
-class Desk:
-    """What all the cases of one explanation share."""
-
-    def __init__(self, unfolding: Unfolding, work: int) -> None:
-        self.unfolding, self.rule = unfolding, unfolding.subject.rule
-        self.size = number(self.rule.actions) if self.rule.actions else name("n")
-        # That a strategy which the author gave sums to 1 is the one claim that is not about a response.
-        is_in_question = self.rule.model.holds.is_given and not unfolding.obligation.variables
-        self.algebra = Algebra(set() if is_in_question else self.rule.distributions | {"p"}, self.size)
-        self.covers: list[tuple[tuple[Node, ...], Node]] = []  # under these conditions, some case of a split holds
-        self.work_left = work
-        self.difference = cache(self._difference)
-
-    def _difference(self, greater: Node, lesser: Node) -> tuple[Node, Ratio]:
-        return build.sub(greater, lesser), self.algebra.gap(greater, lesser)
-
-    def spend(self, work: int) -> None:
-        self.work_left -= work
-        if self.work_left < 0:
-            raise OutOfWork("no short explanation was found")
-
-
-def opposite(condition: Node) -> Node:
-    """The negation, pushed inward."""
-    if condition.op in ("and", "or"):
-        join = build.disjunction if condition.op == "and" else build.conjunction
-        return join(*map(opposite, condition.args))
-    if condition.op in ("all", "any"):
-        kind = "any" if condition.op == "all" else "all"
-        return Node(kind, (opposite(condition.args[0]), condition.args[1]), condition.value)
-    return condition.args[0] if condition.op == "not" else build.negation(condition)
-
-
-def mirrored(relation: str) -> str:
-    return relation.translate(str.maketrans("<>", "><"))
-
-
-def comparison(left: Node, relation: str, right: Node) -> Node:
-    return Node("compare", (left, right), relation)
+WORK_OF_A_CASE, WORK_OF_A_FACT = 600, 50
 
 
 @dataclass(frozen=True, eq=False)
-class Situation:
-    desk: Desk
-    conditions: tuple[Node, ...] = ()  # of the case, which a reader is told
-    known: tuple[Node, ...] = ()  # those, the premise and the scope, in pieces
-    actions: tuple[Node, ...] = ()  # the letters and labels that are in play
-    values: dict[Node, Node] = field(default_factory=dict)  # what equations allow to be put for a letter or an entry
-    general: frozenset[Node] = frozenset()  # the part of what is known that rests on no condition
+class Situation(Case):
+    """A case that can be narrowed, and that remembers what it has decided."""
+
     _signs: dict[str, Signs] = field(default_factory=dict, init=False)
     _next: dict[tuple[str, Node], Situation] = field(default_factory=dict, init=False)
     _decided: dict[Node, bool | None] = field(default_factory=dict, init=False)
 
-    @property
-    def algebra(self) -> Algebra:
-        return self.desk.algebra
-
     @cached_property
     def taken(self) -> set[str]:
-        return self.desk.unfolding.taken | {action.value for action in self.actions if action.op == "name"}
+        return self.draft.unfolding.taken | {action.value for action in self.actions if action.op == "name"}
 
     @cached_property
     def in_general(self) -> Situation:
         """What is known whatever the case."""
+        if not self.conditions:
+            return self
         known = tuple(each for each in self.known if each in self.general)
-        return Situation(self.desk, (), known, self.actions, general=self.general) if self.conditions else self
+        return Situation(self.draft, (), known, self.actions, general=self.general)
 
     def deduction(self, *chain: Node | str, grounds: Sequence[Deduction] = (), laws: Sequence[Law] = ()) -> Deduction:
         """The chain is formulas with a relation between each two. A formula that only repeats the last is left out."""
@@ -119,7 +71,7 @@ class Situation:
         """Like `assuming`, for what goes without saying."""
         found, waiting = self, list(formulas)
         while waiting:
-            self.desk.spend(WORK_OF_A_FACT)
+            self.draft.spend(WORK_OF_A_FACT)
             formula = replaced(waiting.pop(0), found.values)
             if formula.op == "and":
                 waiting[:0] = formula.args
@@ -150,7 +102,7 @@ class Situation:
 
     def opened(self, node: Node, state: bool) -> Node:
         """With the bodies of the author's definitions put in, and perhaps those of her updates and her choice."""
-        unfolding = self.desk.unfolding
+        unfolding = self.draft.unfolding
         while (found := unfolding.opened(node, lambda word: state or not unfolding.is_state(word))) != node:
             node = lettered(found, self.taken)
         return node
@@ -172,95 +124,10 @@ class Situation:
                 if len(possible) == 1 and not self.decide(possible[0]) and possible[0].op == "compare":
                     yield possible[0]
 
-    # Facts
-
     @cached_property
     def facts(self) -> list[Fact]:
-        self.desk.spend(WORK_OF_A_CASE)
-        stated = [each for formula in self.known if formula.op == "compare" for each in self._facts_of(formula)]
-        found = [fact for fact, bottom in stated if bottom.is_one()]
-        found += self._on_totals(found)
-        for fact, bottom in stated:  # a ≤ 1/n is 1 − a n ≥ 0
-            for sign in () if bottom.is_one() else (1, -1):
-                if self._shows(bottom * sign, found, strict=True):
-                    poly = fact.poly * sign
-                    found.append(replace(fact, poly=poly, written=self.algebra.multiplied_out(poly)))
-        return found
-
-    def _facts_of(self, formula: Node) -> Iterator[tuple[Fact, fmpq_mpoly]]:
-        """What a comparison says of its numerator, each with the denominator."""
-        left, right = formula.args
-        signs = SIGNS[formula.value]
-        if self.algebra.key(comparison(left, "!=", right)) in self.keys:
-            signs -= {0}
-        is_general = formula in self.general and signs == SIGNS[formula.value]
-        for greater, lesser, way in ((left, right, 1), (right, left, -1)):
-            if not signs or not signs <= {0, way}:
-                continue
-            gap, value = self.desk.difference(greater, lesser)
-            sides, relation = (left, right), RELATIONS[signs]
-            if left.op == "number":
-                sides, relation = (right, left), mirrored(relation)
-            laws = (Law.STANDING,) if gap.op in ("name", "index") and formula not in self.conditions else ()
-            ground = Deduction(sides, (relation,), () if is_general else self.conditions, laws=laws)
-            if not value.top.is_constant():
-                yield Fact(value.top, 0 not in signs, gap, ground), value.bottom
-            deep = self.algebra.gap(greater, lesser, deep=any(part.op == "sum" for part in gap.walk()))
-            if deep != value and not deep.top.is_constant():
-                yield Fact(deep.top, 0 not in signs, self.algebra.multiplied_out(deep.top), ground), deep.bottom
-
-    def _on_totals(self, others: list[Fact]) -> Iterator[Fact]:
-        """The probabilities of different actions add up to at most 1, and to less if there is a further action."""
-        vectors = self._distributions()
-        if not vectors:
-            return
-        apart = {frozenset(pair) for pair in itertools.combinations(self.actions, 2) if self._differ(*pair, others)}
-        for count in range(1, min(len(self.actions), MOST_SUMMED) + 1):
-            is_room = self._is_positive(self.desk.size, number(count), others)
-            for actions in itertools.combinations(self.actions, count):
-                if not all(frozenset(pair) in apart for pair in itertools.combinations(actions, 2)):
-                    continue
-                has_other = is_room or any(all(frozenset((a, b)) in apart for b in actions) for a in self.actions)
-                for vector in vectors:  # a further action's probability is positive, but its share may be 0
-                    yield from self._at_most_one(vector, actions, is_strict=has_other and vector == "sigma")
-
-    def _distributions(self) -> list[str]:
-        """The vectors of unknown probabilities or shares that the claim may read."""
-        rule, source = self.desk.rule, self.desk.unfolding.subject.observes
-        found = []
-        if "sigma" in rule.distributions and not rule.model.holds.pinned:
-            found.append("sigma")
-        if source.means or (source.peers and "p" in self.desk.unfolding.obligation.reads):
-            found.append("p")
-        return found
-
-    def _at_most_one(self, vector: str, actions: Sequence[Node], is_strict: bool) -> Iterator[Fact]:
-        """That the vector's entries at these actions add up to at most 1, unless they are known numbers."""
-        shares = tuple(self.values.get(index(vector, action), index(vector, action)) for action in actions)
-        total = Node("add", shares) if len(shares) > 1 else shares[0]
-        gap, value = self.desk.difference(build.ONE, total)
-        conditions = self.conditions if len(shares) > 1 or self.values else ()
-        ground = Deduction((total, build.ONE), ("<" if is_strict else "<=",), conditions)
-        if gap.op != "number":
-            yield Fact(value.top, is_strict, gap, ground)
-
-    def _differ(self, first: Node, second: Node, facts: list[Fact]) -> bool:
-        if first == second or self.algebra.key(comparison(first, "!=", second)) in self.keys:
-            return first != second
-        return any(self._is_positive(*pair, facts) for pair in ((first, second), (second, first)))
-
-    def _is_positive(self, greater: Node, lesser: Node, facts: list[Fact]) -> bool:
-        return self._shows(self.algebra.gap(greater, lesser).top, facts, strict=True)
-
-    def _shows(self, poly: fmpq_mpoly, facts: list[Fact], strict: bool) -> bool:
-        if poly.is_constant():
-            return bool(poly.leading_coefficient() > 0) if not poly.is_zero() else not strict
-        facts = linked(poly, facts)
-        return bool(facts) and combinations.linear(poly, facts, strict, self.desk.spend) is not None
-
-    @cached_property
-    def keys(self) -> set[Hashable]:
-        return {self.algebra.key(formula) for formula in self.known if formula.op != "all"}
+        self.draft.spend(WORK_OF_A_CASE)
+        return facts_of(self)
 
     # Deciding
 
@@ -279,13 +146,17 @@ class Situation:
             return False
         if condition.op in ("and", "or"):
             answers, decisive = {*map(self.decide, condition.args)}, condition.op == "or"
-            return decisive if decisive in answers else None if None in answers else not decisive
+            if decisive in answers:
+                return decisive
+            return None if None in answers else not decisive
         if condition.op != "compare":
             return None
         if condition.value in ("==", "!=") and self._are_apart(*condition.args):
             return condition.value == "!="
         signs, allowed = self.signs(*condition.args), SIGNS[condition.value]
-        return True if signs <= allowed else False if signs.isdisjoint(allowed) else None
+        if signs <= allowed:
+            return True
+        return False if signs.isdisjoint(allowed) else None
 
     def _are_apart(self, first: Node, second: Node) -> bool:
         """Whether something known of two actions could not hold of one, as πᵢ < πⱼ could not."""
@@ -310,23 +181,14 @@ class Situation:
         if key not in self._signs:
             found = ANY
             for sign in (1, -1):
-                if self._shows(poly * sign, self.facts, strict=False):
-                    found &= {sign} if self._shows(poly * sign, self.facts, strict=True) else {0, sign}
-            if ("!=", str(poly / poly.leading_coefficient()), "1") in self.keys:
+                if shows(self, poly * sign, self.facts, strict=False):
+                    found &= {sign} if shows(self, poly * sign, self.facts, strict=True) else {0, sign}
+            if key_of_sign(Ratio(poly, self.algebra.one), "!=") in self.keys:
                 found -= {0}
             if not found:
                 raise Stuck("the case cannot occur")
             self._signs[key] = found
         return self._signs[key]
-
-
-def linked(poly: fmpq_mpoly, facts: Sequence[Fact]) -> list[Fact]:
-    """The facts that share an atom with the polynomial, directly or through one another."""
-    atoms, count = {*places(poly)}, -1
-    while count < len(atoms):
-        count = len(atoms)
-        atoms = atoms.union(*(fact.atoms for fact in facts if not atoms.isdisjoint(fact.atoms)))
-    return [fact for fact in facts if fact.atoms <= atoms]
 
 
 def _instance(universal: Node, action: Node) -> Node:

@@ -10,11 +10,12 @@ from typing import NamedTuple
 from symlearn.language import build
 from symlearn.language.syntax import BINDERS, FALSE, RELATIONS, TRUE, Node, number
 from symlearn.prover.reporting.explaining.algebra import conjuncts
+from symlearn.prover.reporting.explaining.conditions import comparison, opposite
 from symlearn.prover.reporting.explaining.letters import lettered, reads
 from symlearn.prover.reporting.explaining.readings import NOT_NEGATIVE, POSITIVE
 from symlearn.prover.reporting.explaining.settling import settled_condition
 from symlearn.prover.reporting.explaining.signs import Reader
-from symlearn.prover.reporting.explaining.situation import Situation, comparison, opposite
+from symlearn.prover.reporting.explaining.situation import Situation
 from symlearn.prover.reporting.explaining.writing import factored
 
 KINKS = ("max", "min", "abs")
@@ -65,7 +66,7 @@ def splits_of(reader: Reader, formulas: list[Node], by_signs: BySigns) -> Iterat
         yield from (split.ways for split in sorted(_by_sign(reader, formulas), key=lambda split: split.is_never_zero))
     yield from _by_choices(situation, formulas)
     letters = [each for each in situation.actions if any(each in formula.walk() for formula in formulas)]
-    if situation.desk.unfolding.subject.labels.largest or situation.desk.rule.model.holds.pinned:
+    if situation.draft.unfolding.subject.labels.largest or situation.draft.rule.model.holds.pinned:
         yield from filter(None, (_by_label(situation, each) for each in letters if each.op == "name"))
     if by_signs is BySigns.LAST:
         yield from (split.ways for split in _by_sign(reader, formulas))
@@ -127,11 +128,11 @@ def _is_on_actions(situation: Situation, test: Node) -> bool:
 
 def _by_label(situation: Situation, action: Node) -> list[Node]:
     """That an action is each label in turn, or none. It is empty if that is known already."""
-    rule = situation.desk.rule
+    rule = situation.draft.rule
     last = (
         rule.actions
         if rule.actions and (rule.model.holds.pinned or rule.model.response.is_literal)
-        else situation.desk.unfolding.subject.labels.largest
+        else situation.draft.unfolding.subject.labels.largest
     )
     ways = [comparison(action, "==", number(label)) for label in range(1, last + 1)]
     ways.append(comparison(action, ">", number(last)))
@@ -174,7 +175,7 @@ def _on_a_factor(reader: Reader, factor: Node) -> _SignSplit | None:
 
 def _where_positive(reader: Reader, node: Node) -> Node | None:
     """t > 0, for a formula that has the sign of [t]₊, as min(a [t]₊², 1) has if a > 0. None for any other."""
-    if reader.desk.unfolding.is_kept(node):
+    if reader.draft.unfolding.is_kept(node):
         return _where_positive(reader, reader.body_of(node))
     word = node.value if node.op == "call" else node.op
     if word == "max" and node.op == "call" and len(node.args) == 2 and build.ZERO in node.args:

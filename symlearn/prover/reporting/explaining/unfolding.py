@@ -6,7 +6,19 @@ For Example 2 of Börgers, Morales and Sarin, L(j, x, i) becomes
 
 and `opened` puts the body of `slope` in, should that be needed. Tomorrow's state is kept in the same way, as a call of
 "new q". A definition may read x or j without taking it as an argument. It keeps its name only where that letter still
-stands for itself, since elsewhere the name would mislead.
+stands for itself, since elsewhere the name would mislead. With gain = a x, and level = q[1] + q[2] for a state q:
+
+    kept       in L(j, x, i), gain stays gain
+    renamed    level, read after the update, becomes "new level"
+    opened     in L(j, hi, i), gain becomes a hi, since x is no longer x
+
+A formula is read in a `Scope`, which says what its words mean:
+
+    scope                        reads                            and binds
+    `_RuleReading.today`         the rule, before any payoff      fixed parameters, n, a pinned σ
+    `seen`, of `scopes_after`    updates, and parts before them   also what she observed, and "new q"
+    `after`, of `scopes_after`   parts that follow the update     also q itself, to tomorrow's value
+    `Unfolding.scope`            the claim                        today's names, and ours: L, lo, hi and so on
 """
 
 from __future__ import annotations
@@ -48,17 +60,28 @@ TOMORROW = updated_name("")
 LARGEST_TABLE = 4  # rows
 
 
+def _whole_vector(entry: Meaning) -> Node:
+    """A vector as an argument, such as u in L(j, u, i). It is read entry by entry, so none is left in a result."""
+    return Node("vector", value=entry)
+
+
+def _entry(vector: Node, action: Node) -> Node:
+    entry: Meaning = vector.value
+    return entry(action)
+
+
 def _constant(value: Node) -> Meaning:
-    """A whole vector is passed about as a node of its own kind, which holds the function that gives its entries."""
-    return lambda *action: value.value(*action) if action and value.op == "vector" else value
+    """The meaning of a word that is bound to this value. If that is a vector, the word may take an index."""
+    return lambda *action: _entry(value, *action) if action and value.op == "vector" else value
 
 
 def _vector(word: str) -> Meaning:
-    return _constant(Node("vector", value=partial(index, word)))
+    return _constant(_whole_vector(partial(index, word)))
 
 
 def _spike(action: Node, there: Node, elsewhere: Node) -> Node:
-    return Node("vector", value=lambda k: Node("if", (Node("compare", (k, action), "=="), there, elsewhere)))
+    """The vector that has one value at the action, and another at all the rest."""
+    return _whole_vector(lambda k: Node("if", (Node("compare", (k, action), "=="), there, elsewhere)))
 
 
 class Scope(NamedTuple):
@@ -95,6 +118,10 @@ class Scope(NamedTuple):
     def applied(self, word: str, *args: Node) -> Node:
         definition = self.definitions[word]
         return self.read(definition.body, dict(zip(definition.arguments, args, strict=True)))
+
+    def rebinds(self, word: str, outer: Scope) -> bool:
+        """Whether the word was bound anew since the outer scope. A scope inherits the very same `Meaning` objects."""
+        return self.names.get(word) is not outer.names.get(word)
 
     def given(self, values: Mapping[str, Node]) -> Scope:
         return self._replace(names=self.names | {word: _constant(value) for word, value in values.items()})
@@ -179,7 +206,7 @@ class Unfolding:
 
     def stands_for_itself(self, letter: str, value: Node) -> bool:
         if value.op == "vector":
-            return bool(value.value(build.ONE) == index(letter, build.ONE))
+            return _entry(value, build.ONE) == index(letter, build.ONE)
         return value == name(letter) and letter in self.letters.values()
 
     def _ours(self, word: str) -> str:
@@ -190,6 +217,7 @@ class Unfolding:
         return word if is_plain else OURS + word
 
     def _marked(self, node: Node, bound: set[str]) -> Node:
+        """Puts `OURS` before our words, and gives each variable its letter. The `bound` names stay as they are."""
         if node.op == "root":
             return node
         if node.op in BINDERS:
@@ -205,7 +233,8 @@ class Unfolding:
         return Node(node.op, args, self.letters[node.value] if is_variable else self._ours(node.value))
 
     def _claims_scope(self) -> Scope:
-        words: Names = {"entry": lambda vector, k: vector.value(k), "spike": _spike, "named": lambda value: value}
+        """Today's names, and under `OURS` the words of claims: each rule's response, the steps, lo, hi, π, σ and n."""
+        words: Names = {"entry": _entry, "spike": _spike, "named": lambda value: value}
         for prefix, reading in zip(PREFIXES, self.readings, strict=False):
             words |= {prefix + word: meaning for word, meaning in reading.words.items()}
         steps = Scope(dict(words), self.subject.steps)
@@ -243,9 +272,14 @@ class _RuleReading:
         self.words |= {"respond": self._respond, "today": names.get("sigma", partial(index, "sigma"))}
 
     def _keeps(self, scope: Scope, word: str) -> str | None:
+        """The name under which a definition stays in this scope, or None if it must be opened.
+
+        It stays if each letter that it reads still stands for itself, and any state that it reads is today's or follows
+        from the claim's own observation. It is called "new …" if the state's own names now mean tomorrow's values.
+        """
         definition = self.rule.definitions[word]
         reads = free_names(definition.body, self.rule.definitions) - {*definition.arguments}
-        changed = [each for each in reads if scope.names.get(each) is not self.today.names.get(each)]
+        changed = [each for each in reads if scope.rebinds(each, self.today)]
         of_state = [each for each in changed if each in self.rule.state or each.startswith(TOMORROW)]
         letters = [each for each in changed if each not in of_state]
         if not self.is_alone or not all(self.unfolding.stands_for_itself(x, scope.names[x]()) for x in letters):
@@ -265,6 +299,7 @@ class _RuleReading:
         return self.is_alone and all(self.unfolding.stands_for_itself(x, scope.names[x]()) for x in seen)
 
     def _part(self, part: Part, scope: Scope) -> Meaning:
+        """One part of the response, such as `own`, as a function. A table becomes a choice by row and column."""
         if formula := part.formula:
             return lambda *values: scope.given(dict(zip(part.arguments, values, strict=True))).read(formula)
 

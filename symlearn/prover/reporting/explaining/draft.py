@@ -1,0 +1,34 @@
+"""One try at explaining an obligation: its formulas, its algebra, its splits so far, and the work that is left."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from symlearn.kernel.algebra import Ratio
+from symlearn.language import build
+from symlearn.language.syntax import Node, name, number
+from symlearn.prover.reporting.explaining.algebra import Algebra
+from symlearn.prover.reporting.explaining.unfolding import Unfolding
+from symlearn.search.budget import OutOfWork
+
+
+class Draft:
+    """What all the cases of one explanation share. Work is counted in steps of the simplex method."""
+
+    def __init__(self, unfolding: Unfolding, work: int) -> None:
+        self.unfolding, self.rule = unfolding, unfolding.subject.rule
+        self.size = number(self.rule.actions) if self.rule.actions else name("n")
+        # That a strategy which the author gave sums to 1 is the one claim that is not about a response.
+        is_in_question = self.rule.model.holds.is_given and not unfolding.obligation.variables
+        self.algebra = Algebra(set() if is_in_question else self.rule.distributions | {"p"}, self.size)
+        self.covers: list[tuple[tuple[Node, ...], Node]] = []  # under these conditions, some case of a split holds
+        self.work_left = work
+        self.difference = cache(self._difference)
+
+    def _difference(self, greater: Node, lesser: Node) -> tuple[Node, Ratio]:
+        return build.sub(greater, lesser), self.algebra.gap(greater, lesser)
+
+    def spend(self, work: int) -> None:
+        self.work_left -= work
+        if self.work_left < 0:
+            raise OutOfWork("no short explanation was found")
