@@ -1,6 +1,7 @@
 """python -m proofs [PATTERN] [--steps | --json | --latex]"""
 
 import argparse
+import io
 import json
 import os
 import sys
@@ -56,6 +57,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _run() -> int:
     """A reader that stops early, or Ctrl-C, ends the run quietly, and with no status that a result has."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # on Windows, output to a file would be in a code page without σ
     try:
         try:
             return main()

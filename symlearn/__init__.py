@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from symlearn.second_opinion import export_smt2, recheck
     from symlearn.sympy_bridge import ImitationRule, LearningRule, ProtocolRule
 
+__version__ = "0.1.0"
+
 # The public names, by the module that holds them. The imports above say the same to type checkers and editors.
 _MODULES = {
     "api": "certify check compare derive evaluate export_lean limit prove region verify",

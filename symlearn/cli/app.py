@@ -7,9 +7,11 @@ import sys
 
 import click
 
+from symlearn import __version__
 from symlearn.cli import analysis, catalogue, check, dynamics, export, lean, prove, verify
 from symlearn.cli.printing import complain
 from symlearn.errors import InputError, InternalError, InvalidCertificate, TimeLimit
+from symlearn.files.output import is_closed_pipe
 from symlearn.records.status import BAD_INPUT, CLOSED_PIPE, DISAGREEMENT, INTERRUPTED, TERMINATED, UNKNOWN
 
 
@@ -35,7 +37,7 @@ class _Commands(click.Group):
             sys.exit(INTERRUPTED)
         except OSError as error:
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Python flushes once more as it exits
-            if isinstance(error, BrokenPipeError):
+            if is_closed_pipe(error):
                 sys.exit(CLOSED_PIPE)
             complain(error)
             sys.exit(BAD_INPUT)
@@ -65,6 +67,7 @@ app = _Commands(
     A RULE is a rule file, or a name that `symlearn rules` lists.""",
     context_settings={"max_content_width": 110},
 )
+click.version_option(__version__, message="%(prog)s %(version)s")(app)
 
 
 def run() -> None:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from click import argument, command
 
 import symlearn as sl
-from symlearn.cli.options import option, shared
+from symlearn.cli.options import option, output_option, shared
+from symlearn.files.output import checked_output
 
 if TYPE_CHECKING:
     from symlearn.api import Options
@@ -63,10 +64,13 @@ def _verdicts(timeout: float, as_json: bool) -> str:
 
 @command()
 @argument("rule")
+@output_option("Write to a file.")
 @shared
-def show(rule: str, options: Options, as_json: bool) -> None:
+def show(rule: str, output: str | None, options: Options, as_json: bool) -> None:
     """Print a rule as a file to start from."""
     from symlearn.rules.reading import narrowed
 
     found = narrowed(sl.load(rule), options["actions"], options["set"], options["assume"], options["environments"])
-    print(json.dumps(found.table) if as_json else sl.dumps(found).rstrip("\n"))
+    place = checked_output("-" if output is None else output, [".json" if as_json else ".toml"], [found.file])
+    text = json.dumps(found.table) if as_json else sl.dumps(found).rstrip("\n")
+    place.write(text + "\n")

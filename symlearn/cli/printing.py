@@ -24,7 +24,13 @@ def show(answer: Answer, as_json: bool, steps: bool = False) -> None:
 
 def _wants_colour() -> bool:
     is_terminal = sys.stdout is not None and sys.stdout.isatty()
-    return is_terminal and "NO_COLOR" not in os.environ
+    if not is_terminal or "NO_COLOR" in os.environ or os.environ.get("TERM") == "dumb":
+        return False
+    if sys.platform == "win32":
+        from rich.console import Console
+
+        return not Console().legacy_windows  # such a console would print the codes as text
+    return True
 
 
 def tell(notes: Iterable[str]) -> None:

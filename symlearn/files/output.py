@@ -1,10 +1,11 @@
 """Output files: checked before the work starts, and written whole or not at all."""
 
 import contextlib
+import errno
 import os
 import shutil
 import stat
-import tempfile
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -81,10 +82,17 @@ def reported(path: FileName) -> Iterator[None]:
     """Turns a failure to write into a message. A reader that stops early, as `head` does, is no such failure."""
     try:
         yield
-    except BrokenPipeError:
-        raise
     except OSError as error:
+        if is_closed_pipe(error):
+            raise
         raise InputError(f"cannot write it: {error.strerror}", file=os.fspath(path)) from None
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows reports one as an invalid argument, and a bad name for a file likewise, but with the name."""
+    if sys.platform == "win32" and error.errno == errno.EINVAL:
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)
 
 
 def refuse_read_only(path: Path) -> None:
@@ -96,8 +104,16 @@ def refuse_read_only(path: Path) -> None:
 def require_writable_folder(folder: Path) -> None:
     if folder.resolve().is_relative_to(PACKAGE):
         raise InputError("this folder is part of symlearn itself: write somewhere else", file=str(folder))
-    refuse_read_only(folder)
-    tempfile.TemporaryFile(dir=folder).close()  # only trying shows that the file system will take a file
+    if sys.platform != "win32":  # which marks folders such as Documents read-only, and lets anyone write in them
+        refuse_read_only(folder)
+    # Only trying shows that the file system will take a file. On Windows, `tempfile` would go on trying other names.
+    trial = _draft_in(folder)
+    trial.touch()
+    trial.unlink()
+
+
+def _draft_in(folder: Path) -> Path:
+    return folder / f".symlearn-{os.urandom(6).hex()}"
 
 
 def _refuse_input(name: str, inputs: Iterable[FileName | None]) -> None:
@@ -152,7 +168,7 @@ def _encoded(content: str | bytes) -> bytes:
 def write_whole(path: FileName, content: str | bytes) -> None:
     """Puts a finished draft in the file's place, with none of the checks of `checked_output`."""
     target = Path(os.path.realpath(path))
-    draft = target.parent / f".symlearn-{os.urandom(6).hex()}"
+    draft = _draft_in(target.parent)
     with reported(path):
         if _is_pipe_or_device(path):  # it cannot be replaced
             Path(path).write_bytes(_encoded(content))

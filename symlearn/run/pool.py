@@ -25,6 +25,9 @@ NO_MEMORY = re.compile(r"(unable to|cannot) (re)?allocate|out of memory|bad_allo
 TIMED_JOBS = ("recheck",)  # these are told the seconds left, for another solver's own limit; all others count work
 LAST_WORDS = 300  # bytes of standard error
 IDLE_WORKERS = max(4, os.cpu_count() or 1)
+LONGEST_WAIT = 0.1  # seconds; on Windows, a Ctrl-C is noticed only between two waits
+# A Ctrl-C in the terminal is for the parent alone. Windows needs this flag for that, and other systems a new session.
+OWN_PROCESS_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
 # `multiprocessing` would run a script with no __main__ guard again. The worker takes symlearn from where the parent
 # found it, but lets nothing else in that folder, or in the current one (-P), stand in for a library.
 START = (
@@ -77,6 +80,7 @@ class Worker:
             stdout=subprocess.PIPE,
             stderr=None if "SYMLEARN_DEBUG" in os.environ else log,
             start_new_session=True,
+            creationflags=OWN_PROCESS_GROUP,
         )
         started.put(process)
         with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError), process:
@@ -100,11 +104,7 @@ class Worker:
 
     def receive(self, deadline: float) -> tuple[Kind, Any]:
         """The next message and its content, if it is ANSWER, DONE or REFUSED. Any other is raised."""
-        seconds_left = max(deadline - time.monotonic(), 0)
-        try:
-            kind, pickled = self.messages.get(timeout=min(seconds_left, threading.TIMEOUT_MAX))
-        except queue.Empty:
-            raise Stopped("the time limit was reached", timed_out=True) from None
+        kind, pickled = self._next_message(deadline)
         content = pickle.loads(pickled)
         if kind == Kind.INTERRUPTED:
             raise KeyboardInterrupt
@@ -113,6 +113,14 @@ class Worker:
         if kind == Kind.FAILED:
             raise _failure(content)
         return kind, content
+
+    def _next_message(self, deadline: float) -> Message:
+        while True:
+            seconds_left = max(deadline - time.monotonic(), 0)
+            with contextlib.suppress(queue.Empty):
+                return self.messages.get(timeout=min(seconds_left, LONGEST_WAIT))
+            if not seconds_left:
+                raise Stopped("the time limit was reached", timed_out=True)
 
     def kill(self) -> None:
         self.process.kill()
@@ -123,7 +131,7 @@ class Worker:
 
 def _why_it_ended(status: int, log: IO[bytes]) -> Message:
     """The message for a process that is gone. A negative status is the signal that ended it."""
-    if status < 0 and -status in (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+    if sys.platform != "win32" and -status in (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         return message(Kind.EXHAUSTED, "the engine was killed, perhaps for want of memory")
     size = log.seek(0, os.SEEK_END)
     log.seek(max(size - LAST_WORDS, 0))

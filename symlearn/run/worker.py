@@ -22,11 +22,24 @@ COLLECT_AFTER = 4_000_000  # objects; a search keeps most of what it makes, so c
 RETIRE_AFTER = 1_500_000  # objects that jobs have left behind, which take some 300 MB
 
 
-def _listen(requests: queue.SimpleQueue[bytes]) -> None:
+def _private_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """Moves the pipes from and to the parent off the standard streams, where any library could reach them.
+
+    What one printed would get among the answers. And on Windows NumPy inspects standard input as it loads, which waits
+    for ever if `_listen` is reading it.
+    """
+    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    return incoming, outgoing
+
+
+def _listen(incoming: BinaryIO, requests: queue.SimpleQueue[bytes]) -> None:
     """Reads requests even during a job, so that the process ends as soon as its parent closes the pipe."""
     try:
         while True:
-            requests.put(pickle.load(sys.stdin.buffer))
+            requests.put(pickle.load(incoming))
     finally:
         os._exit(0)
 
@@ -58,8 +71,7 @@ def _set_aside() -> int:
 
 
 def main() -> None:
-    channel = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # so that nothing a library prints can get among the answers
+    incoming, channel = _private_pipes()
     sys.setrecursionlimit(5000)
     sys.set_int_max_str_digits(0)
     _confine()
@@ -67,7 +79,7 @@ def main() -> None:
     gc.set_threshold(COLLECT_AFTER)
     left_behind = 0
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    threading.Thread(target=_listen, args=(incoming, requests), daemon=True).start()
     while True:
         try:
             job, arguments = pickle.loads(requests.get())

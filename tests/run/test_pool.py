@@ -1,5 +1,6 @@
 """Workers: a hard time limit, crashes that are owned up to, and no process left behind."""
 
+import _thread
 import gc
 import os
 import signal
@@ -180,6 +181,24 @@ def test_an_interrupted_thread_stops_its_job(fresh_pool, monkeypatch):
         pool.interrupt(eventually(lambda: list(pool._busy)))
         assert isinstance(check.exception(), KeyboardInterrupt)
     assert not pool._alive
+
+
+def test_a_ctrl_c_that_wakes_no_wait_still_stops_the_job(fresh_pool, monkeypatch):
+    """So it is on Windows. `interrupt_main` does the same everywhere, since it sends no signal."""
+    monkeypatch.setattr(pool, "START", start_with(ENDLESS, before="valid"))
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    try:
+        threading.Timer(0.5, _thread.interrupt_main).start()
+        with pytest.raises(KeyboardInterrupt):
+            sl.check("cross", timeout=10**6)
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    assert not pool._alive
+
+
+def test_a_library_that_uses_the_standard_streams_disturbs_no_job(fresh_pool, monkeypatch):
+    monkeypatch.setattr(pool, "START", start_with("os.read(0, 1); os.write(1, b'noise')", before="valid"))
+    assert sl.check("cross", "valid")["valid"].verdict == "proved"
 
 
 @linux
