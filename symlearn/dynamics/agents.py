@@ -1,6 +1,5 @@
 """The one place where a simulation asks what an agent holds. Each sort of agent has a module that fits `Agents`."""
 
-from collections.abc import Callable
 from typing import Protocol
 
 from symlearn.dynamics import imitators, learners, revisers
@@ -8,7 +7,6 @@ from symlearn.dynamics.expected import Flow
 from symlearn.dynamics.games import Game, Settings
 from symlearn.dynamics.players import Player
 from symlearn.dynamics.sampled import Crowd
-from symlearn.records.derivations import Form
 
 
 class Agents(Protocol):
@@ -20,10 +18,11 @@ class Agents(Protocol):
     def check_start(self, player: Player) -> None:
         """Refuses first shares that such agents cannot have."""
 
-    def set_out(
-        self, player: Player, game: Game, settings: Settings, closed_form: Callable[[], Form], notes: list[str]
-    ) -> tuple[Flow, Crowd]:
-        """How they move with no noise, and the agents of all the sampled runs. `closed_form` derives f."""
+    def updates_in_run(self, player: Player, settings: Settings) -> int:
+        """How many agents, or groups of them who are alike, take an update of their own in one step of one run."""
+
+    def set_out(self, player: Player, game: Game, settings: Settings, notes: list[str]) -> tuple[Flow, Crowd]:
+        """How they move with no noise, and the agents of all the sampled runs."""
 
 
 def agents_of(player: Player) -> Agents:

@@ -19,10 +19,30 @@ def rounded_off(shares: Array) -> Array:
     return shares / shares.sum(axis=0)
 
 
+def draw_from(shares: Array, random: Generator) -> Array:
+    """An action at each point of the shares, counted from 0."""
+    return draw(shares.cumsum(axis=0), random)
+
+
 def draws_from(shares: Array, shape: tuple[int, ...], random: Generator) -> Array:
     """Independent actions of this shape, counted from 0. Its last axis runs over the points of the shares."""
     cumulative = shares.cumsum(axis=0).reshape(len(shares), *[1] * (len(shape) - 1), -1)
     return draw(np.broadcast_to(cumulative, (len(shares), *shape)), random)
+
+
+def multinomial(counts: Array, weights: Array, random: Generator) -> Array:
+    """How many of so many independent draws fall on each option. The weights are by (option, *counts.shape).
+
+    NumPy's own gives the last option whatever rounding leaves over, which could bring back an action that has died out.
+    Here the last option that has any weight takes all who are left, with a chance of exactly 1.
+    """
+    from_here_on = weights[::-1].cumsum(axis=0)[::-1]
+    chances = weights / np.where(from_here_on > 0, from_here_on, 1)
+    drawn, left = [], counts
+    for chance in chances[:-1]:
+        drawn.append(random.binomial(left, chance))
+        left = left - drawn[-1]
+    return np.array([*drawn, left])
 
 
 def draw(cumulative: Array, random: Generator) -> Array:

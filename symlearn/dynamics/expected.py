@@ -1,4 +1,4 @@
-"""The expected motion: steps with no noise, and the closed form of f where they follow that."""
+"""The expected motion: steps with no noise."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,13 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from symlearn.dynamics.distributions import rounded_off
 from symlearn.dynamics.games import Game
 from symlearn.dynamics.players import Player, State
 from symlearn.errors import InputError
-from symlearn.floating.arrays import Array, Numbers, listing, vector
-from symlearn.language.syntax import Node
-from symlearn.records.derivations import Form
+from symlearn.floating.arrays import Array, listing
 
 
 class Move(NamedTuple):
@@ -50,24 +47,6 @@ def advance(game: Game, flows: Sequence[Flow], states: list[State], random: Gene
     """One step of every population, at the same time."""
     opponents = game.opponents([state["sigma"] for state in states])
     return [flow.step(state, theirs, random) for flow, state, theirs in zip(flows, states, opponents, strict=True)]
-
-
-def moved_by_f(player: Player, f: Form, state: State, opponent: Array, needed: Array | bool = True) -> Array:
-    """Today's shares plus f, by (action, point). It is an error if f is undefined at a point that is `needed`."""
-    shares = state["sigma"]
-    behaviour = player.behaviour(state, player.side.facing(opponent))
-    names = {"pi": vector(player.side.means_against(opponent))}
-    for word in player.rule.model.observes.variables:  # peers are drawn from the population's own shares
-        names[word] = vector(shares)
-
-    def change(i: int) -> Numbers:
-        form = f[i - 1] if isinstance(f, tuple) else f
-        assert isinstance(form, Node)
-        return behaviour.run(form, i=i, **names)
-
-    moved = shares + player.tabulated(change, shares.shape[1:])
-    require_defined(np.where(needed, moved, 0), state)
-    return rounded_off(moved)
 
 
 def require_defined(tomorrow: Array, state: State) -> None:

@@ -13,7 +13,7 @@ from numpy.random import Generator
 
 from symlearn.dynamics.distributions import draw
 from symlearn.errors import InputError
-from symlearn.floating.arrays import Array, Arrays, Lotteries, listing, value_of, vector
+from symlearn.floating.arrays import Array, Arrays, listing, value_of, vector
 from symlearn.language.interpreter import Code, Interpreter
 from symlearn.records.cases import Entry
 from symlearn.records.payoffs import SHARES, Payoffs
@@ -110,7 +110,7 @@ class Side:
     def _require_in_range(self, paid: Array, shares: list[Array]) -> None:
         """The rule was fitted to these payoffs on a grid only, so each is checked as it is paid.
 
-        Outside its range the rule is not known to be valid, and the closed form of f need not be its motion.
+        Outside its range the rule is not known to be valid.
         """
         if self.required_range is None:
             return
@@ -131,10 +131,9 @@ class Side:
         """The chance of meeting each of the opponent's actions, by (action, point)."""
         return np.ones_like(opponent[:1]) if self.written.by_shares else opponent
 
-    def facing(self, opponent: Array) -> Lotteries:
-        """The bandit that the opponent makes, at each point."""
-        payoffs = opponent[:, None] if self.written.by_shares else self.payoffs
-        return Lotteries(payoffs, self.chances @ self.to_meet(opponent))
+    def chances_against(self, opponent: Array) -> Array:
+        """The chances of the `payoffs` in the bandit that the opponent makes, by (action, outcome, point)."""
+        return self.chances @ self.to_meet(opponent)
 
     def every_draw(self) -> tuple[Array, Array]:
         """The action, counted from 1, and the payoff of each entry of `payoffs`, row by row."""
@@ -147,13 +146,13 @@ class Side:
         return np.flatnonzero(self.chances.any(axis=2))
 
     @cached_property
-    def places_of_draws(self) -> Array:
-        """The place in `possible_draws` of each (action, outcome). A spare outcome gets its action's last."""
-        return self.chances.any(axis=2).cumsum().reshape(self.payoffs.shape) - 1
+    def actions_of_draws(self) -> Array:
+        """The action, counted from 0, of each of the `possible_draws`."""
+        return self.possible_draws // self.most_outcomes
 
     def chances_of_draws(self, shares: Array, opponent: Array) -> Array:
         """How likely each of `every_draw` is for one who plays by these shares, by (draw, point)."""
-        return (shares[:, None] * self.facing(opponent).chances).reshape(self.payoffs.size, -1)
+        return (shares[:, None] * self.chances_against(opponent)).reshape(self.payoffs.size, -1)
 
     def draw_outcomes(self, own: Array, met: Array, random: Generator) -> Array:
         """Draws which of its payoffs each action brings against the action that it met. All count from 0."""

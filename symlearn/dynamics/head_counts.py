@@ -1,10 +1,27 @@
-"""Who plays what at the start of a finite population's runs."""
+"""Who plays what in a finite population's runs."""
 
 import numpy as np
+from numpy.random import Generator
 
+from symlearn.dynamics.distributions import draw_from
 from symlearn.dynamics.games import Settings
 from symlearn.dynamics.players import Player
 from symlearn.floating.arrays import Array, listing
+
+
+class HeadCounts:
+    """All of a `Crowd` but its `update`, for one finite population in each run."""
+
+    def __init__(self, head_counts: Array, runs: int) -> None:
+        self.counts = np.repeat(head_counts[:, None], runs, axis=1)  # by (action, run)
+        self.individuals = head_counts.sum()
+        self.skipped = 0
+
+    def shares(self) -> Array:
+        return self.counts / self.individuals
+
+    def play(self, random: Generator) -> Array:
+        return draw_from(self.shares(), random)
 
 
 def first_head_counts(player: Player, settings: Settings, notes: list[str]) -> Array:

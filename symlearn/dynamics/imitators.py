@@ -1,4 +1,8 @@
-"""The `Agents` who each hold one action, and revise it at the sight of some peers. A run is a finite population."""
+"""The `Agents` who each hold one action, and revise it at the sight of some peers. A run is a finite population.
+
+Individuals with the same action and payoff are alike, so a run is just its head counts. A round first draws how many
+get each payoff. `copying` then draws how many of those go to each action.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,56 +10,74 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from symlearn.dynamics import responses
-from symlearn.dynamics.distributions import draw, rounded_off
-from symlearn.dynamics.expected import Flow, Move, moved_by_f
+from symlearn.dynamics import copying, responses
+from symlearn.dynamics.distributions import multinomial, rounded_off
+from symlearn.dynamics.expected import Flow, Move
 from symlearn.dynamics.games import Game, Settings
-from symlearn.dynamics.head_counts import first_head_counts
-from symlearn.dynamics.observations import Observations, Possibilities, at_random, possibilities
+from symlearn.dynamics.head_counts import HeadCounts, first_head_counts
+from symlearn.dynamics.observations import at_random, count_cells, order_matters
 from symlearn.dynamics.players import Player, State
-from symlearn.dynamics.responses import ResponseTable
+from symlearn.dynamics.responses import FreshResponses, Responses, ResponseTable
 from symlearn.dynamics.sampled import Crowd
 from symlearn.floating.arrays import Array
-from symlearn.records.derivations import Form
+from symlearn.input_limits import SimulationLimits as limits
 
 OWN_SETTINGS: tuple[str, ...] = ("individuals", "draws")
 COMPARES_MATCHES = True
-FEW_PEERS = 2  # with more, a closed form of f is slow to work out, since its sums go through every order of the peers
+LOOKED_UP_CELLS = 5  # about so many cells of a table cost as much as sampling one peer does
+AT_ONCE = 2**18  # cells or individuals, so that the arrays of a batch of runs stay in the processor's cache
+
+# From the head counts by (draw, run) and the opponent's shares, tomorrow's head counts by (action, run).
+Copying = Callable[[Array, Array, Generator], Array]
 
 
 def check_start(player: Player) -> None:
     """Any shares that a game file can give will do: an action may start with nobody playing it."""
 
 
-def set_out(
-    player: Player, game: Game, settings: Settings, closed_form: Callable[[], Form], notes: list[str]
-) -> tuple[Flow, Crowd]:
+def updates_in_run(player: Player, settings: Settings) -> int:
+    return min(settings["individuals"], _cells(player, settings))
+
+
+def _cells(player: Player, settings: Settings) -> int:
+    """A table has one cell for all the orders of a sample."""
+    return count_cells(player, ordered=not _has_table(player, settings) and order_matters(player.rule))
+
+
+def _has_table(player: Player, settings: Settings) -> bool:
+    """There is none if the payoffs change with the shares, or if `draws` were asked for so as to do without one."""
+    return not player.side.written.by_shares and "draws" not in settings
+
+
+def set_out(player: Player, game: Game, settings: Settings, notes: list[str]) -> tuple[Flow, Crowd]:
     """The flow is that of an infinite population, which has no state but its shares."""
-    table = None if "draws" in settings or player.side.written.by_shares else ResponseTable(player)
+    table = ResponseTable(player) if _has_table(player, settings) else None
+    cells, individuals = _cells(player, settings), settings["individuals"]
     if "draws" in settings:
         draws = settings["draws"]
         flow = Flow(player, partial(_estimated_step, player, draws), draws * player.side.size, is_estimate=True)
-    elif table is None:  # the responses change with the shares
-        possible = possibilities(player)
-        flow = Flow(player, partial(_step_afresh, player, possible), player.side.size * possible.seen.shape[0])
-    elif player.rule.model.observes.peers > FEW_PEERS:
-        flow = Flow(player, partial(_step_by_table, table), len(table.unordered))
     else:
-        flow = Flow(player, partial(_step_by_f, player, closed_form()))
-    return flow, Populations(player, table, first_head_counts(player, settings, notes), settings["runs"])
+        flow = Flow(player, partial(_expected_step, player, table or FreshResponses(player)), player.side.size * cells)
+    head_counts = first_head_counts(player, settings, notes)
+    copy, width = _cheaper_copying(player, table, cells, individuals)
+    return flow, Populations(player, copy, max(1, AT_ONCE // width), head_counts, settings["runs"])
 
 
-def _step_by_f(player: Player, f: Form, state: State, opponent: Array, random: Generator) -> Move:
-    return Move({"sigma": moved_by_f(player, f, state, opponent)})
+def _cheaper_copying(player: Player, table: ResponseTable | None, cells: int, individuals: int) -> tuple[Copying, int]:
+    """One of the two ways to draw the same process, and how many cells or individuals it goes through in a run."""
+    if table and cells <= LOOKED_UP_CELLS * individuals * player.rule.model.observes.peers:
+        return partial(copying.by_cells, table), cells
+    if cells <= individuals and cells * player.side.size <= limits.RESPONSES:
+        return partial(copying.by_cells, FreshResponses(player)), cells
+    return partial(copying.one_by_one, player, table), individuals
 
 
-def _step_by_table(table: ResponseTable, state: State, opponent: Array, random: Generator) -> Move:
-    return Move({"sigma": rounded_off(table.mean(state["sigma"], opponent))})
-
-
-def _step_afresh(player: Player, possible: Possibilities, state: State, opponent: Array, random: Generator) -> Move:
-    response = responses.in_order(player, possible.seen.priced(player.side, opponent))
-    return Move({"sigma": rounded_off((response * possible.chances(state["sigma"], opponent)).sum(axis=1))})
+def _expected_step(player: Player, known: Responses, state: State, opponent: Array, random: Generator) -> Move:
+    """Everyone's draw and her peers' are independent, in an infinite population."""
+    side = player.side
+    of_draws = side.chances_of_draws(state["sigma"], opponent)[side.possible_draws]
+    of_cells = of_draws[:, None] * known.samples.chances(of_draws)
+    return Move({"sigma": rounded_off(known.weighted(of_cells, opponent).sum(axis=0))})
 
 
 def _estimated_step(player: Player, draws: int, state: State, opponent: Array, random: Generator) -> Move:
@@ -63,62 +85,19 @@ def _estimated_step(player: Player, draws: int, state: State, opponent: Array, r
     return Move({"sigma": rounded_off(responses.in_order(player, seen).mean(axis=1))})
 
 
-class Populations:
+class Populations(HeadCounts):
     """A `Crowd` of one finite population in each run. Everyone samples others at random, and all revise at once."""
 
-    def __init__(self, player: Player, table: ResponseTable | None, head_counts: Array, runs: int) -> None:
-        self.player, self.table = player, table
-        members = np.repeat(np.arange(player.side.size), head_counts)
-        self.actions = np.repeat(members[:, None], runs, axis=1)  # by (individual, run)
-        self.skipped = 0  # and it stays so, since a response that is no distribution is refused
-
-    def shares(self) -> Array:
-        size, (individuals, runs) = self.player.side.size, self.actions.shape
-        counts = np.bincount((self.actions * runs + np.arange(runs)).ravel(), minlength=size * runs)
-        return counts.reshape(size, runs) / individuals
-
-    def play(self, random: Generator) -> Array:
-        return self.actions
-
-    def meet(self, count: int, random: Generator) -> Array:
-        individuals, runs = self.actions.shape
-        return self.actions[random.integers(individuals, size=(count, runs)), np.arange(runs)]
+    def __init__(self, player: Player, copy: Copying, at_once: int, head_counts: Array, runs: int) -> None:
+        super().__init__(head_counts, runs)
+        self.side, self.copy = player.side, copy
+        self.batches = [slice(first, first + at_once) for first in range(0, runs, at_once)]
 
     def update(self, played: Array, met: Array, opponent: Array, random: Generator) -> None:
-        outcome = self.player.side.draw_outcomes(played, met, random)
-        peers = sample_peers(self.player.rule.model.observes.peers, played.shape, random)
-        self.actions = draw(self._cumulative_responses(played, outcome, peers, opponent), random)
+        drawn = self._head_counts_by_draw(opponent, random)
+        self.counts = np.hstack([self.copy(drawn[:, runs], opponent[:, runs], random) for runs in self.batches])
 
-    def _cumulative_responses(self, played: Array, outcome: Array, peers: list[Array], opponent: Array) -> Array:
-        side = self.player.side
-
-        def of_peers(values: Array) -> list[Array]:
-            return [np.take_along_axis(values, peer, axis=0) for peer in peers]
-
-        if self.table:
-            own = side.places_of_draws[played, outcome]
-            return self.table.cumulative(own, of_peers(own))
-        # The peers were sampled in random order, so the response to that one order has the right mean.
-        actions, paid = played + 1, side.payoffs[played, outcome]
-        seen = Observations([(actions, paid), *zip(of_peers(actions), of_peers(paid), strict=True)])
-        return responses.in_order(self.player, seen.priced(side, opponent)).cumsum(axis=0)
-
-
-def sample_peers(count: int, shape: tuple[int, ...], random: Generator) -> list[Array]:
-    """Everyone's first peer, her second, and so on, each by (individual, run). Nobody is sampled twice, or by herself.
-
-    The individuals stand in a ring, and a peer is found by how far ahead he stands.
-    """
-    individuals = shape[0]
-    own_place = np.arange(individuals)[:, None]
-    ranks: list[Array] = []  # each peer's rank, from 1, among those who were still to be had
-    peers = []
-    for taken in range(count):
-        rank = random.integers(1, individuals - taken, shape)
-        # Put the earlier peers back, the latest first. Each pushes those from his own rank on one place further.
-        ahead = rank
-        for earlier in reversed(ranks):
-            ahead = ahead + (ahead >= earlier)
-        ranks.append(rank)
-        peers.append((own_place + ahead) % individuals)
-    return peers
+    def _head_counts_by_draw(self, opponent: Array, random: Generator) -> Array:
+        """How many get each of `Side.possible_draws`, by (draw, run). Each meets an opponent of her own."""
+        drawn = multinomial(self.counts, self.side.chances_against(opponent).swapaxes(0, 1), random)
+        return drawn.swapaxes(0, 1).reshape(self.side.payoffs.size, -1)[self.side.possible_draws]

@@ -3,7 +3,6 @@
 Any peers whom she sees are learners like her: their actions are drawn from her own strategy.
 """
 
-from collections.abc import Callable
 from functools import partial
 from itertools import chain
 from typing import NamedTuple
@@ -11,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from symlearn.dynamics.distributions import draws_from, is_distribution, rounded_off
-from symlearn.dynamics.expected import Flow, Move, moved_by_f, require_defined
+from symlearn.dynamics.distributions import draw_from, is_distribution, rounded_off
+from symlearn.dynamics.expected import Flow, Move, require_defined
 from symlearn.dynamics.games import ROUNDING, Game, Settings
 from symlearn.dynamics.observations import Observations, Possibilities, at_random, observed, possibilities
 from symlearn.dynamics.players import Player, State
@@ -23,7 +22,6 @@ from symlearn.floating import wide
 from symlearn.floating.arrays import Array, Numbers, listing, vector
 from symlearn.input_limits import SimulationLimits as limits
 from symlearn.language.interpreter import Vector
-from symlearn.records.derivations import Form
 
 OWN_SETTINGS: tuple[str, ...] = ("draws",)
 COMPARES_MATCHES = False
@@ -44,9 +42,11 @@ def check_start(player: Player) -> None:
     raise InputError(f"a learner starts with probabilities that sum to 1, not {listing(shares)}", key)
 
 
-def set_out(
-    player: Player, game: Game, settings: Settings, closed_form: Callable[[], Form], notes: list[str]
-) -> tuple[Flow, Crowd]:
+def updates_in_run(player: Player, settings: Settings) -> int:
+    return 1
+
+
+def set_out(player: Player, game: Game, settings: Settings, notes: list[str]) -> tuple[Flow, Crowd]:
     model, side, runs, draws = player.rule.model, player.side, settings["runs"], settings.get("draws", 0)
     if model.observes.forgone:  # a payoff is drawn for every action
         numbers = max(runs, draws) * side.payoffs.size
@@ -55,8 +55,7 @@ def set_out(
         flow = Flow(player, partial(_estimated_step, player, draws), draws * side.payoffs.size, is_estimate=True)
     else:
         possible = possibilities(player)
-        f = closed_form() if model.observes.is_own_draw and not model.holds.chosen else None
-        flow = Flow(player, partial(_expected_step, player, possible, f), side.size * possible.seen.shape[0])
+        flow = Flow(player, partial(_expected_step, player, possible), side.size * possible.seen.shape[0])
     return flow, Learners(player, runs)
 
 
@@ -65,19 +64,10 @@ def _estimated_step(player: Player, draws: int, state: State, opponent: Array, r
     return _mean_step(player, state, seen, 1 / draws)
 
 
-def _expected_step(
-    player: Player, possible: Possibilities, f: Form | None, state: State, opponent: Array, random: Generator
-) -> Move:
-    """The mean step over all that she can observe. Her strategy moves by the closed form of f, if there is one."""
-    move = _mean_step(
-        player, state, possible.seen.priced(player.side, opponent), possible.chances(state["sigma"], opponent)
-    )
-    if f is None:
-        return move
-    # The closed form was derived under the rule's assumptions. Elsewhere f is its definition.
-    derived = _covered(player, state)
-    shares = np.where(derived, moved_by_f(player, f, state, opponent, needed=derived), move.state["sigma"])
-    return move._replace(state=move.state | {"sigma": rounded_off(shares)})
+def _expected_step(player: Player, possible: Possibilities, state: State, opponent: Array, random: Generator) -> Move:
+    """The mean step over all that she can observe."""
+    seen = possible.seen.priced(player.side, opponent)
+    return _mean_step(player, state, seen, possible.chances(state["sigma"], opponent))
 
 
 def _mean_step(player: Player, state: State, seen: Observations, weights: Numbers) -> Move:
@@ -105,14 +95,10 @@ class Learners:
         return self.state["sigma"]
 
     def play(self, random: Generator) -> Array:
-        return self.meet(1, random)
-
-    def meet(self, count: int, random: Generator) -> Array:
-        """She draws afresh from her strategy for each opponent."""
-        return draws_from(self.shares(), (count, self.shares().shape[1]), random)
+        return draw_from(self.shares(), random)
 
     def update(self, played: Array, met: Array, opponent: Array, random: Generator) -> None:
-        seen = observed(self.player, played[0], met[0], self.shares(), opponent, random)  # she is the only individual
+        seen = observed(self.player, played, met, self.shares(), opponent, random)
         self.state, skipped = _learn(self.player, self.state, seen)
         self.skipped += skipped
 

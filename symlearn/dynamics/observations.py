@@ -16,6 +16,7 @@ from symlearn.dynamics.sizes import ESTIMATE, require_within
 from symlearn.floating.arrays import Array, listing, vector
 from symlearn.input_limits import SimulationLimits as limits
 from symlearn.language.samples import ignores_order
+from symlearn.rules.rule import Rule
 
 
 class Observations(NamedTuple):
@@ -98,23 +99,44 @@ def _require_few(side: Side, count: int, what: str) -> None:
     require_within(limits.RESPONSES, side.size * count, f"numbers a step to go through {what}", ESTIMATE)
 
 
+def order_matters(rule: Rule) -> bool:
+    """Whether two orders of one sample may get different responses."""
+    if rule.model.response.shuffled:
+        return True
+    has_several = rule.model.observes.peers > 1
+    return has_several and not all(ignores_order(formula, rule.definitions) for formula in rule.every_formula())
+
+
+def count_cells(player: Player, ordered: bool) -> int:
+    """How many observations there are of a draw of her own with a sample of others' draws."""
+    options = len(player.side.possible_draws)
+    return options * count_samples(options, player.rule.model.observes.peers, ordered)
+
+
+def every_sample(player: Player) -> Samples:
+    """The samples of `Side.possible_draws` that the rule can tell apart. Refuses if they are too many."""
+    ordered = order_matters(player.rule)
+    _require_few(player.side, count_cells(player, ordered), "every sample of peers")
+    return Samples(len(player.side.possible_draws), player.rule.model.observes.peers, ordered)
+
+
+def of_draws(side: Side, members: list[Array]) -> Observations:
+    """Each member's draw is given by its place in `Side.possible_draws`."""
+    played, paid = (values[side.possible_draws] for values in side.every_draw())
+    return Observations([(played[draw], paid[draw]) for draw in members])
+
+
 def _with_every_sample(player: Player) -> Possibilities:
     """Her own action and payoff, with those of any peers, who play as she does."""
-    rule, side = player.rule, player.side
-    played, paid = side.every_draw()
-    possible, peers = side.possible_draws, rule.model.observes.peers
-    ordered = peers > 1 and not all(ignores_order(formula, rule.definitions) for formula in rule.every_formula())
-    ordered = ordered or rule.model.response.shuffled
-    _require_few(side, len(played) * count_samples(len(possible), peers, ordered), "every sample of peers")
-    samples = Samples(len(possible), peers, ordered)
-    own, sample = np.indices((len(played), len(samples))).reshape(2, -1)
-    draws = [own, *possible[samples.members[:, sample]]]
+    side, samples = player.side, every_sample(player)
+    possible = side.possible_draws
+    own, sample = np.indices((len(possible), len(samples))).reshape(2, -1)
 
     def chances(shares: Array, opponent: Array) -> Array:
-        of_draws = side.chances_of_draws(shares, opponent)
-        return of_draws[own] * samples.chances(of_draws[possible])[sample]
+        each = side.chances_of_draws(shares, opponent)[possible]
+        return each[own] * samples.chances(each)[sample]
 
-    return Possibilities(Observations([(played[draw, None], paid[draw, None]) for draw in draws]), chances)
+    return Possibilities(of_draws(side, [own[:, None], *samples.members[:, sample, None]]), chances)
 
 
 def _in_every_world(side: Side) -> Possibilities:

@@ -12,7 +12,7 @@ import numpy as np
 from symlearn.dynamics.games import Game, Side
 from symlearn.errors import InputError
 from symlearn.floating import wide
-from symlearn.floating.arrays import Array, Arrays, Lotteries, Numbers, listing, vector
+from symlearn.floating.arrays import Array, Arrays, Numbers, listing, vector
 from symlearn.language.interpreter import Vector
 from symlearn.language.syntax import Node
 from symlearn.records.cases import Entry
@@ -58,15 +58,12 @@ class Player:
         rule = self.rule
         return [assumption for assumption in rule.assumptions if rule.reads(assumption) & {rule.shares, *rule.state}]
 
-    def behaviour(self, state: State, lotteries: Lotteries | None = None, **seen: Vector[Numbers]) -> Behaviour:
-        """The rule at all the points of a state. A formula with a mean over payoffs needs the `lotteries`.
-
-        `seen` has the mean payoffs, for a rule that reads them.
-        """
+    def behaviour(self, state: State, **seen: Vector[Numbers]) -> Behaviour:
+        """The rule at all the points of a state. `seen` has the mean payoffs, for a rule that reads them."""
         per_action = {**self.rule.parameters, **self.rule.state}
         given = self.parameters | {self.rule.shares if name == "sigma" else name: state[name] for name in state}
         variables = {name: vector(value) if per_action.get(name) else value for name, value in given.items()}
-        return Behaviour(self.unpinned, Arrays(self.side.size, lotteries), variables | seen)
+        return Behaviour(self.unpinned, Arrays(self.side.size), variables | seen)
 
     def tabulated(self, entry: Callable[[int], Numbers], shape: tuple[int, ...]) -> Array:
         """The entry of each action, counted from 1, as one array by (action, *shape)."""

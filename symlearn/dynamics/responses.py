@@ -1,11 +1,17 @@
-"""An imitator's responses: to given observations, and as a table of all that she can observe in a game."""
+"""An imitator's responses: to given observations, and in every cell of a game.
 
+A *cell* is one thing that she can observe: a draw of her own, with a sample of others' draws.
+"""
+
+from functools import cached_property
 from itertools import chain
+from typing import Protocol
 
 import numpy as np
+from numpy.random import Generator
 
 from symlearn.dynamics.distributions import is_distribution, rounded_off
-from symlearn.dynamics.observations import Observations
+from symlearn.dynamics.observations import Observations, count_cells, every_sample, of_draws
 from symlearn.dynamics.players import Player
 from symlearn.dynamics.samples import Samples, count_samples
 from symlearn.dynamics.sizes import ESTIMATE, require_within
@@ -13,9 +19,21 @@ from symlearn.floating.arrays import Array
 from symlearn.input_limits import SimulationLimits as limits
 
 
-def in_order(player: Player, seen: Observations) -> Array:
-    """The response to the samples in the order given, by (new action, observation…). It must be a distribution."""
-    response = _unchecked(player, seen)
+class Responses(Protocol):
+    """The response in every cell."""
+
+    samples: Samples
+
+    def weighted(self, weights: Array, opponent: Array) -> Array:
+        """The responses by (own draw, new action, point), added up with these weights by (own draw, sample, point)."""
+
+
+def in_order(player: Player, seen: Observations, possible: Array | bool = True) -> Array:
+    """The response to the samples in the order given, by (new action, observation…).
+
+    It must be a distribution. That to an observation which is not `possible` does not matter, and is made uniform.
+    """
+    response = np.where(possible, _unchecked(player, seen), 1 / player.side.size)
     _require_distributions(player, seen, response, ", in that order" if player.rule.model.response.shuffled else "")
     return rounded_off(response)
 
@@ -33,8 +51,21 @@ def _require_distributions(player: Player, seen: Observations, response: Array, 
         raise player.cannot_go_on(f"after {after}{remark}", response[:, *place])
 
 
+class FreshResponses:
+    """`Responses` that are worked out anew at each step, as they must be where the payoffs change with the shares."""
+
+    def __init__(self, player: Player) -> None:
+        self.player, self.samples = player, every_sample(player)
+        own = np.arange(len(player.side.possible_draws))
+        self._seen = of_draws(player.side, [own[:, None, None], *self.samples.members[:, :, None]])
+
+    def weighted(self, weights: Array, opponent: Array) -> Array:
+        responses = in_order(self.player, self._seen.priced(self.player.side, opponent), possible=weights > 0)
+        return (responses * weights).sum(axis=2).swapaxes(0, 1)
+
+
 class ResponseTable:
-    """The response to each draw of her own and each sample of others' draws. It does not depend on the population.
+    """`Responses` that are worked out once, since they do not depend on the population.
 
     The response is the mean over the orders of a sample, so the table has one entry for them all.
     """
@@ -43,40 +74,45 @@ class ResponseTable:
         self.player, side = player, player.side
         options, peers = len(side.possible_draws), player.rule.model.observes.peers
         is_shuffled = player.rule.model.response.shuffled
-        entries = side.size * options * count_samples(options, peers, ordered=False)
+        entries = side.size * count_cells(player, ordered=False)
         if is_shuffled:  # every order is worked out, for one draw of her own at a time
             entries = max(entries, side.size * count_samples(options, peers, ordered=True))
         advice = f"use fewer actions or payoffs, or {ESTIMATE}"
         require_within(limits.NUMBERS, entries, "numbers for the rule's responses in this game", advice)
-        self.unordered = Samples(options, peers, ordered=False)
-        seen = self._observations([np.arange(options)[:, None], *self.unordered.members])
+        self.samples = Samples(options, peers, ordered=False)
+        seen = of_draws(side, [np.arange(options)[:, None], *self.samples.members])
         responses = self._over_orders(options, peers) if is_shuffled else _unchecked(player, seen)
         _require_distributions(player, seen, responses)
-        self.responses = rounded_off(responses)  # by (new action, own draw, sample)
-        self._cumulative = self.responses.cumsum(axis=0)
-
-    def _observations(self, draws: list[Array]) -> Observations:
-        """Each member's draw is given by its place in `Side.possible_draws`."""
-        side = self.player.side
-        played, paid = (values[side.possible_draws] for values in side.every_draw())
-        return Observations([(played[draw], paid[draw]) for draw in draws])
+        self._responses = rounded_off(responses)  # by (new action, own draw, sample)
 
     def _over_orders(self, options: int, peers: int) -> Array:
         # Each peer has an axis of his own, so that a term which reads few of them is worked out few times.
         draws = np.indices((options,) * peers, sparse=True)
-        sample = self.unordered.index(draws).ravel()
-        totals = np.empty((self.player.side.size, options, len(self.unordered)))
+        sample = self.samples.index(draws).ravel()
+        totals = np.empty((self.player.side.size, options, len(self.samples)))
         for own in range(options):
-            for r, chances in enumerate(_unchecked(self.player, self._observations([np.array(own), *draws]))):
+            for r, chances in enumerate(_unchecked(self.player, of_draws(self.player.side, [np.array(own), *draws]))):
                 totals[r, own] = np.bincount(sample, chances.ravel())
-        return totals / self.unordered.orders
+        return totals / self.samples.orders
 
-    def cumulative(self, own: Array, peers: list[Array]) -> Array:
-        """The cumulative response to these draws, each given by its place in `Side.possible_draws`."""
-        return self._cumulative[:, own, self.unordered.index(peers)]
+    @cached_property
+    def _leaving(self) -> Array:
+        """The cumulative chances of moving to another action, by (new action, cell)."""
+        moving = self._responses.copy()
+        moving[self.player.side.actions_of_draws, np.arange(moving.shape[1])] = 0
+        return moving.cumsum(axis=0).reshape(len(moving), -1)
 
-    def mean(self, shares: Array, opponent: Array) -> Array:
-        """Tomorrow's shares in an infinite population, by (action, point)."""
-        side = self.player.side
-        of_draws = side.chances_of_draws(shares, opponent)[side.possible_draws]
-        return ((self.responses @ self.unordered.chances(of_draws)) * of_draws).sum(axis=1)
+    def drawn(self, own: Array, peers: list[Array], random: Generator) -> Array:
+        """A new action, counted from 0, for each individual. A draw is given by its place in `Side.possible_draws`.
+
+        Most stay, which takes one look at the table. Only for the rest is it searched for where they go.
+        """
+        cells = (own * len(self.samples) + self.samples.index(peers)).ravel()
+        luck = random.random(len(cells))
+        movers = np.flatnonzero(luck < self._leaving[-1][cells])
+        actions = self.player.side.actions_of_draws[own.ravel()]
+        actions[movers] = (luck[movers] >= self._leaving.take(cells[movers], axis=1)).sum(axis=0)
+        return actions.reshape(own.shape)
+
+    def weighted(self, weights: Array, opponent: Array) -> Array:
+        return self._responses.swapaxes(0, 1) @ weights

@@ -12,17 +12,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from symlearn.dynamics.distributions import SLACK, draws_from, rounded_off
+from symlearn.dynamics.distributions import SLACK, rounded_off
 from symlearn.dynamics.expected import Flow, Move
 from symlearn.dynamics.games import Game, Settings
-from symlearn.dynamics.head_counts import first_head_counts
+from symlearn.dynamics.head_counts import HeadCounts, first_head_counts
 from symlearn.dynamics.players import Player, State
 from symlearn.dynamics.sampled import Crowd
 from symlearn.dynamics.sizes import require_within
 from symlearn.errors import InputError
 from symlearn.floating.arrays import Array, listing, vector
 from symlearn.input_limits import SimulationLimits as limits
-from symlearn.records.derivations import Form
 
 OWN_SETTINGS: tuple[str, ...] = ("individuals", "dt")
 COMPARES_MATCHES = False
@@ -35,9 +34,12 @@ def check_start(player: Player) -> None:
     """Any shares that a game file can give will do: an action may start with nobody playing it."""
 
 
-def set_out(
-    player: Player, game: Game, settings: Settings, closed_form: Callable[[], Form], notes: list[str]
-) -> tuple[Flow, Crowd]:
+def updates_in_run(player: Player, settings: Settings) -> int:
+    """A run is its head counts, which take one update for any number of individuals."""
+    return 1
+
+
+def set_out(player: Player, game: Game, settings: Settings, notes: list[str]) -> tuple[Flow, Crowd]:
     rates = player.side.size**2
     require_within(limits.NUMBERS, settings["runs"] * rates, "rates in one step", "use fewer runs")
     revision = Revision(player, settings["dt"], game, notes)
@@ -132,23 +134,12 @@ def _rates(player: Player, shares: Array, opponent: Array) -> _Revised:
     return _Revised(np.where(faulty, 0, np.maximum(rates, 0)), int(faulty.sum()))
 
 
-class Populations:
+class Populations(HeadCounts):
     """A `Crowd` of one finite population in each run. Its members see that run's shares and mean payoffs."""
 
     def __init__(self, revision: Revision, head_counts: Array, runs: int) -> None:
+        super().__init__(head_counts, runs)
         self.revision = revision
-        self.counts = np.repeat(head_counts[:, None], runs, axis=1)  # by (action, run)
-        self.skipped = 0
-
-    def shares(self) -> Array:
-        return self.counts / self.counts.sum(axis=0)
-
-    def play(self, random: Generator) -> Array:
-        """Nobody revises by a single payoff, so one member is enough: the one whom a lone opponent meets."""
-        return self.meet(1, random)
-
-    def meet(self, count: int, random: Generator) -> Array:
-        return draws_from(self.shares(), (count, self.counts.shape[1]), random)
 
     def update(self, played: Array, met: Array, opponent: Array, random: Generator) -> None:
         self.counts, skipped = self.revision.step(self.counts, opponent, partial(_drawn_switches, random))

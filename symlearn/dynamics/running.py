@@ -1,7 +1,6 @@
 """`simulate`: seats the rules, and takes the expected motion and the sampled runs forward side by side."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache, partial
 from typing import Any, Unpack
 
 import numpy as np
@@ -11,16 +10,13 @@ from symlearn.dynamics.agents import agents_of
 from symlearn.dynamics.expected import Flow, Move, advance, estimating
 from symlearn.dynamics.game_files import GameLike, load_game, read_settings, starting_at
 from symlearn.dynamics.games import Game, Settings
-from symlearn.dynamics.players import Player
 from symlearn.dynamics.progress import reported
 from symlearn.dynamics.records import History, Simulation
 from symlearn.dynamics.sampled import Crowd, play_round
-from symlearn.dynamics.seating import seat, time_limit
+from symlearn.dynamics.seating import seat
 from symlearn.dynamics.settings import settled
 from symlearn.errors import InputError
 from symlearn.floating.arrays import Array, quietly
-from symlearn.records.derivations import Form
-from symlearn.rules.rule import Rule
 
 
 @quietly
@@ -47,7 +43,7 @@ def simulate(
     A run is one learner, or a population of `individuals` who imitate or follow a protocol, whose step lasts `dt`. The
     second of two populations follows the rule `against`, if there is one. Every `every`-th step is recorded. With
     `draws`, each expected step is estimated from so many observations. With `rescale`, the rule sees the game's payoffs
-    mapped onto its own range. `timeout` limits the derivation of f, and any proof of validity on a wider range.
+    mapped onto its own range. `timeout` limits any proof of validity on a wider range.
     """
     written = load_game(game, populations)
     if start is not None:
@@ -56,7 +52,7 @@ def simulate(
     game, players = seat(written, (rule, against), rescale, options, notes)
     asked = {"steps": steps, "runs": runs, "individuals": individuals, "every": every, "seed": seed}
     settings = settled(players, game, read_settings(asked | {"draws": draws, "dt": dt}), notes)
-    flows, crowds = zip(*_set_out(players, game, settings, options, notes), strict=True)
+    flows, crowds = zip(*(agents_of(each).set_out(each, game, settings, notes) for each in players), strict=True)
 
     last = settings["steps"]
     recorded = np.append(np.arange(0, last, settings["every"]), last)
@@ -70,18 +66,6 @@ def simulate(
     histories = tuple(track.history(paid, is_estimate) for track, paid in zip(tracks, means, strict=True))
     notes += _caveats(tracks, settings)
     return Simulation(game, flows, settings, recorded, histories, tuple(dict.fromkeys(notes)))
-
-
-def _set_out(
-    players: Sequence[Player], game: Game, settings: Settings, options: api.Options, notes: list[str]
-) -> list[tuple[Flow, Crowd]]:
-    """Each player's motion and runs. f is derived once for each rule that has a use for it."""
-
-    @cache
-    def derived(rule: Rule) -> Form:
-        return api.derive(rule, **time_limit(options)).forms["f"]
-
-    return [agents_of(each).set_out(each, game, settings, partial(derived, each.rule), notes) for each in players]
 
 
 class _Track:

@@ -1,4 +1,4 @@
-"""A round of play in all the sampled runs at once. Arrays are by (individual, run), and actions count from 0."""
+"""A round of play in all the sampled runs at once. Arrays are by run, and actions count from 0."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -19,13 +19,13 @@ class Crowd(Protocol):
         """The mixed strategy or the population's shares, by (action, run)."""
 
     def play(self, random: Generator) -> Array:
-        """Everyone's action in this round."""
-
-    def meet(self, count: int, random: Generator) -> Array:
-        """The actions that this many opponents come up against, independently, by (opponent, run)."""
+        """A fresh draw from those: the learner's action, or that of the member whom a lone opponent meets."""
 
     def update(self, played: Array, met: Array, opponent: Array, random: Generator) -> None:
-        """Everyone is paid for her action against the one that she met, and revises. `opponent` has their shares."""
+        """Everyone is paid, and revises.
+
+        A learner has `played` against the action that she `met`. A population needs only the `opponent`'s shares.
+        """
 
 
 def play_round(game: Game, crowds: Sequence[Crowd], random: Generator) -> None:
@@ -38,10 +38,9 @@ def play_round(game: Game, crowds: Sequence[Crowd], random: Generator) -> None:
 
 
 def _opponents_actions(game: Game, crowds: Sequence[Crowd], played: list[Array], random: Generator) -> list[Array]:
-    """For each crowd, the action that each of its members comes up against."""
+    """For each crowd, the action that the one who has played comes up against."""
     if not game.sides[0].written.has_opponent:
         return [np.zeros_like(own) for own in played]
-    if [len(actions) for actions in played] == [1, 1]:  # two lone players face each other
-        return played[::-1]
-    # In a symmetric game there is one crowd, which meets itself.
-    return [other.meet(len(own), random) for own, other in zip(played, crowds[::-1], strict=True)]
+    if len(crowds) == 1:  # in a symmetric game the crowd meets itself
+        return [crowds[0].play(random)]
+    return played[::-1]

@@ -44,7 +44,7 @@ def settled(players: Sequence[Player], game: Game, asked: Settings, notes: list[
     least = max((p.rule.model.observes.size for p in players if "individuals" in agents_of(p).OWN_SETTINGS), default=0)
     if settings.get("individuals", 0) < least:
         raise InputError(f"a rule with {least - 1} samples needs at least {least}", "individuals")
-    _check_sizes(game, settings)
+    _check_sizes(players, game, settings)
     return settings
 
 
@@ -60,8 +60,8 @@ def _default_dt(game: Game) -> float:
     return max(dt for digit in (1, 2, 5) if (dt := float(f"{digit}e{exponent}")) <= longest or digit == 1)
 
 
-def _check_sizes(game: Game, settings: Settings) -> None:
-    everyone = settings["runs"] * settings.get("individuals", 1)
+def _check_sizes(players: Sequence[Player], game: Game, settings: Settings) -> None:
+    everyone = settings["runs"] * max(agents_of(player).updates_in_run(player, settings) for player in players)
     widest_draw = max(max(side.size, side.most_outcomes) for side in game.sides)
     require_within(limits.NUMBERS, everyone * widest_draw, "numbers in one step", "use fewer runs or individuals")
     require_within(limits.NUMBERS, settings.get("draws", 0) * widest_draw, "numbers in one step", "use fewer draws")

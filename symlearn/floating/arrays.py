@@ -10,7 +10,7 @@ import operator
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache, partial, reduce, wraps
-from typing import Any, NamedTuple, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
@@ -37,13 +37,6 @@ RELATIONS = {
 }
 # The value of each kind of loop over no actions.
 EMPTY_LOOP: dict[str, Numbers] = {"sum": 0, "prod": 1, "all": True, "any": False, "max": -np.inf, "min": np.inf}
-
-
-class Lotteries(NamedTuple):
-    """A bandit at each point."""
-
-    payoffs: Array  # by (action, outcome), and then by point if they depend on the shares
-    chances: Array  # by (action, outcome, point)
 
 
 def quietly(function: Callable[P, T]) -> Callable[P, T]:
@@ -98,14 +91,12 @@ def _is_whole(value: Numbers) -> bool:
 
 
 class Arrays:
-    """A `Domain` of `Numbers`. It can take a mean over payoffs only if it has `lotteries`."""
+    """A `Domain` of `Numbers`."""
 
-    def __init__(self, size: int, lotteries: Lotteries | None = None) -> None:
+    def __init__(self, size: int) -> None:
         self.size = size
-        self.lotteries = lotteries
         self.actions = range(1, size + 1)
         self.memo: dict[Any, Any] = {}
-        self.open_means = 0  # how many expectations enclose the formula at hand
 
     def number(self, value: Fraction) -> float:
         return float(value)
@@ -204,15 +195,7 @@ class Arrays:
         return _spoilt(extreme, np.equal(wide.leading(extreme), empty))  # no action met the condition
 
     def mean(self, body: Vector[Numbers], action: int) -> Numbers:
-        """Each open expectation has an axis of its own, so that the body runs once for all the payoffs."""
-        assert self.lotteries
-        payoffs = self.lotteries.payoffs[action - 1]
-        chances = self.lotteries.chances[action - 1]
-        shape = (len(payoffs), *[1] * self.open_means, -1)  # (this mean's outcome, each enclosing mean's, point)
-        self.open_means += 1
-        found = body(payoffs.reshape(shape))
-        self.open_means -= 1
-        return (chances.reshape(shape) * found).sum(axis=0)
+        raise AssertionError("neither a rule nor a game takes a mean")
 
 
 def vector(table: Array | Wide) -> Vector[Numbers]:

@@ -7,7 +7,7 @@ import pytest
 
 import symlearn as sl
 from symlearn.dynamics import progress
-from symlearn.dynamics.imitators import sample_peers
+from symlearn.dynamics.copying import sample_peers
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -152,7 +152,7 @@ def test_a_seed_gives_the_same_runs_whatever_is_recorded():
     ("rule", "game", "last"),
     [
         ("cross", {"bandit": BANDIT}, [0.94816, 0.02592, 0.02592]),
-        ("imitate-the-best", {"payoffs": CYCLE}, [0.53, 0.13, 0.34]),
+        ("smith", {"payoffs": CYCLE}, [0.34, 0.33, 0.33]),
     ],
 )
 def test_a_seed_gives_the_runs_of_earlier_releases(rule, game, last):
@@ -201,7 +201,7 @@ def test_a_rule_for_one_state_takes_one_step():
         ("cross", {}, {"against": "cross"}, "needs a two-population game"),
         ("imitate-the-best", {}, {"individuals": 2}, "needs at least 3"),
         ("cross", {}, {"steps": 10**6}, "numbers to record"),
-        ("imitate-if-better", {}, {"individuals": 10**6}, "numbers in one step"),
+        ("imitate-if-better", {}, {"individuals": 10**6, "runs": 10**6, "steps": 1}, "numbers in one step"),
         ("cross", {}, {"steps": 10**7, "every": 10**7, "runs": 10**5}, "updates, and the limit is"),
         ("imitate-the-best", {"bandit": [0] * 70}, {}, "use fewer actions or payoffs"),
         (learning("B = 2"), {}, {"runs": 0}, "after action 2 paying 1, its response (-0.333333, 1.66667, -0.333333)"),
