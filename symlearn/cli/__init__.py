@@ -1,10 +1,12 @@
 """The command line."""
 
+import gc
 import sys
 
 from symlearn.records.status import INTERRUPTED
 
 NO_ENGINE = ("rules", "show")  # the commands that seldom need a worker
+COLLECT_AFTER = 200_000  # objects: more than loading the commands makes, none of which are garbage
 
 
 def _needs_engine(words: list[str]) -> bool:
@@ -17,6 +19,7 @@ def _needs_engine(words: list[str]) -> bool:
 
 def main() -> None:
     """Starts a worker before anything else, so that it loads while the commands do."""
+    gc.set_threshold(COLLECT_AFTER)
     try:
         if _needs_engine(sys.argv[1:]):
             from symlearn.run import pool
@@ -27,3 +30,5 @@ def main() -> None:
         run()
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+    finally:
+        gc.freeze()  # or Python would search all that is loaded for garbage as it exits

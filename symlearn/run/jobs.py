@@ -3,9 +3,11 @@
 `pool.run` names a job by its function here. Each imports what it alone needs, so that a worker starts fast.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from symlearn.checks.verdicts import verdicts
 from symlearn.core import replay
@@ -14,14 +16,16 @@ from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.cases import Case, Evaluation
 from symlearn.records.derivations import Derivation, Truncation
-from symlearn.records.equilibria import Findings
-from symlearn.records.lean import LeanFile
-from symlearn.records.payoffs import Seat
-from symlearn.records.regions import JointRegion, Region
 from symlearn.records.results import Result, Verdict, Verification
 from symlearn.records.steps import Detail, Step
 from symlearn.rules.rule import Rule
 from symlearn.run.checking import Check
+
+if TYPE_CHECKING:
+    from symlearn.records.equilibria import Findings
+    from symlearn.records.lean import LeanFile
+    from symlearn.records.payoffs import Seat
+    from symlearn.records.regions import JointRegion, Region
 
 # The patience with which every job starts. How much time is left never changes what is tried.
 PATIENCE = 1

@@ -31,6 +31,7 @@ OWN_PROCESS_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
 # `multiprocessing` would run a script with no __main__ guard again. The worker takes symlearn from where the parent
 # found it, but lets nothing else in that folder, or in the current one (-P), stand in for a library.
 START = (
+    "import gc; gc.disable(); "  # loading makes no garbage, so collecting waits for `main`
     "import sys; sys.path.insert(0, sys.argv[1]); import symlearn; sys.path.append(sys.path.pop(0)); "
     "from symlearn.run.worker import main; main()"
 )

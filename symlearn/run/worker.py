@@ -77,6 +77,7 @@ def main() -> None:
     _confine()
     gc.freeze()
     gc.set_threshold(COLLECT_AFTER)
+    gc.enable()
     left_behind = 0
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(incoming, requests), daemon=True).start()
