@@ -5,6 +5,7 @@ A domain (see `language/interpreter.py`) that can tell whether x > y needs nothi
 case of a search.
 """
 
+import operator
 from abc import ABC, abstractmethod
 from fractions import Fraction
 from functools import reduce
@@ -19,6 +20,14 @@ from symlearn.language.syntax import SIGNS, Node
 
 # Sets of signs, for `holds`: POSITIVE is {1}, and NOT_NEGATIVE is {0, 1}.
 ZERO, POSITIVE, NEGATIVE, NOT_NEGATIVE = (SIGNS[relation] for relation in ("==", ">", "<", ">="))
+COMPARISONS = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "==": operator.eq,
+    "!=": operator.ne,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
 MAX_BITS = 10**6  # of a whole power
 IRRATIONAL_BITS = 64  # what a base that is not rational counts for
 MAX_ROOT = 12  # x^(p/q) is worked out by a root up to this q, and beyond it as exp((p/q) log x)
@@ -62,7 +71,7 @@ class Deciding(ABC):
 
     def compare(self, relation: str, left: Value, right: Value) -> bool:
         if type(left) is int and type(right) is int:
-            return (left > right) - (left < right) in SIGNS[relation]  # the sign, with no call: this is hot
+            return COMPARISONS[relation](left, right)
         return self.holds(left - right, SIGNS[relation])
 
     def branch(self, condition: bool, then: Thunk, otherwise: Thunk) -> Value:

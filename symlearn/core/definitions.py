@@ -102,9 +102,12 @@ class Play:
         if self.rule.updates:
             self._run_updates(seen)
         if self.model.response.only_observed:
-            chances = {r: self.behaviour.respond(seen, r) for r, _ in seen}
-            return [chances.get(r, 0) for r in self.actions]
-        return [self.behaviour.respond(seen, r) for r in self.actions]
+            observed = dict(seen).keys()
+            response: list[Number] = [0] * self.point.size
+            for r, chance in zip(observed, self.behaviour.respond_at_each(seen, observed), strict=True):
+                response[r - 1] = chance
+            return response
+        return self.behaviour.respond_at_each(seen, self.actions)
 
     def _run_updates(self, seen: Observation) -> None:
         """Raises `Undefined` where an update is, even one that the response does not read."""

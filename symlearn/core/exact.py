@@ -51,6 +51,11 @@ class Exact(Deciding):
     def holds(self, value: Value, signs: frozenset[int]) -> bool:
         return reals.sign(value) in signs
 
+    def divide(self, top: Value, bottom: Value) -> Value:
+        if type(bottom) is Real or type(top) is Real or not bottom:
+            return super().divide(top, bottom)
+        return top / fmpq(bottom)  # the usual case, with no detour
+
     def power(self, base: Value, exponent: Value) -> Value:
         """A power of a power of a positive number is taken in one step, so that (7^(10/19))^1.9 is seen to be 7."""
         if is_rational(base):

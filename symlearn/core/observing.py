@@ -64,8 +64,13 @@ def groups_in_population(population: Sequence[int], count: int, ordered: bool) -
 
 def observations(group: Group, bandit: Sequence[Arm], ordered: bool) -> Iterator[tuple[Observation, Number]]:
     """What one group can observe. Each member's payoff is drawn independently."""
+    if ordered:
+        for outcomes in itertools.product(*[bandit[action - 1] for action in group]):
+            payoffs, chances = zip(*outcomes, strict=True)
+            yield list(zip(group, payoffs, strict=True)), math.prod(chances)
+        return
     own, *peers = group
     runs = [(own, 1), *((action, len(list(run))) for action, run in itertools.groupby(peers))]
     for parts in itertools.product(*(_draws(bandit[action - 1], count, ordered) for action, count in runs)):
-        seen = [(action, payoff) for (action, _), (payoffs, _) in zip(runs, parts, strict=True) for payoff in payoffs]
+        seen = [(action, payoff) for (action, _), (paid, _) in zip(runs, parts, strict=True) for payoff in paid]
         yield seen, math.prod(chance for _, chance in parts)

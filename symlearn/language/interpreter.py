@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from functools import partial
+from operator import itemgetter
 from typing import Any, NoReturn, Protocol, TypeVar
 
 from symlearn.language.samples import unrolled
@@ -68,6 +69,15 @@ class Domain(Protocol[V]):
 Code = Callable[[Scope, Domain[V]], V]
 # The interpreter is checked against `Arithmetic`, so it can use nothing that some domain's values lack.
 _Code = Code[Arithmetic]
+_Arguments = Callable[[Scope, Domain[Arithmetic]], Sequence[Arithmetic]]
+
+
+def extended(scope: Scope, names: Sequence[str], values: Sequence[Value]) -> Scope:
+    """A copy of the scope, in which each of the names has its value."""
+    assert len(names) == len(values)
+    copy = scope.copy()
+    copy.update(zip(names, values))  # noqa: B905, since `strict` takes as long as all the rest
+    return copy
 
 
 def identity(value: object) -> Hashable:
@@ -106,6 +116,11 @@ def _local_name(variable: str) -> str:
     return f"'{variable}"
 
 
+def _key_of(variable: Node, bound: frozenset[str]) -> str:
+    """Where a scope has the value of a name."""
+    return _local_name(variable.value) if variable.value in bound else variable.value
+
+
 class Interpreter:
     """Turns formulas that share definitions into Python closures.
 
@@ -123,7 +138,7 @@ class Interpreter:
             case "number" | "true" | "false" | "root":
                 return _constant(node)
             case "name":
-                key = _local_name(node.value) if node.value in bound else node.value
+                key = _key_of(node, bound)
                 return lambda scope, domain: scope[key]
             case "index":
                 return self._entry(node.value, node.args[0], bound)
@@ -147,6 +162,9 @@ class Interpreter:
         return _operation(node, [self.compile(arg, bound) for arg in node.args])
 
     def _entry(self, vector: str, subscript: Node, bound: frozenset[str]) -> _Code:
+        if subscript.op == "name":  # as nearly every subscript is
+            key = _key_of(subscript, bound)
+            return lambda scope, domain: scope[vector](domain.action(scope[key]))
         action = self._action(subscript, bound)
         return lambda scope, domain: scope[vector](action(scope, domain))
 
@@ -165,22 +183,30 @@ class Interpreter:
     def _defined(self, call: Node, bound: frozenset[str]) -> _Code:
         """A use of a definition, whose body is compiled once for all its uses."""
         definition = self.definitions[call.value]
-        args = [self.compile(arg, bound) for arg in call.args]
+        values = self._arguments(call, bound)
         if call.value not in self.bodies:
             self.bodies[call.value] = self.compile(definition.body, frozenset(definition.arguments))
         body = self.bodies[call.value]
-        given = list(zip(map(_local_name, definition.arguments), args, strict=True))
-        if not given:
+        keys = list(map(_local_name, definition.arguments))
+        if not keys:
             return body
-        return lambda scope, domain: body(scope | {key: arg(scope, domain) for key, arg in given}, domain)
+        return lambda scope, domain: body(extended(scope, keys, values(scope, domain)), domain)
 
     def _call(self, call: Node, bound: frozenset[str]) -> _Code:
         """A call of a built-in function, or of one that the scope supplies."""
         function = call.value
-        args = [self.compile(arg, bound) for arg in call.args]
+        values = self._arguments(call, bound)
         if function in FUNCTIONS:
-            return lambda scope, domain: domain.function(function, *[arg(scope, domain) for arg in args])
-        return lambda scope, domain: scope[function](*[arg(scope, domain) for arg in args])
+            return lambda scope, domain: domain.function(function, *values(scope, domain))
+        return lambda scope, domain: scope[function](*values(scope, domain))
+
+    def _arguments(self, call: Node, bound: frozenset[str]) -> _Arguments:
+        """The values of a call's arguments. Plain names, as in switch(i, x, j, y), are looked up in one step."""
+        if len(call.args) > 1 and all(arg.op == "name" for arg in call.args):
+            look_up = itemgetter(*(_key_of(arg, bound) for arg in call.args))
+            return lambda scope, domain: look_up(scope)
+        args = [self.compile(arg, bound) for arg in call.args]
+        return lambda scope, domain: [arg(scope, domain) for arg in args]
 
     def _mean(self, node: Node, bound: frozenset[str]) -> _Code:
         key = _local_name(node.value)
@@ -202,13 +228,14 @@ class Interpreter:
         reads = sorted(free | {_local_name(variable) for variable in free & bound})
 
         def run(scope: Scope, domain: Domain[Arithmetic]) -> Arithmetic:
-            inputs = [scope.get(variable) for variable in reads]
+            inputs = tuple(map(scope.get, reads))
             place = (run, *map(identity, inputs))
-            if place not in domain.memo:
+            found = domain.memo.get(place)
+            if found is None:
                 test = None if condition is None else lambda k: condition(scope | {key: k}, domain)
                 value = domain.loop(kind, lambda k: body(scope | {key: k}, domain), test)
-                domain.memo[place] = value, inputs  # the inputs are kept alive, as `identity` requires
-            return domain.memo[place][0]
+                found = domain.memo[place] = value, inputs  # the inputs are kept alive, as `identity` requires
+            return found[0]
 
         return run
 

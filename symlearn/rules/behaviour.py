@@ -1,11 +1,11 @@
 """Runs a rule's model in any domain: today's strategy, the updates of the state, and the response."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import chain, permutations
 
 from symlearn.errors import InputError
-from symlearn.language.interpreter import Domain, Scope, Thunk, Value, Vector, identity, remembered
+from symlearn.language.interpreter import Domain, Scope, Thunk, Value, Vector, extended, identity, remembered
 from symlearn.language.syntax import FORGONE, Node, updated_name
 from symlearn.rules.model import Part
 from symlearn.rules.rule import Rule
@@ -34,6 +34,7 @@ class Behaviour:
         self.forgone = (variables.get(FORGONE),) if self.model.observes.forgone else ()
         self.low, self.high = map(self.run, rule.payoffs)
         self.learn = remembered(self._learn)
+        self._letters = (*self.model.observes.letters, self.model.observes.target)
 
     @property
     def sigma(self) -> Vector:
@@ -44,8 +45,9 @@ class Behaviour:
         """The value of one of the author's formulas, by default in today's scope."""
         if formula.op == "number":
             return self.domain.number(formula.value)
+        scope = scope or self.scope
         try:
-            return self.rule.code(formula)((scope or self.scope) | names, self.domain)
+            return self.rule.code(formula)(scope | names if names else scope, self.domain)
         except InputError as error:  # it names an action that does not exist
             raise error.under(self.rule.key_of(formula)) from None
 
@@ -61,13 +63,20 @@ class Behaviour:
         first, *others = (self.respond_in_order(*own, *chain(*(draws[key] for key in order)), r) for order in orders)
         return self.domain.divide(sum(others, first), len(orders))
 
+    def respond_at_each(self, seen: Observation, targets: Iterable[Value]) -> list[Value]:
+        """The same for several actions. A learner takes in the observation just once."""
+        if self.model.holds.mixes:
+            return list(map(self.after(seen)["sigma"], targets))
+        if self.model.response.shuffled:
+            return [self.respond(seen, r) for r in targets]
+        observed = tuple(chain(*seen))
+        return [self.respond_in_order(*observed, r) for r in targets]
+
     def respond_in_order(self, *arguments: Value) -> Value:
         """The response's formula, at a value for each of the source's letters and then for its target."""
-        source = self.model.observes
         if self.model.holds.mixes:
             return self.learn(*arguments[:-1])["sigma"](arguments[-1])
-        names = dict(zip((*source.letters, source.target), arguments, strict=True))
-        return self.model.response.code(self.parts | names, self.domain)
+        return self.model.response.code(extended(self.parts, self._letters, arguments), self.domain)
 
     def after(self, seen: Observation) -> Scope:
         """A learner's scope tomorrow."""
@@ -85,7 +94,7 @@ class Behaviour:
         """One part of the response, as a function of its arguments in this scope."""
         formula, rows, letters, run = part.formula, part.rows, part.arguments, self.run
         if formula:
-            return lambda *arguments: run(formula, scope, **dict(zip(letters, arguments, strict=True)))
+            return lambda *arguments: run(formula, extended(scope, letters, arguments))
         number = self.domain.number
 
         def entry(j: int, i: int) -> Value:
@@ -96,7 +105,7 @@ class Behaviour:
 
     def _learn(self, *observation: Value) -> Scope:
         """Tomorrow's scope, given a value for each of the source's letters. Its "sigma" is the response L."""
-        observed = dict(zip(self.model.observes.letters, observation, strict=True))
+        observed = extended({}, self.model.observes.letters, observation)
         # Today's scope, with the observation and the values of new(…).
         seen = self.scope | {name: observed[letter] for letter, name in self.model.response.names.items()}
         # Updates may read one another, so each is worked out when it is first asked for.

@@ -151,10 +151,11 @@ class Rule(Displayed):
     def code(self, formula: Node) -> Code:
         """One of the rule's formulas, ready to run."""
         interpreter, known = self._compiled
-        if id(formula) not in known:
+        found = known.get(id(formula))
+        if found is None:
             # The formula is kept too, so that no other object can get its id.
-            known[id(formula)] = interpreter.compile(formula), formula
-        return known[id(formula)][0]
+            found = known[id(formula)] = interpreter.compile(formula), formula
+        return found[0]
 
     @cached_property
     def _essence(self) -> Hashable:

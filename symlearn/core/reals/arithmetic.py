@@ -98,7 +98,7 @@ def total(values: Iterable[Number]) -> Number:
     for value in values:
         if isinstance(value, Real):
             repeats[value] = repeats.get(value, 0) + 1
-        else:
+        elif value:
             constant += value
     if not repeats:
         return constant

@@ -13,9 +13,9 @@ from symlearn.core.reals.cancelling import cancelled
 def sign(value: Number) -> int:
     """The certain sign of the number: 1, 0 or −1. Raises `Unsure` where it cannot be told."""
     if not isinstance(value, Real):
-        if value > 0:
-            return 1
-        return -1 if value < 0 else 0
+        if not value:
+            return 0
+        return 1 if value.numerator > 0 else -1  # FLINT is slow to compare a fraction
     for precision in PRECISIONS:
         interval = ball(value, precision)
         if interval > 0:  # a comparison of intervals is true only if it holds at every point of them
