@@ -1,1 +1,1 @@
-"""The only maker of a theorem. `docs/kernel.md` lists its rules, and all else that a `proved` rests on."""
+"""The only maker of a theorem. `docs/reference/kernel.md` lists its rules, and all else that is trusted."""

@@ -62,9 +62,9 @@ def column_heading(claim: str) -> str:
     return NARROW_LABELS.get(claim) or label(claim)
 
 
-def narrow_labels_explained(claims: Collection[str], quote: str = "") -> str:
+def narrow_labels_explained(claims: Collection[str]) -> str:
     """Says what the narrow headings of these claims stand for. It is empty if there are none."""
-    meanings = [f"{quote}{short}{quote} is {label(claim)}" for claim, short in NARROW_LABELS.items() if claim in claims]
+    meanings = [f"{short} is {label(claim)}" for claim, short in NARROW_LABELS.items() if claim in claims]
     return ", and ".join(meanings)
 
 

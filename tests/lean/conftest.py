@@ -21,7 +21,7 @@ def exported():
 def lean(tmp_path_factory):
     """Has Lean check a file. To save time, each module of the library is compiled once, unless `whole` is asked for."""
     if not shutil.which("lean"):
-        pytest.skip("Lean is not installed, so no exported file is checked; see docs/lean.md")
+        pytest.skip("Lean is not installed, so no exported file is checked; see CONTRIBUTING.md")
     folder = tmp_path_factory.mktemp("lean")
 
     def run(name, text, *options):

@@ -15,6 +15,7 @@ from proofs import steps
 from proofs.__main__ import main
 
 ROOT = Path(__file__).parents[2]
+ERRATA = ROOT / "docs/reference/errata.md"
 
 
 def test_json_lists_the_selected_claims():
@@ -64,12 +65,12 @@ def test_pattern_that_selects_nothing_is_bad_input(capsys):
 
 
 def test_errata_page_lists_just_the_claims_with_a_correction():
-    rows = re.findall(r"^\| `(\w+\.[\w.]+)` \| (\w+) \|", (ROOT / "docs/errata.md").read_text(encoding="utf-8"), re.M)
+    rows = re.findall(r"^\| `(\w+\.[\w.]+)` \| (\w+) \|", ERRATA.read_text(encoding="utf-8"), re.M)
     assert dict(rows) == {claim.id: claim.status for claim in proofs.CLAIMS if claim.correction}
 
 
 def test_errata_page_names_each_of_our_own_claims():
-    named = re.findall(r"`(?:ours\.)?(\w+)`", (ROOT / "docs/errata.md").read_text(encoding="utf-8"))
+    named = re.findall(r"`(?:ours\.)?(\w+)`", ERRATA.read_text(encoding="utf-8"))
     assert {claim.id.removeprefix("ours.") for claim in proofs.select("ours.")} <= set(named)
 
 

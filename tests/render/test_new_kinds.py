@@ -138,12 +138,13 @@ def test_a_derivation_with_a_mean_over_worlds_explains_it(typeset):
     assert "the mean is over the vector u" in squeezed(typeset(sl.latex(derivation)))
 
 
-def test_the_catalogue_has_one_mark_for_a_protocol_and_narrow_columns_for_dominance():
-    reports = {"smith": [report("smith")], "cross": [sl.check("cross", advice=False)] * 3, "step": [report("step")] * 3}
-    page = catalogue.page(reports)
+def test_the_catalogue_says_for_which_payoffs_a_property_holds():
+    narrowed = [sl.check("erev-roth", advice=False, environments=each) for each in ("general", "sure", "binary")]
+    page = catalogue.page({"smith": [report("smith")], "erev-roth": narrowed, "step": [report("step")]})
     assert "## Revision protocols" in page and "Imitation" not in page
-    assert "| `smith` | ✓ | ✓ | ✓ | a test |" in page
-    assert "| absolutely expedient | 1st-order | risk | source |" in page and "✓ |  |  | a test |" in page
+    assert "| `smith` | **yes** | **yes** | **yes** |\n" in page
+    assert "| `erev-roth` | **yes** | no; yes if sure or binary | n/a; yes if binary |" in page
+    assert "| **yes** |  |  |\n" in page and "| `step` |  | a test |" in page
 
 
 @pytest.mark.parametrize("claim", ["x^2 + y^2 >= 2*x*y", "x^2 + y^2 >= 3*x*y"])
