@@ -57,9 +57,9 @@ def simulate(
     output = "-" if output is None else output
     rules = [locate(given) for given in (rule, run["against"]) if given is not None]
     table_output(output, as_json, [*rules, game])  # refuses before a long run, not after it
-    found = sl.simulate(rule, game, progress=True, **_given(run), **options)
+    found = sl.simulate(rule, game, summary=summary, progress=True, **_given(run), **options)
     tell(found.notes)
-    found.save(output, as_json, summary)
+    found.save(output, as_json)
 
 
 @command()

@@ -21,7 +21,7 @@ class Move(NamedTuple):
     along_f: bool = True  # whether the shares changed by f
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Flow:
     """How one population moves."""
 
@@ -36,6 +36,9 @@ class Flow:
         if self.tangent:
             return self.tangent(shares, opponent)
         return self.step({"sigma": shares}, opponent, random).state["sigma"] - shares
+
+    def __repr__(self) -> str:
+        return f"<Flow of {self.player.rule.name!r}>"
 
 
 def estimating(seed: int) -> Generator:

@@ -28,7 +28,7 @@ def field(simulation: Simulation) -> Picture:
     else:
         points, motion = _motion_at(simulation, plane.grid(GRID))
         _arrows(axes, plane.place(points), plane.place(motion))
-    shown = min(SHOWN_RUNS, simulation.settings["runs"])
+    shown = min(SHOWN_RUNS, len(simulation.sampled))
     label = "sampled run" if shown == 1 else "sampled runs"
     for run in range(shown):
         path = plane.place([history.sampled[run].T for history in simulation.populations])

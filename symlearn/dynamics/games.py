@@ -41,7 +41,7 @@ class PayoffRange(NamedTuple):
         return f"{{{ends}}}" if self.ends_only else f"[{ends}]"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Side:
     """What one population can do and earn. In a bandit the opponent has one action.
 
@@ -162,6 +162,9 @@ class Side:
     def describe(self, action: int, payoff: float) -> str:
         """A draw in words. The action counts from 1."""
         return f"{self.labels[action - 1]} paying {payoff:.6g}"
+
+    def __repr__(self) -> str:
+        return f"<Side with the actions {self.labels}>"
 
 
 def _point_in_words(shares: list[Array], point: int) -> str:

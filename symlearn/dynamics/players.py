@@ -26,7 +26,7 @@ from symlearn.rules.rule import Rule
 State = dict[str, Numbers]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Player:
     """A rule on one side of a game. `seating.seated` makes one, and checks that the rule belongs there."""
 
@@ -84,6 +84,9 @@ class Player:
         else:
             fault = "its response or its state is undefined, or too large for floating point"
         return InputError(f"{self.rule.name} cannot go on: {where}, {fault}")
+
+    def __repr__(self) -> str:
+        return f"<Player of {self.rule.name!r}>"
 
 
 def title_of(players: Sequence[Player], game: Game) -> str:

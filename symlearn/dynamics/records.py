@@ -18,7 +18,7 @@ from symlearn.dynamics.games import Game, Settings
 from symlearn.dynamics.outputs import table_output
 from symlearn.dynamics.players import Player, files_of, title_of, values_of
 from symlearn.files.output import ending
-from symlearn.floating.arrays import Array
+from symlearn.floating.arrays import Array, listing
 from symlearn.render.plain import safe
 from symlearn.render.table import table
 
@@ -35,19 +35,24 @@ class Series(NamedTuple):
     def to_json(self) -> dict[str, Any]:
         return {"shares": self.shares.tolist(), "payoff": self.payoff.tolist()}
 
+    def __repr__(self) -> str:
+        ends = f"from {listing(self.shares[0])} to {listing(self.shares[-1])}"
+        return f"<Series {self.name!r} of {len(self.shares):,} recorded steps, {ends}>"
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(frozen=True, eq=False, repr=False)
 class History:
     """One population's shares, or one learner's mixed strategy, and the expected payoff that goes with them."""
 
     rule: str
     actions: tuple[str, ...]
     path: Array  # with no noise, by (recorded step, action)
-    sampled: Array  # by (run, recorded step, action)
+    sampled: Array  # by (run, recorded step, action). A summary has no runs here
     path_payoff: Array  # by recorded step
     sampled_payoff: Array  # by (run, recorded step)
     along_f: bool  # whether each step of the path is f. If not, the path is `choose` of the mean state
     is_estimate: bool = False  # whether each step of the path is the mean over some random observations only
+    mean: Series | None = None  # of the runs, if there were any
 
     @property
     def path_name(self) -> str:
@@ -66,12 +71,12 @@ class History:
     def series(self, summary: bool = False) -> Iterator[Series]:
         """The path with no noise, the mean of the runs if there are any, and, unless in a `summary`, each run."""
         yield Series(self.path_name, self.path, self.path_payoff)
-        if len(self.sampled):
-            yield Series("mean", self.sampled.mean(axis=0), self.sampled_payoff.mean(axis=0))
+        if self.mean:
+            yield self.mean
         if not summary:
-            yield from self._runs()
+            yield from self.runs()
 
-    def _runs(self) -> Iterator[Series]:
+    def runs(self) -> Iterator[Series]:
         for number, (shares, payoff) in enumerate(zip(self.sampled, self.sampled_payoff, strict=True), 1):
             yield Series(str(number), shares, payoff)
 
@@ -79,8 +84,12 @@ class History:
         found: dict[str, Any] = {"rule": self.rule, "actions": list(self.actions)}
         for series in self.series(summary=True):
             found[series.name] = series.to_json()
-        found["runs"] = [] if summary else [run.to_json() for run in self._runs()]
+        found["runs"] = [] if summary else [run.to_json() for run in self.runs()]
         return found
+
+    def __repr__(self) -> str:
+        sizes = f"{len(self.actions)} actions, {len(self.path):,} recorded steps, {len(self.sampled):,} runs kept"
+        return f"<History of {self.rule!r}: {sizes}>"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -117,6 +126,12 @@ class Simulation:
     def sampled(self) -> Array:
         """The first population's runs, by (run, recorded step, action)."""
         return self.populations[0].sampled
+
+    @property
+    def mean(self) -> Array | None:
+        """The mean of the first population's runs, by (recorded step, action), if there were any."""
+        mean = self.populations[0].mean
+        return mean.shares if mean else None
 
     @property
     def title(self) -> str:

@@ -11,7 +11,8 @@ from symlearn.dynamics.expected import Flow, Move, advance, estimating
 from symlearn.dynamics.game_files import GameLike, load_game, read_settings, starting_at
 from symlearn.dynamics.games import Game, Settings
 from symlearn.dynamics.progress import reported
-from symlearn.dynamics.records import History, Simulation
+from symlearn.dynamics.recording import Recording
+from symlearn.dynamics.records import Simulation
 from symlearn.dynamics.sampled import Crowd, play_round
 from symlearn.dynamics.seating import seat
 from symlearn.dynamics.settings import settled
@@ -35,6 +36,7 @@ def simulate(
     seed: int | None = None,
     draws: int | None = None,
     dt: float | str | None = None,
+    summary: bool = False,
     progress: bool = False,
     **options: Unpack[api.Options],
 ) -> Simulation:
@@ -43,7 +45,8 @@ def simulate(
     A run is one learner, or a population of `individuals` who imitate or follow a protocol, whose step lasts `dt`. The
     second of two populations follows the rule `against`, if there is one. Every `every`-th step is recorded. With
     `draws`, each expected step is estimated from so many observations. With `rescale`, the rule sees the game's payoffs
-    mapped onto its own range. `timeout` limits any proof of validity on a wider range.
+    mapped onto its own range. A `summary` keeps the mean of the runs, and no single run. `timeout` limits any proof of
+    validity on a wider range.
     """
     written = load_game(game, populations)
     if start is not None:
@@ -51,36 +54,37 @@ def simulate(
     notes: list[str] = []
     game, players = seat(written, (rule, against), rescale, options, notes)
     asked = {"steps": steps, "runs": runs, "individuals": individuals, "every": every, "seed": seed}
-    settings = settled(players, game, read_settings(asked | {"draws": draws, "dt": dt}), notes)
+    settings = settled(players, game, read_settings(asked | {"draws": draws, "dt": dt}), summary, notes)
     flows, crowds = zip(*(agents_of(each).set_out(each, game, settings, notes) for each in players), strict=True)
 
     last = settings["steps"]
     recorded = np.append(np.arange(0, last, settings["every"]), last)
-    tracks = [_Track(flow, crowd, len(recorded)) for flow, crowd in zip(flows, crowds, strict=True)]
+    tracks = [_Track(flow, crowd) for flow, crowd in zip(flows, crowds, strict=True)]
+    recording = Recording(written, len(recorded), settings["runs"], kept=0 if summary else settings["runs"])
     counted = reported(last) if progress else range(1, last + 1)
-    _run(game, tracks, counted, recorded, settings["runs"], settings["seed"])
+    _run(game, tracks, counted, recording, settings)
 
-    opponents = written.opponents([track.as_points() for track in tracks])
-    means = [side.means_against(opponent) for side, opponent in zip(written.sides, opponents, strict=True)]
     is_estimate = any(flow.is_estimate for flow in flows)  # each path depends on the other
-    histories = tuple(track.history(paid, is_estimate) for track, paid in zip(tracks, means, strict=True))
+    histories = tuple(
+        paths.history(player.rule.name, player.side.labels, track.along_f, is_estimate)
+        for paths, player, track in zip(recording.paths, players, tracks, strict=True)
+    )
     notes += _caveats(tracks, settings)
     return Simulation(game, flows, settings, recorded, histories, tuple(dict.fromkeys(notes)))
 
 
 class _Track:
-    """One side of the game as the simulation goes on: where it stands, and what has been recorded of it."""
+    """One side of the game as the simulation goes on."""
 
-    def __init__(self, flow: Flow, crowd: Crowd, rows: int) -> None:
+    def __init__(self, flow: Flow, crowd: Crowd) -> None:
         self.flow = flow
         self.crowd = crowd
         self.state = flow.player.start  # on the path with no noise
         self.along_f = True  # whether that path has changed by f at every step
         self.skipped = 0  # observations that it has left out
-        # By (recorded step, action, path). Path 0 has no noise, and the rest are the runs.
-        self.shares = np.repeat(self._current_shares()[None], rows, axis=0)
 
-    def _current_shares(self) -> Array:
+    def shares(self) -> Array:
+        """By (action, path). Path 0 has no noise, and the rest are the runs."""
         return np.hstack([self.state["sigma"], self.crowd.shares()])
 
     def follow(self, move: Move) -> None:
@@ -88,41 +92,24 @@ class _Track:
         self.along_f = self.along_f and move.along_f
         self.skipped += move.skipped
 
-    def record(self, row: int) -> None:
-        self.shares[row] = self._current_shares()
 
-    def as_points(self) -> Array:
-        """The recorded shares by (action, point), where a point is a recorded step of one path."""
-        return self.shares.swapaxes(0, 1).reshape(self.flow.player.side.size, -1)
-
-    def history(self, means: Array, is_estimate: bool) -> History:
-        """The record, given each action's mean payoff in the game's own units, laid out as `as_points`."""
-        rule, side = self.flow.player.rule, self.flow.player.side
-        payoff_at_points = (self.as_points() * means).sum(axis=0)
-        payoff = payoff_at_points.reshape(len(self.shares), -1).T  # by (path, recorded step)
-        shares = self.shares.transpose(2, 0, 1)  # by (path, recorded step, action)
-        return History(rule.name, side.labels, shares[0], shares[1:], payoff[0], payoff[1:], self.along_f, is_estimate)
-
-
-def _run(game: Game, tracks: Sequence[_Track], steps: Iterable[int], recorded: Array, runs: int, seed: int) -> None:
-    """Takes the tracks through the steps, and has them record those that are to be `recorded`."""
-    random, for_estimates = np.random.default_rng(seed), estimating(seed)
+def _run(game: Game, tracks: Sequence[_Track], steps: Iterable[int], recording: Recording, settings: Settings) -> None:
+    """Takes the tracks through the steps, and records the start, every so many steps, and the last."""
+    random, for_estimates = np.random.default_rng(settings["seed"]), estimating(settings["seed"])
     flows = [track.flow for track in tracks]
     crowds = [track.crowd for track in tracks]
-    row = 1  # row 0 holds the start
+    recording.add([track.shares() for track in tracks])
     for step in steps:
         try:
             moves = advance(game, flows, [track.state for track in tracks], for_estimates)
-            if runs:
+            if settings["runs"]:
                 play_round(game, crowds, random)
         except InputError as error:
             raise error.under(f"step {step}") from None
         for track, move in zip(tracks, moves, strict=True):
             track.follow(move)
-        if step == recorded[row]:
-            for track in tracks:
-                track.record(row)
-            row += 1
+        if step % settings["every"] == 0 or step == settings["steps"]:
+            recording.add([track.shares() for track in tracks])
 
 
 def _caveats(tracks: Sequence[_Track], settings: Settings) -> list[str]:

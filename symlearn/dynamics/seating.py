@@ -42,14 +42,14 @@ def seat(
     prepared, overridden = _rules(game, *rules, options)
     players = []
     for rule, side in zip(prepared, game.sides, strict=True):
-        player = fitted(_seated(rule, side, overridden, notes, moves), game, rescale, time_limit(options), notes)
+        player = fitted(_seated(rule, side, overridden, notes, moves), game, rescale, _time_limit(options), notes)
         if agents_of(player).COMPARES_MATCHES and side.written.has_opponent:
             notes.append(SINGLE_MATCHES.format(rule.name))
         players.append(player)
     return replace(game, sides=tuple(player.side for player in players)), players
 
 
-def time_limit(options: api.Options) -> api.Options:
+def _time_limit(options: api.Options) -> api.Options:
     """The one option that is not written into a seated rule."""
     return {"timeout": options["timeout"]} if "timeout" in options else {}
 

@@ -21,7 +21,7 @@ OF_NO_USE = {
 }
 
 
-def settled(players: Sequence[Player], game: Game, asked: Settings, notes: list[str]) -> Settings:
+def settled(players: Sequence[Player], game: Game, asked: Settings, summary: bool, notes: list[str]) -> Settings:
     """The settings that were asked for, or else the game file's, or else the defaults.
 
     One that does not suit the rules is refused if it was asked for, and otherwise put right.
@@ -44,7 +44,7 @@ def settled(players: Sequence[Player], game: Game, asked: Settings, notes: list[
     least = max((p.rule.model.observes.size for p in players if "individuals" in agents_of(p).OWN_SETTINGS), default=0)
     if settings.get("individuals", 0) < least:
         raise InputError(f"a rule with {least - 1} samples needs at least {least}", "individuals")
-    _check_sizes(players, game, settings)
+    _check_sizes(players, game, settings, summary)
     return settings
 
 
@@ -60,15 +60,17 @@ def _default_dt(game: Game) -> float:
     return max(dt for digit in (1, 2, 5) if (dt := float(f"{digit}e{exponent}")) <= longest or digit == 1)
 
 
-def _check_sizes(players: Sequence[Player], game: Game, settings: Settings) -> None:
+def _check_sizes(players: Sequence[Player], game: Game, settings: Settings, summary: bool) -> None:
     everyone = settings["runs"] * max(agents_of(player).updates_in_run(player, settings) for player in players)
     widest_draw = max(max(side.size, side.most_outcomes) for side in game.sides)
     require_within(limits.NUMBERS, everyone * widest_draw, "numbers in one step", "use fewer runs or individuals")
     require_within(limits.NUMBERS, settings.get("draws", 0) * widest_draw, "numbers in one step", "use fewer draws")
 
     recorded_steps = settings["steps"] // settings["every"] + 1
-    paths = settings["runs"] + 1  # the runs, and the expected motion
+    runs_kept = min(1, settings["runs"]) if summary else settings["runs"]  # a summary has their mean in their place
+    paths = 1 + runs_kept  # with the expected motion
     kept = recorded_steps * paths * sum(side.size for side in game.sides)
-    require_within(limits.NUMBERS, kept, "numbers to record", "record fewer steps with --every, or use fewer runs")
+    advice = "record fewer steps with --every" + ("" if summary else ", or use --summary or fewer runs")
+    require_within(limits.NUMBERS, kept, "numbers to record", advice)
 
     require_within(limits.UPDATES, everyone * settings["steps"], "updates", "use fewer steps, runs or individuals")

@@ -1,12 +1,16 @@
 """Shares and payoff over time."""
 
+from collections.abc import Callable
+from functools import partial
+from itertools import islice
+
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from matplotlib.typing import ColorType
 
 from symlearn.dynamics.canvas import GREY, INK, MARKERS, Picture, canvas, colours, literal, tidy
-from symlearn.dynamics.records import History, Simulation
+from symlearn.dynamics.records import History, Series, Simulation
 from symlearn.floating.arrays import Array
 
 NAMED_ACTIONS = len(MARKERS)  # the most that a legend lists
@@ -25,7 +29,7 @@ def over_time(simulation: Simulation) -> Picture:
         _shares(above, simulation.steps, history)
         above.set(ylabel=flow.player.rule.model.holds.share_noun, ylim=(-0.02, 1.02))
         above.set_title(f"population {place + 1}" if count > 1 else "", fontsize=10)
-        _paths(below, simulation.steps, history.path_payoff, history.sampled_payoff, INK)
+        _paths(below, simulation.steps, history, lambda series: series.payoff, INK)
         below.set(xlabel=time, ylabel="expected payoff")
         below.ticklabel_format(useOffset=False)
         below.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
@@ -33,6 +37,7 @@ def over_time(simulation: Simulation) -> Picture:
     if runs:
         label = "mean of 1 run" if runs == 1 else f"mean of {runs:,} runs"
         key.append(Line2D([], [], color=INK, linestyle="--", label=label))
+    if len(simulation.sampled):
         key.append(Line2D([], [], color=GREY, linewidth=0.6, label="single runs"))
     picture.key(key, simulation.caption)
     return picture
@@ -40,7 +45,7 @@ def over_time(simulation: Simulation) -> Picture:
 
 def _shares(axes: Axes, steps: Array, history: History) -> None:
     lines = [
-        _paths(axes, steps, history.path[:, action], history.sampled[:, :, action], colour)
+        _paths(axes, steps, history, partial(_share, action), colour)
         for action, colour in enumerate(colours(len(history.actions)))
     ]
     if len(lines) <= NAMED_ACTIONS:
@@ -51,9 +56,14 @@ def _shares(axes: Axes, steps: Array, history: History) -> None:
         axes.legend(lines, list(map(literal, history.actions)), loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
 
 
-def _paths(axes: Axes, steps: Array, path: Array, sampled: Array, colour: ColorType) -> Line2D:
-    """Draws the runs, which are by (run, step), their mean, and the path with no noise, whose line is returned."""
-    if len(sampled):
-        axes.plot(steps, sampled[:SHOWN_RUNS].T, color=colour, linewidth=0.6, alpha=0.15)
-        axes.plot(steps, sampled.mean(axis=0), color=colour, linestyle="--", linewidth=1.3, zorder=3)
-    return axes.plot(steps, path, color=colour, linewidth=2, zorder=4)[0]
+def _share(action: int, series: Series) -> Array:
+    return series.shares[:, action]
+
+
+def _paths(axes: Axes, steps: Array, history: History, height: Callable[[Series], Array], colour: ColorType) -> Line2D:
+    """Draws the first runs, the mean of all, and the path with no noise, whose line is returned."""
+    for run in islice(history.runs(), SHOWN_RUNS):
+        axes.plot(steps, height(run), color=colour, linewidth=0.6, alpha=0.15)
+    if history.mean:
+        axes.plot(steps, height(history.mean), color=colour, linestyle="--", linewidth=1.3, zorder=3)
+    return axes.plot(steps, height(next(history.series())), color=colour, linewidth=2, zorder=4)[0]

@@ -22,6 +22,9 @@ class Number(NamedTuple):
     def __str__(self) -> str:
         return self.text
 
+    def __repr__(self) -> str:
+        return self.text if self.is_exact else f"≈{self.text}"
+
 
 Shares = tuple[tuple[Number, ...], ...]  # by (population, action)
 
@@ -30,7 +33,11 @@ def _texts(shares: Shares) -> list[list[str]]:
     return [[share.text for share in own] for own in shares]
 
 
-@dataclass(frozen=True)
+def _place(shares: Shares) -> str:
+    return " × ".join(map(repr, shares))
+
+
+@dataclass(frozen=True, repr=False)
 class RestPoint:
     """An isolated point at which f is 0."""
 
@@ -52,8 +59,11 @@ class RestPoint:
             "exact": self.is_exact,
         }
 
+    def __repr__(self) -> str:
+        return f"<RestPoint {_place(self.shares)}: {self.stability}, {'Nash' if self.nash else 'not Nash'}>"
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, repr=False)
 class Part:
     """The closure of what a continuum has in one face of the simplex."""
 
@@ -70,8 +80,12 @@ class Part:
             "points": list(map(_texts, self.points)),
         }
 
+    def __repr__(self) -> str:
+        where = f"where {self.where}" if self.where else f"through {_place(self.points[0])}"
+        return f"<Part of dimension {self.dimension}, {where}>"
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, repr=False)
 class Continuum:
     """A connected set of more than one rest point."""
 
@@ -84,6 +98,9 @@ class Continuum:
 
     def to_json(self) -> dict[str, Any]:
         return {"dimension": self.dimension, "nash": self.nash, "parts": [part.to_json() for part in self.parts]}
+
+    def __repr__(self) -> str:
+        return f"<Continuum of dimension {self.dimension} through {_place(self.parts[0].points[0])}; Nash: {self.nash}>"
 
 
 @dataclass(frozen=True, repr=False)

@@ -244,3 +244,12 @@ def test_a_curve_that_may_hide_an_isolated_rest_point_is_not_called_complete(pay
     found = sl.equilibria("pairwise-proportional", [payoff, "0", "0"])
     assert found.continua and found.complete == complete
     assert ("may have missed" in str(found)) != complete
+
+
+def test_rest_points_and_continua_have_readable_reprs():
+    found = sl.equilibria("smith", ([[2, 2], [0, 3]], [[2, 2], [0, 1]]))
+    assert repr(found.rest_points) == "(<RestPoint (0, 1) × (0, 1): stable, Nash>,)"
+    assert repr(found.continua) == "(<Continuum of dimension 1 through (1, 0) × (2/3, 1/3); Nash: all>,)"
+    assert repr(found.continua[0].parts[0]) == "<Part of dimension 1, where p[2] == 0 and 3 * q[1] >= 1>"
+    (point,) = sl.equilibria("logit", {"bandit": [0, 1]}, set={"eta": 1}).rest_points
+    assert repr(point.shares) == "((≈0.26894142137, ≈0.73105857863),)"

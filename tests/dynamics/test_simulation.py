@@ -1,12 +1,14 @@
 import json
 import re
+import tracemalloc
+from functools import partial
 
 import nashpy
 import numpy as np
 import pytest
 
 import symlearn as sl
-from symlearn.dynamics import progress
+from symlearn.dynamics import progress, recording
 from symlearn.dynamics.copying import sample_peers
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -244,3 +246,33 @@ def test_progress_goes_to_standard_error(monkeypatch, capsys):
     sl.simulate("cross", {"bandit": BANDIT}, steps=3, progress=True)
     printed = capsys.readouterr()
     assert "step 2 of 3" in printed.err and not printed.out
+
+
+@pytest.mark.parametrize("rule", ["cross", "imitate-if-better", "smith"])
+def test_a_summary_has_the_same_means_and_keeps_no_run(rule, monkeypatch):
+    run = partial(sl.simulate, rule, {"payoffs": CYCLE}, populations=2, steps=20, every=3)
+    whole = run()
+    monkeypatch.setattr(recording, "AT_ONCE", 150)  # three rows at a time
+    summary = run(summary=True)
+    assert summary.sampled.shape == (0, 8, 3)
+    assert summary.to_csv() == whole.to_csv(summary=True) and str(summary) == str(whole)
+    np.testing.assert_allclose(summary.mean, whole.sampled.mean(axis=0))
+
+
+def test_the_memory_of_a_summary_does_not_grow_with_the_steps():
+    def peak(steps):
+        tracemalloc.start()
+        sl.simulate("cross", {"bandit": BANDIT}, steps=steps, runs=20_000, summary=True)
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return most
+
+    assert peak(200) < 1.5 * peak(10)
+
+
+def test_the_parts_of_a_simulation_have_short_reprs():
+    found = sl.simulate("cross", {"bandit": [0, 1]}, steps=1, runs=2)
+    (history,) = found.populations
+    assert repr(history) == "<History of 'Cross': 2 actions, 2 recorded steps, 2 runs kept>"
+    assert repr(next(history.series())) == "<Series 'expected' of 2 recorded steps, from (0.5, 0.5) to (0.25, 0.75)>"
+    assert len(repr((found.flows, found.flows[0].player, found.game.sides))) < 120
