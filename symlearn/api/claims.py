@@ -10,6 +10,7 @@ from symlearn.api.options import Options, RuleLike, deadline_in, prepared
 from symlearn.errors import InputError
 from symlearn.files.tables import formula_text
 from symlearn.language.parser import parse
+from symlearn.language.pasted_latex import explained, is_pasted
 from symlearn.language.spellings import spelt
 from symlearn.language.syntax import free_names
 from symlearn.language.tokens import NAME, identifier
@@ -107,6 +108,8 @@ def _free_letters(conditions: list[str], definitions: Mapping[str, str]) -> set[
     """The names that these texts read from outside. One that cannot be parsed is reported later, under its key."""
     free: set[str] = set()
     for head, text in [*(("", condition) for condition in conditions), *definitions.items()]:
+        if is_pasted(text):  # the spelling that its refusal recommends may read any of its letters
+            free |= set(identifier(text))
         with suppress(InputError):
             free |= free_names(parse(text)) - set(NAME.findall(head))
     return free
@@ -169,7 +172,7 @@ def _conjunction(conditions: list[str]) -> str:
         try:
             parse(condition)
         except InputError as error:
-            raise error.under("given") from None
+            raise explained(error, condition).under("given") from None
     return " and ".join(f"({condition})" for condition in conditions)
 
 

@@ -15,7 +15,7 @@ from symlearn.dynamics.games import ROUNDING, Game, Side
 from symlearn.errors import InputError
 from symlearn.files.csv_games import csv_game
 from symlearn.files.nfg_games import nfg_game
-from symlearn.files.reading import read_text, toml_table, within_limits
+from symlearn.files.reading import read_text, toml_with_formulas, within_limits
 from symlearn.files.tables import below_heading, formula_text, known_keys, listed, plain_word, subtable, whole_number
 from symlearn.floating.arrays import Array, read_constant, read_number, value_of
 from symlearn.input_limits import SimulationLimits as limits
@@ -75,7 +75,11 @@ def _table_in(path: Path) -> dict[str, Any]:
     text = within_limits(read_text(path))
     if text.lstrip().startswith("EFG "):
         raise InputError(EXTENSIVE)
-    return nfg_game(text) if text.lstrip().startswith("NFG ") else READERS.get(ending, toml_table)(text)
+    return nfg_game(text) if text.lstrip().startswith("NFG ") else READERS.get(ending, _toml_game)(text)
+
+
+def _toml_game(text: str) -> dict[str, Any]:
+    return toml_with_formulas(text, lambda table: _read_game(table, ""))
 
 
 def _table_of(game: object) -> dict[str, Any]:

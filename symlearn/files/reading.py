@@ -11,6 +11,7 @@ from typing import Any
 from symlearn import input_limits
 from symlearn.errors import InputError
 from symlearn.files.tables import kind_of
+from symlearn.language.pasted_latex import NOT_LATEX
 
 # TOML's reader takes quadratic time over a key such as a.a.a.…
 DOTTED_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){12}""")
@@ -20,6 +21,8 @@ DECIMAL_COMMAS = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 WIDE_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
+BACKSLASH = re.compile(r"""(?P<escape>\\(?:[btnfr"\\\r\n]|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}))|\\""")
+ON_BACKSLASHES = 'a backslash in "…" must be doubled, and formulas have none: they are not LaTeX'
 # Patterns for a line that is not TOML, each with its advice. The first that fits is taken, and the last fits any.
 TOML_SLIPS = {
     r"```.*": "remove the ``` lines",
@@ -27,7 +30,7 @@ TOML_SLIPS = {
     r"""\s*(?:[^\s"'=\[#]+\s*[\[(].*|[^"'=#]*[^\x00-\x7f][^=]*)=.*""": (
         'a key with brackets or Greek letters goes in quotes: "v[i]" = "…"'
     ),
-    r".*\\.*": 'a backslash in "…" must be doubled',
+    r".*\\.*": ON_BACKSLASHES,
     r"\s*\w+\s*:.*": 'write key = "value"',
     r".*": 'formulas and fractions go in quotes, as "1/3", and in triple quotes if they take several lines',
 }
@@ -47,6 +50,23 @@ def read_text(path: str | Path) -> str:
 def toml_table(text: str) -> dict[str, Any]:
     """The table in a TOML text. Floats are kept as the text that was typed, so that nothing is rounded."""
     return _table(text, _from_toml)
+
+
+def toml_with_formulas(text: str, read: Callable[[dict[str, Any]], object]) -> dict[str, Any]:
+    r"""As `toml_table`, for a table whose formulas `read` will check.
+
+    TOML refuses the \s of "\sigma_i". Whoever then doubled the backslash would only be told that formulas are not
+    LaTeX, so that error comes at once.
+    """
+    try:
+        return toml_table(text)
+    except InputError as of_toml:
+        try:
+            read(toml_table(BACKSLASH.sub(lambda found: found["escape"] or "\\\\", text)))
+        except InputError as error:
+            if error.message.startswith(NOT_LATEX):
+                raise error from None
+        raise of_toml from None
 
 
 def json_table(text: str) -> dict[str, Any]:
@@ -112,6 +132,8 @@ def _from_json(text: str) -> Any:
     except json.JSONDecodeError as error:
         if text.startswith("```", error.pos):
             advice = "remove the ``` lines"
+        elif text.startswith("\\", error.pos):
+            advice = ON_BACKSLASHES
         else:
             advice = 'JSON has no comments or final commas, and fractions go in straight quotes, as "1/3"'
         raise InputError(f"not valid JSON: {error.msg} at line {error.lineno}; {advice}", "", text, error.pos) from None

@@ -12,6 +12,7 @@ from typing import Any
 from symlearn import input_limits
 from symlearn.errors import InputError, did_you_mean
 from symlearn.files.floats import as_value
+from symlearn.language.latex_commands import REMAINS
 
 TOO_LONG = 10**input_limits.DIGITS
 
@@ -45,12 +46,18 @@ def below_heading(key: str, heading: str) -> InputError:
 def formula_text(value: Any, key: str) -> str:
     """A formula or a number, quoted or not, as text. A float is the decimal that was typed."""
     if isinstance(value, str):
-        return valid_text(value).strip()
+        return _stripped(valid_text(value))
     if isinstance(value, bool) or not isinstance(value, numbers.Real | Decimal):
         raise InputError(f"expected a formula or a number, not {kind_of(value)}", key)
     if isinstance(value, int | Fraction) and max(abs(value.numerator), value.denominator) >= TOO_LONG:
         raise InputError(f"a number may have at most {input_limits.DIGITS:,} digits", key)
     return as_value(float(value), key) if isinstance(value, float) else str(value)
+
+
+def _stripped(formula: str) -> str:
+    r"""The formula without the space around it. The tab that \theta has become is kept, for the message about it."""
+    formula = formula.lstrip(" ").rstrip()
+    return formula if REMAINS.match(formula) else formula.lstrip()
 
 
 def valid_text(text: str) -> str:

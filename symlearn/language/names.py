@@ -14,13 +14,15 @@ is put in the form that the interpreter expects:
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NoReturn
 
 from symlearn import input_limits
 from symlearn.errors import InputError
 from symlearn.language.parser import parse
+from symlearn.language.pasted_latex import explained
 from symlearn.language.size import TOO_DEEP, TOO_MANY_PARTS, Gauge, Size
 from symlearn.language.spellings import KnownNames, spelt
 from symlearn.language.syntax import (
@@ -87,11 +89,10 @@ class Reader:
             arguments, source = self.sources[name]
             self.open.append(name)
             try:
-                body = _Resolver(self, self.everything).resolve(parse(source), frozenset(arguments))
-                if self.limited:
-                    self.gauge.measure(body, dict.fromkeys(arguments, Size()))
+                body = self._body(source, arguments)
             except InputError as error:
-                raise error.under(f"define.{name}", source) from None
+                read = partial(self._body, arguments=arguments)
+                raise self._refusal(error, f"define.{name}", source, read, arguments) from None
             self.definitions[name] = Definition(arguments, body)
             reads = free_names(body) - set(arguments)
             self.needs[name] = set().union(*(self.needs.get(word, {word}) for word in reads))
@@ -101,20 +102,40 @@ class Reader:
     def read(self, source: str, key: str, vocabulary: Vocabulary, condition: bool = False) -> Node:
         """The checked tree of a number or a condition. A refusal names `key` as the formula's place."""
         try:
-            node = parse(source)
-            if node.op == "number" and not condition:
-                return node
-            resolver = _Resolver(self, vocabulary)
-            node = resolver.resolve(node, frozenset())
-            if condition and not resolver.is_condition(node):
-                raise InputError("expected a condition, such as 0 < a <= 1", at=0)
-            if self.limited:
-                self.gauge.measure(node)
-            return node if condition else resolver.as_number(node)
+            return self._formula(source, vocabulary, condition)
         except InputError as error:
-            raise error.under(key, source) from None
+            read = partial(self._formula, vocabulary=vocabulary, condition=condition)
+            raise self._refusal(error, key, source, read) from None
         except RecursionError:
             raise InputError(TOO_DEEP, key) from None
+
+    def _body(self, source: str, arguments: tuple[str, ...]) -> Node:
+        body = _Resolver(self, self.everything).resolve(parse(source), frozenset(arguments))
+        if self.limited:
+            self.gauge.measure(body, dict.fromkeys(arguments, Size()))
+        return body
+
+    def _formula(self, source: str, vocabulary: Vocabulary, condition: bool) -> Node:
+        node = parse(source)
+        if node.op == "number" and not condition:
+            return node
+        resolver = _Resolver(self, vocabulary)
+        node = resolver.resolve(node, frozenset())
+        if condition and not resolver.is_condition(node):
+            raise InputError("expected a condition, such as 0 < a <= 1", at=0)
+        if self.limited:
+            self.gauge.measure(node)
+        return node if condition else resolver.as_number(node)
+
+    def _refusal(
+        self, error: InputError, key: str, source: str, read: Callable[[str], Node], local: tuple[str, ...] = ()
+    ) -> InputError:
+        """The error with its place, and with the right spelling of a formula that is LaTeX."""
+        if error.key:  # it is about a definition that the formula uses
+            return error
+        functions = {name for name, (arguments, _) in self.sources.items() if arguments}
+        values = {*self.everything.scalars, *self.everything.vectors, *self.sources, *local} - functions
+        return explained(error, source, read, values, {*functions, *self.everything.functions}).under(key, source)
 
 
 def _is_whole(node: Node) -> bool:

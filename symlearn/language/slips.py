@@ -13,6 +13,8 @@ def after_operand(before: Token, found: Token, after: Token, wanted: str) -> str
         return f"write decimals with a point: {before.text}.{after.text}"
     if found.kind == "," and wanted == "end":
         return "one formula at a time: join conditions with `and`, as in 0 < a < 1 and 0 < b < 1"
+    if (found.kind, wanted) == (",", ")"):  # as in SymPy's Sum and Piecewise
+        return "there are no tuples: write a sum as sum(… for k in actions), and cases as `a if condition else b`"
     if (found.kind, wanted) == (",", "]") or (before.kind, found.kind) == ("]", "["):
         return "there is one subscript at most: for a matrix, define a function of two actions"
     if before.kind == "number" and (found.kind == "number" or found.text in FRACTIONS):

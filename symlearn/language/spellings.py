@@ -6,21 +6,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from symlearn.errors import did_you_mean
+from symlearn.language.foreign import FOREIGN, NO_CALLS
 from symlearn.language.syntax import FUNCTIONS, GREEK, Node
 
 SPELLINGS = GREEK | {latin: greek for greek, latin in GREEK.items()}
 RENAMED_IN_A_COMPARISON = ("k", "z", "r", "s", "u", "p", "played", "paid")
-# Words of other languages, and what to write for each.
-FOREIGN = {
-    "ln": "write log(…)",
-    "pow": "write a^b",
-    "e": "write exp(…)",
-    "Σ": "write sum(… for k in actions)",
-    "len": "write n",
-    "true": "write True",
-    "false": "write False",
-    "sign": "write (1 if a > 0 else -1 if a < 0 else 0)",
-} | dict.fromkeys(("inf", "Infinity", "nan", "NaN"), "every number must be finite")
 
 
 def spelt(word: str, is_known: Callable[[str], bool]) -> str:
@@ -70,8 +60,10 @@ class KnownNames:
         is_mean_payoff = word == "π" or (split.stem == "pi" and split.last in "ijk")
         if why := self.absent.get("pi" if is_mean_payoff and "pi" not in self.vectors else word):
             return f"{word} cannot be used here: {why}"
-        if word in FOREIGN:
+        if word in FOREIGN and (node.op == "call" or word in NO_CALLS):
             return f"unknown name {word}; {FOREIGN[word]}"
+        if word == "E" and node.op == "name":
+            return 'unknown name E; write exp(…) for a power of e, or for a constant add parameters = ["E"]'
         return f"unknown name {word}{self._as_two_names(word, split) or self._by_use(node)}"
 
     def _as_two_names(self, word: str, split: _Split) -> str:
@@ -89,6 +81,8 @@ class KnownNames:
     def _by_use(self, node: Node) -> str:
         """Advice that goes by whether the word has a subscript, arguments or neither."""
         word = node.value
+        if node.op == "index" and word.lower() in FUNCTIONS:
+            return f"; write {word.lower()}(…)"
         if node.op == "index":
             declare = f'; if it is a constant, add parameters = ["{word}[i]"]' if self.scalars else ""
             return did_you_mean(word, self.vectors) or declare
@@ -98,4 +92,6 @@ class KnownNames:
         if self.in_definition and word in ("k", "l", "m"):
             return "; a definition does not see the loop that uses it, so make the loop variable an argument"
         declare = f'; if it is a constant, add parameters = ["{word}"]' if self.scalars else "; write a number"
+        if word in SPELLINGS:  # gamma is no slip for sigma
+            return declare
         return did_you_mean(word, {*self.local, *self.scalars, *self.vectors, *self.definitions}) or declare

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from symlearn import input_limits
 from symlearn.errors import InputError
+from symlearn.language.foreign import advice_on_dot
 
 # Each sign that may be pasted, and the sign or word that it stands for.
 PASTED = {
@@ -43,6 +44,9 @@ ADVICE = {
     "//": "write / to divide; nothing is ever rounded",
     "√": "write sqrt(…)",
     "∑": "write sum(… for k in actions)",
+    "∏": "write prod(… for k in actions)",
+    "𝟙": "write an indicator as (1 if condition else 0)",
+    "′": "give just the right side of an equation; new(q) is tomorrow's q",
     "∀": "write all(… for k in actions)",
     "∃": "write any(… for k in actions)",
     "∈": "write a range as 0 < a <= 1, and a loop as `for k in actions`",
@@ -51,7 +55,8 @@ ADVICE = {
     "\\": "formulas are not LaTeX: write sigma[i] for \\sigma_i, and a / b for \\frac{a}{b}",
     "?": "write `a if condition else b`",
     "%": "write a share as a number: 0.05 for 5%",
-    ".": "write functions bare, as exp(x), and products with *",
+    "@": "write sum(a[k] * b[k] for k in actions)",
+    "~": "write `not`, or != for ≠",
 }
 # A subscript or superscript + after a bracket. In (a)^+2 it is the exponent's sign.
 POSITIVE_PART = re.compile(r"[\])]\s*(?:[⁺₊]|_\{?\+|\^\{\+\}|\^\+(?!\s*(?!(?:if|else|for)\b)[\w(.]))")
@@ -109,6 +114,8 @@ def _in_brackets(word: str, at: int) -> list[Token]:
 def _sign(text: str, word: str, at: int) -> Token:
     if word in ADVICE:
         raise InputError(f"cannot read {word}: {ADVICE[word]}", formula=text, at=at)
+    if word == ".":
+        raise InputError(advice_on_dot(text, at), formula=text, at=at)
     if word in "])" and POSITIVE_PART.match(text, at):
         start = _opening(text, at)
         raise InputError(f"write max({text[start + 1 : at]}, 0) for a positive part", formula=text, at=max(start, 0))

@@ -7,7 +7,7 @@ from typing import Any
 
 from symlearn.errors import InputError, did_you_mean
 from symlearn.files.output import FileName, checked_output, ending
-from symlearn.files.reading import read_text, toml_table
+from symlearn.files.reading import read_text, toml_table, toml_with_formulas
 from symlearn.files.tables import plain_word
 from symlearn.rules.reading import read_rule
 from symlearn.rules.rule import Rule
@@ -73,7 +73,7 @@ def load(rule: str | Path) -> Rule:
     """The rule in a file, or the catalogue rule of that name."""
     path = locate(rule)
     try:
-        table = toml_table(read_text(path))
+        table = toml_with_formulas(read_text(path), read_rule)
         if "name" not in map(plain_word, table):
             table = {"name": path.stem} | table
         return replace(read_rule(table), file=path.absolute())
@@ -83,7 +83,7 @@ def load(rule: str | Path) -> Rule:
 
 def loads(text: str) -> Rule:
     """The rule in the text of a rule file."""
-    return read_rule(toml_table(text))
+    return read_rule(toml_with_formulas(text, read_rule))
 
 
 def dumps(rule: Rule) -> str:

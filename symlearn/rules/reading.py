@@ -10,7 +10,9 @@ from typing import Any
 from symlearn import input_limits
 from symlearn.errors import InputError, did_you_mean
 from symlearn.files.tables import listed, whole_number
+from symlearn.language.latex_commands import REMAINS
 from symlearn.language.names import Reader, Vocabulary
+from symlearn.language.pasted_latex import explained
 from symlearn.language.spellings import spelt
 from symlearn.language.syntax import FUNCTIONS, LOOPS, Node, updated_name
 from symlearn.language.tokens import WORDS, identifier, is_name
@@ -127,15 +129,19 @@ def variable_head(word: str, per_action: bool) -> str:
 def split_head(head: str, key: str) -> tuple[str, str | None, tuple[str, ...]]:
     """The name, subscript and arguments of a head such as `t`, `v[i]` or `rate(a, b)`."""
     match = HEAD.fullmatch(head.strip())
-    if not match:
-        raise InputError(f"{head!r} is not a name", key)
+    if not match or REMAINS.match(head):
+        raise _not_a_name(head, key)
     word, subscript, in_brackets = identifier(match[1]), match[2], match[3] or ""
     arguments = tuple(identifier(part.strip()) for part in in_brackets.split(",") if part.strip())
     if not all(map(is_name, (word, *arguments))):
-        raise InputError(f"{head!r} is not a name", key)
+        raise _not_a_name(head, key)
     if len(set(arguments)) < len(arguments):
         raise InputError(f"{head!r} has two arguments of one name", key)
     return word, subscript, arguments
+
+
+def _not_a_name(head: str, key: str) -> InputError:
+    return explained(InputError(f"{head!r} is not a name"), head, functions=re.findall(r"(\w+)\(", head)).under(key)
 
 
 def _claim(word: str, key: str, taken: dict[str, str]) -> None:

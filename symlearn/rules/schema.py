@@ -165,7 +165,9 @@ def _clean(key: str, value: Any) -> Any:
         case "forgone":
             return true_or_false(value, key)
         case "parameters":
-            heads = (head.strip() for item in listed(value, key) for head in formula_text(item, key).split(","))
+            heads = (
+                formula_text(head, key) for item in listed(value, key) for head in formula_text(item, key).split(",")
+            )
             return list(filter(None, heads))
         case "assume":
             return list(filter(None, (formula_text(item, key) for item in listed(value, key))))
