@@ -1,6 +1,7 @@
 """Writes deductions as sentences: "If i ≠ j, then L(j, x)(i) = σᵢ (1 − x) ≥ 0, since x ≤ 1."
 
-A ground that needs reasons of its own follows in a sentence that starts with "Here".
+A ground that needs working of its own is a *lemma*. It gets a sentence before the chain that rests on it, which then
+starts with "Hence". Any other ground is cited after "since".
 """
 
 import itertools
@@ -42,6 +43,7 @@ class Deductions:
         """`worked_out` has the `_pattern` of each ground that has had a sentence of its own. It is added to."""
         self.sheet, self._in_full, self.worked_out = sheet, show, worked_out
         rules = sheet.rules
+        self._just_shown: set[Deduction] = set()  # the lemmas that the chain in hand need not cite
         self._folding = Folding(rules[0], totals_of(rules[0])) if len(rules) == 1 else None
 
     def show(self, formula: Node) -> Node:
@@ -70,6 +72,10 @@ class Deductions:
         shapes = {group[0].shape for group in groups}
         is_shared = len(shapes) == 1 < len(groups) and not any(self._grounds(group[0]) for group in groups)
         shared = shapes.pop() if is_shared else None
+        self._just_shown = set()
+        if len(groups) > 1 and groups[0][0].conditions:  # what holds whatever the case comes before them all
+            general = [each for group in groups for each in self._grounds(group[0]) if not each.conditions]
+            self._write_lemmas(general, (), lead)
         for place, group in enumerate(groups):
             if len(groups) > _MOST_RUN_IN:
                 self.sheet.say("")
@@ -85,7 +91,8 @@ class Deductions:
     def _merging_key(self, deduction: Deduction) -> object:
         """All that a case prints but its conditions. Cases that agree in this share a sentence."""
         formulas = self._trimmed(deduction).sides
-        grounds = frozenset((each.sides, *self._further(each, deduction)) for each in self._grounds(deduction))
+        given = deduction.conditions
+        grounds = frozenset((each.sides, *self._further(each, given)) for each in self._grounds(deduction))
         return formulas, deduction.relations[-1:], grounds, deduction.shape
 
     def _trimmed(self, deduction: Deduction) -> Deduction:
@@ -95,15 +102,20 @@ class Deductions:
         return replace(deduction, sides=deduction.sides[::2], relations=("==",))
 
     def _cases(self, group: list[Deduction], lead: str) -> None:
+        """In full: "If a, or if b, then c. Also d. Hence in this case e, since f." All but e may be absent."""
+        sheet, deduction = self.sheet, self._trimmed(group[0])
+        grounds, laws = self._grounds(deduction), self._laws(deduction)
         ways = [series(self._conditions(conditions)) for conditions in _merged_cases(group)]
+        opening, closing = sheet.spans(lead), "Hence"
         if all(ways):
-            self.sheet.go_on("If {}, then", separated((self.sheet.spans("{}", way) for way in ways), ", or if "))
-        elif self._laws(group[0]) and not group[0].shape and not self._grounds(group[0]):
-            self.sheet.go_on("Since {},", series(self._laws(group[0])))
-            return self._write_chain(group[0], ".")
-        else:
-            self.sheet.go_on(lead)
-        return self._write_with_reasons(self._trimmed(group[0]))
+            opening = sheet.spans("If {}, then", separated((sheet.spans("{}", way) for way in ways), ", or if "))
+            closing = "Hence in this case" if len(ways) == 1 else "Hence in these cases"
+        elif laws and not deduction.shape and not grounds:
+            sheet.go_on("Since {},", series(laws))
+            return self._write_chain(deduction, ".")
+        has_lemmas = self._write_lemmas(grounds, deduction.conditions, opening)
+        sheet.go_on("{}", closing if has_lemmas else opening)
+        return self._write_with_reasons(deduction)
 
     def _conditions(self, conditions: Sequence[Node]) -> list[Insert]:
         """Among several, a disjunction opens with "either"."""
@@ -125,11 +137,29 @@ class Deductions:
                 found.setdefault(ground.sides, ground)
         return [each for each in found.values() if not any(_restates(each, other) for other in found.values())]
 
+    def _write_lemmas(self, grounds: Sequence[Deduction], given: Sequence[Node], opening: Insert) -> bool:
+        """Writes the grounds that are lemmas, each after its own, and says whether there were any.
+
+        `given` are the conditions that the reader has been told, and `opening` starts the first sentence.
+        """
+        sheet, (lemmas, alike) = self.sheet, self._set_apart(grounds)
+        for place, lemma in enumerate(lemmas):
+            lead = sheet.spans("{}", "Also" if place else opening)
+            if further := self._further(lemma, given):
+                lead = sheet.spans("{}, for {},", lead, series(further))
+            has_lemmas = self._write_lemmas(self._grounds(lemma), lemma.conditions, lead)
+            sheet.go_on("{}", "So" if has_lemmas else lead)
+            self._write_with_reasons(lemma)
+        if alike:
+            sheet.go_on("Likewise {}.", series(self._in_brief(each, given) for each in alike))
+        self._just_shown.update(lemmas, alike)
+        return bool(lemmas)
+
     def _write_with_reasons(self, deduction: Deduction) -> None:
-        """In full: "a = b, which is convex in x, since c. Here d. Also e. Likewise f." All but a = b may be absent."""
-        sheet, grounds = self.sheet, self._grounds(deduction)
-        to_work_out, alike = self._set_apart(grounds)
-        reasons = [self._in_brief(each, deduction) for each in grounds if each not in (*to_work_out, *alike)]
+        """In full: "a = b, which is convex in x, since c." All but a = b may be absent."""
+        sheet = self.sheet
+        cited = [each for each in self._grounds(deduction) if each not in self._just_shown]
+        reasons = [self._in_brief(each, deduction.conditions) for each in cited]
         is_by_one_term = Law.ONE_TERM in deduction.laws and deduction.sides[-1] == build.ZERO and bool(reasons)
         reasons += [] if is_by_one_term else self._laws(deduction)
         self._write_chain(deduction, "," if reasons or deduction.shape else ".")
@@ -138,46 +168,40 @@ class Deductions:
             sheet.go_on(f"which {_SHAPES[shape]} {{}}{',' if reasons else '.'}", name(letter))
         if reasons:
             sheet.go_on("since {}{}.", series(reasons), _NOT_ALL_ZERO if is_by_one_term else "")
-        for place, ground in enumerate(to_work_out):
-            conditions = self._further(ground, deduction)
-            lead = "Also" if place else "Here"
-            sheet.go_on(f"{lead}, for {{}}," if conditions else lead, series(conditions))
-            self._write_with_reasons(ground)
-        if alike:
-            sheet.go_on("Likewise {}.", series(self._in_brief(each, deduction) for each in alike))
 
-    def _set_apart(self, grounds: list[Deduction]) -> tuple[list[Deduction], list[Deduction]]:
-        """The grounds that get a sentence with "Here", and those that repeat one of them in other letters.
+    def _set_apart(self, grounds: Sequence[Deduction]) -> tuple[list[Deduction], list[Deduction]]:
+        """The lemmas among the grounds, and those that repeat one of them in other letters.
 
-        The rest are cited after "since": they are short, or an earlier sentence has worked them out.
+        The rest are short, or an earlier sentence has worked them out.
         """
-        to_work_out: list[Deduction] = []
+        lemmas: list[Deduction] = []
         alike = []
-        for ground in filter(self._needs_a_sentence, grounds):
+        for ground in filter(self._needs_a_sentence, dict.fromkeys(grounds)):
             pattern = _pattern(ground)
             if pattern not in self.worked_out:
                 self.worked_out.add(pattern)
-                to_work_out.append(ground)
-            elif pattern in map(_pattern, to_work_out):
+                lemmas.append(ground)
+            elif pattern in map(_pattern, lemmas):
                 alike.append(ground)
-        return to_work_out, alike
+        return lemmas, alike
 
     def _needs_a_sentence(self, ground: Deduction) -> bool:
         has_reasons = self._grounds(ground) or self._laws(ground)
         is_a_branch = ground.conditions and ground.relations[0] == "==" and len(ground.relations) > 1
-        return bool(has_reasons or is_a_branch) or width(self.sheet.flat(self._whole(ground))) > _WIDEST_GROUND
+        is_wide = width(self.sheet.flat(self._whole(ground))) > _WIDEST_GROUND
+        return bool(has_reasons or is_a_branch or is_wide or _is_a_value(ground))
 
-    def _further(self, ground: Deduction, parent: Deduction) -> list[Insert]:
-        """The conditions that a ground adds."""
-        return self._conditions([each for each in ground.conditions if each not in parent.conditions])
+    def _further(self, ground: Deduction, given: Sequence[Node]) -> list[Insert]:
+        """The conditions that a ground adds to those given."""
+        return self._conditions([each for each in ground.conditions if each not in given])
 
-    def _in_brief(self, ground: Deduction, parent: Deduction) -> Spans:
+    def _in_brief(self, ground: Deduction, given: Sequence[Node]) -> Spans:
         if _pattern(ground) in self.worked_out:  # its working is above
             last = len(ground.relations) - 1
             kept = [place for place, relation in enumerate(ground.relations) if relation != "==" or place == last]
             formulas = (ground.sides[0], *(ground.sides[place + 1] for place in kept))
             ground = replace(ground, sides=formulas, relations=tuple(ground.relations[place] for place in kept))
-        conditions = self._further(ground, parent)
+        conditions = self._further(ground, given)
         return self.sheet.spans("{} (for {})" if conditions else "{}", self._whole(ground), series(conditions))
 
     def _laws(self, deduction: Deduction) -> list[Spans]:
@@ -193,6 +217,8 @@ class Deductions:
             call = next(each for each in deduction.sides if each.op == "call")
             function = self.show(call.with_args([name(OURS + "t"), *call.args[1:]]))
             return self.sheet.spans("{} never falls as $t$ rises" if call.args[1:] else "{} rises with $t$", function)
+        if law is Law.ONE_TERM and deduction.sides[-1] == build.ZERO:
+            return self.sheet.spans("its terms have one sign and are not all 0")
         return self.sheet.spans(_PHRASES[law])
 
     def _whole(self, deduction: Deduction) -> Node:
@@ -270,11 +296,22 @@ def _widest(ways: list[list[Node]]) -> list[list[Node]]:
     ]
 
 
+def _is_a_value(ground: Deduction) -> bool:
+    """Whether it works out one of our own words, as rate(i, j) = a does."""
+    first = ground.sides[0]
+    return first.op == "call" and first.value.startswith(OURS) and {*ground.relations} == {"=="}
+
+
 def _pattern(ground: Deduction) -> tuple[Node, ...]:
     """The same for two grounds that differ only in the letters that they give a definition, as in slope(j, i)."""
     call = next((each for each in ground.sides if each.op != "number"), build.ZERO)
     letters = [arg for arg in call.args if arg.op == "name"] if call.op == "call" else []
     numbered = {letter: name(str(place)) for place, letter in enumerate(letters)}
+    for condition in ground.conditions:  # where k = j, the chain may have either letter
+        if condition.value == "==" and {side.op for side in condition.args} == {"name"}:
+            for own, other in itertools.permutations(condition.args):
+                if own in letters:
+                    numbered.setdefault(other, numbered[own])
     return tuple(build.substitute(each, numbered) for each in ground.sides)
 
 

@@ -18,6 +18,7 @@ TeX will do, and bear only on the layout.
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -49,6 +50,8 @@ RELATIONS = {"==": "=", "!=": r"\ne", "<=": r"\le", ">=": r"\ge", "~": r"\approx
 _WIDEST_UNBROKEN = 9.0  # ems of a subscript, an exponent or what is under a root, none of which can be broken
 _DIGITS = 18  # a number may be broken after so many
 _TIMES = Piece(r"\,", 0.17, cost=3, lead=r"{} \times")
+_DOT = Piece(r" \cdot ", 0.75, cost=3, lead=BEFORE_OPERATOR)
+_OPENS_A_BRACKET = re.compile(r"(\\[a-zA-Z]+)?[(\[]")  # of any size
 _BIG = ("sum", "prod", "max", "min")  # the loops that are printed as a big operator
 
 
@@ -82,7 +85,7 @@ def _times(factor: Row) -> Piece:
     """What goes before a factor: a dot if it starts with a number, since 2 ½ would be a mixed number."""
     start = factor[0].tex
     if start[0].isdigit() or start.startswith((r"\frac", r"\tfrac")):
-        return Piece(r" \cdot ", 0.75, cost=3, lead=BEFORE_OPERATOR)
+        return _DOT
     return _TIMES
 
 
@@ -256,9 +259,16 @@ class Printer:
             part = self(factor, _factor_level(factor, is_last=place == len(node.args)))
             if row:
                 part = _guarded(part)
-                row.append(_times(part))
+                is_call_like = self._is_a_word(node.args[place - 2]) and _OPENS_A_BRACKET.match(part[0].tex)
+                row.append(_DOT if is_call_like else _times(part))
             row += part
         return row
+
+    def _is_a_word(self, factor: Node) -> bool:
+        """Whether it ends in a name of several letters. Before a bracket, that would read as a function."""
+        if factor.op in ("mul", "neg"):
+            return self._is_a_word(factor.args[-1])
+        return factor.op in ("name", "call") and not factor.args and self.symbols[factor.value].is_a_word
 
     def _is_stacked(self, node: Node) -> bool:
         """Whether a quotient gets a bar. Sums and fractions stay out of a numerator, unless the denominator has one."""

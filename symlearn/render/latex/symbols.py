@@ -51,6 +51,10 @@ class Symbol:
         room = index_width + (letters_width(self.subscript) + comma)
         return [*row, Piece(f"_{{{below}}}", SCRIPT * room + 0.05)]
 
+    @property
+    def is_a_word(self) -> bool:
+        return r"\mathit{" in self.runs[0].tex or r"\mathrm{" in self.runs[0].tex
+
     def with_tilde(self) -> "Symbol":
         first, *rest = self.runs
         accent = "widetilde" if first.width > 1 else "tilde"

@@ -227,11 +227,19 @@ def _from_the_left(
 ) -> Deduction:
     """left = its formula = a value = right. Each of the `calls` of our words on the right has its value as a ground."""
     situation = reader.situation
-    values = {call: shortest(reader, opening(call)) for call in calls}
-    grounds = [situation.deduction(call, "==", value) for call, value in values.items()]
-    value = opening(replaced(right, values))
+    grounds = [_value_of(reader, call, opening) for call in calls]
+    value = opening(replaced(right, {ground.sides[0]: ground.sides[-1] for ground in grounds}))
     chain = [left, *_through(reader, worked), *_summed(reader, worked, value), "==", value, "==", right]
     return situation.deduction(*chain, grounds=grounds, laws=laws_between(reader.algebra, worked, value))
+
+
+def _value_of(reader: Reader, call: Node, opening: Opening) -> Deduction:
+    """call = its formula = its value, with no conditions if it comes to the same formula without them."""
+    worked, situation = opening(call), reader.situation
+    if any(other(call) == worked for other in _openings(situation.in_general)):
+        situation = situation.in_general
+    working: list[Node | str] = ["==", worked] if build.size(worked) <= SHORT_LINE else []
+    return situation.deduction(call, *working, "==", shortest(reader, worked))
 
 
 def _from_both_sides(reader: Reader, left: Node, right: Node, worked: Node, other: Node) -> Deduction:

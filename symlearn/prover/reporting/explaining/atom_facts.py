@@ -90,6 +90,8 @@ def _by_bounds(reader: Reading, atom: Node) -> Iterator[Fact]:
     for end, is_lower in ((low, True), (high, False)):
         if not isinstance(end, Fraction) or end == 0:
             continue
+        if atom.value == ("max" if is_lower else "min") and number(end) in atom.args:  # min(t, 1) ≤ 1 needs no bounds
+            continue
         sides = (atom, number(end)) if is_lower else (number(end), atom)
         for fact in _above(reader, sides, grounds):
             if len(grounds) == 1 and atom in grounds[0].sides:  # that one says so already

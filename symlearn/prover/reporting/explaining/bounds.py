@@ -9,8 +9,8 @@ from fractions import Fraction
 from functools import reduce
 
 from symlearn.language import build
-from symlearn.language.syntax import RELATIONS, TRUE, Node, number
-from symlearn.prover.reporting.explaining.algebra import rational
+from symlearn.language.syntax import RELATIONS, TRUE, Node, free_names, number
+from symlearn.prover.reporting.explaining.algebra import places, rational
 from symlearn.prover.reporting.explaining.conditions import comparison
 from symlearn.prover.reporting.explaining.letters import lettered
 from symlearn.prover.reporting.explaining.readings import (
@@ -25,7 +25,7 @@ from symlearn.prover.reporting.explaining.readings import (
     share_in,
 )
 from symlearn.prover.reporting.explaining.situation import Situation
-from symlearn.records.steps import Law
+from symlearn.records.steps import Deduction, Law
 
 
 def bounds_of(reader: Reading, node: Node) -> Bounded:
@@ -38,7 +38,8 @@ def bounds_of(reader: Reading, node: Node) -> Bounded:
         case "mul":
             return reduce(Bounded.times, map(reader.bounds, node.args))
         case "add":
-            return _of_a_mixture(reader, node) or reduce(Bounded.plus, map(reader.bounds, node.args))
+            by_terms = reduce(Bounded.plus, map(reader.bounds, node.args))
+            return _of_a_mixture(reader, node) or _by_coefficients(reader, node, by_terms) or by_terms
         case "div":
             return _of_a_quotient(reader, *node.args)
         case "pow" if node.args[1].op == "number" and node.args[1].value in range(1, 13):
@@ -66,6 +67,30 @@ def _of_a_mixture(reader: Reading, node: Node) -> Bounded | None:
                 ground = reader.situation.deduction(*chain, grounds=grounds + found.grounds, laws=[Law.MIXTURE])
                 return found._replace(grounds=(ground,))
     return None
+
+
+def _by_coefficients(reader: Reading, node: Node, by_terms: Bounded) -> Bounded | None:
+    """a + b (1 − z)² ≤ a + b ≤ 1/2, where the parameters are bounded together. None if that gains nothing."""
+    parameters = reader.draft.rule.parameters.keys()
+    if len(free_names(node) & parameters) < 2 or by_terms.low < 0:
+        return None
+    greatest, grounds = [], list[Deduction]()
+    for term in node.args:
+        constant, above, below = build.factors(term)
+        coefficient = build.mul(*(factor for factor in above if free_names(factor) <= parameters))
+        others = build.mul(number(constant), *(factor for factor in above if not free_names(factor) <= parameters))
+        rest, signed = reader.bounds(build.div(others, build.mul(*below))), reader.sign(coefficient)
+        if not isinstance(rest.high, Fraction) or not signed.signs <= NOT_NEGATIVE:
+            return None
+        greatest.append(build.mul(number(rest.high), coefficient))
+        grounds += [*rest.grounds, *signed.grounds]
+    total = build.add(*greatest)
+    _, high = _bounds_by_facts(reader.situation, total)
+    if not isinstance(high, Fraction) or high >= by_terms.high:
+        return None
+    working: list[Node | str] = [] if total == node else ["<=", total]
+    chain = build.ZERO, "<=", node, *working, "<=", number(high)
+    return Bounded(Fraction(0), high, (reader.situation.deduction(*chain, grounds=grounds),))
 
 
 def _of_a_quotient(reader: Reading, top: Node, bottom: Node) -> Bounded:
@@ -181,7 +206,7 @@ def _with_a_ground(
 def _of_a_body(reader: Reading, body: Node) -> tuple[Bounded, list[Law]]:
     """The bounds of a definition's body. A ground that would only state them again gives way to its own reasons."""
     found = reader.bounds(body)
-    if len(found.grounds) == 1 and body in found.grounds[0].sides:
+    if len(found.grounds) == 1 and [side for side in found.grounds[0].sides if side.op != "number"] == [body]:
         (only,) = found.grounds
         return found._replace(grounds=only.grounds), list(only.laws)
     return found, []
@@ -212,11 +237,11 @@ def _of_a_power(reader: Reading, base: Node, exponent: Node) -> Bounded:
 
 
 def _bounds_by_facts(situation: Situation, atom: Node) -> tuple[End, End]:
-    """The best of 0, 1 and the numbers that a fact compares the atom with."""
+    """The best of 0, 1 and the numbers that a fact compares the atom with. It may also be a sum of atoms."""
     poly, ends = situation.algebra.value(atom).top, {Fraction(0), Fraction(1)}
     for fact in situation.facts:
-        if len(fact.atoms) == 1 and fact.poly.total_degree() == 1:
-            crossing = fact.poly / fact.poly.leading_coefficient() - poly
+        if len(fact.atoms) == len(places(poly)) and fact.poly.total_degree() == 1:
+            crossing = fact.poly * poly.leading_coefficient() / fact.poly.leading_coefficient() - poly
             if crossing.is_constant() and not crossing.is_zero():
                 ends.add(-rational(crossing.leading_coefficient()).value)
     lows = [end for end in ends if situation.decide(comparison(atom, ">=", number(end)))]

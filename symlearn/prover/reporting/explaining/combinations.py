@@ -61,10 +61,25 @@ def linear(goal: fmpq_mpoly, facts: Sequence[Fact], strict: bool, spend: Spend) 
 
 
 def of_products(goal: fmpq_mpoly, facts: Sequence[Fact], strict: bool, spend: Spend) -> Combination | None:
-    """A short combination of products, none of which has a higher degree in any atom than the goal has."""
-    terms, atoms = monomials(goal), {*places(goal)}
+    """A short combination of products, none of which has a higher degree in any atom than the goal has.
+
+    Failing that, a known product may bring in one further atom: with a (h − l) ≤ 1 and x ≥ l,
+
+        1 − a (h − x) = (1 − a (h − l)) + a (x − l)
+    """
+    atoms = {*places(goal)}
+    beyond = (fact.atoms - atoms for fact in facts if fact.poly.total_degree() > 1 and len(fact.atoms & atoms) > 1)
+    for further in dict.fromkeys([frozenset[int](), *(each for each in beyond if len(each) == 1)]):
+        usable = [fact for fact in facts if fact.atoms <= atoms | further]
+        if found := _of_these(goal, usable, strict, spend):
+            return found
+    return None
+
+
+def _of_these(goal: fmpq_mpoly, facts: Sequence[Fact], strict: bool, spend: Spend) -> Combination | None:
+    terms = monomials(goal)
     columns: dict[Product, dict[Powers, fmpq]] = {(): {(): fmpq(1)}}
-    for level in _products(goal, [fact for fact in facts if fact.atoms <= atoms]):
+    for level in _products(goal, facts):
         spend(20 * len(level))
         columns |= {product: monomials(poly) for product, poly in level.items()}
         if found := _solved(terms, columns, strict, spend):

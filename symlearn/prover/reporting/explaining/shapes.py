@@ -98,6 +98,11 @@ def _bend(reader: Reader, node: Node, letter: str) -> Signed:
             build.mul(number(constant), *(part for part in above if part not in varying)), build.mul(*below)
         )
         return _product([reader.sign(scale), _bend(reader, varying[0], letter)])
+    if node.op == "div" and not varying:  # 1/t is convex and falls where t > 0, so it makes a concave t convex
+        divisor = reader.sign(node.args[1])
+        bend = _bend(reader, node.args[1], letter)
+        if divisor.signs == POSITIVE and bend.signs <= CONCAVE:
+            return _product([reader.sign(node.args[0]), Signed(CONVEX, divisor.grounds + bend.grounds)])
     parts = [_bend(reader, arg, letter) for arg in node.args] if node.op in ("add", "call", "pow") else []
     if node.op == "add":
         return _total(parts)

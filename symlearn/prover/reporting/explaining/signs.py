@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from functools import cache, partial, reduce
 
 from symlearn.kernel.facts import plus, raised, times
@@ -100,7 +101,19 @@ class Reader:
             return found
         low, high, grounds = reduce(Bounded.plus, map(self.bounds, node.args))
         signs = frozenset(sign for sign, can in ((-1, low < 0), (0, low <= 0 <= high), (1, high > 0)) if can)
+        if sum(term.op != "number" for term in node.args) > 1 and Signed(signs).is_known:
+            grounds = tuple(ground for term in node.args for ground in self._bound_on(term, is_lower=-1 not in signs))
         return _best(found, Signed(signs, grounds))
+
+    def _bound_on(self, term: Node, is_lower: bool) -> Grounds:
+        """Where the bounds of several terms add up, the one that a product or a quotient contributes is stated."""
+        if build.is_negative(term):
+            term, is_lower = build.neg(term), not is_lower
+        low, high, grounds = self.bounds(term)
+        end = low if is_lower else high
+        if term.op not in ("mul", "div") or not isinstance(end, Fraction) or end == 0:
+            return grounds
+        return (self.situation.deduction(term, ">=" if is_lower else "<=", number(end), grounds=grounds),)
 
     def by_facts(self, node: Node, facts: list[Fact]) -> Signed:
         """The sign of a formula that is a combination of the facts."""
