@@ -1,9 +1,9 @@
 """Words what a reader needs, besides arithmetic, to get from one line of a derivation to the next."""
 
 from symlearn.language import build
+from symlearn.language.loops import lettered
 from symlearn.language.syntax import Node, free_names, name
 from symlearn.prover.reporting.explaining.algebra import Algebra, laws_between
-from symlearn.prover.reporting.explaining.letters import lettered
 from symlearn.records.steps import Law
 from symlearn.rules.rule import Rule
 from symlearn.search.budget import Stuck

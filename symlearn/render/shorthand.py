@@ -12,15 +12,15 @@ Branches that have one value are shown as one.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
 from symlearn.language import build
 from symlearn.language.inline import fresh
 from symlearn.language.repeats import joined
-from symlearn.language.syntax import BINDERS, CONDITIONS, TRUE, Node, free_names, index, name
+from symlearn.language.syntax import BINDERS, TRUE, Node, free_names, index, name
 from symlearn.records.derivations import Derivation
 from symlearn.render import wording
+from symlearn.render.part_names import Choice, Named, PartNames, chooses_a_number
 from symlearn.rules.rule import Rule
 
 LONG = 24  # a conditional of this many nodes gets a name
@@ -29,30 +29,10 @@ LONGEST_REPEATED_F = 24
 LETTERS = "CDGHKM"
 
 
-class Named(NamedTuple):
-    """A symbol, and what it stands for."""
-
-    head: Node
-    formula: Node
-
-
 def only_repeats_f(derivation: Derivation) -> bool:
     """Whether the gain is no more than Σ f(i) πᵢ with a long f put in."""
     f, lines = derivation.forms["f"], derivation.steps.get(derivation.rule.model.holds.gain.lower(), ())
     return len(lines) == 1 and isinstance(f, Node) and build.size(wording.with_average(f)[0]) > LONGEST_REPEATED_F
-
-
-def as_cases(node: Node) -> Node:
-    """A conditional as one chain, in which the first case that applies is meant, with no conditional as a value."""
-    if node.op != "if":
-        return node
-    test, then, otherwise = node.args
-    if then.op == "if":
-        inner, first, second = then.args
-        return as_cases(
-            node.with_args([build.conjunction(test, inner), first, node.with_args([test, second, otherwise])])
-        )
-    return node.with_args([test, then, as_cases(otherwise)])
 
 
 class Shorthand:
@@ -67,51 +47,34 @@ class Shorthand:
         self._constants = {*rule.parameters, *rule.state, "n", wording.AVERAGE.value}
         self._taken = {*self._constants, *rule.definitions}
         self._softmax: Node | None = None  # its weight, in i
-        self._symbols: dict[Node, tuple[str, list[int]]] = {}  # by pattern: its letter, and the order of its arguments
-        shown = [_with_indicators(joined(formula)) for formula in formulas]
-        self.has_indicators = any(node.value == wording.INDICATOR for formula in shown for node in formula.walk())
+        shown = [with_indicators(joined(formula)) for formula in formulas]
+        self._parts = PartNames(self._constants, self._letters())
         conditionals = {node for formula in shown for node in formula.walk() if node.op == "if"}
-        self._counts = Counter(self._pattern(node)[0] for node in conditionals)
+        self._counts = Counter(self._parts.pattern(node)[0] for node in conditionals)
 
     def __call__(self, formula: Node) -> Node:
         formula, average = wording.with_average(self._with_softmax(formula))
         if average and all(each.head != wording.AVERAGE for each in self.named):
             self.named.append(Named(wording.AVERAGE, average))
-        formula = _with_indicators(joined(formula))
-        return self._inside(formula) if self._names_conditionals else formula
+        formula = with_indicators(joined(formula))
+        if self._names_conditionals:
+            formula = self._parts.inside(formula, self._deserves_a_name)
+            self.named += self._parts.take_new()
+        return formula
 
     # Conditionals
 
-    def _inside(self, node: Node) -> Node:
-        """Names the conditionals inside the node. A chain of them counts as one node."""
-        if node.op != "if":
-            return node.with_args(map(self._part, node.args))
-        test, then, otherwise = node.args
-        return node.with_args([self._part(test), self._inside(then), self._inside(otherwise)])
-
-    def _part(self, node: Node) -> Node:
-        if node.op != "if" or node.args[1].op in CONDITIONS:
-            return self._inside(node)
-        pattern, variables = self._pattern(node)
-        if pattern not in self._symbols:
-            if build.size(node) < (LONG_IF_REPEATED if self._counts[pattern] > 1 else LONG):
-                return self._inside(node)
+    def _letters(self) -> Iterator[str]:
+        while True:
             letter = fresh(LETTERS, self._taken)
             self._taken.add(letter)
-            self._symbols[pattern] = letter, sorted(range(len(variables)), key=lambda place: variables[place].value)
-            place = len(self.named)  # before the symbols that its own cases bring in
-            self.named.insert(place, Named(self._call(pattern, variables), self._inside(node)))
-        return self._call(pattern, variables)
+            yield letter
 
-    def _call(self, pattern: Node, variables: Sequence[Node]) -> Node:
-        letter, order = self._symbols[pattern]
-        return Node("call", tuple(variables[place] for place in order), letter)
-
-    def _pattern(self, node: Node) -> tuple[Node, list[Node]]:
-        """The node with its free letters numbered, and those letters."""
-        free = free_names(node) - self._constants
-        variables = list(dict.fromkeys(part for part in node.walk() if part.op == "name" and part.value in free))
-        return build.substitute(node, {each: name(f"#{place}") for place, each in enumerate(variables)}), variables
+    def _deserves_a_name(self, node: Node) -> bool:
+        if not chooses_a_number(node):
+            return False
+        is_repeated = self._counts[self._parts.pattern(node)[0]] > 1
+        return build.size(node) >= (LONG_IF_REPEATED if is_repeated else LONG)
 
     # A softmax
 
@@ -161,9 +124,14 @@ def _with_share(factors: list[Node], weight: Node) -> list[Node] | None:
     return None
 
 
-def _with_indicators(node: Node, is_case: bool = False) -> Node:
-    """Writes "c if … else 0", for a number c, as a multiple of an indicator, unless it ends a longer list of cases."""
-    if node.op == "if" and not is_case and node.args[1].op == "number" and node.args[2] == build.ZERO:
-        return build.mul(node.args[1], Node("call", (_with_indicators(node.args[0]),), wording.INDICATOR))
+def _is_a_number(node: Node) -> bool:
+    return node.op == "number"
+
+
+def with_indicators(node: Node, is_a_factor: Choice = _is_a_number, is_case: bool = False) -> Node:
+    """Writes "c if … else 0" as a multiple of an indicator, if c may be a factor. The end of a list of cases stays."""
+    if node.op == "if" and not is_case and is_a_factor(node.args[1]) and node.args[2] == build.ZERO:
+        indicator = Node("call", (with_indicators(node.args[0], is_a_factor),), wording.INDICATOR)
+        return build.mul(node.args[1], indicator)
     last = len(node.args) - 1 if node.op == "if" else None
-    return node.with_args(_with_indicators(arg, place == last) for place, arg in enumerate(node.args))
+    return node.with_args(with_indicators(arg, is_a_factor, place == last) for place, arg in enumerate(node.args))

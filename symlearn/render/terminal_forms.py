@@ -6,8 +6,9 @@ from typing import cast
 from symlearn.language.syntax import Node
 from symlearn.records.derivations import Derivation, Form
 from symlearn.render import wording
+from symlearn.render.part_names import as_cases
 from symlearn.render.plain import plain
-from symlearn.render.shorthand import Shorthand, as_cases, only_repeats_f
+from symlearn.render.shorthand import Shorthand, only_repeats_f
 from symlearn.render.table import table
 from symlearn.rules.model import Matrix
 

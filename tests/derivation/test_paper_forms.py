@@ -115,7 +115,7 @@ def test_a_long_conditional_is_set_out_once():
     assert "f(i) = 2 pᵢ Σ[j ≠ i] pⱼ Σₖ pₖ E[C(i, j, k, x, y, z) − C(j, i, k, y, x, z) | x∼i, y∼j, z∼k]" in shown
     assert "C(i, j, k, x, y, z) = 𝟙[x + z > 2 y] / 2 if i = k" in shown
     assert "EIP = Σᵢ f(i) πᵢ" in shown
-    assert sl.latex(found).count(r"\mathbf{1}\{x + z > 2") == 1
+    assert sl.latex(found).count(r"\mathbf{1}\{y + z > 2") == 1  # in the statement of the rule, which names it
 
 
 def test_a_wrong_rewriting_is_refused(monkeypatch):

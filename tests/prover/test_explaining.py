@@ -11,7 +11,7 @@ from symlearn.kernel.terms import Rejected
 from symlearn.language import build
 from symlearn.language.parser import parse
 from symlearn.language.syntax import free_names
-from symlearn.prover.reporting.explaining import arguing, plans, shapes
+from symlearn.prover.reporting.explaining import arguing, plans, shapes, ways
 from symlearn.prover.reporting.explaining.readings import Signed
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
@@ -127,7 +127,7 @@ def test_a_false_ground_is_not_shown(monkeypatch):
 
 def test_a_proof_that_leaves_a_case_out_is_not_shown(monkeypatch):
     splits_of = arguing.splits_of
-    monkeypatch.setattr(arguing, "splits_of", lambda *arguments: (ways[:1] for ways in splits_of(*arguments)))
+    monkeypatch.setattr(arguing, "splits_of", lambda *arguments: (split[:1] for split in splits_of(*arguments)))
     assert proved_steps("cross", wanted=["valid"])[0].explanation is None
 
 
@@ -190,7 +190,7 @@ def test_a_claim_is_split_only_where_one_argument_does_not_cover_it():
 
 
 def failing_once(monkeypatch, error):
-    argued, errors = plans.argued, [error]
+    argued, errors = ways.argued, [error]
 
     def faulty(*arguments):
         if errors:
@@ -198,7 +198,7 @@ def failing_once(monkeypatch, error):
         return argued(*arguments)
 
     monkeypatch.delenv("SYMLEARN_DEBUG", raising=False)
-    monkeypatch.setattr(plans, "argued", faulty)
+    monkeypatch.setattr(ways, "argued", faulty)
 
 
 @pytest.mark.parametrize("error", [KeyError("k"), RecursionError(), MemoryError()])

@@ -10,7 +10,7 @@ from symlearn.language.parser import parse
 from symlearn.prover.reporting.explaining import plans
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
-from symlearn.render.latex.folding import Folding
+from symlearn.render.folding import Folding
 
 RULE = sl.ImitationRule(
     switch="step * gap * W(y) * near(x)",

@@ -80,10 +80,15 @@ def test_names_that_would_look_alike_are_told_apart():
 
 
 def test_a_conditional_inside_a_formula_is_named_once_whatever_its_variables_are_called():
-    text = displayed("2 * (x if i == j else 0)", "3 * (y if k == j else 0)")
+    text = displayed("2 * (x if i == j else 1)", "3 * (y if k == j else 1)")
     assert "T_{1}(i, j, x)" in text
     assert "T_{1}(k, j, y)" in text
     assert text.count(r"\begin{cases}") == 1
+
+
+def test_a_choice_between_a_short_value_and_zero_needs_no_name():
+    assert r"2\,x\,\mathbf{1}\{i = j\}" in displayed("2 * (x if i == j else 0)")
+    assert "T_{1}" in displayed("2 * (1 / x if x > 0 else 0)")  # the product would be undefined at 0
 
 
 def test_breaking_a_formula_loses_none_of_it():

@@ -149,7 +149,7 @@ def _on_three_actions(binary: bool) -> Condition:
 
 HAS_THE_FORM = Condition(
     about_triples("on two actions the net flow has the form (1)", _form("j"), "i j", "x y z", "i != j"),
-    "the net flow does not have the form (1) of Theorem 1",
+    "the net flow does not have the form (1) of Schlag's Theorem 1",
     in_group("ijj"),
 )
 RATE_NOT_NEGATIVE = Condition(

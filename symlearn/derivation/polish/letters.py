@@ -5,7 +5,8 @@ While a formula is worked on, a variable is called #1 if its loop has no loop in
 
 from collections.abc import Collection, Mapping
 
-from symlearn.language.inline import ACTION_LETTERS, PAYOFF_LETTERS, fresh
+from symlearn.language.inline import ACTION_LETTERS
+from symlearn.language.loops import lettered, loop_depth
 from symlearn.language.syntax import BINDERS, Node, name
 
 
@@ -29,24 +30,14 @@ def with_variable(loop: Node, letter: str) -> Node:
     return Node(loop.op, (renamed(body, names), last if loop.op == "mean" else renamed(last, names)), letter)
 
 
-def _height(node: Node) -> int:
-    """How deeply loops are nested in the formula."""
-    inside = max(map(_height, node.args), default=0)
-    return inside + 1 if node.op in BINDERS else inside
-
-
 def numbered(node: Node) -> Node:
     """The formula with the variable of each loop named by how deeply loops are nested in it."""
     if not node.args:
         return node
     node = node.with_args(map(numbered, node.args))
-    return with_variable(node, f"#{_height(node)}") if node.op in BINDERS else node
+    return with_variable(node, f"#{loop_depth(node)}") if node.op in BINDERS else node
 
 
-def lettered(node: Node, taken: Collection[str]) -> Node:
-    """A `numbered` formula with letters again, none of which is `taken` or belongs to an enclosing loop."""
-    if node.op in BINDERS:
-        preferred = PAYOFF_LETTERS if node.op == "mean" else ["i", *ACTION_LETTERS]
-        node = with_variable(node, fresh(preferred, taken))
-        taken = [*taken, node.value]
-    return node.with_args(lettered(arg, taken) for arg in node.args)
+def unnumbered(node: Node, taken: Collection[str]) -> Node:
+    """A formula with the papers' letters for its loops, i first, whatever names they had."""
+    return lettered(numbered(node), taken, ["i", *ACTION_LETTERS])

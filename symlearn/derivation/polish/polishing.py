@@ -14,7 +14,7 @@ from symlearn.derivation.polish.atoms import Atoms
 from symlearn.derivation.polish.expanding import Basis, Folding
 from symlearn.derivation.polish.extremes import with_an_extreme
 from symlearn.derivation.polish.length import TYPED, length
-from symlearn.derivation.polish.letters import lettered, numbered, renamed
+from symlearn.derivation.polish.letters import numbered, renamed, unnumbered
 from symlearn.derivation.polish.polynomials import TooLong
 from symlearn.derivation.polish.regrouping import PAYOFF, Regrouper
 from symlearn.derivation.polish.softmax import softmax_of
@@ -70,7 +70,7 @@ class Polisher:
         best = dict.fromkeys(numbered(_unmarked(formula)) for formula in sorted(shorter, key=self._cost))
         for formula in dict.fromkeys([*itertools.islice(best, MOST_TRIED), tidy]):
             if formula != self.form:
-                yield lettered(formula, self.taken)
+                yield unnumbered(formula, self.taken)
 
     def _cost(self, formula: Node) -> float:
         vector = self.softmax.vector if self.softmax else None

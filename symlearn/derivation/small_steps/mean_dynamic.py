@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from symlearn.derivation.closed_forms import motion_and_gain
 from symlearn.derivation.cross_check import CrossCheck
-from symlearn.derivation.polish.letters import lettered, numbered, renamed
+from symlearn.derivation.polish.letters import numbered, renamed, unnumbered
 from symlearn.derivation.polish.polishing import polished
 from symlearn.derivation.quantities import Quantity
 from symlearn.derivation.small_steps.coordinates import Coordinates
@@ -68,7 +68,7 @@ def _rewritten(found: Derivation, prover: Prover, change: Callable[[Node], Node]
         changed = change(form)
         if changed != form:
             taken = {node.value for node in form.walk() if node.op in ("name", "index")} | free_names(changed)
-            changed = lettered(numbered(changed), {*taken, *prover.subject.rule.parameters, "i"})
+            changed = unnumbered(numbered(changed), {*taken, *prover.subject.rule.parameters, "i"})
         if any(node.op == "worlds" for node in changed.walk()):  # the kernel has no term for that mean
             return changed
         return polished(prover, Quantity(changed, "i" if "i" in free_names(changed) else ""))

@@ -1,27 +1,29 @@
-"""Gives names to the parts of long formulas, and cuts short the sums that nobody would read.
+"""Keeps conditionals and long repeated sums out of a display, and cuts short the sums that nobody would read.
 
-So 2 (x if i = j else 0) is shown as 2 T₁(i, j, x), and T₁ is set out below it. A later 3 (y if k = j else 0) is shown
-as 3 T₁(k, j, y), since it has the same *pattern*: the same formula once its variables are numbered. A variable
-may also give way to an entry or a number, as in T₁(k, j, πⱼ), so that one conditional has one name on a page.
+A conditional inside a formula is shown by the first of these that applies:
+
+    the symbol that the page has for it    ρⱼᵢ, where it is a protocol's rate
+    a product with an indicator            x 1{i = j}, where its other value is 0
+    a name T₁, T₂, …                       which is then set out as cases; see `render.part_names`
 """
 
 import itertools
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
 from symlearn.language import build
-from symlearn.language.syntax import CONDITIONS, SAMPLES, Node, free_names, name
-from symlearn.render.latex.conditionals import alternatives
+from symlearn.language.syntax import Node, name
 from symlearn.render.latex.displays import Equation
-from symlearn.render.latex.folding import is_simple, matches
 from symlearn.render.latex.symbols import marked
-from symlearn.render.shorthand import as_cases
+from symlearn.render.part_names import Named, PartNames, as_cases, chooses_a_number, instances
+from symlearn.render.shorthand import with_indicators
 from symlearn.render.wording import AVERAGE
 
 MOST_TERMS = 48
 DOTS = name(marked("dots"))
 _OUR_CONSTANTS = ("n", marked("lo"), marked("hi"), marked("labels"), AVERAGE.value, DOTS.value)
 _REPEATED = 22  # a part of this many nodes gets a name if it occurs twice
+_LONGEST_FACTOR = 8  # nodes, before an indicator
 
 
 def shortened(node: Node) -> Node:
@@ -29,10 +31,6 @@ def shortened(node: Node) -> Node:
     if node.op == "add" and len(node.args) > MOST_TERMS:
         node = node.with_args([*node.args[:6], DOTS, node.args[-1]])
     return node.with_args(map(shortened, node.args))
-
-
-def _size(node: Node) -> int:
-    return sum(1 for _ in node.walk())
 
 
 def _is_coefficient(node: Node) -> bool:
@@ -44,77 +42,58 @@ def _is_coefficient(node: Node) -> bool:
 def _repeated_sums(formulas: Sequence[Node]) -> set[Node]:
     """The long coefficients that occur more than once inside the formulas."""
     counts = Counter(part for formula in formulas for part in formula.walk() if part.op == "add")
-    repeated = {part for part, count in counts.items() if count > 1 and _size(part) >= _REPEATED}
+    repeated = {part for part, count in counts.items() if count > 1 and build.size(part) >= _REPEATED}
     return set(filter(_is_coefficient, repeated)) - set(formulas)
 
 
+def _is_a_factor(value: Node) -> bool:
+    """Whether a value may stand before an indicator: it is short, and defined even where the indicator is 0."""
+    divisors = [part.args[1] for part in value.walk() if part.op == "div"]
+    is_plain = all(part.op in ("number", "name", "index", "add", "neg", "mul", "div") for part in value.walk())
+    return is_plain and all(each.op == "number" for each in divisors) and build.size(value) <= _LONGEST_FACTOR
+
+
 class Abbreviations:
-    """The names T₁, T₂, … of a page. Each is a function of the variables in its part that are not `constants`."""
+    """Those of one page. `constants` are the names that none takes as an argument."""
 
     def __init__(self, constants: Collection[str]) -> None:
-        self.constants = {*constants, *_OUR_CONSTANTS}
-        self.known: dict[Node, str] = {}  # by the part with its variables numbered
-        self.unexplained: list[Equation] = []  # the definitions that the page has yet to show
+        symbols = (marked(f"T_{count}") for count in itertools.count(1))
+        self._names = PartNames({*constants, *_OUR_CONSTANTS}, symbols)
+        self._symbols: list[tuple[Named, list[str]]] = []  # each with its variables
+
+    def remember(self, symbol: Node, formula: Node) -> None:
+        """From now on the symbol stands for the formula, if that is a conditional. Its letters may be renamed."""
+        if formula.op == "if":
+            variables = [part.value for part in symbol.walk() if part.op == "name"]
+            self._symbols.append((Named(symbol, as_cases(formula)), variables))
+
+    def name(self, formula: Node) -> Node | None:
+        """Names a conditional that the page is about to set out, if it would need a name inside another formula."""
+        if not chooses_a_number(with_indicators(formula, _is_a_factor)):
+            return None
+        return self._names.give_a_name(self._without_names(formula))
 
     def put_in(self, formulas: Sequence[Node], repeats: bool = True) -> list[Node]:
-        """The formulas with names for their parts. With `repeats`, a long sum that recurs gets a new name.
-
-        A conditional inside a formula always gets one, so that it can be set out as cases.
-        """
+        """The formulas with their parts abbreviated. With `repeats`, a long sum that recurs gets a name."""
+        formulas = [self._without_names(formula) for formula in formulas]
         repeated = _repeated_sums(formulas) if repeats else set()
-        return [self._named(formula) or self._inside(formula, repeated) for formula in formulas]
 
-    def _inside(self, node: Node, repeated: set[Node]) -> Node:
-        """Abbreviates the node's parts but not the node. A chain of conditionals counts as one node."""
-        if node.op != "if":
-            return node.with_args(self._part(arg, repeated) for arg in node.args)
-        *earlier, last = alternatives(as_cases(node))
-        cases = [(self._part(test, repeated), self._part(value, repeated)) for value, test in earlier if test]
-        chain = self._part(last.value, repeated)
-        for test, value in reversed(cases):
-            chain = node.with_args([test, value, chain])
-        return chain
+        def deserves(part: Node) -> bool:
+            return part in repeated or chooses_a_number(part)
 
-    def _part(self, node: Node, repeated: set[Node]) -> Node:
-        """Abbreviates the node itself if it has a name or deserves one, and otherwise its parts."""
-        if node.op not in ("if", "add"):
-            return self._inside(node, repeated)
-        deserves_name = node in repeated or (node.op == "if" and not _is_condition(node))
-        if deserves_name and not self._named(node):
-            pattern, _ = self._pattern(node)
-            self.known[pattern] = marked(f"T_{len(self.known) + 1}")
-            place = len(self.unexplained)  # before the abbreviations that its own definition brings in
-            self.unexplained.insert(place, Equation(self._named(node), self._inside(node, repeated)))
-        return self._named(node) or self._inside(node, repeated)
+        return [as_cases(self._names.inside(formula, deserves)) for formula in formulas]
 
-    def _pattern(self, node: Node) -> tuple[Node, tuple[Node, ...]]:
-        """The node with its variables numbered, and those variables. So T(i) and T(j) share a pattern."""
-        node = as_cases(node)
-        free = free_names(node) - self.constants
-        variables = tuple(dict.fromkeys(part for part in node.walk() if part.op == "name" and part.value in free))
-        numbered = {variable: name(marked(f"{k}")) for k, variable in enumerate(variables)}
-        return build.substitute(node, numbered), variables
+    def take_new(self) -> list[Equation]:
+        """The definitions that the page has yet to show."""
+        return [Equation(head, as_cases(formula)) for head, formula in self._names.take_new()]
 
-    def _named(self, node: Node) -> Node | None:
-        """The call of the abbreviation that stands for the node, if there is one."""
-        if not self.known:
-            return None
-        pattern, variables = self._pattern(node)
-        if pattern in self.known:
-            return Node("call", variables, self.known[pattern])
-        return next(self._instances(as_cases(node)), None) if node.op == "if" else None
+    def _without_names(self, formula: Node) -> Node:
+        """Abbreviates what needs no new name. A conditional that is the whole formula is set out as cases."""
+        return with_indicators(self._with_symbols(formula), _is_a_factor, is_case=True)
 
-    def _instances(self, conditional: Node) -> Iterator[Node]:
-        """The calls that give the conditional, with letters, entries or numbers as their arguments."""
-        for pattern, word in self.known.items():
-            names = free_names(pattern)
-            variables = list(itertools.takewhile(names.__contains__, (marked(f"{k}") for k in itertools.count())))
-            for values in matches(pattern, conditional, variables, {}):
-                if all(variable in values and is_simple(values[variable]) for variable in variables):
-                    yield Node("call", tuple(values[variable] for variable in variables), word)
-
-
-def _is_condition(node: Node) -> bool:
-    """Whether a conditional chooses among truth values, and not among numbers."""
-    value = alternatives(node)[-1].value
-    return (value.args[0] if value.op == SAMPLES else value).op in CONDITIONS
+    def _with_symbols(self, node: Node) -> Node:
+        if node.op == "if":
+            for named, variables in self._symbols:
+                if symbol := next(instances(named, variables, as_cases(node)), None):
+                    return symbol
+        return node.with_args(map(self._with_symbols, node.args))

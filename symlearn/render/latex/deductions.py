@@ -12,9 +12,9 @@ from symlearn.language import build
 from symlearn.language.repeats import joined
 from symlearn.language.syntax import Node, name
 from symlearn.records.steps import OURS, Deduction, Law, Shape
+from symlearn.render.folding import Folding, totals_of
 from symlearn.render.latex.blocks import Spans
 from symlearn.render.latex.displays import Equation
-from symlearn.render.latex.folding import Folding, totals_of
 from symlearn.render.latex.line_breaking import tex, width
 from symlearn.render.latex.rules import equal
 from symlearn.render.latex.sheet import Insert, Sheet, our, separated, series
@@ -56,7 +56,7 @@ class Deductions:
         """Takes one quantity after another. `lead` opens the first sentence, if that has no conditions."""
         for _, run in itertools.groupby(deductions, lambda each: each.sides[0] if self._is_long(each) else None):
             self._run(list(run), lead)
-            lead = "Also"
+            lead = "Next we have"
 
     def _run(self, deductions: list[Deduction], lead: str) -> None:
         """Cases that come to the same share a sentence, and a long quantity that several have gets a letter."""

@@ -4,21 +4,22 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import cast
 
+from symlearn.language.loops import lettered
 from symlearn.language.repeats import joined
 from symlearn.language.syntax import Definitions, Node, free_names, name
-from symlearn.prover.reporting.explaining.letters import lettered
 from symlearn.records.derivations import Derivation, Form, Line
 from symlearn.records.results import Limit
 from symlearn.render import wording
+from symlearn.render.folding import Folding
 from symlearn.render.latex.blocks import Bold
 from symlearn.render.latex.displays import Equation
-from symlearn.render.latex.folding import Folding
 from symlearn.render.latex.notation import explain_means
 from symlearn.render.latex.prose import capital, prose
 from symlearn.render.latex.rules import equal, write_matrix
 from symlearn.render.latex.sheet import Sheet, our, series
 from symlearn.render.latex.symbols import marked
-from symlearn.render.shorthand import Shorthand, as_cases, only_repeats_f
+from symlearn.render.part_names import as_cases
+from symlearn.render.shorthand import Shorthand, only_repeats_f
 from symlearn.rules.model import Matrix
 
 _MOST_ACTIONS = 8
@@ -69,9 +70,6 @@ def _write_forms(
     if heads := [sheet.spans("{} for {}", *pair) for pair in folding.longer_heads(formulas)]:
         sheet.go_on("We write {}, to show the arguments.", series(heads))
     display = _Displays(sheet, Shorthand(derivation.rule, formulas, names_conditionals=False))
-    if display.shorthand.has_indicators:
-        indicator = Node("call", (our("c"),), wording.INDICATOR)
-        sheet.go_on("The indicator {} is 1 if $c$ holds, and otherwise 0.", indicator)
     _motion(display, derivation, lines)
     _gain(display, derivation, lines)
     if derivation.dynamic:

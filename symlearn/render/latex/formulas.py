@@ -237,7 +237,8 @@ class Printer:
 
     def _add(self, node: Node) -> Row:
         followers = [*node.args[1:], None]
-        row = self._term(node.args[0], followers[0], ADD)
+        # A sum within a sum keeps its brackets, which may be what shows its sign: (1 − a) + a (1 − x).
+        row = self._term(node.args[0], followers[0], MUL if node.args[0].op == "add" else ADD)
         for term, following in zip(node.args[1:], followers[1:], strict=True):
             subtracted = _negated(term)
             row.append(operator("-" if subtracted else "+", cost=1))

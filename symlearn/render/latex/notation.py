@@ -8,7 +8,7 @@ from symlearn.records.steps import Mention, Step
 from symlearn.render.glossary import IN_A_COMPARISON, OF_THE_PAPERS, earning, glosses, response_call
 from symlearn.render.latex.rules import RATE, equal
 from symlearn.render.latex.sheet import Sheet, our
-from symlearn.render.latex.step_formulas import on_the_page, with_ends
+from symlearn.render.latex.step_formulas import on_the_page, with_ends, words_shown
 from symlearn.render.wording import in_words
 from symlearn.rules.model import Source
 from symlearn.rules.responses import call
@@ -76,11 +76,18 @@ def _labels(sheet: Sheet) -> None:
     sheet.explain("The labelled actions are those up to {}, which the rule names.", last)
 
 
+def _undefined_words(step: Step) -> set[str]:
+    """Those of our words that the page shows for the step, and that need a sentence."""
+    if step.explanation is None:
+        return {*step.words, *(head.value for head, _ in step.notation)}
+    shown = words_shown(step, step.explanation)
+    # An explanation speaks of the updates and the assumptions themselves. M's formula alone does not say what it is.
+    return (shown & (step.words | {"M"})) - {"updates_defined", "keeps_assumptions"}
+
+
 def _glossary(sheet: Sheet, step: Step) -> None:
     """Explains the step's words, but for a response that the statement of a rule, or of a comparison, has explained."""
-    words = step.words | {head.value for head, _ in step.notation}
-    if step.explanation:  # it speaks of the updates and the assumptions themselves
-        words -= {"updates_defined", "keeps_assumptions"}
+    words = _undefined_words(step)
     if sheet.is_comparison:
         words -= {"F"}
     if sheet.rules:
@@ -103,7 +110,7 @@ def _response(sheet: Sheet, steps: list[Step]) -> None:
             continue
         if "L" in step.words and not sheet.rules:
             sheet.explain("Write $L(j, x, i)$ for the probability of action $i$ after action $j$ has paid $x$.")
-        if "F" in step.words:
+        if "F" in _undefined_words(step):
             response, seen = response_call("F", step.observes), earning(step.observes.draws[1:])
             sheet.explain(
                 f"Write ${response}$ for the probability that one who played $i$ for $x$, and saw {seen}, plays $r$."

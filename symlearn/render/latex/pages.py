@@ -9,6 +9,7 @@ from symlearn.records.cases import Case, Evaluation
 from symlearn.records.derivations import Derivation
 from symlearn.records.regions import JointRegion, Region, Stretch
 from symlearn.records.results import Comparison, Limit, Report, Result
+from symlearn.records.steps import Step
 from symlearn.render import wording
 from symlearn.render.latex.cases import write_case
 from symlearn.render.latex.derivations import write_derivation, write_mean_dynamic
@@ -73,20 +74,36 @@ def _result_page(result: Result, layout: Layout = PLAIN) -> Sheet:
 
 
 def _names_of_the_rule(result: Result) -> list[str]:
-    """Those of the rule's names that clash with ours. A result does not know its rule, so they are inferred.
+    """The rule's names that are spelt like one of our functions, which must then get a tilde.
 
-    The claims call our functions. A word that an explanation uses without our mark must then be the rule's as well.
+    A result does not know its rule, so its names are read off the steps. If the rule has a parameter L, then an
+    explanation has an L with no mark of ours, while a claim calls our L.
     """
-    deductions = [each for step in result.steps if step.explanation for each in step.explanation.deductions]
-    values = [formula for whole in deductions for each in whole.walk() for formula in each.sides]
-    numbers = {node.value for value in values for node in value.walk() if node.op in ("name", "index", "call")}
-    numbers -= {head.value for step in result.steps if step.by_user for head, _ in step.notation}
-    functions = {node.value for node in claims_of(result.steps) if node.op == "call"}
-    functions &= {word for step in result.steps for word in (*step.words, *(head.value for head, _ in step.notation))}
-    if any(step.observes.means for step in result.steps):  # we write a protocol's rate as ρ
-        functions.add("rho")
-        numbers |= {node.value for node in claims_of(result.steps) if node.op in ("name", "index")} & {"rho"}
-    return sorted(numbers & functions)
+    return sorted(_hers(result.steps) & _our_functions(result.steps))
+
+
+def _hers(steps: Sequence[Step]) -> set[str]:
+    """The names in the explanations, in which ours have a mark. A protocol's claim may also read her rho."""
+    explanations = (step.explanation for step in steps if step.explanation)
+    deductions = (each for explanation in explanations for whole in explanation.deductions for each in whole.walk())
+    parts = (part for deduction in deductions for side in deduction.sides for part in side.walk())
+    found = {part.value for part in parts if part.op in ("name", "index", "call")}
+    found -= {head.value for step in steps if step.by_user for head, _ in step.notation}  # her claim's, not her rule's
+    if _is_of_a_protocol(steps) and any(node.value == "rho" and node.op != "call" for node in claims_of(steps)):
+        found.add("rho")
+    return found
+
+
+def _our_functions(steps: Sequence[Step]) -> set[str]:
+    """Those of our words and abbreviations that the claims call, and rho, as which a protocol's rate is printed."""
+    words = {word for step in steps for word in step.words}
+    words |= {head.value for step in steps for head, _ in step.notation}
+    called = {node.value for node in claims_of(steps) if node.op == "call" and node.value in words}
+    return called | {"rho"} if _is_of_a_protocol(steps) else called
+
+
+def _is_of_a_protocol(steps: Sequence[Step]) -> bool:
+    return any(step.observes.means for step in steps)
 
 
 @page.register

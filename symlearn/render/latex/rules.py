@@ -140,6 +140,9 @@ def _learning(sheet: Sheet, rule: Rule) -> None:
         sheet.go_on("After action $j$ has paid $x$, the state becomes")
         news = {Node("new", (variable(word, rule.state[word]),)): value for word, value in rule.updates.items()}
         sheet.display([Equation(new, value) for new, value in news.items()], repeats=False)
+        for new, value in news.items():
+            if new.args[0].op == "index":
+                sheet.abbreviations.remember(new, value)
     if "choose" in formulas:
         sheet.go_on("The response {} is the probability of $i$ in the new state.", _learners_response(rule))
     else:
@@ -206,7 +209,8 @@ def _imitation(sheet: Sheet, rule: Rule) -> None:
     else:
         sheet.go_on("one who played $j$ for $y$.")
     sheet.go_on("Where $j != i$, she adopts $j$ with probability")
-    sheet.display([Equation(None, rule.formulas["switch"], "")], repeats=False)
+    head = sheet.abbreviations.name(rule.formulas["switch"])
+    sheet.display([Equation(head, rule.formulas["switch"], "==" if head else "")], repeats=False)
     if is_numbered and rule.samples > 1:
         sheet.go_on("These add up over the samples who played one action, and are averaged over the orders.")
     elif rule.samples > 1:
@@ -239,6 +243,7 @@ def _protocol(sheet: Sheet, rule: Rule) -> None:
     sheet.say("In a large population, action $i$ has the share $p[i]$ and the mean payoff $pi[i]$.")
     sheet.go_on("One who plays $i$ switches to $j != i$ at the rate")
     sheet.display([Equation(RATE, rule.formulas["rate"])], repeats=False)
+    sheet.abbreviations.remember(RATE.with_args([name("i"), name("j")]), rule.formulas["rate"])
 
 
 def _mean_dynamic(sheet: Sheet) -> None:

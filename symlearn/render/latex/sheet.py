@@ -19,6 +19,7 @@ from symlearn.render.latex.displays import Equation, aligned
 from symlearn.render.latex.formulas import Printer
 from symlearn.render.latex.line_breaking import BEFORE_OPERATOR, Piece, Row
 from symlearn.render.latex.symbols import Symbols, ours
+from symlearn.render.wording import INDICATOR
 from symlearn.rules.rule import Rule
 
 Insert = Span | Spans | Node
@@ -89,6 +90,7 @@ class Sheet:
         self.flat = replace(self.printer, flat=True)
         self.abbreviations = Abbreviations(own)
         self.explained: set[Spans] = set()  # the sentences that `explain` has added
+        self._unremarked: list[Node] = []  # what has been displayed since a sentence last ended in a display
 
     @property
     def is_comparison(self) -> bool:
@@ -146,18 +148,22 @@ class Sheet:
         `stop` is the closing punctuation. With `repeats`, a long sum that recurs is abbreviated.
         """
         rights = self.abbreviations.put_in([shortened(equation.right) for equation in equations], repeats)
-        new, self.abbreviations.unexplained = self.abbreviations.unexplained, []
+        new = self.abbreviations.take_new()
         equations = [equation._replace(right=right) for equation, right in zip(equations, rights, strict=True)]
         self.blocks.append(Display(tuple(aligned(equations, self.printer, "," if new else stop))))
         if new:
             self.go_on("where")
             self.blocks.append(Display(tuple(aligned(new, self.printer, stop))))
+        self._unremarked += [equation.right for equation in (*equations, *new)]
         if stop == ".":  # a remark cannot stand in the middle of a sentence
-            self._explain_layout([equation.right for equation in (*equations, *new)])
+            self._explain_layout(self._unremarked)
+            self._unremarked = []
 
     def _explain_layout(self, shown: Sequence[Node]) -> None:
         if any(DOTS in right.walk() for right in shown):
             self.explain(f"(A sum of more than {MOST_TERMS} terms is cut short.)")
+        if any(part.value == INDICATOR for right in shown for part in right.walk()):
+            self.explain("({} is 1 if $c$ holds, and otherwise 0.)", Node("call", (our("c"),), INDICATOR))
         if any(len(alternatives(right)) > 2 for right in shown):
             self.explain("(In a list of cases, the first that applies is meant.)")
 

@@ -30,7 +30,7 @@ WORDINGS = {
     "monotone": Wording(moral=_BEST_DO_NOT_GAIN),
     "absolutely_expedient": Wording(moral="The means are not all equal, and yet $g$ is not positive."),
     "imitating": Wording(moral="The response puts weight on an action that was not observed."),
-    "improving": Wording(),
+    "improving": Wording(moral="So the average payoff is expected to fall."),
     "positive_correlation": Wording(moral="Some $f(i)$ is not 0, and yet $g$ is not positive."),
     "nash_stationary": Wording(
         moral="At a rest point every $f(i)$ is 0, and at a Nash equilibrium every action in use has the highest payoff."

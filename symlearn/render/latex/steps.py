@@ -19,7 +19,7 @@ from symlearn.render.latex.prose import capital, prose
 from symlearn.render.latex.rules import equal
 from symlearn.render.latex.sheet import Insert, Sheet, our, separated, series
 from symlearn.render.latex.statements import DEFINITIONS, REDUCTIONS
-from symlearn.render.latex.step_formulas import as_explained, on_the_page, with_ends
+from symlearn.render.latex.step_formulas import abbreviations_in, as_explained, on_the_page, with_ends
 from symlearn.render.latex.symbols import marked
 from symlearn.rules.responses import call
 
@@ -124,7 +124,7 @@ class Proof:
         elif explanation.plan is Plan.LINKS:
             sheet.go_on("These links are enough, where $S(j, i) == W(j, i) + W(i, j)$.")
         elif not stated:
-            self._define(step, _abbreviations_in(step, explanation))
+            self._define(step, abbreviations_in(step, explanation))
             lead = "Then" if self._suppose(step, explanation) else lead
         if explanation.plan is Plan.DIVISORS:
             found = "It is enough to look at their divisors, roots and logarithms." if explanation.deductions else ""
@@ -259,31 +259,6 @@ def _with_definitions_last(steps: Sequence[Step]) -> list[Step]:
             found, waiting = found + waiting, []
         (waiting if step.theorem in DEFINITIONS and step.citation else found).append(step)
     return found + waiting
-
-
-def _abbreviations_in(step: Step, explanation: Explanation) -> list[tuple[Node, Node]]:
-    """Those that the explanation or the premise uses, each after those that it is defined by."""
-    formulas = [formula for whole in explanation.deductions for each in whole.walk() for formula in each.sides]
-    used = {
-        str(part.value).removeprefix(OURS)
-        for each in formulas
-        for part in each.walk()
-        if str(part.value).startswith(OURS)
-    }
-    used |= {part.value for part in step.given.walk()} if step.given else set()
-    bodies = {head.value: (head, body) for head, body in step.notation}
-    found: dict[Node, Node] = {}
-
-    def add(word: str) -> None:
-        if word in bodies:
-            head, body = bodies.pop(word)
-            for part in body.walk():
-                add(part.value)
-            found[head] = body
-
-    for word in [word for word in bodies if word in used]:
-        add(word)
-    return list(found.items())
 
 
 def _by_machine(step: Step) -> str:

@@ -20,6 +20,7 @@ from symlearn.render.latex.step_formulas import with_ends
 from symlearn.render.latex.steps import Proof
 from symlearn.render.latex.symbols import marked
 
+_REMARK = "Remark (proof omitted)."
 _RISK = (
     "A rule is first-order monotone if the actions whose payoffs first-order dominate every action's are never expected"
     " to lose ground, taken together. It is risk averse if that holds for the actions of which every action is a"
@@ -49,7 +50,7 @@ def write_verdicts(sheet: Sheet, results: Mapping[str, Result], unasked: Collect
         meanings = [
             sheet.spans("{} ({})", wording.adjective(claim), reason(sheet, results[claim])) for claim in routine
         ]
-        sheet.say("{} The rule is also {}. We omit the proof.", Bold("Remark."), series(meanings))
+        sheet.say("{} The rule is also {}.", Bold(_REMARK), series(meanings))
     if risk:
         sheet.heading(wording.RISK_HEADING)
         sheet.say(_RISK)
@@ -114,7 +115,7 @@ def _remarks(sheet: Sheet, results: Mapping[str, Result]) -> None:
         if result.proved_in:
             by_environments.setdefault(narrower(result), []).append(wording.adjective(claim))
     if by_environments and len(sheet.blocks) == before:
-        sheet.say("{}", Bold("Remark."))
+        sheet.say("{}", Bold(_REMARK))
     for environments, claims in by_environments.items():
         sheet.go_on("The rule is {} {}.", wording.in_series(claims), environments)
 
@@ -129,7 +130,7 @@ def write_refutation(sheet: Sheet, results: Mapping[str, Result], shown: list[Ca
     if found is None or not all(map(moral, results)):
         reasons = dict.fromkeys(result.reason for claim, result in results.items() if not (found and moral(claim)))
         for each in reasons:
-            sheet.go_on("{}.", prose(sheet, capital(each.replace("Theorem 1", "Theorem 1 of Schlag (1996)"))))
+            sheet.go_on("{}.", prose(sheet, capital(each)))
     if found is None:
         return
     # In a comparison the same case has other figures in the other direction, so it is written again.
@@ -174,7 +175,7 @@ def _negative_flow(sheet: Sheet, flow: NegativeFlow) -> None:
         )
 
 
-def write_advice(sheet: Sheet, result: Result, title: str = "Remark.") -> None:
+def write_advice(sheet: Sheet, result: Result, title: str = _REMARK) -> None:
     if result.bias or result.suggestion or result.proved_in:
         sheet.say("{}", Bold(title))
     for sentence, drift in wording.bias_sentences(result.bias):

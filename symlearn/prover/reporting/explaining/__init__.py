@@ -3,7 +3,8 @@
 The search's own proof suits a machine: it multiplies everything out, and splits at every choice. An explanation works
 on formulas as the author typed them, and keeps her definitions for as long as it can.
 
-1. `plans` chooses what to show, and is the way in. `networks` does so for claims about all the flows at once.
+1. `plans` is the way in. It starts from the `premises`, and tries each of the `ways` to show the claim. `networks` has
+   those for claims about all the flows at once.
 2. `unfolding` puts the rule's formulas into the claim, and `letters` keeps the variables of its loops apart.
 3. `arguing` turns each claim into chains such as a = b ≥ 0. Only where it finds none does `splitting` offer cases. A
    `situation` decides `conditions` from the facts in `cases`, and `settling` takes out the choices that this decides.

@@ -16,6 +16,7 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from symlearn.kernel.algebra import Ratio, in_lowest_terms
 from symlearn.language import build
+from symlearn.language.loops import loop_depth
 from symlearn.language.syntax import BINDERS, CONDITIONS, TRUE, Node, index, name, number
 from symlearn.prover.reporting.explaining.conditions import mirrored
 from symlearn.prover.reporting.explaining.letters import at, reads, replaced
@@ -71,11 +72,6 @@ def key_of_sign(value: Ratio, relation: str) -> Hashable:
 
 def _is_extreme_of_two(call: Node) -> bool:
     return call.value in ("max", "min") and len(call.args) == 2
-
-
-def _height(node: Node) -> int:
-    """How deeply loops are nested in it. A loop's variable is named after that, so its letter makes no difference."""
-    return max(map(_height, node.args), default=0) + (node.op in BINDERS)
 
 
 class Algebra:
@@ -162,7 +158,7 @@ class Algebra:
 
     def _atoms_key(self, node: Node, deep: bool) -> Hashable:
         if node.op in BINDERS:
-            element = name(f"#{_height(node)}")
+            element = name(f"#{loop_depth(node)}")
             return node.op, *(self.key(at(node, element, place), deep) for place in (0, 1))
         if node.op == "root":
             return node
@@ -188,7 +184,7 @@ class Algebra:
 
     def _taken_apart(self, loop: Node) -> Ratio:
         """A sum or an expectation, as a combination of those of monomials."""
-        element = name(f"#{_height(loop)}")
+        element = name(f"#{loop_depth(loop)}")
         absent, tests = left_out(loop) if loop.op == "sum" else ([], [])
         whole = loop.with_args([build.mul(*map(indicator, tests), loop.args[0]), loop.args[1]])
         parts: list[Ratio] = []
@@ -210,7 +206,7 @@ class Algebra:
 
     def _total(self, loop: Node, element: Node, term: Node) -> Ratio:
         # The atom may come back inside another loop, so it takes the letter of its own height, which that one lacks.
-        own = name(f"#{_height(term) + 1}")
+        own = name(f"#{loop_depth(term) + 1}")
         element, term = own, replaced(term, {element: own})
         if loop.op == "mean":
             action = loop.args[1]

@@ -26,6 +26,7 @@ from symlearn.prover.reporting.explaining.splitting import (
     BySigns,
     has_nested_kinks,
     has_sums,
+    is_a_kink,
     outside_loops,
     pressing,
     splits_of,
@@ -110,6 +111,9 @@ def _without_a_split(
             continue
         seen.append(formulas)
         if any(not _reads(reader.situation, [test], fixed) for formula in formulas for test in pressing(formula)):
+            break
+        parts = (part for formula in formulas for part in outside_loops(formula))
+        if reader.draft.splits_kinks and not fixed and any(map(is_a_kink, parts)):
             break
         if deduction := unless_stuck(partial(attempt, reader, opening)):
             break

@@ -10,10 +10,11 @@ from fractions import Fraction
 from flint import fmpq_mpoly
 
 from symlearn.language import build
+from symlearn.language.loops import lettered
 from symlearn.language.syntax import RELATIONS, TRUE, Node, number
 from symlearn.prover.reporting.explaining.combinations import Fact
 from symlearn.prover.reporting.explaining.conditions import mirrored
-from symlearn.prover.reporting.explaining.letters import lettered, replaced
+from symlearn.prover.reporting.explaining.letters import replaced
 from symlearn.prover.reporting.explaining.readings import (
     INCREASING,
     NOT_NEGATIVE,

@@ -9,10 +9,10 @@ from fractions import Fraction
 from functools import reduce
 
 from symlearn.language import build
+from symlearn.language.loops import lettered
 from symlearn.language.syntax import RELATIONS, TRUE, Node, free_names, number
 from symlearn.prover.reporting.explaining.algebra import places, rational
 from symlearn.prover.reporting.explaining.conditions import comparison
-from symlearn.prover.reporting.explaining.letters import lettered
 from symlearn.prover.reporting.explaining.readings import (
     INCREASING,
     NOT_NEGATIVE,

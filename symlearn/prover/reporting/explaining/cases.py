@@ -16,6 +16,7 @@ from symlearn.prover.reporting.explaining.algebra import Algebra, places
 from symlearn.prover.reporting.explaining.combinations import Fact
 from symlearn.prover.reporting.explaining.conditions import comparison, mirrored
 from symlearn.prover.reporting.explaining.draft import Draft
+from symlearn.prover.reporting.explaining.writing import forms_of
 from symlearn.records.steps import Deduction, Law
 
 MOST_SUMMED = 5  # actions whose probabilities are added up, in every combination
@@ -51,7 +52,7 @@ def facts_of(case: Case) -> list[Fact]:
         for sign in (1, -1):  # a denominator must have a known sign: a ≤ 1/n is 1 − a n ≥ 0, since n > 0
             if shows(case, bottom * sign, found, strict=True):
                 poly = fact.poly * sign
-                found.append(replace(fact, poly=poly, written=case.algebra.multiplied_out(poly)))
+                found.append(replace(fact, poly=poly, written=forms_of(case.algebra, poly)[0]))
     return found
 
 
@@ -80,9 +81,7 @@ def _stated_by(case: Case, formula: Node) -> Iterator[tuple[Fact, fmpq_mpoly]]:
 
 def _on_totals(case: Case, others: list[Fact]) -> Iterator[Fact]:
     """The probabilities of different actions add up to at most 1, and to less if there is a further action."""
-    vectors = _distributions(
-        case,
-    )
+    vectors = _distributions(case)
     if not vectors:
         return
     apart = {frozenset(pair) for pair in itertools.combinations(case.actions, 2) if _differ(case, *pair, others)}

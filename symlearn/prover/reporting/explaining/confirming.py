@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 
 from symlearn.language import build
 from symlearn.language.inline import fresh
+from symlearn.language.loops import lettered
 from symlearn.language.syntax import TRUE, Node, free_names, name, number
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.reporting.explaining.conditions import comparison, opposite
 from symlearn.prover.reporting.explaining.draft import Draft
-from symlearn.prover.reporting.explaining.letters import lettered, replaced
+from symlearn.prover.reporting.explaining.letters import replaced
 from symlearn.prover.reporting.explaining.unfolding import Unfolding
 from symlearn.prover.subject import Subject
 from symlearn.records.steps import Deduction, Shape, Sizes

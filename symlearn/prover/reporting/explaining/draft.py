@@ -15,8 +15,9 @@ from symlearn.search.budget import OutOfWork
 class Draft:
     """What all the cases of one explanation share. Work is counted in steps of the simplex method."""
 
-    def __init__(self, unfolding: Unfolding, work: int) -> None:
+    def __init__(self, unfolding: Unfolding, work: int, splits_kinks: bool = False) -> None:
         self.unfolding, self.rule = unfolding, unfolding.subject.rule
+        self.splits_kinks = splits_kinks  # before any argument is looked for
         self.size = number(self.rule.actions) if self.rule.actions else name("n")
         # That a strategy which the author gave sums to 1 is the one claim that is not about a response.
         is_in_question = self.rule.model.holds.is_given and not unfolding.obligation.variables

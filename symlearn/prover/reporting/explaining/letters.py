@@ -3,36 +3,16 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
-from symlearn.language.inline import PAYOFF_LETTERS, fresh
-from symlearn.language.syntax import BINDERS, Node, name
+from symlearn.language.syntax import Node, name
 
-SPARE_ACTIONS = "klmhrq"
 _serial = itertools.count()
 
 
 def unique(letter: str) -> str:
     """A name that no other variable has, and that remembers the letter."""
     return f"{letter.partition('#')[0]}#{next(_serial)}"
-
-
-def lettered(node: Node, taken: Collection[str], renamed: Mapping[str, str] = {}) -> Node:
-    """Gives each loop its author's letter, unless that is taken or an outer loop has it."""
-    if node.op == "name":
-        return name(renamed.get(node.value, node.value))
-    if node.op == "root" or not node.args:
-        return node
-    if node.op not in BINDERS:
-        return node.with_args(lettered(arg, taken, renamed) for arg in node.args)
-    own = node.value.partition("#")[0]
-    spare = PAYOFF_LETTERS if node.op == "mean" else SPARE_ACTIONS
-    letter = fresh([own, *spare] if own else spare, taken)
-    inside = {*taken, letter}, {**renamed, node.value: letter}
-    body, last = node.args
-    # The action of a mean stands outside it.
-    last = lettered(last, taken, renamed) if node.op == "mean" else lettered(last, *inside)
-    return Node(node.op, (lettered(body, *inside), last), letter)
 
 
 def replaced(node: Node, values: Mapping[Node, Node]) -> Node:

@@ -13,13 +13,14 @@ from symlearn.kernel.algebra import Ratio
 from symlearn.kernel.facts import plus, raised, sign_of, times
 from symlearn.kernel.terms import Signs
 from symlearn.language import build
+from symlearn.language.loops import lettered
 from symlearn.language.syntax import TRUE, Node, name, number
 from symlearn.prover.reporting.explaining import combinations
 from symlearn.prover.reporting.explaining.algebra import places
 from symlearn.prover.reporting.explaining.atom_facts import facts_for
 from symlearn.prover.reporting.explaining.combinations import Fact
 from symlearn.prover.reporting.explaining.conditions import comparison
-from symlearn.prover.reporting.explaining.letters import at, lettered, replaced
+from symlearn.prover.reporting.explaining.letters import at, replaced
 from symlearn.prover.reporting.explaining.readings import NOT_NEGATIVE, POSITIVE, Grounds, grounds_of, share_in
 from symlearn.prover.reporting.explaining.settling import settled
 from symlearn.prover.reporting.explaining.signs import Reader

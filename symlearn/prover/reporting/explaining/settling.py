@@ -6,10 +6,11 @@ A sum whose terms ask whether k = j has its term at j taken out, which decides t
 from __future__ import annotations
 
 from symlearn.language import build
+from symlearn.language.loops import lettered
 from symlearn.language.syntax import CONDITIONS, FALSE, LOOPS, TRUE, Node, index, name, number
 from symlearn.prover.reporting.explaining.algebra import conjuncts, indicator, left_out
 from symlearn.prover.reporting.explaining.conditions import comparison, opposite
-from symlearn.prover.reporting.explaining.letters import at, lettered, reads
+from symlearn.prover.reporting.explaining.letters import at, reads
 from symlearn.prover.reporting.explaining.situation import Situation
 
 MOST_WRITTEN_OUT = 4  # actions

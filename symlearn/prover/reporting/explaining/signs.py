@@ -14,6 +14,7 @@ from functools import cache, partial, reduce
 from symlearn.kernel.facts import plus, raised, times
 from symlearn.kernel.terms import ANY
 from symlearn.language import build
+from symlearn.language.loops import lettered
 from symlearn.language.syntax import RELATIONS, SIGNS, TRUE, Node, number
 from symlearn.prover.reporting.explaining import combinations
 from symlearn.prover.reporting.explaining.algebra import left_out
@@ -22,7 +23,6 @@ from symlearn.prover.reporting.explaining.bounds import bounds_of
 from symlearn.prover.reporting.explaining.cases import linked
 from symlearn.prover.reporting.explaining.combinations import Fact
 from symlearn.prover.reporting.explaining.conditions import comparison, opposite
-from symlearn.prover.reporting.explaining.letters import lettered
 from symlearn.prover.reporting.explaining.readings import (
     NOT_NEGATIVE,
     POSITIVE,

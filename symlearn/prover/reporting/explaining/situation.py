@@ -13,12 +13,13 @@ from symlearn.kernel.algebra import Ratio
 from symlearn.kernel.facts import raised, sign_of, times
 from symlearn.kernel.terms import ANY, Signs
 from symlearn.language import build
+from symlearn.language.loops import lettered
 from symlearn.language.syntax import FALSE, RELATIONS, SIGNS, TRUE, Node, name
 from symlearn.prover.reporting.explaining.algebra import conjuncts, key_of_sign
 from symlearn.prover.reporting.explaining.cases import Case, facts_of, shows
 from symlearn.prover.reporting.explaining.combinations import Fact
 from symlearn.prover.reporting.explaining.conditions import comparison, opposite
-from symlearn.prover.reporting.explaining.letters import at, lettered, replaced
+from symlearn.prover.reporting.explaining.letters import at, replaced
 from symlearn.prover.reporting.explaining.writing import factored
 from symlearn.records.steps import Deduction, Law
 from symlearn.search.budget import Stuck

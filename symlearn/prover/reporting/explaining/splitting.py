@@ -8,10 +8,11 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from symlearn.language import build
+from symlearn.language.loops import lettered
 from symlearn.language.syntax import BINDERS, FALSE, RELATIONS, TRUE, Node, number
 from symlearn.prover.reporting.explaining.algebra import conjuncts
 from symlearn.prover.reporting.explaining.conditions import comparison, opposite
-from symlearn.prover.reporting.explaining.letters import lettered, reads
+from symlearn.prover.reporting.explaining.letters import reads
 from symlearn.prover.reporting.explaining.readings import NOT_NEGATIVE, POSITIVE
 from symlearn.prover.reporting.explaining.settling import settled_condition
 from symlearn.prover.reporting.explaining.signs import Reader
@@ -25,9 +26,17 @@ def has_sums(situation: Situation, condition: Node) -> bool:
     return any(part.op == "sum" for part in situation.opened(condition, state=False).walk())
 
 
+def is_a_kink(node: Node) -> bool:
+    return node.op == "call" and node.value in KINKS
+
+
+def has_kinks(node: Node) -> bool:
+    return any(map(is_a_kink, node.walk()))
+
+
 def has_nested_kinks(node: Node) -> bool:
     """Whether a max, min or abs is inside another, so that splitting on them all would make many cases."""
-    kinks = {part for part in node.walk() if part.op == "call" and part.value in KINKS}
+    kinks = {part for part in node.walk() if is_a_kink(part)}
     return any(part in kinks for kink in kinks for arg in kink.args for part in arg.walk())
 
 
@@ -104,7 +113,7 @@ def _tests(node: Node, bound: set[str]) -> Iterator[Node]:
         yield from (test for test in found if not any(reads(test, letter) for letter in bound))
     for arg in node.args:
         yield from _tests(arg, inside)
-    if node.op == "call" and node.value in KINKS:
+    if is_a_kink(node):
         first, second, *_ = *node.args, build.ZERO
         test = _against_zero(build.sub(first, second), ">")
         if not any(reads(test, letter) for letter in bound):

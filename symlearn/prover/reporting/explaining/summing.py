@@ -6,10 +6,11 @@
 from __future__ import annotations
 
 from symlearn.language import build
+from symlearn.language.loops import lettered
 from symlearn.language.repeats import joined
 from symlearn.language.syntax import Node, name, number
 from symlearn.prover.reporting.explaining.algebra import left_out
-from symlearn.prover.reporting.explaining.letters import lettered, reads
+from symlearn.prover.reporting.explaining.letters import reads
 from symlearn.prover.reporting.explaining.rewriting import shortest
 from symlearn.prover.reporting.explaining.settling import settled
 from symlearn.prover.reporting.explaining.signs import Reader

@@ -30,6 +30,7 @@ from typing import NamedTuple
 
 from symlearn.language import build
 from symlearn.language.inline import fresh
+from symlearn.language.loops import SPARE_ACTIONS, lettered
 from symlearn.language.samples import unrolled
 from symlearn.language.syntax import (
     BINDERS,
@@ -45,7 +46,7 @@ from symlearn.language.syntax import (
     updated_name,
 )
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.reporting.explaining.letters import SPARE_ACTIONS, lettered, replaced, unique
+from symlearn.prover.reporting.explaining.letters import replaced, unique
 from symlearn.prover.steps import PREFIXES
 from symlearn.prover.subject import Subject
 from symlearn.records.steps import OURS, Deduction
