@@ -4,6 +4,7 @@ The code that does so reads the records, so the records cannot import it. They a
 package's root supplies. Python runs the root before any other module, even one that is imported to unpickle a record.
 """
 
+from dataclasses import fields
 from typing import Any, Protocol
 
 
@@ -35,6 +36,13 @@ def printable(text: str) -> str:
 
 def in_sympy(form: Any, rule: Any) -> Any:
     return _views.in_sympy(form, rule)
+
+
+def brief_repr(record: Any) -> str:
+    """The `repr` of a dataclass, without the fields that are empty."""
+    values = {part.name: getattr(record, part.name) for part in fields(record)}
+    shown = [f"{name}={value!r}" for name, value in values.items() if value]
+    return f"{type(record).__name__}({', '.join(shown)})"
 
 
 class Displayed:

@@ -95,3 +95,22 @@ def test_a_counterexample_may_hold_a_very_long_number():
 def test_a_matrix_is_no_answer_to_whether_there_is_a_game():
     with pytest.raises(sl.InputError, match="True or False"):
         sl.derive("cross", game=np.eye(2))
+
+
+def test_an_answer_and_its_parts_read_well_at_the_prompt():
+    rule = sl.load("reward-inaction")
+    region = sl.region(rule, "a", "monotone", best=True)
+    assert repr(region) == f"<Region of {rule.name!r}: monotone for a in (0, 1]>"
+    assert repr((region.holds_on, region.best)) == "((<Interval (0, 1]>,), <Best if a == 1>)"
+    assert repr(region.best.holds_if) == "<formula 'a == 1'>"
+
+    refuted = sl.check("erev-roth", "monotone")["monotone"]
+    assert repr(refuted) == f"<Result refuted: {refuted.reason}>"
+    assert eval(repr(refuted.counterexample), {"Case": sl.Case}) == refuted.counterexample
+    evaluation = sl.evaluate("cross", {"state": {"sigma": "1/2"}, "bandit": [1, 0]})
+    assert repr(evaluation) == "<Evaluation with 2 actions: f = (1/4, -1/4), g = 1/4>"
+
+    batch = sl.check_many(["cross", "absent"], "valid", recheck=True)
+    assert repr(batch[0]) == "<Outcome of 'cross': <Report valid: proved>>"
+    assert repr(batch[0].opinion) == "<Opinion valid: confirmed>"
+    assert "no such file" in repr(batch[1])

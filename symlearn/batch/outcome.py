@@ -57,3 +57,7 @@ class Outcome(NoTruthValue):
             **answer,
             **without_empty({"recheck": self.opinion}),
         }
+
+    def __repr__(self) -> str:
+        found = self.problem if self.report is None else self.report
+        return f"<Outcome of {self.label!r}: {found!r}>"

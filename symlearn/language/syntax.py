@@ -87,8 +87,7 @@ class Node:
         return printer.text(self)
 
     def __repr__(self) -> str:
-        value = str(self) if self.op == "number" else self.value  # `repr` refuses a long number
-        return f"Node({self.op!r}, {self.args!r}, {value!r})"
+        return f"<formula {str(self)!r}>"
 
 
 @dataclass(frozen=True)

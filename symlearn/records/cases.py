@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
 from symlearn import input_limits
-from symlearn.display import Displayed
+from symlearn.display import Displayed, brief_repr
 from symlearn.errors import InputError
 from symlearn.files.tables import formula_text, known_keys, listed, plain_word, subtable, whole_number
 from symlearn.language.tokens import identifier
@@ -52,6 +52,9 @@ class Case(Displayed):
             "payoffs": self.payoffs,
         }
         return as_json(always) | without_empty(optional)
+
+    def __repr__(self) -> str:
+        return brief_repr(self)
 
     @staticmethod
     def from_json(given: Mapping[str, Any]) -> Case:
@@ -159,6 +162,9 @@ class Figure(NamedTuple):
     def __str__(self) -> str:
         return self.exact
 
+    def __repr__(self) -> str:
+        return self.shortened(room=40, digits=12)
+
     def to_json(self) -> str:
         return self.exact
 
@@ -217,3 +223,8 @@ class Evaluation(Displayed):
                 "fault": self.fault,
             }
         )
+
+    def __repr__(self) -> str:
+        found = {"f": self.f, self.gain_name: self.gain, "response": self.response, "fault": self.fault}
+        shown = [f"{name} = {value!r}" for name, value in found.items() if value]
+        return f"<Evaluation with {self.case.actions} actions: {', '.join(shown)}>"

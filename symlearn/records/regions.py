@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -43,10 +43,22 @@ class Interval:
         opening, closing = self.brackets
         return printable(f"{opening}{self.low or '-∞'}, {self.high or '∞'}{closing}")
 
+    def __repr__(self) -> str:
+        return f"<Interval {self}>"
+
+
+def union_text(intervals: Iterable[Interval]) -> str:
+    return " ∪ ".join(map(str, intervals))
+
 
 def condition_text(condition: Node) -> str:
     """A condition in the formula language, bracketed for a reader."""
     return printer.text(condition, printer.CONDITIONS)
+
+
+def _conditions(holds_if: Node, unknown_if: Node) -> str:
+    unknown = "" if unknown_if == FALSE else f"; unknown if {condition_text(unknown_if)}"
+    return f"if {condition_text(holds_if)}{unknown}"
 
 
 @dataclass(frozen=True)
@@ -60,6 +72,9 @@ class Best:
     def to_json(self) -> dict[str, Any]:
         best_if, unknown_if = condition_text(self.holds_if), condition_text(self.unknown_if)
         return as_json({"best_if": best_if, "best_member": self.member, "unknown_if": unknown_if})
+
+    def __repr__(self) -> str:
+        return f"<Best {_conditions(self.holds_if, self.unknown_if)}>"
 
 
 @dataclass(frozen=True)
@@ -110,6 +125,11 @@ class Region(NoTruthValue, Displayed):
             }
         )
 
+    def __repr__(self) -> str:
+        holds = f"{self.parameter} in {union_text(self.holds_on)}" if self.holds_on else f"no {self.parameter}"
+        unknown = f"; unknown on {union_text(self.unknown_on)}" if self.unknown_on else ""
+        return printable(f"<Region of {self.rule.name!r}: {self.property} for {holds}{unknown}>")
+
 
 @dataclass(frozen=True)
 class JointRegion(NoTruthValue, Displayed):
@@ -143,6 +163,9 @@ class JointRegion(NoTruthValue, Displayed):
         if self.best is None:
             return as_json({**fields, "unknown_if": condition_text(self.unknown_if)})
         return as_json({**fields, "region_unknown_if": condition_text(self.unknown_if), **self.best.to_json()})
+
+    def __repr__(self) -> str:
+        return f"<JointRegion of {self.rule.name!r}: {self.property} {_conditions(self.holds_if, self.unknown_if)}>"
 
 
 def _others(rule: Rule, varied: Sequence[str]) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from symlearn.display import Displayed
+from symlearn.display import Displayed, brief_repr, printable
 from symlearn.errors import NoTruthValue
 from symlearn.language.syntax import Node
 from symlearn.records import status
@@ -72,6 +72,9 @@ class Result(NoTruthValue, Displayed):
         }
         return as_json(always) | without_empty(evidence)
 
+    def __repr__(self) -> str:
+        return printable(f"<Result {self.verdict}: {self.reason}>")
+
 
 @dataclass(frozen=True)
 class Bias:
@@ -85,6 +88,9 @@ class Bias:
     def to_json(self) -> dict[str, Any]:
         details = without_empty({"attitude": self.attitude, "drift": self.drift})
         return {"curvature": self.curvature, "drifts": self.drifts} | details
+
+    def __repr__(self) -> str:
+        return brief_repr(self)
 
 
 @dataclass(frozen=True)
@@ -197,3 +203,6 @@ class Limit(NoTruthValue, Displayed):
             "dropped_order_exact": self.dropped_exactly,
         }
         return self.report.to_json() | as_json(expansion)
+
+    def __repr__(self) -> str:
+        return f"<Limit of {self.original.name!r} for small {self.small}: {self.report!r}>"

@@ -221,3 +221,6 @@ class Step:
                 "checked": self.checked,
             }
         )
+
+    def __repr__(self) -> str:
+        return f"<Step {self.title!r}>"

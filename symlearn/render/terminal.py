@@ -9,7 +9,7 @@ from symlearn.records.cases import Case, Evaluation
 from symlearn.records.derivations import Derivation
 from symlearn.records.equilibria import Equilibria
 from symlearn.records.lean import LeanFile
-from symlearn.records.regions import Best, Interval, JointRegion, Region, condition_text
+from symlearn.records.regions import Best, JointRegion, Region, condition_text, union_text
 from symlearn.records.results import Comparison, Limit, Report, Result, Verdict, Verification
 from symlearn.records.scopes import scope_text
 from symlearn.records.steps import Step
@@ -229,8 +229,8 @@ def _region(region: Region | JointRegion) -> Iterator[str]:
     yield from _heading(region.rule, region.scope)
     claim, varied = wording.region_claim(region), ", ".join(region.parameters)
     if isinstance(region, Region):
-        holds = f"for {varied} in {_union(region.holds_on)}" if region.holds_on else ""
-        unknown = f"on {_union(region.unknown_on)}" if region.unknown_on else ""
+        holds = f"for {varied} in {union_text(region.holds_on)}" if region.holds_on else ""
+        unknown = f"on {union_text(region.unknown_on)}" if region.unknown_on else ""
     else:
         holds, unknown = _where(region.holds_if, varied), _where(region.unknown_if, varied)
     if holds:
@@ -263,10 +263,6 @@ def _where(condition: Node, varied: str) -> str:
     if condition == FALSE:
         return ""
     return f"for all {varied}" if condition == TRUE else f"if {condition_text(condition)}"
-
-
-def _union(intervals: Iterable[Interval]) -> str:
-    return " ∪ ".join(map(str, intervals))
 
 
 def _stays(word: str, update: Node) -> bool:

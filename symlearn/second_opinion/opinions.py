@@ -50,6 +50,10 @@ class Opinion(NoTruthValue):
 
         return printable(opinion_text(self.obligations))
 
+    def __repr__(self) -> str:
+        findings = ", ".join(f"{claim}: {finding}" for claim, finding in self.claims.items())
+        return f"<Opinion {findings or 'of no proof'}>"
+
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
 
