@@ -8,7 +8,7 @@ from symlearn.errors import InternalError
 from symlearn.records.results import Report, Verdict
 from symlearn.records.status import BAD_INPUT, DISAGREEMENT, OK, REFUTED, UNKNOWN
 from symlearn.render.plain import safe
-from symlearn.render.table import table
+from symlearn.render.table import HeadedTable
 from symlearn.render.wording import column_heading, narrow_labels_explained
 from symlearn.rules.schema import KINDS, RISK_PROPERTIES
 from symlearn.second_opinion.summary import confirmed_share, doubts
@@ -23,14 +23,15 @@ STATUSES = {
 BUG = "stopped by a bug in symlearn"
 
 
-def summary(outcomes: Sequence[Outcome]) -> str:
+def summary(outcomes: Sequence[Outcome], width: int | None = None) -> str:
     """A table for each kind of rule, then what went wrong, then the totals."""
-    parts = [*(_verdicts(outcomes, kind) for kind in KINDS), _legend(outcomes), _troubles(outcomes), _totals(outcomes)]
+    tables = [_verdicts(outcomes, kind, width) for kind in KINDS]
+    parts = [*tables, _legend(outcomes), _troubles(outcomes), _totals(outcomes)]
     paragraphs = ["\n".join(safe(line).rstrip() for line in part) for part in parts]
     return "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
 
 
-def _verdicts(outcomes: Sequence[Outcome], kind: str) -> list[str]:
+def _verdicts(outcomes: Sequence[Outcome], kind: str, width: int | None) -> list[str]:
     reports = [(o.label, o.report) for o in outcomes if o.report is not None and o.report.rule.kind == kind]
     if not reports:
         return []
@@ -39,7 +40,7 @@ def _verdicts(outcomes: Sequence[Outcome], kind: str) -> list[str]:
     rows = [[holds.noun, *map(column_heading, claims)]]
     for name, report in reports:
         rows.append([safe(name), *(_cell(report, claim) for claim in claims)])
-    return table(rows)
+    return HeadedTable(rows).lines(width)
 
 
 def _legend(outcomes: Sequence[Outcome]) -> Iterator[str]:

@@ -9,7 +9,7 @@ import click
 
 from symlearn import __version__
 from symlearn.cli import analysis, catalogue, check, dynamics, export, lean, prove, verify
-from symlearn.cli.printing import complain
+from symlearn.cli.printing import complain, say
 from symlearn.errors import InputError, InternalError, InvalidCertificate, TimeLimit
 from symlearn.files.output import is_closed_pipe
 from symlearn.records.status import BAD_INPUT, CLOSED_PIPE, DISAGREEMENT, INTERRUPTED, TERMINATED, UNKNOWN
@@ -27,6 +27,11 @@ class _Commands(click.Group):
                 super().invoke(ctx)
             finally:
                 print(end="", flush=True)  # so that a closed pipe shows here, and not as Python exits
+        except click.UsageError as error:
+            usage = io.StringIO()
+            error.show(usage)
+            say(usage.getvalue().rstrip(), sys.stderr)
+            sys.exit(BAD_INPUT)
         except (InputError, TimeLimit) as error:
             complain(error)
             sys.exit(BAD_INPUT if isinstance(error, InputError) else UNKNOWN)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import json
+import sys
 from typing import TYPE_CHECKING
 
 from click import argument, command
 
 import symlearn as sl
 from symlearn.cli.options import option, output_option, shared
+from symlearn.cli.printing import say
 from symlearn.files.output import checked_output
 
 if TYPE_CHECKING:
@@ -25,7 +27,12 @@ def rules(verdicts: bool, options: Options, as_json: bool) -> None:
 
     It takes the options of every command, but narrows no rule by them.
     """
-    print(_verdicts(options["timeout"], as_json) if verdicts else _listing(as_json))
+    if verdicts:
+        print(_verdicts(options["timeout"], as_json))
+    elif as_json:
+        print(_listing(as_json))
+    else:
+        say(_listing(as_json), sys.stdout)
 
 
 def _listing(as_json: bool) -> str:

@@ -13,7 +13,7 @@ from click import IntRange, argument, command
 
 import symlearn as sl
 from symlearn.cli.options import assignments, option, shared, steps_option
-from symlearn.cli.printing import complain, show, tell
+from symlearn.cli.printing import complain, say, show, tell, terminal_width
 from symlearn.errors import InputError, TimeLimit
 
 if TYPE_CHECKING:
@@ -58,6 +58,7 @@ def check(
     """
     from symlearn.batch.running import Batch
     from symlearn.batch.sources import is_folder
+    from symlearn.batch.summary import summary
     from symlearn.second_opinion.files import earlier_export
 
     earlier = [] if smt2 is None else earlier_export(smt2)  # refuses a bad folder before the work
@@ -76,7 +77,7 @@ def check(
         with _executor(jobs, dask) as executor, _watching(as_json, steps) as watch:
             found = sl.check_many(rules, executor=executor, on_result=watch, **asked)
         if not as_json:
-            print(found, flush=True)
+            say(summary(found, terminal_width(sys.stdout)), sys.stdout)
         if smt2:
             _export_batch(found, smt2, replaces_earlier=bool(earlier))
     else:
@@ -158,7 +159,7 @@ def _show_one(outcome: Outcome, as_json: bool, steps: bool) -> None:
         return
     show(outcome.report, as_json, steps)
     if outcome.opinion is not None:
-        print(f"\n{outcome.opinion}", flush=True)
+        say(f"\n{outcome.opinion}", sys.stdout)
 
 
 @contextlib.contextmanager

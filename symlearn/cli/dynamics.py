@@ -103,7 +103,7 @@ def plot(
     as_json: bool,
     **run: Any,
 ) -> None:
-    """Draw trajectories, a vector field, a phase portrait, a counterexample or a region.
+    """Draw the motion in a game, a counterexample or a region.
 
     Give one of GAME, --property and --case.
     """

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 @output_option("Write to a file.")
 @shared
 def lean(rule: str, properties: Sequence[str], output: str | None, options: Options, as_json: bool) -> None:
-    """Write the verdicts as theorems for Lean 4, which checks them with no trust in symlearn.
+    """Write the verdicts as theorems for Lean 4. It checks them with no trust in symlearn.
 
     A verdict that cannot be written is listed, with the reason.
 

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Iterable
-from typing import Any, Protocol
+from typing import Any, Protocol, TextIO
 
 from symlearn.errors import InputError
 
@@ -19,7 +19,22 @@ def show(answer: Answer, as_json: bool, steps: bool = False) -> None:
         return
     from symlearn.render.terminal import text
 
-    print(text(answer, colour=_wants_colour(), steps=steps), flush=True)
+    print(text(answer, colour=_wants_colour(), steps=steps, width=terminal_width(sys.stdout)), flush=True)
+
+
+def say(text: str, stream: TextIO) -> None:
+    """Prints text for a reader, which fits the terminal if it goes to one."""
+    from symlearn.render.fitting import fitted
+
+    print(fitted(text, terminal_width(stream)), file=stream, flush=True)
+
+
+def terminal_width(stream: TextIO) -> int | None:
+    """None for a file or a pipe, whose lines stay whole for the programs that read them."""
+    try:
+        return os.get_terminal_size(stream.fileno()).columns or None
+    except (AttributeError, OSError, ValueError):  # the first, for a stream that was closed before Python started
+        return None
 
 
 def _wants_colour() -> bool:
@@ -37,11 +52,11 @@ def tell(notes: Iterable[str]) -> None:
     from symlearn.render.plain import safe
 
     for note in notes:
-        print(f"note: {safe(note)}", file=sys.stderr)
+        say(f"note: {safe(note)}", sys.stderr)
 
 
 def complain(error: Exception) -> None:
     from symlearn.render.plain import safe
 
     lines = error.lines() if isinstance(error, InputError) else [str(error)]
-    print("error: " + "\n".join(map(safe, lines)), file=sys.stderr)
+    say("error: " + "\n".join(map(safe, lines)), sys.stderr)

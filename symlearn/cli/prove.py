@@ -39,11 +39,11 @@ def prove(
     options: Options,
     as_json: bool,
 ) -> None:
-    """Prove or refute a claim of your own, about a rule or about none.
+    """Prove or refute a claim of your own. It may be about no rule.
 
     \b
     symlearn prove cross "g <= 1/4"
-    symlearn prove cross "f(i) >= 0" --given "all(pi[i] >= pi[k] for k in actions)"
+    symlearn prove cross "f(i) <= 0" --given "pi[i] == 0"
     symlearn prove "x^2 + y^2 >= 2*x*y"
 
     Write -- before a claim that starts with a minus.

@@ -15,7 +15,7 @@ from symlearn.cli.printing import show
 @option("--timeout", default=input_limits.SECONDS, metavar="SECONDS", help="A hard limit on the replay.")
 @option("--json", "as_json", is_flag=True, help="Print JSON.")
 def verify(rule: str, file: str, steps: bool, timeout: float, as_json: bool) -> None:
-    """Replay a certificate against a rule, with no search for proofs.
+    """Replay a certificate against a rule, with no search.
 
     `symlearn check RULE --certificate FILE` writes one. The options that narrowed the rule are read from it, and shown.
 

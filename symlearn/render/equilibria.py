@@ -8,7 +8,7 @@ from symlearn.language.syntax import TRUE
 from symlearn.records.equilibria import Continuum, Equilibria, Number, Part, RestPoint, Shares
 from symlearn.records.payoffs import SHARES
 from symlearn.render.plain import plain
-from symlearn.render.table import table
+from symlearn.render.table import HeadedTable
 
 LONGEST_NUMBER = 28  # characters; a longer one is shown in decimals
 LONGEST_FORMULA = 400
@@ -21,7 +21,7 @@ NASH = {
 }
 
 
-def equilibria_lines(found: Equilibria) -> Iterator[str]:
+def equilibria_lines(found: Equilibria) -> Iterator[str | HeadedTable]:
     yield " · ".join(filter(None, (found.title, found.values)))
     yield ""
     for word, actions in zip(SHARES, found.actions, strict=False):
@@ -34,7 +34,7 @@ def equilibria_lines(found: Equilibria) -> Iterator[str]:
     yield ""
     if found.rest_points:
         head = [*SHARES[: len(found.f)], "stability", "Nash", "eigenvalues"]
-        yield from table([head, *map(_row, found.rest_points)], indent="  ")
+        yield HeadedTable([head, *map(_row, found.rest_points)], indent="  ", keys=len(found.f))
         yield ""
     elif not found.continua:
         yield from ("  There is no rest point." if found.complete else "  No rest point was found.", "")

@@ -1,7 +1,7 @@
 """Results as text for a terminal."""
 
 import textwrap
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from symlearn.language.syntax import FALSE, TRUE, Node, free_names, index, name
@@ -15,9 +15,10 @@ from symlearn.records.scopes import scope_text
 from symlearn.records.steps import Step
 from symlearn.render import wording
 from symlearn.render.equilibria import equilibria_lines
+from symlearn.render.fitting import fitted
 from symlearn.render.glossary import IN_A_COMPARISON, glosses
 from symlearn.render.plain import plain, safe
-from symlearn.render.table import table
+from symlearn.render.table import HeadedTable, table
 from symlearn.render.terminal_cases import evaluation_lines
 from symlearn.render.terminal_forms import derivation_lines, form_lines
 from symlearn.render.wording import label
@@ -29,7 +30,7 @@ INDENT = " " * 6
 _VERDICT_COLUMN = 25
 _VERDICT_WIDTH = 16
 _LONGEST_DRIFT = 120  # characters
-_LONGEST_SENTENCE = 100
+_LONGEST_SENTENCE = 102
 _TO_SETTLE_MORE = "try --actions N, --set or a longer --timeout"
 _TOO_LONG_A_CLAIM = 200
 
@@ -43,14 +44,31 @@ class _VerdictLine(NamedTuple):
     colour: str = ""  # the terminal's code for that of the verdict
 
 
-_Line = str | _VerdictLine
+class _Paragraph(NamedTuple):
+    """Prose that is long enough to be wrapped even where no width is known."""
+
+    words: str
 
 
-def text(result: object, colour: bool = False, steps: bool = False) -> str:
-    return "\n".join(_printed(line, colour) for line in _lines(result, steps)).strip("\n")
+_Line = str | _VerdictLine | _Paragraph | HeadedTable
 
 
-def _printed(line: _Line, colour: bool) -> str:
+def text(result: object, colour: bool = False, steps: bool = False, width: int | None = None) -> str:
+    """`width` is that of the terminal, if the text is for one."""
+    lines = (line for part in _lines(result, steps) for line in _laid_out(part, width))
+    return fitted("\n".join(_printed(line, colour) for line in lines).strip("\n"), width)
+
+
+def _laid_out(part: _Line, width: int | None) -> Sequence[str | _VerdictLine]:
+    if isinstance(part, HeadedTable):
+        return part.lines(width)
+    if isinstance(part, _Paragraph):
+        longest = min(_LONGEST_SENTENCE, width or _LONGEST_SENTENCE)
+        return textwrap.wrap(part.words, longest, initial_indent="  ", subsequent_indent="  ")
+    return [part]
+
+
+def _printed(line: str | _VerdictLine, colour: bool) -> str:
     """Every line passes through `safe` before colour is added, so a user's text stays text."""
     if isinstance(line, str):
         return safe(line).rstrip()
@@ -113,7 +131,7 @@ def _report(report: Report, steps: bool, can_name: bool = True) -> Iterator[_Lin
     if unshown := wording.left_unshown(report.claims, unasked):
         options = " ".join(f"--property {claim}" for claim in unshown) if can_name else "--steps"
         yield f"{INDENT}↳ {options} shows {'the counterexamples' if len(unshown) > 1 else 'the counterexample'}"
-    yield from (f"  {line}" for line in textwrap.wrap(wording.consolation(report), _LONGEST_SENTENCE))
+    yield _Paragraph(wording.consolation(report))
     yield from _legend(report.claims.values(), steps)
     yield from _counterexamples(report.claims, unasked)
 
@@ -124,7 +142,7 @@ def _verdicts(results: Mapping[str, Result], steps: bool, shown: set[Step]) -> I
         yield from _details(result, steps, shown)
 
 
-def _counterexamples(results: Mapping[str, Result], unasked: Collection[str] = ()) -> Iterator[str]:
+def _counterexamples(results: Mapping[str, Result], unasked: Collection[str] = ()) -> Iterator[_Line]:
     for claims, evaluation in wording.claims_by_counterexample(results, unasked):
         yield ""
         yield f"  Counterexample to {claims}:"
@@ -152,7 +170,7 @@ def _verification(verification: Verification, steps: bool) -> Iterator[_Line]:
         yield f"  The certificate says nothing of: {', '.join(others)}."
 
 
-def _result(result: Result) -> Iterator[str]:
+def _result(result: Result) -> Iterator[_Line]:
     yield f"{label(result.verdict)}: {result.reason}"
     stated = [step for step in result.steps if step.by_user]
     if stated:  # no heading has said what the verdict covers
@@ -218,8 +236,10 @@ def _legend(results: Iterable[Result], steps: bool, *remarks: str) -> Iterator[s
         yield from (INDENT + sentence for sentence in (*sentences, *remarks))
 
 
-def _counterexample(evaluation: Evaluation) -> list[str]:
-    return ["", *(INDENT + line for line in evaluation_lines(evaluation))]
+def _counterexample(evaluation: Evaluation) -> Iterator[_Line]:
+    yield ""
+    for line in evaluation_lines(evaluation):
+        yield line._replace(indent=INDENT) if isinstance(line, HeadedTable) else INDENT + line
 
 
 # Regions and limits

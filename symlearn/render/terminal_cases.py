@@ -4,19 +4,19 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from symlearn.language.syntax import FORGONE
 from symlearn.records.cases import Case, Evaluation, Figure
-from symlearn.render.table import table
+from symlearn.render.table import HeadedTable
 from symlearn.render.wording import in_series, payoffs_by_world, rows_by_action
 
 _ROOM_IN_A_CELL = 24  # characters of an exact number
 _ROOM_FOR_THE_GAIN = 60
 
 
-def evaluation_lines(found: Evaluation) -> Iterator[str]:
+def evaluation_lines(found: Evaluation) -> Iterator[str | HeadedTable]:
     yield from _setting(found)
     yield from _worlds(found.case)
     if columns := _columns(found):
         rows = rows_by_action(zip(*columns.values(), strict=True))
-        yield from table([["action", *columns], *([action, *cells] for action, cells in rows)])
+        yield HeadedTable([["action", *columns], *([action, *cells] for action, cells in rows)])
     for word, values in found.next_state.items():
         if len(values) == 1:
             yield f"new {word} = {_number(values[0])}"
@@ -50,7 +50,7 @@ def _setting(found: Evaluation) -> Iterator[str]:
         yield f"{FORGONE} is what each action paid or would have paid"
 
 
-def _worlds(case: Case) -> Iterator[str]:
+def _worlds(case: Case) -> Iterator[str | HeadedTable]:
     """A row for each world, with what every action pays in it."""
     if not case.worlds:
         return
@@ -58,7 +58,7 @@ def _worlds(case: Case) -> Iterator[str]:
     for actions, payoffs in payoffs_by_world(case):
         columns[f"action {actions} pays" if actions.isdigit() else f"actions {actions} pay"] = list(payoffs)
     numbered = enumerate(zip(*columns.values(), strict=True), 1)
-    yield from table([["world", *columns], *([str(world), *cells] for world, cells in numbered)])
+    yield HeadedTable([["world", *columns], *([str(world), *cells] for world, cells in numbered)])
     yield ""
 
 

@@ -1,6 +1,8 @@
-"""What differs between terminals and systems: colour, encodings, and the shell's redirection."""
+"""What differs between terminals and systems: colour, width, encodings, and the shell's redirection."""
 
+import contextlib
 import os
+import re
 import subprocess
 import sys
 
@@ -9,6 +11,7 @@ import rich.console
 
 import symlearn as sl
 from symlearn.cli.printing import show
+from symlearn.render.table import width_of
 
 
 @pytest.mark.parametrize(
@@ -40,6 +43,39 @@ def test_redirected_output_is_utf_8_in_any_code_page(words):
     )
     assert (ended.returncode, ended.stderr) == (0, b"")
     assert not ended.stdout.decode("utf-8").isascii()
+
+
+def on_a_terminal(words, width):
+    """What a terminal of that width shows, without the colours."""
+    termios = pytest.importorskip("termios")
+    screen, terminal = os.openpty()
+    termios.tcsetwinsize(terminal, (40, width))
+    shown = b""
+    command, settings = [sys.executable, "-m", "symlearn", *words], os.environ | {"COLUMNS": ""}
+    with subprocess.Popen(command, stdin=terminal, stdout=terminal, stderr=terminal, env=settings):
+        os.close(terminal)
+        with open(screen, "rb", buffering=0) as reader, contextlib.suppress(OSError):
+            while chunk := reader.read(4096):
+                shown += chunk
+    return re.sub(r"\x1b\[[\d;?]*[A-Za-z]", "", shown.decode())
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["check", "erev-roth", "--steps"],
+        ["check", "cross", "fermi", "--recheck"],
+        ["derive", "fermi"],
+        ["rules"],
+        ["check", "cross", "--enviroments", "sure"],
+        ["check", "no-such-rule-as-this"],
+    ],
+)
+def test_output_fits_the_terminal_and_a_pipe_gets_whole_lines(words, run):
+    piped = run(*words)
+    whole, shown = piped.stdout + piped.stderr, on_a_terminal(words, 60)
+    assert max(map(width_of, shown.splitlines())) <= 60 < max(map(width_of, whole.splitlines()))
+    assert set(whole.split()) <= set(shown.split())
 
 
 def test_show_writes_a_file_with_no_help_from_the_shell(run, tmp_path):
