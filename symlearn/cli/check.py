@@ -171,7 +171,8 @@ def _watching(as_json: bool, steps: bool) -> Iterator[Callable[[Outcome, int], N
     prints_outcomes = as_json or steps
     hidden = not sys.stderr.isatty() or (prints_outcomes and sys.stdout.isatty())
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False, disable=hidden) as bar:
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    with contextlib.nullcontext() if hidden else bar:
         task = bar.add_task("checking", total=None)
 
         def watch(outcome: Outcome, total: int) -> None:
