@@ -4,6 +4,7 @@ mean_dynamic   f in the shares, by running the rule on SymPy's expressions (`sym
 conditions     what a rest point satisfies on one face of the simplex, with a case for each side of each choice
 solving        the exact solutions of those, with `rings` for the algebra, `polytopes` and `elimination`
 searching      Newton's method from many starts, on the faces that could not be solved
+refining       takes what that finds on to many digits
 continua       joins the pieces that touch, and says how much of each continuum is Nash
 stability      the derivative at a rest point, if there is one, and its eigenvalues
 writing        the records

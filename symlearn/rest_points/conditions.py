@@ -13,8 +13,7 @@ import sympy as sp
 from symlearn.core.deciding import NOT_NEGATIVE, POSITIVE, ZERO
 from symlearn.language.syntax import SIGNS
 from symlearn.rest_points import polytopes
-from symlearn.rest_points.elimination import Unsolved
-from symlearn.rest_points.rings import Polynomial, Ratio, Ring, variables
+from symlearn.rest_points.rings import Polynomial, Ratio, Ring, Unsolved, variables
 from symlearn.rest_points.solving import Condition, Support
 from symlearn.rest_points.symbolic import Choice, Greatest, Symbolic
 

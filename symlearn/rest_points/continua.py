@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import numpy as np
 
 from symlearn.core.deciding import POSITIVE, ZERO
-from symlearn.rest_points.elimination import Unsolved
 from symlearn.rest_points.points import Formulas, Point, is_nash
-from symlearn.rest_points.rings import Ring
+from symlearn.rest_points.rings import Ring, Unsolved
 from symlearn.rest_points.solving import Condition, Piece, Support, solve
 
 NEAR = 0.1  # pieces that are known only by some of their points touch if two of those are this near

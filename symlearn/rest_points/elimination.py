@@ -14,16 +14,12 @@ from flint import acb_poly, fmpq_poly, fmpz_poly
 
 from symlearn.language.interpreter import Value
 from symlearn.rest_points.points import BALLS
-from symlearn.rest_points.rings import Polynomial, Ring, value_at, variables
+from symlearn.rest_points.rings import Polynomial, Ring, Unsolved, value_at, variables
 from symlearn.rest_points.symbolic import expression
 
 MOST_DEGREE = {1: 300, 2: 40, 3: 16}  # of a resultant, by the number of its variables
 MOST_COMBINATIONS = 20_000
 WRITTEN_DEGREE = 12  # a root of a higher degree is given in decimals
-
-
-class Unsolved(Exception):
-    """The exact method does not apply, or would take too long."""
 
 
 class Root(NamedTuple):

@@ -1,6 +1,7 @@
 """Finds the rest points of the mean dynamic, face by face: exactly where it can, and elsewhere by a search."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import chain, combinations, product
 
 import sympy as sp
@@ -11,10 +12,9 @@ from symlearn.records.equilibria import Findings
 from symlearn.records.payoffs import Seat
 from symlearn.rest_points import continua
 from symlearn.rest_points.conditions import CHOICES, Case, Conditions, canonical, cases, sign_condition
-from symlearn.rest_points.elimination import Unsolved
 from symlearn.rest_points.mean_dynamic import Population, share_symbols
 from symlearn.rest_points.points import BITS, Formulas, Point, is_at_rest
-from symlearn.rest_points.rings import Ring
+from symlearn.rest_points.rings import Ring, Unsolved
 from symlearn.rest_points.searching import Search
 from symlearn.rest_points.solving import Condition, Piece, Support, may_hide_points, solve
 from symlearn.rest_points.symbolic import written
@@ -22,7 +22,6 @@ from symlearn.rest_points.writing import continuum, rest_point, shortest
 from symlearn.rules.rule import Rule
 
 MOST_SYSTEMS = 3_000  # cases × faces
-MOST_ATOMS = 20  # with more, the algebra is slow and seldom succeeds, so it is tried on the edges only
 
 
 def findings(seats: Sequence[Seat], is_nash_stationary: Callable[[Rule], bool]) -> Findings:
@@ -56,7 +55,11 @@ class _Dynamic:
         ]
         self.faces: list[Support] = sorted((tuple(chain(*each)) for each in product(*subsets)), key=len)
         self.ring = Ring(self.shares, self.means)
-        self.payoffs = [Conditions(self.ring, block, self.means) for block in self.blocks]
+
+    @cached_property
+    def payoffs(self) -> list[Conditions]:
+        """Raises `Unsolved` if they are too long."""
+        return [Conditions(self.ring, block, self.means) for block in self.blocks]
 
     def _formulas(self, formulas: Sequence[sp.Expr]) -> Formulas:
         nodes = [written(formula, chain(*self.shares)) for formula in formulas]
@@ -99,10 +102,13 @@ class _Dynamic:
         for case in every_case:
             if any(formula.has(sp.nan, sp.zoo) for formula in case.resolved):
                 continue  # f is undefined in this case
-            ring, conditions = self._in_case(case)
+            try:
+                ring, conditions = self._in_case(case)
+            except Unsolved:
+                return pieces, faces
             for face in faces:
                 is_edge = len(face) == len(self.blocks) + 1
-                if len(ring.meanings) - ring.size > MOST_ATOMS and not is_edge:
+                if ring.has_many_atoms and not is_edge:
                     unsolved.add(face)
                     continue
                 try:
@@ -140,12 +146,24 @@ class _Dynamic:
 
     def _equalising(self) -> Iterator[Point]:
         """Points at which the actions in use pay alike. Most rules rest at some of them, or near."""
+        unsolved = []
         for face in self.faces:
             try:
                 found = solve(self.ring, face, [each for each in self._nash_conditions(face) if each.signs == ZERO])
             except Unsolved:
-                continue
-            yield from (piece.points[0] for piece in found)
+                unsolved.append(face)
+            else:
+                yield from (piece.points[0] for piece in found)
+        if unsolved and any(change.has(*CHOICES) for change in self.shown):
+            # Newton's method often misses a rest point on a kink of f. The replicator has the same ones, with no kink.
+            found = Search(self._formulas(list(self._replicator()))).pieces(unsolved, [])
+            yield from (piece.points[0] for piece in found if not piece.dimension)
+
+    def _replicator(self) -> Iterator[sp.Expr]:
+        for shares, block in zip(self.shares, self.blocks, strict=True):
+            pairs = [(share, self.means[place]) for share, place in zip(shares, block, strict=True)]
+            average = sum(share * mean for share, mean in pairs)
+            yield from (share * (mean - average) for share, mean in pairs)
 
 
 def _reading_order(piece: Piece) -> tuple[int, list[float]]:

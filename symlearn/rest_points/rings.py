@@ -18,7 +18,13 @@ Polynomial: TypeAlias = fmpq_mpoly
 ByPlace: TypeAlias = Mapping[int, Value] | Sequence[Value]  # a rational or an interval for each variable
 FEW_TERMS = 60  # with more, a polynomial is not raised by `POLYA`
 FEW_ATOMS = 12  # with more, a polynomial is slow to factor, and seldom has factors
+MOST_ATOMS = 20  # with more, the algebra is slow and seldom succeeds
+MOST_TERMS_WITH_ATOMS = 3_000  # of a sum, in a ring that has more
 POLYA = 3  # degrees by which a polynomial is raised, at most, to show that its coefficients have one sign
+
+
+class Unsolved(Exception):
+    """The exact method does not apply, or would take too long."""
 
 
 class Ratio(NamedTuple):
@@ -78,7 +84,12 @@ class Ring:
         self.zero, self.one = self.context.constant(0), self.context.constant(1)
         self._known = {key: Ratio(own, self.one) for key, own in zip(self.meanings, self.generators, strict=True)}
 
+    @property
+    def has_many_atoms(self) -> bool:
+        return len(self.meanings) - self.size > MOST_ATOMS
+
     def ratio(self, formula: sp.Expr) -> Ratio:
+        """Raises `Unsolved` if a common denominator of many atoms makes it too long."""
         if formula.is_Rational:
             return Ratio(self.one * fmpq(formula.p, formula.q), self.one)
         if formula not in self._known:
@@ -87,8 +98,14 @@ class Ring:
                 top, bottom = parts[0] if formula.exp > 0 else parts[0][::-1]
                 self._known[formula] = Ratio(top ** abs(int(formula.exp)), bottom ** abs(int(formula.exp)))
             else:
-                self._known[formula] = reduce(Ratio.plus if formula.is_Add else Ratio.times, parts)
+                self._known[formula] = reduce(self._sum if formula.is_Add else Ratio.times, parts)
         return self._known[formula]
+
+    def _sum(self, first: Ratio, second: Ratio) -> Ratio:
+        total = first.plus(second)
+        if self.has_many_atoms and first.bottom != second.bottom and len(total.top) > MOST_TERMS_WITH_ATOMS:
+            raise Unsolved
+        return total
 
     def expression(self, polynomial: Polynomial, meanings: Sequence[sp.Expr] = ()) -> sp.Expr:
         """`meanings` replace those of the shares."""

@@ -2,14 +2,14 @@
 
 1. `_measure` finds the usual size of f, so that the tolerances do not depend on the units of the payoffs.
 2. `_starts` draws points on each face, and `_newton` moves all of them together, in floats, within their faces.
-3. `_on_face` sorts out those that came to rest. Many singular ones, far apart, are taken for a continuum.
-4. Any other is given as the first of these that works: simple fractions, checked exactly; some 50 digits; its floats.
+3. `_on_face` sorts out those that came to rest. Many singular ones that stay apart in many digits are a continuum.
+4. Any other must hold up as simple fractions, checked exactly, or in many digits: in floats a slow f passes for 0.
+5. Near a flat root, floats cannot tell the way. So starts that only came close are also taken on in many digits.
 
 The error that is given to an inexact point is an estimate, and no proved bound.
 """
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 
 import numpy as np
 from flint import arb, fmpq
@@ -17,6 +17,7 @@ from flint import arb, fmpq
 from symlearn.floating.arrays import Array, Arrays, quietly
 from symlearn.floating.wide import stacked
 from symlearn.rest_points.points import Formulas, Point, is_at_rest
+from symlearn.rest_points.refining import MOST_SHRINKING, as_rational, flat_root, regular_root
 from symlearn.rest_points.solving import Piece, Support
 
 # The starts.
@@ -30,26 +31,21 @@ MEASURED_AT = 30  # random points, which are enough for an order of magnitude
 STEPS = 50  # at a double root a step only halves the distance, so about 20 are needed there
 NUDGE = 1e-8  # for derivatives: near the root of a float's precision, where rounding and curvature cost alike
 NOISE = 1e-7  # those derivatives have 8 digits, so a singular value below this fraction of the largest is dropped
+DAMPING = 1  # a step is then at most 1/2 long, which suits the simplex
 SETTLED = 1e-12  # f counts as 0 below this, which leaves four digits for rounding
-MOST_SHRINKING = 10  # a step divides a share by at most this, and so keeps it positive
+CLOSE = 1e-8  # a start whose f has been below this may have been near a flat root
 ON_EDGE = 1e-8  # a share no larger than NUDGE has left for a smaller face
 STALLED = 1e-15  # a step this short changes only the last digit of a share
 
 # Sorting out. At a double root, f is SETTLED within √SETTLED = 1e-6 of the point, with slopes of that size.
-APART = 1e-4  # points closer than this are one: it is well above that scatter
+APART = 1e-4  # singular points closer than this are one: it is well above that scatter
+SCATTER = 100 * SETTLED  # over the least slope, the same for regular points
 SINGULAR = 1e-5  # a derivative with a singular value below this is singular: it is just above those slopes
 SEVERAL = 5  # so many different singular points on one face are taken for a continuum,
-EXTENT = 100 * APART  # if they spread further than this, and so are not the scatter round one flat root
+EXTENT = 100 * APART  # if they spread further than this
+CLOSE_TRIED = 3  # on one face, of the starts that only came close
 MEMBER_ERROR = 1e-9  # given to a point of a continuum: SETTLED, with room for a shallow slope across it
-ROUGH_ERROR = APART / 10  # given to a point that could not be refined: above the scatter, and below APART
 SIMPLE_DENOMINATOR = 1000  # of the fractions tried first. A wrong guess costs nothing, since it is checked exactly
-
-# Refining a point in many digits.
-POLISHED = 1e-70  # the last step. Each gains the 8 digits of the derivative, so a regular root needs about ten
-RADIUS = 1e-50  # the error that the point is then given, with 20 digits to spare
-FRACTION_BITS = 200  # 60 digits, which is finer than RADIUS
-LONG_DENOMINATOR = 10**18  # such fractions are 1e-36 apart, so one within RADIUS is hardly there by chance
-OFF_SIMPLEX = 1e-9  # shares whose sum is further than this from 1 have lost more than tiny shares
 
 
 class Search:
@@ -65,12 +61,16 @@ class Search:
         self._measure()
         supports, points = self._starts(faces, seeds)
         used = np.array([np.isin(range(self.size), support) for support in supports]).T
-        points, found = self._newton(self._on_simplex(points * used), used)
-        pieces = [Piece(_support(seed), 0, (seed,)) for seed in seeds if is_at_rest(self.f, seed)]
+        points, errors = self._newton(self._on_simplex(points * used), used)
+        pieces = [_single(seed) for seed in seeds if is_at_rest(self.f, seed)]
         for face in faces:
-            own = np.flatnonzero(found & np.array([support == face for support in supports]))
-            if len(own):
-                pieces += self._on_face(face, _distinct(points[:, own]), used[:, own[:1]])
+            is_own = np.array([support == face for support in supports])
+            in_use = used[:, is_own][:, :1]
+            settled = points[:, is_own & (errors < SETTLED)]
+            if settled.size:
+                pieces += self._on_face(face, settled, in_use)
+            close = np.flatnonzero(is_own & (errors >= SETTLED) & (errors < CLOSE))
+            pieces += self._from_close(points[:, close[errors[close].argsort()]], settled, in_use)
         return pieces
 
     def _motion(self, points: Array) -> Array:
@@ -132,17 +132,19 @@ class Search:
         return at_point[:, 0], directions.transpose(2, 0, 1), slopes.transpose(2, 0, 1)
 
     def _newton(self, points: Array, used: Array) -> tuple[Array, Array]:
-        """Where the points end, and which of them are at rest there."""
-        found, active = np.zeros(points.shape[1], dtype=bool), np.arange(points.shape[1])
+        """For each start, the best point that it reached, and the size of the residual there."""
+        best, least = points.copy(), np.full(points.shape[1], np.inf)
+        active = np.arange(points.shape[1])
         for _ in range(STEPS):
             here, face = points[:, active], used[:, active]
             residual, directions, slopes = self._linearised(here, face)
             error = abs(residual).max(axis=0)
-            found[active] = error < SETTLED
-            residual_columns = np.nan_to_num(residual).T[:, :, None]  # by (point, share, 1)
-            step = (_inverse(directions, slopes) @ residual_columns)[:, :, 0].T
+            is_better = error < least[active]
+            best[:, active[is_better]], least[active[is_better]] = here[:, is_better], error[is_better]
+            step = _damped_step(np.nan_to_num(residual), directions, slopes)
             there = self._on_simplex(np.maximum(here - step, here / MOST_SHRINKING))
             has_left = (face & self.stays_out & (there < ON_EDGE)).any(axis=0)
+            least[active[has_left & (error >= SETTLED)]] = np.inf
             is_defined = np.isfinite(there).all(axis=0)
             is_moving = abs(step).max(axis=0) > STALLED
             goes_on = (error >= SETTLED) & ~has_left & is_defined & is_moving
@@ -150,96 +152,93 @@ class Search:
             points[:, active] = there[:, goes_on]
             if not len(active):
                 break
-        return points, found
+        return best, least
 
     def _on_face(self, face: Support, points: Array, used: Array) -> Iterator[Piece]:
-        """The continuum and the single rest points that these distinct points of one face stand for."""
+        """The continuum and the single rest points that these settled points of one face stand for."""
         _, directions, slopes = self._linearised(points, np.repeat(used, points.shape[1], axis=1))
-        ranks = (np.linalg.svd(slopes, compute_uv=False) > SINGULAR).sum(axis=1)
-        defects = len(face) - len(self.f.blocks) - ranks  # at each point, the directions in which f stays 0
-        singular = points[:, defects > 0]
-        is_continuum = singular.shape[1] >= SEVERAL and np.ptp(singular, axis=1).max() > EXTENT
-        if is_continuum:
-            members = tuple(_rough(point, MEMBER_ERROR) for point in sorted(singular.T.tolist()))
-            yield Piece(face, int(np.median(defects[defects > 0])), members)
-        for place, point in enumerate(points.T):
-            if is_continuum and defects[place] > 0:
-                continue
+        steepness = np.linalg.svd(slopes, compute_uv=False)[:, : len(face) - len(self.f.blocks)]
+        defects = (steepness <= SINGULAR).sum(axis=1)  # at each point, the directions in which f stays 0
+        kept = _distinct(points, np.where(defects > 0, APART, SCATTER / steepness[:, -1]))
+        for place in kept[defects[kept] == 0]:
+            point = points[:, place]
             # The slopes are the residual's, and refining works with f itself.
             units = self.scale[:, 0] * np.where((used & self.stays_out)[:, 0], point, 1)
             inverse = _inverse(directions[place], slopes[place]) / units
-            found = self._as_rational(point.tolist(), SIMPLE_DENOMINATOR, APART) or self._refined(point, inverse)
-            found = found or _rough(point.tolist(), ROUGH_ERROR)
-            yield Piece(_support(found), 0, (found,))
-
-    def _as_rational(self, values: Sequence[float | Fraction], denominator: int, error: float) -> Point | None:
-        """A rest point with small denominators near these values, if there is one."""
-        near = [Fraction(value).limit_denominator(denominator) for value in values]
-        if any(abs(simple - Fraction(value)) > error for simple, value in zip(near, values, strict=True)):
-            return None
-        if any(sum(near[place] for place in block) != 1 for block in self.f.blocks):
-            return None
-        point = Point.rational([fmpq(value.numerator, value.denominator) for value in near])
-        return point if is_at_rest(self.f, point) else None
-
-    def _refined(self, start: Array, inverse: Array) -> Point | None:
-        """Goes on in many digits, with the inverse of the derivative held fixed. None if that does not converge."""
-        values = list(map(arb, start.tolist()))
-        try:
-            for _ in range(STEPS):
-                motion = self.f.at(values)
-                steps = [arb(sum(arb(a) * b for a, b in zip(row, motion, strict=True))) for row in inverse.tolist()]
-                values = self._balanced([(value - step).mid() for value, step in zip(values, steps, strict=True)])
-                if all(abs(step.mid()) < POLISHED for step in steps):
-                    break
+            found = as_rational(self.f, point.tolist(), SIMPLE_DENOMINATOR, SCATTER / steepness[place, -1])
+            if found := found or regular_root(self.f, point, inverse) or self._flat(point, used):
+                yield _single(found)
+        singular = kept[defects[kept] > 0]
+        members = np.array(sorted(points[:, singular].T.tolist())).reshape(-1, self.size)
+        if self._is_continuum(members, used):
+            rough = tuple(map(_member, members.tolist()))
+            yield Piece(face, int(np.median(defects[singular])), rough)
+            return
+        while len(members):
+            if found := self._flat(members[0], used):
+                yield _single(found)
+                distances = abs(members - found.floats).max(axis=1)
+                members = members[distances > 2 * distances[0]]  # the others are in the same scatter
             else:
-                return None
-            values = self._with_tiny_shares(values)
-        except ArithmeticError:
-            return None
-        if not all(abs(sum(values[place] for place in block) - 1) < OFF_SIMPLEX for block in self.f.blocks):
-            return None  # it has left the simplex
-        exact = self._as_rational(list(map(_as_fraction, values)), LONG_DENOMINATOR, RADIUS)
-        return exact or Point(tuple(value * arb(1, RADIUS) for value in values))
+                members = members[abs(members - members[0]).max(axis=1) > EXTENT]
 
-    def _with_tiny_shares(self, values: list[arb]) -> list[arb]:
-        """A share too small for those digits, as a logit's can be, is what flows in over the rate of leaving."""
-        values = [value if value > RADIUS else arb(0) for value in values]
-        pairs = enumerate(zip(values, self.f.at(values), strict=True))
-        inflows = {place: arb(flow) for place, (value, flow) in pairs if value == 0 and flow > 0}
-        # Near 0, f = inflow − rate × share. One more value of f, at share = inflow, gives the rate.
-        later = self.f.at([inflows.get(place, value) for place, value in enumerate(values)])
-        tiny = {place: (flow * flow / (flow - later[place])).mid() for place, flow in inflows.items()}
-        return [tiny.get(place, value) for place, value in enumerate(values)]
+    def _is_continuum(self, members: Array, used: Array) -> bool:
+        """Whether these singular points, by (point, share), are more than the scatter round a few flat roots."""
+        if len(members) < SEVERAL or np.ptp(members, axis=0).max() <= EXTENT:
+            return False
+        tried = members[np.linspace(0, len(members) - 1, SEVERAL).astype(int)]
+        ends = np.array([found.floats for point in tried if (found := self._flat(point, used))])
+        return len(ends) > SEVERAL / 2 and len(_distinct(ends.T, np.full(len(ends), APART / 2))) == len(ends)
 
-    def _balanced(self, values: list[arb]) -> list[arb]:
-        """The values, scaled so that each population's sum to 1."""
-        totals = {place: sum(values[k] for k in block) for block in self.f.blocks for place in block}
-        return [(value / totals[place]).mid() for place, value in enumerate(values)]
+    def _from_close(self, points: Array, settled: Array, used: Array) -> Iterator[Piece]:
+        """Rest points from the first few of these points, other than those near one that has settled."""
+        known = np.hstack([settled, np.full((self.size, 1), np.inf)])
+        points = points[:, abs(points[:, :, None] - known[:, None]).max(axis=0).min(axis=1) > EXTENT]
+        for place in _distinct(points, np.full(points.shape[1], EXTENT))[:CLOSE_TRIED]:
+            if found := self._flat(points[:, place], used):
+                yield _single(found)
+
+    def _flat(self, point: Array, used: Array) -> Point | None:
+        directions = self._directions(point[:, None], used)[:, :, 0]
+        found = flat_root(self.f, point, directions, self.scale[:, 0])
+        return found or as_rational(self.f, point.tolist(), SIMPLE_DENOMINATOR, APART)
+
+
+def _damped_step(residual: Array, directions: Array, slopes: Array) -> Array:
+    """Newton's step by least squares, damped by the residual as in Levenberg and Marquardt's method.
+
+    It leads to a rest point even where the derivative is singular, as on a continuum.
+    """
+    transposed = slopes.swapaxes(1, 2)
+    normal = transposed @ slopes
+    damping = DAMPING * (residual**2).sum(axis=0) + NOISE**2 * normal.trace(axis1=1, axis2=2) + SETTLED**2
+    normal += damping[:, None, None] * np.eye(len(residual))
+    along = np.linalg.solve(normal, transposed @ residual.T[:, :, None])
+    return (directions @ along)[:, :, 0].T
 
 
 def _inverse(directions: Array, slopes: Array) -> Array:
-    """The matrix from a residual to Newton's step. By least squares, it also leads to a continuum."""
+    """The matrix from a residual to Newton's step."""
     return directions @ np.linalg.pinv(slopes, NOISE)
 
 
-def _as_fraction(value: arb) -> Fraction:
-    unit = 2**FRACTION_BITS
-    return Fraction(int((value.mid() * unit).floor().unique_fmpz()), unit)
+def _single(point: Point) -> Piece:
+    return Piece(_support(point), 0, (point,))
 
 
-def _rough(values: Sequence[float], error: float) -> Point:
-    return Point(tuple(arb(value, error) if value else fmpq(0) for value in values))
+def _member(values: Sequence[float]) -> Point:
+    return Point(tuple(arb(value, MEMBER_ERROR) if value else fmpq(0) for value in values))
 
 
 def _support(point: Point) -> Support:
     return tuple(place for place, value in enumerate(point.values) if value > 0)
 
 
-def _distinct(points: Array) -> Array:
-    """One point of each cluster."""
-    kept = []
-    while points.shape[1]:
-        kept.append(points[:, 0])
-        points = points[:, abs(points - points[:, :1]).max(axis=0) > APART]
-    return np.array(kept).T
+def _distinct(points: Array, reach: Array) -> Array:
+    """The place of the first point of each cluster. A point stands for all that are within its `reach`."""
+    kept, left = [], np.arange(points.shape[1])
+    while len(left):
+        first = left[0]
+        kept.append(first)
+        left = left[abs(points[:, left] - points[:, [first]]).max(axis=0) > reach[first]]
+    return np.array(kept, dtype=int)

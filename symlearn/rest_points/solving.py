@@ -16,9 +16,9 @@ from flint import fmpq
 
 from symlearn.core.deciding import NOT_NEGATIVE, POSITIVE, ZERO
 from symlearn.rest_points import elimination, polytopes
-from symlearn.rest_points.elimination import Root, Unsolved
+from symlearn.rest_points.elimination import Root
 from symlearn.rest_points.points import BALLS, Point
-from symlearn.rest_points.rings import ByPlace, Polynomial, Ring, value_at, variables
+from symlearn.rest_points.rings import ByPlace, Polynomial, Ring, Unsolved, value_at, variables
 from symlearn.rest_points.symbolic import expression
 
 SLICES = [fmpq(k, 23) for k in (11, 7, 15, 3, 19, 9, 13, 5, 17, 1, 21)]  # where a curved piece is looked for
@@ -120,6 +120,9 @@ class _System:
                 return
             if factors[0] not in irreducible:
                 irreducible.append(factors[0])
+        strict = [polynomial for polynomial, signs in self.inequalities if signs == POSITIVE]
+        if any((polynomial % equation).is_zero() for polynomial in strict for equation in irreducible):
+            return  # a multiple of an equation is 0, and so not positive
         if any(self.ring.has_atoms(each.polynomial) for each in self.inequalities):
             raise Unsolved
         if irreducible:

@@ -3,6 +3,8 @@
 f is followed along rays from the point, so that a tie in a choice falls on the side to which the ray leads. It has a
 derivative just if the slopes along rays are linear in their direction. A tie that is *flat*, as that of x³ > 0 is at 0,
 has a slope of 0 along every ray, so no ray shows which side is taken. Then both sides must give the same.
+
+A *steep* part, such as √x at 0, is continuous but has no finite slope. f may still have one, as x√x does.
 """
 
 from __future__ import annotations
@@ -17,7 +19,7 @@ import sympy as sp
 from flint import acb, acb_mat, arb, fmpq, fmpq_mat
 
 from symlearn.core.deciding import is_rational
-from symlearn.language.interpreter import Thunk, Value
+from symlearn.language.interpreter import Thunk, Undefined, Value
 from symlearn.rest_points.elimination import quadratic_roots
 from symlearn.rest_points.points import BALLS, Balls, Formulas, Point, Scalar
 from symlearn.rest_points.symbolic import Symbolic, expression
@@ -35,19 +37,25 @@ class Eigenvalue(NamedTuple):
 
 @dataclass(slots=True)
 class _Ray:
-    """value + slope × ε, for a small ε > 0."""
+    """value + slope × ε, for a small ε > 0. If it is steep, all that is known is that it tends to the value."""
 
     value: Value
     slope: Value = 0
+    is_steep: bool = False
 
     def __add__(self, other: Value) -> _Ray:
         other = _ray(other)
-        return _Ray(self.value + other.value, self.slope + other.slope)
+        return _Ray(self.value + other.value, self.slope + other.slope, self.is_steep or other.is_steep)
 
     def __mul__(self, other: Value) -> _Ray:
         if not isinstance(other, _Ray):
-            return _Ray(self.value * other, self.slope * other)
-        return _Ray(self.value * other.value, self.value * other.slope + self.slope * other.value)
+            return _Ray(self.value * other, self.slope * other, self.is_steep)
+        # (a + o(1)) × bε = abε + o(ε), so a factor that vanishes with a finite slope makes up for a steep one.
+        is_steep = (self.is_steep and not other.vanishes()) or (other.is_steep and not self.vanishes())
+        return _Ray(self.value * other.value, self.value * other.slope + self.slope * other.value, is_steep)
+
+    def vanishes(self) -> bool:
+        return not self.is_steep and self.value == 0
 
     def __neg__(self) -> _Ray:
         return self * -1
@@ -72,7 +80,7 @@ class _FlatTie(NamedTuple):
 
 
 class _Rays(Scalar):
-    """Rays whose parts are numbers of another domain. Where a slope is infinite, that one raises `Undefined`."""
+    """Rays whose parts are numbers of another domain. A tie that a steep ray must decide raises `Undefined`."""
 
     def __init__(self, numbers: Balls | Symbolic) -> None:
         super().__init__()
@@ -81,7 +89,7 @@ class _Rays(Scalar):
         self.took_an_unsure_side = False  # of a flat tie, whose other side gives something else
 
     def _is_zero(self, ray: _Ray) -> bool:
-        return not self.numbers.sign(ray.value) and not self.numbers.sign(ray.slope)
+        return not ray.is_steep and not self.numbers.sign(ray.value) and not self.numbers.sign(ray.slope)
 
     def compare(self, relation: str, left: Value, right: Value) -> Value:
         holds, gap = super().compare(relation, left, right), left - right
@@ -104,9 +112,23 @@ class _Rays(Scalar):
             return taken is other
         return self._is_zero(_ray(taken) - other)
 
+    def _is_steep_tie(self, gap: Value) -> bool:
+        return isinstance(gap, _Ray) and gap.is_steep and not self.numbers.sign(gap.value)
+
+    def _larger(self, first: Value, second: Value) -> Value:
+        """At a steep tie it is not known which is the larger, but both tend to the same value."""
+        if self._is_steep_tie(first - second):
+            return _Ray(_ray(first).value, is_steep=True)
+        return super()._larger(first, second)
+
+    def _smaller(self, first: Value, second: Value) -> Value:
+        return -self._larger(-first, -second)
+
     def holds(self, value: Value, signs: frozenset[int]) -> bool:
         ray = _ray(value)
         sign = self.numbers.sign(ray.value)
+        if not sign and ray.is_steep:
+            raise Undefined("a tie has no slope")
         self.met_a_tie |= not sign and isinstance(value, _Ray)
         return (sign or self.numbers.sign(ray.slope)) in signs
 
@@ -115,21 +137,28 @@ class _Rays(Scalar):
             return fmpq(top) / bottom
         divisor = _ray(bottom)
         inverse = self.numbers.divide(1, divisor.value)
-        return _Ray(inverse, -divisor.slope * inverse * inverse) * top
+        return _Ray(inverse, -divisor.slope * inverse * inverse, divisor.is_steep) * top
 
     def exp(self, value: Value) -> _Ray:
         ray = _ray(value)
         power = self.numbers.function("exp", ray.value)
-        return _Ray(power, power * ray.slope)
+        return _Ray(power, power * ray.slope, ray.is_steep)
 
     def log(self, value: Value) -> _Ray:
         ray = _ray(value)
-        return _Ray(self.numbers.function("log", ray.value), self.numbers.divide(ray.slope, ray.value))
+        return _Ray(self.numbers.function("log", ray.value), self.numbers.divide(ray.slope, ray.value), ray.is_steep)
 
     def radical(self, value: Value, degree: int) -> _Ray:
         ray = _ray(value)
         root = self.numbers.power(ray.value, fmpq(1, degree))
-        return _Ray(root, self.numbers.divide(root * ray.slope, degree * ray.value))
+        return _Ray(root, self.numbers.divide(root * ray.slope, degree * ray.value), ray.is_steep)
+
+    def power(self, base: Value, exponent: Value) -> Value:
+        """A fractional power of what tends to 0 is steep if it is below 1, and otherwise has the slope 0."""
+        is_root = is_rational(exponent) and exponent > 0 and exponent.denominator > 1
+        if not (is_root and isinstance(base, _Ray) and not self.numbers.sign(base.value)):
+            return super().power(base, exponent)
+        return _Ray(0, 0, base.is_steep or exponent < 1)
 
 
 def eigenvalues(f: Formulas, point: Point) -> list[Eigenvalue] | None:
@@ -174,7 +203,10 @@ def _derivative(
             slopes[place] += speed
             slopes[largest[place]] -= speed
         motion = f.at([_Ray(*pair) for pair in zip(values, slopes, strict=True)], rays)
-        return [_ray(motion[place]) for place in moving]
+        changes = [_ray(motion[place]) for place in moving]
+        if any(change.is_steep for change in changes):
+            raise Undefined("f has no finite slope")
+        return changes
 
     columns = [along([int(place == moved) for place in moving]) for moved in moving]
     matrix = [[ray.slope for ray in row] for row in zip(*columns, strict=True)]

@@ -13,7 +13,7 @@ from symlearn.language.syntax import RELATIONS, Node, name
 from symlearn.records.equilibria import Continuum, Number, Part, RestPoint, Shares
 from symlearn.rest_points.conditions import CHOICES, canonical
 from symlearn.rest_points.points import Formulas, Point, is_nash
-from symlearn.rest_points.rings import Polynomial, Ratio, Ring
+from symlearn.rest_points.rings import Polynomial, Ratio, Ring, Unsolved
 from symlearn.rest_points.solving import Piece
 from symlearn.rest_points.stability import Eigenvalue, eigenvalues
 from symlearn.rest_points.symbolic import written
@@ -27,7 +27,10 @@ def shortest(shares: Sequence[Sequence[sp.Symbol]], formula: sp.Expr, share: sp.
     """A short formula with the value of this share's f on the simplex. Choices that do not cancel stay as typed."""
     regrouped = canonical(formula)
     ring = Ring(shares, [regrouped])
-    ratios = [ring.on_simplex(regrouped), ring.ratio(regrouped).cancelled()]
+    try:
+        ratios = [ring.on_simplex(regrouped), ring.ratio(regrouped).cancelled()]
+    except Unsolved:
+        return formula
     small = [each for each in ratios if len(each.top) <= MOST_TERMS or not ring.has_atoms(each.top)]
     forms = [*(_factored(ring, ratio) for ratio in small), formula]
     if small and not ratios[0].bottom.is_constant():  # as in the logit dynamic, it may be a target less the share

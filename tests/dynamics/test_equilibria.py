@@ -253,3 +253,49 @@ def test_rest_points_and_continua_have_readable_reprs():
     assert repr(found.continua[0].parts[0]) == "<Part of dimension 1, where p[2] == 0 and 3 * q[1] >= 1>"
     (point,) = sl.equilibria("logit", {"bandit": [0, 1]}, set={"eta": 1}).rest_points
     assert repr(point.shares) == "((≈0.26894142137, ≈0.73105857863),)"
+
+
+def test_a_root_of_a_share_leaves_the_dynamic_a_derivative_at_the_edge():
+    found = table(sl.equilibria("pairwise-proportional", ["sqrt(p[1])", "4/5 * sqrt(p[2])", "1/2"]))
+    assert exact(found["0 0 1"].eigenvalues) == [sp.Rational(-1, 2)] * 2
+    assert [found[point].stability for point in ("1 0 0", "0 0 1", "1/4 0 3/4")] == ["stable", "stable", "unstable"]
+
+
+def test_a_dynamic_that_is_as_steep_as_a_root_has_no_derivative():
+    found = sl.equilibria("smith", ["sqrt(p[1])", "0"])
+    assert (table(found)["0 1"].stability, table(found)["0 1"].eigenvalues) == ("borderline", ())
+
+
+@pytest.mark.parametrize("rule", ["smith", "bnn", "pairwise-proportional"])
+@pytest.mark.parametrize("order", [2, 3, 8])
+def test_a_flat_root_is_one_point_with_all_its_digits_and_no_sure_stability(rule, order):
+    found = sl.equilibria(rule, [f"-(exp(p[1]) - 3/2)^{order}", "0"])
+    (point,) = (point for point in found.rest_points if not point.is_exact)
+    assert float(point.shares[0][0].text) == pytest.approx(np.log(1.5), abs=1e-11)
+    assert point.stability == "borderline" and not found.continua
+
+
+def test_a_search_tells_close_roots_apart():
+    found = sl.equilibria("smith", ["(exp(p[1]) - 1.5) * (exp(p[1]) - 1.5001)", "0"])
+    inner = [point.shares[0][0].value for point in found.rest_points if not point.is_exact]
+    assert inner == pytest.approx(np.log([1.5001, 1.5]), abs=1e-12)
+
+
+def test_a_search_finds_a_rest_point_on_a_kink():
+    assert "1/4 25/64 23/64" in table(sl.equilibria("bnn", ["sqrt(p[1])", "4/5 * sqrt(p[2])", "1/2"]))
+
+
+def test_a_search_finds_the_one_point_at_which_a_payoff_comes_down_to_the_others():
+    found = sl.equilibria("pairwise-proportional", ["(p[1] - 1/3)^2 + (p[2] - 1/4)^2", "0", "0"])
+    assert "1/3 1/4 5/12" in table(found)
+
+
+def test_a_curve_on_which_all_actions_pay_alike_is_all_nash():
+    found = sl.equilibria("pairwise-proportional", ["(p[1] - 1/3)^2 + (p[2] - 1/3)^2 - 1/25", "0", "0"])
+    assert sorted(each.nash for each in found.continua) == ["all", "none"]
+
+
+def test_a_point_where_the_dynamic_is_only_very_slow_is_not_listed():
+    """Near (0.025, 0.975, 0), f is below 10⁻¹²."""
+    found = sl.equilibria("bnn", ["1 - p[1]^4", "1 - p[2] * p[3] / 2", "exp(-p[3]) / 2"])
+    assert set(table(found)) == {"0 1 0"}
