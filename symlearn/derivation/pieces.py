@@ -52,17 +52,26 @@ def joined(pieces: list[Piece]) -> list[Piece]:
 
     So v where a > 0 and b > 0, and v where a > 0 and b ≤ 0, become v where a > 0.
     """
-    for (first_place, first), (second_place, second) in itertools.combinations(enumerate(pieces), 2):
-        if first.value == second.value and _are_two_sides(first, second):
-            common = tuple(condition for condition in first.conditions if condition in second.conditions)
-            fewer = list(pieces)
-            fewer[first_place] = Piece(common, first.value)
-            del fewer[second_place]
-            return joined(fewer)
+    pieces = list(pieces)
+    while places := _first_to_join(pieces):
+        first_place, second_place = places
+        first, second = pieces[first_place], pieces.pop(second_place)
+        common = tuple(condition for condition in first.conditions if condition in second.conditions)
+        pieces[first_place] = Piece(common, first.value)
     return pieces
 
 
+def _first_to_join(pieces: list[Piece]) -> tuple[int, int] | None:
+    """The places of two pieces that can be joined."""
+    for (first_place, first), (second_place, second) in itertools.combinations(enumerate(pieces), 2):
+        if first.value == second.value and _are_two_sides(first, second):
+            return first_place, second_place
+    return None
+
+
 def _are_two_sides(first: Piece, second: Piece) -> bool:
+    if len(first.conditions) != len(second.conditions):
+        return False
     only_first = [condition for condition in first.conditions if condition not in second.conditions]
     only_second = [condition for condition in second.conditions if condition not in first.conditions]
     return len(only_first) == len(only_second) == 1 and build.negation(only_first[0]) == only_second[0]

@@ -108,9 +108,15 @@ def leaves(tree: Tree[T], guard: tuple[Term, ...] = ()) -> Iterator[tuple[tuple[
         yield guard, tree
     elif isinstance(tree, Fork):
         sides = [(tree.formula, tree.if_true), (negation(tree.formula), tree.if_false)]
-        possible = [(condition, side) for condition, side in sides if next(leaves(side), None)]
+        possible = [(condition, side) for condition, side in sides if _has_a_leaf(side)]
         for condition, side in possible:
             yield from leaves(side, (*guard, condition) if len(possible) > 1 else guard)
+
+
+def _has_a_leaf(tree: Tree[T]) -> bool:
+    if isinstance(tree, Fork):
+        return _has_a_leaf(tree.if_true) or _has_a_leaf(tree.if_false)
+    return isinstance(tree, Leaf)
 
 
 def prove_on(tree: Tree[T], goal: Term, close: Closer) -> Proof:
