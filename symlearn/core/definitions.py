@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import itertools
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
-from typing import Any
 
 from flint import fmpq
 
 from symlearn.core import observing
-from symlearn.core.exact import Exact
+from symlearn.core.exact import Arm, Exact
 from symlearn.core.observing import Group
 from symlearn.core.point import Point, as_vectors, numeral, sure
 from symlearn.core.reals import Number, Real, Unsure, sign, total
-from symlearn.language.interpreter import Undefined, Vector
+from symlearn.language.interpreter import Undefined, Vector, remembered
 from symlearn.language.syntax import FORGONE
 from symlearn.rules.behaviour import Behaviour, Observation
 from symlearn.rules.rule import Rule
@@ -64,7 +63,7 @@ class Play:
         peers = self.point.variables["p"] if count else ()
         return observing.groups_from_shares(self.shares, peers, count, self._is_ordered)
 
-    def distinct_groups(self) -> list[Group]:
+    def _distinct_groups(self) -> list[Group]:
         """The groups that can meet. For a learner who is alone, one action stands for each class of `alike`."""
         if self._is_lone_learner:
             return [(members[0],) for members in self.alike]
@@ -99,22 +98,25 @@ class Play:
 
     def response(self, seen: Observation) -> list[Number]:
         """The probability of each action tomorrow, after an observation."""
-        if self.rule.updates:
-            self._run_updates(seen)
-        if self.model.response.only_observed:
-            observed = dict(seen).keys()
-            response: list[Number] = [0] * self.point.size
-            for r, chance in zip(observed, self.behaviour.respond_at_each(seen, observed), strict=True):
-                response[r - 1] = chance
-            return response
-        return self.behaviour.respond_at_each(seen, self.actions)
+        chances = self._chances(seen, self._possible_after(seen))
+        return [chances.get(action, 0) for action in self.actions]
 
-    def _run_updates(self, seen: Observation) -> None:
+    def _possible_after(self, seen: Observation) -> Sequence[int]:
+        """The actions in order, less any that by construction cannot be played after this observation."""
+        return sorted(dict(seen)) if self.model.response.only_observed else self.actions
+
+    def _chances(self, seen: Observation, targets: Sequence[int]) -> dict[int, Number]:
+        """The probability of each of these actions tomorrow."""
+        if self.rule.updates:
+            self._run_updates(seen, targets)
+        return dict(zip(targets, self.behaviour.respond_at_each(seen, targets), strict=True))
+
+    def _run_updates(self, seen: Observation, actions: Sequence[int]) -> None:
         """Raises `Undefined` where an update is, even one that the response does not read."""
         tomorrow = self.behaviour.after(seen)
         for name in self.rule.updates:
             if self.rule.state[name]:  # a vector's entries are worked out only when asked for
-                for action in self.actions:
+                for action in actions:
                     tomorrow[name](action)
 
     @cached_property
@@ -122,16 +124,31 @@ class Play:
         """Classes of actions that neither the rule nor the point can tell apart."""
         named, symmetric = self.rule.labels
         vectors = [value for value in self.point.variables.values() if isinstance(value, tuple)]
-        classes: dict[Any, list[int]] = {}
-        for k in self.actions:
-            if k <= named or not symmetric:
-                classes[k] = [k]
-                continue
-            # Equal numbers may get different keys, which costs only time. Different numbers never get the same key.
-            numbers = [*(vector[k - 1] for vector in vectors), *itertools.chain(*self.point.bandit[k - 1])]
-            key = tuple(x if isinstance(x, Real) else numeral(x) for x in numbers)
-            classes.setdefault(key, []).append(k)
+
+        @remembered
+        def key_of(number: Number) -> Hashable:
+            """Equal numbers may get different keys, which costs only time. Different ones never get the same key."""
+            return number if isinstance(number, Real) else numeral(number)
+
+        @remembered
+        def key_of_arm(arm: Arm) -> Hashable:
+            return tuple(map(key_of, itertools.chain(*arm)))
+
+        keys = zip(map(key_of_arm, self.point.bandit), *(map(key_of, vector) for vector in vectors), strict=True)
+        classes: dict[Hashable, list[int]] = {}
+        for k, key in zip(self.actions, keys, strict=True):
+            stands_alone = k <= named or not symmetric
+            classes.setdefault(k if stands_alone else key, []).append(k)
         return list(classes.values())
+
+    def _stand_ins(self, action: int) -> dict[int, int]:
+        """This action, and one of each class of `alike` among the rest, with how many actions each stands for."""
+        counts = {action: 1}
+        for members in self.alike:
+            others = [k for k in members if k != action]
+            if others:
+                counts[others[0]] = len(others)
+        return counts
 
     @cached_property
     def f(self) -> list[Number]:
@@ -145,12 +162,12 @@ class Play:
 
     def _f_over_groups(self) -> list[Number]:
         """Sums the response over everything that can be observed."""
-        responses = [(chance, self.response(seen)) for seen, chance in self.outcomes()]
-        changes = []
-        for place, today in enumerate(self.shares):
-            tomorrow = total(chance * response[place] for chance, response in responses if response[place])
-            changes.append(tomorrow - today)
-        return changes
+        terms: dict[int, list[Number]] = {action: [] for action in self.actions}
+        for seen, chance in self.outcomes():
+            for action, probability in self._chances(seen, self._possible_after(seen)).items():
+                if probability:
+                    terms[action].append(chance * probability)
+        return [total(terms[action]) - today for action, today in enumerate(self.shares, 1)]
 
     def _f_over_classes(self) -> list[Number]:
         """The same sum for an agent who is alone, in which one action stands for each class of `alike`.
@@ -167,12 +184,7 @@ class Play:
         change: dict[int, Number] = {}
         for members in self.alike:
             i = members[0]
-            # Playing i itself differs from playing another of its class, so that class has two terms.
-            # Each entry is an action that may be played, and the number of actions that it stands for.
-            played = [(others[0], len(others)) for others in self.alike if others is not members]
-            played.append((i, 1))
-            if len(members) > 1:
-                played.append((members[1], len(members) - 1))
+            played = self._stand_ins(i).items()  # playing i itself differs from playing another of its class
             tomorrow = total(weight * response(i) for j, count in played for weight, response in draws(j, count))
             change |= dict.fromkeys(members, tomorrow - self.shares[i - 1])
         return [change[i] for i in self.actions]
@@ -180,29 +192,51 @@ class Play:
     @cached_property
     def gain(self) -> Number:
         """The expected change in the average payoff: g, or EIP."""
+        return self.gain_from(self.f)
+
+    def gain_from(self, f: Sequence[Number]) -> Number:
+        """Σ f(i) πᵢ."""
         classes = self.alike if self.model.observes.is_own_draw else [[k] for k in self.actions]
         terms = []
         for members in classes:
             place = members[0] - 1
-            if change := self.f[place]:
+            if change := f[place]:
                 terms.append(len(members) * self.means[place] * change)
         return total(terms)
 
+    # Whether a response is a distribution
+
     def fault(self, seen: Observation) -> str:
         """Why the response to an observation is certainly no distribution, or has a negative rate; or nothing."""
+        return self._fault_among(dict.fromkeys(self._possible_after(seen), 1), seen)
+
+    def faults(self) -> Iterator[tuple[Observation, str]]:
+        """Observations that the bandit can give and whose response has a fault, if there are any, each with that."""
+        for _, there in self.in_each_world:
+            for group in there._distinct_groups():
+                for seen, _ in there.observations(group):
+                    if self._is_lone_learner:
+                        fault = there._fault_among(there._stand_ins(group[0]), seen)
+                    else:
+                        fault = there.fault(seen)
+                    if fault:
+                        yield seen, fault
+
+    def _fault_among(self, counts: Mapping[int, int], seen: Observation) -> str:
+        """The fault of a response, given the actions to look at, and how many actions each stands for."""
         try:
-            response = self.response(seen)
+            chances = self._chances(seen, sorted(counts))
         except Undefined as error:
             return f"the response is undefined: {error}"
+        negative = (action for action, chance in chances.items() if certain_sign(chance) < 0)
         if self.model.response.is_rate:
-            rates = (
-                action for action, rate in enumerate(response, 1) if action != seen[0][0] and certain_sign(rate) < 0
-            )
-            return next((f"the rate of switching to action {action} is negative" for action in rates), "")
-        for action, probability in zip(self.actions, response, strict=True):
-            if certain_sign(probability) < 0:
-                return f"action {action} gets a negative probability"
-        return "the probabilities do not sum to 1" if certain_sign(total(response) - 1) else ""
+            own_action, _ = seen[0]
+            switches = (action for action in negative if action != own_action)
+            return next((f"the rate of switching to action {action} is negative" for action in switches), "")
+        if action := next(negative, None):
+            return f"action {action} gets a negative probability"
+        in_all = total(chance if counts[action] == 1 else counts[action] * chance for action, chance in chances.items())
+        return "the probabilities do not sum to 1" if certain_sign(in_all - 1) else ""
 
 
 def certain_sign(value: Number) -> int:

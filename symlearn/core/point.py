@@ -15,7 +15,7 @@ from symlearn.core.exact import Arm, read_number
 from symlearn.core.numerals import formula
 from symlearn.core.reals import Number, Real, quotient, total
 from symlearn.errors import InputError, did_you_mean
-from symlearn.language.interpreter import Vector
+from symlearn.language.interpreter import Vector, remembered
 from symlearn.language.spellings import spelt
 from symlearn.language.syntax import FORGONE
 from symlearn.records.cases import Case, Entry, PrintedWorld
@@ -108,11 +108,12 @@ def lottery(low: Number, high: Number, mean: Number) -> Arm:
 
 
 def to_case(rule: Rule, point: Point) -> Case:
-    """The point as text, which `to_point` reads back."""
+    """The point as text, which `to_point` reads back. Thousands of actions may share one number, or one arm."""
+    written, merged = remembered(readable), remembered(lambda arm: arm_of(*arm))
 
     def entries(names: Iterable[str]) -> dict[str, Entry]:
         given = {name: point.variables[name] for name in names if name in point.variables}
-        return {name: tuple(map(readable, v)) if isinstance(v, tuple) else readable(v) for name, v in given.items()}
+        return {name: tuple(map(written, v)) if isinstance(v, tuple) else written(v) for name, v in given.items()}
 
     # A population determines its own shares, so they are not written beside it, and worlds determine the bandit.
     state = rule.state if point.population else [*rule.state, *_of_the_peers(rule)]
@@ -122,7 +123,7 @@ def to_case(rule: Rule, point: Point) -> Case:
         point.size,
         entries(rule.parameters),
         entries(state),
-        tuple({readable(payoff): readable(chance) for payoff, chance in arm_of(*arm)} for arm in bandit),
+        tuple({written(payoff): written(chance) for payoff, chance in merged(arm)} for arm in bandit),
         point.population,
         tuple((action, readable(payoff)) for action, payoff in point.observation),
         tuple(map(readable, forgone)),
@@ -144,10 +145,12 @@ def to_point(rule: Rule, case: Case) -> Point:
     shapes = {**rule.state, **_of_the_peers(rule)}
     optional = {*_of_the_peers(rule), *rule.fixed}
     variables |= _variables(shapes, case.state, "state", optional, case.actions)
-    bandit = tuple(
-        tuple((number(payoff, "bandit"), number(chance, "bandit")) for payoff, chance in arm.items())
-        for arm in case.bandit
-    )
+
+    @cache  # actions that are written alike share one arm, so what is found of it is found once
+    def arm_with(*outcomes: tuple[str, str]) -> Arm:
+        return tuple((number(payoff, "bandit"), number(chance, "bandit")) for payoff, chance in outcomes)
+
+    bandit = tuple(arm_with(*arm.items()) for arm in case.bandit)
     observation = tuple((action, number(payoff, "observation")) for action, payoff in case.observation)
     for key, given in (("payoffs", case.payoffs), ("worlds", case.worlds)):
         if given and not rule.forgone:

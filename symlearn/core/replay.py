@@ -1,7 +1,7 @@
 """Judges whether a point refutes a claim. A `Refutation` is made here, or in `claims` for a user's own."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,13 +12,14 @@ from symlearn.core.point import Point, numeral, to_case, to_point
 from symlearn.core.properties import ABOUT_A_BANDIT, ABOUT_ONE_STEP, Failure, broken_assumption, refuse_unknown
 from symlearn.core.reals import Number, Unsure, approximate, ball
 from symlearn.errors import InputError
-from symlearn.language.interpreter import Undefined
+from symlearn.language.interpreter import Undefined, remembered
 from symlearn.records.cases import Case, Evaluation, Figure, Outcome
 from symlearn.rules.behaviour import Observation
 from symlearn.rules.rule import Rule
 
 SHOWN_OUTCOMES = 24
 SHOWN_ACTIONS = 6
+Motion = Callable[[Play], Sequence[Number]]  # a way to work out f
 
 
 @dataclass(frozen=True)
@@ -36,14 +37,17 @@ def refutes(rules: Sequence[Rule], claim: str, point: Point) -> Failure:
     """
     refuse_unknown(rules, claim)
     try:
-        plays = [Play(rule, point) for rule in rules]
-        if any(map(objection, plays)):
-            return Failure.NONE
-        if claim in ABOUT_ONE_STEP:
-            return Failure.STRICT if ABOUT_ONE_STEP[claim](plays[0], point.observation) else Failure.NONE
-        return ABOUT_A_BANDIT[claim](*plays)
+        return _failure([Play(rule, point) for rule in rules], claim)
     except (Undefined, Unsure):  # only what is certain refutes
         return Failure.NONE
+
+
+def _failure(plays: list[Play], claim: str) -> Failure:
+    if any(map(objection, plays)):
+        return Failure.NONE
+    if claim in ABOUT_ONE_STEP:
+        return Failure.STRICT if ABOUT_ONE_STEP[claim](plays[0], plays[0].point.observation) else Failure.NONE
+    return ABOUT_A_BANDIT[claim](*plays)
 
 
 def printed(rule: Rule, point: Point) -> Case:
@@ -51,7 +55,7 @@ def printed(rule: Rule, point: Point) -> Case:
     play = Play(rule, point)
     fixed = {name: play.behaviour.scope[name] for name in rule.fixed}
     values = {name: tuple(map(value, play.actions)) if callable(value) else value for name, value in fixed.items()}
-    bandit = tuple(map(_by_payoff, point.bandit))
+    bandit = tuple(map(remembered(_by_payoff), point.bandit))
     return to_case(rule, replace(point, variables={**values, **point.variables}, bandit=bandit))
 
 
@@ -63,17 +67,27 @@ def _by_payoff(arm: Arm) -> Arm:
 
 def replay(rules: Sequence[Rule], claim: str, point: Point) -> Refutation | None:
     """Prints the point, reads it back, and judges what was read, so the case that a user sees is the one judged."""
+    refuse_unknown(rules, claim)
     case = printed(rules[0], point)
     try:
         point = to_point(rules[0], case)
-        if not refutes(rules, claim, point):
+        plays = [Play(rule, point) for rule in rules]
+        if not _failure(plays, claim):
             return None
-        return Refutation(claim, _evaluation([Play(rule, point) for rule in rules], case, claim))
-    except (InputError, Unsure):
+        return Refutation(claim, _evaluation(plays, case, claim, f_by_definition))
+    except (InputError, Undefined, Unsure):
         return None
 
 
-def evaluate(rule: Rule, case: Case) -> Evaluation:
+def f_by_definition(play: Play) -> Sequence[Number]:
+    """Raises `InputError` if some response in the bandit is no distribution, since f then means nothing."""
+    for seen, fault in play.faults():
+        shown = ", ".join(f"action {action} paying {numeral(payoff)}" for action, payoff in seen)
+        raise InputError(f"the rule is not valid in this case: after {shown}, {fault}")
+    return play.f
+
+
+def evaluate(rule: Rule, case: Case, motion: Motion = f_by_definition) -> Evaluation:
     """What the rule does in a user's case. Raises `InputError` if its claims do not cover that case."""
     point = to_point(rule, case)
     if not point.bandit and not point.observation:
@@ -86,7 +100,7 @@ def evaluate(rule: Rule, case: Case) -> Evaluation:
         play = Play(rule, point)
         if why := objection(play):
             raise InputError(f"the rule's claims do not cover this case: {why}")
-        return _evaluation([play], case, "")
+        return _evaluation([play], case, "", motion)
     except (Undefined, Unsure) as error:
         raise InputError(f"the rule cannot be evaluated in this case: {error}") from None
 
@@ -97,12 +111,10 @@ def figure(value: Number) -> Figure:
 
 def figures(values: Sequence[Number]) -> tuple[Figure, ...]:
     """A figure for each number. One that is repeated is written once."""
-    distinct = {id(value): value for value in values}
-    known = {key: figure(value) for key, value in distinct.items()}
-    return tuple(known[id(value)] for value in values)
+    return tuple(map(remembered(figure), values))
 
 
-def _evaluation(plays: list[Play], case: Case, claim: str) -> Evaluation:
+def _evaluation(plays: list[Play], case: Case, claim: str, motion: Motion) -> Evaluation:
     """The figures that a reader needs to check the case by hand."""
     play, found = plays[0], dict[str, Any]()
     if seen := play.point.observation:
@@ -114,11 +126,11 @@ def _evaluation(plays: list[Play], case: Case, claim: str) -> Evaluation:
     if play.rule.state or has_motion:  # the shares follow from her state, or are the population's
         found["shares"] = figures(play.shares)
     if has_motion:
-        for each in plays:
-            _refuse_invalid(each)
-        found |= {"means": figures(play.means), "f": figures(play.f), "gain": figure(play.gain)}
+        f = motion(play)
+        found |= {"means": figures(play.means), "f": figures(f), "gain": figure(play.gain_from(f))}
         if len(plays) > 1:
-            found["rival_gain"] = figure(plays[1].gain)
+            rival = plays[1]
+            found["rival_gain"] = figure(rival.gain_from(motion(rival)))
         else:
             found["outcomes"] = _outcomes(play)
     return Evaluation(case, play.rule.kind, observes=play.model.observes, claim=claim, **found)
@@ -145,16 +157,6 @@ def _shown_response(play: Play, seen: Observation) -> tuple[Figure, ...]:
     if play.model.response.is_rate:
         response[seen[0][0] - 1] = 0
     return figures(response)
-
-
-def _refuse_invalid(play: Play) -> None:
-    """Raises if some response in the bandit is no distribution, since f and the gain then mean nothing."""
-    for _, there in play.in_each_world:
-        for group in there.distinct_groups():
-            for seen, _ in there.observations(group):
-                if fault := there.fault(seen):
-                    shown = ", ".join(f"action {action} paying {numeral(payoff)}" for action, payoff in seen)
-                    raise InputError(f"the rule is not valid in this case: after {shown}, {fault}")
 
 
 def _outcomes(play: Play) -> tuple[Outcome, ...]:
