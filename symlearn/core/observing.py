@@ -20,7 +20,9 @@ Group = tuple[int, ...]  # each member's action, one's own first
 Item = TypeVar("Item")
 
 
-def _draws(options: Sequence[tuple[Item, Number]], count: int, ordered: bool) -> Iterator[tuple[list[Item], Number]]:
+def independent_draws(
+    options: Sequence[tuple[Item, Number]], count: int, ordered: bool
+) -> Iterator[tuple[list[Item], Number]]:
     """So many independent draws from some options with their chances, and how likely each result is."""
     places = range(len(options))
     results = (
@@ -46,7 +48,7 @@ def groups_from_shares(
     """One's own action is drawn from the first shares, and those of so many peers from the second."""
     options = _in_use(peers)
     for action, share in _in_use(own):
-        for others, chance in _draws(options, count, ordered):
+        for others, chance in independent_draws(options, count, ordered):
             yield (action, *others), share * chance
 
 
@@ -55,7 +57,7 @@ def groups_in_population(population: Sequence[int], count: int, ordered: bool) -
     players = Counter(population)
     options = [(action, 1) for action in sorted(players)]
     for action, _ in options:
-        for others, orders in _draws(options, count, ordered):
+        for others, orders in independent_draws(options, count, ordered):
             group = (action, *others)
             ways = orders * math.prod(math.perm(players[each], times) for each, times in Counter(group).items())
             if ways:
@@ -71,6 +73,6 @@ def observations(group: Group, bandit: Sequence[Arm], ordered: bool) -> Iterator
         return
     own, *peers = group
     runs = [(own, 1), *((action, len(list(run))) for action, run in itertools.groupby(peers))]
-    for parts in itertools.product(*(_draws(bandit[action - 1], count, ordered) for action, count in runs)):
+    for parts in itertools.product(*(independent_draws(bandit[action - 1], count, ordered) for action, count in runs)):
         seen = [(action, payoff) for (action, _), (paid, _) in zip(runs, parts, strict=True) for payoff in paid]
         yield seen, math.prod(chance for _, chance in parts)

@@ -18,7 +18,8 @@ A form takes this path:
 
 `motion_forms` chooses the forms of f and of the `gain`, with the help of `means_only`, `replicator`, `flows`,
 `shapes` and `through_softmax`. Where more than the means of forgone payoffs matters, `worlds` takes the mean of its
-forms for sure payoffs. `coefficients` and `games` give the other forms.
+forms for sure payoffs. `coefficients` and `games` give the other forms. `large_cases` puts a form of f to use, so
+that `evaluate` is quick with many actions.
 
 Beside the kernel, these are trusted, with the cross-check as a net under them:
 

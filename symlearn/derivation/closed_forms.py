@@ -57,7 +57,7 @@ def _unchecked_derivations(prover: Prover, population: Sequence[int], game: bool
         as_defined = with_draws.as_defined()
         yield as_defined
         if prover.subject.observes.size < LARGE_GROUP:
-            valid = _validity(prover)
+            valid = validity(prover)
             yield replace(as_defined, valid=valid)
 
     forms = _forms(prover, by_means=True) if needs_only_means(prover) else with_draws
@@ -66,7 +66,7 @@ def _unchecked_derivations(prover: Prover, population: Sequence[int], game: bool
     found = forms.simplified(() if forms.is_large else with_draws.definition)
     if valid is None:  # with many actions or samples the verdict can take longer than the forms, which were asked for
         yield found
-        valid = _validity(prover)
+        valid = validity(prover)
     found = replace(found, valid=valid)
     yield found
 
@@ -81,7 +81,7 @@ def _forms(prover: Prover, by_means: bool) -> MotionForms | WorldForms:
     return MotionForms(prover, by_means)
 
 
-def _validity(prover: Prover) -> Verdict:
+def validity(prover: Prover) -> Verdict:
     """Whether the rule is valid. A less patient prover is asked, so that a hard case does not cost the forms time."""
     haste = 4 if prover.subject.observes.size < LARGE_GROUP else 16  # each case of a large group costs more
     _, result = next(verdicts(Prover(prover.subject, prover.patience / haste), ["valid"], shrunk=False))

@@ -132,9 +132,9 @@ class MotionForms:
         """f in the first shape that serves: the replicator dynamic, then a short one, then the definition."""
         # Where f has a formula for each action, the first shows which shape suits them all.
         first = self.f.at(i=1) if labels_every_action(self.prover) else self.f
-        proposed = [] if self.is_large else self._proposed(first)
+        proposed = [] if self.is_large else self.proposed(first)
         if proposed:
-            speed = replicator.find_speed(self.prover, self.glossary, self._proposed)
+            speed = replicator.find_speed(self.prover, self.glossary, self.proposed)
             if speed is not None:
                 return self._as_replicator(polished(self.prover, Quantity(speed)))
         algebra_helps = any(size(formula) <= size(self._written_out(first)) for formula in proposed)
@@ -167,7 +167,7 @@ class MotionForms:
     def _weights(self) -> coordinates.Coordinates | None:
         return coordinates.find(self.prover)
 
-    def _proposed(self, quantity: Quantity) -> list[Node]:
+    def proposed(self, quantity: Quantity) -> list[Node]:
         return self.through_sigma(quantity) or proposals(self.prover, quantity.calculation)
 
     def _written_out(self, quantity: Quantity) -> Node:

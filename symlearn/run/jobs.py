@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from symlearn.checks.verdicts import verdicts
@@ -79,7 +79,9 @@ def equilibria(seats: Sequence[Seat]) -> Iterator[Findings]:
 
 
 def evaluate(rule: Rule, case: Case) -> Iterator[Evaluation]:
-    yield replay.evaluate(rule, case)
+    from symlearn.derivation.large_cases.choosing import quickest_f
+
+    yield replay.evaluate(rule, case, partial(quickest_f, patience=PATIENCE))
 
 
 def prove(rule: Rule, claim: Mapping[str, Any], detail: Detail) -> Iterator[Result]:
