@@ -7,6 +7,7 @@ from symlearn.records.status import INTERRUPTED
 
 NO_ENGINE = ("rules", "show")  # the commands that seldom need a worker
 COLLECT_AFTER = 200_000  # objects: more than loading the commands makes, none of which are garbage
+SIMULATING = ("simulate", "plot")  # their garbage is few objects, but large arrays, so collecting it cannot wait
 
 
 def _needs_engine(words: list[str]) -> bool:
@@ -19,7 +20,8 @@ def _needs_engine(words: list[str]) -> bool:
 
 def main() -> None:
     """Starts a worker before anything else, so that it loads while the commands do."""
-    gc.set_threshold(COLLECT_AFTER)
+    if set(sys.argv[1:2]).isdisjoint(SIMULATING):
+        gc.set_threshold(COLLECT_AFTER)
     try:
         if _needs_engine(sys.argv[1:]):
             from symlearn.run import pool

@@ -86,3 +86,17 @@ def test_show_writes_a_file_with_no_help_from_the_shell(run, tmp_path):
 
 def test_the_version_is_that_of_the_package(run):
     assert run("--version").stdout == f"symlearn {sl.__version__}\n"
+
+
+@pytest.mark.skipif(not hasattr(os, "wait4"), reason="it reads the child's peak memory")
+def test_the_command_frees_the_arrays_of_past_steps(tmp_path):
+    (tmp_path / "game.toml").write_text('bandit = ["1/3", "1/2", "2/3"]')
+
+    def peak_memory(steps):
+        words = f"-m symlearn simulate cross game.toml --summary --runs 20000 --steps {steps} -o out.csv".split()
+        with subprocess.Popen([sys.executable, *words], cwd=tmp_path) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        assert status == 0
+        return usage.ru_maxrss
+
+    assert peak_memory(300) < 3 * peak_memory(10)
