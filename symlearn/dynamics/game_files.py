@@ -15,7 +15,7 @@ from symlearn.dynamics.games import ROUNDING, Game, Side
 from symlearn.errors import InputError
 from symlearn.files.csv_games import csv_game
 from symlearn.files.nfg_games import nfg_game
-from symlearn.files.reading import read_text, toml_with_formulas, within_limits
+from symlearn.files.reading import ON_PAIRS, read_text, toml_with_formulas, within_limits
 from symlearn.files.tables import below_heading, formula_text, known_keys, listed, plain_word, subtable, whole_number
 from symlearn.floating.arrays import Array, read_constant, read_number, value_of
 from symlearn.input_limits import SimulationLimits as limits
@@ -79,6 +79,8 @@ def _table_in(path: Path) -> dict[str, Any]:
 
 
 def _toml_game(text: str) -> dict[str, Any]:
+    if "=" not in text and ":" not in text:
+        raise InputError("this has no key = value, as TOML would: if it is a table of payoffs, end its name in .csv")
     return toml_with_formulas(text, lambda table: _read_game(table, ""))
 
 
@@ -253,6 +255,9 @@ def _is_subscript(node: Node, size: int) -> bool:
 
 
 def _matrix(given: Any, key: str) -> tuple[tuple[Lottery, ...], ...]:
+    match given:
+        case [[[_, _], *_], *_]:
+            raise InputError(ON_PAIRS, key)
     rows = tuple(_lotteries(row, f"{key}[{a}]") for a, row in enumerate(_counted(given, key), 1))
     if any(len(row) != len(rows[0]) for row in rows):
         raise InputError("its rows differ in length", key)

@@ -13,6 +13,10 @@ NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?: ?/ ?\d+)?"
 PAIR = re.compile(rf"[(\[]? ?({NUMBER}) ?[,;] ?({NUMBER}) ?[)\]]?")
 WITH_COMMA = re.compile(r"[-+]?(\d+),(\d+)(?:[eE][-+]?\d+)?")
 THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[,.]\d{3}")
+THOUSANDS_AND_DECIMALS = re.compile(r"[-+]?[1-9]\d{0,2}(?:(?:,\d{3})+\.|(?:\.\d{3})+,)\d+")  # or else a pair
+SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]?")  # such as #DIV/0! and #N/A
+RULING = re.compile(r"[-=:+]{2,}")  # as under the header of a table in Markdown. One dash may be a missing payoff
+MINUS = re.compile("[−–]")
 LOOKS_NUMERIC = re.compile(r"[-+(\[ .]*\d[-+\d.,;/ eE%)\]]*")
 
 
@@ -42,9 +46,22 @@ def csv_game(text: str) -> dict[str, Any]:
     if len(first) != len(first[0]):
         advice = "a symmetric game is square, and two populations need a pair such as (3, 0) in each cell"
         raise InputError(f"found {len(first)} rows of {len(first[0])} payoffs from line {rows[0].line} on: {advice}")
-    if len(set(row_names)) == len(column_names) > 0 and set(row_names) == set(column_names):
-        first = [[row[column_names.index(action)] for action in row_names] for row in first]  # in the rows' order
+    if row_names and column_names:
+        order = _order_of_columns(row_names, column_names)
+        first = [[row[place] for place in order] for row in first]
     return _side(first, row_names or column_names)
+
+
+def _order_of_columns(row_names: list[str], column_names: list[str]) -> list[int]:
+    """The column of each row's action, in a symmetric game. Columns with names of their own are taken as they stand."""
+    rows, columns = list(map(plain_word, row_names)), list(map(plain_word, column_names))
+    if len(set(rows)) == len(rows) and set(rows) == set(columns):
+        return list(map(columns.index, rows))
+    for place, (row, column) in enumerate(zip(rows, columns, strict=True)):
+        if row != column and row in columns:
+            found = f"{row_names[place]!r} is row {place + 1} but column {columns.index(row) + 1}"
+            raise InputError(f"{found}, and the other names do not match: give rows and columns the same names")
+    return list(range(len(rows)))
 
 
 def _side(payoffs: list[list[str]], names: list[str]) -> dict[str, Any]:
@@ -59,20 +76,30 @@ def _rows(text: str) -> tuple[list[_Row], str]:
             rows = [_Row(reader.line_num, list(map(_cleaned, cells))) for cells in reader]
         except csv.Error as error:
             raise InputError(f"not valid CSV: {error}", f"line {reader.line_num}") from None
-        rows = [_Row(line, _rejoined(cells, separator)) for line, cells in rows if not "".join(cells).startswith("#")]
+        rows = [_Row(line, _rejoined(cells, separator)) for line, cells in rows if not _is_skipped(cells)]
         filled = [place for place, row in enumerate(rows) if sum(map(bool, row.cells)) > 1]
         with_numbers = [place for place in filled if any(map(_is_numeric, rows[place].cells))]
         # A quoted pair holds a separator that is not the file's, and splitting there leaves a stray quote.
         if len(with_numbers) > 1 and not any('"' in rows[place].cells[-1] for place in with_numbers):
             kept = [row for place, row in enumerate(rows) if place in filled or any(map(_is_numeric, row.cells))]
             return _without_empty_columns(_from_header(kept)), separator
-    raise InputError("expected a matrix: at least two lines, each with the payoffs of one action")
+    advice = "and with no currency signs, units or outer brackets"
+    raise InputError(f"expected a matrix: at least two lines, each with the payoffs of one action, {advice}")
+
+
+def _is_skipped(cells: list[str]) -> bool:
+    """Whether the line is a comment or a ruling. A row whose first payoff is a spreadsheet's error is neither."""
+    filled = list(filter(None, cells))
+    if filled and filled[0].startswith("#"):
+        return not SPREADSHEET_ERROR.fullmatch(filled[0])
+    return all(map(RULING.fullmatch, filled))
 
 
 def _cleaned(cell: str) -> str:
     """With single spaces; and with plain digits and signs, if it is a number."""
-    plain = " ".join(unicodedata.normalize("NFKC", cell).replace("−", "-").split())
-    return plain if _is_numeric(plain) else " ".join(cell.split())
+    plain = " ".join(MINUS.sub("-", unicodedata.normalize("NFKC", cell)).split())
+    has_raised_digit = any(sign.isdigit() and not sign.isdecimal() for sign in cell)  # in plain digits, 2² would be 22
+    return plain if _is_numeric(plain) and not has_raised_digit else " ".join(cell.split())
 
 
 def _rejoined(cells: list[str], separator: str) -> list[str]:
@@ -189,7 +216,7 @@ def _refuse_thousands(rows: list[_Row], separator: str, decimal_commas: bool) ->
     else:  # spreadsheets separate by semicolons where the comma is decimal
         decimal = "," if separator == ";" else "."
     for line, cell in cells:
-        if THOUSANDS.fullmatch(cell) and decimal not in cell:
+        if THOUSANDS_AND_DECIMALS.fullmatch(cell) or (THOUSANDS.fullmatch(cell) and decimal not in cell):
             advice = "write numbers with no mark between thousands, and a pair in brackets"
             raise InputError(f"{cell} can be read in two ways: {advice}", f"line {line}")
 

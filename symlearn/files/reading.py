@@ -15,14 +15,18 @@ from symlearn.language.pasted_latex import NOT_LATEX
 
 # TOML's reader takes quadratic time over a key such as a.a.a.…
 DOTTED_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){12}""")
-# A bandit such as [0,5, 0,7], where only some commas have a space. No other list can have any length.
+# A list such as [0,5, 0,7], where only some commas have a space. It is sought where any length would pass: in a bandit,
+# and in the first row of a matrix, which need not be square if there is a second population.
 DECIMAL_COMMAS = re.compile(
-    r"""(?:^|[{,])[ \t]*+["']?bandit["']?\s*+[=:]\s*+\[(?=[-\d,\s]*, ++[-\d])[-\d,\s]*?\d(,)\d""",
+    r"""(?:^|[{,])[ \t]*+["']?(?:(?P<bandit>bandit)["']?\s*+[=:]|payoffs["']?\s*+=\s*+\[)"""
+    r"""\s*+\[(?=[-\d,\s]*, ++[-\d])[-\d,\s]*?\d(?P<comma>,)\d""",
     re.IGNORECASE | re.MULTILINE,
 )
+SECOND_POPULATION = re.compile(r"^[ \t\[]*+second[ \t]*+[\].=]", re.IGNORECASE | re.MULTILINE)
 WIDE_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 BACKSLASH = re.compile(r"""(?P<escape>\\(?:[btnfr"\\\r\n]|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}))|\\""")
 ON_BACKSLASHES = 'a backslash in "…" must be doubled, and formulas have none: they are not LaTeX'
+ON_PAIRS = "a matrix holds one player's payoffs: put the other's under [second], or give the pairs in a CSV file"
 # Patterns for a line that is not TOML, each with its advice. The first that fits is taken, and the last fits any.
 TOML_SLIPS = {
     r"```.*": "remove the ``` lines",
@@ -32,6 +36,10 @@ TOML_SLIPS = {
     ),
     r".*\\.*": ON_BACKSLASHES,
     r"\s*\w+\s*:.*": 'write key = "value"',
+    r"""[^"'#]*[−–].*""": "write a minus sign as a plain -",
+    r"""[^"'#]*[=\[,\s-]\.\d.*""": "write a digit before the point, as 0.5",
+    r"""[^"'#]*\[\s*\([-\d.\s]+,.*""": ON_PAIRS,
+    r"""[^"'#]*\[[-\d.]+[ ;]+-?\d.*""": "put commas between entries, and each row in brackets: [[3, 0], [5, 1]]",
     r".*": 'formulas and fractions go in quotes, as "1/3", and in triple quotes if they take several lines',
 }
 
@@ -88,9 +96,7 @@ def within_limits(text: str) -> str:
 
 def _table(text: str, loads: Callable[[str], Any]) -> dict[str, Any]:
     text = within_limits(text)
-    if comma := DECIMAL_COMMAS.search(text):
-        advice = "write decimals with a point, or put a space after every comma"
-        raise InputError(f"this could be one number or two: {advice}", "bandit", text, comma.start(1))
+    _refuse_decimal_commas(text)
     try:
         table = loads(text)
     except RecursionError:
@@ -102,6 +108,15 @@ def _table(text: str, loads: Callable[[str], Any]) -> dict[str, Any]:
     if not isinstance(table, dict):
         raise InputError(f"expected an object in {{…}}, not {kind_of(table)}")
     return table
+
+
+def _refuse_decimal_commas(text: str) -> None:
+    has_two_populations = SECOND_POPULATION.search(text)
+    for found in DECIMAL_COMMAS.finditer(text):
+        if found["bandit"] or has_two_populations:
+            key = "bandit" if found["bandit"] else "payoffs"
+            advice = "write decimals with a point, or put a space after every comma"
+            raise InputError(f"this could be one number or two: {advice}", key, text, found.start("comma"))
 
 
 def _from_toml(text: str) -> Any:

@@ -34,6 +34,10 @@ def matrices(game):
         (",C,D\nC,3,0\nD,5,1", "CD"),
         ("me,D,C\nC,0,3\nD,1,5", "CD"),
         ('"C","D"\n"C",3,0\n"D",5,1', "CD"),
+        ("me,d,c\nC,0,3\nD,1,5", "CD"),
+        ("me,vs C,vs D\nC,3,0\nD,5,1", "CD"),
+        ("| | C | D |\n|---|:-:|---|\n| C | 3 | 0 |\n| D | 5 | 1 |", "CD"),
+        ("# 2 by 2, in euros\n３,–0\n5,1", None),
         (",0,1\n0,3,0\n1,5,1", "01"),
         ("price,1,2\n1,3,0\n2,5,1", "12"),
         ("A dilemma,,,\n,,,\n,,C,D\n,C,3,0\n,D,5,1\nFrom a textbook,,,", "CD"),
@@ -75,6 +79,20 @@ def test_files_of_two_players(tmp_path, name, text):
         ("game.csv", "3,0\n5,one", "line 2: expected a number"),
         ("game.csv", "3,0,1\n5,,1\n1,1,1", "not an empty cell"),
         ("game.csv", "3,0,1\n5,1,1", "a symmetric game is square"),
+        ("game.csv", "1.250,5;1.000,5\n2.000,25;3.100,1", "line 1: 1.250,5 can be read in two ways"),
+        ("game.csv", "1,250.5;1,000.5\n2,000.25;3,100.1", "line 1: 1,250.5 can be read in two ways"),
+        ("game.csv", "#DIV/0!,(0, 1)\n(2, 3),(4, 5)\n(6, 7),(8, 9)", "not '#DIV/0!'"),
+        ("game.csv", "(0, 1),(2, 3)\n-,-\n(6, 7),(8, 9)", "line 2: expected a number"),
+        ("game.csv", "2²,0\n5,1", "not '2²'"),
+        ("game.csv", ",dove,hawks\nhawk,4,-1\ndove,2,0", "'dove' is row 2 but column 1"),
+        ("game.csv", "$3,$0\n$5,$1", "no currency signs"),
+        ("game.txt", "3\t0\n5\t1", "end its name in .csv"),
+        ("game.toml", "payoffs = [[0,5, 1], [0,2, 1]]\n[second]\npayoffs = [[1, 0,5], [1, 0,2]]", "one number or two"),
+        ("game.toml", "payoffs = [[(3, 3), (0, 5)], [(5, 0), (1, 1)]]", "under [second]"),
+        ("game.toml", "payoffs = [[[3, 3], [0, 5]], [[5, 0], [1, 1]]]", "under [second]"),
+        ("game.toml", "payoffs = [[−1, 4], [0, 2]]", "as a plain -"),
+        ("game.toml", "payoffs = [[.5, 4], [0, 2]]", "a digit before the point"),
+        ("game.toml", "payoffs = [3 0; 5 1]", "commas between entries"),
         ("game.csv", "3,0", "at least two lines"),
         ("game.nfg", 'NFG 1 R "" { "a" "b" "c" } { 2 2 2 }', "two players, and this one has 3"),
         ("game.nfg", NFG + "{ 2 2 } 1 2 3", "expected 8 payoffs"),
@@ -90,6 +108,11 @@ def test_files_of_two_players(tmp_path, name, text):
 def test_what_cannot_be_read_is_named(tmp_path, name, text, message):
     with pytest.raises(sl.InputError, match=re.escape(message)):
         loaded(tmp_path, name, text)
+
+
+def test_a_square_matrix_may_space_its_commas_unevenly(tmp_path):
+    game = loaded(tmp_path, "game.toml", "payoffs = [[10,20, 3], [ 4, 5,60], [ 7, 8, 9]]")
+    assert matrices(game) == [[[10, 20, 3], [4, 5, 60], [7, 8, 9]]]
 
 
 def test_arrays_and_nashpy_games():
