@@ -59,7 +59,7 @@ def by_action(seen: Iterable[tuple[int, Number | None]]) -> dict[int, list[Numbe
 
 def losing_action(subject: Subject, level: Point) -> int | None:
     """An action that loses ground."""
-    plays = [Play(rule, level) for rule in subject.rules]
+    plays = [Play(rule, level, pooled=True) for rule in subject.rules]
     f = plays[0].f
     if len(plays) > 1:
         f = [own - rival for own, rival in zip(f, plays[1].f, strict=True)]

@@ -12,7 +12,8 @@ from flint import fmpq
 from symlearn.core import observing
 from symlearn.core.exact import Arm, Exact
 from symlearn.core.observing import Group
-from symlearn.core.point import Point, as_vectors, numeral, sure
+from symlearn.core.point import Point, as_vectors, mean_of, numeral, sure
+from symlearn.core.pooling import exact_at
 from symlearn.core.reals import Number, Real, Unsure, sign, total
 from symlearn.language.interpreter import Undefined, Vector, remembered
 from symlearn.language.syntax import FORGONE
@@ -23,10 +24,14 @@ FEW_PEERS = 2  # with more, an imitator's peers are listed in one order, which s
 
 
 class Play:
-    """A rule at a point. Making one raises `Undefined` if the ends of the payoff range are undefined there."""
+    """A rule at a point. Making one raises `Undefined` if the ends of the payoff range are undefined there.
 
-    def __init__(self, rule: Rule, point: Point) -> None:
-        self.rule, self.point, self.domain = rule, point, Exact(point.size, point.bandit)
+    A `pooled` play is quicker among many actions, but no formula other than the rule's own may be run in its domain.
+    """
+
+    def __init__(self, rule: Rule, point: Point, pooled: bool = False) -> None:
+        self.rule, self.point, self.pooled = rule, point, pooled
+        self.domain = exact_at(point, rule.labels) if pooled else Exact(point.size, point.bandit)
         self.behaviour = Behaviour(rule, self.domain, as_vectors(point.variables))
         self.actions = self.domain.actions
         self.model = rule.model
@@ -36,15 +41,13 @@ class Play:
     @cached_property
     def means(self) -> list[Number]:
         """Each action's mean payoff. Actions that share an arm share the number, so it is worked out once."""
-        arms = {id(arm): arm for arm in self.point.bandit}
-        means = {key: total(payoff * chance for payoff, chance in arm) for key, arm in arms.items()}
-        return [means[id(arm)] for arm in self.point.bandit]
+        return list(map(remembered(mean_of), self.point.bandit))
 
     @cached_property
     def shares(self) -> list[Number]:
         """How likely each action is to be played today."""
         if self.model.holds.mixes:
-            return list(map(self.behaviour.sigma, self.actions))
+            return self.domain.each(self.behaviour.sigma)
         if population := self.point.population:
             counts = Counter(population)
             return [fmpq(counts[action], len(population)) if action in counts else 0 for action in self.actions]
@@ -87,7 +90,7 @@ class Play:
         for chance, payoffs in self.point.every_world():
             if sign(chance):
                 point = Point(self.point.size, {**self.point.variables, FORGONE: payoffs}, tuple(map(sure, payoffs)))
-                plays.append((chance, Play(self.rule, point)))
+                plays.append((chance, Play(self.rule, point, self.pooled)))
         return plays
 
     @property

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from symlearn.core.exact import Arm
+from symlearn.core.point import mean_of
 from symlearn.core.reals import Number, sign, total
 
 Order = Callable[[Arm, Arm], bool]  # whether the first is at least as good as the second
@@ -27,7 +28,7 @@ def first_order(first: Arm, second: Arm) -> bool:
 
 def less_risky(first: Arm, second: Arm) -> bool:
     """The second is a mean-preserving spread of the first, or the same."""
-    gap = total(x * chance for x, chance in first) - total(x * chance for x, chance in second)
+    gap = mean_of(first) - mean_of(second)
     return not sign(gap) and _never_more(first, second, lambda shortfall: shortfall if sign(shortfall) > 0 else 0)
 
 

@@ -1,7 +1,7 @@
 """The domain of exact numbers, at a concrete number of actions."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -84,10 +84,20 @@ class Exact(Deciding):
         raise no_such_action(formula(value), self.size)
 
     def loop(self, kind: str, body: Vector, condition: Vector | None = None) -> Value:
-        self.allowance.terms -= self.size
+        self.spend(self.size)
+        return self.combined(kind, (body(k) for k in self.actions if condition is None or condition(k)))
+
+    def each(self, vector: Vector) -> list[Value]:
+        """The vector's entry for every action."""
+        return list(map(vector, self.actions))
+
+    def spend(self, terms: int) -> None:
+        self.allowance.terms -= terms
         if self.allowance.terms < 0:
             raise reals.Unsure("it has too many terms to work out")
-        values = (body(k) for k in self.actions if condition is None or condition(k))
+
+    def combined(self, kind: str, values: Iterable[Value]) -> Value:
+        """The value of a loop that has these terms."""
         if kind == "sum":
             return reals.total(values)
         if kind == "prod":

@@ -17,7 +17,7 @@ from symlearn.core.claims import Statement, Table
 from symlearn.core.coverage import bad_payoff, objection
 from symlearn.core.definitions import Play
 from symlearn.core.exact import Arm
-from symlearn.core.point import Point, World, lottery, numeral, sure
+from symlearn.core.point import Point, World, lottery, mean_of, numeral, sure
 from symlearn.core.reals import Number, Unsure, rational, sign
 from symlearn.language.interpreter import Scope, Undefined
 from symlearn.language.syntax import FORGONE
@@ -191,7 +191,7 @@ class NetPoints:
         """All but one arm become sure: of their mean, or where payoffs are binary, of their first payoff."""
         kept = self.random.randrange(len(bandit))
         ends_only = self.rule.model.environments.ends_only
-        payoffs = [arm[0][0] if ends_only else reals.total(x * chance for x, chance in arm) for arm in bandit]
+        payoffs = [arm[0][0] if ends_only else mean_of(arm) for arm in bandit]
         return tuple(arm if place == kept else sure(payoffs[place]) for place, arm in enumerate(bandit))
 
     def _payoffs(self, play: Play) -> list[Number]:

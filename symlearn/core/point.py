@@ -96,6 +96,10 @@ def arm_of(*outcomes: tuple[Number, Number]) -> Arm:
     return tuple(_merged(outcomes, numeral))
 
 
+def mean_of(arm: Arm) -> Number:
+    return total(payoff * chance for payoff, chance in arm)
+
+
 def sure(payoff: Number) -> Arm:
     """The distribution that always gives this payoff."""
     return ((payoff, 1),)

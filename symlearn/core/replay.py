@@ -37,7 +37,7 @@ def refutes(rules: Sequence[Rule], claim: str, point: Point) -> Failure:
     """
     refuse_unknown(rules, claim)
     try:
-        return _failure([Play(rule, point) for rule in rules], claim)
+        return _failure([Play(rule, point, pooled=True) for rule in rules], claim)
     except (Undefined, Unsure):  # only what is certain refutes
         return Failure.NONE
 
@@ -52,9 +52,9 @@ def _failure(plays: list[Play], claim: str) -> Failure:
 
 def printed(rule: Rule, point: Point) -> Case:
     """The point as a case, with the values that the rule fixes written in."""
-    play = Play(rule, point)
+    play = Play(rule, point, pooled=True)
     fixed = {name: play.behaviour.scope[name] for name in rule.fixed}
-    values = {name: tuple(map(value, play.actions)) if callable(value) else value for name, value in fixed.items()}
+    values = {name: tuple(play.domain.each(value)) if callable(value) else value for name, value in fixed.items()}
     bandit = tuple(map(remembered(_by_payoff), point.bandit))
     return to_case(rule, replace(point, variables={**values, **point.variables}, bandit=bandit))
 
@@ -71,7 +71,7 @@ def replay(rules: Sequence[Rule], claim: str, point: Point) -> Refutation | None
     case = printed(rules[0], point)
     try:
         point = to_point(rules[0], case)
-        plays = [Play(rule, point) for rule in rules]
+        plays = [Play(rule, point, pooled=True) for rule in rules]
         if not _failure(plays, claim):
             return None
         return Refutation(claim, _evaluation(plays, case, claim, f_by_definition))
@@ -145,7 +145,7 @@ def _step(play: Play) -> dict[str, Any]:
     if play.rule.updates:
         tomorrow = play.behaviour.after(play.point.observation)
         found["next_state"] = {
-            name: figures(list(map(tomorrow[name], play.actions)) if play.rule.state[name] else [tomorrow[name]])
+            name: figures(play.domain.each(tomorrow[name]) if play.rule.state[name] else [tomorrow[name]])
             for name in play.rule.updates
         }
     return found

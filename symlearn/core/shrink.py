@@ -10,7 +10,7 @@ from flint import fmpq
 
 from symlearn.core.definitions import Play
 from symlearn.core.exact import Arm
-from symlearn.core.point import Point, World, arm_of, lottery, numeral, sure
+from symlearn.core.point import Point, World, arm_of, lottery, mean_of, numeral, sure
 from symlearn.core.reals import Number, Real, neighbours, quotient, sign, total
 from symlearn.core.replay import refutes
 from symlearn.errors import InputError
@@ -186,7 +186,7 @@ def _without(rule: Rule, point: Point, action: int) -> Point:
 
 def _simpler_arms(arm: Arm, low: Number, high: Number) -> Iterator[Arm]:
     """Sure payoffs; the lottery on the two ends; and the arm with one payoff or one chance rounded."""
-    mean = total(payoff * chance for payoff, chance in arm)
+    mean = mean_of(arm)
     yield from map(sure, (low, high, mean, *(payoff for payoff, _ in arm), *_rounded(mean)))
     if len(arm) == 1:
         return

@@ -16,6 +16,7 @@ from symlearn.core.claims import Table
 from symlearn.core.deciding import is_rational
 from symlearn.core.point import Arm, Point, lottery, sure
 from symlearn.core.reals import Number
+from symlearn.language.interpreter import remembered
 from symlearn.prover.subject import Subject
 
 HALF, TINY = fmpq(1, 2), fmpq(1, 10**6)
@@ -66,15 +67,11 @@ class Draws:
             weights = tuple(w if k == played else self.random.choice((0, w)) for k, w in enumerate(weights))
         return _shares(weights)
 
-    def extreme(self, name: str, per_action: bool, start: Point) -> Drawn:
-        """A value at which a rule may branch: an end of a range, a constant of the rule, or another variable's value.
+    def extremes(self, variables: Sequence[tuple[str, bool]], start: Point) -> dict[str, Drawn]:
+        """Values at which a rule may branch: an end of a range, a constant of the rule, or another variable's value.
 
-        The entries of a vector take only one or two values, so that there are ties among the actions.
+        Each variable is given by its name, and whether it has an entry for each action.
         """
-        if name == "p" and name in self.subject.rule.distributions:
-            return self._plain_shares(start.size, EVEN_ROUNDS, may_have_zeros=True)
-        if name == self.subject.rule.shares:
-            return _shares(_spread(self.random.choices(EXTREME_WEIGHTS, k=DISTINCT), start.size))
         pools = [
             [0, 1],
             [0, 1, *self.subject.constants],
@@ -83,11 +80,19 @@ class Draws:
             [TINY, 1 - TINY, 1],
             [constant * factor for constant in (1, *self.subject.constants) for factor in JUST_BESIDE],
         ]
+        return {name: self._extreme(name, per_action, start.size, pools) for name, per_action in variables}
+
+    def _extreme(self, name: str, per_action: bool, size: int, pools: Sequence[Sequence[Number]]) -> Drawn:
+        """The entries of a vector take only one or two values, so that there are ties among the actions."""
+        if name == "p" and name in self.subject.rule.distributions:
+            return self._plain_shares(size, EVEN_ROUNDS, may_have_zeros=True)
+        if name == self.subject.rule.shares:
+            return _shares(_spread(self.random.choices(EXTREME_WEIGHTS, k=DISTINCT), size))
         pool = self.random.choice(pools)
         values = self.random.choices(pool, k=self.random.choice((1, 2)))
         if not per_action:
             return values[0]
-        return _spread(self.random.choices(values, k=DISTINCT), start.size)
+        return _spread(self.random.choices(values, k=DISTINCT), size)
 
     def tables(self, size: int, some_even: bool) -> dict[str, Table]:
         """Values for the unknown functions. One often stands for a response, so an even one gives 1/n throughout."""
@@ -140,6 +145,13 @@ class Draws:
             is_risky = environments.ends_only or (not environments.riskless and self.happens(0.5))
             arms.append(lottery(low, high, mean) if is_risky else sure(mean))
         return _spread(arms, size)
+
+
+def within_unit_interval(drawn: Drawn) -> Drawn:
+    """A vector with each entry moved to the nearest number from 0 to 1. A lone number stays as it is."""
+    if not isinstance(drawn, tuple):
+        return drawn
+    return tuple(map(remembered(lambda entry: min(max(entry, 0), 1)), drawn))
 
 
 def _spread(values: Sequence[Entry], size: int) -> tuple[Entry, ...]:

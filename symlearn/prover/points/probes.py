@@ -13,6 +13,7 @@ from flint import fmpq
 from symlearn.core.claims import Table
 from symlearn.core.exact import Allowance, Exact
 from symlearn.core.point import Point, as_vectors
+from symlearn.core.pooling import exact_at
 from symlearn.core.reals import Number, Unsure, approximate, sign, total
 from symlearn.core.shrink import length, simpler_values
 from symlearn.language.interpreter import Scope, Undefined
@@ -71,7 +72,17 @@ class Tester:
 
     def scope(self, point: Point) -> Prepared | None:
         """The names that obligations use, at a point. None where the assumptions do not hold."""
-        domain = Exact(point.size, point.bandit, self.allowance)
+        return self._scope_in(Exact(point.size, point.bandit, self.allowance), point)
+
+    def scope_for(self, point: Point, obligation: Obligation | None = None) -> Prepared | None:
+        """The same, and quicker among many actions, but only to run the rule and this obligation."""
+        labels = self.subject.labels if obligation is None else self.subject.labels.joined(obligation.labels)
+        # An unknown function, and the vector v of `_at`, have a different value at each action.
+        if self.subject.functions or (obligation and (obligation.tree is None or "v" in obligation.reads)):
+            return self.scope(point)
+        return self._scope_in(exact_at(point, labels, self.allowance), point)
+
+    def _scope_in(self, domain: Exact, point: Point) -> Prepared | None:
         try:
             behaviours = self.subject.behaviours(domain, as_vectors(point.variables))
             if all(behaviour.in_scope() for behaviour in behaviours):
@@ -87,7 +98,7 @@ class Tester:
 
     def fails(self, obligation: Obligation, probe: Probe, prepared: Prepared | None = None) -> bool:
         """Whether the assumptions hold at the probe, and the obligation is surely false or undefined there."""
-        prepared = prepared or self.scope(probe.point)  # a caller with many probes at one point prepares it once
+        prepared = prepared or self.scope_for(probe.point, obligation)  # with many probes, a point is prepared once
         if prepared is None:
             return False
         try:
@@ -103,7 +114,7 @@ class Tester:
 
     def within_range(self, obligation: Obligation, probe: Probe) -> bool:
         """Whether the assumptions hold, and each payoff, chance and share is one that the claims are about."""
-        prepared = self.scope(probe.point)
+        prepared = self.scope_for(probe.point)
         if prepared is None:
             return False
         return (
@@ -132,7 +143,7 @@ class Tester:
 
     def margin(self, obligation: Obligation, probe: Probe) -> Number | None:
         """Roughly by how much an inequality holds at the probe. None where the obligation says nothing there."""
-        if obligation.margin is None or (prepared := self.scope(probe.point)) is None:
+        if obligation.margin is None or (prepared := self.scope_for(probe.point, obligation)) is None:
             return None
         scope, domain = self._at(obligation, probe, prepared)
         try:

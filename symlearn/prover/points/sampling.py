@@ -14,11 +14,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from flint import fmpq
+
 from symlearn.core.point import Point
 from symlearn.core.reals import Number
 from symlearn.language.syntax import FORGONE
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.points.draws import EVEN_ROUNDS, PLAIN_ROUNDS, Drawn, Draws
+from symlearn.prover.points.draws import EVEN_ROUNDS, PLAIN_ROUNDS, Drawn, Draws, within_unit_interval
 from symlearn.prover.points.probes import Prepared, Probe, Tester
 from symlearn.prover.subject import Subject
 
@@ -63,6 +65,8 @@ class Sampler(Tester):
             for round_ in range(FIRST_GUESSES if self.has_choices else 1):
                 if self.admit(self._plain_guess(size, round_)):
                     break
+            else:
+                self.admit(self._small_guess(size))
         return next(iter(self.settings[size]), None)
 
     def _plain_guess(self, size: int, round_: int) -> Point:
@@ -70,9 +74,16 @@ class Sampler(Tester):
         values = {name: self.draws.plain(name, per_action, size, round_) for name, per_action in variables}
         return Point(size, {**values, **self.draws.tables(size, some_even=False)})
 
+    def _small_guess(self, size: int) -> Point:
+        """The plainest guess with its numbers made so small that they add up to less than 1, as weights often must."""
+        plainest = self._plain_guess(size, round_=0)
+        scalars = [name for name, per_action in self.subject.variables.items() if not per_action]
+        small = {name: plainest.variables[name] * fmpq(1, len(scalars)) for name in scalars}
+        return replace(plainest, variables={**plainest.variables, **small})
+
     def admit(self, point: Point) -> bool:
         """Keeps a point as a setting, if the assumptions allow it."""
-        is_allowed = self.scope(point) is not None
+        is_allowed = self.scope_for(point) is not None
         known = self.settings.setdefault(point.size, [])
         if is_allowed:
             known.append(point)
@@ -95,7 +106,7 @@ class Sampler(Tester):
             self.rounds[obligation, size] += 1
             setting = self._setting(size, place=max(round_ - REPEATS, 0))
             point = self._completed(obligation, setting, round_)
-            prepared = self.scope(point)
+            prepared = self.scope_for(point, obligation)
             if prepared is None:
                 return None
             for bound in self._bounds(obligation, point, prepared, round_, every_pattern, tries):
@@ -136,6 +147,10 @@ class Sampler(Tester):
             tables = self.draws.tables(size, some_even=True)
             if self.admit(Point(size, {**start.variables, **changes, **tables})):
                 return
+            # Assumptions most often keep the entries of a vector in [0, 1], and few draws have them all there.
+            clipped = {name: within_unit_interval(value) for name, value in changes.items()}
+            if clipped != changes and self.admit(Point(size, {**start.variables, **clipped, **tables})):
+                return
 
     def _changes(self, start: Point, place: int) -> dict[str, Drawn]:
         """A step of the walk: a plain value for one variable, or extreme values for several."""
@@ -143,7 +158,7 @@ class Sampler(Tester):
         fewest = min(len(variables), 1)  # there may be none, where only unknown functions vary
         if place >= PLAIN_ROUNDS and self.draws.happens(0.5):
             chosen = random.sample(variables, random.randint(fewest, len(variables)))
-            return {name: self.draws.extreme(name, per_action, start) for name, per_action in chosen}
+            return self.draws.extremes(chosen, start)
         chosen = random.sample(variables, fewest)
         return {name: self.draws.plain(name, per_action, start.size, LATE_ROUND) for name, per_action in chosen}
 
@@ -155,7 +170,7 @@ class Sampler(Tester):
             shares_round = round_ + EVEN_ROUNDS - 1  # so that the peers' shares are even in round 0 only
             shares = self.draws.plain("p", True, point.size, shares_round)
             point = replace(point, variables={**point.variables, "p": shares})
-        if not ("pi" in reads or FORGONE in observed) or (prepared := self.scope(point)) is None:
+        if not ("pi" in reads or FORGONE in observed) or (prepared := self.scope_for(point)) is None:
             return point
         if FORGONE in observed:
             payoffs = self.draws.forgone(point.size, prepared.low, prepared.high, round_)
