@@ -12,6 +12,7 @@ from symlearn.search.budget import GLANCE, Budget, Stuck
 from symlearn.search.cases.case import Case
 from symlearn.search.cases.polynomials import RingFull
 from symlearn.search.cases.world import Style, Tightenings
+from symlearn.search.parts import parts_of
 from symlearn.search.proofs import Impossible, Proof
 from symlearn.search.setting_up import first_case
 
@@ -50,6 +51,12 @@ class Pause(Exception):
     """The searches have done the work that they were allowed. Asked again, they find most of it kept."""
 
 
+def _first_capacity(assumptions: tuple[Term, ...]) -> int:
+    """Each parameter will be an atom, so a rule with many starts with room for them."""
+    parameters = sum(part.op == "apply" and not part.args for part in parts_of(*assumptions))
+    return max(FIRST_CAPACITY, parameters + FIRST_CAPACITY // 2)
+
+
 class Worlds:
     """The first cases that have been set up. Statements about one rule share them, and what they work out."""
 
@@ -78,8 +85,10 @@ class Worlds:
         It is started again if the ring fills up.
         """
         key = WorldKey(named, assumptions, style._replace(by_bounds=False))  # learning never goes by bounds
+        if key not in self.capacities:
+            self.capacities[key] = _first_capacity(assumptions)
         while True:
-            capacity = self.capacities.setdefault(key, FIRST_CAPACITY)
+            capacity = self.capacities[key]
             try:
                 case = self._first_case(key, capacity)
                 case.world.budget, case.world.style = budget, style

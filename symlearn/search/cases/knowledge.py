@@ -10,6 +10,7 @@ this order, and most of them search in turn for the signs of their parts:
     `_termwise`         x > 0            x + y²                   x + y²
     `_by_its_constant`  x, y in [0, 1]   2 − x y                  1 − (x − 1) y − (y − 1)
     `_by_division`      x ≥ y, z ≥ 0     x z − y z + 1            z (x − y) + 1
+    `_by_a_total`       a + b ≤ 1        1 − a x − b y            (1 − a − b) + (a (1 − x) + b (1 − y))
     `_by_chaining`      x ≥ y, y > z     x − z                    (x − y) + (y − z)
     `_by_coefficients`  σᵢ > 0           σᵢ x² − 2 σᵢ x + σᵢ + 1  σᵢ (x − 1)² + 1
     `_at_ends`          x in [0, 1]      x y² − x + 1             (1 − x) + y² x
@@ -49,6 +50,14 @@ class Steps:
     """
 
     left: int
+
+
+def _worth_putting_at_ends(poly: Poly) -> list[Term]:
+    """A few atoms of the first degree. Among very many atoms, one that few terms hold would leave as hard a problem."""
+    atoms = [atom for atom, degree in poly.degrees.items() if degree == 1]
+    if len(poly.atoms) > MAX_SPREAD_ATOMS:
+        atoms = [atom for atom in atoms if poly.occurrences[poly.ring.slots[atom]] * MAX_SPREAD_ATOMS > len(poly.raw)]
+    return atoms[:MAX_ATOMS_AT_ENDS]
 
 
 class Knowledge(SignTable):
@@ -100,15 +109,19 @@ class Knowledge(SignTable):
 
         Gives what is left, and the multiples of those equations that were taken from it. They add up to `raw`.
         """
-        multiples = []
+        multiples: list[Signed] = []
+        atoms = None  # those of `raw`, once they are needed
         for zero in reversed([zero for level in self.levels() for zero in level.zeros]):
-            if raw.is_constant() or zero.atom_set.isdisjoint(self.ring.poly(raw).atoms):
+            if raw.is_constant():
+                break
+            atoms = atoms or self.ring.poly(raw).atom_set
+            if zero.atom_set.isdisjoint(atoms):
                 continue
             quotient, rest = divmod(raw, zero.raw)
             if not rest.is_zero():  # it is no multiple of the equation, so that is used to remove an atom
                 quotient, rest = self.ring.divided(raw, zero, self._atoms_to_remove(zero))
             if not quotient.is_zero():
-                raw = rest
+                raw, atoms = rest, None
                 multiples.append(times(self.unsigned(quotient), self.stated(zero)))
         return raw, multiples
 
@@ -118,7 +131,9 @@ class Knowledge(SignTable):
         Solving r² = x for x, where r is √x, would put a root into polynomials that had none. So an equation that has
         a root is used only to remove that root.
         """
-        by_depth = sorted(zero.atoms, key=lambda atom: len(self.home(atom.free).levels()))
+        by_depth = zero.atoms
+        if self.outer is not None:
+            by_depth = sorted(zero.atoms, key=lambda atom: len(self.home(atom.free).levels()))
         inner_first = by_depth[::-1]
         roots = [atom for atom in inner_first if atom.op == "root"]
         return roots[:1] or inner_first
@@ -150,15 +165,16 @@ class Knowledge(SignTable):
                 continue
             if other.atom_set <= poly.atom_set:
                 yield from self._by_division(poly, other, steps)
-            elif poly.linear and other.linear:
+                if other.linear and not poly.linear:
+                    yield from self._by_a_total(poly, other, steps)
+            elif poly.linear and other.linear and len(other.atoms) <= len(poly.atoms) + MAX_SPREAD_ATOMS:
                 yield from self._by_chaining(poly, other)
 
         # Through polynomials in fewer atoms, each of which takes a search.
         if not poly.linear:
             if found := self._by_coefficients(poly, steps):
                 yield found
-            of_first_degree = [atom for atom, degree in poly.degrees.items() if degree == 1]
-            for atom in of_first_degree[:MAX_ATOMS_AT_ENDS]:
+            for atom in _worth_putting_at_ends(poly):
                 yield from self._at_ends(poly, atom, steps)
 
     def _from_end(self, poly: Poly, side: Side) -> Signed | None:
@@ -179,7 +195,7 @@ class Knowledge(SignTable):
 
     def _atom_signs(self, atom: Term) -> Signed:
         """The signs of an atom, by a search of one step. That leaves no step for any search within it."""
-        return self._search(self._as_poly(atom), Steps(1))
+        return self._search(self.ring.atom_poly(atom), Steps(1))
 
     def _termwise(self, poly: Poly) -> Signed:
         """The rule of signs on the monomials: x + y² is positive if x is."""
@@ -198,13 +214,13 @@ class Knowledge(SignTable):
         Each such term is put at its extreme, and `margin` is what then remains of the constant.
         """
         *varying, (margin, last_powers) = poly.monomials  # the constant comes last, if there is one
-        if last_powers or any(-1 in self.stated(self._as_poly(atom)).signs for atom in poly.atoms):
+        if last_powers or any(-1 in self.stated(self.ring.atom_poly(atom)).signs for atom in poly.atoms):
             return None
         sign = 1 if margin > 0 else -1
         parts = []
         for coefficient, powers in varying:
             atoms = [atom for atom, power in powers for _ in range(power)]
-            factors = [self.stated(self._as_poly(atom)) for atom in atoms]
+            factors = [self.stated(self.ring.atom_poly(atom)) for atom in atoms]
             if coefficient * sign > 0:  # it is on the constant's side
                 parts.append(times(constant(coefficient), *factors))
                 continue
@@ -219,10 +235,6 @@ class Knowledge(SignTable):
             if margin * sign < 0:
                 return None
         return plus(constant(margin), *parts)
-
-    def _as_poly(self, atom: Term) -> Poly:
-        """The atom as a polynomial."""
-        return self.ring.poly(self.ring.variable(atom))
 
     def _by_coefficients(self, poly: Poly, steps: Steps) -> Signed | None:
         """Collects the terms in the atoms that are not variables, such as σᵢ, and factors each one's coefficient."""
@@ -249,6 +261,15 @@ class Knowledge(SignTable):
             first = times(self._product_signs(quotient, steps), self.stated(other))
             if not first.signs >= MIXED:
                 yield plus(first, self._product_signs(rest, steps))
+
+    def _by_a_total(self, poly: Poly, total: Poly, steps: Steps) -> Iterator[Signed]:
+        """Where a linear fact bounds a total, the multiple of it that has the same constant is taken away."""
+        (own, own_powers), (limit, limit_powers) = poly.monomials[-1], total.monomials[-1]
+        if own_powers or limit_powers:  # the constant comes last, if there is one
+            return
+        first = times(constant(own / limit), self.stated(total))
+        if not first.signs >= MIXED:
+            yield plus(first, self._product_signs(poly.raw - total.raw * (own / limit), steps))
 
     def _by_chaining(self, poly: Poly, other: Poly) -> Iterator[Signed]:
         """x − z = (x − y) + (y − z), where the sign of each bracket is known."""

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections import Counter
 from collections.abc import MutableMapping
 from functools import cached_property
 
@@ -18,7 +19,11 @@ from symlearn.kernel.terms import ONE, Term, number
 
 Powers = tuple[tuple[Term, int], ...]  # x² y is ((x, 2), (y, 1))
 Monomial = tuple[fmpq, Powers]  # with its coefficient
+# FLINT's lists of exponents have an entry for each slot of the ring, used or not. Its text has only those that occur,
+# as in "v0*v7^2 - 1/2*v3 + 1", and so is much faster to read in a large ring.
 SLOT = re.compile(r"v(\d+)")
+SLOT_AND_POWER = re.compile(r"v(\d+)(?:\^(\d+))?")
+BETWEEN_MONOMIALS = re.compile(r" [+-] ")
 MAX_TERMS = 3000  # FLINT cannot be interrupted, so it is never given more
 MAX_FACTORED = MAX_TERMS // 5  # a polynomial with more terms is taken to be irreducible
 TERMS_PER_UNIT = 10  # of work
@@ -31,9 +36,10 @@ class RingFull(Exception):
 class Poly:
     """A polynomial whose leading coefficient is 1. Equal ones are one object, so facts about them can be looked up."""
 
-    def __init__(self, ring: Ring, raw: fmpq_mpoly, key: str) -> None:
-        self.ring, self.raw = ring, raw
-        self.slots = sorted(map(int, set(SLOT.findall(key))))
+    def __init__(self, ring: Ring, raw: fmpq_mpoly, text: str) -> None:
+        self.ring, self.raw, self.text = ring, raw, text
+        self.occurrences = Counter(map(int, SLOT.findall(text)))  # in how many monomials each slot is
+        self.slots = sorted(self.occurrences)
         self.atoms = [ring.atoms[slot] for slot in self.slots]  # the oldest first
         self.atom_set = frozenset(self.atoms)
         self.free: frozenset[Term] = frozenset().union(*[atom.free for atom in self.atoms])
@@ -47,12 +53,19 @@ class Poly:
     @cached_property
     def monomials(self) -> list[Monomial]:
         """The monomials, in an order that does not depend on when the ring met each atom."""
-        ordered = sorted(zip(self.slots, self.atoms, strict=True), key=lambda pair: pair[1].digest)
-        found = [
-            (coefficient, tuple([(atom, int(powers[slot])) for slot, atom in ordered if powers[slot]]))
-            for powers, coefficient in zip(self.raw.monoms(), self.raw.coeffs(), strict=True)
-        ]
+        found = zip(self.raw.coeffs(), map(self._powers_in, BETWEEN_MONOMIALS.split(self.text)), strict=True)
         return sorted(found, key=lambda monomial: [(atom.digest, power) for atom, power in monomial[1]], reverse=True)
+
+    def _powers_in(self, monomial: str) -> Powers:
+        atoms = self.ring.atoms
+        powers = [(atoms[int(slot)], int(power or 1)) for slot, power in SLOT_AND_POWER.findall(monomial)]
+        return tuple(sorted(powers, key=lambda pair: pair[0].digest))
+
+    @cached_property
+    def solvable_for(self) -> dict[Term, fmpq]:
+        """The atoms whose highest power has a number for its coefficient, each with that number."""
+        leads = {atom: self.ring.coefficients(self.raw, atom)[-1] for atom in self.atoms}
+        return {atom: lead.leading_coefficient() for atom, lead in leads.items() if lead.is_constant()}
 
     @cached_property
     def term(self) -> Term:
@@ -107,6 +120,7 @@ class Ring:
         self.roots: list[Term] = []  # the atoms that are roots
         self.slots: dict[Term, int] = {}
         self.polys: dict[str, Poly] = {}  # by FLINT's text, since its polynomials cannot be hashed
+        self.atom_polys: dict[Term, Poly] = {}
         self.written: MutableMapping[Term, Poly] = {}  # by their terms, for those that have been written out
         self.factored: dict[str, list[tuple[Poly, int]]] = {}
 
@@ -139,10 +153,16 @@ class Ring:
     def poly(self, raw: fmpq_mpoly) -> Poly:
         """The monic multiple of a polynomial that is not zero."""
         raw = raw / raw.leading_coefficient()
-        key = str(raw)
-        if key not in self.polys:
-            self.polys[key] = Poly(self, raw, key)
-        return self.polys[key]
+        text = raw.str()
+        if text not in self.polys:
+            self.polys[text] = Poly(self, raw, text)
+        return self.polys[text]
+
+    def atom_poly(self, atom: Term) -> Poly:
+        """The polynomial that is just this atom."""
+        if atom not in self.atom_polys:
+            self.atom_polys[atom] = self.poly(self.variable(atom))
+        return self.atom_polys[atom]
 
     def monomials(self, raw: fmpq_mpoly) -> list[Monomial]:
         if raw.is_zero():
@@ -155,25 +175,49 @@ class Ring:
 
     def factors(self, raw: fmpq_mpoly) -> list[tuple[Poly, int]]:
         """The monic factors with their powers: irreducible, unless the polynomial is huge."""
+        if not raw.is_constant():
+            self.work += 1 + len(raw) // TERMS_PER_UNIT
+        return self._factors(raw)
+
+    def _factors(self, raw: fmpq_mpoly) -> list[tuple[Poly, int]]:
         if raw.is_constant():
             return []
-        self.work += 1 + len(raw) // TERMS_PER_UNIT
-        key = str(raw)
+        key = raw.str()
         if key not in self.factored:
-            self.factored[key] = [(self.poly(part), int(power)) for part, power in self._irreducible(raw)]
+            self.factored[key] = self._irreducible(raw)
         return self.factored[key]
 
-    def _irreducible(self, raw: fmpq_mpoly) -> list[tuple[fmpq_mpoly, int]]:
+    def _irreducible(self, raw: fmpq_mpoly) -> list[tuple[Poly, int]]:
         if raw.total_degree() == 1:
-            return [(raw, 1)]
+            return [(self.poly(raw), 1)]
         common = raw.term_content()  # the monomial that divides every term
-        if common.is_one():
-            if len(raw) > MAX_FACTORED:
-                return [(raw, 1)]
-            _, factors = raw.factor()
-            return factors
-        rest = [(poly.raw, power) for poly, power in self.factors(raw / common)]
-        return [*((self.variable(atom), power) for atom, power in self.poly(common).degrees.items()), *rest]
+        if not common.is_one():
+            atoms = [(self.atom_poly(atom), power) for atom, power in self.poly(common).degrees.items()]
+            return [*atoms, *self._factors(raw / common)]
+        poly = self.poly(raw)
+        of_first_degree = [self.slots[atom] for atom, degree in poly.degrees.items() if degree == 1]
+        if of_first_degree:
+            return self._by_slope(raw, min(of_first_degree, key=poly.occurrences.__getitem__))
+        if len(raw) > MAX_FACTORED:
+            return [(self.poly(raw), 1)]
+        _, factors = raw.factor()
+        return [(self.poly(factor), int(power)) for factor, power in factors]
+
+    def _by_slope(self, raw: fmpq_mpoly, slot: int) -> list[tuple[Poly, int]]:
+        """The factors of a t + b, far faster than FLINT finds them in a large ring.
+
+        Only one of them can hold t, so every other divides a.
+        """
+        slope, found = raw.derivative(slot), []
+        if len(slope) == 1:  # the caller has taken out the monomials
+            return [(self.poly(raw), 1)]
+        for factor, _ in self._factors(slope):
+            power = 0
+            while (division := divmod(raw, factor.raw))[1].is_zero():
+                raw, power = division[0], power + 1
+            if power:
+                found.append((factor, power))
+        return [*found, (self.poly(raw), 1)]
 
     def term(self, raw: fmpq_mpoly) -> Term:
         if raw.is_constant():
@@ -214,21 +258,18 @@ class Ring:
     def divided(self, raw: fmpq_mpoly, divisor: Poly, atoms: list[Term]) -> tuple[fmpq_mpoly, fmpq_mpoly]:
         """The quotient and the remainder, as polynomials in one of the atoms.
 
-        That is the first whose highest power in the divisor has a number for its coefficient. If there is none,
-        the quotient is 0.
+        That is the first that the divisor is `solvable_for`. If there is none, the quotient is 0.
         """
         quotient = raw * 0
-        for atom in atoms:
-            *lower, lead = self.coefficients(divisor.raw, atom)
-            if not lead.is_constant():
-                continue
-            # Long division: each step cancels the highest power of the atom that is left.
-            divisor_degree = len(lower)
-            while len(parts := self.coefficients(raw, atom)) > divisor_degree:
-                degree = len(parts) - 1
-                step = parts[degree] * self.variable(atom) ** (degree - divisor_degree) / lead
-                quotient, raw = quotient + step, raw - step * divisor.raw
-            break
+        atom = next((atom for atom in atoms if atom in divisor.solvable_for), None)
+        if atom is None:
+            return quotient, raw
+        divisor_degree, lead = divisor.degrees[atom], divisor.solvable_for[atom]
+        # Long division: each step cancels the highest power of the atom that is left.
+        while len(parts := self.coefficients(raw, atom)) > divisor_degree:
+            degree = len(parts) - 1
+            step = parts[degree] * self.variable(atom) ** (degree - divisor_degree) / lead
+            quotient, raw = quotient + step, raw - step * divisor.raw
         return quotient, raw
 
 
