@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import math
 from collections.abc import Iterator, Mapping
 
 from symlearn.checks.learning import own_draw
@@ -24,6 +23,7 @@ from symlearn.rules.rule import Rule
 PATIENCE = 1 / 2  # advice is a courtesy, and must not hold up a second look at what is unknown
 SETBACKS = 2  # attempts that may run out of work, for one question
 NARROWER_WORK = 3000  # algebra on the verdicts in one narrower environment; ordinary rules need a sixth of it
+ATTITUDE_WORK = 1500  # algebra on whether a curved response is concave or convex
 INTERVALS = 8  # that are tried for the region of a lone parameter
 REPAIRS = 100  # sets of assumptions that may be tried
 OPEN_REPAIR = 25  # one that is neither proved nor refuted counts as this many
@@ -36,14 +36,11 @@ ATTITUDES = {
 }
 
 
-def _verdicts(
-    rule: Rule, wanted: list[str], known: Mapping[str, Result] | None = None, work: float = math.inf
-) -> dict[str, Verdict]:
+def _verdicts(sceptic: Sceptic, wanted: list[str], known: Mapping[str, Result] | None = None) -> dict[str, Verdict]:
     """Quick verdicts: unknown where it is too hard, and not applicable where the assumptions cannot hold."""
     found = dict.fromkeys(wanted, Verdict.UNKNOWN)
     try:
         with contextlib.suppress(TooHard):
-            sceptic = Sceptic(Subject((rule,)), PATIENCE, SETBACKS, work)
             for name, result in verdicts(sceptic, wanted, shrunk=False, known=known):
                 found[name] = result.verdict
     except InputError:
@@ -51,8 +48,9 @@ def _verdicts(
     return found
 
 
-def proved_in(rule: Rule, results: Mapping[str, Result]) -> Iterator[tuple[str, tuple[str, ...]]]:
+def proved_in(prover: Prover, results: Mapping[str, Result]) -> Iterator[tuple[str, tuple[str, ...]]]:
     """Each refuted or inapplicable property, with the narrower environments in which it has been proved so far."""
+    rule = prover.subject.rule
     failed = [name for name, result in results.items() if result.verdict in (Verdict.REFUTED, Verdict.NOT_APPLICABLE)]
     found: dict[str, tuple[str, ...]] = dict.fromkeys(failed, ())
     # Validity is about every payoff in the range, so its proof covers the payoffs of any narrower environment.
@@ -60,7 +58,11 @@ def proved_in(rule: Rule, results: Mapping[str, Result]) -> Iterator[tuple[str, 
     if not failed or rule.model.environments != GENERAL:
         return
     for environments in (BINARY.name, SURE.name):
-        for name, verdict in _verdicts(narrowed(rule, environments=environments), failed, known, NARROWER_WORK).items():
+        sceptic = Sceptic(Subject((narrowed(rule, environments=environments),)), PATIENCE, SETBACKS, NARROWER_WORK)
+        sceptic.only_proofs_matter = True
+        if prover.setting:  # it may have been hard to find
+            sceptic.sampler.admit(prover.setting)
+        for name, verdict in _verdicts(sceptic, failed, known).items():
             if name in failed and verdict == Verdict.PROVED:
                 found[name] += (environments,)
                 yield name, found[name]
@@ -83,6 +85,7 @@ def bias(prover: Prover) -> Bias:
 
     curved = not prover.subject.environments.fixed_by_means and fails(own_draw.AFFINE.obligation)
     drifts = fails(own_draw.NO_DRIFT.obligation)
+    hasty.allow(ATTITUDE_WORK)
     attitudes = [name for name, obligation in ATTITUDES.items() if curved and is_proved(obligation)]
     return Bias(curved, attitudes[0] if len(attitudes) == 1 else "", drifts)
 
@@ -91,7 +94,8 @@ def repair(rule: Rule, refuted: Result) -> tuple[str, ...]:
     """Assumptions under which the rule is proved valid, or nothing."""
     work = REPAIRS
     for assumptions in _repairs(rule, refuted):
-        verdict = _verdicts(narrowed(rule, assume=assumptions), ["valid"])["valid"]
+        sceptic = Sceptic(Subject((narrowed(rule, assume=assumptions),)), PATIENCE, SETBACKS)
+        verdict = _verdicts(sceptic, ["valid"])["valid"]
         if verdict == Verdict.PROVED:
             return assumptions
         if verdict == Verdict.UNKNOWN:

@@ -60,6 +60,8 @@ def decide(prover: Prover, claim: str, argument: Argument, reason: str, shrunk: 
             settled = prover.settle(part.obligation, part.routes)
         else:
             settled = prover.glance(part.obligation, part.routes)
+        if settled.probe and part.needed and prover.only_proofs_matter:
+            return Result(Verdict.UNKNOWN, part.failure, scope)
         if settled.probe:
             found = counterexample(prover, claim, part.cases(prover.subject, settled.probe), shrunk)
             if found:

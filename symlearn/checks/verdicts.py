@@ -64,8 +64,9 @@ def verdicts(
     """`valid` first, then the properties wanted, with `unbiased` if it is why one of them does not apply."""
     refuse_bad_input(prover)
     net = Net(prover.subject.rules, prover.setting)
-    for name, result in _decided(prover, wanted, shrunk, known or {}):
-        if result.verdict == Verdict.PROVED:
+    known = known or {}  # these have been put to the net already
+    for name, result in _decided(prover, wanted, shrunk, known):
+        if result.verdict == Verdict.PROVED and not (name in known and known[name].verdict == Verdict.PROVED):
             net.test(name)
         yield name, result
 

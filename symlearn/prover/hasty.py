@@ -39,7 +39,11 @@ class Sceptic(Prover):
     def __init__(self, subject: Subject, patience: float, setbacks: float, work: float = math.inf) -> None:
         super().__init__(subject, patience)
         self.setbacks = setbacks  # how many more attempts may run out of work
-        self.worlds.pause_after = work
+        self.allow(work)
+
+    def allow(self, work: float) -> None:
+        """Sets how much more algebra the searches may do."""
+        self.worlds.pause_after = self.worlds.work + work
 
     def budget(self, share: float = 1) -> Budget:
         return replace(super().budget(share), work=self.worlds.pause_after - self.worlds.work)

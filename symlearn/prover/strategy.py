@@ -47,6 +47,8 @@ class Contradiction(InputError):
 class Prover(Attempts):
     """Settles obligations about one subject, and remembers what it has found."""
 
+    only_proofs_matter = False  # if so, the checks spend nothing on a counterexample once a proof is out of reach
+
     def __init__(self, subject: Subject, patience: float, detail: Detail = Detail.STEPS) -> None:
         super().__init__(subject, patience, detail)
         self.settled: dict[Obligation, Settled] = {}

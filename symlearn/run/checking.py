@@ -18,6 +18,7 @@ from symlearn.search.worlds import Pause
 FIRST_PAUSE = 4000  # work that the proofs may do before points are tried on every property
 WORK_PER_TRY = 200
 MAX_TRIES = 500
+VARIABLES_PER_BULK = 10
 Answers = Iterator[tuple[str, Result]]
 
 
@@ -50,8 +51,10 @@ class Check:
         remembers its work, so it goes on where it paused.
         """
         worlds = self.prover.worlds
+        # With many variables, each step of a proof counts as more work, and each point costs more too.
+        bulk = 1 + len(self.prover.subject.variables) // VARIABLES_PER_BULK
         while True:
-            worlds.pause_after = max(FIRST_PAUSE, 3 * worlds.work)
+            worlds.pause_after = max(bulk * FIRST_PAUSE, 3 * worlds.work)
             try:
                 yield from self._verdicts()
                 return
@@ -59,7 +62,7 @@ class Check:
                 pass
             finally:
                 worlds.pause_after = math.inf
-            yield from self._quick_refutations(min(worlds.work // WORK_PER_TRY, MAX_TRIES))
+            yield from self._quick_refutations(min(worlds.work // (bulk * WORK_PER_TRY), MAX_TRIES))
 
     def _named(self, verdict: Verdict) -> list[str]:
         return [name for name, result in self.results.items() if result.verdict == verdict]
@@ -107,7 +110,7 @@ class Check:
 
                 yield self._amended("unbiased", bias=replace(bias, drift=drift(self.prover)))
         if unbiased is None or unbiased.verdict != Verdict.PROVED:  # else only the means matter
-            for name, environments in advice.proved_in(self.rule, results):
+            for name, environments in advice.proved_in(self.prover, results):
                 yield self._amended(name, proved_in=environments)
 
     def _has_unexplained_bias(self) -> bool:
