@@ -1,4 +1,4 @@
-"""The NumPy domain gives a formula the meaning that the exact one does."""
+"""The NumPy domain, and a program recorded for it, give a formula the meaning that the exact domain does."""
 
 import math
 from fractions import Fraction
@@ -9,6 +9,8 @@ import pytest
 from symlearn.core.exact import Exact
 from symlearn.core.reals import ball, rational
 from symlearn.floating.arrays import Arrays, quietly, read_number, vector
+from symlearn.floating.programs import Program, Recorder
+from symlearn.floating.wide import in_floats
 from symlearn.language.interpreter import Interpreter, Undefined
 from symlearn.language.names import Reader, Vocabulary
 
@@ -38,11 +40,33 @@ FORMULAS = [
     "prod(10^9 if x > 0 else 1 for k in actions) / 10^27",
     "v[1 if x < 1 else 3]",
     "v[x + 1] if x == 0 or x == 1 or x == 2 else 0",
+    "exp(900 * x) / (exp(900 * x) + 2 * exp(900 * x - 1))",
+    "exp(-2000) / exp(x - 2000)",
+    "log((x / 7)^1000) / 1000",
+    "x if x > 0 else 1 / 0",
 ]
+TABLE = np.array([[0.5], [1], [1.5]])
+
+
+def interpreted(code, points):
+    return in_floats([code({"x": points, "v": vector(TABLE)}, Arrays(3))], points.shape)[0]
+
+
+def recorded(code, points):
+    recorder = Recorder(3)
+    scope = {"x": recorder.given("x"), "v": recorder.vector(recorder.given("v"))}
+    program = Program(recorder, [code(scope, recorder)])
+    return in_floats(program({"x": points, "v": TABLE}), points.shape)[0]
+
+
+def recorded_point_by_point(code, points):
+    """A pole at one point has the whole program run again with care. Alone, the other points stay in plain floats."""
+    return np.concatenate([recorded(code, point) for point in points[:, None]])
 
 
 @pytest.mark.parametrize("text", FORMULAS)
-def test_values_and_poles_are_those_of_exact_arithmetic(text):
+@pytest.mark.parametrize("run", [interpreted, recorded, recorded_point_by_point])
+def test_values_and_poles_are_those_of_exact_arithmetic(run, text):
     words = Vocabulary(scalars=frozenset("x"), vectors=frozenset("v"))
     code = Interpreter({}).compile(Reader({}, words).read(text, "formula", words))
 
@@ -52,8 +76,9 @@ def test_values_and_poles_are_those_of_exact_arithmetic(text):
         except Undefined:
             return math.nan
 
-    scope = {"x": np.array(POINTS, dtype=float), "v": vector(np.array([[0.5], [1], [1.5]]))}
-    np.testing.assert_allclose(quietly(code)(scope, Arrays(3)), list(map(exactly, POINTS)), atol=1e-12)
+    np.testing.assert_allclose(
+        quietly(run)(code, np.array(POINTS, dtype=float)), list(map(exactly, POINTS)), atol=1e-12
+    )
 
 
 def test_numbers_may_be_roots():

@@ -35,7 +35,7 @@ class Flow:
         """The motion at these points, for a rule with no other state."""
         if self.tangent:
             return self.tangent(shares, opponent)
-        return self.step({"sigma": shares}, opponent, random).state["sigma"] - shares
+        return self.step(State(shares), opponent, random).state.shares - shares
 
     def __repr__(self) -> str:
         return f"<Flow of {self.player.rule.name!r}>"
@@ -48,7 +48,7 @@ def estimating(seed: int) -> Generator:
 
 def advance(game: Game, flows: Sequence[Flow], states: list[State], random: Generator) -> list[Move]:
     """One step of every population, at the same time."""
-    opponents = game.opponents([state["sigma"] for state in states])
+    opponents = game.opponents([state.shares for state in states])
     return [flow.step(state, theirs, random) for flow, state, theirs in zip(flows, states, opponents, strict=True)]
 
 
@@ -56,5 +56,5 @@ def require_defined(tomorrow: Array, state: State) -> None:
     """Refuses tomorrow's shares unless all are finite, and names the first point of today's state that is at fault."""
     undefined = ~np.isfinite(tomorrow).all(axis=0)
     if undefined.any():
-        where = listing(state["sigma"][:, undefined.argmax()])
+        where = listing(state.shares[:, undefined.argmax()])
         raise InputError(f"the expected motion from {where} is undefined, or too large for floating point")

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from symlearn.dynamics.canvas import BLUE, GREY, INK, ORANGE, Picture, canvas
 from symlearn.dynamics.expected import estimating
 from symlearn.dynamics.planes import plane_of
+from symlearn.dynamics.players import State
 from symlearn.dynamics.records import Simulation
 from symlearn.floating.arrays import Array, quietly
 from symlearn.input_limits import SimulationLimits as limits
@@ -44,7 +45,7 @@ def field(simulation: Simulation) -> Picture:
 def _motion_at(simulation: Simulation, points: list[Array]) -> tuple[list[Array], list[Array]]:
     """Those of the points that the rules' assumptions allow, and f at each."""
     pairs = zip(simulation.flows, points, strict=True)
-    allowed = np.all([flow.player.assumes({"sigma": shares}) for flow, shares in pairs], axis=0)
+    allowed = np.all([flow.player.assumes(State(shares)) for flow, shares in pairs], axis=0)
     points = [shares[:, allowed] for shares in points]
     if not allowed.any():
         return points, points

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,8 +13,8 @@ from numpy.random import Generator
 
 from symlearn.dynamics.distributions import draw
 from symlearn.errors import InputError
-from symlearn.floating.arrays import Array, Arrays, listing, value_of, vector
-from symlearn.language.interpreter import Code, Interpreter
+from symlearn.floating.arrays import Array, listing, value_of
+from symlearn.floating.shares import InShares
 from symlearn.records.cases import Entry
 from symlearn.records.payoffs import SHARES, Payoffs
 
@@ -92,15 +92,13 @@ class Side:
         return opponent if self.written.by_shares else self.means @ opponent
 
     @cached_property
-    def _formulas(self) -> list[Code]:
-        return [Interpreter({}).compile(payoff) for payoff in self.written.amounts]
+    def _formulas(self) -> Callable[[int], InShares]:
+        """By the number of actions of the larger population."""
+        return cache(partial(InShares, self.written.amounts, n=self.size))
 
     def paid_at(self, shares: list[Array]) -> Array:
         """Payoffs that depend on the shares, by (action, point), given every population's."""
-        scope = {"n": self.size} | dict(zip(SHARES, map(vector, shares), strict=False))
-        domain, paid = Arrays(max(map(len, shares))), np.empty((self.size, shares[0].shape[1]))
-        for action, formula in enumerate(self._formulas):
-            paid[action] = formula(scope, domain)
+        paid = self._formulas(max(map(len, shares))).at(shares)
         if not np.isfinite(paid).all():
             action, point = np.argwhere(~np.isfinite(paid))[0]
             raise InputError(f"it is undefined at {_point_in_words(shares, point)}", self._key_of_payoff(action))
@@ -156,8 +154,12 @@ class Side:
 
     def draw_outcomes(self, own: Array, met: Array, random: Generator) -> Array:
         """Draws which of its payoffs each action brings against the action that it met. All count from 0."""
-        cumulative = self.chances.swapaxes(0, 1).cumsum(axis=0)  # by (outcome, action, the opponent's action)
-        return draw(cumulative[:, own, met], random)
+        return draw(self._cumulative_chances[:, own, met], random)
+
+    @cached_property
+    def _cumulative_chances(self) -> Array:
+        """By (outcome, action, the opponent's action)."""
+        return self.chances.swapaxes(0, 1).cumsum(axis=0)
 
     def describe(self, action: int, payoff: float) -> str:
         """A draw in words. The action counts from 1."""

@@ -26,7 +26,7 @@ class HeadCounts:
 
 def first_head_counts(player: Player, settings: Settings, notes: list[str]) -> Array:
     """The head counts nearest to the first shares. A note says so if they are noticeably off."""
-    shares, individuals = player.start["sigma"][:, 0], settings["individuals"]
+    shares, individuals = player.start.shares[:, 0], settings["individuals"]
     counts = _nearest(shares, individuals)
     unnoticed = 0.01 if player.side.start is None else 1e-9  # nobody asked for the default's exact thirds
     if settings["runs"] and abs(counts / individuals - shares).max() > unnoticed:

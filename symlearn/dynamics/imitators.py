@@ -24,8 +24,9 @@ from symlearn.input_limits import SimulationLimits as limits
 
 OWN_SETTINGS: tuple[str, ...] = ("individuals", "draws")
 COMPARES_MATCHES = True
-LOOKED_UP_CELLS = 5  # about so many cells of a table cost as much as sampling one peer does
-AT_ONCE = 2**18  # cells or individuals, so that the arrays of a batch of runs stay in the processor's cache
+# What costs about as much as sampling one peer does: entries of an array, or products within a product of matrices.
+ENTRIES_FOR_PEER, PRODUCTS_FOR_PEER = 3, 400
+AT_ONCE = 2**18  # numbers, so that the arrays of a batch of runs stay in the processor's cache
 
 # From the head counts by (draw, run) and the opponent's shares, tomorrow's head counts by (action, run).
 Copying = Callable[[Array, Array, Generator], Array]
@@ -64,25 +65,27 @@ def set_out(player: Player, game: Game, settings: Settings, notes: list[str]) ->
 
 
 def _cheaper_copying(player: Player, table: ResponseTable | None, cells: int, individuals: int) -> tuple[Copying, int]:
-    """One of the two ways to draw the same process, and how many cells or individuals it goes through in a run."""
-    if table and cells <= LOOKED_UP_CELLS * individuals * player.rule.model.observes.peers:
-        return partial(copying.by_cells, table), cells
-    if cells <= individuals and cells * player.side.size <= limits.RESPONSES:
-        return partial(copying.by_cells, FreshResponses(player)), cells
+    """One of the two ways to draw the same process, and how many numbers its arrays have for a run."""
+    side, peers = player.side, player.rule.model.observes.peers
+    if table:
+        width = max(len(side.possible_draws) * side.size, len(table.samples) * peers)
+        if width / ENTRIES_FOR_PEER + cells * side.size / PRODUCTS_FOR_PEER <= individuals * peers:
+            return partial(copying.by_cells, side, table), width
+    elif cells <= individuals and cells * side.size <= limits.RESPONSES:
+        return partial(copying.by_cells, side, FreshResponses(player)), cells
     return partial(copying.one_by_one, player, table), individuals
 
 
 def _expected_step(player: Player, known: Responses, state: State, opponent: Array, random: Generator) -> Move:
     """Everyone's draw and her peers' are independent, in an infinite population."""
     side = player.side
-    of_draws = side.chances_of_draws(state["sigma"], opponent)[side.possible_draws]
-    of_cells = of_draws[:, None] * known.samples.chances(of_draws)
-    return Move({"sigma": rounded_off(known.weighted(of_cells, opponent).sum(axis=0))})
+    of_draws = side.chances_of_draws(state.shares, opponent)[side.possible_draws]
+    return Move(State(rounded_off(known.in_infinite(of_draws, opponent))))
 
 
 def _estimated_step(player: Player, draws: int, state: State, opponent: Array, random: Generator) -> Move:
-    seen = at_random(player, draws, state["sigma"], opponent, random)
-    return Move({"sigma": rounded_off(responses.in_order(player, seen).mean(axis=1))})
+    seen = at_random(player, draws, state.shares, opponent, random)
+    return Move(State(rounded_off(responses.in_order(player, seen).mean(axis=1))))
 
 
 class Populations(HeadCounts):

@@ -13,7 +13,7 @@ from symlearn.dynamics.games import Side
 from symlearn.dynamics.players import Player
 from symlearn.dynamics.samples import Samples, count_samples
 from symlearn.dynamics.sizes import ESTIMATE, require_within
-from symlearn.floating.arrays import Array, listing, vector
+from symlearn.floating.arrays import Array, entry_of, listing
 from symlearn.input_limits import SimulationLimits as limits
 from symlearn.language.samples import ignores_order
 from symlearn.rules.rule import Rule
@@ -33,7 +33,7 @@ class Observations(NamedTuple):
         """The same, with the payoffs at each point, where those depend on the shares."""
         if not side.written.by_shares:
             return self
-        members = [(action, vector(opponent)(action)) for action, _ in self.members]
+        members = [(action, np.asarray(entry_of(opponent, action))) for action, _ in self.members]
         if self.forgone is None:
             return Observations(members)
         return Observations(members, opponent.reshape(side.size, *[1] * (self.forgone.ndim - 2), -1))

@@ -1,15 +1,14 @@
 """Paths of the mean dynamic in continuous time, chosen and cut so that they cover a picture. `portraits` draws them."""
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 
 import numpy as np
 
 from symlearn.dynamics.distributions import rounded_off
-from symlearn.floating.arrays import Array, Arrays, vector
-from symlearn.floating.wide import stacked
-from symlearn.language.interpreter import Interpreter
+from symlearn.floating.arrays import Array
+from symlearn.floating.shares import InShares
 from symlearn.records.equilibria import Equilibria
-from symlearn.records.payoffs import SHARES
 
 STRIDE = 0.005  # the length of a step, in shares
 STRIDES = 700  # each way from a chosen start; a user's start is followed for three times as many
@@ -21,18 +20,13 @@ Motion = Callable[[Array], Array]  # f, for all populations' shares by (share, p
 
 
 def _split(shares: Array, sizes: list[int]) -> list[Array]:
-    return np.split(shares, np.cumsum(sizes)[:-1])
+    return [shares[end - size : end] for size, end in zip(sizes, accumulate(sizes), strict=True)]
 
 
 def motion_of(found: Equilibria, sizes: list[int]) -> Motion:
     """The mean dynamic on arrays. It is 0 where it is undefined."""
-    codes = [Interpreter({}).compile(change) for own in found.f for change in own]
-
-    def motion(shares: Array) -> Array:
-        scope, domain = dict(zip(SHARES, map(vector, _split(shares, sizes)), strict=False)), Arrays(max(sizes))
-        return np.nan_to_num(np.asarray(stacked([code(scope, domain) for code in codes], shares.shape[1:])))
-
-    return motion
+    f = InShares([change for own in found.f for change in own], max(sizes))
+    return lambda shares: np.nan_to_num(f.at(_split(shares, sizes)))
 
 
 def paths_in_picture(

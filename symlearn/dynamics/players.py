@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from types import MappingProxyType
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +15,8 @@ from symlearn.dynamics.games import Game, Side
 from symlearn.errors import InputError
 from symlearn.floating import wide
 from symlearn.floating.arrays import Array, Arrays, Numbers, listing, vector
-from symlearn.language.interpreter import Vector
+from symlearn.floating.programs import Recorder
+from symlearn.floating.wide import Wide
 from symlearn.language.syntax import Node
 from symlearn.records.cases import Entry
 from symlearn.render.plain import LETTERS, plain
@@ -21,9 +24,13 @@ from symlearn.rules.behaviour import Behaviour
 from symlearn.rules.reading import narrowed
 from symlearn.rules.rule import Rule
 
-# "sigma" is always there: the mixed strategy, or the population's shares. The last axis runs over points or runs,
-# after an axis of actions where the variable has one entry for each. Any other variable may be a `Wide`.
-State = dict[str, Numbers]
+# The last axis runs over points or runs, after an axis of actions where the variable has one entry for each.
+Variables = Mapping[str, Array | Wide]
+
+
+class State(NamedTuple):
+    shares: Array  # the mixed strategy, or the population's shares
+    memory: Variables = MappingProxyType({})  # what the rule updates. It is in floats for as long as they can hold it
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,7 +40,7 @@ class Player:
     rule: Rule
     side: Side
     values: Mapping[str, Entry]  # of the parameters that the game file gives
-    parameters: State  # the same in floats
+    parameters: Variables  # the same in floats
     start: State
     is_rescaled: bool = False  # her side pays the game's payoffs mapped onto the rule's range
 
@@ -58,21 +65,35 @@ class Player:
         rule = self.rule
         return [assumption for assumption in rule.assumptions if rule.reads(assumption) & {rule.shares, *rule.state}]
 
-    def behaviour(self, state: State, **seen: Vector[Numbers]) -> Behaviour:
-        """The rule at all the points of a state. `seen` has the mean payoffs, for a rule that reads them."""
-        per_action = {**self.rule.parameters, **self.rule.state}
-        given = self.parameters | {self.rule.shares if name == "sigma" else name: state[name] for name in state}
-        variables = {name: vector(value) if per_action.get(name) else value for name, value in given.items()}
-        return Behaviour(self.unpinned, Arrays(self.side.size), variables | seen)
+    def variables(self, state: State) -> Variables:
+        """The parameters and the state, under the rule's names for them."""
+        return {**self.parameters, **state.memory, self.rule.shares: state.shares}
+
+    def _is_per_action(self, name: str) -> bool:
+        return bool(self.rule.parameters.get(name) or self.rule.state.get(name))
+
+    def behaviour(self, state: State) -> Behaviour:
+        """The rule at all the points of a state."""
+        given = self.variables(state._replace(memory={name: wide.settled(own) for name, own in state.memory.items()}))
+        variables = {name: vector(value) if self._is_per_action(name) else value for name, value in given.items()}
+        return Behaviour(self.unpinned, Arrays(self.side.size), variables)
+
+    def recorded(self, recorder: Recorder) -> Behaviour:
+        """The rule for a program whose inputs are the `variables`, and "pi" if it reads the mean payoffs."""
+        given = {name: recorder.given(name, name in self.start.memory) for name in self.variables(self.start)}
+        variables = {name: recorder.vector(slot) if self._is_per_action(name) else slot for name, slot in given.items()}
+        if self.rule.model.observes.means:
+            variables["pi"] = recorder.vector(recorder.given("pi"))
+        return Behaviour(self.unpinned, recorder, variables)
 
     def tabulated(self, entry: Callable[[int], Numbers], shape: tuple[int, ...]) -> Array:
         """The entry of each action, counted from 1, as one array by (action, *shape)."""
-        return np.asarray(wide.stacked([entry(k + 1) for k in range(self.side.size)], shape))
+        return wide.in_floats([entry(k + 1) for k in range(self.side.size)], shape)
 
     def assumes(self, state: State) -> Array:
         """Whether the rule's assumptions on the state hold, at each point."""
         behaviour = self.behaviour(state)
-        holds = np.ones(state["sigma"].shape[-1], dtype=bool)
+        holds = np.ones(state.shares.shape[-1], dtype=bool)
         for assumption in self.state_assumptions:
             holds &= behaviour.run(assumption) == 1  # one that is undefined does not hold
         return holds

@@ -22,10 +22,11 @@ from symlearn.input_limits import SimulationLimits as limits
 class Responses(Protocol):
     """The response in every cell."""
 
-    samples: Samples
+    def in_infinite(self, chances: Array, opponent: Array) -> Array:
+        """The mean response by (new action, point), where all draws are independent, with chances by (draw, point)."""
 
-    def weighted(self, weights: Array, opponent: Array) -> Array:
-        """The responses by (own draw, new action, point), added up with these weights by (own draw, sample, point)."""
+    def in_finite(self, counts: Array, opponent: Array) -> Array:
+        """By (own draw, new action, point), in proportion to the mean response among head counts by (draw, point)."""
 
 
 def in_order(player: Player, seen: Observations, possible: Array | bool = True) -> Array:
@@ -39,7 +40,7 @@ def in_order(player: Player, seen: Observations, possible: Array | bool = True) 
 
 
 def _unchecked(player: Player, seen: Observations) -> Array:
-    behaviour = player.behaviour({})
+    behaviour = player.behaviour(player.start)  # an imitator's response reads no state
     return player.tabulated(lambda r: behaviour.respond_in_order(*chain(*seen.members), r), seen.shape)
 
 
@@ -59,7 +60,14 @@ class FreshResponses:
         own = np.arange(len(player.side.possible_draws))
         self._seen = of_draws(player.side, [own[:, None, None], *self.samples.members[:, :, None]])
 
-    def weighted(self, weights: Array, opponent: Array) -> Array:
+    def in_infinite(self, chances: Array, opponent: Array) -> Array:
+        return self._weighted(chances[:, None] * self.samples.chances(chances), opponent).sum(axis=0)
+
+    def in_finite(self, counts: Array, opponent: Array) -> Array:
+        return self._weighted(self.samples.ways_to_meet(counts), opponent)
+
+    def _weighted(self, weights: Array, opponent: Array) -> Array:
+        """The responses by (own draw, new action, point), added up with these weights by (own draw, sample, point)."""
         responses = in_order(self.player, self._seen.priced(self.player.side, opponent), possible=weights > 0)
         return (responses * weights).sum(axis=2).swapaxes(0, 1)
 
@@ -83,7 +91,7 @@ class ResponseTable:
         seen = of_draws(side, [np.arange(options)[:, None], *self.samples.members])
         responses = self._over_orders(options, peers) if is_shuffled else _unchecked(player, seen)
         _require_distributions(player, seen, responses)
-        self._responses = rounded_off(responses)  # by (new action, own draw, sample)
+        self._responses = np.ascontiguousarray(rounded_off(responses))  # by (new action, own draw, sample)
 
     def _over_orders(self, options: int, peers: int) -> Array:
         # Each peer has an axis of his own, so that a term which reads few of them is worked out few times.
@@ -114,5 +122,29 @@ class ResponseTable:
         actions[movers] = (luck[movers] >= self._leaving.take(cells[movers], axis=1)).sum(axis=0)
         return actions.reshape(own.shape)
 
-    def weighted(self, weights: Array, opponent: Array) -> Array:
+    def in_infinite(self, chances: Array, opponent: Array) -> Array:
+        return (chances[:, None] * self._over_samples(self.samples.chances(chances))).sum(axis=0)
+
+    def in_finite(self, counts: Array, opponent: Array) -> Array:
+        """As `Samples.ways_to_meet` weighs the cells, but with no array for all the cells of all the points.
+
+        A sample leaves all who have her draw, less those whom it takes. Few samples take any, so those come off after.
+        """
+        ways = self.samples.ways_to_pick(counts)
+        taking, weighted_by_taken = self._taking_her_own
+        difference = counts[:, None] * self._over_samples(ways) - weighted_by_taken @ ways[taking]
+        return np.maximum(difference, 0)  # it is negative only by rounding
+
+    def _over_samples(self, weights: Array) -> Array:
+        """The responses by (own draw, new action, point), added up with weights by (sample, point).
+
+        There is a small product for each draw. One large one would start threads, which are slow on a busy machine.
+        """
         return self._responses.swapaxes(0, 1) @ weights
+
+    @cached_property
+    def _taking_her_own(self) -> tuple[Array, Array]:
+        """For each draw, the samples that hold it; and by (draw, new action, those), her response times how often."""
+        taken = self.samples.taken[:, :, 0]
+        draws, samples = (places.reshape(len(taken), -1) for places in np.nonzero(taken))  # as many for each draw
+        return samples, (self._responses[:, draws, samples] * taken[draws, samples]).swapaxes(0, 1)

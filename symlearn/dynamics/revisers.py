@@ -6,7 +6,7 @@ mean dynamic. Where the rates are too high for that, the step is cut into parts.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +20,8 @@ from symlearn.dynamics.players import Player, State
 from symlearn.dynamics.sampled import Crowd
 from symlearn.dynamics.sizes import require_within
 from symlearn.errors import InputError
-from symlearn.floating.arrays import Array, listing, vector
+from symlearn.floating.arrays import Array, listing
+from symlearn.floating.programs import Program, Recorder
 from symlearn.input_limits import SimulationLimits as limits
 
 OWN_SETTINGS: tuple[str, ...] = ("individuals", "dt")
@@ -42,7 +43,7 @@ def updates_in_run(player: Player, settings: Settings) -> int:
 def set_out(player: Player, game: Game, settings: Settings, notes: list[str]) -> tuple[Flow, Crowd]:
     rates = player.side.size**2
     require_within(limits.NUMBERS, settings["runs"] * rates, "rates in one step", "use fewer runs")
-    revision = Revision(player, settings["dt"], game, notes)
+    revision = Revision(player, _rate_program(player), settings["dt"], game, notes)
     crowd = Populations(revision, first_head_counts(player, settings, notes), settings["runs"])
     return Flow(player, revision.expected_step, width=rates, tangent=revision.tangent), crowd
 
@@ -57,17 +58,18 @@ class Revision:
     """One population's steps, for shares and for head counts alike."""
 
     player: Player
+    rate: Program
     dt: float
     game: Game
     notes: list[str]
 
     def expected_step(self, state: State, opponent: Array, random: Generator) -> Move:
-        shares, skipped = self.step(state["sigma"], opponent, _mean_switches)
-        return Move({"sigma": rounded_off(shares)}, skipped)
+        shares, skipped = self.step(state.shares, opponent, _mean_switches)
+        return Move(State(rounded_off(shares)), skipped)
 
     def tangent(self, shares: Array, opponent: Array) -> Array:
         """The mean dynamic times the length of a step."""
-        flows = shares[:, None] * _rates(self.player, shares, opponent).values
+        flows = shares[:, None] * _rates(self.player, self.rate, shares, opponent).values
         return self.dt * (flows.sum(axis=0) - flows.sum(axis=1))
 
     def step(self, amounts: Array, opponent: Array, switched: Callable[[Array, Array], Array]) -> _Revised:
@@ -81,7 +83,7 @@ class Revision:
             shares = amounts / amounts.sum(axis=0)
             if len(self.game.sides) == 1:
                 (opponent,) = self.game.opponents([shares])
-            rates, faulty = _rates(self.player, shares, opponent)
+            rates, faulty = _rates(self.player, self.rate, shares, opponent)
             leaving = rates.sum(axis=1)
             part = np.minimum(left, MOST_LEAVING / leaving.max(axis=0))
             chances = rates * part
@@ -113,14 +115,27 @@ def _drawn_switches(random: Generator, counts: Array, chances: Array) -> Array:
     return movers.sum(axis=0).T
 
 
-def _rates(player: Player, shares: Array, opponent: Array) -> _Revised:
+@cache
+def _switches(size: int) -> tuple[Array, ...]:
+    """The old and the new action of every pair that differ, counted from 0."""
+    return np.nonzero(~np.eye(size, dtype=bool))
+
+
+def _rate_program(player: Player) -> Program:
+    """The rate from an "old action" to a "new action"."""
+    recorder = Recorder(player.side.size)
+    rate = player.recorded(recorder).parts["rate"]
+    return Program(recorder, [rate(recorder.given_action("old action"), recorder.given_action("new action"))])
+
+
+def _rates(player: Player, program: Program, shares: Array, opponent: Array) -> _Revised:
     """The rates by (action, new action, point). They are 0 where none is asked for: to itself, and out of no use."""
-    side, state = player.side, {"sigma": shares}
+    side, state = player.side, State(shares)
     means = side.means_against(opponent)
-    old, new = np.nonzero(~np.eye(side.size, dtype=bool))
-    behaviour = player.behaviour(state, pi=vector(means))
+    old, new = _switches(side.size)
     rates = np.zeros((side.size, *shares.shape))
-    rates[old, new] = behaviour.respond([(old[:, None] + 1, means[old])], new[:, None] + 1)
+    inputs = {**player.variables(state), "pi": means, "old action": old[:, None] + 1, "new action": new[:, None] + 1}
+    (rates[old, new],) = program(inputs)
     rates = np.where(shares[:, None] > 0, rates, 0)
     faulty = ~((rates >= -SLACK) & (rates < HUGE))
     if faulty.any():

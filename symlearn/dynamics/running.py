@@ -85,7 +85,7 @@ class _Track:
 
     def shares(self) -> Array:
         """By (action, path). Path 0 has no noise, and the rest are the runs."""
-        return np.hstack([self.state["sigma"], self.crowd.shares()])
+        return np.hstack([self.state.shares, self.crowd.shares()])
 
     def follow(self, move: Move) -> None:
         self.state = move.state

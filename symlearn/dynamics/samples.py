@@ -55,11 +55,13 @@ class Samples:
         The head counts are by (option, point), and the ways by (her own option, sample, point). The sample is picked
         first, one place at a time, and she is any of those with her option who are left.
         """
+        return (counts[:, None] - self.taken) * self.ways_to_pick(counts)
+
+    def ways_to_pick(self, counts: Array) -> Array:
+        """The same for the sample alone, by (sample, point). Before a factor can be negative, another is 0."""
         counts = counts.astype(float)  # the product is beyond NumPy's integers
         left = (counts[member] - taken for member, taken in zip(self.members, self._taken_before, strict=True))
-        of_samples = math.prod(left, start=self.orders[:, None])
-        # Before a factor can be negative, another is 0.
-        return (counts[:, None] - self._taken) * of_samples
+        return math.prod(left, start=self.orders[:, None])
 
     @cached_property
     def _taken_before(self) -> list[Array]:
@@ -67,7 +69,7 @@ class Samples:
         return [(self.members[:place] == member).sum(axis=0)[:, None] for place, member in enumerate(self.members)]
 
     @cached_property
-    def _taken(self) -> Array:
+    def taken(self) -> Array:
         """How often each option is in each sample, by (option, sample, one point)."""
         times = np.zeros((self.options, len(self), 1))
         for member in self.members:

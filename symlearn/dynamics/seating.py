@@ -9,7 +9,7 @@ from symlearn import api
 from symlearn.dynamics.agents import agents_of
 from symlearn.dynamics.game_files import KEYS
 from symlearn.dynamics.games import Game, Side
-from symlearn.dynamics.players import Player, State
+from symlearn.dynamics.players import Player, State, Variables
 from symlearn.dynamics.ranges import fitted
 from symlearn.errors import InputError, did_you_mean
 from symlearn.files.tables import below_heading, plain_word
@@ -88,9 +88,9 @@ def _seated(rule: Rule, side: Side, overridden: Collection[str], notes: list[str
         name: _numbers(value, rule.parameters[name], side.size, f"{side.key}parameters.{name}")
         for name, value in values.items()
     }
-    unstarted = Player(rule, side, values, parameters, start={})
-    memory = _first_memory(rule, side)
-    player = replace(unstarted, start=memory | {"sigma": _first_shares(unstarted, memory, notes)})
+    asked = np.full((side.size, 1), 1 / side.size) if side.start is None else side.start[:, None]
+    player = Player(rule, side, values, parameters, State(asked, _first_memory(rule, side)))
+    player = replace(player, start=player.start._replace(shares=_first_shares(player, notes)))
     _check_assumptions(player, player.behaviour(player.start), moves)
     agents_of(player).check_start(player)
     return player
@@ -157,7 +157,7 @@ def _require_agreement(rule: Rule, side: Side, name: str, entry: Entry) -> None:
         )
 
 
-def _first_memory(rule: Rule, side: Side) -> State:
+def _first_memory(rule: Rule, side: Side) -> Variables:
     """The first value of each variable that the rule updates. It is 1 unless the game file gives another."""
     key = side.key + "state"
     given = _spelled(side.state, rule.state, key)
@@ -166,18 +166,19 @@ def _first_memory(rule: Rule, side: Side) -> State:
             advice = "; shares go under `start`" if word in ("sigma", "p") else did_you_mean(word, rule.updates)
             raise InputError(f"{rule.name} has no variable {word} to set{advice}", key)
     return {
-        name: wide.settled(_numbers(given.get(name, "1"), rule.state[name], side.size, f"{key}.{name}"))
+        name: wide.settled(
+            _numbers(given.get(name, "1"), rule.state[name], side.size, f"{key}.{name}"), wide.FLOAT_BITS
+        )
         for name in rule.updates
     }
 
 
-def _first_shares(player: Player, memory: State, notes: list[str]) -> Array:
-    """The first shares, by (action, one point): the rule's own if it has any, or else the game's, or else equal."""
-    rule, side = player.rule, player.side
-    asked = np.full((side.size, 1), 1 / side.size) if side.start is None else side.start[:, None]
+def _first_shares(player: Player, notes: list[str]) -> Array:
+    """The first shares, by (action, one point): the rule's own if it has any, or else those that were asked for."""
+    rule, side, asked = player.rule, player.side, player.start.shares
     if not rule.model.holds.is_given:
         return asked
-    behaviour, pinned = player.behaviour(memory), rule.model.holds.pinned
+    behaviour, pinned = player.behaviour(player.start), rule.model.holds.pinned
     if pinned:  # the player's behaviour has let go of it, so as to read sigma from the state
         shares = player.tabulated(lambda k: behaviour.run(pinned[k - 1]), (1,))
     else:

@@ -5,12 +5,11 @@ just the points whose chosen branch meets it. Callers silence NumPy's warnings w
 that is beyond the safe range of floats is a `Wide`, which any operation here takes in place of an array.
 """
 
-import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache, partial, reduce, wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeAlias, TypeGuard, TypeVar
 
 import numpy as np
 
@@ -22,7 +21,7 @@ from symlearn.language.interpreter import Interpreter, Thunk, Undefined, Vector
 from symlearn.language.names import Reader, Vocabulary
 from symlearn.language.syntax import LOOPS, Node
 
-Numbers = Any  # a value of the domain: an `Array` or a `Wide` with an entry for each point, or one number for all
+Numbers: TypeAlias = Array | Wide | float  # a value of the domain: an entry for each point, or one number for all
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -36,7 +35,7 @@ RELATIONS = {
     ">": operator.gt,
 }
 # The value of each kind of loop over no actions.
-EMPTY_LOOP: dict[str, Numbers] = {"sum": 0, "prod": 1, "all": True, "any": False, "max": -np.inf, "min": np.inf}
+EMPTY_LOOP: dict[str, float] = {"sum": 0, "prod": 1, "all": True, "any": False, "max": -np.inf, "min": np.inf}
 
 
 def quietly(function: Callable[P, T]) -> Callable[P, T]:
@@ -58,12 +57,25 @@ def _spoilt(value: Numbers, undefined: Array | np.bool_) -> Numbers:
     return wide.where(undefined, np.nan, value) if undefined.any() else value
 
 
-def _or_undefined(side: Thunk[Numbers]) -> Numbers:
+def or_undefined(side: Thunk[T]) -> T | float:
     """A side of a choice may be undefined outright, as the max of no samples is. It spoils the points that take it."""
     try:
         return side()
     except Undefined:
         return np.nan
+
+
+def choice(condition: Numbers, then: Numbers, otherwise: Numbers) -> Numbers:
+    """Between two sides that are worked out already."""
+    condition = np.asarray(condition)
+    if condition.dtype == bool:
+        return wide.where(condition, then, otherwise)
+    return _spoilt(wide.where(condition == 1, then, otherwise), np.isnan(condition))  # it is 1, 0 or NaN
+
+
+def accumulated(kind: str, terms: Iterable[T]) -> T | float:
+    """The sum or the prod, a term at a time. A product is in floats, since NumPy's integers wrap round."""
+    return reduce(operator.add, terms, 0) if kind == "sum" else reduce(operator.mul, terms, 1.0)
 
 
 def _floats(value: Numbers) -> Array:
@@ -74,7 +86,7 @@ def _has_wide(*values: Numbers) -> bool:
     return Wide in map(type, values)
 
 
-def _wide_extreme(name: str, first: Numbers, second: Numbers) -> Wide:
+def _wide_extreme(name: str, first: Numbers, second: Numbers) -> Numbers:
     lead = (wide.widened(first) - second).mantissa
     lead = np.where(np.isinf(wide.leading(first)) & (wide.leading(first) == wide.leading(second)), 0, lead)  # no terms
     return _spoilt(wide.where(lead >= 0 if name == "max" else lead <= 0, first, second), np.isnan(lead))
@@ -86,7 +98,7 @@ def _wide_power(base: Wide, exponent: Array) -> Numbers:
     return wide.settled(wide.refined(size * sign**exponent, np.asarray(base) ** exponent, abs(base.exponent) < 1000))
 
 
-def _is_whole(value: Numbers) -> bool:
+def _is_whole(value: Numbers) -> TypeGuard[Array | int]:
     return type(value) is int or (isinstance(value, np.ndarray) and value.dtype.kind == "i")
 
 
@@ -105,7 +117,7 @@ class Arrays:
         if _has_wide(top, bottom):
             return wide.settled(wide.widened(top) / bottom)
         bottom = _floats(bottom)
-        return _spoilt(top / bottom, bottom == 0)
+        return _spoilt(_floats(top) / bottom, bottom == 0)
 
     def power(self, base: Numbers, exponent: Numbers) -> Numbers:
         leading, exponent = _floats(wide.leading(base)), _floats(exponent)
@@ -113,7 +125,7 @@ class Arrays:
         undefined = np.isnan(leading) | np.isnan(exponent) | ((leading == 0) & (exponent < 0))
         value = leading**exponent
         if _has_wide(base) or not wide.is_safe(value) or ((value == 0) & (leading != 0)).any():
-            value = _wide_power(wide.widened(base), exponent)
+            return _spoilt(_wide_power(wide.widened(base), exponent), undefined)
         return _spoilt(value, undefined)
 
     def function(self, name: str, *args: Numbers) -> Numbers:
@@ -121,11 +133,12 @@ class Arrays:
             if _has_wide(*args):
                 return reduce(partial(_wide_extreme, name), args)
             return reduce(np.maximum if name == "max" else np.minimum, map(_floats, args))
-        if name == "abs":
-            return abs(args[0] if _has_wide(*args) else _floats(args[0]))
-        if _has_wide(*args) and name in ("log", "sqrt"):
-            return args[0].log() if name == "log" else self.power(args[0], 0.5)
-        value = _floats(args[0])
+        (value,) = args
+        if isinstance(value, Wide) and name == "abs":
+            return abs(value)
+        if isinstance(value, Wide) and name in ("log", "sqrt"):
+            return value.log() if name == "log" else self.power(value, 0.5)
+        value = _floats(value)
         if name == "log":
             return _spoilt(np.log(value), value == 0)
         return wide.exp(value) if name == "exp" else getattr(np, name)(value)
@@ -140,7 +153,7 @@ class Arrays:
         if _is_whole(left) and _is_whole(right):
             return RELATIONS[relation](left, right)
         if _has_wide(left, right):  # in units of the smaller, the two are floats, or else one dwarfs the other
-            unit = 1 + self.function("min", abs(left), abs(right))
+            unit = 1 + _wide_extreme("min", abs(wide.widened(left)), abs(wide.widened(right)))
             lead = _floats((wide.widened(left) - right) / unit)
             return _spoilt(RELATIONS[relation](np.where(abs(lead) > TIE, lead, 0), 0), np.isnan(lead))
         left, right = _floats(left), _floats(right)
@@ -152,15 +165,15 @@ class Arrays:
     def branch(self, condition: Numbers, then: Thunk[Numbers], otherwise: Thunk[Numbers]) -> Numbers:
         """A side is worked out, at every point, only if some point takes it."""
         if type(condition) is bool:
-            return _or_undefined(then if condition else otherwise)
+            return or_undefined(then if condition else otherwise)
         condition = np.asarray(condition)
         if condition.dtype != bool:  # it is 1, 0, or NaN where it is undefined
             return _spoilt(self.branch(condition == 1, then, otherwise), np.isnan(condition))
         if condition.all():
-            return _or_undefined(then)
+            return or_undefined(then)
         if not condition.any():
-            return _or_undefined(otherwise)
-        return wide.where(condition, _or_undefined(then), _or_undefined(otherwise))
+            return or_undefined(otherwise)
+        return wide.where(condition, or_undefined(then), or_undefined(otherwise))
 
     def action(self, value: Numbers) -> Numbers:
         if type(value) is int:
@@ -169,47 +182,69 @@ class Arrays:
         return _spoilt(value, (value < 1) | (value > self.size) | (value != np.floor(value)))
 
     def loop(self, kind: str, body: Vector[Numbers], condition: Vector[Numbers] | None = None) -> Numbers:
-        empty = EMPTY_LOOP[kind]
-
         def term(k: int) -> Numbers:
             if condition is None:
                 return body(k)
-            return self.branch(condition(k), lambda: body(k), lambda: empty)
+            return self.branch(condition(k), lambda: body(k), lambda: EMPTY_LOOP[kind])
 
-        # Once `all` or `any` is decided at a point, a later term that is undefined does not spoil it.
-        def and_term(so_far: Numbers, k: int) -> Numbers:
-            return self.branch(so_far, lambda: term(k), lambda: False)
+        if kind in ("sum", "prod"):
+            return accumulated(kind, map(term, self.actions))
+        return self.combined(kind, *(or_undefined(partial(term, k)) for k in self.actions))
 
-        def or_term(so_far: Numbers, k: int) -> Numbers:
-            return self.branch(so_far, lambda: True, lambda: term(k))
+    def combined(self, kind: str, *terms: Numbers) -> Numbers:
+        """The all, any, max or min of a loop's terms.
 
-        if kind == "sum":
-            return sum(map(term, self.actions))
-        if kind == "prod":
-            return math.prod(map(term, self.actions), start=1.0)  # in floats, since NumPy's integers wrap round
-        if kind == "all":
-            return reduce(and_term, self.actions, empty)
-        if kind == "any":
-            return reduce(or_term, self.actions, empty)
-        extreme = self.function(kind, *map(term, self.actions))
-        return _spoilt(extreme, np.equal(wide.leading(extreme), empty))  # no action met the condition
+        Once `all` or `any` is decided at a point, a later term that is undefined does not spoil it.
+        """
+        if kind in ("max", "min"):
+            extreme = self.function(kind, *terms)
+            return _spoilt(extreme, wide.leading(extreme) == EMPTY_LOOP[kind])  # no action met the condition
+        so_far: Numbers = EMPTY_LOOP[kind]
+        for term in terms:
+            so_far = choice(so_far, term, False) if kind == "all" else choice(so_far, True, term)
+        return so_far
 
     def mean(self, body: Vector[Numbers], action: int) -> Numbers:
         raise AssertionError("neither a rule nor a game takes a mean")
 
 
+class Floats(Arrays):
+    """The same domain with no `Wide`, and with fewer checks.
+
+    It needs NumPy to raise an error at any overflow, underflow or undefined result, and its values hold if none does.
+    """
+
+    def divide(self, top: Numbers, bottom: Numbers) -> Numbers:
+        return np.divide(_floats(top), _floats(bottom))
+
+    def power(self, base: Numbers, exponent: Numbers) -> Numbers:
+        base, exponent = _floats(base), _floats(exponent)
+        return _spoilt(base**exponent, np.isnan(base + exponent))
+
+    def function(self, name: str, *args: Numbers) -> Numbers:
+        return np.exp(_floats(args[0])) if name == "exp" else super().function(name, *args)
+
+
+def entry_of(table: Array | Wide, action: Numbers) -> Numbers:
+    """Looks in a table by (action, …, point). The action counts from 1, and may differ from point to point."""
+    if type(action) is int:
+        return table[action - 1]
+    action, points = np.asarray(action), _every_place(table.shape[1:])
+    if action.dtype.kind == "i":
+        return table[action - 1, *points]
+    missing = np.isnan(action)
+    row = np.where(missing, 1, action).astype(int) - 1  # any row will do where the action is undefined
+    return _spoilt(table[row, *points], missing)
+
+
+@lru_cache(maxsize=16)
+def _every_place(shape: tuple[int, ...]) -> tuple[Array, ...]:
+    return np.indices(shape, sparse=True)
+
+
 def vector(table: Array | Wide) -> Vector[Numbers]:
-    """A table by (action, …, point) as a scope wants it. The action may differ from point to point."""
-    rows, points = [table[k] for k in range(table.shape[0])], np.indices(table.shape[1:], sparse=True)
-
-    def entry(action: Numbers) -> Numbers:
-        if type(action) is int:
-            return rows[action - 1]
-        missing = np.isnan(action)
-        row = np.where(missing, 1, action).astype(int) - 1  # any row will do where the action is undefined
-        return _spoilt(table[row, *points], missing)
-
-    return entry
+    """Such a table as a scope wants it."""
+    return partial(entry_of, table)
 
 
 def listing(values: Array) -> str:

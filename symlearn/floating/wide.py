@@ -7,6 +7,7 @@ faster, so a value is `Wide` only while it is outside a safe range, and `settled
 from __future__ import annotations
 
 from collections.abc import Sequence
+from types import EllipsisType
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,7 +17,7 @@ Array = np.ndarray[Any, Any]  # of any shape, and of floats, whole numbers or Bo
 Value: TypeAlias = "Array | Wide"
 Operand: TypeAlias = "Array | Wide | float"  # a single number stands for the same at every point
 SAFE_BITS = 128  # a product of seven numbers within 2^±128 is still a float
-SAFE = 2.0**SAFE_BITS
+FLOAT_BITS = 900  # within 2^±900 a number is a float with all its digits, and a sum of many is one too
 OF_ZERO = -1e300  # the exponent of 0, below any other
 BEYOND_FLOATS = 2000  # an exponent of this size already gives 0 or infinity, and it fits a 32-bit integer
 ALL_DIGITS = 1e-300  # not far below this, floats are subnormal and lose digits
@@ -39,7 +40,7 @@ class Wide:
         exponent = np.fmin(np.fmax(self.exponent, -BEYOND_FLOATS), BEYOND_FLOATS)  # unlike `clip`, this leaves no NaN
         return np.asarray(np.ldexp(self.mantissa, exponent.astype(np.int32)))
 
-    def __getitem__(self, place: int | Array | tuple[Array, ...]) -> Wide:
+    def __getitem__(self, place: int | Array | tuple[Array | slice | EllipsisType | None, ...]) -> Wide:
         return Wide(self.mantissa[place], self.exponent[place])
 
     def __neg__(self) -> Wide:
@@ -92,16 +93,16 @@ def widened(value: Operand) -> Wide:
     return value if isinstance(value, Wide) else _scaled(np.asarray(value, dtype=float), 0.0)
 
 
-def is_safe(value: Array) -> bool:
-    size = abs(value)
-    return not ((size > SAFE) | ((size < 1 / SAFE) & (size > 0))).any()
+def is_safe(value: Array, bits: int = SAFE_BITS) -> bool:
+    _, exponent = np.frexp(value)  # which is 0 for 0 and for NaN
+    return not ((abs(exponent) > bits) | np.isinf(value)).any()
 
 
-def settled(value: Value) -> Value:
-    """The value as a plain array if all of it is in the safe range, and otherwise as a `Wide`."""
+def settled(value: Value, bits: int = SAFE_BITS) -> Value:
+    """The value as a plain array if all of it is within 2^±bits, and otherwise as a `Wide`."""
     if not isinstance(value, Wide):
-        return value if is_safe(value) else widened(value)
-    is_far = (abs(value.exponent) > SAFE_BITS) & (abs(value.mantissa) > 0)
+        return value if is_safe(value, bits) else widened(value)
+    is_far = (abs(value.exponent) > bits) & (abs(value.mantissa) > 0)
     return value if is_far.any() else np.asarray(value)
 
 
@@ -135,12 +136,17 @@ def stacked(rows: Sequence[Operand], shape: tuple[int, ...]) -> Value:
             whole[place] = part
         return whole
 
-    if not any(isinstance(row, Wide) for row in rows):
+    if Wide not in map(type, rows):
         return table(rows)
     wide_rows = [widened(row) for row in rows]
     return Wide(table([row.mantissa for row in wide_rows]), table([row.exponent for row in wide_rows]))
 
 
-def leading(value: Value) -> Array:
+def in_floats(rows: Sequence[Operand], shape: tuple[int, ...]) -> Array:
+    """The same, rounded to the nearest floats."""
+    return np.asarray(stacked(rows, shape))
+
+
+def leading(value: Operand) -> Array:
     """Floats with the value's signs, which are finite just where it is."""
-    return value.mantissa if isinstance(value, Wide) else value
+    return value.mantissa if isinstance(value, Wide) else np.asarray(value)

@@ -14,8 +14,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from flint import arb, fmpq
 
-from symlearn.floating.arrays import Array, Arrays, quietly
-from symlearn.floating.wide import stacked
+from symlearn.floating.arrays import Array, quietly
+from symlearn.floating.programs import Program, Recorder
+from symlearn.floating.wide import in_floats
 from symlearn.rest_points.points import Formulas, Point, is_at_rest
 from symlearn.rest_points.refining import MOST_SHRINKING, as_rational, flat_root, regular_root
 from symlearn.rest_points.solving import Piece, Support
@@ -54,6 +55,9 @@ class Search:
     def __init__(self, f: Formulas) -> None:
         self.f, self.size = f, len(f.nodes)
         self.random = np.random.default_rng(0)
+        recorder = Recorder(self.size)
+        shares = recorder.vector(recorder.given("shares"))
+        self._program = Program(recorder, f.at([shares(place + 1) for place in range(self.size)], recorder))
 
     @quietly
     def pieces(self, faces: Sequence[Support], seeds: Sequence[Point]) -> list[Piece]:
@@ -74,7 +78,7 @@ class Search:
         return pieces
 
     def _motion(self, points: Array) -> Array:
-        return np.asarray(stacked(self.f.at(list(points), Arrays(self.size)), points.shape[1:]))
+        return in_floats(self._program({"shares": points}), points.shape[1:])
 
     def _on_simplex(self, weights: Array) -> Array:
         return np.vstack([weights[block] / weights[block].sum(axis=0) for block in self.f.blocks])

@@ -86,11 +86,13 @@ def assert_drawn_from(exact, history, individuals):
         assert abs(seen[counts] - RUNS * chance) <= 5 * math.sqrt(RUNS * chance) + 1
 
 
-@pytest.fixture(params=["by_cells", "one_by_one"])
+@pytest.fixture(params=["by_cells", "by_cells_and_movers", "one_by_one"])
 def each_way(request, monkeypatch):
-    """Has a rule with a table drawn in one of the two ways, and takes the other away."""
-    is_by_cells = request.param == "by_cells"
-    monkeypatch.setattr(imitators, "LOOKED_UP_CELLS", 10**9 if is_by_cells else 0)
+    """Has a rule with a table drawn in one of the ways, and takes the others away."""
+    is_by_cells = request.param != "one_by_one"
+    for cost in ("ENTRIES_FOR_PEER", "PRODUCTS_FOR_PEER"):
+        monkeypatch.setattr(imitators, cost, 1e9 if is_by_cells else 1e-9)
+    monkeypatch.setattr(copying, "MOVERS_FOR_BINOMIAL", 0 if request.param == "by_cells" else 10**9)
     monkeypatch.delattr(copying, "one_by_one" if is_by_cells else "by_cells")
 
 
