@@ -26,6 +26,10 @@ class Interval:
     high_closed: bool = False
 
     @property
+    def is_point(self) -> bool:
+        return self.low is not None and self.low == self.high
+
+    @property
     def brackets(self) -> tuple[str, str]:
         return "[" if self.low_closed else "(", "]" if self.high_closed else ")"
 
@@ -40,6 +44,8 @@ class Interval:
         )
 
     def __str__(self) -> str:
+        if self.is_point:
+            return printable(f"{{{self.low}}}")
         opening, closing = self.brackets
         return printable(f"{opening}{self.low or '-∞'}, {self.high or '∞'}{closing}")
 

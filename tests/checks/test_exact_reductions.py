@@ -58,7 +58,7 @@ def test_exploration_that_cancels_between_orders_rules_no_value_out():
 def test_exploration_that_ignores_the_order_does_rule_values_out():
     rule = read_rule(IMITATION | WITH_A | {"samples": 3, "switch": "0", "explore": "a / n"})
     region = sl.region(rule, "a", "imitating", timeout=120)
-    assert (list(map(str, region.holds_on)), region.unknown_on) == (["[0, 0]"], ())
+    assert (list(map(str, region.holds_on)), region.unknown_on) == (["{0}"], ())
 
 
 def test_with_sure_payoffs_a_learner_need_not_answer_what_cannot_be_seen():

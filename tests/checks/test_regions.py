@@ -21,7 +21,7 @@ from symlearn.checks.regions.intervals import EVERYTHING, Interval
         ({"B": "a * (a - 1/2)^2", "assume": ["0 <= a <= 1"]}, "monotone", "(0, 1/2) (1/2, 1]"),
         ({"B": "a * b", "parameters": ["a", "b"], "assume": ["0 < b < a"]}, "absolutely_expedient", "(0, 1]"),
         ({"B": "a * sigma[1] * sigma[2]", "actions": 2}, "valid", "[-1, 4]"),
-        ({"B": "a * n"}, "valid", "[0, 0]"),
+        ({"B": "a * n"}, "valid", "{0}"),
         ({"B": "a / n", "actions": 30}, "valid", "[0, 30]"),
         ({"B": "b", "parameters": ["b", "a"], "assume": ["a == 2 * b"]}, "valid", "[0, 2]"),
         ({"B": "sqrt(a) - 1"}, "valid", "[1, 4]"),
@@ -51,7 +51,15 @@ def test_values_that_a_faulty_projection_rules_out_are_not_reported_as_outside(m
     top = Interval(1, None, with_low=True, with_high=False)
     wrong = EVERYTHING - middle.values - top.values
     monkeypatch.setattr(Failures, "at_probe", lambda self, obligation, probe, wanted: wrong)
-    monkeypatch.setattr(Failures, "anywhere", lambda self, obligation, size, wanted: wrong)
+    monkeypatch.setattr(Failures, "anywhere", lambda *_: wrong)
     rule = sl.LearningRule(B="(a + 1) / 2", parameters=["a"], assume=["a <= 1"])
     first = next(answers.regions(rule, "a", "valid", 1))
     assert list(map(str, first.unknown_on)) == ["(-∞, 1]"]
+
+
+@pytest.mark.parametrize(("claim", "expected"), [("valid", "[0, 2]"), ("improving", "{1/2}")])
+def test_a_region_of_two_samples_with_labels(claim, expected):
+    switch = "(a if j == 1 else 1/2) * (1 - z / 2) * max(y - x, 0) / 2"
+    found = sl.region(sl.loads(f'kind = "imitation"\nsamples = 2\nparameters = ["a"]\nswitch = "{switch}"'), "a", claim)
+    assert list(map(str, found.holds_on)) == [expected]
+    assert not found.unknown_on

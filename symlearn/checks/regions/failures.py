@@ -25,7 +25,7 @@ from symlearn.kernel.terms import SIZE, Term, both, compare, negation, number, s
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.plans import MAX_UNROLLED
 from symlearn.prover.points.probes import Probe
-from symlearn.prover.points.sampling import patterns
+from symlearn.prover.points.sampling import pattern_of, patterns
 from symlearn.prover.strategy import Prover
 from symlearn.search.names import action_variable, chance_variable, payoff_variable
 
@@ -85,8 +85,11 @@ class Failures(Generic[V, P]):
 
     # With all else free
 
-    def anywhere(self, obligation: Obligation, size: int | None, wanted: V) -> V:
-        """Values at which some point with this many actions fails or, for None, one point does for all large n."""
+    def anywhere(self, obligation: Obligation, size: int | None, wanted: V, like: Probe | None = None) -> V:
+        """Values at which some point with this many actions fails or, for None, one point does for all large n.
+
+        It is quicker to look only where the obligation's action variables are placed `like` those of a probe.
+        """
         named = self._actions_to_name(obligation, size)
         if named is None:
             return self.space.nothing
@@ -95,7 +98,7 @@ class Failures(Generic[V, P]):
         certain = partial(self.space.certain, self.branches, wanted=wanted)
         found = self.space.nothing
         with self.branches.one_attempt():
-            for failure in self._ways_to_fail(obligation, statement, named):
+            for failure in self._ways_to_fail(obligation, statement, named, like):
                 found = self.branches.gather(failure, setup, certain, known=found)
         return found
 
@@ -108,14 +111,20 @@ class Failures(Generic[V, P]):
             return max(singled_out, 2)
         return None
 
-    def _ways_to_fail(self, obligation: Obligation, statement: Statement, named: int) -> Iterator[Term]:
+    def _ways_to_fail(
+        self, obligation: Obligation, statement: Statement, named: int, like: Probe | None
+    ) -> Iterator[Term]:
         """That the goal is false, for each way to place the obligation's action variables among the named actions."""
         told_apart = named
         if self.subject.labels.rest_alike and obligation.labels.rest_alike:
             told_apart = min(self._largest_label(obligation), named)
         variables = len(statement.actions)
         alike = min(variables, named - told_apart)
-        for pattern in patterns(variables, told_apart, alike):
+        ways = list(patterns(variables, told_apart, alike))
+        if like and like.bound:
+            own = pattern_of([int(like[name]) - 1 for name in obligation.actions.split()], told_apart)
+            ways = [own] if own in ways else ways
+        for pattern in ways:
             chosen = {action: number(place + 1) for action, place in zip(statement.actions, pattern, strict=True)}
             yield negation(substitute(statement.goal, chosen))
 

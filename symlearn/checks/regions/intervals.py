@@ -31,7 +31,8 @@ class Cell(NamedTuple):
 
     @property
     def values(self) -> ValueSet:
-        return Interval(self.low, self.high, with_low=self.is_point, with_high=self.is_point).values
+        ends = [self.low] if self.is_point else [end for end in self if end is not None]
+        return ValueSet.where(ends, lambda cell: cell.low is self.low and cell.high is self.high)
 
     def sample(self) -> Number:
         """A plain number in the cell."""
@@ -111,13 +112,16 @@ class ValueSet:
         return any(self.inside)
 
     def _combined(self, other: ValueSet, keeps: Callable[[bool, bool], bool]) -> ValueSet:
-        """With the cuts of both, neither set changes within a cell, so one value stands for each cell."""
+        cuts = reals.ascending([*self.cuts, *other.cuts])
+        return ValueSet.where(cuts, lambda cell: keeps(self._covers(cell), other._covers(cell)))
 
-        def test(cell: Cell) -> bool:
-            value = cell.sample()
-            return keeps(value in self, value in other)
-
-        return ValueSet.where(reals.ascending([*self.cuts, *other.cuts]), test)
+    def _covers(self, cell: Cell) -> bool:
+        """Whether the set holds a cell that none of its own cuts divides."""
+        if cell.low is None:
+            return self.inside[0]
+        if cell.is_point:
+            return cell.low in self
+        return self.inside[2 * sum(reals.sign(cell.low - cut) >= 0 for cut in self.cuts)]
 
     def intervals(self) -> Iterator[Interval]:
         """The maximal intervals, in ascending order."""

@@ -70,10 +70,11 @@ class Line:
         if exact is None:
             return NOTHING
         case, (atom,) = branch
+        skipped = known | (EVERYTHING - wanted)
         if not exact.tied:
-            return Projection(case.ring, atom, exact.conditions, branches.budget).certain(known)
+            return Projection(case.ring, atom, exact.conditions, branches.budget).certain(skipped)
         projection = Projection(case.ring, atom, exact.conditions, branches.budget, hints=facts_with_lemmas(case))
-        return projection.certain(known, exact.tied, laws_of_tied(branches, case, exact.conditions))
+        return projection.certain(skipped, exact.tied, laws_of_tied(branches, case, exact.conditions))
 
 
 def _possible(branches: Branches, formula: Term, setup: Setup) -> ValueSet:

@@ -16,9 +16,10 @@ from flint import fmpq_mpoly
 
 from symlearn.checks.regions.cuts import Cuts, cuts_of
 from symlearn.checks.regions.intervals import Cell, ValueSet
-from symlearn.checks.regions.solving import PLAIN_STRATEGIES, compared, solve
+from symlearn.checks.regions.solving import PLAIN_STRATEGIES, Spot, compared, solve, spot_of
 from symlearn.core import reals
-from symlearn.core.deciding import ZERO
+from symlearn.core.deciding import ZERO, is_rational
+from symlearn.core.reals import Number
 from symlearn.kernel import solver
 from symlearn.kernel.terms import FALSE, SIZE, TRUE, Term, both, either, has_sign, negation
 from symlearn.search.budget import Budget
@@ -28,6 +29,7 @@ from symlearn.search.solver.queries import atoms_in
 from symlearn.search.solver.strategies import NLQSAT
 
 MAX_WORK = 4000  # terms times degrees, of one resultant
+MANY_CUTS = 12
 QUANTIFIED_STRATEGIES = (NLQSAT,)
 
 
@@ -39,6 +41,7 @@ class Projection:
     ) -> None:
         self.ring, self.atom, self.budget = ring, atom, budget
         self.conditions, self.hints = both(*conditions), hints
+        self.last_solution: Spot | None = None
 
     def possible(self) -> ValueSet:
         """Every value of the atom at which the conditions have a solution, and perhaps more."""
@@ -60,12 +63,28 @@ class Projection:
             if not cell.values - known:
                 return False
             sample = cell.sample()
-            if not self._can_hold(compared(self.atom, "==", sample), laws, self.conditions):
+            if not self._has_solution_at(sample, laws):
                 return False
             sample_speaks_for_cell = not tied and (cuts.complete or cell.is_point)
             return sample_speaks_for_cell or self._always_solvable(both(_within(self.atom, cell), laws), tied)
 
-        return ValueSet.where(cuts.values, has_solution_throughout)
+        stretches = ValueSet.where(cuts.values, lambda cell: not cell.is_point and has_solution_throughout(cell))
+        points = cuts.values
+        if len(points) > MANY_CUTS:  # an irrational one is slow to ask about, and seldom has a solution in isolation
+            points = reals.ascending([*stretches.cuts, *filter(is_rational, cuts.values)])
+        return stretches | ValueSet.where(points, lambda cell: cell.is_point and has_solution_throughout(cell))
+
+    def _has_solution_at(self, value: Number, laws: Term) -> bool:
+        """Whether the conditions surely have a solution at this value. The last one found often serves again."""
+        if self.last_solution and Spot({**self.last_solution.values, self.atom: value}).meets(
+            self.ring, self.conditions
+        ):
+            return True
+        query = solver.Query([compared(self.atom, "==", value), laws, self.conditions])
+        possible, model = solve(query.script, PLAIN_STRATEGIES, self.budget)
+        if possible and laws is TRUE:  # else it holds values of exp or log, which change with the atom
+            self.last_solution = spot_of(query, model)
+        return bool(possible)
 
     def _cuts(self, has_exp_or_log: bool) -> Cuts:
         """With exp or log the true ends are seldom roots of polynomials, so no work is spent on resultants."""

@@ -80,8 +80,11 @@ def solution(formula: Term, budget: Budget) -> Spot | None:
     possible, model = solve(query.script, MANY_ORDERS, budget, times=1)
     if possible is None:
         raise OutOfWork("the solver gave up")
-    if not possible:
-        return None
+    return spot_of(query, model) if possible else None
+
+
+def spot_of(query: solver.Query, model: Mapping[str, str]) -> Spot:
+    """The solver's solution of a query."""
     return Spot({atom: read_number(model[name]) for atom, name in query.reals.items() if name in model})
 
 

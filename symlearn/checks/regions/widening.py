@@ -6,6 +6,7 @@ to `Failures` about each.
 """
 
 import contextlib
+from collections import Counter
 from typing import Generic
 
 from symlearn.checks.conditions import Condition
@@ -22,6 +23,7 @@ from symlearn.prover.points.probes import Probe
 from symlearn.prover.strategy import NOTHING_IN_SCOPE
 
 MANY_ACTIONS = 4  # a failure that needs so many suggests that each larger n fails at further values
+NARROW_LOOKS = 2  # at an obligation, each only where its actions are placed as in a probe; later ones are everywhere
 
 
 class Widening(Generic[V, P]):
@@ -31,6 +33,7 @@ class Widening(Generic[V, P]):
         self.rule, self.failures, self.nothing = failures.subject.rule, failures, failures.space.nothing
         # Obligations for which looking at all points of over two actions ruled out no more than one probe did.
         self.fruitless: set[Obligation] = set()
+        self.looks: Counter[Obligation] = Counter()
 
     def ruled_out(self, check: Check, wanted: V) -> V:
         """Values that are out for the same reasons as the counterexample, which was found among the wanted ones.
@@ -81,18 +84,20 @@ class Widening(Generic[V, P]):
         """Values at which an obligation certainly fails, by three questions, of which the cheapest comes first."""
         found, size = self.nothing, probe.point.size
         may_look_at_large_n = covers_every_size and size >= MANY_ACTIONS and not self.rule.actions
+        self.looks[obligation] += 1
+        like = probe if self.looks[obligation] <= NARROW_LOOKS else None
         with contextlib.suppress(Unsure):  # what has been found by then still stands
             if wanted:
                 found |= self.failures.at_probe(obligation, probe, wanted)
             if wanted - found and obligation not in self.fruitless:
-                at_this_size = self.failures.anywhere(obligation, size, wanted - found)
+                at_this_size = self.failures.anywhere(obligation, size, wanted - found, like)
                 news = (at_this_size & wanted) - found
-                if size > 2 and not news:
+                if size > 2 and not news and like is None:
                     self.fruitless.add(obligation)
                 found |= at_this_size
             # Where each n rules out a little more, no one of them is enough.
             if wanted - found and may_look_at_large_n:
-                found |= self.failures.anywhere(obligation, None, wanted - found)
+                found |= self.failures.anywhere(obligation, None, wanted - found, like)
         return found
 
 

@@ -11,7 +11,7 @@ settings make a random walk that stays within the assumptions, and reaches less 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from flint import fmpq
@@ -46,6 +46,12 @@ def patterns(count: int, labels: int, generics: int, start: Pattern = ()) -> Ite
     first_unused = max([labels, *(place + 1 for place in start)])
     for place in range(min(first_unused + 1, labels + generics)):
         yield from patterns(count, labels, generics, (*start, place))
+
+
+def pattern_of(actions: Sequence[int], labels: int) -> Pattern:
+    """The one of the `patterns` that these actions follow. With one label, (5, 0, 3, 5) follows (1, 0, 2, 1)."""
+    generics = list(dict.fromkeys(action for action in actions if action >= labels))
+    return tuple(action if action < labels else labels + generics.index(action) for action in actions)
 
 
 class Sampler(Tester):

@@ -118,7 +118,7 @@ def _union(sheet: Sheet, intervals: Sequence[Interval]) -> list[Insert]:
 def _interval(sheet: Sheet, interval: Interval) -> Math:
     low = sheet.math(interval.low).tex if interval.low else r"-\infty"
     high = sheet.math(interval.high).tex if interval.high else r"\infty"
-    if interval.low and interval.low == interval.high:
+    if interval.is_point:
         return Math(rf"\{{{low}\}}")
     opening, closing = interval.brackets
     return Math(f"{opening}{low}, {high}{closing}")
