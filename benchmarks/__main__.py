@@ -3,18 +3,19 @@
 import argparse
 from pathlib import Path
 
-from benchmarks import against_solvers, commands, processes, scaling
+from benchmarks import against_solvers, commands, processes, scaling, simulation
 from benchmarks.measuring import progress
 from benchmarks.settings import Settings
-from benchmarks.tables import Target, target_table
 
 PARTS = {
     "solvers": against_solvers.measure,
     "processes": processes.start_up,
     "scaling": scaling.actions_and_memory,
+    "parameters": scaling.parameters,
     "matrices": scaling.matrices,
     "batch": processes.batch_rate,
     "commands": commands.measure,
+    "simulation": simulation.measure,
     "proofs": commands.proofs,
 }
 
@@ -29,8 +30,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--baseline", type=Path, metavar="FILE", help="reuse the solvers' runs in this JSON file, and add new ones")
     add("--exhaustive", action="store_true", help="also try the encodings that cannot be expected to help")
     add("--commands", type=Path, metavar="FILE", help="symlearn's arguments, a command a line, for `processes`")
-    add("--matrices", nargs=2, type=int, metavar="N", help="by default 20 200")
+    add("--matrices", nargs="+", type=int, metavar="N", help="by default 20 60 200")
     add("--batch", type=int, metavar="COUNT", help="rules in the batch; by default 1000")
+    add("--seed", type=int, metavar="NUMBER", help="of the batch's random rules; by default 0")
     return parser
 
 
@@ -41,15 +43,10 @@ def main(words: list[str] | None = None) -> None:
     for part in parts:
         if part not in PARTS:
             parser.error(f"there is no part {part}")
-    targets: list[Target] = []
     for part in parts:
         progress(f"== {part}")
-        section = PARTS[part](Settings(**options))
-        targets += section.targets
-        for table in section.tables:
+        for table in PARTS[part](Settings(**options)):
             print(table, end="\n\n", flush=True)
-    if targets:
-        print(target_table(targets))
 
 
 if __name__ == "__main__":

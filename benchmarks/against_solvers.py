@@ -13,7 +13,7 @@ from benchmarks import baseline, direct
 from benchmarks.baseline import Run, Shortcut
 from benchmarks.measuring import isolated, own_peak_megabytes, progress, timed
 from benchmarks.settings import Settings
-from benchmarks.tables import Section, Target, duration, table
+from benchmarks.tables import duration, figures, table
 
 DECIDED = ("proved", "refuted")
 LARGE_SIZES = (100, 1000)  # symlearn alone goes on to these
@@ -24,7 +24,8 @@ LARGE_CAP = 5.0  # seconds for each of them
 class Ours:
     """How symlearn did on one rule, by the number of actions."""
 
-    times: dict[int, float]
+    times: dict[int, float]  # of the baseline's property
+    full_times: dict[int, float]  # of every property, with advice
     verdicts: dict[int, str]
     megabytes: float
     largest: str  # the most actions that it decided, as the table has it
@@ -38,6 +39,7 @@ class Case:
     size: int
     verdict: str
     seconds: float
+    full_seconds: float
     runs: list[Run]
     cap: float
 
@@ -54,20 +56,12 @@ class Case:
         verdicts = {self.verdict, *(run.verdict for run in self.runs)}
         return "proved" in verdicts and "refuted" in verdicts
 
-    @property
-    def seconds_behind(self) -> float:
-        return self.seconds - self.rival_seconds
-
-    @property
-    def is_hard(self) -> bool:
-        return self.best is None or self.best.seconds > 1
-
 
 def ours(name: str, sizes: Sequence[int], cap: float) -> Ours:
     """Times symlearn on one rule, and finds how many actions it can go up to."""
     rule = sl.load(name)
     claim = direct.CLAIMS[rule.kind]
-    times, verdicts = {}, {}
+    times, full_times, verdicts = {}, {}, {}
 
     def verdict(size: int | None, seconds: float = cap) -> str:
         return sl.check(rule, claim, actions=size, advice=False, timeout=seconds)[claim].verdict.value
@@ -78,16 +72,17 @@ def ours(name: str, sizes: Sequence[int], cap: float) -> Ours:
             times[size], verdicts[size] = timed(functools.partial(verdict, size), repeats=3)
         except sl.InputError:  # the rule does not allow this many actions
             continue
+        full_times[size] = timed(functools.partial(sl.check, rule, actions=size), repeats=3).seconds
     megabytes = own_peak_megabytes()
     largest = max((size for size in verdicts if verdicts[size] in DECIDED), default=0)
     if not rule.actions:
         if set(verdicts.values()) == {"proved"} and verdict(None) == "proved":
-            return Ours(times, verdicts, megabytes, largest="every n")
+            return Ours(times, full_times, verdicts, megabytes, largest="every n")
         for size in LARGE_SIZES:
             if verdict(size, min(cap, LARGE_CAP)) not in DECIDED:
                 break
             largest = size
-    return Ours(times, verdicts, megabytes, largest=str(largest or "none"))
+    return Ours(times, full_times, verdicts, megabytes, largest=str(largest or "none"))
 
 
 def shortcut(rule: sl.Rule, sizes: Iterable[int], exhaustive: bool) -> Shortcut:
@@ -124,7 +119,7 @@ def _baseline(found: dict[str, Ours], settings: Settings) -> list[Run]:
     return runs
 
 
-def measure(settings: Settings) -> Section:
+def measure(settings: Settings) -> list[str]:
     found = {}
     for name in settings.rules:
         rule = sl.load(name)
@@ -136,57 +131,30 @@ def measure(settings: Settings) -> Section:
     for name, own in found.items():
         for size, verdict in own.verdicts.items():
             rivals = [run for run in runs if run.rule == name and run.size == size]
-            cases.append(Case(name, size, verdict, own.times[size], rivals, settings.cap))
-    return Section(targets(cases), [_times(cases, settings.sizes), _reach(cases, found)])
+            cases.append(Case(name, size, verdict, own.times[size], own.full_times[size], rivals, settings.cap))
+    return [figures(summary(cases)), _times(cases, settings.sizes), _reach(cases, found)]
 
 
-def targets(cases: Sequence[Case]) -> list[Target]:
-    return [
-        _speed_target([case for case in cases if case.is_hard]),
-        _decided_target(cases),
-        _overhead_target([case for case in cases if not case.is_hard]),
-        _agreement_target(cases),
-    ]
-
-
-def _speed_target(hard: Sequence[Case]) -> Target:
-    what, target = "cases that take the best baseline over 1 s", "at least 100× (geometric mean)"
-    if not hard:
-        return Target(what, target, measured="no case", met=None)
-    speed = statistics.geometric_mean(case.rival_seconds / case.seconds for case in hard)
-    return Target(what, target, measured=f"{speed:,.0f}× on {len(hard)} cases", met=speed >= 100)
-
-
-def _decided_target(cases: Sequence[Case]) -> Target:
+def summary(cases: Sequence[Case]) -> dict[str, str]:
+    """The headline figures. A case that the baseline does not finish counts as taking the cap."""
+    unfinished = [case for case in cases if case.best is None]
+    finished = [case for case in cases if case.best is not None]
     undecided = [case for case in cases if case.verdict not in DECIDED]
-    by_baseline = sum(case.best is not None for case in cases)
-    by_symlearn = f"{len(cases) - len(undecided)} of {len(cases)}{_exceptions(undecided)}"
-    return Target(
-        what="cases that symlearn decides",
-        target="all",
-        measured=f"{by_symlearn}; the baseline decides {by_baseline}",
-        met=not undecided,
-    )
-
-
-def _overhead_target(easy: Sequence[Case]) -> Target:
-    what, target = "cases that the baseline does within 1 s", "at most 0.1 s behind"
-    if not easy:
-        return Target(what, target, measured="no case", met=None)
-    worst = max(easy, key=lambda case: case.seconds_behind)
-    measured = f"at worst {worst.seconds_behind:.3f} s behind ({_name(worst)}), on {len(easy)} cases"
-    return Target(what, target, measured, met=worst.seconds_behind <= 0.1)
-
-
-def _agreement_target(cases: Sequence[Case]) -> Target:
-    both = sum(case.best is not None and case.verdict in DECIDED for case in cases)
-    disputed = [case for case in cases if case.disputed]
-    return Target(
-        what="verdicts where both sides decide",
-        target="the same",
-        measured=f"{both - len(disputed)} of {both} agree{_exceptions(disputed)}",
-        met=not disputed,
-    )
+    measured = {
+        "cases that symlearn decides": f"{len(cases) - len(undecided)} of {len(cases)}{_exceptions(undecided)}",
+        "cases that the baseline decides": f"{len(finished)} of {len(cases)}",
+        "cases on which they disagree": ", ".join(_name(case) for case in cases if case.disputed) or "none",
+    }
+    if unfinished:
+        one = statistics.geometric_mean(case.cap / case.seconds for case in unfinished)
+        full = statistics.geometric_mean(case.cap / case.full_seconds for case in unfinished)
+        measured["speed-up where the baseline does not finish, on its one property"] = f"{one:,.0f}×"
+        measured["the same, for a check of every property with advice"] = f"{full:,.0f}×"
+    if finished:
+        worst = max(finished, key=lambda case: case.seconds - case.rival_seconds)
+        behind = max(worst.seconds - worst.rival_seconds, 0)
+        measured["the furthest that symlearn is behind"] = f"{duration(behind)} ({_name(worst)})"
+    return measured
 
 
 def _name(case: Case) -> str:

@@ -40,6 +40,11 @@ def timed_process(words: Sequence[str], repeats: int = 1, folder: Path | None = 
     return timed(lambda: subprocess.run(words, capture_output=True, cwd=folder).returncode, repeats)
 
 
+def import_seconds() -> float:
+    """What Python takes to start and import SymPy and Z3, which is a yardstick on any machine."""
+    return timed_process([sys.executable, "-c", "import sympy, z3"], repeats=7).seconds
+
+
 def _status(process: int | str, key: str) -> int:
     """A number from the kernel's record of a process, or 0 if the process has ended."""
     with contextlib.suppress(OSError):

@@ -1,31 +1,20 @@
 """Whole processes, against the time that Python takes to import SymPy and Z3; and the rate of a batch."""
 
+import itertools
 import json
-import random
 import shlex
 import statistics
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.measuring import SYMLEARN, progress, timed, timed_process
+from benchmarks.measuring import SYMLEARN, import_seconds, progress, timed, timed_process
+from benchmarks.random_rules import random_rules
 from benchmarks.settings import Settings
-from benchmarks.tables import Section, Target, duration, table
+from benchmarks.tables import duration, figures, table
 
-BAD_INPUT = 2  # symlearn's exit status
 LIGHT_COMMANDS = ("--help", "rules", "show cross")
-# The rules of the batch, with the coefficients a and b to be filled in.
-SMALL_RULES = (
-    'kind = "learning"\nown = "sigma[i] + {a} * x * (1 - sigma[i])"\nother = "sigma[i] - {a} * x * sigma[i]"',
-    'kind = "learning"\nown = "sigma[i] + ({a} * x + {b} * x^2) * (1 - sigma[i])"\n'
-    'other = "sigma[i] - ({a} * x + {b} * x^2) * sigma[i]"',
-    'kind = "learning"\nactions = 3\nB = "{a} + {b} * sigma[1]"',
-    'kind = "imitation"\nswitch = "{a} * max(y - x, 0) + {b} * y"',
-    'kind = "imitation"\nswitch = "{a} if y > x + {b} else 0"',
-    'kind = "imitation"\nsamples = 2\nswitch = "({a} + {b} * z) * max(y - x, 0) / 2"',
-)
 
 
 class Process(NamedTuple):
@@ -51,37 +40,15 @@ def _run(words: list[str]) -> Process:
     return Process(seconds, status, command)
 
 
-def _whole_process_target(runs: list[Process], yardstick: float) -> Target:
-    median = statistics.median(run.seconds for run in runs) / yardstick
-    worst = max(run.seconds for run in runs) / yardstick
-    measured = f"median {median:.1f}×, worst {worst:.1f}×, on {len(runs)} commands"
-    refused = sum(run.status == BAD_INPUT for run in runs)
-    if refused:
-        measured += f" ({refused} with bad input)"
-    return Target(
-        what=f"a whole process, against `import sympy, z3` ({duration(yardstick)})",
-        target="median at most 2×, worst at most 10×",
-        measured=measured,
-        met=median <= 2 and worst <= 10,
-    )
-
-
-def _light_commands_target(yardstick: float) -> Target:
-    times = [timed_process([*SYMLEARN, *command.split()], repeats=5).seconds for command in LIGHT_COMMANDS]
-    return Target(
-        what="`--help`, `rules`, `show`",
-        target="faster than that import",
-        measured=", ".join(map(duration, times)),
-        met=max(times) < yardstick,
-    )
-
-
-def start_up(settings: Settings) -> Section:
-    yardstick = timed_process([sys.executable, "-c", "import sympy, z3"], repeats=7).seconds
+def start_up(settings: Settings) -> list[str]:
+    yardstick = import_seconds()
     runs = sorted(map(_run, _commands(settings)), reverse=True)
-    targets = [_whole_process_target(runs, yardstick), _light_commands_target(yardstick)]
+    median = statistics.median(run.seconds for run in runs)
+    measured = {"`import sympy, z3`": duration(yardstick), f"the median of {len(runs)} commands": duration(median)}
+    for command in LIGHT_COMMANDS:
+        measured[f"`symlearn {command}`"] = duration(timed_process([*SYMLEARN, *command.split()], repeats=5).seconds)
     slowest = ([f"`{run.command}`", duration(run.seconds), run.status] for run in runs[:5])
-    return Section(targets, [table(["slowest commands", "time", "exit status"], slowest)])
+    return [figures(measured), table(["slowest commands", "time", "exit status"], slowest)]
 
 
 def _is_decided(line: str) -> bool:
@@ -92,18 +59,17 @@ def _is_decided(line: str) -> bool:
     return all(result["verdict"] != "unknown" for result in outcome["properties"].values())
 
 
-def batch_rate(settings: Settings) -> Section:
-    """Every rule has its own coefficients, and is checked in full, with advice."""
-    draw = random.Random(0)
+def batch_rate(settings: Settings) -> list[str]:
+    """Every rule is checked in full. The table of verdicts shows no advice, so only `--json` has that worked out."""
     with tempfile.TemporaryDirectory() as folder:
-        for place in range(settings.batch):
-            a = draw.randint(1, 500) / 1000
-            b = draw.randint(1, 500) / 1000
-            Path(folder, f"{place}.toml").write_text(SMALL_RULES[place % len(SMALL_RULES)].format(a=a, b=b))
-        words = [*SYMLEARN, "check", folder, "--json"]
-        seconds, run = timed(lambda: subprocess.run(words, capture_output=True, text=True))
-    decided = sum(map(_is_decided, run.stdout.splitlines()))
-    rate = 60 * decided / seconds
-    measured = f"{rate:,.0f} a minute ({decided:,} of {settings.batch:,} decided in {duration(seconds)})"
-    target = Target("a batch of small rules", "1,000 a minute on two cores", measured, met=rate >= 1000)
-    return Section([target])
+        for place, text in enumerate(itertools.islice(random_rules(settings.seed), settings.batch)):
+            Path(folder, f"{place}.toml").write_text(text)
+        words = [*SYMLEARN, "check", folder]
+        plain_seconds = timed_process(words).seconds
+        json_seconds, run = timed(lambda: subprocess.run([*words, "--json"], capture_output=True, text=True))
+    measured = {
+        "rules a minute, as a table of verdicts": f"{60 * settings.batch / plain_seconds:,.0f}",
+        "rules a minute, with advice (`--json`)": f"{60 * settings.batch / json_seconds:,.0f}",
+        "rules with no verdict unknown": f"{sum(map(_is_decided, run.stdout.splitlines())):,} of {settings.batch:,}",
+    }
+    return [figures(measured)]

@@ -1,14 +1,16 @@
-"""How time and memory grow with the number of actions and the size of a matrix, and the memory of a whole check."""
+"""How time and memory grow with the number of actions, the number of parameters, and the size of a matrix."""
 
-import itertools
-import random
-from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 import symlearn as sl
+from benchmarks.generated import WITH_MANY_PARAMETERS, matrix_rule, slopes
 from benchmarks.measuring import isolated, own_peak_megabytes, progress, timed
 from benchmarks.settings import Settings
-from benchmarks.tables import Section, Target, duration, table
+from benchmarks.tables import duration, figures, table
+
+PARAMETERS = (3, 30, 100, 300)
+PATIENT_SECONDS = 60
 
 
 class Cost(NamedTuple):
@@ -35,27 +37,7 @@ def cost(name: str, size: int | None, repeats: int) -> Cost:
     return Cost(seconds, own_peak_megabytes(), all_proved)
 
 
-def _growth_target(growths: list[Growth]) -> Target:
-    what, target = "1,000 actions against 3, for a rule proved for every n", "at most 2× in time and memory"
-    if not growths:
-        return Target(what, target, measured="no case", met=None)
-    time = max(growth.many.seconds / growth.few.seconds for growth in growths)
-    memory = max(growth.many.megabytes / growth.few.megabytes for growth in growths)
-    measured = f"at worst {time:.2f}× and {memory:.2f}×, on {len(growths)} rules"
-    return Target(what, target, measured, met=max(time, memory) <= 2)
-
-
-def _memory_target(megabytes: dict[str, float]) -> Target:
-    largest = max(megabytes, key=lambda name: megabytes[name])
-    return Target(
-        what="peak memory of a catalogue check, with its worker",
-        target="under 300 MB",
-        measured=f"{megabytes[largest]:.0f} MB ({largest})",
-        met=megabytes[largest] < 300,
-    )
-
-
-def actions_and_memory(settings: Settings) -> Section:
+def actions_and_memory(settings: Settings) -> list[str]:
     megabytes, growths = {}, []
     for name in settings.rules:
         progress(f"memory and scaling of {name}")
@@ -65,27 +47,26 @@ def actions_and_memory(settings: Settings) -> Section:
             few = isolated(cost, name, size=3, repeats=5)
             many = isolated(cost, name, size=1000, repeats=5)
             growths.append(Growth(name, few, many))
-    tables = [table(["rule", "3 actions", "1,000 actions"], growths)] if growths else []
-    return Section([_growth_target(growths), _memory_target(megabytes)], tables)
+    largest = max(megabytes, key=megabytes.__getitem__)
+    peak = {"the most memory that one check takes, with its worker": f"{megabytes[largest]:.0f} MB ({largest})"}
+    return [table(["rule that is proved for every n", "3 actions", "1,000 actions"], growths), figures(peak)]
 
 
-def slopes(size: int) -> list[list[Fraction]]:
-    """A random B that is unbiased at the uniform state. Some entries are negative, so only elimination settles it."""
-    draw = random.Random(size)
-    rows = [[Fraction(0)] * size for _ in range(size)]
-    for a, b in itertools.combinations(range(size), 2):
-        partners = a % 2 == 0 and b == a + 1  # each action has one negative entry, with its partner
-        hundredths = -1 if partners else draw.randint(10, 50)
-        rows[a][b] = rows[b][a] = Fraction(hundredths, 100)
-    for a, row in enumerate(rows):
-        row[a] = sum(row, Fraction(0)) / (size - 1)  # condition (4) of Börgers, Morales and Sarin
-    return rows
+def _time_of_check(text: str, *claims: str, advice: bool) -> str:
+    """How long a check takes with a warm worker, and whether it left anything unknown."""
+    sl.check("similar")  # starts the worker
+    call = partial(sl.check, sl.loads(text), claims, advice=advice, timeout=PATIENT_SECONDS)
+    seconds, report = timed(call, repeats=3)
+    is_decided = all(result.verdict != "unknown" for result in report.values())
+    return duration(seconds) if is_decided else f"unknown after {duration(seconds)}"
 
 
-def matrix_rule(size: int) -> str:
-    """The text of a rule file with those slopes as a literal matrix."""
-    rows = [[str(entry) for entry in row] for row in slopes(size)]
-    return f'kind = "learning"\nsigma = {[f"1/{size}"] * size}\nB = {rows}\n'
+def parameters(settings: Settings) -> list[str]:
+    rows = []
+    for name, written in WITH_MANY_PARAMETERS.items():
+        progress(name)
+        rows.append([name, *(isolated(_time_of_check, written(count), advice=True) for count in PARAMETERS)])
+    return [table(["a full check of", *(f"{count} parameters" for count in PARAMETERS)], rows)]
 
 
 def _elimination_seconds(size: int) -> float:
@@ -100,34 +81,10 @@ def _elimination_seconds(size: int) -> float:
     return timed(fmpz_mat(laplacian).fflu, repeats=5).seconds
 
 
-class MatrixCost(NamedTuple):
-    seconds: float
-    verdict: str
-    elimination_seconds: float  # of FLINT alone
-
-
-def _matrix_cost(size: int) -> MatrixCost:
-    text, claim = matrix_rule(size), "absolutely_expedient"
-    sl.check("similar")  # starts the worker, on a small matrix
-    seconds, report = timed(lambda: sl.check(sl.loads(text), claim, advice=False, timeout=60), repeats=3)
-    return MatrixCost(seconds, report[claim].verdict.value, _elimination_seconds(size))
-
-
-def matrices(settings: Settings) -> Section:
-    few, many = settings.matrices
-    progress(f"literal matrices of {few} and {many} actions")
-    small, large = isolated(_matrix_cost, few), isolated(_matrix_cost, many)
-    growth = large.seconds / small.seconds
-    needed = large.elimination_seconds / small.elimination_seconds
-    measured = (
-        f"{duration(small.seconds)} ({small.verdict}) to {duration(large.seconds)} ({large.verdict}), {growth:,.0f}×; "
-        f"FLINT's elimination alone {duration(small.elimination_seconds)} to {duration(large.elimination_seconds)}, "
-        f"{needed:,.0f}×"
-    )
-    target = Target(
-        what=f"literal matrices, {few} × {few} to {many} × {many}",
-        target="grows no faster than exact elimination",
-        measured=measured,
-        met=small.verdict == large.verdict == "proved" and growth <= needed,
-    )
-    return Section([target])
+def matrices(settings: Settings) -> list[str]:
+    rows = []
+    for size in settings.matrices:
+        progress(f"a literal matrix of {size} actions")
+        ours = isolated(_time_of_check, matrix_rule(size), "absolutely_expedient", advice=False)
+        rows.append([f"{size} × {size}", ours, duration(_elimination_seconds(size))])
+    return [table(["literal matrix", "absolute expediency", "FLINT's elimination alone"], rows)]

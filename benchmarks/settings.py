@@ -17,5 +17,6 @@ class Settings:
     baseline: Path | None = None
     exhaustive: bool = False
     commands: Path | None = None
-    matrices: Sequence[int] = (20, 200)
+    matrices: Sequence[int] = (20, 60, 200)
     batch: int = 1000
+    seed: int = 0

@@ -7,7 +7,7 @@ import numpy as np
 import symlearn as sl
 from benchmarks.measuring import progress, timed
 from benchmarks.settings import Settings
-from benchmarks.tables import Section, duration, table
+from benchmarks.tables import duration, table
 from symlearn.floating.arrays import Array
 
 RUNS = STEPS = 100
@@ -52,10 +52,10 @@ def _against_numpy(actions: int) -> list[str]:
     return [str(actions), duration(theirs), duration(ours), f"{theirs / ours:.1f}×"]
 
 
-def measure(settings: Settings) -> Section:
+def measure(settings: Settings) -> list[str]:
     sizes = f"{RUNS} runs of {STEPS} steps"
     heading = [f"actions, for {POPULATIONS[0]:,} individuals and {sizes}", "plain NumPy", "symlearn", "speed-up"]
     compared = table(heading, map(_against_numpy, ACTIONS))
     heading = [f"rule, for {ACTIONS[0]} actions and {sizes}", *(f"{size:,} individuals" for size in POPULATIONS)]
     rows = ([name, *(duration(_seconds(name, ACTIONS[0], size)) for size in POPULATIONS)] for name in RULES)
-    return Section(tables=[compared, table(heading, rows)])
+    return [compared, table(heading, rows)]

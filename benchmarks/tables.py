@@ -1,25 +1,6 @@
 """Figures as Markdown."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-
-
-@dataclass(frozen=True)
-class Target:
-    """A goal for speed or memory, beside what was measured."""
-
-    what: str
-    target: str
-    measured: str
-    met: bool | None  # None: this run had no case of the kind
-
-
-@dataclass(frozen=True)
-class Section:
-    """What one part of the benchmarks found."""
-
-    targets: Sequence[Target] = ()
-    tables: Sequence[str] = ()
+from collections.abc import Iterable, Mapping, Sequence
 
 
 def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -32,9 +13,9 @@ def _row(cells: Sequence[object]) -> str:
     return f"| {' | '.join(escaped)} |"
 
 
-def target_table(targets: Iterable[Target]) -> str:
-    words = {True: "yes", False: "**no**", None: "–"}
-    return table(["what", "target", "measured", "met"], ([t.what, t.target, t.measured, words[t.met]] for t in targets))
+def figures(measured: Mapping[str, str]) -> str:
+    """A table of single figures, each beside what it is."""
+    return table(["what", "measured"], measured.items())
 
 
 def duration(seconds: float) -> str:

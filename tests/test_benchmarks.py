@@ -3,7 +3,7 @@ import json
 import pytest
 
 import symlearn as sl
-from benchmarks import against_solvers, baseline, direct, scaling
+from benchmarks import against_solvers, baseline, direct, generated
 from benchmarks.__main__ import main
 from benchmarks.baseline import Run, Shortcut
 from benchmarks.solve import loaded
@@ -54,25 +54,25 @@ def test_a_solver_is_killed_at_the_cap():
     assert megabytes > 1
 
 
-def test_targets_count_a_time_out_as_the_cap_and_notice_disagreement():
+def test_the_figures_count_a_time_out_as_the_cap_and_notice_disagreement():
     def case(seconds, *runs):
-        return against_solvers.Case("r", 2, "proved", seconds, [Run("r", 2, "sure", "z3", *r, 0) for r in runs], 20)
+        rivals = [Run("r", 2, "sure", "z3", *run, 0) for run in runs]
+        return against_solvers.Case("r", 2, "proved", seconds, 2 * seconds, rivals, 20)
 
     cases = [case(0.02), case(0.2, ("proved", 2), ("proved", 9)), case(0.5, ("refuted", 0.1))]
-    speed, decided, behind, agreement = against_solvers.targets(cases)
-    assert speed.measured == "100× on 2 cases"
-    assert (decided.met, behind.met, agreement.met) == (True, False, False)
+    figures = list(against_solvers.summary(cases).values())
+    assert figures == ["3 of 3", "2 of 3", "r at 2", "1,000×", "500×", "400 ms (r at 2)"]
 
 
 def test_the_matrices_need_elimination():
-    report = sl.check(sl.loads(scaling.matrix_rule(20)), advice=False)
+    report = sl.check(sl.loads(generated.matrix_rule(20)), advice=False)
     assert (report["cross_negative"].verdict, report["absolutely_expedient"].verdict) == ("refuted", "proved")
 
 
 def test_a_run_prints_markdown_and_reuses_its_baseline(tmp_path, capsys):
     words = ["solvers", "--rules", "similar", "fermi", "--baseline", str(saved := tmp_path / "runs.json")]
     main(words)
-    assert "| 1 of 1 agree | yes |" in capsys.readouterr().out
+    assert "| cases on which they disagree | none |" in capsys.readouterr().out
     runs = json.loads(saved.read_text())
     saved.write_text(json.dumps(runs | {"runs": [runs["runs"][0] | {"seconds": 12.5}]}))
     main(words)

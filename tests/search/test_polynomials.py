@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 import symlearn as sl
-from benchmarks.generated_rules import WITH_MANY_PARAMETERS
+from benchmarks.generated import WITH_MANY_PARAMETERS
 from symlearn.kernel.terms import variable
 from symlearn.search.cases.polynomials import Ring
 
