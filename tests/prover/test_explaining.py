@@ -138,11 +138,14 @@ def test_explaining_a_proof_does_not_change_it(name):
 
 def test_a_factor_of_no_plain_sign_becomes_a_sum_of_signed_terms():
     rule = sl.ImitationRule(
-        switch="a * y + b * (1 - x)", parameters=["a", "b"], assume=["a > 0", "b >= 0", "a + b <= 1"]
+        switch="(1 + b * (y - x)) / 2",
+        parameters=["b", "l", "h"],
+        payoffs=["l", "h"],
+        assume=["b > 0", "b * (h - l) <= 1"],
     )
     (step,) = proved_steps(rule, wanted=["valid"])
     assert step.explanation.plan is Plan.COPYING
-    assert chains(step)[1].endswith("a * (1 - y) + b * x >= 0")
+    assert chains(step)[1].endswith("b * (x - l) + b * (h - y)) / 2 >= 0")
 
 
 def test_the_authors_definitions_and_letters_are_kept():

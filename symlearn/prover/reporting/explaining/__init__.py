@@ -11,7 +11,10 @@ on formulas as the author typed them, and keeps her definitions for as long as i
    All the cases share one `draft`.
 4. `signs` reads a sign off a formula, with `bounds` and `atom_facts`; `readings` has what those three share. Where it
    cannot, `rewriting` seeks a form that shows it: a product of factors, each of which may be a sum of products of known
-   facts, from `combinations`. `shapes` reads off that a formula is affine, is convex or falls. `summing` works out
-   the sums in an identity. All of these calculate with `algebra`, and `writing` lays its polynomials out.
+   facts, from `combinations`, unless `witnesses` show that there is none. `shapes` reads off that a formula is affine,
+   is convex or falls. `summing` works out the sums in an identity. All of these calculate with `algebra`, and `writing`
+   lays its polynomials out.
 5. `confirming` has the kernel prove every link of every chain, and every shape. If it cannot, there is no explanation.
+
+`working` uses the same tools to propose lines for a derivation.
 """

@@ -70,6 +70,16 @@ def key_of_sign(value: Ratio, relation: str) -> Hashable:
     return relation if lead > 0 else mirrored(relation), str(top / lead), str(bottom)
 
 
+def _with_quotients_apart(body: Node, letter: str) -> list[Node]:
+    """Terms that add up to the body. A bracket is opened if it holds a division by something that reads the letter."""
+    constant, above, below = build.factors(body)
+    for place, factor in enumerate(above):
+        if factor.op == "add" and any(part.op == "div" and reads(part.args[1], letter) for part in factor.walk()):
+            rest = build.div(build.mul(number(constant), *above[:place], *above[place + 1 :]), build.mul(*below))
+            return [each for term in factor.args for each in _with_quotients_apart(build.mul(rest, term), letter)]
+    return [body]
+
+
 def _is_extreme_of_two(call: Node) -> bool:
     return call.value in ("max", "min") and len(call.args) == 2
 
@@ -133,6 +143,9 @@ class Algebra:
             case "if" if deep and node.args[1:] != (build.ONE, build.ZERO):
                 test, then, otherwise = node.args
                 return self.value(build.add(otherwise, build.mul(indicator(test), build.sub(then, otherwise))), deep)
+            case "index" if deep and node.value in self.distributions and self._is_the_last(node.args[0]):
+                others = (index(node.value, number(label)) for label in range(1, int(self.size.value)))
+                return self.value(build.sub(build.ONE, build.add(*others)))
             case "sum" | "mean" if deep:
                 return self._taken_apart(node)
             case "call" if deep and _is_extreme_of_two(node) and self.are_equal(node.args[0], node.args[1], deep):
@@ -140,6 +153,10 @@ class Algebra:
             case "call" if deep and self.opens_extremes and (rewritten := self._by_positive_parts(node)):
                 return self.value(rewritten, deep)
         return self._atom(indicator(node) if node.op in CONDITIONS else node, deep)
+
+    def _is_the_last(self, action: Node) -> bool:
+        """Of a fixed number of actions. Its probability is what the others leave."""
+        return action.op == "number" and action == self.size
 
     def _power(self, base: Node, times: int, deep: bool) -> Ratio:
         top, bottom = self.value(base, deep)
@@ -188,10 +205,21 @@ class Algebra:
         absent, tests = left_out(loop) if loop.op == "sum" else ([], [])
         whole = loop.with_args([build.mul(*map(indicator, tests), loop.args[0]), loop.args[1]])
         parts: list[Ratio] = []
-        for coefficient, term in self._by_terms(self.value(at(whole, element), deep=True), element.value):
+        bodies = self._over_each_divisor(at(whole, element), element.value)
+        for coefficient, term in (each for body in bodies for each in self._by_terms(body, element.value)):
             missing = [self.value(build.neg(replaced(term, {element: action})), deep=True) for action in absent]
             parts += map(coefficient.times, [self._total(loop, element, term), *missing])
         return reduce(Ratio.plus, parts, Ratio(self.one * 0, self.one))
+
+    def _over_each_divisor(self, body: Node, letter: str) -> list[Ratio]:
+        """Values that add up to the body. Over a common divisor, Σₖ σₖ (1 − a / vₖ) would no longer show its Σₖ σₖ."""
+        by_divisor: dict[frozenset[str], Ratio] = {}
+        for term in _with_quotients_apart(body, letter):
+            value = self.value(term, deep=True)
+            factors = (factor for factor, _ in value.bottom.factor()[1])
+            key = frozenset(str(each) for each in factors if any(reads(atom, letter) for atom in self.atoms_of(each)))
+            by_divisor[key] = by_divisor[key].plus(value) if key in by_divisor else value
+        return list(by_divisor.values())
 
     def _by_terms(self, body: Ratio, letter: str) -> Iterator[tuple[Ratio, Node]]:
         """Each monomial of the body, as a coefficient that does not read the letter, and the rest."""
@@ -237,7 +265,8 @@ def laws_between(algebra: Algebra, before: Node, after: Node) -> list[Law]:
         return []
     parts = [*before.walk(), *after.walk()]
     laws = []
-    if any(part.op == "sum" for part in parts) and not Algebra(set(), algebra.size).are_equal(before, after, deep=True):
+    has_totals = algebra.size.op == "number" or any(part.op == "sum" for part in parts)
+    if has_totals and not Algebra(set(), algebra.size).are_equal(before, after, deep=True):
         laws.append(Law.TOTAL)
     extremes = {part for part in parts if part.op == "call" and part.value == "max" and build.ZERO in part.args}
     if len(extremes) > len(extremes.intersection(after.walk())):

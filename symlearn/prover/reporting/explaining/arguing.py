@@ -6,12 +6,13 @@ In each case the author's definitions are first left under their names, then ope
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from symlearn.language import build
+from symlearn.language.repeats import joined
 from symlearn.language.syntax import BINDERS, RELATIONS, SIGNS, TRUE, Node, free_names, name
 from symlearn.prover.reporting.explaining import shapes
 from symlearn.prover.reporting.explaining.algebra import laws_between
@@ -38,6 +39,7 @@ from symlearn.search.budget import OutOfWork, Stuck
 T = TypeVar("T")
 MOST_CASES = 30
 SHORT_LINE, LINE, LONGEST_LINE = 40, 70, 220  # nodes
+FLOW = OURS + "W"
 Opening = Callable[[Node], Node]  # puts the rule's formulas into a part of the claim, to some depth
 Attempt = Callable[[Reader, Opening], Deduction | None]
 
@@ -81,7 +83,8 @@ def in_cases(
         reader = Reader(here)
         deduction, formulas = _without_a_split(reader, quantities, attempt, fixed)
         if deduction:
-            found.append(_with_fewest_conditions(start, replace(deduction, grounds=(*lemmas, *deduction.grounds))))
+            grounds = tuple(_whatever_the_actions(here, each) for each in (*lemmas, *deduction.grounds))
+            found.append(_with_fewest_conditions(start, replace(deduction, grounds=grounds)))
             continue
         allowed = (ways for ways in splits_of(reader, formulas, by_signs) if not _reads(here, ways, fixed))
         ways = next(allowed, None)
@@ -151,16 +154,29 @@ def _openings(situation: Situation) -> Iterator[Opening]:
     yield lambda node: settled(situation, situation.opened(unfolded(node), state=True))
 
 
+def _whatever_the_actions(situation: Situation, ground: Deduction) -> Deduction:
+    """The ground without each condition such as i = j, if it speaks of neither action. It then serves other cases."""
+    formulas = (part for each in ground.walk() for part in each.sides)
+    read = set().union(*(free_names(situation.opened(formula, state=True)) for formula in formulas))
+    if "n" in read:  # that actions differ may be what makes n large
+        return ground
+    unfolding = situation.draft.unfolding
+    unread = {unfolding.letters[letter] for letter in unfolding.obligation.actions.split()} - read
+    return _without(ground, {each for each in situation.conditions if free_names(each) <= unread})
+
+
+def _without(deduction: Deduction, dropped: Collection[Node]) -> Deduction:
+    conditions = tuple(each for each in deduction.conditions if each not in dropped)
+    return replace(
+        deduction, conditions=conditions, grounds=tuple(_without(each, dropped) for each in deduction.grounds)
+    )
+
+
 def _with_fewest_conditions(start: Situation, deduction: Deduction) -> Deduction:
     """Drops each condition that the later ones imply, as y > x does y ≥ x."""
     old = deduction.conditions[len(start.conditions) :]
     dropped = [each for place, each in enumerate(old[:-1], 1) if _implies(start, old[place:], each)]
-
-    def without(part: Deduction) -> Deduction:
-        conditions = tuple(each for each in part.conditions if each not in dropped)
-        return replace(part, conditions=conditions, grounds=tuple(map(without, part.grounds)))
-
-    return without(deduction)
+    return _without(deduction, dropped)
 
 
 def _implies(start: Situation, conditions: tuple[Node, ...], other: Node) -> bool:
@@ -177,23 +193,34 @@ def _comparison(reader: Reader, claim: Node, opening: Opening) -> Deduction | No
     if left == build.ZERO or (relation.startswith("<") and right != build.ZERO):
         left, right, relation = right, left, mirrored(relation)
     quantity = left if right == build.ZERO else Node("add", (left, Node("neg", (right,))))
-    worked = opening(quantity)
+    worked = joined(opening(quantity))
     form = showing(reader, worked, SIGNS[relation])
     if form is None:
         return None
-    if form.formula == quantity and [ground.sides[0] for ground in form.grounds] == [quantity]:
+    if form.formula in (quantity, build.sub(left, right)) and len(form.grounds) == 1:
         (only,) = form.grounds  # which may be the whole argument, as the body of a definition is
-        if only.sides[-1] == build.ZERO:
+        if (only.sides[0], only.sides[-1]) == (left, right) or (relation == ">=" and _rises(only, right, left)):
             return replace(only, conditions=reader.situation.conditions)
     chain: list[Node | str] = [quantity]
+    values: list[Deduction] = []
     if form.formula != worked:
-        chain += _through(reader, worked, SHORT_LINE)
+        working, values = _by_its_parts(reader, quantity, worked) or (_through(reader, worked, SHORT_LINE), [])
+        chain += working
+    if values:  # the laws that gave those values have been cited with them
+        worked = cast(Node, chain[-1])
     chain += ["==", form.formula]
     if form.formula != build.ZERO:
         chain += [RELATIONS[form.signs], build.ZERO]
     laws = laws_between(reader.algebra, worked, form.formula)
-    grounds = (*form.grounds, *_divisor_worked_out(reader, worked, chain))
+    grounds = (*values, *form.grounds, *_divisor_worked_out(reader, worked, chain))
     return reader.situation.deduction(*chain, grounds=grounds, laws=laws)
+
+
+def _rises(chain: Deduction, lesser: Node, greater: Node) -> bool:
+    """Whether the chain leads up from the one to the other, as 0 ≤ a = b ≤ 1 does from a to 1."""
+    if lesser not in chain.sides or not {*chain.relations} <= {"==", "<=", "<"}:
+        return False
+    return greater in chain.sides[chain.sides.index(lesser) :]
 
 
 def _divisor_worked_out(reader: Reader, worked: Node, chain: list[Node | str]) -> list[Deduction]:
@@ -215,6 +242,30 @@ def _through(reader: Reader, worked: Node, room: int = LINE) -> list[Node | str]
     return ["==", line]
 
 
+def _by_its_parts(reader: Reader, quantity: Node, worked: Node) -> tuple[list[Node | str], list[Deduction]] | None:
+    """Links that put in the value of each flow W in a long quantity, and the lemmas that work those values out.
+
+    None if the quantity is short with the rule put in, or is not made of flows.
+    """
+    if build.size(worked) <= SHORT_LINE:
+        return None
+    outline = quantity
+    if quantity.op == "call" and (definition := reader.draft.unfolding.abbreviations.get(quantity.value)):
+        outline = replaced(definition.body, dict(zip(map(name, definition.arguments), quantity.args, strict=True)))
+    inner = reader.inside(outline)[0] if outline.op == "sum" else reader
+    calls = dict.fromkeys(part for part in outline.walk() if part.op == "call" and part.value.startswith(OURS))
+    if not calls or any(call.value != FLOW for call in calls):
+        return None
+    lemmas = []
+    for call in calls:
+        flow = _in_full(inner.situation)(call)
+        value = shortest(inner, flow)
+        laws = laws_between(reader.algebra, flow, value)
+        lemmas.append(inner.situation.deduction(call, *_through(inner, flow), "==", value, laws=laws))
+    line = replaced(outline, {lemma.sides[0]: lemma.sides[-1] for lemma in lemmas})
+    return (["==", outline, "==", line], lemmas) if 2 * build.size(line) < build.size(worked) else None
+
+
 def _equation(reader: Reader, left: Node, right: Node, opening: Opening) -> Deduction | None:
     """Checks the identity by algebra, and chooses how to lay it out."""
     worked = opening(left)
@@ -227,10 +278,13 @@ def _equation(reader: Reader, left: Node, right: Node, opening: Opening) -> Dedu
 
 
 def _from_the_left(
-    reader: Reader, left: Node, right: Node, calls: Iterable[Node], opening: Opening, worked: Node
+    reader: Reader, left: Node, right: Node, calls: Collection[Node], opening: Opening, worked: Node
 ) -> Deduction:
     """left = its formula = a value = right. Each of the `calls` of our words on the right has its value as a ground."""
     situation = reader.situation
+    if calls and build.size(worked) <= LINE and build.sub(worked, opening(right)) == build.ZERO:  # term for term
+        grounds = [situation.deduction(call, "==", opening(call)) for call in calls]
+        return situation.deduction(left, "==", worked, "==", right, grounds=grounds)
     grounds = [_value_of(reader, call, opening) for call in calls]
     value = opening(replaced(right, {ground.sides[0]: ground.sides[-1] for ground in grounds}))
     chain = [left, *_through(reader, worked), *_summed(reader, worked, value), "==", value, "==", right]
@@ -250,9 +304,11 @@ def _from_both_sides(reader: Reader, left: Node, right: Node, worked: Node, othe
     """Brings both sides to one value. `worked` and `other` are the left and the right with the rule put in."""
     situation = reader.situation
     value = shortest(reader, min(worked, other, key=build.size))
-    working = _through(reader, other) if other != worked else []  # the same working is not shown twice
+    working, values = _by_its_parts(reader, right, other) or (_through(reader, other), [])
+    if other == worked:  # the same working is not shown twice
+        working, values = [], []
     laws = laws_between(reader.algebra, other, value) if working else []
-    ground = situation.deduction(right, *working, "==", value, laws=laws)
+    ground = situation.deduction(right, *working, "==", value, grounds=values, laws=laws)
     chain = [left, *_through(reader, worked), "==", value, "==", right]
     grounds = [ground] if other != worked or other != value else []
     return situation.deduction(*chain, grounds=grounds, laws=laws_between(reader.algebra, worked, value))
@@ -267,6 +323,8 @@ def _by_a_zero_factor(reader: Reader, quantity: Node, worked: Node) -> Deduction
 
 def _summed(reader: Reader, worked: Node, value: Node) -> list[Node | str]:
     """A line between a formula with sums and its value, in which each sum is worked out by itself."""
+    if reader.algebra.are_equal(worked, value):  # the sums cancel as they stand
+        return []
     if worked.op == "sum" and any(part.op == "sum" for part in worked.args[0].walk()):  # the inner sum comes first
         return ["==", worked.with_args([shortest(reader, worked.args[0]), worked.args[1]])]
     sums = {part: shortest(reader, part) for part in outside_loops(worked) if part.op == "sum"}

@@ -43,7 +43,12 @@ def facts_for(reader: Reading, poly: fmpq_mpoly) -> list[Fact]:
 
 def facts_on(reader: Reading, atom: Node) -> list[Fact]:
     atom = lettered(atom, reader.situation.taken)
-    return [*_by_sign(reader, atom), *_by_bounds(reader, atom), *_by_kind(reader, atom)]
+    return [
+        *_by_sign(reader, atom),
+        *_by_bounds(reader, atom),
+        *_by_strict_terms(reader, atom),
+        *_by_kind(reader, atom),
+    ]
 
 
 def _above(
@@ -101,6 +106,23 @@ def _by_bounds(reader: Reading, atom: Node) -> Iterator[Fact]:
                 yield replace(fact, ground=None) if atom.op == "if" and not grounds else fact
 
 
+def _by_strict_terms(reader: Reading, atom: Node) -> Iterator[Fact]:
+    """An extreme or an average over the actions stays below a bound if each of its terms does: maxₖ σₖ < 1."""
+    loop = reader.body_of(atom) if reader.draft.unfolding.is_kept(atom) else atom
+    if loop.op not in (*EXTREMES, "sum") or loop.args[1] != TRUE:
+        return
+    inner, term = reader.inside(loop)
+    laws = []
+    if loop.op == "sum":
+        if not (shared := share_in(reader.situation, loop)):
+            return
+        term, laws = shared[1], [Law.AVERAGE]
+    high = reader.bounds(atom).high
+    if isinstance(high, Fraction) and (gap := inner.sign(build.sub(number(high), term))).signs == POSITIVE:
+        ground = reader.situation.deduction(atom, "==", loop, "<", number(high), grounds=gap.grounds, laws=laws)
+        yield from (replace(fact, ground=ground) for fact in _above(reader, (number(high), atom), strictly=True))
+
+
 def _by_kind(reader: Reading, atom: Node) -> Iterator[Fact]:
     if reader.draft.unfolding.is_kept(atom):
         yield from _by_definition(reader, atom)
@@ -152,7 +174,8 @@ def _on_an_extreme(reader: Reading, call: Node) -> Iterator[Fact]:
     for bound in dict.fromkeys([build.sub(high, low), high, low, *distances]):
         gaps = [reader.by_facts(build.sub(*greater_first(bound, arg)), reader.situation.facts) for arg in args]
         if all(gap.signs <= NOT_NEGATIVE for gap in gaps):
-            yield from _above(reader, greater_first(bound, call), all_grounds(gaps))
+            strictly = all(gap.signs == POSITIVE for gap in gaps)
+            yield from _above(reader, greater_first(bound, call), all_grounds(gaps), strictly=strictly)
 
 
 def _by_one_term(reader: Reading, loop: Node) -> Iterator[Fact]:

@@ -175,7 +175,8 @@ def _stated_bounds(reader: Reading, atom: Node) -> Bounded:
     is_open_ended = math.inf in (-low, high)
     if reader.draft.unfolding.is_kept(atom) and is_open_ended:
         body = reader.body_of(atom)
-        return _with_a_ground(reader, [atom, "==", body], Bounded(low, high), *_of_a_body(reader, body))
+        working, found, laws = _of_a_body(reader, body)
+        return _with_a_ground(reader, [atom, "==", body, *working], Bounded(low, high), found, laws)
     if atom.op in ("max", "min", "sum"):
         loop = lettered(atom, reader.situation.taken)
         return _with_a_ground(reader, [loop], Bounded(low, high), *_of_a_loop(reader, loop))
@@ -203,13 +204,22 @@ def _with_a_ground(
     return Bounded(low, high, (replace(ground, conditions=()) if is_general else ground,))
 
 
-def _of_a_body(reader: Reading, body: Node) -> tuple[Bounded, list[Law]]:
-    """The bounds of a definition's body. A ground that would only state them again gives way to its own reasons."""
+def _of_a_body(reader: Reading, body: Node) -> tuple[list[Node | str], Bounded, list[Law]]:
+    """The bounds of a definition's body, after any working that leads from it to the upper one, such as "≤ a + b".
+
+    A ground that would only state them again gives way to its own reasons.
+    """
     found = reader.bounds(body)
-    if len(found.grounds) == 1 and [side for side in found.grounds[0].sides if side.op != "number"] == [body]:
-        (only,) = found.grounds
-        return found._replace(grounds=only.grounds), list(only.laws)
-    return found, []
+    if len(found.grounds) != 1:
+        return [], found, []
+    (only,) = found.grounds
+    formulas = [side for side in only.sides if side.op != "number"]
+    if formulas[:1] != [body] or (formulas[1:] and {*only.relations} != {"<="}):
+        return [], found, []
+    working: list[Node | str] = []
+    for formula in formulas[1:]:
+        working += ["<=", formula]
+    return working, found._replace(grounds=only.grounds), list(only.laws)
 
 
 def _of_a_loop(reader: Reading, loop: Node) -> tuple[Bounded, list[Law]]:

@@ -19,6 +19,7 @@ from symlearn.records.steps import Deduction
 from symlearn.search.arithmetic.simplex import vanishing_combination
 
 MOST_PRODUCTS, MOST_FACTORS, MOST_SUMMANDS = 400, 4, 7
+MOST_FURTHER = 2  # atoms that the goal lacks
 Spend = Callable[[int], None]
 
 
@@ -63,13 +64,13 @@ def linear(goal: fmpq_mpoly, facts: Sequence[Fact], strict: bool, spend: Spend) 
 def of_products(goal: fmpq_mpoly, facts: Sequence[Fact], strict: bool, spend: Spend) -> Combination | None:
     """A short combination of products, none of which has a higher degree in any atom than the goal has.
 
-    Failing that, a known product may bring in one further atom: with a (h − l) ≤ 1 and x ≥ l,
+    Failing that, a known product may bring in its further atoms: with a (h − l) ≤ 1 and x ≥ l,
 
         1 − a (h − x) = (1 − a (h − l)) + a (x − l)
     """
     atoms = {*places(goal)}
-    beyond = (fact.atoms - atoms for fact in facts if fact.poly.total_degree() > 1 and len(fact.atoms & atoms) > 1)
-    for further in dict.fromkeys([frozenset[int](), *(each for each in beyond if len(each) == 1)]):
+    beyond = [fact.atoms - atoms for fact in facts if fact.poly.total_degree() > 1 and fact.atoms & atoms]
+    for further in dict.fromkeys([frozenset[int](), *(each for each in beyond if len(each) <= MOST_FURTHER)]):
         usable = [fact for fact in facts if fact.atoms <= atoms | further]
         if found := _of_these(goal, usable, strict, spend):
             return found

@@ -23,11 +23,16 @@ class Draft:
         is_in_question = self.rule.model.holds.is_given and not unfolding.obligation.variables
         self.algebra = Algebra(set() if is_in_question else self.rule.distributions | {"p"}, self.size)
         self.covers: list[tuple[tuple[Node, ...], Node]] = []  # under these conditions, some case of a split holds
-        self.work_left = work
+        self.work_left = self._work = work
         self.difference = cache(self._difference)
 
     def _difference(self, greater: Node, lesser: Node) -> tuple[Node, Ratio]:
         return build.sub(greater, lesser), self.algebra.gap(greater, lesser)
+
+    @property
+    def has_work_to_spare(self) -> bool:
+        """Whether to try a costly method that most proofs do without."""
+        return self.work_left > self._work * 3 // 4
 
     def spend(self, work: int) -> None:
         self.work_left -= work

@@ -19,9 +19,10 @@ from symlearn.prover.reporting.explaining.confirming import claims_of, is_confir
 from symlearn.prover.reporting.explaining.draft import Draft
 from symlearn.prover.reporting.explaining.premises import first_situation, premise_of
 from symlearn.prover.reporting.explaining.settling import settled
-from symlearn.prover.reporting.explaining.summing import divides_by_cases, with_divisors_summed
+from symlearn.prover.reporting.explaining.situation import Situation
 from symlearn.prover.reporting.explaining.unfolding import Unfolding
 from symlearn.prover.reporting.explaining.ways import ways_to_explain
+from symlearn.prover.reporting.explaining.working import divides_by_cases, with_divisors_summed, with_terms_simplified
 from symlearn.prover.subject import Subject
 from symlearn.records.steps import Explanation, Sizes
 from symlearn.search.budget import Stuck
@@ -61,7 +62,15 @@ def with_totals_worked_out(subject: Subject, equation: Obligation) -> Node | Non
     """A proposal for the left side of an equation, with each divisor that adds up cases, as tomorrow's total does,
     at its value. None if no divisor gets shorter. The caller has to confirm it.
     """
-    return _unless_it_fails(partial(_with_totals_worked_out, subject, equation), equation)
+    assert equation.tree is not None
+    if not any(map(divides_by_cases, equation.tree.args[0].walk())):
+        return None
+    return _unless_it_fails(partial(_shortened, subject, equation, with_divisors_summed), equation)
+
+
+def with_terms_worked_out(subject: Subject, equation: Obligation) -> Node | None:
+    """Likewise, with the term of each sum or expectation simplified."""
+    return _unless_it_fails(partial(_shortened, subject, equation, with_terms_simplified), equation)
 
 
 def _unless_it_fails(work: Callable[[], T | None], obligation: Obligation) -> T | None:
@@ -95,14 +104,12 @@ def _restated(subject: Subject, equation: Obligation) -> Node | None:
     return formula if all(is_confirmed(subject, sizes, each, Worlds()) for each in claims) else None
 
 
-def _with_totals_worked_out(subject: Subject, equation: Obligation) -> Node | None:
+def _shortened(subject: Subject, equation: Obligation, work: Callable[[Situation, Node], Node]) -> Node | None:
     assert equation.tree is not None
     formula, rule = equation.tree.args[0], subject.rule
-    if not any(map(divides_by_cases, formula.walk())):
-        return None
     draft = Draft(Unfolding(subject, equation), LEAST_WORK)
     start = first_situation(draft, TRUE, Sizes(rule.actions or 2, rule.actions))
-    found = with_divisors_summed(start, formula)
+    found = work(start, formula)
     return found if build.size(found) < build.size(formula) else None
 
 

@@ -30,7 +30,7 @@ def first_situation(draft: Draft, premise: Node, sizes: Sizes) -> Situation:
     texts += [f"0 <= {letter} <= 1" for letter in unfolding.obligation.chances.split()]
     scope = [unfolding.unfolded(unfolding.stated(parse(text))) for text in texts]
     has_a_range = comparison(unfolding.low, "<", unfolding.high)
-    found = Situation(draft).knowing(*scope, has_a_range, *unfolding.assumptions())
+    found = Situation(draft).knowing(*scope, *unfolding.assumptions(), has_a_range)
     for action in _actions_in_play(unfolding):
         found = found.with_action(action)
     found = found.knowing(in_full(unfolding, premise))

@@ -25,10 +25,13 @@ from symlearn.prover.reporting.explaining.readings import NOT_NEGATIVE, POSITIVE
 from symlearn.prover.reporting.explaining.settling import settled
 from symlearn.prover.reporting.explaining.signs import Reader
 from symlearn.prover.reporting.explaining.splitting import outside_loops
+from symlearn.prover.reporting.explaining.witnesses import Witnesses
 from symlearn.prover.reporting.explaining.writing import factored, forms_of, product, written
 
 MOST_FORMS = 4  # of one factor that are read
 MOST_PAIRED = 6  # terms
+FEW_TERMS = 3  # a sum of products with no more is left as it is
+MOST_SLACKS, WORK_OF_A_READING = 2, 300
 DEEPEST = 4  # levels of a long formula that are kept as they are
 
 
@@ -187,7 +190,58 @@ def _plainer(reader: Reader, poly: fmpq_mpoly, wanted: Signs, form: Form) -> For
 
 
 def _as_signed_terms(reader: Reader, poly: fmpq_mpoly, wanted: Signs) -> Form | None:
-    return _as_products(reader, poly, strict=0 not in wanted) or _as_one_sum(reader, poly, wanted)
+    """The polynomial as a sum whose terms each show their sign."""
+    witnesses = Witnesses(poly, facts_for(reader, poly))
+    if witnesses.refute(poly):  # the facts do not give the sign, but the terms of a Σ may have facts of their own
+        return _as_one_sum(reader, poly, wanted)
+    found = _as_products(reader, poly, strict=0 not in wanted) or _as_one_sum(reader, poly, wanted)
+    if found and (found.formula.op != "add" or len(found.formula.args) <= FEW_TERMS):
+        return found
+    forms = [form for form in (found, _by_slacks(reader, poly, wanted, witnesses)) if form]
+    return min(forms, key=lambda form: build.size(form.formula), default=None)
+
+
+def _by_slacks(
+    reader: Reader, poly: fmpq_mpoly, wanted: Signs, witnesses: Witnesses, most: int = MOST_SLACKS
+) -> Form | None:
+    """Moves one atom after another to its worst bound, and keeps what that takes off as a term. With s ≥ m,
+
+    s − a m (1 − s) = (1 + a m) (s − m) + m (1 − a (1 − m))
+    """
+    for fact, slope, rest in _slacks(reader, poly):
+        if not reader.draft.has_work_to_spare:
+            break
+        if witnesses.refute(slope) or witnesses.refute(rest):
+            continue
+        scale = _as_it_reads(reader, slope, NOT_NEGATIVE)
+        if scale is None:
+            continue
+        left = _as_it_reads(reader, rest, wanted)
+        if left is None and most > 1:
+            left = _by_slacks(reader, rest, wanted, witnesses, most - 1)
+        if left:
+            terms = left.formula.args if left.formula.op == "add" and not _subtracts(left.formula) else [left.formula]
+            formula = Node("add", (*terms, build.mul(scale.formula, fact.written)))
+            return Form(formula, left.signs, (*left.grounds, *scale.grounds, *filter(None, [fact.ground])))
+    return None
+
+
+def _slacks(reader: Reader, poly: fmpq_mpoly) -> Iterator[tuple[Fact, fmpq_mpoly, fmpq_mpoly]]:
+    """Each way to write the polynomial as slope × fact + rest, where the fact bounds an atom that the rest lacks."""
+    atoms = {*places(poly)}
+    for fact in _without_repeats(facts_for(reader, poly)):
+        if fact.atoms <= atoms and fact.poly.total_degree() == 1:
+            for place in (place for place in sorted(fact.atoms) if poly.degrees()[place] == 1):
+                slope = poly.derivative(place) / fact.poly.derivative(place)
+                if not (rest := poly - slope * fact.poly).is_zero():
+                    yield fact, slope, rest
+
+
+def _as_it_reads(reader: Reader, poly: fmpq_mpoly, wanted: Signs) -> Form | None:
+    """The polynomial as factors whose signs are plain, if those give it the wanted sign."""
+    reader.draft.spend(WORK_OF_A_READING)
+    found = _by_factors(reader, Ratio(poly, reader.algebra.one), wanted, read_only=True)
+    return found if found and found.signs <= wanted else None
 
 
 def _subtracts(node: Node) -> bool:

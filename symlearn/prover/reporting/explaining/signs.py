@@ -103,7 +103,19 @@ class Reader:
         signs = frozenset(sign for sign, can in ((-1, low < 0), (0, low <= 0 <= high), (1, high > 0)) if can)
         if sum(term.op != "number" for term in node.args) > 1 and Signed(signs).is_known:
             grounds = tuple(ground for term in node.args for ground in self._bound_on(term, is_lower=-1 not in signs))
-        return _best(found, Signed(signs, grounds))
+        found = _best(found, Signed(signs, grounds))
+        return found if found.is_known else _best(found, self._by_what_is_subtracted(node))
+
+    def _by_what_is_subtracted(self, node: Node) -> Signed:
+        """1 − a x − b y ≥ 0 if a x + b y ≤ 1, which may be known though the terms' own bounds add up to more."""
+        subtracted = [build.neg(term) for term in node.args if build.is_negative(term)]
+        if len(subtracted) < 2:
+            return Signed()
+        kept = self.bounds(build.add(*(term for term in node.args if not build.is_negative(term))))
+        taken = self.bounds(build.add(*subtracted))
+        if kept.low < taken.high:
+            return Signed()
+        return Signed(POSITIVE if kept.low > taken.high else NOT_NEGATIVE, kept.grounds + taken.grounds)
 
     def _bound_on(self, term: Node, is_lower: bool) -> Grounds:
         """Where the bounds of several terms add up, the one that a product or a quotient contributes is stated."""

@@ -6,15 +6,13 @@
 from __future__ import annotations
 
 from symlearn.language import build
-from symlearn.language.loops import lettered
 from symlearn.language.repeats import joined
-from symlearn.language.syntax import Node, name, number
+from symlearn.language.syntax import Node, number
 from symlearn.prover.reporting.explaining.algebra import left_out
 from symlearn.prover.reporting.explaining.letters import reads
 from symlearn.prover.reporting.explaining.rewriting import shortest
 from symlearn.prover.reporting.explaining.settling import settled
 from symlearn.prover.reporting.explaining.signs import Reader
-from symlearn.prover.reporting.explaining.situation import Situation
 
 MOST_TERMS = 6  # that one product is multiplied out to
 
@@ -23,23 +21,6 @@ def term_by_term(reader: Reader, total: Node) -> Node:
     """The formula as terms that are each a product, with nothing under a Σ that could stand before it."""
     terms = total.args if total.op == "add" else [total]
     return joined(build.add(*(shortest(reader, each) for term in terms for each in _terms(reader, term))))
-
-
-def divides_by_cases(node: Node) -> bool:
-    """Whether a quotient's divisor has a sum with a choice in its terms, such as Σₖ (vₖ + (x if k = j else 0))."""
-    sums = (part for part in node.args[1].walk() if part.op == "sum") if node.op == "div" else ()
-    return any(part.op == "if" for each in sums for part in each.walk())
-
-
-def with_divisors_summed(situation: Situation, node: Node) -> Node:
-    """Each such divisor gives way to its value, if that is shorter."""
-    if divides_by_cases(node):
-        top, bottom = node.args
-        value = shortest(Reader(situation), settled(situation, bottom))
-        return node.with_args([top, min(bottom, lettered(value, situation.taken), key=build.size)])
-    if node.op == "sum":
-        situation = situation.with_action(name(node.value))
-    return node if node.op == "root" else node.with_args(with_divisors_summed(situation, arg) for arg in node.args)
 
 
 def _terms(reader: Reader, product: Node) -> list[Node]:

@@ -157,8 +157,8 @@ class Unfolding:
         return lettered(self._marked(formula, set()), self.taken)
 
     def _unfolded(self, stated: Node) -> Node:
-        """The same, in the rule's own formulas."""
-        return lettered(self.scope.read(stated), self.taken)
+        """The same, in the rule's own formulas. It may be the term of a loop, whose letter no new loop may take."""
+        return lettered(self.scope.read(stated), self.taken | free_names(stated))
 
     def shorten(self, word: str, value: Node) -> None:
         """From now on an abbreviation with no arguments unfolds to this value. The kernel still reads its body."""

@@ -55,7 +55,21 @@ def written(
         if constant < 0 and power % 2 and () not in terms and min(terms.values()) < 0 and signs(poly) >= {-1, 1}:
             constant, factors[place] = -constant, (-poly, power)
     forms = [(forms_of(algebra, poly)[0] if collecting else algebra.multiplied_out(poly), m) for poly, m in factors]
-    return product(constant, forms)
+    return product(*_without_needless_minus(constant, forms))
+
+
+def _without_needless_minus(constant: fmpq, forms: list[tuple[Node, int]]) -> tuple[fmpq, list[tuple[Node, int]]]:
+    """Writes (b − a) / (c + d) for (a − b) / (−c − d). The sign of c or d need not be known."""
+    minuses = {
+        place: {*map(build.is_negative, form.args)}
+        for place, (form, power) in enumerate(forms)
+        if form.op == "add" and power % 2
+    }
+    negative = [place for place, found in minuses.items() if found == {True}]
+    differences = [place for place, found in minuses.items() if found == {True, False}]
+    turned = negative + differences[: len(negative) % 2]
+    forms = [(build.neg(form) if place in turned else form, power) for place, (form, power) in enumerate(forms)]
+    return constant * (-1) ** len(turned), forms
 
 
 def forms_of(algebra: Algebra, poly: fmpq_mpoly) -> list[Node]:

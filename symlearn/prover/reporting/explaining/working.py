@@ -1,0 +1,80 @@
+"""Proposes the lines of working between the definition of f and its closed form. The caller confirms each."""
+
+from __future__ import annotations
+
+from symlearn.language import build
+from symlearn.language.loops import lettered
+from symlearn.language.syntax import Node, free_names, index, name
+from symlearn.prover.reporting.explaining.letters import reads, replaced
+from symlearn.prover.reporting.explaining.rewriting import shortest
+from symlearn.prover.reporting.explaining.settling import settled
+from symlearn.prover.reporting.explaining.signs import Reader
+from symlearn.prover.reporting.explaining.situation import Situation
+from symlearn.prover.reporting.explaining.splitting import outside_loops
+
+MUCH_SHORTER = 0.8  # of a formula's size
+
+
+def divides_by_cases(node: Node) -> bool:
+    """Whether a quotient's divisor has a sum with a choice in its terms, such as Σₖ (vₖ + (x if k = j else 0))."""
+    sums = (part for part in node.args[1].walk() if part.op == "sum") if node.op == "div" else ()
+    return any(part.op == "if" for each in sums for part in each.walk())
+
+
+def with_divisors_summed(situation: Situation, node: Node) -> Node:
+    """Each such divisor gives way to its value, if that is shorter."""
+    if divides_by_cases(node):
+        top, bottom = node.args
+        value = shortest(Reader(situation), settled(situation, bottom))
+        return node.with_args([top, min(bottom, lettered(value, situation.taken), key=build.size)])
+    if node.op == "sum":
+        situation = situation.with_action(name(node.value))
+    return node if node.op == "root" else node.with_args(with_divisors_summed(situation, arg) for arg in node.args)
+
+
+def with_terms_simplified(situation: Situation, node: Node) -> Node:
+    """Each innermost sum or expectation with its body factored, where that is much shorter.
+
+    Σⱼ pⱼ ((a + b πᵢ) − (a + b πⱼ))    becomes    Σⱼ b pⱼ (πᵢ − πⱼ)
+    """
+    if node.op == "root":
+        return node
+    if node.op == "sum":
+        situation = situation.with_action(name(node.value))
+    is_innermost = node.op in ("sum", "mean") and not _has_a_loop_on(node.args[0], node.value)
+    if not is_innermost:
+        return node.with_args(with_terms_simplified(situation, arg) for arg in node.args)
+    body, last = node.args
+    _keep_brackets(situation, body)
+    in_shares = _with_shares(situation, body)
+    simpler = lettered(shortest(Reader(situation), in_shares), {*situation.taken, *free_names(body)})
+    longest = MUCH_SHORTER * build.size(body) if in_shares == body else build.size(in_shares) - 1
+    if build.size(simpler) > longest or build.is_negative(simpler):
+        return node
+    return node.with_args([simpler, last])
+
+
+def _has_a_loop_on(body: Node, letter: str) -> bool:
+    """Whether a loop goes on inside the body. A total that does not read the letter is only a number there."""
+    return any(part.op == "mean" or (part.op == "sum" and reads(part, letter)) for part in body.walk())
+
+
+def _keep_brackets(situation: Situation, body: Node) -> None:
+    """A factor that the author typed as a bracket is to be written her way."""
+    algebra = situation.algebra
+    for bracket in (part for part in outside_loops(body) if part.op == "add" and part != body):
+        top, bottom = algebra.value(bracket)
+        if bottom.is_one():
+            algebra.written.setdefault(str(top), [bracket])
+
+
+def _with_shares(situation: Situation, body: Node) -> Node:
+    """Writes σᵢ Σₖ vₖ for the weight vᵢ, if the rule chooses i with the probability vᵢ / Σₖ vₖ."""
+    if situation.draft.rule.model.holds.chosen is None:
+        return body
+    share = index("sigma", name("i"))
+    choice = situation.opened(situation.draft.unfolding.unfolded(share), state=True)
+    if choice.op != "div" or choice.args[0].op != "index":
+        return body
+    weight, total = choice.args
+    return replaced(body, {weight: build.mul(share, total)})
