@@ -29,7 +29,7 @@ from symlearn.derivation.quantities import (
     motion_glossary,
     motion_heading,
 )
-from symlearn.derivation.reasons import by_algebra
+from symlearn.derivation.reasons import by_algebra, by_terms
 from symlearn.derivation.shapes import by_shape
 from symlearn.derivation.shortening import shortest_form
 from symlearn.derivation.small_steps import coordinates
@@ -38,11 +38,14 @@ from symlearn.language import build
 from symlearn.language.build import size
 from symlearn.language.repeats import joined
 from symlearn.language.syntax import Node
-from symlearn.prover.reporting.explaining.plans import restated, with_totals_worked_out
+from symlearn.prover.obligation import Obligation
+from symlearn.prover.reporting.explaining.plans import restated, with_terms_worked_out, with_totals_worked_out
 from symlearn.prover.strategy import Prover
+from symlearn.prover.subject import Subject
 from symlearn.records.derivations import Derivation, Form, Line
 
 LARGE = 12  # from this many labelled actions on, forms are left as the definition gives them
+PATIENCE_FOR_A_LINE = 1 / 16  # of working, which a derivation can do without
 LONGEST_GAIN = 40  # past this length, a regrouped gain says less than Σ f(i) πᵢ does
 
 
@@ -221,9 +224,9 @@ class MotionForms:
                 stages = [(definition, f"the definition of f, with means for the payoffs, since {why}")]
         why = "by algebra"
         if isinstance(f, Node) and isinstance(self.definition, Node):
-            if summed := self._with_totals(self.definition, f):
-                stages.append((summed, "adding up the terms of the divisor"))
-            why = by_algebra(self.rule, summed or self.definition, f)
+            working = self._working(self.definition, f)
+            stages += working
+            why = by_algebra(self.rule, working[-1][0] if working else self.definition, f)
         steps = steps_through([*stages, (f, why)])
         if not self.rule.definitions or not isinstance(f, Node) or not isinstance(definition, Node):
             return steps
@@ -232,13 +235,23 @@ class MotionForms:
             glossaries.setdefault(definition, motion_glossary(self.rule))
         return {heading: tuple(self._named(line, glossaries) for line in lines) for heading, lines in steps.items()}
 
-    def _with_totals(self, definition: Node, f: Node) -> Node | None:
-        """A line between the definition and f, for a rule that divides by tomorrow's total."""
+    def _working(self, definition: Node, f: Node) -> list[tuple[Node, str]]:
+        """The lines between the definition and f, each with its reason."""
         if joined(f) == joined(definition):
-            return None
-        quantity = Quantity(definition, actions="i")
-        summed = with_totals_worked_out(self.prover.subject, equality(quantity, definition))
-        return summed if summed and is_confirmed(self.prover, quantity, summed) else None
+            return []
+        lines, last = [], definition
+        if summed := self._next_line(last, with_totals_worked_out):
+            lines.append((summed, "adding up the terms of the divisor"))
+            last = summed
+        if simplified := self._next_line(last, with_terms_worked_out):
+            lines.append((simplified, by_terms(self.rule, last, simplified)))
+        return lines
+
+    def _next_line(self, line: Node, propose: Callable[[Subject, Obligation], Node | None]) -> Node | None:
+        """What is proposed to follow the line, if the kernel confirms it."""
+        quantity = Quantity(line, actions="i")
+        found = propose(self.prover.subject, equality(quantity, line))
+        return found if found and is_confirmed(self.prover, quantity, found, PATIENCE_FOR_A_LINE) else None
 
     def _named(self, line: Line, glossaries: Mapping[Form, Glossary]) -> Line:
         """Gives a line that is a glossary's f with the rule put in a shorter formula, in the author's definitions."""

@@ -13,6 +13,7 @@ from symlearn.derivation.inlining import names_in_use
 from symlearn.derivation.polish.atoms import Atoms
 from symlearn.derivation.polish.expanding import Basis, Folding
 from symlearn.derivation.polish.extremes import with_an_extreme
+from symlearn.derivation.polish.guards import without_guards
 from symlearn.derivation.polish.length import TYPED, length
 from symlearn.derivation.polish.letters import numbered, renamed, unnumbered
 from symlearn.derivation.polish.polynomials import TooLong
@@ -59,9 +60,9 @@ class Polisher:
 
     def rewritings(self, longest: float = math.inf, definition: Node | None = None) -> Iterator[Node]:
         """Those that are worth a proof, the best first."""
-        tidy = joined(self.form)
+        tidy = joined(_with_signs_out(self.form))
         found = [self._regrouped(tidy, basis) for basis in self._bases(tidy)]
-        found += with_an_extreme(self.rule, tidy)
+        found += [*with_an_extreme(self.rule, tidy), *without_guards(tidy)]
         if definition and any(node.op in ("pow", "mul") for bracket in self.typed for node in bracket.walk()):
             start = numbered(definition)
             found += [self._regrouped(start, replace(basis, whole_brackets=True)) for basis in self._bases(start)]
@@ -118,6 +119,20 @@ class Polisher:
         sums = [node for node in self.form.walk() if node.op == "add"]
         letters = {node.value for node in self.form.walk() if node.op in BINDERS} | free_names(self.form)
         return any(renamed(bracket, {PAYOFF: name(letter)}) in sums for letter in letters)
+
+
+def _with_signs_out(node: Node) -> Node:
+    """Writes a Σₖ vₖ for −a Σₖ (−vₖ), and −minₖ vₖ for maxₖ (−vₖ)."""
+    if node.op == "root":
+        return node
+    args = list(map(_with_signs_out, node.args))
+    if node.op in ("sum", "mean") and args[0].op == "neg":
+        return build.neg(node.with_args([build.neg(args[0]), args[1]]))
+    if node.op == "max" and args[0].op == "neg":
+        return build.neg(Node("min", (build.neg(args[0]), args[1]), node.value))
+    if args == list(node.args):
+        return node
+    return build.arithmetic(node.op, args) or node.with_args(args)
 
 
 def _unmarked(node: Node) -> Node:
