@@ -60,7 +60,7 @@ def _of_a_learner(source: Source) -> dict[str, str]:
     return {
         "L": f"${response_call('L', source)}$ is the probability of action $i$ after {seen}.",
         "M": "$M(w, i)$ is the expected change in the probability of action $i$ if each $k$ pays $w[k]$ for sure.",
-        "spike": "$spike(j, a, b)$ is the vector of payoffs in which action $j$ pays $a$, and every other action $b$.",
+        "spike": "In the vector of payoffs $spike(j, a, b)$, action $j$ pays $a$, and every other action $b$.",
         "W": "$W(j, i)$, the flow from $j$ to $i$, is the probability that $i$ loses for each unit that $j$ pays more.",
         "S": "$S(j, i)$ is the sum of the flows both ways between $j$ and $i$.",
         "updates_defined": "$updates_defined$ is 1 if the new state is defined after what is seen, and otherwise 0.",

@@ -31,8 +31,13 @@ LETTERS = "CDGHKM"
 
 def only_repeats_f(derivation: Derivation) -> bool:
     """Whether the gain is no more than Σ f(i) πᵢ with a long f put in."""
-    f, lines = derivation.forms["f"], derivation.steps.get(derivation.rule.model.holds.gain.lower(), ())
-    return len(lines) == 1 and isinstance(f, Node) and build.size(wording.with_average(f)[0]) > LONGEST_REPEATED_F
+    return len(derivation.steps.get(derivation.rule.model.holds.gain.lower(), ())) == 1 and has_a_long_f(derivation)
+
+
+def has_a_long_f(derivation: Derivation) -> bool:
+    """Whether f is too long to be written out a second time, inside the gain."""
+    f = derivation.forms["f"]
+    return isinstance(f, Node) and build.size(wording.with_average(f)[0]) > LONGEST_REPEATED_F
 
 
 class Shorthand:

@@ -50,7 +50,7 @@ def test_a_proof_shows_the_signed_factors(cross):
 
 def test_a_full_page_has_the_routine_parts_too(cross):
     full = sl.latex("cross", full=True)
-    assert "proof omitted" in cross and "omit" not in full
+    assert "The rule is also first-order monotone" in cross and "The rule is also" not in full
     assert r"since $\sigma_{i} > 0$ and $x \le 1$." in full
     assert full.count("Nothing moves when all actions pay the same") == 2  # each proof stands alone
 

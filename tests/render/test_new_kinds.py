@@ -68,11 +68,11 @@ def test_every_kind_compiles_and_stays_on_the_page(typeset):
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
-        ("step", ["L(j, u)(i) &=", "$M(w, i)$ is the expected change", "$e(j, a, b)$ is the vector"]),
+        ("step", ["L(j, u)(i) &=", "$M(w, i)$ is the expected change", "vector of payoffs $e(j, a, b)$"]),
         ("yardstick", ["L(j, x, k_{1}, y_{1})(i) &=", r"\mathit{paid}_{1}", "L(j, w_{j}, k_{1}, w_{k_{1}})(i)"]),
         ("sequential", [r"\prod_{t \le 3, t > s} (1 - \mathit{paid}_{t})", "copies one who played", "order written"]),
         ("sequential of two", ["takes each sample $s$ in turn", "The other one played $k$ for $z$."]),
-        ("hybrid", [r"\rho_{ij} &=", r"$\rho_{ij}^{(2)}$ is term 2", "the rule is positively correlated"]),
+        ("hybrid", [r"\rho_{ij} &=", r"\rho_{ij}^{(2)} = \biggl[", "the rule is positively correlated"]),
         ("restless", [r"\tfrac{1}{2} \cdot 1 -", "not Nash stationary", "mean payoffs are any reals"]),
     ],
 )

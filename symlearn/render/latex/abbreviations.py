@@ -53,6 +53,11 @@ def _is_a_factor(value: Node) -> bool:
     return is_plain and all(each.op == "number" for each in divisors) and build.size(value) <= _LONGEST_FACTOR
 
 
+def _comparable(conditional: Node) -> Node:
+    """One spelling of a conditional, whether or not its inner choices have become indicators yet."""
+    return as_cases(with_indicators(conditional, is_case=True))
+
+
 class Abbreviations:
     """Those of one page. `constants` are the names that none takes as an argument."""
 
@@ -62,10 +67,10 @@ class Abbreviations:
         self._symbols: list[tuple[Named, list[str]]] = []  # each with its variables
 
     def remember(self, symbol: Node, formula: Node) -> None:
-        """From now on the symbol stands for the formula, if that is a conditional. Its letters may be renamed."""
-        if formula.op == "if":
+        """From now on the symbol stands for the formula, if that would need a name. Its letters may be renamed."""
+        if any(map(chooses_a_number, with_indicators(formula, _is_a_factor, is_case=True).walk())):
             variables = [part.value for part in symbol.walk() if part.op == "name"]
-            self._symbols.append((Named(symbol, as_cases(formula)), variables))
+            self._symbols.append((Named(symbol, _comparable(formula)), variables))
 
     def name(self, formula: Node) -> Node | None:
         """Names a conditional that the page is about to set out, if it would need a name inside another formula."""
@@ -92,8 +97,8 @@ class Abbreviations:
         return with_indicators(self._with_symbols(formula), _is_a_factor, is_case=True)
 
     def _with_symbols(self, node: Node) -> Node:
-        if node.op == "if":
+        if node.op in ("if", "add"):
             for named, variables in self._symbols:
-                if symbol := next(instances(named, variables, as_cases(node)), None):
+                if symbol := next(instances(named, variables, _comparable(node)), None):
                     return symbol
         return node.with_args(map(self._with_symbols, node.args))

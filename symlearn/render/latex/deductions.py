@@ -23,9 +23,14 @@ from symlearn.render.latex.sheet import Insert, Sheet, our, separated, series
 _WIDEST_INLINE, _WIDEST_WITH_A_FRACTION, _WIDEST_GROUND, _WIDEST_REPEATED = 42.0, 18.0, 24.0, 11.0
 _SHAPES = {Shape.AFFINE: "is affine in", Shape.CONVEX: "is convex in", Shape.FALLING: "does not rise with"}
 _QUANTITY = name(OURS + "Delta")
+_WE_HAVE = "We have"
 _MOST_RUN_IN = 3  # cases that share a paragraph
 _MOST_CASES = 10  # that are written out, unless the page is full
-_NOT_ALL_ZERO = ", so that its terms have one sign and are not all 0"
+_TOTALS = {
+    "sigma": "sum(sigma[k] for k in actions) == 1",
+    "p": "sum(p[k] for k in actions) == 1",
+    OURS + "v": "sum(v[k] for k in actions) == 0",
+}
 _PHRASES = {
     Law.ONE_TERM: "its terms have one sign",
     Law.ATTAINED: "the extreme is attained by some action",
@@ -52,7 +57,7 @@ class Deductions:
         folded = self._folding(found) if self._folding else found
         return found if folded == found else joined(folded)
 
-    def write(self, deductions: Sequence[Deduction], lead: str = "We have") -> None:
+    def write(self, deductions: Sequence[Deduction], lead: str = _WE_HAVE) -> None:
         """Takes one quantity after another. `lead` opens the first sentence, if that has no conditions."""
         for _, run in itertools.groupby(deductions, lambda each: each.sides[0] if self._is_long(each) else None):
             self._run(list(run), lead)
@@ -75,7 +80,10 @@ class Deductions:
         self._just_shown = set()
         if len(groups) > 1 and groups[0][0].conditions:  # what holds whatever the case comes before them all
             general = [each for group in groups for each in self._grounds(group[0]) if not each.conditions]
-            self._write_lemmas(general, (), lead)
+            needless = [each for each in general if any(_is_weaker(each, other) for other in general)]
+            self._write_lemmas([each for each in general if each not in needless], (), lead)
+            self._just_shown.update(needless)
+            self.worked_out.update(map(_pattern, needless))
         for place, group in enumerate(groups):
             if len(groups) > _MOST_RUN_IN:
                 self.sheet.say("")
@@ -142,48 +150,57 @@ class Deductions:
 
         `given` are the conditions that the reader has been told, and `opening` starts the first sentence.
         """
-        sheet, (lemmas, alike) = self.sheet, self._set_apart(grounds)
-        for place, lemma in enumerate(lemmas):
-            lead = sheet.spans("{}", "Also" if place else opening)
-            if further := self._further(lemma, given):
-                lead = sheet.spans("{}, for {},", lead, series(further))
-            has_lemmas = self._write_lemmas(self._grounds(lemma), lemma.conditions, lead)
-            sheet.go_on("{}", "So" if has_lemmas else lead)
-            self._write_with_reasons(lemma)
+        sheet, lemmas, alike = self.sheet, list[Deduction](), list[Deduction]()
+        for ground in filter(self._needs_a_sentence, dict.fromkeys(grounds)):
+            if _pattern(ground) not in self.worked_out:
+                self._write_lemma(ground, given, "Also" if lemmas else opening)
+                lemmas.append(ground)
+            elif _pattern(ground) in map(_pattern, lemmas):  # it repeats one of them in other letters
+                alike.append(ground)
         if alike:
             sheet.go_on("Likewise {}.", series(self._in_brief(each, given) for each in alike))
         self._just_shown.update(lemmas, alike)
         return bool(lemmas)
 
+    def _write_lemma(self, lemma: Deduction, given: Sequence[Node], opening: Insert) -> None:
+        sheet = self.sheet
+        if further := series(self._further(lemma, given)):
+            is_first = sheet.spans("{}", opening) == (_WE_HAVE,)
+            opening = (
+                sheet.spans("For {} we have", further) if is_first else sheet.spans("{}, for {},", opening, further)
+            )
+        has_lemmas = self._write_lemmas(self._grounds(lemma), lemma.conditions, opening)
+        sheet.go_on("{}", "So" if has_lemmas else opening)
+        self._write_with_reasons(lemma)
+        self.worked_out.add(_pattern(lemma))
+
     def _write_with_reasons(self, deduction: Deduction) -> None:
         """In full: "a = b, which is convex in x, since c." All but a = b may be absent."""
         sheet = self.sheet
-        cited = [each for each in self._grounds(deduction) if each not in self._just_shown]
-        reasons = [self._in_brief(each, deduction.conditions) for each in cited]
-        is_by_one_term = Law.ONE_TERM in deduction.laws and deduction.sides[-1] == build.ZERO and bool(reasons)
-        reasons += [] if is_by_one_term else self._laws(deduction)
+        reasons = self._citations(deduction)
+        if _is_by_one_term(deduction) and reasons:
+            reasons = [sheet.spans("{}, as {}", series(self._laws(deduction)), series(reasons))]
+        else:
+            reasons += self._laws(deduction)
         self._write_chain(deduction, "," if reasons or deduction.shape else ".")
         if deduction.shape:
             shape, letter = deduction.shape
             sheet.go_on(f"which {_SHAPES[shape]} {{}}{',' if reasons else '.'}", name(letter))
         if reasons:
-            sheet.go_on("since {}{}.", series(reasons), _NOT_ALL_ZERO if is_by_one_term else "")
+            sheet.go_on("since {}.", series(reasons))
 
-    def _set_apart(self, grounds: Sequence[Deduction]) -> tuple[list[Deduction], list[Deduction]]:
-        """The lemmas among the grounds, and those that repeat one of them in other letters.
-
-        The rest are short, or an earlier sentence has worked them out.
-        """
-        lemmas: list[Deduction] = []
-        alike = []
-        for ground in filter(self._needs_a_sentence, dict.fromkeys(grounds)):
-            pattern = _pattern(ground)
-            if pattern not in self.worked_out:
-                self.worked_out.add(pattern)
-                lemmas.append(ground)
-            elif pattern in map(_pattern, lemmas):
-                alike.append(ground)
-        return lemmas, alike
+    def _citations(self, deduction: Deduction) -> list[Spans]:
+        """Its grounds in brief, but for those just shown. One that holds in several cases is cited once for all."""
+        by_chain: dict[Node, list[Deduction]] = {}
+        for ground in self._grounds(deduction):
+            if ground not in self._just_shown:
+                by_chain.setdefault(self._whole(self._without_working(ground)), []).append(ground)
+        found = []
+        for chain, group in by_chain.items():
+            for conditions in _merged_cases(group):
+                further = self._conditions([each for each in conditions if each not in deduction.conditions])
+                found.append(self.sheet.spans("{} (for {})" if further else "{}", chain, series(further)))
+        return found
 
     def _needs_a_sentence(self, ground: Deduction) -> bool:
         has_reasons = self._grounds(ground) or self._laws(ground)
@@ -196,29 +213,36 @@ class Deductions:
         return self._conditions([each for each in ground.conditions if each not in given])
 
     def _in_brief(self, ground: Deduction, given: Sequence[Node]) -> Spans:
-        if _pattern(ground) in self.worked_out:  # its working is above
-            last = len(ground.relations) - 1
-            kept = [place for place, relation in enumerate(ground.relations) if relation != "==" or place == last]
-            formulas = (ground.sides[0], *(ground.sides[place + 1] for place in kept))
-            ground = replace(ground, sides=formulas, relations=tuple(ground.relations[place] for place in kept))
-        conditions = self._further(ground, given)
-        return self.sheet.spans("{} (for {})" if conditions else "{}", self._whole(ground), series(conditions))
+        further = self._further(ground, given)
+        chain = self._whole(self._without_working(ground))
+        return self.sheet.spans("{} (for {})" if further else "{}", chain, series(further))
+
+    def _without_working(self, ground: Deduction) -> Deduction:
+        """The chain without its inner equalities, if a sentence above has them."""
+        if _pattern(ground) not in self.worked_out:
+            return ground
+        last = len(ground.relations) - 1
+        kept = [place for place, relation in enumerate(ground.relations) if relation != "==" or place == last]
+        formulas = (ground.sides[0], *(ground.sides[place + 1] for place in kept))
+        return replace(ground, sides=formulas, relations=tuple(ground.relations[place] for place in kept))
 
     def _laws(self, deduction: Deduction) -> list[Spans]:
-        return list(filter(None, (self._law(law, deduction) for law in deduction.laws if law is not Law.STANDING)))
+        found: list[Spans] = []
+        for law in deduction.laws:
+            if law in (Law.TOTAL, Law.AVERAGE):
+                found += (self.sheet.spans("{}", total) for total in _totals_in(deduction))
+            elif law is not Law.STANDING:
+                found.append(self._law(law, deduction))
+        return found
 
     def _law(self, law: Law, deduction: Deduction) -> Spans:
-        if law in (Law.TOTAL, Law.AVERAGE):
-            read = {part.value for each in deduction.sides for part in each.walk() if part.op == "index"}
-            totals = [our(f"sum({word}[k] for k in actions) == 1") for word in ("sigma", "p") if word in read]
-            totals += [our("sum(v[k] for k in actions) == 0")] if OURS + "v" in read else []
-            return self.sheet.spans("{}", series(totals))
         if law is Law.INCREASING:
             call = next(each for each in deduction.sides if each.op == "call")
             function = self.show(call.with_args([name(OURS + "t"), *call.args[1:]]))
             return self.sheet.spans("{} never falls as $t$ rises" if call.args[1:] else "{} rises with $t$", function)
-        if law is Law.ONE_TERM and deduction.sides[-1] == build.ZERO:
-            return self.sheet.spans("its terms have one sign and are not all 0")
+        if law is Law.ONE_TERM and _is_by_one_term(deduction):
+            one, none = ("positive", "negative") if deduction.relations[-1] == ">" else ("negative", "positive")
+            return self.sheet.spans(f"one term is {one} and none is {none}")
         return self.sheet.spans(_PHRASES[law])
 
     def _whole(self, deduction: Deduction) -> Node:
@@ -284,6 +308,8 @@ def _merged_cases(group: Sequence[Deduction]) -> list[list[Node]]:
 def _is_spare(condition: Node, way: Sequence[Node], other: Sequence[Node]) -> bool:
     """Whether the other case covers all that this one would gain by dropping the condition."""
     negation = build.negation(condition)
+    if condition.value == ">" and condition.args[0].value == "p" and condition.args[1] == build.ZERO:
+        negation = equal(condition.args[0], build.ZERO)  # a share is never negative
     return negation in other and {*other} - {negation} <= {*way} - {condition}
 
 
@@ -294,6 +320,17 @@ def _widest(ways: list[list[Node]]) -> list[list[Node]]:
         for place, way in enumerate(ways)
         if way not in ways[:place] and not any({*other} < {*way} for other in ways)
     ]
+
+
+def _totals_in(deduction: Deduction) -> list[Node]:
+    """What each vector in the chain sums to."""
+    read = {part.value for each in deduction.sides for part in each.walk() if part.op == "index"}
+    return [our(total) for word, total in _TOTALS.items() if word in read]
+
+
+def _is_by_one_term(deduction: Deduction) -> bool:
+    """Whether it gives a sum a strict sign, because one of the terms has that."""
+    return Law.ONE_TERM in deduction.laws and deduction.sides[-1] == build.ZERO
 
 
 def _is_a_value(ground: Deduction) -> bool:
@@ -308,11 +345,27 @@ def _pattern(ground: Deduction) -> tuple[Node, ...]:
     letters = [arg for arg in call.args if arg.op == "name"] if call.op == "call" else []
     numbered = {letter: name(str(place)) for place, letter in enumerate(letters)}
     for condition in ground.conditions:  # where k = j, the chain may have either letter
-        if condition.value == "==" and {side.op for side in condition.args} == {"name"}:
+        if condition.value == "==" and _is_on_letters(condition):
             for own, other in itertools.permutations(condition.args):
                 if own in letters:
                     numbered.setdefault(other, numbered[own])
-    return tuple(build.substitute(each, numbered) for each in ground.sides)
+    on_values = (each for each in ground.conditions if not _is_on_letters(each))  # its working may rest on these
+    return tuple(build.substitute(each, numbered) for each in (*ground.sides, *on_values))
+
+
+def _is_on_letters(condition: Node) -> bool:
+    """Whether it only says that two letters are the same, or differ."""
+    return condition.value in ("==", "!=") and {side.op for side in condition.args} == {"name"}
+
+
+def _is_weaker(ground: Deduction, other: Deduction) -> bool:
+    """Whether a ground such as a = b ≥ 0 follows at sight from one such as 0 ≤ a = b ≤ 1."""
+    *formulas, last = ground.sides
+    least = other.sides[0]
+    if last != build.ZERO or ground.relations[-1] not in (">", ">=") or least.op != "number":
+        return False
+    is_enough = least.value > 0 or (least.value == 0 and ground.relations[-1] == ">=")
+    return is_enough and other.relations[0] == "<=" and other.sides[1] == formulas[0]
 
 
 def _restates(ground: Deduction, other: Deduction) -> bool:

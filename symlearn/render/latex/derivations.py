@@ -19,11 +19,12 @@ from symlearn.render.latex.rules import equal, write_matrix
 from symlearn.render.latex.sheet import Sheet, our, series
 from symlearn.render.latex.symbols import marked
 from symlearn.render.part_names import as_cases
-from symlearn.render.shorthand import Shorthand, only_repeats_f
+from symlearn.render.shorthand import Shorthand, has_a_long_f, only_repeats_f
 from symlearn.rules.model import Matrix
 
 _MOST_ACTIONS = 8
-_ORDINALS = ("first", "second", "third", "fourth", "fifth")
+_GAIN = "sum(f(i) * pi[i] for i in actions)"
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
 
 def _formulas(form: Form) -> Iterator[Node]:
@@ -119,7 +120,8 @@ def _notation(sheet: Sheet, derivation: Derivation, formulas: Sequence[Node]) ->
     if "p" in rule.distributions:
         among = "in an infinite population" if rule.distributions == {"p"} else "among the peers"
         shares = f", and $p[i]$ for its share {among}"
-    sheet.say(f"Write $pi[i]$ for the mean payoff of action $i${shares}.")
+    is_known = rule.model.response.is_rate and bool(derivation.steps)  # the statement of a protocol has both
+    sheet.say("" if is_known else f"Write $pi[i]$ for the mean payoff of action $i${shares}.")
     for formula in formulas:
         _, average = wording.with_average(formula)
         if average:
@@ -145,12 +147,17 @@ def _gain(display: _Displays, derivation: Derivation, lines: Mapping[str, Sequen
     symbol = derivation.rule.model.holds.gain
     key = symbol.lower()
     formula = next(_formulas(derivation.forms[key]))
-    definition = f"${symbol} == sum(f(i) * pi[i] for i in actions)$"
+    definition = f"${symbol} == {_GAIN}$"
     if only_repeats_f(derivation):
         display.sheet.say(f"The expected change in payoff is {definition}.")
         return
-    display.sheet.say(f"The expected change in payoff, {definition}, is")
-    _chains(display, {our(symbol): lines.get(key) or [Line(formula, "")]})
+    chain = list(lines.get(key) or [Line(formula, "")])
+    if len(chain) > 1 and has_a_long_f(derivation):
+        display.sheet.say("The expected change in payoff is")
+        chain[0] = replace(chain[0], formula=our(_GAIN))
+    else:
+        display.sheet.say(f"The expected change in payoff, {definition}, is")
+    _chains(display, {our(symbol): chain})
 
 
 def _chains(display: _Displays, chains: Mapping[Node, Sequence[Line]]) -> None:

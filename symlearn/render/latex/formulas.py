@@ -18,6 +18,7 @@ TeX will do, and bear only on the layout.
 
 from __future__ import annotations
 
+import itertools
 import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -279,7 +280,7 @@ class Printer:
         return max(width(self._script(top)), width(self._script(bottom))) <= self.widest
 
     def _div(self, node: Node) -> Row:
-        """A stacked fraction if possible, or else 1/b times the numerator, or else a/b."""
+        """A stacked fraction if possible, or else one with the first factors on top, times the rest, or else a/b."""
         top, bottom = node.args
         if self.flat:
             return self._slashed(top, bottom)
@@ -289,9 +290,12 @@ class Printer:
             return [Piece(rf"\frac{{{tex(above)}}}{{{tex(below)}}}", room, height=3)]
         if bottom.op == "number" and bottom.value != 0:
             return self._mul(Node("mul", (number(1 / bottom.value), top)))
-        reciprocal = Node("div", (build.ONE, bottom))
-        if self._is_stacked(reciprocal):
-            return self._mul(Node("mul", (reciprocal, top)))
+        factors = top.args if top.op == "mul" else (top,)
+        plain = list(itertools.takewhile(lambda factor: not _has_tall_part(factor), factors[:-1]))
+        for first, after in ((plain, factors[len(plain) :]), ([], (top,))):
+            fraction = Node("div", (build.mul(*first), bottom))
+            if self._is_stacked(fraction):
+                return self._mul(Node("mul", (fraction, *after)))
         return self._slashed(top, bottom)
 
     def _slashed(self, top: Node, bottom: Node) -> Row:

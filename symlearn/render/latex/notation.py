@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from symlearn.language.parser import parse
 from symlearn.language.syntax import Node, number
 from symlearn.records.steps import Mention, Step
 from symlearn.render.glossary import IN_A_COMPARISON, OF_THE_PAPERS, earning, glosses, response_call
+from symlearn.render.latex.displays import Equation
 from symlearn.render.latex.rules import RATE, equal
 from symlearn.render.latex.sheet import Sheet, our
 from symlearn.render.latex.step_formulas import on_the_page, with_ends, words_shown
@@ -92,11 +94,25 @@ def _glossary(sheet: Sheet, step: Step) -> None:
         words -= {"F"}
     if sheet.rules:
         words -= {"L", "rate"} & step.words
+        words -= _write_pieces(sheet, step, words)
     for sentence, formulas in glosses(step, words):
         sheet.explain(sentence, *(on_the_page(replace(step, by_user=False), formula) for formula in formulas))
     for word, sentence in _MOTION.items():
         if word in step.words:
             sheet.explain(sentence)
+
+
+def _write_pieces(sheet: Sheet, step: Step, words: set[str]) -> set[str]:
+    """Sets out the terms of a protocol's rate, the first time that a step has one. Returns the words for them."""
+    parts = sheet.rules[0].model.response.parts
+    pieces = {word: part.formula for word, part in parts.items() if part.is_piece and part.formula}
+    if sheet.is_comparison or words.isdisjoint(pieces):
+        return set()
+    if sheet.explain("The rate is the sum of these terms:"):
+        of_ours = replace(step, words=frozenset(pieces), by_user=False)
+        heads = (on_the_page(of_ours, parse(f"{word}(i, j)")) for word in pieces)
+        sheet.display(list(map(Equation, heads, pieces.values())), repeats=False)
+    return set(pieces)
 
 
 def _response(sheet: Sheet, steps: list[Step]) -> None:

@@ -163,8 +163,9 @@ def _what_else_she_sees(sheet: Sheet, rule: Rule) -> None:
             "one peer, whose action is" if rule.samples == 1 else f"{in_words(rule.samples)} peers, whose actions are"
         )
         sheet.go_on(f"She also sees {peers} drawn independently from the shares $p$.")
-        sentence = "Peer $t$ played {} and was paid {}, which the arguments of $L$ call $k[t]$ and $y[t]$."
-        sheet.go_on(sentence, *_seen_of(rule, "t"))
+        sentence = "The action of peer $t$ is {}, and its payoff is {}."
+        played, paid = _seen_of(rule, "t")
+        sheet.go_on(sentence, equal(our("k[t]"), played), equal(our("y[t]"), paid))
 
 
 def _seen_of(rule: Rule, place: str) -> list[Node]:

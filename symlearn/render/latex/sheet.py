@@ -167,12 +167,14 @@ class Sheet:
         if any(len(alternatives(right)) > 2 for right in shown):
             self.explain("(In a list of cases, the first that applies is meant.)")
 
-    def explain(self, template: str, *inserts: Insert | list[Insert]) -> None:
-        """Adds a sentence to the paragraph, unless the page has had it before."""
+    def explain(self, template: str, *inserts: Insert | list[Insert]) -> bool:
+        """Adds a sentence to the paragraph, unless the page has had it before. Says whether it is new."""
         spans = self.spans(template, *inserts)
-        if spans not in self.explained:
-            self.explained.add(spans)
-            self.go_on("{}", spans)
+        if spans in self.explained:
+            return False
+        self.explained.add(spans)
+        self.go_on("{}", spans)
+        return True
 
     @contextmanager
     def group(self, kind: GroupKind) -> Iterator[None]:

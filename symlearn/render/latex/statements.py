@@ -18,6 +18,7 @@ class Wording:
     proved: str = ""  # in place of "the rule is …"
     refuted: str = ""  # in place of "the rule is not …"
     moral: str = ""  # a template for the sentence after a counterexample, where its figures do not speak for themselves
+    moral_at_rest: str = ""  # in place of that, where every f(i) is 0
 
 
 _BEST_DO_NOT_GAIN = "The means are not all equal, and yet the best actions together do not gain."
@@ -33,8 +34,8 @@ WORDINGS = {
     "improving": Wording(moral="So the average payoff is expected to fall."),
     "positive_correlation": Wording(moral="Some $f(i)$ is not 0, and yet $g$ is not positive."),
     "nash_stationary": Wording(
-        moral="At a rest point every $f(i)$ is 0, and at a Nash equilibrium every action in use has the highest payoff."
-        " This state is one of the two and not the other."
+        moral="Every action in use has the highest payoff, and yet the shares move.",
+        moral_at_rest="Nothing moves, and yet an action in use does not have the highest payoff.",
     ),
     "first_order_monotone": Wording(moral="The actions that first-order dominate every action lose ground."),
     "risk_averse": Wording(moral="All means are equal, and the least risky actions lose ground."),
@@ -53,7 +54,8 @@ REDUCTIONS = {
     "ours.one_rate": "it is enough that the net flow out of an action has his form (1), shown below, at a rate ≥ 0",
     "ours.forgone": "with forgone payoffs, the expected motion is the mean of that under each vector of payoffs. So the"
     " rule is unbiased if this is linear in the payoffs, and 0 where they are equal",
-    "ours.linear_motion": "it is unbiased if its expected motion is linear in the means, and 0 where they are equal",
+    "ours.linear_motion": "the rule is unbiased if its expected motion is linear in the means, and 0 where they are"
+    " equal",
     "ours.groups": "sampling is symmetric: each member of a group that meets is as likely as any other to be the one"
     " who revises. So EIP is a weighted average of the groups' own EIPs, and we show EIP ≥ 0 for each",
     "ours.staying": "the probabilities sum to 1, since that of staying is what the others leave",
@@ -66,6 +68,7 @@ REDUCTIONS = {
     "ours.dominance_groups": "let each member of a group be paid as by a dominant action, and then restore the true"
     " payoffs one member at a time. So it is enough that nothing is expected to move when a group is drawn alike, and"
     " that a worse draw of a member is no loss to other actions",
+    "ours.hybrid": "both f and g are linear in the rate, so its terms may be taken one at a time",
     "ours.flows_to_better": "the gain g is the sum of each flow times the payoff that it gains",
     "ours.net_to_better": "the gain g is the sum of the net flow between each two actions times the payoff"
     " that it gains",
@@ -112,14 +115,15 @@ def stands_apart(claim: str) -> bool:
     return claim == "valid" or bool(_wording(claim).proved)
 
 
-def moral(claim: str) -> str:
-    return _wording(claim).moral
+def moral(claim: str, is_at_rest: bool = False) -> str:
+    found = _wording(claim)
+    return found.moral_at_rest if is_at_rest and found.moral_at_rest else found.moral
 
 
-def morals(claims: Iterable[str]) -> str:
+def morals(claims: Iterable[str], is_at_rest: bool) -> str:
     """What one counterexample shows of each claim. An opening that two sentences share is said once."""
     by_opening: dict[str, list[str]] = {}
-    for sentence in dict.fromkeys(filter(None, map(moral, claims))):
+    for sentence in dict.fromkeys(filter(None, (moral(claim, is_at_rest) for claim in claims))):
         opening, yet, rest = sentence.partition(", and yet ")
         by_opening.setdefault(opening + yet, []).append(rest)
     return " ".join(

@@ -1,8 +1,9 @@
 """Each verdict as a proposition with its proof or its counterexample."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
+from symlearn.language import build
 from symlearn.language.syntax import Node, name, number
 from symlearn.records.cases import Case
 from symlearn.records.results import NegativeFlow, Result, Verdict
@@ -21,6 +22,9 @@ from symlearn.render.latex.steps import Proof
 from symlearn.render.latex.symbols import marked
 
 _REMARK = "Remark (proof omitted)."
+_LONGEST_DRIFT = 45  # nodes
+_PROPORTIONAL = "ours.one_sample"  # the theorem by which net flows go with the gaps between the means
+_BY_MEANS = "as such actions have the highest mean."
 _RISK = (
     "A rule is first-order monotone if the actions whose payoffs first-order dominate every action's are never expected"
     " to lose ground, taken together. It is risk averse if that holds for the actions of which every action is a"
@@ -44,19 +48,31 @@ def write_verdicts(sheet: Sheet, results: Mapping[str, Result], unasked: Collect
     unasked = () if sheet.full else unasked
     routine = [claim for claim in unasked if results[claim].verdict == Verdict.PROVED and not consolation]
     risk = {claim: result for claim, result in risk.items() if claim not in routine}
+    if all(result.verdict == Verdict.NOT_APPLICABLE for result in risk.values()):
+        main, risk = main | risk, {}
     sheet.say("")
     _propositions(sheet, main, unasked, counterexamples)
     if routine:
-        meanings = [
-            sheet.spans("{} ({})", wording.adjective(claim), reason(sheet, results[claim])) for claim in routine
-        ]
-        sheet.say("{} The rule is also {}.", Bold(_REMARK), series(meanings))
+        _also(sheet, results, routine)
     if risk:
         sheet.heading(wording.RISK_HEADING)
         sheet.say(_RISK)
         _propositions(sheet, risk, unasked, counterexamples)
     if consolation:
         sheet.say("{}", consolation)
+
+
+def _also(sheet: Sheet, results: Mapping[str, Result], claims: Sequence[str]) -> None:
+    """Remarks on the properties of stochastic dominance, and on why they follow, if they do from those proved above."""
+    meanings = series(
+        sheet.spans("{} ({})", wording.adjective(claim), reason(sheet, results[claim])) for claim in claims
+    )
+    proved = {claim: result for claim, result in results.items() if result.verdict == Verdict.PROVED}
+    is_proportional = "improving" in proved and any(step.theorem == _PROPORTIONAL for step in proved["improving"].steps)
+    if is_proportional or {"unbiased", "monotone"} <= proved.keys():
+        sheet.say("{} The rule is also {}, {}", Bold("Remark."), meanings, _BY_MEANS)
+    else:
+        sheet.say("{} The rule is also {}.", Bold(_REMARK), meanings)
 
 
 def _together(results: Mapping[str, Result]) -> list[dict[str, Result]]:
@@ -96,7 +112,9 @@ def _propositions(
         else:
             title = f"{capital(wording.in_series(list(map(wording.label, group))))}: {wording.label(first.verdict)}."
             sheet.say("{} {}.", Bold(title), capital(first.reason))
-        _remarks(sheet, group)
+        for result in group.values():
+            write_advice(sheet, replace(result, proved_in=()))
+    _in_narrower_environments(sheet, results)
 
 
 def write_proof(sheet: Sheet, results: Mapping[str, Result]) -> None:
@@ -106,15 +124,13 @@ def write_proof(sheet: Sheet, results: Mapping[str, Result]) -> None:
         proof.write(result.steps, conclusion=wording.adjective(claim) if len(results) > 1 else "")
 
 
-def _remarks(sheet: Sheet, results: Mapping[str, Result]) -> None:
-    """The advice on some results. Those that hold in the same narrower environments share a sentence."""
+def _in_narrower_environments(sheet: Sheet, results: Mapping[str, Result]) -> None:
+    """One remark, in which the properties that hold in the same environments share a sentence."""
     by_environments: dict[str, list[str]] = {}
-    before = len(sheet.blocks)
     for claim, result in results.items():
-        write_advice(sheet, replace(result, proved_in=()))
         if result.proved_in:
             by_environments.setdefault(narrower(result), []).append(wording.adjective(claim))
-    if by_environments and len(sheet.blocks) == before:
+    if by_environments:
         sheet.say("{}", Bold(_REMARK))
     for environments, claims in by_environments.items():
         sheet.go_on("The rule is {} {}.", wording.in_series(claims), environments)
@@ -140,7 +156,7 @@ def write_refutation(sheet: Sheet, results: Mapping[str, Result], shown: list[Ca
         shown.append(found.case)
         sheet.say("{}", Bold("Counterexample." if "" in results else f"Counterexample {len(shown)}."))
         write_case(sheet, replace(found, gain=None) if brief else found, arithmetic=not brief)
-    if sentences := morals(results):
+    if sentences := morals(results, is_at_rest=all(change.exact == "0" for change in found.f)):
         sheet.go_on(sentences)
     for result in results.values():
         if flow := result.negative_flow:
@@ -179,9 +195,11 @@ def write_advice(sheet: Sheet, result: Result, title: str = _REMARK) -> None:
     if result.bias or result.suggestion or result.proved_in:
         sheet.say("{}", Bold(title))
     for sentence, drift in wording.bias_sentences(result.bias):
-        sheet.go_on("{}" if drift else "{}.", prose(sheet, capital(sentence)))
-        if drift:
+        if drift and (sheet.full or build.size(drift) <= _LONGEST_DRIFT):
+            sheet.go_on("{}", prose(sheet, capital(sentence)))
             sheet.display([Equation(our("f(i)"), drift)])
+        else:
+            sheet.go_on("{}.", prose(sheet, capital(sentence.removesuffix(":"))))
     if result.suggestion:
         sheet.go_on("The rule is proved valid if we assume {}.", series(map(formula, result.suggestion)))
     if result.proved_in:
