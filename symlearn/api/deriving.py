@@ -24,16 +24,24 @@ CaseLike = Case | Mapping[str, Any] | str | PathLike[str]  # a counterexample, i
 
 
 def derive(
-    rule: RuleLike, *, population: Iterable[int | str] | str = (), game: bool = False, **options: Unpack[Options]
+    rule: RuleLike,
+    *,
+    population: Iterable[int | str] | str = (),
+    game: bool = False,
+    steps: bool = True,
+    **options: Unpack[Options],
 ) -> Derivation:
-    """Closed forms. `population` says who plays what in a finite one; `game` adds the motion of two populations."""
+    """Closed forms. `population` says who plays what in a finite one; `game` adds the motion of two populations.
+
+    Without `steps` it is quicker, and its LaTeX lacks the lines that lead to the forms.
+    """
     deadline = deadline_in(options)
     if not isinstance(game, Hashable) or game not in (True, False, None):
         advice = "derive(rule, game=True) gives the motion in every game, and simulate(rule, game) runs a game file"
         raise InputError(f"expected True or False: {advice}", "game")
     listed = words(population) if isinstance(population, str) else as_list(population)
     members = [whole_number(action, "population", 1, input_limits.ACTIONS) for action in listed]
-    found = engine.last_answer("derive", deadline, prepared(rule, options), members, game)
+    found = engine.last_answer("derive", deadline, prepared(rule, options), members, game, steps)
     if (members and not found.population) or (game and not found.game_names):
         raise TimeLimit("no answer: it stopped before the forms for the population or the game")
     return found

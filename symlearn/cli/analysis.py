@@ -43,7 +43,7 @@ def _print_latex(text: str, as_json: bool) -> None:
 def derive(rule: str, population: str, game: bool, options: Options, as_json: bool) -> None:
     """Give f and g, or f and EIP, in closed form."""
     members = population.strip("()[] ").replace(",", " ").split()
-    show(sl.derive(rule, population=members, game=game, **options), as_json)
+    show(sl.derive(rule, population=members, game=game, steps=False, **options), as_json)
 
 
 @command()

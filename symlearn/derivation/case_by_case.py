@@ -39,6 +39,7 @@ from symlearn.search.cases.world import Style
 from symlearn.search.names import payoff_variable
 
 MAX_PIECES = 64
+MOST_WORK = 6000  # as the ring counts it. What takes more is hardly ever shorter than its definition
 
 Chosen = dict[str, Term]  # the action that each letter stands for, as far as they have been chosen
 
@@ -68,6 +69,7 @@ class CaseByCase:
         budget = Budget(splits, self.prover.budget().effort)
 
         def work(first_case: Case) -> list[Piece]:
+            budget.last_work = first_case.ring.work + MOST_WORK
             return self._split_on_branches(partial(self._with_payoffs_in_range, first_case), chosen={})
 
         return self.prover.worlds.work_in(named, assumptions, Style(), budget, work)
@@ -100,9 +102,11 @@ class CaseByCase:
             return pieces
 
         found: list[Piece] = []
+        written: dict[Term, Node] = {}  # a condition leads to many leaves, and is written for the first
         for conditions, leaf in leaves(explore(start, work)):
             readback = self._readback(leaf.case, chosen)
-            found += under([readback.condition(condition) for condition in conditions], leaf.result)
+            written |= {each: readback.condition(each) for each in conditions if each not in written}
+            found += under([written[each] for each in conditions], leaf.result)
         if len(found) > MAX_PIECES:
             raise Stuck("it has too many branches")
         return found

@@ -30,6 +30,8 @@ from symlearn.search.cases.splitting import generic_element, leaves
 from symlearn.search.proofs import Impossible, assumed
 from symlearn.search.terms.loops import Apart, apart_action, is_empty, over_generic
 
+MOST_BRANCHES = 12  # in one loop. Each would be a term of the value, which is then too long to be of use
+
 
 class Branch(NamedTuple):
     """One case of the generic member of a loop."""
@@ -199,6 +201,7 @@ class CaseDomain(Deciding):
     def _branches(self, among: Term, work: Callable[[Value], Term | None]) -> list[Branch]:
         """Does the work for a generic member of a set, in as many cases as that takes."""
         outer, element = self.case, generic_element(self.case)
+        different: set[Term | None] = set()
 
         def run(inner: Case) -> Term | None:
             self.case = inner
@@ -209,7 +212,11 @@ class CaseDomain(Deciding):
                 raise left_out() from None
             finally:
                 self.case = outer
-            return None if term is None else inner.plain(term)
+            value = None if term is None else inner.plain(term)
+            different.add(value)
+            if len(different) > MOST_BRANCHES:
+                raise Stuck("it has too many branches")
+            return value
 
         found = [Branch(both(*guard), leaf.result) for guard, leaf in leaves(over_generic(outer, among, run))]
         if not found:

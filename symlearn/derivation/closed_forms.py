@@ -25,18 +25,21 @@ from symlearn.rules.reading import narrowed
 DRIFT_SPLITS = 24  # the drift is advice, and a formula with more cases is too long to read
 
 
-def derivations(prover: Prover, population: Sequence[int] = (), game: bool = False) -> Iterator[Derivation]:
-    """Yields better and better derivations, so that a time limit still leaves a right answer."""
+def derivations(
+    prover: Prover, population: Sequence[int] = (), game: bool = False, steps: bool = True
+) -> Iterator[Derivation]:
+    """Yields better and better derivations, so that a time limit still leaves a right answer.
+
+    With `steps`, they have the lines that lead from the definition to f.
+    """
     refuse_bad_input(prover)
     refuse_bad_population(prover.subject.rule, population)
-    return map(CrossCheck(prover).checked, _unchecked_derivations(prover, population, game))
+    return map(CrossCheck(prover).checked, _unchecked_derivations(prover, population, game, steps))
 
 
 def motion_and_gain(prover: Prover) -> Derivation:
     """Just f, the gain and any speed, with no verdict on validity. They are not yet cross-checked."""
-    found = _forms(prover, needs_only_means(prover)).simplified(())
-    gain = prover.subject.rule.model.holds.gain.lower()
-    return replace(found, steps={key: lines for key, lines in found.steps.items() if key == gain})
+    return _forms(prover, needs_only_means(prover)).simplified(None)
 
 
 def drift(prover: Prover) -> Node:
@@ -46,7 +49,7 @@ def drift(prover: Prover) -> Node:
     return checked_drift(prover, shortest_form(prover, quantity, candidates, DRIFT_SPLITS))
 
 
-def _unchecked_derivations(prover: Prover, population: Sequence[int], game: bool) -> Iterator[Derivation]:
+def _unchecked_derivations(prover: Prover, population: Sequence[int], game: bool, steps: bool) -> Iterator[Derivation]:
     """First the definitions with the rule put in, then f and the gain simplified, and last the other forms.
 
     Whether the rule is valid is found once, as soon as there is a derivation to show meanwhile.
@@ -63,7 +66,7 @@ def _unchecked_derivations(prover: Prover, population: Sequence[int], game: bool
     forms = _forms(prover, by_means=True) if needs_only_means(prover) else with_draws
     if forms.is_large:  # these are shown first, since a sum of squares for the gain can take as long again
         yield forms.as_defined()
-    found = forms.simplified(() if forms.is_large else with_draws.definition)
+    found = forms.simplified(with_draws.definition if steps and not forms.is_large else None)
     if valid is None:  # with many actions or samples the verdict can take longer than the forms, which were asked for
         yield found
         valid = validity(prover)

@@ -20,6 +20,7 @@ from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
 
 PATIENCE = 1 / 4  # for one candidate: there is always a longer form to fall back on
+LEMMA_WORK = 16_000  # for each unit of patience. An equality is mostly algebra, so long work on lemmas seldom ends well
 
 
 @lru_cache(maxsize=1024)  # the ledger knows an obligation by identity, so one question must give one object
@@ -72,10 +73,11 @@ def regrouped(prover: Prover, quantity: Quantity, formula: Node) -> Node:
 
 @contextmanager
 def _hurried(prover: Prover, most: float) -> Iterator[None]:
-    """Caps the prover's patience for a while."""
-    patience = prover.patience
-    prover.patience = min(patience, most)
+    """Caps the prover's patience for a while. If that lowers it, its work on lemmas is capped too."""
+    patience, lemma_work = prover.patience, prover.lemma_work
+    if most < patience:
+        prover.patience, prover.lemma_work = most, LEMMA_WORK
     try:
         yield
     finally:
-        prover.patience = patience
+        prover.patience, prover.lemma_work = patience, lemma_work

@@ -41,6 +41,8 @@ from symlearn.prover.strategy import Prover
 
 PATIENCE_TO_TIDY = 1 / 16  # for a formula that is hardly shorter than the one to fall back on
 MOST_REGROUPED = 4  # peers
+MANY_BRANCHES = 24
+SLACK = 1 / 4  # of the length of a formula with so many
 
 
 def definition_form(prover: Prover, quantity: Quantity) -> Node:
@@ -56,9 +58,10 @@ def definition_form(prover: Prover, quantity: Quantity) -> Node:
     if is_large_group and untidied.is_confirmed:  # with so many draws, a fully tidied form takes too long to prove
         return without_idle_tests(_first_confirmed([] if _has_too_many_sums(prover) else tidyings, untidied))
     # A tidying that spares the proof some branches, and is no longer, makes the fully tidied form needless.
+    # So does one that is hardly longer, where that spares it very many.
+    allowed = build.size(fully_tidied) * (1 + SLACK if _branches_in(fully_tidied) >= MANY_BRANCHES else 1)
     for tidying in tidyings:
-        is_as_short = build.size(tidying.formula) <= build.size(fully_tidied)
-        if tidying.has_opaque_parts and is_as_short and tidying.is_confirmed:
+        if tidying.has_opaque_parts and build.size(tidying.formula) <= allowed and tidying.is_confirmed:
             return tidying.formula
     if is_confirmed(prover, quantity, fully_tidied, PATIENCE_TO_TIDY):
         return fully_tidied
@@ -110,6 +113,10 @@ class _Tidying:
         quantity = self.source.quantity
         before = Quantity(self.before, quantity.actions, quantity.payoffs)
         return self.source.is_confirmed and is_regrouping(self.source.prover, before, self.after)
+
+
+def _branches_in(formula: Node) -> int:
+    return len({node.args[0] for node in formula.walk() if node.op == "if"})
 
 
 def _has_too_many_sums(prover: Prover) -> bool:

@@ -97,20 +97,23 @@ class MotionForms:
         """f and the gain with the rule put in, and no algebra done."""
         return self._citing({"f": self.definition, self.gain_key: gain_with_f_put_in(self.prover, self.definition)})
 
-    def simplified(self, definition: Form) -> Derivation:
+    def simplified(self, definition: Form | None) -> Derivation:
         """The shortest f and gain that are found, with the steps that lead to them.
 
-        The steps start from `definition`, which is that of f with the payoffs still drawn.
+        The steps start from `definition`, which is that of f with the payoffs still drawn. Without it, there are just
+        the lines of the gain, which tell whether that is more than its definition.
         """
         motion = self.motion()
         plain_gain = gain_with_f_put_in(self.prover, motion.f)
         gain = self._shortest_gain(motion, plain_gain)
         found = self._citing({"f": motion.f, self.gain_key: gain})
         if not self.is_large:
+            steps = {} if definition is None else self._steps_to(motion.f, definition)
             gain_lines = [Line(plain_gain, "the definition")]
             if gain != plain_gain:
-                gain_lines.append(Line(gain, by_algebra(self.rule, plain_gain, gain)))
-            found = replace(found, steps=self._steps_to(motion.f, definition) | {self.gain_key: tuple(gain_lines)})
+                why = "by algebra" if definition is None else by_algebra(self.rule, plain_gain, gain)
+                gain_lines.append(Line(gain, why))
+            found = replace(found, steps=steps | {self.gain_key: tuple(gain_lines)})
         if motion.speed is None:
             return found
         dynamic = replicator.kind_of_dynamic(self.prover, motion.speed)
@@ -118,45 +121,50 @@ class MotionForms:
 
     def motion(self) -> Motion:
         """f as a paper would have it."""
-        motion = self._in_shape()
-        if motion.speed is not None or not isinstance(motion.f, Node):
+        # Where f has a formula for each action, the first shows which shape suits them all.
+        first = self.f.at(i=1) if labels_every_action(self.prover) else self.f
+        proposed = [] if self.is_large else self.proposed(first)
+        if proposed and (speed := replicator.find_speed(self.prover, self.glossary, self.proposed)):
+            return self._as_replicator(polished(self.prover, Quantity(speed)))
+        algebra_helps = any(size(formula) <= size(self._written_out(first)) for formula in proposed)
+        return self._regrouped(self._shortest_motion(algebra_helps))
+
+    def _shortest_motion(self, algebra_helps: bool) -> Motion:
+        """f by its flows, in a shape from the papers or by algebra. If none of those offers a formula, as defined."""
+        flows = by_flows(self.prover, self.by_means, self.is_large)
+        shapes = by_shape(self.prover, self.glossary)
+        if not (algebra_helps or flows.f or shapes.f):
+            # Algebra has not helped with f, so it is not tried on the gain, even if the flows give no candidate.
+            return Motion(self.definition, gain_candidates=flows.gain, is_final=True)
+        f = self._for_each_action(partial(self._shortest_entry, flows.f, shapes.f), self.f)
+        # Inflow less outflow is how Sandholm writes a protocol whose rates have kinks.
+        is_sandholms = self.prover.subject.observes.means and f in shapes.f and _has_kinks(f)
+        return Motion(f, gain_candidates=flows.gain or shapes.gain or None, is_final=is_sandholms)
+
+    def _shortest_entry(self, by_flows: list[Node], shapes: list[Node], entry: Quantity) -> Node:
+        """The shortest form of f at one action, or at any. A shape from the papers wins a tie."""
+        found = shortest_form(self.prover, entry, also=[*by_flows, *self.through_sigma(entry)])
+        as_short = [shape for shape in shapes if size(shape) <= size(found)]
+        return first_confirmed(self.prover, entry, as_short) or found
+
+    def _regrouped(self, motion: Motion) -> Motion:
+        """The motion with f polished, or else written through the rule's one response, if that reads better."""
+        if not isinstance(motion.f, Node):
             return motion
         f = motion.f
         if not motion.is_final:
             f = polished(self.prover, Quantity(f, "i"), definition=self._written_out(self.f))
-        if self._has_one_response and isinstance(self.definition, Node):
-            by_response = through_softmax(self.prover, self.glossary) or self.definition
+        if by_response := self._through_the_response():
             is_only_the_definition = motion.f == self.definition
             if is_only_the_definition or length(by_response) < length(f):
                 return motion._replace(f=by_response, is_final=True)
         return motion._replace(f=f)
 
-    def _in_shape(self) -> Motion:
-        """f in the first shape that serves: the replicator dynamic, then a short one, then the definition."""
-        # Where f has a formula for each action, the first shows which shape suits them all.
-        first = self.f.at(i=1) if labels_every_action(self.prover) else self.f
-        proposed = [] if self.is_large else self.proposed(first)
-        if proposed:
-            speed = replicator.find_speed(self.prover, self.glossary, self.proposed)
-            if speed is not None:
-                return self._as_replicator(polished(self.prover, Quantity(speed)))
-        algebra_helps = any(size(formula) <= size(self._written_out(first)) for formula in proposed)
-        flows = by_flows(self.prover, self.by_means, self.is_large)
-        shapes = by_shape(self.prover, self.glossary)
-        if not algebra_helps and not flows.f and not shapes.f:
-            # Algebra has not helped with f, so it is not tried on the gain, even if the flows give no candidate.
-            return Motion(self.definition, gain_candidates=flows.gain, is_final=True)
-
-        def shortest(entry: Quantity) -> Node:
-            found = shortest_form(self.prover, entry, also=[*flows.f, *self.through_sigma(entry)])
-            as_short = [shape for shape in shapes.f if size(shape) <= size(found)]
-            return first_confirmed(self.prover, entry, as_short) or found
-
-        f = self._for_each_action(shortest, self.f)
-        # Inflow less outflow is how the papers write a protocol whose rates have kinks.
-        has_kinks = isinstance(f, Node) and any(node.op == "if" or node.value == "max" for node in f.walk())
-        is_sandholms = self.prover.subject.observes.means and f in shapes.f and has_kinks
-        return Motion(f, gain_candidates=flows.gain or shapes.gain or None, is_final=is_sandholms)
+    def _through_the_response(self) -> Node | None:
+        """f as the mean of one response, less today's probability, if the rule has just one."""
+        if not self._has_one_response or not isinstance(self.definition, Node):
+            return None
+        return through_softmax(self.prover, self.glossary) or self.definition
 
     def through_sigma(self, quantity: Quantity) -> list[Node]:
         """Proposals in sigma[i], for a rule whose state is a weight for each action, such as v[i] = sigma[i] × Σ v."""
@@ -260,6 +268,10 @@ class MotionForms:
         quantity = self._as_defined(glossaries[line.formula])
         named = restated(self.prover.subject, equality(quantity, quantity.tree))
         return replace(line, named=named) if named and size(named) < size(line.formula) else line
+
+
+def _has_kinks(f: Form) -> bool:
+    return isinstance(f, Node) and any(node.op == "if" or node.value == "max" for node in f.walk())
 
 
 def steps_through(stages: Sequence[tuple[Form, str]]) -> dict[str, tuple[Line, ...]]:

@@ -14,6 +14,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
+from symlearn.kernel import terms
+from symlearn.kernel.statements import Claim
 from symlearn.language import build
 from symlearn.language.interpreter import Code, Interpreter, Scope, Value
 from symlearn.language.syntax import FORGONE, FUNCTIONS, Definitions, Node, index, name, number
@@ -197,6 +199,10 @@ def motion_glossary(rule: Rule, expectation: Expectation | None = None, in_use_o
 def f_is_always_defined(prover: Prover, glossary: Glossary) -> bool:
     """Whether the glossary's formula for f is proved to be defined at every point."""
     total = glossary.quantity("sum(f(k) for k in actions)").tree
+    as_claim = Claim(total, definitions=glossary.definitions, in_rule_names=True)
+    _, condition = prover.ledger.language.reader(as_claim, {}).read(total)
+    if condition is terms.TRUE:  # the kernel sees nothing in it that could be undefined
+        return True
     # A claim holds only where it is defined, so `total == total` says just that the total is.
     claim, uses = Node("compare", (total, total), "=="), "pi" if prover.subject.observes.means else ""
     return prover.prove(Obligation("f is defined", claim, definitions=glossary.definitions, uses=uses)) is not None

@@ -11,12 +11,14 @@ from contextlib import suppress
 from symlearn.core.definitions import Play
 from symlearn.derivation.case_by_case import labels_named
 from symlearn.derivation.confirming import equality, is_confirmed
-from symlearn.derivation.quantities import Glossary, Quantity
+from symlearn.derivation.quantities import Glossary, Quantity, at_the_mean
 from symlearn.derivation.trial_points import NO_VALUE, TrialPoints, differ, replicator_steps
 from symlearn.language import build
-from symlearn.language.syntax import Node, free_names
+from symlearn.language.syntax import Node, free_names, name
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
+
+TRIES = 16  # points
 
 
 def find_speed(prover: Prover, glossary: Glossary, propose: Callable[[Quantity], list[Node]]) -> Node | None:
@@ -36,13 +38,27 @@ def find_speed(prover: Prover, glossary: Glossary, propose: Callable[[Quantity],
 
 def kind_of_dynamic(prover: Prover, speed: Node) -> str:
     """Samuelson and Zhang (1992): a dynamic is aggregate monotone just if it is the replicator at a positive speed."""
-    if prover.prove(Obligation("the speed is positive", build.compare(">", speed, build.ZERO))) is None:
+    # The prover's points have no bandit, so they can refute the claim only once each payoff is taken to be sure.
+    fails_at_a_point = prover.sample(_is_positive(_with_sure_payoffs(speed)), size_count=2, tries=TRIES) is not None
+    if fails_at_a_point or prover.prove(_is_positive(speed)) is None:
         return "rescaled replicator"
     rule = prover.subject.rule
     moving = {*rule.distributions, *rule.state}  # any variable of the state may stand for a share
     if free_names(speed) & moving or _reads_payoffs(speed):
         return "aggregate monotone"
     return "replicator"
+
+
+def _is_positive(speed: Node) -> Obligation:
+    return Obligation("the speed is positive", build.compare(">", speed, build.ZERO))
+
+
+def _with_sure_payoffs(formula: Node) -> Node:
+    args = list(map(_with_sure_payoffs, formula.args))
+    if formula.op == "mean":
+        body, action = args
+        return at_the_mean(body, name(formula.value), action)
+    return formula.with_args(args)
 
 
 def _is_ruled_out(prover: Prover, glossary: Glossary) -> bool:
@@ -54,7 +70,7 @@ def _is_ruled_out(prover: Prover, glossary: Glossary) -> bool:
     if points.is_large_group:  # there the prover's own points cost more than the algebra
         return False
     cross_product = glossary.quantity("f(i) * replicator(j) - f(j) * replicator(i)", "i j")
-    return prover.sample(equality(cross_product, build.ZERO), size_count=2, tries=16) is not None
+    return prover.sample(equality(cross_product, build.ZERO), size_count=2, tries=TRIES) is not None
 
 
 def _is_off_the_replicator(play: Play) -> bool:

@@ -32,6 +32,8 @@ def shortest_form(prover: Prover, quantity: Quantity, also: Iterable[Node] = (),
     if labels_every_action(prover) and quantity.actions:
         return _choice_by_labels(prover, quantity)
     size_to_beat = build.size(written_out(prover, quantity.calculation))
+    if size_to_beat <= 1:  # a number or a name
+        return definition_form(prover, quantity)
     candidates = [*also, *proposals(prover, quantity.calculation, splits=splits)]
     shorter = [formula for formula in candidates if build.size(formula) < size_to_beat]
     return first_confirmed(prover, quantity, sorted(shorter, key=build.size)) or definition_form(prover, quantity)

@@ -22,6 +22,7 @@ NO_VALUE = (Undefined, Unsure, InputError)  # a point where the core has no valu
 SIZES = 2  # how many numbers of actions are tried
 POINTS_PER_SIZE = 2
 GUESSES = 6  # at a value of one variable that the assumptions allow
+MOST_TURNS = 8  # in which the parameters get their values
 MOST_WORK = 1600  # at one size. A point costs n² for a learning rule, n³ with one sample and n⁴ with two
 LARGE_GROUP = 4  # from this many members on, few actions are played and fewer are risky
 MOST_OUTCOMES = 2500  # of the draws of a large group, in every order
@@ -84,22 +85,30 @@ class TrialPoints:
 
     def _uneven(self, point: Point) -> Point:
         """Each variable in turn takes an uneven value, if the assumptions allow: plain ones hide mistakes."""
-        for word, per_action in self.prover.subject.variables.items():
-            if word in self.fixed:
-                continue
+        for words in self._turns():
             for _ in range(GUESSES):
-                guess = self._guess(word, per_action, point.size)
-                candidate = replace(point, variables={**point.variables, word: guess})
+                candidate = replace(point, variables={**point.variables, **self._guesses(words, point.size)})
                 if is_covered(self.rule, candidate):
                     point = candidate
                     break
         return point
 
-    def _guess(self, word: str, per_action: bool, size: int) -> Number | tuple[Number, ...]:
-        if word == self.rule.shares:
-            return self.shares(size)
+    def _turns(self) -> list[list[str]]:
+        """The variables that change together. Every turn tests all the assumptions, so many parameters share a few."""
+        words = [word for word in self.prover.subject.variables if word not in self.fixed]
+        parameters = [word for word in words if word in self.rule.parameters]
+        turns = [parameters[first::MOST_TURNS] for first in range(min(MOST_TURNS, len(parameters)))]
+        return turns + [[word] for word in words if word not in self.rule.parameters]
+
+    def _guesses(self, words: list[str], size: int) -> dict[str, Number | tuple[Number, ...]]:
+        if words == [self.rule.shares]:
+            return {self.rule.shares: self.shares(size)}
         pool = VALUES[: self.random.randint(5, len(VALUES))]  # the first lie in (0, 1), as assumptions often ask
-        return tuple(self.random.choices(pool, k=size)) if per_action else self.random.choice(pool)
+        per_action = self.prover.subject.variables
+        return {
+            word: tuple(self.random.choices(pool, k=size)) if per_action[word] else self.random.choice(pool)
+            for word in words
+        }
 
     def shares(self, size: int, unused: int = 0) -> tuple[Number, ...]:
         """A distribution in which so many actions have no share, and no two others have the same."""

@@ -37,12 +37,12 @@ class WorldForms:
     def as_defined(self) -> Derivation:
         return self._with_gain(self.definition)
 
-    def simplified(self, definition: Form) -> Derivation:
+    def simplified(self, definition: Form | None) -> Derivation:
         f = self.motion().f
         found = self._with_gain(f)
         if self.is_large:
             return found
-        steps = steps_through([(definition, "the definition of f"), (f, "by algebra")])
+        steps = {} if definition is None else steps_through([(definition, "the definition of f"), (f, "by algebra")])
         gain_line = Line(gain_as_defined(f), "the definition")
         return replace(found, steps=steps | {self.in_one_world.gain_key: (gain_line,)})
 

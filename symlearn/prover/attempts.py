@@ -74,6 +74,7 @@ class Attempts:
     def __init__(self, subject: Subject, patience: float, detail: Detail = Detail.STEPS) -> None:
         self.subject = subject
         self.patience = patience
+        self.lemma_work = math.inf  # that one attempt may do, for each unit of patience
         self.detail = detail  # how much of each proof is kept for a reader
 
         self.ledger = Ledger(subject)
@@ -116,7 +117,8 @@ class Attempts:
             raise Fails(probe)
 
     def budget(self, share: float = 1) -> Budget:
-        return Budget(int(CASES * self.patience * share), int(SOLVER_STEPS * self.patience * share))
+        patience = self.patience * share
+        return Budget(int(CASES * patience), int(SOLVER_STEPS * patience), lemma_work=self.lemma_work * patience)
 
     def attempt(
         self,

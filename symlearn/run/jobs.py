@@ -43,10 +43,10 @@ def compare(first: Rule, second: Rule, detail: Detail) -> Iterator[tuple[str, Re
     return dominance(first, second, PATIENCE, detail)
 
 
-def derive(rule: Rule, population: Sequence[int], game: bool) -> Iterator[Derivation]:
+def derive(rule: Rule, population: Sequence[int], game: bool, steps: bool) -> Iterator[Derivation]:
     from symlearn.derivation.closed_forms import derivations
 
-    return derivations(Prover(Subject((rule,)), PATIENCE), population, game)
+    return derivations(Prover(Subject((rule,)), PATIENCE), population, game, steps)
 
 
 def region(rule: Rule, parameters: Sequence[str], claim: str, best: bool = False) -> Iterator[Region | JointRegion]:

@@ -23,6 +23,7 @@ class Budget:
     cases: int  # how many more may be opened
     effort: int  # the most steps that Z3 may take on one query
     work: float = math.inf  # the most algebra for one try, as `Ring.work` counts it
+    lemma_work: float = math.inf  # the most that all the tries together may spend on ruling cases out
     gave_up: bool = False  # Z3 needed more
     last_work: float = math.inf  # no case is opened once `Ring.work` has passed this
 

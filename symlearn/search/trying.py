@@ -7,6 +7,7 @@ succeeds in one goes first in the next.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from symlearn.kernel.statements import Statement
 from symlearn.kernel.terms import Term, both, sides
@@ -32,6 +33,7 @@ class Trials:
     def __init__(self, statement: Statement, plan: Plan, worlds: Worlds, budget: Budget) -> None:
         self.statement, self.plan, self.worlds, self.budget = statement, plan, worlds, budget
         self.cases_left = WORLDS * budget.cases
+        self.lemma_work_left = budget.lemma_work
         self.tries = tries_for(plan, statement.goal)
 
     def prove(self, goal: Term, pattern: Pattern, reached: Reached, doubted: Doubted) -> Proof:
@@ -80,7 +82,8 @@ class Trials:
 
         def closer(case: Case) -> Proof:
             doubted(None)
-            return close(case, briefly=way.briefly or style.updates_whole)
+            with self._paying_for_lemmas(case, budget):
+                return close(case, briefly=way.briefly or style.updates_whole)
 
         def work(case: Case) -> Proof:
             leaves.clear()  # the work starts again if the ring fills up
@@ -100,6 +103,17 @@ class Trials:
             self.cases_left -= allowed - budget.cases
         reached(len(leaves))
         return proof
+
+    @contextmanager
+    def _paying_for_lemmas(self, case: Case, budget: Budget) -> Iterator[None]:
+        """Holds a block to the work that is left for lemmas, and charges it what it uses."""
+        before, last_work = case.ring.work, budget.last_work
+        budget.last_work = min(last_work, before + self.lemma_work_left)
+        try:
+            yield
+        finally:
+            budget.last_work = last_work
+            self.lemma_work_left -= case.ring.work - before
 
     def _budget_for(self, way: Try, goal: Term) -> Budget:
         """The share of the budget that one try gets."""

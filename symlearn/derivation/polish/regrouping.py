@@ -35,6 +35,7 @@ from symlearn.language.syntax import BINDERS, TRUE, Node, free_names, index, nam
 
 PAYOFF = "@payoff"  # stands for the one payoff that a typed bracket reads
 MOST_ATOMS_TRIED = 3  # to collect by
+LONG_SUM = 12  # terms. To regroup a sum counts once more for each so many
 MOST_REGROUPINGS = 60  # for one formula in one basis; after that, terms are left as they are
 
 
@@ -196,7 +197,7 @@ class Regrouper:
 
     def _as_a_sum(self, value: Polynomial) -> Iterator[Node]:
         """The candidates that are sums: a known bracket, groups of terms, the bare terms, and merged loops."""
-        self.regroupings_left -= 1
+        self.regroupings_left -= 1 + len(value) // LONG_SUM
         yield from self._spellings(value)
         # Merging matters most, so it is done first, while work is left. It is offered last, and so loses a tie.
         merged = list(self._merged(value)) if self.regroupings_left > 0 else []
