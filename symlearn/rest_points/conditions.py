@@ -5,7 +5,7 @@ pairwise proportional imitation, since [d]₊ − [−d]₊ = d.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache, reduce
+from functools import cache, lru_cache, partial, reduce
 from typing import NamedTuple
 
 import sympy as sp
@@ -22,6 +22,7 @@ CHOICES = (Greatest, Choice)
 MOST_GAPS = 6  # as many as there are pairs of four actions
 
 
+@lru_cache(maxsize=2**10)
 def _primitive(gap: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
     """A number and an expression whose product is the gap. All multiples of a gap get the same expression."""
     content, rest = sp.expand(gap).as_content_primitive()
@@ -66,6 +67,8 @@ class Case(NamedTuple):
 def cases(shares: Shares, formulas: Sequence[sp.Expr], most: int) -> list[Case]:
     """Cases that cover the simplex, for `canonical` formulas. Raises `Unsolved` past `most` cases or `MOST_GAPS`."""
     finished, waiting = [], [Case((), formulas)]
+    plain = Ring(shares, [])
+    linear_condition = cache(partial(_linear_condition, shares, plain))
     while waiting:
         signs, formulas = case = waiting.pop()
         choices = set().union(*(formula.atoms(*CHOICES) for formula in formulas))
@@ -78,7 +81,9 @@ def cases(shares: Shares, formulas: Sequence[sp.Expr], most: int) -> list[Case]:
         gap = min((rest for _, rest in gaps.values()), key=sp.default_sort_key)
         for sign in (1, 0, -1):
             further = (*signs, (gap, sign))
-            if _may_hold(shares, further):
+            walls = [condition for each in further if (condition := linear_condition(*each))]
+            # The earlier signs may hold, so only a linear gap can rule this case out.
+            if not linear_condition(gap, sign) or _may_hold(plain, walls):
                 taken = {own: _side(own, sp.sign(scale) * sign) for own, (scale, rest) in gaps.items() if rest == gap}
                 waiting.append(Case(further, [formula.xreplace(taken) for formula in formulas]))
         if len(finished) + len(waiting) > most:
@@ -99,11 +104,17 @@ def sign_condition(gap: Ratio, sign: int) -> Condition:
     return Condition(sign * gap.top * gap.bottom, POSITIVE) if sign else Condition(gap.top, ZERO)
 
 
-def _may_hold(shares: Shares, signs: Sequence[tuple[sp.Expr, int]]) -> bool:
-    """False only if the linear gaps have these signs nowhere in the simplex."""
-    ring = Ring(shares, [gap for gap, _ in signs])
-    conditions = [sign_condition(ring.on_simplex(gap), sign) for gap, sign in signs]
-    linear = [each for each in conditions if each.polynomial.total_degree() < 2 and not ring.has_atoms(each.polynomial)]
+def _linear_condition(shares: Shares, plain: Ring, gap: sp.Expr, sign: int) -> Condition | None:
+    """That the gap has this sign, in the `plain` ring of the shares alone. It is None unless that is linear."""
+    ring = Ring(shares, [gap])
+    polynomial, signs = sign_condition(ring.on_simplex(gap), sign)
+    if polynomial.total_degree() > 1 or ring.has_atoms(polynomial):
+        return None
+    return Condition(polynomial.project_to_context(plain.context), signs)
+
+
+def _may_hold(ring: Ring, linear: Sequence[Condition]) -> bool:
+    """Whether these conditions hold somewhere in the simplex."""
     whole = ring.face(range(ring.size))
     # No wall is negative on the closure of the set. An equation is a wall from either side.
     walls = [*whole, *(each.polynomial for each in linear)]

@@ -1,7 +1,7 @@
 """Finds the rest points of the mean dynamic, face by face: exactly where it can, and elsewhere by a search."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import chain, combinations, product
 
 import sympy as sp
@@ -39,6 +39,7 @@ class _Dynamic:
         self.means = [mean for population in populations for mean in population.means]
         built = [change for population in populations for change in population.motion()]
         self.shown = [shortest(self.shares, *pair) for pair in zip(built, chain(*self.shares), strict=True)]
+        self._written = cache(partial(written, shares=list(chain(*self.shares))))
         # Where f is a polynomial, any form of it will do. Elsewhere the one that was built loses the fewest digits.
         self.f = self._formulas(
             [own if own.is_polynomial() else raw for own, raw in zip(self.shown, built, strict=True)]
@@ -62,8 +63,7 @@ class _Dynamic:
         return [Conditions(self.ring, block, self.means) for block in self.blocks]
 
     def _formulas(self, formulas: Sequence[sp.Expr]) -> Formulas:
-        nodes = [written(formula, chain(*self.shares)) for formula in formulas]
-        return Formulas(nodes, list(map(len, self.shares)))
+        return Formulas(list(map(self._written, formulas)), list(map(len, self.shares)))
 
     def findings(self) -> Findings:
         pieces, unsolved = self._solved()
@@ -72,7 +72,7 @@ class _Dynamic:
             pieces += Search(self.f).pieces(unsolved, list(self._equalising()))
         groups = continua.components(self.ring, pieces)
         points = sorted((group[0] for group in groups if not group[0].dimension), key=_reading_order)
-        shown = [written(change, chain(*self.shares)) for change in self.shown]
+        shown = list(map(self._written, self.shown))
         return Findings(
             f=tuple(tuple(shown[place] for place in block) for block in self.blocks),
             rest_points=tuple(rest_point(piece.points[0], self.f, self.paid) for piece in points),

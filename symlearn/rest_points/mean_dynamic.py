@@ -2,11 +2,13 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 
 import sympy as sp
 
+from symlearn.core.deciding import is_rational
 from symlearn.core.observing import count_orders
 from symlearn.errors import InputError
 from symlearn.language.interpreter import Undefined, Value, Vector
@@ -18,6 +20,7 @@ from symlearn.rest_points.symbolic import Symbolic, expression
 from symlearn.rules.behaviour import Behaviour, Observation
 
 Chances = Mapping[Value, Value]  # payoff → probability
+Changes = Iterable[tuple[int, Value]]  # an action, and what is added to its probability
 
 
 def share_symbols(seats: Sequence[Seat]) -> list[list[sp.Symbol]]:
@@ -74,8 +77,8 @@ class Population:
     def motion(self) -> list[sp.Expr]:
         terms: list[list[Value]] = [[] for _ in self.actions]
         try:
-            for behaviour, seen, chance in self._observations():
-                for action, change in self._changes(behaviour, seen):
+            for chance, changes in self._events():
+                for action, change in changes:
                     if change != 0:
                         change = expression(change)
                         is_loss = change.is_Add and change.could_extract_minus_sign()  # its sign goes in front
@@ -84,7 +87,7 @@ class Population:
             raise InputError(f"the response of {self.rule.name} is undefined in this game: {error}") from None
         return [sp.Add(*own) for own in terms]
 
-    def _changes(self, behaviour: Behaviour, seen: Observation) -> Iterator[tuple[int, Value]]:
+    def _changes(self, behaviour: Behaviour, seen: Observation) -> Changes:
         """What one observation adds to each action's probability."""
         model, (own, _) = self.rule.model, seen[0]
         if model.holds.mixes:
@@ -109,37 +112,57 @@ class Population:
     def _value(self, entries: Entry) -> Vector:
         return _vector([self.in_shares(Reader({}, Vocabulary()).read(text, "", Vocabulary())) for text in entries])
 
-    def _observations(self) -> Iterator[tuple[Behaviour, Observation, sp.Expr]]:
-        """All that an agent can observe, with its chance. Her peers play as her own population does."""
+    def _events(self) -> Iterator[tuple[sp.Expr, Changes]]:
+        """Chances, each with the changes after what is so likely to be seen. Peers play as her population does."""
         source = self.rule.model.observes
         if source.means or source.forgone:
             worlds = [(self.means, 1)] if source.means else self._worlds()
             for payoffs, chance in worlds:
                 behaviour = self._behaviour(**{"pi" if source.means else FORGONE: _vector(payoffs)})
                 for j, share in zip(self.actions, self.shares, strict=True):
-                    yield behaviour, [(j, payoffs[j - 1])], share * chance
+                    yield share * chance, self._changes(behaviour, [(j, payoffs[j - 1])])
             return
         behaviour = self._behaviour()
         arms = zip(self.actions, self.shares, self._bandit, strict=True)
         draws = [((j, x), share * chance) for j, share, arm in arms for x, chance in arm.items()]
-        for sample, orders in self._samples(len(draws)):
-            of_peers = math.prod((draws[place][1] for place in sample), start=orders)
-            for own, chance in draws:
-                yield behaviour, [own, *(draws[place][0] for place in sample)], chance * of_peers
+        # The same draws are as likely whichever of them is her own. SymPy's products are slow, so those share one.
+        for group in itertools.combinations_with_replacement(range(len(draws)), source.size):
+            changes = []
+            for places, orders in self._arrangements(group):
+                seen = [draws[place][0] for place in places]
+                changes += [(action, change, orders) for action, change in self._changes(behaviour, seen)]
+            yield from _collected(changes, [draws[place][1] for place in group])
 
-    def _samples(self, options: int) -> Iterator[tuple[Sequence[int], int]]:
-        """The peers' draws, and how many orders each stands for. An imitator's response is the same for all orders."""
-        peers = self.rule.model.observes.peers
+    def _arrangements(self, group: tuple[int, ...]) -> Iterator[tuple[Sequence[int], int]]:
+        """The draws with her own first, and how many orders each stands for. An imitator responds alike to all."""
         if self.rule.model.holds.mixes:
-            return ((sample, 1) for sample in itertools.product(range(options), repeat=peers))
-        samples = itertools.combinations_with_replacement(range(options), peers)
-        return ((sample, count_orders(sample)) for sample in samples)
+            yield from ((order, 1) for order in dict.fromkeys(itertools.permutations(group)))
+            return
+        for own in dict.fromkeys(group):
+            peers = list(group)
+            peers.remove(own)
+            yield [own, *peers], count_orders(peers)
 
     def _worlds(self) -> Iterator[tuple[list[Value], Value]]:
         """What every action pays against one opponent, and how likely that is."""
         for met, column in zip(self.opposing, zip(*self._table, strict=True), strict=True):
             for draws in itertools.product(*(cell.items() for cell in column)):
                 yield [x for x, _ in draws], met * math.prod(chance for _, chance in draws)
+
+
+def _collected(changes: list[tuple[int, Value, int]], factors: list[sp.Expr]) -> Iterator[tuple[sp.Expr, Changes]]:
+    """Events, from changes that each come in so many orders, where one order's chance is the product of the factors."""
+    rational: dict[int, Value] = defaultdict(int)
+    others = []
+    for action, change, orders in changes:
+        if is_rational(change):
+            rational[action] += orders * change
+        else:
+            others.append((action, change, orders))
+    if others or any(rational.values()):
+        chance = sp.Mul(*factors)
+        yield chance, rational.items()
+        yield from ((orders * chance, [(action, change)]) for action, change, orders in others)
 
 
 def _merged(draws: list[tuple[Value, Value]]) -> Chances:

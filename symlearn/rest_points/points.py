@@ -1,16 +1,18 @@
 """Points of the simplex, and formulas at them, in intervals of many digits."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cache, partial
+from itertools import chain
+from typing import Any, NamedTuple
 
 import sympy as sp
 from flint import arb, fmpq
 
 from symlearn.core.deciding import Deciding, is_rational
-from symlearn.language.interpreter import Interpreter, Value
-from symlearn.language.syntax import Node, name
+from symlearn.language.interpreter import Interpreter, Scope, Value
+from symlearn.language.syntax import CONDITIONS, Node
 from symlearn.records.payoffs import SHARES
 from symlearn.rest_points.symbolic import expression
 
@@ -91,41 +93,47 @@ class Formulas:
         def shares(block: range) -> Callable[[int], Value]:
             return lambda action: values[block[action - 1]]
 
-        scope = dict(zip(SHARES, map(shares, self.blocks), strict=False))
+        scope: Scope = dict(zip(SHARES, map(shares, self.blocks), strict=False))
+        # A part waits until it is asked for, since one in a side of a choice may be undefined where that is not taken.
         for word, code in self._shared.items():
-            scope[word] = code(scope, domain)
-        return [code(scope, domain) for code in self._codes]
+            scope[word] = cache(partial(code, scope, domain))
+        try:
+            return [code(scope, domain) for code in self._codes]
+        finally:
+            scope.clear()  # its parts refer to it, so it would wait for the collector
+
+
+class _Part(NamedTuple):
+    """A formula whose arguments are given by their numbers, so that it is quick to compare."""
+
+    op: str
+    value: Any
+    args: tuple[int, ...]
 
 
 def _with_shared_parts(nodes: Sequence[Node]) -> tuple[dict[str, Node], list[Node]]:
-    """Names each part that occurs more than once, so that it is worked out once. Each reads only earlier ones.
+    """Makes each number that occurs more than once a function of no arguments, so that it is worked out once."""
+    numbers: dict[_Part, int] = {}
+    roots: dict[int, Node] = {}  # which bind a variable, and so are kept whole
 
-    A side of a choice stays where it is, since it may be undefined where it is not taken.
-    """
+    def numbered(node: Node) -> int:
+        part = _Part(node.op, node.value, tuple(map(numbered, node.args)))
+        found = numbers.setdefault(part, len(numbers))
+        if node.op == "root":
+            roots[found] = node
+        return found
 
-    def open_parts(node: Node) -> Iterator[Node]:
-        if node.args:
-            yield node
-        if node.op not in ("if", "root"):
-            for arg in node.args:
-                yield from open_parts(arg)
-
-    uses = Counter(part for node in nodes for part in open_parts(node))
-    names: dict[Node, Node] = {}
+    wholes = list(map(numbered, nodes))
+    uses = Counter(chain(wholes, *(part.args for part in numbers)))
     shared: dict[str, Node] = {}
-
-    def shortened(node: Node) -> Node:
-        if not node.args:
-            return node
-        if node not in names:
-            short = node if node.op in ("if", "root") else node.with_args(map(shortened, node.args))
-            if uses[node] < 2:
-                return short
-            names[node] = name(f"part {len(shared)}")
-            shared[names[node].value] = short
-        return names[node]
-
-    return shared, list(map(shortened, nodes))
+    shortened: list[Node] = []  # by number, and a part's arguments have lower numbers
+    for place, (op, value, args) in enumerate(numbers):
+        short = roots.get(place) or Node(op, tuple(shortened[arg] for arg in args), value)
+        if args and uses[place] > 1 and op not in CONDITIONS:
+            shared[f"part {place}"] = short
+            short = Node("call", (), f"part {place}")
+        shortened.append(short)
+    return shared, [shortened[place] for place in wholes]
 
 
 def is_at_rest(f: Formulas, point: Point) -> bool:

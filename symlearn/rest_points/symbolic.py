@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from typing import Any
 
 import sympy as sp
 from flint import fmpq
 from sympy.core.evalf import PrecisionExhausted
 
+from symlearn.core import deciding
 from symlearn.core.deciding import is_rational
 from symlearn.core.exact import no_such_action
 from symlearn.errors import InputError
-from symlearn.language import build
 from symlearn.language.interpreter import Interpreter, Scope, Thunk, Undefined, Value, Vector
-from symlearn.language.syntax import SIGNS, Node, index, name, number
+from symlearn.language.syntax import SIGNS, Node, index, number
 from symlearn.sympy_bridge.binders import When
 from symlearn.sympy_bridge.formulas import to_tree
 
@@ -51,11 +51,30 @@ def written(formula: Value, shares: Iterable[sp.Symbol] = ()) -> Node:
     """The expression in the formula language, where the symbol p_1 is p[1]."""
     node = to_tree(expression(formula).replace(Greatest, sp.Function("max")).replace(Choice, _as_when))
     parts = {symbol.name: symbol.name.split("_") for symbol in shares}
-    return build.substitute(node, {name(word): index(own, number(int(k))) for word, (own, k) in parts.items()})
+    entries = {word: index(own, number(int(k))) for word, (own, k) in parts.items()}
+
+    def with_entries(part: Node) -> Node:
+        if part.args:
+            return part.with_args(map(with_entries, part.args))
+        return entries.get(part.value, part) if part.op == "name" else part
+
+    return with_entries(node)
 
 
 def _as_when(gap: sp.Expr, place: int, then: sp.Expr, otherwise: sp.Expr) -> sp.Expr:
     return When(sp.Rel(gap, 0, COMPARISONS[place], evaluate=False), then, otherwise)
+
+
+@lru_cache(maxsize=2**14)
+def _sign_of_irrational(constant: sp.Expr) -> int:
+    """It is 0 if many digits cannot tell."""
+    try:
+        value = constant.evalf(15, strict=True, maxn=120)
+    except PrecisionExhausted:
+        return 0
+    if value > 0:
+        return 1
+    return -1 if value < 0 else 0
 
 
 class Symbolic:
@@ -71,10 +90,7 @@ class Symbolic:
     def sign(self, constant: Value) -> int:
         constant = _plain(constant)
         if not is_rational(constant):
-            try:
-                constant = constant.evalf(15, strict=True, maxn=120)
-            except PrecisionExhausted:
-                return 0
+            return _sign_of_irrational(constant)
         if constant > 0:
             return 1
         return -1 if constant < 0 else 0
@@ -107,6 +123,8 @@ class Symbolic:
 
     def _greatest(self, values: Sequence[Value]) -> Value:
         """Of values that differ by a constant, only the greatest is kept."""
+        if all(map(is_rational, values)):
+            return max(values)
         kept: list[Value] = []
         for value in values:
             for place, rival in enumerate(kept):
@@ -118,13 +136,15 @@ class Symbolic:
         return kept[0] if len(kept) == 1 else Greatest(*map(expression, kept))
 
     def compare(self, relation: str, left: Value, right: Value) -> Value:
+        if is_rational(left) and is_rational(right):
+            return bool(deciding.COMPARISONS[relation](left, right))
         gap = left - right
         if _varies(gap):
             return Choice(gap, COMPARISONS.index(relation), 1, 0)
         return self.sign(gap) in SIGNS[relation]
 
     def branch(self, condition: Value, then: Thunk, otherwise: Thunk) -> Value:
-        if not isinstance(condition, Choice):
+        if type(condition) is not Choice:
             return then() if condition else otherwise()
         gap, relation, *outcomes = condition.args
         first, second = (expression(self.branch(outcome, then, otherwise)) for outcome in outcomes)

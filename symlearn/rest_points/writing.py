@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from itertools import starmap
 
 import sympy as sp
-from flint import arb
+from flint import arb, fmpq
 
 from symlearn.core.deciding import ZERO
 from symlearn.language import build
@@ -13,7 +14,7 @@ from symlearn.language.syntax import RELATIONS, Node, name
 from symlearn.records.equilibria import Continuum, Number, Part, RestPoint, Shares
 from symlearn.rest_points.conditions import CHOICES, canonical
 from symlearn.rest_points.points import Formulas, Point, is_nash
-from symlearn.rest_points.rings import Polynomial, Ratio, Ring, Unsolved
+from symlearn.rest_points.rings import Polynomial, Ratio, Ring, Unsolved, variables
 from symlearn.rest_points.solving import Piece
 from symlearn.rest_points.stability import Eigenvalue, eigenvalues
 from symlearn.rest_points.symbolic import written
@@ -32,17 +33,33 @@ def shortest(shares: Sequence[Sequence[sp.Symbol]], formula: sp.Expr, share: sp.
     except Unsolved:
         return formula
     small = [each for each in ratios if len(each.top) <= MOST_TERMS or not ring.has_atoms(each.top)]
-    forms = [*(_factored(ring, ratio) for ratio in small), formula]
+    limit = math.inf if formula.has(*CHOICES) else _length(formula)
+    forms = [_factored(ring, ratio, limit) for ratio in small]
+    forms.append(formula)
     if small and not ratios[0].bottom.is_constant():  # as in the logit dynamic, it may be a target less the share
-        forms.append(_factored(ring, ratios[0].minus(ring.on_simplex(-share))) - share)
-    smooth = [form for form in forms if not form.has(*CHOICES)]
-    return min(smooth, key=lambda form: sum(1 for _ in sp.preorder_traversal(form)), default=formula)
+        target = _factored(ring, ratios[0].minus(ring.on_simplex(-share)), limit)
+        forms.append(None if target is None else target - share)
+    smooth = [form for form in forms if form is not None and not form.has(*CHOICES)]
+    return min(smooth, key=_length, default=formula)
 
 
-def _factored(ring: Ring, ratio: Ratio) -> sp.Expr:
-    """With a population's last share in place of what its others leave."""
+def _length(formula: sp.Expr) -> int:
+    return sum(1 for _ in sp.preorder_traversal(formula))
+
+
+def _factored(ring: Ring, ratio: Ratio, limit: float) -> sp.Expr | None:
+    """With a population's last share in place of what its others leave.
+
+    It is None if it would be longer than the limit, or keep a choice, since SymPy is slow to build a long formula.
+    """
     whole = ring.face(range(ring.size))
     lasts = [(whole[block[-1]], ring.symbols[block[-1]]) for block in ring.blocks]
+    if any(ring.meanings[place].has(*CHOICES) for place in variables(*ratio)):
+        return None
+    factorings = [polynomial.factor() for polynomial in ratio]
+    terms = (powers for _, factors in factorings for factor, _ in factors for powers in factor.monoms())
+    if sum(len(powers) - powers.count(0) for powers in terms) > 2 * limit:  # with room for those that merge
+        return None
 
     def named(factor: Polynomial) -> sp.Expr:
         for rest, symbol in lasts:
@@ -50,12 +67,11 @@ def _factored(ring: Ring, ratio: Ratio) -> sp.Expr:
                 return -symbol
         return ring.expression(factor)
 
-    def product(polynomial: Polynomial) -> tuple[sp.Expr, sp.Expr]:
-        content, factors = polynomial.factor()
+    def product(content: fmpq, factors: Sequence[tuple[Polynomial, int]]) -> tuple[sp.Expr, sp.Expr]:
         scale, rest = sp.Mul(*(named(factor) ** int(power) for factor, power in factors)).as_coeff_Mul()
         return scale * sp.Rational(int(content.p), int(content.q)), rest
 
-    (above, top), (below, bottom) = map(product, ratio)
+    (above, top), (below, bottom) = starmap(product, factorings)
     scale, factors = above / below, list(sp.Mul.make_args(top))
     sums = [place for place, factor in enumerate(factors) if factor.is_Add]
     if scale < 0 and sums:  # the minus goes into the last bracket
