@@ -1,11 +1,12 @@
 """The ways in which a world is searched, and the order in which they are tried.
 
 The prover gives a `Plan`. From that and the shape of the goal comes a list of tries, the cheapest first. They are of
-three kinds, from the most detail to the least:
+four kinds, from the most detail to the least:
 
 - An *exact* try works out the value of every term, and splits at every choice.
 - A try *by bounds* first seeks to settle each comparison from bounds on its parts, as `bounding` does.
 - A *coarse* try does that too, and leaves most choices whole, as atoms.
+- A try *at once* makes no split, and puts the whole goal to the solver, as `solver/at_once` does.
 """
 
 from __future__ import annotations
@@ -19,6 +20,7 @@ from typing import NamedTuple
 from symlearn.kernel.terms import Term
 from symlearn.search.cases.world import Style
 from symlearn.search.parts import is_against_zero, is_intricate, parts_of
+from symlearn.search.solver.at_once import has_long_chains
 
 FEW_CASES, LITTLE_WORK = 50, 2000  # for a first try, which only plain goals pass
 
@@ -50,11 +52,12 @@ class Try(NamedTuple):
     briefly: bool = False  # with the cheap lemmas only
     most_cases: float = math.inf  # whatever the budget
     most_work: float = math.inf
+    at_once: bool = False
 
     @property
     def is_exhaustive(self) -> bool:
         """Whether it uses every lemma, on exact values, for as many cases as the budget allows."""
-        return not (self.briefly or self.style.by_bounds or self.most_cases < math.inf)
+        return not (self.briefly or self.at_once or self.style.by_bounds or self.most_cases < math.inf)
 
 
 def tries_for(plan: Plan, goal: Term) -> list[Try]:
@@ -69,6 +72,8 @@ def tries_for(plan: Plan, goal: Term) -> list[Try]:
     quick = [Try(exact, 1 / 2, briefly=True, most_cases=FEW_CASES, most_work=LITTLE_WORK), coarse]
     if _counts_the_best(goal):
         quick = [Try(exact, 1, most_cases=3 * FEW_CASES), coarse]
+    if has_long_chains(goal):
+        quick.insert(0, Try(exact, 1, at_once=True))
     if plan.depth is Depth.QUICK:
         return quick
     if plan.bounds_are_likely:

@@ -18,6 +18,7 @@ from symlearn.search.cases.world import Style
 from symlearn.search.lemmas.ruling_out import Open, close
 from symlearn.search.proofs import Impossible, Proof, assumed, cut, logic
 from symlearn.search.setting_up import measure_in_range
+from symlearn.search.solver.at_once import prove_at_once
 from symlearn.search.tries import FEW_CASES, Plan, Try, tries_for
 from symlearn.search.worlds import Pattern, Worlds
 
@@ -88,7 +89,10 @@ class Trials:
         def work(case: Case) -> Proof:
             leaves.clear()  # the work starts again if the ring fills up
             budget.last_work = case.ring.work + min(way.most_work, self.budget.work)
-            proof = prove(lambda: start(case), goal, closer, leaves.append)
+            if way.at_once:
+                proof = prove_at_once(start(case), goal)
+            else:
+                proof = prove(lambda: start(case), goal, closer, leaves.append)
             return cut(goal, proof, ranges, logic(ranges, *map(assumed, ranges.args)))
 
         try:

@@ -185,7 +185,7 @@ def test_a_power_above_one_is_convex(exponent, expected):
 @pytest.mark.parametrize(("switch", "expected"), [("y^(1 + a)", "pp"), ("(1 - y)^(1 + a)", "pr")])
 def test_real_powers_are_in_the_order_of_their_bases(switch, expected):
     rule = sl.ImitationRule(switch=switch, parameters="a", assume="0 < a <= 1")
-    assert letters(rule, "first_order_monotone") == expected
+    assert letters(rule, "valid", "first_order_monotone") == expected
 
 
 @pytest.mark.parametrize(("switch", "expected"), [("(1 - (1/2)^y) / 2", "pp"), ("(1/2)^y", "pr")])
@@ -197,3 +197,16 @@ def test_exponents_that_are_multiples_are_related_even_among_many(switch, expect
 def test_a_sum_is_bounded_by_an_entry_that_its_terms_read(factor, expected):
     claim = f"{factor} * sum(sigma[k] * min(sigma[k], sigma[j]) for k in actions if k != j) <= sigma[j]"
     assert sl.prove(claim).verdict == expected
+
+
+def staircase(payoff, dip=None):
+    """A rate that rises with the payoff in 20 steps, except that it falls back at the step `dip`."""
+    return "".join(f"{1 if k == dip else k}/21 if {payoff} < {k}/20 else " for k in range(1, 20)) + "1"
+
+
+@pytest.mark.parametrize(("dip", "expected"), [(None, "pp"), (13, "pr")])
+def test_two_long_chains_of_conditions_are_compared(dip, expected):
+    learner = stepping(f"({staircase('x', dip)})")
+    imitator = sl.ImitationRule(switch=staircase("y", dip))
+    for rule in (learner, imitator):
+        assert letters(rule, "valid", "first_order_monotone") == expected
