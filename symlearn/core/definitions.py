@@ -68,7 +68,7 @@ class Play:
 
     def _distinct_groups(self) -> list[Group]:
         """The groups that can meet. For a learner who is alone, one action stands for each class of `alike`."""
-        if self._is_lone_learner:
+        if self.is_lone_learner:
             return [(members[0],) for members in self.alike]
         return [group for group, _ in self.groups()]
 
@@ -94,7 +94,8 @@ class Play:
         return plays
 
     @property
-    def _is_lone_learner(self) -> bool:
+    def is_lone_learner(self) -> bool:
+        """Whether she mixes and meets no one, so that one action can stand for each class of `alike`."""
         return self.model.holds.mixes and not self.model.observes.peers
 
     # The response, and its expectations f, g and EIP
@@ -156,7 +157,7 @@ class Play:
     @cached_property
     def f(self) -> list[Number]:
         """The expected change in each action's probability, or in its share of the population."""
-        if not self._is_lone_learner:
+        if not self.is_lone_learner:
             return self._f_over_groups()
         if not self.model.observes.forgone:
             return self._f_over_classes()
@@ -218,7 +219,7 @@ class Play:
         for _, there in self.in_each_world:
             for group in there._distinct_groups():
                 for seen, _ in there.observations(group):
-                    if self._is_lone_learner:
+                    if self.is_lone_learner:
                         fault = there._fault_among(there._stand_ins(group[0]), seen)
                     else:
                         fault = there.fault(seen)

@@ -26,7 +26,7 @@ def quickest_f(play: Play, patience: float) -> Sequence[Number]:
 def _probabilities(play: Play) -> int:
     """About how many the definition works out: those of each response, after each observation."""
     source, point = play.model.observes, play.point
-    if not source.peers and play.model.holds.mixes:  # one action stands for each class
+    if play.is_lone_learner:  # one action stands for each class
         arms = [point.bandit[members[0] - 1] for members in play.alike]
         draws = len(arms) * len(play.in_each_world) if source.forgone else sum(map(len, arms))
         return draws * len(arms)

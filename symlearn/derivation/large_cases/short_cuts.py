@@ -8,6 +8,7 @@ from symlearn.core.reals import Number
 from symlearn.derivation.closed_forms import validity
 from symlearn.derivation.large_cases.net_flows import f_by_net_flows
 from symlearn.derivation.large_cases.one_pass import f_in_one_pass
+from symlearn.derivation.large_cases.swept_motions import f_by_sweeps
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.results import Verdict
@@ -18,15 +19,16 @@ FEW_SWITCHES = 250_000  # these take about a second, and a search for a formula 
 
 
 def by_a_short_cut(play: Play, patience: float) -> Sequence[Number] | None:
-    """f, or None if neither short cut applies."""
-    if play.point.population:  # both are for samples drawn with replacement
+    """f, or None if no short cut applies."""
+    if play.point.population:  # all are for samples drawn with replacement
         return None
     if not play.rule.labels.rest_alike:  # a proof may then take as long as the definition
         return None
     prover = Prover(Subject((_with_parameters_set(play),)), patience)
-    if validity(prover) != Verdict.PROVED:  # neither looks at a whole response, so neither would see a fault in one
+    if validity(prover) != Verdict.PROVED:  # none looks at a whole response, so none would see a fault in one
         return None
-    return f_by_net_flows(play, FEW_SWITCHES) or f_in_one_pass(prover, play) or f_by_net_flows(play)
+    quickly = f_by_sweeps(play) or f_by_net_flows(play, FEW_SWITCHES)
+    return quickly or f_in_one_pass(prover, play) or f_by_net_flows(play)
 
 
 def _with_parameters_set(play: Play) -> Rule:
