@@ -17,7 +17,7 @@ from symlearn.core.properties import Failure
 from symlearn.core.reals import Unsure
 from symlearn.core.replay import Refutation, refutes, replay
 from symlearn.core.shrink import shrink
-from symlearn.language.interpreter import Undefined, remembered
+from symlearn.language.interpreter import Undefined, mapped
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 
@@ -96,8 +96,8 @@ def _in_environment(subject: Subject, point: Point) -> Point:
     play = Play(subject.rule, point)
     if environments.ends_only:
         low, high = play.behaviour.low, play.behaviour.high
-        return replace(point, bandit=tuple(map(remembered(partial(lottery, low, high)), play.means)))
-    return replace(point, bandit=tuple(map(remembered(sure), play.means)), worlds=())
+        return replace(point, bandit=mapped(partial(lottery, low, high), play.means))
+    return replace(point, bandit=mapped(sure, play.means), worlds=())
 
 
 def _with_peers(subject: Subject, point: Point) -> Iterator[Point]:

@@ -15,7 +15,7 @@ from symlearn.core.observing import Group
 from symlearn.core.point import Point, as_vectors, mean_of, numeral, sure
 from symlearn.core.pooling import exact_at
 from symlearn.core.reals import Number, Real, Unsure, sign, total
-from symlearn.language.interpreter import Undefined, Vector, remembered
+from symlearn.language.interpreter import Undefined, Vector, mapped
 from symlearn.language.syntax import FORGONE
 from symlearn.rules.behaviour import Behaviour, Observation
 from symlearn.rules.rule import Rule
@@ -41,7 +41,7 @@ class Play:
     @cached_property
     def means(self) -> list[Number]:
         """Each action's mean payoff. Actions that share an arm share the number, so it is worked out once."""
-        return list(map(remembered(mean_of), self.point.bandit))
+        return list(mapped(mean_of, self.point.bandit))
 
     @cached_property
     def shares(self) -> list[Number]:
@@ -129,16 +129,15 @@ class Play:
         named, symmetric = self.rule.labels
         vectors = [value for value in self.point.variables.values() if isinstance(value, tuple)]
 
-        @remembered
         def key_of(number: Number) -> Hashable:
             """Equal numbers may get different keys, which costs only time. Different ones never get the same key."""
             return number if isinstance(number, Real) else numeral(number)
 
-        @remembered
         def key_of_arm(arm: Arm) -> Hashable:
             return tuple(map(key_of, itertools.chain(*arm)))
 
-        keys = zip(map(key_of_arm, self.point.bandit), *(map(key_of, vector) for vector in vectors), strict=True)
+        columns = [mapped(key_of_arm, self.point.bandit), *(mapped(key_of, vector) for vector in vectors)]
+        keys = zip(*columns, strict=True)
         classes: dict[Hashable, list[int]] = {}
         for k, key in zip(self.actions, keys, strict=True):
             stands_alone = k <= named or not symmetric

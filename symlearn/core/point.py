@@ -15,7 +15,7 @@ from symlearn.core.exact import Arm, read_number
 from symlearn.core.numerals import formula
 from symlearn.core.reals import Number, Real, quotient, total
 from symlearn.errors import InputError, did_you_mean
-from symlearn.language.interpreter import Vector, remembered
+from symlearn.language.interpreter import Vector, mapped
 from symlearn.language.spellings import spelt
 from symlearn.language.syntax import FORGONE
 from symlearn.records.cases import Case, Entry, PrintedWorld
@@ -113,11 +113,13 @@ def lottery(low: Number, high: Number, mean: Number) -> Arm:
 
 def to_case(rule: Rule, point: Point) -> Case:
     """The point as text, which `to_point` reads back. Thousands of actions may share one number, or one arm."""
-    written, merged = remembered(readable), remembered(lambda arm: arm_of(*arm))
 
     def entries(names: Iterable[str]) -> dict[str, Entry]:
         given = {name: point.variables[name] for name in names if name in point.variables}
-        return {name: tuple(map(written, v)) if isinstance(v, tuple) else written(v) for name, v in given.items()}
+        return {name: mapped(readable, v) if isinstance(v, tuple) else readable(v) for name, v in given.items()}
+
+    def written(arm: Arm) -> dict[str, str]:
+        return {readable(payoff): readable(chance) for payoff, chance in arm_of(*arm)}
 
     # A population determines its own shares, so they are not written beside it, and worlds determine the bandit.
     state = rule.state if point.population else [*rule.state, *_of_the_peers(rule)]
@@ -127,7 +129,7 @@ def to_case(rule: Rule, point: Point) -> Case:
         point.size,
         entries(rule.parameters),
         entries(state),
-        tuple({written(payoff): written(chance) for payoff, chance in merged(arm)} for arm in bandit),
+        tuple(map(dict, mapped(written, bandit))),
         point.population,
         tuple((action, readable(payoff)) for action, payoff in point.observation),
         tuple(map(readable, forgone)),

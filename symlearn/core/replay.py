@@ -12,7 +12,7 @@ from symlearn.core.point import Point, numeral, to_case, to_point
 from symlearn.core.properties import ABOUT_A_BANDIT, ABOUT_ONE_STEP, Failure, broken_assumption, refuse_unknown
 from symlearn.core.reals import Number, Unsure, approximate, ball
 from symlearn.errors import InputError
-from symlearn.language.interpreter import Undefined, remembered
+from symlearn.language.interpreter import Undefined, mapped
 from symlearn.records.cases import Case, Evaluation, Figure, Outcome
 from symlearn.rules.behaviour import Observation
 from symlearn.rules.rule import Rule
@@ -55,7 +55,7 @@ def printed(rule: Rule, point: Point) -> Case:
     play = Play(rule, point, pooled=True)
     fixed = {name: play.behaviour.scope[name] for name in rule.fixed}
     values = {name: tuple(play.domain.each(value)) if callable(value) else value for name, value in fixed.items()}
-    bandit = tuple(map(remembered(_by_payoff), point.bandit))
+    bandit = mapped(_by_payoff, point.bandit)
     return to_case(rule, replace(point, variables={**values, **point.variables}, bandit=bandit))
 
 
@@ -111,7 +111,7 @@ def figure(value: Number) -> Figure:
 
 def figures(values: Sequence[Number]) -> tuple[Figure, ...]:
     """A figure for each number. One that is repeated is written once."""
-    return tuple(map(remembered(figure), values))
+    return mapped(figure, values)
 
 
 def _evaluation(plays: list[Play], case: Case, claim: str, motion: Motion) -> Evaluation:

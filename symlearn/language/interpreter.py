@@ -99,6 +99,13 @@ def remembered(function: Callable[..., V]) -> Callable[..., V]:
     return recall
 
 
+def mapped(function: Callable[[Value], V], entries: Sequence[Value]) -> tuple[V, ...]:
+    """The function of each entry. Thousands of actions may share one object, and it is called once for them all."""
+    distinct = dict(zip(map(id, entries), entries, strict=True))
+    results = {key: function(entry) for key, entry in distinct.items()}
+    return tuple(map(results.__getitem__, map(id, entries)))
+
+
 def named_action(literal: Value, domain: Domain[Value]) -> Value:
     """An action that a formula names by its number, and which must therefore exist."""
     try:

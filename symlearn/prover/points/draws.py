@@ -16,7 +16,7 @@ from symlearn.core.claims import Table
 from symlearn.core.deciding import is_rational
 from symlearn.core.point import Arm, Point, lottery, sure
 from symlearn.core.reals import Number
-from symlearn.language.interpreter import remembered
+from symlearn.language.interpreter import mapped
 from symlearn.prover.subject import Subject
 
 HALF, TINY = fmpq(1, 2), fmpq(1, 10**6)
@@ -151,7 +151,7 @@ def within_unit_interval(drawn: Drawn) -> Drawn:
     """A vector with each entry moved to the nearest number from 0 to 1. A lone number stays as it is."""
     if not isinstance(drawn, tuple):
         return drawn
-    return tuple(map(remembered(lambda entry: min(max(entry, 0), 1)), drawn))
+    return mapped(lambda entry: min(max(entry, 0), 1), drawn)
 
 
 def _spread(values: Sequence[Entry], size: int) -> tuple[Entry, ...]:
