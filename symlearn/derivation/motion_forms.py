@@ -39,7 +39,7 @@ from symlearn.language.build import size
 from symlearn.language.repeats import joined
 from symlearn.language.syntax import Node
 from symlearn.prover.obligation import Obligation
-from symlearn.prover.reporting.explaining.plans import restated, with_terms_worked_out, with_totals_worked_out
+from symlearn.prover.reporting.explaining.working import restated, with_terms_worked_out, with_totals_worked_out
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.derivations import Derivation, Form, Line

@@ -3,7 +3,7 @@
 from symlearn.language import build
 from symlearn.language.loops import lettered
 from symlearn.language.syntax import Node, free_names, name
-from symlearn.prover.reporting.explaining.algebra import Algebra, laws_between
+from symlearn.prover.reporting.explaining.algebra import Algebra, laws_between, left_out
 from symlearn.records.steps import Law
 from symlearn.rules.rule import Rule
 from symlearn.search.budget import Stuck
@@ -16,6 +16,8 @@ def by_algebra(rule: Rule, before: Node, after: Node) -> str:
     method = "by algebra in each case" if _has_cases(before) and not _has_cases(after) else "by algebra"
     if _has_lost_its_weights(rule, before, after):
         method += ", dividing above and below by the total in the present probabilities"
+    elif _leaves_out_i(before) and not _leaves_out_i(after) and _has_a_sum(after):
+        method += ", bringing the term for action i into the sum"
     facts = _laws(rule, before, after)
     if _has_joint_draws(before) and not _has_joint_draws(after) and any(part.op == "mean" for part in after.walk()):
         facts.append("the draws are independent")
@@ -55,6 +57,14 @@ def _has_lost_its_weights(rule: Rule, before: Node, after: Node) -> bool:
     gone = free_names(before) - free_names(after)
     is_a_quotient = rule.model.holds.chosen is not None and rule.model.holds.chosen.op == "div"
     return is_a_quotient and any(is_vector and word in gone for word, is_vector in rule.state.items())
+
+
+def _has_a_sum(formula: Node) -> bool:
+    return any(part.op == "sum" for part in formula.walk())
+
+
+def _leaves_out_i(formula: Node) -> bool:
+    return any(part.op == "sum" and name("i") in left_out(part)[0] for part in formula.walk())
 
 
 def _has_joint_draws(formula: Node) -> bool:

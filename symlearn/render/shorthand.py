@@ -129,13 +129,16 @@ def _with_share(factors: list[Node], weight: Node) -> list[Node] | None:
     return None
 
 
-def _is_a_number(node: Node) -> bool:
-    return node.op == "number"
+def _is_a_number(choice: Node) -> bool:
+    return choice.args[1].op == "number"
 
 
 def with_indicators(node: Node, is_a_factor: Choice = _is_a_number, is_case: bool = False) -> Node:
-    """Writes "c if … else 0" as a multiple of an indicator, if c may be a factor. The end of a list of cases stays."""
-    if node.op == "if" and not is_case and is_a_factor(node.args[1]) and node.args[2] == build.ZERO:
+    """Writes "c if … else 0" as a multiple of an indicator, if the choice's c `is_a_factor`.
+
+    The end of a list of cases stays.
+    """
+    if node.op == "if" and not is_case and node.args[2] == build.ZERO and is_a_factor(node):
         indicator = Node("call", (with_indicators(node.args[0], is_a_factor),), wording.INDICATOR)
         return build.mul(node.args[1], indicator)
     last = len(node.args) - 1 if node.op == "if" else None

@@ -12,6 +12,7 @@ from symlearn.language import build
 from symlearn.language.parser import parse
 from symlearn.language.syntax import free_names
 from symlearn.prover.reporting.explaining import arguing, plans, shapes, ways
+from symlearn.prover.reporting.explaining import chains as chaining
 from symlearn.prover.reporting.explaining.readings import Signed
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
@@ -103,25 +104,25 @@ def test_every_step_is_explained_and_every_link_holds_at_exact_points(name, monk
 
 
 def test_a_false_identity_is_not_shown(monkeypatch):
-    showing = arguing.showing
+    showing = chaining.showing
 
     def doubled(*arguments):
         form = showing(*arguments)
         return form and form._replace(formula=build.mul(parse("2"), form.formula))
 
-    monkeypatch.setattr(arguing, "showing", doubled)
+    monkeypatch.setattr(chaining, "showing", doubled)
     not_negative, sums_to_one = proved_steps("cross", wanted=["valid"])
     assert not_negative.explanation is None and sums_to_one.explanation is not None
 
 
 def test_a_false_ground_is_not_shown(monkeypatch):
-    showing = arguing.showing
+    showing = chaining.showing
 
     def with_a_slip(reader, *arguments):
         form = showing(reader, *arguments)
         return form and form._replace(grounds=(reader.situation.deduction(parse("x"), "<", parse("1")),))
 
-    monkeypatch.setattr(arguing, "showing", with_a_slip)
+    monkeypatch.setattr(chaining, "showing", with_a_slip)
     assert proved_steps("cross", wanted=["valid"])[0].explanation is None
 
 

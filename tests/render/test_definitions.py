@@ -7,7 +7,7 @@ from symlearn.derivation.motion_forms import MotionForms
 from symlearn.derivation.reasons import by_algebra
 from symlearn.language import build
 from symlearn.language.parser import parse
-from symlearn.prover.reporting.explaining import plans
+from symlearn.prover.reporting.explaining import working
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.render.folding import Folding
@@ -64,8 +64,8 @@ def test_a_line_in_the_authors_words_must_be_confirmed(monkeypatch):
         return [line.named for line in forms.simplified(forms.definition).steps["f(i)"] if line.named]
 
     assert named_lines()
-    settled = plans.settled
-    monkeypatch.setattr(plans, "settled", lambda *arguments: build.neg(settled(*arguments)))
+    settled = working.settled
+    monkeypatch.setattr(working, "settled", lambda *arguments: build.neg(settled(*arguments)))
     assert named_lines() == []
 
 
@@ -102,7 +102,7 @@ def test_a_plain_average_is_not_found_in_any_sum_of_three_terms():
 def test_a_conditional_has_one_name_and_tomorrows_total_is_worked_out():
     rule = sl.LearningRule(
         choose="q[i] / Q",
-        update={"q[i]": "(1 - x / 2) * q[i] + (x * Q / 2 if i == j else 0)"},
+        update={"q[i]": "(1 - x / 2) * q[i] + (x * Q / 2 if i == j else x * Q / 4)"},
         define={"Q": "sum(q[k] for k in actions)"},
         assume=["all(q[k] > 0 for k in actions)"],
     )

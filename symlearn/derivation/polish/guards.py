@@ -1,4 +1,4 @@
-"""Drops the guards that algebra has put before a division by a sum. The caller must confirm the guess.
+"""Drops the cases that algebra has made for a root, or before a division by a sum. The caller must confirm the guess.
 
 The number of best actions, Σₖ 1{πₖ = max π}, is never 0. With N for it,
 
@@ -16,6 +16,20 @@ def without_guards(form: Node) -> Iterator[Node]:
     guards = set(filter(_is_a_guard, form.walk()))
     if guards and form.op == "if":
         yield _given(form, guards)
+
+
+def without_borders(form: Node) -> Node:
+    """The form with no special case for a letter's being 0, where the search set a root apart: √x if x = 0 else 0."""
+    if form.op == "root":
+        return form
+    if form.op == "if" and _is_a_border(form.args[0]):
+        return without_borders(form.args[2])
+    args = list(map(without_borders, form.args))
+    return form if args == list(form.args) else build.arithmetic(form.op, args) or form.with_args(args)
+
+
+def _is_a_border(test: Node) -> bool:
+    return test.op == "compare" and test.value == "==" and test.args[0].op == "name" and test.args[1] == build.ZERO
 
 
 def _is_a_guard(node: Node) -> bool:

@@ -13,7 +13,7 @@ from symlearn.derivation.inlining import names_in_use
 from symlearn.derivation.polish.atoms import Atoms
 from symlearn.derivation.polish.expanding import Basis, Folding
 from symlearn.derivation.polish.extremes import with_an_extreme
-from symlearn.derivation.polish.guards import without_guards
+from symlearn.derivation.polish.guards import without_borders, without_guards
 from symlearn.derivation.polish.length import TYPED, length
 from symlearn.derivation.polish.letters import numbered, renamed, unnumbered
 from symlearn.derivation.polish.polynomials import TooLong
@@ -63,6 +63,8 @@ class Polisher:
         tidy = joined(_with_signs_out(self.form))
         found = [self._regrouped(tidy, basis) for basis in self._bases(tidy)]
         found += [*with_an_extreme(self.rule, tidy), *without_guards(tidy)]
+        if (smooth := without_borders(tidy)) != tidy:
+            found += [smooth, *(self._regrouped(smooth, basis) for basis in self._bases(smooth))]
         if definition and any(node.op in ("pow", "mul") for bracket in self.typed for node in bracket.walk()):
             start = numbered(definition)
             found += [self._regrouped(start, replace(basis, whole_brackets=True)) for basis in self._bases(start)]

@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from symlearn.language import build
-from symlearn.language.syntax import Node, name
+from symlearn.language.syntax import Node, free_names, name
 from symlearn.render.latex.displays import Equation
 from symlearn.render.latex.symbols import marked
 from symlearn.render.part_names import Named, PartNames, as_cases, chooses_a_number, instances
@@ -23,7 +23,7 @@ MOST_TERMS = 48
 DOTS = name(marked("dots"))
 _OUR_CONSTANTS = ("n", marked("lo"), marked("hi"), marked("labels"), AVERAGE.value, DOTS.value)
 _REPEATED = 22  # a part of this many nodes gets a name if it occurs twice
-_LONGEST_FACTOR = 8  # nodes, before an indicator
+_LONGEST_FACTOR = 12  # nodes, before an indicator
 
 
 def shortened(node: Node) -> Node:
@@ -46,11 +46,25 @@ def _repeated_sums(formulas: Sequence[Node]) -> set[Node]:
     return set(filter(_is_coefficient, repeated)) - set(formulas)
 
 
-def _is_a_factor(value: Node) -> bool:
-    """Whether a value may stand before an indicator: it is short, and defined even where the indicator is 0."""
-    divisors = [part.args[1] for part in value.walk() if part.op == "div"]
-    is_plain = all(part.op in ("number", "name", "index", "add", "neg", "mul", "div") for part in value.walk())
-    return is_plain and all(each.op == "number" for each in divisors) and build.size(value) <= _LONGEST_FACTOR
+def _is_a_factor(choice: Node) -> bool:
+    """Whether a choice's first value may stand before an indicator: it is short, and defined even where that is 0."""
+    test, value, _ = choice.args
+    if build.size(value) > _LONGEST_FACTOR or any(part.op == "if" for part in value.walk()):
+        return False
+    return all(_is_defined_without(test, part) for part in value.walk())
+
+
+def _is_defined_without(test: Node, operation: Node) -> bool:
+    """A test such as i = j holds for some actions, so it cannot be what defines a part that reads neither of them."""
+    if operation.op == "div":
+        operation = operation.args[1]
+        if operation.op == "number":
+            return True
+    elif operation.op in ("number", "name", "index", "add", "neg", "mul"):
+        return True
+    letters = {side.value for side in test.args if side.op == "name"}
+    is_on_actions = test.value in ("==", "!=") and len(letters) == 2 and not letters.isdisjoint("ij")
+    return is_on_actions and letters.isdisjoint(free_names(operation))
 
 
 def _comparable(conditional: Node) -> Node:

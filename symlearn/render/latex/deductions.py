@@ -32,7 +32,6 @@ _TOTALS = {
     OURS + "v": "sum(v[k] for k in actions) == 0",
 }
 _PHRASES = {
-    Law.ONE_TERM: "its terms have one sign",
     Law.ATTAINED: "the extreme is attained by some action",
     Law.MIXTURE: "it is a weighted average",
     Law.TANGENT: "$exp(t) >= 1 + t$",
@@ -82,7 +81,7 @@ class Deductions:
             general = [each for group in groups for each in self._grounds(group[0]) if not each.conditions]
             needless = [each for each in general if any(_is_weaker(each, other) for other in general)]
             self._write_lemmas([each for each in general if each not in needless], (), lead)
-            self._just_shown.update(needless)
+            self._just_shown = {*needless}  # each case still cites the lemmas that it needs
             self.worked_out.update(map(_pattern, needless))
         for place, group in enumerate(groups):
             if len(groups) > _MOST_RUN_IN:
@@ -240,9 +239,8 @@ class Deductions:
             call = next(each for each in deduction.sides if each.op == "call")
             function = self.show(call.with_args([name(OURS + "t"), *call.args[1:]]))
             return self.sheet.spans("{} never falls as $t$ rises" if call.args[1:] else "{} rises with $t$", function)
-        if law is Law.ONE_TERM and _is_by_one_term(deduction):
-            one, none = ("positive", "negative") if deduction.relations[-1] == ">" else ("negative", "positive")
-            return self.sheet.spans(f"one term is {one} and none is {none}")
+        if law is Law.ONE_TERM:
+            return self.sheet.spans(_about_the_terms(deduction))
         return self.sheet.spans(_PHRASES[law])
 
     def _whole(self, deduction: Deduction) -> Node:
@@ -331,6 +329,15 @@ def _totals_in(deduction: Deduction) -> list[Node]:
 def _is_by_one_term(deduction: Deduction) -> bool:
     """Whether it gives a sum a strict sign, because one of the terms has that."""
     return Law.ONE_TERM in deduction.laws and deduction.sides[-1] == build.ZERO
+
+
+def _about_the_terms(deduction: Deduction) -> str:
+    """Why a sum has a strict sign, or why it is at least one of its terms."""
+    relation = deduction.relations[-1]
+    if _is_by_one_term(deduction):
+        one, none = ("positive", "negative") if relation == ">" else ("negative", "positive")
+        return f"one term is {one} and none is {none}"
+    return f"the other terms of the sum are {'positive' if relation in ('<', '>') else 'not negative'}"
 
 
 def _is_a_value(ground: Deduction) -> bool:

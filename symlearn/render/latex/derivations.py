@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import cast
 
+from symlearn.language import build
 from symlearn.language.loops import lettered
 from symlearn.language.repeats import joined
 from symlearn.language.syntax import Definitions, Node, free_names, name
@@ -137,10 +138,17 @@ def _motion(display: _Displays, derivation: Derivation, lines: Mapping[str, Sequ
     sheet.say(f"The {change} in the {model.holds.share_noun} of action $i$ is")
     chains = {}
     for label, formula in _by_action(f).items():
-        chains[our(label)] = lines.get(label) or [Line(formula, "")]
+        chain = lines.get(label) or [Line(formula, "")]
+        chains[our(label)] = _to_the_shortest(chain) if only_repeats_f(derivation) else chain
     _chains(display, chains)
     if not isinstance(f, Node) and len(f) > _MOST_ACTIONS:
         sheet.go_on(f"The other {len(f) - _MOST_ACTIONS} actions are left out here.")
+
+
+def _to_the_shortest(chain: Sequence[Line]) -> Sequence[Line]:
+    """Without a last line that is longer than the working before it, and so would be algebra for nothing."""
+    has_working = len(chain) > 2
+    return chain[:-1] if has_working and build.size(chain[-1].formula) > build.size(chain[-2].formula) else chain
 
 
 def _gain(display: _Displays, derivation: Derivation, lines: Mapping[str, Sequence[Line]]) -> None:

@@ -74,8 +74,9 @@ REDUCTIONS = {
     " that it gains",
     "ours.target_rates": "if the rate depends only on the new action, g is the sum of the rate into each action times"
     " its lead over the average payoff",
-    "ours.nash_by_correlation": "at an equilibrium g ≤ 0, so nothing moves. Elsewhere let i be the worst action in use,"
-    " and j a best one. A flow from the one to the other makes g positive",
+    "ours.nash_by_correlation": "at an equilibrium every action in use is best, so no switch gains and g ≤ 0. By"
+    " positive correlation nothing moves there. Elsewhere let i be the worst action in use, and j a best one. A flow"
+    " from the one to the other makes g positive, so something moves",
 }
 DEFINITIONS = {"ours.own_positive": "own-positive", "ours.cross_negative": "cross-negative"}
 _SHORT = 24  # nodes of the assumptions that a proposition repeats

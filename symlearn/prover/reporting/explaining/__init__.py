@@ -6,9 +6,9 @@ on formulas as the author typed them, and keeps her definitions for as long as i
 1. `plans` is the way in. It starts from the `premises`, and tries each of the `ways` to show the claim. `networks` has
    those for claims about all the flows at once.
 2. `unfolding` puts the rule's formulas into the claim, and `letters` keeps the variables of its loops apart.
-3. `arguing` turns each claim into chains such as a = b ≥ 0. Only where it finds none does `splitting` offer cases. A
-   `situation` decides `conditions` from the facts in `cases`, and `settling` takes out the choices that this decides.
-   All the cases share one `draft`.
+3. `arguing` seeks one of the `chains`, such as a = b ≥ 0, at each of the `openings` of the rule's definitions. Only
+   where it finds none does `splitting` offer cases. A `situation` decides `conditions` from the facts in `cases`, and
+   `settling` takes out the choices that this decides. All the cases share one `draft`.
 4. `signs` reads a sign off a formula, with `bounds` and `atom_facts`; `readings` has what those three share. Where it
    cannot, `rewriting` seeks a form that shows it: a product of factors, each of which may be a sum of products of known
    facts, from `combinations`, unless `witnesses` show that there is none. `shapes` reads off that a formula is affine,
@@ -16,5 +16,5 @@ on formulas as the author typed them, and keeps her definitions for as long as i
    lays its polynomials out.
 5. `confirming` has the kernel prove every link of every chain, and every shape. If it cannot, there is no explanation.
 
-`working` uses the same tools to propose lines for a derivation.
+`faults` says what a failure costs. `working` uses the same tools to propose lines for a derivation.
 """

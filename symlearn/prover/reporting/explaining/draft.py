@@ -11,6 +11,8 @@ from symlearn.prover.reporting.explaining.algebra import Algebra
 from symlearn.prover.reporting.explaining.unfolding import Unfolding
 from symlearn.search.budget import OutOfWork
 
+LEAST_WORK = 50_000  # that a draft is given
+
 
 class Draft:
     """What all the cases of one explanation share. Work is counted in steps of the simplex method."""
@@ -23,7 +25,7 @@ class Draft:
         is_in_question = self.rule.model.holds.is_given and not unfolding.obligation.variables
         self.algebra = Algebra(set() if is_in_question else self.rule.distributions | {"p"}, self.size)
         self.covers: list[tuple[tuple[Node, ...], Node]] = []  # under these conditions, some case of a split holds
-        self.work_left = self._work = work
+        self._work_allowed, self.work_done = work, 0
         self.difference = cache(self._difference)
 
     def _difference(self, greater: Node, lesser: Node) -> tuple[Node, Ratio]:
@@ -32,9 +34,9 @@ class Draft:
     @property
     def has_work_to_spare(self) -> bool:
         """Whether to try a costly method that most proofs do without."""
-        return self.work_left > self._work * 3 // 4
+        return self.work_done < self._work_allowed // 4
 
     def spend(self, work: int) -> None:
-        self.work_left -= work
-        if self.work_left < 0:
+        self.work_done += work
+        if self.work_done > self._work_allowed:
             raise OutOfWork("no short explanation was found")

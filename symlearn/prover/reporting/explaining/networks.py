@@ -7,8 +7,10 @@ from dataclasses import replace
 
 from symlearn.language import build
 from symlearn.language.syntax import Node, name, number
-from symlearn.prover.reporting.explaining.arguing import Opening, argued, in_cases, unless_stuck
+from symlearn.prover.reporting.explaining.arguing import argued, in_cases
 from symlearn.prover.reporting.explaining.conditions import comparison
+from symlearn.prover.reporting.explaining.faults import unless_stuck
+from symlearn.prover.reporting.explaining.openings import Opening
 from symlearn.prover.reporting.explaining.rewriting import shortest
 from symlearn.prover.reporting.explaining.settling import settled, settled_condition
 from symlearn.prover.reporting.explaining.signs import Reader

@@ -105,6 +105,8 @@ def condensed(reader: Reader, node: Node, room: int) -> Node:
     def simplified(part: Node, depth: int) -> Node:
         if part.op not in ("add", "mul", "div", "neg", "sum"):
             return part
+        if part.op == "neg" and depth > 0:  # a sign is no level of its own
+            return part.with_args([simplified(part.args[0], depth)])
         if depth == 0:
             return shortest(reader, part)
         if part.op == "sum":

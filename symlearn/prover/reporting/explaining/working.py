@@ -1,38 +1,105 @@
-"""Proposes the lines of working between the definition of f and its closed form. The caller confirms each."""
+"""Lines for a derivation: the definition of f in the author's names, and the working from there to its closed form.
+
+Each function takes an equation, and rewrites its left side.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
+
 from symlearn.language import build
 from symlearn.language.loops import lettered
-from symlearn.language.syntax import Node, free_names, index, name
+from symlearn.language.syntax import TRUE, Node, free_names, index, name
+from symlearn.prover.obligation import Obligation
+from symlearn.prover.reporting.explaining.confirming import claims_of, is_confirmed
+from symlearn.prover.reporting.explaining.draft import LEAST_WORK, Draft
+from symlearn.prover.reporting.explaining.faults import unless_it_fails
 from symlearn.prover.reporting.explaining.letters import reads, replaced
+from symlearn.prover.reporting.explaining.premises import first_situation, premise_of
 from symlearn.prover.reporting.explaining.rewriting import shortest
 from symlearn.prover.reporting.explaining.settling import settled
 from symlearn.prover.reporting.explaining.signs import Reader
 from symlearn.prover.reporting.explaining.situation import Situation
 from symlearn.prover.reporting.explaining.splitting import outside_loops
+from symlearn.prover.reporting.explaining.unfolding import Unfolding
+from symlearn.prover.subject import Subject
+from symlearn.records.steps import Sizes
+from symlearn.search.worlds import Worlds
 
 MUCH_SHORTER = 0.8  # of a formula's size
 
 
-def divides_by_cases(node: Node) -> bool:
+def restated(subject: Subject, equation: Obligation) -> Node | None:
+    """With the rule put in, and the author's definitions left under their names.
+
+    None if it has none of them, or if the kernel does not confirm the result.
+    """
+    return unless_it_fails(partial(_restated, subject, equation), equation)
+
+
+def with_totals_worked_out(subject: Subject, equation: Obligation) -> Node | None:
+    """With the value of each divisor that adds up cases, as tomorrow's total does. The caller has to confirm it."""
+    if not any(map(_divides_by_cases, _left_side(equation).walk())):
+        return None
+    return unless_it_fails(partial(_if_shorter, _with_divisors_summed, subject, equation), equation)
+
+
+def with_terms_worked_out(subject: Subject, equation: Obligation) -> Node | None:
+    """With the term of each sum or expectation simplified. The caller has to confirm it."""
+    return unless_it_fails(partial(_if_shorter, _with_terms_simplified, subject, equation), equation)
+
+
+def _left_side(equation: Obligation) -> Node:
+    assert equation.tree is not None
+    return equation.tree.args[0]
+
+
+def _every_size(subject: Subject) -> Sizes:
+    return Sizes(subject.rule.actions or 2, subject.rule.actions)
+
+
+def _start(subject: Subject, equation: Obligation) -> Situation:
+    return first_situation(Draft(Unfolding(subject, equation), LEAST_WORK), TRUE, _every_size(subject))
+
+
+def _restated(subject: Subject, equation: Obligation) -> Node | None:
+    situation = _start(subject, equation)
+    unfolding = situation.draft.unfolding
+    quantity = unfolding.stated(_left_side(equation))
+    formula = lettered(settled(situation, unfolding.unfolded(quantity)), situation.taken)
+    kept = {node.value for node in formula.walk() if unfolding.is_kept(node)} - {"sigma"}
+    is_renamed = any(old != new for old, new in unfolding.letters.items())
+    if not kept or not kept <= subject.rule.definitions.keys() or is_renamed:
+        return None
+    links = claims_of(situation.draft, premise_of(unfolding), [situation.deduction(quantity, "==", formula)])
+    return formula if all(is_confirmed(subject, _every_size(subject), each, Worlds()) for each in links) else None
+
+
+def _if_shorter(rewrite: Callable[[Situation, Node], Node], subject: Subject, equation: Obligation) -> Node | None:
+    formula = _left_side(equation)
+    found = rewrite(_start(subject, equation), formula)
+    return found if build.size(found) < build.size(formula) else None
+
+
+def _divides_by_cases(node: Node) -> bool:
     """Whether a quotient's divisor has a sum with a choice in its terms, such as Σₖ (vₖ + (x if k = j else 0))."""
     sums = (part for part in node.args[1].walk() if part.op == "sum") if node.op == "div" else ()
     return any(part.op == "if" for each in sums for part in each.walk())
 
 
-def with_divisors_summed(situation: Situation, node: Node) -> Node:
+def _with_divisors_summed(situation: Situation, node: Node) -> Node:
     """Each such divisor gives way to its value, if that is shorter."""
-    if divides_by_cases(node):
+    if _divides_by_cases(node):
         top, bottom = node.args
         value = shortest(Reader(situation), settled(situation, bottom))
         return node.with_args([top, min(bottom, lettered(value, situation.taken), key=build.size)])
     if node.op == "sum":
         situation = situation.with_action(name(node.value))
-    return node if node.op == "root" else node.with_args(with_divisors_summed(situation, arg) for arg in node.args)
+    return node if node.op == "root" else node.with_args(_with_divisors_summed(situation, arg) for arg in node.args)
 
 
-def with_terms_simplified(situation: Situation, node: Node) -> Node:
+def _with_terms_simplified(situation: Situation, node: Node) -> Node:
     """Each innermost sum or expectation with its body factored, where that is much shorter.
 
     Σⱼ pⱼ ((a + b πᵢ) − (a + b πⱼ))    becomes    Σⱼ b pⱼ (πᵢ − πⱼ)
@@ -43,7 +110,7 @@ def with_terms_simplified(situation: Situation, node: Node) -> Node:
         situation = situation.with_action(name(node.value))
     is_innermost = node.op in ("sum", "mean") and not _has_a_loop_on(node.args[0], node.value)
     if not is_innermost:
-        return node.with_args(with_terms_simplified(situation, arg) for arg in node.args)
+        return node.with_args(_with_terms_simplified(situation, arg) for arg in node.args)
     body, last = node.args
     _keep_brackets(situation, body)
     in_shares = _with_shares(situation, body)
