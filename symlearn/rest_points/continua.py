@@ -1,15 +1,18 @@
 """Joins pieces of rest points into connected sets, and says how much of one is Nash."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
+from flint import fmpq
 
-from symlearn.core.deciding import POSITIVE, ZERO
+from symlearn.core.deciding import NOT_NEGATIVE, POSITIVE, ZERO
 from symlearn.rest_points.points import Formulas, Point, is_nash
 from symlearn.rest_points.rings import Ring, Unsolved
 from symlearn.rest_points.solving import Condition, Piece, Support, solve
 
 NEAR = 0.1  # pieces that are known only by some of their points touch if two of those are this near
+BOX = 10**12  # a curved piece reaches a point if it comes within 1 / BOX of it
 
 
 def components(ring: Ring, pieces: Iterable[Piece]) -> list[list[Piece]]:
@@ -36,26 +39,68 @@ def _touch(ring: Ring, small: Piece, large: Piece) -> bool:
     if not large.conditions or (small.dimension and not small.conditions):
         own, theirs = (np.array([point.floats for point in piece.points]) for piece in (small, large))
         return bool(abs(own[:, None] - theirs).max(axis=2).min() < NEAR)
+    if not small.dimension:
+        return _reaches(ring, large, small.points[0]) is not False  # see `may_have_absorbed_a_point`
     if _is_in_closure(small.points[0], large):
         return True
     try:
-        return bool(small.dimension and solve(ring, inner.support, [*inner.conditions, *outer.closure]))
+        return bool(solve(ring, inner.support, [*inner.conditions, *outer.closure]))
     except Unsolved:
         return False
+
+
+@lru_cache(maxsize=2**10)
+def _reaches(ring: Ring, piece: Piece, point: Point) -> bool | None:
+    """Whether the piece comes up to the point, or None if that is not known.
+
+    Making its strict inequalities weak gives the closure of a polytope, but may add points to that of a curved piece:
+    x + y = 8xy meets the simplex at the origin from outside. So such a piece must cross a small box round the point.
+    """
+    if not _is_in_closure(point, piece):
+        return False
+    if piece.corners or all(condition.holds_at(point.values) for condition in piece.conditions):
+        return True
+    walls = []
+    for place in piece.support:
+        offset = ring.shares[place] * BOX - fmpq(round(point.floats[place] * BOX * 1000), 1000)
+        walls += [1 - offset, 1 + offset]
+    in_box = [*piece.conditions, *(Condition(wall, NOT_NEGATIVE) for wall in walls)]
+    answer: bool | None = False
+    for wall in walls:
+        try:
+            if solve(ring, piece.support, [Condition(wall, ZERO), *in_box]):
+                return True
+        except Unsolved:
+            answer = None
+    return answer
+
+
+def may_have_absorbed_a_point(ring: Ring, group: Sequence[Piece]) -> bool:
+    """Whether some point was joined to a continuum, although no piece is known to reach it."""
+    larger = [piece for piece in group if piece.dimension and piece.conditions]
+    points = [piece.points[0] for piece in group if not piece.dimension]
+    return bool(larger) and not all(any(_reaches(ring, piece, point) for piece in larger) for point in points)
 
 
 def _is_in_closure(point: Point, piece: Piece) -> bool:
     return all(condition.holds_at(point.values) for condition in piece.closure)
 
 
-def outermost(group: Sequence[Piece]) -> Iterator[Piece]:
+def outermost(ring: Ring, group: Sequence[Piece]) -> Iterator[Piece]:
     """The pieces that are not just a point or a side of an earlier one."""
     kept: list[Piece] = []
 
     def is_within(piece: Piece, other: Piece) -> bool:
         if not (other.conditions and (piece.corners or piece.conditions)):
             return False
-        return all(_is_in_closure(point, other) for point in (*piece.points, *piece.corners))
+        if not all(_is_in_closure(point, other) for point in (*piece.points, *piece.corners)):
+            return False
+        if piece.corners and other.corners:  # both are convex
+            return True
+        try:
+            return not _breaks(ring, piece, other.closure)
+        except Unsolved:
+            return False
 
     for piece in sorted(group, key=lambda piece: -piece.dimension):
         if piece.dimension and not any(is_within(piece, other) for other in kept):
@@ -92,6 +137,11 @@ def _has_point(ring: Ring, piece: Piece, of_nash: list[Condition], nash: bool) -
         raise Unsolved
     if nash:
         return bool(solve(ring, piece.support, [*piece.conditions, *of_nash]))
-    failures = [Condition(-each, POSITIVE) for each, _ in of_nash]
-    failures += [Condition(each, POSITIVE) for each, signs in of_nash if signs == ZERO]
+    return _breaks(ring, piece, of_nash)
+
+
+def _breaks(ring: Ring, piece: Piece, weak: Sequence[Condition]) -> bool:
+    """Whether one of these equations and weak inequalities fails in the piece. Raises `Unsolved` if it cannot tell."""
+    failures = [Condition(-each, POSITIVE) for each, _ in weak]
+    failures += [Condition(each, POSITIVE) for each, signs in weak if signs == ZERO]
     return any(solve(ring, piece.support, [*piece.conditions, failure]) for failure in failures)

@@ -1,11 +1,12 @@
 """Finds the rest points of the mean dynamic, face by face: exactly where it can, and elsewhere by a search."""
 
+import random
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, partial
 from itertools import chain, combinations, product
 
 import sympy as sp
-from flint import ctx
+from flint import ctx, fmpq
 
 from symlearn.core.deciding import ZERO
 from symlearn.records.equilibria import Findings
@@ -13,7 +14,7 @@ from symlearn.records.payoffs import Seat
 from symlearn.rest_points import continua
 from symlearn.rest_points.conditions import CHOICES, Case, Conditions, canonical, cases, sign_condition
 from symlearn.rest_points.mean_dynamic import Population, share_symbols
-from symlearn.rest_points.points import BITS, Formulas, Point, is_at_rest
+from symlearn.rest_points.points import BALLS, BITS, Formulas, Point, is_at_rest
 from symlearn.rest_points.rings import Ring, Unsolved
 from symlearn.rest_points.searching import Search
 from symlearn.rest_points.solving import Condition, Piece, Support, may_hide_points, solve
@@ -37,13 +38,14 @@ class _Dynamic:
         self.shares = share_symbols(seats)
         populations = [Population(seat, place, self.shares) for place, seat in enumerate(seats)]
         self.means = [mean for population in populations for mean in population.means]
-        built = [change for population in populations for change in population.motion()]
+        built = [change for population in populations for change in population.motion]
         self.shown = [shortest(self.shares, *pair) for pair in zip(built, chain(*self.shares), strict=True)]
         self._written = cache(partial(written, shares=list(chain(*self.shares))))
+        self.divisors = frozenset().union(*(population.divisors for population in populations))
         # Where f is a polynomial, any form of it will do. Elsewhere the one that was built loses the fewest digits.
-        self.f = self._formulas(
-            [own if own.is_polynomial() else raw for own, raw in zip(self.shown, built, strict=True)]
-        )
+        whole = [change for population in populations for change in population.motion_up_to_edges()]
+        pairs = zip(self.shown, whole, strict=True)
+        self.f = self._formulas([own if own.is_polynomial() and not self.divisors else raw for own, raw in pairs])
         self.paid = self._formulas(self.means)
         self.blocks = self.f.blocks
         # For each population: whether the Nash conditions stand in for f = 0, which spares a case for each choice.
@@ -67,17 +69,21 @@ class _Dynamic:
 
     def findings(self) -> Findings:
         pieces, unsolved = self._solved()
-        complete = not unsolved and not any(may_hide_points(self.ring, piece) for piece in pieces)
         if unsolved:
             pieces += Search(self.f).pieces(unsolved, list(self._equalising()))
         groups = continua.components(self.ring, pieces)
+        complete = not (
+            unsolved
+            or any(may_hide_points(self.ring, piece) for piece in pieces)
+            or any(continua.may_have_absorbed_a_point(self.ring, group) for group in groups)
+        )
         points = sorted((group[0] for group in groups if not group[0].dimension), key=_reading_order)
         shown = list(map(self._written, self.shown))
         return Findings(
             f=tuple(tuple(shown[place] for place in block) for block in self.blocks),
             rest_points=tuple(rest_point(piece.points[0], self.f, self.paid) for piece in points),
             continua=tuple(
-                continuum(self.ring, list(continua.outermost(group)), self._nash_part(group))
+                continuum(self.ring, list(continua.outermost(self.ring, group)), self._nash_part(group))
                 for group in groups
                 if group[0].dimension
             ),
@@ -89,7 +95,9 @@ class _Dynamic:
         corners = [face for face in self.faces if len(face) == len(self.blocks)]
         pure = {face: Point.rational([int(place in face) for place in range(self.ring.size)]) for face in corners}
         pieces = [Piece(face, 0, (point,)) for face, point in pure.items() if is_at_rest(self.f, point)]
-        faces, unsolved = self.faces[len(corners) :], set()
+        faces = self.faces[len(corners) :]
+        apart = set() if all(self.by_nash) else set(self._with_their_own_f(faces))
+        unsolved = set(apart)
         decisive = [
             canonical(self.means[place] if by_nash else self.shown[place])
             for block, by_nash in zip(self.blocks, self.by_nash, strict=True)
@@ -108,7 +116,7 @@ class _Dynamic:
                 return pieces, faces
             for face in faces:
                 is_edge = len(face) == len(self.blocks) + 1
-                if ring.has_many_atoms and not is_edge:
+                if face in apart or (ring.has_many_atoms and not is_edge):
                     unsolved.add(face)
                     continue
                 try:
@@ -119,6 +127,24 @@ class _Dynamic:
                 # Denominators were left out of the equations, so f may be undefined at a solution.
                 pieces += [self._in_common_ring(piece) for piece in found if is_at_rest(self.f, piece.points[0])]
         return pieces, [face for face in faces if face in unsolved]
+
+    def _with_their_own_f(self, faces: Sequence[Support]) -> Iterator[Support]:
+        """The faces on which `shown` is not f, since it divides by 0 in a term for something that cannot happen there.
+
+        A divisor that is 0 in only some points of a face does no harm: it adds solutions, which `is_at_rest` sorts out.
+        """
+        if not self.divisors:
+            return
+        divisors, draws = self._formulas(list(self.divisors)), random.Random(0)
+        for face in faces:
+            weights = [draws.randint(1, 10**6) if place in face else 0 for place in range(self.ring.size)]
+            shares = [fmpq(weights[place], sum(weights[k] for k in block)) for block in self.blocks for place in block]
+            try:
+                is_divided_by_zero = not all(map(BALLS.sign, divisors.at(shares)))
+            except ArithmeticError:
+                is_divided_by_zero = True
+            if is_divided_by_zero:
+                yield face
 
     def _in_case(self, case: Case) -> tuple[Ring, Callable[[Support], list[Condition]]]:
         ring = Ring(self.shares, [*case.resolved, *(gap for gap, _ in case.signs)])

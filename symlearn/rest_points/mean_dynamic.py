@@ -4,7 +4,8 @@ import itertools
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
+from typing import NamedTuple
 
 import sympy as sp
 
@@ -16,7 +17,7 @@ from symlearn.language.names import Reader, Vocabulary
 from symlearn.language.syntax import FORGONE
 from symlearn.records.cases import Entry
 from symlearn.records.payoffs import SHARES, Seat
-from symlearn.rest_points.symbolic import Symbolic, expression
+from symlearn.rest_points.symbolic import COMPARISONS, Choice, Symbolic, expression
 from symlearn.rules.behaviour import Behaviour, Observation
 
 Chances = Mapping[Value, Value]  # payoff → probability
@@ -30,6 +31,40 @@ def share_symbols(seats: Sequence[Seat]) -> list[list[sp.Symbol]]:
 
 def _vector(entries: Sequence[Value]) -> Vector:
     return lambda action: entries[action - 1]
+
+
+class _Term(NamedTuple):
+    """A change in an action's probability, after something that has this chance."""
+
+    chance: sp.Expr
+    change: sp.Expr
+
+    def product(self) -> sp.Expr:
+        is_loss = self.change.is_Add and self.change.could_extract_minus_sign()  # its sign goes in front
+        return sp.Mul(-1, self.chance, -self.change) if is_loss else self.chance * self.change
+
+    def if_possible(self) -> sp.Expr:
+        if not _divisors(self.change):
+            return self.product()
+        return Choice(self.chance, COMPARISONS.index(">"), self.product(), 0)
+
+
+@lru_cache(maxsize=2**12)
+def _divisors(formula: sp.Expr) -> frozenset[sp.Expr]:
+    """The parts that may be 0 at some shares, and then leave the formula undefined."""
+    found = frozenset().union(*map(_divisors, formula.args))
+    if isinstance(formula, sp.log) or (formula.is_Pow and not formula.exp.is_positive):
+        divisor = formula.args[0]
+        if divisor.free_symbols and not _is_plainly_positive(divisor):
+            return found | {divisor}
+    return found
+
+
+def _is_plainly_positive(formula: sp.Expr) -> bool:
+    """Such as 1 + p₁, or a sum of exponentials."""
+    positive = {part: sp.Dummy(positive=True) for part in formula.atoms(sp.exp)}
+    shares = {share: sp.Dummy(nonnegative=True) for share in formula.free_symbols}
+    return bool(formula.xreplace(positive | shares).is_positive)
 
 
 class Population:
@@ -74,18 +109,36 @@ class Population:
 
         return [expression(mean(row)) for row in self._table]
 
-    def motion(self) -> list[sp.Expr]:
-        terms: list[list[Value]] = [[] for _ in self.actions]
+    @cached_property
+    def _terms(self) -> list[list[_Term]]:
+        """Those of each action's f."""
+        terms: list[list[_Term]] = [[] for _ in self.actions]
         try:
             for chance, changes in self._events():
                 for action, change in changes:
                     if change != 0:
-                        change = expression(change)
-                        is_loss = change.is_Add and change.could_extract_minus_sign()  # its sign goes in front
-                        terms[action - 1].append(sp.Mul(-1, chance, -change) if is_loss else chance * change)
+                        terms[action - 1].append(_Term(chance, expression(change)))
         except Undefined as error:
             raise InputError(f"the response of {self.rule.name} is undefined in this game: {error}") from None
-        return [sp.Add(*own) for own in terms]
+        return terms
+
+    @cached_property
+    def motion(self) -> list[sp.Expr]:
+        """f where every action is in use."""
+        return [sp.Add(*(term.product() for term in own)) for own in self._terms]
+
+    @cached_property
+    def divisors(self) -> frozenset[sp.Expr]:
+        """Where one of these is 0, `motion` may differ from f. A learner has none, since hers is continued there."""
+        if self.rule.model.holds.mixes:
+            return frozenset()
+        return frozenset().union(*(_divisors(term.change) for own in self._terms for term in own))
+
+    def motion_up_to_edges(self) -> list[sp.Expr]:
+        """f on the whole simplex. What cannot happen adds nothing to it, even if the response to that is undefined."""
+        if not self.divisors:
+            return self.motion
+        return [sp.Add(*(term.if_possible() for term in own)) for own in self._terms]
 
     def _changes(self, behaviour: Behaviour, seen: Observation) -> Changes:
         """What one observation adds to each action's probability."""

@@ -44,7 +44,8 @@ def as_rational(f: Formulas, values: Sequence[float | Fraction], denominator: in
 
 def regular_root(f: Formulas, start: Array, inverse: Array) -> Point | None:
     """By Newton's method, with the inverse of the derivative held fixed. None if that does not converge."""
-    values, last_length = list(map(arb, start.tolist())), arb("inf")
+    # Floats miss the simplex by rounding, and just off it f may be 0 where it is not on it.
+    values, last_length = _balanced(f, list(map(arb, start.tolist()))), arb("inf")
     matrix = arb_mat(inverse.tolist())
     try:
         for _ in range(STEPS):
@@ -64,7 +65,8 @@ def regular_root(f: Formulas, start: Array, inverse: Array) -> Point | None:
     if not all(abs(sum(values[place] for place in block) - 1) < OFF_SIMPLEX for block in f.blocks):
         return None  # it has left the simplex
     exact = as_rational(f, list(map(_as_fraction, values)), LONG_DENOMINATOR, RADIUS)
-    return exact or Point(tuple(value * arb(1, RADIUS) for value in values))
+    point = exact or Point(tuple(value * arb(1, RADIUS) for value in values))
+    return point if is_at_rest(f, point) else None  # the steps also end where the inverse takes f to 0
 
 
 def _with_tiny_shares(f: Formulas, values: list[arb]) -> list[arb]:

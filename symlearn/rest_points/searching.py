@@ -3,6 +3,7 @@
 1. `_measure` finds the usual size of f, so that the tolerances do not depend on the units of the payoffs.
 2. `_starts` draws points on each face, and `_newton` moves all of them together, in floats, within their faces.
 3. `_on_face` sorts out those that came to rest. Many singular ones that stay apart in many digits are a continuum.
+   On a kink of f the slopes cannot tell which are singular, so `_spreads` starts again from around each.
 4. Any other must hold up as simple fractions, checked exactly, or in many digits: in floats a slow f passes for 0.
 5. Near a flat root, floats cannot tell the way. So starts that only came close are also taken on in many digits.
 
@@ -44,6 +45,8 @@ SCATTER = 100 * SETTLED  # over the least slope, the same for regular points
 SINGULAR = 1e-5  # a derivative with a singular value below this is singular: it is just above those slopes
 SEVERAL = 5  # so many different singular points on one face are taken for a continuum,
 EXTENT = 100 * APART  # if they spread further than this
+AROUND = 16  # starts around a point that may be on a continuum, each within about a fraction EXTENT of it
+THIN = 0.1  # their ends do not spread in a direction if they do so this much less than in another, as round a bend
 CLOSE_TRIED = 3  # on one face, of the starts that only came close
 MEMBER_ERROR = 1e-9  # given to a point of a continuum: SETTLED, with room for a shallow slope across it
 SIMPLE_DENOMINATOR = 1000  # of the fractions tried first. A wrong guess costs nothing, since it is checked exactly
@@ -164,6 +167,8 @@ class Search:
         steepness = np.linalg.svd(slopes, compute_uv=False)[:, : len(face) - len(self.f.blocks)]
         defects = (steepness <= SINGULAR).sum(axis=1)  # at each point, the directions in which f stays 0
         kept = _distinct(points, np.where(defects > 0, APART, SCATTER / steepness[:, -1]))
+        if len(regular := kept[defects[kept] == 0]) >= SEVERAL:
+            defects[regular] = list(self._spreads(points[:, regular], used))
         for place in kept[defects[kept] == 0]:
             point = points[:, place]
             # The slopes are the residual's, and refining works with f itself.
@@ -185,6 +190,19 @@ class Search:
                 members = members[distances > 2 * distances[0]]  # the others are in the same scatter
             else:
                 members = members[abs(members - members[0]).max(axis=1) > EXTENT]
+
+    def _spreads(self, points: Array, used: Array) -> Iterator[int]:
+        """For each point, in how many directions the starts around it come to rest. It is 0 if they all come back."""
+        around = np.repeat(points, AROUND, axis=1)
+        around *= 1 + EXTENT * self.random.standard_normal(around.shape)
+        ends, errors = self._newton(self._on_simplex(around), np.repeat(used, around.shape[1], axis=1))
+        for own, error in zip(np.hsplit(ends, points.shape[1]), errors.reshape(-1, AROUND), strict=True):
+            settled = own[:, error < SETTLED]
+            if len(_distinct(settled, np.full(settled.shape[1], APART))) < SEVERAL:
+                yield 0
+            else:
+                widths = np.linalg.svd(settled - settled.mean(axis=1, keepdims=True), compute_uv=False)
+                yield int((widths > THIN * widths[0]).sum())
 
     def _is_continuum(self, members: Array, used: Array) -> bool:
         """Whether these singular points, by (point, share), are more than the scatter round a few flat roots."""

@@ -1,3 +1,4 @@
+import itertools
 import json
 import re
 from fractions import Fraction
@@ -299,3 +300,48 @@ def test_a_point_where_the_dynamic_is_only_very_slow_is_not_listed():
     """Near (0.025, 0.975, 0), f is below 10⁻¹²."""
     found = sl.equilibria("bnn", ["1 - p[1]^4", "1 - p[2] * p[3] / 2", "exp(-p[3]) / 2"])
     assert set(table(found)) == {"0 1 0"}
+
+
+@pytest.mark.parametrize(
+    ("rule", "game"),
+    [
+        (protocol("p[j] * max(pi[j] - pi[i], 0) / (p[i] + p[j])"), np.eye(3)),
+        (protocol("p[j] * max(pi[j] - pi[i], 0) / (p[i] + p[j])"), np.eye(4)),
+        (protocol("p[j] * max(pi[j] - pi[i], 0) / (1 - p[j])"), np.eye(3)),
+        (protocol("p[j] * max(pi[j] - pi[i], 0) / p[i]"), np.eye(3)),
+        (protocol("p[j] * max(pi[j] - pi[i], 0) * (1 - log(p[i]))"), np.eye(2)),
+        (sl.loads('kind = "imitation"\nswitch = "y / (x + y)"'), ["p[1]", "p[2]", "p[3]"]),
+    ],
+)
+def test_a_response_need_not_be_defined_for_an_action_that_nobody_plays(rule, game):
+    """In a game of coordination, these imitators rest wherever the actions in use have equal shares."""
+    supports = [np.array(used) for used in itertools.product((0, 1), repeat=len(game)) if any(used)]
+    found = sl.equilibria(rule, game)
+    assert same_points([floats(point.shares) for point in found.rest_points], [used / sum(used) for used in supports])
+    assert not found.continua
+
+
+@pytest.mark.parametrize(
+    ("payoff", "is_isolated"),
+    [
+        ("p[2] + p[3] - 8 * p[2] * p[3]", True),  # one branch of this hyperbola meets the corner from outside
+        ("p[2] + p[3]^2 - 8 * p[2] * p[3]", True),  # and this one along an edge
+        ("p[2] - p[3] + p[2] * p[3] / 2", False),
+        ("p[2] - p[3]^2", False),
+    ],
+)
+def test_a_corner_is_part_of_a_curve_only_if_that_reaches_it_within_the_simplex(payoff, is_isolated):
+    found = sl.equilibria("pairwise-proportional", [payoff, "0", "0"])
+    assert found.complete and ("1 0 0" in table(found)) == is_isolated
+
+
+def test_a_search_lists_no_point_that_is_at_rest_only_off_the_simplex():
+    found = sl.equilibria("bnn", ["sqrt(p[1])", "(p[1] - p[2])^2"])
+    assert [point.nash for point in found.rest_points] == [True] * 3
+
+
+@pytest.mark.parametrize("rule", ["smith", "bnn"])
+@pytest.mark.parametrize("twins", [2, 3])
+def test_a_search_reports_a_continuum_on_a_kink_as_one(rule, twins):
+    found = sl.equilibria(rule, [*["exp(-p[2])"] * twins, "2 * p[1]"])
+    assert not found.rest_points and max(each.dimension for each in found.continua) == twins - 1
