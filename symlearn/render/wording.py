@@ -173,16 +173,20 @@ def bias_sentences(bias: Bias | None) -> Iterator[BiasSentence]:
     """Says in which ways a rule is biased."""
     if bias is None:
         return
-    if bias.curvature:
-        attitude = f", so the rule is {bias.attitude}" if bias.attitude else ""
-        yield BiasSentence(f"in some cases the response is curved in the payoff{attitude}")
+    if bias.attitude:
+        shape = "concave" if bias.attitude == "averse to risk" else "convex"
+        yield BiasSentence(f"the response to an action's own payoff is {shape}, so the rule is {bias.attitude}")
+    elif bias.curvature:
+        yield BiasSentence("in some cases the response is curved in the payoff")
     if bias.drifts:
         colon = ":" if bias.drift else ""
         yield BiasSentence(f"in some cases probabilities drift when every action pays x for sure{colon}", bias.drift)
 
 
 def advice_sentences(result: Result) -> Iterator[str]:
-    if result.suggestion:
+    if result.suggestion == ("n <= 2",):
+        yield "it is proved valid with actions = 2"
+    elif result.suggestion:
         quoted = ", ".join(f'"{assumption}"' for assumption in result.suggestion)
         yield f"it is proved valid with assume = [{quoted}]"
     if result.proved_in:

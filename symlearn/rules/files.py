@@ -39,8 +39,9 @@ def locate(rule: str | Path) -> Path:
 
 
 def _advice_on_missing(rule: str) -> str:
-    if os.path.isfile(f"{rule}.toml"):
-        return f"; did you mean {rule}.toml?"
+    for added in (".toml", ".txt", ".toml.txt"):  # Notepad and TextEdit add .txt, and their systems hide it
+        if os.path.isfile(f"{rule}{added}"):
+            return f"; did you mean {rule}{added}?"
     name = _catalogue_spelling(rule).removesuffix(".toml")
     return did_you_mean(name, catalogue()) or "; `symlearn rules` lists the catalogue"
 

@@ -16,7 +16,7 @@ NEEDS_PEERS = "a learner sees peers only with samples = 1 or more, and then as p
 NEEDS_A_PROTOCOL = 'shares and mean payoffs are seen by a rule with kind = "protocol"'
 ABSENT_IN_LEARNING = {
     "pi": f"mean payoffs are unknown to a learner; {NEEDS_FORGONE}",
-    "p": f'{NEEDS_A_PROTOCOL}; a constant needs parameters = ["p"]',
+    "p": f'a learner\'s probabilities are sigma[i]; {NEEDS_A_PROTOCOL}; a constant needs parameters = ["p"]',
     "y": 'the payoff of a peer is paid[1], which needs samples = 1 or more; a constant needs parameters = ["y"]',
     "x[…]": NEEDS_FORGONE,
     FORGONE: f'{NEEDS_FORGONE}; a constant needs parameters = ["u"]',

@@ -25,7 +25,7 @@ from symlearn.rules.schema import DEFAULT_PAYOFFS, clean_table, number_of_action
 HEAD = re.compile(r"([^\s\[\(]++)\s*+(?:\[\s*+(\w*+)\s*+\]|\(([^()]*+)\))?")
 BUILT_IN = {*FUNCTIONS, *LOOPS, *WORDS, "n", "actions"} - {"prod"}  # a rule may have its own prod, which has no `for`
 ABSENT = {
-    "x": "it is a payoff that is drawn only after this is needed",
+    "x": "it is a payoff that is drawn only after this is needed; its range is set by payoffs = [low, high]",
     "j": "it is an action that is drawn only after this is needed",
     "i": "there is no one action to speak of; for all of them write all(… for k in actions)",
     "actions": "it is only for loops, as in sum(… for k in actions); their number is n",

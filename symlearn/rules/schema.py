@@ -258,7 +258,9 @@ def _check_form(table: Mapping[str, Any]) -> None:
     if "choose" in table and "sigma" in table:
         raise InputError("cannot be pinned where `choose` gives it; restrict the state with `assume`", "sigma")
     if len(table.get("payoffs", DEFAULT_PAYOFFS)) != 2:
-        raise InputError("expected [low, high]", "payoffs")
+        raise InputError(
+            'expected [low, high]; for payoffs at those two ends only, add environments = "binary"', "payoffs"
+        )
 
 
 def number_of_actions(table: Mapping[str, Any]) -> int | None:

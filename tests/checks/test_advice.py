@@ -32,8 +32,10 @@ def test_a_refuted_property_says_where_it_is_proved():
     ("step", "attitude"), [("x^2", "seeking risk"), ("x / (1 + x)", "averse to risk"), ("3 * x^2 - 2 * x^3", "")]
 )
 def test_curvature_is_named(step, attitude, stepping):
-    bias = sl.check(stepping(step))["unbiased"].bias
+    report = sl.check(stepping(step))
+    bias = report["unbiased"].bias
     assert (bias.curvature, bias.attitude, bias.drifts) == (True, attitude, False)
+    assert {"seeking risk": "is convex", "averse to risk": "is concave", "": "is curved"}[attitude] in str(report)
 
 
 def test_drift_comes_in_closed_form():
@@ -53,3 +55,9 @@ def test_assumptions_that_a_step_breaks_are_reported_with_that_step():
 def test_assumptions_that_last_are_proved_and_absent_ones_not_mentioned():
     assert sl.check("erev-roth").assumptions_last.verdict == "proved"
     assert sl.check("reward-inaction").assumptions_last is None
+
+
+def test_a_rule_that_is_valid_for_two_actions_alone_is_told_so():
+    keys = {"own": "x", "other": "1 - x"}
+    assert "proved valid with actions = 2" in str(sl.check(sl.LearningRule(**keys)))
+    assert sl.check(sl.LearningRule(**keys, actions=2))["valid"].verdict == "proved"

@@ -178,3 +178,10 @@ def test_writing_follows_a_link_and_keeps_permissions(tmp_path):
 def test_a_saved_file_keeps_lists_on_one_line_and_a_formula_on_the_lines_that_were_typed():
     text = 'kind = "imitation"\npayoffs = ["0", "1"]\nswitch = """\n    1 if y > x\n    else 0\n"""\n'
     assert sl.dumps(sl.loads(text)) == text
+
+
+@pytest.mark.parametrize(("typed", "saved"), [("a", "a.toml"), ("a.toml", "a.toml.txt"), ("a", "a.toml.txt")])
+def test_a_missing_file_is_matched_with_one_whose_ending_is_hidden(typed, saved, tmp_path):
+    (tmp_path / saved).write_text('kind = "learning"\nB = 1\n')
+    with pytest.raises(sl.InputError, match=f"did you mean .*{saved}"):
+        sl.load(tmp_path / typed)
