@@ -129,7 +129,7 @@ def _valid_intervals(rule: Rule, parameter: str) -> Iterator[tuple[str]]:
     if not found:
         return
     for part in reversed(found[-1].holds_on):
-        if part.low is None or part.low != part.high:
+        if not part.is_point:
             yield (as_assumption(parameter, part),)
 
 

@@ -9,7 +9,7 @@ Whatever asks Z3 raises `OutOfWork` if it cannot tell.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from flint import fmpq_mpoly
@@ -103,13 +103,17 @@ class PointSet:
         return self._pieces
 
     def _few_pieces(self) -> list[Piece]:
-        """Guesses pieces from the known spots, until Z3 finds no spot at which the guess is wrong."""
+        """Guesses pieces from the known spots, until Z3 finds no spot at which the guess is wrong.
+
+        So a mistake in making the guess, or in making it plainer, cannot change the set.
+        """
         chart = self.chart
         polys = sorted({chart.ring.written[term] for term in signed_in(self.formula)}, key=_plainest_first)
-        inside: list[list[int]] = []
+        inside: list[list[int]] = []  # for each spot in the set, the sign of each polynomial there
         outside: list[list[int]] = []
+        unsorted = list(chart.spots)
         for _ in range(MAX_GUESSES):
-            for spot in chart.spots[len(inside) + len(outside) :]:
+            for spot in unsorted:
                 side = inside if spot.meets(chart.ring, self.formula) else outside
                 side.append([spot.sign(poly) for poly in polys])
             boxes = cover(inside, outside)
@@ -119,30 +123,38 @@ class PointSet:
             if wrong is None:
                 return pieces
             chart.spots.append(wrong)
+            unsorted = [wrong]
         raise OutOfWork("the set has too many pieces")
 
 
 def _reduced(conditions: Conditions) -> Conditions:
     """The same conditions, made plainer by their equations: with b = 0, a + b ≤ 1 is a ≤ 1."""
-    for equation in [poly for poly, signs in conditions.items() if signs == ZERO and poly.linear]:
-        if conditions.get(equation) != ZERO:  # an earlier one has replaced it
-            continue
-        reduced = {equation: ZERO}
-        for poly, signs in conditions.items():
-            if poly is not equation:
-                plainest, allowed = min(_forms(poly, signs, equation), key=lambda form: _plainest_first(form[0])[:-1])
-                reduced[plainest] = reduced.get(plainest, allowed) & allowed
-        conditions = reduced
+    linear_equations = [poly for poly, signs in conditions.items() if signs == ZERO and poly.linear]
+    for equation in linear_equations:
+        if conditions.get(equation) == ZERO:  # else an earlier one has rewritten it
+            conditions = _reduced_by(equation, conditions)
     return conditions
 
 
-def _forms(poly: Poly, signs: Signs, equation: Poly) -> Iterator[tuple[Poly, Signs]]:
-    """A condition as it is, and with each atom of a linear equation eliminated from it."""
-    yield poly, signs
+def _reduced_by(equation: Poly, conditions: Conditions) -> Conditions:
+    """The equation, and each other condition in its plainest form. Two that come to one polynomial are joined."""
+    reduced = {equation: ZERO}
+    for poly, signs in conditions.items():
+        if poly is not equation:
+            plainest, allowed = _plainest_form(poly, signs, equation)
+            reduced[plainest] = reduced.get(plainest, allowed) & allowed
+    return reduced
+
+
+def _plainest_form(poly: Poly, signs: Signs, equation: Poly) -> tuple[Poly, Signs]:
+    """A condition with one atom of a linear equation eliminated from it, or as it is if that is no plainer."""
+    forms = [(poly, signs)]
     for atom in reversed(equation.atoms):
-        _quotient, rest = poly.ring.divided(poly.raw, equation, [atom])
-        if not rest.is_constant():
-            yield _monic(poly.ring, rest, signs)
+        # Where the equation holds, a polynomial equals its remainder on division by it.
+        _quotient, remainder = poly.ring.divided(poly.raw, equation, [atom])
+        if not remainder.is_constant():
+            forms.append(_monic(poly.ring, remainder, signs))
+    return min(forms, key=lambda form: _complexity(form[0]))
 
 
 def _monic(ring: Ring, raw: fmpq_mpoly, signs: Signs) -> tuple[Poly, Signs]:
@@ -150,9 +162,15 @@ def _monic(ring: Ring, raw: fmpq_mpoly, signs: Signs) -> tuple[Poly, Signs]:
     return ring.poly(raw), signs if raw.leading_coefficient() > 0 else flipped(signs)
 
 
-def _plainest_first(poly: Poly) -> tuple[int, int, int, int, str]:
+def _complexity(poly: Poly) -> tuple[int, int, int, int]:
+    """Its degree, and how many atoms, terms and binary digits it has."""
     digits = sum(coefficient.height_bits() for coefficient in poly.raw.coeffs())
-    return int(poly.raw.total_degree()), len(poly.atoms), len(poly.raw), digits, str(poly.raw)
+    return int(poly.raw.total_degree()), len(poly.atoms), len(poly.raw), digits
+
+
+def _plainest_first(poly: Poly) -> tuple[tuple[int, ...], str]:
+    """Ties go by the text, so that every run has the same order."""
+    return _complexity(poly), str(poly.raw)
 
 
 class Piece:
@@ -205,6 +223,7 @@ class Piece:
         """The parameter less a plain number: one between its own bounds, or failing those, near the inner spot."""
         ring, here = self.chart.ring, self.inner_spot[axis]
         bounds = [poly for poly in self.conditions if poly.atoms == [axis] and poly.linear]
+        # Each is monic, so it is axis − end. FLINT gives a constant's value as its leading coefficient.
         ends = [-ring.coefficients(poly.raw, axis)[0].leading_coefficient() for poly in bounds]
         low = max((end for end in ends if reals.sign(here - end) > 0), default=None)
         high = min((end for end in ends if reals.sign(end - here) > 0), default=None)

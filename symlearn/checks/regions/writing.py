@@ -19,7 +19,7 @@ def as_assumption(parameter: str, interval: WrittenInterval) -> str:
     low, high = interval.low, interval.high
     if low is None and high is None:
         return "True"
-    if low == high:
+    if interval.is_point:
         return f"{parameter} == {low}"
     if high is None:
         return f"{parameter} {'>=' if interval.low_closed else '>'} {low}"
