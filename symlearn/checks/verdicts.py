@@ -4,6 +4,7 @@ Every reduction takes the rule to be valid, and those by flows take it to be unb
 here, and each proof is put to the net.
 """
 
+import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -17,12 +18,14 @@ from symlearn.core.net import Net
 from symlearn.core.point import numeral
 from symlearn.core.reals import total
 from symlearn.errors import InputError
+from symlearn.language.labels import named_labels
 from symlearn.prover.strategy import Prover
 from symlearn.records.results import Result, Verdict
 from symlearn.records.scopes import scope_text
 
 NEEDS_AFFINE = "defined for rules that are affine in the payoff"
 NEEDS_LINEAR = "defined for rules whose expected motion is linear in the payoffs"
+SMALL_SIZES = 64  # each n up to this is tried for an action that it lacks
 
 
 def refuse_bad_input(prover: Prover) -> None:
@@ -44,17 +47,17 @@ def refuse_bad_input(prover: Prover) -> None:
 def _refuse_missing_actions(prover: Prover) -> None:
     """Raises where an assumption asks for an action that some n lacks, which would silently leave that n out.
 
-    The core raises when it meets such a subscript. An assumption turns on n only at the numbers that it mentions, so
-    it is tried at those and beside them.
+    The core raises when it meets such a subscript, so it is enough to seek a setting. That is done for every small n,
+    and for larger ones at and beside the numbers in the rule, where an assumption is likely to turn on n.
     """
     subject = prover.subject
-    assumptions = [assumption for rule in subject.rules for assumption in rule.assumptions]
-    if not any(node.op == "index" and node.args[0].op == "number" for tree in assumptions for node in tree.walk()):
+    largest = max(named_labels(rule.assumptions, rule.definitions, ()).largest for rule in subject.rules)
+    if not largest:
         return
     numbers = {int(node.value) for node in subject.nodes if node.op == "number"}
-    for start in sorted({number + step for number in numbers for step in (-1, 0, 1)}):
-        size = next(prover.sizes(start), None) if 2 <= start < subject.labels.largest else None
-        if size is not None and size < subject.labels.largest:
+    turning = {number + step for number in numbers for step in (-1, 0, 1)}
+    for size in itertools.takewhile(lambda size: size < largest, prover.sizes()):
+        if size <= SMALL_SIZES or size in turning:
             prover.sampler.first_setting(size)
 
 

@@ -108,11 +108,17 @@ def test_a_premise_that_never_holds_is_an_error():
         sl.prove("x > 2", for_payoffs="x", given="x > 1")
 
 
-@pytest.mark.parametrize("guard", ["n < 40", "n < 40 or n > 45"])
+@pytest.mark.parametrize("guard", ["n < 40", "n < 40 or n > 45", "n * n != 400"])
 def test_an_assumption_that_asks_for_a_missing_action_is_an_error_at_any_size(guard):
     with pytest.raises(sl.InputError, match="action 50"):
         sl.prove("n != 45", parameters="c[i]", assume=f"{guard} or c[50] > 0")
     assert sl.prove("n != 45", parameters="c[i]", assume="n < 50 or c[50] > 0").verdict == "refuted"
+
+
+def test_a_definition_does_not_hide_a_missing_action():
+    rule = sl.LearningRule(B=1, parameters=["c[i]"], assume="n < 40 or last > 0", define={"last": "c[50]"})
+    with pytest.raises(sl.InputError, match="action 50"):
+        sl.check(rule, "valid")
 
 
 @pytest.mark.parametrize("pair", [(sp.Dummy("a"), sp.Dummy("a")), (sp.Symbol("\u03d5"), sp.Symbol("\u03c6"))])
