@@ -10,10 +10,12 @@ from symlearn.api.options import Options
 from symlearn.checks.regions.writing import as_assumption
 from symlearn.errors import InputError
 from symlearn.language.syntax import FALSE, Node
-from symlearn.records.cases import Evaluation
+from symlearn.records.cases import Case, Evaluation
 from symlearn.records.regions import Interval, JointRegion, Region, Stretch
-from symlearn.records.results import Report, Verdict
+from symlearn.records.results import Report, Result, Verdict
 from symlearn.records.steps import Detail
+from symlearn.rules.reading import read_rule
+from symlearn.rules.rule import Rule
 
 # With two actions, of which 1 pays more, the gain has the sign of f(1).
 _LOSSES = {"monotone": "f(1) <= 0", "absolutely_expedient": "f(1) <= 0", "improving": "f(1) < 0"}
@@ -24,16 +26,15 @@ def evidence(region: Region, remaining: Remaining) -> list[Stretch]:
     """The intervals of the region come first. A gap that the assumptions leave out has no entry."""
     found = []
     for interval in (*region.holds_on, *_gaps(region)):
-        is_point = interval.low is not None and interval.low == interval.high
-        values = {region.parameter: str(interval.low)} if is_point else {}
-        assumed = [] if is_point else [as_assumption(region.parameter, interval)]
+        values = {region.parameter: str(interval.low)} if interval.is_point else {}
+        assumed = [] if interval.is_point else [as_assumption(region.parameter, interval)]
         try:
             options = Options(set=values, assume=assumed, timeout=remaining())
             report = check(region.rule, region.property, advice=False, detail=Detail.BRANCHES, **options)
         except InputError:  # the assumptions allow no value there
             continue
         stretch = Stretch(interval, report)
-        if not is_point and interval not in region.holds_on:
+        if not interval.is_point and interval not in region.holds_on:
             stretch = _with_one_counterexample(region, stretch, assumed, remaining)
         found.append(stretch)
     return found
@@ -49,7 +50,7 @@ def sufficiency(region: JointRegion, remaining: Remaining) -> Report | None:
 
 
 def _gaps(region: Region) -> Iterator[Interval]:
-    """The open intervals outside the region, and their ends that are outside it too. None, if some value is unknown."""
+    """The open intervals outside the region, and their ends that are outside it too; none if a value is unknown."""
     if region.unknown_on:
         return
     if not region.holds_on:
@@ -71,30 +72,62 @@ def _with_one_counterexample(region: Region, stretch: Stretch, assumed: list[str
     """Seeks a proof that the state of the report's counterexample refutes the property at every value in the gap."""
     rule = region.rule
     found = next((result.evaluation for result in stretch.report.values() if result.evaluation), None)
-    # That state must stay within the scope as the parameter moves.
-    is_coupled = any(region.parameter in reads and len(reads) > 1 for reads in map(rule.reads, rule.assumptions))
-    if found is None or is_coupled or any(region.parameter in rule.reads(end) for end in rule.payoffs):
+    if found is None or _moves_the_scope(rule, region.parameter):
         return stretch
-    values, state = {}, []
-    for word, entry in {**found.case.parameters, **found.case.state}.items():
+    values, state = _all_else_held(region, found.case)
+
+    def proof(claim: str, about: Rule, given: list[str], more: Options) -> Result | None:
+        options = Options(actions=found.case.actions, set=values, assume=assumed, timeout=remaining()) | more
+        try:
+            result = prove(claim, about, given=[*state, *given], detail=Detail.BRANCHES, **options)
+        except InputError:  # the rule has a name of its own that the claim needs
+            return None
+        return result if result.verdict == Verdict.PROVED else None
+
+    chosen = rule.model.holds.chosen
+    if chosen and region.parameter in rule.reads(chosen):
+        # The scope also asks that each probability be positive. A claim about the rule itself would assume that.
+        choosing_evenly = read_rule({**rule.table, rule.model.holds.given_by: "1 / n"})
+        if proof(f"({chosen}) > 0", choosing_evenly, [], {}) is None:
+            return stretch
+    for failure in _failures(region, found):
+        throughout = proof(failure.claim, rule, failure.given, failure.options)
+        if throughout is not None:
+            return replace(stretch, throughout=throughout, fails=failure.property)
+    return stretch
+
+
+def _moves_the_scope(rule: Rule, parameter: str) -> bool:
+    """Whether the parameter bears on the range of payoffs, or on which states and other values are allowed.
+
+    A claim is proved only for the points in scope. So at a value that puts the counterexample's state out of scope,
+    a proof that it fails would show nothing.
+    """
+    if any(parameter in rule.reads(end) for end in rule.payoffs):
+        return True
+    holds = rule.model.holds
+    pinned = holds.pinned or ()  # each of these is assumed to be positive
+    if any(parameter in reads and len(reads) > 1 for reads in map(rule.reads, (*rule.assumptions, *pinned))):
+        return True
+    gives_sigma = [holds.chosen] if holds.chosen else pinned
+    moves_sigma = any(parameter in rule.reads(formula) for formula in gives_sigma)
+    return moves_sigma and any("sigma" in rule.reads(assumption) for assumption in rule.assumptions)
+
+
+def _all_else_held(region: Region, case: Case) -> tuple[dict[str, str], list[str]]:
+    """The case's values for all but the region's parameter: those that `set` takes, and the rest as equations."""
+    rule = region.rule
+    values, equations = {}, []
+    for word, entry in {**case.parameters, **case.state}.items():
         if word == region.parameter or word in rule.fixed:
             continue
         if isinstance(entry, str) and word in rule.parameters:
             values[word] = entry
         elif isinstance(entry, str):
-            state.append(f"{word} == {entry}")
+            equations.append(f"{word} == {entry}")
         else:
-            state += [f"{word}[{k}] == {value}" for k, value in enumerate(entry, 1)]
-    for failure in _failures(region, found):
-        options = Options(actions=found.case.actions, set=values, assume=assumed, timeout=remaining())
-        try:
-            given = [*state, *failure.given]
-            result = prove(failure.claim, rule, given=given, detail=Detail.BRANCHES, **options | failure.options)
-        except InputError:  # the rule has a name of its own that the claim needs
-            continue
-        if result.verdict == Verdict.PROVED:
-            return replace(stretch, throughout=result, fails=failure.property)
-    return stretch
+            equations += [f"{word}[{k}] == {value}" for k, value in enumerate(entry, 1)]
+    return values, equations
 
 
 class _Failure(NamedTuple):

@@ -100,6 +100,26 @@ def test_a_state_that_the_assumptions_tie_to_the_parameter_is_not_said_to_serve_
     assert "has a counterexample too was decided by a solver" in sl.latex(sl.region(tied, "a", "valid"))
 
 
+@pytest.mark.parametrize(
+    ("bonus", "assumed", "serves"),
+    [
+        ("a", [], True),
+        ("a", ["sigma[1] >= 1/3"], False),  # q = (1, 1) breaks this once a > 1
+        ("-a", [], False),  # and here it gives action 2 no positive probability
+    ],
+)
+def test_a_state_serves_throughout_only_if_the_strategy_that_it_gives_stays_in_scope(bonus, assumed, serves):
+    loses_by_playing = sl.LearningRule(
+        actions=2,
+        parameters=["a"],
+        assume=["a > 0", "all(q[k] > 0 for k in actions)", *assumed],
+        choose=f"(q[i] + {bonus} * (i == 2)) / (q[1] + q[2] + {bonus})",
+        update={"q[i]": "q[i] - (i == j) * q[i] * x / 2"},
+    )
+    text = sl.latex(sl.region(loses_by_playing, "a", "monotone"))
+    assert ("So the rule is not" in text) == serves
+
+
 def test_a_bandit_is_a_table_with_its_arithmetic():
     case = {"state": {"sigma": ["1/4", "3/4"]}, "bandit": [{"0": "1/2", "1": "1/2"}, "1/3"]}
     text = sl.latex(sl.evaluate("cross", case))

@@ -79,8 +79,7 @@ def write_evidence(sheet: Sheet, region: Region, evidence: Sequence[Stretch]) ->
     parameter, counterexamples = name(region.parameter), list[Case]()
     for stretch in evidence:
         interval, results = stretch.interval, dict(stretch.report)
-        is_point = interval.low is not None and interval.low == interval.high
-        if interval.low and is_point:
+        if interval.low and interval.is_point:
             sheet.say("{}", Italic(sheet.spans("Let {}.", equal(parameter, interval.low))))
         else:
             sheet.say("{}", Italic(sheet.spans("Let {} lie in {}.", parameter, _interval(sheet, interval))))
@@ -92,8 +91,8 @@ def write_evidence(sheet: Sheet, region: Region, evidence: Sequence[Stretch]) ->
         elif stretch.throughout is not None:
             _refuted_throughout(sheet, region, stretch, stretch.throughout)
         else:
-            write_refutation(sheet, {refuted[0]: results[refuted[0]]}, counterexamples, brief=not is_point)
-            if not is_point:
+            write_refutation(sheet, {refuted[0]: results[refuted[0]]}, counterexamples, brief=not interval.is_point)
+            if not interval.is_point:
                 sheet.go_on("That every other value in this interval has a counterexample too was decided by a solver.")
 
 
