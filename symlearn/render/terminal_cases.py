@@ -9,6 +9,7 @@ from symlearn.render.wording import in_series, payoffs_by_world, rows_by_action
 
 _ROOM_IN_A_CELL = 24  # characters of an exact number
 _ROOM_FOR_THE_GAIN = 60
+Columns = dict[str, Sequence[str]]  # by its heading, a cell for each action
 
 
 def evaluation_lines(found: Evaluation) -> Iterator[str | HeadedTable]:
@@ -62,11 +63,19 @@ def _worlds(case: Case) -> Iterator[str | HeadedTable]:
     yield ""
 
 
-def _columns(found: Evaluation) -> dict[str, Sequence[str]]:
-    """Everything that has an entry for each action, by its heading."""
+def _columns(found: Evaluation) -> Columns:
+    """Everything that has an entry for each action. A vector that is named like one of our headings gets its [i]."""
+    ours = _our_columns(found)
+    given = {**found.case.parameters, **found.case.state}
+    vectors = {word: value for word, value in given.items() if not isinstance(value, str)}
+    taken = ours.keys() - {found.holds.shares}  # her shares are one vector, whether the case gives them or we do
+    return {f"{word}[i]" if word in taken else word: value for word, value in vectors.items()} | ours
+
+
+def _our_columns(found: Evaluation) -> Columns:
+    """Her mixed strategy, the payoffs, and what follows from the case."""
     case = found.case
-    given = {**case.parameters, **case.state}
-    columns: dict[str, Sequence[str]] = {word: value for word, value in given.items() if not isinstance(value, str)}
+    columns: Columns = {}
     if found.shares and found.holds.mixes:  # a population's shares are already in the case
         columns[found.holds.shares] = [_number(share) for share in found.shares]
     if case.payoffs:
