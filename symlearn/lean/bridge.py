@@ -25,7 +25,7 @@ from symlearn.language.syntax import FORGONE
 from symlearn.lean import Unexportable
 from symlearn.lean.names import member
 from symlearn.lean.notation import RELATIONS, Notation, view
-from symlearn.lean.outline import WHOLE_VECTOR, Definition, Glossary, parts_of
+from symlearn.lean.outline import WHOLE_VECTOR, Definition, Glossary
 from symlearn.lean.script import Script, applied, nested
 from symlearn.lean.spelling import (
     LOOP_HEADS,
@@ -39,6 +39,7 @@ from symlearn.lean.spelling import (
 )
 from symlearn.lean.steps.theorems import Translator
 from symlearn.lean.ties import is_a_tie
+from symlearn.search.parts import parts_of
 
 Given = Mapping[Term, str]  # for each parameter of a definition, the proof that its two spellings are equal
 

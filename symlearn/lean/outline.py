@@ -17,6 +17,7 @@ from symlearn.language.syntax import FORGONE, Node
 from symlearn.lean.names import Names
 from symlearn.lean.spelling import loop_variable
 from symlearn.rules.rule import Rule
+from symlearn.search.parts import parts_of
 
 DEFINED = "defined "  # marks the name of a call, as the kernel's marks do those of variables
 # The kernel passes a whole vector as the sum of its entries. This is the vector of forgone payoffs.
@@ -32,15 +33,6 @@ class Definition(NamedTuple):
 
 def reads_vector(term: Term) -> bool:
     return any(part.op == "apply" and part.value == FORGONE for part in parts_of(term))
-
-
-def parts_of(term: Term) -> set[Term]:
-    found, waiting = {term}, [term]
-    while waiting:
-        new = {*waiting.pop().args} - found
-        found |= new
-        waiting += new
-    return found
 
 
 class Glossary:

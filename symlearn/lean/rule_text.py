@@ -9,12 +9,13 @@ from functools import cached_property
 from symlearn.kernel import reading
 from symlearn.kernel.bandits import Bandit
 from symlearn.kernel.reading import ACTION, PAYOFF, Meaning, Reader, Reading, constant, indicator, joined, vector
-from symlearn.kernel.terms import ONE, TRUE, Term, variable
+from symlearn.kernel.terms import FALSE, ONE, TRUE, Term, variable
 from symlearn.language.syntax import FORGONE
 from symlearn.lean.names import Names, after_a_dot, member, quoted
 from symlearn.lean.notation import ACTIONS, AND, Notation, letters_for
-from symlearn.lean.outline import WHOLE_VECTOR, Definition, Glossary, Outline, at, parts_of
+from symlearn.lean.outline import WHOLE_VECTOR, Definition, Glossary, Outline, at
 from symlearn.prover.subject import Subject
+from symlearn.search.parts import parts_of
 
 WIDTH = 118
 
@@ -40,7 +41,7 @@ def _as_formula(answer: Reading) -> Term:
     """The formula of which the kernel's `indicator` was taken."""
     if answer.value.op == "if":
         return answer.value.args[0]
-    return TRUE if answer.value is ONE else Term("or")
+    return TRUE if answer.value is ONE else FALSE
 
 
 class RuleText:

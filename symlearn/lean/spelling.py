@@ -32,7 +32,7 @@ SIGN_NAMES = {
 SHORT_NUMERALS = {(0, 1): "(zero K)", (1, 1): "(one K)", (-1, 1): "(minusOne K)"}
 LOOP_HEADS = {"sum": "total", "max": "maximum", "all": "every"}
 NEGATED = ("or", "any", "not")  # written as `.not` of their negation
-READS_FORGONE = re.compile(rf"\b{FORGONE}\b(?<!\.{FORGONE})")
+READS_FORGONE = re.compile(rf"\b{FORGONE}\b(?<!\.{FORGONE})")  # the vector u in a Lean text, but not a field s.u
 
 
 class Part(NamedTuple):

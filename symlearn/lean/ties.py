@@ -10,8 +10,8 @@ from symlearn.kernel.reading import OF_THE_RULE
 from symlearn.kernel.terms import Term
 from symlearn.language.syntax import SIGNS
 from symlearn.lean import Unexportable
-from symlearn.lean.outline import parts_of
 from symlearn.lean.rule_text import RuleText
+from symlearn.search.parts import parts_of
 
 EXACT_AT = {"exp": (0,), "log": (1,), "root": (0, 1)}  # the arguments at which the interval is a single point
 CLOSED_FORM = {"sign", "number", "size", "add", "mul", "power", "inverse", "larger", *EXACT_AT}
@@ -45,8 +45,16 @@ def refuse_tied_failure(rule: RuleText, claim: str, point: Point) -> None:
     """Raises where the counterexample needs two irrational numbers to be equal."""
     if not rule.has_irrationals:
         return
-    play = Play(rule.rule, point)
-    # With one action in use, each flow has a factor that is exactly 0, or there is a motion.
-    at_rest = claim == "nash_stationary" and sum(map(sign, play.shares)) > 1 and not any(map(sign, play.f))
-    if at_rest or refutes([rule.rule], claim, point) is not Failure.STRICT:
+    rests_by_a_tie = claim == "nash_stationary" and _is_mixed_and_at_rest(Play(rule.rule, point))
+    if rests_by_a_tie or refutes([rule.rule], claim, point) is not Failure.STRICT:
         raise Unexportable("its counterexample is an exact tie, which intervals around irrational numbers cannot show")
+
+
+def _is_mixed_and_at_rest(play: Play) -> bool:
+    """Whether f is 0 with several actions in use, where irrational flows in and out may have to cancel.
+
+    The core calls a rest point that is not Nash a strict failure, though Lean must show that f = 0 there. With one
+    action in use nothing cancels: no flow leads into it, so f is 0 only if every flow is.
+    """
+    in_use = [share for share in play.shares if sign(share)]
+    return len(in_use) > 1 and not any(map(sign, play.f))

@@ -117,18 +117,23 @@ class _Shape:
         return f"(let atoms : Lean.RArray K := {tree}; {known}identity {ratios[0]} {ratios[1]} (by decide +kernel))"
 
     def _ratio(self, term: Term, equations: Equations) -> str:
-        """As `ratio` in `kernel.algebra`."""
+        """The proof that a term is some ratio of polynomials. It must take the steps of `ratio` in `kernel.algebra`.
+
+        So the left side of an equation is replaced by its right, and an inverse is a division only if its divisor is
+        known not to be 0. What is left is an indeterminate.
+        """
         if term.op == "number":
             top, bottom = term.value
             if bottom == 1:
                 return applied("IsRatio.whole atoms", integer(top))
             return applied("IsRatio.fraction atoms", integer(top), str(bottom), "rfl")
-        if term.rational is not None:
+        if term.rational is not None:  # the kernel works plain arithmetic out before it looks at any equation
             equations = {}
         if term in equations:
             right, proof = equations[term]
             equation = self._assumed(f"Holds (compared Signs.eq {self.text(term)} {self.text(right)})", proof)
             return applied("IsRatio.of_eq", applied("Holds.equal", equation), self._ratio(right, equations))
+        # a − b is a + (−1) b. One short step does for both, unless an equation is about (−1) b itself.
         if (taken := subtracted(term)) and term.args[1] not in equations:
             return applied("IsRatio.minus", self._ratio(term.args[0], equations), self._ratio(taken, equations))
         if term.op in ("add", "mul"):
@@ -140,7 +145,7 @@ class _Shape:
             return applied("IsRatio.power", str(term.value), self._ratio(term.args[0], equations))
         if term.op == "inverse" and 0 not in (divisor := self.signed(term.args[0])).signs:
             return applied("IsRatio.inverse", self._ratio(term.args[0], equations), weakened(divisor, SIGNS["!="]))
-        if term.op == "inverse" and term.rational is not None:
+        if term.op == "inverse" and term.rational is not None:  # 1 / 0, which is 0
             return applied("IsRatio.inverse_zero atoms", self.signed(term.args[0]).proof())
         place = self.indeterminates.setdefault(term, len(self.indeterminates))
         return f"atom{place}"
