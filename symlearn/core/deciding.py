@@ -5,7 +5,6 @@ A domain (see `language/interpreter.py`) that can tell whether x > y needs nothi
 case of a search.
 """
 
-import operator
 from abc import ABC, abstractmethod
 from fractions import Fraction
 from functools import reduce
@@ -16,18 +15,10 @@ from flint import fmpq, fmpq_poly
 from symlearn.core import reals
 from symlearn.errors import InputError
 from symlearn.language.interpreter import Interpreter, Thunk, Undefined, Value
-from symlearn.language.syntax import SIGNS, Node
+from symlearn.language.syntax import COMPARISONS, SIGNS, Node
 
 # Sets of signs, for `holds`: POSITIVE is {1}, and NOT_NEGATIVE is {0, 1}.
 ZERO, POSITIVE, NEGATIVE, NOT_NEGATIVE = (SIGNS[relation] for relation in ("==", ">", "<", ">="))
-COMPARISONS = {
-    "<": operator.lt,
-    "<=": operator.le,
-    "==": operator.eq,
-    "!=": operator.ne,
-    ">=": operator.ge,
-    ">": operator.gt,
-}
 MAX_BITS = 10**6  # of a whole power
 IRRATIONAL_BITS = 64  # what a base that is not rational counts for
 MAX_ROOT = 12  # x^(p/q) is worked out by a root up to this q, and beyond it as exp((p/q) log x)

@@ -4,17 +4,15 @@ These are for closed forms of valid rules. They may drop a pole (0 * (1/x) is 0)
 never passes through them.
 """
 
-import operator
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from symlearn.language.syntax import BINDERS, FALSE, RELATIONS, SIGNS, TRUE, Node, free_names, name, number
+from symlearn.language.syntax import BINDERS, COMPARISONS, FALSE, RELATIONS, SIGNS, TRUE, Node, free_names, name, number
 
 ZERO, ONE, HALF = number(0), number(1), number(Fraction(1, 2))
 UNIT = Fraction(1)
 LONGEST_POWER = 200  # bits: a longer number is easier to read as the power that it is
-ORDER = {"<": operator.lt, "<=": operator.le, "==": operator.eq, "!=": operator.ne, ">=": operator.ge, ">": operator.gt}
 
 
 def size(formula: Node) -> int:
@@ -171,7 +169,7 @@ def compare(relation: str, left: Node, right: Node) -> Node:
     if left == right:
         return truth(0 in SIGNS[relation])
     if left.op == right.op == "number":
-        return truth(ORDER[relation](left.value, right.value))
+        return truth(COMPARISONS[relation](left.value, right.value))
     return Node("compare", (left, right), relation)
 
 

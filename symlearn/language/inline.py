@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from symlearn.language import build
 from symlearn.language.interpreter import Domain, Thunk, Undefined, Value, Vector
-from symlearn.language.syntax import FALSE, TRUE, Node, free_names, index, name, number
+from symlearn.language.syntax import COMPARISONS, FALSE, TRUE, Node, free_names, index, name, number
 
 ACTION_LETTERS, PAYOFF_LETTERS = "jklmqrs", "xyzuw"
 # Numbers and truth values stay plain, which makes a large literal matrix quick to write out.
@@ -98,7 +98,7 @@ class Formulas(Domain[Formula]):
 
     def compare(self, relation: str, left: Formula, right: Formula) -> Formula:
         if not isinstance(left, Written) and not isinstance(right, Written):
-            return build.ORDER[relation](left, right)
+            return COMPARISONS[relation](left, right)
         condition = build.compare(relation, tree(left), tree(right))
         forms = [condition]
         if relation in ("==", "!="):

@@ -24,6 +24,7 @@ root                     rank       a polynomial in t
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -45,6 +46,14 @@ SIGNS: dict[str, frozenset[int]] = {
     ">": frozenset({1}),
 }
 RELATIONS = {signs: relation for relation, signs in SIGNS.items()}
+COMPARISONS = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "==": operator.eq,
+    "!=": operator.ne,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
 GREEK = dict(
     zip(
         "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΦΨΩ",

@@ -9,10 +9,10 @@ import sympy as sp
 from flint import fmpq
 from sympy.core.evalf import PrecisionExhausted
 
-from symlearn.core import deciding
 from symlearn.core.deciding import is_rational
 from symlearn.core.exact import no_such_action
 from symlearn.errors import InputError
+from symlearn.language import syntax
 from symlearn.language.interpreter import Interpreter, Scope, Thunk, Undefined, Value, Vector
 from symlearn.language.syntax import SIGNS, Node, index, number
 from symlearn.sympy_bridge.binders import When
@@ -137,7 +137,7 @@ class Symbolic:
 
     def compare(self, relation: str, left: Value, right: Value) -> Value:
         if is_rational(left) and is_rational(right):
-            return bool(deciding.COMPARISONS[relation](left, right))
+            return bool(syntax.COMPARISONS[relation](left, right))
         gap = left - right
         if _varies(gap):
             return Choice(gap, COMPARISONS.index(relation), 1, 0)
