@@ -1,7 +1,7 @@
 """Reads arguments that may come in many shapes: one value or several, as text or in SymPy."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from os import PathLike
 from typing import Any
 
@@ -26,13 +26,13 @@ def without_sympy(value: Any) -> Any:
     return to_text(value)
 
 
-def as_premise(value: Any) -> Any:
-    """As `without_sympy`, for a condition that says which points are covered."""
+def as_premise(value: Any, defined: Collection[str]) -> Any:
+    """As `without_sympy`, for a condition that says which points are covered, and may use the names `defined`."""
     if not is_sympy(value):
         return value
     from symlearn.sympy_bridge.formulas import premise_text
 
-    return premise_text(value)
+    return premise_text(value, defined)
 
 
 def as_list(values: Any) -> list[Any]:

@@ -43,7 +43,7 @@ def certify(
 
 def _recorded_options(options: Options, rule: Rule) -> dict[str, Any]:
     """The options that were given, as plain JSON, so that `verify` can narrow the rule in the same way."""
-    narrowing = narrowing_in(options)
+    narrowing = narrowing_in(options, rule)
     recorded = {
         "actions": rule.actions if narrowing.actions else None,
         "set": {name: formula_text(value, "set") for name, value in narrowing.values.items()},

@@ -123,7 +123,7 @@ def compare(
         other, renamed = pairs.with_own(other, apart, one)
     # The options may name a parameter of either rule, so they are written in once the two share their parameters.
     one, other = pairs.on_common_ground(one, other)
-    for word in by_parameter(one.parameters, narrowing_in(options).values):
+    for word in by_parameter(one.parameters, narrowing_in(options, one).values):
         if word in (*in_first, *in_second, *renamed.values()):
             raise InputError(f"{word} is fixed in one rule alone, so fix it in the other that way too", "set")
     one, other = pairs.on_common_ground(prepared(one, options), other)

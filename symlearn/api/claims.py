@@ -1,6 +1,6 @@
 """Proves or refutes a condition that the user states, about a rule or about none."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, Unpack
 
@@ -60,7 +60,8 @@ def prove(
     table = _rule_table(base, words(parameters))
     actions, payoffs = (list(map(identifier, words(listed))) for listed in (for_actions, for_payoffs))
     define = as_mapping(define, "define", '{"twice(u)": "2 * u"}')
-    premises = [_condition(premise, "given") for premise in given if premise != ""]
+    defined = _names_in(_heads(define)) | ({*base.definitions, base.model.holds.gain} if base else set())
+    premises = [_condition(premise, "given", defined) for premise in given if premise != ""]
 
     formulas = [claim, *given, *options["assume"]]
     declared = [*as_list(parameters), *as_list(for_actions), *as_list(for_payoffs)]
@@ -101,7 +102,12 @@ def _declared(table: Mapping[str, Any], base: Rule | None, heads: list[str]) -> 
     """The names of the parameters, of the rule's state and definitions, and of these heads."""
     of_the_rule = [*base.state, *base.definitions] if base else []
     typed = [part for head in table["parameters"] for part in head.split(",")] + heads
-    return {*of_the_rule, *(identifier(match[0]) for head in typed if (match := NAME.search(head)))}
+    return {*of_the_rule, *_names_in(typed)}
+
+
+def _names_in(heads: list[str]) -> set[str]:
+    """The name that each head declares, such as `twice` for `twice(u)`."""
+    return {identifier(match[0]) for head in heads if (match := NAME.search(head))}
 
 
 def _free_letters(conditions: list[str], definitions: Mapping[str, str]) -> set[str]:
@@ -152,12 +158,12 @@ def _refuse_another_reading(base: Rule, parameters: list[str]) -> None:
         raise InputError("one of these names is already in use, for a local variable of the rule", "parameters")
 
 
-def _condition(value: Any, key: str) -> str:
+def _condition(value: Any, key: str, defined: Collection[str] = ()) -> str:
     """The text of a condition that was given as text or in SymPy."""
     if isinstance(value, bool):
         raise InputError("Python's == and != give True or False at once: write Eq(a, b) or Ne(a, b), or text", key)
     try:
-        text = as_premise(value) if key == "given" else without_sympy(value)
+        text = as_premise(value, defined) if key == "given" else without_sympy(value)
     except InputError as error:
         raise error.under(key) from None
     if not isinstance(text, str):

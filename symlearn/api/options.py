@@ -36,12 +36,12 @@ class Narrowing(NamedTuple):
     environments: str | None
 
 
-def narrowing_in(options: Options) -> Narrowing:
+def narrowing_in(options: Options, rule: Rule) -> Narrowing:
     values = as_mapping(options.get("set"), "set", '{"a": 1}')
     return Narrowing(
         actions=options.get("actions"),
         values={str(name): without_sympy(value) for name, value in values.items()},
-        assume=[as_premise(assumption) for assumption in as_list(options.get("assume"))],
+        assume=[as_premise(assumption, rule.definitions) for assumption in as_list(options.get("assume"))],
         environments=options.get("environments"),
     )
 
@@ -52,7 +52,7 @@ def prepared(rule: RuleLike, options: Options) -> Rule:
         if key not in Options.__annotations__:
             raise TypeError(f"unexpected argument {key!r}; the options are {', '.join(Options.__annotations__)}")
     loaded = _loaded(rule)
-    narrowing = narrowing_in(options)
+    narrowing = narrowing_in(options, loaded)
     return narrowed(loaded, narrowing.actions, narrowing.values, narrowing.assume, narrowing.environments)
 
 

@@ -5,9 +5,10 @@ silently leave that point out. So the parts are put in an order that reaches it,
 """
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from symlearn.errors import InputError
+from symlearn.language.spellings import spelt
 from symlearn.language.syntax import BINDERS, FUNCTIONS, Node, number
 
 ALWAYS_ACTIONS = (number(1), number(2))  # since n is at least 2
@@ -15,39 +16,44 @@ ALWAYS_ACTIONS = (number(1), number(2))  # since n is at least 2
 
 def in_safe_order(parts: Iterable[Node]) -> tuple[Node, ...]:
     """The parts of an And or an Or, with those that have the fewest ways to be undefined first."""
-    return tuple(sorted(parts, key=lambda part: len(_hazards(part))))
+    return tuple(sorted(parts, key=lambda part: len(_hazards(part, defined=()))))
 
 
-def refuse_hidden_points(premise: Node) -> None:
-    """Raises where one part of a connective may be undefined at a point at which a later part decides it."""
+def refuse_hidden_points(premise: Node, defined: Collection[str]) -> None:
+    """Raises where one part of a connective may be undefined at a point at which a later part decides it.
+
+    `defined` are the names that stand for formulas. Any of those may hide a pole.
+    """
     if premise.op == "and":  # false or undefined, the whole premise does not hold
         for part in premise.args:
-            refuse_hidden_points(part)
+            refuse_hidden_points(part, defined)
         return
     for node in premise.walk():
         for earlier, later in itertools.combinations(node.args, 2) if node.op in ("and", "or") else ():
-            if not _hazards(earlier) <= _always_met(later):
+            if not _hazards(earlier, defined) <= _always_met(later, defined):
                 advice = "write the condition as text, where `and` and `or` are read from left to right"
                 raise InputError(
                     f"And and Or have no order, and {earlier} may be undefined where {later} is not: {advice}"
                 )
 
 
-def _hazards(formula: Node) -> set[Node]:
+def _hazards(formula: Node, defined: Collection[str]) -> set[Node]:
     """The parts of a formula that may make it undefined."""
-    return {hazard for node in formula.walk() if (hazard := _hazard(node))}
+    return {hazard for node in formula.walk() if (hazard := _hazard(node, defined))}
 
 
-def _always_met(formula: Node) -> set[Node]:
+def _always_met(formula: Node, defined: Collection[str]) -> set[Node]:
     """Those of them that no choice, connective or loop can pass by."""
     reached = formula.args[:1] if formula.op in ("if", "and", "or") else formula.args
-    inner = () if formula.op in BINDERS else map(_always_met, reached)
-    return set(filter(None, [_hazard(formula)])).union(*inner)
+    inner = () if formula.op in BINDERS else (_always_met(part, defined) for part in reached)
+    return set(filter(None, [_hazard(formula, defined)])).union(*inner)
 
 
-def _hazard(node: Node) -> Node | None:
+def _hazard(node: Node, defined: Collection[str]) -> Node | None:
     """The operation itself, if it may be undefined though its arguments are not. A quotient counts as 1 / divisor."""
     match node.op, node.args:
+        case "name" | "index", _ if spelt(node.value, defined.__contains__) in defined:
+            is_partial = True
         case "div", (_, bottom):
             return None if bottom.op == "number" and bottom.value else Node("div", (number(1), bottom))
         case "pow", (_, exponent):

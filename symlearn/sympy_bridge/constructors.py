@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import sympy as sp
@@ -62,7 +62,11 @@ def ProtocolRule(*, rate: Any, **keys: Any) -> Rule:
 def _rule(given: dict[str, Any]) -> Rule:
     """The rule whose file has these keys as text, and declares and assumes what their symbols imply."""
     size = _sample_size(given)
-    table = clean_table({key: _as_text(key, value, size) for key, value in given.items() if value is not None})
+    texts = {key: _as_text(key, value, size) for key, value in given.items() if value is not None and key != "assume"}
+    if given.get("assume") is not None:  # it comes last, since how it is read depends on what is defined
+        defined = {split_head(head, "define")[0] for head in clean_table(texts).get("define", ())}
+        texts["assume"] = _as_text("assume", given["assume"], size, defined)
+    table = clean_table(texts)
     declared = {split_head(head, key)[0] for key in ("parameters", "update", "define") for head in table.get(key, ())}
     built_in = {*reserved(table), *(word for word in SAMPLED if size and word not in declared)}
     parameters = list(table.get("parameters", []))
@@ -91,10 +95,10 @@ def _sample_size(given: Mapping[str, Any]) -> int:
     return whole_number(to_text(given["samples"]), "samples", 0, input_limits.SAMPLES)
 
 
-def _as_text(key: str, value: Any, sample_size: int) -> Any:
+def _as_text(key: str, value: Any, sample_size: int, defined: Collection[str] = ()) -> Any:
     """An argument as a rule file would have it under this key."""
     try:
-        text = _converted(key, value, sample_size)
+        text = _converted(key, value, sample_size, defined)
         for expression in expressions_in(value) if sample_size else ():
             refuse_mixed_limits(expression, frozenset({symbols.s}))
     except InputError as error:
@@ -102,9 +106,9 @@ def _as_text(key: str, value: Any, sample_size: int) -> Any:
     return text
 
 
-def _converted(key: str, value: Any, sample_size: int) -> Any:
+def _converted(key: str, value: Any, sample_size: int, defined: Collection[str]) -> Any:
     if key in ("assume", "parameters"):
-        return _list_of_texts(value, sample_size)
+        return _list_of_texts(value, sample_size, defined)
     if key == "sigma" and isinstance(value, sp.MatrixBase):
         return to_text(list(value))  # a row or a column, as a flat list
     if isinstance(value, Mapping):
@@ -112,7 +116,7 @@ def _converted(key: str, value: Any, sample_size: int) -> Any:
     return to_text(value, sample_size)
 
 
-def _list_of_texts(value: object, sample_size: int) -> list[Any]:
+def _list_of_texts(value: object, sample_size: int, defined: Collection[str]) -> list[Any]:
     """One expression or several, as a list. A condition that SymPy has already found true is dropped."""
     if isinstance(value, set):
         entries = sorted(value, key=str)
@@ -122,7 +126,7 @@ def _list_of_texts(value: object, sample_size: int) -> list[Any]:
         entries = [value]
     if any(isinstance(entry, bool) for entry in entries):
         raise InputError("Python's == and != give True or False at once: write Eq(a, b) or Ne(a, b)")
-    return [premise_text(entry, sample_size) for entry in entries if entry is not sp.true]
+    return [premise_text(entry, defined, sample_size) for entry in entries if entry is not sp.true]
 
 
 def _built_in_assumption(word: str, kind: str, table: Mapping[str, Any]) -> list[str]:

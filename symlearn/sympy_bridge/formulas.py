@@ -1,7 +1,7 @@
 """From SymPy expressions to formulas."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -52,11 +52,11 @@ def to_text(value: Any, sample_size: int = 0) -> Any:
         raise InputError(f"nested more than {input_limits.NESTING} deep") from None
 
 
-def premise_text(value: Any, sample_size: int = 0) -> Any:
-    """As `to_text`, for a condition that says which points are covered."""
+def premise_text(value: Any, defined: Collection[str], sample_size: int = 0) -> Any:
+    """As `to_text`, for a condition that says which points are covered. `defined` are the names of the definitions."""
     text = to_text(value, sample_size)
     if isinstance(value, sp.Basic):
-        refuse_hidden_points(to_tree(value))
+        refuse_hidden_points(to_tree(value), defined)
     return text
 
 

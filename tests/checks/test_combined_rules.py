@@ -48,6 +48,19 @@ def test_a_premise_that_has_no_safe_order_is_refused():
     sl.LearningRule(B=a * b, assume=[sp.And(1 / a > 2, 1 / b > 2), sp.Or(1 / a > 3, 2 / a < 5)])
 
 
+def test_a_pole_that_a_definition_hides_drops_no_point():
+    define, either = {"rate": "1 / a"}, sp.Or(sp.Symbol("rate") > 2, sp.Eq(a * (a - 1), 0), evaluate=False)
+    rule = sl.LearningRule(B=a, define=define)
+    for call in (
+        lambda: sl.LearningRule(B=a, define=define, assume=either),
+        lambda: sl.check(rule, assume=either),
+        lambda: sl.prove(sp.Ne(a, 0), rule, given=either),
+        lambda: sl.prove(sp.Ne(a, 0), define=define, given=either),
+    ):
+        with pytest.raises(InputError, match="no order"):
+            call()
+
+
 @pytest.mark.parametrize(("free", "bound", "declared"), [("l", "ℓ", "l"), ("α", "alpha", "alpha"), ("_t", "_t", "_t")])
 def test_a_loop_captures_no_symbol_that_is_spelt_like_its_variable(free, bound, declared):
     variable = sp.Symbol(bound, integer=True)
