@@ -27,6 +27,7 @@ FLAT_POLISHED = 1e-18
 FLAT_SETTLED = 1e-60  # of f too, since steps are also short where they only creep along a kink
 FLAT_RADIUS = 1e-15  # a step covers about an m-th of the distance, so this has room for any likely order
 FLAT_DENOMINATOR = 10**6
+PATIENCE = 10  # steps in which f must halve. To reach FLAT_SETTLED within STEPS, it must halve at each on average
 MOST_DOUBLINGS = 5  # of one step
 MOST_SHRINKING = 10  # a step divides a share by at most this, and so keeps it positive
 
@@ -93,7 +94,8 @@ def flat_root(f: Formulas, start: Array, directions: Array, units: Array) -> Poi
     if values is None:
         return None
     exact = as_rational(f, list(map(_as_fraction, values)), FLAT_DENOMINATOR, FLAT_RADIUS)
-    return exact or Point(tuple(arb(value, FLAT_RADIUS) if value > FLAT_RADIUS else fmpq(0) for value in values))
+    point = exact or Point(tuple(arb(value, FLAT_RADIUS) if value > FLAT_RADIUS else fmpq(0) for value in values))
+    return point if is_at_rest(f, point) else None  # f may tend to 0 at a jump, and not be 0 there
 
 
 class _Descent:
@@ -104,11 +106,15 @@ class _Descent:
         self.directions = directions[:, directions.any(axis=0)].tolist()
 
     def end(self, values: list[arb]) -> list[arb] | None:
+        sizes: list[arb] = []  # of f, at each step
         for _ in range(STEPS):
             residual = self._residual(values)
             step = self._step(values, residual)
-            if max(map(abs, step)) < FLAT_POLISHED and max(map(abs, residual)) < FLAT_SETTLED:
+            sizes.append(max(map(abs, residual)))
+            if max(map(abs, step)) < FLAT_POLISHED and sizes[-1] < FLAT_SETTLED:
                 return values
+            if len(sizes) > PATIENCE and min(sizes[-PATIENCE:]) > min(sizes[:-PATIENCE]) / 2:
+                return None
             values = self._furthest_gain(values, step)
         return None
 

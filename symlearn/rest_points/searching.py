@@ -49,6 +49,7 @@ AROUND = 16  # starts around a point that may be on a continuum, each within abo
 THIN = 0.1  # their ends do not spread in a direction if they do so this much less than in another, as round a bend
 CLOSE_TRIED = 3  # on one face, of the starts that only came close
 MEMBER_ERROR = 1e-9  # given to a point of a continuum: SETTLED, with room for a shallow slope across it
+JUMP = 1e-4  # where f is continuous it changes by less over that error, even if it is as steep as a square root
 SIMPLE_DENOMINATOR = 1000  # of the fractions tried first. A wrong guess costs nothing, since it is checked exactly
 
 
@@ -178,6 +179,8 @@ class Search:
             if found := found or regular_root(self.f, point, inverse) or self._flat(point, used):
                 yield _single(found)
         singular = kept[defects[kept] > 0]
+        singular = singular[_distinct(points[:, singular], np.full(len(singular), APART))]
+        singular = singular[[self._holds_at_ties(points[:, place]) for place in singular]]
         members = np.array(sorted(points[:, singular].T.tolist())).reshape(-1, self.size)
         if self._is_continuum(members, used):
             rough = tuple(map(_member, members.tolist()))
@@ -203,6 +206,14 @@ class Search:
             else:
                 widths = np.linalg.svd(settled - settled.mean(axis=1, keepdims=True), compute_uv=False)
                 yield int((widths > THIN * widths[0]).sum())
+
+    def _holds_at_ties(self, point: Array) -> bool:
+        """Whether f stays small once comparisons that are all but tied count as tied, as it does not at a jump."""
+        try:
+            motion = self.f.at(_member(point.tolist()).values)
+        except ArithmeticError:
+            return False
+        return bool((abs(np.array(list(map(float, motion)))) < JUMP * self.scale[:, 0]).all())
 
     def _is_continuum(self, members: Array, used: Array) -> bool:
         """Whether these singular points, by (point, share), are more than the scatter round a few flat roots."""

@@ -345,3 +345,18 @@ def test_a_search_lists_no_point_that_is_at_rest_only_off_the_simplex():
 def test_a_search_reports_a_continuum_on_a_kink_as_one(rule, twins):
     found = sl.equilibria(rule, [*["exp(-p[2])"] * twins, "2 * p[1]"])
     assert not found.rest_points and max(each.dimension for each in found.continua) == twins - 1
+
+
+def test_a_search_reports_a_continuum_that_ends_at_a_jump_as_one():
+    """Without action 2, the others pay alike just where p₁ ≤ 1/2."""
+    found = sl.equilibria("pairwise-proportional", ["sqrt(p[2])", "exp(-p[1])", "1/4 if p[1] > 1/2 else p[2]"])
+    assert len(found.continua) == 1
+    assert [floats(point.shares)[0] for point in found.rest_points if not floats(point.shares)[1]] == [1]
+
+
+def test_a_search_lists_nothing_at_a_jump_where_the_dynamic_only_tends_to_zero():
+    """All three payoffs tend to 3/4 as p₁ falls to 1/2, but there action 3 pays 1/2."""
+    found = sl.equilibria("smith", ["1 - p[1]^2", "1 - p[1]^2", "3/4 if p[1] > 1/2 else p[1]"])
+    members = [floats(shares) for each in found.continua for part in each.parts for shares in part.points]
+    assert members and not found.rest_points
+    assert max(third for _, _, third in members) < 1e-3
