@@ -90,7 +90,7 @@ class Trials:
             leaves.clear()  # the work starts again if the ring fills up
             budget.last_work = case.ring.work + min(way.most_work, self.budget.work)
             if way.at_once:
-                proof = prove_at_once(start(case), goal)
+                proof = prove_at_once(lambda: start(case), goal)
             else:
                 proof = prove(lambda: start(case), goal, closer, leaves.append)
             return cut(goal, proof, ranges, logic(ranges, *map(assumed, ranges.args)))

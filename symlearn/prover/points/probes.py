@@ -75,7 +75,11 @@ class Tester:
         return self._scope_in(Exact(point.size, point.bandit, self.allowance), point)
 
     def scope_for(self, point: Point, obligation: Obligation | None = None) -> Prepared | None:
-        """The same, and quicker among many actions, but only to run the rule and this obligation."""
+        """The same, and quicker among many actions, but only to run the rule and this obligation.
+
+        `core.pooling` needs the `labels` to name every action that is told apart. For an obligation in the notation
+        that rests on its author, who must do no arithmetic on an action.
+        """
         labels = self.subject.labels if obligation is None else self.subject.labels.joined(obligation.labels)
         # An unknown function, and the vector v of `_at`, have a different value at each action.
         if self.subject.functions or (obligation and (obligation.tree is None or "v" in obligation.reads)):

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import contextlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from symlearn.kernel.laws import branches, equal
 from symlearn.kernel.terms import Term, negation
@@ -17,9 +17,9 @@ from symlearn.search.cases.case import Case, Split
 from symlearn.search.cases.findings import Fact
 from symlearn.search.names import is_named_action
 from symlearn.search.parts import parts_of
-from symlearn.search.proofs import Proof, assumed, discharged, law, logic
+from symlearn.search.proofs import Impossible, Proof, assumed, discharged, law, logic
 from symlearn.search.solver.queries import ask, atoms_in, stated_facts
-from symlearn.search.solver.strategies import PREPROCESSED, SMT
+from symlearn.search.solver.strategies import PREPROCESSED
 
 LONG_CHAIN = 8  # conditions on the same unknowns
 EFFORT = 100 * GLANCE
@@ -33,17 +33,18 @@ def has_long_chains(goal: Term) -> bool:
     return sum(length >= LONG_CHAIN for length in lengths.values()) > 1
 
 
-def prove_at_once(case: Case, goal: Term) -> Proof:
-    """Raises `Stuck` unless the solver finds that the goal cannot be false in the case."""
+def prove_at_once(start: Callable[[], Case], goal: Term) -> Proof:
+    """Raises `Stuck` unless the solver finds that the goal cannot be false in the case that `start` sets up."""
     doubt = negation(goal)
-    facts = [Fact(doubt, assumed(doubt)), *_meanings(case, goal), *stated_facts(case)]
-    for strategy in (PREPROCESSED, SMT):
-        reply = ask(facts, EFFORT, strategy)
-        if reply.proof:
-            return logic(goal, discharged(reply.proof, doubt))
-        if reply.model is not None:
-            break
-    raise Stuck("it has too many branches")
+    try:
+        case = start()
+        facts = [Fact(doubt, assumed(doubt)), *_meanings(case, goal), *stated_facts(case)]
+    except Impossible as impossible:
+        return logic(goal, impossible.proof)
+    reply = ask(facts, EFFORT, PREPROCESSED)
+    if not reply.proof:
+        raise Stuck("it has too many branches")
+    return logic(goal, discharged(reply.proof, doubt))
 
 
 def _meanings(case: Case, goal: Term) -> Iterator[Fact]:
