@@ -38,6 +38,8 @@ FORMULAS = [
     "prod(v[k] - x for k in actions)",
     "prod(1 / (v[k] - x) for k in actions if v[k] < x)",
     "prod(10^9 if x > 0 else 1 for k in actions) / 10^27",
+    "(1e10 if x > 0 else 1) * (1e10 if x > 1 else 1) / 1e20",
+    "(1e20 if x > 0 else 1) / 1e20",
     "v[1 if x < 1 else 3]",
     "v[x + 1] if x == 0 or x == 1 or x == 2 else 0",
     "exp(900 * x) / (exp(900 * x) + 2 * exp(900 * x - 1))",

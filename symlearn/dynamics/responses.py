@@ -4,7 +4,6 @@ A *cell* is one thing that she can observe: a draw of her own, with a sample of 
 """
 
 from functools import cached_property
-from itertools import chain
 from typing import Protocol
 
 import numpy as np
@@ -15,7 +14,7 @@ from symlearn.dynamics.observations import Observations, count_cells, every_samp
 from symlearn.dynamics.players import Player
 from symlearn.dynamics.samples import Samples, count_samples
 from symlearn.dynamics.sizes import ESTIMATE, require_within
-from symlearn.floating.arrays import Array
+from symlearn.floating.arrays import Array, labels
 from symlearn.input_limits import SimulationLimits as limits
 
 
@@ -41,7 +40,8 @@ def in_order(player: Player, seen: Observations, possible: Array | bool = True) 
 
 def _unchecked(player: Player, seen: Observations) -> Array:
     behaviour = player.behaviour(player.start)  # an imitator's response reads no state
-    return player.tabulated(lambda r: behaviour.respond_in_order(*chain(*seen.members), r), seen.shape)
+    draws = [part for played, paid in seen.members for part in (labels(played), paid)]
+    return player.tabulated(lambda r: behaviour.respond_in_order(*draws, r), seen.shape)
 
 
 def _require_distributions(player: Player, seen: Observations, response: Array, remark: str = "") -> None:

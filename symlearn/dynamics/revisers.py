@@ -20,7 +20,7 @@ from symlearn.dynamics.players import Player, State
 from symlearn.dynamics.sampled import Crowd
 from symlearn.dynamics.sizes import require_within
 from symlearn.errors import InputError
-from symlearn.floating.arrays import Array, listing
+from symlearn.floating.arrays import Array, labels, listing
 from symlearn.floating.programs import Program, Recorder
 from symlearn.input_limits import SimulationLimits as limits
 
@@ -134,8 +134,8 @@ def _rates(player: Player, program: Program, shares: Array, opponent: Array) -> 
     means = side.means_against(opponent)
     old, new = _switches(side.size)
     rates = np.zeros((side.size, *shares.shape))
-    inputs = {**player.variables(state), "pi": means, "old action": old[:, None] + 1, "new action": new[:, None] + 1}
-    (rates[old, new],) = program(inputs)
+    switches = {"old action": labels(old[:, None] + 1), "new action": labels(new[:, None] + 1)}
+    (rates[old, new],) = program({**player.variables(state), "pi": means, **switches})
     rates = np.where(shares[:, None] > 0, rates, 0)
     faulty = ~((rates >= -SLACK) & (rates < HUGE))
     if faulty.any():

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from symlearn.dynamics.observations import Observations
 from symlearn.dynamics.players import Player, State
 from symlearn.floating import wide
-from symlearn.floating.arrays import Array
+from symlearn.floating.arrays import Array, labels
 from symlearn.floating.programs import Program, Recorded, Recorder
 from symlearn.rules.behaviour import Behaviour
 
@@ -23,7 +23,7 @@ class Updates:
         """For observations of this shape, in which each variable then ends."""
         inputs = dict(self.player.variables(state))
         for member, (played, paid) in enumerate(seen.members):
-            inputs[f"action {member}"], inputs[f"payoff {member}"] = played, paid
+            inputs[f"action {member}"], inputs[f"payoff {member}"] = labels(played), paid
         if seen.forgone is not None:
             inputs["forgone payoffs"] = seen.forgone
         entries = self._update(inputs)

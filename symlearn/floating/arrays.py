@@ -65,12 +65,34 @@ def or_undefined(side: Thunk[T]) -> T | float:
         return np.nan
 
 
+class Labels(np.ndarray[Any, Any]):
+    """Actions as whole numbers, which are quick to compare. Arithmetic on them is in floats, as integers wrap round."""
+
+    def __add__(self, other: Any) -> Any:
+        return _floats(self) + other
+
+    def __mul__(self, other: Any) -> Any:
+        return _floats(self) * other
+
+    __radd__, __rmul__ = __add__, __mul__
+
+
+def labels(actions: Array) -> Labels:
+    """Actions as a formula may be given them."""
+    return np.asarray(actions).view(Labels)
+
+
+def _either(condition: Array, then: Numbers, otherwise: Numbers) -> Numbers:
+    """A choice between whole numbers is in floats, for the same reason."""
+    return wide.where(condition, *(side * 1.0 if _is_whole(side) else side for side in (then, otherwise)))
+
+
 def choice(condition: Numbers, then: Numbers, otherwise: Numbers) -> Numbers:
     """Between two sides that are worked out already."""
     condition = np.asarray(condition)
     if condition.dtype == bool:
-        return wide.where(condition, then, otherwise)
-    return _spoilt(wide.where(condition == 1, then, otherwise), np.isnan(condition))  # it is 1, 0 or NaN
+        return _either(condition, then, otherwise)
+    return _spoilt(_either(condition == 1, then, otherwise), np.isnan(condition))  # it is 1, 0 or NaN
 
 
 def accumulated(kind: str, terms: Iterable[T]) -> T | float:
@@ -173,7 +195,7 @@ class Arrays:
             return or_undefined(then)
         if not condition.any():
             return or_undefined(otherwise)
-        return wide.where(condition, or_undefined(then), or_undefined(otherwise))
+        return _either(condition, or_undefined(then), or_undefined(otherwise))
 
     def action(self, value: Numbers) -> Numbers:
         if type(value) is int:

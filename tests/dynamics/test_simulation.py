@@ -276,3 +276,19 @@ def test_the_parts_of_a_simulation_have_short_reprs():
     assert repr(history) == "<History of 'Cross': 2 actions, 2 recorded steps, 2 runs kept>"
     assert repr(next(history.series())) == "<Series 'expected' of 2 recorded steps, from (0.5, 0.5) to (0.25, 0.75)>"
     assert len(repr((found.flows, found.flows[0].player, found.game.sides))) < 120
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'kind = "learning"\nB = "{}"',
+        'kind = "imitation"\nswitch = "{}"',
+        'kind = "protocol"\nrate = "{}"',
+    ],
+)
+def test_a_product_of_whole_numbers_does_not_wrap_round(text):
+    def path(formula):
+        return sl.simulate(sl.loads(text.format(formula)), {"bandit": [0.5, 0.2]}, steps=2, runs=0).expected
+
+    assert path("(j + 1) * 1e10 * 1e10 / 4e20") == pytest.approx(path("(j + 1) / 4"))
+    assert path("-j * 1e10 * 1e10 / -4e20") == pytest.approx(path("j / 4"))
