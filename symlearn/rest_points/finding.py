@@ -137,10 +137,9 @@ class _Dynamic:
             return
         divisors, draws = self._formulas(list(self.divisors)), random.Random(0)
         for face in faces:
-            weights = [draws.randint(1, 10**6) if place in face else 0 for place in range(self.ring.size)]
-            shares = [fmpq(weights[place], sum(weights[k] for k in block)) for block in self.blocks for place in block]
+            weights = [fmpq(draws.randint(1, 10**6) if place in face else 0) for place in range(self.ring.size)]
             try:
-                is_divided_by_zero = not all(map(BALLS.sign, divisors.at(shares)))
+                is_divided_by_zero = not all(map(BALLS.sign, divisors.at(self.f.in_proportion(weights))))
             except ArithmeticError:
                 is_divided_by_zero = True
             if is_divided_by_zero:

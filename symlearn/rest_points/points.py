@@ -87,6 +87,10 @@ class Formulas:
         self._shared = {word: Interpreter({}).compile(node) for word, node in shared.items()}
         self._codes = [Interpreter({}).compile(node) for node in rest]
 
+    def in_proportion(self, weights: Sequence[fmpq]) -> list[fmpq]:
+        """The shares that are in proportion to these weights, within each population."""
+        return [weights[place] / sum(weights[k] for k in block) for block in self.blocks for place in block]
+
     def at(self, values: Sequence[Value], domain: Any = BALLS) -> list[Value]:
         """Raises `Undefined` where one of them is. The domain needs no loops, so a `Scalar` will do."""
 

@@ -25,6 +25,7 @@ FLAT_BITS = 2 * BITS
 FLAT_NUDGE = 1e-100  # for derivatives, which so have over 100 of those 240 digits
 FLAT_POLISHED = 1e-18
 FLAT_SETTLED = 1e-60  # of f too, since steps are also short where they only creep along a kink
+FLAT_NOISE = 1e-230  # f is 0 but for rounding
 FLAT_RADIUS = 1e-15  # a step covers about an m-th of the distance, so this has room for any likely order
 FLAT_DENOMINATOR = 10**6
 PATIENCE = 10  # steps in which f must halve. To reach FLAT_SETTLED within STEPS, it must halve at each on average
@@ -123,7 +124,7 @@ class _Descent:
 
     def _step(self, values: list[arb], residual: list[arb]) -> list[arb]:
         damping = _square(residual)
-        if damping == 0:
+        if max(map(abs, residual)) < FLAT_NOISE:  # its slopes may be rounding errors too, and would lead anywhere
             return residual
         rows = []  # the slopes along each direction
         for direction in zip(*self.directions, strict=True):

@@ -11,6 +11,7 @@ The error that is given to an inexact point is an estimate, and no proved bound.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 import numpy as np
 from flint import arb, fmpq
@@ -18,7 +19,7 @@ from flint import arb, fmpq
 from symlearn.floating.arrays import Array, quietly
 from symlearn.floating.programs import Program, Recorder
 from symlearn.floating.wide import in_floats
-from symlearn.rest_points.points import Formulas, Point, is_at_rest
+from symlearn.rest_points.points import BALLS, Formulas, Point, is_at_rest
 from symlearn.rest_points.refining import MOST_SHRINKING, as_rational, flat_root, regular_root
 from symlearn.rest_points.solving import Piece, Support
 
@@ -91,13 +92,24 @@ class Search:
         """Finds the usual size of each population's f, and which shares stay at 0 once they are there."""
         weights = self.random.exponential(size=(self.size, MEASURED_AT))
         sizes = np.nan_to_num(abs(self._motion(self._on_simplex(weights))))
-        self.scale = self._by_share([sizes[block].mean() or 1 for block in self.f.blocks])
+        # An f that is 0 may show as rounding errors in floats, and those are not its size.
+        usual = [0 if self._is_still(block, weights) else sizes[block].mean() for block in self.f.blocks]
+        self.scale = self._by_share([size or 1 for size in usual])
         inflows = np.empty(self.size)  # the most that flows to each share while it is 0
         for share in range(self.size):
             without_it = self._on_simplex(weights * (np.arange(self.size) != share)[:, None])
             inflows[share] = np.nan_to_num(abs(self._motion(without_it)[share])).max()
         most_inflow = self._by_share([inflows[block].max() for block in self.f.blocks])
         self.stays_out = most_inflow < SETTLED * self.scale
+
+    def _is_still(self, block: range, weights: Array) -> bool:
+        """Whether this population's f is 0, in many digits, at the shares that each column of weights gives."""
+        for column in weights.T.tolist():
+            with suppress(ArithmeticError):
+                motion = self.f.at(self.f.in_proportion([fmpq(*weight.as_integer_ratio()) for weight in column]))
+                if any(BALLS.sign(motion[place]) for place in block):
+                    return False
+        return True
 
     def _by_share(self, by_population: Sequence[float]) -> Array:
         """A column that has each population's value at each of its shares."""
@@ -184,7 +196,10 @@ class Search:
         members = np.array(sorted(points[:, singular].T.tolist())).reshape(-1, self.size)
         if self._is_continuum(members, used):
             rough = tuple(map(_member, members.tolist()))
-            yield Piece(face, int(np.median(defects[singular])), rough)
+            # A direction in which f is flat, but not 0, is a defect and no dimension.
+            spreads = list(self._spreads(_several_of(members).T, used))
+            dimension = min(np.median(defects[singular]), max(1, np.median(spreads)))
+            yield Piece(face, int(dimension), rough)
             return
         while len(members):
             if found := self._flat(members[0], used):
@@ -204,7 +219,9 @@ class Search:
             if len(_distinct(settled, np.full(settled.shape[1], APART))) < SEVERAL:
                 yield 0
             else:
-                widths = np.linalg.svd(settled - settled.mean(axis=1, keepdims=True), compute_uv=False)
+                centre = settled.mean(axis=1, keepdims=True)
+                # The starts moved in proportion to each share. But a tiny share's scatter must not count as a spread.
+                widths = np.linalg.svd((settled - centre) / (centre + EXTENT), compute_uv=False)
                 yield int((widths > THIN * widths[0]).sum())
 
     def _holds_at_ties(self, point: Array) -> bool:
@@ -219,8 +236,7 @@ class Search:
         """Whether these singular points, by (point, share), are more than the scatter round a few flat roots."""
         if len(members) < SEVERAL or np.ptp(members, axis=0).max() <= EXTENT:
             return False
-        tried = members[np.linspace(0, len(members) - 1, SEVERAL).astype(int)]
-        ends = np.array([found.floats for point in tried if (found := self._flat(point, used))])
+        ends = np.array([found.floats for point in _several_of(members) if (found := self._flat(point, used))])
         return len(ends) > SEVERAL / 2 and len(_distinct(ends.T, np.full(len(ends), APART / 2))) == len(ends)
 
     def _from_close(self, points: Array, settled: Array, used: Array) -> Iterator[Piece]:
@@ -253,6 +269,11 @@ def _damped_step(residual: Array, directions: Array, slopes: Array) -> Array:
 def _inverse(directions: Array, slopes: Array) -> Array:
     """The matrix from a residual to Newton's step."""
     return directions @ np.linalg.pinv(slopes, NOISE)
+
+
+def _several_of(members: Array) -> Array:
+    """Some rows, evenly spaced."""
+    return members[np.linspace(0, len(members) - 1, SEVERAL).astype(int)]
 
 
 def _single(point: Point) -> Piece:

@@ -360,3 +360,11 @@ def test_a_search_lists_nothing_at_a_jump_where_the_dynamic_only_tends_to_zero()
     members = [floats(shares) for each in found.continua for part in each.parts for shares in part.points]
     assert members and not found.rest_points
     assert max(third for _, _, third in members) < 1e-3
+
+
+def test_a_search_copes_with_a_population_that_never_moves():
+    """Population 2 rests along curves, and f leaves the one at q = (1, 0, 0) with no slope."""
+    game = {"payoffs": ["exp(-p[1])"] * 2, "second": {"payoffs": ["sqrt(q[1])", "1 - p[1]", "q[2]^2"]}}
+    found = sl.equilibria("bnn", game)
+    assert {each.dimension for each in found.continua} == {1}
+    assert not found.rest_points
