@@ -45,18 +45,20 @@ def report_on(
     advice: bool,
     improved: Callable[[Result], Result] = lambda result: result,
     lasting: bool = True,
+    proved: Mapping[str, Result] | None = None,
 ) -> Report:
     """Checks a prepared rule. Each result passes through `improved` as it arrives.
 
-    Unless properties are named, `lasting` adds whether a step keeps the assumptions on the state.
+    Unless properties are named, `lasting` adds whether a step keeps the assumptions on the state. `proved` has
+    results for this very rule, with their steps alone, which need not be found again.
     """
     named = frozenset(_property_named(rule, name) for name in names(properties))
     # `valid` is always wanted, since every other property presupposes it.
     wanted = [name for name in rule.every_property if name in {"valid", *(named or rule.properties)}]
     if lasting and rule.state and rule.state_assumptions and not named:
         wanted.append("assumptions_last")
-    results: dict[str, Result] = {}
     at_first = Detail.STEPS if detail == Detail.BRANCHES else detail
+    results = dict(proved or {}) if at_first == Detail.STEPS else {}
 
     def unanswered() -> list[str]:
         return [name for name in wanted if name not in results]

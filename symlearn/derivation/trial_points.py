@@ -61,15 +61,18 @@ class TrialPoints:
 
     def plays(self, least: int = 2) -> Iterator[Play]:
         """The rule at each point, with a bandit. They have at least `least` actions."""
-        affordable = itertools.takewhile(lambda size: self._points_at(size) > 0, self.prover.sizes(least))
-        sizes = itertools.islice(affordable, 2 * SIZES)  # with some to spare, since not every size has a start
-        starts = filter(None, map(self._start, sizes))
-        for point in itertools.islice(starts, SIZES):
+        for point in itertools.islice(self.starts(least), SIZES):
             for count in range(self._points_at(point.size)):
                 point = self._uneven(point)
                 if is_covered(self.rule, point):
                     is_plain = count == 1  # an action is out of use, and a large group's payoffs are sure
                     yield Play(self.rule, self._with_bandit(self._with_population(point, is_plain), is_plain))
+
+    def starts(self, least: int = 2) -> Iterator[Point]:
+        """Plain parameters and a plain state, at each of the first few sizes that the budget allows."""
+        affordable = itertools.takewhile(lambda size: self._points_at(size) > 0, self.prover.sizes(least))
+        sizes = itertools.islice(affordable, 2 * SIZES)  # with some to spare, since not every size has a start
+        return filter(None, map(self._start, sizes))
 
     def _points_at(self, size: int) -> int:
         """How many points of this size the budget allows."""
@@ -85,7 +88,7 @@ class TrialPoints:
 
     def _uneven(self, point: Point) -> Point:
         """Each variable in turn takes an uneven value, if the assumptions allow: plain ones hide mistakes."""
-        for words in self._turns():
+        for words in self.turns():
             for _ in range(GUESSES):
                 candidate = replace(point, variables={**point.variables, **self._guesses(words, point.size)})
                 if is_covered(self.rule, candidate):
@@ -93,7 +96,7 @@ class TrialPoints:
                     break
         return point
 
-    def _turns(self) -> list[list[str]]:
+    def turns(self) -> list[list[str]]:
         """The variables that change together. Every turn tests all the assumptions, so many parameters share a few."""
         words = [word for word in self.prover.subject.variables if word not in self.fixed]
         parameters = [word for word in words if word in self.rule.parameters]

@@ -64,13 +64,3 @@ class Derivation(NoTruthValue, Displayed):
     def __repr__(self) -> str:
         warning = "" if self.valid == "proved" else f", valid: {self.valid}"
         return f"<Derivation of {', '.join(self.forms)} for {self.rule.name!r}{warning}>"
-
-
-@dataclass(frozen=True)
-class Truncation:
-    """What `limit` finds before it checks the first-order rule. The fields are those of a `Limit`."""
-
-    rule: Rule
-    dropped: int | None
-    dropped_exactly: bool
-    motion: Derivation | None = None

@@ -182,6 +182,17 @@ class Comparison(Verdicts):
 
 
 @dataclass(frozen=True)
+class Truncation:
+    """What `limit` finds before it checks the first-order rule. The first fields are those of a `Limit`."""
+
+    rule: Rule
+    dropped: int | None
+    dropped_exactly: bool
+    motion: Derivation | None = None
+    proved: Mapping[str, Result] = field(default_factory=dict)  # of that very rule, while its bound was sought
+
+
+@dataclass(frozen=True)
 class Limit(NoTruthValue, Displayed):
     """A rule to first order in a small parameter."""
 

@@ -15,8 +15,8 @@ from symlearn.errors import InvalidCertificate
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.cases import Case, Evaluation
-from symlearn.records.derivations import Derivation, Truncation
-from symlearn.records.results import Result, Verdict, Verification
+from symlearn.records.derivations import Derivation
+from symlearn.records.results import Result, Truncation, Verdict, Verification
 from symlearn.records.steps import Detail, Step
 from symlearn.rules.rule import Rule
 from symlearn.run.checking import Check

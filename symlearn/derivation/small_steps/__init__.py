@@ -10,6 +10,6 @@ which is again a rule, and can be checked like any other. `first_order` leads th
 5. `rule_file` writes those as a new rule, with the help of `todays_strategy` and `declarations`.
 6. The kernel has no series, so that rule is not proved right: `cross_check` compares the two rules in the core.
 
-`mean_dynamic` then derives f and the gain from it, and `bounds` says how small the parameter must be. `truncating` puts
-the three together.
+`mean_dynamic` then derives f and the gain from it, and `bounds` says how small the parameter must be, with the help of
+`extremes`. `truncating` puts the three together.
 """

@@ -11,13 +11,18 @@ parameter for its ends, which leaves no vector of means out, and the ladder boun
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import partial
-from typing import Any
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 
 from symlearn.checks.verdicts import verdicts
+from symlearn.core.point import Point
 from symlearn.derivation.inlining import symbols_of
+from symlearn.derivation.small_steps.extremes import invalid_points
+from symlearn.derivation.trial_points import is_covered
 from symlearn.errors import InputError
 from symlearn.language.inline import Formulas, fresh, tree
 from symlearn.language.interpreter import Value
@@ -26,34 +31,110 @@ from symlearn.language.syntax import LOOPS, Node, free_names
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
-from symlearn.records.results import Verdict
+from symlearn.records.results import Result, Verdict
 from symlearn.rules.behaviour import Behaviour
 from symlearn.rules.reading import read_rule
 from symlearn.rules.rule import Rule
 
 LADDER = ("1", "1/2", "1/4", "1/10", "1/100", "1/10000")
 PATIENCE_FOR_A_BOUND = 0.3  # to prove the rule valid under one bound in terms of other variables
+HASTE = 4  # by which other patience is divided
+Results = Mapping[str, Result]
 
 
-def small_enough(table: dict[str, Any], small: str, patience: float) -> Iterator[Rule]:
+class Bounded(NamedTuple):
+    """A first-order rule with a bound on its parameter, and what has been proved of just that rule on the way."""
+
+    rule: Rule
+    proved: Results
+
+
+class _Judged(NamedTuple):
+    rule: Rule
+    results: Results
+
+
+def small_enough(table: dict[str, Any], small: str, patience: float) -> Iterator[Bounded]:
     """Yields the rule with the ladder's smallest bound on the parameter, and then with a better one if that is found.
 
     The better one is the largest that leaves the verdicts as they are, or else one that depends on other variables.
     """
-    smallest = _assuming(table, _at_most(small, LADDER[-1]))
+    smallest, bounds = _assuming(table, _at_most(small, LADDER[-1])), _Bounds(table, small, patience)
     try:
-        yield _without_implied(smallest, small, patience)
-        better = _by_the_ladder(table, small, patience)
+        yield Bounded(_without_implied(smallest, small, patience), {})
+        better = bounds.by_the_ladder(small)
     except InputError:
         raise InputError(f"the assumptions do not let {small} be small and positive", "small") from None
     if better is None and not smallest.model.environments.bounded:
         better = _small_for_the_means(table, smallest, small, patience)
-    if better is not None:
-        yield _without_implied(better, small, patience)
-        return
-    pointwise = _small_for_the_state(table, smallest, small, patience)
-    if pointwise:
-        yield _without_implied(pointwise, small, patience)
+    if better := better or bounds.for_the_state(smallest):
+        yield better
+
+
+@dataclass(frozen=True)
+class _Bounds:
+    """Tries bounds on the parameter of one rule file. Each is judged in the very rule that would be offered."""
+
+    table: dict[str, Any]
+    small: str
+    patience: float
+
+    @cached_property
+    def _invalid_points(self) -> list[Point]:
+        return invalid_points(_hurried(_assuming(self.table), self.patience), self.small)
+
+    def _is_plainly_invalid(self, rule: Rule) -> bool:
+        return any(is_covered(rule, point) for point in self._invalid_points)
+
+    def by_the_ladder(self, quantity: str) -> Bounded | None:
+        """The largest bound on a quantity that gives the verdicts of the smallest, if the rule is valid there."""
+        bounds = [_at_most(quantity, bound) for bound in LADDER]
+        smallest = _assuming(self.table, bounds[-1])
+        if self._is_plainly_invalid(smallest):
+            return None
+        # The largest bound mostly serves, so it is judged first. What is proved under it holds under a smaller one.
+        largest = self._judged(bounds[0])
+        wanted = _outcome(smallest, self.patience, known=_proved(largest.results))
+        if wanted["valid"].verdict != Verdict.PROVED:
+            return None
+        candidates = itertools.chain([largest], map(self._judged, bounds[1:-1]))
+        serving = (each for each in candidates if _verdicts_of(each.results) == _verdicts_of(wanted))
+        rule, results = next(serving, None) or _Judged(self._under(bounds[-1]), {})
+        return Bounded(rule, _proved(results))
+
+    def _judged(self, bound: str) -> _Judged:
+        rule = self._under(bound)
+        return _Judged(rule, _outcome(rule, self.patience))
+
+    def _under(self, bound: str) -> Rule:
+        """The rule under a bound, which is left unsaid if the rule's own assumptions imply it."""
+        unbounded = _assuming(self.table)
+        is_implied = _is_implied(unbounded, parse(bound), self.patience)
+        return _without_implied(unbounded if is_implied else _assuming(self.table, bound), self.small, self.patience)
+
+    def for_the_state(self, rule: Rule) -> Bounded | None:
+        """Where no one bound serves, how small is small enough depends on the other parameters, or on the state."""
+        table, small = self.table, self.small
+        for bound in _relative_bounds(rule, small):
+            if found := self._if_valid(_assuming(table, f"{small} > 0", bound), PATIENCE_FOR_A_BOUND):
+                return found
+        # The last resort is to assume that no probability is negative.
+        if not rule.model.observes.is_own_draw:
+            return None
+        remark = f"{small} is taken so small, for today's state, that no probability becomes negative."
+        description = f"{table.get('description', '')} {remark}".strip()
+        assumptions = [*table["assume"], *map(str, _no_negative_response(rule))]
+        candidate = _assuming(table | {"description": description, "assume": assumptions}, f"{small} > 0")
+        return self._if_valid(candidate, self.patience / HASTE)
+
+    def _if_valid(self, candidate: Rule, patience: float) -> Bounded | None:
+        if self._is_plainly_invalid(candidate):
+            return None
+        with suppress(InputError):  # a bound may leave nothing in scope
+            rule = _without_implied(candidate, self.small, self.patience)
+            if proved := _proved(dict(verdicts(Prover(Subject((rule,)), patience), ["valid"], shrunk=False))):
+                return Bounded(rule, proved)
+        return None
 
 
 def _without_implied(rule: Rule, small: str, patience: float) -> Rule:
@@ -64,7 +145,7 @@ def _without_implied(rule: Rule, small: str, patience: float) -> Rule:
         bounds = [each for each in others if small in free_names(each) and each.op not in LOOPS]
         if free_names(assumption) == {small} and bounds:
             fewer = read_rule({**rule.table, "assume": list(map(str, others))})
-            if _hurried(fewer, patience).prove(Obligation("it is already assumed", assumption)):
+            if _is_implied(fewer, assumption, patience):
                 rule = fewer
     return rule
 
@@ -74,61 +155,38 @@ def _at_most(quantity: str, bound: str) -> str:
 
 
 def _hurried(rule: Rule, patience: float) -> Prover:
-    return Prover(Subject((rule,)), patience / 4)
+    return Prover(Subject((rule,)), patience / HASTE)
 
 
-def _outcome(rule: Rule, patience: float) -> dict[str, Verdict]:
-    found = verdicts(_hurried(rule, patience), rule.model.holds.properties, shrunk=False)
-    return {word: result.verdict for word, result in found}
+def _is_implied(rule: Rule, assumption: Node, patience: float) -> bool:
+    prover, obligation = _hurried(rule, patience), Obligation("it is already assumed", assumption)
+    return prover.look(obligation) is None and prover.prove(obligation) is not None
 
 
-def _by_the_ladder(table: dict[str, Any], quantity: str, patience: float) -> Rule | None:
-    """The rule with the largest bound on a quantity that gives the verdicts of the smallest, if it is valid there."""
-    bounds = [_at_most(quantity, bound) for bound in LADDER]
-    wanted = _outcome(_assuming(table, bounds[-1]), patience)
-    if wanted["valid"] != Verdict.PROVED:
-        return None
-    largest = next(bound for bound in bounds if _outcome(_assuming(table, bound), patience) == wanted)
-    unbounded = _assuming(table)
-    is_implied = _hurried(unbounded, patience).prove(Obligation("it is already assumed", parse(largest)))
-    return unbounded if is_implied else _assuming(table, largest)
+def _outcome(rule: Rule, patience: float, known: Results | None = None) -> Results:
+    return dict(verdicts(_hurried(rule, patience), rule.model.holds.properties, shrunk=False, known=known))
 
 
-def _small_for_the_means(table: dict[str, Any], rule: Rule, small: str, patience: float) -> Rule | None:
+def _verdicts_of(results: Results) -> dict[str, Verdict]:
+    return {word: result.verdict for word, result in results.items()}
+
+
+def _proved(results: Results) -> Results:
+    return {word: result for word, result in results.items() if result.verdict == Verdict.PROVED}
+
+
+def _small_for_the_means(table: dict[str, Any], rule: Rule, small: str, patience: float) -> Bounded | None:
     end = fresh(["M"], [*rule.parameters, *rule.definitions])
     in_a_range = table | {
         "parameters": [*table["parameters"], end],
         "payoffs": [f"-{end}", end],
         "assume": [f"{end} > 0", *table["assume"]],
     }
-    return _by_the_ladder(in_a_range, f"{small} * {end}", patience)
+    return _Bounds(in_a_range, small, patience).by_the_ladder(f"{small} * {end}")
 
 
 def _assuming(table: dict[str, Any], *assumptions: str) -> Rule:
     return read_rule(table | {"assume": [*assumptions, *table["assume"]]})
-
-
-def _small_for_the_state(table: dict[str, Any], rule: Rule, small: str, patience: float) -> Rule | None:
-    """Where no one bound serves, how small is small enough depends on the other parameters, or on the state."""
-    for bound in _relative_bounds(rule, small):
-        candidate = _assuming(table, f"{small} > 0", bound)
-        if _is_valid(Prover(Subject((candidate,)), PATIENCE_FOR_A_BOUND)):
-            return candidate
-    # The last resort is to assume that no probability is negative.
-    if not rule.model.observes.is_own_draw:
-        return None
-    remark = f"{small} is taken so small, for today's state, that no probability becomes negative."
-    description = f"{table.get('description', '')} {remark}".strip()
-    assumptions = [*table["assume"], *map(str, _no_negative_response(rule))]
-    candidate = _assuming(table | {"description": description, "assume": assumptions}, f"{small} > 0")
-    return candidate if _is_valid(_hurried(candidate, patience)) else None
-
-
-def _is_valid(prover: Prover) -> bool:
-    with suppress(InputError):  # a bound may leave nothing in scope
-        _, validity = next(verdicts(prover, ["valid"], shrunk=False))
-        return validity.verdict == Verdict.PROVED
-    return False
 
 
 def _no_negative_response(rule: Rule) -> list[Node]:

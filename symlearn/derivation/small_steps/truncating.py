@@ -10,7 +10,7 @@ from symlearn.derivation.small_steps.mean_dynamic import mean_dynamic
 from symlearn.errors import TimeLimit
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
-from symlearn.records.derivations import Truncation
+from symlearn.records.results import Truncation
 from symlearn.rules.reading import read_rule
 from symlearn.rules.rule import Rule
 
@@ -19,11 +19,11 @@ def truncations(rule: Rule, small: str, patience: float) -> Iterator[Truncation]
     """Yields better and better answers: the first-order rule, then with its mean dynamic, then with a better bound."""
     table, dropped, exactly, weights = first_order(rule, small, patience)
     bounded = small_enough(table, small, patience)
-    found = Truncation(next(bounded), dropped, exactly)
+    found = Truncation(next(bounded).rule, dropped, exactly)
     yield found
     with suppress(TimeLimit):  # no formula for f could be confirmed
         motion = mean_dynamic(Prover(Subject((rule,)), patience), small, read_rule(table), weights)
         found = replace(found, motion=motion)
         yield found
     for better in bounded:
-        yield replace(found, rule=better)
+        yield replace(found, rule=better.rule, proved=better.proved)
