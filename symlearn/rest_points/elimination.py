@@ -107,8 +107,8 @@ def real_roots(irreducible: fmpz_poly) -> list[Root]:
         value = fmpq_poly(irreducible).roots()[0][0]
         return [Root(value, expression(value))]
     values = sorted(root.real for root, _ in irreducible.complex_roots() if root.imag.is_zero())
-    if degree == 2:
-        return [Root(*pair) for pair in zip(values, quadratic_roots(*coefficients), strict=False)]
+    if degree == 2 and (radicals := quadratic_roots(*coefficients)):
+        return [Root(*pair) for pair in zip(values, radicals, strict=False)]
     written = sp.Add(*(coefficient * sp.Symbol("t") ** power for power, coefficient in enumerate(coefficients)))
     return [
         Root(value, sp.Function("root")(written, rank) if degree <= WRITTEN_DEGREE else None)
@@ -117,7 +117,10 @@ def real_roots(irreducible: fmpz_poly) -> list[Root]:
 
 
 def quadratic_roots(constant: Value, linear: Value, leading: Value) -> list[sp.Expr]:
-    """The smaller first, if they are real."""
+    """The smaller first, if they are real. There are none if SymPy cannot write them."""
     centre = -expression(linear) / (2 * expression(leading))
-    reach = sp.sqrt(sp.expand(centre**2 - expression(constant) / expression(leading)))
+    try:
+        reach = sp.sqrt(sp.expand(centre**2 - expression(constant) / expression(leading)))
+    except ValueError:  # SymPy 1.14 raises it for some products of two large numbers that are close together
+        return []
     return [centre - reach, centre + reach]

@@ -368,3 +368,10 @@ def test_a_search_copes_with_a_population_that_never_moves():
     found = sl.equilibria("bnn", game)
     assert {each.dimension for each in found.continua} == {1}
     assert not found.rest_points
+
+
+def test_a_square_root_of_a_large_number_is_exact():
+    """SymPy 1.14 fails to take the root of this product."""
+    found = sl.equilibria("smith", ["499999999997 * 499999999999 / 10^24", "p[1]^2"])
+    (point,) = (point for point in found.rest_points if floats(point.shares)[1])
+    assert point.is_exact and floats(point.shares)[0] == pytest.approx(0.499999999998, abs=1e-15)
