@@ -98,7 +98,7 @@ def outermost(ring: Ring, group: Sequence[Piece]) -> Iterator[Piece]:
         if piece.corners and other.corners:  # both are convex
             return True
         try:
-            return not _breaks(ring, piece, other.closure)
+            return not _breaks(ring, piece, [each for each in other.closure if each not in piece.closure])
         except Unsolved:
             return False
 
