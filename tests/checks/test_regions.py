@@ -4,11 +4,17 @@ import math
 from fractions import Fraction
 
 import pytest
+from flint import fmpq
 
 import symlearn as sl
+from symlearn.checks.learning.validity import on_responses, shape_of
 from symlearn.checks.regions import answers
 from symlearn.checks.regions.failures import Failures
 from symlearn.checks.regions.intervals import EVERYTHING, Interval
+from symlearn.checks.regions.line import Line
+from symlearn.prover.strategy import Prover
+from symlearn.prover.subject import Subject
+from symlearn.rules.reading import read_rule
 
 
 @pytest.mark.parametrize(
@@ -63,3 +69,26 @@ def test_a_region_of_two_samples_with_labels(claim, expected):
     found = sl.region(sl.loads(f'kind = "imitation"\nsamples = 2\nparameters = ["a"]\nswitch = "{switch}"'), "a", claim)
     assert list(map(str, found.holds_on)) == [expected]
     assert not found.unknown_on
+
+
+@pytest.mark.parametrize("step", ["a * sigma[n]", "a * sigma[j + 2] if j + 2 <= n else 0"])
+def test_an_entry_at_a_computed_subscript_is_not_taken_for_a_free_number(step):
+    """Each is valid up to a = 1, since the entry is below 1 though its action has no name."""
+    rule = read_rule({"kind": "learning", "parameters": ["a"], "assume": ["0 < a <= 2"], "B": step, "actions": 14})
+    for found in answers.regions(rule, "a", "valid", 1, persist=False):
+        kept = [(Fraction(str(each.low)), Fraction(str(each.high))) for each in (*found.holds_on, *found.unknown_on)]
+        assert sum(min(high, 1) - min(low, 1) for low, high in kept) == 1
+    assert found.holds_on
+
+
+def test_an_equation_for_an_entry_with_no_name_is_not_forgotten():
+    """With the last action at 1/2, every other is below 1/2, so no value up to 2 may be ruled out."""
+    keys = {"B": "a * sigma[1]", "actions": 14, "assume": ["sigma[n] == 1/2"]}
+    failures = Failures(Prover(Subject((read_rule({"kind": "learning", "parameters": ["a"], **keys}),)), 1), Line("a"))
+    not_negative = on_responses(shape_of(failures.subject)).not_negative.obligation
+    assert fmpq(3, 2) not in failures.anywhere(not_negative, 14, EVERYTHING)
+
+
+def test_the_best_member_is_found_where_the_parameter_is_the_letter_of_a_root():
+    found = sl.region(sl.LearningRule(B="t^5 - t", parameters=["t"], assume=["t > 0"]), "t", "monotone", best=True)
+    assert found.best.member == {"t": "root(t^5 - t - 1, 1)"}

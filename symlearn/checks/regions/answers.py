@@ -15,8 +15,7 @@ from symlearn.checks.regions.spaces import P, Space
 from symlearn.checks.regions.sweep import Swept, sweep
 from symlearn.checks.regions.writing import written_intervals
 from symlearn.core.reals import Unsure
-from symlearn.language import build
-from symlearn.language.syntax import FALSE, name
+from symlearn.language.syntax import FALSE
 from symlearn.records.regions import Best, JointRegion, Region
 from symlearn.records.scopes import scope_text
 from symlearn.rules import pairs
@@ -63,6 +62,6 @@ def _findings(
 
 def _with_rival(rule: Rule, space: Space[V, P], region: V) -> tuple[Rule, Rule]:
     """The rule and its rival. They share the parameters that are not varied."""
-    rival, names = pairs.with_own(rule, space.parameters, rule)
-    is_member = build.substitute(space.condition(region), {name(old): name(new) for old, new in names.items()})
-    return pairs.on_common_ground(rule, narrowed(rival, assume=[str(is_member)]))
+    any_member = narrowed(rule, assume=[str(space.condition(region))])
+    rival, _names = pairs.with_own(any_member, space.parameters, rule)
+    return pairs.on_common_ground(rule, rival)

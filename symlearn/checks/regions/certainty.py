@@ -54,25 +54,32 @@ def exact_conditions(branches: Branches, branch: Branch) -> Exact | None:
         conditions = [for_large_n(case.ring, condition) for condition in conditions]
     atoms = atoms_in(both(*conditions))
     tied = [atom for atom in atoms if atom.op in ("exp", "log") and branches.is_of_parameters(atom)]
-    is_exact = _rests_on_literals(case) and all(atom in tied or _is_free(atom) for atom in atoms)
+    is_exact = _rests_on_literals(case) and all(atom in tied or _is_free(atom, case) for atom in atoms)
     return Exact(conditions, tied) if is_exact else None
 
 
 def _rests_on_literals(case: Case) -> bool:
     """Whether the case assumes nothing that its literals leave out.
 
-    That might be that an unknown is whole, that some action has a property, or a decision that is not about a sign.
+    That might be that an unknown is whole, that some action has a property, a decision that is not about a sign, or
+    an equation that was solved for an entry that is not free, which then shows in no literal.
     """
+    if any(term.op == "apply" and not _is_free(term, case) for term in case.world.eliminated):
+        return False
     wholes = [formula.args[0] for formula in case.truths if formula.op == "whole"]
     if any(term is not SIZE and term.rational is None for term in wholes):
         return False
     return not case.existentials and all(decision.op == "sign" for decision in case.decisions)
 
 
-def _is_free(atom: Term) -> bool:
-    """Whether it can take any value that the literals allow. Those of a root say which root it is."""
-    if atom.op == "apply":  # σ[1] and σ[2] are independent, but σ[i] might be either
-        return all(argument.rational is not None for argument in atom.args)
+def _is_free(atom: Term, case: Case) -> bool:
+    """Whether it can take any value that the literals allow. Those of a root say which root it is.
+
+    A vector's entry is free only at a named action. With 1 and 2 named, σ[i] might be σ[1], and σ[3] is a part of the
+    sum over the rest, though no literal says so. A computed subscript, as in σ[j + 1] or σ[n], gives such entries.
+    """
+    if atom.op == "apply":
+        return all(argument in case.world.named for argument in atom.args)
     return atom.op in ("variable", "root", "algebraic")
 
 
