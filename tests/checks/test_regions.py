@@ -92,3 +92,16 @@ def test_an_equation_for_an_entry_with_no_name_is_not_forgotten():
 def test_the_best_member_is_found_where_the_parameter_is_the_letter_of_a_root():
     found = sl.region(sl.LearningRule(B="t^5 - t", parameters=["t"], assume=["t > 0"]), "t", "monotone", best=True)
     assert found.best.member == {"t": "root(t^5 - t - 1, 1)"}
+
+
+def test_a_proof_puts_values_in_though_there_are_too_many_actions_to_name():
+    keys = {"rate": "a * max(pi[j] - pi[i], 0)", "actions": 20, "assume": ["a^2 != 1/4", "sqrt(a) < 3"]}
+    found = sl.region(sl.ProtocolRule(parameters=["a"], **keys), "a", "valid")
+    assert (list(map(str, found.holds_on)), found.unknown_on) == (["[0, 1/2)", "(1/2, 9)"], ())
+
+
+def test_a_value_is_not_put_in_where_a_condition_on_the_shares_excludes_it():
+    """The 20 shares sum to 1, so they cannot all be below 1/25."""
+    keys = {"rate": "1", "actions": 20, "assume": ["all(p[k] < a for k in actions)"]}
+    failures = Failures(Prover(Subject((read_rule({"kind": "protocol", "parameters": ["a"], **keys}),)), 1), Line("a"))
+    assert fmpq(1, 25) not in failures.allowed_beside(failures.branches.prover.setting, EVERYTHING)

@@ -19,6 +19,7 @@ from symlearn.checks.regions.branches import Branches, Setup, V
 from symlearn.checks.regions.certainty import unnamed_can_be_filled_in
 from symlearn.checks.regions.spaces import P, Space
 from symlearn.core.deciding import is_rational
+from symlearn.core.point import Point
 from symlearn.kernel.laws import equal
 from symlearn.kernel.statements import Statement
 from symlearn.kernel.terms import SIZE, Term, both, compare, negation, number, substitute
@@ -26,7 +27,7 @@ from symlearn.prover.obligation import Obligation
 from symlearn.prover.plans import MAX_UNROLLED
 from symlearn.prover.points.probes import Probe
 from symlearn.prover.points.sampling import pattern_of, patterns
-from symlearn.prover.strategy import Prover
+from symlearn.prover.strategy import NOTHING_IN_SCOPE, Prover
 from symlearn.search.names import action_variable, chance_variable, payoff_variable
 
 
@@ -48,6 +49,20 @@ class Failures(Generic[V, P]):
         return self.space.possible(self.branches, both(*filter(self.branches.is_of_parameters, conditions)))
 
     # With all else held
+
+    def allowed_beside(self, setting: Point, wanted: V) -> V:
+        """Values that the scope allows, where each of its conditions reads these parameters alone or not at all.
+
+        The setting meets the latter, so it stays in scope at any value that meets the former. No action need be
+        named for that, so it serves however many there are.
+        """
+        branches, values = self.branches, setting.variables
+        scope = self.ledger.statement(NOTHING_IN_SCOPE, setting.size, setting.size).scope
+        on_them = both(*(condition for condition in scope if not condition.free.isdisjoint(branches.parameters)))
+        are_rational = all(is_rational(values[name]) for name in self.space.parameters)
+        if not (are_rational and branches.is_of_parameters(on_them)):
+            return self.space.nothing
+        return self.space.forced(branches, on_them, Setup(named=0), values, wanted)
 
     def at_probe(self, obligation: Obligation, probe: Probe, wanted: V) -> V:
         """Values at which the probe still fails."""

@@ -78,7 +78,11 @@ class Widening(Generic[V, P]):
         """Values at which some point meets all the assumptions. There the claim that no point does so fails."""
         setting = proof.prover.setting
         assert setting is not None  # nothing is proved without one
-        return self._failing_values(NOTHING_IN_SCOPE, Probe(setting, {}), wanted, covers_every_size=True)
+        found = self._failing_values(NOTHING_IN_SCOPE, Probe(setting, {}), wanted, covers_every_size=True)
+        if wanted - found:
+            with contextlib.suppress(Unsure):
+                found |= self.failures.allowed_beside(setting, wanted - found)
+        return found
 
     def _failing_values(self, obligation: Obligation, probe: Probe, wanted: V, covers_every_size: bool) -> V:
         """Values at which an obligation certainly fails, by three questions, of which the cheapest comes first."""
