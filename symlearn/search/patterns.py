@@ -186,7 +186,10 @@ class Search:
             _, membership = loops.some_member(case, among)
             return membership
 
-        return cut(goal, proof, member(found, among), self._in_outline(pattern, is_member))
+        try:
+            return cut(goal, proof, member(found, among), self._in_outline(pattern, is_member))
+        except Impossible as impossible:  # the assumptions leave this n out
+            return logic(goal, impossible.proof)
 
     # Worlds
 

@@ -98,3 +98,12 @@ def test_advice_can_bound_a_variable_called_k():
 def test_a_limit_keeps_the_definitions_that_a_pinned_sigma_reads():
     keys = {"parameters": ["a"], "assume": ["0 < a < 1"], "sigma": ["h", "1 - h"], "define": {"h": "1/3"}}
     assert sl.limit(read_rule(LEARNING | keys | {"B": "a / (1 + a)"}), "a").report["valid"].verdict == "proved"
+
+
+def test_a_set_parameter_may_rule_out_small_numbers_of_actions():
+    def checked(assumption):
+        return sl.check(sl.LearningRule(B="1/2", parameters="a", assume=assumption), "monotone", set={"a": 2})
+
+    assert checked("a * n > 20")["monotone"].verdict == "proved"
+    with pytest.raises(InputError, match="contradict"):
+        checked("a * n <= 1")
