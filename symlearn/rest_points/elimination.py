@@ -56,7 +56,10 @@ def _roots_with_constants(ring: Ring, equations: Sequence[Polynomial], place: in
                 roots = acb_poly(dense).roots(tol=1e-70)
             except ValueError:
                 continue
-            return [Root(root.real, None) for root in roots if 0 in root.imag and 0 < root.real < 1]
+            real = [root.real for root in roots if 0 in root.imag]
+            if any(0 in value or 1 in value for value in real):  # it may be inside the face, as exp(−1000) is
+                raise Unsolved
+            return [Root(value, None) for value in real if 0 < value < 1]
     raise Unsolved
 
 

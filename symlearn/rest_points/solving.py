@@ -188,9 +188,12 @@ class _System:
             return
         for roots in found:
             values = {place: root.value for place, root in roots.items()}
+            shares = tuple(value_at(value, values) for value in self.values)
+            # A constant such as exp(−1000) can make a share positive, and yet too small to be told from 0.
+            if any(map(self.ring.has_atoms, equations)) and min(BALLS.sign(shares[k]) for k in self.support) == 0:
+                raise Unsolved
             if all(each.holds_at(values) for each in self.inequalities):
-                point = Point(tuple(value_at(value, values) for value in self.values), self._exact(roots))
-                yield Piece(self.support, 0, (point,))
+                yield Piece(self.support, 0, (Point(shares, self._exact(roots)),))
 
     def _exact(self, roots: Mapping[int, Root]) -> tuple[sp.Expr, ...] | None:
         if any(root.exact is None for root in roots.values()):

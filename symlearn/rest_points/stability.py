@@ -12,6 +12,7 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -279,6 +280,12 @@ def _matched(roots: Sequence[acb], forms: Sequence[sp.Expr]) -> list[Eigenvalue]
     found = []
     for root in roots:
         value = complex(*(float(part) if BALLS.sign(part) else 0 for part in (root.real, root.imag)))
-        form = min(forms, key=lambda form: abs(complex(form) - value), default=None)
+        form = min(forms, key=partial(_distance, root), default=None)
         found.append(Eigenvalue(value, BALLS.sign(root.real), form))
     return found
+
+
+def _distance(root: acb, form: sp.Expr) -> arb:
+    """It is no float, since an eigenvalue may be beyond their range."""
+    real, imaginary = (arb(str(part)) for part in form.evalf().as_real_imag())
+    return abs(acb(real, imaginary) - root).mid()
