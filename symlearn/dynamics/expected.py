@@ -10,7 +10,8 @@ from numpy.random import Generator
 from symlearn.dynamics.games import Game
 from symlearn.dynamics.players import Player, State
 from symlearn.errors import InputError
-from symlearn.floating.arrays import Array, listing
+from symlearn.floating.arrays import Array, listing, quietly
+from symlearn.input_limits import SimulationLimits as limits
 
 
 class Move(NamedTuple):
@@ -50,6 +51,23 @@ def advance(game: Game, flows: Sequence[Flow], states: list[State], random: Gene
     """One step of every population, at the same time."""
     opponents = game.opponents([state.shares for state in states])
     return [flow.step(state, theirs, random) for flow, state, theirs in zip(flows, states, opponents, strict=True)]
+
+
+@quietly
+def arrows_at(
+    game: Game, flows: Sequence[Flow], points: list[Array], random: Generator
+) -> tuple[list[Array], list[Array]]:
+    """Those of the points that the rules' assumptions allow, and the motion at each. All are lists by population."""
+    allowed = np.all([flow.player.assumes(State(shares)) for flow, shares in zip(flows, points, strict=True)], axis=0)
+    points = [shares[:, allowed] for shares in points]
+    if not allowed.any():
+        return points, points
+    motions = []
+    for flow, shares, opponent in zip(flows, points, game.opponents(points), strict=True):
+        at_once = max(1, limits.RESPONSES // flow.width)
+        batches = [slice(first, first + at_once) for first in range(0, shares.shape[1], at_once)]
+        motions.append(np.hstack([flow.arrows(shares[:, batch], opponent[:, batch], random) for batch in batches]))
+    return points, motions
 
 
 def require_defined(tomorrow: Array, state: State) -> None:

@@ -6,12 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from symlearn.dynamics.canvas import BLUE, GREY, INK, ORANGE, Picture, canvas
-from symlearn.dynamics.expected import estimating
+from symlearn.dynamics.expected import arrows_at, estimating
 from symlearn.dynamics.planes import plane_of
-from symlearn.dynamics.players import State
 from symlearn.dynamics.records import Simulation
-from symlearn.floating.arrays import Array, quietly
-from symlearn.input_limits import SimulationLimits as limits
+from symlearn.floating.arrays import Array
 
 GRID = 16  # arrows along a side
 SHOWN_RUNS = 3
@@ -27,7 +25,8 @@ def field(simulation: Simulation) -> Picture:
     if any(rule.updates or rule.model.holds.pinned for rule in rules):
         picture.notes = ("there are no arrows, since this rule's motion is not a function of the shares alone",)
     else:
-        points, motion = _motion_at(simulation, plane.grid(GRID))
+        random = estimating(simulation.settings["seed"])
+        points, motion = arrows_at(simulation.game, simulation.flows, plane.grid(GRID), random)
         _arrows(axes, plane.place(points), plane.place(motion))
     shown = min(SHOWN_RUNS, len(simulation.sampled))
     label = "sampled run" if shown == 1 else "sampled runs"
@@ -39,22 +38,6 @@ def field(simulation: Simulation) -> Picture:
     axes.plot(*path[:, :1], "o", color=INK, markersize=5, label="start")
     picture.key(axes.get_legend_handles_labels()[0], simulation.caption)
     return picture
-
-
-@quietly
-def _motion_at(simulation: Simulation, points: list[Array]) -> tuple[list[Array], list[Array]]:
-    """Those of the points that the rules' assumptions allow, and f at each."""
-    pairs = zip(simulation.flows, points, strict=True)
-    allowed = np.all([flow.player.assumes(State(shares)) for flow, shares in pairs], axis=0)
-    points = [shares[:, allowed] for shares in points]
-    if not allowed.any():
-        return points, points
-    random, motions = estimating(simulation.settings["seed"]), []
-    for flow, shares, opponent in zip(simulation.flows, points, simulation.game.opponents(points), strict=True):
-        at_once = max(1, limits.RESPONSES // flow.width)
-        batches = [slice(first, first + at_once) for first in range(0, shares.shape[1], at_once)]
-        motions.append(np.hstack([flow.arrows(shares[:, batch], opponent[:, batch], random) for batch in batches]))
-    return points, motions
 
 
 def _arrows(axes: Axes, places: Array, motion: Array) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from symlearn.dynamics.distributions import rounded_off
 from symlearn.floating.arrays import Array
 from symlearn.floating.shares import InShares
-from symlearn.records.equilibria import Equilibria
+from symlearn.records.equilibria import Equilibria, Shares
 
 STRIDE = 0.005  # the length of a step, in shares
 STRIDES = 700  # each way from a chosen start; a user's start is followed for three times as many
@@ -21,6 +21,12 @@ Motion = Callable[[Array], Array]  # f, for all populations' shares by (share, p
 
 def _split(shares: Array, sizes: list[int]) -> list[Array]:
     return [shares[end - size : end] for size, end in zip(sizes, accumulate(sizes), strict=True)]
+
+
+def in_arrays(points: Sequence[Shares]) -> list[Array]:
+    """Each population's shares, by (action, point)."""
+    by_population = zip(*points, strict=True)
+    return [np.array([[share.value.real for share in own] for own in each]).T for each in by_population]
 
 
 def motion_of(found: Equilibria, sizes: list[int]) -> Motion:

@@ -33,9 +33,18 @@ class State(NamedTuple):
     memory: Variables = MappingProxyType({})  # what the rule updates. It is in floats for as long as they can hold it
 
 
+class InvalidResponse(InputError):
+    """A response that was worked out in full, and is no distribution; or a negative rate."""
+
+    def __init__(self, rule: str, fault: str) -> None:
+        super().__init__(f"{rule} cannot go on: {fault}")
+        self.rule, self.fault = rule, fault
+        self.args = (rule, fault)  # from which a pickled one is made again
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Player:
-    """A rule on one side of a game. `seating.seated` makes one, and checks that the rule belongs there."""
+    """A rule on one side of a game. `seating.seat` makes one, and checks that the rule belongs there."""
 
     rule: Rule
     side: Side
@@ -102,8 +111,8 @@ class Player:
         """The error for a response that is no distribution."""
         if np.isfinite(response).all():
             fault = f"its response {listing(response)} is not a probability distribution"
-        else:
-            fault = "its response or its state is undefined, or too large for floating point"
+            return InvalidResponse(self.rule.name, f"{where}, {fault}")
+        fault = "its response or its state is undefined, or too large for floating point"
         return InputError(f"{self.rule.name} cannot go on: {where}, {fault}")
 
     def __repr__(self) -> str:

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from symlearn.dynamics.canvas import BLUE, GREY, INK, ORANGE, Picture, canvas, literal, tidy
-from symlearn.dynamics.orbits import CLEARANCE, Motion, Place, motion_of, paths_in_picture
+from symlearn.dynamics.orbits import CLEARANCE, Motion, Place, in_arrays, motion_of, paths_in_picture
 from symlearn.dynamics.planes import plane_of
 from symlearn.errors import InputError
 from symlearn.floating.arrays import Array, quietly
@@ -87,8 +87,7 @@ def _phase_line(axes: Axes, found: Equilibria, motion: Motion) -> Place:
 
 
 def _placed(points: Sequence[Shares], place: Place) -> Array:
-    by_population = zip(*points, strict=True)
-    return place([np.array([[share.value.real for share in own] for own in each]).T for each in by_population])
+    return place(in_arrays(points))
 
 
 def _draw_rest(axes: Axes, found: Equilibria, place: Place) -> list[Line2D]:

@@ -126,7 +126,9 @@ def _rescaled(player: Player, span: _Span, whose: str, notes: list[str]) -> tupl
 
 def mean_payoffs(side: Side, game: Game) -> Array:
     """By (action, the opponent's action); or, where they depend on the shares, by (action, point of a grid)."""
-    return side.paid_at(_grid([each.size for each in game.sides])) if side.written.by_shares else side.means
+    if not side.written.by_shares:
+        return side.means
+    return side.paid_at(grid_of_shares([each.size for each in game.sides]))
 
 
 def _span(side: Side, game: Game, sees_means: bool) -> _Span:
@@ -159,7 +161,7 @@ def _means(written: Payoffs) -> list[Node]:
     return [build.add(*(build.mul(*draw) for draw in lottery)) for row in written.rows for lottery in row]
 
 
-def _grid(sizes: list[int]) -> list[Array]:
+def grid_of_shares(sizes: list[int]) -> list[Array]:
     """Each population's shares at the points of a grid, corners included, by (action, point)."""
     most = GRID_POINTS ** (1 / len(sizes))
     grids = []

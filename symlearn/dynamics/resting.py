@@ -6,6 +6,7 @@ from typing import Unpack
 from symlearn import api
 from symlearn.api import engine
 from symlearn.api.options import deadline_in
+from symlearn.dynamics import validity
 from symlearn.dynamics.game_files import GameLike, load_game
 from symlearn.dynamics.players import Player, files_of, title_of, values_of
 from symlearn.dynamics.seating import seat
@@ -44,7 +45,9 @@ def equilibria(
             _require_motion_in_shares(api.prepared(given, {}))
     notes: list[str] = []
     played, players = seat(written, (rule, against), rescale, options, notes, moves=False)
+    validity.require_valid(played, players, validity.spread_out(played))
     found = engine.last_answer("equilibria", deadline, list(map(_seat, players)))
+    validity.require_valid(played, players, validity.at_rest(found))
     for player in players:
         for assumption in player.state_assumptions:
             notes.append(f"{player.rule.name} assumes {assumption}, but its formula is followed on the whole simplex")

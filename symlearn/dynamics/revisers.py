@@ -16,7 +16,7 @@ from symlearn.dynamics.distributions import SLACK, rounded_off
 from symlearn.dynamics.expected import Flow, Move
 from symlearn.dynamics.games import Game, Settings
 from symlearn.dynamics.head_counts import HeadCounts, first_head_counts
-from symlearn.dynamics.players import Player, State
+from symlearn.dynamics.players import InvalidResponse, Player, State
 from symlearn.dynamics.sampled import Crowd
 from symlearn.dynamics.sizes import require_within
 from symlearn.errors import InputError
@@ -139,14 +139,22 @@ def _rates(player: Player, program: Program, shares: Array, opponent: Array) -> 
     rates = np.where(shares[:, None] > 0, rates, 0)
     faulty = ~((rates >= -SLACK) & (rates < HUGE))
     if faulty.any():
-        for i, j, point in np.argwhere(faulty & player.assumes(state))[:1]:
-            rate = rates[i, j, point]
-            fault = f"is {rate:.6g}, which is negative" if rate < 0 else "is undefined, or too large for floating point"
-            raise InputError(
-                f"{player.rule.name} cannot go on: at p = {listing(shares[:, point])} and pi = "
-                f"{listing(means[:, point])}, its rate from {side.labels[i]} to {side.labels[j]} {fault}"
-            )
+        _refuse_any(player, faulty & player.assumes(state), rates, shares, means)
     return _Revised(np.where(faulty, 0, np.maximum(rates, 0)), int(faulty.sum()))
+
+
+def _refuse_any(player: Player, to_blame: Array, rates: Array, shares: Array, means: Array) -> None:
+    """Refuses a rate that is to blame, if there is one. A negative one comes first, as the surer fault."""
+    if not to_blame.any():
+        return
+    negative = to_blame & (rates < 0)
+    i, j, point = np.argwhere(negative if negative.any() else to_blame)[0]
+    name, actions = player.rule.name, player.side.labels
+    where = f"at p = {listing(shares[:, point])} and pi = {listing(means[:, point])}"
+    its_rate = f"{where}, its rate from {actions[i]} to {actions[j]}"
+    if negative.any():
+        raise InvalidResponse(name, f"{its_rate} is {rates[i, j, point]:.6g}, which is negative")
+    raise InputError(f"{name} cannot go on: {its_rate} is undefined, or too large for floating point")
 
 
 class Populations(HeadCounts):

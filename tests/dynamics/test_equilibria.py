@@ -203,6 +203,51 @@ def test_refusals(rule, game, message):
         sl.equilibria(rule, game)
 
 
+@pytest.mark.parametrize(
+    ("rule", "game"),
+    [
+        (protocol("pi[j] - pi[i]"), STAG_HUNT),
+        (protocol("p[j] - 1/100"), PENNIES),
+        (protocol("1 / p[j] - 11/10"), CYCLE),  # which is undefined on the edges
+        (protocol("exp(1000 * pi[j]) - 2"), STAG_HUNT),  # which is beyond floats at most shares
+        (protocol("-1 if p[j] == p[i] else 1"), STAG_HUNT),
+        (sl.loads('kind = "imitation"\nswitch = "y - x"'), {"payoffs": ["p[1]", "1/2"]}),
+        (
+            sl.loads('kind = "learning"\nown = "sigma[i] + 2*x*(1 - sigma[i])"\nother = "sigma[i] * (1 - 2*x)"'),
+            STAG_HUNT,
+        ),
+    ],
+)
+def test_a_rule_that_is_invalid_at_some_shares_only_is_refused(rule, game):
+    with pytest.raises(sl.InputError, match=r"is not valid in this game: .*(is negative|not a probability)"):
+        sl.equilibria(rule, game)
+
+
+def test_a_rate_that_is_negative_only_at_a_rest_point_is_refused():
+    """The rates are the payoffs 3 and 4, or both are negated, so f is 0 just where the first share is 3/7."""
+    rule = protocol("pi[j] * (-1 if abs(p[i] - p[j]) == 1/7 else 1)")
+    with pytest.raises(sl.InputError, match=r"at p = \(0.428571, 0.571429\).* negative"):
+        sl.equilibria(rule, {"bandit": [3, 4]})
+
+
+def test_a_rate_may_be_negative_in_other_games_or_outside_the_assumptions():
+    assert sl.equilibria(protocol("p[j] * pi[j]"), STAG_HUNT).rest_points
+    assuming = sl.loads('kind = "protocol"\nassume = ["all(p[k] >= 1/4 for k in actions)"]\nrate = "p[j] - 1/4"')
+    assert list(table(sl.equilibria(assuming, STAG_HUNT))) == ["1/2 1/2"]
+
+
+def test_a_rate_beyond_floats_is_not_refused():
+    found = sl.equilibria(protocol("p[j] * exp(1000 * pi[j])"), {"bandit": [1, 0]})
+    assert {key: point.stability for key, point in table(found).items()} == {"1 0": "stable", "0 1": "unstable"}
+    assert exact(table(found)["0 1"].eigenvalues) == [sp.exp(1000) - 1]
+
+
+@pytest.mark.parametrize("payoffs", [[1, 0], [0, 1], [1, 1, 0], [1, 0, 0.5], [0, 1, 1]])
+def test_a_rest_point_with_a_share_too_small_to_tell_from_zero_is_found(payoffs):
+    (point,) = sl.equilibria("logit", {"bandit": payoffs}, set={"eta": "1/1000"}).rest_points
+    assert np.allclose(floats(point.shares), (np.array(payoffs) == 1) / payoffs.count(1))
+
+
 @pytest.mark.parametrize(("if_better", "stability"), [("1", "borderline"), ("pi[j] - pi[i]", "stable")])
 def test_a_jump_at_a_tie_with_no_slope_is_not_stable(if_better, stability):
     """With the jump, f is about 1/2 just above p = 1/2, and about −1/2 just below."""
