@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from symlearn import api
+from symlearn.api.options import timeout_in
 from symlearn.dynamics.game_files import SETTINGS, GameLike, load_game, read_start
 from symlearn.dynamics.games import Game
 from symlearn.dynamics.outputs import picture_output
@@ -166,10 +167,10 @@ def _of_region(region: Region | JointRegion) -> Picture:
 def _of_rule(given: api.RuleLike, claim: str | None, case: Any, options: Any) -> Picture:
     """The saved case, or else a counterexample to the claim."""
     rule = api.prepared(given, options)
-    timeout = {key: value for key, value in options.items() if key == "timeout"}
+    timeout = timeout_in(options)
     if claim is None:
-        return _of_counterexample(api.evaluate(rule, case, **timeout), rule.name)
-    name, result = _result_to_draw(api.check(rule, claim, advice=False, **timeout))
+        return _of_counterexample(api.evaluate(rule, case, timeout=timeout), rule.name)
+    name, result = _result_to_draw(api.check(rule, claim, advice=False, timeout=timeout))
     if result.verdict == Verdict.UNKNOWN:
         raise TimeLimit(f"no counterexample to draw: {name} is unknown ({result.reason})")
     return _of_counterexample(result, f"{rule.name} {LACKS.get(name) or 'is not ' + name.replace('_', ' ')}")

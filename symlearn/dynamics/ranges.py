@@ -45,7 +45,7 @@ class _Span(NamedTuple):
         return f"[{self.values.min():.10g}, {self.values.max():.10g}]"
 
 
-def fitted(player: Player, game: Game, rescale: bool, timeout: api.Options, notes: list[str]) -> Player:
+def fitted(player: Player, game: Game, rescale: bool, timeout: float, notes: list[str]) -> Player:
     """The player, with her side rescaled or her rule's range widened where need be. Refuses if neither is allowed."""
     player = _fitted_to_span(player, game, rescale, timeout, notes)
     if player.side.written.by_shares and player.rule.model.environments.bounded:
@@ -53,7 +53,7 @@ def fitted(player: Player, game: Game, rescale: bool, timeout: api.Options, note
     return player
 
 
-def _fitted_to_span(player: Player, game: Game, rescale: bool, timeout: api.Options, notes: list[str]) -> Player:
+def _fitted_to_span(player: Player, game: Game, rescale: bool, timeout: float, notes: list[str]) -> Player:
     rule, side = player.rule, player.side
     environments, sees_means = rule.model.environments, rule.model.observes.means
     own = _range_of(player)
@@ -198,5 +198,5 @@ def _on_span(player: Player, span: _Span) -> Player:
     return replace(player, rule=replace(read_rule(table), file=rule.file))
 
 
-def _validity(player: Player, timeout: api.Options) -> Verdict:
-    return api.check(player.with_values(), "valid", advice=False, **timeout)["valid"].verdict
+def _validity(player: Player, timeout: float) -> Verdict:
+    return api.check(player.with_values(), "valid", advice=False, timeout=timeout)["valid"].verdict

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from symlearn import api
+from symlearn.api.options import timeout_in
 from symlearn.dynamics.agents import agents_of
 from symlearn.dynamics.game_files import KEYS
 from symlearn.dynamics.games import Game, Side
@@ -42,16 +43,11 @@ def seat(
     prepared, overridden = _rules(game, *rules, options)
     players = []
     for rule, side in zip(prepared, game.sides, strict=True):
-        player = fitted(_seated(rule, side, overridden, notes, moves), game, rescale, _time_limit(options), notes)
+        player = fitted(_seated(rule, side, overridden, notes, moves), game, rescale, timeout_in(options), notes)
         if agents_of(player).COMPARES_MATCHES and side.written.has_opponent:
             notes.append(SINGLE_MATCHES.format(rule.name))
         players.append(player)
     return replace(game, sides=tuple(player.side for player in players)), players
-
-
-def _time_limit(options: api.Options) -> api.Options:
-    """The one option that is not written into a seated rule."""
-    return {"timeout": options["timeout"]} if "timeout" in options else {}
 
 
 def _rules(

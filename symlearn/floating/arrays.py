@@ -19,21 +19,13 @@ from symlearn.floating.wide import Array as Array
 from symlearn.floating.wide import Wide
 from symlearn.language.interpreter import Interpreter, Thunk, Undefined, Vector
 from symlearn.language.names import Reader, Vocabulary
-from symlearn.language.syntax import LOOPS, Node
+from symlearn.language.syntax import COMPARISONS, LOOPS, Node
 
 Numbers: TypeAlias = Array | Wide | float  # a value of the domain: an entry for each point, or one number for all
 P = ParamSpec("P")
 T = TypeVar("T")
 
 TIE = 1e-13  # numbers this close are equal, so that 0.1 + 0.2 ties with 0.3 as it does exactly
-RELATIONS = {
-    "<": operator.lt,
-    "<=": operator.le,
-    "==": operator.eq,
-    "!=": operator.ne,
-    ">=": operator.ge,
-    ">": operator.gt,
-}
 # The value of each kind of loop over no actions.
 EMPTY_LOOP: dict[str, float] = {"sum": 0, "prod": 1, "all": True, "any": False, "max": -np.inf, "min": np.inf}
 
@@ -173,16 +165,16 @@ class Arrays:
 
     def compare(self, relation: str, left: Numbers, right: Numbers) -> Numbers:
         if _is_whole(left) and _is_whole(right):
-            return RELATIONS[relation](left, right)
+            return COMPARISONS[relation](left, right)
         if _has_wide(left, right):  # in units of the smaller, the two are floats, or else one dwarfs the other
             unit = 1 + _wide_extreme("min", abs(wide.widened(left)), abs(wide.widened(right)))
             lead = _floats((wide.widened(left) - right) / unit)
-            return _spoilt(RELATIONS[relation](np.where(abs(lead) > TIE, lead, 0), 0), np.isnan(lead))
+            return _spoilt(COMPARISONS[relation](np.where(abs(lead) > TIE, lead, 0), 0), np.isnan(lead))
         left, right = _floats(left), _floats(right)
         gap = left - right
         apart = abs(gap) > TIE * (1 + np.minimum(abs(left), abs(right)))
         gap_unless_tied = gap * apart  # a product, since it is faster than `np.where`
-        return _spoilt(RELATIONS[relation](gap_unless_tied, 0), np.isnan(gap))
+        return _spoilt(COMPARISONS[relation](gap_unless_tied, 0), np.isnan(gap))
 
     def branch(self, condition: Numbers, then: Thunk[Numbers], otherwise: Thunk[Numbers]) -> Numbers:
         """A side is worked out, at every point, only if some point takes it."""

@@ -31,22 +31,34 @@ def components(ring: Ring, pieces: Iterable[Piece]) -> list[list[Piece]]:
 
 def _touch(ring: Ring, small: Piece, large: Piece) -> bool:
     """Whether one meets the closure of the other. The first has no higher a dimension."""
-    if not large.dimension:
+    if not large.dimension:  # both are points
         return small.points[0].coincides(large.points[0])
-    inner, outer = sorted((small, large), key=lambda piece: len(piece.support))
-    if not set(inner.support) <= set(outer.support):
+    # The closure of a face holds only the faces with fewer actions in use, so one support must hold the other.
+    on_lower_face, on_higher_face = sorted((small, large), key=lambda piece: len(piece.support))
+    if not set(on_lower_face.support) <= set(on_higher_face.support):
         return False
-    if not large.conditions or (small.dimension and not small.conditions):
-        own, theirs = (np.array([point.floats for point in piece.points]) for piece in (small, large))
-        return bool(abs(own[:, None] - theirs).max(axis=2).min() < NEAR)
+    if _is_only_sampled(small) or _is_only_sampled(large):
+        return _least_distance(small, large) < NEAR
     if not small.dimension:
-        return _reaches(ring, large, small.points[0]) is not False  # see `may_have_absorbed_a_point`
-    if _is_in_closure(small.points[0], large):
+        # In doubt the point is joined, and `may_have_absorbed_a_point` then has the answer marked as incomplete.
+        return _reaches(ring, large, small.points[0]) is not False
+    if _is_in_closure(small.points[0], large):  # this often spares the solving
         return True
     try:
-        return bool(solve(ring, inner.support, [*inner.conditions, *outer.closure]))
+        return bool(solve(ring, on_lower_face.support, [*on_lower_face.conditions, *on_higher_face.closure]))
     except Unsolved:
-        return False
+        return False  # they are then listed as two continua, which loses no rest point
+
+
+def _is_only_sampled(piece: Piece) -> bool:
+    """Whether it is a continuum that the numerical search found, of which just some points are known."""
+    return piece.dimension > 0 and not piece.conditions
+
+
+def _least_distance(first: Piece, second: Piece) -> float:
+    """Between their known points, in the share that differs most."""
+    own, theirs = (np.array([point.floats for point in piece.points]) for piece in (first, second))
+    return float(abs(own[:, None] - theirs).max(axis=2).min())
 
 
 @lru_cache(maxsize=2**10)
@@ -91,13 +103,13 @@ def outermost(ring: Ring, group: Sequence[Piece]) -> Iterator[Piece]:
     kept: list[Piece] = []
 
     def is_within(piece: Piece, other: Piece) -> bool:
-        if not (other.conditions and (piece.corners or piece.conditions)):
+        if _is_only_sampled(piece) or _is_only_sampled(other):
             return False
         if not all(_is_in_closure(point, other) for point in (*piece.points, *piece.corners)):
             return False
         if piece.corners and other.corners:  # both are convex
             return True
-        try:
+        try:  # it is within if none of its points breaks a condition of the other's closure
             return not _breaks(ring, piece, [each for each in other.closure if each not in piece.closure])
         except Unsolved:
             return False
@@ -133,7 +145,7 @@ def nash_part(
 
 def _has_point(ring: Ring, piece: Piece, of_nash: list[Condition], nash: bool) -> bool:
     """Whether the piece has a point that is Nash, or one that is not. Raises `Unsolved` if it cannot tell."""
-    if not piece.conditions:  # only some of its points are known
+    if _is_only_sampled(piece):
         raise Unsolved
     if nash:
         return bool(solve(ring, piece.support, [*piece.conditions, *of_nash]))

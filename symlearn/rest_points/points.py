@@ -14,7 +14,7 @@ from symlearn.core.deciding import Deciding, is_rational
 from symlearn.language.interpreter import Interpreter, Scope, Value
 from symlearn.language.syntax import CONDITIONS, Node
 from symlearn.records.payoffs import SHARES
-from symlearn.rest_points.symbolic import expression
+from symlearn.rest_points.symbolic import expression, sign_of
 
 BITS = 400
 
@@ -34,10 +34,7 @@ class Scalar(Deciding):
 class Balls(Scalar):
     """Intervals. One that holds 0 counts as 0."""
 
-    def sign(self, value: Value) -> int:
-        if value > 0:
-            return 1
-        return -1 if value < 0 else 0
+    sign = staticmethod(sign_of)
 
     def holds(self, value: Value, signs: frozenset[int]) -> bool:
         return self.sign(value) in signs
@@ -87,7 +84,7 @@ class Formulas:
         self._shared = {word: Interpreter({}).compile(node) for word, node in shared.items()}
         self._codes = [Interpreter({}).compile(node) for node in rest]
 
-    def in_proportion(self, weights: Sequence[fmpq]) -> list[fmpq]:
+    def in_proportion(self, weights: Sequence[Value]) -> list[Value]:
         """The shares that are in proportion to these weights, within each population."""
         return [weights[place] / sum(weights[k] for k in block) for block in self.blocks for place in block]
 

@@ -161,8 +161,7 @@ def _square(vector: Sequence[arb]) -> arb:
 
 def _balanced(f: Formulas, values: list[arb]) -> list[arb]:
     """The values, scaled so that each population's sum to 1."""
-    totals = {place: sum(values[k] for k in block) for block in f.blocks for place in block}
-    return [(value / totals[place]).mid() for place, value in enumerate(values)]
+    return [share.mid() for share in f.in_proportion(values)]
 
 
 def _as_fraction(value: arb) -> Fraction:

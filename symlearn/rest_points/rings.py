@@ -159,7 +159,11 @@ class Ring:
         return {powers: coefficient for powers, coefficient in found.items() if BALLS.sign(coefficient)}
 
     def may_vanish(self, polynomial: Polynomial, values: Sequence[Polynomial]) -> list[Polynomial]:
-        """Polynomials of which one is 0 just where this one is, inside a face whose shares have these values."""
+        """Polynomials of which one is 0 just where this one is, inside a face whose shares have these values.
+
+        They are its factors, less those that are never 0 there. On the edge where p₂ = 1 − p₁, the polynomial
+        p₁ (1 − p₁) (3 p₁ − 1) gives just 3 p₁ − 1. To drop any other factor would lose rest points.
+        """
         is_slow = sum(place >= self.size for place in variables(polynomial)) > FEW_ATOMS
         factors = [polynomial] if is_slow else [factor for factor, _power in polynomial.factor()[1]]
         kept = []
@@ -186,7 +190,9 @@ class Ring:
     def _has_one_sign(self, factor: Polynomial) -> bool:
         """True only if it is never 0 where its shares are positive, and sum to less than 1 in each population.
 
-        Made homogeneous, by a further share that takes up the rest, it then has coefficients of one sign.
+        Let a further share s take up the rest, so that they sum to 1. To multiply a term by that sum changes no value,
+        and can bring all terms to one degree: 1 − x becomes (x + s) − x = s. If the coefficients then have one sign,
+        so has the polynomial, since every variable is positive. Further factors of the sum make that likelier (Pólya).
         """
         used = variables(factor)
         varying = [self.meanings[place] for place in used if place >= self.size and place not in self.constants]
@@ -202,6 +208,7 @@ class Ring:
         return len({coefficient > 0 for coefficient in self.coefficients(factor).values()}) == 1
 
     def _homogeneous(self, polynomial: Polynomial, places: Sequence[int], one: Polynomial) -> Polynomial:
+        """Each term times the power of `one` that brings it to the highest degree in the variables at these places."""
         by_degree: dict[int, dict[tuple[int, ...], fmpq]] = {}
         for powers, coefficient in polynomial.terms():
             by_degree.setdefault(sum(powers[place] for place in places), {})[powers] = coefficient

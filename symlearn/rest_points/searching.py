@@ -177,35 +177,51 @@ class Search:
     def _on_face(self, face: Support, points: Array, used: Array) -> Iterator[Piece]:
         """The continuum and the single rest points that these settled points of one face stand for."""
         _, directions, slopes = self._linearised(points, np.repeat(used, points.shape[1], axis=1))
-        steepness = np.linalg.svd(slopes, compute_uv=False)[:, : len(face) - len(self.f.blocks)]
+        dimension = len(face) - len(self.f.blocks)
+        steepness = np.linalg.svd(slopes, compute_uv=False)[:, :dimension]  # by (point, direction), the least last
         defects = (steepness <= SINGULAR).sum(axis=1)  # at each point, the directions in which f stays 0
-        kept = _distinct(points, np.where(defects > 0, APART, SCATTER / steepness[:, -1]))
-        if len(regular := kept[defects[kept] == 0]) >= SEVERAL:
-            defects[regular] = list(self._spreads(points[:, regular], used))
-        for place in kept[defects[kept] == 0]:
-            point = points[:, place]
-            # The slopes are the residual's, and refining works with f itself.
-            units = self.scale[:, 0] * np.where((used & self.stays_out)[:, 0], point, 1)
-            inverse = _inverse(directions[place], slopes[place]) / units
-            found = as_rational(self.f, point.tolist(), SIMPLE_DENOMINATOR, SCATTER / steepness[place, -1])
-            if found := found or regular_root(self.f, point, inverse) or self._flat(point, used):
+        scatter = SCATTER / steepness[:, -1]  # how far a regular point may be from the root
+        kept = _distinct(points, np.where(defects > 0, APART, scatter))
+        seem_regular = kept[defects[kept] == 0]
+        if len(seem_regular) >= SEVERAL:  # so many may be a continuum along a kink, which the slopes do not show
+            defects[seem_regular] = list(self._spreads(points[:, seem_regular], used))
+        regular, singular = kept[defects[kept] == 0], kept[defects[kept] > 0]
+        for place in regular:
+            inverse = _inverse(directions[place], slopes[place])
+            if found := self._regular(points[:, place], used, inverse, scatter[place]):
                 yield _single(found)
-        singular = kept[defects[kept] > 0]
-        singular = singular[_distinct(points[:, singular], np.full(len(singular), APART))]
-        singular = singular[[self._holds_at_ties(points[:, place]) for place in singular]]
-        members = np.array(sorted(points[:, singular].T.tolist())).reshape(-1, self.size)
-        if self._is_continuum(members, used):
-            rough = tuple(map(_member, members.tolist()))
-            # A direction in which f is flat, but not 0, is a defect and no dimension.
-            spreads = list(self._spreads(_several_of(members).T, used))
-            dimension = min(np.median(defects[singular]), max(1, np.median(spreads)))
-            yield Piece(face, int(dimension), rough)
+        yield from self._from_singular(face, points[:, singular], defects[singular], used)
+
+    def _regular(self, point: Array, used: Array, inverse: Array, scatter: float) -> Point | None:
+        """The rest point here, by the cheapest method that finds it. The `inverse` is of the residual's derivative."""
+        units = self.scale[:, 0] * np.where((used & self.stays_out)[:, 0], point, 1)  # f over the residual
+        return (
+            as_rational(self.f, point.tolist(), SIMPLE_DENOMINATOR, scatter)
+            or regular_root(self.f, point, inverse / units)
+            or self._flat(point, used)
+        )
+
+    def _from_singular(self, face: Support, points: Array, defects: Array, used: Array) -> Iterator[Piece]:
+        """One continuum, or else the flat roots round which these points are scattered."""
+        distinct = _distinct(points, np.full(points.shape[1], APART))
+        kept = [place for place in distinct if self._holds_at_ties(points[:, place])]
+        members = np.array(sorted(points[:, kept].T.tolist())).reshape(-1, self.size)  # by (point, share)
+        if not self._is_continuum(members, used):
+            yield from map(_single, self._flat_roots(members, used))
             return
+        # A direction in which f is flat, but not 0, is a defect and no dimension.
+        spreads = list(self._spreads(_several_of(members).T, used))
+        dimension = min(np.median(defects[kept]), max(1, np.median(spreads)))
+        yield Piece(face, int(dimension), tuple(map(_member, members.tolist())))
+
+    def _flat_roots(self, members: Array, used: Array) -> Iterator[Point]:
+        """Refines one of these points, by (point, share), drops those that would lead to the same, and so on."""
         while len(members):
             if found := self._flat(members[0], used):
-                yield _single(found)
+                yield found
+                # The first one's distance shows how wide this root's scatter is. Twice that leaves room.
                 distances = abs(members - found.floats).max(axis=1)
-                members = members[distances > 2 * distances[0]]  # the others are in the same scatter
+                members = members[distances > 2 * distances[0]]
             else:
                 members = members[abs(members - members[0]).max(axis=1) > EXTENT]
 

@@ -65,6 +65,13 @@ def _as_when(gap: sp.Expr, place: int, then: sp.Expr, otherwise: sp.Expr) -> sp.
     return When(sp.Rel(gap, 0, COMPARISONS[place], evaluate=False), then, otherwise)
 
 
+def sign_of(value: Value) -> int:
+    """It is 0 for an interval that holds 0, since that is neither above nor below it."""
+    if value > 0:
+        return 1
+    return -1 if value < 0 else 0
+
+
 @lru_cache(maxsize=2**14)
 def _sign_of_irrational(constant: sp.Expr) -> int:
     """It is 0 if many digits cannot tell."""
@@ -72,9 +79,7 @@ def _sign_of_irrational(constant: sp.Expr) -> int:
         value = constant.evalf(15, strict=True, maxn=120)
     except PrecisionExhausted:
         return 0
-    if value > 0:
-        return 1
-    return -1 if value < 0 else 0
+    return sign_of(value)
 
 
 class Symbolic:
@@ -89,11 +94,7 @@ class Symbolic:
 
     def sign(self, constant: Value) -> int:
         constant = _plain(constant)
-        if not is_rational(constant):
-            return _sign_of_irrational(constant)
-        if constant > 0:
-            return 1
-        return -1 if constant < 0 else 0
+        return sign_of(constant) if is_rational(constant) else _sign_of_irrational(constant)
 
     def number(self, value: Fraction) -> Value:
         return fmpq(value.numerator, value.denominator)

@@ -17,7 +17,7 @@ from symlearn.rest_points.points import Formulas, Point, is_nash
 from symlearn.rest_points.rings import Polynomial, Ratio, Ring, Unsolved, variables
 from symlearn.rest_points.solving import Piece
 from symlearn.rest_points.stability import Eigenvalue, eigenvalues
-from symlearn.rest_points.symbolic import written
+from symlearn.rest_points.symbolic import expression, written
 
 DIGITS = 12  # of a number that is not exact
 LONGEST = 400  # characters of an exact eigenvalue
@@ -69,7 +69,7 @@ def _factored(ring: Ring, ratio: Ratio, limit: float) -> sp.Expr | None:
 
     def product(content: fmpq, factors: Sequence[tuple[Polynomial, int]]) -> tuple[sp.Expr, sp.Expr]:
         scale, rest = sp.Mul(*(named(factor) ** int(power) for factor, power in factors)).as_coeff_Mul()
-        return scale * sp.Rational(int(content.p), int(content.q)), rest
+        return scale * expression(content), rest
 
     (above, top), (below, bottom) = starmap(product, factorings)
     scale, factors = above / below, list(sp.Mul.make_args(top))
