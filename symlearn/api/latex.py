@@ -64,8 +64,10 @@ def _worked_out(given: api.RuleLike, options: api.Options, layout: Layout) -> Sh
     """Checks and derives a rule. The verdicts come first, since an invalid rule has no expected motion."""
     remaining = _clock(options)
     rule = api.prepared(given, options)
-    report = api.check(rule, detail=Detail.BRANCHES, timeout=remaining())
+    report = api.check(rule, detail=Detail.BRANCHES, advice=layout.full, timeout=remaining())
     if report["valid"].verdict == Verdict.REFUTED:
+        if not layout.full:  # the only advice on a plain page is the assumption that would make the rule valid
+            report = api.check(rule, detail=Detail.BRANCHES, timeout=remaining())
         return appendix(report, None, layout=layout)
     try:
         return appendix(report, api.derive(rule, timeout=remaining()), layout=layout)

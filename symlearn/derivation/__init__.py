@@ -14,7 +14,7 @@ A form takes this path:
    the rule put in. It uses `inlining`, `verbatim`, `kernel_reading`, `opaque_parts` and `tidying`.
 5. `polish` regroups that as a paper would, again with the kernel's leave.
 6. `cross_check` compares the form with the core, by the `trials` at a few `trial_points`.
-7. `closed_forms` hands it to the user in a `Derivation`, with the lines that lead to it and their `reasons`.
+7. `closed_forms` hands it to the user in a `Derivation`, with the `lines` that lead to it and their `reasons`.
 
 `motion_forms` chooses the forms of f and of the `gain`, with the help of `means_only`, `replicator`, `flows`,
 `shapes` and `through_softmax`. Where more than the means of forgone payoffs matters, `worlds` takes the mean of its

@@ -52,7 +52,7 @@ def _premises(subject: Subject) -> Iterator[Obligation]:
             yield peers.affine_in_each_payoff(source).obligation
     else:
         groups = groups_of(subject)
-        if source.peers > 2 and model.response.only_observed:
+        if source.peers > 1 and model.response.only_observed:
             yield from map(_net_flow_is_affine, groups)
         if source.peers <= MOST_AVERAGED:
             yield groups[0].affine_in_each_payoff

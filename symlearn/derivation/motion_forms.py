@@ -7,17 +7,18 @@
 The gain is Σ f(i) πᵢ with that f put in, unless a better formula is confirmed. Last, `polish` regroups each.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import NamedTuple
 
-from symlearn.derivation import replicator
-from symlearn.derivation.confirming import equality, first_confirmed, is_confirmed
+from symlearn.derivation import reasons, replicator
+from symlearn.derivation.confirming import first_confirmed, is_confirmed
 from symlearn.derivation.definition_forms import definition_form
 from symlearn.derivation.flows import by_flows
-from symlearn.derivation.gain import by_label, gain_from, gain_with_f_put_in
+from symlearn.derivation.gain import gain_from, gain_with_f_put_in
 from symlearn.derivation.inlining import every_label, labels_every_action, written_out
+from symlearn.derivation.lines import Steps, Working
 from symlearn.derivation.polish.length import length
 from symlearn.derivation.polish.polishing import polished
 from symlearn.derivation.proposing import proposals
@@ -27,25 +28,18 @@ from symlearn.derivation.quantities import (
     at_the_mean,
     f_is_always_defined,
     motion_glossary,
-    motion_heading,
 )
-from symlearn.derivation.reasons import by_algebra, by_terms
 from symlearn.derivation.shapes import by_shape
 from symlearn.derivation.shortening import shortest_form
 from symlearn.derivation.small_steps import coordinates
 from symlearn.derivation.through_softmax import through_softmax
 from symlearn.language import build
 from symlearn.language.build import size
-from symlearn.language.repeats import joined
 from symlearn.language.syntax import Node
-from symlearn.prover.obligation import Obligation
-from symlearn.prover.reporting.explaining.working import restated, with_terms_worked_out, with_totals_worked_out
 from symlearn.prover.strategy import Prover
-from symlearn.prover.subject import Subject
 from symlearn.records.derivations import Derivation, Form, Line
 
 LARGE = 12  # from this many labelled actions on, forms are left as the definition gives them
-PATIENCE_FOR_A_LINE = 1 / 16  # of working, which a derivation can do without
 LONGEST_GAIN = 40  # past this length, a regrouped gain says less than Σ f(i) πᵢ does
 
 
@@ -109,9 +103,9 @@ class MotionForms:
         found = self._citing({"f": motion.f, self.gain_key: gain})
         if not self.is_large:
             steps = {} if definition is None else self._steps_to(motion.f, definition)
-            gain_lines = [Line(plain_gain, "the definition")]
+            gain_lines = [Line(plain_gain, reasons.PUTS_IN_F)]
             if gain != plain_gain:
-                why = "by algebra" if definition is None else by_algebra(self.rule, plain_gain, gain)
+                why = reasons.BY_ALGEBRA if definition is None else reasons.of_the_gain(self.rule, plain_gain, gain)
                 gain_lines.append(Line(gain, why))
             found = replace(found, steps=steps | {self.gain_key: tuple(gain_lines)})
         if motion.speed is None:
@@ -220,66 +214,22 @@ class MotionForms:
         variance = self._written_out(self.glossary.quantity("variance"))
         return Motion(f, speed, [build.mul(speed, variance)])
 
-    def _steps_to(self, f: Form, definition: Form) -> dict[str, tuple[Line, ...]]:
-        """The lines from the definition to each formula of f."""
-        stages = [(definition, "the definition of f")]
-        if self.by_means:
-            each = "the payoffs" if self.rule.forgone else "each payoff"
-            affine = f"what one observation adds to the motion, taken as a whole, is affine in {each}"
-            why = "each payoff is sure" if self.rule.model.environments.riskless else affine
-            stages.append((self.definition, f"{why}, so only the means matter"))
-            if self.rule.forgone and definition == self.definition:  # the mean has gone inside already
-                stages = [(definition, f"the definition of f, with means for the payoffs, since {why}")]
-        why = "by algebra"
-        if isinstance(f, Node) and isinstance(self.definition, Node):
-            working = self._working(self.definition, f)
-            stages += working
-            why = by_algebra(self.rule, working[-1][0] if working else self.definition, f)
-        steps = steps_through([*stages, (f, why)])
+    def _steps_to(self, f: Form, definition: Form) -> Steps:
+        """The lines from the definition to each formula of f. A definition is also given in the author's names."""
+        working = Working(self.prover)
+        steps = working.steps(definition, self.definition if self.by_means else None, f)
         if not self.rule.definitions or not isinstance(f, Node) or not isinstance(definition, Node):
             return steps
         glossaries = {self.definition: self.glossary}
         if not self.rule.forgone:
             glossaries.setdefault(definition, motion_glossary(self.rule))
-        return {heading: tuple(self._named(line, glossaries) for line in lines) for heading, lines in steps.items()}
 
-    def _working(self, definition: Node, f: Node) -> list[tuple[Node, str]]:
-        """The lines between the definition and f, each with its reason."""
-        if joined(f) == joined(definition):
-            return []
-        lines, last = [], definition
-        if summed := self._next_line(last, with_totals_worked_out):
-            lines.append((summed, "adding up the terms of the divisor"))
-            last = summed
-        if simplified := self._next_line(last, with_terms_worked_out):
-            lines.append((simplified, by_terms(self.rule, last, simplified)))
-        return lines
+        def named(line: Line) -> Line:
+            glossary = glossaries.get(line.formula)
+            return working.named(line, self._as_defined(glossary)) if glossary else line
 
-    def _next_line(self, line: Node, propose: Callable[[Subject, Obligation], Node | None]) -> Node | None:
-        """What is proposed to follow the line, if the kernel confirms it."""
-        quantity = Quantity(line, actions="i")
-        found = propose(self.prover.subject, equality(quantity, line))
-        return found if found and is_confirmed(self.prover, quantity, found, PATIENCE_FOR_A_LINE) else None
-
-    def _named(self, line: Line, glossaries: Mapping[Form, Glossary]) -> Line:
-        """Gives a line that is a glossary's f with the rule put in a shorter formula, in the author's definitions."""
-        if line.formula not in glossaries:
-            return line
-        quantity = self._as_defined(glossaries[line.formula])
-        named = restated(self.prover.subject, equality(quantity, quantity.tree))
-        return replace(line, named=named) if named and size(named) < size(line.formula) else line
+        return {heading: tuple(map(named, lines)) for heading, lines in steps.items()}
 
 
 def _has_kinks(f: Form) -> bool:
     return isinstance(f, Node) and any(node.op == "if" or node.value == "max" for node in f.walk())
-
-
-def steps_through(stages: Sequence[tuple[Form, str]]) -> dict[str, tuple[Line, ...]]:
-    """The lines through some forms of f, each with its reason. A line that repeats an earlier one is left out."""
-    chains: dict[str, dict[Node, Line]] = {}  # under each heading, the first line that is shown as each formula
-    for form, why in stages:
-        entries = [("i", form)] if isinstance(form, Node) else by_label(form)
-        for label, formula in entries:
-            chain = chains.setdefault(motion_heading(label), {})
-            chain.setdefault(joined(formula), Line(formula, why))
-    return {heading: tuple(chain.values()) for heading, chain in chains.items()}

@@ -8,8 +8,10 @@ payoffs, in which pi stands for u, and `over_worlds` takes the mean of that form
 from dataclasses import replace
 from functools import cached_property
 
+from symlearn.derivation import reasons
 from symlearn.derivation.gain import gain_as_defined
-from symlearn.derivation.motion_forms import Motion, MotionForms, steps_through
+from symlearn.derivation.lines import steps_through
+from symlearn.derivation.motion_forms import Motion, MotionForms
 from symlearn.language import build
 from symlearn.language.syntax import FORGONE, Node, free_names
 from symlearn.prover.strategy import Prover
@@ -42,8 +44,10 @@ class WorldForms:
         found = self._with_gain(f)
         if self.is_large:
             return found
-        steps = {} if definition is None else steps_through([(definition, "the definition of f"), (f, "by algebra")])
-        gain_line = Line(gain_as_defined(f), "the definition")
+        steps = {}
+        if definition is not None:
+            steps = steps_through([(definition, reasons.by_definition(self.rule)), (f, reasons.BY_ALGEBRA)])
+        gain_line = Line(gain_as_defined(f), reasons.PUTS_IN_F)
         return replace(found, steps=steps | {self.in_one_world.gain_key: (gain_line,)})
 
     def motion(self) -> Motion:

@@ -1,5 +1,6 @@
 """Joins the branches of a choice that have one value, and the factors of a product that are equal."""
 
+import itertools
 from collections import Counter
 
 from symlearn.language import build
@@ -13,12 +14,15 @@ def joined(node: Node) -> Node:
     v if a else w if b else v        w if not a and b else v
     (v if b else w) if a else w      v if a and b else w
     (w if b else v) if a else w      v if a and not b else w
+    1{a = b} + 1{a > b}              1{a ≥ b}
     """
     if node.op == "root":
         return node
     node = node.with_args(map(joined, node.args))
     if node.op == "mul" and len(counts := Counter(node.args)) < len(node.args):
         return build.mul(*(build.power(factor, number(count)) for factor, count in counts.items()))
+    if node.op == "add":
+        return _with_a_tie_joined(node)
     if node.op != "if":
         return node
     a, first, second = node.args
@@ -37,6 +41,18 @@ def joined(node: Node) -> Node:
         if then == second:
             return build.choice(build.conjunction(a, _denial(b)), otherwise, second)
     return build.choice(a, first, second)
+
+
+def _with_a_tie_joined(total: Node) -> Node:
+    choices = [term for term in total.args if term.op == "if" and term.args[2] == build.ZERO]
+    for tie, strict in itertools.permutations(choices, 2):
+        (equal, value, _), (unequal, same, _) = tie.args, strict.args
+        if equal.value == "==" and unequal.value in ("<", ">") and {*equal.args} == {*unequal.args} and value == same:
+            terms, weak = list(total.args), build.compare(f"{unequal.value}=", *unequal.args)
+            terms[terms.index(strict)] = build.choice(weak, value, build.ZERO)
+            terms.remove(tie)
+            return build.add(*terms)
+    return total
 
 
 def _denial(condition: Node) -> Node:

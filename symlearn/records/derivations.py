@@ -20,7 +20,7 @@ class Line:
     """A formula that equals the one on the line before, and why."""
 
     formula: Node
-    why: str
+    why: str  # the rest of a sentence that starts "The second equality"
     named: Node | None = None  # the same with the author's definitions under their names, if that is confirmed
 
 

@@ -8,7 +8,7 @@ is given one, as in h(x), since a closed form has other things in that letter's 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from symlearn.language import build
@@ -31,13 +31,15 @@ class _Pattern(NamedTuple):
     def variables(self) -> tuple[str, ...]:
         return *self.arguments, *self.letters
 
-    def is_meant_by(self, values: Values) -> bool:
+    def is_meant_by(self, values: Values, constants: Collection[str]) -> bool:
         """Whether a match is a use of the definition, and no accident, as (x + y + z) / 3 would be in 1 + x − y.
 
         Only an argument may stand for a compound formula, and only if the body marks its place: by a function, a loop
-        or a choice, or by reading it twice.
+        or a choice, or by reading it twice. A letter such as x stands only for another action or payoff.
         """
         if not all(variable in values for variable in self.variables):
+            return False
+        if not all(_is_observed(values[letter], constants) for letter in self.letters):
             return False
         compound = [variable for variable in self.variables if not is_simple(values[variable])]
         parts = list(self.body.walk())
@@ -49,10 +51,10 @@ class _Pattern(NamedTuple):
 
 class Folding:
     def __init__(self, rule: Rule, definitions: Definitions) -> None:
-        constants = _constants(rule)
+        self._constants = _constants(rule)
         self._patterns = []
         for word, definition in definitions.items():
-            letters = free_names(definition.body, rule.definitions) - constants - {*definition.arguments}
+            letters = free_names(definition.body, rule.definitions) - self._constants - {*definition.arguments}
             if _is_distinctive(definition.body):
                 self._patterns.append(_Pattern(word, definition.arguments, tuple(sorted(letters)), definition.body))
 
@@ -63,7 +65,7 @@ class Folding:
         for pattern in self._patterns:
             for part, rest in _parts_like(pattern.body, node):
                 for values in matches(pattern.body, part, pattern.variables, {}):
-                    if pattern.is_meant_by(values):
+                    if pattern.is_meant_by(values, self._constants):
                         return build.mul(_use(pattern.word, [values[each] for each in pattern.variables]), rest)
         return node
 
@@ -91,6 +93,11 @@ def totals_of(rule: Rule) -> Definitions:
 
 def _constants(rule: Rule) -> set[str]:
     return {*rule.parameters, *rule.state, "n", "p", "pi", "sigma"}
+
+
+def _is_observed(value: Node, constants: Collection[str]) -> bool:
+    """Whether it may be an action or a payoff, and is no probability, parameter or state."""
+    return value.value == "pi" or value.value not in constants
 
 
 def _is_distinctive(body: Node) -> bool:

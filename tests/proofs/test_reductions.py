@@ -43,7 +43,7 @@ FORMS = [
 # The conditions that are a property's definition, word for word, and so need no theorem.
 DEFINITIONS = {
     "valid": {
-        "today's probabilities sum to 1",
+        "the present probabilities sum to 1",
         "every update is defined",
         "every probability is defined and not negative",
         "the probabilities sum to 1",

@@ -37,6 +37,15 @@ RULES = {
         parameters=["w"],
         assume=["0 <= w <= 1"],
     ),
+    "exploring": sl.ImitationRule(
+        switch="(1 - m) * s * max(y - x, 0)", explore="m / n", parameters=["m", "s"], assume=["0 < m < 1", "0 < s <= 1"]
+    ),
+    "arithmetic on the actions": sl.LearningRule(
+        actions=3,
+        own="sigma[i] + x * sum(sigma[k] * near(i, k) for k in actions if k != i)",
+        other="sigma[i] - x * sigma[i] * near(i, j)",
+        define={"near(k, m)": "1 if abs(k - m) == 1 else 0"},
+    ),
     "forgone": "gradient-ascent",
     "forgone, with a sum inside a sum": sl.LearningRule(
         own="sigma[i] + (sigma[i] * (u[i] - average) + x * (1 - sigma[i])) / 2",

@@ -72,7 +72,7 @@ def test_a_line_in_the_authors_words_must_be_confirmed(monkeypatch):
 def test_a_definition_that_gains_arguments_is_introduced():
     rule = sl.ImitationRule(switch="gap / 2", define={"gap": "max(y - x, 0)"})
     page = " ".join(sl.latex(sl.derive(rule)).split())
-    assert r"We write $\mathit{gap}(x, y)$ for $\mathit{gap}$" in page and "since the shares sum to 1" in page
+    assert r"We write $\mathit{gap}(x, y)$ for $\mathit{gap}$" in page and "that the shares sum to 1" in page
 
 
 def test_no_sum_has_the_letter_of_one_around_it():
@@ -99,6 +99,12 @@ def test_a_plain_average_is_not_found_in_any_sum_of_three_terms():
     assert str(folding(parse("(1 + x - (y + x + z) / 3) / 4"))).count("m(") == 1
 
 
+def test_a_probability_is_not_taken_for_the_payoff_of_a_definition():
+    rule = sl.LearningRule(B="a", parameters=["a"], define={"step": "a * (1 - sigma[j]) * x"})
+    folding = Folding(rule, rule.definitions)
+    assert str(folding(parse("a * (1 - sigma[i]) * sigma[i] * pi[i]"))) == "step(i, pi[i]) * sigma[i]"
+
+
 def test_a_conditional_has_one_name_and_tomorrows_total_is_worked_out():
     rule = sl.LearningRule(
         choose="q[i] / Q",
@@ -108,12 +114,12 @@ def test_a_conditional_has_one_name_and_tomorrows_total_is_worked_out():
     )
     page = " ".join(sl.latex(sl.derive(rule)).split())
     assert page.count(r"\begin{cases}") == 1
-    assert "adding up the terms of the divisor" in page
+    assert "adds up the terms of the divisor" in page
 
 
 def test_a_law_is_cited_only_where_it_is_used():
     rule, lead = sl.load("bnn"), "max(pi[{0}] - 1, 0)".format
     before = parse(f"sum({lead('k')} * p[k] for k in actions) + sum({lead('j')} * p[j] for j in actions) * p[i]")
     after = parse(f"sum({lead('k')} * p[k] * (1 + p[i]) for k in actions)")
-    assert by_algebra(rule, before, after) == "by algebra"
+    assert by_algebra(rule, before, after) == "follows on multiplying out both sides"
     assert "positive part" in by_algebra(rule, parse(f"{lead('i')} - max(1 - pi[i], 0)"), parse("pi[i] - 1"))

@@ -43,11 +43,11 @@ def test_a_counterexample_that_is_shown_anyway_names_both_properties(unasked):
     assert "Counterexample to improving, risk averse:" in str(report) and HINT not in str(report)
 
 
-def test_the_appendix_gives_their_cases_and_arithmetic_only_if_they_are_named(unasked):
-    named = sl.Report(dict(unasked), unasked.rule, unasked.scope, named=frozenset(unasked))
-    (main, brief), (_, full) = (sl.latex(report).split("{\\raggedright Stochastic") for report in (unasked, named))
-    assert "Weighting the responses" in full and "Weighting the responses" not in brief
-    assert "Counterexample 2." in brief and len(brief) < len(main)
+def test_the_appendix_gives_their_arithmetic_and_names_the_action_that_loses(unasked):
+    block = " ".join(sl.latex(unasked).partition("{\\raggedright Stochastic")[2].split())
+    loser = 1 if unasked["risk_averse"].evaluation.f[0].decimal < 0 else 2
+    assert "Weighting the responses" in block and "change in payoff" not in block
+    assert f"a mean-preserving spread of those of action {loser}, and yet $f({loser}) < 0$" in block
 
 
 def test_a_batch_has_narrow_columns_that_do_not_count():

@@ -55,6 +55,12 @@ def test_a_full_page_has_the_routine_parts_too(cross):
     assert full.count("Nothing moves when all actions pay the same") == 2  # each proof stands alone
 
 
+def test_only_a_full_page_has_remarks_with_no_proof():
+    report = sl.check("erev-roth", detail=sl.Detail.BRANCHES)
+    assert "proof omitted" not in sl.latex(report)
+    assert "with binary payoffs" in " ".join(sl.latex(report, full=True).split())
+
+
 @pytest.mark.parametrize(("name", "pages"), [("cross", 1), ("aspiration", 2)])
 def test_the_papers_first_examples_are_short(typeset, name, pages):
     assert typeset(sl.latex(name, standalone=True)).count("\f") == pages

@@ -24,7 +24,7 @@ from symlearn.records.steps import Step
 from symlearn.rules.model import Source
 from symlearn.rules.rule import Rule
 
-SUMS_TO_ONE_TODAY = ALONE.about("today's probabilities sum to 1", "sum(sigma[k] for k in actions) == 1")
+SUMS_TO_ONE_TODAY = ALONE.about("the present probabilities sum to 1", "sum(sigma[k] for k in actions) == 1")
 KEPT = citing("ours.kept", "so tomorrow's state may be taken to meet the assumptions")
 
 

@@ -58,7 +58,8 @@ class Deductions:
 
     def write(self, deductions: Sequence[Deduction], lead: str = _WE_HAVE) -> None:
         """Takes one quantity after another. `lead` opens the first sentence, if that has no conditions."""
-        for _, run in itertools.groupby(deductions, lambda each: each.sides[0] if self._is_long(each) else None):
+        needed = [each for each in deductions if not _follows_at_sight(each, deductions)]
+        for _, run in itertools.groupby(needed, lambda each: each.sides[0] if self._is_long(each) else None):
             self._run(list(run), lead)
             lead = "Next we have"
 
@@ -81,7 +82,7 @@ class Deductions:
             general = [each for group in groups for each in self._grounds(group[0]) if not each.conditions]
             needless = [each for each in general if any(_is_weaker(each, other) for other in general)]
             self._write_lemmas([each for each in general if each not in needless], (), lead)
-            self._just_shown = {*needless}  # each case still cites the lemmas that it needs
+            self._just_shown = {*needless, *filter(_is_a_value, general)}  # each case cites the inequalities again
             self.worked_out.update(map(_pattern, needless))
         for place, group in enumerate(groups):
             if len(groups) > _MOST_RUN_IN:
@@ -103,7 +104,10 @@ class Deductions:
         return formulas, deduction.relations[-1:], grounds, deduction.shape
 
     def _trimmed(self, deduction: Deduction) -> Deduction:
-        """Without the routine link of a chain that comes to 0."""
+        """Without the working of a value that a lemma has had, or the routine link of a chain that comes to 0."""
+        value = replace(deduction, sides=deduction.sides[:-1], relations=deduction.relations[:-1])
+        if len(value.sides) > 2 and _is_a_value(value) and _pattern(value) in self.worked_out:
+            return replace(deduction, sides=(value.sides[0], *deduction.sides[-2:]), relations=deduction.relations[-2:])
         if self.sheet.full or deduction.laws or deduction.relations != ("==", "==") or deduction.sides[2] != build.ZERO:
             return deduction
         return replace(deduction, sides=deduction.sides[::2], relations=("==",))
@@ -373,6 +377,10 @@ def _is_weaker(ground: Deduction, other: Deduction) -> bool:
         return False
     is_enough = least.value > 0 or (least.value == 0 and ground.relations[-1] == ">=")
     return is_enough and other.relations[0] == "<=" and other.sides[1] == formulas[0]
+
+
+def _follows_at_sight(deduction: Deduction, deductions: Sequence[Deduction]) -> bool:
+    return any(other.conditions == deduction.conditions and _is_weaker(deduction, other) for other in deductions)
 
 
 def _restates(ground: Deduction, other: Deduction) -> bool:

@@ -15,7 +15,7 @@ from symlearn.render.folding import Folding
 from symlearn.render.latex.blocks import Bold
 from symlearn.render.latex.displays import Equation
 from symlearn.render.latex.notation import explain_means
-from symlearn.render.latex.prose import capital, prose
+from symlearn.render.latex.prose import prose
 from symlearn.render.latex.rules import equal, write_matrix
 from symlearn.render.latex.sheet import Sheet, our, series
 from symlearn.render.latex.symbols import marked
@@ -162,7 +162,7 @@ def _gain(display: _Displays, derivation: Derivation, lines: Mapping[str, Sequen
     chain = list(lines.get(key) or [Line(formula, "")])
     if len(chain) > 1 and has_a_long_f(derivation):
         display.sheet.say("The expected change in payoff is")
-        chain[0] = replace(chain[0], formula=our(_GAIN))
+        chain[:2] = [Line(our(_GAIN), "is its definition"), replace(chain[1], why=f"puts in f and {chain[1].why}")]
     else:
         display.sheet.say(f"The expected change in payoff, {definition}, is")
     _chains(display, {our(symbol): chain})
@@ -187,11 +187,13 @@ def _chains(display: _Displays, chains: Mapping[Node, Sequence[Line]]) -> None:
 
 def _reasons(sheet: Sheet, reasons: Sequence[str]) -> None:
     """Says why each equality of a chain holds."""
-    if len(reasons) > 1:
-        for place, why in enumerate(reasons):
-            sheet.go_on("{} equality: {}.", capital(_ORDINALS[place]), prose(sheet, why))
-    elif reasons[0]:
-        sheet.go_on("This is {}.", prose(sheet, reasons[0]))
+    if len(reasons) == 1:
+        subjects = ["This"]
+    else:
+        subjects = ["The first equality", *(f"The {ordinal}" for ordinal in _ORDINALS[1:])]
+    for subject, why in zip(subjects, reasons, strict=False):
+        if why:
+            sheet.go_on("{} {}.", subject, prose(sheet, why))
 
 
 def _coefficients(sheet: Sheet, derivation: Derivation) -> None:
@@ -219,7 +221,7 @@ def _switching(display: _Displays, derivation: Derivation) -> None:
         write("switching", None, sentence)
     if "rate" in derivation.forms:
         rate = Node("call", _rate_arguments(derivation), marked("switching_rate"))
-        write("rate", rate, "The net flow has the form that Schlag gives for improving rules, with the switching rate")
+        write("rate", rate, "The net flow goes with the payoff gap, as in Schlag's Theorem 1, at the switching rate")
     if "population_eip" in derivation.forms:
         members = ", ".join(map(str, derivation.population))
         write("population_eip", our("EIP"), f"In the finite population that plays {members}, under random sampling,")

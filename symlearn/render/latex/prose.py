@@ -23,7 +23,7 @@ _LETTER = rf"(?<!{_IN_A_WORD})(?:EIP|[B-HJ-Zb-zα-ωΣ½])[ᵢⱼₖ]*(?!{_IN_A_
 _ARGUMENTS = rf"\({_LETTER}(?:, {_LETTER})*\)"  # (j, i)
 _DIFFERENCE = rf"\({_LETTER} − {_LETTER}\)²?"  # (x − y)²
 _TERM = rf"(?:{_LETTER}(?:{_ARGUMENTS})?|{_DIFFERENCE})"  # g, W(j, i), (x − y)²
-_CHAIN = rf"{_TERM}(?: {_TERM}| [=<>≤≥] (?:{_TERM}|\d+))*"  # terms side by side or related: Σ σ d = 0
+_CHAIN = rf"{_TERM}(?: {_TERM}| [=≠<>≤≥] (?:{_TERM}|\d+))*"  # terms side by side or related: Σ σ d = 0
 _QUOTED_NAME = r"`\w+`"
 _BOUND = r"[≤≥] \d+"  # with no left side, as in "a rate ≥ 0"
 _FORMULA = re.compile(f"{_QUOTED_NAME}|{_BOUND}|{_CHAIN}")

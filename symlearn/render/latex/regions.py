@@ -91,7 +91,7 @@ def write_evidence(sheet: Sheet, region: Region, evidence: Sequence[Stretch]) ->
         elif stretch.throughout is not None:
             _refuted_throughout(sheet, region, stretch, stretch.throughout)
         else:
-            write_refutation(sheet, {refuted[0]: results[refuted[0]]}, counterexamples, brief=not interval.is_point)
+            write_refutation(sheet, {refuted[0]: results[refuted[0]]}, counterexamples)
             if not interval.is_point:
                 sheet.go_on("That every other value in this interval has a counterexample too was decided by a solver.")
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from symlearn.language import build
+from symlearn.records.cases import Figure
 from symlearn.render.latex.blocks import Spans
 from symlearn.render.latex.prose import capital
 from symlearn.render.latex.rules import number_of_actions
@@ -19,6 +20,7 @@ class Wording:
     refuted: str = ""  # in place of "the rule is not …"
     moral: str = ""  # a template for the sentence after a counterexample, where its figures do not speak for themselves
     moral_at_rest: str = ""  # in place of that, where every f(i) is 0
+    moral_of_two: str = ""  # in its place where there are two actions, of which `loser` loses ground to `other`
 
 
 _BEST_DO_NOT_GAIN = "The means are not all equal, and yet the best actions together do not gain."
@@ -37,8 +39,16 @@ WORDINGS = {
         moral="Every action in use has the highest payoff, and yet the shares move.",
         moral_at_rest="Nothing moves, and yet an action in use does not have the highest payoff.",
     ),
-    "first_order_monotone": Wording(moral="The actions that first-order dominate every action lose ground."),
-    "risk_averse": Wording(moral="All means are equal, and the least risky actions lose ground."),
+    "first_order_monotone": Wording(
+        moral="The actions that first-order dominate every action lose ground.",
+        moral_of_two="The payoffs of action {loser} first-order dominate those of action {other}, and yet"
+        " $f({loser}) < 0$.",
+    ),
+    "risk_averse": Wording(
+        moral="All means are equal, and the least risky actions lose ground.",
+        moral_of_two="The payoffs of action {other} are a mean-preserving spread of those of action {loser}, and yet"
+        " $f({loser}) < 0$.",
+    ),
     "assumptions_last": Wording(
         "each step keeps the assumptions on the state", "the assumptions on the state need not last"
     ),
@@ -46,6 +56,7 @@ WORDINGS = {
     "second_dominates": Wording("the second rule dominates the first", "the second rule does not dominate the first"),
 }
 
+_SHAPES = "never rises (for first-order dominance) or is convex (for a mean-preserving spread)"
 # How a proof words a theorem of `proofs/`, where the sentence for a terminal is too brief or cites an equation.
 REDUCTIONS = {
     "ours.unbiased": "the rule is unbiased if its response is affine in the payoff, and nothing moves when all"
@@ -59,15 +70,18 @@ REDUCTIONS = {
     "ours.groups": "sampling is symmetric: each member of a group that meets is as likely as any other to be the one"
     " who revises. So EIP is a weighted average of the groups' own EIPs, and we show EIP ≥ 0 for each",
     "ours.staying": "the probabilities sum to 1, since that of staying is what the others leave",
-    "ours.dominance_learning": "let every action pay as a dominant one does, and then restore the true payoffs one"
-    " action at a time. So it is enough that nothing moves when all actions are drawn alike, and that a worse draw of"
-    " another action is no loss to a dominant one",
-    "ours.dominance_pairs": "let another action pay as a dominant one does, and then restore its true payoffs. So it is"
-    " enough that no net flow is expected between two actions that are drawn alike, and that a worse draw only adds to"
-    " an outflow",
-    "ours.dominance_groups": "let each member of a group be paid as by a dominant action, and then restore the true"
-    " payoffs one member at a time. So it is enough that nothing is expected to move when a group is drawn alike, and"
-    " that a worse draw of a member is no loss to other actions",
+    "ours.one_sample": "in a pair who play i and j, EIP is a positive multiple of the expected net flow from i to j"
+    " times (πⱼ − πᵢ). So it is enough that the net flow is (y − x) times a rate ≥ 0"
+    " that does not depend on the payoffs",
+    "ours.dominance_learning": "let i be a dominant action. Were every action to pay as i does, f(i) would be 0, as"
+    " shown below. Now restore the true payoffs of one action after another. Each time f(i) does not fall, if the"
+    f" new probability of i, as a function of that action's payoff, {_SHAPES}",
+    "ours.dominance_pairs": "let j be a dominant action, and i another. Were i to pay as j does, the expected net flow"
+    " from i to j would be 0, as shown below. With the true payoffs it is no less, if as a function of the payoff"
+    f" of i it {_SHAPES}. And f(j) is a sum of such flows, with weights ≥ 0",
+    "ours.dominance_groups": "let r be a dominant action. Were each member of a group paid as by r, the expected flow"
+    " into r would be 0, as shown below. Now restore the true payoffs of one member after another. Each time that"
+    f" flow does not fall, if as a function of her payoff it {_SHAPES}",
     "ours.hybrid": "both f and g are linear in the rate, so its terms may be taken one at a time",
     "ours.flows_to_better": "the gain g is the sum of each flow times the payoff that it gains",
     "ours.net_to_better": "the gain g is the sum of the net flow between each two actions times the payoff"
@@ -116,15 +130,25 @@ def stands_apart(claim: str) -> bool:
     return claim == "valid" or bool(_wording(claim).proved)
 
 
-def moral(claim: str, is_at_rest: bool = False) -> str:
+def has_a_moral(claim: str) -> bool:
+    return bool(_wording(claim).moral)
+
+
+def _moral(claim: str, f: Sequence[Figure]) -> str:
+    """Of two actions, just one loses ground. So a set of actions that loses ground is that one."""
     found = _wording(claim)
-    return found.moral_at_rest if is_at_rest and found.moral_at_rest else found.moral
+    if found.moral_at_rest and all(change.exact == "0" for change in f):
+        return found.moral_at_rest
+    if found.moral_of_two and len(f) == 2 and f[0].decimal != f[1].decimal:
+        loser, other = (1, 2) if f[0].decimal < f[1].decimal else (2, 1)
+        return found.moral_of_two.format(loser=loser, other=other)
+    return found.moral
 
 
-def morals(claims: Iterable[str], is_at_rest: bool) -> str:
+def morals(claims: Iterable[str], f: Sequence[Figure]) -> str:
     """What one counterexample shows of each claim. An opening that two sentences share is said once."""
     by_opening: dict[str, list[str]] = {}
-    for sentence in dict.fromkeys(filter(None, (moral(claim, is_at_rest) for claim in claims))):
+    for sentence in dict.fromkeys(filter(None, (_moral(claim, f) for claim in claims))):
         opening, yet, rest = sentence.partition(", and yet ")
         by_opening.setdefault(opening + yet, []).append(rest)
     return " ".join(

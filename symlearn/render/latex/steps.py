@@ -95,7 +95,7 @@ class Proof:
         if stated or not is_titled:
             sheet.say("{}", prose(sheet, f"Let {step.sizes}.") if step.sizes else "")
         else:
-            title = capital(step.title.replace("today's", "the present"))
+            title = capital(step.title)
             title += f", for {step.sizes}" if step.sizes else ""
             sheet.say("{}", Italic((*prose(sheet, title), ".")))
         if step.explanation:

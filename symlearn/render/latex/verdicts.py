@@ -16,10 +16,11 @@ from symlearn.render.latex.prose import capital, prose
 from symlearn.render.latex.rules import equal
 from symlearn.render.latex.scopes import scope
 from symlearn.render.latex.sheet import Sheet, our, series
-from symlearn.render.latex.statements import moral, morals, proved_statement, refuted_statement, stands_apart
+from symlearn.render.latex.statements import has_a_moral, morals, proved_statement, refuted_statement, stands_apart
 from symlearn.render.latex.step_formulas import with_ends
 from symlearn.render.latex.steps import Proof
 from symlearn.render.latex.symbols import marked
+from symlearn.rules.schema import RISK_PROPERTIES
 
 _REMARK = "Remark (proof omitted)."
 _LONGEST_DRIFT = 45  # nodes
@@ -41,7 +42,8 @@ def write_verdicts(sheet: Sheet, results: Mapping[str, Result], unasked: Collect
     """Writes a proposition for the claims that are proved together, and one for those that a counterexample refutes.
 
     Those on stochastic dominance have a heading of their own. One that is `unasked` and proved is only remarked on,
-    unless the page is full or it is the best that can be said of the rule.
+    unless the page is full or it is the best that can be said of the rule. Only a full page has the remarks on a bias
+    and on narrower environments, which come with no proof.
     """
     main, risk = wording.apart_from_risk(results)
     consolation, counterexamples = wording.consolation(results), list[Case]()
@@ -51,13 +53,13 @@ def write_verdicts(sheet: Sheet, results: Mapping[str, Result], unasked: Collect
     if all(result.verdict == Verdict.NOT_APPLICABLE for result in risk.values()):
         main, risk = main | risk, {}
     sheet.say("")
-    _propositions(sheet, main, unasked, counterexamples)
+    _propositions(sheet, main, counterexamples)
     if routine:
         _also(sheet, results, routine)
     if risk:
         sheet.heading(wording.RISK_HEADING)
         sheet.say(_RISK)
-        _propositions(sheet, risk, unasked, counterexamples)
+        _propositions(sheet, risk, counterexamples)
     if consolation:
         sheet.say("{}", consolation)
 
@@ -88,9 +90,7 @@ def _together(results: Mapping[str, Result]) -> list[dict[str, Result]]:
     return list(groups.values())
 
 
-def _propositions(
-    sheet: Sheet, results: Mapping[str, Result], unasked: Collection[str], counterexamples: list[Case]
-) -> None:
+def _propositions(sheet: Sheet, results: Mapping[str, Result], counterexamples: list[Case]) -> None:
     write_notation(sheet, [step for result in results.values() for step in result.steps])
     for group in _together(results):
         first = next(iter(group.values()))
@@ -108,13 +108,14 @@ def _propositions(
             with sheet.group("proposition"):
                 sheet.say("{}.", refuted_statement(sheet, list(group)))
             with sheet.group("proof"):
-                write_refutation(sheet, group, counterexamples, brief=all(claim in unasked for claim in group))
+                write_refutation(sheet, group, counterexamples)
         else:
             title = f"{capital(wording.in_series(list(map(wording.label, group))))}: {wording.label(first.verdict)}."
             sheet.say("{} {}.", Bold(title), capital(first.reason))
         for result in group.values():
-            write_advice(sheet, replace(result, proved_in=()))
-    _in_narrower_environments(sheet, results)
+            write_advice(sheet, replace(result, proved_in=(), bias=result.bias if sheet.full else None))
+    if sheet.full:
+        _in_narrower_environments(sheet, results)
 
 
 def write_proof(sheet: Sheet, results: Mapping[str, Result]) -> None:
@@ -136,17 +137,16 @@ def _in_narrower_environments(sheet: Sheet, results: Mapping[str, Result]) -> No
         sheet.go_on("The rule is {} {}.", wording.in_series(claims), environments)
 
 
-def write_refutation(sheet: Sheet, results: Mapping[str, Result], shown: list[Case], brief: bool = False) -> None:
+def write_refutation(sheet: Sheet, results: Mapping[str, Result], shown: list[Case]) -> None:
     """Writes the results' one counterexample and adds it to `shown`, or refers to it if it is there already.
 
     The claim is empty for a result by itself, whose counterexample needs no number.
     """
     evaluations = [result.evaluation for result in results.values() if result.evaluation]
     found = max(evaluations, key=lambda each: each.gain is not None, default=None)
-    if found is None or not all(map(moral, results)):
-        reasons = dict.fromkeys(result.reason for claim, result in results.items() if not (found and moral(claim)))
-        for each in reasons:
-            sheet.go_on("{}.", prose(sheet, capital(each)))
+    unspoken = [result for claim, result in results.items() if found is None or not has_a_moral(claim)]
+    for each in dict.fromkeys(result.reason for result in unspoken):
+        sheet.go_on("{}.", prose(sheet, capital(each)))
     if found is None:
         return
     # In a comparison the same case has other figures in the other direction, so it is written again.
@@ -155,8 +155,9 @@ def write_refutation(sheet: Sheet, results: Mapping[str, Result], shown: list[Ca
     else:
         shown.append(found.case)
         sheet.say("{}", Bold("Counterexample." if "" in results else f"Counterexample {len(shown)}."))
-        write_case(sheet, replace(found, gain=None) if brief else found, arithmetic=not brief)
-    if sentences := morals(results, is_at_rest=all(change.exact == "0" for change in found.f)):
+        is_about_the_gain = not all(claim in RISK_PROPERTIES for claim in results)
+        write_case(sheet, found if is_about_the_gain else replace(found, gain=None))
+    if sentences := morals(results, found.f):
         sheet.go_on(sentences)
     for result in results.values():
         if flow := result.negative_flow:

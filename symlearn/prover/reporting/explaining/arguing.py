@@ -121,11 +121,12 @@ def _without_a_split(
 
 
 def _has_a_long_signed_form(deduction: Deduction) -> bool:
-    """Whether it ends in "= form ≥ 0", with a form that is long, and longer than the formula before it."""
+    """Whether it ends in "= form ≥ 0", with a form longer than the formula before it, and long or with a new kink."""
     if len(deduction.sides) < 4 or deduction.relations[-1] == "==":
         return False
     before, form = deduction.sides[-3:-1]
-    return build.size(form) > max(LONGEST_WITH_A_KINK, build.size(before))
+    has_a_new_kink = any(is_a_kink(part) and part not in before.walk() for part in form.walk())
+    return build.size(form) > max(0 if has_a_new_kink else LONGEST_WITH_A_KINK, build.size(before))
 
 
 def _only_way(reader: Reader, ways: list[Node]) -> tuple[Node, Deduction] | None:

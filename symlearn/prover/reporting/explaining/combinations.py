@@ -57,8 +57,14 @@ def linear(goal: fmpq_mpoly, facts: Sequence[Fact], strict: bool, spend: Spend) 
             weight = goal.leading_coefficient() / fact.poly.leading_coefficient()
             if weight > 0 and fact.poly * weight == goal:
                 return [(weight, (fact,))]
-    columns: dict[Product, dict[Powers, fmpq]] = {(fact,): fact.terms for fact in facts}
-    return _solved(terms, {(): {(): fmpq(1)}, **columns}, strict, spend)
+
+    def by(usable: Sequence[Fact]) -> Combination | None:
+        return _solved(terms, {(): {(): fmpq(1)}, **{(fact,): fact.terms for fact in usable}}, strict, spend)
+
+    found, atoms = by(facts), {*places(goal)}
+    if found and any(not fact.atoms <= atoms for _, product in found for fact in product):
+        return by([fact for fact in facts if fact.atoms <= atoms]) or found  # a ≤ 1 is no reason for l > 0
+    return found
 
 
 def of_products(goal: fmpq_mpoly, facts: Sequence[Fact], strict: bool, spend: Spend) -> Combination | None:

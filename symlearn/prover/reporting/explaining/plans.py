@@ -47,7 +47,7 @@ def _by_the_first_way(subject: Subject, obligation: Obligation, sizes: Sizes) ->
     premise = premise_of(unfolding)
     work_left = min(WORK_OF_AN_OBLIGATION, shared.work_left)
     for way in ways_to_explain(unfolding):
-        draft = Draft(unfolding, max(work_left, LEAST_WORK), way.splits_kinks)
+        draft = Draft(unfolding, max(work_left, LEAST_WORK), way.splits_kinks, way.by_label)
         try:
             deductions = way.deduce(first_situation(draft, premise, sizes))
         except Stuck:

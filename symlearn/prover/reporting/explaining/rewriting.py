@@ -44,11 +44,9 @@ class Form(NamedTuple):
 def showing(reader: Reader, node: Node, wanted: Signs) -> Form | None:
     """The shortest form found of the formula that shows it to have one of the wanted signs."""
     as_it_is = Form(node, *reader.sign(node))
-    for deep in _depths(reader, node):
-        found = _by_factors(reader, reader.algebra.value(node, deep), wanted, read_only=as_it_is.signs <= wanted)
-        if found and found.signs <= wanted:
-            is_no_better = as_it_is.signs <= found.signs & wanted and _length(as_it_is) <= _length(found) + 2
-            return as_it_is if is_no_better else found
+    if found := _at_either_depth(reader, node, wanted, read_only=as_it_is.signs <= wanted):
+        is_no_better = as_it_is.signs <= found.signs & wanted and _length(as_it_is) <= _length(found) + 2
+        return as_it_is if is_no_better else found
     if as_it_is.signs <= wanted:
         return as_it_is
     value = _with_terms_taken_out(reader, node)
@@ -56,6 +54,18 @@ def showing(reader: Reader, node: Node, wanted: Signs) -> Form | None:
     if found and found.signs <= wanted:
         return found
     return _by_pairs(reader, node, wanted) or _by_summands(reader, node, wanted)
+
+
+def _at_either_depth(reader: Reader, node: Node, wanted: Signs, *, read_only: bool) -> Form | None:
+    """The form at the likelier depth. The other is tried too if that form is longer than the formula."""
+    forms = []
+    for deep in _depths(reader, node):
+        found = _by_factors(reader, reader.algebra.value(node, deep), wanted, read_only=read_only)
+        if found and found.signs <= wanted:
+            forms.append(found)
+            if build.size(found.formula) <= build.size(node):
+                break
+    return min(forms, key=_length, default=None)
 
 
 def _by_summands(reader: Reader, node: Node, wanted: Signs) -> Form | None:
@@ -199,8 +209,37 @@ def _as_signed_terms(reader: Reader, poly: fmpq_mpoly, wanted: Signs) -> Form | 
     found = _as_products(reader, poly, strict=0 not in wanted) or _as_one_sum(reader, poly, wanted)
     if found and (found.formula.op != "add" or len(found.formula.args) <= FEW_TERMS):
         return found
-    forms = [form for form in (found, _by_slacks(reader, poly, wanted, witnesses)) if form]
-    return min(forms, key=lambda form: build.size(form.formula), default=None)
+    forms = [found, _between_ends(reader, poly, wanted, witnesses), _by_slacks(reader, poly, wanted, witnesses)]
+    return min(filter(None, forms), key=lambda form: build.size(form.formula), default=None)
+
+
+def _between_ends(reader: Reader, poly: fmpq_mpoly, wanted: Signs, witnesses: Witnesses) -> Form | None:
+    """As a mixture of its values at the two bounds of an atom in which it is affine. With 0 ≤ m ≤ 1,
+
+    n − n (1 − m) s − m (n − 1) = (1 − m) n (1 − s) + m
+    """
+    at_bounds = [(fact, value) for fact, _, value in _slacks(reader, poly) if len(fact.atoms) == 1]
+    for (first, at_first), (second, at_second) in itertools.combinations(at_bounds, 2):
+        if first.atoms != second.atoms or witnesses.refute(at_first) or witnesses.refute(at_second):
+            continue
+        # Each fact is 0 at its own bound, and is scaled to be 1 at the other.
+        width = _monic(first) + _monic(second)
+        if width.is_zero() or not width.is_constant():
+            continue
+        terms = []
+        for fact, value in ((first, at_second), (second, at_first)):
+            scale = abs(fact.poly.leading_coefficient()) * width.leading_coefficient()
+            if end := _as_it_reads(reader, value / scale, NOT_NEGATIVE):
+                signs = times(POSITIVE if fact.is_strict else NOT_NEGATIVE, end.signs)
+                grounds = (*filter(None, [fact.ground]), *end.grounds)
+                terms.append(Form(build.mul(fact.written, end.formula), signs, grounds))
+        if len(terms) == 2 and (signs := plus(terms[0].signs, terms[1].signs)) <= wanted:
+            return Form(Node("add", tuple(term.formula for term in terms)), signs, terms[0].grounds + terms[1].grounds)
+    return None
+
+
+def _monic(fact: Fact) -> fmpq_mpoly:
+    return fact.poly / abs(fact.poly.leading_coefficient())
 
 
 def _by_slacks(
@@ -267,7 +306,7 @@ def _as_products(reader: Reader, poly: fmpq_mpoly, strict: bool) -> Form | None:
 def _without_repeats(facts: list[Fact]) -> list[Fact]:
     found: dict[str, Fact] = {}
     for fact in sorted(facts, key=lambda fact: not fact.is_strict):
-        found.setdefault(str(fact.poly / abs(fact.poly.leading_coefficient())), fact)
+        found.setdefault(str(_monic(fact)), fact)
     return list(found.values())
 
 

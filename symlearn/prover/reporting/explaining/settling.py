@@ -147,7 +147,7 @@ def _loop(situation: Situation, loop: Node) -> Node:
 def _last_label(situation: Situation, loop: Node) -> int:
     """How many terms a sum has, if it runs over a few actions that the rule names by number; and otherwise 0."""
     rule, last = situation.draft.rule, 0
-    if rule.model.holds.pinned or rule.model.response.is_literal or situation.draft.unfolding.subject.labels.largest:
+    if situation.draft.by_label or situation.draft.unfolding.subject.labels.largest:
         last = rule.actions or 0
     for test in conjuncts(loop.args[1]):
         if test.value == "<=" and test.args[0] == name(loop.value) and test.args[1].op == "number":

@@ -137,12 +137,8 @@ def _is_on_actions(situation: Situation, test: Node) -> bool:
 
 def _by_label(situation: Situation, action: Node) -> list[Node]:
     """That an action is each label in turn, or none. It is empty if that is known already."""
-    rule = situation.draft.rule
-    last = (
-        rule.actions
-        if rule.actions and (rule.model.holds.pinned or rule.model.response.is_literal)
-        else situation.draft.unfolding.subject.labels.largest
-    )
+    draft, rule = situation.draft, situation.draft.rule
+    last = rule.actions if rule.actions and draft.by_label else draft.unfolding.subject.labels.largest
     ways = [comparison(action, "==", number(label)) for label in range(1, last + 1)]
     ways.append(comparison(action, ">", number(last)))
     if last == rule.actions:

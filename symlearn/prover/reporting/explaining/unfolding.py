@@ -138,10 +138,13 @@ class Unfolding:
         owned |= obligation.meanings.keys() if obligation.in_rule_names else set()
         self.taken = {*owned, *subject.functions, *SHARED}
         self.letters: dict[str, str] = {}
+        # Two values of one payoff are renamed together, as x1 and x2, if the rule has the letter of either.
+        values = {*obligation.payoffs.split()} - {*subject.observes.payoffs}
+        clashing = values if values & self.taken else set()
         for letter in obligation.variables:
             spare = SPARE_ACTIONS if letter in obligation.actions.split() else ["x1", "x2", "x3", "x4", "x5", "x6"]
             others = {*obligation.variables} - {letter}
-            self.letters[letter] = fresh([letter, *spare], self.taken | others)
+            self.letters[letter] = fresh([letter, *spare], self.taken | others | clashing)
             self.taken.add(self.letters[letter])
         self.readings = [_RuleReading(self, rule) for rule in subject.rules]
         self.low, self.high = map(self.readings[0].today.read, subject.rule.payoffs)

@@ -12,17 +12,18 @@ Most are explained by arguing their claim as it stands. These have a better way,
 
 import itertools
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import partial, reduce
 from typing import NamedTuple
 
 from symlearn.language import build
 from symlearn.language.loops import lettered
 from symlearn.language.parser import parse
-from symlearn.language.syntax import Node, name
+from symlearn.language.syntax import Node, name, number
 from symlearn.prover.reporting.explaining import networks
-from symlearn.prover.reporting.explaining.arguing import argued
+from symlearn.prover.reporting.explaining.arguing import MOST_CASES, argued
 from symlearn.prover.reporting.explaining.conditions import comparison, opposite
 from symlearn.prover.reporting.explaining.premises import in_full
+from symlearn.prover.reporting.explaining.settling import MOST_WRITTEN_OUT
 from symlearn.prover.reporting.explaining.situation import Situation
 from symlearn.prover.reporting.explaining.splitting import has_kinks
 from symlearn.prover.reporting.explaining.unfolding import Unfolding
@@ -38,16 +39,23 @@ class Way(NamedTuple):
     plan: Plan
     deduce: Callable[[Situation], list[Deduction]]  # raises `Stuck` if it finds nothing
     splits_kinks: bool = False  # it splits at every max, min and abs before it looks for an argument
+    by_label: bool = False  # it goes through the few actions by number, and writes out the sums
 
 
 def ways_to_explain(unfolding: Unfolding) -> list[Way]:
-    """A search for one argument across a kink may use up its work, so each is tried again with the kinks split."""
+    """A search for one argument across a kink may use up its work, so each is tried again with the kinks split.
+
+    Last, a few actions may be taken one by one, which a rule needs that does arithmetic on their numbers.
+    """
     if isinstance(unfolding.obligation, Illustrated):
         return _about_all_flows(unfolding.obligation)
     ways = list(_about_a_claim(unfolding))
     formulas = (formula for rule in unfolding.subject.rules for formula in rule.every_formula())
     if any(map(has_kinks, formulas)):
         ways += [way._replace(splits_kinks=True) for way in ways]
+    if (size := unfolding.subject.rule.actions) and size <= MOST_WRITTEN_OUT:
+        claims = [way for way in ways if way.plan is Plan.CLAIM and not way.splits_kinks]
+        ways += [Way(way.plan, partial(_action_by_action, way, size), by_label=True) for way in claims]
     return ways
 
 
@@ -115,6 +123,21 @@ def _at_the_ends(claim: Node, situation: Situation) -> list[Deduction]:
         if situation.decide(corner) is not False:
             found += _whole(claim, situation.assuming(corner))
     return found
+
+
+def _action_by_action(way: Way, size: int, situation: Situation) -> list[Deduction]:
+    unfolding, labels = situation.draft.unfolding, list(map(number, range(1, size + 1)))
+    situation = reduce(Situation.with_action, labels, situation)
+    letters = [name(unfolding.letters[letter]) for letter in unfolding.obligation.actions.split()]
+    cases = [
+        build.conjunction(*(comparison(letter, "==", label) for letter, label in zip(letters, each, strict=True)))
+        for each in itertools.product(labels, repeat=len(letters))
+    ]
+    if not letters or len(cases) > MOST_CASES:
+        raise Stuck("the actions cannot be gone through")
+    possible = [case for case in cases if situation.decide(case) is not False]
+    situation.draft.covers.append((situation.conditions, build.disjunction(*possible)))
+    return [each for case in possible for each in way.deduce(situation.assuming(case))]
 
 
 def _copying(leaving: str, situation: Situation) -> list[Deduction]:

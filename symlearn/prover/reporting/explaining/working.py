@@ -10,24 +10,27 @@ from functools import partial
 
 from symlearn.language import build
 from symlearn.language.loops import lettered
-from symlearn.language.syntax import TRUE, Node, free_names, index, name
+from symlearn.language.syntax import BINDERS, TRUE, Node, free_names, index, name
 from symlearn.prover.obligation import Obligation
+from symlearn.prover.reporting.explaining.algebra import indicator
+from symlearn.prover.reporting.explaining.conditions import opposite
 from symlearn.prover.reporting.explaining.confirming import claims_of, is_confirmed
 from symlearn.prover.reporting.explaining.draft import LEAST_WORK, Draft
 from symlearn.prover.reporting.explaining.faults import unless_it_fails
-from symlearn.prover.reporting.explaining.letters import reads, replaced
+from symlearn.prover.reporting.explaining.letters import reads
 from symlearn.prover.reporting.explaining.premises import first_situation, premise_of
 from symlearn.prover.reporting.explaining.rewriting import shortest
 from symlearn.prover.reporting.explaining.settling import settled
 from symlearn.prover.reporting.explaining.signs import Reader
 from symlearn.prover.reporting.explaining.situation import Situation
-from symlearn.prover.reporting.explaining.splitting import outside_loops
+from symlearn.prover.reporting.explaining.splitting import BySigns, outside_loops, pressing, splits_of
 from symlearn.prover.reporting.explaining.unfolding import Unfolding
 from symlearn.prover.subject import Subject
 from symlearn.records.steps import Sizes
 from symlearn.search.worlds import Worlds
 
 MUCH_SHORTER = 0.8  # of a formula's size
+Rewriting = Callable[[Situation, Node], Node]
 
 
 def restated(subject: Subject, equation: Obligation) -> Node | None:
@@ -47,7 +50,12 @@ def with_totals_worked_out(subject: Subject, equation: Obligation) -> Node | Non
 
 def with_terms_worked_out(subject: Subject, equation: Obligation) -> Node | None:
     """With the term of each sum or expectation simplified. The caller has to confirm it."""
-    return unless_it_fails(partial(_if_shorter, _with_terms_simplified, subject, equation), equation)
+    return unless_it_fails(partial(_if_changed, partial(_each_term, _simplified), subject, equation), equation)
+
+
+def with_one_case_for_all(subject: Subject, equation: Obligation) -> Node | None:
+    """With each term as it is in its first case. The caller has to confirm it, since the cases may not agree."""
+    return unless_it_fails(partial(_if_shorter, partial(_each_term, _in_its_first_case), subject, equation), equation)
 
 
 def _left_side(equation: Obligation) -> Node:
@@ -76,10 +84,15 @@ def _restated(subject: Subject, equation: Obligation) -> Node | None:
     return formula if all(is_confirmed(subject, _every_size(subject), each, Worlds()) for each in links) else None
 
 
-def _if_shorter(rewrite: Callable[[Situation, Node], Node], subject: Subject, equation: Obligation) -> Node | None:
+def _if_shorter(rewrite: Rewriting, subject: Subject, equation: Obligation) -> Node | None:
+    found = _if_changed(rewrite, subject, equation)
+    return found if found and build.size(found) < build.size(_left_side(equation)) else None
+
+
+def _if_changed(rewrite: Rewriting, subject: Subject, equation: Obligation) -> Node | None:
     formula = _left_side(equation)
     found = rewrite(_start(subject, equation), formula)
-    return found if build.size(found) < build.size(formula) else None
+    return found if found != formula else None
 
 
 def _divides_by_cases(node: Node) -> bool:
@@ -99,26 +112,53 @@ def _with_divisors_summed(situation: Situation, node: Node) -> Node:
     return node if node.op == "root" else node.with_args(_with_divisors_summed(situation, arg) for arg in node.args)
 
 
-def _with_terms_simplified(situation: Situation, node: Node) -> Node:
-    """Each innermost sum or expectation with its body factored, where that is much shorter.
-
-    Σⱼ pⱼ ((a + b πᵢ) − (a + b πⱼ))    becomes    Σⱼ b pⱼ (πᵢ − πⱼ)
-    """
+def _each_term(rewrite: Rewriting, situation: Situation, node: Node) -> Node:
+    """Rewrites the body of each innermost sum or expectation."""
     if node.op == "root":
         return node
     if node.op == "sum":
         situation = situation.with_action(name(node.value))
-    is_innermost = node.op in ("sum", "mean") and not _has_a_loop_on(node.args[0], node.value)
-    if not is_innermost:
-        return node.with_args(_with_terms_simplified(situation, arg) for arg in node.args)
+    if node.op not in ("sum", "mean") or _has_a_loop_on(node.args[0], node.value):
+        args = [_each_term(rewrite, situation, arg) for arg in node.args]
+        return node if args == list(node.args) else _with_its_sign_out(node.with_args(args))
     body, last = node.args
     _keep_brackets(situation, body)
-    in_shares = _with_shares(situation, body)
-    simpler = lettered(shortest(Reader(situation), in_shares), {*situation.taken, *free_names(body)})
-    longest = MUCH_SHORTER * build.size(body) if in_shares == body else build.size(in_shares) - 1
-    if build.size(simpler) > longest or build.is_negative(simpler):
-        return node
-    return node.with_args([simpler, last])
+    term = lettered(rewrite(situation, body), {*situation.taken, *free_names(body)})
+    return node if term == body else _with_its_sign_out(node.with_args([term, last]))
+
+
+def _with_its_sign_out(node: Node) -> Node:
+    """Σⱼ (−vⱼ) becomes −Σⱼ vⱼ, and a (−b) becomes −a b."""
+    if node.op in ("sum", "mean") and build.is_negative(node.args[0]):
+        return build.neg(node.with_args([build.neg(node.args[0]), node.args[1]]))
+    return build.arithmetic(node.op, node.args) or node
+
+
+def _simplified(situation: Situation, term: Node) -> Node:
+    """Factored, where that is much shorter: pⱼ ((a + b πᵢ) − (a + b πⱼ)) becomes b pⱼ (πᵢ − πⱼ)."""
+    in_shares = _with_shares(situation, term)
+    simpler = shortest(Reader(situation), in_shares)
+    if in_shares != term:
+        return simpler if build.size(simpler) < build.size(in_shares) else term
+    return simpler if build.size(simpler) <= MUCH_SHORTER * build.size(term) else _case_by_case(situation, term)
+
+
+def _case_by_case(situation: Situation, term: Node) -> Node:
+    """(σᵢ + a if x > h else σᵢ − b) − σᵢ becomes a 1{x > h} − b 1{x ≤ h}. A term with other cases stays as it is."""
+    tests = set(pressing(term))
+    if len(tests) != 1 or (test := tests.pop()).value not in ("<", "<=", ">", ">="):
+        return term
+    cases = {way: situation.assuming(way) for way in (test, opposite(test))}
+    terms = (build.mul(shortest(Reader(case), settled(case, term)), indicator(way)) for way, case in cases.items())
+    return build.add(*terms)
+
+
+def _in_its_first_case(situation: Situation, term: Node) -> Node:
+    """(x − y if x > y else 0) − (y − x if y > x else 0) becomes x − y, which it is where x > y. Ties are avoided."""
+    while ways := next(splits_of(Reader(situation), [term], BySigns.NEVER), None):
+        situation = situation.assuming(next((way for way in ways if way.value in ("<", ">")), ways[0]))
+        term = settled(situation, term)
+    return shortest(Reader(situation), term)
 
 
 def _has_a_loop_on(body: Node, letter: str) -> bool:
@@ -144,4 +184,10 @@ def _with_shares(situation: Situation, body: Node) -> Node:
     if choice.op != "div" or choice.args[0].op != "index":
         return body
     weight, total = choice.args
-    return replaced(body, {weight: build.mul(share, total)})
+
+    def in_shares(node: Node) -> Node:
+        if (node.op, node.value) == ("index", weight.value):
+            return build.mul(index("sigma", *node.args), total)
+        return node if node.op in ("root", *BINDERS) else node.with_args(map(in_shares, node.args))
+
+    return in_shares(body)
