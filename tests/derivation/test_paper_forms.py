@@ -141,13 +141,19 @@ def test_a_step_size_with_a_floor_keeps_its_name_and_shows_why_it_is_at_most_one
 
 def test_an_equality_that_takes_cases_says_so():
     rule = sl.ImitationRule(switch="1/2 + (y - x) / 2 if y >= x else 1/2 - (x - y) / 3")
-    assert "by algebra in each case" in " ".join(sl.latex(sl.derive(rule)).split())
+    assert "the same in every case" in " ".join(sl.latex(sl.derive(rule)).split())
 
 
 def test_the_terms_are_shown_to_be_affine_before_the_means_go_in():
     for switch in ("(y - x) / 2 + y / 2 if y > x else y / 2", "max(y - x, 0)"):
         _, affine, at_the_means, _ = sl.derive(sl.ImitationRule(switch=switch)).steps["f(i)"]
         assert "E(x - y, x=i, y=j)" in str(affine.formula) and "pi[i] - pi[j]" in str(at_the_means.formula)
+
+
+def test_a_condition_stays_as_it_was_typed():
+    speed = {"speed": "a if max(sigma[k] for k in actions) < 1/2 else a / 2"}
+    rule = sl.LearningRule(B="speed", define=speed, parameters=["a"], assume=["0 < a <= 1"])
+    assert r"\mathit{speed}\,\sigma_{i}\,(\pi_{i} - \bar{\pi})" in sl.latex(sl.derive(rule))
 
 
 def test_a_threshold_is_one_indicator():

@@ -46,6 +46,12 @@ RULES = {
         other="sigma[i] - x * sigma[i] * near(i, j)",
         define={"near(k, m)": "1 if abs(k - m) == 1 else 0"},
     ),
+    "a running average": sl.LearningRule(
+        choose="Q[i] / sum(Q[k] for k in actions)",
+        update={"Q[i]": "Q[i] + (x - Q[i]) / (m + 1) if i == j else Q[i]"},
+        parameters=["m"],
+        assume=["m >= 1", "all(Q[k] > 0 for k in actions)"],
+    ),
     "forgone": "gradient-ascent",
     "forgone, with a sum inside a sum": sl.LearningRule(
         own="sigma[i] + (sigma[i] * (u[i] - average) + x * (1 - sigma[i])) / 2",

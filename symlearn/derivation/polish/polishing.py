@@ -11,6 +11,7 @@ from dataclasses import replace
 from symlearn.derivation.confirming import is_confirmed
 from symlearn.derivation.inlining import names_in_use
 from symlearn.derivation.polish.atoms import Atoms
+from symlearn.derivation.polish.conditions import with_typed_conditions
 from symlearn.derivation.polish.expanding import Basis, Folding
 from symlearn.derivation.polish.extremes import with_an_extreme
 from symlearn.derivation.polish.guards import without_borders, without_guards
@@ -60,7 +61,7 @@ class Polisher:
 
     def rewritings(self, longest: float = math.inf, definition: Node | None = None) -> Iterator[Node]:
         """Those that are worth a proof, the best first."""
-        tidy = joined(_with_signs_out(self.form))
+        tidy = joined(_with_signs_out(numbered(with_typed_conditions(self.rule, self.form))))
         found = [self._regrouped(tidy, basis) for basis in self._bases(tidy)]
         found += [*with_an_extreme(self.rule, tidy), *without_guards(tidy)]
         if (smooth := without_borders(tidy)) != tidy:

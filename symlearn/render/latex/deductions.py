@@ -145,7 +145,7 @@ class Deductions:
             )
             is_plain = Law.STANDING in ground.laws and not self.sheet.full
             if len(ground.sides) > 1 and not is_a_condition and not is_plain:
-                found.setdefault(ground.sides, ground)
+                found.setdefault(_rising(ground), ground)
         return [each for each in found.values() if not any(_restates(each, other) for other in found.values())]
 
     def _write_lemmas(self, grounds: Sequence[Deduction], given: Sequence[Node], opening: Insert) -> bool:
@@ -383,7 +383,13 @@ def _follows_at_sight(deduction: Deduction, deductions: Sequence[Deduction]) -> 
     return any(other.conditions == deduction.conditions and _is_weaker(deduction, other) for other in deductions)
 
 
+def _rising(ground: Deduction) -> tuple[Node, ...]:
+    """Its sides, which are the same for a ≥ 1 as for 1 ≤ a."""
+    return ground.sides[::-1] if ground.relations == (">=",) else ground.sides
+
+
 def _restates(ground: Deduction, other: Deduction) -> bool:
     """Whether one ground is a link of a longer one, as x ≤ 1 is of 0 ≤ x ≤ 1."""
     links = zip(itertools.pairwise(other.sides), other.relations, strict=True)
-    return len(other.sides) > 2 == len(ground.sides) and (ground.sides, ground.relations[0]) in links
+    relation = "<=" if ground.relations == (">=",) else ground.relations[0]
+    return len(other.sides) > 2 == len(ground.sides) and (_rising(ground), relation) in links

@@ -9,11 +9,11 @@ from symlearn.records.cases import Case, Evaluation
 from symlearn.records.derivations import Derivation
 from symlearn.records.regions import JointRegion, Region, Stretch
 from symlearn.records.results import Comparison, Limit, Report, Result
-from symlearn.records.steps import Step
 from symlearn.render import wording
 from symlearn.render.latex.cases import write_case
+from symlearn.render.latex.clashes import clashing_names
 from symlearn.render.latex.derivations import write_derivation, write_mean_dynamic
-from symlearn.render.latex.notation import claims_of, write_notation
+from symlearn.render.latex.notation import write_notation
 from symlearn.render.latex.prose import capital
 from symlearn.render.latex.regions import write_evidence, write_note_on_best, write_region, write_sufficiency
 from symlearn.render.latex.rules import write_about, write_comparison_scope, write_response, write_rule
@@ -68,42 +68,9 @@ def _derivation_page(derivation: Derivation, layout: Layout = PLAIN) -> Sheet:
 
 @page.register
 def _result_page(result: Result, layout: Layout = PLAIN) -> Sheet:
-    sheet = Sheet(names=_names_of_the_rule(result), layout=layout)
+    sheet = Sheet(names=clashing_names(result.steps), layout=layout)
     write_result(sheet, result)
     return sheet
-
-
-def _names_of_the_rule(result: Result) -> list[str]:
-    """The rule's names that are spelt like one of our functions, which must then get a tilde.
-
-    A result does not know its rule, so its names are read off the steps. If the rule has a parameter L, then an
-    explanation has an L with no mark of ours, while a claim calls our L.
-    """
-    return sorted(_hers(result.steps) & _our_functions(result.steps))
-
-
-def _hers(steps: Sequence[Step]) -> set[str]:
-    """The names in the explanations, in which ours have a mark. A protocol's claim may also read her rho."""
-    explanations = (step.explanation for step in steps if step.explanation)
-    deductions = (each for explanation in explanations for whole in explanation.deductions for each in whole.walk())
-    parts = (part for deduction in deductions for side in deduction.sides for part in side.walk())
-    found = {part.value for part in parts if part.op in ("name", "index", "call")}
-    found -= {head.value for step in steps if step.by_user for head, _ in step.notation}  # her claim's, not her rule's
-    if _is_of_a_protocol(steps) and any(node.value == "rho" and node.op != "call" for node in claims_of(steps)):
-        found.add("rho")
-    return found
-
-
-def _our_functions(steps: Sequence[Step]) -> set[str]:
-    """Those of our words and abbreviations that the claims call, and rho, as which a protocol's rate is printed."""
-    words = {word for step in steps for word in step.words}
-    words |= {head.value for step in steps for head, _ in step.notation}
-    called = {node.value for node in claims_of(steps) if node.op == "call" and node.value in words}
-    return called | {"rho"} if _is_of_a_protocol(steps) else called
-
-
-def _is_of_a_protocol(steps: Sequence[Step]) -> bool:
-    return any(step.observes.means for step in steps)
 
 
 @page.register

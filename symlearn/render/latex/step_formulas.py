@@ -2,7 +2,13 @@
 
 Three kinds of name meet in them: the rule's, ours, and those that mean the same to both, such as σ. The printer keeps
 ours apart from the rule's by a *mark*; see `symbols`. A step's claim has no marks, and its names are ours unless a
-user stated it. Its explanation is in the rule's names, and has `OURS` before each of ours.
+user stated it. Its explanation is in the rule's names, and has `OURS` before each of ours. Under a rule
+with a parameter a:
+
+    formula            as it is recorded              after               the page shows
+    a claim            rate(i, j) >= 0                `on_the_page`       ρᵢⱼ ≥ 0
+    its explanation    a * (x if i == j else 0)       `as_explained`      a x 1{i = j}
+    either             (y - x) / (hi - lo)            `with_ends`         y − x, where payoffs lie between 0 and 1
 """
 
 from collections.abc import Collection, Mapping, Sequence

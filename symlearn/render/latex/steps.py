@@ -1,15 +1,13 @@
 """The steps of one proof: the theorems that it cites, and what it shows of each obligation."""
 
-import itertools
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from symlearn.language import build
 from symlearn.language.parser import parse
 from symlearn.language.precedence import is_chain
-from symlearn.language.syntax import Node, name, number
-from symlearn.records.steps import OURS, Deduction, Explanation, Method, Paper, Plan, Role, Step
+from symlearn.language.syntax import Node, name
+from symlearn.records.steps import Explanation, Method, Paper, Plan, Step
 from symlearn.render.glossary import earning
 from symlearn.render.latex.blocks import Italic
 from symlearn.render.latex.deductions import Deductions
@@ -18,6 +16,7 @@ from symlearn.render.latex.line_breaking import height, width
 from symlearn.render.latex.prose import capital, prose
 from symlearn.render.latex.rules import equal
 from symlearn.render.latex.sheet import Insert, Sheet, our, separated, series
+from symlearn.render.latex.squares import write_squares
 from symlearn.render.latex.statements import DEFINITIONS, REDUCTIONS
 from symlearn.render.latex.step_formulas import abbreviations_in, as_explained, on_the_page, with_ends
 from symlearn.render.latex.symbols import marked
@@ -27,6 +26,7 @@ _PAPERS = {Paper.BMS: "Börgers, Morales and Sarin (2001)", Paper.SCHLAG: "Schla
 _WIDEST_INLINE = 22  # ems of a definition
 _FLOW_NOT_NEGATIVE, _LINKED = parse("W(j, i) >= 0"), parse("S(j, i) > 0")
 _AT_ENDS, _MIDPOINTS = "ours.ends", "ours.midpoint"  # theorems that an explanation may do without
+_ARRANGED = "ours.arranged"  # by which a claim is proved for one order of the samples
 
 
 class Proof:
@@ -46,10 +46,8 @@ class Proof:
         """
         new = [step for step in dict.fromkeys(steps) if step not in self.written]
         self.written.update(new)
-        if all(step.explanation and step.explanation.plan is not Plan.AT_ENDS for step in steps if step.payoffs):
-            new = [step for step in new if step.theorem != _AT_ENDS]  # the whole range is covered
-        if all(_is_by_shape(step) for step in new if step.method):
-            new = [step for step in new if step.theorem != _MIDPOINTS]
+        needless = _needless_theorems(steps, new)
+        new = [step for step in new if step.theorem not in needless]
         ordered = _with_definitions_last(new)
         for place, step in enumerate(ordered):
             if step.method and not self._is_routine(step):
@@ -73,7 +71,8 @@ class Proof:
         return is_empty and not self.sheet.full
 
     def _cite(self, step: Step, starts_a_paragraph: bool) -> None:
-        write, citation = self.sheet.say if starts_a_paragraph else self.sheet.go_on, step.citation
+        write = self.sheet.say if starts_a_paragraph else self.sheet.go_on
+        citation = step.citation
         says = REDUCTIONS.get(step.theorem) or (citation.says if citation else step.title)
         if step.sizes:
             says = f"for {step.sizes}, {says}"
@@ -109,27 +108,36 @@ class Proof:
     def _explain(self, step: Step, explanation: Explanation, stated: bool) -> None:
         sheet = self.sheet
         deductions = Deductions(sheet, partial(as_explained, step, sheet.rules), self.grounds)
-        letters, lead = dict(explanation.letters), "We have"
-        if renamed := [equal(our(old), name(new)) for old, new in letters.items() if old != new and stated]:
+        if stated and (renamed := [equal(our(old), name(new)) for old, new in explanation.letters if old != new]):
             sheet.go_on("Write {}.", series(renamed))
         if not sheet.rules:
             self._state_the_rule(explanation, deductions)
-        if explanation.plan is Plan.ONLY_COPIES:
-            return sheet.go_on("She either keeps her action or copies one in her sample.")
-        if explanation.plan is Plan.SQUARES:
-            return self._squares(step, explanation.deductions, deductions)
-        if explanation.plan is Plan.COPYING:
-            self._copying(step)
-            self._suppose(step, explanation)
-        elif explanation.plan is Plan.LINKS:
-            sheet.go_on("These links are enough, where $S(j, i) == W(j, i) + W(i, j)$.")
-        elif not stated:
+        match explanation.plan:
+            case Plan.ONLY_COPIES:
+                sheet.go_on("She either keeps her action or copies one in her sample.")
+            case Plan.SQUARES:
+                write_squares(deductions, explanation.deductions)
+            case Plan.COPYING:
+                self._copying(step)
+                self._suppose(step, explanation)
+                deductions.write(explanation.deductions)
+            case Plan.LINKS:
+                sheet.go_on("These links are enough, where $S(j, i) == W(j, i) + W(i, j)$.")
+                deductions.write(explanation.deductions)
+            case _:
+                self._argue(step, explanation, deductions, stated)
+
+    def _argue(self, step: Step, explanation: Explanation, deductions: Deductions, stated: bool) -> None:
+        """The abbreviations and the premise, unless the proposition has them, and then the deductions."""
+        has_a_premise = False
+        if not stated:
             self._define(step, abbreviations_in(step, explanation))
-            lead = "Then" if self._suppose(step, explanation) else lead
-        if explanation.plan is Plan.DIVISORS:
-            found = "It is enough to look at their divisors, roots and logarithms." if explanation.deductions else ""
-            sheet.go_on(found or "None has a divisor, a root or a logarithm that varies.")
-        return deductions.write(explanation.deductions, lead)
+            has_a_premise = self._suppose(step, explanation)
+        if explanation.plan is Plan.DIVISORS and explanation.deductions:
+            self.sheet.go_on("It is enough to look at their divisors, roots and logarithms.")
+        elif explanation.plan is Plan.DIVISORS:
+            self.sheet.go_on("None has a divisor, a root or a logarithm that varies.")
+        deductions.write(explanation.deductions, "Then" if has_a_premise else "We have")
 
     def _state_the_rule(self, explanation: Explanation, deductions: Deductions) -> None:
         """On a page that does not have the rule, writes those of its definitions that the explanation keeps."""
@@ -152,9 +160,10 @@ class Proof:
             self.sheet.go_on("Let the new state meet the assumptions.")
         elif premises:
             shown = [build.substitute(self._on_the_page(step, each), letters) for each in premises]
-            self.sheet.go_on(
-                "Let {}.", series(self.sheet.spans("either {}" if each.op == "or" else "{}", each) for each in shown)
-            )
+            listed = series(self.sheet.spans("either {}" if each.op == "or" else "{}", each) for each in shown)
+            self.sheet.go_on("Let {}.", listed)
+            if step.theorem == _ARRANGED:
+                self.sheet.go_on("(The order of the samples makes no difference, so we may arrange them thus.)")
         return bool(premises)
 
     def _copying(self, step: Step) -> None:
@@ -163,27 +172,6 @@ class Proof:
         self.sheet.go_on(f"Let ${call('C', draws)}$ be the probability that she copies the one who played $j${also}.")
         bound = "and that her chances of leaving $i$ add up to at most 1" if also else "nor above 1 where $i != j$"
         self.sheet.go_on(f"It is enough that this is not negative, {bound}.")
-
-    def _squares(self, step: Step, parts: Sequence[Deduction], deductions: Deductions) -> None:
-        """Writes the gain as Σ pivot × form², and then the sign of each pivot."""
-        sheet, show = self.sheet, deductions.show
-        for conditions, group in itertools.groupby(parts, lambda each: each.conditions):
-            found = [replace(each, conditions=()) for each in group]
-            pivots = [each for each in found if each.part and each.part.role is Role.PIVOT]
-            forms = [each for each in found if each.part and each.part.role is Role.FORM]
-            if conditions:
-                sheet.go_on("Let {}.", series(map(show, conditions)))
-            sheet.go_on("With $S(j, i) == W(j, i) + W(i, j)$, the formula for the flows gives")
-            weights = [Equation(show(each.sides[0]), show(each.sides[-1])) for each in found if not each.part]
-            sheet.display(weights, repeats=False)
-            symbols = [name(f"{OURS}c_{place}") for place in range(1, len(pivots) + 1)]
-            squares = [Node("pow", (each.sides[-1], number(2))) for each in forms]
-            total = Node("add", tuple(Node("mul", pair) for pair in zip(symbols, squares, strict=True)))
-            is_pooled = any(each.part and each.part.pooled for each in pivots)
-            sheet.go_on("Completing one square after another,")
-            sheet.display([Equation(our("g_pooled" if is_pooled else "g"), show(total))], repeats=False)
-            named = zip(symbols, pivots, strict=True)
-            deductions.write([replace(each, sides=(symbol, *each.sides[1:])) for symbol, each in named])
 
     def _on_the_page(self, step: Step, formula: Node) -> Node:
         return with_ends(self.sheet.rules, on_the_page(step, formula))
@@ -230,6 +218,16 @@ class Proof:
             sheet.go_on("Given {},", self._on_the_page(step, step.given))
         else:
             sheet.go_on("We have")
+
+
+def _needless_theorems(steps: Sequence[Step], new: Sequence[Step]) -> set[str]:
+    """The prover may look only at the ends of the payoff range, or at midpoints. An explanation often covers it all."""
+    needless = set()
+    if all(step.explanation and step.explanation.plan is not Plan.AT_ENDS for step in steps if step.payoffs):
+        needless.add(_AT_ENDS)
+    if all(_is_by_shape(step) for step in new if step.method):
+        needless.add(_MIDPOINTS)
+    return needless
 
 
 def _opens_an_argument(steps: Sequence[Step], place: int) -> bool:

@@ -36,7 +36,10 @@ from symlearn.prover.reporting.explaining.readings import (
 )
 from symlearn.prover.reporting.explaining.settling import settled, term_at
 from symlearn.prover.reporting.explaining.situation import Situation
+from symlearn.prover.reporting.explaining.writing import written
 from symlearn.records.steps import Law
+
+LONGEST_FACTORED = 30  # nodes of a definition
 
 
 class Reader:
@@ -176,7 +179,7 @@ class Reader:
             return Signed(parts[0].signs | parts[1].signs, all_grounds(parts))
         found = self.sign(body)
         if not found.is_known:
-            return Signed()
+            return self._by_its_factors(call, body)
         if len(found.grounds) == 1 and found.grounds[0].sides[0] == body:
             (only,) = found.grounds
             grounds, laws = only.grounds, tuple(law for law in only.laws if law is not Law.STANDING)
@@ -184,6 +187,17 @@ class Reader:
             grounds, laws = found.grounds, ()
         chain = call, "==", body, RELATIONS[found.signs], build.ZERO
         return Signed(found.signs, (self.situation.deduction(*chain, grounds=grounds, laws=laws),))
+
+    def _by_its_factors(self, call: Node, body: Node) -> Signed:
+        """A body such as q + (x − q) / (m + 1) shows its sign once it is factored, as (x + m q) / (1 + m)."""
+        if body.op != "add" or build.size(body) > LONGEST_FACTORED:
+            return Signed()
+        factors = written(self.algebra, self.algebra.value(body), signs=self.situation.signs_of)
+        signs, grounds = found = self.sign(lettered(factors, self.situation.taken))
+        if not found.is_known:
+            return Signed()
+        chain = call, "==", body, "==", factors, RELATIONS[signs], build.ZERO
+        return Signed(signs, (self.situation.deduction(*chain, grounds=grounds),))
 
     def ways(self, choice: Node) -> Iterator[tuple[Reader, Node]]:
         """Each of a choice's two values, with the reader for where it is taken."""

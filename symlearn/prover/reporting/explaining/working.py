@@ -148,6 +148,8 @@ def _case_by_case(situation: Situation, term: Node) -> Node:
     tests = set(pressing(term))
     if len(tests) != 1 or (test := tests.pop()).value not in ("<", "<=", ">", ">="):
         return term
+    if free_names(test).isdisjoint(["pi", *situation.draft.unfolding.subject.observes.payoffs]):  # it is only a factor
+        return term
     cases = {way: situation.assuming(way) for way in (test, opposite(test))}
     terms = (build.mul(shortest(Reader(case), settled(case, term)), indicator(way)) for way, case in cases.items())
     return build.add(*terms)
