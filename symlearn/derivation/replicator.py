@@ -40,6 +40,8 @@ def kind_of_dynamic(prover: Prover, speed: Node) -> str:
     """Samuelson and Zhang (1992): a dynamic is aggregate monotone just if it is the replicator at a positive speed."""
     # The prover's points have no bandit, so they can refute the claim only once each payoff is taken to be sure.
     fails_at_a_point = prover.sample(_is_positive(_with_sure_payoffs(speed)), size_count=2, tries=TRIES) is not None
+    if any(part.op == "mean" for part in speed.walk()):  # the sign of an expectation is found at once, or not at all
+        prover = Prover(prover.subject, prover.patience / 16)
     if fails_at_a_point or prover.prove(_is_positive(speed)) is None:
         return "rescaled replicator"
     rule = prover.subject.rule

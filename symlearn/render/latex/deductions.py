@@ -390,6 +390,6 @@ def _rising(ground: Deduction) -> tuple[Node, ...]:
 
 def _restates(ground: Deduction, other: Deduction) -> bool:
     """Whether one ground is a link of a longer one, as x ≤ 1 is of 0 ≤ x ≤ 1."""
-    links = zip(itertools.pairwise(other.sides), other.relations, strict=True)
+    links = list(zip(itertools.pairwise(other.sides), other.relations, strict=True))
     relation = "<=" if ground.relations == (">=",) else ground.relations[0]
     return len(other.sides) > 2 == len(ground.sides) and (_rising(ground), relation) in links
