@@ -22,7 +22,7 @@ from symlearn.language.repeats import joined
 from symlearn.language.syntax import Node, name
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.reporting.explaining import working
-from symlearn.prover.reporting.explaining.splitting import has_kinks
+from symlearn.prover.reporting.explaining.splitting import is_a_branch
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.derivations import Form, Line
@@ -107,7 +107,7 @@ class Working:
 
 
 def _has_branches(formula: Node) -> bool:
-    return has_kinks(formula) or reasons.has_cases(formula)
+    return any(map(is_a_branch, formula.walk()))
 
 
 def _with_means(formula: Node) -> Node:

@@ -8,6 +8,7 @@ from symlearn.language.loops import lettered
 from symlearn.language.repeats import joined
 from symlearn.language.syntax import Node, free_names, name, number
 from symlearn.prover.reporting.explaining.algebra import Algebra, laws_between, left_out
+from symlearn.prover.reporting.explaining.splitting import is_a_threshold
 from symlearn.records.steps import Law
 from symlearn.rules.rule import Rule
 from symlearn.search.budget import Stuck
@@ -143,9 +144,7 @@ def _entries_at_i(formula: Node) -> set[str]:
 
 
 def has_cases(formula: Node) -> bool:
-    """Whether it has a choice on an inequality. One on whether two actions are the same only picks a term of a sum."""
-    tests = (part for choice in formula.walk() if choice.op == "if" for part in choice.args[0].walk())
-    return any(test.op == "compare" and test.value not in ("==", "!=") for test in tests)
+    return any(map(is_a_threshold, formula.walk()))
 
 
 def _is_over_pairs(formula: Node) -> bool:

@@ -71,6 +71,16 @@ def test_only_a_step_with_no_explanation_names_the_solver():
     assert "Z3" not in sl.latex(sl.check("adjusted", "valid", detail=sl.Detail.BRANCHES))
 
 
+def test_own_positivity_is_not_left_to_a_solver_where_it_follows_from_expediency():
+    on_a_line = rule(
+        own="sigma[i] + x * sum(sigma[k] for k in actions if abs(k - i) == 1)",
+        other="sigma[i] - x * sigma[i] if abs(i - j) == 1 else sigma[i]",
+    )
+    report = sl.check(on_a_line, ["own_positive", "absolutely_expedient"], detail=sl.Detail.BRANCHES)
+    text = " ".join(sl.latex(report).split())
+    assert "expedient rule is own-positive" in text and "gains from its own payoff" not in text
+
+
 def test_cases_with_one_chain_are_merged():
     claim = "((x^2 if y > 0 else x^2 + 0 * y) if x > y else x^2) + (1 if z > 0 else 2) >= 0"
     assert sl.latex(sl.prove(claim, detail=sl.Detail.BRANCHES)).count("If $") == 2

@@ -5,10 +5,12 @@ starts with "Hence". Any other ground is cited after "since".
 """
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from symlearn.language import build
+from symlearn.language.loops import lettered
+from symlearn.language.parser import parse
 from symlearn.language.repeats import joined
 from symlearn.language.syntax import Node, name
 from symlearn.records.steps import OURS, Deduction, Law, Shape
@@ -17,11 +19,13 @@ from symlearn.render.latex.blocks import Spans
 from symlearn.render.latex.displays import Equation
 from symlearn.render.latex.line_breaking import tex, width
 from symlearn.render.latex.rules import equal
-from symlearn.render.latex.sheet import Insert, Sheet, our, separated, series
+from symlearn.render.latex.sheet import Insert, Sheet, separated, series
+from symlearn.render.latex.symbols import ours
 
 # In ems: a chain in running text, a ground within a sentence, and a quantity that each case repeats.
 _WIDEST_INLINE, _WIDEST_WITH_A_FRACTION, _WIDEST_GROUND, _WIDEST_REPEATED = 42.0, 18.0, 24.0, 11.0
 _SHAPES = {Shape.AFFINE: "is affine in", Shape.CONVEX: "is convex in", Shape.FALLING: "does not rise with"}
+_BY_TERMS = {Shape.CONVEX: ", as each of its terms is", Shape.FALLING: ", as none of its terms does"}
 _QUANTITY = name(OURS + "Delta")
 _WE_HAVE = "We have"
 _MOST_RUN_IN = 3  # cases that share a paragraph
@@ -48,6 +52,7 @@ class Deductions:
         self.sheet, self._in_full, self.worked_out = sheet, show, worked_out
         rules = sheet.rules
         self._just_shown: set[Deduction] = set()  # the lemmas that the chain in hand need not cite
+        self._her_letters = {word for rule in rules for word in (*rule.parameters, *rule.state, *rule.definitions)}
         self._folding = Folding(rules[0], totals_of(rules[0])) if len(rules) == 1 else None
 
     def show(self, formula: Node) -> Node:
@@ -188,7 +193,8 @@ class Deductions:
         self._write_chain(deduction, "," if reasons or deduction.shape else ".")
         if deduction.shape:
             shape, letter = deduction.shape
-            sheet.go_on(f"which {_SHAPES[shape]} {{}}{',' if reasons else '.'}", name(letter))
+            by_terms = _BY_TERMS.get(shape, "") if deduction.sides[-1].op == "add" else ""
+            sheet.go_on(f"which {_SHAPES[shape]} {{}}{by_terms}{',' if reasons else '.'}", name(letter))
         if reasons:
             sheet.go_on("since {}.", series(reasons))
 
@@ -233,7 +239,7 @@ class Deductions:
         found: list[Spans] = []
         for law in deduction.laws:
             if law in (Law.TOTAL, Law.AVERAGE):
-                found += (self.sheet.spans("{}", total) for total in _totals_in(deduction))
+                found += (self.sheet.spans("{}", total) for total in _totals_in(deduction, self._her_letters))
             elif law is not Law.STANDING:
                 found.append(self._law(law, deduction))
         return found
@@ -324,10 +330,10 @@ def _widest(ways: list[list[Node]]) -> list[list[Node]]:
     ]
 
 
-def _totals_in(deduction: Deduction) -> list[Node]:
+def _totals_in(deduction: Deduction, taken: Collection[str]) -> list[Node]:
     """What each vector in the chain sums to."""
     read = {part.value for each in deduction.sides for part in each.walk() if part.op == "index"}
-    return [our(total) for word, total in _TOTALS.items() if word in read]
+    return [ours(lettered(parse(total), taken)) for word, total in _TOTALS.items() if word in read]
 
 
 def _is_by_one_term(deduction: Deduction) -> bool:

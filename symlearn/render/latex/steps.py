@@ -26,6 +26,7 @@ _PAPERS = {Paper.BMS: "Börgers, Morales and Sarin (2001)", Paper.SCHLAG: "Schla
 _WIDEST_INLINE = 22  # ems of a definition
 _FLOW_NOT_NEGATIVE, _LINKED = parse("W(j, i) >= 0"), parse("S(j, i) > 0")
 _AT_ENDS, _MIDPOINTS = "ours.ends", "ours.midpoint"  # theorems that an explanation may do without
+_BEST_PAID, _BEST_PAID_PREMISE = "ours.best_paid", parse("all(u[k] <= u[h] for k in actions)")
 _ARRANGED = "ours.arranged"  # by which a claim is proved for one order of the samples
 
 
@@ -89,7 +90,8 @@ class Proof:
 
     def _show(self, step: Step, stated: bool, is_titled: bool) -> None:
         sheet = self.sheet
-        if not sheet.full and step.claim == _LINKED and any(map(_has_positive_flows, self.written)):
+        is_on_links = step.claim == _LINKED or (step.explanation is not None and step.explanation.plan is Plan.LINKS)
+        if not sheet.full and is_on_links and any(map(_has_positive_flows, self.written)):
             return sheet.go_on("Hence positive flows connect any two actions.")
         if stated or not is_titled:
             sheet.say("{}", prose(sheet, f"Let {step.sizes}.") if step.sizes else "")
@@ -150,7 +152,7 @@ class Proof:
 
     def _suppose(self, step: Step, explanation: Explanation) -> bool:
         """States the premise, if any is left once a payoff's two values have become one letter."""
-        if step.given is None:
+        if step.given is None or _ignores_the_best_paid(step):
             return False
         letters = {name(marked(old)): name(new) for old, new in explanation.letters}
         premises = list(step.given.args if step.given.op == "and" else [step.given])
@@ -221,13 +223,27 @@ class Proof:
 
 
 def _needless_theorems(steps: Sequence[Step], new: Sequence[Step]) -> set[str]:
-    """The prover may look only at the ends of the payoff range, or at midpoints. An explanation often covers it all."""
+    """The prover may look only at the ends of the payoff range, or at midpoints. An explanation often covers it all.
+
+    Likewise it may do without naming a best-paid action.
+    """
     needless = set()
     if all(step.explanation and step.explanation.plan is not Plan.AT_ENDS for step in steps if step.payoffs):
         needless.add(_AT_ENDS)
     if all(_is_by_shape(step) for step in new if step.method):
         needless.add(_MIDPOINTS)
+    if all(_ignores_the_best_paid(step) for step in new if step.given == _BEST_PAID_PREMISE):
+        needless.add(_BEST_PAID)
     return needless
+
+
+def _ignores_the_best_paid(step: Step) -> bool:
+    """Whether the premise only names a best action h, which always exists, and the explanation never speaks of h."""
+    if step.given != _BEST_PAID_PREMISE or step.explanation is None:
+        return False
+    best = name(dict(step.explanation.letters)["h"])
+    chains = (each for whole in step.explanation.deductions for each in whole.walk())
+    return not any(best in formula.walk() for each in chains for formula in (*each.sides, *each.conditions))
 
 
 def _opens_an_argument(steps: Sequence[Step], place: int) -> bool:

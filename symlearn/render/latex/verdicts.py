@@ -119,10 +119,21 @@ def _propositions(sheet: Sheet, results: Mapping[str, Result], counterexamples: 
 
 
 def write_proof(sheet: Sheet, results: Mapping[str, Result]) -> None:
-    """One proof of all these properties, which says when each has been reached."""
+    """One proof of all these properties, which says when each has been reached.
+
+    Own-positivity follows from the others, and is left to the end where its own proof would be by machine.
+    """
     proof = Proof(sheet)
+    is_by_expediency = "absolutely_expedient" in results and _is_by_machine(results.get("own_positive"))
     for claim, result in results.items():
-        proof.write(result.steps, conclusion=wording.adjective(claim) if len(results) > 1 else "")
+        if claim != "own_positive" or not is_by_expediency:
+            proof.write(result.steps, conclusion=wording.adjective(claim) if len(results) > 1 else "")
+    if is_by_expediency:
+        sheet.go_on("By Proposition 2 of Börgers, Morales and Sarin, an absolutely expedient rule is own-positive.")
+
+
+def _is_by_machine(result: Result | None) -> bool:
+    return result is not None and any(step.method and not step.explanation for step in result.steps)
 
 
 def _in_narrower_environments(sheet: Sheet, results: Mapping[str, Result]) -> None:

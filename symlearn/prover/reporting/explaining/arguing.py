@@ -25,7 +25,7 @@ from symlearn.prover.reporting.explaining.splitting import (
     BySigns,
     has_nested_kinks,
     has_sums,
-    is_a_kink,
+    is_a_branch,
     outside_loops,
     pressing,
     splits_of,
@@ -109,7 +109,8 @@ def _without_a_split(
         seen.append(formulas)
         if any(not _reads(reader.situation, [test], fixed) for formula in formulas for test in pressing(formula)):
             break
-        has_a_kink = not fixed and any(is_a_kink(part) for formula in formulas for part in outside_loops(formula))
+        parts = [] if fixed else [part for formula in formulas for part in outside_loops(formula)]
+        has_a_kink = any(map(is_a_branch, parts))
         if has_a_kink and reader.draft.splits_kinks:
             break
         deduction = unless_stuck(partial(attempt, reader, opening))
@@ -125,7 +126,7 @@ def _has_a_long_signed_form(deduction: Deduction) -> bool:
     if len(deduction.sides) < 4 or deduction.relations[-1] == "==":
         return False
     before, form = deduction.sides[-3:-1]
-    has_a_new_kink = any(is_a_kink(part) and part not in before.walk() for part in form.walk())
+    has_a_new_kink = any(is_a_branch(part) and part not in before.walk() for part in form.walk())
     return build.size(form) > max(0 if has_a_new_kink else LONGEST_WITH_A_KINK, build.size(before))
 
 

@@ -154,7 +154,8 @@ def _by_definition(reader: Reading, call: Node) -> Iterator[Fact]:
         if Law.INCREASING in fact.ground.laws:  # it is the body's function that rises, and perhaps not the definition
             yield from _above(reader, sides, (fact.ground,), strictly=fact.is_strict)
         else:
-            yield from _above(reader, sides, fact.ground.grounds, *fact.ground.laws, strictly=fact.is_strict)
+            grounds = (reader.situation.deduction(call, "==", body), *fact.ground.grounds)
+            yield from _above(reader, sides, grounds, *fact.ground.laws, strictly=fact.is_strict)
 
 
 def _on_an_extreme(reader: Reading, call: Node) -> Iterator[Fact]:

@@ -166,7 +166,8 @@ def _of_a_call(reader: Reading, call: Node) -> Bounded:
             return Bounded(zero, one, signed.grounds) if signed.signs <= NOT_NEGATIVE else Bounded(-one, one)
         case "sqrt":
             return Bounded(zero, max(high, one), grounds)
-    return Bounded(zero if low >= 1 else -math.inf, high - 1, grounds)  # log t ≤ t − 1
+    tangent = reader.situation.deduction(call, "<=", build.sub(call.args[0], build.ONE))  # log t ≤ t − 1
+    return Bounded(zero if low >= 1 else -math.inf, high - 1, (tangent, *grounds))
 
 
 def _stated_bounds(reader: Reading, atom: Node) -> Bounded:

@@ -24,7 +24,7 @@ from symlearn.prover.reporting.explaining.letters import at, replaced
 from symlearn.prover.reporting.explaining.readings import NOT_NEGATIVE, POSITIVE, Grounds, grounds_of, share_in
 from symlearn.prover.reporting.explaining.settling import settled
 from symlearn.prover.reporting.explaining.signs import Reader
-from symlearn.prover.reporting.explaining.splitting import outside_loops
+from symlearn.prover.reporting.explaining.splitting import is_a_threshold, outside_loops
 from symlearn.prover.reporting.explaining.witnesses import Witnesses
 from symlearn.prover.reporting.explaining.writing import factored, forms_of, product, written
 
@@ -44,6 +44,9 @@ class Form(NamedTuple):
 def showing(reader: Reader, node: Node, wanted: Signs) -> Form | None:
     """The shortest form found of the formula that shows it to have one of the wanted signs."""
     as_it_is = Form(node, *reader.sign(node))
+    thresholds = {part.args[0] for part in outside_loops(node) if is_a_threshold(part)}
+    if len(thresholds) > 1 and not as_it_is.signs <= wanted:  # cases are easier to check than products of indicators
+        return None
     if found := _at_either_depth(reader, node, wanted, read_only=as_it_is.signs <= wanted):
         is_no_better = as_it_is.signs <= found.signs & wanted and _length(as_it_is) <= _length(found) + 2
         return as_it_is if is_no_better else found

@@ -30,8 +30,13 @@ def is_a_kink(node: Node) -> bool:
     return node.op == "call" and node.value in KINKS
 
 
-def has_kinks(node: Node) -> bool:
-    return any(map(is_a_kink, node.walk()))
+def is_a_threshold(node: Node) -> bool:
+    """Whether it is a choice on an inequality, and not on which actions coincide."""
+    return node.op == "if" and any(part.value in ("<", "<=", ">", ">=") for part in node.args[0].walk())
+
+
+def is_a_branch(node: Node) -> bool:
+    return is_a_kink(node) or is_a_threshold(node)
 
 
 def has_nested_kinks(node: Node) -> bool:

@@ -25,7 +25,7 @@ from symlearn.prover.reporting.explaining.conditions import comparison, opposite
 from symlearn.prover.reporting.explaining.premises import in_full
 from symlearn.prover.reporting.explaining.settling import MOST_WRITTEN_OUT
 from symlearn.prover.reporting.explaining.situation import Situation
-from symlearn.prover.reporting.explaining.splitting import has_kinks
+from symlearn.prover.reporting.explaining.splitting import is_a_branch
 from symlearn.prover.reporting.explaining.unfolding import Unfolding
 from symlearn.prover.reporting.illustrations import Illustrated
 from symlearn.records.steps import OURS, Deduction, Plan, SquarePart
@@ -38,7 +38,7 @@ LONGEST_CLAIM = 12_000  # nodes, with the rule put in
 class Way(NamedTuple):
     plan: Plan
     deduce: Callable[[Situation], list[Deduction]]  # raises `Stuck` if it finds nothing
-    splits_kinks: bool = False  # it splits at every max, min and abs before it looks for an argument
+    splits_kinks: bool = False  # it splits at every max, min, abs and threshold before it looks for an argument
     by_label: bool = False  # it goes through the few actions by number, and writes out the sums
 
 
@@ -50,8 +50,10 @@ def ways_to_explain(unfolding: Unfolding) -> list[Way]:
     if isinstance(unfolding.obligation, Illustrated):
         return _about_all_flows(unfolding.obligation)
     ways = list(_about_a_claim(unfolding))
-    formulas = (formula for rule in unfolding.subject.rules for formula in rule.every_formula())
-    if any(map(has_kinks, formulas)):
+    rules = unfolding.subject.rules
+    formulas = [formula for rule in rules for formula in rule.every_formula()]
+    formulas += [definition.body for rule in rules for definition in rule.definitions.values()]
+    if any(is_a_branch(part) for formula in formulas for part in formula.walk()):
         ways += [way._replace(splits_kinks=True) for way in ways]
     if (size := unfolding.subject.rule.actions) and size <= MOST_WRITTEN_OUT:
         claims = [way for way in ways if way.plan is Plan.CLAIM and not way.splits_kinks]

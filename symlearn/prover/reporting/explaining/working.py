@@ -123,8 +123,9 @@ def _each_term(rewrite: Rewriting, situation: Situation, node: Node) -> Node:
         return node if args == list(node.args) else _with_its_sign_out(node.with_args(args))
     body, last = node.args
     _keep_brackets(situation, body)
-    term = lettered(rewrite(situation, body), {*situation.taken, *free_names(body)})
-    return node if term == body else _with_its_sign_out(node.with_args([term, last]))
+    if (term := rewrite(situation, body)) == body:
+        return node
+    return _with_its_sign_out(node.with_args([lettered(term, {*situation.taken, *free_names(body)}), last]))
 
 
 def _with_its_sign_out(node: Node) -> Node:
