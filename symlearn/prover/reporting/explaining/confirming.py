@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from symlearn.language import build
 from symlearn.language.inline import fresh
@@ -33,7 +33,7 @@ def claims_of(draft: Draft, premise: Node, deductions: Iterable[Deduction]) -> I
     for whole in deductions:
         if whole.shape:
             shaped.add(whole.shape[1])
-            shapes.append(_shape_claim(unfolding, premise, whole))
+            shapes += (_shape_claim(unfolding, premise, whole, part) for part in _shaped_parts(whole))
         for deduction in whole.walk():
             found = list(map(comparison, deduction.sides, deduction.relations, deduction.sides[1:]))
             letters = frozenset().union(*map(free_names, deduction.sides)) - unfolding.taken
@@ -47,8 +47,15 @@ def claims_of(draft: Draft, premise: Node, deductions: Iterable[Deduction]) -> I
             yield _obligation(unfolding, ways, build.conjunction(premise, *conditions), shaped)
 
 
-def _shape_claim(unfolding: Unfolding, premise: Node, deduction: Deduction) -> Obligation:
-    """That the last side of a deduction, h, has its shape. For all payoffs r, s and t:
+def _shaped_parts(deduction: Deduction) -> Sequence[Node]:
+    """A sum is said to be convex, or never to rise, because each of its terms is so. That is then what is confirmed."""
+    formula = deduction.sides[-1]
+    is_by_terms = formula.op == "add" and deduction.shape is not None and deduction.shape[0] is not Shape.AFFINE
+    return formula.args if is_by_terms else [formula]
+
+
+def _shape_claim(unfolding: Unfolding, premise: Node, deduction: Deduction, formula: Node) -> Obligation:
+    """That a formula h has the deduction's shape. For all payoffs r, s and t:
 
         affine     (t − s) h(r) = (t − r) h(s) + (r − s) h(t)
         convex     2 h((s + t) / 2) ≤ h(s) + h(t)
@@ -57,7 +64,7 @@ def _shape_claim(unfolding: Unfolding, premise: Node, deduction: Deduction) -> O
     Convexity at midpoints is enough, by Sierpiński's theorem, since a formula is a measurable function.
     """
     assert deduction.shape is not None
-    (shape, letter), formula = deduction.shape, deduction.sides[-1]
+    shape, letter = deduction.shape
     given = build.conjunction(premise, *deduction.conditions)
     taken = {*unfolding.taken, *free_names(formula), *free_names(given), letter}
     points: list[str] = []
