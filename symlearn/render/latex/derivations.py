@@ -1,5 +1,6 @@
 """Closed forms, and the steps that lead to them from the definitions."""
 
+import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import cast
@@ -22,6 +23,7 @@ from symlearn.render.latex.symbols import marked
 from symlearn.render.part_names import as_cases
 from symlearn.render.shorthand import Shorthand, has_a_long_f, only_repeats_f
 from symlearn.rules.model import Matrix
+from symlearn.rules.rule import Rule
 
 _MOST_ACTIONS = 8
 _GAIN = "sum(f(i) * pi[i] for i in actions)"
@@ -95,11 +97,24 @@ def _in_her_words(
     def each_shown(form: Form) -> Form:
         return shown(form) if isinstance(form, Node) else tuple(map(each_shown, form))
 
-    def line_shown(line: Line) -> Line:
-        return Line(shown(line.named or line.formula), line.why)
+    def chain_shown(chain: Sequence[Line]) -> list[Line]:
+        return _with_openings_named(rule, [Line(shown(line.named or line.formula), line.why) for line in chain])
 
     forms = {key: each_shown(form) for key, form in derivation.forms.items()}
-    return replace(derivation, forms=forms), {key: list(map(line_shown, chain)) for key, chain in lines.items()}
+    return replace(derivation, forms=forms), {key: chain_shown(chain) for key, chain in lines.items()}
+
+
+def _with_openings_named(rule: Rule, chain: Sequence[Line]) -> list[Line]:
+    """The reason for a line says so if it has put in the body of one of the author's definitions."""
+
+    def names_in(line: Line) -> set[str]:
+        return {part.value for part in line.formula.walk() if part.op == "call"} & rule.definitions.keys()
+
+    found = list(chain[:1])
+    for before, line in itertools.pairwise(chain):
+        is_opened = names_in(before) - names_in(line)
+        found.append(replace(line, why=f"writes out the definitions, and then {line.why}") if is_opened else line)
+    return found
 
 
 def write_mean_dynamic(sheet: Sheet, limit: Limit) -> None:
