@@ -19,7 +19,7 @@ from symlearn.derivation.gain import by_label
 from symlearn.derivation.quantities import Quantity, at_the_mean, motion_heading
 from symlearn.language.build import size
 from symlearn.language.repeats import joined
-from symlearn.language.syntax import Node, name
+from symlearn.language.syntax import Node, free_names, name
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.reporting.explaining import working
 from symlearn.prover.reporting.explaining.splitting import is_a_branch
@@ -60,7 +60,7 @@ class Working:
         last, _ = stages[-1]
         if isinstance(last, Node) and isinstance(f, Node):
             return steps_through([*stages, *self._to_the_form(last, f)])
-        return steps_through([*stages, (f, reasons.BY_ALGEBRA)])
+        return steps_through([*stages, (f, reasons.by_algebra_at_each_action(rule, last, f))])
 
     def named(self, line: Line, quantity: Quantity) -> Line:
         """Gives a line that is the quantity with the rule put in a shorter formula, in the author's definitions."""
@@ -68,34 +68,32 @@ class Working:
         return replace(line, named=named) if named and size(named) < size(line.formula) else line
 
     def _to_the_means(self, definition: Form, at_the_means: Form) -> list[Stage]:
-        """Where branches hide that the terms are affine, a line without them comes first."""
+        """Where the terms do not look affine, the working that shows them to be so comes first."""
         why = reasons.by_means(self.prover.subject.rule)
-        if isinstance(definition, Node) and _has_branches(definition):
-            for simplified, how in self._with_terms_simplified(definition):
-                plain = _with_means(simplified)
-                if not _has_branches(simplified) and self._are_equal(simplified, plain):
-                    return [(simplified, how), (plain, why)]
+        if isinstance(definition, Node) and not _looks_affine(definition) and (stages := self._working(definition)):
+            simplified, _ = stages[-1]
+            if _looks_affine(simplified) and self._are_equal(simplified, plain := _with_means(simplified)):
+                return [*stages, (plain, why)]
         return [(at_the_means, why)]
 
     def _to_the_form(self, line: Node, f: Node) -> list[Stage]:
         if joined(f) == joined(line):
             return []
-        stages: list[Stage] = []
+        stages = self._working(line)
+        last = stages[-1][0] if stages else line
+        return [*stages, (f, reasons.by_algebra(self.prover.subject.rule, last, f))]
+
+    def _working(self, line: Node) -> list[tuple[Node, str]]:
+        """Adds up a divisor, and then simplifies the terms. One formula for all the cases of a term is preferred."""
+        stages = []
         if summed := self._next_line(line, working.with_totals_worked_out):
             stages.append((summed, reasons.BY_THE_DIVISOR))
             line = summed
-        for simplified, how in self._with_terms_simplified(line):
-            stages.append((simplified, how))
-            line = simplified
-        return [*stages, (f, reasons.by_algebra(self.prover.subject.rule, line, f))]
-
-    def _with_terms_simplified(self, line: Node) -> list[tuple[Node, str]]:
-        """At most one line. One formula for all the cases of a term is preferred to a shorter term with cases."""
         if reasons.has_cases(line) and (merged := self._next_line(line, working.with_one_case_for_all)):
-            return [(merged, reasons.IN_EACH_CASE)]
-        if simplified := self._next_line(line, working.with_terms_worked_out):
-            return [(simplified, reasons.by_terms(self.prover.subject.rule, line, simplified))]
-        return []
+            stages.append((merged, reasons.IN_EACH_CASE))
+        elif simplified := self._next_line(line, working.with_terms_worked_out):
+            stages.append((simplified, reasons.by_terms(self.prover.subject.rule, line, simplified)))
+        return stages
 
     def _next_line(self, line: Node, propose: Callable[[Subject, Obligation], Node | None]) -> Node | None:
         """What is proposed to follow the line, if the kernel confirms it."""
@@ -106,8 +104,12 @@ class Working:
         return is_confirmed(self.prover, Quantity(line, "i"), other, PATIENCE)
 
 
-def _has_branches(formula: Node) -> bool:
-    return any(map(is_a_branch, formula.walk()))
+def _looks_affine(formula: Node) -> bool:
+    """Whether no payoff is read by a branch or by a divisor."""
+    payoffs = {part.value for part in formula.walk() if part.op == "mean"}
+    branches = [part for part in formula.walk() if is_a_branch(part)]
+    divisors = [part.args[1] for part in formula.walk() if part.op == "div"]
+    return all(payoffs.isdisjoint(free_names(part)) for part in (*branches, *divisors))
 
 
 def _with_means(formula: Node) -> Node:

@@ -3,12 +3,14 @@
 Each reason ends a sentence that starts "The second equality".
 """
 
+from symlearn.derivation.gain import by_label
 from symlearn.language import build
 from symlearn.language.loops import lettered
 from symlearn.language.repeats import joined
 from symlearn.language.syntax import Node, free_names, name, number
 from symlearn.prover.reporting.explaining.algebra import Algebra, laws_between, left_out
 from symlearn.prover.reporting.explaining.splitting import is_a_threshold
+from symlearn.records.derivations import Form
 from symlearn.records.steps import Law
 from symlearn.rules.rule import Rule
 from symlearn.search.budget import Stuck
@@ -60,9 +62,20 @@ def by_algebra(rule: Rule, before: Node, after: Node) -> str:
     else:
         method = BY_ALGEBRA if laws is None else _MULTIPLYING_OUT
     facts = laws or []
+    if laws is None and _exponentials(before) and _exponentials(after) - _exponentials(before):
+        facts.append("the exponential of a sum is a product")
     if _has_joint_draws(before) and not _has_joint_draws(after) and any(part.op == "mean" for part in after.walk()):
         facts.append("the draws are independent")
     return _using(method, facts)
+
+
+def by_algebra_at_each_action(rule: Rule, before: Form, after: Form) -> str:
+    """For forms with a formula for each action, which share one reason."""
+    if isinstance(before, Node) or isinstance(after, Node):
+        return BY_ALGEBRA
+    pairs = zip(by_label(before), by_label(after), strict=True)
+    found = {by_algebra(rule, first, second) for (_, first), (_, second) in pairs}
+    return found.pop() if len(found) == 1 else BY_ALGEBRA
 
 
 def by_terms(rule: Rule, before: Node, after: Node) -> str:
@@ -113,10 +126,18 @@ def _divides_by_the_total(rule: Rule, before: Node, after: Node) -> bool:
     vectors = {word for word, is_vector in rule.state.items() if is_vector}
 
     def has_a_total(formula: Node) -> bool:
-        sums = (free_names(part) for part in formula.walk() if part.op == "sum")
-        return any(names & vectors and "sigma" not in names for names in sums)
+        terms = (part.args[0] for part in formula.walk() if part.op == "sum")
+        return any(free_names(term) & vectors and not _has_a_share(term) for term in terms)
 
     return has_a_total(before) and not has_a_total(after)
+
+
+def _has_a_share(term: Node) -> bool:
+    return any((factor.op, factor.value) == ("index", "sigma") for factor in build.factors(term).above)
+
+
+def _exponentials(formula: Node) -> set[Node]:
+    return {part for part in formula.walk() if (part.op, part.value) == ("call", "exp")}
 
 
 def _has_a_sum(formula: Node) -> bool:

@@ -161,7 +161,7 @@ def _by_factors(reader: Reader, value: Ratio, wanted: Signs, *, read_only: bool 
     for poly, power in sorted(factors, key=lambda factor: len(factor[0])):
         strict = 0 not in wanted or power < 0  # a divisor must not be 0
         if power % 2 == 0 and not strict:
-            forms.append((Form(forms_of(reader.algebra, poly)[0], NOT_NEGATIVE, ()), power))
+            forms.append((_base_of_a_square(reader, poly), power))
             continue
         found = _factor(reader, poly, POSITIVE if strict else NOT_NEGATIVE, read_only=read_only or power % 2 == 0)
         if found is None:
@@ -174,6 +174,14 @@ def _by_factors(reader: Reader, value: Ratio, wanted: Signs, *, read_only: bool 
     signs = reduce(times, (raised(form.signs, abs(power)) for form, power in forms), sign_of(constant))
     formula = product(constant, [(form.formula, power) for form, power in forms])
     return Form(formula, signs, tuple(ground for form, _ in forms for ground in form.grounds))
+
+
+def _base_of_a_square(reader: Reader, poly: fmpq_mpoly) -> Form:
+    """A square needs no reason not to be negative. That of a probability is positive, which may spare a later step."""
+    base = forms_of(reader.algebra, poly)[0]
+    if base.op == "index" and (found := reader.sign(base)).signs == POSITIVE:
+        return Form(base, *found)
+    return Form(base, NOT_NEGATIVE, ())
 
 
 def _factor(reader: Reader, poly: fmpq_mpoly, wanted: Signs, *, read_only: bool) -> tuple[int, Form] | None:
