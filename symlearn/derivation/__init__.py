@@ -8,7 +8,7 @@ A form takes this path:
 
 1. `quantities` holds its definition.
 2. `proposing` works that out by algebra, and proposes short formulas. It uses `case_by_case`, `case_domain`,
-   `complements` and `pieces`.
+   `complements` and `pieces`, and passes over a rule that counts `ties`.
 3. `confirming` puts a formula to the kernel, with a short cut in `by_syntax`.
 4. `shortening` keeps the shortest that is confirmed. If none is, `definition_forms` writes out the definition with
    the rule put in. It uses `inlining`, `verbatim`, `kernel_reading`, `opaque_parts` and `tidying`.

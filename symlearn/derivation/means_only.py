@@ -12,6 +12,8 @@ from symlearn.checks.affinity import affine_in_each
 from symlearn.checks.imitation.groups import MOST_AVERAGED, Group, groups_of
 from symlearn.checks.learning import own_draw, peers
 from symlearn.checks.learning.notation import by_motion
+from symlearn.derivation.ties import counts_ties_after_a_draw
+from symlearn.prover.attempts import FIRST_TRIES
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
@@ -34,12 +36,13 @@ def needs_only_means(prover: Prover) -> bool:
     if subject.environments.ends_only:  # `quantities.at_the_ends` writes those expectations out
         return False
     if subject.observes.is_own_draw:
-        return prover.prove(own_draw.AFFINE.obligation) is not None
-    # These claims are long and often false, so points are tried before a proof.
-    return any(
-        prover.sample(affine, size_count=2, tries=TRIES) is None and prover.prove(affine) is not None
-        for affine in _premises(subject)
-    )
+        return not counts_ties_after_a_draw(prover) and _holds(prover, own_draw.AFFINE.obligation, 1, FIRST_TRIES)
+    return any(_holds(prover, affine, 2, TRIES) for affine in _premises(subject))
+
+
+def _holds(prover: Prover, affine: Obligation, size_count: int, tries: int) -> bool:
+    """These claims are often false, so points are tried before a proof."""
+    return prover.sample(affine, size_count, tries) is None and prover.prove(affine) is not None
 
 
 def _premises(subject: Subject) -> Iterator[Obligation]:

@@ -16,6 +16,7 @@ from symlearn.core.reals import Unsure
 from symlearn.derivation.case_by_case import CaseByCase
 from symlearn.derivation.pieces import as_one_choice, joined, values_for_all
 from symlearn.derivation.quantities import Calculation
+from symlearn.derivation.ties import counts_ties_after_a_draw
 from symlearn.errors import InputError
 from symlearn.language.syntax import Node
 from symlearn.prover.strategy import Prover
@@ -50,5 +51,7 @@ def worked_out(
 
 def proposals(prover: Prover, calculation: Calculation, splits: int = SPLITS) -> list[Node]:
     """Formulas that may equal the calculation: the guesses, and last the choice among all the pieces."""
+    if not calculation.payoffs and counts_ties_after_a_draw(prover):
+        return []
     found = worked_out(prover, calculation, splits=splits)
     return [] if found is None else [*found.guesses, found.by_cases]

@@ -12,6 +12,7 @@ from symlearn.derivation.small_steps.cross_check import check_first_order
 from symlearn.derivation.small_steps.degrees import degree_at_most
 from symlearn.derivation.small_steps.expansion import TERMS, TODAY, Expansion, WrittenExpansion, choice_reads
 from symlearn.derivation.small_steps.rule_file import first_order_table, has_too_many_cases, parts_to_expand
+from symlearn.derivation.ties import counts_ties_after_a_draw
 from symlearn.errors import InputError, TimeLimit
 from symlearn.language import build
 from symlearn.prover.strategy import Prover
@@ -46,7 +47,7 @@ def first_order(rule: Rule, small: str, patience: float) -> FirstOrder:
     varying = [TODAY, *quantities] if today_varies else quantities
     is_affine = all(_is_affine(in_own_state, quantity) for quantity in varying)
     as_written = FirstOrder({"assume": [], **rule.table})  # an affine rule is its own first-order rule
-    if is_affine and (today_varies or has_too_many_cases(rule)):
+    if is_affine and (today_varies or has_too_many_cases(rule) or counts_ties_after_a_draw(prover)):
         return as_written
     try:
         coefficients = {part: expansion.coefficients(quantity) for part, quantity in parts.items()}
