@@ -18,7 +18,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from symlearn.derivation.case_domain import CaseDomain, Symbolic, left_out, term_of
+from symlearn.derivation.case_domain import CaseDomain, Symbolic, left_out, refuse_long, term_of
 from symlearn.derivation.complements import shortest_by_complements
 from symlearn.derivation.inlining import labels_every_action, names_in_use
 from symlearn.derivation.pieces import Piece, under
@@ -40,6 +40,7 @@ from symlearn.search.names import payoff_variable
 
 MAX_PIECES = 64
 MOST_WORK = 6000  # as the ring counts it. What takes more is hardly ever shorter than its definition
+ROOM_TO_CANCEL = 2  # a loop's body may be so many times as long as the value may, since its terms may yet cancel
 
 Chosen = dict[str, Term]  # the action that each letter stands for, as far as they have been chosen
 
@@ -147,19 +148,21 @@ class CaseByCase:
             ratio = case.value(self._run(case, chosen)).ratio
         except Undefined:
             return None
-        length = sum(map(len, ratio))  # the terms above the bar and below it
-        pairs_of_labels = len(case.world.named) ** 2  # even a simple value may have a term for each
-        if length > self.most_terms + pairs_of_labels:
-            raise Stuck("it is too long to be of use")
+        refuse_long(ratio, self._most_terms_in(case))
         term = case.ring.ratio_term(ratio)
         key = (term, *chosen.values())
         if key not in self.written:
             self.written[key] = shortest_by_complements(case, term, self._readback(case, chosen).formula)
         return self.written[key]
 
+    def _most_terms_in(self, case: Case) -> int:
+        pairs_of_labels = len(case.world.named) ** 2  # even a simple value may have a term for each
+        return self.most_terms + pairs_of_labels
+
     def _run(self, case: Case, chosen: Chosen) -> Term:
         """Runs the calculation on the kernel's terms, with the case to answer its questions."""
-        domain = CaseDomain(case, self.prover.subject.rule.actions or Symbolic(terms.SIZE))
+        size = self.prover.subject.rule.actions or Symbolic(terms.SIZE)
+        domain = CaseDomain(case, size, ROOM_TO_CANCEL * self._most_terms_in(case))
         letters = {letter: domain.action(Symbolic(action)) for letter, action in chosen.items()}
         letters |= {letter: Symbolic(payoff_variable(letter)) for letter in self.calculation.payoffs.split()}
         scope = with_rule_names(_scope_of_unknowns(self.prover, domain), letters)

@@ -25,7 +25,7 @@ from symlearn.language.interpreter import Undefined, Value, Vector
 from symlearn.language.syntax import Node
 from symlearn.search.budget import Stuck
 from symlearn.search.cases.case import Case
-from symlearn.search.cases.polynomials import constant_of
+from symlearn.search.cases.polynomials import Ratio, constant_of
 from symlearn.search.cases.splitting import generic_element, leaves
 from symlearn.search.proofs import Impossible, assumed
 from symlearn.search.terms.loops import Apart, apart_action, is_empty, over_generic
@@ -87,11 +87,11 @@ def term_of(value: Value) -> Term:
 class CaseDomain(Deciding):
     """Decides signs as one case does, and raises `Split` where the case leaves one open.
 
-    The case's named actions must be the first few labels.
+    The case's named actions must be the first few labels. It gives up on a loop whose body has over `most_terms`.
     """
 
-    def __init__(self, case: Case, size: Value) -> None:
-        self.case, self.size = case, size
+    def __init__(self, case: Case, size: Value, most_terms: int) -> None:
+        self.case, self.size, self.most_terms = case, size, most_terms
         self.memo: dict[Any, Any] = {}
 
     def holds(self, value: Value, signs: Signs) -> bool:
@@ -212,6 +212,8 @@ class CaseDomain(Deciding):
                 raise left_out() from None
             finally:
                 self.case = outer
+            if term is not None:
+                refuse_long(inner.value(term).ratio, self.most_terms)
             value = None if term is None else inner.plain(term)
             different.add(value)
             if len(different) > MOST_BRANCHES:
@@ -229,6 +231,12 @@ def _product(parts: LoopParts) -> Value:
     if any(branch.value is not None for branch in parts.branches):
         raise Stuck("it has a product over the actions")
     return math.prod(parts.singles)
+
+
+def refuse_long(ratio: Ratio, most_terms: int) -> None:
+    """Raises `Stuck` if there are more terms than that, above the bar and below it."""
+    if sum(map(len, ratio)) > most_terms:
+        raise Stuck("it is too long to be of use")
 
 
 def left_out() -> Impossible:
