@@ -52,6 +52,9 @@ RULES = {
         parameters=["m"],
         assume=["m >= 1", "all(Q[k] > 0 for k in actions)"],
     ),
+    "a power with a parameter": sl.LearningRule(
+        own="sigma[i] + x^r * (1 - sigma[i])", other="sigma[i] - x^r * sigma[i]", parameters=["r"], assume=["0 < r < 1"]
+    ),
     "forgone": "gradient-ascent",
     "forgone, with a sum inside a sum": sl.LearningRule(
         own="sigma[i] + (sigma[i] * (u[i] - average) + x * (1 - sigma[i])) / 2",

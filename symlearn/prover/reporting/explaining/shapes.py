@@ -9,6 +9,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from symlearn.kernel.facts import plus, times
+from symlearn.kernel.terms import ANY
 from symlearn.language import build
 from symlearn.language.inline import fresh
 from symlearn.language.syntax import SIGNS, Node, name, number
@@ -103,17 +104,32 @@ def _bend(reader: Reader, node: Node, letter: str) -> Signed:
         bend = _bend(reader, node.args[1], letter)
         if divisor.signs == POSITIVE and bend.signs <= CONCAVE:
             return _product([reader.sign(node.args[0]), Signed(CONVEX, divisor.grounds + bend.grounds)])
-    parts = [_bend(reader, arg, letter) for arg in node.args] if node.op in ("add", "call", "pow") else []
     if node.op == "add":
-        return _total(parts)
+        return _total([_bend(reader, arg, letter) for arg in node.args])
+    if node.op not in ("call", "pow"):
+        return Signed()
+    is_even = node.value == "abs" or (node.op == "pow" and node.args[1].value in (2, 4, 6))
+    if is_even and is_affine(reader, node.args[0], letter):
+        return Signed(CONVEX)
     # A rising function that is convex keeps convexity, and one that is concave keeps concavity.
-    own = CURVATURES.get(node.value) if node.op == "call" else None
-    if node.op == "pow" and node.args[1].op == "number" and node.args[1].value > 0:
-        base = reader.sign(node.args[0])
-        if base.signs <= NOT_NEGATIVE:
-            own = CONVEX if node.args[1].value > 1 else CONCAVE
-            parts.append(Signed(STRAIGHT, base.grounds))
-    return _total([Signed(own), *parts]) if own else Signed()
+    own = _bend_of_a_power(reader, node, letter) if node.op == "pow" else _bend_of_a_function(reader, node)
+    return _total([own, *(_bend(reader, arg, letter) for arg in node.args)]) if own.is_known else Signed()
+
+
+def _bend_of_a_function(reader: Reader, call: Node) -> Signed:
+    if call.value == "tanh" and (argument := reader.sign(call.args[0])).signs <= NOT_NEGATIVE:
+        return Signed(CONCAVE, argument.grounds)
+    return Signed(CURVATURES.get(call.value, ANY))
+
+
+def _bend_of_a_power(reader: Reader, power: Node, letter: str) -> Signed:
+    """For t ≥ 0 and a fixed r > 0, the power t^r rises, and bends as the sign of r − 1 says."""
+    base, exponent = power.args
+    of_base, of_exponent = reader.sign(base), reader.sign(exponent)
+    if reads(exponent, letter) or of_exponent.signs != POSITIVE or not of_base.signs <= NOT_NEGATIVE:
+        return Signed()
+    signs, grounds = reader.sign(build.sub(exponent, build.ONE))
+    return Signed(signs | STRAIGHT, (*of_base.grounds, *of_exponent.grounds, *grounds))
 
 
 def is_affine(reader: Reader, node: Node, letter: str) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from symlearn.language import build
 from symlearn.language.loops import lettered
-from symlearn.language.syntax import BINDERS, FALSE, RELATIONS, TRUE, Node, number
+from symlearn.language.syntax import BINDERS, FALSE, RELATIONS, TRUE, Node, free_names, number
 from symlearn.prover.reporting.explaining.algebra import conjuncts
 from symlearn.prover.reporting.explaining.conditions import comparison, opposite
 from symlearn.prover.reporting.explaining.letters import reads
@@ -31,8 +31,11 @@ def is_a_kink(node: Node) -> bool:
 
 
 def is_a_threshold(node: Node) -> bool:
-    """Whether it is a choice on an inequality, and not on which actions coincide."""
-    return node.op == "if" and any(part.value in ("<", "<=", ">", ">=") for part in node.args[0].walk())
+    """Whether it is a choice on an inequality, and not one on the actions alone, as i = j and i ≤ 2 are."""
+    if node.op != "if":
+        return False
+    inequalities = (part for part in node.args[0].walk() if part.value in ("<", "<=", ">", ">="))
+    return any(not free_names(test) <= {"i", "j"} for test in inequalities)
 
 
 def is_a_branch(node: Node) -> bool:
