@@ -45,11 +45,11 @@ def report_on(
     advice: bool,
     improved: Callable[[Result], Result] = lambda result: result,
     lasting: bool = True,
-    proved: Mapping[str, Result] | None = None,
+    settled: Mapping[str, Result] | None = None,
 ) -> Report:
     """Checks a prepared rule. Each result passes through `improved` as it arrives.
 
-    Unless properties are named, `lasting` adds whether a step keeps the assumptions on the state. `proved` has
+    Unless properties are named, `lasting` adds whether a step keeps the assumptions on the state. `settled` has
     results for this very rule, with their steps alone, which need not be found again.
     """
     named = frozenset(_property_named(rule, name) for name in names(properties))
@@ -58,7 +58,7 @@ def report_on(
     if lasting and rule.state and rule.state_assumptions and not named:
         wanted.append("assumptions_last")
     at_first = Detail.STEPS if detail == Detail.BRANCHES else detail
-    results = dict(proved or {}) if at_first == Detail.STEPS else {}
+    results = dict(settled or {}) if at_first == Detail.STEPS else {}
 
     def unanswered() -> list[str]:
         return [name for name in wanted if name not in results]

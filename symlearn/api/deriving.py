@@ -72,7 +72,7 @@ def limit(rule: RuleLike, small: Any, *, detail: Detail = Detail.STEPS, **option
     name = parameter_named(found.parameters, only_name(words(small), "small"), "small")
     cut = engine.last_answer("limit", deadline, found, name)
     first_order = replace(cut.rule, file=found.file)  # so that saving it cannot replace the original
-    report = report_on(first_order, (), deadline, detail, advice=False, lasting=False, proved=cut.proved)
+    report = report_on(first_order, (), deadline, detail, advice=False, lasting=False, settled=cut.settled)
     validity = report["valid"].verdict
     if validity == Verdict.REFUTED and _is_valid(found, deadline):
         report, validity = _without_blame(report, name), Verdict.PROVED

@@ -189,7 +189,7 @@ class Truncation:
     dropped: int | None
     dropped_exactly: bool
     motion: Derivation | None = None
-    proved: Mapping[str, Result] = field(default_factory=dict)  # of that very rule, while its bound was sought
+    settled: Mapping[str, Result] = field(default_factory=dict)  # of that very rule, while its bound was sought
 
 
 @dataclass(frozen=True)

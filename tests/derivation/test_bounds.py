@@ -36,7 +36,7 @@ def test_an_extreme_point_shows_that_no_number_is_small_enough(table):
     for point in points:
         assert point.variables["a"] == SMALL
         assert is_covered(rule, point)
-        assert any(Play(rule, point).faults())
+        assert Play(rule, point).fault(point.observation)
 
 
 def test_no_point_is_found_where_the_assumptions_keep_the_step_small():
@@ -55,6 +55,13 @@ def test_what_is_proved_on_the_way_is_what_a_check_of_the_offered_rule_proves(ta
     assert all(
         (result.verdict, result.scope) == (report[word].verdict, report[word].scope) for word, result in proved.items()
     )
+
+
+def test_where_no_bound_is_found_the_extreme_point_refutes_the_smallest():
+    table = {"kind": "imitation", "parameters": ["a", "w[i]"], "assume": [], "switch": "1/2 + a * w[j] * (y - x)"}
+    *_, (rule, settled) = small_enough(table, "a", 1)
+    assert settled["valid"].verdict == "refuted"
+    assert min(chance.decimal for chance in sl.evaluate(rule, settled["valid"].counterexample).response) < 0
 
 
 def test_a_limit_in_more_detail_proves_its_verdicts_again():

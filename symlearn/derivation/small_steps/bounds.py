@@ -18,6 +18,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
+from symlearn.checks.counterexamples import counterexample
 from symlearn.checks.verdicts import verdicts
 from symlearn.core.point import Point
 from symlearn.derivation.inlining import symbols_of
@@ -32,6 +33,7 @@ from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
 from symlearn.prover.subject import Subject
 from symlearn.records.results import Result, Verdict
+from symlearn.records.scopes import scope_text
 from symlearn.rules.behaviour import Behaviour
 from symlearn.rules.reading import read_rule
 from symlearn.rules.rule import Rule
@@ -43,10 +45,10 @@ Results = Mapping[str, Result]
 
 
 class Bounded(NamedTuple):
-    """A first-order rule with a bound on its parameter, and what has been proved of just that rule on the way."""
+    """A first-order rule with a bound on its parameter, and what has been settled of just that rule on the way."""
 
     rule: Rule
-    proved: Results
+    settled: Results
 
 
 class _Judged(NamedTuple):
@@ -58,16 +60,18 @@ def small_enough(table: dict[str, Any], small: str, patience: float) -> Iterator
     """Yields the rule with the ladder's smallest bound on the parameter, and then with a better one if that is found.
 
     The better one is the largest that leaves the verdicts as they are, or else one that depends on other variables.
+    If there is none, the first may come again with a refutation.
     """
     smallest, bounds = _assuming(table, _at_most(small, LADDER[-1])), _Bounds(table, small, patience)
     try:
-        yield Bounded(_without_implied(smallest, small, patience), {})
+        offered = _without_implied(smallest, small, patience)
+        yield Bounded(offered, {})
         better = bounds.by_the_ladder(small)
     except InputError:
         raise InputError(f"the assumptions do not let {small} be small and positive", "small") from None
     if better is None and not smallest.model.environments.bounded:
         better = _small_for_the_means(table, smallest, small, patience)
-    if better := better or bounds.for_the_state(smallest):
+    if better := better or bounds.for_the_state(smallest) or bounds.refuted(offered):
         yield better
 
 
@@ -85,6 +89,14 @@ class _Bounds:
 
     def _is_plainly_invalid(self, rule: Rule) -> bool:
         return any(is_covered(rule, point) for point in self._invalid_points)
+
+    def refuted(self, rule: Rule) -> Bounded | None:
+        """The rule with the core's refutation of its validity, if an extreme point gives one."""
+        found = counterexample(_hurried(rule, self.patience), "valid", self._invalid_points, shrunk=True)
+        if found is None:
+            return None
+        reason = f"it fails even under the smallest bound on {self.small}"
+        return Bounded(rule, {"valid": Result(Verdict.REFUTED, reason, scope_text(rule), evaluation=found.evaluation)})
 
     def by_the_ladder(self, quantity: str) -> Bounded | None:
         """The largest bound on a quantity that gives the verdicts of the smallest, if the rule is valid there."""

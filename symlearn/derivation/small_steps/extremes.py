@@ -23,7 +23,7 @@ EXTREMES = (HUGE, -HUGE, 1 / HUGE)
 
 
 def invalid_points(prover: Prover, small: str) -> list[Point]:
-    """Points in the rule's scope at which some response is certainly no distribution. There may be others."""
+    """Points in the rule's scope with an observation whose response is certainly no distribution."""
     trials = TrialPoints(prover, {small: SMALL})
     # A plain start has ties, which keep a softmax from 0. An uneven one has no zeros, by which a bound may divide.
     starts = [*itertools.islice(trials.starts(), 1), *(play.point for play in itertools.islice(trials.plays(), 1))]
@@ -31,8 +31,15 @@ def invalid_points(prover: Prover, small: str) -> list[Point]:
     for point in itertools.chain(*(_with_one_extreme(trials, start) for start in starts)):
         with suppress(*NO_VALUE):
             plays = _at_the_ends(Play(trials.rule, point)) if is_covered(trials.rule, point) else []
-            found += [play.point for play in plays if any(play.faults())]
+            found += [faulty for play in plays for faulty in itertools.islice(_faulty_observations(play), 1)]
     return found
+
+
+def _faulty_observations(play: Play) -> Iterator[Point]:
+    """The play's point with each observation that has a fault. Only a protocol keeps the bandit, for its means."""
+    ((_, there),) = play.in_each_world  # the payoffs are sure
+    bandit = there.point.bandit if play.model.observes.means else ()
+    return (replace(there.point, bandit=bandit, observation=tuple(seen)) for seen, _ in play.faults())
 
 
 def _with_one_extreme(trials: TrialPoints, start: Point) -> Iterator[Point]:

@@ -26,4 +26,4 @@ def truncations(rule: Rule, small: str, patience: float) -> Iterator[Truncation]
         found = replace(found, motion=motion)
         yield found
     for better in bounded:
-        yield replace(found, rule=better.rule, proved=better.proved)
+        yield replace(found, rule=better.rule, settled=better.settled)
