@@ -46,6 +46,7 @@ def test_a_counterexample_that_is_shown_anyway_names_both_properties(unasked):
 def test_the_appendix_gives_their_arithmetic_and_names_the_action_that_loses(unasked):
     block = " ".join(sl.latex(unasked).partition("{\\raggedright Stochastic")[2].split())
     loser = 1 if unasked["risk_averse"].evaluation.f[0].decimal < 0 else 2
+    assert "The population is infinite." in block
     assert "Weighting the responses" in block and "change in payoff" not in block
     assert f"a mean-preserving spread of those of action {loser}, and yet $f({loser}) < 0$" in block
 

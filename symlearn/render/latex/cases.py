@@ -78,7 +78,7 @@ def _setting(sheet: Sheet, found: Evaluation) -> None:
         members = (f"{count} {'plays' if count == 1 else 'play'} action {action}" for action, count in counts)
         sheet.go_on(f"Of {len(case.population)} individuals, {{}}.", series(members))
         sheet.go_on("Each samples from the others, without replacement.")
-    elif found.outcomes and found.observes.peers and not found.holds.mixes:
+    elif found.outcomes and found.observes.peers and found.holds.shares in found.observes.variables:
         sheet.go_on("The population is infinite.")
     if found.observes.peers and "p" in case.state.keys() - {found.holds.shares}:
         sheet.go_on("The peers' actions are drawn from the shares $p$.")
