@@ -1,10 +1,11 @@
 """python -m benchmarks: prints Markdown on standard output, and its progress on standard error."""
 
 import argparse
+import compileall
 from pathlib import Path
 
 from benchmarks import against_solvers, commands, processes, scaling, simulation
-from benchmarks.measuring import progress
+from benchmarks.measuring import ROOT, progress
 from benchmarks.settings import Settings
 
 PARTS = {
@@ -43,6 +44,7 @@ def main(words: list[str] | None = None) -> None:
     for part in parts:
         if part not in PARTS:
             parser.error(f"there is no part {part}")
+    compileall.compile_dir(ROOT / "symlearn", quiet=1)  # as pip does on installing, even if Python is told not to
     for part in parts:
         progress(f"== {part}")
         for table in PARTS[part](Settings(**options)):
