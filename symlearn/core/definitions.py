@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 
 from flint import fmpq
@@ -160,7 +160,11 @@ class Play:
             return self._f_over_groups()
         if not self.model.observes.forgone:
             return self._f_over_classes()
-        motions = [(chance, play._f_over_classes()) for chance, play in self.in_each_world]
+        return self.f_over_worlds(Play._f_over_classes)
+
+    def f_over_worlds(self, f_of: Callable[[Play], Sequence[Number]]) -> list[Number]:
+        """The mean of f over the plays of `in_each_world`, given a way to work it out in each."""
+        motions = [(chance, f_of(play)) for chance, play in self.in_each_world]
         return [total(chance * f[place] for chance, f in motions) for place in range(self.point.size)]
 
     def _f_over_groups(self) -> list[Number]:

@@ -16,10 +16,10 @@ from dataclasses import dataclass, replace
 from symlearn.derivation import reasons
 from symlearn.derivation.confirming import equality, is_confirmed
 from symlearn.derivation.gain import by_label
-from symlearn.derivation.quantities import Quantity, at_the_mean, motion_heading
+from symlearn.derivation.quantities import Quantity, motion_heading, with_means
 from symlearn.language.build import size
 from symlearn.language.repeats import joined
-from symlearn.language.syntax import Node, free_names, name
+from symlearn.language.syntax import Node, free_names
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.reporting.explaining import working
 from symlearn.prover.reporting.explaining.splitting import is_a_branch
@@ -72,7 +72,7 @@ class Working:
         why = reasons.by_means(self.prover.subject.rule)
         if isinstance(definition, Node) and not _looks_affine(definition) and (stages := self._working(definition)):
             simplified, _ = stages[-1]
-            if _looks_affine(simplified) and self._are_equal(simplified, plain := _with_means(simplified)):
+            if _looks_affine(simplified) and self._are_equal(simplified, plain := with_means(simplified)):
                 return [*stages, (plain, why)]
         return [(at_the_means, why)]
 
@@ -110,10 +110,3 @@ def _looks_affine(formula: Node) -> bool:
     branches = [part for part in formula.walk() if is_a_branch(part)]
     divisors = [part.args[1] for part in formula.walk() if part.op == "div"]
     return all(payoffs.isdisjoint(free_names(part)) for part in (*branches, *divisors))
-
-
-def _with_means(formula: Node) -> Node:
-    if formula.op == "root":
-        return formula
-    formula = formula.with_args(map(_with_means, formula.args))
-    return at_the_mean(formula.args[0], name(formula.value), formula.args[1]) if formula.op == "mean" else formula

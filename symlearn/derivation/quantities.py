@@ -160,6 +160,15 @@ def at_the_mean(body: Node, payoff: Node, action: Node) -> Node:
     return build.substitute(body, {payoff: index("pi", action)})
 
 
+def with_means(formula: Node) -> Node:
+    """The formula with each expectation in it taken `at_the_mean`."""
+    formula = formula.with_args(map(with_means, formula.args))
+    if formula.op != "mean":
+        return formula
+    body, action = formula.args
+    return at_the_mean(body, name(formula.value), action)
+
+
 def at_x(body: Node, payoff: Node, action: Node) -> Node:
     """Every action pays x for sure."""
     return build.substitute(body, {payoff: name("x")})

@@ -11,10 +11,10 @@ from contextlib import suppress
 from symlearn.core.definitions import Play
 from symlearn.derivation.case_by_case import labels_named
 from symlearn.derivation.confirming import equality, is_confirmed
-from symlearn.derivation.quantities import Glossary, Quantity, at_the_mean
+from symlearn.derivation.quantities import Glossary, Quantity, with_means
 from symlearn.derivation.trial_points import NO_VALUE, TrialPoints, differ, replicator_steps
 from symlearn.language import build
-from symlearn.language.syntax import Node, free_names, name
+from symlearn.language.syntax import Node, free_names
 from symlearn.prover.obligation import Obligation
 from symlearn.prover.strategy import Prover
 
@@ -39,7 +39,7 @@ def find_speed(prover: Prover, glossary: Glossary, propose: Callable[[Quantity],
 def kind_of_dynamic(prover: Prover, speed: Node) -> str:
     """Samuelson and Zhang (1992): a dynamic is aggregate monotone just if it is the replicator at a positive speed."""
     # The prover's points have no bandit, so they can refute the claim only once each payoff is taken to be sure.
-    fails_at_a_point = prover.sample(_is_positive(_with_sure_payoffs(speed)), size_count=2, tries=TRIES) is not None
+    fails_at_a_point = prover.sample(_is_positive(with_means(speed)), size_count=2, tries=TRIES) is not None
     if any(part.op == "mean" for part in speed.walk()):  # the sign of an expectation is found at once, or not at all
         prover = Prover(prover.subject, prover.patience / 16)
     if fails_at_a_point or prover.prove(_is_positive(speed)) is None:
@@ -53,14 +53,6 @@ def kind_of_dynamic(prover: Prover, speed: Node) -> str:
 
 def _is_positive(speed: Node) -> Obligation:
     return Obligation("the speed is positive", build.compare(">", speed, build.ZERO))
-
-
-def _with_sure_payoffs(formula: Node) -> Node:
-    args = list(map(_with_sure_payoffs, formula.args))
-    if formula.op == "mean":
-        body, action = args
-        return at_the_mean(body, name(formula.value), action)
-    return formula.with_args(args)
 
 
 def _is_ruled_out(prover: Prover, glossary: Glossary) -> bool:

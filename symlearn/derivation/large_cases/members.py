@@ -89,7 +89,7 @@ class Members:
         """Each monomial's powers of the columns, with its coefficient."""
         for powers, coefficient in value.terms():
             own = tuple(map(int, powers[self.slots.start : self.slots.stop]))
-            if sum(own) != sum(powers):
+            if sum(own) != sum(powers):  # it reads the generic member of another table too, so it is no number
                 raise TooIntricate
             yield own, coefficient
 

@@ -88,7 +88,8 @@ class Flows:
         return [(tuple(itertools.chain(*rest)), peers * chance) for rest, chance in others]
 
     def _copies(self, behaviour: Behaviour) -> Callable[..., Value]:
-        return Subject((self.play.rule,)).scope([behaviour], self.play.means.__getitem__)["copies"]
+        words = Subject((self.play.rule,)).scope([behaviour], lambda action: self.play.means[action - 1])
+        return words["copies"]
 
     def by_pairs(self) -> list[Number]:
         copies, draws = self._copies(self.play.behaviour), self.draws

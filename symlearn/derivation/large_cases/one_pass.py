@@ -29,6 +29,7 @@ def f_in_one_pass(prover: Prover, play: Play) -> list[Number] | None:
 
 
 def _formula(prover: Prover) -> Node | None:
+    """A formula that equals f wherever f's definition is defined. For a valid rule, that is throughout its scope."""
     by_means = needs_only_means(prover)
     if labels_every_action(prover) or (prover.subject.observes.forgone and not by_means):
         return None

@@ -199,7 +199,10 @@ class Sweeping(Exact):
             return value
 
         pieces = [piece for piece in self._sweep(self.in_a_loop, generic_term) if piece.value is not None]
-        values = [] if self.apart is None or (single := term(self.apart)) is None else [single]
+        # The sweep left out the action that is apart, so it gets a term of its own. The loop's value is then the same
+        # whichever action that is, and may be remembered.
+        left_out = None if self.apart is None else term(self.apart)
+        values = [] if left_out is None else [left_out]
         if kind == "sum":
             return total([*values, *map(self.in_a_loop.sum_over, pieces)])
         values += [end for piece in pieces for end in self.in_a_loop.at_the_ends(piece)]

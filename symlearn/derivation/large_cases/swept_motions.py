@@ -9,7 +9,7 @@ from functools import partial
 
 from symlearn.core.deciding import is_rational
 from symlearn.core.definitions import Play
-from symlearn.core.reals import Number, total
+from symlearn.core.reals import Number
 from symlearn.derivation.large_cases.members import Piece, TooIntricate
 from symlearn.derivation.large_cases.sweeping import NO_SWEEP, Generic, Sweeping
 from symlearn.language.interpreter import Value, Vector
@@ -38,8 +38,7 @@ def f_by_sweeps(play: Play) -> list[Number] | None:
     with suppress(*NO_SWEEP):
         if play.model.observes.means:
             return _of_a_protocol(play)
-        motions = [(chance, _of_a_learner(there)) for chance, there in play.in_each_world]
-        return [total(chance * f[place] for chance, f in motions) for place in range(play.point.size)]
+        return play.f_over_worlds(_of_a_learner)
     return None
 
 

@@ -111,6 +111,7 @@ class _Bounds:
             return None
         candidates = itertools.chain([largest], map(self._judged, bounds[1:-1]))
         serving = (each for each in candidates if _verdicts_of(each.results) == _verdicts_of(wanted))
+        # Only results for the very rule that is offered are handed on. `wanted` has some that are for another scope.
         rule, results = next(serving, None) or _Judged(self._under(bounds[-1]), {})
         return Bounded(rule, _proved(results))
 

@@ -11,6 +11,7 @@ from dataclasses import replace
 
 from symlearn.derivation.closed_forms import motion_and_gain
 from symlearn.derivation.cross_check import CrossCheck
+from symlearn.derivation.lines import Steps
 from symlearn.derivation.polish.letters import numbered, renamed, unnumbered
 from symlearn.derivation.polish.polishing import polished
 from symlearn.derivation.quantities import Quantity
@@ -28,28 +29,51 @@ from symlearn.rules.rule import Rule
 def mean_dynamic(original: Prover, small: str, first_order: Rule, weights: Coordinates | None) -> Derivation:
     """`weights` are the coordinates that the first-order rule is written in, if not the rule's own."""
     rule = original.subject.rule
-    prover = Prover(Subject((first_order,)), original.patience)
-    has_shift = not weights and first_order.state.keys() != rule.state.keys()
-    if has_shift:
-        table, today = without_shift(first_order, rule)
-        found = motion_and_gain(Prover(Subject((read_rule(table),)), original.patience))
-        if choice_reads(rule, small):  # the rule's own sigma has terms that the first-order rule's has not
-            found = _rewritten(found, prover, lambda formula: _with_strategy(formula, today))
-    else:
-        found = motion_and_gain(prover)
-    found = CrossCheck(prover).checked(replace(found, rule=first_order))
+    truncated = Prover(Subject((first_order,)), original.patience)
     if weights:
-        total = numbered(weights.in_old_terms(name(weights.total)))
-        found = _rewritten(found, original, lambda formula: renamed(formula, {weights.total: total}))
-    elif has_shift and not choice_reads(rule, small):  # no name changes, but the rule's own softmax may shorten it
-        found = _rewritten(found, original, lambda formula: formula)
-    # Of the steps, all that is kept is whether the gain is just its definition, which is how that is shown.
-    steps = {
-        key: (replace(lines[0], formula=gain),)
-        for key, lines in found.steps.items()
-        if len(lines) == 1 and isinstance(gain := found.forms[key], Node)
-    }
-    return replace(found, rule=rule, steps=steps)
+        found = _with_total_written_out(_checked(truncated, motion_and_gain(truncated)), original, weights)
+    elif first_order.state.keys() != rule.state.keys():  # the one variable that may have been added is the shift
+        found = _without_the_shift(original, truncated, small)
+    else:
+        found = _checked(truncated, motion_and_gain(truncated))
+    return replace(found, rule=rule, steps=_steps_to_keep(found))
+
+
+def _checked(truncated: Prover, found: Derivation) -> Derivation:
+    """The forms, once they have been compared with what the core makes of the first-order rule."""
+    return CrossCheck(truncated).checked(replace(found, rule=truncated.subject.rule))
+
+
+def _with_total_written_out(found: Derivation, original: Prover, weights: Coordinates) -> Derivation:
+    total = numbered(weights.in_old_terms(name(weights.total)))
+    return _rewritten(found, original, lambda formula: renamed(formula, {weights.total: total}))
+
+
+def _without_the_shift(original: Prover, truncated: Prover, small: str) -> Derivation:
+    """The forms are derived for any sigma, and so hold for the one that the first-order rule has today.
+
+    That is the rule's own sigma, unless `choose` reads the parameter. Then it was cut off too, and is written out.
+    """
+    rule = original.subject.rule
+    table, today = without_shift(truncated.subject.rule, rule)
+    in_sigma = motion_and_gain(Prover(Subject((read_rule(table),)), original.patience))
+    if choice_reads(rule, small):
+        return _checked(truncated, _rewritten(in_sigma, truncated, lambda formula: _with_strategy(formula, today)))
+    # No name changes, but the rule's own softmax may shorten the forms.
+    return _rewritten(_checked(truncated, in_sigma), original, lambda formula: formula)
+
+
+def _steps_to_keep(found: Derivation) -> Steps:
+    """The lines of working are in names that are now gone, so they are dropped.
+
+    But a gain that has a single line is just Σ f(i) πᵢ, and `render` then shows it so. That line is brought up to date.
+    """
+    kept: Steps = {}
+    for key, lines in found.steps.items():  # `motion_and_gain` gives lines for the gain alone
+        gain = found.forms[key]
+        if len(lines) == 1 and isinstance(gain, Node):
+            kept[key] = (replace(lines[0], formula=gain),)
+    return kept
 
 
 def _with_strategy(formula: Node, today: Node) -> Node:
@@ -66,7 +90,7 @@ def _rewritten(found: Derivation, prover: Prover, change: Callable[[Node], Node]
         if not isinstance(form, Node):
             return tuple(map(rewritten, form))
         changed = change(form)
-        if changed != form:
+        if changed != form:  # the loops that were put in have numbers for variables, and all now get unused letters
             taken = {node.value for node in form.walk() if node.op in ("name", "index")} | free_names(changed)
             changed = unnumbered(numbered(changed), {*taken, *prover.subject.rule.parameters, "i"})
         if any(node.op == "worlds" for node in changed.walk()):  # the kernel has no term for that mean
