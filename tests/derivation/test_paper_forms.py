@@ -164,3 +164,10 @@ def test_a_threshold_is_one_indicator():
         assume=["0 < h < 1"],
     )
     assert "x = h" not in sl.latex(sl.derive(rule))
+
+
+@pytest.mark.parametrize(("form", "is_offered"), [("a * (2 - y)", False), ("y * (2 - a)", True)])
+def test_a_typed_bracket_is_offered_unless_the_form_has_it_at_a_payoff(form, is_offered):
+    rule = sl.ImitationRule(switch="a * (2 - x) / 2", parameters=["a"], assume=["0 < a < 1"])
+    polisher = polishing.Polisher(Prover(Subject((rule,)), 1), Quantity(parse(form)))
+    assert bool(polisher.typed) == is_offered

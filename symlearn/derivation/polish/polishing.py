@@ -24,7 +24,7 @@ from symlearn.derivation.quantities import Quantity
 from symlearn.derivation.tidying import tidied
 from symlearn.language import build
 from symlearn.language.repeats import joined
-from symlearn.language.syntax import BINDERS, Node, free_names, name
+from symlearn.language.syntax import Node, free_names, name
 from symlearn.prover.strategy import Prover
 
 PATIENCE = 1 / 16  # the form in hand is right already
@@ -57,7 +57,7 @@ class Polisher:
         self.taken = {*names_in_use(prover), *self.rule.definitions, *letters, *free_names(form.tree)}
         if any(node.op == "sum" and node.value == "i" for node in form.tree.walk()):  # as the gain is
             self.taken -= {"i"} - free_names(form.tree)
-        self.typed = [bracket for bracket in self._typed_brackets() if not self._has_already(bracket)]
+        self.typed = self._not_in_the_form(self._typed_brackets())
 
     def rewritings(self, longest: float = math.inf, definition: Node | None = None) -> Iterator[Node]:
         """Those that are worth a proof, the best first."""
@@ -118,10 +118,15 @@ class Polisher:
                 found.append(tidied(renamed(node, {**rule.values, letters.pop(): name(PAYOFF)})))
         return [bracket for bracket in dict.fromkeys(found) if bracket.op == "add"]
 
-    def _has_already(self, bracket: Node) -> bool:
-        sums = [node for node in self.form.walk() if node.op == "add"]
-        letters = {node.value for node in self.form.walk() if node.op in BINDERS} | free_names(self.form)
-        return any(renamed(bracket, {PAYOFF: name(letter)}) in sums for letter in letters)
+    def _not_in_the_form(self, brackets: list[Node]) -> list[Node]:
+        """The brackets that the form does not have already, with some letter of its own for the payoff."""
+        constants = {*self.rule.parameters, *self.rule.state, "n"}
+        in_the_form = set()
+        for node in (node for node in self.form.walk() if node.op == "add"):
+            letters = free_names(node) - constants
+            if len(letters) <= 1:
+                in_the_form.add(renamed(node, dict.fromkeys(letters, name(PAYOFF))))
+        return [bracket for bracket in brackets if bracket not in in_the_form]
 
 
 def _with_signs_out(node: Node) -> Node:
