@@ -109,7 +109,7 @@ def _laws(rule: Rule, before: Node, after: Node) -> list[str] | None:
     if rule.actions:
         sizes[number(rule.actions)] = [f"n = {rule.actions}"]
     for size, about_n in sizes.items():
-        algebra = Algebra({"sigma", "p"}, size)
+        algebra = Algebra(rule.distributions, size)
         try:
             if algebra.are_equal(before, after, deep=True):
                 return [*(phrases[law] for law in laws_between(algebra, before, after)), *about_n]

@@ -43,13 +43,23 @@ def earning(draws: Iterable[Draw]) -> str:
     return in_series([f"${action}$ earn ${payoff}$" for action, payoff in draws])
 
 
+def distributions_of(source: Source) -> set[str]:
+    """The vectors that are probabilities or shares. Any other `sigma` or `p` is a name of the author's."""
+    found = {"sigma"} if _is_a_learners(source) else set()
+    return found | {"p"} if source.peers or source.means else found
+
+
+def _is_a_learners(source: Source) -> bool:
+    return not source.means and source.draws[0] == LONE_LEARNER.draws[0]
+
+
 def _meanings(step: Step) -> dict[str, str]:
     source = step.observes
     if source in OF_THE_PAPERS:
         return _of_a_group(source) if "C" in step.words else {}
     if source.means:
         return _of_a_protocol()
-    return _of_a_learner(source) if source.draws[0] == LONE_LEARNER.draws[0] else _of_many_samples(source)
+    return _of_a_learner(source) if _is_a_learners(source) else _of_many_samples(source)
 
 
 def _of_a_learner(source: Source) -> dict[str, str]:

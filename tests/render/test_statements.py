@@ -83,3 +83,25 @@ def test_a_long_number_prints_everywhere():
     for result in (derivation, report, report["improving"]):
         assert all([*renderings(result), repr(result), json.dumps(result.to_json())])
     assert sys.get_int_max_str_digits() == limit
+
+
+def with_a_step(step, parameter, assumption):
+    own, other = f"sigma[i] + (1 - sigma[i]) * ({step})", f"sigma[i] - sigma[i] * ({step})"
+    return sl.LearningRule(own=own, other=other, parameters=[parameter], assume=[assumption])
+
+
+@pytest.mark.parametrize(
+    ("parameter", "entry", "assumption"),
+    [("p", "p", "-1 < p < 1"), ("p[i]", "p[j]", "all(-1 < p[k] < 1 for k in actions)")],
+)
+def test_a_parameter_called_p_may_be_negative_so_its_cases_keep_their_conditions(parameter, entry, assumption):
+    rule = with_a_step(f"x if {entry} > 0 else x + {entry} if {entry} == 0 else x / 2", parameter, assumption)
+    page = sl.latex(rule)
+    assert "If $i = j$ and $p" in page
+    assert "If $i = j$, then" not in page
+
+
+def test_a_parameter_called_p_is_not_said_to_sum_to_one():
+    page = sl.latex(with_a_step("x * p[j]", "p[i]", "all(0 < p[k] < 1 for k in actions)"))
+    assert r"\sum_{k} \sigma_{k} = 1" in page
+    assert r"\sum_{k} p_{k} = 1" not in page

@@ -30,10 +30,11 @@ _QUANTITY = name(OURS + "Delta")
 _WE_HAVE = "We have"
 _MOST_RUN_IN = 3  # cases that share a paragraph
 _MOST_CASES = 10  # that are written out, unless the page is full
+_DEVIATIONS = OURS + "v"
 _TOTALS = {
     "sigma": "sum(sigma[k] for k in actions) == 1",
     "p": "sum(p[k] for k in actions) == 1",
-    OURS + "v": "sum(v[k] for k in actions) == 0",
+    _DEVIATIONS: "sum(v[k] for k in actions) == 0",
 }
 _PHRASES = {
     Law.ATTAINED: "the extreme is attained by some action",
@@ -47,9 +48,15 @@ _PHRASES = {
 class Deductions:
     """Writes those of one proof, in which a ground is worked out only once."""
 
-    def __init__(self, sheet: Sheet, show: Callable[[Node], Node], worked_out: set[tuple[Node, ...]]) -> None:
-        """`worked_out` has the `_pattern` of each ground that has had a sentence of its own. It is added to."""
+    def __init__(
+        self, sheet: Sheet, show: Callable[[Node], Node], worked_out: set[tuple[Node, ...]], distributions: set[str]
+    ) -> None:
+        """`worked_out` has the `_pattern` of each ground that has had a sentence of its own. It is added to.
+
+        `distributions` names the vectors whose entries are not negative, and sum to 1.
+        """
         self.sheet, self._in_full, self.worked_out = sheet, show, worked_out
+        self._distributions = distributions
         rules = sheet.rules
         self._just_shown: set[Deduction] = set()  # the lemmas that the chain in hand need not cite
         self._her_letters = {word for rule in rules for word in (*rule.parameters, *rule.state, *rule.definitions)}
@@ -121,7 +128,7 @@ class Deductions:
         """In full: "If a, or if b, then c. Also d. Hence in this case e, since f." All but e may be absent."""
         sheet, deduction = self.sheet, self._trimmed(group[0])
         grounds, laws = self._grounds(deduction), self._laws(deduction)
-        ways = [series(self._conditions(conditions)) for conditions in _merged_cases(group)]
+        ways = [series(self._conditions(conditions)) for conditions in _merged_cases(group, self._distributions)]
         opening, closing = sheet.spans(lead), "Hence"
         if all(ways):
             opening = sheet.spans("If {}, then", separated((sheet.spans("{}", way) for way in ways), ", or if "))
@@ -206,7 +213,7 @@ class Deductions:
                 by_chain.setdefault(self._whole(self._without_working(ground)), []).append(ground)
         found = []
         for chain, group in by_chain.items():
-            for conditions in _merged_cases(group):
+            for conditions in _merged_cases(group, self._distributions):
                 further = self._conditions([each for each in conditions if each not in deduction.conditions])
                 found.append(self.sheet.spans("{} (for {})" if further else "{}", chain, series(further)))
         return found
@@ -239,10 +246,16 @@ class Deductions:
         found: list[Spans] = []
         for law in deduction.laws:
             if law in (Law.TOTAL, Law.AVERAGE):
-                found += (self.sheet.spans("{}", total) for total in _totals_in(deduction, self._her_letters))
+                found += (self.sheet.spans("{}", total) for total in self._totals_in(deduction))
             elif law is not Law.STANDING:
                 found.append(self._law(law, deduction))
         return found
+
+    def _totals_in(self, deduction: Deduction) -> list[Node]:
+        """What each vector in the chain sums to, where that is known."""
+        read = {part.value for each in deduction.sides for part in each.walk() if part.op == "index"}
+        known = read & {*self._distributions, _DEVIATIONS}
+        return [ours(lettered(parse(total), self._her_letters)) for word, total in _TOTALS.items() if word in known]
 
     def _law(self, law: Law, deduction: Deduction) -> Spans:
         if law is Law.INCREASING:
@@ -296,7 +309,7 @@ class Deductions:
         return equations
 
 
-def _merged_cases(group: Sequence[Deduction]) -> list[list[Node]]:
+def _merged_cases(group: Sequence[Deduction], distributions: Collection[str]) -> list[list[Node]]:
     """The conditions of cases that have one chain, with as few as will do.
 
     "If a and b, or if a and not b" first loses b from one case, and then the other case, which "if a" covers. A
@@ -306,18 +319,20 @@ def _merged_cases(group: Sequence[Deduction]) -> list[list[Node]]:
     ways = [list(each.conditions) for each in group]
     for _ in group:  # one merger may allow another
         for way, other in itertools.permutations(ways, 2):
-            spare = (each for each in way if _is_spare(each, way, other) and {*each.args} not in cited)
+            spare = (each for each in way if _is_spare(each, way, other, distributions) and {*each.args} not in cited)
             if condition := next(spare, None):
                 way.remove(condition)
         ways = _widest(ways)
     return ways
 
 
-def _is_spare(condition: Node, way: Sequence[Node], other: Sequence[Node]) -> bool:
+def _is_spare(condition: Node, way: Sequence[Node], other: Sequence[Node], distributions: Collection[str]) -> bool:
     """Whether the other case covers all that this one would gain by dropping the condition."""
     negation = build.negation(condition)
-    if condition.value == ">" and condition.args[0].value == "p" and condition.args[1] == build.ZERO:
-        negation = equal(condition.args[0], build.ZERO)  # a share is never negative
+    if condition.value == ">" and condition.args[1] == build.ZERO:
+        entry = condition.args[0]
+        if entry.op == "index" and entry.value in distributions:  # a share is never negative
+            negation = equal(entry, build.ZERO)
     return negation in other and {*other} - {negation} <= {*way} - {condition}
 
 
@@ -328,12 +343,6 @@ def _widest(ways: list[list[Node]]) -> list[list[Node]]:
         for place, way in enumerate(ways)
         if way not in ways[:place] and not any({*other} < {*way} for other in ways)
     ]
-
-
-def _totals_in(deduction: Deduction, taken: Collection[str]) -> list[Node]:
-    """What each vector in the chain sums to."""
-    read = {part.value for each in deduction.sides for part in each.walk() if part.op == "index"}
-    return [ours(lettered(parse(total), taken)) for word, total in _TOTALS.items() if word in read]
 
 
 def _is_by_one_term(deduction: Deduction) -> bool:

@@ -8,7 +8,7 @@ from symlearn.language.parser import parse
 from symlearn.language.precedence import is_chain
 from symlearn.language.syntax import Node, name
 from symlearn.records.steps import Explanation, Method, Paper, Plan, Step
-from symlearn.render.glossary import earning
+from symlearn.render.glossary import distributions_of, earning
 from symlearn.render.latex.blocks import Italic
 from symlearn.render.latex.deductions import Deductions
 from symlearn.render.latex.displays import Equation
@@ -61,10 +61,13 @@ class Proof:
     def conclude(self, step: Step) -> None:
         """Goes on from a sentence that has stated the step's premise."""
         if step.explanation:
-            show = partial(as_explained, step, self.sheet.rules)
-            Deductions(self.sheet, show, self.grounds).write(step.explanation.deductions, "Then")
+            self._writer_for(step).write(step.explanation.deductions, "Then")
         elif step.claim:
             self.sheet.go_on("Then {}. {}", self._on_the_page(step, step.claim), _by_machine(step))
+
+    def _writer_for(self, step: Step) -> Deductions:
+        show = partial(as_explained, step, self.sheet.rules)
+        return Deductions(self.sheet, show, self.grounds, distributions_of(step.observes))
 
     def _is_routine(self, step: Step) -> bool:
         explanation = step.explanation
@@ -109,7 +112,7 @@ class Proof:
 
     def _explain(self, step: Step, explanation: Explanation, stated: bool) -> None:
         sheet = self.sheet
-        deductions = Deductions(sheet, partial(as_explained, step, sheet.rules), self.grounds)
+        deductions = self._writer_for(step)
         if stated and (renamed := [equal(our(old), name(new)) for old, new in explanation.letters if old != new]):
             sheet.go_on("Write {}.", series(renamed))
         if not sheet.rules:

@@ -23,7 +23,8 @@ class Draft:
         self.size = number(self.rule.actions) if self.rule.actions else name("n")
         # That a strategy which the author gave sums to 1 is the one claim that is not about a response.
         is_in_question = self.rule.model.holds.is_given and not unfolding.obligation.variables
-        self.algebra = Algebra(set() if is_in_question else self.rule.distributions | {"p"}, self.size)
+        distributions = {word for rule in unfolding.subject.rules for word in rule.distributions}
+        self.algebra = Algebra(set() if is_in_question else distributions, self.size)
         # Whether each of a fixed number of actions is a case of its own.
         self.by_label = by_label or bool(self.rule.model.holds.pinned) or self.rule.model.response.is_literal
         self.covers: list[tuple[tuple[Node, ...], Node]] = []  # under these conditions, some case of a split holds
