@@ -9,7 +9,7 @@ The search's algebra gives a normal form, in which everything is multiplied out.
 `polishing` leads the work. `expanding` reads a formula as one of the `polynomials`, in each of a few bases, with the
 help of `softmax`. `regrouping` writes each back in the way that has the least `length`. `letters` names
 the variables of loops. `extremes` puts back a max or a min that algebra has split, `conditions` a test as she typed it,
-and `guards` drops a case that never occurs.
+and `guards` drops a case that never occurs. `typed` lists what she typed.
 
 SymPy's `factor` and `collect` do not move terms into or out of a sum over the actions, which is most of this job, and
 importing it would double the time of `derive`. FLINT does the factoring.

@@ -1,7 +1,9 @@
 """Puts back a condition as the author typed it, where algebra has cleared its fractions: 2 m < 1 becomes m < 1/2."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
+from symlearn.derivation.polish.typed import typed_parts
 from symlearn.language.syntax import Node, name
 from symlearn.prover.reporting.explaining.algebra import Algebra
 from symlearn.rules.rule import Rule
@@ -9,9 +11,8 @@ from symlearn.search.budget import Stuck
 
 
 def with_typed_conditions(rule: Rule, form: Node) -> Node:
-    formulas = [*rule.every_formula(), *(definition.body for definition in rule.definitions.values())]
-    typed = [test for formula in formulas for test in _comparisons_chosen_on(formula)]
-    found = _comparisons_chosen_on(form)
+    typed = _comparisons_chosen_on(typed_parts(rule))
+    found = _comparisons_chosen_on(form.walk())
     if typed and found:
         key = Algebra(set(), name("n")).key
         with suppress(Stuck):
@@ -20,8 +21,8 @@ def with_typed_conditions(rule: Rule, form: Node) -> Node:
     return form
 
 
-def _comparisons_chosen_on(formula: Node) -> list[Node]:
-    tests = (part.args[0] for part in formula.walk() if part.op == "if")
+def _comparisons_chosen_on(parts: Iterable[Node]) -> list[Node]:
+    tests = (part.args[0] for part in parts if part.op == "if")
     return [part for test in tests for part in test.walk() if part.op == "compare" and part.value not in ("==", "!=")]
 
 

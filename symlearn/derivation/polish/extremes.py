@@ -8,6 +8,7 @@ With max(m, exp(−d t)) in the rule,
 from collections.abc import Iterator
 
 from symlearn.derivation.polish.letters import renamed
+from symlearn.derivation.polish.typed import constants_of, typed_parts
 from symlearn.language import build
 from symlearn.language.syntax import BINDERS, Node, free_names
 from symlearn.rules.rule import Rule
@@ -26,11 +27,10 @@ def with_an_extreme(rule: Rule, form: Node) -> Iterator[Node]:
 
 def _constant_extremes(rule: Rule) -> list[Node]:
     """Those in the rule's formulas that read only parameters and the state, and so mean the same in any form."""
-    formulas = [*rule.every_formula(), *(definition.body for definition in rule.definitions.values())]
     found = []
-    for node in (node for formula in formulas for node in formula.walk()):
+    for node in typed_parts(rule):
         if node.op == "call" and node.value in ("max", "min"):
             is_plain = not any(part.op in BINDERS or part.value in rule.definitions for part in node.walk())
-            if is_plain and free_names(node) <= {*rule.parameters, *rule.state, "n"}:
+            if is_plain and free_names(node) <= constants_of(rule):
                 found.append(renamed(node, rule.values))
     return list(dict.fromkeys(found))

@@ -20,6 +20,7 @@ from symlearn.derivation.polish.letters import numbered, renamed, unnumbered
 from symlearn.derivation.polish.polynomials import TooLong
 from symlearn.derivation.polish.regrouping import PAYOFF, Regrouper
 from symlearn.derivation.polish.softmax import softmax_of
+from symlearn.derivation.polish.typed import constants_of, typed_parts
 from symlearn.derivation.quantities import Quantity
 from symlearn.derivation.tidying import tidied
 from symlearn.language import build
@@ -109,18 +110,17 @@ class Polisher:
 
     def _typed_brackets(self) -> list[Node]:
         """The sums in the rule's formulas that read one payoff, some parameters, and nothing else."""
-        rule = self.rule
-        formulas = [*rule.every_formula(), *(definition.body for definition in rule.definitions.values())]
+        rule, constants = self.rule, constants_of(self.rule)
         found = []
-        for node in (node for formula in formulas for node in formula.walk() if node.op == "add"):
-            letters = free_names(node) - {*rule.parameters, *rule.state, "n"}
+        for node in (node for node in typed_parts(rule) if node.op == "add"):
+            letters = free_names(node) - constants
             if len(letters) == 1 and all(part.op in ARITHMETIC for part in node.walk()):
                 found.append(tidied(renamed(node, {**rule.values, letters.pop(): name(PAYOFF)})))
         return [bracket for bracket in dict.fromkeys(found) if bracket.op == "add"]
 
     def _not_in_the_form(self, brackets: list[Node]) -> list[Node]:
         """The brackets that the form does not have already, with some letter of its own for the payoff."""
-        constants = {*self.rule.parameters, *self.rule.state, "n"}
+        constants = constants_of(self.rule)
         in_the_form = set()
         for node in (node for node in self.form.walk() if node.op == "add"):
             letters = free_names(node) - constants
