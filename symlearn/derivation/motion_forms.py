@@ -75,7 +75,11 @@ class MotionForms:
         return self._for_each_action(self._definition_form, self._as_defined(self.glossary))
 
     def _as_defined(self, glossary: Glossary) -> Quantity:
-        if self._has_one_response and not labels_every_action(self.prover):  # the term for j = i need not stand apart
+        """f, or with one response the same as a single sum, Σⱼ σⱼ change(j, i).
+
+        That needs no proof: `responses.learning` defines a learner's f as this sum, with its term for j = i set apart.
+        """
+        if self._has_one_response and not labels_every_action(self.prover):
             return glossary.quantity("sum(share(j) * change(j, i) for j in actions)", "i")
         return glossary.quantity("f(i)", "i")
 
@@ -85,7 +89,8 @@ class MotionForms:
         model = self.rule.model
         formulas = list(model.response.formulas_by_key.values())
         are_alike = len(formulas) == 2 and formulas[0] == formulas[1]
-        return "change(j, i)" in model.response.motion and (model.holds.chosen is not None or are_alike)
+        is_a_learner = "change(j, i)" in model.response.motion  # only her f is defined through that word
+        return is_a_learner and (model.holds.chosen is not None or are_alike)
 
     def as_defined(self) -> Derivation:
         """f and the gain with the rule put in, and no algebra done."""

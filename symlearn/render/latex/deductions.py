@@ -76,34 +76,54 @@ class Deductions:
             lead = "Next we have"
 
     def _run(self, deductions: list[Deduction], lead: str) -> None:
-        """Cases that come to the same share a sentence, and a long quantity that several have gets a letter."""
-        merged: dict[object, list[Deduction]] = {}
-        for deduction in deductions:
-            merged.setdefault(self._merging_key(deduction), []).append(deduction)
-        groups, omitted = list(merged.values()), 0
-        if not self.sheet.full and len(groups) > _MOST_CASES:
-            groups, omitted = groups[:_MOST_CASES], len(groups) - _MOST_CASES
+        """In full: "Write Δ = a. We have b. If c, then Δ = d. If e, or if f, then Δ = g. Each is affine in x."
+
+        A *group* is the cases that come to the same, and so share a sentence.
+        """
+        groups, omitted = self._in_groups(deductions)
         if len(groups) > 2 and self._is_long(deductions[0]):
-            self.sheet.go_on("Write {}.", equal(self.show(_QUANTITY), self.show(deductions[0].sides[0])))
-            groups = [[replace(each, sides=(_QUANTITY, *each.sides[1:])) for each in group] for group in groups]
-        shapes = {group[0].shape for group in groups}
-        is_shared = len(shapes) == 1 < len(groups) and not any(self._grounds(group[0]) for group in groups)
-        shared = shapes.pop() if is_shared else None
+            groups = self._with_a_letter(groups)
+        shape = self._shared_shape(groups)
         self._just_shown = set()
-        if len(groups) > 1 and groups[0][0].conditions:  # what holds whatever the case comes before them all
-            general = [each for group in groups for each in self._grounds(group[0]) if not each.conditions]
-            needless = [each for each in general if any(_is_weaker(each, other) for other in general)]
-            self._write_lemmas([each for each in general if each not in needless], (), lead)
-            self._just_shown = {*needless, *filter(_is_a_value, general)}  # each case cites the inequalities again
-            self.worked_out.update(map(_pattern, needless))
+        if len(groups) > 1 and groups[0][0].conditions:
+            self._write_general_lemmas(groups, lead)
         for place, group in enumerate(groups):
             if len(groups) > _MOST_RUN_IN:
                 self.sheet.say("")
-            self._cases([replace(each, shape=None) for each in group] if shared else group, "Also" if place else lead)
-        if shared:
-            self.sheet.go_on(f"Each {_SHAPES[shared[0]]} {{}}.", name(shared[1]))
+            self._cases([replace(each, shape=None) for each in group] if shape else group, "Also" if place else lead)
+        if shape:
+            self.sheet.go_on(f"Each {_SHAPES[shape[0]]} {{}}.", name(shape[1]))
         if omitted:
             self.sheet.go_on(f"We omit {omitted} more such {'case' if omitted == 1 else 'cases'}.")
+
+    def _in_groups(self, deductions: list[Deduction]) -> tuple[list[list[Deduction]], int]:
+        """The groups that the page has room for, and the number of the others."""
+        merged: dict[object, list[Deduction]] = {}
+        for deduction in deductions:
+            merged.setdefault(self._merging_key(deduction), []).append(deduction)
+        groups = list(merged.values())
+        shown = groups if self.sheet.full else groups[:_MOST_CASES]
+        return shown, len(groups) - len(shown)
+
+    def _with_a_letter(self, groups: list[list[Deduction]]) -> list[list[Deduction]]:
+        """Gives a letter to the quantity with which all the chains start, and has them start with that."""
+        self.sheet.go_on("Write {}.", equal(self.show(_QUANTITY), self.show(groups[0][0].sides[0])))
+        return [[replace(each, sides=(_QUANTITY, *each.sides[1:])) for each in group] for group in groups]
+
+    def _shared_shape(self, groups: list[list[Deduction]]) -> tuple[Shape, str] | None:
+        """The shape that several groups have, if it can be said once for all, since none needs a ground for it."""
+        shapes = {group[0].shape for group in groups}
+        if len(groups) < 2 or len(shapes) > 1 or any(self._grounds(group[0]) for group in groups):
+            return None
+        return shapes.pop()
+
+    def _write_general_lemmas(self, groups: list[list[Deduction]], lead: str) -> None:
+        """What holds whatever the case comes before them all. A ground that another implies counts as written."""
+        general = [each for group in groups for each in self._grounds(group[0]) if not each.conditions]
+        needless = [each for each in general if any(_is_weaker(each, other) for other in general)]
+        self._write_lemmas([each for each in general if each not in needless], (), lead)
+        self._just_shown = {*needless, *filter(_is_a_value, general)}  # each case cites the inequalities again
+        self.worked_out.update(map(_pattern, needless))
 
     def _is_long(self, deduction: Deduction) -> bool:
         return width(self.sheet.flat(self.show(deduction.sides[0]))) > _WIDEST_REPEATED

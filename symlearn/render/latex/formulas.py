@@ -202,7 +202,7 @@ class Printer:
             adopted = self._script(action)
             return [*self(node.with_args(seen)), Piece(f"_{{{tex(adopted)}}}", width(adopted))]
         if word == INDICATOR:
-            return [Piece(r"\mathbf{1}", 0.6), *bracketed(self(args[0]), r"\{", r"\}")]
+            return self._indicator(node)
         if word == REVISION_RATE:
             return self._revision_rate(*args)
         symbol = self.symbols[word].row()

@@ -70,12 +70,17 @@ def key_of_sign(value: Ratio, relation: str) -> Hashable:
     return relation if lead > 0 else mirrored(relation), str(top / lead), str(bottom)
 
 
+def without_factor(product: Node, place: int) -> Node:
+    """The product without one of the factors above its bar."""
+    constant, above, below = build.factors(product)
+    return build.div(build.mul(number(constant), *above[:place], *above[place + 1 :]), build.mul(*below))
+
+
 def _with_quotients_apart(body: Node, letter: str) -> list[Node]:
     """Terms that add up to the body. A bracket is opened if it holds a division by something that reads the letter."""
-    constant, above, below = build.factors(body)
-    for place, factor in enumerate(above):
+    for place, factor in enumerate(build.factors(body).above):
         if factor.op == "add" and any(part.op == "div" and reads(part.args[1], letter) for part in factor.walk()):
-            rest = build.div(build.mul(number(constant), *above[:place], *above[place + 1 :]), build.mul(*below))
+            rest = without_factor(body, place)
             return [each for term in factor.args for each in _with_quotients_apart(build.mul(rest, term), letter)]
     return [body]
 
@@ -184,7 +189,11 @@ class Algebra:
         return node.op, node.value, frozenset(keys) if is_symmetric else tuple(keys)
 
     def _by_positive_parts(self, call: Node) -> Node | None:
-        """A max, min or abs in terms of [t]₊, with t the right way round. None if it is so already."""
+        """A max, min or abs in terms of [t]₊, with t the right way round. None if it is so already.
+
+        max(a, b) is b + [a − b]₊, and also a + [b − a]₊. The one is chosen whose t has a positive leading coefficient,
+        so that [x − y]₊ and [y − x]₊ come to have the same atom.
+        """
         match call.value, call.args:
             case "abs", (t,):
                 return build.call("max", t, build.neg(t))
@@ -200,7 +209,11 @@ class Algebra:
         return None
 
     def _taken_apart(self, loop: Node) -> Ratio:
-        """A sum or an expectation, as a combination of those of monomials."""
+        """A sum or an expectation, as a combination of those of monomials.
+
+        Σ_{k ≠ i} (a σₖ + σₖ²) becomes a (1 − σᵢ) + (Σₖ σₖ² − σᵢ²): each monomial is summed over all actions, less its
+        terms at those that are left out by name. Any other filter goes into the body, as an indicator.
+        """
         element = name(f"#{loop_depth(loop)}")
         absent, tests = left_out(loop) if loop.op == "sum" else ([], [])
         whole = loop.with_args([build.mul(*map(indicator, tests), loop.args[0]), loop.args[1]])
@@ -233,20 +246,22 @@ class Algebra:
             yield coefficient, build.div(self.multiplied_out(inside), self.multiplied_out(divisor))
 
     def _total(self, loop: Node, element: Node, term: Node) -> Ratio:
+        """The expectation of one monomial in the element, or its sum over all actions. If no law gives it, an atom.
+
+        E(1) = 1 and Eᵢ(x) = πᵢ. Σₖ 1 = n, Σₖ σₖ = 1, and the deviations sum to 0.
+        """
         # The atom may come back inside another loop, so it takes the letter of its own height, which that one lacks.
         own = name(f"#{loop_depth(term) + 1}")
-        element, term = own, replaced(term, {element: own})
+        body = replaced(term, {element: own})
         if loop.op == "mean":
             action = loop.args[1]
-            known = {build.ONE: build.ONE, element: index("pi", action)}
-            return (
-                self.value(known[term])
-                if term in known
-                else self._atom(Node("mean", (term, action), element.value), True)
-            )
-        known = {build.ONE: self.size} | {index(word, element): build.ONE for word in self.distributions}
-        known[index(DEVIATIONS, element)] = build.ZERO
-        return self.value(known[term]) if term in known else self._atom(Node("sum", (term, TRUE), element.value), True)
+            known = {build.ONE: build.ONE, own: index("pi", action)}
+            whole = Node("mean", (body, action), own.value)
+        else:
+            known = {build.ONE: self.size, index(DEVIATIONS, own): build.ZERO}
+            known |= {index(word, own): build.ONE for word in self.distributions}
+            whole = Node("sum", (body, TRUE), own.value)
+        return self.value(known[body]) if body in known else self._atom(whole, deep=True)
 
     def multiplied_out(self, poly: fmpq_mpoly) -> Node:
         """The polynomial as a sum of monomials: the positive ones first, and of those the lowest degrees."""

@@ -99,26 +99,34 @@ def _reads(situation: Situation, formulas: Iterable[Node], letter: str) -> bool:
 def _without_a_split(
     reader: Reader, quantities: list[Node], attempt: Attempt, fixed: str
 ) -> tuple[Deduction | None, list[Node]]:
-    """Makes the attempt at each depth in turn. It also gives the formulas that it came to, for a split to go by."""
+    """Makes the attempt at each depth in turn. It also gives the formulas that it came to, for a split to go by.
+
+    It gives up at the first depth that calls for a split, since a deeper one has the same choices, and more.
+    """
     seen: list[list[Node]] = []
     deduction = None
     for opening in openings(reader.situation):
         formulas = list(map(opening, quantities))
-        if formulas in seen:
+        if formulas in seen:  # there was nothing more to open
             continue
         seen.append(formulas)
-        if any(not _reads(reader.situation, [test], fixed) for formula in formulas for test in pressing(formula)):
+        if _has_a_pressing_choice(reader.situation, formulas, fixed):
             break
-        parts = [] if fixed else [part for formula in formulas for part in outside_loops(formula)]
-        has_a_kink = any(map(is_a_branch, parts))
+        # A shape in the letter `fixed` is read across kinks: max(x, a) is convex in x as it stands.
+        has_a_kink = not fixed and any(is_a_branch(part) for formula in formulas for part in outside_loops(formula))
         if has_a_kink and reader.draft.splits_kinks:
             break
         deduction = unless_stuck(partial(attempt, reader, opening))
-        if deduction and has_a_kink and _has_a_long_signed_form(deduction):
+        if deduction and has_a_kink and _has_a_long_signed_form(deduction):  # cases would be easier to check
             deduction = None
         if deduction:
             break
     return deduction, list(itertools.chain(*seen))
+
+
+def _has_a_pressing_choice(situation: Situation, formulas: list[Node], fixed: str) -> bool:
+    """Whether some choice makes the formulas hard to read, and a split could take it out."""
+    return any(not _reads(situation, [test], fixed) for formula in formulas for test in pressing(formula))
 
 
 def _has_a_long_signed_form(deduction: Deduction) -> bool:

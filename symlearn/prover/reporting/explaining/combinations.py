@@ -115,6 +115,11 @@ def _products(goal: fmpq_mpoly, facts: Sequence[Fact]) -> Iterator[dict[Product,
 def _solved(
     goal: dict[Powers, fmpq], columns: dict[Product, dict[Powers, fmpq]], strict: bool, spend: Spend
 ) -> Combination | None:
+    """Weights ≥ 0 under which the products add up to the goal. `columns` has each product multiplied out.
+
+    The simplex method solves −w₀ goal + Σ wₖ productₖ = 0, and the answer is divided by w₀. It is asked for w₀ > 0, or
+    with `strict` for some weight on a positive product. The empty product is the constant 1, which counts as one.
+    """
     products = list(columns)
     vectors = [{powers: -scale for powers, scale in goal.items()}, *columns.values()]
     wanted = {place for place, product in enumerate(products, 1) if is_strict(product)} if strict else {0}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from symlearn.language import build
 from symlearn.language.inline import fresh
@@ -24,27 +24,40 @@ CASES = 600
 MOST_NAMED = 4  # actions, where n is fixed
 
 
-def claims_of(draft: Draft, premise: Node, deductions: Iterable[Deduction]) -> Iterator[Obligation]:
-    """One obligation for all the links that have the same conditions, one for each shape, and one for each split."""
+def claims_of(draft: Draft, premise: Node, deductions: Sequence[Deduction]) -> Iterator[Obligation]:
+    """What must be proved for the deductions to be true as they are shown: their links, shapes and splits."""
     unfolding = draft.unfolding
-    links: dict[tuple[tuple[Node, ...], frozenset[str]], list[Node]] = {}
-    shaped: set[str] = set()
-    shapes: list[Obligation] = []
-    for whole in deductions:
-        if whole.shape:
-            shaped.add(whole.shape[1])
-            shapes += (_shape_claim(unfolding, premise, whole, part) for part in _shaped_parts(whole))
-        for deduction in whole.walk():
-            found = list(map(comparison, deduction.sides, deduction.relations, deduction.sides[1:]))
-            letters = frozenset().union(*map(free_names, deduction.sides)) - unfolding.taken
-            links.setdefault((deduction.conditions, frozenset(filter(str.isidentifier, letters))), []).extend(found)
-    for (conditions, _), formulas in links.items():
-        if formulas:
-            yield _obligation(unfolding, build.conjunction(*formulas), build.conjunction(premise, *conditions), shaped)
-    yield from shapes
+    shaped = [deduction for deduction in deductions if deduction.shape]
+    varied = {deduction.shape[1] for deduction in shaped if deduction.shape}
+    for conditions, links in _links_by_case(unfolding, deductions):
+        yield _obligation(unfolding, build.conjunction(*links), build.conjunction(premise, *conditions), varied)
+    for deduction in shaped:
+        yield from (_shape_claim(unfolding, premise, deduction, part) for part in _shaped_parts(deduction))
     for conditions, ways in draft.covers:  # that the split leaves no case out
-        if ways.op != "or" or ways.args[1:] != (opposite(ways.args[0]),):
-            yield _obligation(unfolding, ways, build.conjunction(premise, *conditions), shaped)
+        if not _is_a_test_or_its_opposite(ways):
+            yield _obligation(unfolding, ways, build.conjunction(premise, *conditions), varied)
+
+
+def _links_by_case(
+    unfolding: Unfolding, deductions: Sequence[Deduction]
+) -> Iterator[tuple[tuple[Node, ...], list[Node]]]:
+    """Each link of each chain and of its grounds, as a comparison. Those with the same conditions share a proof.
+
+    Links that read further letters, such as the k of a sum's term, are kept apart from those that do not. That is only
+    for speed: each letter for an action multiplies the cases of a proof.
+    """
+    groups: dict[tuple[tuple[Node, ...], frozenset[str]], list[Node]] = {}
+    for deduction in (each for whole in deductions for each in whole.walk()):
+        read = {word for side in deduction.sides for word in free_names(side)}
+        further = frozenset(word for word in read - unfolding.taken if word.isidentifier())
+        links = map(comparison, deduction.sides, deduction.relations, deduction.sides[1:])
+        groups.setdefault((deduction.conditions, further), []).extend(links)
+    return ((conditions, links) for (conditions, _), links in groups.items() if links)
+
+
+def _is_a_test_or_its_opposite(ways: Node) -> bool:
+    """Whether it is "c or not c", which needs no proof."""
+    return ways.op == "or" and ways.args[1:] == (opposite(ways.args[0]),)
 
 
 def _shaped_parts(deduction: Deduction) -> Sequence[Node]:
@@ -90,14 +103,20 @@ def _shape_claim(unfolding: Unfolding, premise: Node, deduction: Deduction, form
     return _obligation(unfolding, claim, given, {letter, *points})
 
 
-def _obligation(unfolding: Unfolding, claim: Node, given: Node, shaped: set[str]) -> Obligation:
+def _obligation(unfolding: Unfolding, claim: Node, given: Node, varied: set[str]) -> Obligation:
+    """The claim for all values of the letters that it reads, but for the rule's own names, which keep their meaning.
+
+    A letter is a payoff or a chance if it was so in the original, and the `varied` ones are payoffs too. Any other was
+    an action there, or is the variable of a loop over the actions.
+    """
     original = unfolding.obligation
     definitions = {**unfolding.abbreviations, **unfolding.kept}
     definitions.pop("sigma", None)  # the kernel has it from the rule
     read = free_names(claim, definitions) | free_names(given, definitions)
-    payoffs = {unfolding.letters[letter] for letter in original.payoffs.split()} | shaped
+    payoffs = {unfolding.letters[letter] for letter in original.payoffs.split()} | varied
     chances = {unfolding.letters[letter] for letter in original.chances.split()}
-    variables = {word for word in read if word.isidentifier()} - (unfolding.taken - {*unfolding.letters.values()})
+    of_the_rule = unfolding.taken - {*unfolding.letters.values()}
+    variables = {word for word in read - of_the_rule if word.isidentifier()}  # no word of ours is an identifier
     return Obligation(
         original.title,
         claim,

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from symlearn.language import build
 from symlearn.language.repeats import joined
-from symlearn.language.syntax import Node, number
-from symlearn.prover.reporting.explaining.algebra import left_out
+from symlearn.language.syntax import Node
+from symlearn.prover.reporting.explaining.algebra import left_out, without_factor
 from symlearn.prover.reporting.explaining.letters import reads
 from symlearn.prover.reporting.explaining.rewriting import shortest
 from symlearn.prover.reporting.explaining.settling import settled
@@ -32,7 +32,7 @@ def _terms(reader: Reader, product: Node) -> list[Node]:
             parts = [each for term in factor.args for each in _terms(reader, term)]
         else:
             continue
-        rest = _without(product, place)
+        rest = without_factor(product, place)
         return [build.mul(rest, part) for part in parts] if len(parts) <= MOST_TERMS else [product]
     return [product]
 
@@ -49,7 +49,7 @@ def _separable(body: Node, letter: str) -> list[Node]:
     """Terms that add up to the body. A bracket is opened if it mixes the letter with other things."""
     for place, factor in enumerate(build.factors(body).above):
         if factor.op == "add" and reads(factor, letter) and not _is_only_of(factor, letter):
-            rest = _without(body, place)
+            rest = without_factor(body, place)
             terms = [each for term in factor.args for each in _separable(build.mul(rest, term), letter)]
             return terms if len(terms) <= MOST_TERMS else [body]
     return [body]
@@ -57,9 +57,3 @@ def _separable(body: Node, letter: str) -> list[Node]:
 
 def _is_only_of(bracket: Node, letter: str) -> bool:
     return all(part.value == letter for part in bracket.walk() if part.op == "name")
-
-
-def _without(product: Node, place: int) -> Node:
-    """The product without one of the factors above its bar."""
-    constant, above, below = build.factors(product)
-    return build.div(build.mul(number(constant), *above[:place], *above[place + 1 :]), build.mul(*below))
