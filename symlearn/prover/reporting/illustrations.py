@@ -14,7 +14,6 @@ class Illustration:
     name: str | SquarePart
     quantity: Node
     when: Node = TRUE
-    is_signed: bool = True  # its sign is why it is shown
 
 
 @dataclass(frozen=True, eq=False)

@@ -45,9 +45,9 @@ class Generated:
         self.weights.append(self._read(text))
         return self.define(text)
 
-    def show(self, name: str | SquarePart, quantity: str, when: str, is_signed: bool = True) -> None:
+    def show(self, name: str | SquarePart, quantity: str, when: str) -> None:
         """The claim is too long to read, so a reader is shown this quantity, in the cases in which `when` holds."""
-        self.shown.append(Illustration(name, self._read(quantity), self._read(when, condition=True), is_signed))
+        self.shown.append(Illustration(name, self._read(quantity), self._read(when, condition=True)))
 
     def obligation(self, title: str, claim: str, theorem: str, given: str = "", strict: bool = True) -> Obligation:
         """The finished obligation, whose claim may use every name that has been defined."""

@@ -123,9 +123,7 @@ class _Elimination:
         last_mean = self.means[-1]
         terms = [f"{factor} * ({self.means[column - 1]} - {last_mean})" for column, factor in coefficients.items()]
         self.generated.show(SquarePart(Role.PIVOT, row, showing.pooled), self.matrix[row, row], showing.when)
-        self.generated.show(
-            SquarePart(Role.FORM, row, showing.pooled), " + ".join(terms), showing.when, is_signed=False
-        )
+        self.generated.show(SquarePart(Role.FORM, row, showing.pooled), " + ".join(terms), showing.when)
 
     def take_out_square(self, row: int) -> None:
         """Subtracts pivot × form², which leaves a form in the later means alone."""
