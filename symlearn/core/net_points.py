@@ -228,7 +228,6 @@ class NetPoints:
 
 def constants_of(rules: Sequence[Rule]) -> list[Number]:
     """The short numbers that the rules mention: their assumptions end there, and their formulas have kinks."""
-    trees = [tree for rule in rules for tree in rule.every_formula()]
-    trees += [definition.body for rule in rules for definition in rule.definitions.values()]
+    trees = [tree for rule in rules for tree in rule.formulas_and_definitions()]
     numbers = {node.value for tree in trees for node in tree.walk() if node.op == "number"}
     return [rational(value) for value in sorted(numbers) if abs(value) <= 100 and value.denominator <= 1000]

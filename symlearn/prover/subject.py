@@ -54,9 +54,7 @@ class Subject:
     @cached_property
     def nodes(self) -> list[Node]:
         """Every part of every formula and definition."""
-        bodies = [definition.body for rule in self.rules for definition in rule.definitions.values()]
-        trees = [*(tree for rule in self.rules for tree in rule.every_formula()), *bodies]
-        return [node for tree in trees for node in tree.walk()]
+        return [node for rule in self.rules for tree in rule.formulas_and_definitions() for node in tree.walk()]
 
     @cached_property
     def constants(self) -> list[Number]:

@@ -20,6 +20,7 @@ from symlearn.records.json_values import without_empty
 from symlearn.rules.model import LONE_LEARNER, Source
 
 OURS = "our "  # before a name of the papers or the obligations, so that no name of a rule's can hide it
+DEVIATIONS = OURS + "v"  # the vector of obligations whose entries sum to 0
 
 
 class Detail(IntEnum):

@@ -134,7 +134,7 @@ def _with(rule: Rule, other: Rule, shared: dict[str, Any]) -> Rule:
 
 def _names(rule: Rule) -> set[str]:
     """Every name in a rule, loop variables and arguments too."""
-    formulas = [*rule.every_formula(), *(definition.body for definition in rule.definitions.values())]
+    formulas = rule.formulas_and_definitions()
     local = [word for definition in rule.definitions.values() for word in definition.arguments]
     local += [node.value for formula in formulas for node in formula.walk() if node.op in BINDERS]
     return {*rule.parameters, *rule.state, *rule.definitions, *local}

@@ -108,6 +108,11 @@ class Rule(Displayed):
         for matrix in self.model.response.tables_by_key.values():
             yield from (entry for row in matrix for entry in row if entry.op != "number")
 
+    def formulas_and_definitions(self) -> Iterator[Node]:
+        """`every_formula`, and then the body of each definition."""
+        yield from self.every_formula()
+        yield from (definition.body for definition in self.definitions.values())
+
     def key_of(self, formula: Node) -> str:
         """Where in the rule file one of its formulas stands."""
         for key, other in self.model.response.formulas_by_key.items():

@@ -8,7 +8,7 @@ from symlearn.rules.rule import Rule
 
 def typed_parts(rule: Rule) -> Iterator[Node]:
     """Every part of the rule's formulas, and of its definitions."""
-    for formula in (*rule.every_formula(), *(definition.body for definition in rule.definitions.values())):
+    for formula in rule.formulas_and_definitions():
         yield from formula.walk()
 
 

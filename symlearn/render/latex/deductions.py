@@ -13,7 +13,7 @@ from symlearn.language.loops import lettered
 from symlearn.language.parser import parse
 from symlearn.language.repeats import joined
 from symlearn.language.syntax import Node, name
-from symlearn.records.steps import OURS, Deduction, Law, Shape
+from symlearn.records.steps import DEVIATIONS, OURS, Deduction, Law, Shape
 from symlearn.render.folding import Folding, totals_of
 from symlearn.render.latex.blocks import Spans
 from symlearn.render.latex.displays import Equation
@@ -30,11 +30,10 @@ _QUANTITY = name(OURS + "Delta")
 _WE_HAVE = "We have"
 _MOST_RUN_IN = 3  # cases that share a paragraph
 _MOST_CASES = 10  # that are written out, unless the page is full
-_DEVIATIONS = OURS + "v"
 _TOTALS = {
     "sigma": "sum(sigma[k] for k in actions) == 1",
     "p": "sum(p[k] for k in actions) == 1",
-    _DEVIATIONS: "sum(v[k] for k in actions) == 0",
+    DEVIATIONS: "sum(v[k] for k in actions) == 0",
 }
 _PHRASES = {
     Law.ATTAINED: "the extreme is attained by some action",
@@ -274,7 +273,7 @@ class Deductions:
     def _totals_in(self, deduction: Deduction) -> list[Node]:
         """What each vector in the chain sums to, where that is known."""
         read = {part.value for each in deduction.sides for part in each.walk() if part.op == "index"}
-        known = read & {*self._distributions, _DEVIATIONS}
+        known = read & {*self._distributions, DEVIATIONS}
         return [ours(lettered(parse(total), self._her_letters)) for word, total in _TOTALS.items() if word in known]
 
     def _law(self, law: Law, deduction: Deduction) -> Spans:

@@ -20,11 +20,10 @@ from symlearn.language.loops import loop_depth
 from symlearn.language.syntax import BINDERS, CONDITIONS, TRUE, Node, index, name, number
 from symlearn.prover.reporting.explaining.conditions import mirrored
 from symlearn.prover.reporting.explaining.letters import at, reads, replaced
-from symlearn.records.steps import OURS, Law
+from symlearn.records.steps import DEVIATIONS, Law
 from symlearn.search.budget import Stuck
 
 MOST_ATOMS, MOST_TERMS, HIGHEST_POWER = 64, 400, 12
-DEVIATIONS = OURS + "v"  # the vector of obligations whose entries sum to 0
 Powers = tuple[tuple[int, int], ...]  # a monomial: the place of each of its atoms, with its power
 
 

@@ -168,8 +168,8 @@ def _without(deduction: Deduction, dropped: Collection[Node]) -> Deduction:
 
 def _with_fewest_conditions(start: Situation, deduction: Deduction) -> Deduction:
     """Drops each condition that the later ones imply, as y > x does y ≥ x."""
-    old = deduction.conditions[len(start.conditions) :]
-    dropped = [each for place, each in enumerate(old[:-1], 1) if _implies(start, old[place:], each)]
+    added = deduction.conditions[len(start.conditions) :]
+    dropped = [each for place, each in enumerate(added[:-1], 1) if _implies(start, added[place:], each)]
     return _without(deduction, dropped)
 
 

@@ -50,10 +50,7 @@ def ways_to_explain(unfolding: Unfolding) -> list[Way]:
     if isinstance(unfolding.obligation, Illustrated):
         return _about_all_flows(unfolding.obligation)
     ways = list(_about_a_claim(unfolding))
-    rules = unfolding.subject.rules
-    formulas = [formula for rule in rules for formula in rule.every_formula()]
-    formulas += [definition.body for rule in rules for definition in rule.definitions.values()]
-    if any(is_a_branch(part) for formula in formulas for part in formula.walk()):
+    if any(map(is_a_branch, unfolding.subject.nodes)):
         ways += [way._replace(splits_kinks=True) for way in ways]
     if (size := unfolding.subject.rule.actions) and size <= MOST_WRITTEN_OUT:
         claims = [way for way in ways if way.plan is Plan.CLAIM and not way.splits_kinks]
