@@ -37,7 +37,7 @@ def only_repeats_f(derivation: Derivation) -> bool:
 def has_a_long_f(derivation: Derivation) -> bool:
     """Whether f is too long to be written out a second time, inside the gain."""
     f = derivation.forms["f"]
-    return isinstance(f, Node) and build.size(wording.with_average(f)[0]) > LONGEST_REPEATED_F
+    return isinstance(f, Node) and build.size(wording.with_average(f, derivation.rule)[0]) > LONGEST_REPEATED_F
 
 
 class Shorthand:
@@ -58,7 +58,7 @@ class Shorthand:
         self._counts = Counter(self._parts.pattern(node)[0] for node in conditionals)
 
     def __call__(self, formula: Node) -> Node:
-        formula, average = wording.with_average(self._with_softmax(formula))
+        formula, average = wording.with_average(self._with_softmax(formula), self.rule)
         if average and all(each.head != wording.AVERAGE for each in self.named):
             self.named.append(Named(wording.AVERAGE, average))
         formula = with_indicators(joined(formula))

@@ -10,6 +10,7 @@ from symlearn.records.cases import Case, Evaluation
 from symlearn.records.derivations import Derivation
 from symlearn.records.regions import JointRegion, Region
 from symlearn.records.results import Bias, Limit, Result, Verdict
+from symlearn.rules.rule import Rule
 from symlearn.rules.schema import RISK_PROPERTIES
 
 Cells = TypeVar("Cells")
@@ -100,9 +101,9 @@ def region_claim(region: Region | JointRegion) -> str:
     return "valid" if region.property == "valid" else f"valid and {adjective(region.property)}"
 
 
-def with_average(formula: Node) -> tuple[Node, Node | None]:
+def with_average(formula: Node, rule: Rule) -> tuple[Node, Node | None]:
     """The formula with `AVERAGE` for the average payoff, and the sum that it stands for, if it occurs."""
-    averages = [node for node in formula.walk() if _is_average_payoff(node)]
+    averages = [node for node in formula.walk() if _is_average_payoff(node, rule)]
     weights = {_weights_of(average) for average in averages}
     if len(weights) != 1:  # one symbol cannot stand for the averages by both sigma and p
         return formula, None
@@ -116,12 +117,12 @@ def _weights_of(average: Node) -> str:
     return share.value
 
 
-def _is_average_payoff(node: Node) -> bool:
-    """Whether the node is Σₖ sigma[k] pi[k] or Σₖ p[k] pi[k], with no filter."""
+def _is_average_payoff(node: Node, rule: Rule) -> bool:
+    """Whether the node is Σₖ sigma[k] pi[k] or Σₖ p[k] pi[k], with no filter. A mere parameter p is no share."""
     if node.op != "sum" or node.args[1] != TRUE:
         return False
     k = name(node.value)
-    return any(node.args[0] == build.mul(index(shares, k), index("pi", k)) for shares in ("sigma", "p"))
+    return any(node.args[0] == build.mul(index(shares, k), index("pi", k)) for shares in rule.distributions)
 
 
 def rows_by_action(rows: Iterable[Cells]) -> Iterator[tuple[str, Cells]]:

@@ -15,7 +15,8 @@ from symlearn.sympy_bridge import in_bandit
 
 def shown(rule, key, **options):
     """One form as it is printed, with π̄ for the average payoff."""
-    return plain(with_average(sl.derive(rule, **options).forms[key])[0])
+    found = sl.derive(rule, **options)
+    return plain(with_average(found.forms[key], found.rule)[0])
 
 
 @pytest.mark.parametrize(

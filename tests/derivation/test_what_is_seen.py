@@ -72,7 +72,7 @@ def spoilt(form):
 )
 def test_the_motion_is_written_as_the_papers_write_it(rule, expected, dynamic):
     found = sl.derive(rule)
-    assert (plain(with_average(found.forms["f"])[0]), found.dynamic) == (expected, dynamic)
+    assert (plain(with_average(found.forms["f"], found.rule)[0]), found.dynamic) == (expected, dynamic)
 
 
 @pytest.mark.parametrize("environments", ["general", "binary"])
@@ -182,3 +182,11 @@ def test_a_wrong_first_order_rule_is_caught(monkeypatch, rule):
     monkeypatch.setattr(Expansion, "line", lambda self, constant, slope: line(self, constant, spoilt(slope)))
     with pytest.raises(InternalError, match="first-order rule disagrees"):
         first_order(rule, "b", patience=1)
+
+
+def test_a_sum_weighted_by_a_parameter_p_is_not_called_the_average_payoff():
+    step = "sigma[i] + (1 / n - sigma[i]) * sum(p[k] * u[k] for k in actions) / n"
+    rule = learner(step, forgone=True, parameters=["p[i]"], assume=["all(0 < p[k] <= 1 for k in actions)"])
+    found = sl.derive(rule)
+    assert "π̄ = Σₖ pₖ πₖ" not in str(found)
+    assert "Σₖ pₖ πₖ" in str(found)

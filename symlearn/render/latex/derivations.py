@@ -139,7 +139,7 @@ def _notation(sheet: Sheet, derivation: Derivation, formulas: Sequence[Node]) ->
     is_known = rule.model.response.is_rate and bool(derivation.steps)  # the statement of a protocol has both
     sheet.say("" if is_known else f"Write $pi[i]$ for the mean payoff of action $i${shares}.")
     for formula in formulas:
-        _, average = wording.with_average(formula)
+        _, average = wording.with_average(formula, rule)
         if average:
             sheet.go_on("The average payoff is {}.", equal(wording.AVERAGE, average))
             break
