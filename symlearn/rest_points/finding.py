@@ -32,7 +32,11 @@ def findings(seats: Sequence[Seat], is_nash_stationary: Callable[[Rule], bool]) 
 
 
 class _Dynamic:
-    """Lists of formulas have an entry for each action of each population in turn."""
+    """Lists of formulas have an entry for each action of each population in turn.
+
+    f is kept in two forms. `shown` is short, and is what is printed and solved, but it is sure to be f only where none
+    of the `divisors` is 0. `f` is right on the whole simplex, and is what every point is judged by.
+    """
 
     def __init__(self, seats: Sequence[Seat], is_nash_stationary: Callable[[Rule], bool]) -> None:
         self.shares = share_symbols(seats)
@@ -43,8 +47,8 @@ class _Dynamic:
         self._written = cache(partial(written, shares=list(chain(*self.shares))))
         self.divisors = frozenset().union(*(population.divisors for population in populations))
         # Where f is a polynomial, any form of it will do. Elsewhere the one that was built loses the fewest digits.
-        whole = [change for population in populations for change in population.motion_up_to_edges()]
-        pairs = zip(self.shown, whole, strict=True)
+        up_to_edges = [change for population in populations for change in population.motion_up_to_edges()]
+        pairs = zip(self.shown, up_to_edges, strict=True)
         self.f = self._formulas([own if own.is_polynomial() and not self.divisors else raw for own, raw in pairs])
         self.paid = self._formulas(self.means)
         self.blocks = self.f.blocks
@@ -96,27 +100,22 @@ class _Dynamic:
         pure = {face: Point.rational([int(place in face) for place in range(self.ring.size)]) for face in corners}
         pieces = [Piece(face, 0, (point,)) for face, point in pure.items() if is_at_rest(self.f, point)]
         faces = self.faces[len(corners) :]
-        apart = set() if all(self.by_nash) else set(self._with_their_own_f(faces))
-        unsolved = set(apart)
-        decisive = [
-            canonical(self.means[place] if by_nash else self.shown[place])
-            for block, by_nash in zip(self.blocks, self.by_nash, strict=True)
-            for place in block
-        ]
         try:
-            every_case = cases(self.shares, decisive, MOST_SYSTEMS // len(faces))
+            left_to_search = set() if all(self.by_nash) else set(self._with_their_own_f(faces))
+            every_case = cases(self.shares, self._formulas_to_solve(), MOST_SYSTEMS // len(faces))
         except Unsolved:
             return pieces, faces
+        unsolved = set(left_to_search)
         for case in every_case:
             if any(formula.has(sp.nan, sp.zoo) for formula in case.resolved):
-                continue  # f is undefined in this case
+                continue  # f is undefined in this case, unless on a face that is left to the search
             try:
                 ring, conditions = self._in_case(case)
             except Unsolved:
                 return pieces, faces
             for face in faces:
                 is_edge = len(face) == len(self.blocks) + 1
-                if face in apart or (ring.has_many_atoms and not is_edge):
+                if face in left_to_search or (ring.has_many_atoms and not is_edge):
                     unsolved.add(face)
                     continue
                 try:
@@ -128,14 +127,31 @@ class _Dynamic:
                 pieces += [self._in_common_ring(piece) for piece in found if is_at_rest(self.f, piece.points[0])]
         return pieces, [face for face in faces if face in unsolved]
 
+    def _formulas_to_solve(self) -> list[sp.Expr]:
+        """For each population, its mean payoffs if its rest points are the Nash equilibria, and otherwise its f."""
+        return [
+            canonical(self.means[place] if by_nash else self.shown[place])
+            for block, by_nash in zip(self.blocks, self.by_nash, strict=True)
+            for place in block
+        ]
+
     def _with_their_own_f(self, faces: Sequence[Support]) -> Iterator[Support]:
         """The faces on which `shown` is not f, since it divides by 0 in a term for something that cannot happen there.
 
-        A divisor that is 0 in only some points of a face does no harm: it adds solutions, which `is_at_rest` sorts out.
+        A divisor with no choice in it is 0 on all of a face, which a random point shows, or else on no open part of it.
+        The latter does no harm: it adds solutions, which `is_at_rest` sorts out. But one such as p₃ + [p₁ − 1/8]₊ is 0
+        on an open part of a face, so each of its branches is tried. Raises `Unsolved` if those are too many.
         """
         if not self.divisors:
             return
-        divisors, draws = self._formulas(list(self.divisors)), random.Random(0)
+        branches = {
+            case.resolved[0]
+            for divisor in self.divisors
+            for case in cases(self.shares, [canonical(divisor)], MOST_SYSTEMS)
+        }
+        if any(branch.has(sp.nan, sp.zoo) for branch in branches):
+            raise Unsolved
+        divisors, draws = self._formulas(list(branches)), random.Random(0)
         for face in faces:
             weights = [fmpq(draws.randint(1, 10**6) if place in face else 0) for place in range(self.ring.size)]
             try:

@@ -366,6 +366,13 @@ def test_a_response_need_not_be_defined_for_an_action_that_nobody_plays(rule, ga
     assert not found.continua
 
 
+@pytest.mark.parametrize("divisor", ["p[i] + max(p[1] - 1/8, 0)", "p[i] if p[i] > 0 else max(p[1] - 1/8, 0)"])
+def test_a_rest_point_is_found_where_a_divisor_is_zero_on_part_of_an_edge(divisor):
+    """With p₃ = 0 and p₁ < 1/8, the flows between actions 1 and 2 cancel where π₁ p₁ = π₂ p₂."""
+    found = sl.equilibria(protocol(f"p[j] * pi[j] / ({divisor})"), ["9", "1", "2"])
+    assert "1/10 9/10 0" in table(found)
+
+
 @pytest.mark.parametrize(
     ("payoff", "is_isolated"),
     [
