@@ -123,8 +123,14 @@ class _Dynamic:
                 except Unsolved:
                     unsolved.add(face)
                     continue
-                # Denominators were left out of the equations, so f may be undefined at a solution.
-                pieces += [self._in_common_ring(piece) for piece in found if is_at_rest(self.f, piece.points[0])]
+                # Denominators were left out of the equations, so f may be undefined at a solution. Where it is defined
+                # at one point of a continuum, it is so nearby too, and the continuum is real. Where it is not, that
+                # says nothing of the other points, so the face is searched.
+                for piece in found:
+                    if is_at_rest(self.f, piece.points[0]):
+                        pieces.append(self._in_common_ring(piece))
+                    elif piece.dimension:
+                        unsolved.add(face)
         return pieces, [face for face in faces if face in unsolved]
 
     def _formulas_to_solve(self) -> list[sp.Expr]:

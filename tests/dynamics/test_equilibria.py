@@ -427,3 +427,8 @@ def test_a_square_root_of_a_large_number_is_exact():
     found = sl.equilibria("smith", ["499999999997 * 499999999999 / 10^24", "p[1]^2"])
     (point,) = (point for point in found.rest_points if floats(point.shares)[1])
     assert point.is_exact and floats(point.shares)[0] == pytest.approx(0.499999999998, abs=1e-15)
+
+
+def test_a_continuum_is_not_lost_for_a_pole_at_its_centre():
+    found = sl.equilibria(sl.ProtocolRule(rate="p[j] * pi[j] / (p[1] - p[2])^2"), ["1", "1", "0"])
+    assert [each.dimension for each in found.continua] == [1]
