@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
 from flint import fmpq
@@ -11,17 +11,49 @@ from flint import fmpq
 from symlearn.core.definitions import Play
 from symlearn.core.exact import Arm
 from symlearn.core.point import Point, World, arm_of, lottery, mean_of, numeral, sure
-from symlearn.core.reals import Number, Real, neighbours, quotient, sign, total
+from symlearn.core.reals import Number, Real, Unsure, neighbours, quotient, sign, total
 from symlearn.core.replay import refutes
 from symlearn.errors import InputError
+from symlearn.language.interpreter import Undefined
 from symlearn.language.syntax import FORGONE
 from symlearn.rules.rule import Rule
 
 EFFORT = 240  # replays, times the number of actions
+PLAIN = 15  # the `length` of a fraction such as 19/20
+SMALL_BANDIT = 3  # actions
+MOST_SCALED, FACTORS = 2, (4, 10)  # the parameters that are made larger in turn, and by how much
 
 
 def shrink(rules: Sequence[Rule], claim: str, point: Point) -> Point:
-    """A point that refutes the claim at least as strictly. Nothing here is trusted, since the result is replayed."""
+    """A point that refutes the claim at least as strictly. Nothing here is trusted, since the result is replayed.
+
+    Where a smooth rule is nearly linear, only a delicate bandit refutes it. A larger parameter may bend it more, and
+    so allow a plainer one.
+    """
+    point = _descended(rules, claim, point)
+    if not _is_delicate(rules[0], point):
+        return point
+    failure, found = refutes(rules, claim, point), [point]
+    scalars = [name for name, value in point.variables.items() if not isinstance(value, tuple)]
+    free = [name for name in scalars if name in rules[0].parameters and name not in rules[0].fixed]
+    for name, factor in product(free[:MOST_SCALED], FACTORS):
+        scaled = replace(point, variables={**point.variables, name: point.variables[name] * factor})
+        if refutes(rules, claim, scaled) >= failure:
+            found.append(_descended(rules, claim, scaled, held=name))
+    return min(found, key=complexity)
+
+
+def _is_delicate(rule: Rule, point: Point) -> bool:
+    """Whether a small bandit has a long number, and gives a motion that is irrational."""
+    if point.size > SMALL_BANDIT or all(length(x) <= PLAIN for arm in point.bandit for draw in arm for x in draw):
+        return False
+    with suppress(Undefined, Unsure):
+        return not point.observation and any(isinstance(change, Real) for change in Play(rule, point).f)
+    return False
+
+
+def _descended(rules: Sequence[Rule], claim: str, point: Point, held: str = "") -> Point:
+    """Takes one simpler point after another. The variable `held` keeps its value."""
     kinds = len(Play(rules[0], point).alike) if point.bandit else 1
     # A replay costs about the number of actions, or the square of the number of kinds of action if that is more.
     # It also grows quickly with the size of the group.
@@ -34,7 +66,7 @@ def shrink(rules: Sequence[Rule], claim: str, point: Point) -> Point:
     def improved(current: Point) -> Point | None:
         """The first simpler point that fails as badly, if one is found within the budget."""
         limit = complexity(current)
-        for candidate in _simpler(rules[0], current):
+        for candidate in _simpler(rules[0], current, held):
             if len(tried) >= budget or complexity(candidate) >= limit:
                 continue
             key = repr(candidate)
@@ -75,13 +107,13 @@ def complexity(point: Point) -> int:
     return 1000 * point.size + 30 * lotteries + length(numbers)
 
 
-def _simpler(rule: Rule, point: Point) -> Iterator[Point]:
+def _simpler(rule: Rule, point: Point, held: str) -> Iterator[Point]:
     """Points that differ in one way: an action fewer, or a shorter variable, observed payoff or arm."""
     if rule.actions is None and point.size > 2:
         used = {*point.population, *dict(point.observation)}
         last_few = range(point.size, 0, -1)[:4]
         yield from (_without(rule, point, k) for k in last_few if k not in used)
-    free = {name: value for name, value in point.variables.items() if name not in rule.fixed}
+    free = {name: value for name, value in point.variables.items() if name not in rule.fixed and name != held}
     for name, value in free.items():
         for simpler in simpler_values(value, name in rule.distributions):
             yield _with_own_draw(rule, replace(point, variables={**point.variables, name: simpler}))

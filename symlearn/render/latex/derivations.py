@@ -11,6 +11,7 @@ from symlearn.language.repeats import joined
 from symlearn.language.syntax import Definitions, Node, free_names, name
 from symlearn.records.derivations import Derivation, Form, Line
 from symlearn.records.results import Limit
+from symlearn.records.steps import Paper
 from symlearn.render import wording
 from symlearn.render.folding import Folding
 from symlearn.render.latex.blocks import Bold
@@ -19,6 +20,7 @@ from symlearn.render.latex.notation import explain_means
 from symlearn.render.latex.prose import prose
 from symlearn.render.latex.rules import equal, write_matrix
 from symlearn.render.latex.sheet import Sheet, our, series
+from symlearn.render.latex.statements import PAPERS
 from symlearn.render.latex.symbols import marked
 from symlearn.render.part_names import as_cases
 from symlearn.render.shorthand import Shorthand, has_a_long_f, only_repeats_f
@@ -66,7 +68,7 @@ def _write_forms(
     sheet: Sheet, derivation: Derivation, lines: Mapping[str, Sequence[Line]], stated: Definitions
 ) -> None:
     """`stated` are those of the rule's definitions that the page has."""
-    folding = Folding(derivation.rule, stated)
+    folding = Folding(derivation.rule, {word: replace(each, body=_rebuilt(each.body)) for word, each in stated.items()})
     derivation, lines = _in_her_words(derivation, lines, folding)
     worked = [line.formula for chain in lines.values() for line in chain]
     formulas = [*_formulas(tuple(derivation.forms.values())), *worked]
@@ -81,6 +83,12 @@ def _write_forms(
     _coefficients(sheet, derivation)
     _switching(display, derivation)
     _game(sheet, derivation)
+
+
+def _rebuilt(body: Node) -> Node:
+    """A definition's body as a closed form has it, where a + (b − c) has lost its brackets."""
+    args = list(map(_rebuilt, body.args))
+    return build.arithmetic(body.op, args) or body.with_args(args)
 
 
 def _in_her_words(
@@ -215,7 +223,7 @@ def _coefficients(sheet: Sheet, derivation: Derivation) -> None:
     """Writes A and B, unless the rule itself is given by them."""
     if "B" not in derivation.forms or derivation.rule.model.response.coefficients:
         return
-    sheet.say("In the affine form of Proposition 1 of Börgers, Morales and Sarin, the rule has these coefficients.")
+    sheet.say(f"In the affine form of Proposition 1 of {PAPERS[Paper.BMS]}, the rule has these coefficients.")
     forms = {key: derivation.forms[key] for key in "AB"}
     if written := [Equation(our(f"{key}_ji"), joined(form)) for key, form in forms.items() if isinstance(form, Node)]:
         sheet.display(written)
@@ -236,7 +244,8 @@ def _switching(display: _Displays, derivation: Derivation) -> None:
         write("switching", None, sentence)
     if "rate" in derivation.forms:
         rate = Node("call", _rate_arguments(derivation), marked("switching_rate"))
-        write("rate", rate, "The net flow goes with the payoff gap, as in Schlag's Theorem 1, at the switching rate")
+        theorem = f"Theorem 1 of {PAPERS[Paper.SCHLAG]}"
+        write("rate", rate, f"The net flow goes with the payoff gap, as in {theorem}, at the switching rate")
     if "population_eip" in derivation.forms:
         members = ", ".join(map(str, derivation.population))
         write("population_eip", our("EIP"), f"In the finite population that plays {members}, under random sampling,")

@@ -21,6 +21,7 @@ from __future__ import annotations
 import itertools
 import re
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from fractions import Fraction
 
 from symlearn.language import build, precedence, printer
@@ -48,6 +49,7 @@ from symlearn.render.latex.symbols import REVISION_RATE, Symbols, marked
 from symlearn.render.wording import INDICATOR
 
 RELATIONS = {"==": "=", "!=": r"\ne", "<=": r"\le", ">=": r"\ge", "~": r"\approx"}
+BOLD_ONE, POSITIVE_PART = r"\mathbf{1}", "_{+}"  # the marks of an indicator, and of max(t, 0)
 _WIDEST_UNBROKEN = 9.0  # ems of a subscript, an exponent or what is under a root, none of which can be broken
 _DIGITS = 18  # a number may be broken after so many
 _TIMES = Piece(r"\,", 0.17, cost=3, lead=r"{} \times")
@@ -58,6 +60,11 @@ _BIG = ("sum", "prod", "max", "min")  # the loops that are printed as a big oper
 
 def relation(sign: str) -> Piece:
     return operator(RELATIONS.get(sign, sign), cost=0)
+
+
+def _digits(value: float | Decimal) -> str:
+    """A `Decimal` has been rounded to the places that it needs. A float is for the eye."""
+    return f"{value:f}" if isinstance(value, Decimal) else f"{value:.6g}"
 
 
 def _negated(node: Node) -> Node | None:
@@ -135,7 +142,7 @@ class Printer:
         if node.op in ("all", "any"):
             return AND
         if node.op == "decimal":
-            if "e" in f"{node.value:.6g}":  # it is printed with × 10ⁿ
+            if "e" in _digits(node.value):  # it is printed with × 10ⁿ
                 return ADD
             return MUL if node.value < 0 else POWER
         return MUL if node.op in _BIG else precedence.level(node)
@@ -161,7 +168,7 @@ class Printer:
         return [Piece(run, len(run) / 2, cost=LAST_RESORT if place else None) for place, run in enumerate(runs)]
 
     def _decimal(self, node: Node) -> Row:
-        digits, _, exponent = f"{node.value:.6g}".partition("e")
+        digits, _, exponent = _digits(node.value).partition("e")
         scale = [Piece(rf" \times 10^{{{int(exponent)}}}", 4.2)] if exponent else []
         return [Piece(digits.replace("inf", r"\infty"), len(digits) / 2 + 0.3), *scale]
 
@@ -220,7 +227,7 @@ class Printer:
         """A call of one of the language's own functions."""
         if function == "max" and len(args) == 2 and build.ZERO in args:
             other = args[1] if args[0] == build.ZERO else args[0]
-            return [*bracketed(self(other), "[", "]"), Piece("_{+}", 0.7)]
+            return [*bracketed(self(other), "[", "]"), Piece(POSITIVE_PART, 0.7)]
         inside = listed(map(self, args))
         if function == "abs":
             return bracketed(inside, r"\lvert ", r"\rvert ")
@@ -344,7 +351,7 @@ class Printer:
 
     def _indicator(self, node: Node) -> Row:
         """1 if a condition holds, and otherwise 0. Only the writers of a page make this kind of node."""
-        return [Piece(r"\mathbf{1}", 0.6), *bracketed(self(node.args[0]), r"\{", r"\}")]
+        return [Piece(BOLD_ONE, 0.6), *bracketed(self(node.args[0]), r"\{", r"\}")]
 
     def _if(self, node: Node) -> Row:
         parts = ([*self(value, OR), Piece(r"\;", 0.4), *self.condition(test)] for value, test in alternatives(node))

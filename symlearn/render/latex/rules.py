@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from symlearn.language import build
-from symlearn.language.syntax import SAMPLES, Node, Sampled, index, name, number
+from symlearn.language.syntax import SAMPLES, Node, Sampled, free_names, index, name, number
 from symlearn.render.glossary import response_call
 from symlearn.render.latex.displays import Equation
 from symlearn.render.latex.line_breaking import width
@@ -210,8 +210,11 @@ def _imitation(sheet: Sheet, rule: Rule) -> None:
     else:
         sheet.go_on("one who played $j$ for $y$.")
     sheet.go_on("Where $j != i$, she adopts $j$ with probability")
-    head = sheet.abbreviations.name(rule.formulas["switch"])
-    sheet.display([Equation(head, rule.formulas["switch"], "==" if head else "")], repeats=False)
+    switch = rule.formulas["switch"]
+    # A name must show all its arguments, so there is none if a definition reads a letter that the formula does not.
+    hidden = free_names(switch, rule.definitions) - free_names(switch) - {*rule.parameters, "n"}
+    head = None if hidden else sheet.abbreviations.name(switch)
+    sheet.display([Equation(head, switch, "==" if head else "")], repeats=False)
     if is_numbered and rule.samples > 1:
         sheet.go_on("These add up over the samples who played one action, and are averaged over the orders.")
     elif rule.samples > 1:

@@ -16,7 +16,7 @@ from symlearn.render.latex.abbreviations import DOTS, MOST_TERMS, Abbreviations,
 from symlearn.render.latex.blocks import Block, Display, Group, GroupKind, Heading, Math, Paragraph, Span, Spans
 from symlearn.render.latex.conditionals import alternatives
 from symlearn.render.latex.displays import Equation, aligned
-from symlearn.render.latex.formulas import Printer
+from symlearn.render.latex.formulas import BOLD_ONE, POSITIVE_PART, Printer
 from symlearn.render.latex.line_breaking import BEFORE_OPERATOR, Piece, Row
 from symlearn.render.latex.symbols import Symbols, ours
 from symlearn.render.wording import INDICATOR
@@ -39,6 +39,12 @@ PLAIN = Layout()
 def our(text: str) -> Node:
     """A formula in our own notation, whose names are kept apart from the rule's; see `symbols`."""
     return ours(parse(text))
+
+
+_MEANINGS = {
+    BOLD_ONE: ("({} is 1 if $c$ holds, and otherwise 0.)", Node("call", (our("c"),), INDICATOR)),
+    POSITIVE_PART: ("({} is the larger of $t$ and 0.)", our("max(t, 0)")),
+}
 
 
 def separated(parts: Iterable[Insert], gap: str) -> list[Insert]:
@@ -91,6 +97,7 @@ class Sheet:
         self.abbreviations = Abbreviations(own)
         self.explained: set[Spans] = set()  # the sentences that `explain` has added
         self._unremarked: list[Node] = []  # what has been displayed since a sentence last ended in a display
+        self._marks: list[str] = []  # those of `_MEANINGS` in the sentence that is being written
 
     @property
     def is_comparison(self) -> bool:
@@ -128,7 +135,9 @@ class Sheet:
 
     def say(self, template: str, *inserts: Insert | list[Insert]) -> None:
         """Starts a paragraph."""
-        self.blocks.append(Paragraph(self.spans(template, *inserts)))
+        spans = self.spans(template, *inserts)
+        self.blocks.append(Paragraph(spans))
+        self._after_text(spans)
 
     def go_on(self, template: str, *inserts: Insert | list[Insert]) -> None:
         """Adds to the paragraph, or takes it up again after a display or a table."""
@@ -138,6 +147,21 @@ class Sheet:
             self.blocks[-1] = replace(last, spans=(*last.spans, " ", *spans))
         else:
             self.blocks.append(Paragraph(spans, continues=True))
+        self._after_text(spans)
+
+    def _after_text(self, spans: Spans) -> None:
+        self._note_marks(span.tex for span in spans if isinstance(span, Math))
+        if spans and isinstance(spans[-1], str) and spans[-1].endswith("."):
+            self._explain_marks()
+
+    def _note_marks(self, sources: Iterable[str]) -> None:
+        self._marks += [mark for source in sources for mark in _MEANINGS if mark in source]
+
+    def _explain_marks(self) -> None:
+        """Defines each mark at the end of the first sentence that has it."""
+        marks, self._marks = self._marks, []
+        for mark in marks:
+            self.explain(*_MEANINGS[mark])
 
     def heading(self, text: str, level: int = 2) -> None:
         self.blocks.append(Heading(text, level))
@@ -150,20 +174,24 @@ class Sheet:
         rights = self.abbreviations.put_in([shortened(equation.right) for equation in equations], repeats)
         new = self.abbreviations.take_new()
         equations = [equation._replace(right=right) for equation, right in zip(equations, rights, strict=True)]
-        self.blocks.append(Display(tuple(aligned(equations, self.printer, "," if new else stop))))
+        self._set_out(equations, "," if new else stop)
         if new:
             self.go_on("where")
-            self.blocks.append(Display(tuple(aligned(new, self.printer, stop))))
+            self._set_out(new, stop)
         self._unremarked += [equation.right for equation in (*equations, *new)]
         if stop == ".":  # a remark cannot stand in the middle of a sentence
             self._explain_layout(self._unremarked)
             self._unremarked = []
 
+    def _set_out(self, equations: Sequence[Equation], stop: str) -> None:
+        lines = tuple(aligned(equations, self.printer, stop))
+        self.blocks.append(Display(lines))
+        self._note_marks(lines)
+
     def _explain_layout(self, shown: Sequence[Node]) -> None:
         if any(DOTS in right.walk() for right in shown):
             self.explain(f"(A sum of more than {MOST_TERMS} terms is cut short.)")
-        if any(part.value == INDICATOR for right in shown for part in right.walk()):
-            self.explain("({} is 1 if $c$ holds, and otherwise 0.)", Node("call", (our("c"),), INDICATOR))
+        self._explain_marks()
         if any(len(alternatives(right)) > 2 for right in shown):
             self.explain("(In a list of cases, the first that applies is meant.)")
 

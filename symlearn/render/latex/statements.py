@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from symlearn.language import build
 from symlearn.records.cases import Figure
+from symlearn.records.steps import Paper
 from symlearn.render.latex.blocks import Spans
 from symlearn.render.latex.prose import capital
 from symlearn.render.latex.rules import number_of_actions
@@ -57,6 +58,7 @@ WORDINGS = {
 }
 
 _SHAPES = "never rises (for first-order dominance) or is convex (for a mean-preserving spread)"
+_AS_IF_SURE = "is what it would be if each action paid its mean for sure"
 # How a proof words a theorem of `proofs/`, where the sentence for a terminal is too brief or cites an equation.
 REDUCTIONS = {
     "ours.unbiased": "the rule is unbiased if its response is affine in the payoff, and nothing moves when all"
@@ -67,6 +69,20 @@ REDUCTIONS = {
     " rule is unbiased if this is linear in the payoffs, and 0 where they are equal",
     "ours.linear_motion": "the rule is unbiased if its expected motion is linear in the means, and 0 where they are"
     " equal",
+    "ours.fixed_peers": "hold fixed what her peers drew, which is independent of her own action and payoff. She is then"
+    " a learner who sees only her own payoff, and is unbiased if her response is affine in it and nothing moves when"
+    " all actions pay the same. Her true motion and flows are means of such learners', so it is enough that each of"
+    " them has the property",
+    "ours.peers_by_means": "the payoffs are drawn independently, so her motion is what it would be if each action paid"
+    " its mean for sure",
+    "ours.by_means": f"the payoffs are drawn independently, so EIP on the triple {_AS_IF_SURE}",
+    "ours.group_by_means": f"the payoffs are drawn independently, so EIP on the group {_AS_IF_SURE}",
+    "ours.quadratic_form": "for an unbiased rule f(i) is the sum over j of W(j, i) (πᵢ − πⱼ), and the flows into an"
+    " action add up to those out of it. So g = ½ Σ W(j, i) (πᵢ − πⱼ)², a quadratic form in the means",
+    "ours.growth_rates": "the changes f(i) add up to 0, so g is the covariance under σ of an action's mean payoff and"
+    " its rate of growth. If better actions grow faster, the best therefore gain, and so does expected payoff",
+    "ours.above_average": "the changes f(i) add up to 0, so g sums each action's motion times its lead over the average"
+    " payoff",
     "ours.groups": "sampling is symmetric: each member of a group that meets is as likely as any other to be the one"
     " who revises. So EIP is a weighted average of the groups' own EIPs, and we show EIP ≥ 0 for each",
     "ours.staying": "the probabilities sum to 1, since that of staying is what the others leave",
@@ -93,6 +109,13 @@ REDUCTIONS = {
     " from the one to the other makes g positive, so something moves",
 }
 DEFINITIONS = {"ours.own_positive": "own-positive", "ours.cross_negative": "cross-negative"}
+PAPERS = {Paper.BMS: "Börgers, Morales and Sarin (2001)", Paper.SCHLAG: "Schlag (1996)"}
+# Why the paper's results on flows hold of a learner who sees more, once her motion is known to be by flows.
+CARRYING_OVER = (
+    "Their paper is about learners who see only their own payoff, but it carries over. Let such a learner, when $j$"
+    " pays $x$, change each $sigma[i]$ by a small positive multiple of $-x * W(j, i) / sigma[j]$. She is unbiased, and"
+    " up to that multiple she has this rule's flows and expected motion, which are all that the properties depend on."
+)
 _SHORT = 24  # nodes of the assumptions that a proposition repeats
 
 

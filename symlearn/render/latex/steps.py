@@ -1,13 +1,14 @@
 """The steps of one proof: the theorems that it cites, and what it shows of each obligation."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from symlearn.language import build
 from symlearn.language.parser import parse
 from symlearn.language.precedence import is_chain
 from symlearn.language.syntax import Node, name
-from symlearn.records.steps import Explanation, Method, Paper, Plan, Step
+from symlearn.records.steps import Deduction, Explanation, Method, Paper, Plan, Step
 from symlearn.render.glossary import distributions_of, earning
 from symlearn.render.latex.blocks import Italic
 from symlearn.render.latex.deductions import Deductions
@@ -17,17 +18,17 @@ from symlearn.render.latex.prose import capital, prose
 from symlearn.render.latex.rules import equal
 from symlearn.render.latex.sheet import Insert, Sheet, our, separated, series
 from symlearn.render.latex.squares import write_squares
-from symlearn.render.latex.statements import DEFINITIONS, REDUCTIONS
+from symlearn.render.latex.statements import CARRYING_OVER, DEFINITIONS, PAPERS, REDUCTIONS
 from symlearn.render.latex.step_formulas import abbreviations_in, as_explained, on_the_page, with_ends
 from symlearn.render.latex.symbols import marked
 from symlearn.rules.responses import call
 
-_PAPERS = {Paper.BMS: "Börgers, Morales and Sarin (2001)", Paper.SCHLAG: "Schlag (1996)"}
 _WIDEST_INLINE = 22  # ems of a definition
 _FLOW_NOT_NEGATIVE, _LINKED = parse("W(j, i) >= 0"), parse("S(j, i) > 0")
 _AT_ENDS, _MIDPOINTS = "ours.ends", "ours.midpoint"  # theorems that an explanation may do without
 _BEST_PAID, _BEST_PAID_PREMISE = "ours.best_paid", parse("all(u[k] <= u[h] for k in actions)")
 _ARRANGED = "ours.arranged"  # by which a claim is proved for one order of the samples
+_BY_FLOWS = {"ours.forgone", "ours.linear_motion"}  # by which a learner who sees more than her own payoff has flows
 
 
 class Proof:
@@ -39,6 +40,7 @@ class Proof:
         self.defined: dict[Node, Node] = {}
         self.cited: set[Paper] = set()
         self.grounds: set[tuple[Node, ...]] = set()  # those that have been worked out
+        self._has_carried_over = False
 
     def write(self, steps: Sequence[Step], stated: bool = False, conclusion: str = "") -> None:
         """Writes the steps that are new. With `stated`, their one claim is the proposition.
@@ -65,6 +67,12 @@ class Proof:
         elif step.claim:
             self.sheet.go_on("Then {}. {}", self._on_the_page(step, step.claim), _by_machine(step))
 
+    def carry_over(self) -> None:
+        """After a result on own-payoff learners has been cited, says once why it holds of one who sees more."""
+        if not self._has_carried_over and any(step.theorem in _BY_FLOWS for step in self.written):
+            self._has_carried_over = True
+            self.sheet.go_on(CARRYING_OVER)
+
     def _writer_for(self, step: Step) -> Deductions:
         show = partial(as_explained, step, self.sheet.rules)
         return Deductions(self.sheet, show, self.grounds, distributions_of(step.observes))
@@ -82,12 +90,13 @@ class Proof:
             says = f"for {step.sizes}, {says}"
         if citation is None:
             return write("{}.", prose(self.sheet, capital(says)))
-        source = f"{citation.result} of {_PAPERS[citation.paper]}"
+        source = f"{citation.result} of {PAPERS[citation.paper]}"
         if citation.paper in self.cited:
             source = f"{'their' if citation.paper is Paper.BMS else 'his'} {citation.result}"
         self.cited.add(citation.paper)
         if step.theorem in DEFINITIONS:
-            return write(f"So the rule is {DEFINITIONS[step.theorem]}, by {source}.")
+            write(f"So the rule is {DEFINITIONS[step.theorem]}, by {source}.")
+            return self.carry_over()  # the propositions on flows are cited only after a definition
         setting = f" {citation.setting}" if citation.setting else ""
         return write(f"By {source},{setting} {{}}.", prose(self.sheet, says))
 
@@ -142,7 +151,7 @@ class Proof:
             self.sheet.go_on("It is enough to look at their divisors, roots and logarithms.")
         elif explanation.plan is Plan.DIVISORS:
             self.sheet.go_on("None has a divisor, a root or a logarithm that varies.")
-        deductions.write(explanation.deductions, "Then" if has_a_premise else "We have")
+        deductions.write(_with_values_once(explanation.deductions), "Then" if has_a_premise else "We have")
 
     def _state_the_rule(self, explanation: Explanation, deductions: Deductions) -> None:
         """On a page that does not have the rule, writes those of its definitions that the explanation keeps."""
@@ -223,6 +232,20 @@ class Proof:
             sheet.go_on("Given {},", self._on_the_page(step, step.given))
         else:
             sheet.go_on("We have")
+
+
+def _with_values_once(deductions: Sequence[Deduction]) -> list[Deduction]:
+    """A value that one case works out with no condition serves the other cases too, in place of their own working."""
+
+    def value(ground: Deduction) -> tuple[Node, Node] | None:
+        return (ground.sides[0], ground.sides[-1]) if {*ground.relations} == {"=="} else None
+
+    grounds = (ground for each in deductions for ground in each.grounds)
+    general = {value(ground): ground for ground in grounds if value(ground) and not ground.conditions}
+    return [
+        replace(each, grounds=tuple(general.get(value(ground), ground) for ground in each.grounds))
+        for each in deductions
+    ]
 
 
 def _needless_theorems(steps: Sequence[Step], new: Sequence[Step]) -> set[str]:

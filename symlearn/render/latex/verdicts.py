@@ -7,16 +7,25 @@ from symlearn.language import build
 from symlearn.language.syntax import Node, name, number
 from symlearn.records.cases import Case
 from symlearn.records.results import NegativeFlow, Result, Verdict
+from symlearn.records.steps import Paper
 from symlearn.render import wording
 from symlearn.render.latex.blocks import Bold, Spans
 from symlearn.render.latex.cases import formula, write_case
+from symlearn.render.latex.decimals import Decimals, for_a_difference
 from symlearn.render.latex.displays import Equation
 from symlearn.render.latex.notation import write_notation
 from symlearn.render.latex.prose import capital, prose
 from symlearn.render.latex.rules import equal
 from symlearn.render.latex.scopes import scope
 from symlearn.render.latex.sheet import Sheet, our, series
-from symlearn.render.latex.statements import has_a_moral, morals, proved_statement, refuted_statement, stands_apart
+from symlearn.render.latex.statements import (
+    PAPERS,
+    has_a_moral,
+    morals,
+    proved_statement,
+    refuted_statement,
+    stands_apart,
+)
 from symlearn.render.latex.step_formulas import with_ends
 from symlearn.render.latex.steps import Proof
 from symlearn.render.latex.symbols import marked
@@ -129,7 +138,8 @@ def write_proof(sheet: Sheet, results: Mapping[str, Result]) -> None:
         if claim != "own_positive" or not is_by_expediency:
             proof.write(result.steps, conclusion=wording.adjective(claim) if len(results) > 1 else "")
     if is_by_expediency:
-        sheet.go_on("By Proposition 2 of Börgers, Morales and Sarin, an absolutely expedient rule is own-positive.")
+        sheet.go_on(f"By Proposition 2 of {PAPERS[Paper.BMS]}, an absolutely expedient rule is own-positive.")
+        proof.carry_over()
 
 
 def _is_by_machine(result: Result | None) -> bool:
@@ -190,17 +200,25 @@ def _negative_flow(sheet: Sheet, flow: NegativeFlow) -> None:
     )
     if flow.responses:
         ends = [Node("call", (j, our(end), i), marked("L")) for end in ("lo", "hi")]
+        decimals = for_a_difference(*flow.responses)
         values = [
-            equal(with_ends(sheet.rules, end), formula(value)) for end, value in zip(ends, flow.responses, strict=True)
+            _with_its_decimal(with_ends(sheet.rules, end), value, decimals)
+            for end, value in zip(ends, flow.responses, strict=True)
         ]
         sheet.go_on("{}.", series(values))
         coefficient = equal(_entry_of_b(flow.source, flow.target), formula(flow.coefficient))
         sheet.go_on("So the matrix $B$ of the affine form has the negative entry {}.", coefficient)
     else:
-        sheet.go_on(
-            "the flow between them is {}.",
-            Node("chain", (equal(entry, formula(flow.coefficient)), equal(formula(flow.coefficient), number(0), "<"))),
-        )
+        links = _with_its_decimal(entry, flow.coefficient, for_a_difference(flow.coefficient, "0")).args
+        sheet.go_on("the flow between them is {}.", Node("chain", (*links, equal(links[-1].args[1], number(0), "<"))))
+
+
+def _with_its_decimal(symbol: Node, value: str, decimals: Decimals) -> Node:
+    """The chain symbol = value, which goes on to a decimal if the value is irrational."""
+    links = [equal(symbol, formula(value))]
+    if decimal := decimals[value]:
+        links.append(equal(formula(value), decimal, "~"))
+    return Node("chain", tuple(links))
 
 
 def write_advice(sheet: Sheet, result: Result, title: str = _REMARK) -> None:
