@@ -100,8 +100,13 @@ def _side(choice: sp.Expr, sign: int) -> sp.Expr:
 
 
 def sign_condition(gap: Ratio, sign: int) -> Condition:
-    """Wherever a ratio is defined, it has the sign of its top times its bottom."""
-    return Condition(sign * gap.top * gap.bottom, POSITIVE) if sign else Condition(gap.top, ZERO)
+    """Wherever a ratio is defined, it has the sign of its top times its bottom.
+
+    Its poles go with the sign 0, so that the three signs cover every point. f can be defined at such a pole, if the gap
+    is in a term for something that cannot happen there. Then it does not matter which side of the choice is taken.
+    """
+    product = gap.top * gap.bottom
+    return Condition(sign * product, POSITIVE) if sign else Condition(product, ZERO)
 
 
 def _linear_condition(shares: Shares, plain: Ring, gap: sp.Expr, sign: int) -> Condition | None:

@@ -145,8 +145,12 @@ class _Dynamic:
         """The faces on which `shown` is not f, since it divides by 0 in a term for something that cannot happen there.
 
         A divisor with no choice in it is 0 on all of a face, which a random point shows, or else on no open part of it.
-        The latter does no harm: it adds solutions, which `is_at_rest` sorts out. But one such as p₃ + [p₁ − 1/8]₊ is 0
-        on an open part of a face, so each of its branches is tried. Raises `Unsolved` if those are too many.
+        The latter loses no rest point. Each point is in some case (see `sign_condition`). There the top of `shown` is
+        f times its bottom on a dense part of the face, and so by continuity wherever f is defined: it is 0 where f is.
+        It may be 0 elsewhere too, and `is_at_rest` sorts that out.
+
+        But a divisor such as p₃ + [p₁ − 1/8]₊ is 0 on an open part of a face, so each of its branches is tried. Raises
+        `Unsolved` if those are too many.
         """
         if not self.divisors:
             return

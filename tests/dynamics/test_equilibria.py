@@ -432,3 +432,9 @@ def test_a_square_root_of_a_large_number_is_exact():
 def test_a_continuum_is_not_lost_for_a_pole_at_its_centre():
     found = sl.equilibria(sl.ProtocolRule(rate="p[j] * pi[j] / (p[1] - p[2])^2"), ["1", "1", "0"])
     assert [each.dimension for each in found.continua] == [1]
+
+
+def test_a_rest_point_is_not_lost_for_a_pole_in_a_choice_that_nobody_faces():
+    rule = sl.ProtocolRule(rate="p[j] * pi[j] * min(1 / (p[i] + (p[1] - p[2])^2), 1)")
+    found = sl.equilibria(rule, ["p[2]", "p[1]", "0"])
+    assert [0.5, 0.5, 0] in [list(floats(point.shares)) for point in found.rest_points]
