@@ -145,9 +145,9 @@ class _Dynamic:
         """The faces on which `shown` is not f, since it divides by 0 in a term for something that cannot happen there.
 
         A divisor with no choice in it is 0 on all of a face, which a random point shows, or else on no open part of it.
-        The latter loses no rest point. Each point is in some case (see `sign_condition`). There the top of `shown` is
-        f times its bottom on a dense part of the face, and so by continuity wherever f is defined: it is 0 where f is.
-        It may be 0 elsewhere too, and `is_at_rest` sorts that out.
+        The latter loses no rest point. Each point is in some case (see `sign_condition`), whose formulas have no jump.
+        The top of such a formula is f times its bottom on a dense part of the face, and so by continuity wherever f is
+        defined: it is 0 where f is. It may be 0 elsewhere too, and `is_at_rest` sorts that out.
 
         But a divisor such as p₃ + [p₁ − 1/8]₊ is 0 on an open part of a face, so each of its branches is tried. Raises
         `Unsolved` if those are too many.
@@ -183,7 +183,7 @@ class _Dynamic:
         return ring, on_face
 
     def _in_common_ring(self, piece: Piece) -> Piece:
-        """Each case has atoms of its own, but the conditions of a piece have none."""
+        """Each case has atoms of its own, but `solve` gives no piece whose conditions have any."""
         moved = (Condition(each.project_to_context(self.ring.context), signs) for each, signs in piece.conditions)
         return Piece(piece.support, piece.dimension, piece.points, tuple(moved), piece.corners)
 
