@@ -1,7 +1,7 @@
 """The irrational numbers of a case as decimals, to enough places that each sign follows from them by pencil.
 
 The reader's sums are done here too, on intervals: each decimal stands for all the numbers that are within one unit of
-its last place. Places are added until every such interval is clear of 0. No float decides anything.
+its last place. Places are added until every such interval is clear of 0. Floats only put the means in order.
 """
 
 import itertools

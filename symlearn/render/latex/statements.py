@@ -113,8 +113,9 @@ PAPERS = {Paper.BMS: "Börgers, Morales and Sarin (2001)", Paper.SCHLAG: "Schlag
 # Why the paper's results on flows hold of a learner who sees more, once her motion is known to be by flows.
 CARRYING_OVER = (
     "Their paper is about learners who see only their own payoff, but it carries over. Let such a learner, when $j$"
-    " pays $x$, change each $sigma[i]$ by a small positive multiple of $-x * W(j, i) / sigma[j]$. She is unbiased, and"
-    " up to that multiple she has this rule's flows and expected motion, which are all that the properties depend on."
+    " pays $x$, change each $sigma[i]$ by a small positive multiple of $-x * W(j, i) / sigma[j]$, where $W(j, j)$ is"
+    " minus the sum of the other flows from $j$. She is unbiased, and up to that multiple she has this rule's flows and"
+    " expected motion, which are all that the properties depend on."
 )
 _SHORT = 24  # nodes of the assumptions that a proposition repeats
 

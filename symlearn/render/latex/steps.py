@@ -48,13 +48,14 @@ class Proof:
         `conclusion` is the property that they give, where the proof goes on to others.
         """
         new = [step for step in dict.fromkeys(steps) if step not in self.written]
-        self.written.update(new)
-        needless = _needless_theorems(steps, new)
+        is_titled = len(self.written) + len(new) > 1 or bool(conclusion)
+        needless = _needless_theorems(new)
         new = [step for step in new if step.theorem not in needless]
+        self.written.update(new)  # a theorem that is left out here may still be cited for a later property
         ordered = _with_definitions_last(new)
         for place, step in enumerate(ordered):
             if step.method and not self._is_routine(step):
-                self._show(step, stated, is_titled=len(self.written) > 1 or bool(conclusion))
+                self._show(step, stated, is_titled)
             elif not step.method:
                 self._cite(step, _opens_an_argument(ordered, place))
         if conclusion and new and not new[-1].citation and not any(step.theorem in DEFINITIONS for step in new):
@@ -248,13 +249,15 @@ def _with_values_once(deductions: Sequence[Deduction]) -> list[Deduction]:
     ]
 
 
-def _needless_theorems(steps: Sequence[Step], new: Sequence[Step]) -> set[str]:
-    """The prover may look only at the ends of the payoff range, or at midpoints. An explanation often covers it all.
+def _needless_theorems(new: Sequence[Step]) -> set[str]:
+    """The theorems on which none of these steps leans, as it is explained.
 
-    Likewise it may do without naming a best-paid action.
+    The prover may look only at the ends of the payoff range, or at midpoints, or name a best-paid action. A theorem
+    then extends such a step to every case, but the step's explanation often covers them all by itself. A step that was
+    written earlier had its theorems cited then, so only the new ones count.
     """
     needless = set()
-    if all(step.explanation and step.explanation.plan is not Plan.AT_ENDS for step in steps if step.payoffs):
+    if all(step.explanation and step.explanation.plan is not Plan.AT_ENDS for step in new if step.payoffs):
         needless.add(_AT_ENDS)
     if all(_is_by_shape(step) for step in new if step.method):
         needless.add(_MIDPOINTS)
