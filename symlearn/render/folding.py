@@ -55,8 +55,8 @@ class Folding:
         self._patterns = []
         for word, definition in definitions.items():
             letters = free_names(definition.body, rule.definitions) - self._constants - {*definition.arguments}
-            if _is_distinctive(definition.body):
-                self._patterns.append(_Pattern(word, definition.arguments, tuple(sorted(letters)), definition.body))
+            for body in filter(_is_distinctive, dict.fromkeys([definition.body, _rebuilt(definition.body)])):
+                self._patterns.append(_Pattern(word, definition.arguments, tuple(sorted(letters)), body))
 
     def __call__(self, node: Node) -> Node:
         if node.op == "root" or not node.args or not self._patterns:
@@ -72,7 +72,7 @@ class Folding:
     def longer_heads(self, formulas: Sequence[Node]) -> Iterator[tuple[Node, Node]]:
         """For each definition that has gained arguments in the formulas: its head there, and as the author has it."""
         calls = {(node.value, len(node.args)) for formula in formulas for node in formula.walk() if node.op == "call"}
-        for each in self._patterns:
+        for each in {pattern.word: pattern for pattern in self._patterns}.values():
             if each.letters and (each.word, len(each.variables)) in calls:
                 yield _use(each.word, list(map(name, each.variables))), _use(each.word, list(map(name, each.arguments)))
 
@@ -89,6 +89,12 @@ def totals_of(rule: Rule) -> Definitions:
         and not definition.arguments
         and free_names(definition.body, rule.definitions) <= _constants(rule)
     }
+
+
+def _rebuilt(body: Node) -> Node:
+    """A body as the algebra writes it, where a + (b − c) has lost its brackets. A closed form may hold either."""
+    args = list(map(_rebuilt, body.args))
+    return build.arithmetic(body.op, args) or body.with_args(args)
 
 
 def _constants(rule: Rule) -> set[str]:

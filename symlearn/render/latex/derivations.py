@@ -68,7 +68,7 @@ def _write_forms(
     sheet: Sheet, derivation: Derivation, lines: Mapping[str, Sequence[Line]], stated: Definitions
 ) -> None:
     """`stated` are those of the rule's definitions that the page has."""
-    folding = Folding(derivation.rule, {word: replace(each, body=_rebuilt(each.body)) for word, each in stated.items()})
+    folding = Folding(derivation.rule, stated)
     derivation, lines = _in_her_words(derivation, lines, folding)
     worked = [line.formula for chain in lines.values() for line in chain]
     formulas = [*_formulas(tuple(derivation.forms.values())), *worked]
@@ -83,12 +83,6 @@ def _write_forms(
     _coefficients(sheet, derivation)
     _switching(display, derivation)
     _game(sheet, derivation)
-
-
-def _rebuilt(body: Node) -> Node:
-    """A definition's body as a closed form has it, where a + (b − c) has lost its brackets."""
-    args = list(map(_rebuilt, body.args))
-    return build.arithmetic(body.op, args) or body.with_args(args)
 
 
 def _in_her_words(
