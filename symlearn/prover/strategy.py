@@ -35,6 +35,7 @@ from symlearn.prover.ways import Ways, has_direct_proof_in_general, parts_of
 from symlearn.records.steps import Detail, Sizes, Step
 
 MAX_PATIENCE = 4**6
+LARGEST_LOOKED_AT = 50  # actions
 LONGEST_QUOTED = 200  # characters of the assumptions, in a message
 # This is proved just if no point satisfies the assumptions, and any point at which it fails does satisfy them.
 NOTHING_IN_SCOPE = Obligation("the assumptions cannot hold", "False")
@@ -69,8 +70,12 @@ class Prover(Attempts):
         return found
 
     def look(self, obligation: Obligation) -> Probe | None:
-        """A point at which the obligation fails, if one is known or a few tries find one. No proof is sought."""
-        if obligation not in self.settled and obligation not in self.looked_at:
+        """A point at which the obligation fails, if one is known or a few tries find one. No proof is sought.
+
+        A look only spares the search for a proof. Among very many actions it would cost more, and is not made.
+        """
+        is_cheap = claimed_sizes(self.subject).least <= LARGEST_LOOKED_AT
+        if is_cheap and obligation not in self.settled and obligation not in self.looked_at:
             self.looked_at.add(obligation)
             if probe := self.sample(obligation, size_count=2, tries=2 * FIRST_TRIES):
                 self.settled[obligation] = Settled(probe=self.sampler.tidied(obligation, probe))
